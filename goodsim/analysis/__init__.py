@@ -1,0 +1,1 @@
+"""Settings and a dataset in, results as plain data out."""

@@ -1,0 +1,132 @@
+"""The datasets that come with goodsim."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from goodsim import rules
+from goodsim.datasets import generated
+from goodsim.datasets.dataset import Dataset
+from goodsim.errors import DataError
+from goodsim.paths import DATA
+
+
+@dataclass(frozen=True)
+class Entry:
+    title: str
+    about: str
+    start: Mapping[str, Any] = field(default_factory=dict)
+    generate: Callable[..., generated.Points] | None = None  # None for a table in data/
+    options: Mapping[str, Any] = field(default_factory=dict)
+    classes: tuple[str, str] = ("class 0", "class 1")
+
+
+CATALOG = {
+    "moons": Entry(
+        "Moons",
+        "Two interlocking half circles that overlap.",
+        {"sigma": 0.4, "n_components": 40},
+        generated.moons,
+        {"size": 500, "noise": 0.25, "seed": 0},
+        ("upper", "lower"),
+    ),
+    "rings": Entry(
+        "Rings",
+        "One ring inside another. The paper does not define its Rings, so these are ours.",
+        {},
+        generated.rings,
+        {"size": 1000, "noise": 0.05, "seed": 0},
+        ("outer", "inner"),
+    ),
+    "xor": Entry(
+        "XOR",
+        "Four quadrants, with opposite ones in the same class.",
+        {"n_components": 16},
+        generated.xor,
+        {"size": 500, "noise": 0.1, "seed": 0},
+        ("same sign", "opposite sign"),
+    ),
+    "spirals": Entry(
+        "Spirals",
+        "Two arms wound into each other, which need a narrow kernel and many components.",
+        {"sigma": 0.2, "n_components": 64, "beta": 0.01},
+        generated.spirals,
+        {"size": 600, "noise": 0.03, "seed": 0},
+        ("arm 1", "arm 2"),
+    ),
+    "blobs": Entry(
+        "Blobs",
+        "Two round clouds, of sizes that you can make unequal.",
+        {},
+        generated.blobs,
+        {"size": 500, "noise": 0.3, "seed": 0, "balance": 0.5},
+        ("left", "right"),
+    ),
+    "breast": Entry(
+        "Breast",
+        "Wisconsin breast cytology, from William H. Wolberg. 16 cells are missing.",
+    ),
+    "ionosphere": Entry(
+        "Ionosphere",
+        "Radar returns from the ionosphere, from Johns Hopkins University. V2 is constant.",
+    ),
+    "pima": Entry(
+        "Pima",
+        "Diabetes tests, from the US National Institute of Diabetes and Digestive and Kidney "
+        "Diseases. Some zeros stand for unknown values, and are kept as published.",
+    ),
+    "sonar": Entry(
+        "Sonar",
+        "Sonar echoes from mines (M) and rocks (R), from Gorman and Sejnowski.",
+        {"beta": 0.01},
+    ),
+}
+
+PAPER_SETS = ("breast", "ionosphere", "rings", "pima")
+
+_OPTION_RULES = {
+    "size": rules.whole_number(4),
+    "noise": rules.NOT_NEGATIVE,
+    "seed": rules.SEED,
+    "balance": rules.number("a number between 0 and 1", lambda value: 0 < value < 1),
+}
+
+
+def load_dataset(
+    name: str,
+    *,
+    size: int | None = None,
+    noise: float | None = None,
+    seed: int | None = None,
+    balance: float | None = None,
+) -> Dataset:
+    """A dataset that comes with goodsim. Nothing is downloaded.
+
+    The tables are "breast", "ionosphere", "pima" and "sonar". The generated sets are "moons",
+    "rings", "xor", "spirals" and "blobs": they take a `size` in rows, `noise` and a `seed`, and
+    "blobs" takes `balance`, the share of its second class.
+    """
+    key = str(name).lower()
+    if key not in CATALOG:
+        raise DataError(f"There is no dataset named {name!r}. Choose from {', '.join(CATALOG)}.")
+    entry = CATALOG[key]
+    options = dict(entry.options)
+    for option, value in {"size": size, "noise": noise, "seed": seed, "balance": balance}.items():
+        if value is not None:
+            if option not in options:
+                takes = ", ".join(options) or "none, being a fixed table"
+                raise DataError(f"{entry.title} has no option {option}. It takes {takes}.")
+            _OPTION_RULES[option].check(option, value)
+            options[option] = value
+
+    if entry.generate is None:
+        table = pd.read_csv(DATA / f"{key}.csv")
+        X, y = table.iloc[:, :-1], table.iloc[:, -1]
+    else:
+        points, codes = entry.generate(**options)
+        X = pd.DataFrame(points, columns=["x1", "x2"])
+        y = pd.Series(np.array(entry.classes)[codes], name="class")
+    return Dataset(X, y, notes=(entry.about,), name=entry.title, _start=dict(entry.start))

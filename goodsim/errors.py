@@ -1,0 +1,33 @@
+"""How goodsim refuses bad input, and how it says that a result needs a caveat."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+
+class DataError(ValueError):
+    """The data cannot be used as given. The message names the cause and the place."""
+
+
+_notes: ContextVar[list[str] | None] = ContextVar("notes", default=None)
+
+
+def tell(message: str, category: type[Warning] = UserWarning) -> None:
+    """Warn, or add to the notes that this thread is collecting."""
+    notes = _notes.get()
+    if notes is None:
+        warnings.warn(message, category, stacklevel=3)
+    elif message not in notes:
+        notes.append(message)
+
+
+@contextmanager
+def collect_notes() -> Iterator[list[str]]:
+    """Gather what `tell` says. `warnings.catch_warnings` would mix up a server's threads."""
+    notes: list[str] = []
+    token = _notes.set(notes)
+    try:
+        yield notes
+    finally:
+        _notes.reset(token)

@@ -1,0 +1,130 @@
+"""The learned similarity, K_A."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import check_random_state
+
+from goodsim.errors import tell
+from goodsim.models.similarity import FactoredSimilarity
+from goodsim.models.validation import (
+    TwoClassesMixin,
+    encode_signs,
+    new_rows,
+    row_weights,
+    signs_among,
+    training_rows,
+)
+from goodsim.solvers.arrays import Floats, row_blocks
+from goodsim.solvers.bilinear import TOLERANCE, GoodnessProblem, solve_rank_one
+from goodsim.solvers.literal import solve_full_matrix
+from goodsim.solvers.sampling import reasonable_points
+
+
+class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
+    """K_A(x, x′) = xᵀA x′, learned so that rows are on average more similar to their own class.
+
+    A minimises mean([1 − ℓ g(x) / γ]₊) + β‖A‖²_F, where g(x) is the mean of ℓ′ K_A(x, x′) over the
+    reasonable points. Rows should lie in the unit ball, as `KernelEmbedding` leaves them.
+
+    Parameters
+    ----------
+    beta : float, default=1.0
+        The penalty on the size of A.
+    gamma : float, default=0.01
+        The margin that each row should reach.
+    tau : float, default=1.0
+        The share of training rows that are reasonable points; at least one of each class is.
+    max_norm : float or None, default=None
+        A limit on ‖A‖_F. The paper's theory assumes 1.
+    solver : {"auto", "cvxpy"}, default="auto"
+        "auto" uses the optimum's rank-one form. "cvxpy" solves for every entry of A, far more
+        slowly, and inaccurately when βγ² is tiny.
+    class_weight : dict, "balanced" or None, default=None
+        Multiplies each class's loss.
+    random_state : int, RandomState or None, default=None
+        Draws the reasonable points.
+
+    Attributes
+    ----------
+    A_ : ndarray of shape (n_features, n_features)
+    classes_ : ndarray of shape (2,)
+        The second is ℓ = +1.
+    reasonable_indices_ : ndarray
+        The reasonable points' positions among the training rows.
+    rho_ : float
+        βγ²/‖μ‖², where μ is the mean of ℓx over the reasonable points: the one number through
+        which β, γ and τ reach predictions. `max_norm` may raise it. Infinite if μ = 0.
+    objective_ : float
+    dual_gap_ : float
+        How far `objective_` can be above the optimum. Over 1e-6 of it, `fit` warns.
+    """
+
+    def __init__(
+        self,
+        *,
+        beta: float = 1.0,
+        gamma: float = 0.01,
+        tau: float = 1.0,
+        max_norm: float | None = None,
+        solver: str = "auto",
+        class_weight: Any = None,
+        random_state: Any = None,
+    ) -> None:
+        self.beta = beta
+        self.gamma = gamma
+        self.tau = tau
+        self.max_norm = max_norm
+        self.solver = solver
+        self.class_weight = class_weight
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn A from rows of two classes."""
+        rows = training_rows(self, X)
+        self.classes_, signs = encode_signs(rows, y)
+        weights = row_weights(self.class_weight, self.classes_, signs)
+        reasonable = reasonable_points(signs, self.tau, check_random_state(self.random_state))
+        problem = GoodnessProblem(
+            rows, signs, weights, reasonable, self.beta, self.gamma, self.max_norm
+        )
+        solved = (solve_full_matrix if self.solver == "cvxpy" else solve_rank_one)(problem)
+
+        self.A_ = solved.left @ solved.right.T
+        self.reasonable_indices_ = reasonable
+        self.rho_, self.objective_, self.dual_gap_ = solved.rho, solved.objective, solved.gap
+        self._left, self._right, self._mu = solved.left, solved.right, problem.mu
+        self._largest = _largest_product(rows @ solved.left, rows @ solved.right) or 1.0
+        self._tell_caveats()
+        return self
+
+    def _tell_caveats(self) -> None:
+        if not self.A_.any():
+            cause = "training rows" if self._mu.any() else "reasonable points (μ = 0)"
+            tell(
+                f"A = 0, because the two classes cancel out among the {cause}. "
+                "Use a kernel, or change σ or τ."
+            )
+        if self.dual_gap_ > TOLERANCE * self.objective_:
+            way_out = 'Use solver="auto"' if self.solver == "cvxpy" else "Scale the rows"
+            tell(
+                f"A may not be the optimum: the duality gap is "
+                f"{self.dual_gap_ / self.objective_:.1e} of the objective, above {TOLERANCE:g}. "
+                f"{way_out}, or raise β or γ.",
+                ConvergenceWarning,
+            )
+
+    def margins(self, X: Any, y: Any) -> Floats:
+        """Each row's margin ℓ g(x) with A as learned, so comparable with `gamma`."""
+        rows = new_rows(self, X)
+        return signs_among(self.classes_, rows, y) * (rows @ (self.A_ @ self._mu))
+
+    def _factors(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
+        return X @ (self._left / self._largest), Y @ self._right
+
+
+def _largest_product(U: Floats, W: Floats) -> float:
+    if U.shape[1] == 1:
+        return float(np.abs(U).max() * np.abs(W).max())
+    return max(float(np.abs(U[block] @ W.T).max()) for block in row_blocks(len(U), len(W)))

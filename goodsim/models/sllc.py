@@ -1,0 +1,108 @@
+"""The whole method, from a raw table to a prediction."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+
+from goodsim.models.bilinear import BilinearSimilarity
+from goodsim.models.embedding import KernelEmbedding
+from goodsim.models.landmarks import LandmarkClassifier
+from goodsim.models.validation import (
+    TwoClassesMixin,
+    encode_signs,
+    label_array,
+    new_rows,
+    training_rows,
+)
+from goodsim.solvers.arrays import Floats
+
+
+class SLLC(TwoClassesMixin, ClassifierMixin, BaseEstimator):
+    """Similarity learning for sparse linear classification (Bellet, Habrard and Sebban).
+
+    A `KernelEmbedding`, then a `LandmarkClassifier` on a `BilinearSimilarity`. NaN is filled in
+    from the training rows. The defaults were chosen on the paper's datasets: on yours, tune
+    `sigma` and `beta`.
+
+    Parameters
+    ----------
+    sigma, n_components, kernel, scaling
+        As in `KernelEmbedding`.
+    beta, gamma, tau, max_norm, solver, random_state
+        As in `BilinearSimilarity`.
+    lam, class_weight
+        As in `LandmarkClassifier`. The class weights apply to learning A too.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+    embedding_ : KernelEmbedding
+    estimators_ : list of LandmarkClassifier
+        One for two classes. A is `estimators_[0].similarity_.A_`.
+    n_landmarks_ : int
+    """
+
+    def __init__(
+        self,
+        *,
+        sigma: float = 1.0,
+        n_components: int | None = None,
+        kernel: str = "gaussian",
+        scaling: str = "sphere",
+        beta: float = 1.0,
+        gamma: float = 0.01,
+        tau: float = 1.0,
+        max_norm: float | None = None,
+        solver: str = "auto",
+        lam: float = 1.0,
+        class_weight: Any = None,
+        random_state: Any = None,
+    ) -> None:
+        self.sigma = sigma
+        self.n_components = n_components
+        self.kernel = kernel
+        self.scaling = scaling
+        self.beta = beta
+        self.gamma = gamma
+        self.tau = tau
+        self.max_norm = max_norm
+        self.solver = solver
+        self.lam = lam
+        self.class_weight = class_weight
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn the embedding, A and α from rows of two classes."""
+        rows = training_rows(self, X, raw=True)
+        labels = label_array(rows, y)
+        self.classes_, _ = encode_signs(rows, labels)
+        self.embedding_ = configured(KernelEmbedding, self).set_output(transform="default")
+        classifier = LandmarkClassifier(
+            configured(BilinearSimilarity, self), lam=self.lam, class_weight=self.class_weight
+        )
+        self.estimators_ = [classifier.fit(self.embedding_.fit_transform(rows), labels)]
+        self.n_landmarks_ = len(classifier.landmark_indices_)
+        return self
+
+    def decision_function(self, X: Any) -> Floats:
+        """Each row's score, positive for the second class."""
+        rows = new_rows(self, X, raw=True)
+        return self.estimators_[0].decision_function(self.embedding_.transform(rows))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Each row's class."""
+        rows = new_rows(self, X, raw=True)
+        return self.estimators_[0].predict(self.embedding_.transform(rows))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+def configured(kind: type[BaseEstimator], source: Any) -> Any:
+    """A new estimator, with each parameter for which `source` has an attribute of that name."""
+    names = kind().get_params()
+    return kind(**{name: getattr(source, name) for name in names if hasattr(source, name)})

@@ -1,0 +1,139 @@
+"""Rows and labels, checked once for all the estimators."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import ClassifierTags, Tags, check_array, column_or_1d
+from sklearn.utils.class_weight import compute_sample_weight
+from sklearn.utils.multiclass import type_of_target
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
+
+from goodsim.errors import DataError
+from goodsim.rules import check_parameters
+from goodsim.solvers.arrays import Floats, Ints
+
+# Similarities multiply rows together, and the solvers square the products.
+LARGEST_VALUE = 1e50
+
+
+class TwoClassesMixin:
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()  # type: ignore[misc]
+        tags.target_tags.required = True
+        tags.classifier_tags = ClassifierTags(multi_class=False)
+        return tags
+
+
+def training_rows(estimator: Any, X: Any, *, raw: bool = False) -> Floats:
+    """Check the estimator's parameters, and remember X's columns. Raw rows may have gaps."""
+    check_parameters(estimator)
+    return _rows(estimator, X, raw, reset=True, ensure_min_samples=2)
+
+
+def new_rows(estimator: Any, X: Any, *, raw: bool = False) -> Floats:
+    check_is_fitted(estimator)
+    return _rows(estimator, X, raw, reset=False)
+
+
+def _rows(estimator: Any, X: Any, raw: bool, **options: Any) -> Floats:
+    try:
+        rows = validate_data(
+            estimator, X, dtype=np.float64, order="C", ensure_all_finite=False, **options
+        )
+    except (TypeError, ValueError):
+        _name_text_column(X)
+        raise
+    if raw:
+        _refuse(X, rows, np.isinf(rows), "Correct it, or set it to NaN to have it filled in.")
+    elif not max(rows.max(), -rows.min()) <= LARGEST_VALUE:
+        way_out = "KernelEmbedding scales rows and fills in NaN: use it first, or use SLLC."
+        _refuse(X, rows, ~(np.abs(rows) <= LARGEST_VALUE), way_out)
+    return rows
+
+
+def _refuse(X: Any, rows: Floats, unusable: Any, way_out: str) -> None:
+    if unusable.any():
+        row, column = map(int, np.argwhere(unusable)[0])
+        value = rows[row, column]
+        what = "missing (NaN)" if np.isnan(value) else f"too large ({value:g})"
+        what = f"infinite ({value})" if np.isinf(value) else what
+        name = repr(str(X.columns[column])) if hasattr(X, "columns") else column
+        raise DataError(f"The value in row {row}, column {name} is {what}. {way_out}")
+
+
+def _name_text_column(X: Any) -> None:
+    for name, column in X.items() if isinstance(X, pd.DataFrame) else ():
+        try:
+            check_array(column.to_frame(), dtype=np.float64, ensure_all_finite=False)
+        except (TypeError, ValueError) as error:
+            if len(column):
+                raise DataError(
+                    f"Column {name!r} is not all numbers ({error}). Encode it or leave it out."
+                ) from None
+
+
+def label_array(X: Any, y: Any) -> np.ndarray:
+    if y is None:
+        raise DataError("This estimator requires y to be passed, but the target y is None.")
+    # An array made from a mixed list would turn NaN into the text "nan".
+    given = np.asarray(y, dtype=object) if isinstance(y, list | tuple) else np.asarray(y)
+    if given.ndim and pd.isna(given).any():
+        row = int(np.argwhere(pd.isna(given))[0][0])
+        raise DataError(f"The label of row {row} is missing (NaN). Leave out unlabelled rows.")
+    labels = column_or_1d(np.asarray(y), warn=True)
+    check_consistent_length(X, labels)
+    if labels.dtype.kind == "f" and np.isinf(labels).any():
+        raise DataError(f"The label of row {np.argmax(np.isinf(labels))} is infinite. Correct it.")
+    return labels
+
+
+def encode_classes(X: Any, y: Any) -> tuple[np.ndarray, Ints]:
+    """The sorted classes, and each row's position among them."""
+    labels = label_array(X, y)
+    try:
+        classes, codes = np.unique(labels, return_inverse=True)
+    except TypeError:
+        kinds = " and ".join(sorted({type(label).__name__ for label in labels}))
+        raise DataError(f"The labels mix {kinds}. Make them all one type.") from None
+    if len(classes) < 2:
+        raise DataError(
+            f"All rows are of one class, {classes.tolist()[0]!r}. Add rows of a second class."
+        )
+    if len(classes) > 2 and labels.dtype.kind == "f" and type_of_target(labels) == "continuous":
+        raise DataError("The labels are continuous numbers. Cut them into classes first.")
+    return classes, codes
+
+
+def encode_signs(X: Any, y: Any) -> tuple[np.ndarray, Floats]:
+    """The two classes, and each row's ℓ: +1 for the second."""
+    classes, codes = encode_classes(X, y)
+    if len(classes) > 2:
+        raise DataError(
+            f"Only binary classification is supported. The labels have {len(classes)} classes: "
+            "keep two, or wrap the classifier in scikit-learn's OneVsRestClassifier."
+        )
+    return classes, 2.0 * codes - 1.0
+
+
+def signs_among(classes: np.ndarray, X: Any, y: Any) -> Floats:
+    labels = label_array(X, y).astype(object)
+    negative, positive = (labels == label for label in classes.tolist())
+    if not (negative | positive).all():
+        row = int(np.argmin(negative | positive))
+        raise DataError(
+            f"Row {row} has the label {labels[row]!r}, and the classes are {classes.tolist()}."
+        )
+    return np.where(positive, 1.0, -1.0)
+
+
+def row_weights(class_weight: Any, classes: np.ndarray, signs: Floats) -> Floats:
+    if class_weight is None:
+        return np.ones(len(signs))
+    if isinstance(class_weight, str):
+        return compute_sample_weight(class_weight, signs)
+    names = classes.tolist()
+    if unknown := [label for label in class_weight if label not in names]:
+        raise DataError(f"class_weight names {unknown[0]!r}, and the classes are {names}.")
+    negative, positive = (float(class_weight.get(label, 1.0)) for label in names)
+    return np.where(signs > 0, positive, negative)

@@ -1,0 +1,95 @@
+"""What each parameter may be. The estimators, the datasets and Settings all check against this."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Rule:
+    wanted: str
+    accepts: Callable[[Any], bool]
+
+    def check(self, name: str, value: Any) -> None:
+        if not self.accepts(value):
+            raise ValueError(f"{name} must be {self.wanted}, not {value!r}.")
+
+    def or_none(self) -> "Rule":
+        return Rule(f"{self.wanted}, or None", lambda value: value is None or self.accepts(value))
+
+
+def number(wanted: str, accepts: Callable[[Any], bool]) -> Rule:
+    return Rule(
+        wanted,
+        lambda value: isinstance(value, Real) and not isinstance(value, bool) and accepts(value),
+    )
+
+
+def whole_number(low: int, high: float = math.inf) -> Rule:
+    wanted = f"of at least {low}" if high == math.inf else f"from {low} to {high}"
+    return number(
+        f"a whole number {wanted}",
+        lambda value: isinstance(value, Integral) and low <= int(value) <= high,
+    )
+
+
+def one_of(*choices: str) -> Rule:
+    return Rule(
+        " or ".join(map(repr, choices)), lambda value: isinstance(value, str) and value in choices
+    )
+
+
+KERNELS = ("gaussian", "none")
+SCALINGS = ("sphere", "box")
+SOLVERS = ("auto", "cvxpy")
+
+POSITIVE = number("a positive number (from 1e-50 to 1e50)", lambda value: 1e-50 <= value <= 1e50)
+NOT_NEGATIVE = number("a number from 0 to 1e50", lambda value: 0 <= value <= 1e50)
+SHARE = number("a number above 0 and at most 1", lambda value: 0 < value <= 1)
+SWITCH = Rule("True or False", lambda value: isinstance(value, bool | np.bool_))
+SEED = whole_number(0, 2**32 - 1)
+
+RULES = {
+    "sigma": POSITIVE,
+    "n_components": whole_number(1).or_none(),
+    "kernel": one_of(*KERNELS),
+    "scaling": one_of(*SCALINGS),
+    "beta": POSITIVE,
+    "gamma": POSITIVE,
+    "tau": SHARE,
+    "max_norm": POSITIVE.or_none(),
+    "solver": one_of(*SOLVERS),
+    "lam": POSITIVE,
+    "n_neighbors": whole_number(1),
+    "push_weight": SHARE,
+    "ridge": NOT_NEGATIVE,
+    "seed": SEED,
+    "random_state": Rule(
+        f"{SEED.wanted}, a RandomState, or None",
+        lambda value: SEED.or_none().accepts(value) or isinstance(value, np.random.RandomState),
+    ),
+    "class_weight": Rule(
+        "'balanced', a dict of positive weights by class, or None",
+        lambda value: (
+            all(map(POSITIVE.accepts, value.values()))
+            if isinstance(value, dict)
+            else one_of("balanced").or_none().accepts(value)
+        ),
+    ),
+    "similarity": Rule(
+        "an estimator with fit(X, y) and similarity(X, Y), such as BilinearSimilarity()",
+        lambda value: (
+            not isinstance(value, type) and hasattr(value, "fit") and hasattr(value, "similarity")
+        ),
+    ),
+}
+
+
+def check_parameters(estimator: Any) -> None:
+    for name, value in estimator.get_params(deep=False).items():
+        if name in RULES:  # a user's subclass may have parameters of its own
+            RULES[name].check(name, value)

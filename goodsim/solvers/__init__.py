@@ -1,0 +1,1 @@
+"""Arrays in, a result with its certificate out."""

@@ -1,0 +1,65 @@
+"""Program (2), through its rank-one form: A = γ v μᵀ / ‖μ‖², with v a linear SVM."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from goodsim.errors import DataError
+from goodsim.solvers.arrays import Floats, Ints
+from goodsim.solvers.hinge import HingeProblem, cancels_out, solve_hinge
+
+# The share of the objective that the gap may reach before the user is told.
+TOLERANCE = 1e-6
+
+
+@dataclass(frozen=True)
+class GoodnessProblem:
+    """min over A of mean(c_i [1 − ℓ_i x_iᵀAμ / γ]₊) + β‖A‖²_F, with ‖A‖_F ≤ max_norm if set."""
+
+    X: Floats
+    signs: Floats
+    weights: Floats
+    reasonable: Ints
+    beta: float
+    gamma: float
+    max_norm: float | None = None
+
+    @cached_property
+    def mu(self) -> Floats:
+        rows = self.X[self.reasonable]
+        mean = self.signs[self.reasonable] @ rows / len(rows)
+        return np.zeros_like(mean) if cancels_out(mean, rows) else mean
+
+    def reduced(self) -> HingeProblem:
+        """The same problem in v = Aμ / γ. It needs μ ≠ 0."""
+        with np.errstate(all="ignore"):
+            stretch = self.gamma / np.linalg.norm(self.mu)
+            rho = float(self.beta * stretch * stretch)
+        if not 1e-200 < rho < 1e100:
+            raise DataError(
+                f"beta={self.beta:g} and gamma={self.gamma:g} give ρ = βγ²/‖μ‖² = {rho:g}, which "
+                "is beyond floating point. Bring them nearer to 1, or scale the rows."
+            )
+        radius = np.inf if self.max_norm is None else float(self.max_norm / stretch)
+        return HingeProblem(self.X * self.signs[:, None], self.weights, rho, radius)
+
+
+@dataclass(frozen=True)
+class GoodnessSolution:
+    """A = left @ right.T."""
+
+    left: Floats
+    right: Floats
+    rho: float
+    objective: float
+    gap: float
+
+
+def solve_rank_one(problem: GoodnessProblem) -> GoodnessSolution:
+    mu = problem.mu[:, None]
+    if not mu.any():
+        return GoodnessSolution(mu, mu, np.inf, float(problem.weights.mean()), 0.0)
+    solved = solve_hinge(problem.reduced())
+    left = solved.v[:, None] * (problem.gamma / (problem.mu @ problem.mu))
+    return GoodnessSolution(left, mu, solved.rho, solved.objective, solved.gap)

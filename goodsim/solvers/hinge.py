@@ -1,0 +1,192 @@
+"""A linear SVM without intercept, solved to a certified relative gap at any ρ.
+
+    minimise over v   mean(c_i [1 − z_iᵀv]₊) + ρ ‖v‖²,   optionally with ‖v‖ ≤ radius
+
+Ready-made SVM solvers stop far from the optimum once ρ is tiny, and the paper's grid takes it to
+10⁻²⁰. This is Mehrotra's predictor-corrector method, with a linear system the size of v.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import blas, lapack
+from scipy.optimize import brentq
+
+from goodsim.solvers.arrays import Floats, largest_norm
+from goodsim.solvers.threads import one_thread_if_small
+
+TARGET_GAP = 1e-10
+MAX_ITERATIONS = 200
+# Nearer the optimum than this, rounding decides whether a step helps, so patience runs out.
+ROUNDING_GAP = 1e-7
+PATIENCE = 3
+SMALLEST_RHO = 1e-100
+
+
+@dataclass(frozen=True)
+class HingeSolution:
+    v: Floats
+    multipliers: Floats
+    rho: float  # as raised to meet the radius
+    objective: float
+    gap: float
+
+
+@dataclass(frozen=True)
+class HingeProblem:
+    Z: Floats  # rows times their labels
+    weights: Floats
+    rho: float
+    radius: float = np.inf
+
+    def objective(self, v: Floats) -> float:
+        loss = self.weights @ np.maximum(1.0 - self.Z @ v, 0.0) / len(self.Z)
+        return float(loss + self.rho * (v @ v))
+
+    def lower_bound(self, multipliers: Floats) -> float:
+        """No v does better than this, whatever the multipliers."""
+        a = np.minimum(np.maximum(multipliers, 0.0), self.weights)
+        total = a @ self.Z
+        pull = float(np.sqrt(total @ total)) / len(a)
+        length = min(pull / (2 * self.rho), self.radius)
+        return max(0.0, float(a.sum()) / len(a) + length * (self.rho * length - pull))
+
+    def certify(self, v: Floats, multipliers: Floats, rho: float) -> HingeSolution:
+        objective = self.objective(v)
+        gap = max(0.0, objective - self.lower_bound(multipliers))
+        return HingeSolution(v, multipliers, rho, objective, gap)
+
+
+def solve_hinge(problem: HingeProblem) -> HingeSolution:
+    with one_thread_if_small(problem.Z.size):
+        rho = problem.rho
+        v, multipliers = _solve_free(problem, rho)
+        if np.linalg.norm(v) > problem.radius:
+            rho, v, multipliers = _raise_rho_to_fit(problem, v, multipliers)
+        return problem.certify(v, multipliers, rho)
+
+
+def cancels_out(mean: Floats, rows: Floats) -> bool:
+    """Whether a mean of these rows is zero, but for rounding."""
+    return bool(np.all(np.abs(mean) <= 1e-14 * np.abs(rows).max(axis=0)))
+
+
+def _raise_rho_to_fit(
+    problem: HingeProblem, v: Floats, multipliers: Floats
+) -> tuple[float, Floats, Floats]:
+    low = float(np.log(problem.rho))
+    solved = {low: (v, multipliers)}
+
+    def excess(log_rho: float) -> float:
+        if log_rho not in solved:
+            solved[log_rho] = _solve_free(problem, float(np.exp(log_rho)))
+        return float(np.log(np.linalg.norm(solved[log_rho][0]) / problem.radius))
+
+    # v = 0 scores mean(c), so ρ‖v‖² cannot be more; and 2ρv is a weighted mean of the rows.
+    reach = min(1.0 / problem.radius, largest_norm(problem.Z)) / problem.radius
+    high = float(np.log(2 * reach * problem.weights.mean()))
+    log_rho = brentq(excess, low, high, xtol=1e-9, maxiter=200, disp=False)
+    overshoot = max(0.0, excess(log_rho))
+    v, multipliers = solved[log_rho]
+    return float(np.exp(log_rho)), v * np.exp(-overshoot), multipliers
+
+
+def _solve_free(problem: HingeProblem, rho: float) -> tuple[Floats, Floats]:
+    """The optimum and its multipliers at this ρ, with no limit on ‖v‖."""
+    Z, weights = problem.Z, problem.weights
+    mean = weights @ Z / len(Z)
+    if cancels_out(mean, Z):
+        return np.zeros(Z.shape[1]), weights
+    if (Z @ mean).max() <= 2 * rho:  # every row is inside the margin, so the loss is linear
+        return mean / (2 * rho), weights
+
+    scale = largest_norm(Z)
+    unit = HingeProblem(Z / scale, weights, max(rho / scale**2, SMALLEST_RHO))
+    best = _interior_point(unit) if Z.shape[0] > Z.shape[1] else None
+    if best is None or best.gap > ROUNDING_GAP * best.objective:
+        # Collinear columns make the system singular. In the rows' own span it is not.
+        _, singular, basis = np.linalg.svd(unit.Z, full_matrices=False)
+        basis = basis[singular > 1e-15 * singular[0]]
+        spanned = _interior_point(HingeProblem(unit.Z @ basis.T, weights, unit.rho))
+        retried = unit.certify(spanned.v @ basis, spanned.multipliers, unit.rho)
+        if best is None or retried.gap < best.gap:
+            best = retried
+    return best.v / scale, best.multipliers
+
+
+def _interior_point(problem: HingeProblem) -> HingeSolution:
+    """The best point and the best bound met on the way, which need not be from one iterate."""
+    n_rows, width = problem.Z.shape
+    v = np.zeros(width)
+    # Rows: the surplus zᵀv + ξ − 1, the loss ξ, and their multipliers a and c − a.
+    state = np.array(
+        [np.ones(n_rows), np.full(n_rows, 2.0), problem.weights / 2, problem.weights / 2]
+    )
+    best_v, best_multipliers = v, state[2]
+    upper, lower = problem.objective(v), 0.0
+    idle = 0
+    with np.errstate(all="ignore"):
+        for _ in range(MAX_ITERATIONS):
+            v, state = _step(problem, v, state)
+            complementarity = np.vdot(state[:2], state[2:]) / n_rows
+            if not np.isfinite(complementarity + v.sum()):
+                break
+            if complementarity > 1e-3 * upper:
+                continue
+            gap_before = upper - lower
+            # On separable rows the objective is far below the rounding error of one margin,
+            # so rows on the margin are moved just clear of it.
+            cleared = v * (1 + 1e-12)
+            if (objective := problem.objective(cleared)) < upper:
+                best_v, upper = cleared, objective
+            if (bound := problem.lower_bound(state[2])) > lower:
+                best_multipliers, lower = state[2], bound
+            exhausted = complementarity < 1e-3 * TARGET_GAP * upper
+            idle = idle + 1 if exhausted and upper - lower > gap_before / 2 else 0
+            if upper - lower <= TARGET_GAP * upper or idle > PATIENCE:
+                break
+    return HingeSolution(best_v, best_multipliers, problem.rho, upper, max(0.0, upper - lower))
+
+
+def _step(problem: HingeProblem, v: Floats, state: Floats) -> tuple[Floats, Floats]:
+    Z = problem.Z
+    slacks, duals = state[:2], state[2:]
+    curvature = 2 * problem.rho * len(Z)
+    ratios = slacks / duals
+    conductance = 1.0 / (ratios[0] + ratios[1])
+    factor = _factorise(Z * np.sqrt(conductance)[:, None], curvature)
+    stationarity = duals[0] @ Z - curvature * v
+    shortfall = 1.0 - Z @ v
+
+    def direction(targets: Floats) -> tuple[Floats, Floats]:
+        """Newton's step towards slacks = targets, where the duals stand now."""
+        pull = conductance * (shortfall + targets[0] - targets[1])
+        dv = lapack.dpotrs(factor, stationarity + pull @ Z, lower=1)[0]
+        move = np.empty_like(state)
+        move[2] = pull - conductance * (Z @ dv)
+        move[3] = -move[2]
+        move[:2] = targets - slacks - ratios * move[2:]
+        return dv, move
+
+    def longest(move: Floats) -> float:
+        return 1.0 / max(1e-3, -(move / state).min())
+
+    _, affine = direction(np.zeros((2, 1)))
+    trial = state + min(1.0, longest(affine)) * affine
+    total = np.vdot(slacks, duals)
+    centring = (np.vdot(trial[:2], trial[2:]) / total) ** 3 * total / slacks.size
+    dv, move = direction((centring - affine[:2] * affine[2:]) / duals)
+    length = min(1.0, 0.995 * longest(move))
+    return v + length * dv, state + length * move
+
+
+def _factorise(rows: Floats, curvature: float) -> Floats:
+    """The lower Cholesky factor of rowsᵀ rows + curvature · I."""
+    width = rows.shape[1]
+    system = blas.dsyrk(1.0, rows.T, lower=1)
+    system.flat[:: width + 1] += curvature
+    factor, failed = lapack.dpotrf(system, lower=1, overwrite_a=1, clean=0)
+    if failed:  # QR never squares the condition number
+        stacked = np.vstack([rows, np.sqrt(curvature) * np.eye(width)])
+        factor = np.linalg.qr(stacked, mode="r").T
+    return factor

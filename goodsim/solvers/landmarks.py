@@ -1,0 +1,153 @@
+"""Program (1), for a similarity given by its factors, K = U Wᵀ.
+
+    minimise over α   Σ c_i [1 − ℓ_i Σ_j α_j K_ij]₊ + λ ‖α‖₁
+
+Its dual has a variable 0 ≤ a_i ≤ c_i for each row, and a constraint |Σ_i a_i ℓ_i K_ij| ≤ λ for each
+landmark. Few of those bind, so HiGHS gets them only as they are found violated, and the factors
+find them without forming K.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import highspy
+import numpy as np
+
+from goodsim.solvers.arrays import Floats, Ints
+from goodsim.solvers.threads import one_thread_if_small
+
+TOLERANCE = 1e-5
+FEASIBILITY = 1e-9
+MAX_ROUNDS = 1000
+BATCH = 8
+
+
+@dataclass(frozen=True)
+class LandmarkSolution:
+    alpha: Floats
+    objective: float
+    gap: float
+
+
+@dataclass(frozen=True)
+class LandmarkProblem:
+    signed: Floats  # U's rows times their labels
+    W: Floats | None  # None where U is K itself
+    weights: Floats
+
+    def correlations(self, multipliers: Floats) -> Floats:
+        total = multipliers @ self.signed
+        return total if self.W is None else self.W @ total
+
+    def columns(self, landmarks: Ints) -> Floats:
+        """ℓ_i K_ij, with one row for each of these landmarks."""
+        return self.signed.T[landmarks] if self.W is None else self.W[landmarks] @ self.signed.T
+
+    def emptying_lam(self) -> float:
+        """The smallest λ at which α = 0."""
+        return float(np.abs(self.correlations(self.weights)).max())
+
+    def certify(self, alpha: Floats, multipliers: Floats, lam: float) -> LandmarkSolution:
+        used = np.flatnonzero(alpha)
+        losses = np.maximum(1.0 - alpha[used] @ self.columns(used), 0.0)
+        objective = float(self.weights @ losses + lam * np.abs(alpha).sum())
+        a = np.clip(multipliers, 0.0, self.weights)
+        bound = a.sum() * lam / max(lam, np.abs(self.correlations(a)).max())
+        return LandmarkSolution(alpha, objective, max(0.0, objective - float(bound)))
+
+
+def solve_landmarks(problem: LandmarkProblem, lams: Sequence[float]) -> list[LandmarkSolution]:
+    """One solution for each λ, in the order given."""
+    with one_thread_if_small(problem.signed.size):
+        if problem.W is not None and problem.W.shape[1] == 1:
+            return [_solve_rank_one(problem, problem.W[:, 0], lam) for lam in lams]
+        dual = _GrowingDual(problem)
+        solved = {lam: dual.solve(lam) for lam in sorted(set(lams), reverse=True)}
+        return [solved[lam] for lam in lams]
+
+
+def _solve_rank_one(problem: LandmarkProblem, w: Floats, lam: float) -> LandmarkSolution:
+    """All landmarks offer the same direction, so the one with the largest |w| costs least."""
+    alpha, multipliers = np.zeros(len(w)), problem.weights.copy()
+    landmark = int(np.argmax(np.abs(w) >= np.abs(w).max() * (1 - 1e-12)))
+    margins = problem.signed[:, 0] * w[landmark]
+    slope = problem.weights @ margins
+    if abs(slope) > lam:
+        margins = margins * np.sign(slope)
+        # As |α| grows, rows clear the margin in this order, and each flattens the descent.
+        order = np.argsort(-margins, kind="stable")[: np.count_nonzero(margins > 0)]
+        descent = abs(slope) - lam - np.cumsum(problem.weights[order] * margins[order])
+        last = min(np.count_nonzero(descent > 0), len(order) - 1)
+        alpha[landmark] = np.sign(slope) / margins[order[last]]
+        multipliers[order[: last + 1]] = 0.0
+        multipliers[order[last]] = (lam - multipliers @ margins) / margins[order[last]]
+    return problem.certify(alpha, multipliers, lam)
+
+
+class _GrowingDual:
+    """The dual over the landmarks found so far. The simplex restarts from its last basis."""
+
+    def __init__(self, problem: LandmarkProblem) -> None:
+        self.problem = problem
+        self.held = np.empty(0, dtype=np.intp)
+        self.highs = highspy.Highs()
+        for option, value in {
+            "output_flag": False,
+            "presolve": "off",
+            "solver": "simplex",
+            "simplex_scale_strategy": 0,
+            "small_matrix_value": 1e-12,
+            "primal_feasibility_tolerance": FEASIBILITY,
+            "dual_feasibility_tolerance": FEASIBILITY,
+        }.items():
+            self.highs.setOptionValue(option, value)
+        n_rows = len(problem.weights)
+        self.highs.addVars(n_rows, np.zeros(n_rows), problem.weights)
+        self.highs.changeColsCost(n_rows, np.arange(n_rows, dtype=np.int32), -np.ones(n_rows))
+        self.duals = np.empty(0)
+
+    def solve(self, lam: float) -> LandmarkSolution:
+        multipliers = self.problem.weights
+        self._drop_idle()
+        for row in range(len(self.held)):
+            self.highs.changeRowBounds(row, -lam, lam)
+        for _ in range(MAX_ROUNDS):
+            if len(self.held):
+                self.highs.run()
+                solution = self.highs.getSolution()
+                multipliers, self.duals = np.array(solution.col_value), np.array(solution.row_dual)
+            excess = np.abs(self.problem.correlations(multipliers)) - lam
+            excess[self.held] = 0.0
+            violated = np.flatnonzero(excess > FEASIBILITY * min(1.0, 10 * lam))
+            if not len(violated):
+                break
+            self._add(self._worst(violated, excess), lam)
+        alpha = np.zeros(len(excess))
+        alpha[self.held] = np.where(np.abs(self.duals) > FEASIBILITY, -self.duals, 0.0)
+        return self.problem.certify(alpha, multipliers, lam)
+
+    def _worst(self, violated: Ints, excess: Floats) -> Ints:
+        # Copies of a row are equally violated; only the first is worth having.
+        _, first = np.unique(-excess[violated], return_index=True)
+        return violated[first[: max(BATCH, np.count_nonzero(self.duals) // 2)]]
+
+    def _add(self, landmarks: Ints, lam: float) -> None:
+        columns = self.problem.columns(landmarks)
+        count, n_rows = columns.shape
+        self.highs.addRows(
+            count,
+            np.full(count, -lam),
+            np.full(count, lam),
+            columns.size,
+            np.arange(count, dtype=np.int32) * n_rows,
+            np.tile(np.arange(n_rows, dtype=np.int32), count),
+            columns.ravel(),
+        )
+        self.held = np.concatenate([self.held, landmarks])
+        self.duals = np.concatenate([self.duals, np.zeros(count)])
+
+    def _drop_idle(self) -> None:
+        idle = np.flatnonzero(self.duals == 0)
+        if len(idle):
+            self.highs.deleteRows(len(idle), idle.astype(np.int32))
+            self.held, self.duals = np.delete(self.held, idle), np.delete(self.duals, idle)

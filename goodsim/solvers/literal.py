@@ -1,0 +1,71 @@
+"""Programs (1) and (2) as the paper writes them: slow, and independent of our own solvers."""
+
+import warnings
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import linprog
+
+from goodsim.errors import DataError
+from goodsim.solvers.arrays import Floats
+from goodsim.solvers.bilinear import GoodnessProblem, GoodnessSolution
+
+MAX_COEFFICIENTS = 30_000_000
+
+
+def solve_full_matrix(problem: GoodnessProblem) -> GoodnessSolution:
+    """(2) with every entry of A an unknown, by cvxpy."""
+    import cvxpy as cp  # takes a second, and most programs never need it
+
+    X, signs, weights = problem.X, problem.signs, problem.weights
+    n_rows, width = X.shape
+    if n_rows * width**2 > MAX_COEFFICIENTS:
+        raise DataError(
+            f"The full program for {n_rows:,} rows and a {width} × {width} matrix would take "
+            'gigabytes. Use solver="auto", which finds the same A, or fewer components.'
+        )
+    A, losses = cp.Variable((width, width)), cp.Variable(n_rows, nonneg=True)
+    hinge = losses >= 1 - cp.multiply(signs, X @ (A @ problem.mu)) / problem.gamma
+    limits = [] if problem.max_norm is None else [cp.norm(A, "fro") <= problem.max_norm]
+    cost = weights @ losses / n_rows + problem.beta * cp.sum_squares(A)
+    program = cp.Problem(cp.Minimize(cost), [hinge, *limits])
+    # An inaccurate solve is reported through the gap below, which says by how much.
+    warnings.filterwarnings("ignore", "Solution may be inaccurate", module="cvxpy|goodsim")
+    try:
+        program.solve(solver=cp.CLARABEL)
+        outcome = program.status
+    except cp.SolverError:
+        outcome = "solver error"
+    if A.value is None:
+        raise DataError(
+            f"cvxpy could not solve (2) at beta={problem.beta:g} and gamma={problem.gamma:g} "
+            f'({outcome}). Use solver="auto", which is exact there, or raise them.'
+        )
+
+    if not problem.mu.any():
+        zero = np.zeros((width, 1))
+        return GoodnessSolution(zero, zero, np.inf, float(weights.mean()), 0.0)
+    matrix, reduced = A.value, problem.reduced()
+    rho, norm = reduced.rho, float(np.linalg.norm(matrix))
+    if problem.max_norm is not None and norm > problem.max_norm * (1 - 1e-6):
+        matrix = matrix * min(1.0, problem.max_norm / norm)
+        rho *= 1 + float(limits[0].dual_value) / (2 * problem.beta * problem.max_norm)
+    shortfall = np.maximum(1 - signs * (X @ matrix @ problem.mu) / problem.gamma, 0.0)
+    objective = float(weights @ shortfall / n_rows + problem.beta * np.sum(matrix**2))
+    gap = max(0.0, objective - reduced.lower_bound(n_rows * hinge.dual_value))
+    return GoodnessSolution(matrix, np.eye(width), rho, objective, gap)
+
+
+def solve_dense_landmarks(K: Floats, signs: Floats, lam: float) -> tuple[Floats, float]:
+    """(1) over the whole similarity matrix, by HiGHS: α and the objective."""
+    n_rows, n_landmarks = K.shape
+    signed = sparse.csc_array(K * signs[:, None])
+    result = linprog(
+        np.concatenate([np.full(2 * n_landmarks, lam), np.ones(n_rows)]),
+        A_ub=sparse.hstack([-signed, signed, -sparse.eye_array(n_rows)]),
+        b_ub=-np.ones(n_rows),
+        method="highs",
+    )
+    if not result.success:
+        raise DataError(f"HiGHS could not solve (1) at lam={lam:g}: {result.message}")
+    return result.x[:n_landmarks] - result.x[n_landmarks : 2 * n_landmarks], float(result.fun)

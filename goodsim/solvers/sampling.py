@@ -1,0 +1,22 @@
+"""Seeded, stratified and nested samples of rows."""
+
+import numpy as np
+
+from goodsim.solvers.arrays import Floats, Ints
+
+
+def stratified_order(labels: Floats | Ints, random: np.random.RandomState) -> Ints:
+    """Shuffle so that one row of each class leads, and every prefix keeps the classes' shares."""
+    position = np.empty(len(labels))
+    for label in np.unique(labels):
+        members = random.permutation(np.flatnonzero(labels == label))
+        position[members] = (np.arange(len(members)) + 0.5) / len(members)
+        position[members[0]] = -1.0
+    return np.argsort(position, kind="stable")
+
+
+def reasonable_points(signs: Floats, tau: float, random: np.random.RandomState) -> Ints:
+    """⌈τN⌉ rows, and at least one of each class."""
+    # Rounding first keeps 0.07 × 100 from becoming 8.
+    count = max(2, int(np.ceil(round(tau * len(signs), 9))))
+    return np.sort(stratified_order(signs, random)[:count])
