@@ -44,7 +44,7 @@ CATALOG = {
     "xor": Entry(
         "XOR",
         "Four quadrants, with opposite ones in the same class.",
-        {"n_components": 16},
+        {},
         generated.xor,
         {"size": 500, "noise": 0.1, "seed": 0},
         ("same sign", "opposite sign"),

@@ -36,4 +36,6 @@ def spirals(size: int, noise: float, seed: int) -> Points:
 def blobs(size: int, noise: float, seed: int, balance: float) -> Points:
     second = int(np.clip(round(balance * size), 1, size - 1))
     centres = [[-0.5, -0.3], [0.5, 0.3]]
-    return make_blobs([size - second, second], centers=centres, cluster_std=noise, random_state=seed)
+    return make_blobs(
+        [size - second, second], centers=centres, cluster_std=noise, random_state=seed
+    )
