@@ -1,5 +1,11 @@
 """Similarity learning for sparse linear classifiers. These names are the whole public API."""
 
+from importlib import import_module as _import_module
+from types import ModuleType as _ModuleType
+
+from goodsim.analysis.comparison import compare
+from goodsim.analysis.runs import run
+from goodsim.analysis.settings import Settings
 from goodsim.datasets.catalog import load_dataset
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
@@ -21,7 +27,17 @@ __all__ = [
     "IdentitySimilarity",
     "KernelEmbedding",
     "LandmarkClassifier",
+    "Settings",
     "SimilarityNeighborsClassifier",
+    "compare",
     "goodness_margins",
     "load_dataset",
+    "plot",
+    "run",
 ]
+
+
+def __getattr__(name: str) -> _ModuleType:
+    if name == "plot":  # Plotly loads only when a figure is wanted
+        return _import_module("goodsim.plot")
+    raise AttributeError(f"module 'goodsim' has no attribute {name!r}")

@@ -9,7 +9,7 @@ Ready-made SVM solvers stop far from the optimum once ρ is tiny, and the paper'
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import blas, lapack
+from scipy.linalg import blas, lapack, qr
 from scipy.optimize import brentq
 
 from goodsim.solvers.arrays import Floats, largest_norm
@@ -188,5 +188,5 @@ def _factorise(rows: Floats, curvature: float) -> Floats:
     factor, failed = lapack.dpotrf(system, lower=1, overwrite_a=1, clean=0)
     if failed:  # QR never squares the condition number
         stacked = np.vstack([rows, np.sqrt(curvature) * np.eye(width)])
-        factor = np.linalg.qr(stacked, mode="r").T
+        factor = qr(stacked, mode="r", check_finite=False)[0][:width].T
     return factor

@@ -77,7 +77,7 @@ def _solve_rank_one(problem: LandmarkProblem, w: Floats, lam: float) -> Landmark
         # As |α| grows, rows clear the margin in this order, and each flattens the descent.
         order = np.argsort(-margins, kind="stable")[: np.count_nonzero(margins > 0)]
         descent = abs(slope) - lam - np.cumsum(problem.weights[order] * margins[order])
-        last = min(np.count_nonzero(descent > 0), len(order) - 1)
+        last = min(int((descent > 0).sum()), len(order) - 1)
         alpha[landmark] = np.sign(slope) / margins[order[last]]
         multipliers[order[: last + 1]] = 0.0
         multipliers[order[last]] = (lam - multipliers @ margins) / margins[order[last]]

@@ -49,7 +49,7 @@ class LmnnLoss:
         self.is_target = (targets != np.arange(len(X))[:, None])[order].T
         self.differences = (X - X[targets.T])[:, order].reshape(-1, X.shape[1])
         self.push_weight = push_weight
-        ends = np.flatnonzero(np.diff(labels[order])) + 1
+        ends = (np.flatnonzero(np.diff(labels[order])) + 1).tolist()
         self.rectangles = [
             (slice(start + block.start, start + block.stop), slice(end, len(X)))
             for start, end in zip([0, *ends], ends, strict=False)
@@ -103,7 +103,7 @@ def solve_lmnn(
         differences = (X - X[targets.T]).reshape(-1, X.shape[1])
         scatter = differences.T @ differences
         penalty = ridge * np.trace(scatter) / X.shape[1]
-        n_pairs = np.count_nonzero(targets != np.arange(len(X))[:, None])
+        n_pairs = int((targets != np.arange(len(X))[:, None]).sum())
 
         whiten, start = _whitening(X, scatter, penalty, n_pairs)
         loss = LmnnLoss(X @ whiten, labels, targets, push_weight)

@@ -1,0 +1,51 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint test-wheel test-oldest bench screenshot
+
+run: .venv/.run
+	$(BIN)/streamlit run app.py $(ARGS)
+
+test: .venv/.test
+	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Installs a built wheel, then the last commit by its git URL, and serves each from elsewhere.
+test-wheel: .venv/.test
+	$(BIN)/pytest -m installed
+
+# Runs the tests with every direct dependency at its lower bound. The oldest need Python 3.11 or 3.12.
+test-oldest: .venv/.run
+	$(BIN)/pip install -q uv
+	$(BIN)/uv venv -q --clear --seed --python $(PYTHON) .venv-oldest
+	$(BIN)/uv pip install -q --python .venv-oldest --resolution lowest-direct -e ".[test]"
+	.venv-oldest/bin/pytest -n 2 --dist loadgroup $(ARGS)
+
+bench: .venv/.run .venv-peers/.installed
+	$(BIN)/python -m benchmarks --peers .venv-peers/bin/python $(ARGS)
+
+screenshot: .venv/.test
+	$(BIN)/python -m scripts.screenshot
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "goodsim needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -e .
+	@touch $@
+
+.venv/.test .venv/.dev: .venv/.%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -e ".[$*]"
+	@touch $@ .venv/.run
+
+# metric-learn fails on scikit-learn 1.8, so the peers get an environment of their own.
+.venv-peers/.installed: benchmarks/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install -r $<
+	@touch $@

@@ -1,0 +1,40 @@
+"""Run the benchmarks, and print them as Markdown."""
+
+import argparse
+import os
+import platform
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from benchmarks import accuracy, explore, lmnn, programs
+
+PACKAGES = ("numpy", "scipy", "scikit-learn", "cvxpy", "highspy", "streamlit", "plotly")
+
+
+def main() -> None:
+    benchmarks: dict[str, Callable[[], None]] = {
+        "similarity": programs.similarity,
+        "classifier": programs.classifier,
+        "lmnn": lambda: lmnn.lmnn(arguments.peers),
+        "explore": explore.explore,
+        "accuracy": accuracy.accuracy,
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help=f"some of {', '.join(benchmarks)}; by default all")
+    parser.add_argument("--peers", type=Path, default=Path(".venv-peers/bin/python"))
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(benchmarks):
+        parser.error(f"no benchmark is named {', '.join(unknown)}")
+
+    print(f"Python {platform.python_version()} on {os.cpu_count()} {platform.machine()} cores;")
+    print(", ".join(f"{package} {version(package)}" for package in PACKAGES))
+    with threadpool_limits(1):  # peers too are faster so, at these sizes
+        for name in arguments.names or benchmarks:
+            benchmarks[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,130 @@
+"""The four similarities and the references on one split: what the Compare page shows, as data."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from goodsim.analysis import views
+from goodsim.analysis.knobs import TENTHS, logarithmic
+from goodsim.analysis.methods import CLASSIFIERS, LEARNED, METHODS, PLAIN
+from goodsim.analysis.references import REFERENCES, reference_score
+from goodsim.analysis.scores import REFERENCE, Score, linear_score, neighbors_score
+from goodsim.analysis.settings import Settings
+from goodsim.analysis.stages import Stages
+from goodsim.analysis.statistics import goodness_loss
+from goodsim.analysis.verdict import paired_tests, verdict_text
+from goodsim.datasets.dataset import Dataset
+from goodsim.solvers.arrays import Floats, Ints
+from goodsim.solvers.threads import one_thread_if_small
+
+GAMMAS = np.array(logarithmic(-3, 0, TENTHS))
+PATH_LAMS = logarithmic(-3, 3)[::2]
+
+
+@dataclass(frozen=True)
+class MethodViews:
+    decision: views.DecisionView
+    matrix_name: str
+    matrix: Floats
+    margins: Floats  # rescaled, of every row
+    epsilons: Floats  # rescaled, on test rows, for each of GAMMAS
+    path_sizes: Ints  # for each of PATH_LAMS
+    path_accuracies: Floats
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Comparison:
+    """Results on one split. `scores` and `methods` feed `goodsim.plot`, and are private."""
+
+    settings: Settings
+    classes: tuple[object, object]
+    scores: tuple[Score, ...] = ()
+    methods: dict[str, MethodViews] = field(default_factory=dict)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each method and classifier."""
+        return pd.DataFrame(
+            {
+                "method": score.method,
+                "classifier": score.classifier,
+                "accuracy": score.accuracy.value,
+                "low": score.accuracy.low,
+                "high": score.accuracy.high,
+                "size": score.size,
+                "lam": score.lam,
+                "fit_seconds": score.seconds,
+            }
+            for score in self.scores
+        ).astype({"size": "Int64", "lam": float})
+
+    @property
+    def tests(self) -> pd.DataFrame:
+        """Exact McNemar tests of K_A against each rival, with Holm's correction."""
+        return paired_tests(self.scores)
+
+    @property
+    def verdict(self) -> str:
+        """The tests in plain words."""
+        return verdict_text(self.tests)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(f"{score.method}: {note}" for score in self.scores for note in score.notes)
+
+    def __repr__(self) -> str:
+        table = self.table.to_string(index=False, float_format="{:.3g}".format, na_rep="")
+        return "\n".join([table, self.verdict, *self.notes])
+
+
+def compare(dataset: Dataset, settings: Settings | None = None) -> Comparison:
+    """K_A, K_I, LMNN, LMNN-KPCA and four reference classifiers, on the split that `run` uses.
+
+    Without `settings`, those on which the app opens the dataset are used.
+    """
+    *_, finished = growing_comparison(Stages(dataset, settings))
+    return finished
+
+
+def growing_comparison(stages: Stages) -> Iterator[Comparison]:
+    """The comparison after each of METHODS. The references come with the first."""
+    result = Comparison(stages.settings, stages.split.classes)
+    order = (*CLASSIFIERS, REFERENCE)
+    for method in METHODS:
+        with one_thread_if_small(len(stages.split.train) ** 2):
+            linear = linear_score(stages, method)
+            scores = [*result.scores, linear, neighbors_score(stages, method)]
+            if method == LEARNED:
+                scores += [reference_score(stages, name) for name in REFERENCES]
+            result = replace(
+                result,
+                scores=tuple(sorted(scores, key=lambda score: order.index(score.classifier))),
+                methods=result.methods | {method: _method_views(stages, linear)},
+            )
+        yield result
+
+
+def _method_views(stages: Stages, linear: Score) -> MethodViews:
+    method, split = linear.method, stages.split
+    classifier = stages.classifier(method, linear.lam or stages.settings.lam).value
+    margins = views.rescaled_margins(stages, method)
+    path = stages.classifiers(method, PATH_LAMS).value
+    return MethodViews(
+        views.decision_view(stages, method, classifier),
+        *_named_matrix(stages, method),
+        margins,
+        np.array([goodness_loss(margins[split.test], gamma) for gamma in GAMMAS]),
+        np.array([point.size for point in path]),
+        np.array([split.is_right(point.scores)[split.test].mean() for point in path]),
+    )
+
+
+def _named_matrix(stages: Stages, method: str) -> tuple[str, Floats]:
+    similarity = stages.similarity(method).value
+    if method == LEARNED:
+        return "A", similarity.A_
+    if method == PLAIN:
+        return "I", np.eye(similarity.n_features_in_)
+    return "LᵀL", similarity.components_.T @ similarity.components_

@@ -1,0 +1,84 @@
+"""Which sliders have stopped mattering, and why."""
+
+import numpy as np
+from sklearn.base import clone
+
+from goodsim.analysis.methods import LEARNED, PLAIN
+from goodsim.analysis.stages import Classifier, Stages
+from goodsim.analysis.views import ON_THE_MARGIN, MarginView
+from goodsim.errors import collect_notes
+from goodsim.text import number
+
+# A change in v, relative to its length, that no view shows.
+UNSEEN = 1e-3
+
+
+def idle_sliders(
+    stages: Stages, margins: MarginView, classifiers: dict[str, Classifier]
+) -> dict[str, str]:
+    reasons = _penalty_and_margin(stages, margins) | {
+        "sigma": _width(stages),
+        "tau": _share(stages),
+        "lam": _sparsity(stages, classifiers),
+    }
+    return {name: reason for name, reason in reasons.items() if reason}
+
+
+def _width(stages: Stages) -> str:
+    embedding = stages.space(LEARNED).value.mapping
+    if embedding.sigma_ is None:
+        return "Without a kernel, σ is not used."
+    embedded = stages.space(LEARNED).value.rows[stages.split.test]
+    if np.median(np.abs(embedded - np.median(embedded, axis=0)).max(axis=1)) < 1e-6:
+        return "Narrower changes little: most test rows already see no training row."
+    if stages.settings.sigma >= 20:
+        return "Wider changes little: the kernel is almost flat, so the embedding is almost linear."
+    return ""
+
+
+def _penalty_and_margin(stages: Stages, margins: MarginView) -> dict[str, str]:
+    settings, learned = stages.settings, stages.similarity(LEARNED).value
+    if not learned.A_.any():
+        return dict.fromkeys(("beta", "gamma"), "A = 0 at any value: the classes cancel out.")
+    if settings.max_norm is not None and np.linalg.norm(learned.A_) > settings.max_norm * 0.99999:
+        return {"beta": "Lower changes nothing: the limit on ‖A‖ holds A back, not β."}
+    if (margins.learned[~margins.is_test] < 1 - ON_THE_MARGIN).all():
+        return {
+            "beta": "Higher only shrinks A: every row is short of γ, so the boundary stays.",
+            "gamma": "Higher leaves the boundary: every row is already short of γ.",
+        }
+    if _unregularised(stages):
+        return {
+            "beta": f"A tenth of it changes nothing: at ρ = {number(learned.rho_, 2)} "
+            "the penalty is too weak to act.",
+            "gamma": "Lower only rescales A: the penalty is too weak to act.",
+        }
+    return {}
+
+
+def _unregularised(stages: Stages) -> bool:
+    learned, rows = stages.similarity(LEARNED).value, stages.training_rows(LEARNED)
+
+    def compare() -> bool:
+        signs = stages.split.signs[stages.split.train]
+        weaker = clone(learned).set_params(beta=max(learned.beta / 10, 1e-50), solver="auto")
+        with collect_notes():
+            change = weaker.fit(rows, signs).A_ - learned.A_
+        return bool(np.linalg.norm(change) < UNSEEN * np.linalg.norm(learned.A_))
+
+    return stages.once(("unregularised", stages.similarity_key(LEARNED)), compare).value
+
+
+def _share(stages: Stages) -> str:
+    if len(stages.similarity(LEARNED).value.reasonable_indices_) == 2:
+        return "Lower changes nothing: one point of each class is the fewest allowed."
+    return ""
+
+
+def _sparsity(stages: Stages, classifiers: dict[str, Classifier]) -> str:
+    if not any(classifier.size for classifier in classifiers.values()):
+        return "Higher changes nothing: no landmark is left."
+    split = stages.split
+    if ((split.signs * classifiers[PLAIN].scores)[split.train] > 1 - ON_THE_MARGIN).all():
+        return "Lower changes nothing: K_I already fits every training row, and K_A needs one."
+    return ""

@@ -1,0 +1,111 @@
+"""The line under each chart, which reads its current numbers in plain words."""
+
+import numpy as np
+
+from goodsim.analysis.comparison import GAMMAS, Comparison
+from goodsim.analysis.methods import LEARNED, LINEAR, PLAIN
+from goodsim.analysis.runs import Run
+from goodsim.analysis.views import ON_THE_MARGIN
+from goodsim.text import count, listing, number, percent
+
+
+def decision(run: Run) -> str:
+    view = run.decision
+    wrong = [
+        f"{view.is_mistake[part].sum()} of {part.sum()} {name}"
+        for name, part in (("training", ~view.is_test), ("test", view.is_test))
+    ]
+    return (
+        f"Wrong on {listing(wrong)} rows. "
+        f"{view.is_reasonable.sum()} training rows are reasonable points."
+    )
+
+
+def matrix(run: Run) -> str:
+    view = run.matrix
+    shape = f"A is {len(view.A)} × {len(view.A)}"
+    if not view.norm:
+        return f"{shape}, and zero."
+    form = "rank 1: a column v times a row μ" if view.rank == 1 else f"rank {view.rank}"
+    return f"{shape}, with norm ‖A‖ = {number(view.norm)} and {form}."
+
+
+def margins(run: Run, *, overlay: bool) -> str:
+    view = run.margins
+    learned, plain = view.learned[view.is_test], view.plain[view.is_test]
+    short, wrong, plain_wrong = (
+        percent(float(np.mean(rows)), 0)
+        for rows in (learned < 1 - ON_THE_MARGIN, learned < 0, plain < 0)
+    )
+    reading = f"Test rows: {short} fall short of γ, and {wrong} are below 0"
+    return reading + (f"; {plain_wrong} under K_I, scaled alike." if overlay else ".")
+
+
+def landmarks(run: Run) -> str:
+    view = run.landmarks
+    sizes = {method: int(np.count_nonzero(alpha)) for method, alpha in view.alphas.items()}
+    reading = (
+        f"At λ = {number(view.lam)}, K_A keeps {sizes[LEARNED]} of {len(view.rows)} candidates "
+        f"and K_I {sizes[PLAIN]}."
+    )
+    if sizes[LEARNED] == 1:
+        reading += f" Below {number(run.emptying_lam)}, λ changes no K_A prediction."
+    return reading
+
+
+def accuracies(result: Comparison) -> str:
+    best = max(score.accuracy.value for score in result.scores)
+    leaders = [score.name for score in result.scores if score.accuracy.value == best]
+    who = leaders[0] if len(leaders) == 1 else f"shared by {len(leaders)}"
+    return (
+        f"The highest score on the {len(result.scores[0].correct)} test rows is {percent(best)} "
+        f"({who}). Bars are exact 95 % intervals."
+    )
+
+
+def boundaries(result: Comparison) -> str:
+    wrong = [
+        f"{score.method} {(~score.correct).sum()}"
+        for score in result.scores
+        if score.classifier == LINEAR
+    ]
+    return f"Test rows that the linear classifier gets wrong: {listing(wrong)}."
+
+
+def matrices(result: Comparison) -> str:
+    ranks = [
+        f"{method} {np.linalg.matrix_rank(shown.matrix, rtol=1e-6)} of {len(shown.matrix)}"
+        for method, shown in result.methods.items()
+    ]
+    return f"Ranks: {listing(ranks)}. LMNN's is over the attributes, the others over the embedding."
+
+
+def rescaled_margins(result: Comparison) -> str:
+    wrong = [
+        f"{method} {percent(float(np.mean(shown.margins[shown.decision.is_test] < 0)), 0)}"
+        for method, shown in result.methods.items()
+    ]
+    return (
+        f"Test rows with a margin below 0: {listing(wrong)}. Each similarity is scaled into "
+        "[−1, 1], and all use the same reasonable points, among which the larger class weighs more."
+    )
+
+
+def goodness(result: Comparison) -> str:
+    lowest = [
+        f"{method} {shown.epsilons.min():.2f} (γ = {number(GAMMAS[shown.epsilons.argmin()])})"
+        for method, shown in result.methods.items()
+    ]
+    return (
+        f"Lower is better, and a similarity of 0 scores 1. At their lowest: {listing(lowest)}. "
+        "Rescaling makes this differ from Explore's ε̂."
+    )
+
+
+def sparsity(result: Comparison) -> str:
+    sizes = [
+        f"{score.method} {count(score.size or 0, 'landmark')}"
+        for score in result.scores
+        if score.classifier == LINEAR
+    ]
+    return f"The large marks are the λ in use: {listing(sizes)}. This chart chooses nothing."

@@ -1,0 +1,91 @@
+"""One run: what the Explore page shows, as data."""
+
+from dataclasses import dataclass
+
+from goodsim.analysis import views
+from goodsim.analysis.idle import idle_sliders
+from goodsim.analysis.methods import LEARNED, PLAIN
+from goodsim.analysis.settings import Settings
+from goodsim.analysis.stages import Classifier, Stages
+from goodsim.analysis.statistics import Accuracy, goodness_loss
+from goodsim.datasets.dataset import Dataset
+from goodsim.models.landmarks import why_no_landmark
+from goodsim.solvers.threads import one_thread_if_small
+from goodsim.text import count, number
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Run:
+    """K_A's results on one split. The fields from `decision` on feed `goodsim.plot`: private."""
+
+    settings: Settings
+    classes: tuple[object, object]
+    accuracy: Accuracy
+    training_accuracy: float
+    training_epsilon: float
+    test_epsilon: float
+    n_landmarks: int
+    rho: float
+    n_components: int
+    variance_captured: float
+    notes: tuple[str, ...]
+
+    decision: views.DecisionView
+    matrix: views.MatrixView
+    margins: views.MarginView
+    landmarks: views.LandmarkView
+    emptying_lam: float
+    idle_sliders: dict[str, str]
+
+    def __repr__(self) -> str:
+        summary = (
+            f"Test accuracy {self.accuracy} with {count(self.n_landmarks, 'landmark')}. "
+            f"ε̂ is {number(self.training_epsilon)} on training rows and "
+            f"{number(self.test_epsilon)} on test rows, at ρ = {number(self.rho)}."
+        )
+        return "\n".join([summary, *self.notes])
+
+
+def run(dataset: Dataset, settings: Settings | None = None) -> Run:
+    """Learn K_A on 70 % of the rows, and test it on the rest.
+
+    Without `settings`, those on which the app opens the dataset are used.
+    """
+    return run_stages(Stages(dataset, settings))
+
+
+def run_stages(stages: Stages) -> Run:
+    split, settings = stages.split, stages.settings
+    with one_thread_if_small(len(split.train) ** 2):
+        embedding, learned = stages.space(LEARNED).value.mapping, stages.similarity(LEARNED)
+        solved = {method: stages.classifier(method, settings.lam) for method in (LEARNED, PLAIN)}
+        classifiers = {method: done.value for method, done in solved.items()}
+        classifier, margins = classifiers[LEARNED], views.margin_view(stages)
+        right = split.is_right(classifier.scores)
+        notes = [*learned.notes, *solved[LEARNED].notes, *empty_note(stages, classifier)]
+        return Run(
+            settings=settings,
+            classes=split.classes,
+            accuracy=Accuracy.of(right[split.test]),
+            training_accuracy=float(right[split.train].mean()),
+            training_epsilon=goodness_loss(margins.learned[split.train], 1.0),
+            test_epsilon=goodness_loss(margins.learned[split.test], 1.0),
+            n_landmarks=classifier.size,
+            rho=learned.value.rho_,
+            n_components=embedding.n_components_,
+            variance_captured=embedding.variance_captured_,
+            notes=(*notes, *(f"{PLAIN}: {note}" for note in solved[PLAIN].notes)),
+            decision=views.decision_view(stages, LEARNED, classifier),
+            matrix=views.matrix_view(stages),
+            margins=margins,
+            landmarks=views.landmark_view(stages, classifiers),
+            emptying_lam=classifier.emptying_lam,
+            idle_sliders=idle_sliders(stages, margins, classifiers),
+        )
+
+
+def empty_note(stages: Stages, classifier: Classifier) -> list[str]:
+    if classifier.size:
+        return []
+    commoner = stages.split.classes[stages.split.commoner_sign > 0]
+    return [why_no_landmark(classifier.lam, classifier.emptying_lam, commoner)]

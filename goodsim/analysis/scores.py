@@ -1,0 +1,81 @@
+"""Test results of each similarity with each classifier."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from goodsim.analysis.methods import (
+    LINEAR,
+    N_VOTERS,
+    NEIGHBORS,
+    new_similarity,
+)
+from goodsim.analysis.runs import empty_note
+from goodsim.analysis.selection import choose_lam
+from goodsim.analysis.stages import Done, Stages
+from goodsim.analysis.statistics import Accuracy
+from goodsim.models.neighbors import neighbor_votes
+from goodsim.solvers.arrays import Bools
+
+REFERENCE = "reference"
+
+
+@dataclass(frozen=True)
+class Score:
+    method: str
+    classifier: str
+    correct: Bools  # for each test row
+    size: int | None  # the training rows that the classifier keeps
+    seconds: float
+    lam: float | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def accuracy(self) -> Accuracy:
+        return Accuracy.of(self.correct)
+
+    @property
+    def name(self) -> str:
+        return self.method if self.classifier == REFERENCE else f"{self.method}, {self.classifier}"
+
+
+def _own_lam(stages: Stages, method: str) -> Done[float | None]:
+    settings, split = stages.settings, stages.split
+    if settings.tie_lam:
+        return Done(None, 0.0, ())
+    rows = stages.training_rows(method)
+    # Both solvers find the same A, and five folds of cvxpy would take minutes.
+    similarity = new_similarity(method, settings.replace(solver="auto"))
+    return stages.once(
+        ("lam", stages.similarity_key(method)),
+        lambda: choose_lam(similarity, rows, split.signs[split.train], settings.seed),
+    )
+
+
+def linear_score(stages: Stages, method: str) -> Score:
+    space, similarity = stages.space(method), stages.similarity(method)
+    chosen = _own_lam(stages, method)
+    solved = stages.classifier(method, chosen.value or stages.settings.lam)
+    classifier = solved.value
+    return Score(
+        method,
+        LINEAR,
+        stages.split.is_right(classifier.scores)[stages.split.test],
+        classifier.size,
+        space.seconds + similarity.seconds + solved.seconds,
+        classifier.lam,
+        (*similarity.notes, *chosen.notes, *solved.notes, *empty_note(stages, classifier)),
+    )
+
+
+def neighbors_score(stages: Stages, method: str) -> Score:
+    split, space, similarity = stages.split, stages.space(method), stages.similarity(method)
+    rows, codes = space.value.rows, (split.signs > 0).astype(np.intp)
+    votes = stages.once(
+        ("votes", stages.similarity_key(method)),
+        lambda: neighbor_votes(
+            similarity.value, rows[split.test], rows[split.train], codes[split.train], N_VOTERS
+        ),
+    )
+    correct = votes.value == codes[split.test]
+    return Score(method, NEIGHBORS, correct, len(split.train), space.seconds + similarity.seconds)

@@ -1,0 +1,55 @@
+"""A dataset as numbers, cut into training and test rows."""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from goodsim.datasets.dataset import Dataset
+from goodsim.errors import DataError
+from goodsim.models.embedding import KernelEmbedding
+from goodsim.models.validation import encode_signs, training_rows
+from goodsim.solvers.arrays import Bools, Floats, Ints
+from goodsim.solvers.sampling import stratified_order
+
+TRAINING_TENTHS = 7
+
+
+@dataclass(frozen=True)
+class Split:
+    """Arrays over all rows keep the table's order; `train` and `test` are positions in it."""
+
+    X: Floats
+    signs: Floats
+    classes: tuple[object, object]
+    columns: tuple[str, ...]
+    train: Ints
+    test: Ints
+
+    @property
+    def commoner_sign(self) -> float:
+        return 1.0 if self.signs[self.train].sum() > 0 else -1.0
+
+    def is_right(self, scores: Floats) -> Bools:
+        return (scores > 0) == (self.signs > 0)
+
+
+def split_dataset(dataset: Dataset, seed: int) -> Split:
+    """70 % of each class trains, and at least one row of it."""
+    columns = tuple(map(str, dataset.X.columns))
+    X = training_rows(KernelEmbedding(), dataset.X.set_axis(columns, axis=1), raw=True).copy()
+    classes, signs = encode_signs(X, dataset.y)
+    if len(X) < 5:
+        raise DataError(f"A run needs 5 rows, to train and to test, and there are {len(X)}.")
+    order = stratified_order(signs, np.random.RandomState(seed))
+    train, test = map(np.sort, np.split(order, [len(X) * TRAINING_TENTHS // 10]))
+    return Split(X, signs, tuple(classes.tolist()), columns, train, test)
+
+
+def fingerprint(dataset: Dataset) -> str:
+    """Equal for equal tables, so that visitors share work on the same data and on nothing else."""
+    digest = hashlib.blake2b(repr((list(dataset.X.columns), dataset.y.dtype)).encode())
+    for part in (dataset.X, dataset.y):
+        digest.update(pd.util.hash_pandas_object(part, index=False).to_numpy().tobytes())
+    return digest.hexdigest()

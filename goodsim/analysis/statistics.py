@@ -1,0 +1,54 @@
+"""Exact intervals and tests on held-out rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import bdtr, betaincinv
+
+from goodsim.solvers.arrays import Bools, Floats
+from goodsim.text import percent
+
+LEVEL = 0.05
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """A share of rows, with its 95 % Clopper–Pearson interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, correct: Bools) -> Self:
+        hits, misses = int(correct.sum()), int((~correct).sum())
+        low = betaincinv(hits, misses + 1, LEVEL / 2) if hits else 0.0
+        high = betaincinv(hits + 1, misses, 1 - LEVEL / 2) if misses else 1.0
+        return cls(hits / len(correct), float(low), float(high))
+
+    @property
+    def interval(self) -> str:
+        return f"{100 * self.low:.1f} to {percent(self.high)}"
+
+    def __str__(self) -> str:
+        return f"{percent(self.value)} ({self.interval})"
+
+
+def mcnemar(wins: int, losses: int) -> float:
+    """The exact two-sided p-value, from the rows that only one of two classifiers gets right."""
+    return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
+
+
+def holm(p_values: Sequence[float]) -> Floats:
+    """p-values adjusted so that LEVEL bounds the chance of any false finding among them."""
+    order = np.argsort(p_values)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1.0)
+
+
+def goodness_loss(margins: Floats, gamma: float) -> float:
+    """ε̂: the mean shortfall from the margin γ, in units of γ."""
+    return float(np.maximum(1.0 - margins / gamma, 0.0).mean())

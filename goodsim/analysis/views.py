@@ -1,0 +1,158 @@
+"""What each view shows, as plain numbers. Nothing here knows how it will be drawn."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from goodsim.analysis.methods import LEARNED, PLAIN
+from goodsim.analysis.plane import GRID_STEPS, Axis
+from goodsim.analysis.stages import Classifier, Stages
+from goodsim.models.similarity import weighted_similarity
+from goodsim.solvers.arrays import Bools, Floats, Ints
+
+# The solver leaves rows on the margin to within its tolerance, on either side.
+ON_THE_MARGIN = 1e-6
+
+
+@dataclass(frozen=True)
+class DecisionView:
+    """Arrays over all rows, in the table's order."""
+
+    x: Axis
+    y: Axis
+    surface: Floats | None  # decision values over y.grid × x.grid; None if x is the decision value
+    scores: Floats
+    signs: Floats
+    is_test: Bools
+    is_reasonable: Bools
+    is_landmark: Bools
+    is_mistake: Bools
+
+
+def decision_view(stages: Stages, method: str, classifier: Classifier) -> DecisionView:
+    split, plane, scores = stages.split, stages.plane, classifier.scores
+    x, surface = plane.x, None
+    if x is None:
+        relative = scores / (np.abs(scores).max() or 1.0)
+        x = Axis("decision value, over the largest", relative, (-1.08, 1.08))
+    else:
+        surface = stages.scores(method, classifier.alpha, stages.mesh(method))
+        surface = surface.reshape(GRID_STEPS, GRID_STEPS)
+
+    def among(positions: Ints) -> Bools:
+        return np.isin(np.arange(len(scores)), positions)
+
+    return DecisionView(
+        x,
+        plane.y,
+        surface,
+        scores,
+        split.signs,
+        is_test=among(split.test),
+        is_reasonable=among(reasonable_rows(stages)),
+        is_landmark=among(split.train[classifier.alpha != 0]),
+        is_mistake=~split.is_right(scores),
+    )
+
+
+def reasonable_rows(stages: Stages) -> Ints:
+    return stages.split.train[stages.similarity(LEARNED).value.reasonable_indices_]
+
+
+def rescaled_margins(stages: Stages, method: str) -> Floats:
+    """Every row's margin, with the similarity scaled into [−1, 1], and the same R for all."""
+    rows, signs = stages.space(method).value.rows, stages.split.signs
+    reasonable = reasonable_rows(stages)
+    votes = signs[reasonable] / len(reasonable)
+    similarity = stages.similarity(method).value
+    return signs * weighted_similarity(similarity, rows, rows[reasonable], votes)
+
+
+@dataclass(frozen=True)
+class MatrixView:
+    """A = γ v μᵀ / ‖μ‖²."""
+
+    A: Floats
+    v: Floats
+    mu: Floats
+    singular_values: Floats  # computed from A, so that its rank is seen and not assumed
+    norm: float
+
+    @property
+    def rank(self) -> int:
+        return int(np.count_nonzero(self.singular_values > 1e-6 * self.singular_values[0]))
+
+
+def matrix_view(stages: Stages) -> MatrixView:
+    learned = stages.similarity(LEARNED).value
+    A, mu = learned.A_, learned._mu
+    spectrum = np.linalg.svd(A, compute_uv=False)
+    return MatrixView(A, A @ mu / stages.settings.gamma, mu, spectrum, float(np.linalg.norm(A)))
+
+
+@dataclass(frozen=True)
+class MarginView:
+    """Every row's margin, in units of γ."""
+
+    learned: Floats
+    plain: Floats  # of K_I, stretched to the same largest value on the training rows as K_A
+    signs: Floats
+    is_test: Bools
+
+    def shares(self) -> pd.DataFrame:
+        """By rows (training, test) and sign: the shares below γ and below 0."""
+        frame = pd.DataFrame(
+            {
+                "below γ": self.learned < 1 - ON_THE_MARGIN,
+                "below 0": self.learned < 0,
+                "K_I below 0": self.plain < 0,
+            }
+        )
+        return frame.groupby([self.is_test, self.signs]).mean()
+
+
+def margin_view(stages: Stages) -> MarginView:
+    unit = stages.similarity(LEARNED).value._largest / stages.settings.gamma
+    return MarginView(
+        rescaled_margins(stages, LEARNED) * unit,
+        rescaled_margins(stages, PLAIN) * unit,
+        stages.split.signs,
+        np.isin(np.arange(len(stages.split.signs)), stages.split.test),
+    )
+
+
+def histogram(values: Floats, edges: Floats) -> Floats:
+    """The share of values in each bin. The two end bins take all that lies beyond them."""
+    step = edges[1] - edges[0]
+    nudged = values + ON_THE_MARGIN * step * (values > step)
+    counts, _ = np.histogram(np.clip(nudged, edges[0], edges[-1]), edges)
+    return counts / max(1, len(values))
+
+
+@dataclass(frozen=True)
+class LandmarkView:
+    lam: float
+    rows: Ints  # each candidate's position in the table
+    signs: Floats
+    alphas: dict[str, Floats]
+    table: pd.DataFrame  # the chosen landmarks, as rows of the original table
+
+
+def landmark_view(stages: Stages, classifiers: dict[str, Classifier]) -> LandmarkView:
+    dataset, train = stages.dataset, stages.split.train
+    chosen = [
+        (method, train[index], classifier.alpha[index])
+        for method, classifier in classifiers.items()
+        for index in np.argsort(-np.abs(classifier.alpha), kind="stable")[: classifier.size]
+    ]
+    head = pd.DataFrame(chosen, columns=["similarity", "row", "weight α"])
+    rows = head["row"].to_numpy(dtype=int)
+    originals = (part.iloc[rows].reset_index(drop=True) for part in (dataset.y, dataset.X))
+    return LandmarkView(
+        stages.settings.lam,
+        train,
+        stages.split.signs[train],
+        {method: classifier.alpha for method, classifier in classifiers.items()},
+        pd.concat([head, *originals], axis=1),
+    )

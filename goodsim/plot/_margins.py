@@ -1,0 +1,107 @@
+"""The distribution of margins."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from goodsim.analysis.methods import PLAIN
+from goodsim.analysis.runs import Run
+from goodsim.analysis.views import histogram
+from goodsim.plot import _theme as theme
+from goodsim.plot._theme import Spec
+from goodsim.solvers.arrays import Floats
+
+EDGES = np.linspace(-3, 5, 33)
+SHARE_TICKS = (0.05, 0.25, 1.0)
+# Rows pile up at γ, or at 0. On a root scale the pile and the tails both fit an axis that is fixed.
+SHARE_AXIS = {
+    "range": (0, 1.02),
+    "tickvals": np.sqrt(SHARE_TICKS),
+    "ticktext": [f"{share:.0%}" for share in SHARE_TICKS],
+}
+
+
+def margins(result: Run, *, overlay: bool = False) -> go.Figure:
+    """Margins in units of γ, by class, on training and test rows. `overlay` adds K_I's."""
+    theme.expect(result, Run, "run")
+    view = result.margins
+    ticks = {"tickvals": np.arange(-3, 6), "range": (EDGES[0], EDGES[-1]), "showgrid": False}
+    ticks["ticktext"] = ["≤ −3γ", "−2γ", "−γ", "<b>0</b>", "<b>γ</b>", "2γ", "3γ", "4γ", "≥ 5γ"]
+    traces, shapes = [], []
+    layout: Spec = {}
+    for panel, rows, name, domain in (
+        (1, ~view.is_test, "training", (0.53, 1)),
+        (2, view.is_test, "test", (0, 0.47)),
+    ):
+        traces += class_bars(view.learned[rows], view.signs[rows], EDGES, result.classes, panel)
+        if overlay:
+            traces.append(_outline(view.plain[rows], view.signs[rows], panel))
+        shapes += [
+            theme.band(EDGES[0], 0, panel, theme.tint(theme.ALARM, 0.14)),
+            theme.band(0, 1, panel, theme.tint(theme.ALARM, 0.06)),
+            theme.upright(0, panel),
+            theme.upright(1, panel, dash="dash"),
+        ]
+        below = {"title": {"text": "margin: how much more similar a row is to its own class"}}
+        x = ticks | (below if panel == 2 else {"showticklabels": False})
+        layout |= theme.axes(panel, x, SHARE_AXIS | {"domain": domain, "title": {"text": name}})
+    inside = {"xref": "x", "yanchor": "top", "font": {"size": 11}}
+    return theme.figure(
+        "Goodness margins, as shares of each class",
+        traces,
+        height=260,
+        shapes=shapes,
+        barmode="group",
+        bargap=0.08,
+        annotations=[
+            theme.label("wrong side", -1.5, 1, **inside),
+            theme.label("short", 0.5, 1, **inside),
+            theme.label("clear of γ", 3, 1, **inside),
+        ],
+        **layout,
+    )
+
+
+def class_bars(
+    values: Floats, signs: Floats, edges: Floats, classes: tuple[object, object], panel: int
+) -> list[Spec]:
+    bars = []
+    for side, sign in enumerate((-1, 1)):
+        shares = histogram(values[signs == sign], edges)
+        pattern = {
+            "shape": theme.CLASS_PATTERNS[side],
+            "size": 4,
+            "fillmode": "overlay",
+            "fgopacity": 0.35,
+        }
+        bars.append(
+            theme.on_axes(panel)
+            | {
+                "type": "bar",
+                "name": theme.text(classes[side]),
+                "showlegend": panel == 1,
+                "x": (edges[:-1] + edges[1:]) / 2,
+                "y": np.sqrt(shares),
+                "customdata": shares,
+                "marker": {
+                    "color": theme.CLASS_COLOURS[side],
+                    "line": {"width": 0},
+                    "pattern": pattern,
+                },
+                "hovertemplate": "%{customdata:.1%} of the class, near %{x:.3g}",
+            }
+        )
+    return bars
+
+
+def _outline(values: Floats, signs: Floats, panel: int) -> Spec:
+    shares = np.mean([histogram(values[signs == sign], EDGES) for sign in np.unique(signs)], axis=0)
+    return theme.on_axes(panel) | {
+        "type": "scatter",
+        "mode": "lines",
+        "name": theme.typeset("K_I, both classes"),
+        "showlegend": panel == 1,
+        "x": EDGES,
+        "y": np.sqrt(np.append(shares, shares[-1])),
+        "line": {"shape": "hv", "color": theme.METHOD_COLOURS[PLAIN], "width": 2},
+        "hoverinfo": "skip",
+    }

@@ -1,0 +1,128 @@
+"""The Compare page."""
+
+import pandas as pd
+import streamlit as st
+
+from goodsim import plot
+from goodsim.analysis import readings
+from goodsim.analysis.comparison import Comparison, growing_comparison
+from goodsim.analysis.methods import METHODS
+from goodsim.analysis.selection import FOLDS
+from goodsim.errors import DataError
+from goodsim.text import number, percent
+from goodsim.ui import state, widgets
+from goodsim.ui.page import open_page
+from goodsim.ui.sidebar import sidebar
+from goodsim.ui.widgets import setting
+
+FLATTERY = (
+    "Settings that you moved while watching test accuracy flatter K_A: they have seen these test "
+    "rows. Change the seed for another split, or choose settings by cross-validation."
+)
+
+
+def compare() -> None:
+    open_page("Compare", "Is the learned similarity better than the others here, and at what?")
+    tied = state.current().settings.tie_lam
+    sidebar({} if tied else {"lam": "Not used here: each method chooses its own λ."})
+    verdict, notes = st.empty(), st.empty()
+    left, right = st.columns(2, gap="medium")
+    chart, table = left.empty(), right.empty()
+    widgets.paragraph(FLATTERY)
+    _options()
+
+    verdict.progress(0.0, f"Fitting {METHODS[0]} and the reference classifiers…")
+    try:
+        for done, result in enumerate(growing_comparison(state.current_stages()), start=1):
+            if done < len(METHODS):
+                verdict.progress(done / len(METHODS), f"Fitting {METHODS[done]}…")
+            with chart:
+                key = "accuracy" if done == len(METHODS) else f"accuracy-{done}"
+                widgets.chart(plot.comparison(result), readings.accuracies(result), key)
+            widgets.table(_scores(result), table, "scores")
+    except DataError as error:
+        verdict.error(widgets.without_markdown(str(error)))
+        return
+    widgets.paragraph(result.verdict, "verdict", verdict)
+    widgets.warnings(result.notes, notes)
+    _tests(result)
+    _side_by_side(result)
+
+
+def _options() -> None:
+    with st.expander("Options: the sparsity λ, and LMNN"):
+        st.toggle(
+            "Tie every method's λ to the slider",
+            help=f"Otherwise each takes the λ that is best in {FOLDS} folds of training rows.",
+            **setting("tie_lam"),
+        )
+        neighbors, push, ridge = st.columns(3, gap="medium")
+        neighbors.slider(
+            "Target neighbours k",
+            1,
+            10,
+            help="How many rows of its own class LMNN pulls each row towards.",
+            **setting("lmnn_n_neighbors"),
+        )
+        push.slider(
+            "Push weight",
+            0.05,
+            1.0,
+            step=0.05,
+            help="The weight of pushing other classes away. Pulling has the rest.",
+            **setting("lmnn_push_weight"),
+        )
+        ridge.select_slider(
+            "Ridge",
+            sorted({0.0, 0.005, 0.01, 0.05, 0.1, 0.5, 1.0, state.current().settings.lmnn_ridge}),
+            format_func=number,
+            help="Our addition, against overfitting. At 0, LMNN is as its authors define it.",
+            **setting("lmnn_ridge"),
+        )
+
+
+def _scores(result: Comparison) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "method": score.name,
+            "accuracy": percent(score.accuracy.value),
+            "95 % interval": score.accuracy.interval.removesuffix(" %"),
+            "size": "–" if score.size is None else score.size,
+            "λ": "–" if score.lam is None else number(score.lam, 2),
+            "fit time": f"{1000 * score.seconds:,.0f} ms",
+        }
+        for score in result.scores
+    )
+
+
+def _tests(result: Comparison) -> None:
+    with st.expander("How the verdict was reached"):
+        tests = result.tests
+        widgets.paragraph(
+            "Only test rows that exactly one of two classifiers gets right say which is better. "
+            "An exact McNemar test asks whether they split more unevenly than coin tosses would, "
+            f"and Holm's correction allows for making {len(tests)} tests, at 5 %. K_A meets each "
+            "similarity with the same classifier, and the references with the linear one. "
+            '"Cannot tell" does not mean "equal".'
+        )
+        tests[["p", "p_holm"]] = tests[["p", "p_holm"]].map(lambda p: number(p, 2))
+        names = {
+            "wins": "only K_A right",
+            "losses": "only the rival right",
+            "p_holm": "p, corrected",
+        }
+        widgets.table(tests.rename(columns=names), kind="tests")
+
+
+def _side_by_side(result: Comparison) -> None:
+    def draw(view: str, reading: str) -> None:
+        widgets.chart(plot.comparison(result, view=view), reading, f"compared-{view}")
+
+    draw("boundaries", readings.boundaries(result))
+    draw("matrices", readings.matrices(result))
+    draw("margins", readings.rescaled_margins(result))
+    left, right = st.columns(2, gap="medium")
+    with left:
+        draw("goodness", readings.goodness(result))
+    with right:
+        draw("sparsity", readings.sparsity(result))

@@ -1,0 +1,117 @@
+"""The Explore page."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from goodsim import plot
+from goodsim.analysis import readings
+from goodsim.analysis.methods import LMNN_RAW, PLAIN
+from goodsim.analysis.runs import Run, run_stages
+from goodsim.analysis.scores import linear_score
+from goodsim.analysis.stages import Stages
+from goodsim.errors import DataError
+from goodsim.text import count, number, percent
+from goodsim.ui import state, widgets
+from goodsim.ui.page import open_page
+from goodsim.ui.sidebar import sidebar
+
+
+def explore() -> None:
+    if drawn := draw_run():
+        _rivals(*drawn)  # last, so that nothing waits for it
+
+
+def draw_run() -> tuple[Stages, Any] | None:
+    """Everything but the line on the rivals, whose place is returned."""
+    open_page("Explore", "What do σ, β, γ, τ and λ do to the learned similarity?")
+    stages = state.current_stages()
+    try:
+        with st.spinner("Learning A…", show_time=True):
+            result = run_stages(stages)
+    except DataError as error:
+        sidebar({})
+        st.error(widgets.without_markdown(str(error)))
+        return None
+    sidebar(result.idle_sliders)
+    _headline(result)
+    rivals = st.empty()
+    widgets.paragraph("Fitting K_I and LMNN on the same split…", "rivals", rivals)
+    widgets.warnings(result.notes)
+    _views(result)
+    return stages, rivals
+
+
+def _headline(result: Run) -> None:
+    shortfall = "mean shortfall from γ"
+    figures = [
+        (
+            "Test accuracy",
+            percent(result.accuracy.value),
+            f"95 % interval: {result.accuracy.interval}",
+        ),
+        ("Training loss ε̂", number(round(result.training_epsilon, 4)), shortfall),
+        ("Test loss ε̂", number(round(result.test_epsilon, 4)), shortfall),
+        ("Landmarks", str(result.n_landmarks), f"of {len(result.landmarks.rows)} training rows"),
+        ("Regularisation ρ", number(result.rho, 2), "β, γ and τ in one"),
+        (
+            "Variance captured",
+            percent(result.variance_captured),
+            "no kernel: all of it"
+            if result.settings.kernel == "none"
+            else f"by {count(result.n_components, 'component')}",
+        ),
+    ]
+    cards = "".join(
+        f"<div><dt>{name}</dt><dd><b>{value}</b><small>{detail}</small></dd></div>"
+        for name, value, detail in figures
+    )
+    st.html(f'<dl class="gs-figures">{cards}</dl>')
+
+
+def _views(result: Run) -> None:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        widgets.chart(plot.decision(result), readings.decision(result), "decision")
+    with right:
+        widgets.chart(plot.matrix(result), readings.matrix(result), "matrix")
+
+    left, right = st.columns(2, gap="medium")
+    with left, st.container(key="margins"):
+        overlay = st.toggle("Overlay K_I", key="overlay", persist_state="session")
+        figure = plot.margins(result, overlay=overlay)
+        widgets.chart(figure, readings.margins(result, overlay=overlay), "margins")
+        widgets.table(_margin_shares(result), kind="shares")
+    with right:
+        widgets.chart(plot.landmarks(result), readings.landmarks(result), "landmarks")
+        st.html(
+            '<p class="gs-reading"><b>The landmarks, as rows of the table</b> (counted from 0)</p>'
+        )
+        widgets.table(result.landmarks.table.map(_cell), kind="landmarks")
+
+
+def _cell(value: object) -> str:
+    if pd.isna(value):
+        return "missing"
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def _margin_shares(result: Run) -> pd.DataFrame:
+    shares = result.margins.shares()
+    rows = [
+        f"{result.classes[int(sign > 0)]}, {'test' if is_test else 'training'}"
+        for is_test, sign in shares.index
+    ]
+    return shares.map(percent).set_axis(rows).reset_index(names="class and rows")
+
+
+def _rivals(stages: Stages, place: Any) -> None:
+    parts = []
+    for method in (PLAIN, LMNN_RAW):
+        score = linear_score(stages, method)
+        size = count(score.size or 0, "landmark")
+        parts.append(f"{method} {percent(score.accuracy.value)} with {size}")
+    how = "the slider's λ" if stages.settings.tie_lam else "its own λ, chosen on training rows"
+    words = f"On the same split: {'; '.join(parts)}. Each has {how}."
+    widgets.paragraph(words, "rivals", place)

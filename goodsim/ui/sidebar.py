@@ -1,0 +1,126 @@
+"""The controls that every page shares."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from goodsim import rules
+from goodsim.analysis.knobs import KNOBS, Knob
+from goodsim.datasets.catalog import CATALOG
+from goodsim.text import number
+from goodsim.ui import state
+from goodsim.ui.widgets import bound, markup, paragraph, setting
+
+MAX_ROWS = 1500
+COMPONENTS = (None, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 64, 96, 128, 192, 256)
+
+
+def sidebar(idle: Mapping[str, str]) -> None:
+    """`idle` says, for each slider that has stopped mattering, why."""
+    with st.sidebar:
+        _dataset_and_seed()
+        for name, knob in KNOBS.items():
+            _slider(name, knob, idle.get(name, ""))
+        with st.expander("The data"):
+            _data_options()
+        with st.expander("Kernel and solver"):
+            _model_options()
+        st.button("Reset to defaults", on_click=state.reset, width="stretch")
+
+
+def _dataset_and_seed() -> None:
+    left, right = st.columns([3, 2])
+    left.selectbox(
+        "Dataset",
+        list(CATALOG),
+        format_func=lambda name: CATALOG[name].title,
+        **bound("dataset", state.current().dataset, state.choose_dataset),
+    )
+    right.number_input(
+        "Seed",
+        min_value=0,
+        max_value=2**32 - 1,
+        help="Draws the 70/30 split into training and test rows, and the reasonable points.",
+        **setting("seed"),
+    )
+
+
+def _slider(name: str, knob: Knob, idle: str) -> None:
+    stops = sorted({*knob.stops, getattr(state.current().settings, name)})
+    low, high = (100 * bisect_left(stops, end) / (len(stops) - 1) for end in knob.paper)
+    paper = " to ".join(dict.fromkeys(map(number, knob.paper)))
+    with st.container(key=f"knob-{name}", gap=None):
+        st.select_slider(knob.label, stops, format_func=number, **setting(name))
+        st.html(
+            f'<div class="gs-paper"><i style="left:{low:.2f}%;right:{100 - high:.2f}%"></i>'
+            f"<span>→ {knob.changes}</span></div>"
+            f'<p class="gs-meaning">{markup(knob.meaning)} <span>Paper: {paper}</span></p>'
+            + (f'<p class="gs-idle" role="status">{markup(idle)}</p>' if idle else "")
+        )
+
+
+def _option(name: str) -> dict[str, Any]:
+    value = state.current().options[name]
+    return bound(f"data-{name}", value, lambda new: state.change_options(**{name: new}))
+
+
+def _data_options() -> None:
+    choice = state.current()
+    paragraph(CATALOG[choice.dataset].about)
+    if not choice.options:
+        return
+    st.slider("Rows", 20, MAX_ROWS, step=20, **_option("size"))
+    st.slider("Noise", 0.0, 1.0, step=0.01, **_option("noise"))
+    if "balance" in choice.options:
+        st.slider("Share of the second class", 0.05, 0.95, step=0.05, **_option("balance"))
+    st.number_input("Seed of the points", 0, 2**32 - 1, **_option("seed"))
+
+
+def _model_options() -> None:
+    settings = state.current().settings
+    st.radio(
+        "Kernel", rules.KERNELS, format_func=str.capitalize, horizontal=True, **setting("kernel")
+    )
+    st.select_slider(
+        "Components",
+        sorted({count or 0 for count in (*COMPONENTS, settings.n_components)}),
+        format_func=lambda count: str(count or "auto"),
+        help="How many kernel principal components describe a row. Auto is three for each "
+        "attribute, and at least 8.",
+        disabled=settings.kernel == "none",
+        **bound(
+            "n_components",
+            settings.n_components or 0,
+            lambda count: state.change_settings(n_components=count or None),
+        ),
+    )
+    st.radio(
+        "Scaling",
+        rules.SCALINGS,
+        format_func=str.capitalize,
+        horizontal=True,
+        help="How rows are brought into the unit ball. Sphere adds a constant, which acts as an "
+        "intercept, and gives each row length 1. Box scales each component to the same range, "
+        "and needs a much smaller β.",
+        **setting("scaling"),
+    )
+    st.toggle(
+        "Limit the norm: ‖A‖ ≤ 1",
+        help="The paper's theory assumes this limit on the Frobenius norm, but its program does "
+        "not enforce it.",
+        **bound(
+            "max_norm",
+            settings.max_norm is not None,
+            lambda on: state.change_settings(max_norm=1.0 if on else None),
+        ),
+    )
+    st.radio(
+        "Solver",
+        rules.SOLVERS,
+        horizontal=True,
+        help="Auto uses the optimum's rank-one form, and takes milliseconds. cvxpy solves for "
+        "every entry of A, as the paper writes it, and takes seconds.",
+        **setting("solver"),
+    )

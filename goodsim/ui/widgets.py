@@ -1,0 +1,76 @@
+"""Widgets that show a value kept elsewhere, and text that stays text."""
+
+import html
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from goodsim.plot._theme import typeset
+from goodsim.ui import state
+
+CHART_CONFIG = {
+    "displaylogo": False,
+    "modeBarButtons": [["toImage", "resetScale2d"]],
+    "toImageButtonOptions": {"scale": 2},
+}
+
+
+def bound(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
+    """A widget's arguments, so that it shows `value` and hands a new one to `store`."""
+    # Writing an unchanged value would pull back a thumb that has moved on since.
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {
+        "key": key,
+        "on_change": lambda: store(st.session_state[key]),
+        "persist_state": "session",
+    }
+
+
+def setting(name: str) -> dict[str, Any]:
+    value = getattr(state.current().settings, name)
+    return bound(name, value, lambda new: state.change_settings(**{name: new}))
+
+
+def markup(words: str) -> str:
+    return typeset(html.escape(words))
+
+
+def paragraph(words: str, kind: str = "reading", place: Any = st) -> None:
+    """`kind` is a class in style.css."""
+    place.html(f'<p class="gs-{kind}">{markup(words)}</p>')
+
+
+def without_markdown(words: str) -> str:
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", words)
+
+
+def warnings(notes: Iterable[str], place: Any = st) -> None:
+    """Always one element, so that what follows keeps its place and is not drawn anew."""
+    lines = "".join(f'<p class="gs-warning" role="status">{markup(note)}</p>' for note in notes)
+    if lines:
+        place.html(lines)
+    else:
+        place.empty()
+
+
+def chart(figure: go.Figure, reading: str, key: str) -> None:
+    with st.container(key=f"view-{key}", gap=None):
+        st.plotly_chart(figure, theme=None, config=CHART_CONFIG, key=f"chart-{key}", alt=reading)
+        paragraph(reading)
+
+
+def table(frame: pd.DataFrame, place: Any = st, kind: str = "") -> None:
+    """A small table of text cells."""
+
+    def row(cells: Iterable[object], tag: str) -> str:
+        return f"<tr>{''.join(f'<{tag}>{markup(str(cell))}</{tag}>' for cell in cells)}</tr>"
+
+    body = "".join(row(cells, "td") for cells in frame.itertuples(index=False))
+    head = row(frame.columns, "th")
+    rows = f"<thead>{head}</thead><tbody>{body}</tbody>"
+    place.html(f'<div class="gs-table {kind}"><table>{rows}</table></div>')

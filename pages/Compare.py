@@ -1,0 +1,5 @@
+"""The Compare page."""
+
+from goodsim.ui.compare import compare
+
+compare()

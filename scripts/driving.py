@@ -1,0 +1,148 @@
+"""Serving the app on loopback and driving it in Chromium, for tests, screenshots and benchmarks."""
+
+import http.client
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
+
+ROOT = Path(__file__).resolve().parent.parent
+STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py")
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+PATIENCE_MS = 120_000
+
+# Counts finished runs of the script, since a quick one can come and go between two looks.
+_COUNT_RUNS = """
+window.finishedRuns = 0;
+new MutationObserver(changes => {
+  for (const change of changes) if (change.oldValue === "running") window.finishedRuns++;
+}).observe(document, {
+  subtree: true, attributeOldValue: true, attributeFilter: ["data-test-script-state"],
+});
+"""
+_SETTLED = """before => window.finishedRuns > before
+  && document.querySelector("[data-test-script-state=notRunning]")
+  && !document.querySelector("[data-stale=true], [data-testid=stSkeleton]")
+  && [...document.querySelectorAll("[data-testid=stPlotlyChart]")].every(
+    chart => chart.querySelector(".gtitle"))"""
+
+
+def find_browser() -> str | None:
+    return os.environ.get("GOODSIM_BROWSER") or next(
+        filter(None, map(shutil.which, BROWSERS)), None
+    )
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        flags = ["--disable-gpu", "--disable-background-networking", "--disable-quic"]
+        yield playwright.chromium.launch(executable_path=find_browser(), args=flags)
+
+
+@contextmanager
+def serve(command: Sequence[str] = STREAMLIT, folder: Path = ROOT) -> Iterator[str]:
+    """The address of a new server. A traceback in its log is an error."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    flags = ["--server.port", str(port), "--server.headless", "true"]
+    with tempfile.TemporaryFile() as log:
+        server = subprocess.Popen([*command, *flags], cwd=folder, stdout=log, stderr=log)
+        try:
+            deadline = time.monotonic() + PATIENCE_MS / 1000
+            while not _is_up(port) and server.poll() is None and time.monotonic() < deadline:
+                time.sleep(0.1)
+            if started := _is_up(port):
+                yield f"http://127.0.0.1:{port}"
+        finally:
+            server.kill()
+            server.wait()
+        log.seek(0)
+        printed = log.read().decode(errors="replace")
+        if not started or "Traceback" in printed:
+            raise RuntimeError(f"The server failed:\n{printed}")
+
+
+def _is_up(port: int) -> bool:
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=5)
+    try:
+        connection.request("GET", "/_stcore/health")
+        return connection.getresponse().status == 200
+    except OSError:
+        return False
+    finally:
+        connection.close()
+
+
+class Visitor:
+    """One person at a 1366 × 768 screen. Each action returns once the page has settled."""
+
+    def __init__(self, browser: Browser, address: str, **context: Any) -> None:
+        options: dict[str, Any] = {"viewport": {"width": 1366, "height": 768}} | context
+        self.page: Page = browser.new_page(**options)
+        self.page.set_default_timeout(PATIENCE_MS)
+        self.requests: list[str] = []
+        self.script_errors: list[str] = []
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("websocket", lambda connection: self.requests.append(connection.url))
+        self.page.on("pageerror", lambda error: self.script_errors.append(str(error)))
+        self.page.add_init_script(_COUNT_RUNS)
+        self.page.goto(address)
+        self.page.wait_for_function(_SETTLED, arg=0)
+
+    @contextmanager
+    def rerun(self) -> Iterator[None]:
+        before = self.page.evaluate("window.finishedRuns")
+        yield
+        self.page.wait_for_function(_SETTLED, arg=before)
+
+    def go(self, page: str) -> None:
+        with self.rerun():
+            self.page.get_by_role("link", name=page, exact=True).click()
+
+    def choose(self, key: str, option: str) -> None:
+        self.widget(key).get_by_role("combobox").click()
+        with self.rerun():
+            self.page.get_by_role("option", name=option, exact=True).click()
+
+    def click(self, words: str) -> None:
+        with self.rerun():
+            self.page.get_by_text(words, exact=True).click()
+
+    def unfold(self, title: str) -> None:
+        self.page.locator("summary", has_text=title).click()
+
+    def widget(self, key: str) -> Locator:
+        return self.page.locator(f".st-key-{key}")
+
+    def slide(self, key: str, press: str) -> None:
+        """`press` is a key, such as Home, End or ArrowRight."""
+        slider = self.widget(key).get_by_role("slider")
+        end = {"Home": "min", "End": "max"}.get(press)
+        if end is None or slider.input_value() != slider.get_attribute(end):
+            with self.rerun():
+                slider.press(press)
+
+    def value(self, key: str) -> str | None:
+        return self.widget(key).get_by_role("slider").get_attribute("aria-valuetext")
+
+    def text(self, selector: str = "[data-testid=stMain]") -> str:
+        return " ".join(self.page.locator(selector).all_text_contents())
+
+    def charts(self) -> dict[str, str]:
+        """Each chart's data as drawn, by its key."""
+        return self.page.evaluate("""() => Object.fromEntries(
+          [...document.querySelectorAll(".js-plotly-plot")].map(chart => [
+            chart.closest("[class*=st-key-chart-]").className.match(/st-key-chart-(\\S+)/)[1],
+            JSON.stringify(chart.data),
+          ]))""")
