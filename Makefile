@@ -7,7 +7,7 @@ run: .venv/.run
 	$(BIN)/streamlit run app.py $(ARGS)
 
 test: .venv/.test
-	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -24,7 +24,7 @@ test-oldest: .venv/.run
 	$(BIN)/pip install -q uv
 	$(BIN)/uv venv -q --clear --seed --python $(PYTHON) .venv-oldest
 	$(BIN)/uv pip install -q --python .venv-oldest --resolution lowest-direct -e ".[test]"
-	.venv-oldest/bin/pytest -n 2 --dist loadgroup $(ARGS)
+	.venv-oldest/bin/pytest -n 2 --dist worksteal $(ARGS)
 
 bench: .venv/.run .venv-peers/.installed
 	$(BIN)/python -m benchmarks --peers .venv-peers/bin/python $(ARGS)

@@ -23,10 +23,11 @@ class Rule:
 
 
 def number(wanted: str, accepts: Callable[[Any], bool]) -> Rule:
-    return Rule(
-        wanted,
-        lambda value: isinstance(value, Real) and not isinstance(value, bool) and accepts(value),
-    )
+    def accepts_number(value: Any) -> bool:
+        plain = value.item() if isinstance(value, np.generic) else value
+        return isinstance(plain, Real) and not isinstance(plain, bool) and accepts(plain)
+
+    return Rule(wanted, accepts_number)
 
 
 def whole_number(low: int, high: float = math.inf) -> Rule:

@@ -5,7 +5,6 @@ import numpy as np
 from goodsim.analysis.comparison import GAMMAS, Comparison
 from goodsim.analysis.methods import LEARNED, LINEAR, PLAIN
 from goodsim.analysis.runs import Run
-from goodsim.analysis.views import ON_THE_MARGIN
 from goodsim.text import count, listing, number, percent
 
 
@@ -31,11 +30,8 @@ def matrix(run: Run) -> str:
 
 
 def margins(run: Run, *, overlay: bool) -> str:
-    view = run.margins
-    learned, plain = view.learned[view.is_test], view.plain[view.is_test]
     short, wrong, plain_wrong = (
-        percent(float(np.mean(rows)), 0)
-        for rows in (learned < 1 - ON_THE_MARGIN, learned < 0, plain < 0)
+        percent(share, 0) for share in run.margins.shares(run.margins.is_test)
     )
     reading = f"Test rows: {short} fall short of γ, and {wrong} are below 0"
     return reading + (f"; {plain_wrong} under K_I, scaled alike." if overlay else ".")

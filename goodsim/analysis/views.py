@@ -100,16 +100,13 @@ class MarginView:
     signs: Floats
     is_test: Bools
 
-    def shares(self) -> pd.DataFrame:
-        """By rows (training, test) and sign: the shares below γ and below 0."""
-        frame = pd.DataFrame(
-            {
-                "below γ": self.learned < 1 - ON_THE_MARGIN,
-                "below 0": self.learned < 0,
-                "K_I below 0": self.plain < 0,
-            }
+    def shares(self, rows: Bools) -> tuple[float, float, float]:
+        """Of these rows, the shares below γ, below 0, and below 0 under K_I."""
+        learned, plain = self.learned[rows], self.plain[rows]
+        short, wrong, plain_wrong = np.mean(
+            [learned < 1 - ON_THE_MARGIN, learned < 0, plain < 0], axis=1
         )
-        return frame.groupby([self.is_test, self.signs]).mean()
+        return short, wrong, plain_wrong
 
 
 def margin_view(stages: Stages) -> MarginView:

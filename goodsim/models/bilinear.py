@@ -12,7 +12,6 @@ from goodsim.models.validation import (
     TwoClassesMixin,
     encode_signs,
     new_rows,
-    row_weights,
     signs_among,
     training_rows,
 )
@@ -41,8 +40,6 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
     solver : {"auto", "cvxpy"}, default="auto"
         "auto" uses the optimum's rank-one form. "cvxpy" solves for every entry of A, far more
         slowly, and inaccurately when βγ² is tiny.
-    class_weight : dict, "balanced" or None, default=None
-        Multiplies each class's loss.
     random_state : int, RandomState or None, default=None
         Draws the reasonable points.
 
@@ -69,7 +66,6 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         tau: float = 1.0,
         max_norm: float | None = None,
         solver: str = "auto",
-        class_weight: Any = None,
         random_state: Any = None,
     ) -> None:
         self.beta = beta
@@ -77,14 +73,16 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         self.tau = tau
         self.max_norm = max_norm
         self.solver = solver
-        self.class_weight = class_weight
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn A from rows of two classes."""
+        return self._fit(X, y, None)
+
+    def _fit(self, X: Any, y: Any, weights: Floats | None) -> Self:
         rows = training_rows(self, X)
         self.classes_, signs = encode_signs(rows, y)
-        weights = row_weights(self.class_weight, self.classes_, signs)
+        weights = np.ones(len(rows)) if weights is None else weights
         reasonable = reasonable_points(signs, self.tau, check_random_state(self.random_state))
         problem = GoodnessProblem(
             rows, signs, weights, reasonable, self.beta, self.gamma, self.max_norm

@@ -14,7 +14,6 @@ from goodsim.models.validation import (
     encode_signs,
     label_array,
     new_rows,
-    row_weights,
     training_rows,
 )
 from goodsim.solvers.arrays import Floats
@@ -32,8 +31,6 @@ class LandmarkClassifier(TwoClassesMixin, ClassifierMixin, BaseEstimator):
         Anything with `fit(X, y)` and `similarity(X, Y)`. A clone of it is fitted.
     lam : float, default=1.0
         The price λ of weight on landmarks. Higher is sparser.
-    class_weight : dict, "balanced" or None, default=None
-        Multiplies each class's loss.
 
     Attributes
     ----------
@@ -46,19 +43,24 @@ class LandmarkClassifier(TwoClassesMixin, ClassifierMixin, BaseEstimator):
     objective_ : float
     """
 
-    def __init__(self, similarity: Any, *, lam: float = 1.0, class_weight: Any = None) -> None:
+    def __init__(self, similarity: Any, *, lam: float = 1.0) -> None:
         self.similarity = similarity
         self.lam = lam
-        self.class_weight = class_weight
 
     def fit(self, X: Any, y: Any, landmarks: Any = None) -> Self:
         """Fit the similarity, then α. `landmarks` are unlabelled candidates; by default, X."""
+        return self._fit(X, y, landmarks, None)
+
+    def _fit(self, X: Any, y: Any, landmarks: Any, weights: Floats | None) -> Self:
+        """Weights are SLLC's, whose similarity takes them too."""
         rows = training_rows(self, X)
         labels = label_array(rows, y)
         self.classes_, signs = encode_signs(rows, labels)
-        weights = row_weights(self.class_weight, self.classes_, signs)
         self.similarity_ = clone(self.similarity, safe=False)
-        self.similarity_.fit(rows, labels)
+        if weights is None:
+            self.similarity_.fit(rows, labels)
+        else:
+            self.similarity_._fit(rows, labels, weights)
         candidates = rows if landmarks is None else new_rows(self, landmarks)
 
         problem = landmark_problem(self.similarity_, rows, signs, candidates, weights)

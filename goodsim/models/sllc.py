@@ -14,6 +14,7 @@ from goodsim.models.validation import (
     encode_signs,
     label_array,
     new_rows,
+    row_weights,
     training_rows,
 )
 from goodsim.solvers.arrays import Floats
@@ -32,8 +33,10 @@ class SLLC(TwoClassesMixin, ClassifierMixin, BaseEstimator):
         As in `KernelEmbedding`.
     beta, gamma, tau, max_norm, solver, random_state
         As in `BilinearSimilarity`.
-    lam, class_weight
-        As in `LandmarkClassifier`. The class weights apply to learning A too.
+    lam
+        As in `LandmarkClassifier`.
+    class_weight : dict, "balanced" or None, default=None
+        Multiplies each class's loss, in learning both A and α.
 
     Attributes
     ----------
@@ -77,12 +80,13 @@ class SLLC(TwoClassesMixin, ClassifierMixin, BaseEstimator):
         """Learn the embedding, A and α from rows of two classes."""
         rows = training_rows(self, X, raw=True)
         labels = label_array(rows, y)
-        self.classes_, _ = encode_signs(rows, labels)
+        self.classes_, signs = encode_signs(rows, labels)
+        weights = row_weights(self.class_weight, self.classes_, signs)
         self.embedding_ = configured(KernelEmbedding, self).set_output(transform="default")
-        classifier = LandmarkClassifier(
-            configured(BilinearSimilarity, self), lam=self.lam, class_weight=self.class_weight
-        )
-        self.estimators_ = [classifier.fit(self.embedding_.fit_transform(rows), labels)]
+        classifier = LandmarkClassifier(configured(BilinearSimilarity, self), lam=self.lam)
+        self.estimators_ = [
+            classifier._fit(self.embedding_.fit_transform(rows), labels, None, weights)
+        ]
         self.n_landmarks_ = len(classifier.landmark_indices_)
         return self
 

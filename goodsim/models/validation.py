@@ -76,12 +76,16 @@ def _name_text_column(X: Any) -> None:
 def label_array(X: Any, y: Any) -> np.ndarray:
     if y is None:
         raise DataError("This estimator requires y to be passed, but the target y is None.")
-    # An array made from a mixed list would turn NaN into the text "nan".
+    # An array made from a mixed list would turn NaN and numbers into text.
     given = np.asarray(y, dtype=object) if isinstance(y, list | tuple) else np.asarray(y)
     if given.ndim and pd.isna(given).any():
         row = int(np.argwhere(pd.isna(given))[0][0])
         raise DataError(f"The label of row {row} is missing (NaN). Leave out unlabelled rows.")
-    labels = column_or_1d(np.asarray(y), warn=True)
+    plain = np.asarray(y)
+    became_text = plain.dtype.kind == "U" and not all(
+        isinstance(label, str) for label in given.flat
+    )
+    labels = column_or_1d(given if became_text else plain, warn=True)
     check_consistent_length(X, labels)
     if labels.dtype.kind == "f" and np.isinf(labels).any():
         raise DataError(f"The label of row {np.argmax(np.isinf(labels))} is infinite. Correct it.")

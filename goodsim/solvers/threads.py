@@ -1,8 +1,7 @@
-"""Small problems run faster on one BLAS thread, and give the same bits on any core count."""
+"""Small problems run faster on one BLAS thread."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 
 import scipy.linalg  # noqa: F401  (loads SciPy's BLAS before the controller looks for it)
@@ -10,27 +9,16 @@ from threadpoolctl import ThreadpoolController
 
 SMALL_CELLS = 2_000_000
 
-_lock = threading.Lock()
-_holders = 0
-_limit = ExitStack()
 _controller = cache(ThreadpoolController)
 
 
-@contextmanager
-def one_thread_if_small(cells: int = 0) -> Iterator[None]:
-    """The limit holds for the whole process, so the last thread to leave lifts it."""
-    global _holders
-    if cells > SMALL_CELLS:
-        yield
-        return
-    with _lock:
-        if _holders == 0:
-            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
-        _holders += 1
-    try:
-        yield
-    finally:
-        with _lock:
-            _holders -= 1
-            if _holders == 0:
-                _limit.close()
+def one_thread_if_small(cells: int) -> AbstractContextManager[object]:
+    """The limit holds for the whole process, so only the main thread sets and lifts it."""
+    if cells > SMALL_CELLS or threading.current_thread() is not threading.main_thread():
+        return nullcontext()
+    return _controller().limit(limits=1, user_api="blas")
+
+
+def one_thread_for_good() -> None:
+    """For a server, whose visitors each have a thread already."""
+    _controller().limit(limits=1, user_api="blas")

@@ -88,7 +88,12 @@ def _views(result: Run) -> None:
         st.html(
             '<p class="gs-reading"><b>The landmarks, as rows of the table</b> (counted from 0)</p>'
         )
-        widgets.table(result.landmarks.table.map(_cell), kind="landmarks")
+        widgets.table(_as_text(result.landmarks.table), kind="landmarks")
+
+
+def _as_text(table: pd.DataFrame) -> pd.DataFrame:
+    cells = [list(map(_cell, row)) for row in table.to_numpy(object)]
+    return pd.DataFrame(cells, columns=table.columns, dtype=object)
 
 
 def _cell(value: object) -> str:
@@ -98,12 +103,16 @@ def _cell(value: object) -> str:
 
 
 def _margin_shares(result: Run) -> pd.DataFrame:
-    shares = result.margins.shares()
-    rows = [
-        f"{result.classes[int(sign > 0)]}, {'test' if is_test else 'training'}"
-        for is_test, sign in shares.index
-    ]
-    return shares.map(percent).set_axis(rows).reset_index(names="class and rows")
+    view = result.margins
+    return pd.DataFrame(
+        [
+            (f"{name}, {part}", *map(percent, view.shares(rows)))
+            for part, in_part in (("training", ~view.is_test), ("test", view.is_test))
+            for name, sign in zip(result.classes, (-1, 1), strict=True)
+            if (rows := in_part & (view.signs == sign)).any()
+        ],
+        columns=["class and rows", "below γ", "below 0", "below 0 under K_I"],
+    )
 
 
 def _rivals(stages: Stages, place: Any) -> None:

@@ -10,6 +10,7 @@ from goodsim.analysis.settings import Settings
 from goodsim.analysis.stages import Stages
 from goodsim.datasets.catalog import CATALOG, load_dataset
 from goodsim.datasets.dataset import Dataset
+from goodsim.solvers.threads import one_thread_for_good
 
 FIRST_DATASET = "moons"
 
@@ -52,6 +53,7 @@ def reset() -> None:
 
 @st.cache_resource(show_spinner=False)
 def shared_cache() -> WorkCache:
+    one_thread_for_good()
     return WorkCache()
 
 

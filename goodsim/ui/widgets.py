@@ -68,9 +68,9 @@ def table(frame: pd.DataFrame, place: Any = st, kind: str = "") -> None:
     """A small table of text cells."""
 
     def row(cells: Iterable[object], tag: str) -> str:
-        return f"<tr>{''.join(f'<{tag}>{markup(str(cell))}</{tag}>' for cell in cells)}</tr>"
+        return f"<tr>{''.join(f'<{tag}>{html.escape(str(cell))}</{tag}>' for cell in cells)}</tr>"
 
-    body = "".join(row(cells, "td") for cells in frame.itertuples(index=False))
+    body = "".join(row(cells, "td") for cells in frame.to_numpy(object))
     head = row(frame.columns, "th")
     rows = f"<thead>{head}</thead><tbody>{body}</tbody>"
-    place.html(f'<div class="gs-table {kind}"><table>{rows}</table></div>')
+    place.html(f'<div class="gs-table {kind}"><table>{typeset(rows)}</table></div>')

@@ -1,0 +1,26 @@
+import pytest
+
+from scripts.driving import Visitor, serve
+
+
+@pytest.fixture(scope="module")
+def address(browser):
+    with serve() as served:
+        yield served
+
+
+@pytest.fixture
+def visit(browser, address):
+    """Opens pages. No page may raise a script error, or ask another host for anything."""
+    visitors = []
+
+    def open_page(path="", server=address, **context):
+        visitors.append((Visitor(browser, f"{server}/{path}", **context), server))
+        return visitors[-1][0]
+
+    yield open_page
+    for visitor, server in visitors:
+        visitor.page.context.close()
+        own = (server, server.replace("http", "ws"), "data:", "blob:")
+        assert [url for url in visitor.requests if not url.startswith(own)] == []
+        assert visitor.script_errors == []

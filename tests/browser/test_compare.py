@@ -1,0 +1,45 @@
+from goodsim import compare, load_dataset
+from scripts.driving import serve
+
+
+def test_a_cold_deep_link(visit):
+    with serve() as cold:
+        visitor = visit("Compare", server=cold)
+        verdict = compare(load_dataset("moons")).verdict
+        assert visitor.text(".gs-verdict") == verdict.replace("K_", "K")
+        assert visitor.page.locator(".scores tbody tr").count() == 12
+        assert len(visitor.charts()) == 6
+        assert "flatter" in visitor.text()
+        visitor.go("Explore")
+        assert "Test accuracy" in visitor.text(".gs-figures")
+
+
+def test_settings_survive_a_change_of_page_and_reach_no_one_else(visit):
+    visitor = visit()
+    visitor.choose("dataset", "Breast")
+    visitor.slide("beta", "PageDown")
+    beta, accuracy = visitor.value("beta"), visitor.text(".gs-figures b >> nth=0")
+    visitor.go("Compare")
+    assert visitor.value("beta") == beta != "1"
+    assert visitor.text(".scores tbody td >> nth=1") == accuracy
+    visitor.unfold("Options")
+    visitor.slide("lmnn_n_neighbors", "Home")
+    visitor.slide("tau", "Home")
+    visitor.go("Explore")
+    assert (visitor.value("beta"), visitor.value("tau")) == (beta, "0.01")
+    assert "of 489 training rows" in visitor.text()
+    visitor.go("Compare")
+    visitor.unfold("Options")
+    assert visitor.value("lmnn_n_neighbors") == "1"
+    assert visit().value("beta") == "1"
+
+
+def test_lmnn_options_and_tied_lam(visit):
+    visitor = visit("Compare")
+    before = visitor.charts()["compared-matrices"]
+    visitor.unfold("Options")
+    visitor.slide("lmnn_push_weight", "Home")
+    assert visitor.charts()["compared-matrices"] != before
+    visitor.click("Tie every method's λ to the slider")
+    visitor.slide("lam", "End")
+    assert visitor.text(".scores td:nth-child(4)").split()[:4] == ["0"] * 4

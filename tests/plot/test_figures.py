@@ -1,0 +1,73 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from goodsim import Dataset, Settings, compare, load_dataset, plot, run
+from tests.samples import HOSTILE_TEXT, blobs
+
+VIEWS = ("accuracy", "boundaries", "matrices", "margins", "goodness", "sparsity")
+MOONS = load_dataset("moons", size=120)
+
+
+def every_figure(data, settings=None):
+    result, compared = run(data, settings), compare(data, settings)
+    figures = [plot.decision(result), plot.matrix(result), plot.margins(result, overlay=True)]
+    return [*figures, plot.landmarks(result), *(plot.comparison(compared, view=v) for v in VIEWS)]
+
+
+def named(figure, name):
+    return [trace for trace in figure.data if trace.name == name]
+
+
+def test_marks_are_the_results_numbers():
+    result = run(MOONS, Settings(tau=0.25))
+    decision, (cells,) = plot.decision(result), named(plot.matrix(result), "A")
+    assert sum(len(trace.x) for trace in named(decision, "reasonable point")) == 21
+    assert len(named(decision, "mistakes")[0].x) == result.decision.is_mistake.sum()
+    assert named(decision, "landmarks")[0].x == MOONS.X["x1"][result.landmarks.table["row"][0]]
+    np.testing.assert_allclose(cells.z, result.matrix.A, rtol=1e-6)
+    assert cells.zmin == -cells.zmax
+    assert [sum(bars.customdata) for bars in plot.margins(result).data] == pytest.approx([1] * 4)
+
+
+@pytest.mark.parametrize("name", ["moons", "pima"])
+@pytest.mark.parametrize("draw", [plot.decision, plot.matrix, plot.margins, plot.landmarks])
+def test_axes_hold_still(name, draw):
+    def ranges(**changes):
+        layout = draw(run(load_dataset(name), Settings(**changes))).layout
+        return [layout[key].range for key in layout if key[1:5] == "axis"]
+
+    assert ranges() == ranges(sigma=0.3, beta=1e-5, gamma=0.1, tau=0.1, lam=30)
+
+
+def test_users_text_stays_text():
+    X, signs = blobs(40, 2)
+    data = Dataset(pd.DataFrame(X, columns=HOSTILE_TEXT), np.where(signs > 0, *HOSTILE_TEXT))
+    figures = every_figure(data)
+    assert figures[0].layout.xaxis.title.text == "&lt;b&gt;x&lt;/b&gt;"
+    for figure in figures:
+        assert not any(text in repr(figure.to_dict()) for text in ("<b>x</b>", "$a$", "(y) %{x}"))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        Dataset(blobs(30, 1)[0], blobs(30, 1)[1]),
+        Dataset(blobs(20)[0], [0] * 19 + [1]),
+        Dataset(np.tile([[0, 0], [1, 1]], (20, 1)), [0, 0, 1, 1] * 10),
+        Dataset(np.column_stack([np.arange(12), np.full(12, np.nan)]), np.arange(12) > 5),
+    ],
+    ids=["one column", "a class of one", "no signal", "an empty column"],
+)
+@pytest.mark.parametrize("lam", [1, 1e4])
+def test_awkward_tables_are_drawn(data, lam):
+    for figure in every_figure(data, Settings(lam=lam, tie_lam=lam > 1)):
+        assert figure.layout.title.text
+        assert "nan" not in figure.layout.to_json().lower()
+
+
+def test_refusals():
+    with pytest.raises(TypeError, match=r"goodsim\.compare"):
+        plot.comparison(run(MOONS))
+    with pytest.raises(ValueError, match="'boundaries'"):
+        plot.comparison(compare(MOONS), view="pie")

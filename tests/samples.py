@@ -1,0 +1,26 @@
+"""Rows that several test modules use."""
+
+from functools import cache
+
+import numpy as np
+from sklearn.model_selection import train_test_split
+
+from goodsim import KernelEmbedding, load_dataset
+
+HOSTILE_TEXT = ("<b>x</b>", "$a$ [x](y) %{x}")
+
+
+def blobs(n_rows=60, width=4, seed=0, apart=1.0):
+    """Overlapping classes of −1 and +1, in the unit ball."""
+    random = np.random.RandomState(seed)
+    signs = np.where(np.arange(n_rows) % 5 < 2, 1.0, -1.0)
+    X = random.standard_normal((n_rows, width))
+    X[:, 0] += apart * signs
+    return X / np.linalg.norm(X, axis=1).max(), signs
+
+
+@cache
+def embedded(name):
+    data = load_dataset(name)
+    X, _, y, _ = train_test_split(data.X, data.y.to_numpy(), test_size=0.3, random_state=0)
+    return KernelEmbedding().fit_transform(X), np.where(y == max(y), 1.0, -1.0)

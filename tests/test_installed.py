@@ -1,0 +1,35 @@
+import subprocess
+import sys
+import sysconfig
+import venv
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from scripts.driving import ROOT, Visitor, serve
+
+pytestmark = pytest.mark.installed
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_goodsim_app_serves_from_outside_the_checkout(browser, tmp_path, source):
+    requirement = f"git+{ROOT.as_uri()}"
+    if source == "wheel":
+        build = [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, ROOT]
+        subprocess.run(build, check=True)
+        (requirement,) = tmp_path.glob("*.whl")
+        hidden = [name for name in zipfile.ZipFile(requirement).namelist() if "/." in name]
+        assert hidden == ["goodsim/_app/.streamlit/config.toml"]
+    home = tmp_path / "environment"
+    venv.create(home, with_pip=True)
+    scripts = Path(sysconfig.get_path("scripts", "venv", {"base": home}))
+    subprocess.run([scripts / "pip", "install", "-q", "--no-compile", requirement], check=True)
+
+    with serve([scripts / "goodsim", "app"], tmp_path) as address:
+        visitor = Visitor(browser, f"{address}/Compare")
+        assert len(visitor.charts()) == 6
+        visitor.go("Explore")
+        visitor.choose("dataset", "Sonar")
+        assert "of 145 training rows" in visitor.text()
+        assert visitor.page.locator("[data-testid=stSidebarNav]").count() == 0  # the config shipped
