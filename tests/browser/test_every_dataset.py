@@ -19,12 +19,10 @@ def test_both_ends_of_every_slider(visit, name, page, n_charts):
     for slider in KNOBS:
         if page and slider == "lam":
             visitor.click("Tie every method's λ to the slider")
-        opening = visitor.widget(slider).get_by_role("slider").input_value()
         for end in ("Home", "End"):
             visitor.slide(slider, end)
             assert visitor.text("[data-testid=stException], [data-testid=stAlert]") == ""
             assert visitor.page.locator(".gtitle").count() == n_charts
             assert not re.search(r"\b(nan|inf|None)\b|not be the optimum", visitor.text())
         if slider not in ("tau", "lam"):
-            with visitor.rerun():
-                visitor.widget(slider).get_by_role("slider").fill(opening)
+            visitor.click("Reset to defaults")
