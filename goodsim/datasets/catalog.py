@@ -52,7 +52,7 @@ CATALOG = {
     "spirals": Entry(
         "Spirals",
         "Two arms wound into each other, which need a narrow kernel and many components.",
-        {"sigma": 0.2, "n_components": 64, "beta": 0.01},
+        {"sigma": 0.2, "n_components": 64, "beta": 0.1},
         generated.spirals,
         {"size": 600, "noise": 0.03, "seed": 0},
         ("arm 1", "arm 2"),
@@ -81,7 +81,7 @@ CATALOG = {
     "sonar": Entry(
         "Sonar",
         "Sonar echoes from mines (M) and rocks (R), from Gorman and Sejnowski.",
-        {"beta": 0.01},
+        {"sigma": 0.5, "beta": 0.1},
     ),
 }
 

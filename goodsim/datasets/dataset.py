@@ -27,7 +27,10 @@ class Dataset:
         X = self.X
         if not isinstance(X, pd.DataFrame):
             X = pd.DataFrame(X).rename(columns=lambda position: f"x{position + 1}")
-        y = self.y if isinstance(self.y, pd.Series) else pd.Series(self.y, name="class")
+        labels = pd.DataFrame(self.y).rename(columns={0: "class"})
+        if labels.shape[1] != 1:
+            raise DataError(f"y has {labels.shape[1]} columns. Give one label for each row.")
+        y = labels.iloc[:, 0]
         if len(X) != len(y):
             raise DataError(f"X has {len(X)} rows and y has {len(y)} labels. Give one for each.")
         object.__setattr__(self, "X", X)

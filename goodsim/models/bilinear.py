@@ -113,6 +113,16 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
                 ConvergenceWarning,
             )
 
+        elif self.A_.any():
+            # When the penalty is a tiny part of the objective, the gap cannot see this.
+            along_mu = np.outer(self.A_ @ self._mu, self._mu) / (self._mu @ self._mu)
+            if (stray := np.linalg.norm(self.A_ - along_mu) / np.linalg.norm(self.A_)) > 1e-3:
+                tell(
+                    f"A is not the optimum, which has rank one: {stray:.1%} of its norm lies "
+                    'elsewhere. Use solver="auto", or raise β or γ.',
+                    ConvergenceWarning,
+                )
+
     def margins(self, X: Any, y: Any) -> Floats:
         """Each row's margin ℓ g(x) with A as learned, so comparable with `gamma`."""
         rows = new_rows(self, X)

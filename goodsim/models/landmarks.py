@@ -18,6 +18,7 @@ from goodsim.models.validation import (
 )
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.landmarks import TOLERANCE, LandmarkProblem, LandmarkSolution, solve_landmarks
+from goodsim.text import number
 
 
 class LandmarkClassifier(TwoClassesMixin, ClassifierMixin, BaseEstimator):
@@ -68,7 +69,7 @@ class LandmarkClassifier(TwoClassesMixin, ClassifierMixin, BaseEstimator):
         self.alpha_, self.objective_ = solved.alpha, solved.objective
         self.landmark_indices_ = np.flatnonzero(solved.alpha)
         self._landmarks = candidates[self.landmark_indices_]
-        self._class_balance = float(np.average(signs, weights=weights))
+        self._class_balance = float(signs.mean())
         if not len(self._landmarks):
             commoner = self.classes_.tolist()[self._class_balance > 0]
             tell(why_no_landmark(self.lam, problem.emptying_lam(), commoner))
@@ -100,7 +101,7 @@ def solve_and_tell(problem: LandmarkProblem, lams: Sequence[float]) -> list[Land
     for lam, solved in zip(lams, solutions, strict=True):
         if solved.gap > TOLERANCE * solved.objective:
             tell(
-                f"α may not be the optimum at λ = {lam:.3g}: the duality gap is "
+                f"α may not be the optimum at λ = {number(lam)}: the duality gap is "
                 f"{solved.gap / solved.objective:.1e} of the objective. Raise λ.",
                 ConvergenceWarning,
             )
@@ -109,7 +110,7 @@ def solve_and_tell(problem: LandmarkProblem, lams: Sequence[float]) -> list[Land
 
 def why_no_landmark(lam: float, emptying_lam: float, commoner: Any) -> str:
     cause = (
-        f"at λ = {lam:.3g} no landmark is worth its price. Lower λ below {emptying_lam:.3g}"
+        f"at λ = {number(lam)} no landmark is worth its price. Lower λ below {number(emptying_lam)}"
         if emptying_lam > 0
         else "the similarity does not tell the classes apart"
     )

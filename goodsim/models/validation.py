@@ -28,7 +28,10 @@ class TwoClassesMixin:
 def training_rows(estimator: Any, X: Any, *, raw: bool = False) -> Floats:
     """Check the estimator's parameters, and remember X's columns. Raw rows may have gaps."""
     check_parameters(estimator)
-    return _rows(estimator, X, raw, reset=True, ensure_min_samples=2)
+    rows = _rows(estimator, X, raw, reset=True, ensure_min_samples=2)
+    if not raw and 0 < np.abs(rows).max() < 1 / LARGEST_VALUE:
+        raise DataError("The values are too small to multiply. Scale them with KernelEmbedding.")
+    return rows
 
 
 def new_rows(estimator: Any, X: Any, *, raw: bool = False) -> Floats:
@@ -37,6 +40,9 @@ def new_rows(estimator: Any, X: Any, *, raw: bool = False) -> Floats:
 
 
 def _rows(estimator: Any, X: Any, raw: bool, **options: Any) -> Floats:
+    _refuse_misleading_columns(X)
+    if np.ma.isMaskedArray(X):
+        X = X.astype(np.float64).filled(np.nan)
     try:
         rows = validate_data(
             estimator, X, dtype=np.float64, order="C", ensure_all_finite=False, **options
@@ -50,6 +56,23 @@ def _rows(estimator: Any, X: Any, raw: bool, **options: Any) -> Floats:
         way_out = "KernelEmbedding scales rows and fills in NaN: use it first, or use SLLC."
         _refuse(X, rows, ~(np.abs(rows) <= LARGEST_VALUE), way_out)
     return rows
+
+
+def _refuse_misleading_columns(X: Any) -> None:
+    """Dates would pass for numbers, and a missing one for −9e18."""
+    kinds = {0: X.dtype} if isinstance(X, np.ndarray) else {}
+    if isinstance(X, pd.DataFrame):
+        if not X.shape[1]:
+            raise DataError("The table has no columns. Give it at least one attribute.")
+        if X.columns.has_duplicates:
+            name = X.columns[X.columns.duplicated()][0]
+            raise DataError(f"Two columns are named {name!r}. Rename one.")
+        kinds = dict(X.dtypes)
+    for name, kind in kinds.items():
+        if kind.kind in "mM":
+            raise DataError(
+                f"Column {name!r} holds dates or durations. Turn it into numbers, such as days."
+            )
 
 
 def _refuse(X: Any, rows: Floats, unusable: Any, way_out: str) -> None:
@@ -104,8 +127,11 @@ def encode_classes(X: Any, y: Any) -> tuple[np.ndarray, Ints]:
         raise DataError(
             f"All rows are of one class, {classes.tolist()[0]!r}. Add rows of a second class."
         )
-    if len(classes) > 2 and labels.dtype.kind == "f" and type_of_target(labels) == "continuous":
-        raise DataError("The labels are continuous numbers. Cut them into classes first.")
+    if labels.dtype.kind == "f" and type_of_target(labels) == "continuous":
+        raise DataError(
+            "The labels are continuous numbers. Cut them into classes, "
+            "named by whole numbers or text."
+        )
     return classes, codes
 
 

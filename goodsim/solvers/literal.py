@@ -30,9 +30,10 @@ def solve_full_matrix(problem: GoodnessProblem) -> GoodnessSolution:
     cost = weights @ losses / n_rows + problem.beta * cp.sum_squares(A)
     program = cp.Problem(cp.Minimize(cost), [hinge, *limits])
     # An inaccurate solve is reported through the gap below, which says by how much.
-    warnings.filterwarnings("ignore", "Solution may be inaccurate", module="cvxpy|goodsim")
     try:
-        program.solve(solver=cp.CLARABEL)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Solution may be inaccurate")
+            program.solve(solver=cp.CLARABEL)
         outcome = program.status
     except cp.SolverError:
         outcome = "solver error"

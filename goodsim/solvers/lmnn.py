@@ -99,20 +99,21 @@ def solve_lmnn(
     """X must have at least two distinct rows."""
     with one_thread_if_small(X.size):
         targets = target_neighbors(X, labels, n_neighbors)
-        X = X - X.mean(axis=0)
+        X = np.where(np.ptp(X, axis=0) > 0, X - X.mean(axis=0), 0.0)
         differences = (X - X[targets.T]).reshape(-1, X.shape[1])
         scatter = differences.T @ differences
         penalty = ridge * np.trace(scatter) / X.shape[1]
         n_pairs = int((targets != np.arange(len(X))[:, None]).sum())
 
-        whiten, start = _whitening(X, scatter, penalty, n_pairs)
+        whiten, start = _whitening(X, scatter, penalty)
+        start *= np.sqrt(max(n_pairs, 1))  # so that targets are about 1 apart
         loss = LmnnLoss(X @ whiten, labels, targets, push_weight)
-        column_penalty = penalty * squared_norms(whiten.T)
+        ridge_form = penalty * (whiten.T @ whiten)
 
         def penalised(flat: Floats) -> tuple[float, Floats]:
             B = flat.reshape(start.shape)
             value, gradient = loss(B)
-            shrink = B * column_penalty
+            shrink = B @ ridge_form
             return value + float(np.vdot(shrink, B)), (gradient + 2 * shrink).ravel()
 
         history: list[float] = []
@@ -136,15 +137,16 @@ def solve_lmnn(
     return LmnnSolution(L, float(result.fun), int(result.nit), result.nit < MAX_ITERATIONS)
 
 
-def _whitening(X: Floats, scatter: Floats, penalty: float, n_pairs: int) -> tuple[Floats, Floats]:
-    """Orthogonal columns P that span the rows, for L = B Pᵀ, and the B to start from."""
-    _, singular, span = np.linalg.svd(X, full_matrices=False)
-    span = span[singular > 1e-14 * singular[0]]
-    spanned = X @ span.T
+def _whitening(X: Floats, scatter: Floats, penalty: float) -> tuple[Floats, Floats]:
+    """P, for L = B Pᵀ, in which the problem is well conditioned; and the B to start from."""
     # A trace of the total scatter keeps directions in which targets never differ finite.
-    floor = 1e-6 if scatter.any() else 1.0
-    values, vectors = np.linalg.eigh(span @ scatter @ span.T + floor * (spanned.T @ spanned))
-    values = np.maximum(values, 1e-14 * values[-1])
-    whiten = span.T @ vectors / np.sqrt(values + penalty)
-    # The Euclidean metric, scaled to a mean squared distance of 1 between targets.
-    return whiten, np.diag(np.sqrt((values + penalty) * max(n_pairs, 1) / values.sum()))
+    curvature = (
+        scatter + (1e-6 if scatter.any() else 1.0) * (X.T @ X) + penalty * np.eye(len(scatter))
+    )
+    # Columns are brought to one size first, or a tiny one would be lost to rounding.
+    sizes = np.sqrt(np.diag(curvature))
+    sizes[sizes == 0] = 1.0
+    values, vectors = np.linalg.eigh(curvature / np.outer(sizes, sizes))
+    kept = values > 1e-13 * values[-1]
+    roots = np.sqrt(values[kept])
+    return vectors[:, kept] / roots / sizes[:, None], np.diag(roots / np.sqrt(values.sum()))

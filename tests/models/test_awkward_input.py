@@ -132,9 +132,10 @@ def test_tau_too_small_for_one_point_keeps_one_of_each_class():
 
 
 @pytest.mark.parametrize("names", [("a", "z"), ("z", "a")])
-def test_a_huge_lam_predicts_the_commoner_class(names):
+@pytest.mark.parametrize("weights", [None, "balanced"])
+def test_a_huge_lam_predicts_the_commoner_class(names, weights):
     with pytest.warns(UserWarning, match=f"α = 0.*'{names[1]}'.*Lower λ below"):
-        fitted = SLLC(lam=1e6).fit(X, np.where(SIGNS > 0, *names))
+        fitted = SLLC(lam=1e6, class_weight=weights).fit(X, np.where(SIGNS > 0, *names))
     assert set(fitted.predict(X)) == {names[1]}
     assert fitted.n_landmarks_ == 0
 
@@ -208,3 +209,23 @@ def test_the_same_seed_gives_the_same_bits():
     np.testing.assert_array_equal(first.alpha_, again.alpha_)
     assert not np.array_equal(first.similarity_.A_, other.similarity_.A_)
     np.testing.assert_array_equal(*(LMNN().fit(X, SIGNS).components_ for _ in range(2)))
+
+
+def test_lmnn_finds_a_tiny_column_that_holds_the_answer():
+    rows = np.column_stack([X[:, 1], X[:, 0]])
+    tiny, small = (LMNN(ridge=0).fit(rows * [1, unit], SIGNS) for unit in (1e-12, 1e-5))
+    assert tiny.objective_ == pytest.approx(small.objective_, rel=1e-2)
+
+
+def test_masked_cells_are_missing():
+    masked = np.ma.masked_equal(np.where(X > 0.9, -999, X), -999)
+    assert masked.mask.any()
+    fits = [
+        SLLC().fit(rows, SIGNS).decision_function(X) for rows in (masked, masked.filled(np.nan))
+    ]
+    np.testing.assert_array_equal(*fits)
+
+
+def test_rows_too_small_to_multiply():
+    with pytest.raises(DataError, match="too small"):
+        LMNN().fit(X * 1e-170, SIGNS)

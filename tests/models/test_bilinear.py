@@ -4,7 +4,15 @@ import numpy as np
 import pytest
 from sklearn.exceptions import ConvergenceWarning
 
-from goodsim import LMNN, BilinearSimilarity, IdentitySimilarity, goodness_margins
+from goodsim import (
+    LMNN,
+    BilinearSimilarity,
+    IdentitySimilarity,
+    Settings,
+    goodness_margins,
+    load_dataset,
+    run,
+)
 from goodsim.datasets.catalog import PAPER_SETS
 from goodsim.solvers import hinge
 from tests.samples import blobs, embedded
@@ -76,6 +84,12 @@ def test_cvxpy_does_not_fail_quietly_where_it_is_inaccurate():
     X, signs = (part[:120] for part in embedded("rings"))
     with pytest.raises((ConvergenceWarning, ValueError), match='solver="auto"'):
         BilinearSimilarity(beta=1e-7, gamma=1e-7, solver="cvxpy").fit(X, signs)
+
+
+def test_a_matrix_of_higher_rank_from_cvxpy_is_noted():
+    settings = Settings(solver="cvxpy", beta=1e-7, gamma=1e-7)
+    result = run(load_dataset("moons", size=120), settings)
+    assert result.matrix.rank == 1 or "the optimum" in result.notes[0]
 
 
 def test_margins_follow_the_definition():
