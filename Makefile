@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint test-wheel test-oldest bench screenshot
+.PHONY: run test lint test-sweep test-wheel test-oldest bench screenshot
 
 run: .venv/.run
 	$(BIN)/streamlit run app.py $(ARGS)
@@ -14,6 +14,10 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Every dataset on every page, at both ends of every slider, in the browser.
+test-sweep: .venv/.test
+	$(BIN)/pytest -n 2 --dist worksteal -m sweep $(ARGS)
 
 # Installs a built wheel, then the last commit by its git URL, and serves each from elsewhere.
 test-wheel: .venv/.test

@@ -32,6 +32,7 @@ class MethodViews:
     epsilons: Floats  # rescaled, on test rows, for each of GAMMAS
     path_sizes: Ints  # for each of PATH_LAMS
     path_accuracies: Floats
+    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -72,7 +73,9 @@ class Comparison:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return tuple(f"{score.method}: {note}" for score in self.scores for note in score.notes)
+        sources = [(score.method, score.notes) for score in self.scores]
+        sources += [(method, shown.notes) for method, shown in self.methods.items()]
+        return tuple(dict.fromkeys(f"{name}: {note}" for name, notes in sources for note in notes))
 
     def __repr__(self) -> str:
         table = self.table.to_string(index=False, float_format="{:.3g}".format, na_rep="")
@@ -110,14 +113,15 @@ def _method_views(stages: Stages, linear: Score) -> MethodViews:
     method, split = linear.method, stages.split
     classifier = stages.classifier(method, linear.lam or stages.settings.lam).value
     margins = views.rescaled_margins(stages, method)
-    path = stages.classifiers(method, PATH_LAMS).value
+    path = stages.classifiers(method, PATH_LAMS)
     return MethodViews(
         views.decision_view(stages, method, classifier),
         *_named_matrix(stages, method),
         margins,
         np.array([goodness_loss(margins[split.test], gamma) for gamma in GAMMAS]),
-        np.array([point.size for point in path]),
-        np.array([split.is_right(point.scores)[split.test].mean() for point in path]),
+        np.array([point.size for point in path.value]),
+        np.array([split.is_right(point.scores)[split.test].mean() for point in path.value]),
+        path.notes,
     )
 
 

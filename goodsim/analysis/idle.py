@@ -3,6 +3,7 @@
 import numpy as np
 from sklearn.base import clone
 
+from goodsim.analysis.knobs import KNOBS
 from goodsim.analysis.methods import LEARNED, PLAIN
 from goodsim.analysis.stages import Classifier, Stages
 from goodsim.analysis.views import ON_THE_MARGIN, MarginView
@@ -11,6 +12,9 @@ from goodsim.text import number
 
 # A change in v, relative to its length, that no view shows.
 UNSEEN = 1e-3
+FEW = 0.01
+# Only beyond these is a second embedding worth its time.
+NARROW, WIDE = 0.1, 10
 
 
 def idle_sliders(
@@ -25,15 +29,23 @@ def idle_sliders(
 
 
 def _width(stages: Stages) -> str:
-    embedding = stages.space(LEARNED).value.mapping
-    if embedding.sigma_ is None:
+    sigma, stops = stages.settings.sigma, KNOBS["sigma"].stops
+    if stages.settings.kernel == "none":
         return "Without a kernel, σ is not used."
-    embedded = stages.space(LEARNED).value.rows[stages.split.test]
-    if np.median(np.abs(embedded - np.median(embedded, axis=0)).max(axis=1)) < 1e-6:
-        return "Narrower changes little: most test rows already see no training row."
-    if stages.settings.sigma >= 20:
-        return "Wider changes little: the kernel is almost flat, so the embedding is almost linear."
+    if sigma <= NARROW and _predicts_alike(stages, min(stops[0], sigma / 2)):
+        return "Narrower changes few test predictions: those rows already see no training row."
+    if sigma >= WIDE and _predicts_alike(stages, max(stops[-1], sigma * 2)):
+        return "Wider changes few test predictions: the kernel is already almost flat."
     return ""
+
+
+def _predicts_alike(stages: Stages, sigma: float) -> bool:
+    other = stages.changed(sigma=float(np.clip(sigma, 1e-50, 1e50)), solver="auto")
+    here, there = (
+        each.classifier(LEARNED, each.settings.lam).value.scores[each.split.test] > 0
+        for each in (stages, other)
+    )
+    return bool(np.mean(here != there) <= FEW)
 
 
 def _penalty_and_margin(stages: Stages, margins: MarginView) -> dict[str, str]:
@@ -45,11 +57,11 @@ def _penalty_and_margin(stages: Stages, margins: MarginView) -> dict[str, str]:
     if (margins.learned[~margins.is_test] < 1 - ON_THE_MARGIN).all():
         return {
             "beta": "Higher only shrinks A: every row is short of γ, so the boundary stays.",
-            "gamma": "Higher leaves the boundary: every row is already short of γ.",
+            "gamma": "Higher changes no prediction: every row is already short of γ.",
         }
     if _unregularised(stages):
         return {
-            "beta": f"A tenth of it changes nothing: at ρ = {number(learned.rho_, 2)} "
+            "beta": f"Ten times lower gives the same A: at ρ = {number(learned.rho_, 2)} "
             "the penalty is too weak to act.",
             "gamma": "Lower only rescales A: the penalty is too weak to act.",
         }
@@ -81,4 +93,7 @@ def _sparsity(stages: Stages, classifiers: dict[str, Classifier]) -> str:
     split = stages.split
     if ((split.signs * classifiers[PLAIN].scores)[split.train] > 1 - ON_THE_MARGIN).all():
         return "Lower changes nothing: K_I already fits every training row, and K_A needs one."
+    if stages.settings.lam < 0.1 and classifiers[LEARNED].size:
+        emptying = number(classifiers[LEARNED].emptying_lam)
+        return f"K_A predicts the same at any λ below {emptying}; only K_I responds."
     return ""

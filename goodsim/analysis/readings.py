@@ -14,10 +14,7 @@ def decision(run: Run) -> str:
         f"{view.is_mistake[part].sum()} of {part.sum()} {name}"
         for name, part in (("training", ~view.is_test), ("test", view.is_test))
     ]
-    return (
-        f"Wrong on {listing(wrong)} rows. "
-        f"{view.is_reasonable.sum()} training rows are reasonable points."
-    )
+    return f"Wrong on {listing(wrong)} rows. Reasonable points: {view.is_reasonable.sum()}."
 
 
 def matrix(run: Run) -> str:
@@ -25,8 +22,9 @@ def matrix(run: Run) -> str:
     shape = f"A is {len(view.A)} × {len(view.A)}"
     if not view.norm:
         return f"{shape}, and zero."
-    form = "rank 1: a column v times a row μ" if view.rank == 1 else f"rank {view.rank}"
-    return f"{shape}, with norm ‖A‖ = {number(view.norm)} and {form}."
+    form = "rank 1: column v times row μ" if view.rank == 1 else f"rank {view.rank}"
+    constant = " (components and a constant)" if len(view.A) > run.n_components else ""
+    return f"{shape}{constant}, of {form}."
 
 
 def margins(run: Run, *, overlay: bool) -> str:
@@ -55,7 +53,7 @@ def accuracies(result: Comparison) -> str:
     who = leaders[0] if len(leaders) == 1 else f"shared by {len(leaders)}"
     return (
         f"The highest score on the {len(result.scores[0].correct)} test rows is {percent(best)} "
-        f"({who}). Bars are exact 95 % intervals."
+        f"({who}). Bars are exact 95 % intervals; the dotted line is K_A's."
     )
 
 
@@ -83,7 +81,7 @@ def rescaled_margins(result: Comparison) -> str:
     ]
     return (
         f"Test rows with a margin below 0: {listing(wrong)}. Each similarity is scaled into "
-        "[−1, 1], and all use the same reasonable points, among which the larger class weighs more."
+        "[−1, 1], and all use the same reasonable points."
     )
 
 
@@ -104,4 +102,7 @@ def sparsity(result: Comparison) -> str:
         for score in result.scores
         if score.classifier == LINEAR
     ]
-    return f"The large marks are the λ in use: {listing(sizes)}. This chart chooses nothing."
+    return (
+        f"The large marks are the λ in use: {listing(sizes)}. "
+        "They were not picked from this chart, which uses test rows."
+    )

@@ -39,17 +39,22 @@ def split_dataset(dataset: Dataset, seed: int) -> Split:
     """70 % of each class trains, and at least one row of it."""
     columns = tuple(map(str, dataset.X.columns))
     X = training_rows(KernelEmbedding(), dataset.X.set_axis(columns, axis=1), raw=True).copy()
-    classes, signs = encode_signs(X, dataset.y)
+    _, signs = encode_signs(X, dataset.y)
+    negative, positive = dataset.y.iloc[[signs.argmin(), signs.argmax()]].tolist()
     if len(X) < 5:
         raise DataError(f"A run needs 5 rows, to train and to test, and there are {len(X)}.")
     order = stratified_order(signs, np.random.RandomState(seed))
     train, test = map(np.sort, np.split(order, [len(X) * TRAINING_TENTHS // 10]))
-    return Split(X, signs, tuple(classes.tolist()), columns, train, test)
+    return Split(X, signs, (negative, positive), columns, train, test)
 
 
 def fingerprint(dataset: Dataset) -> str:
     """Equal for equal tables, so that visitors share work on the same data and on nothing else."""
     digest = hashlib.blake2b(repr((list(dataset.X.columns), dataset.y.dtype)).encode())
     for part in (dataset.X, dataset.y):
-        digest.update(pd.util.hash_pandas_object(part, index=False).to_numpy().tobytes())
+        try:
+            hashes = pd.util.hash_pandas_object(part, index=False)
+        except (TypeError, ValueError):
+            raise DataError("A cell holds a list or the like. Give each cell one value.") from None
+        digest.update(hashes.to_numpy().tobytes())
     return digest.hexdigest()

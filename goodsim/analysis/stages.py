@@ -1,5 +1,6 @@
 """Split, embedding, similarity and classifier, each cached under the settings that reach it."""
 
+import copy
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -68,6 +69,12 @@ class Stages:
         self.cache = cache or WorkCache()
         self.split_key = (fingerprint(dataset), self.settings.seed)
 
+    def changed(self, **changes: Any) -> "Stages":
+        """The same split and cache, under other settings. The seed must stay."""
+        other = copy.copy(self)
+        other.settings = self.settings.replace(**changes)
+        return other
+
     def once(self, key: Hashable, compute: Callable[[], Value]) -> Done[Value]:
         """Fetch the earlier stages before this, or their time counts as this one's."""
 
@@ -117,12 +124,16 @@ class Stages:
     def training_rows(self, method: str) -> Floats:
         return self.space(method).value.rows[self.split.train]
 
+    @property
+    def training_signs(self) -> Floats:
+        return self.split.signs[self.split.train]
+
     def similarity(self, method: str) -> Done[Any]:
         rows, split = self.training_rows(method), self.split
         model = new_similarity(method, self.settings)
         if getattr(model, "solver", None) == "cvxpy":
             _refuse_slow_cvxpy(*rows.shape)
-        labels = np.array(split.classes)[(split.signs[split.train] > 0).astype(int)]
+        labels = self.dataset.y.to_numpy()[split.train]
         return self.once(
             ("similarity", self.similarity_key(method)), lambda: model.fit(rows, labels)
         )
@@ -132,7 +143,7 @@ class Stages:
         everything = self.space(method).value.rows
 
         def solve() -> list[Classifier]:
-            problem = landmark_problem(similarity, rows, self.split.signs[self.split.train], rows)
+            problem = landmark_problem(similarity, rows, self.training_signs, rows)
             return [
                 Classifier(
                     lam,
@@ -153,7 +164,7 @@ class Stages:
         """What LandmarkClassifier.decision_function gives for these embedded rows."""
         used = np.flatnonzero(alpha)
         if not len(used):
-            return np.full(len(rows), self.split.signs[self.split.train].mean())
+            return np.full(len(rows), self.training_signs.mean())
         landmarks = self.training_rows(method)[used]
         return weighted_similarity(self.similarity(method).value, rows, landmarks, alpha[used])
 

@@ -46,8 +46,10 @@ def verdict_text(tests: pd.DataFrame) -> str:
             "We cannot tell K_A from any rival: on these test rows every difference may be noise."
         )
     if unclear:
-        rest = "the other one" if unclear == 1 else f"the other {unclear}"
-        findings.append(f"Of {rest} we cannot tell: the difference may be noise.")
+        findings.append(
+            f"In {unclear} of its {len(tests)} comparisons we cannot tell: "
+            "the difference may be noise."
+        )
     return " ".join(findings)
 
 

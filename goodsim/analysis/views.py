@@ -35,7 +35,7 @@ def decision_view(stages: Stages, method: str, classifier: Classifier) -> Decisi
     x, surface = plane.x, None
     if x is None:
         relative = scores / (np.abs(scores).max() or 1.0)
-        x = Axis("decision value, over the largest", relative, (-1.08, 1.08))
+        x = Axis("decision value (largest = 1)", relative, (-1.08, 1.08))
     else:
         surface = stages.scores(method, classifier.alpha, stages.mesh(method))
         surface = surface.reshape(GRID_STEPS, GRID_STEPS)

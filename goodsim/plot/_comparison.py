@@ -105,7 +105,7 @@ def _goodness(result: Comparison) -> go.Figure:
     ]
     decades = GAMMAS[::10]
     return theme.figure(
-        "Goodness ε̂ on test rows, against the margin γ",
+        "Loss ε̂ on test rows, against the margin γ",
         traces,
         height=330,
         showlegend=True,

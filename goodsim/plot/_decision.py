@@ -12,6 +12,7 @@ from goodsim.solvers.arrays import Bools
 MISTAKE = {"symbol": "x-thin", "size": 7, "line": {"color": ALARM, "width": 1.4}}
 LANDMARK = {"symbol": "star", "color": "#ffe14d", "line": {"color": "#222", "width": 1.2}}
 REGION_OPACITY = 0.13
+FEW_POINTS = 40
 
 
 def decision(result: Run) -> go.Figure:
@@ -24,8 +25,8 @@ def decision(result: Run) -> go.Figure:
     traces, shapes = decision_panel(view, result.classes, 1, scale=1.0)
     return theme.figure(
         "The data and the decision",
-        [*traces, *decision_keys(result.classes)],
-        height=300,
+        [*traces, *decision_keys(view, result.classes)],
+        height=280,
         margin={"l": 46, "r": 110, "t": 32, "b": 36},
         legend=theme.LEGEND | {"orientation": "v", "x": 1, "yanchor": "top"},
         shapes=shapes,
@@ -41,14 +42,19 @@ def decision_axes(view: DecisionView) -> tuple[Spec, Spec]:
     return x, y
 
 
-def decision_keys(classes: tuple[object, object]) -> list[Spec]:
+def decision_keys(view: DecisionView, classes: tuple[object, object]) -> list[Spec]:
+    has_others = (~view.is_test & ~view.is_reasonable).any()
     return [
         *(
             theme.legend_key(theme.text(name), color=colour, symbol=symbol)
             for name, colour, symbol in zip(classes, CLASS_COLOURS, CLASS_SYMBOLS, strict=True)
         ),
         theme.legend_key("reasonable", color=INK),
-        theme.legend_key("other training", color=theme.tint(INK, 0.35)),
+        *(
+            [theme.legend_key("other training", color=theme.tint(INK, 0.5), size=5)]
+            if has_others
+            else []
+        ),
         theme.legend_key("test", color=INK, symbol="circle-open"),
         theme.legend_key("mistake", **MISTAKE),
         theme.legend_key("landmark", **LANDMARK),
@@ -73,11 +79,14 @@ def decision_panel(
 
     traces = [] if view.surface is None else _surface(view, view.surface)
     other = ~view.is_test & ~view.is_reasonable
+    reasonable_look: Spec = {"opacity": 0.9}
+    if view.is_reasonable.sum() <= FEW_POINTS:
+        reasonable_look = {"size": 11 * scale, "line": {"color": "#222", "width": 1.2}}
     for side, sign in enumerate((-1, 1)):
         marker = {"color": CLASS_COLOURS[side], "symbol": CLASS_SYMBOLS[side], "size": 5.5 * scale}
         for role, rows, look in (
             ("training row", other, {"opacity": 0.3, "size": 4.5 * scale}),
-            ("reasonable point", view.is_reasonable, {"opacity": 0.9}),
+            ("reasonable point", view.is_reasonable, reasonable_look),
             ("test row", view.is_test, {"symbol": f"{CLASS_SYMBOLS[side]}-open"}),
         ):
             hover = f"{theme.text(classes[side])}, {role}"

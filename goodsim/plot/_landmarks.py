@@ -33,7 +33,7 @@ def landmarks(result: Run) -> go.Figure:
     return theme.figure(
         "Landmark weights: most are exactly zero",
         traces,
-        height=260,
+        height=250,
         showlegend=False,
         annotations=titles,
         **layout,

@@ -48,9 +48,9 @@ def margins(result: Run, *, overlay: bool = False) -> go.Figure:
     return theme.figure(
         "Goodness margins, as shares of each class",
         traces,
-        height=260,
+        height=250,
         shapes=shapes,
-        barmode="group",
+        barmode="overlay",
         bargap=0.08,
         annotations=[
             theme.label("wrong side", -1.5, 1, **inside),
@@ -79,6 +79,7 @@ def class_bars(
                 "type": "bar",
                 "name": theme.text(classes[side]),
                 "showlegend": panel == 1,
+                "opacity": 0.72,
                 "x": (edges[:-1] + edges[1:]) / 2,
                 "y": np.sqrt(shares),
                 "customdata": shares,
@@ -98,7 +99,7 @@ def _outline(values: Floats, signs: Floats, panel: int) -> Spec:
     return theme.on_axes(panel) | {
         "type": "scatter",
         "mode": "lines",
-        "name": theme.typeset("K_I, both classes"),
+        "name": theme.typeset("K_I"),
         "showlegend": panel == 1,
         "x": EDGES,
         "y": np.sqrt(np.append(shares, shares[-1])),

@@ -67,9 +67,9 @@ def matrix(result: Run) -> go.Figure:
     bare = {"showticklabels": False, "showgrid": False}
     factor = bare | {"range": (-1.05, 1.05), "zeroline": True, "zerolinecolor": theme.FAINT}
     return theme.figure(
-        f"The learned matrix A, of norm {number(view.norm)}",
+        f"The learned matrix A, with ‖A‖ = {number(view.norm)}",
         [cells, _factor(view.v, "v", 2, "h"), _factor(view.mu, "μ", 3, "v"), singular],
-        height=300,
+        height=280,
         margin={"l": 46, "r": 8, "t": 30, "b": 36},
         showlegend=False,
         bargap=0.15,
@@ -88,7 +88,7 @@ def matrix(result: Run) -> go.Figure:
             4,
             {"domain": (0.8, 1), "dtick": 1, "title": {"text": "singular values"}},
             {"domain": (0, 0.66), "range": (0, 1.02), "tickvals": (0, 1)}
-            | {"ticktext": ("0", number(spectrum[0], 2) if spectrum[0] else "")},
+            | {"ticktext": ("0", number(spectrum[0]) if spectrum[0] else "")},
         ),
     )
 

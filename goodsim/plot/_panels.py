@@ -45,7 +45,7 @@ def _shared(y: Spec, panel: int) -> Spec:
 
 
 def boundaries(result: Comparison) -> go.Figure:
-    traces, shapes = decision_keys(result.classes), []
+    traces, shapes = decision_keys(next(iter(result.methods.values())).decision, result.classes), []
     layout: Spec = {}
     for panel, shown, place in _panels(result):
         marks, regions = decision_panel(shown.decision, result.classes, panel, scale=0.75)
@@ -88,4 +88,6 @@ def margins(result: Comparison) -> go.Figure:
         ]
         layout |= theme.axes(panel, x | place, _shared(y, panel))
     title = "Goodness margins on test rows"
-    return _row(title, traces, list(result.methods), shapes=shapes, bargap=0.05, **layout)
+    return _row(
+        title, traces, list(result.methods), shapes=shapes, barmode="overlay", bargap=0.05, **layout
+    )

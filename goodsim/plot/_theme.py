@@ -32,8 +32,8 @@ NEGATIVE, POSITIVE = "#12a0b0", "#d9534a"
 # so the colour rises as a root.
 _STRENGTHS = (0, 0.15, 0.3, 0.5, 0.75, 1)
 MATRIX_SCALE = [
-    *((0.5 - strength**2 / 2, tint(NEGATIVE, strength)) for strength in _STRENGTHS[::-1]),
-    *((0.5 + strength**2 / 2, tint(POSITIVE, strength)) for strength in _STRENGTHS),
+    *((0.5 - strength**3 / 2, tint(NEGATIVE, strength)) for strength in _STRENGTHS[::-1]),
+    *((0.5 + strength**3 / 2, tint(POSITIVE, strength)) for strength in _STRENGTHS),
 ]
 
 _AXIS = {

@@ -16,15 +16,19 @@ from goodsim.ui.sidebar import sidebar
 from goodsim.ui.widgets import setting
 
 FLATTERY = (
-    "Settings that you moved while watching test accuracy flatter K_A: they have seen these test "
-    "rows. Change the seed for another split, or choose settings by cross-validation."
+    "Settings that you moved while watching test accuracy flatter K_A, and so do the opening ones, "
+    "which were picked for this dataset."
 )
 
 
 def compare() -> None:
     open_page("Compare", "Is the learned similarity better than the others here, and at what?")
     tied = state.current().settings.tie_lam
-    sidebar({} if tied else {"lam": "Not used here: each method chooses its own λ."})
+    sidebar(
+        {}
+        if tied
+        else {"lam": "Not used here: each method picks its own, unless tied under Options."}
+    )
     verdict, notes = st.empty(), st.empty()
     left, right = st.columns(2, gap="medium")
     chart, table = left.empty(), right.empty()
@@ -87,7 +91,7 @@ def _scores(result: Comparison) -> pd.DataFrame:
             "method": score.name,
             "accuracy": percent(score.accuracy.value),
             "95 % interval": score.accuracy.interval.removesuffix(" %"),
-            "size": "–" if score.size is None else score.size,
+            "rows kept": "–" if score.size is None else score.size,
             "λ": "–" if score.lam is None else number(score.lam, 2),
             "fit time": f"{1000 * score.seconds:,.0f} ms",
         }
@@ -115,12 +119,12 @@ def _tests(result: Comparison) -> None:
 
 
 def _side_by_side(result: Comparison) -> None:
-    def draw(view: str, reading: str) -> None:
-        widgets.chart(plot.comparison(result, view=view), reading, f"compared-{view}")
+    def draw(view: str, reading: str, wide: bool = False) -> None:
+        widgets.chart(plot.comparison(result, view=view), reading, f"compared-{view}", wide=wide)
 
-    draw("boundaries", readings.boundaries(result))
-    draw("matrices", readings.matrices(result))
-    draw("margins", readings.rescaled_margins(result))
+    draw("boundaries", readings.boundaries(result), wide=True)
+    draw("matrices", readings.matrices(result), wide=True)
+    draw("margins", readings.rescaled_margins(result), wide=True)
     left, right = st.columns(2, gap="medium")
     with left:
         draw("goodness", readings.goodness(result))

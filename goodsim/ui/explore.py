@@ -25,7 +25,11 @@ def explore() -> None:
 
 def draw_run() -> tuple[Stages, Any] | None:
     """Everything but the line on the rivals, whose place is returned."""
-    open_page("Explore", "What do σ, β, γ, τ and λ do to the learned similarity?")
+    open_page(
+        "Explore",
+        "The similarity K_A(x, x′) = xᵀA x′ is learned so that each row resembles its own class. "
+        "Drag β, and watch A and the boundary.",
+    )
     stages = state.current_stages()
     try:
         with st.spinner("Learning A…", show_time=True):
@@ -44,7 +48,7 @@ def draw_run() -> tuple[Stages, Any] | None:
 
 
 def _headline(result: Run) -> None:
-    shortfall = "mean shortfall from γ"
+    shortfall = "mean shortfall, in units of γ"
     figures = [
         (
             "Test accuracy",
@@ -79,14 +83,19 @@ def _views(result: Run) -> None:
 
     left, right = st.columns(2, gap="medium")
     with left, st.container(key="margins"):
-        overlay = st.toggle("Overlay K_I", key="overlay", persist_state="session")
+        overlay = st.toggle("Overlay the plain similarity", key="overlay", persist_state="session")
         figure = plot.margins(result, overlay=overlay)
         widgets.chart(figure, readings.margins(result, overlay=overlay), "margins")
         widgets.table(_margin_shares(result), kind="shares")
+        widgets.paragraph(
+            "A margin is a vote of all the reasonable points, which the larger class can win "
+            "outright. So K_I can have poor margins and still classify well on chosen landmarks."
+        )
     with right:
         widgets.chart(plot.landmarks(result), readings.landmarks(result), "landmarks")
-        st.html(
-            '<p class="gs-reading"><b>The landmarks, as rows of the table</b> (counted from 0)</p>'
+        widgets.paragraph(
+            f"The {count(len(result.landmarks.table), 'landmark')}, as rows of the table, "
+            "counted from 0. Scroll for more."
         )
         widgets.table(_as_text(result.landmarks.table), kind="landmarks")
 
@@ -99,7 +108,7 @@ def _as_text(table: pd.DataFrame) -> pd.DataFrame:
 def _cell(value: object) -> str:
     if pd.isna(value):
         return "missing"
-    return f"{value:.6g}" if isinstance(value, float) else str(value)
+    return f"{value:.5g}" if isinstance(value, float) else str(value)
 
 
 def _margin_shares(result: Run) -> pd.DataFrame:
@@ -116,11 +125,13 @@ def _margin_shares(result: Run) -> pd.DataFrame:
 
 
 def _rivals(stages: Stages, place: Any) -> None:
-    parts = []
-    for method in (PLAIN, LMNN_RAW):
-        score = linear_score(stages, method)
-        size = count(score.size or 0, "landmark")
-        parts.append(f"{method} {percent(score.accuracy.value)} with {size}")
-    how = "the slider's λ" if stages.settings.tie_lam else "its own λ, chosen on training rows"
-    words = f"On the same split: {'; '.join(parts)}. Each has {how}."
-    widgets.paragraph(words, "rivals", place)
+    scores = [linear_score(stages, method) for method in (PLAIN, LMNN_RAW)]
+    parts = [
+        f"{score.method} {percent(score.accuracy.value)} with "
+        f"{count(score.size or 0, 'landmark')} at λ = {number(score.lam or 0)}"
+        for score in scores
+    ]
+    notes = [f"{score.method}: {note}" for score in scores for note in score.notes]
+    how = "" if stages.settings.tie_lam or notes else " Each λ is chosen on training rows."
+    widgets.paragraph(f"On the same split: {'; '.join(parts)}.{how}", "rivals", place)
+    widgets.warnings(notes)

@@ -31,7 +31,7 @@ def sidebar(idle: Mapping[str, str]) -> None:
 
 
 def _dataset_and_seed() -> None:
-    left, right = st.columns([3, 2])
+    left, right = st.columns(2, gap="xxsmall")
     left.selectbox(
         "Dataset",
         list(CATALOG),
@@ -39,10 +39,9 @@ def _dataset_and_seed() -> None:
         **bound("dataset", state.current().dataset, state.choose_dataset),
     )
     right.number_input(
-        "Seed",
+        "Seed of the split",
         min_value=0,
         max_value=2**32 - 1,
-        help="Draws the 70/30 split into training and test rows, and the reasonable points.",
         **setting("seed"),
     )
 

@@ -12,6 +12,7 @@ import streamlit as st
 from goodsim.plot._theme import typeset
 from goodsim.ui import state
 
+LAST_USED = "last used widget"
 CHART_CONFIG = {
     "displaylogo": False,
     "modeBarButtons": [["toImage", "resetScale2d"]],
@@ -21,14 +22,16 @@ CHART_CONFIG = {
 
 def bound(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     """A widget's arguments, so that it shows `value` and hands a new one to `store`."""
-    # Writing an unchanged value would pull back a thumb that has moved on since.
-    if key not in st.session_state or st.session_state[key] != value:
+    # A widget that appears anew starts at its minimum unless it is written to. The one just
+    # used is left alone, or a late rerun would pull back a thumb that has moved on since.
+    if st.session_state.get(LAST_USED) != key or st.session_state.get(key) != value:
         st.session_state[key] = value
-    return {
-        "key": key,
-        "on_change": lambda: store(st.session_state[key]),
-        "persist_state": "session",
-    }
+
+    def changed() -> None:
+        st.session_state[LAST_USED] = key
+        store(st.session_state[key])
+
+    return {"key": key, "on_change": changed}
 
 
 def setting(name: str) -> dict[str, Any]:
@@ -58,9 +61,12 @@ def warnings(notes: Iterable[str], place: Any = st) -> None:
         place.empty()
 
 
-def chart(figure: go.Figure, reading: str, key: str) -> None:
-    with st.container(key=f"view-{key}", gap=None):
-        st.plotly_chart(figure, theme=None, config=CHART_CONFIG, key=f"chart-{key}", alt=reading)
+def chart(figure: go.Figure, reading: str, key: str, *, wide: bool = False, **events: Any) -> None:
+    """A wide chart scrolls sideways on a phone."""
+    with st.container(key=f"view-{'wide-' if wide else ''}{key}", gap=None):
+        st.plotly_chart(
+            figure, theme=None, config=CHART_CONFIG, key=f"chart-{key}", alt=reading, **events
+        )
         paragraph(reading)
 
 

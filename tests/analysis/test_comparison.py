@@ -109,5 +109,5 @@ def test_verdict_needs_the_corrected_p_value():
     assert list(tests["p"]) == pytest.approx([2**-5, 1, 2**-11, 2**-9])
     assert verdict_text(tests) == (
         "K_A is better than LMNN (linear). K_A is worse than the RBF SVM. "
-        "Of the other 2 we cannot tell: the difference may be noise."
+        "In 2 of its 4 comparisons we cannot tell: the difference may be noise."
     )

@@ -2,6 +2,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from goodsim import SLLC, DataError, Dataset, Settings, load_dataset, run
@@ -52,7 +53,7 @@ def test_each_set_opens_on_settings_that_learn_it(name):
     runs = [run(data, Settings.for_dataset(data).replace(seed=seed)) for seed in range(5)]
     assert np.mean([result.accuracy.value for result in runs]) >= FLOORS.get(name, 0.95)
     assert not runs[0].notes
-    assert not runs[0].idle_sliders.keys() & {"sigma", "tau"}
+    assert not runs[0].idle_sliders
 
 
 def test_moons_go_from_overfitted_to_underfitted():
@@ -74,6 +75,7 @@ def test_moons_go_from_overfitted_to_underfitted():
         ({"beta": 1e-3, "gamma": 0.1, "max_norm": 1}, "beta", 1e-7, "the limit"),
         ({"kernel": "none"}, "sigma", 9, "not used"),
         ({"sigma": 50}, "sigma", 100, "almost flat"),
+        ({"sigma": 0.032}, "sigma", 0.01, "see no training row"),
         ({"tau": 0.004}, "tau", 0.001, "one point of each"),
         ({"lam": 1e3}, "lam", 1e4, "no landmark"),
     ],
@@ -82,11 +84,33 @@ def test_a_slider_said_to_be_idle_is(changes, slider, further, words):
     here = run(MOONS, START.replace(**changes))
     beyond = run(MOONS, START.replace(**changes).replace(**{slider: further}))
     assert words in here.idle_sliders[slider]
-    np.testing.assert_array_equal(here.decision.is_mistake, beyond.decision.is_mistake)
+    changed = np.mean(here.decision.is_mistake != beyond.decision.is_mistake)
+    assert changed <= (0.01 if "few test predictions" in here.idle_sliders[slider] else 0)
 
 
-def test_no_slider_is_idle_at_the_opening():
-    assert run(MOONS).idle_sliders == {}
+def test_sigma_is_not_called_idle_while_it_matters():
+    assert "sigma" not in run(load_dataset("rings"), Settings(sigma=20, beta=0.01)).idle_sliders
+
+
+def test_labels_as_a_column_or_as_dates():
+    days = pd.to_datetime(["2020-01-01", "2021-01-01"])
+    labels = days[(MOONS.y == "upper").to_numpy(int)]
+    assert run(Dataset(MOONS.X, labels)).classes == tuple(days)
+    assert run(Dataset(MOONS.X, MOONS.y.to_frame())).classes == ("lower", "upper")
+
+
+@pytest.mark.parametrize(
+    ("X", "words"),
+    [
+        (MOONS.X[["x1", "x1"]], "Two columns are named 'x1'"),
+        (MOONS.X[[]], "no columns|one value"),
+        (MOONS.X.assign(x2=[[1]] * 500), "one value"),
+        (MOONS.X.assign(x2=pd.NaT), "'x2' holds dates"),
+    ],
+)
+def test_unusable_tables(X, words):
+    with pytest.raises(DataError, match=words):
+        run(Dataset(X, MOONS.y))
 
 
 @pytest.mark.parametrize("name", KNOBS)
@@ -129,3 +153,13 @@ def test_refusals():
         run(Dataset([[0], [1], [2]], [0, 1, 0]))
     with pytest.raises(TypeError, match="load_dataset"):
         run("moons")
+
+
+@pytest.mark.parametrize("name", CATALOG)
+def test_both_ends_of_every_slider(name):
+    opening = Stages(load_dataset(name), None)
+    for slider, knob in KNOBS.items():
+        for end in (knob.stops[0], knob.stops[-1]):
+            result = run_stages(opening.changed(**{slider: end}))
+            assert np.isfinite([*result.decision.scores, *result.margins.learned]).all()
+            assert "optimum" not in " ".join(result.notes)

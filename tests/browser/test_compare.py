@@ -1,4 +1,5 @@
 from goodsim import compare, load_dataset
+from goodsim.analysis.knobs import KNOBS
 from scripts.driving import serve
 
 
@@ -10,8 +11,10 @@ def test_a_cold_deep_link(visit):
         assert visitor.page.locator(".scores tbody tr").count() == 12
         assert len(visitor.charts()) == 6
         assert "flatter" in visitor.text()
-        visitor.go("Explore")
-        assert "Test accuracy" in visitor.text(".gs-figures")
+        visitor.go("Explore")  # before any control has been touched
+        assert [visitor.value(name) for name in KNOBS] == ["0.4", "1", "0.01", "1", "1"]
+        visitor.slide("lam", "ArrowRight")
+        assert "by 40 components" in visitor.text(".gs-figures")
 
 
 def test_settings_survive_a_change_of_page_and_reach_no_one_else(visit):

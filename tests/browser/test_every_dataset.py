@@ -6,6 +6,23 @@ from goodsim.analysis.knobs import KNOBS
 from goodsim.datasets.catalog import CATALOG
 
 
+def assert_sound(visitor, n_charts):
+    assert visitor.text("[data-testid=stException], [data-testid=stAlert]") == ""
+    assert visitor.page.locator(".gtitle").count() == n_charts
+    assert not re.search(r"\b(nan|inf|None)\b|not be the optimum", visitor.text())
+
+
+@pytest.mark.parametrize(
+    ("page", "n_charts"), [("", 4), ("Compare", 6)], ids=["Explore", "Compare"]
+)
+def test_every_dataset_opens(visit, page, n_charts):
+    visitor = visit(page)
+    for entry in list(CATALOG.values())[1:]:
+        visitor.choose("dataset", entry.title)
+        assert_sound(visitor, n_charts)
+
+
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", CATALOG)
 @pytest.mark.parametrize(
     ("page", "n_charts"), [("", 4), ("Compare", 6)], ids=["Explore", "Compare"]
@@ -21,8 +38,6 @@ def test_both_ends_of_every_slider(visit, name, page, n_charts):
             visitor.click("Tie every method's λ to the slider")
         for end in ("Home", "End"):
             visitor.slide(slider, end)
-            assert visitor.text("[data-testid=stException], [data-testid=stAlert]") == ""
-            assert visitor.page.locator(".gtitle").count() == n_charts
-            assert not re.search(r"\b(nan|inf|None)\b|not be the optimum", visitor.text())
+            assert_sound(visitor, n_charts)
         if slider not in ("tau", "lam"):
             visitor.click("Reset to defaults")

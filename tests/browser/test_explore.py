@@ -51,8 +51,8 @@ def test_idle_sliders_say_why_and_reset_brings_back_the_opening(visit):
 
 def test_overlay_and_folded_options(visit):
     visitor = visit()
-    visitor.click("Overlay K_I")
-    assert "both classes" in visitor.charts()["margins"]
+    visitor.click("Overlay the plain similarity")
+    assert "<sub>I</sub>" in visitor.charts()["margins"]
     visitor.unfold("The data")
     visitor.slide("data-size", "Home")
     assert "of 14 training rows" in visitor.text(".gs-figures")

@@ -1,0 +1,20 @@
+"""The pages' terms, for a reader who has not seen the paper."""
+
+TERMS = {
+    "Embedding, components": "Each row is rewritten as a few kernel components, in which a curved "
+    "boundary becomes straight. A constant is added as one more column.",
+    "K_A": "The learned similarity, K_A(x, x′) = xᵀA x′, between two embedded rows.",
+    "K_I": "The plain similarity: the same, with A left as the identity.",
+    "LMNN": "A rival method, which learns a distance for nearest neighbours (3-NN). LMNN-KPCA does "
+    "so on the embedding.",
+    "Reasonable points, R": "The labelled training rows that every row is compared with.",
+    "Margin": "How much more similar a row is, on average, to the reasonable points of its own "
+    "class than to the others. It should reach γ.",
+    "Loss ε̂": "How far margins fall short of γ, on average, in units of γ. A good similarity has a "
+    "low one; a similarity of 0 scores 1.",
+    "Landmarks, α": "The classifier adds up a row's similarities to a few landmark rows, with "
+    "weights α. Its size is their number.",
+    "Regularisation ρ": "βγ²/‖μ‖², where μ is the reasonable points' signed mean. β, γ and τ reach "
+    "the predictions only through it.",
+    "Seed": "Draws the split into 70 % training and 30 % test rows, and the reasonable points.",
+}
