@@ -17,10 +17,12 @@ from goodsim.models.lmnn import LMNN
 from goodsim.models.neighbors import SimilarityNeighborsClassifier
 from goodsim.models.similarity import goodness_margins
 from goodsim.models.sllc import SLLC
+from goodsim.models.sllc_cv import SLLCCV
 
 __all__ = [
     "LMNN",
     "SLLC",
+    "SLLCCV",
     "BilinearSimilarity",
     "DataError",
     "Dataset",

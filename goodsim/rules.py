@@ -53,6 +53,15 @@ NOT_NEGATIVE = number("a number from 0 to 1e50", lambda value: 0 <= value <= 1e5
 SHARE = number("a number above 0 and at most 1", lambda value: 0 < value <= 1)
 SWITCH = Rule("True or False", lambda value: isinstance(value, bool | np.bool_))
 SEED = whole_number(0, 2**32 - 1)
+GRID = Rule(
+    "a list of positive numbers",
+    lambda values: (
+        isinstance(values, list | tuple | np.ndarray)
+        and np.ndim(values) == 1
+        and len(values) > 0
+        and all(map(POSITIVE.accepts, values))
+    ),
+)
 
 RULES = {
     "sigma": POSITIVE,
@@ -65,6 +74,14 @@ RULES = {
     "max_norm": POSITIVE.or_none(),
     "solver": one_of(*SOLVERS),
     "lam": POSITIVE,
+    "sigmas": GRID,
+    "betas": GRID,
+    "scoring": Rule(
+        "one scorer's name, a callable, or None",
+        lambda value: value is None or isinstance(value, str) or callable(value),
+    ),
+    "tie_lam": SWITCH,
+    "tune_all": SWITCH,
     "n_neighbors": whole_number(1),
     "push_weight": SHARE,
     "ridge": NOT_NEGATIVE,

@@ -1,5 +1,8 @@
 """The learned similarity, K_A."""
 
+import copy
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -16,7 +19,12 @@ from goodsim.models.validation import (
     training_rows,
 )
 from goodsim.solvers.arrays import Floats, row_blocks
-from goodsim.solvers.bilinear import TOLERANCE, GoodnessProblem, solve_rank_one
+from goodsim.solvers.bilinear import (
+    TOLERANCE,
+    GoodnessProblem,
+    GoodnessSolution,
+    solve_rank_one_path,
+)
 from goodsim.solvers.literal import solve_full_matrix
 from goodsim.solvers.sampling import reasonable_points
 
@@ -77,20 +85,36 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn A from rows of two classes."""
-        return self._fit(X, y, None)
+        problem = self._problem(X, y, None)
+        return self._adopt(problem, self._solve(problem, [self.beta])[0])
 
-    def _fit(self, X: Any, y: Any, weights: Floats | None) -> Self:
+    def _fit_path(self, X: Any, y: Any, weights: Floats, betas: Sequence[float]) -> list[Self]:
+        """A fitted copy for each β."""
+        problem = self._problem(X, y, weights)
+        path = [copy.copy(self) for _ in betas]
+        for model, beta, solved in zip(path, betas, self._solve(problem, betas), strict=True):
+            model.beta = beta
+            model._adopt(problem, solved)
+        return path
+
+    def _problem(self, X: Any, y: Any, weights: Floats | None) -> GoodnessProblem:
         rows = training_rows(self, X)
         self.classes_, signs = encode_signs(rows, y)
         weights = np.ones(len(rows)) if weights is None else weights
         reasonable = reasonable_points(signs, self.tau, check_random_state(self.random_state))
-        problem = GoodnessProblem(
+        return GoodnessProblem(
             rows, signs, weights, reasonable, self.beta, self.gamma, self.max_norm
         )
-        solved = (solve_full_matrix if self.solver == "cvxpy" else solve_rank_one)(problem)
 
+    def _solve(self, problem: GoodnessProblem, betas: Sequence[float]) -> list[GoodnessSolution]:
+        if self.solver == "cvxpy":
+            return [solve_full_matrix(replace(problem, beta=beta)) for beta in betas]
+        return solve_rank_one_path(problem, betas)
+
+    def _adopt(self, problem: GoodnessProblem, solved: GoodnessSolution) -> Self:
+        rows = problem.X
         self.A_ = solved.left @ solved.right.T
-        self.reasonable_indices_ = reasonable
+        self.reasonable_indices_ = problem.reasonable
         self.rho_, self.objective_, self.dual_gap_ = solved.rho, solved.objective, solved.gap
         self._left, self._right, self._mu = solved.left, solved.right, problem.mu
         self._largest = _largest_product(rows @ solved.left, rows @ solved.right) or 1.0

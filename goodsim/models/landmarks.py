@@ -50,20 +50,24 @@ class LandmarkClassifier(TwoClassesMixin, ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, landmarks: Any = None) -> Self:
         """Fit the similarity, then α. `landmarks` are unlabelled candidates; by default, X."""
-        return self._fit(X, y, landmarks, None)
-
-    def _fit(self, X: Any, y: Any, landmarks: Any, weights: Floats | None) -> Self:
-        """Weights are SLLC's, whose similarity takes them too."""
         rows = training_rows(self, X)
         labels = label_array(rows, y)
-        self.classes_, signs = encode_signs(rows, labels)
-        self.similarity_ = clone(self.similarity, safe=False)
-        if weights is None:
-            self.similarity_.fit(rows, labels)
-        else:
-            self.similarity_._fit(rows, labels, weights)
+        classes, signs = encode_signs(rows, labels)
+        similarity = clone(self.similarity, safe=False)
+        similarity.fit(rows, labels)
         candidates = rows if landmarks is None else new_rows(self, landmarks)
+        return self._fit_alpha(similarity, rows, classes, signs, candidates, None)
 
+    def _fit_alpha(
+        self,
+        fitted: Any,
+        rows: Floats,
+        classes: np.ndarray,
+        signs: Floats,
+        candidates: Floats,
+        weights: Floats | None,
+    ) -> Self:
+        self.similarity_, self.classes_, self.n_features_in_ = fitted, classes, rows.shape[1]
         problem = landmark_problem(self.similarity_, rows, signs, candidates, weights)
         (solved,) = solve_and_tell(problem, [self.lam])
         self.alpha_, self.objective_ = solved.alpha, solved.objective

@@ -1,5 +1,7 @@
 """The whole method, from a raw table to a prediction."""
 
+import copy
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -47,6 +49,11 @@ class SLLC(TwoClassesMixin, ClassifierMixin, BaseEstimator):
     n_landmarks_ : int
     """
 
+    estimators_: list[LandmarkClassifier]
+    n_landmarks_: int
+    # A search's held-out rows and their embedding, which all its candidates share.
+    _embedded: tuple[Floats, Floats] | None = None
+
     def __init__(
         self,
         *,
@@ -78,27 +85,45 @@ class SLLC(TwoClassesMixin, ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn the embedding, A and α from rows of two classes."""
+        (fitted,) = self._fit_path(X, y, [self.beta])
+        self.estimators_, self.n_landmarks_ = fitted.estimators_, fitted.n_landmarks_
+        return self
+
+    def _fit_path(self, X: Any, y: Any, betas: Sequence[float]) -> list[Self]:
+        """A fitted copy for each β, all on one embedding."""
         rows = training_rows(self, X, raw=True)
         labels = label_array(rows, y)
         self.classes_, signs = encode_signs(rows, labels)
         weights = row_weights(self.class_weight, self.classes_, signs)
         self.embedding_ = configured(KernelEmbedding, self).set_output(transform="default")
-        classifier = LandmarkClassifier(configured(BilinearSimilarity, self), lam=self.lam)
-        self.estimators_ = [
-            classifier._fit(self.embedding_.fit_transform(rows), labels, None, weights)
-        ]
-        self.n_landmarks_ = len(classifier.landmark_indices_)
-        return self
+        embedded = self.embedding_.fit_transform(rows)
+        path = []
+        for learned in configured(BilinearSimilarity, self)._fit_path(
+            embedded, labels, weights, betas
+        ):
+            model = copy.copy(self)
+            model.beta = learned.beta
+            classifier = LandmarkClassifier(configured(BilinearSimilarity, model), lam=self.lam)
+            classifier._fit_alpha(learned, embedded, self.classes_, signs, embedded, weights)
+            model.estimators_, model.n_landmarks_ = [classifier], len(classifier.landmark_indices_)
+            path.append(model)
+        return path
+
+    def _embed(self, X: Any) -> Floats:
+        if self._embedded is not None and X is self._embedded[0]:
+            return self._embedded[1]
+        rows = new_rows(self, X, raw=True)
+        return self.embedding_.transform(rows)
 
     def decision_function(self, X: Any) -> Floats:
         """Each row's score, positive for the second class."""
-        rows = new_rows(self, X, raw=True)
-        return self.estimators_[0].decision_function(self.embedding_.transform(rows))
+        embedded = self._embed(X)
+        return self.estimators_[0].decision_function(embedded)
 
     def predict(self, X: Any) -> np.ndarray:
         """Each row's class."""
-        rows = new_rows(self, X, raw=True)
-        return self.estimators_[0].predict(self.embedding_.transform(rows))
+        embedded = self._embed(X)
+        return self.estimators_[0].predict(embedded)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -42,7 +42,7 @@ def new_rows(estimator: Any, X: Any, *, raw: bool = False) -> Floats:
 def _rows(estimator: Any, X: Any, raw: bool, **options: Any) -> Floats:
     _refuse_misleading_columns(X)
     if np.ma.isMaskedArray(X):
-        X = X.astype(np.float64).filled(np.nan)
+        X = np.ma.filled(X.astype(np.float64), np.nan)
     try:
         rows = validate_data(
             estimator, X, dtype=np.float64, order="C", ensure_all_finite=False, **options

@@ -16,9 +16,9 @@ def one_thread_if_small(cells: int) -> AbstractContextManager[object]:
     """The limit holds for the whole process, so only the main thread sets and lifts it."""
     if cells > SMALL_CELLS or threading.current_thread() is not threading.main_thread():
         return nullcontext()
+    return one_thread()
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """In force from this call, until the context is left, if it ever is."""
     return _controller().limit(limits=1, user_api="blas")
-
-
-def one_thread_for_good() -> None:
-    """For a server, whose visitors each have a thread already."""
-    _controller().limit(limits=1, user_api="blas")

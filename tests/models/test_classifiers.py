@@ -9,6 +9,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from goodsim import (
     LMNN,
     SLLC,
+    SLLCCV,
     BilinearSimilarity,
     DataError,
     IdentitySimilarity,
@@ -30,6 +31,7 @@ from tests.samples import blobs
         IdentitySimilarity(),
         LMNN(),
         SLLC(),
+        SLLCCV(sigmas=(1.0, 0.5), betas=(1.0, 0.1), cv=2),
         *(
             classifier(similarity())
             for classifier in (LandmarkClassifier, SimilarityNeighborsClassifier)

@@ -1,0 +1,172 @@
+"""SLLC with σ and β chosen by cross-validation."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from joblib import Parallel, delayed
+from scipy.stats import rankdata
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.metrics import check_scoring
+from sklearn.model_selection import check_cv
+from sklearn.utils import Tags
+
+from goodsim.errors import DataError, collect_notes
+from goodsim.models.sllc import SLLC, configured
+from goodsim.models.validation import (
+    TwoClassesMixin,
+    encode_signs,
+    label_array,
+    new_rows,
+    training_rows,
+)
+from goodsim.solvers.arrays import Floats, Ints
+
+# The most regularised come first, since of equal scores the first wins.
+SIGMAS = (2.0, 1.0, 0.5, 0.25, 0.125)
+BETAS = (100.0, 10.0, 1.0, 0.1, 0.01, 0.001)
+
+
+class SLLCCV(TwoClassesMixin, ClassifierMixin, BaseEstimator):
+    """`SLLC`, with `sigma` and `beta` chosen by cross-validation, then refitted on all rows.
+
+    It agrees with `GridSearchCV(SLLC(), {"sigma": sigmas, "beta": betas})`, but embeds each fold
+    once for each σ, and solves all of β along one path.
+
+    Parameters
+    ----------
+    sigmas, betas : sequence of float
+        The values to try. Of equal scores, the earliest β wins, then the earliest σ.
+    cv : int, splitter or iterable of splits, default=5
+        A number gives stratified folds, unshuffled.
+    scoring : str, callable or None, default=None
+        One scikit-learn scorer. None is accuracy.
+    n_jobs : int or None, default=None
+        How many pairs of fold and σ to work on at once.
+    n_components, kernel, scaling, gamma, tau, max_norm, solver, lam, class_weight, random_state
+        As in `SLLC`.
+
+    Attributes
+    ----------
+    best_params_ : dict
+    best_score_ : float
+    best_estimator_ : SLLC
+    cv_results_ : dict
+        `GridSearchCV`'s keys and order, without its times.
+    classes_ : ndarray of shape (2,)
+    """
+
+    def __init__(
+        self,
+        *,
+        sigmas: Sequence[float] = SIGMAS,
+        betas: Sequence[float] = BETAS,
+        cv: Any = 5,
+        scoring: Any = None,
+        n_jobs: int | None = None,
+        n_components: int | None = None,
+        kernel: str = "gaussian",
+        scaling: str = "sphere",
+        gamma: float = 0.01,
+        tau: float = 1.0,
+        max_norm: float | None = None,
+        solver: str = "auto",
+        lam: float = 1.0,
+        class_weight: Any = None,
+        random_state: Any = None,
+    ) -> None:
+        self.sigmas = sigmas
+        self.betas = betas
+        self.cv = cv
+        self.scoring = scoring
+        self.n_jobs = n_jobs
+        self.n_components = n_components
+        self.kernel = kernel
+        self.scaling = scaling
+        self.gamma = gamma
+        self.tau = tau
+        self.max_norm = max_norm
+        self.solver = solver
+        self.lam = lam
+        self.class_weight = class_weight
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Search, then refit. `groups` goes to the splitter."""
+        rows = training_rows(self, X, raw=True)
+        labels = label_array(rows, y)
+        self.classes_, signs = encode_signs(rows, labels)
+        template = configured(SLLC, self)
+        scorer = check_scoring(template, self.scoring)
+        folds = list(check_cv(self.cv, labels, classifier=True).split(rows, labels, groups))
+        if not folds or any(len(np.unique(signs[fit])) < 2 for fit, _ in folds):
+            raise DataError(
+                "Cross-validation needs folds that each leave both classes to train on. "
+                "Add rows of the smaller class, change cv, or use SLLC."
+            )
+        scores = Parallel(self.n_jobs)(
+            delayed(_path_scores)(
+                clone(template).set_params(sigma=sigma), self.betas, scorer, rows, labels, *fold
+            )
+            for sigma in self.sigmas
+            for fold in folds
+        )
+        by_beta = np.reshape(scores, (len(self.sigmas), len(folds), -1)).transpose(2, 0, 1)
+        candidates = [
+            {"beta": beta, "sigma": sigma} for beta in self.betas for sigma in self.sigmas
+        ]
+        self.cv_results_ = _results(candidates, by_beta.reshape(len(candidates), len(folds)))
+        best = int(np.argmin(self.cv_results_["rank_test_score"]))
+        self.best_params_ = candidates[best]
+        self.best_score_ = float(self.cv_results_["mean_test_score"][best])
+        self.best_estimator_ = template.set_params(**self.best_params_).fit(X, labels)
+        return self
+
+    def decision_function(self, X: Any) -> Floats:
+        """Each row's score, positive for the second class."""
+        new_rows(self, X, raw=True)
+        return self.best_estimator_.decision_function(X)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Each row's class."""
+        new_rows(self, X, raw=True)
+        return self.best_estimator_.predict(X)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+def _path_scores(
+    model: SLLC,
+    betas: Sequence[float],
+    scorer: Any,
+    rows: Floats,
+    labels: Any,
+    fit: Ints,
+    held: Ints,
+) -> list[float]:
+    held_rows = rows[held]
+    with collect_notes():  # a candidate's caveats show in its score; the refit tells its own
+        path = model._fit_path(rows[fit], labels[fit], betas)
+    embedded = path[0].embedding_.transform(held_rows)
+    for candidate in path:
+        candidate._embedded = (held_rows, embedded)
+    return [scorer(candidate, held_rows, labels[held]) for candidate in path]
+
+
+def _results(candidates: list[dict[str, float]], scores: Floats) -> dict[str, Any]:
+    means = scores.mean(axis=1)
+    if np.isnan(means).all():
+        raise DataError("The scorer gave NaN for every candidate. Use fewer folds, or another one.")
+    return {
+        **{
+            f"param_{name}": np.array([each[name] for each in candidates]) for name in candidates[0]
+        },
+        "params": candidates,
+        **{f"split{fold}_test_score": column for fold, column in enumerate(scores.T)},
+        "mean_test_score": means,
+        "std_test_score": scores.std(axis=1),
+        "rank_test_score": rankdata(-np.nan_to_num(means, nan=-np.inf), method="min"),
+    }
