@@ -2,12 +2,22 @@
 
 import runpy
 import sys
+from pathlib import Path
+from typing import Annotated
 
 import typer
+from rich import box
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Table
 
+from goodsim.analysis.study.conduct import Study, run_study
+from goodsim.analysis.study.options import Options
 from goodsim.paths import APP_ROOT
 
 commands = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+DEFAULTS = Options()
+INTERRUPTED = 130
 
 
 @commands.callback()
@@ -20,6 +30,106 @@ def app(context: typer.Context) -> None:
     """Serve the app. Other flags, such as --server.port 8600, go to `streamlit run`."""
     sys.argv = ["streamlit", "run", str(APP_ROOT / "app.py"), *context.args]
     runpy.run_module("streamlit", run_name="__main__")
+
+
+@commands.command(context_settings={"allow_extra_args": True})
+def study(
+    context: typer.Context,
+    datasets: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="Names, with commas or spaces between.", show_default=",".join(DEFAULTS.datasets)
+        ),
+    ] = None,
+    splits: Annotated[int, typer.Option(help="Random 70/30 splits of each.")] = DEFAULTS.splits,
+    seed: Annotated[int, typer.Option(help="Draws the splits.")] = DEFAULTS.seed,
+    scaling: Annotated[str, typer.Option(help="sphere or box.")] = DEFAULTS.scaling,
+    protocol: Annotated[
+        str, typer.Option(help="paper, or tuned: repeated folds, and reference classifiers.")
+    ] = DEFAULTS.protocol,
+    jobs: Annotated[int, typer.Option(help="Processes; -1 is one for each core.")] = -1,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where to write results, and to resume from.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to run the splits on.")
+    ] = None,
+) -> None:
+    """Run the paper's study, and print its tables beside the paper's figures."""
+    errors = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+    try:
+        if context.args and not datasets:
+            raise ValueError(
+                f"{context.args[0]!r} belongs to no option. Name datasets after --datasets."
+            )
+        if jobs == 0:
+            raise ValueError("--jobs must be at least 1, or -1 for every core.")
+        names = (
+            " ".join([*(datasets or DEFAULTS.datasets), *context.args]).lower().replace(",", " ")
+        )
+        options = Options(tuple(dict.fromkeys(names.split())), splits, seed, scaling, protocol)
+        with _SplitProgress(errors) as progress:
+            result = run_study(
+                options, out=out, n_jobs=jobs, scheduler=scheduler, report=progress.report
+            )
+    except (ValueError, OSError) as error:
+        where = (
+            f"Cannot write to {out}: {error.strerror}. Choose another --out."
+            if isinstance(error, OSError)
+            else error
+        )
+        errors.print(f"Error: {where}")
+        raise typer.Exit(1) from None
+    except KeyboardInterrupt:
+        way_on = "Run the same command to resume." if out else "With --out DIR, a study can resume."
+        errors.print(f"Interrupted. {way_on}")
+        raise typer.Exit(INTERRUPTED) from None
+    _print_study(result)
+    errors.print(
+        f"Wrote runs.csv, tables.md and tables.tex in {out}."
+        if out
+        else "To keep the results, add --out DIR."
+    )
+
+
+class _SplitProgress(Progress):
+    """A bar with the time left. In a log, where a bar cannot be redrawn, a line for each tenth."""
+
+    def __init__(self, console: Console) -> None:
+        super().__init__(
+            *Progress.get_default_columns(),
+            MofNCompleteColumn(),
+            console=console,
+            speed_estimate_period=600,
+            disable=not console.is_terminal,
+        )
+
+    def report(self, done: int, total: int) -> None:
+        if not self.tasks:
+            self.add_task("Splits", total=total, completed=done)
+            if done:
+                self.console.print(f"Resuming: {done} of {total} splits are done.")
+            return
+        task = self.tasks[0]
+        self.update(task.id, completed=done)
+        if self.disable and done % max(1, total // 10) == 0 and task.time_remaining:
+            self.console.print(f"{done} of {total} splits; about {task.time_remaining:.0f} s left")
+
+
+def _print_study(result: Study) -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = 200
+    for table in result.tables:
+        grid = Table(*table.cells.columns, box=box.SIMPLE_HEAD, pad_edge=False)
+        for column in grid.columns:
+            column.overflow = "fold"
+            column.justify = "left" if column is grid.columns[0] else "right"
+        for row in table.cells.to_numpy():
+            grid.add_row(*row)
+        console.print(table.title, style="bold")
+        console.print(table.caption, grid, sep="\n")
+    console.print(*result.provenance, sep="\n", soft_wrap=True)
 
 
 def main() -> None:

@@ -7,3 +7,4 @@ _SHIPPED = _PACKAGE / "_app"
 
 APP_ROOT = _SHIPPED if (_SHIPPED / "app.py").is_file() else _PACKAGE.parent
 DATA = APP_ROOT / "data"
+RECORDS = DATA / "study"

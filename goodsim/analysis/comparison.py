@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from goodsim.analysis import views
+from goodsim.analysis.contenders import contender, method_scores, reference
 from goodsim.analysis.knobs import TENTHS, logarithmic
-from goodsim.analysis.methods import CLASSIFIERS, LEARNED, METHODS, PLAIN
-from goodsim.analysis.references import REFERENCES, reference_score
-from goodsim.analysis.scores import REFERENCE, Score, linear_score, neighbors_score
+from goodsim.analysis.methods import CLASSIFIERS, LEARNED, LINEAR, METHODS, PLAIN
+from goodsim.analysis.references import REFERENCES
+from goodsim.analysis.scores import REFERENCE, Score
 from goodsim.analysis.settings import Settings
 from goodsim.analysis.stages import Stages
 from goodsim.analysis.statistics import goodness_loss
@@ -19,6 +20,7 @@ from goodsim.datasets.dataset import Dataset
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.threads import one_thread_if_small
 
+STEPS = (*METHODS, "the reference classifiers")
 GAMMAS = np.array(logarithmic(-3, 0, TENTHS))
 PATH_LAMS = logarithmic(-3, 3)[::2]
 
@@ -56,6 +58,7 @@ class Comparison:
                 "high": score.accuracy.high,
                 "size": score.size,
                 "lam": score.lam,
+                **{name: score.chosen.get(name, np.nan) for name in ("sigma", "beta", "C")},
                 "fit_seconds": score.seconds,
             }
             for score in self.scores
@@ -92,20 +95,20 @@ def compare(dataset: Dataset, settings: Settings | None = None) -> Comparison:
 
 
 def growing_comparison(stages: Stages) -> Iterator[Comparison]:
-    """The comparison after each of METHODS. The references come with the first."""
+    """The comparison after each of STEPS."""
     result = Comparison(stages.settings, stages.split.classes)
     order = (*CLASSIFIERS, REFERENCE)
-    for method in METHODS:
+    for step in STEPS:
+        shown = {}
         with one_thread_if_small(len(stages.split.train) ** 2):
-            linear = linear_score(stages, method)
-            scores = [*result.scores, linear, neighbors_score(stages, method)]
-            if method == LEARNED:
-                scores += [reference_score(stages, name) for name in REFERENCES]
-            result = replace(
-                result,
-                scores=tuple(sorted(scores, key=lambda score: order.index(score.classifier))),
-                methods=result.methods | {method: _method_views(stages, linear)},
-            )
+            if step in METHODS:
+                tuned = contender(stages, step)
+                scores = method_scores(tuned, step)
+                shown[step] = _method_views(tuned[LINEAR], scores[0])
+            else:
+                scores = [reference(stages, name) for name in REFERENCES]
+        scores = sorted([*result.scores, *scores], key=lambda score: order.index(score.classifier))
+        result = replace(result, scores=tuple(scores), methods=result.methods | shown)
         yield result
 
 

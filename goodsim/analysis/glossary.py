@@ -10,7 +10,8 @@ TERMS = {
     "Reasonable points, R": "The labelled training rows that every row is compared with.",
     "Margin": "How much more similar a row is, on average, to the reasonable points of its own "
     "class than to the others. It should reach γ.",
-    "Loss ε̂": "How far margins fall short of γ, on average, in units of γ. A good similarity has a "
+    "Loss ε̂": "How far margins fall short of γ, on average, in units of γ. A good similarity has "
+    "a "
     "low one; a similarity of 0 scores 1.",
     "Landmarks, α": "The classifier adds up a row's similarities to a few landmark rows, with "
     "weights α. Its size is their number.",

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 # Four steps to a decade. β and γ share them, so that every βγ² lies on one lattice too.
 QUARTERS = tuple(10 ** (step / 4) for step in range(4))
+PAPER_TAUS = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 1.0)
 TENTHS = (1, 1.25, 1.6, 2, 2.5, 3.2, 4, 5, 6.3, 8)
 
 

@@ -1,5 +1,7 @@
-"""Standard classifiers, at scikit-learn's defaults, to measure the similarities against."""
+"""Standard classifiers to measure the similarities against."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,10 +9,12 @@ from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
+from goodsim.analysis.folds import Fold
 from goodsim.analysis.methods import LMNN_RAW, PLAIN
 from goodsim.analysis.scores import REFERENCE, Score
+from goodsim.analysis.selection import best_cell
 from goodsim.analysis.stages import Stages
-from goodsim.solvers.arrays import Floats, Ints, squared_norms
+from goodsim.solvers.arrays import Floats, squared_norms
 
 COMMONER, LOGISTIC, LINEAR_SVM, RBF_SVM = REFERENCES = (
     "commoner class",
@@ -18,33 +22,67 @@ COMMONER, LOGISTIC, LINEAR_SVM, RBF_SVM = REFERENCES = (
     "linear SVM on the embedding",
     "RBF SVM",
 )
+# The most regularised comes last.
+COSTS = (1000.0, 100.0, 10.0, 1.0, 0.1, 0.01)
 
 
-def new_reference(name: str) -> Any:
-    return {
-        COMMONER: DummyClassifier(),
-        LOGISTIC: LogisticRegression(max_iter=10_000),
-        LINEAR_SVM: SVC(kernel="linear"),
-        RBF_SVM: SVC(),
-    }[name]
+def space_of(name: str) -> str:
+    """The method whose rows this reference is fitted on."""
+    return PLAIN if name == LINEAR_SVM else LMNN_RAW
 
 
-def at_unit_scale(name: str, rows: Floats, train: Ints) -> Floats:
-    """The default C = 1 suits rows of about this size; smaller ones would handicap it."""
+def _at_unit_scale(name: str, fold: Fold) -> Fold:
+    """COSTS suit rows of about this size; smaller ones would handicap the classifier."""
     if name == LINEAR_SVM:
-        return rows / np.sqrt(squared_norms(rows[train]).mean())
-    spread = rows[train].std(axis=0)
-    return (rows - rows[train].mean(axis=0)) / np.where(spread > 0, spread, 1.0)
+        centre, spread = 0.0, np.sqrt(squared_norms(fold.rows).mean())
+    else:
+        centre, spread = fold.rows.mean(axis=0), fold.rows.std(axis=0)
+        spread = np.where(np.ptp(fold.rows, axis=0) > 0, spread, 1.0)
+    rows, held = ((part - centre) / spread for part in (fold.rows, fold.held_rows))
+    return Fold(rows, fold.signs, held, fold.held_signs)
 
 
-def reference_score(stages: Stages, name: str) -> Score:
-    method = PLAIN if name == LINEAR_SVM else LMNN_RAW
-    split, space = stages.split, stages.space(method)
-    rows = at_unit_scale(name, space.value.rows, split.train)
-    fitted = stages.once(
-        (name, stages.space_key(method)),
-        lambda: new_reference(name).fit(rows[split.train], split.signs[split.train]),
-    )
-    correct = fitted.value.predict(rows[split.test]) == split.signs[split.test]
+def _fitted(name: str, fold: Fold, cost: float, width: float) -> Any:
+    """A cost and a width of 1 are scikit-learn's defaults."""
+    spread: Floats = fold.rows.shape[1] * fold.rows.var()
+    model = {
+        COMMONER: DummyClassifier(),
+        LOGISTIC: LogisticRegression(C=cost, max_iter=10_000),
+        LINEAR_SVM: SVC(C=cost, kernel="linear"),
+        RBF_SVM: SVC(C=cost, gamma=1 / (float(spread) or 1.0) / width**2),
+    }[name]
+    return model.fit(fold.rows, fold.signs)
+
+
+def reference_score(stages: Stages, name: str, cost: float = 1.0, width: float = 1.0) -> Score:
+    split, space = stages.split, stages.space(space_of(name))
+    rows, signs = space.value.rows, split.signs
+    whole = Fold(rows[split.train], signs[split.train], rows[split.test], signs[split.test])
+    whole = _at_unit_scale(name, whole)
+    key = (name, stages.space_key(space_of(name)), cost, width)
+    fitted = stages.once(key, lambda: _fitted(name, whole, cost, width))
+    correct = fitted.value.predict(whole.held_rows) == whole.held_signs
     size = len(fitted.value.support_) if isinstance(fitted.value, SVC) else None
     return Score(name, REFERENCE, correct, size, space.seconds + fitted.seconds)
+
+
+def tune_reference(name: str, folds_by_sigma: Mapping[float, Sequence[Fold]]) -> dict[str, float]:
+    """The best C and, with a kernel, σ. The RBF SVM's σ is a multiple of its default width."""
+    if name == COMMONER:
+        return {}
+    sigmas = list(folds_by_sigma)[:1] if name == LOGISTIC else list(folds_by_sigma)
+    scores = np.zeros((len(sigmas), len(COSTS)))
+    for row, sigma in enumerate(sigmas):
+        for fold in (_at_unit_scale(name, fold) for fold in folds_by_sigma[sigma]):
+            scores[row] += [
+                _fitted(name, fold, cost, sigma).score(fold.held_rows, fold.held_signs)
+                for cost in COSTS
+            ]
+    row, column = best_cell(scores)
+    return {"C": COSTS[column]} | ({} if name == LOGISTIC else {"sigma": sigmas[row]})
+
+
+def tuned_reference_score(stages: Stages, name: str, chosen: dict[str, float]) -> Score:
+    sigma = chosen.get("sigma", 1.0)
+    score = reference_score(stages.changed(sigma=sigma), name, chosen.get("C", 1.0), sigma)
+    return replace(score, chosen=chosen)

@@ -1,19 +1,20 @@
 """Test results of each similarity with each classifier."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from goodsim.analysis.folds import fold_positions, shared_folds
 from goodsim.analysis.methods import (
     LINEAR,
     N_VOTERS,
     NEIGHBORS,
-    new_similarity,
 )
 from goodsim.analysis.runs import empty_note
 from goodsim.analysis.selection import choose_lam
 from goodsim.analysis.stages import Done, Stages
 from goodsim.analysis.statistics import Accuracy
+from goodsim.errors import DataError, tell
 from goodsim.models.neighbors import neighbor_votes
 from goodsim.solvers.arrays import Bools
 
@@ -29,6 +30,7 @@ class Score:
     seconds: float
     lam: float | None = None
     notes: tuple[str, ...] = ()
+    chosen: dict[str, float] = field(default_factory=dict)  # what else was tuned for it
 
     @property
     def accuracy(self) -> Accuracy:
@@ -40,16 +42,21 @@ class Score:
 
 
 def _own_lam(stages: Stages, method: str) -> Done[float | None]:
-    settings, split = stages.settings, stages.split
+    settings = stages.settings
     if settings.tie_lam:
         return Done(None, 0.0, ())
-    rows = stages.training_rows(method)
-    # Both solvers find the same A, and five folds of cvxpy would take minutes.
-    similarity = new_similarity(method, settings.replace(solver="auto"))
-    return stages.once(
-        ("lam", stages.similarity_key(method)),
-        lambda: choose_lam(similarity, rows, split.signs[split.train], settings.seed),
-    )
+
+    def choose() -> float | None:
+        try:
+            positions = fold_positions(stages.training_signs, settings.seed)
+        except DataError:
+            tell(
+                "A class has one training row, too few to choose λ by folds, so the set λ is used."
+            )
+            return None
+        return choose_lam(method, settings, shared_folds(stages, method, positions))
+
+    return stages.once(("lam", stages.similarity_key(method)), choose)
 
 
 def linear_score(stages: Stages, method: str) -> Score:

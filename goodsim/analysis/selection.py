@@ -1,51 +1,98 @@
-"""Choosing each method's λ by cross-validation. Only training rows come in here."""
+"""Choosing settings on folds: the highest mean accuracy, and of equals the most regularised."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 import numpy as np
-from sklearn.base import clone
-from sklearn.model_selection import StratifiedKFold
 
+from goodsim.analysis.folds import Fold
 from goodsim.analysis.knobs import logarithmic
-from goodsim.errors import DataError, collect_notes, tell
+from goodsim.analysis.methods import CLASSIFIERS, LEARNED, LINEAR, N_VOTERS, new_similarity
+from goodsim.analysis.settings import Settings
+from goodsim.analysis.stages import Stages
+from goodsim.analysis.sweep import goodness_problem, sweep
+from goodsim.errors import DataError, collect_notes
 from goodsim.models.landmarks import landmark_problem
+from goodsim.models.neighbors import neighbor_votes
 from goodsim.models.similarity import factorise
-from goodsim.solvers.arrays import Floats, Ints
+from goodsim.solvers.arrays import Floats
 from goodsim.solvers.landmarks import solve_landmarks
 
-FOLDS = 5
-# The paper's range, in half decades.
+# Half decades: over the paper's range of λ, and over the range in which ρ changes predictions.
 LAMS = logarithmic(-3, 2)[::2]
+RHOS = logarithmic(-7, -1)[::2]
 
 
-def path_hits(
-    similarity: Any, rows: Floats, signs: Floats, fit: Ints, held: Ints, lams: Sequence[float]
-) -> Ints:
-    """For each λ, how many `held` rows a classifier solved on the `fit` rows gets right."""
-    problem = landmark_problem(similarity, rows[fit], signs[fit], rows[fit])
-    alphas = np.column_stack([solved.alpha for solved in solve_landmarks(problem, lams)])
-    U, W = factorise(similarity, rows[held], rows[fit])
-    scores = U @ (alphas if W is None else W.T @ alphas)
-    scores[:, ~alphas.any(axis=0)] = signs[fit].mean()
-    return ((scores > 0) == (signs[held, None] > 0)).sum(axis=0)
+def best_cell(scores: Floats, *preferences: Floats) -> tuple[int, ...]:
+    """Where the score is highest. Ties go to the largest of each preference, then to the last."""
+    keys = [
+        np.broadcast_to(key, scores.shape).ravel() for key in (*preferences[::-1], scores.round(12))
+    ]
+    return tuple(map(int, np.unravel_index(np.lexsort(keys)[-1], scores.shape)))
 
 
-def choose_lam(similarity: Any, rows: Floats, signs: Floats, seed: int) -> float | None:
-    """The λ with the most held-out hits; of equals, the largest. None if folds cannot be made.
+def fold_accuracies(
+    method: str, settings: Settings, fold: Fold, lams: Sequence[float]
+) -> tuple[Floats, float]:
+    """Held-out accuracy of the linear classifier for each λ, and of 3-NN.
 
-    The similarity is learned again in each fold, or held-out rows would have shaped it.
+    The similarity is learned again on the fold, or held-out rows would have shaped it.
     """
-    n_folds = min(FOLDS, int((signs > 0).sum()), int((signs < 0).sum()))
-    if n_folds < 2:
-        tell("A class has one training row, too few to choose λ by folds, so the set λ is used.")
-        return None
-    hits = np.zeros(len(LAMS))
-    for fit, held in StratifiedKFold(n_folds, shuffle=True, random_state=seed).split(rows, signs):
-        try:
-            with collect_notes():  # a fold's caveats are not those of the model that is shown
-                fitted = clone(similarity).fit(rows[fit], signs[fit])
-        except DataError:  # a fold with nothing to learn from favours no λ
-            continue
-        hits += path_hits(fitted, rows, signs, fit, held, LAMS)
-    return LAMS[np.flatnonzero(hits == hits.max())[-1]]
+    # Both solvers find the same A, and five folds of cvxpy would take minutes.
+    similarity = new_similarity(method, settings.replace(solver="auto"))
+    try:
+        with collect_notes():  # a fold's caveats are not those of the model that is shown
+            similarity.fit(fold.rows, fold.signs)
+    except DataError:  # a fold with nothing to learn from favours no setting
+        return np.zeros(len(lams)), 0.0
+    problem = landmark_problem(similarity, fold.rows, fold.signs, fold.rows)
+    alphas = np.column_stack([solved.alpha for solved in solve_landmarks(problem, lams)])
+    U, W = factorise(similarity, fold.held_rows, fold.rows)
+    scores = U @ (alphas if W is None else W.T @ alphas)
+    scores[:, ~alphas.any(axis=0)] = fold.signs.mean()
+    codes, voters = (fold.signs > 0).astype(np.intp), min(N_VOTERS, len(fold.rows))
+    votes = neighbor_votes(similarity, fold.held_rows, fold.rows, codes, voters)
+    n_held = len(fold.held_rows)
+    return fold.hits(scores) / n_held, float(fold.hits(2.0 * votes.astype(float) - 1)) / n_held
+
+
+def choose_lam(
+    method: str, settings: Settings, folds: Sequence[Fold], lams: Sequence[float] = LAMS
+) -> float:
+    scores = np.mean([fold_accuracies(method, settings, fold, lams)[0] for fold in folds], axis=0)
+    return lams[best_cell(scores)[0]]
+
+
+def beta_for(rho: float, rows: Floats, signs: Floats, settings: Settings) -> float:
+    mu = goodness_problem(rows, signs, settings).mu
+    return rho * (float(mu @ mu) or 1.0) / settings.gamma**2
+
+
+def tune_method(
+    stages: Stages, method: str, folds_by_sigma: Mapping[float, Sequence[Fold]]
+) -> dict[str, Stages]:
+    """For each classifier, the stages at its own best σ (given in rising order), ρ and λ."""
+    settings = stages.settings
+
+    def accuracies(fold: Fold) -> Floats:
+        """Over classifier × ρ × λ."""
+        if method != LEARNED:
+            linear, neighbors = fold_accuracies(method, settings, fold, LAMS)
+            return np.array([[linear], [np.full_like(linear, neighbors)]])
+        unit = beta_for(1.0, fold.rows, fold.signs, settings)
+        table = sweep(fold, settings, beta=[unit * rho for rho in RHOS], lam=LAMS)
+        return np.array([table["accuracy"], table["neighbors"]])[:, :, 0, 0]
+
+    scores = np.array(
+        [np.mean(list(map(accuracies, folds)), axis=0) for folds in folds_by_sigma.values()]
+    )
+    tuned = {}
+    for position, classifier in enumerate(CLASSIFIERS):
+        at_sigma, at_rho, at_lam = best_cell(scores[:, position])
+        best = stages.changed(sigma=list(folds_by_sigma)[at_sigma], tie_lam=True)
+        if classifier == LINEAR:
+            best = best.changed(lam=LAMS[at_lam])
+        if method == LEARNED:
+            rows = best.training_rows(method)
+            best = best.changed(beta=beta_for(RHOS[at_rho], rows, best.training_signs, settings))
+        tuned[classifier] = best
+    return tuned

@@ -9,7 +9,7 @@ import numpy as np
 
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
-from goodsim.rules import RULES, SWITCH
+from goodsim.rules import RULES
 
 FORMAT_VERSION = 1
 
@@ -20,7 +20,7 @@ class Settings:
 
     `seed` draws the split and the reasonable points. `sigma` to `lam` are `SLLC`'s, and the
     `lmnn_` ones are `LMNN`'s. With `tie_lam`, every compared method uses `lam` in place of a λ of
-    its own.
+    its own. With `tune_all`, each takes the σ, β and λ that do best on the training rows.
     """
 
     seed: int = 0
@@ -35,14 +35,14 @@ class Settings:
     solver: str = "auto"
     lam: float = 1.0
     tie_lam: bool = False
+    tune_all: bool = False
     lmnn_n_neighbors: int = 3
     lmnn_push_weight: float = 0.5
     lmnn_ridge: float = 0.05
 
     def __post_init__(self) -> None:
         for name, value in dataclasses.asdict(self).items():
-            rule = SWITCH if name == "tie_lam" else RULES[name.removeprefix("lmnn_")]
-            rule.check(name, value)
+            RULES[name.removeprefix("lmnn_")].check(name, value)
             if isinstance(value, np.generic):  # JSON cannot hold NumPy's numbers
                 object.__setattr__(self, name, value.item())
 

@@ -58,8 +58,14 @@ class Classifier:
 
 class Stages:
     def __init__(
-        self, dataset: Dataset, settings: Settings | None, cache: WorkCache | None = None
+        self,
+        dataset: Dataset,
+        settings: Settings | None,
+        cache: WorkCache | None = None,
+        *,
+        split: Split | None = None,
     ) -> None:
+        """A `split` of the caller's own must not be given a shared `cache`."""
         if not isinstance(dataset, Dataset):
             raise TypeError("dataset must come from load_dataset(name), or be a Dataset(X, y).")
         if not isinstance(settings, Settings | None):
@@ -68,6 +74,8 @@ class Stages:
         self.settings = settings or Settings.for_dataset(dataset)
         self.cache = cache or WorkCache()
         self.split_key = (fingerprint(dataset), self.settings.seed)
+        if split is not None:
+            self.split = split
 
     def changed(self, **changes: Any) -> "Stages":
         """The same split and cache, under other settings. The seed must stay."""
@@ -111,12 +119,7 @@ class Stages:
         X, train = self.split.X, self.split.train
 
         def embed() -> Space:
-            fit = (
-                BoxScaler.fit
-                if method == LMNN_RAW
-                else configured(KernelEmbedding, self.settings).fit
-            )
-            mapping = fit(X[train])
+            mapping = fit_mapping(method, self.settings, X[train])
             return Space(mapping, np.asarray(mapping.transform(X)))
 
         return self.once(("space", self.space_key(method)), embed)
@@ -173,6 +176,11 @@ class Stages:
         mapping = self.space(method).value.mapping
         key = ("mesh", self.space_key(method))
         return self.once(key, lambda: np.asarray(mapping.transform(self.plane.mesh()))).value
+
+
+def fit_mapping(method: str, settings: Settings, X: Floats) -> Any:
+    """What takes raw rows to this method's space."""
+    return BoxScaler.fit(X) if method == LMNN_RAW else configured(KernelEmbedding, settings).fit(X)
 
 
 def _refuse_slow_cvxpy(n_rows: int, width: int) -> None:

@@ -10,6 +10,7 @@ from goodsim.analysis.plane import GRID_STEPS, Axis
 from goodsim.analysis.stages import Classifier, Stages
 from goodsim.models.similarity import weighted_similarity
 from goodsim.solvers.arrays import Bools, Floats, Ints
+from goodsim.solvers.sampling import reasonable_points
 
 # The solver leaves rows on the margin to within its tolerance, on either side.
 ON_THE_MARGIN = 1e-6
@@ -57,7 +58,8 @@ def decision_view(stages: Stages, method: str, classifier: Classifier) -> Decisi
 
 
 def reasonable_rows(stages: Stages) -> Ints:
-    return stages.split.train[stages.similarity(LEARNED).value.reasonable_indices_]
+    random = np.random.RandomState(stages.settings.seed)
+    return stages.split.train[reasonable_points(stages.training_signs, stages.settings.tau, random)]
 
 
 def rescaled_margins(stages: Stages, method: str) -> Floats:

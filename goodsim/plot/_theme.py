@@ -4,9 +4,11 @@ import html
 import re
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
 from goodsim.analysis.methods import METHODS
+from goodsim.text import number
 
 Spec = dict[str, Any]
 
@@ -20,6 +22,8 @@ INK = "#7d838d"
 FAINT = "rgba(128,134,145,0.18)"
 ALARM = "#e5383b"
 CLEAR = "rgba(0,0,0,0)"
+TRAINING: Spec = {"color": INK, "dash": "dash", "width": 2}
+HELD_OUT: Spec = {"color": METHOD_COLOURS["K_A"], "width": 2.5}
 
 
 def tint(colour: str, opacity: float) -> str:
@@ -108,7 +112,7 @@ def reference(axis: str, panel: int) -> str:
     return axis if panel == 1 else f"{axis}{panel}"
 
 
-def upright(x: float, panel: int, **line: Any) -> Spec:
+def upright(x: float, panel: int, **look: Any) -> Spec:
     """A vertical line across one panel."""
     return {
         "type": "line",
@@ -118,7 +122,7 @@ def upright(x: float, panel: int, **line: Any) -> Spec:
         "x1": x,
         "y0": 0,
         "y1": 1,
-        "line": {"color": INK, "width": 1.2} | line,
+        "line": {"color": INK, "width": 1.2} | look,
     }
 
 
@@ -152,3 +156,52 @@ def expect(result: object, kind: type, maker: str) -> None:
         raise TypeError(
             f"This figure needs what goodsim.{maker}() returns, not a {type(result).__name__}."
         )
+
+
+def method_marker(method: str, size: float) -> Spec:
+    return {
+        "color": METHOD_COLOURS.get(method, INK),
+        "symbol": METHOD_SYMBOLS.get(method, "circle"),
+        "size": size,
+    }
+
+
+def method_curve(method: str) -> Spec:
+    look = {"color": METHOD_COLOURS[method], "dash": METHOD_DASHES[method], "width": 2}
+    return {"type": "scatter", "name": typeset(method), "line": look}
+
+
+def line(name: str, x: Any, y: Any, look: Spec, hover: str) -> Spec:
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "name": name,
+        "x": x,
+        "y": y,
+        "line": look,
+        "hovertemplate": hover,
+    }
+
+
+def ribbon(x: Any, low: Any, high: Any, colour: str) -> Spec:
+    outline = {"x": np.concatenate([x, x[::-1]]), "y": np.concatenate([low, high[::-1]])}
+    filled = {"mode": "none", "fill": "toself", "fillcolor": tint(colour, 0.16)}
+    return {"type": "scatter", "showlegend": False, "hoverinfo": "skip"} | outline | filled
+
+
+def level(y: float, **look: Any) -> Spec:
+    """A horizontal line across the figure."""
+    across = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y}
+    return across | {"line": {"color": INK, "width": 1.2} | look}
+
+
+def accuracy_axis(title: str, lowest: float) -> Spec:
+    floor = min(0.4, np.floor(10 * lowest) / 10)
+    return {"title": {"text": title}, "tickformat": ".0%", "range": (floor, 1.015)}
+
+
+def log_axis(title: str, low: float, high: float) -> Spec:
+    ends = np.log10([low, high])
+    ticks = 10.0 ** np.arange(np.ceil(ends[0]), ends[1] + 1e-9, np.ceil(np.ptp(ends) / 8))
+    labels = {"tickvals": ticks, "ticktext": list(map(number, ticks))}
+    return {"title": {"text": title}, "type": "log", "range": ends} | labels

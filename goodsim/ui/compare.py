@@ -5,9 +5,10 @@ import streamlit as st
 
 from goodsim import plot
 from goodsim.analysis import readings
-from goodsim.analysis.comparison import Comparison, growing_comparison
-from goodsim.analysis.methods import METHODS
-from goodsim.analysis.selection import FOLDS
+from goodsim.analysis.comparison import STEPS, Comparison, growing_comparison
+from goodsim.analysis.folds import FOLDS
+from goodsim.analysis.knobs import KNOBS
+from goodsim.analysis.scores import Score
 from goodsim.errors import DataError
 from goodsim.text import number, percent
 from goodsim.ui import state, widgets
@@ -19,29 +20,33 @@ FLATTERY = (
     "Settings that you moved while watching test accuracy flatter K_A, and so do the opening ones, "
     "which were picked for this dataset."
 )
+TUNED = (
+    f"Each method and classifier takes the σ, β, λ or C that does best in the same {FOLDS} folds."
+)
+OWN_LAM = "Not used here: each method picks its own, unless tied under Options."
 
 
 def compare() -> None:
     open_page("Compare", "Is the learned similarity better than the others here, and at what?")
-    tied = state.current().settings.tie_lam
-    sidebar(
-        {}
-        if tied
-        else {"lam": "Not used here: each method picks its own, unless tied under Options."}
-    )
+    settings = state.current().settings
+    idle = {} if settings.tie_lam else {"lam": OWN_LAM}
+    if settings.tune_all:
+        idle = dict.fromkeys(("sigma", "beta", "lam"), "Not used while every method is tuned.")
+    sidebar(idle)
     verdict, notes = st.empty(), st.empty()
-    left, right = st.columns(2, gap="medium")
+    left, right = st.columns([2, 3], gap="small")
     chart, table = left.empty(), right.empty()
-    widgets.paragraph(FLATTERY)
+    st.toggle("Tune every method on the training rows", **setting("tune_all"))
+    widgets.paragraph(TUNED if settings.tune_all else FLATTERY)
     _options()
 
-    verdict.progress(0.0, f"Fitting {METHODS[0]} and the reference classifiers…")
+    verdict.progress(0.0, f"Fitting {STEPS[0]}…")
     try:
         for done, result in enumerate(growing_comparison(state.current_stages()), start=1):
-            if done < len(METHODS):
-                verdict.progress(done / len(METHODS), f"Fitting {METHODS[done]}…")
+            if done < len(STEPS):
+                verdict.progress(done / len(STEPS), f"Fitting {STEPS[done]}…")
             with chart:
-                key = "accuracy" if done == len(METHODS) else f"accuracy-{done}"
+                key = "accuracy" if done == len(STEPS) else f"accuracy-{done}"
                 widgets.chart(plot.comparison(result), readings.accuracies(result), key)
             widgets.table(_scores(result), table, "scores")
     except DataError as error:
@@ -58,6 +63,7 @@ def _options() -> None:
         st.toggle(
             "Tie every method's λ to the slider",
             help=f"Otherwise each takes the λ that is best in {FOLDS} folds of training rows.",
+            disabled=state.current().settings.tune_all,
             **setting("tie_lam"),
         )
         neighbors, push, ridge = st.columns(3, gap="medium")
@@ -92,10 +98,19 @@ def _scores(result: Comparison) -> pd.DataFrame:
             "accuracy": percent(score.accuracy.value),
             "95 % interval": score.accuracy.interval.removesuffix(" %"),
             "rows kept": "–" if score.size is None else score.size,
-            "λ": "–" if score.lam is None else number(score.lam, 2),
+            "settings": _chosen(score),
             "fit time": f"{1000 * score.seconds:,.0f} ms",
         }
         for score in result.scores
+    )
+
+
+def _chosen(score: Score) -> str:
+    values = score.chosen | ({} if score.lam is None else {"lam": score.lam})
+    symbols = {name: knob.symbol for name, knob in KNOBS.items()}
+    return (
+        ", ".join(f"{symbols.get(name, name)} {number(value, 2)}" for name, value in values.items())
+        or "–"
     )
 
 

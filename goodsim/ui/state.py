@@ -10,7 +10,7 @@ from goodsim.analysis.settings import Settings
 from goodsim.analysis.stages import Stages
 from goodsim.datasets.catalog import CATALOG, load_dataset
 from goodsim.datasets.dataset import Dataset
-from goodsim.solvers.threads import one_thread_for_good
+from goodsim.solvers.threads import one_thread
 
 FIRST_DATASET = "moons"
 
@@ -47,13 +47,17 @@ def change_options(**changes: Any) -> None:
     st.session_state["choice"] = replace(current(), options=current().options | changes)
 
 
+def restore(choice: Choice) -> None:
+    st.session_state["choice"] = choice
+
+
 def reset() -> None:
     st.session_state["choice"] = opening_choice(current().dataset)
 
 
 @st.cache_resource(show_spinner=False)
 def shared_cache() -> WorkCache:
-    one_thread_for_good()
+    one_thread()  # for good: each visitor has a thread already
     return WorkCache()
 
 

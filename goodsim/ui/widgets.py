@@ -39,6 +39,14 @@ def setting(name: str) -> dict[str, Any]:
     return bound(name, value, lambda new: state.change_settings(**{name: new}))
 
 
+def remembered(
+    key: str, opening: Any, within: Callable[[Any], Any] = lambda value: value
+) -> dict[str, Any]:
+    """Like `setting`, for a choice of what to look at."""
+    kept = st.session_state.setdefault("remembered", {})
+    return bound(key, within(kept.get(key, opening)), lambda value: kept.update({key: value}))
+
+
 def markup(words: str) -> str:
     return typeset(html.escape(words))
 

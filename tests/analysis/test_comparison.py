@@ -19,6 +19,7 @@ from goodsim import (
     load_dataset,
     run,
 )
+from goodsim.analysis.folds import Fold
 from goodsim.analysis.scores import Score
 from goodsim.analysis.selection import LAMS, choose_lam
 from goodsim.analysis.statistics import Accuracy, holm, mcnemar
@@ -26,6 +27,7 @@ from goodsim.analysis.verdict import paired_tests, verdict_text
 from tests.samples import blobs
 
 MOONS = load_dataset("moons", size=160)
+CHOSEN = ["size", "lam", "sigma", "beta", "C"]
 
 
 def test_every_row_is_what_the_estimators_give():
@@ -49,7 +51,10 @@ def test_every_row_is_what_the_estimators_give():
         assert row["size"] == len(linear.landmark_indices_)
         voting = SimilarityNeighborsClassifier(similarity)
         assert table.loc[method, "3-NN"]["accuracy"] == accuracy(space, voting)
-    assert table.loc["RBF SVM", "reference"]["accuracy"] == accuracy(StandardScaler(), SVC())
+    row = table.loc["RBF SVM", "reference"]
+    assert row["accuracy"] == accuracy(
+        StandardScaler(), SVC(C=row["C"], gamma=0.5 / row["sigma"] ** 2)
+    )
     assert table.loc["K_A", "linear"]["accuracy"] == run(MOONS, Settings()).accuracy.value
     assert len(table) == 12
 
@@ -59,16 +64,38 @@ def test_lam_is_the_largest_of_a_grid_searchs_best():
     X, signs = blobs(80, 5)
     folds = StratifiedKFold(5, shuffle=True, random_state=2)
     search = GridSearchCV(LandmarkClassifier(LMNN()), {"lam": LAMS[::-1]}, cv=folds).fit(X, signs)
-    assert choose_lam(LMNN(), X, signs, 2) == search.best_params_["lam"]
+    assert (
+        choose_lam(
+            "LMNN",
+            Settings(),
+            [Fold(X[a], signs[a], X[b], signs[b]) for a, b in folds.split(X, signs)],
+        )
+        == search.best_params_["lam"]
+    )
 
 
-def test_test_rows_choose_nothing():
-    first = compare(MOONS)
+@pytest.mark.parametrize("tune_all", [False, True])
+def test_test_rows_choose_nothing(tune_all):
+    first = compare(MOONS, Settings(tune_all=tune_all))
     moved = MOONS.X.copy()
     moved[first.methods["K_A"].decision.is_test] *= -3
     second = compare(Dataset(moved, MOONS.y), first.settings)
-    assert first.table[["lam", "size"]].equals(second.table[["lam", "size"]])
+    assert first.table[CHOSEN].equals(second.table[CHOSEN])
     assert not first.table["accuracy"].equals(second.table["accuracy"])
+
+
+def test_tuning_rescues_every_method_from_bad_sliders():
+    spoilt = Settings(sigma=0.01, beta=1e5, lam=1e4, tie_lam=True)
+    tuned, neutral = (
+        compare(MOONS, each.replace(tune_all=True)).table for each in (spoilt, Settings())
+    )
+    assert tuned[[*CHOSEN, "accuracy"]].equals(neutral[[*CHOSEN, "accuracy"]])
+    assert (tuned.loc[tuned["method"] != "commoner class", "accuracy"] > 0.75).all()
+
+
+def test_references_are_not_left_weak_beside_a_set_tuned_for_k_a():
+    table = compare(load_dataset("spirals", size=400)).table.set_index("method")
+    assert table.loc["RBF SVM", "accuracy"] > 0.95
 
 
 def test_tied_lam():

@@ -1,0 +1,157 @@
+"""One split of the study: choose on the training rows, refit on all of them, test once."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from goodsim.analysis.contenders import method_scores
+from goodsim.analysis.folds import fold_positions, shared_folds
+from goodsim.analysis.knobs import PAPER_TAUS
+from goodsim.analysis.methods import LEARNED, LINEAR, LMNN_RAW, METHODS, NEIGHBORS
+from goodsim.analysis.references import (
+    RBF_SVM,
+    REFERENCES,
+    space_of,
+    tune_reference,
+    tuned_reference_score,
+)
+from goodsim.analysis.scores import Score
+from goodsim.analysis.selection import best_cell, choose_lam, tune_method
+from goodsim.analysis.settings import Settings
+from goodsim.analysis.split import TRAINING_TENTHS, Split, split_dataset
+from goodsim.analysis.stages import Stages
+from goodsim.analysis.study import paper
+from goodsim.analysis.sweep import sweep
+from goodsim.datasets.dataset import Dataset
+from goodsim.errors import DataError
+from goodsim.solvers.threads import one_thread
+
+PAPER, TUNED = PROTOCOLS = ("paper", "tuned")
+REPEATS = 2
+# The settings that a study takes as they are.
+GIVEN = (
+    "sigma",
+    "n_components",
+    "kernel",
+    "scaling",
+    "lmnn_n_neighbors",
+    "lmnn_push_weight",
+    "lmnn_ridge",
+)
+
+Row = dict[str, Any]
+COLUMNS = (
+    *("dataset", "split", "method", "classifier", "accuracy", "size"),
+    *("sigma", "beta", "gamma", "tau", "rho", "lam", "C"),
+    *("training_rows", "test_rows", "attributes", "components", "variance", "notes"),
+)
+
+
+@dataclass(frozen=True)
+class Job:
+    """Everything that one split's result depends on."""
+
+    name: str
+    dataset: Dataset
+    settings: Settings  # only its seed and GIVEN are used
+    protocol: str
+    index: int
+
+
+def random_split(job: Job) -> tuple[Split, int]:
+    """A split that is not stratified, as the paper's are not, and a seed for what follows."""
+    whole = split_dataset(job.dataset, 0)
+    random = np.random.RandomState([job.settings.seed, job.index])
+    n_rows, shape = len(whole.X), paper.SHAPES.get(job.name, (0, 0))
+    n_train = shape[0] if sum(shape[:2]) == n_rows else len(whole.train)
+    train, test = map(np.sort, np.split(random.permutation(n_rows), [n_train]))
+    return replace(whole, train=train, test=test), int(random.randint(2**31))
+
+
+def run_job(job: Job) -> list[Row]:
+    with one_thread():  # workers then neither crowd the cores nor differ in their last bits
+        split, seed = random_split(job)
+        settings = Settings(
+            seed=seed, tie_lam=True, **{name: getattr(job.settings, name) for name in GIVEN}
+        )
+        try:
+            stages = Stages(job.dataset, settings, split=split)
+            results = _by_the_paper(stages) if job.protocol == PAPER else _tuned(stages)
+        except DataError as error:
+            raise DataError(f"In split {job.index} of {job.name}: {error}") from None
+        embedding = stages.space(LEARNED).value.mapping
+    shared = {
+        "dataset": job.name,
+        "split": job.index,
+        "training_rows": len(split.train),
+        "test_rows": len(split.test),
+        "attributes": len(split.columns),
+        "components": embedding.n_components_,
+        "variance": embedding.variance_captured_,
+    }
+    return [shared | result for result in results]
+
+
+def _by_the_paper(stages: Stages) -> list[Row]:
+    """One 70/30 split of the training rows chooses, over the paper's whole grid."""
+    n_rows = len(stages.split.train)
+    order = np.random.RandomState([stages.settings.seed, 1]).permutation(n_rows)
+    fit, held = map(np.sort, np.split(order, [n_rows * TRAINING_TENTHS // 10]))
+    if len(np.unique(stages.training_signs[fit])) < 2:
+        raise DataError("a class has no row left to train on. Add rows of the smaller class.")
+    rows = []
+    for method in METHODS:
+        (fold,) = shared_folds(stages, method, [(fit, held)])
+        if method != LEARNED:
+            lam = choose_lam(method, stages.settings, [fold], paper.LAMS)
+            rows += _method_rows(
+                method, dict.fromkeys((LINEAR, NEIGHBORS), stages.changed(lam=lam))
+            )
+            continue
+        grid = {"beta": paper.BETAS, "gamma": paper.GAMMAS, "tau": PAPER_TAUS, "lam": paper.LAMS}
+        table, chosen = sweep(fold, stages.settings, **grid), {}
+        for classifier, measure in ((LINEAR, "accuracy"), (NEIGHBORS, "neighbors")):
+            cell = best_cell(table[measure], table["rho"])
+            values = {name: grid[name][index] for name, index in zip(grid, cell, strict=True)}
+            chosen[classifier] = stages.changed(**values)
+        rows += _method_rows(method, chosen)
+    return rows
+
+
+def _tuned(stages: Stages) -> list[Row]:
+    """The same repeated folds choose each method's regularisation. σ stays as it is given."""
+    positions = fold_positions(stages.training_signs, stages.settings.seed, REPEATS)
+    sigma, rows = stages.settings.sigma, []
+    for method in METHODS:
+        folds = shared_folds(stages, method, positions)
+        rows += _method_rows(method, tune_method(stages, method, {sigma: folds}))
+    for name in REFERENCES:
+        folds = shared_folds(stages, space_of(name), positions)
+        chosen = tune_reference(name, {1.0 if name == RBF_SVM else sigma: folds})
+        rows.append(_row(tuned_reference_score(stages, name, chosen)))
+    return rows
+
+
+def _method_rows(method: str, chosen: dict[str, Stages]) -> list[Row]:
+    rows = []
+    for score in method_scores(chosen, method):
+        stages, row = chosen[score.classifier], _row(score)
+        if method != LMNN_RAW:
+            row["sigma"] = stages.settings.sigma
+        if method == LEARNED:
+            row |= {name: getattr(stages.settings, name) for name in ("beta", "gamma", "tau")}
+            row["rho"] = stages.similarity(method).value.rho_
+        rows.append(row)
+    return rows
+
+
+def _row(score: Score) -> Row:
+    return score.chosen | {
+        "method": score.method,
+        "classifier": score.classifier,
+        "accuracy": score.accuracy.value,
+        "size": score.size,
+        "lam": score.lam,
+        "notes": " ".join(score.notes),
+    }

@@ -1,0 +1,200 @@
+"""The Theory page. Each section gives a formula, a measurement and a plain reading."""
+
+import numpy as np
+import streamlit as st
+
+from goodsim.analysis.methods import LEARNED, METHODS
+from goodsim.analysis.runs import run_stages
+from goodsim.analysis.stages import Stages
+from goodsim.analysis.theory import goodness, readings
+from goodsim.analysis.theory.generalisation import generalisation
+from goodsim.analysis.theory.landmarks import error_against_landmarks
+from goodsim.analysis.theory.stability import replacements
+from goodsim.errors import DataError
+from goodsim.plot import _theory as draw
+from goodsim.text import number, percent
+from goodsim.ui import state, widgets
+from goodsim.ui.page import explained_failures, open_page
+from goodsim.ui.sidebar import sidebar
+
+# Settings at which the lemmas' limits, or the theorem's slack, come near what is measured.
+TIGHT_LEMMAS = {"beta": 1.0, "gamma": 10**-0.25, "tau": 0.01}
+TIGHT_THEOREM = {"beta": 1.0, "gamma": 1.0, "tau": 1.0, "max_norm": 1.0}
+
+
+def theory() -> None:
+    open_page(
+        "Theory", "What does the paper guarantee, and does it hold for these data and settings?"
+    )
+    sidebar({})
+    sections = {
+        "Definition 1": _goodness,
+        "Theorem 1": _landmarks,
+        "Lemmas 2 and 3": _stability,
+        "Theorem 3": _generalisation,
+        "The rank-one form": _rank_one,
+    }
+    section = widgets.remembered("section", next(iter(sections)))
+    st.segmented_control(
+        "Section", list(sections), required=True, label_visibility="collapsed", **section
+    )
+    with explained_failures():
+        # The last section runs cvxpy on request; no other waits for it.
+        sections[st.session_state["section"]](state.current_stages().changed(solver="auto"))
+
+
+def _statement(formula: str, meaning: str) -> None:
+    with st.container(key="statement", gap=None):
+        st.latex(formula)
+        widgets.paragraph(meaning, "rivals")
+
+
+def _goodness(stages: Stages) -> None:
+    _statement(
+        r"\varepsilon \ge \mathbb{E}\,[\,1 - \ell\, g(x)/\gamma\,]_+ ,\qquad "
+        r"g(x) = \text{mean over } R \text{ of } \ell' K(x, x'),\qquad |R| \ge \tau N",
+        "A similarity is (ε, γ, τ)-good if rows are on average more similar, by γ, to the "
+        "reasonable "
+        "points of their own class, with a mean shortfall of at most ε.",
+    )
+    curves = {"γ": goodness.against_gamma(stages), "τ": goodness.against_tau(stages)}
+    for column, (symbol, curve) in zip(st.columns(2, gap="medium"), curves.items(), strict=True):
+        with column:
+            key = "gamma" if symbol == "γ" else "tau"
+            widgets.chart(
+                draw.loss_curve(curve, symbol), readings.loss_curve(curve, symbol), f"loss-{key}"
+            )
+    picker, chart = st.columns([1, 5], gap="medium")
+    last = len(stages.split.X) - 1
+    row = picker.number_input(
+        "Pick a row", 0, last, **widgets.remembered("row", 0, lambda row: min(row, last))
+    )
+    votes = goodness.votes_for(stages, row)
+    with chart:
+        classes = stages.split.classes
+        widgets.chart(draw.votes(votes, classes), readings.votes(votes, classes), "votes")
+
+
+def _landmarks(stages: Stages) -> None:
+    _statement(
+        r"K \text{ is } (\varepsilon, \gamma, \tau)\text{-good} \;\Longrightarrow\; "
+        r"\operatorname{sign} \textstyle\sum_j \alpha_j K(x, x'_j) \text{ errs at most } "
+        r"\varepsilon + \varepsilon_1 \text{, for some } \alpha",
+        "With enough landmarks x′, drawn at random and needing no labels, a good similarity very "
+        "probably admits a linear classifier whose error is at most a little over ε.",
+    )
+    place, curves = st.empty(), {}
+    for done, method in enumerate(METHODS):
+        place.progress(done / len(METHODS), f"Drawing landmarks for {method}…")
+        curves[method] = error_against_landmarks(stages, method)
+    place.empty()
+    epsilon = run_stages(stages).test_epsilon
+    reading = readings.landmark_errors(curves, epsilon, stages.settings.lam)
+    widgets.chart(draw.landmark_errors(curves, epsilon), reading, "theorem-1")
+
+
+def _stability(stages: Stages) -> None:
+    _statement(
+        r"\|A - A^i\|_F \le \frac{1}{\beta N \gamma},\qquad |V(A, z) - V(A^i, z)| \le "
+        r"\frac{\kappa}{N},"
+        r"\qquad \kappa = \frac{\tau + 2\beta\gamma}{\tau\beta\gamma^2}",
+        "Replacing one training row should move neither A nor any row's loss V by much. Each mark "
+        "is one such refit, with a test row as the newcomer and the embedding held fixed.",
+    )
+    with st.spinner("Replacing rows…"):
+        result = replacements(stages)
+    if result.tau != stages.settings.tau:
+        widgets.warnings(
+            [
+                "Your τ leaves no row outside the reasonable points R, so this uses τ = "
+                f"{result.tau}."
+            ]
+        )
+    lemmas = (
+        ("matrix", "Lemma 2: how far A moves", result.matrix_shifts, result.matrix_limit),
+        ("loss", "Lemma 3: how far any row's loss moves", result.loss_shifts, result.loss_limit),
+    )
+    for column, (key, title, moved, limit) in zip(st.columns(2, gap="medium"), lemmas, strict=True):
+        with column:
+            figure = draw.shifts(result, moved, limit, title)
+            widgets.chart(figure, readings.shifts(result, moved, limit), f"lemma-{key}")
+    widgets.paragraph(
+        "Lemma 2's argument treats R as fixed. A row inside R also moves μ, which every row's loss "
+        "depends on, so the limit can fail there, and most of all when R is small."
+    )
+    _offer("Try a small R", TIGHT_LEMMAS)
+
+
+def _offer(label: str, changes: dict[str, float]) -> None:
+    st.button(label, on_click=state.change_settings, kwargs=changes)
+
+
+def _generalisation(stages: Stages) -> None:
+    _statement(
+        r"\varepsilon \le \hat\varepsilon + \frac{\kappa}{N} + (2\kappa + "
+        r"1)\sqrt{\frac{\ln(1/\delta)}{2N}},"
+        r"\qquad \kappa = \frac{\tau + 2\beta\gamma}{\tau\beta\gamma^2},\qquad \delta = 0.05",
+        "With probability 1 − δ, the loss on new rows exceeds the training loss by at most two "
+        "terms. Losses here are divided by 1 + 1/γ, as the theorem has them.",
+    )
+    with st.spinner("Refitting on fewer rows…"):
+        result = generalisation(stages)
+    chart, side = st.columns([3, 2], gap="medium")
+    with chart:
+        widgets.chart(draw.bound_terms(result), readings.gap(result), "theorem-3")
+    with side:
+        widgets.paragraph(readings.bound(result), "verdict")
+        widgets.table(readings.bound_table(result), kind="bound")
+        widgets.warnings(result.broken_assumptions)
+        accuracy = run_stages(stages).accuracy
+        widgets.paragraph(
+            f"What you can rely on: the test error is {percent(1 - accuracy.value)}, and its exact "
+            f"95 % interval is {100 - 100 * accuracy.high:.1f} to {percent(1 - accuracy.low)}, "
+            "provided that the test rows chose no setting.",
+            "rivals",
+        )
+        _offer("Try settings with a smaller bound", TIGHT_THEOREM)
+    widgets.paragraph(
+        "The theorem also rests on Lemma 2, which can fail for a row inside R, and on an embedding "
+        "that is fixed in advance, where ours is fitted on the training rows."
+    )
+
+
+def _rank_one(stages: Stages) -> None:
+    _statement(
+        r"A = \frac{\gamma\, v \mu^\top}{\|\mu\|^2},\qquad v = \arg\min\; "
+        r"\tfrac1N \textstyle\sum_i [1 - \ell_i x_i^\top v]_+ + \rho \|v\|^2,\qquad "
+        r"\rho = \dfrac{\beta\gamma^2}{\|\mu\|^2}",
+        "The loss sees A only through Aμ, where μ is the reasonable points' signed mean. The "
+        "smallest A that does the job is one column times one row, so (2) is a linear SVM.",
+    )
+    ours, literal = stages.similarity(LEARNED), None
+    size = len(ours.value.A_)
+    reading = (
+        f"The rank-one form took {1000 * ours.seconds:.1f} ms for {size} unknowns. As written, "
+        f"(2) has {size**2:,}."
+    )
+    asked = (stages.split_key, stages.similarity_key(LEARNED))
+    if st.button("Solve (2) as written, with cvxpy", type="primary"):
+        st.session_state["asked cvxpy"] = asked
+    notes: tuple[str, ...] = ()
+    if st.session_state.get("asked cvxpy") == asked:
+        try:
+            with st.spinner("cvxpy is solving for every entry of A…", show_time=True):
+                import cvxpy  # noqa: F401  (so that loading it is not counted as solving)
+
+                solved = stages.changed(solver="cvxpy").similarity(LEARNED)
+        except DataError as error:
+            notes = (str(error),)
+        else:
+            literal, notes = solved.value.A_, tuple(f"cvxpy: {note}" for note in solved.notes)
+            apart = np.linalg.norm(literal - ours.value.A_) / (np.linalg.norm(ours.value.A_) or 1.0)
+            reading += (
+                f" cvxpy took {1000 * solved.seconds:,.0f} ms, "
+                f"{solved.seconds / ours.seconds:,.0f} "
+                f"times as long. The matrices differ by {number(float(apart), 2)} of ‖A‖, and the "
+                f"objectives are {number(ours.value.objective_, 6)} and "
+                f"{number(solved.value.objective_, 6)}."
+            )
+    widgets.warnings(notes)
+    widgets.chart(draw.both_solvers(ours.value.A_, literal), reading, "rank-one", wide=True)

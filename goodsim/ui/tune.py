@@ -1,0 +1,110 @@
+"""The Tune page."""
+
+import streamlit as st
+
+from goodsim.analysis.folds import FOLDS
+from goodsim.analysis.knobs import KNOBS
+from goodsim.analysis.stages import Stages
+from goodsim.analysis.tuning import COLOURINGS, Landscape, landscape
+from goodsim.plot import _tuning as draw
+from goodsim.text import number, percent
+from goodsim.ui import state, widgets
+from goodsim.ui.page import explained_failures, open_page
+from goodsim.ui.sidebar import sidebar
+
+OPENING = {"across": "beta", "up": "gamma", "colouring": "accuracy", "alone": "beta"}
+
+
+def tune() -> None:
+    open_page(
+        "Tune",
+        f"Which settings are best, and how much does it matter? All here comes from {FOLDS} folds "
+        "of the training rows; no test row is used.",
+    )
+    sidebar({})
+    stages = state.current_stages()
+    left, right = st.columns([3, 2], gap="medium")
+    with explained_failures():
+        with left:
+            _landscape(stages)
+        with right:
+            _curves(stages)
+
+
+def _view() -> dict[str, str]:
+    return st.session_state.setdefault("tune view", dict(OPENING))
+
+
+def _choose(part: str, value: str) -> None:
+    view = _view()
+    other = {"across": "up", "up": "across"}.get(part)
+    if other and view[other] == value:  # the two axes trade places
+        view[other] = view[part]
+    view[part] = value
+
+
+def _select(part: str, label: str, names: dict[str, str]) -> str:
+    arguments = widgets.bound(part, _view()[part], lambda value: _choose(part, value))
+    st.selectbox(label, list(names), format_func=names.__getitem__, **arguments)
+    return _view()[part]
+
+
+def _computed(stages: Stages, names: tuple[str, ...]) -> Landscape:
+    place = st.empty()
+    place.progress(0.0, "Cross-validating…")
+    result = landscape(stages, names, lambda share: place.progress(share, "Cross-validating…"))
+    place.empty()
+    return result
+
+
+def _spoken(values: dict[str, float]) -> str:
+    return ", ".join(f"{KNOBS[name].symbol} = {number(value)}" for name, value in values.items())
+
+
+def _landscape(stages: Stages) -> None:
+    labels = {name: knob.label for name, knob in KNOBS.items()}
+    with st.container(horizontal=True, gap="xsmall"):
+        names = (_select("across", "Across", labels), _select("up", "Up", labels))
+        colouring = _select("colouring", "Colour", COLOURINGS)
+    result, own = _computed(stages, names), landscape(stages, ())
+    best, accuracy = result.best, result.mean("accuracy")
+    reading = (
+        f"The best is {percent(accuracy[best])} ± "
+        f"{100 * result.standard_error('accuracy')[best]:.1f}, "
+        f"at {_spoken(result.values_at(best))}; yours gets {percent(float(own.mean('accuracy')))}. "
+        f"{result.near_best.sum()} of {accuracy.size} cells are within one standard error of the "
+        "best, "
+        "which looks a little better than it is for having been picked. Click a cell to go there."
+    )
+    # A new key after each click clears the selection, so that the same cell can be clicked again.
+    key = f"landscape-{st.session_state.get('landscape clicks', 0)}"
+
+    def go_to_clicked() -> None:
+        for point in st.session_state[f"chart-{key}"]["selection"]["points"][:1]:
+            state.change_settings(**result.values_at((round(point["x"]), round(point["y"]))))
+            st.session_state["landscape clicks"] = st.session_state.get("landscape clicks", 0) + 1
+
+    figure = draw.landscape(result, stages.settings, colouring)
+    widgets.chart(figure, reading, key, on_select=go_to_clicked, selection_mode="points")
+    st.button(
+        "Use the best",
+        type="primary",
+        on_click=state.change_settings,
+        kwargs=result.values_at(best),
+    )
+
+
+def _curves(stages: Stages) -> None:
+    name = _select(
+        "alone", "One setting at a time", {name: knob.label for name, knob in KNOBS.items()}
+    )
+    result = _computed(stages, (name,))
+    held, training, best = result.mean("accuracy"), result.mean("training"), result.best
+    reading = (
+        f"Validation accuracy runs from {percent(held.min())} to {percent(held.max())}, and is "
+        "best "
+        f"at {_spoken(result.values_at(best))}, where training accuracy is "
+        f"{percent(training[best])}. "
+        "A gap between the curves is overfitting. Bands are one standard error."
+    )
+    widgets.chart(draw.curves(result, stages.settings), reading, "curves")

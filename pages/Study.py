@@ -1,0 +1,5 @@
+"""The Study page."""
+
+from goodsim.ui.study import study
+
+study()

@@ -1,0 +1,5 @@
+"""The Theory page."""
+
+from goodsim.ui.theory import theory
+
+theory()

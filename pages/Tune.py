@@ -1,0 +1,5 @@
+"""The Tune page."""
+
+from goodsim.ui.tune import tune
+
+tune()

@@ -1,0 +1,170 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager, suppress
+
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+from goodsim.cli import commands
+
+STUDY = ["study", "--datasets", "pima,blobs", "--splits", "5", "--seed", "3"]
+FILES = ("runs.csv", "tables.md", "tables.tex")
+posix_only = pytest.mark.skipif(os.name != "posix", reason="ends process groups")
+
+
+def invoke(*arguments):
+    return CliRunner().invoke(commands, [str(argument) for argument in arguments])
+
+
+def contents(folder):
+    return [(folder / name).read_text("utf-8") for name in FILES]
+
+
+def finished(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.glob("splits/*.json")}
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@contextmanager
+def started(*arguments):
+    process = subprocess.Popen([sys.executable, *map(str, arguments)], start_new_session=True)
+    try:
+        yield process
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def goodsim(*arguments):
+    return started("-c", "from goodsim.cli import main; main()", *arguments)
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("whole")
+    result = invoke(*STUDY, "--jobs", 1, "--out", folder)
+    assert result.exit_code == 0, result.output
+    return folder, result.output
+
+
+def test_files_and_printed_tables(whole):
+    folder, printed = whole
+    runs = pd.read_csv(folder / "runs.csv")
+    assert (
+        len(runs) == len(runs.drop_duplicates(["dataset", "split", "method", "classifier"])) == 80
+    )
+    mean = runs.query("dataset == 'pima' and method == 'K_I' and classifier == 'linear'")[
+        "accuracy"
+    ]
+    cell = f"{100 * mean.mean():.2f} ± {100 * mean.sem():.2f} [75.62]"
+    _, markdown, latex = contents(folder)
+    assert cell in printed
+    assert cell in markdown
+    assert cell.replace("±", r"$\pm$") in latex
+    assert all("--seed 3" in text and "scikit-learn" in text for text in (printed, markdown, latex))
+
+
+@posix_only
+@pytest.mark.parametrize("ending", ["SIGKILL", "SIGINT"])
+def test_resumes_with_nothing_lost_whatever_the_jobs(whole, tmp_path, ending):
+    with goodsim(*STUDY, "--jobs", 2, "--out", tmp_path) as process:
+        wait_until(lambda: len(finished(tmp_path)) >= 2)
+        os.killpg(process.pid, getattr(signal, ending))
+        assert process.wait() == {"SIGKILL": -9, "SIGINT": 130}[ending]
+    (damaged, _), *kept = finished(tmp_path).items()
+    assert len(kept) < 9
+    damaged.write_text("[{")
+    assert "Resuming" in invoke(*STUDY, "--jobs", 1, "--out", tmp_path).output
+    assert set(kept) <= set(finished(tmp_path).items())
+    assert contents(tmp_path) == contents(whole[0])
+
+
+@posix_only
+def test_a_cluster_that_loses_a_worker(whole, tmp_path):
+    from distributed import Client
+
+    out, address_file = tmp_path / "out", tmp_path / "scheduler.json"
+    local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+    local += ("--scheduler-file", address_file)
+    worker = (
+        "-m",
+        "dask",
+        "worker",
+        *local,
+        "--nthreads",
+        1,
+        "--no-nanny",
+        "--local-directory",
+        tmp_path,
+    )
+    with ExitStack() as stack:
+        stack.enter_context(started("-m", "dask", "scheduler", *local, "--port", 0))
+        doomed, _ = (stack.enter_context(started(*worker, "--name", name)) for name in "ab")
+        client = stack.enter_context(Client(scheduler_file=address_file, timeout=120))
+        client.wait_for_workers(2, timeout=120)
+        study = stack.enter_context(
+            goodsim(*STUDY, "--scheduler", client.scheduler.address, "--out", out)
+        )
+        wait_until(lambda: finished(out) and all(client.processing().values()))
+        doomed.kill()
+        assert study.wait(120) == 0
+        assert len(client.nthreads()) == 1
+    assert contents(out) == contents(whole[0])
+
+
+def test_a_folder_of_other_options_is_refused_and_left_alone(whole):
+    before = finished(whole[0]), contents(whole[0])
+    result = invoke(*STUDY, "--scaling", "box", "--out", whole[0])
+    assert result.exit_code == 1
+    assert "other options: --scaling sphere" in result.output
+    assert (finished(whole[0]), contents(whole[0])) == before
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "words"),
+    [
+        ("runs.csv", "mine", "no study.json"),
+        ("study.json", "{", "damaged"),
+        ("study.json", '{"version": 9}', "newer"),
+    ],
+)
+def test_a_strange_folder_is_refused(tmp_path, file, content, words):
+    (tmp_path / file).write_text(content)
+    assert words in invoke(*STUDY, "--out", tmp_path).output
+    assert (tmp_path / file).read_text() == content
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--datasets", "pima", "[irish]"], "no dataset named '[irish]'"),
+        (["--splits", 0], "--splits must be"),
+        (["--protocol", "best"], "'paper' or 'tuned'"),
+        (["--jobs", 0], "--jobs must be"),
+        (["pima"], "after --datasets"),
+        (["--out", __file__], "Cannot write"),
+        (["--scheduler", "nonsense://127.0.0.1:1"], "No Dask scheduler"),
+    ],
+)
+def test_one_clear_message(arguments, words):
+    result = invoke("study", *arguments)
+    assert result.exit_code == 1
+    assert words in result.output
+    assert len(result.output.splitlines()) == 1
+
+
+def test_a_single_split_has_no_error_to_show():
+    printed = invoke("study", "--datasets", "blobs", "--splits", 1, "--jobs", 1).output
+    assert "Table 3" in printed
+    assert "nan" not in printed
