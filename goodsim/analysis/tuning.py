@@ -37,6 +37,7 @@ class Landscape:
 
     names: tuple[str, ...]
     measures: dict[str, Floats]
+    here: tuple[float, ...]  # where the user's settings lie, counted in cells
 
     def mean(self, measure: str) -> Floats:
         return self.measures[measure].mean(axis=0)
@@ -48,7 +49,9 @@ class Landscape:
     @property
     def best(self) -> tuple[int, ...]:
         rho = np.log(self.mean("rho")).round(9)  # values that are equal on paper stay equal
-        return best_cell(self.mean("accuracy"), rho)
+        offsets = np.moveaxis(np.indices(rho.shape), 0, -1) - self.here
+        # Along a line of equal ρ every cell is the same model, so the nearest is offered.
+        return best_cell(self.mean("accuracy"), rho, -np.linalg.norm(offsets, axis=-1))
 
     @property
     def near_best(self) -> Bools:
@@ -72,6 +75,7 @@ def landscape(
     stages: Stages, names: tuple[str, ...], report: Callable[[float], object] = lambda share: None
 ) -> Landscape:
     """With no names, the user's own settings. `report` hears the share of the work that is done."""
+    here = tuple(position_on_grid(name, getattr(stages.settings, name)) for name in names)
     stages = stages.changed(solver="auto", **dict.fromkeys(names, 1.0))
     grids = {name: GRIDS[name] for name in names}
     sigmas = grids.pop("sigma", (stages.settings.sigma,))
@@ -85,7 +89,7 @@ def landscape(
         whole = np.stack([table[:, position] for table in tables], axis=1)
         whole = np.moveaxis(whole, varied, range(1, 1 + len(names)))
         measures[measure] = whole.reshape(whole.shape[: 1 + len(names)])
-    return Landscape(names, measures)
+    return Landscape(names, measures, here)
 
 
 def _fold_tables(stages: Stages, grids: dict[str, tuple[float, ...]]) -> Floats:

@@ -67,27 +67,30 @@ def class_bars(
     bars = []
     for side, sign in enumerate((-1, 1)):
         shares = histogram(values[signs == sign], edges)
-        pattern = {
-            "shape": theme.CLASS_PATTERNS[side],
-            "size": 4,
-            "fillmode": "overlay",
-            "fgopacity": 0.35,
+        colour = theme.CLASS_COLOURS[side]
+        # The second class is hatched and clear, so that the first shows through it.
+        hatching = {
+            "shape": "/",
+            "size": 5,
+            "solidity": 0.35,
+            "fgcolor": colour,
+            "bgcolor": theme.CLEAR,
         }
+        marker = (
+            {"color": colour, "pattern": hatching, "line": {"color": colour, "width": 1}}
+            if side
+            else {"color": theme.tint(colour, 0.6), "line": {"width": 0}}
+        )
         bars.append(
             theme.on_axes(panel)
             | {
                 "type": "bar",
                 "name": theme.text(classes[side]),
                 "showlegend": panel == 1,
-                "opacity": 0.72,
                 "x": (edges[:-1] + edges[1:]) / 2,
                 "y": np.sqrt(shares),
                 "customdata": shares,
-                "marker": {
-                    "color": theme.CLASS_COLOURS[side],
-                    "line": {"width": 0},
-                    "pattern": pattern,
-                },
+                "marker": marker,
                 "hovertemplate": "%{customdata:.1%} of the class, near %{x:.3g}",
             }
         )

@@ -14,7 +14,6 @@ Spec = dict[str, Any]
 
 CLASS_COLOURS = ("#2f80d0", "#e08a00")
 CLASS_SYMBOLS = ("circle", "diamond")
-CLASS_PATTERNS = ("", "/")
 METHOD_COLOURS = dict(zip(METHODS, ("#bf55a5", "#009e73", "#8c7a3e", "#6f74e8"), strict=True))
 METHOD_SYMBOLS = dict(zip(METHODS, ("star", "square", "triangle-up", "triangle-down"), strict=True))
 METHOD_DASHES = dict(zip(METHODS, ("solid", "dash", "dot", "dashdot"), strict=True))
@@ -195,8 +194,8 @@ def level(y: float, **look: Any) -> Spec:
     return across | {"line": {"color": INK, "width": 1.2} | look}
 
 
-def accuracy_axis(title: str, lowest: float) -> Spec:
-    floor = min(0.4, np.floor(10 * lowest) / 10)
+def accuracy_axis(title: str, lowest: float, highest_floor: float = 0.4) -> Spec:
+    floor = min(highest_floor, np.floor(10 * lowest) / 10)
     return {"title": {"text": title}, "tickformat": ".0%", "range": (floor, 1.015)}
 
 

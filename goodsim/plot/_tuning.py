@@ -4,7 +4,6 @@ import numpy as np
 import plotly.graph_objects as go
 
 from goodsim.analysis.knobs import KNOBS
-from goodsim.analysis.settings import Settings
 from goodsim.analysis.tuning import COLOURINGS, GRIDS, Landscape, position_on_grid
 from goodsim.plot import _theme as theme
 from goodsim.plot._theme import Spec
@@ -17,9 +16,9 @@ SHADES = [(0, "#fbfbe4"), (0.35, "#d5efc4"), (0.7, "#8ed3c2"), (1, "#4aa8cf")]
 MARK = "#1c2430"
 
 
-def _grid_axis(name: str) -> Spec:
+def _grid_axis(name: str, most_ticks: int = 13) -> Spec:
     grid = GRIDS[name]
-    step = 2 if len(grid) > 13 else 1
+    step = 2 if len(grid) > most_ticks else 1
     return {
         "title": {"text": KNOBS[name].label[0].lower() + KNOBS[name].label[1:]},
         "range": (-0.5, len(grid) - 0.5),
@@ -76,7 +75,7 @@ def _rho_lines(result: Landscape) -> list[Spec]:
     return [lines]
 
 
-def landscape(result: Landscape, settings: Settings, colouring: str) -> go.Figure:
+def landscape(result: Landscape, colouring: str) -> go.Figure:
     names, near = result.names, np.argwhere(result.near_best)
     cells = np.argwhere(np.ones_like(result.near_best))
     means = {measure: result.mean(measure) for measure in result.measures}
@@ -104,7 +103,7 @@ def landscape(result: Landscape, settings: Settings, colouring: str) -> go.Figur
             "unselected": steady,
         }
 
-    here = np.array([[position_on_grid(name, getattr(settings, name)) for name in names]])
+    here = np.array([result.here])
     (left, right), (bottom, top) = (
         [
             position_on_grid(name, end) + side
@@ -157,14 +156,14 @@ def landscape(result: Landscape, settings: Settings, colouring: str) -> go.Figur
         f"The landscape, coloured by {COLOURINGS[colouring]}",
         traces,
         height=470,
-        margin={"l": 60, "r": 14, "t": 78, "b": 40},
+        margin={"l": 60, "r": 14, "t": 92, "b": 40},
         dragmode=False,
         xaxis=_grid_axis(names[0]),
         yaxis=_grid_axis(names[1]),
     )
 
 
-def curves(result: Landscape, settings: Settings) -> go.Figure:
+def curves(result: Landscape) -> go.Figure:
     (name,) = result.names
     x, traces = np.arange(len(GRIDS[name])), []
     for measure, label, look in (
@@ -177,14 +176,14 @@ def curves(result: Landscape, settings: Settings) -> go.Figure:
             theme.line(label, x, mean, look, "%{y:.1%}")
             | {"mode": "lines+markers", "marker": {"size": 4}},
         ]
-    here = position_on_grid(name, getattr(settings, name))
+    (here,) = result.here
     return theme.figure(
         f"Accuracy against {KNOBS[name].symbol} alone",
         traces,
         height=470,
-        margin={"l": 50, "r": 14, "t": 78, "b": 40},
+        margin={"l": 50, "r": 14, "t": 92, "b": 40},
         shapes=[theme.upright(here, 1, dash="dot")],
         annotations=[theme.label("your setting", here, 0.02, xref="x")],
-        xaxis=_grid_axis(name) | {"nticks": 6},
-        yaxis=theme.accuracy_axis("accuracy", result.mean("accuracy").min()),
+        xaxis=_grid_axis(name, most_ticks=8),
+        yaxis=theme.accuracy_axis("accuracy", (mean - error).min(), highest_floor=0.8),
     )

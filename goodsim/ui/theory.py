@@ -44,7 +44,7 @@ def theory() -> None:
 
 
 def _statement(formula: str, meaning: str) -> None:
-    with st.container(key="statement", gap=None):
+    with st.container(key="statement"):
         st.latex(formula)
         widgets.paragraph(meaning, "rivals")
 

@@ -84,7 +84,7 @@ def _landscape(stages: Stages) -> None:
             state.change_settings(**result.values_at((round(point["x"]), round(point["y"]))))
             st.session_state["landscape clicks"] = st.session_state.get("landscape clicks", 0) + 1
 
-    figure = draw.landscape(result, stages.settings, colouring)
+    figure = draw.landscape(result, colouring)
     widgets.chart(figure, reading, key, on_select=go_to_clicked, selection_mode="points")
     st.button(
         "Use the best",
@@ -107,4 +107,4 @@ def _curves(stages: Stages) -> None:
         f"{percent(training[best])}. "
         "A gap between the curves is overfitting. Bands are one standard error."
     )
-    widgets.chart(draw.curves(result, stages.settings), reading, "curves")
+    widgets.chart(draw.curves(result), reading, "curves")

@@ -73,7 +73,9 @@ def test_test_labels_change_nothing():
 
 def test_best_and_its_standard_error_by_hand():
     accuracy = np.array([[0.8, 0.8, 0.8, 0.7], [1.0, 1.0, 0.82, 0.88]])  # means .9, .9, .81, .79
-    result = Landscape(("beta",), {"accuracy": accuracy, "rho": np.tile([2.0, 1, 3, 4], (2, 1))})
+    result = Landscape(
+        ("beta",), {"accuracy": accuracy, "rho": np.tile([2.0, 1, 3, 4], (2, 1))}, (3,)
+    )
     assert result.best == (0,)
     assert list(result.near_best) == [True, True, True, False]
     assert best_cell(np.array([[1.0, 1.0], [1.0, 0.0]])) == (1, 0)
@@ -88,7 +90,7 @@ def test_every_pair_is_drawn_in_every_colouring():
     for names in permutations(GRIDS, 2):
         result = landscape(stages, names)
         for colouring in ("accuracy", "epsilon", "norm", "size"):
-            figure = _tuning.landscape(result, stages.settings, colouring)
+            figure = _tuning.landscape(result, colouring)
             assert figure.data[0].z.shape == (len(GRIDS[names[1]]), len(GRIDS[names[0]]))
             assert np.isfinite(figure.data[0].z).all()
             assert figure.data[0].zmin < figure.data[0].zmax
