@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint test-sweep test-wheel test-oldest bench screenshot
+.PHONY: run test lint test-sweep test-wheel test-oldest bench record screenshot
 
 run: .venv/.run
 	$(BIN)/streamlit run app.py $(ARGS)
@@ -32,6 +32,14 @@ test-oldest: .venv/.run
 
 bench: .venv/.run .venv-peers/.installed
 	$(BIN)/python -m benchmarks --peers .venv-peers/bin/python $(ARGS)
+
+# The recorded runs that the Study page opens on. Takes about twenty minutes.
+record: .venv/.run
+	rm -rf build/study
+	for protocol in paper tuned; do \
+	  $(BIN)/goodsim study --protocol $$protocol --out build/study/$$protocol && \
+	  cp build/study/$$protocol/*.* data/study/$$protocol/ || exit 1; \
+	done
 
 screenshot: .venv/.test
 	$(BIN)/python -m scripts.screenshot

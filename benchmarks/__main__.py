@@ -9,7 +9,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import accuracy, explore, lmnn, programs
+from benchmarks import accuracy, departures, explore, lmnn, programs, study, tuning
 
 PACKAGES = ("numpy", "scipy", "scikit-learn", "cvxpy", "highspy", "streamlit", "plotly")
 
@@ -21,6 +21,9 @@ def main() -> None:
         "lmnn": lambda: lmnn.lmnn(arguments.peers),
         "explore": explore.explore,
         "accuracy": accuracy.accuracy,
+        "departures": departures.departures,
+        "tuning": tuning.tuning,
+        "study": lambda: study.study(arguments.peers),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"some of {', '.join(benchmarks)}; by default all")

@@ -9,13 +9,15 @@ import numpy as np
 from sklearn.model_selection import train_test_split
 
 from goodsim import KernelEmbedding, load_dataset
+from goodsim.analysis.study.paper import SHAPES
 from goodsim.models.scaling import BoxScaler
 from goodsim.solvers.arrays import Floats
+from goodsim.text import number
 
 Result = TypeVar("Result")
 
 # Training rows, from the paper's Table 1.
-PAPER_SIZES = {"breast": 488, "ionosphere": 245, "rings": 700, "pima": 537}
+PAPER_SIZES = {name: shape[0] for name, shape in SHAPES.items()}
 
 
 @dataclass(frozen=True)
@@ -59,4 +61,4 @@ def duration(seconds: float) -> str:
 
 
 def print_mean(what: str, ratios: Sequence[float]) -> None:
-    print(f"\nGeometric mean, {what}: {np.exp(np.mean(np.log(ratios))):,.0f}×", flush=True)
+    print(f"\nGeometric mean, {what}: {number(np.exp(np.mean(np.log(ratios))))}×", flush=True)

@@ -29,6 +29,8 @@ def test_goodsim_app_serves_from_outside_the_checkout(browser, tmp_path, source)
     with serve([scripts / "goodsim", "app"], tmp_path) as address:
         visitor = Visitor(browser, f"{address}/Compare")
         assert len(visitor.charts()) == 6
+        visitor.go("Study")
+        assert "The recorded run" in visitor.text()
         visitor.go("Explore")
         visitor.choose("dataset", "Sonar")
         assert "of 145 training rows" in visitor.text()

@@ -46,3 +46,12 @@ def test_lmnn_options_and_tied_lam(visit):
     visitor.click("Tie every method's λ to the slider")
     visitor.slide("lam", "End")
     assert visitor.text(".scores td:nth-child(4)").split()[:4] == ["0"] * 4
+
+
+def test_tuning_every_method(visit):
+    visitor = visit("Compare")
+    visitor.slide("sigma", "Home")
+    assert visitor.text(".scores tbody td >> nth=1").startswith("5")
+    visitor.click("Tune every method on the training rows")
+    assert visitor.text(".scores tbody td >> nth=1").startswith(("8", "9"))
+    assert "β" in visitor.text(".scores tbody tr >> nth=0")

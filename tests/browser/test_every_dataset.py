@@ -1,15 +1,9 @@
-import re
 
 import pytest
 
 from goodsim.analysis.knobs import KNOBS
 from goodsim.datasets.catalog import CATALOG
-
-
-def assert_sound(visitor, n_charts):
-    assert visitor.text("[data-testid=stException], [data-testid=stAlert]") == ""
-    assert visitor.page.locator(".gtitle").count() == n_charts
-    assert not re.search(r"\b(nan|inf|None)\b|not be the optimum", visitor.text())
+from tests.browser.checks import assert_sound
 
 
 @pytest.mark.parametrize(

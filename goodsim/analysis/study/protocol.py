@@ -69,18 +69,20 @@ def random_split(job: Job) -> tuple[Split, int]:
     return replace(whole, train=train, test=test), int(random.randint(2**31))
 
 
+def stages_of(job: Job) -> Stages:
+    split, seed = random_split(job)
+    given = {name: getattr(job.settings, name) for name in GIVEN}
+    return Stages(job.dataset, Settings(seed=seed, tie_lam=True, **given), split=split)
+
+
 def run_job(job: Job) -> list[Row]:
     with one_thread():  # workers then neither crowd the cores nor differ in their last bits
-        split, seed = random_split(job)
-        settings = Settings(
-            seed=seed, tie_lam=True, **{name: getattr(job.settings, name) for name in GIVEN}
-        )
         try:
-            stages = Stages(job.dataset, settings, split=split)
+            stages = stages_of(job)
             results = _by_the_paper(stages) if job.protocol == PAPER else _tuned(stages)
         except DataError as error:
             raise DataError(f"In split {job.index} of {job.name}: {error}") from None
-        embedding = stages.space(LEARNED).value.mapping
+        split, embedding = stages.split, stages.space(LEARNED).value.mapping
     shared = {
         "dataset": job.name,
         "split": job.index,
@@ -93,30 +95,30 @@ def run_job(job: Job) -> list[Row]:
     return [shared | result for result in results]
 
 
-def _by_the_paper(stages: Stages) -> list[Row]:
-    """One 70/30 split of the training rows chooses, over the paper's whole grid."""
+def papers_choice(stages: Stages, method: str) -> dict[str, Stages]:
+    """For each classifier, what one 70/30 split of the training rows picks from the whole grid."""
     n_rows = len(stages.split.train)
     order = np.random.RandomState([stages.settings.seed, 1]).permutation(n_rows)
     fit, held = map(np.sort, np.split(order, [n_rows * TRAINING_TENTHS // 10]))
     if len(np.unique(stages.training_signs[fit])) < 2:
         raise DataError("a class has no row left to train on. Add rows of the smaller class.")
-    rows = []
-    for method in METHODS:
-        (fold,) = shared_folds(stages, method, [(fit, held)])
-        if method != LEARNED:
-            lam = choose_lam(method, stages.settings, [fold], paper.LAMS)
-            rows += _method_rows(
-                method, dict.fromkeys((LINEAR, NEIGHBORS), stages.changed(lam=lam))
-            )
-            continue
-        grid = {"beta": paper.BETAS, "gamma": paper.GAMMAS, "tau": PAPER_TAUS, "lam": paper.LAMS}
-        table, chosen = sweep(fold, stages.settings, **grid), {}
-        for classifier, measure in ((LINEAR, "accuracy"), (NEIGHBORS, "neighbors")):
-            cell = best_cell(table[measure], table["rho"])
-            values = {name: grid[name][index] for name, index in zip(grid, cell, strict=True)}
-            chosen[classifier] = stages.changed(**values)
-        rows += _method_rows(method, chosen)
-    return rows
+    (fold,) = shared_folds(stages, method, [(fit, held)])
+    if method != LEARNED:
+        lam = choose_lam(method, stages.settings, [fold], paper.LAMS)
+        return dict.fromkeys((LINEAR, NEIGHBORS), stages.changed(lam=lam))
+    grid = {"beta": paper.BETAS, "gamma": paper.GAMMAS, "tau": PAPER_TAUS, "lam": paper.LAMS}
+    table, chosen = sweep(fold, stages.settings, **grid), {}
+    for classifier, measure in ((LINEAR, "accuracy"), (NEIGHBORS, "neighbors")):
+        cell = best_cell(table[measure], table["rho"])
+        values = {name: grid[name][index] for name, index in zip(grid, cell, strict=True)}
+        chosen[classifier] = stages.changed(**values)
+    return chosen
+
+
+def _by_the_paper(stages: Stages) -> list[Row]:
+    return [
+        row for method in METHODS for row in _method_rows(method, papers_choice(stages, method))
+    ]
 
 
 def _tuned(stages: Stages) -> list[Row]:
