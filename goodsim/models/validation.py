@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 from sklearn.utils import ClassifierTags, Tags, check_array, column_or_1d
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import type_of_target
@@ -109,6 +110,8 @@ def label_array(X: Any, y: Any) -> np.ndarray:
         isinstance(label, str) for label in given.flat
     )
     labels = column_or_1d(given if became_text else plain, warn=True)
+    if labels.dtype == object and infer_dtype(labels) in ("integer", "floating", "boolean"):
+        labels = np.array(labels.tolist())  # scikit-learn's splitters refuse numbers as objects
     check_consistent_length(X, labels)
     if labels.dtype.kind == "f" and np.isinf(labels).any():
         raise DataError(f"The label of row {np.argmax(np.isinf(labels))} is infinite. Correct it.")

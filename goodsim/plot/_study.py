@@ -13,7 +13,7 @@ from goodsim.analysis.study.tables import title_of
 from goodsim.plot import _theme as theme
 
 PAPER_MARK = {"symbol": "line-ns", "size": 15, "line": {"color": theme.ALARM, "width": 2.5}}
-GAP = 0.025
+GAP = 0.04
 
 
 def study(cells: pd.DataFrame, datasets: Sequence[str], title: str) -> go.Figure:
