@@ -1,7 +1,9 @@
 """The command line."""
 
 import runpy
+import signal
 import sys
+import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +15,7 @@ from rich.table import Table
 
 from goodsim.analysis.study.conduct import Study, run_study
 from goodsim.analysis.study.options import Options
+from goodsim.datasets.catalog import CATALOG
 from goodsim.paths import APP_ROOT
 
 commands = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -38,18 +41,29 @@ def study(
     datasets: Annotated[
         list[str] | None,
         typer.Option(
-            help="Names, with commas or spaces between.", show_default=",".join(DEFAULTS.datasets)
+            metavar="NAMES",
+            help=f"With commas between, of {', '.join(CATALOG)}.",
+            show_default=",".join(DEFAULTS.datasets),
         ),
     ] = None,
     splits: Annotated[int, typer.Option(help="Random 70/30 splits of each.")] = DEFAULTS.splits,
     seed: Annotated[int, typer.Option(help="Draws the splits.")] = DEFAULTS.seed,
-    scaling: Annotated[str, typer.Option(help="sphere or box.")] = DEFAULTS.scaling,
+    scaling: Annotated[
+        str,
+        typer.Option(
+            help="How rows enter the unit ball: sphere (length 1, with an intercept) or box."
+        ),
+    ] = DEFAULTS.scaling,
     protocol: Annotated[
         str, typer.Option(help="paper, or tuned: repeated folds, and reference classifiers.")
     ] = DEFAULTS.protocol,
     jobs: Annotated[int, typer.Option(help="Processes; -1 is one for each core.")] = -1,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where to write results, and to resume from.")
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="Where to write results, and to resume from. Else they are only printed.",
+        ),
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to run the splits on.")
@@ -133,4 +147,6 @@ def _print_study(result: Study) -> None:
 
 
 def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that workers end too
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     commands()

@@ -11,7 +11,7 @@ from goodsim.analysis.methods import (
     NEIGHBORS,
 )
 from goodsim.analysis.runs import empty_note
-from goodsim.analysis.selection import choose_lam
+from goodsim.analysis.selection import choose_lam, keeping_a_landmark
 from goodsim.analysis.stages import Done, Stages
 from goodsim.analysis.statistics import Accuracy
 from goodsim.errors import DataError, tell
@@ -54,7 +54,8 @@ def _own_lam(stages: Stages, method: str) -> Done[float | None]:
                 "A class has one training row, too few to choose λ by folds, so the set λ is used."
             )
             return None
-        return choose_lam(method, settings, shared_folds(stages, method, positions))
+        lam = choose_lam(method, settings, shared_folds(stages, method, positions))
+        return keeping_a_landmark(stages, method, lam).settings.lam
 
     return stages.once(("lam", stages.similarity_key(method)), choose)
 

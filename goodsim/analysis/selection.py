@@ -62,6 +62,19 @@ def choose_lam(
     return lams[best_cell(scores)[0]]
 
 
+def keeping_a_landmark(
+    stages: Stages, method: str, lam: float, lams: Sequence[float] = LAMS
+) -> Stages:
+    """The stages at this λ, or at the next lower one at which the refit still has a landmark.
+
+    The largest of equally good λ can sit so near to emptying α that a refit crosses over.
+    """
+    rows = stages.training_rows(method)
+    problem = landmark_problem(stages.similarity(method).value, rows, stages.training_signs, rows)
+    usable = [each for each in lams if each <= lam and each < problem.emptying_lam()]
+    return stages.changed(lam=max(usable, default=lam))
+
+
 def beta_for(rho: float, rows: Floats, signs: Floats, settings: Settings) -> float:
     mu = goodness_problem(rows, signs, settings).mu
     return rho * (float(mu @ mu) or 1.0) / settings.gamma**2
@@ -89,10 +102,10 @@ def tune_method(
     for position, classifier in enumerate(CLASSIFIERS):
         at_sigma, at_rho, at_lam = best_cell(scores[:, position])
         best = stages.changed(sigma=list(folds_by_sigma)[at_sigma], tie_lam=True)
-        if classifier == LINEAR:
-            best = best.changed(lam=LAMS[at_lam])
         if method == LEARNED:
             rows = best.training_rows(method)
             best = best.changed(beta=beta_for(RHOS[at_rho], rows, best.training_signs, settings))
-        tuned[classifier] = best
+        tuned[classifier] = (
+            keeping_a_landmark(best, method, LAMS[at_lam]) if classifier == LINEAR else best
+        )
     return tuned

@@ -1,4 +1,3 @@
-
 import pytest
 
 from goodsim.analysis.knobs import KNOBS

@@ -9,7 +9,6 @@ import pandas as pd
 
 from goodsim.analysis.study.folder import (
     StudyFolder,
-    current_versions,
     runs_table,
     write_atomically,
 )
@@ -41,7 +40,6 @@ def run_study(
     finished = [rows for rows in found if rows]
     report(len(finished), len(jobs))
     if waiting:
-        folder = folder and folder.with_current_versions()
         arrivals = run_on_cluster(waiting, scheduler) if scheduler else run_locally(waiting, n_jobs)
         with closing(arrivals):
             for rows in arrivals:
@@ -51,10 +49,13 @@ def run_study(
                 report(len(finished), len(jobs))
 
     runs = runs_table([row for rows in finished for row in rows], options.datasets)
-    versions = folder.versions if folder else (current_versions(),)
+    versions = tuple(sorted({rows[0]["versions"] for rows in finished}))
     provenance = [f"Command: {options.command}", *(f"Versions: {each}" for each in versions)]
+    if len(versions) > 1:
+        provenance.append("The splits were computed under different versions, which may disagree.")
     study = Study(runs, study_tables(runs), provenance)
-    if out:
+    if folder and out:
+        folder.note_versions(versions)
         write_atomically(out / "runs.csv", runs.to_csv(index=False, lineterminator="\n"))
         write_atomically(out / "tables.md", as_markdown(study.tables, provenance))
         write_atomically(out / "tables.tex", as_latex(study.tables, provenance))

@@ -2,26 +2,18 @@
 
 import json
 import os
-import platform
-from dataclasses import dataclass
-from importlib.metadata import version
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 import pandas as pd
 
 from goodsim.analysis.study.options import Options
-from goodsim.analysis.study.protocol import COLUMNS, Row
+from goodsim.analysis.study.protocol import COLUMNS, Row, cells_of
 from goodsim.errors import DataError
 
 FORMAT_VERSION = 1
 MANIFEST = "study.json"
-PACKAGES = ("goodsim", "numpy", "scipy", "scikit-learn", "highspy")
-
-
-def current_versions() -> str:
-    packages = (f"{package} {version(package)}" for package in PACKAGES)
-    return ", ".join([*packages, f"Python {platform.python_version()}"])
 
 
 def write_atomically(path: Path, content: str) -> None:
@@ -73,7 +65,7 @@ class StudyFolder:
         elif any(entry for name in ("runs.csv", "splits", "tables.*") for entry in path.glob(name)):
             raise DataError(f"{path} holds results but no {MANIFEST}. Choose another --out.")
         path.mkdir(parents=True, exist_ok=True)
-        folder = cls(path, options, versions or (current_versions(),))
+        folder = cls(path, options, versions)
         folder._write_manifest()
         return folder
 
@@ -85,11 +77,8 @@ class StudyFolder:
         }
         write_atomically(self.path / MANIFEST, json.dumps(stored, indent=2) + "\n")
 
-    def with_current_versions(self) -> Self:
-        versions = tuple(dict.fromkeys([*self.versions, current_versions()]))
-        folder = type(self)(self.path, self.options, versions)
-        folder._write_manifest()
-        return folder
+    def note_versions(self, versions: tuple[str, ...]) -> None:
+        replace(self, versions=versions)._write_manifest()
 
     def _split_file(self, dataset: str, index: int) -> Path:
         return self.path / "splits" / f"{dataset}-{index}.json"
@@ -103,11 +92,12 @@ class StudyFolder:
         """No rows if the split is unfinished or its file is damaged: it is then computed again."""
         try:
             rows = json.loads(self._split_file(dataset, index).read_text("utf-8"))
-            return (
-                rows
-                if {(row["dataset"], row["split"]) for row in rows} == {(dataset, index)}
-                else []
-            )
+            found = [
+                (row["dataset"], row["split"], row["method"], row["classifier"]) for row in rows
+            ]
+            expected = [(dataset, index, *cell) for cell in cells_of(self.options.protocol)]
+            is_whole = all(0 <= row["accuracy"] <= 1 and row["versions"] for row in rows)
+            return rows if found == expected and is_whole else []
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             return []
 

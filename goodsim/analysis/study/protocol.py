@@ -1,6 +1,10 @@
 """One split of the study: choose on the training rows, refit on all of them, test once."""
 
+import platform
 from dataclasses import dataclass, replace
+from functools import cache
+from importlib.metadata import version
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,8 +20,8 @@ from goodsim.analysis.references import (
     tune_reference,
     tuned_reference_score,
 )
-from goodsim.analysis.scores import Score
-from goodsim.analysis.selection import best_cell, choose_lam, tune_method
+from goodsim.analysis.scores import REFERENCE, Score
+from goodsim.analysis.selection import best_cell, choose_lam, keeping_a_landmark, tune_method
 from goodsim.analysis.settings import Settings
 from goodsim.analysis.split import TRAINING_TENTHS, Split, split_dataset
 from goodsim.analysis.stages import Stages
@@ -28,6 +32,7 @@ from goodsim.errors import DataError
 from goodsim.solvers.threads import one_thread
 
 PAPER, TUNED = PROTOCOLS = ("paper", "tuned")
+PACKAGES = ("goodsim", "numpy", "scipy", "scikit-learn", "highspy")
 REPEATS = 2
 # The settings that a study takes as they are.
 GIVEN = (
@@ -59,6 +64,18 @@ class Job:
     index: int
 
 
+@cache
+def current_versions() -> str:
+    packages = (f"{package} {version(package)}" for package in PACKAGES)
+    return ", ".join([*packages, f"Python {platform.python_version()}"])
+
+
+def cells_of(protocol: str) -> list[tuple[str, str]]:
+    """The method and classifier of each of a split's rows."""
+    references = [(name, REFERENCE) for name in REFERENCES] if protocol == TUNED else []
+    return [*product(METHODS, (LINEAR, NEIGHBORS)), *references]
+
+
 def random_split(job: Job) -> tuple[Split, int]:
     """A split that is not stratified, as the paper's are not, and a seed for what follows."""
     whole = split_dataset(job.dataset, 0)
@@ -86,6 +103,7 @@ def run_job(job: Job) -> list[Row]:
     shared = {
         "dataset": job.name,
         "split": job.index,
+        "versions": current_versions(),  # of the worker, which on a cluster may not be the caller's
         "training_rows": len(split.train),
         "test_rows": len(split.test),
         "attributes": len(split.columns),
@@ -105,13 +123,17 @@ def papers_choice(stages: Stages, method: str) -> dict[str, Stages]:
     (fold,) = shared_folds(stages, method, [(fit, held)])
     if method != LEARNED:
         lam = choose_lam(method, stages.settings, [fold], paper.LAMS)
-        return dict.fromkeys((LINEAR, NEIGHBORS), stages.changed(lam=lam))
+        return dict.fromkeys(
+            (LINEAR, NEIGHBORS), keeping_a_landmark(stages, method, lam, paper.LAMS)
+        )
     grid = {"beta": paper.BETAS, "gamma": paper.GAMMAS, "tau": PAPER_TAUS, "lam": paper.LAMS}
     table, chosen = sweep(fold, stages.settings, **grid), {}
     for classifier, measure in ((LINEAR, "accuracy"), (NEIGHBORS, "neighbors")):
         cell = best_cell(table[measure], table["rho"])
         values = {name: grid[name][index] for name, index in zip(grid, cell, strict=True)}
-        chosen[classifier] = stages.changed(**values)
+        chosen[classifier] = keeping_a_landmark(
+            stages.changed(**values), method, values["lam"], paper.LAMS
+        )
     return chosen
 
 
@@ -122,7 +144,7 @@ def _by_the_paper(stages: Stages) -> list[Row]:
 
 
 def _tuned(stages: Stages) -> list[Row]:
-    """The same repeated folds choose each method's regularisation. σ stays as it is given."""
+    """The same repeated folds choose ρ, λ and C. σ and LMNN's options stay as they are given."""
     positions = fold_positions(stages.training_signs, stages.settings.seed, REPEATS)
     sigma, rows = stages.settings.sigma, []
     for method in METHODS:

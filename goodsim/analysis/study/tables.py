@@ -32,6 +32,7 @@ def study_tables(runs: pd.DataFrame, *, with_paper: bool = True) -> list[Table]:
     )
     bracketed = " The paper's figures are in brackets." if cells["paper"].notna().any() else ""
     means = "Mean test accuracy in % ± its standard error over the splits." + bracketed
+    means += " (!) is more than a point from the paper's." * bool(bracketed)
     tables = [
         Table(
             "Table 1: the datasets",
@@ -40,7 +41,7 @@ def study_tables(runs: pd.DataFrame, *, with_paper: bool = True) -> list[Table]:
         ),
         Table("Table 2: accuracy of the linear classifier", means, _across(linear, _accuracy)),
         Table(
-            "Table 2: size of the linear classifier",
+            "Table 2, continued: size of the linear classifier",
             "Mean number of landmarks." + bracketed,
             _across(linear, _size),
         ),
@@ -56,7 +57,14 @@ def study_tables(runs: pd.DataFrame, *, with_paper: bool = True) -> list[Table]:
         "K_A less its rival, in points ± the standard error corrected for overlapping splits "
         "(Nadeau and Bengio). p is after Holm's correction within the dataset; * is below 0.05."
     )
-    return [*tables, Table("Paired differences", caption, _across(tests, _difference))]
+    tests["method"] = "K_A − " + tests["method"]
+    tables.append(Table("Paired differences", caption, _across(tests, _difference)))
+    noted = runs[runs["notes"].fillna("") != ""]
+    if len(noted):
+        first = noted.groupby(summary.CELL, sort=False)["notes"].agg(splits="count", first="first")
+        caption = "These splits are counted in the means above. runs.csv has every note."
+        tables.append(Table("Splits with a caveat", caption, first.reset_index().astype(str)))
+    return tables
 
 
 def _across(rows: pd.DataFrame, cell: Callable[[Any], str]) -> pd.DataFrame:
@@ -75,7 +83,8 @@ def _with_error(value: str, error: float) -> str:
 
 
 def _accuracy(cell: Any) -> str:
-    return _beside(_with_error(f"{cell.accuracy:.2f}", cell.error), cell.paper)
+    shown = _beside(_with_error(f"{cell.accuracy:.2f}", cell.error), cell.paper)
+    return shown + " (!)" * bool(abs(cell.accuracy - cell.paper) > 1)
 
 
 def _size(cell: Any) -> str:
@@ -122,9 +131,27 @@ def as_markdown(tables: Sequence[Table], provenance: Sequence[str]) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+_GREEK = {
+    "α": "alpha",
+    "β": "beta",
+    "γ": "gamma",
+    "λ": "lambda",
+    "μ": "mu",
+    "σ": "sigma",
+    "τ": "tau",
+}
 _LATEX = {
     **{sign: f"\\{sign}" for sign in "%&#$_{}"},
-    **{"K_A": "$K_A$", "K_I": "$K_I$", "±": r"$\pm$", "<": "$<$", ">": "$>$", "--": "-{}-"},
+    **{
+        "K_A": "$K_A$",
+        "K_I": "$K_I$",
+        "±": r"$\pm$",
+        "−": "$-$",
+        "<": "$<$",
+        ">": "$>$",
+        "--": "-{}-",
+    },
+    **{letter: f"$\\{name}$" for letter, name in _GREEK.items()},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
 }
 
@@ -139,7 +166,7 @@ def as_latex(tables: Sequence[Table], provenance: Sequence[str]) -> str:
     lines = [f"% {line}" for line in provenance]
     for table in tables:
         head, *body = (" & ".join(row) + r" \\" for row in _lines(table, escape))
-        title = re.sub(r"^Table \d: (.)", lambda found: found[1].upper(), table.title)
+        title = re.sub(r"^Table [^:]*: (.)", lambda found: found[1].upper(), table.title)
         lines += [
             "",
             r"\begin{table}[ht]\centering\scriptsize",

@@ -6,7 +6,7 @@ from typing import Any
 from joblib import Parallel, delayed
 
 from goodsim.analysis.study.protocol import Job, Row, run_job
-from goodsim.errors import DataError
+from goodsim.errors import DataError, tell
 
 CONNECT_SECONDS = 10
 
@@ -38,6 +38,8 @@ def run_on_cluster(jobs: Sequence[Job], address: str) -> Generator[list[Row], No
     with connect(address) as client:
         from distributed import as_completed
 
+        if not client.nthreads():
+            tell(f"The scheduler at {address} has no worker yet. The study waits for one.")
         futures = client.map(run_job, jobs, pure=False)
         try:
             for future in as_completed(futures, loop=client.loop):
