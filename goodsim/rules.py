@@ -1,7 +1,7 @@
 """What each parameter may be. The estimators, the datasets and Settings all check against this."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
@@ -56,7 +56,7 @@ SEED = whole_number(0, 2**32 - 1)
 GRID = Rule(
     "a list of positive numbers",
     lambda values: (
-        isinstance(values, list | tuple | np.ndarray)
+        isinstance(values, Collection)
         and np.ndim(values) == 1
         and len(values) > 0
         and all(map(POSITIVE.accepts, values))

@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -76,15 +77,17 @@ def test_files_and_printed_tables(whole):
 
 
 @posix_only
-@pytest.mark.parametrize("ending", ["SIGKILL", "SIGINT"])
+@pytest.mark.parametrize("ending", ["SIGKILL", "SIGTERM"])
 def test_resumes_with_nothing_lost_whatever_the_jobs(whole, tmp_path, ending):
     with goodsim(*STUDY, "--jobs", 2, "--out", tmp_path) as process:
         wait_until(lambda: len(finished(tmp_path)) >= 2)
-        os.killpg(process.pid, getattr(signal, ending))
-        assert process.wait() == {"SIGKILL": -9, "SIGINT": 130}[ending]
+        (os.killpg if ending == "SIGKILL" else os.kill)(process.pid, getattr(signal, ending))
+        assert process.wait() == {"SIGKILL": -9, "SIGTERM": 130}[ending]
     (damaged, _), *kept = finished(tmp_path).items()
     assert len(kept) < 9
-    damaged.write_text("[{")
+    damaged.write_text(
+        "[{" if ending == "SIGKILL" else json.dumps(json.loads(damaged.read_text())[:-1])
+    )
     assert "Resuming" in invoke(*STUDY, "--jobs", 1, "--out", tmp_path).output
     assert set(kept) <= set(finished(tmp_path).items())
     assert contents(tmp_path) == contents(whole[0])

@@ -69,4 +69,7 @@ def reference(stages: Stages, name: str) -> Score:
             return {"sigma": settings.sigma} if name == LINEAR_SVM else {}
 
     key = ("tuned", name, stages.changed(sigma=sigmas[0]).space_key(method), len(sigmas))
-    return tuned_reference_score(stages, name, stages.once(key, search).value)
+    chosen = stages.once(key, search).value
+    if name == LINEAR_SVM and not _has_width(settings, method):
+        chosen = {setting: value for setting, value in chosen.items() if setting != "sigma"}
+    return tuned_reference_score(stages, name, chosen)

@@ -17,5 +17,7 @@ TERMS = {
     "weights α. Its size is their number.",
     "Regularisation ρ": "βγ²/‖μ‖², where μ is the reasonable points' signed mean. β, γ and τ reach "
     "the predictions only through it.",
+    "ℓ, [c]₊, N, ε, ε₁": "A row's class, as −1 or +1; c if it is positive, else 0; the number of "
+    "training rows; ε̂ over all possible rows; and an allowance that more landmarks shrink.",
     "Seed": "Draws the split into 70 % training and 30 % test rows, and the reasonable points.",
 }

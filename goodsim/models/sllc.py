@@ -52,7 +52,7 @@ class SLLC(TwoClassesMixin, ClassifierMixin, BaseEstimator):
     estimators_: list[LandmarkClassifier]
     n_landmarks_: int
     # A search's held-out rows and their embedding, which all its candidates share.
-    _embedded: tuple[Floats, Floats] | None = None
+    _embedded: tuple[Any, Floats] | None = None
 
     def __init__(
         self,

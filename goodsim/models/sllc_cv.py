@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from joblib import Parallel, delayed
 from scipy.stats import rankdata
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
@@ -97,6 +98,8 @@ class SLLCCV(TwoClassesMixin, ClassifierMixin, BaseEstimator):
         labels = label_array(rows, y)
         self.classes_, signs = encode_signs(rows, labels)
         template = configured(SLLC, self)
+        sigmas, betas = list(self.sigmas), list(self.betas)
+        table = X if isinstance(X, pd.DataFrame) else rows  # a scorer may want the columns
         scorer = check_scoring(template, self.scoring)
         folds = list(check_cv(self.cv, labels, classifier=True).split(rows, labels, groups))
         if not folds or any(len(np.unique(signs[fit])) < 2 for fit, _ in folds):
@@ -106,15 +109,13 @@ class SLLCCV(TwoClassesMixin, ClassifierMixin, BaseEstimator):
             )
         scores = Parallel(self.n_jobs)(
             delayed(_path_scores)(
-                clone(template).set_params(sigma=sigma), self.betas, scorer, rows, labels, *fold
+                clone(template).set_params(sigma=sigma), betas, scorer, table, labels, *fold
             )
-            for sigma in self.sigmas
+            for sigma in sigmas
             for fold in folds
         )
-        by_beta = np.reshape(scores, (len(self.sigmas), len(folds), -1)).transpose(2, 0, 1)
-        candidates = [
-            {"beta": beta, "sigma": sigma} for beta in self.betas for sigma in self.sigmas
-        ]
+        by_beta = np.reshape(scores, (len(sigmas), len(folds), -1)).transpose(2, 0, 1)
+        candidates = [{"beta": beta, "sigma": sigma} for beta in betas for sigma in sigmas]
         self.cv_results_ = _results(candidates, by_beta.reshape(len(candidates), len(folds)))
         best = int(np.argmin(self.cv_results_["rank_test_score"]))
         self.best_params_ = candidates[best]
@@ -132,6 +133,14 @@ class SLLCCV(TwoClassesMixin, ClassifierMixin, BaseEstimator):
         new_rows(self, X, raw=True)
         return self.best_estimator_.predict(X)
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """By `scoring`, as the search was."""
+        new_rows(self, X, raw=True)
+        weights = {} if sample_weight is None else {"sample_weight": sample_weight}
+        return check_scoring(self.best_estimator_, self.scoring)(
+            self.best_estimator_, X, y, **weights
+        )
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
@@ -142,15 +151,15 @@ def _path_scores(
     model: SLLC,
     betas: Sequence[float],
     scorer: Any,
-    rows: Floats,
+    table: Any,
     labels: Any,
     fit: Ints,
     held: Ints,
 ) -> list[float]:
-    held_rows = rows[held]
+    fit_rows, held_rows = (table.take(part, axis=0) for part in (fit, held))
     with collect_notes():  # a candidate's caveats show in its score; the refit tells its own
-        path = model._fit_path(rows[fit], labels[fit], betas)
-    embedded = path[0].embedding_.transform(held_rows)
+        path = model._fit_path(fit_rows, labels[fit], betas)
+    embedded = path[0]._embed(held_rows)
     for candidate in path:
         candidate._embedded = (held_rows, embedded)
     return [scorer(candidate, held_rows, labels[held]) for candidate in path]

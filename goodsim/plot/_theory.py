@@ -55,7 +55,7 @@ def votes(view: Votes, classes: tuple[object, object]) -> go.Figure:
     }
     traces.append(end | {"marker": {"color": theme.METHOD_COLOURS["K_A"], "size": 11}})
     return theme.figure(
-        f"Row {view.row}'s margin, built up from the reasonable points",
+        f"Row {view.row}'s margin, point by point",
         traces,
         height=260,
         shapes=[theme.level(0), theme.level(1, dash="dash")],
@@ -88,7 +88,7 @@ def landmark_errors(curves: dict[str, LandmarkCurve], epsilon: float) -> go.Figu
         theme.typeset("K_A's ε̂ on test rows"), 0.99, epsilon, yref="y", xanchor="right"
     )
     return theme.figure(
-        "Test error against the number of random landmarks",
+        "Test error on random landmarks",
         traces,
         height=400,
         shapes=[theme.level(epsilon, dash="dot")],
@@ -123,13 +123,15 @@ def shifts(result: Replacements, moved: Floats, limit: float, title: str) -> go.
         )
     ]
     reach = max(1e3, 3 * ratios.max())
+    x = theme.log_axis("movement ÷ its limit", SMALLEST_SHOWN / 2, reach)
+    x["ticktext"][0] = f"≤ {x['ticktext'][0]}"
     return theme.figure(
         title,
         traces,
         height=320,
         showlegend=True,
         shapes=[theme.band(1, reach, 1, theme.tint(theme.ALARM, 0.1)), theme.upright(1, 1)],
-        xaxis=theme.log_axis("movement, over its limit", SMALLEST_SHOWN / 2, reach),
+        xaxis=x,
         yaxis={"title": {"text": "the replaced row is"}, "range": (-0.6, 1.6), "showgrid": False}
         | {"tickvals": (0, 1), "ticktext": ("outside R", "inside R")},
     )
@@ -140,7 +142,7 @@ def bound_terms(result: Generalisation) -> go.Figure:
     first, second = (
         np.array([term(size) for size in sizes]) for term in (bounds.loss_shift, bounds.deviation)
     )
-    floor = bounds.trivial * 1e-4
+    floor, room = bounds.trivial * 1e-4, bounds.trivial - bounds.bounded(result.training_loss)
     gaps, hover = np.maximum(result.gaps, floor), "%{y:.3g} at N = %{x}"
     traces = [
         theme.line(
@@ -160,28 +162,31 @@ def bound_terms(result: Generalisation) -> go.Figure:
     ]
     top = 5 * max(first[0] + second[0], gaps.max(), bounds.trivial)
     note = theme.label(
-        "what A = 0 scores: above this, vacuous",
+        "with more slack than this, the bound is vacuous",
         0.99,
-        np.log10(bounds.trivial),
+        np.log10(max(room, floor)),
         yref="y",
         xanchor="right",
     )
     return theme.figure(
-        "The bound's terms and the measured gap, as N grows",
+        "The bound and the measured gap, as N grows",
         traces,
         height=420,
         margin={"l": 60, "r": 14, "t": 72, "b": 38},
-        shapes=[theme.level(bounds.trivial)],
-        annotations=[note],
+        shapes=[theme.level(room)] if room > floor else [],
+        annotations=[note] if room > floor else [],
         xaxis={"title": {"text": "training rows N"}, "type": "log", "tickvals": sizes},
-        yaxis=theme.log_axis("test loss less training loss", floor / 2, top),
+        yaxis=theme.log_axis("gap between test and training loss", floor / 2, top),
     )
 
 
 def both_solvers(ours: Floats, literal: Floats | None) -> go.Figure:
     shown = {"by the rank-one form": ours}
     if literal is not None:
-        shown |= {"by cvxpy, as written": literal, "their difference": literal - ours}
+        shown |= {
+            "by cvxpy, as written": literal,
+            "their difference, on its own scale": literal - ours,
+        }
     traces, headings = [], []
     layout: theme.Spec = {}
     for panel, (name, matrix) in enumerate(shown.items(), start=1):

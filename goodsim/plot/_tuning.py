@@ -49,7 +49,14 @@ def _shading(values: Floats, colouring: str) -> Spec:
     labels[0] = ("≤ " if z.min() < low else "") + labels[0]
     labels[-1] = ("≥ " if z.max() > high else "") + labels[-1]
     bar = {"tickvals": ticks, "ticktext": labels, "thickness": 10, "outlinewidth": 0}
-    return {"z": z.T, "zmin": low, "zmax": high, "colorscale": SHADES, "colorbar": bar}
+    return {
+        "z": z.T,
+        "zmin": low,
+        "zmax": high,
+        "colorscale": SHADES,
+        "reversescale": colouring == "epsilon",
+        "colorbar": bar,
+    }
 
 
 def _rho_lines(result: Landscape) -> list[Spec]:
@@ -65,7 +72,7 @@ def _rho_lines(result: Landscape) -> list[Spec]:
         "name": "equal ρ, as a power of 10",
         "z": powers.T,
         "contours": {"coloring": "none", "showlabels": True, "size": step}
-        | {"labelfont": {"color": "#5b4a8a", "size": 11}},
+        | {"labelfont": {"color": "#33235f", "size": 13}},
         "line": {"color": "#7a68b0", "width": 1, "smoothing": 0},
         "hoverinfo": "skip",
     }
@@ -153,7 +160,7 @@ def landscape(result: Landscape, colouring: str) -> go.Figure:
         },
     ]
     return theme.figure(
-        f"The landscape, coloured by {COLOURINGS[colouring]}",
+        f"Landscape of {COLOURINGS[colouring]}",
         traces,
         height=470,
         margin={"l": 60, "r": 14, "t": 92, "b": 40},
@@ -183,7 +190,8 @@ def curves(result: Landscape) -> go.Figure:
         height=470,
         margin={"l": 50, "r": 14, "t": 92, "b": 40},
         shapes=[theme.upright(here, 1, dash="dot")],
-        annotations=[theme.label("your setting", here, 0.02, xref="x")],
+        legend=theme.LEGEND | {"y": 1.06},
+        annotations=[theme.label("your setting", here, 1, xref="x")],
         xaxis=_grid_axis(name, most_ticks=8),
         yaxis=theme.accuracy_axis("accuracy", (mean - error).min(), highest_floor=0.8),
     )

@@ -1,18 +1,35 @@
 """Runs that a visitor has set aside, to compare, restore and download."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from goodsim.analysis.contenders import contender
 from goodsim.analysis.knobs import KNOBS
+from goodsim.analysis.methods import LEARNED, LINEAR
 from goodsim.analysis.runs import run_stages
+from goodsim.datasets.catalog import CATALOG
 from goodsim.errors import DataError
 from goodsim.text import number, percent
 from goodsim.ui import state, widgets
 
 MAX_PINS = 20
+HEADINGS = {
+    "data_size": "rows",
+    "data_noise": "noise",
+    "data_seed": "seed of the points",
+    "data_balance": "share of the second class",
+    "seed": "seed of the split",
+    "n_components": "components",
+    "max_norm": "limit on ‖A‖",
+    "tie_lam": "λ tied on Compare",
+    "tune_all": "tuned on Compare",
+    "lmnn_n_neighbors": "LMNN's neighbours",
+    "lmnn_push_weight": "LMNN's push weight",
+    "lmnn_ridge": "LMNN's ridge",
+}
 
 
 @dataclass(frozen=True)
@@ -33,7 +50,10 @@ def _pins() -> list[Pin]:
 
 def _pin_current() -> None:
     try:
-        result = run_stages(state.current_stages())
+        stages = state.current_stages()
+        if st.session_state["page"] == "Compare":  # which may show K_A tuned, not at the sliders
+            stages = contender(stages, LEARNED)[LINEAR]
+        result = run_stages(stages)
     except DataError as error:
         st.toast(widgets.without_markdown(f"There is no run to pin. {error}"))
         return
@@ -43,8 +63,9 @@ def _pin_current() -> None:
         "landmarks": result.n_landmarks,
         "rho": result.rho,
     }
+    st.session_state["last pinned"] = (state.current(), len(_pins()) + 1)
     last = max((pin.number for pin in _pins()), default=0)
-    _pins().append(Pin(last + 1, state.current(), results))
+    _pins().append(Pin(last + 1, replace(state.current(), settings=stages.settings), results))
 
 
 def _remove(pin: Pin) -> None:
@@ -54,6 +75,7 @@ def _remove(pin: Pin) -> None:
 def pin_controls() -> None:
     pins = _pins()
     is_pinned = any(pin.choice == state.current() for pin in pins)
+    is_pinned |= st.session_state.get("last pinned") == (state.current(), len(pins))
     is_full = len(pins) >= MAX_PINS
     st.button(
         "Pinned" if is_pinned else "Remove a pin first" if is_full else "Pin this run",
@@ -81,7 +103,7 @@ def _pin_buttons(pin: Pin) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         st.button(f"Restore {pin.number}", on_click=state.restore, args=(pin.choice,))
         st.download_button(
-            f"Settings of {pin.number}",
+            f"Download settings {pin.number}",
             pin.choice.settings.to_json(),
             f"settings-{pin.number}.json",
             on_click="ignore",
@@ -90,25 +112,30 @@ def _pin_buttons(pin: Pin) -> None:
 
 
 def differences(pins: list[Pin]) -> pd.DataFrame:
-    """The dataset, each input that is not the same in all, and the results."""
+    """A column for each pin: its results, then each input that is not the same in all."""
     inputs = [pin.inputs for pin in pins]
-    names = dict.fromkeys(name for each in inputs for name in each)
-    shown = [n for n in names if n == "dataset" or len({each.get(n, "–") for each in inputs}) > 1]
-    return pd.DataFrame(
-        {
-            "pin": str(pin.number),
-            **{_heading(name): _shown(pin.inputs.get(name, "–")) for name in shown},
+    names = dict.fromkeys(name for each in inputs for name in each if name != "dataset")
+    differing = [name for name in names if len({each[name] for each in inputs if name in each}) > 1]
+    columns = {
+        f"pin {pin.number}": {
+            "dataset": CATALOG[pin.choice.dataset].title,
             "test accuracy": percent(pin.results["test_accuracy"]),
-            "test ε̂": number(pin.results["test_epsilon"]),
+            "test loss ε̂": number(pin.results["test_epsilon"]),
             "landmarks": str(pin.results["landmarks"]),
+            **{_heading(name): _shown(pin.inputs.get(name, "–")) for name in differing},
         }
         for pin in pins
-    )
+    }
+    return pd.DataFrame(columns).reset_index(names="")
 
 
 def _heading(name: str) -> str:
-    return KNOBS[name].label if name in KNOBS else name.replace("_", " ")
+    if name in KNOBS:
+        return f"{KNOBS[name].words.lower()} {KNOBS[name].symbol}"
+    return HEADINGS.get(name, name)
 
 
 def _shown(value: object) -> str:
-    return number(value) if isinstance(value, float) else "default" if value is None else str(value)
+    if value is None or isinstance(value, bool):
+        return {None: "not set", True: "on", False: "off"}[value]
+    return number(value) if isinstance(value, float) else str(value)

@@ -8,10 +8,12 @@ import streamlit as st
 
 from goodsim import rules
 from goodsim.analysis.knobs import KNOBS, Knob
+from goodsim.analysis.runs import run_stages
 from goodsim.datasets.catalog import CATALOG
+from goodsim.errors import DataError
 from goodsim.text import number
 from goodsim.ui import state
-from goodsim.ui.widgets import bound, markup, paragraph, setting
+from goodsim.ui.widgets import bound, markup, paragraph, setting, warnings
 
 MAX_ROWS = 1500
 COMPONENTS = (None, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 64, 96, 128, 192, 256)
@@ -28,6 +30,17 @@ def sidebar(idle: Mapping[str, str]) -> None:
         with st.expander("Kernel and solver"):
             _model_options()
         st.button("Reset to defaults", on_click=state.reset, width="stretch")
+
+
+def sidebar_with_notes() -> None:
+    """With Explore's notes, for a page that reports its own failures."""
+    try:
+        result = run_stages(state.current_stages().changed(solver="auto"))
+    except DataError:
+        sidebar({})
+        return
+    sidebar(result.idle_sliders)
+    warnings(result.notes)
 
 
 def _dataset_and_seed() -> None:

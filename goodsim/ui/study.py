@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 import pandas as pd
 import streamlit as st
 
-from goodsim.analysis.study import summary
+from goodsim.analysis.study import readings, summary
 from goodsim.analysis.study.folder import StudyFolder, runs_table
 from goodsim.analysis.study.options import Options
 from goodsim.analysis.study.protocol import PAPER, PROTOCOLS, TUNED, Job, Row, run_job
 from goodsim.analysis.study.tables import Table, study_tables
+from goodsim.errors import DataError
 from goodsim.paths import RECORDS
 from goodsim.plot._study import study as draw
 from goodsim.text import count
@@ -18,6 +19,12 @@ from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar
 
 PROTOCOL_NAMES = {PAPER: "The paper's protocol", TUNED: "Tuned with equal care"}
+ABOUT = {
+    PAPER: "In each split, one 70/30 cut of the training rows picks β, γ, τ and λ from the paper's "
+    "grid.",
+    TUNED: "In each split, the same ten folds pick K_A's ρ, every linear classifier's λ and each "
+    "reference's C. Kernel widths and LMNN's options stay at their defaults.",
+}
 PAPERS_SETS, CURRENT = "The paper's four sets", "The current dataset"
 
 
@@ -37,10 +44,11 @@ class FreshRun:
 
 
 @st.cache_resource(show_spinner=False)
-def _record(protocol: str) -> tuple[StudyFolder, pd.DataFrame, list[Table]]:
+def _record(protocol: str) -> tuple[StudyFolder, pd.DataFrame, str, list[Table]]:
     folder = StudyFolder.read(RECORDS / protocol)
     runs = folder.runs()
-    return folder, summary.cells(runs), study_tables(runs)
+    cells = summary.cells(runs)
+    return folder, cells, readings.findings(cells, summary.differences(runs)), study_tables(runs)
 
 
 def study() -> None:
@@ -48,7 +56,7 @@ def study() -> None:
     sidebar(
         {
             "sigma": "Used only for fresh splits of the current dataset.",
-            "beta": "Here each split chooses its own β, γ, τ and λ.",
+            "beta": "The study sets β, γ, τ and λ itself.",
         }
     )
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
@@ -65,6 +73,7 @@ def study() -> None:
         st.button(
             "Run fresh splits", type="primary", on_click=_start, args=(protocol, source, splits)
         )
+    widgets.paragraph(ABOUT[protocol])
     fresh: FreshRun | None = st.session_state.get("fresh run")
     if fresh and fresh.jobs[0].protocol == protocol:
         with explained_failures():
@@ -74,10 +83,11 @@ def study() -> None:
 
 
 def _recorded(protocol: str) -> None:
-    folder, cells, tables = _record(protocol)
+    folder, cells, findings, tables = _record(protocol)
+    widgets.paragraph(findings, "verdict")
     title = f"The recorded run: {folder.options.splits} splits of each set"
     widgets.chart(
-        draw(cells, folder.options.datasets, title), summary.reading(cells), "study", wide=True
+        draw(cells, folder.options.datasets, title), readings.scores(cells), "study", wide=True
     )
     st.code(folder.options.command, language=None, wrap_lines=True)
     widgets.paragraph(f"That command made this run, with {'; '.join(folder.versions)}.")
@@ -121,13 +131,18 @@ def _fresh(fresh: FreshRun) -> None:
             cells = summary.cells(fresh.runs(), with_paper=fresh.with_paper)
             figure = draw(cells, fresh.datasets, f"Fresh splits: {done} of {total}")
             with chart:
-                widgets.chart(figure, summary.reading(cells), f"fresh-{done}", wide=True)
+                widgets.chart(figure, readings.scores(cells), f"fresh-{done}", wide=True)
         if done == total:
             break
         progress.progress(done / total, f"{count(total - done, 'split')} to go…")
-        fresh.finished[done:] = [run_job(fresh.jobs[done])]
+        try:
+            fresh.finished[done:] = [run_job(fresh.jobs[done])]
+        except DataError:
+            progress.empty()
+            raise
     widgets.paragraph(fresh.label, place=progress)
     runs = fresh.runs()
+    widgets.paragraph(readings.findings(cells, summary.differences(runs)), "verdict")
     _tables(study_tables(runs, with_paper=fresh.with_paper))
     st.download_button("Download runs.csv", runs.to_csv(index=False), "runs.csv", on_click="ignore")
 

@@ -1,8 +1,11 @@
 """The Theory page. Each section gives a formula, a measurement and a plain reading."""
 
+import re
+
 import numpy as np
 import streamlit as st
 
+from goodsim.analysis.knobs import KNOBS
 from goodsim.analysis.methods import LEARNED, METHODS
 from goodsim.analysis.runs import run_stages
 from goodsim.analysis.stages import Stages
@@ -15,7 +18,7 @@ from goodsim.plot import _theory as draw
 from goodsim.text import number, percent
 from goodsim.ui import state, widgets
 from goodsim.ui.page import explained_failures, open_page
-from goodsim.ui.sidebar import sidebar
+from goodsim.ui.sidebar import sidebar_with_notes
 
 # Settings at which the lemmas' limits, or the theorem's slack, come near what is measured.
 TIGHT_LEMMAS = {"beta": 1.0, "gamma": 10**-0.25, "tau": 0.01}
@@ -26,7 +29,7 @@ def theory() -> None:
     open_page(
         "Theory", "What does the paper guarantee, and does it hold for these data and settings?"
     )
-    sidebar({})
+    sidebar_with_notes()
     sections = {
         "Definition 1": _goodness,
         "Theorem 1": _landmarks,
@@ -83,11 +86,11 @@ def _landmarks(stages: Stages) -> None:
         "With enough landmarks x′, drawn at random and needing no labels, a good similarity very "
         "probably admits a linear classifier whose error is at most a little over ε.",
     )
-    place, curves = st.empty(), {}
-    for done, method in enumerate(METHODS):
-        place.progress(done / len(METHODS), f"Drawing landmarks for {method}…")
-        curves[method] = error_against_landmarks(stages, method)
-    place.empty()
+    curves = {}
+    with widgets.progress("Drawing landmarks…") as report:
+        for method in METHODS:
+            curves[method] = error_against_landmarks(stages, method)
+            report(len(curves) / len(METHODS))
     epsilon = run_stages(stages).test_epsilon
     reading = readings.landmark_errors(curves, epsilon, stages.settings.lam)
     widgets.chart(draw.landmark_errors(curves, epsilon), reading, "theorem-1")
@@ -122,11 +125,17 @@ def _stability(stages: Stages) -> None:
         "Lemma 2's argument treats R as fixed. A row inside R also moves μ, which every row's loss "
         "depends on, so the limit can fail there, and most of all when R is small."
     )
-    _offer("Try a small R", TIGHT_LEMMAS)
+    _offer("To see it fail with a small R:", TIGHT_LEMMAS)
 
 
 def _offer(label: str, changes: dict[str, float]) -> None:
-    st.button(label, on_click=state.change_settings, kwargs=changes)
+    values = [
+        f"{KNOBS[name].symbol} = {number(value)}" if name in KNOBS else f"‖A‖ ≤ {number(value)}"
+        for name, value in changes.items()
+    ]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(label, width="content")
+        st.button(f"Set {', '.join(values)}", on_click=state.change_settings, kwargs=changes)
 
 
 def _generalisation(stages: Stages) -> None:
@@ -153,16 +162,22 @@ def _generalisation(stages: Stages) -> None:
             "provided that the test rows chose no setting.",
             "rivals",
         )
-        _offer("Try settings with a smaller bound", TIGHT_THEOREM)
+        _offer("For a smaller bound:", TIGHT_THEOREM)
     widgets.paragraph(
         "The theorem also rests on Lemma 2, which can fail for a row inside R, and on an embedding "
         "that is fixed in advance, where ours is fitted on the training rows."
     )
 
 
+def _without_advice(message: str) -> str:
+    """Here the other solver is already on the page, so it is no way out."""
+    return re.split(r"(?:, or u|U)se (?:the )?solver", message)[0].rstrip(". ") + "."
+
+
 def _rank_one(stages: Stages) -> None:
     _statement(
-        r"A = \frac{\gamma\, v \mu^\top}{\|\mu\|^2},\qquad v = \arg\min\; "
+        r"(2)\;\; \min_A\; \hat\varepsilon + \beta\|A\|_F^2 \quad\Longrightarrow\quad "
+        r"A = \frac{\gamma\, v \mu^\top}{\|\mu\|^2},\quad v = \arg\min\; "
         r"\tfrac1N \textstyle\sum_i [1 - \ell_i x_i^\top v]_+ + \rho \|v\|^2,\qquad "
         r"\rho = \dfrac{\beta\gamma^2}{\|\mu\|^2}",
         "The loss sees A only through Aμ, where μ is the reasonable points' signed mean. The "
@@ -175,7 +190,7 @@ def _rank_one(stages: Stages) -> None:
         f"(2) has {size**2:,}."
     )
     asked = (stages.split_key, stages.similarity_key(LEARNED))
-    if st.button("Solve (2) as written, with cvxpy", type="primary"):
+    if st.button("Solve for all of A, with cvxpy", type="primary"):
         st.session_state["asked cvxpy"] = asked
     notes: tuple[str, ...] = ()
     if st.session_state.get("asked cvxpy") == asked:
@@ -185,9 +200,12 @@ def _rank_one(stages: Stages) -> None:
 
                 solved = stages.changed(solver="cvxpy").similarity(LEARNED)
         except DataError as error:
-            notes = (str(error),)
+            notes = (f"cvxpy gave no answer. {_without_advice(str(error))}",)
         else:
-            literal, notes = solved.value.A_, tuple(f"cvxpy: {note}" for note in solved.notes)
+            literal, notes = (
+                solved.value.A_,
+                tuple(f"cvxpy: {_without_advice(note)}" for note in solved.notes),
+            )
             apart = np.linalg.norm(literal - ours.value.A_) / (np.linalg.norm(ours.value.A_) or 1.0)
             reading += (
                 f" cvxpy took {1000 * solved.seconds:,.0f} ms, "

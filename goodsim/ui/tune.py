@@ -1,5 +1,6 @@
 """The Tune page."""
 
+import numpy as np
 import streamlit as st
 
 from goodsim.analysis.folds import FOLDS
@@ -10,9 +11,15 @@ from goodsim.plot import _tuning as draw
 from goodsim.text import number, percent
 from goodsim.ui import state, widgets
 from goodsim.ui.page import explained_failures, open_page
-from goodsim.ui.sidebar import sidebar
+from goodsim.ui.sidebar import sidebar_with_notes
 
 OPENING = {"across": "beta", "up": "gamma", "colouring": "accuracy", "alone": "beta"}
+SHADING = {
+    "accuracy": "Blue is more accurate.",
+    "epsilon": "Blue is a lower loss.",
+    "norm": "Blue is a larger A.",
+    "size": "K_A has rank one, so it keeps one landmark (blue) until λ leaves it none.",
+}
 
 
 def tune() -> None:
@@ -21,7 +28,7 @@ def tune() -> None:
         f"Which settings are best, and how much does it matter? All here comes from {FOLDS} folds "
         "of the training rows; no test row is used.",
     )
-    sidebar({})
+    sidebar_with_notes()
     stages = state.current_stages()
     left, right = st.columns([3, 2], gap="medium")
     with explained_failures():
@@ -50,11 +57,8 @@ def _select(part: str, label: str, names: dict[str, str]) -> str:
 
 
 def _computed(stages: Stages, names: tuple[str, ...]) -> Landscape:
-    place = st.empty()
-    place.progress(0.0, "Cross-validating…")
-    result = landscape(stages, names, lambda share: place.progress(share, "Cross-validating…"))
-    place.empty()
-    return result
+    with widgets.progress("Cross-validating…") as report:
+        return landscape(stages, names, report)
 
 
 def _spoken(values: dict[str, float]) -> str:
@@ -69,13 +73,17 @@ def _landscape(stages: Stages) -> None:
     result, own = _computed(stages, names), landscape(stages, ())
     best, accuracy = result.best, result.mean("accuracy")
     reading = (
-        f"The best is {percent(accuracy[best])} ± "
-        f"{100 * result.standard_error('accuracy')[best]:.1f}, "
-        f"at {_spoken(result.values_at(best))}; yours gets {percent(float(own.mean('accuracy')))}. "
-        f"{result.near_best.sum()} of {accuracy.size} cells are within one standard error of the "
-        "best, "
-        "which looks a little better than it is for having been picked. Click a cell to go there."
+        f"{SHADING[colouring]} The best accuracy is {percent(accuracy[best])} ± "
+        f"{100 * result.standard_error('accuracy')[best]:.1f}, at "
+        f"{_spoken(result.values_at(best))}, "
+        f"and yours is {percent(float(own.mean('accuracy')))}. {result.near_best.sum()} of "
+        f"{accuracy.size} cells are within one standard error of it. Click a cell to go there."
     )
+    if not np.ptp(accuracy):
+        reading = (
+            f"Every cell gets {percent(accuracy[best])}: at your other settings, these two "
+            "change nothing."
+        )
     # A new key after each click clears the selection, so that the same cell can be clicked again.
     key = f"landscape-{st.session_state.get('landscape clicks', 0)}"
 
@@ -107,4 +115,9 @@ def _curves(stages: Stages) -> None:
         f"{percent(training[best])}. "
         "A gap between the curves is overfitting. Bands are one standard error."
     )
+    if not np.ptp(held):
+        reading = (
+            f"Validation accuracy is {percent(held[best])} throughout: here {KNOBS[name].symbol} "
+            "changes nothing."
+        )
     widgets.chart(draw.curves(result), reading, "curves")

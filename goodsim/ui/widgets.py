@@ -2,7 +2,8 @@
 
 import html
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
@@ -66,6 +67,17 @@ def warnings(notes: Iterable[str], place: Any = st) -> None:
     if lines:
         place.html(lines)
     else:
+        place.empty()
+
+
+@contextmanager
+def progress(words: str) -> Iterator[Callable[[float], object]]:
+    """A bar that leaves when the work ends, however it ends."""
+    place = st.empty()
+    place.progress(0.0, words)
+    try:
+        yield lambda share: place.progress(share, words)
+    finally:
         place.empty()
 
 

@@ -55,3 +55,7 @@ def test_tuning_every_method(visit):
     visitor.click("Tune every method on the training rows")
     assert visitor.text(".scores tbody td >> nth=1").startswith(("8", "9"))
     assert "β" in visitor.text(".scores tbody tr >> nth=0")
+    visitor.click("Pin this run")
+    visitor.page.get_by_text("Pins (1)").first.click()
+    visitor.page.locator(".pins").wait_for()
+    assert visitor.text(".scores tbody td >> nth=1") in visitor.text(".pins")

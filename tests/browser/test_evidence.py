@@ -69,21 +69,21 @@ def test_theory_sections(visit):
         visitor.page.keyboard.press("Enter")
     assert "Row 12's margin" in visitor.text()
     visitor.click("Theorem 1")
-    assert "From 1 landmark to 256" in visitor.text()
+    assert "to 256" in visitor.text()
     visitor.click("Theorem 3")
     assert "vacuous" in visitor.text(".gs-verdict")
     visitor.click("The rank-one form")
-    visitor.click("Solve (2) as written, with cvxpy")
+    visitor.click("Solve for all of A, with cvxpy")
     assert "their difference" in visitor.text()
     visitor.slide("sigma", "Home")
     visitor.unfold("Kernel and solver")
     visitor.slide("n_components", "End")
-    visitor.click("Solve (2) as written, with cvxpy")
+    visitor.click("Solve for all of A, with cvxpy")
     assert "would take minutes" in visitor.text(".gs-warning")
     visitor.click("Reset to defaults")
     visitor.click("Lemmas 2 and 3")
     assert "uses τ = 0.5" in visitor.text(".gs-warning")
-    visitor.click("Try a small R")
+    visitor.click("Set β = 1, γ = 0.562, τ = 0.01")
     assert "exceed it" in visitor.text()
     assert_sound(visitor, 2)
 
@@ -114,14 +114,16 @@ def test_pins_from_two_pages_are_listed_restored_and_downloaded(visit):
     visitor.click("Pin this run")
     visitor.page.get_by_text("Pins (2)").first.click()
     visitor.page.locator(".pins").wait_for()
-    assert visitor.text(".pins th") == "pin dataset Penalty β test accuracy test ε̂ landmarks"
+    assert visitor.text(".pins td:first-child") == (
+        "dataset test accuracy test loss ε̂ landmarks penalty β"
+    )
 
     def download(label):
         with visitor.page.expect_download() as saved:
             visitor.page.get_by_text(label).click()
         return saved.value.path()
 
-    assert Settings.from_json(download("Settings of 2").read_bytes()).beta == 1e5
+    assert Settings.from_json(download("Download settings 2").read_bytes()).beta == 1e5
     assert list(pd.read_csv(download("Download all"))["beta"]) == [1, 1e5]
     visitor.click("Restore 1")
     assert visitor.value("beta") == "1"

@@ -8,7 +8,7 @@ SIGMAS, BETAS = [2, 1, 0.3], [100, 1, 1e-2, 1e-3]
 
 
 def landmarks_and_accuracy(model, X, y):
-    return model.n_landmarks_ + model.beta + model.score(X[::2], y[::2])
+    return model.n_landmarks_ + model.beta + model.score(X.iloc[::2], y[::2])
 
 
 @pytest.mark.filterwarnings("ignore:α = 0")
@@ -32,12 +32,15 @@ def test_agrees_with_a_grid_search(name, search, options):
     for key in ("split1_test_score", "mean_test_score", "std_test_score", "rank_test_score"):
         np.testing.assert_allclose(ours.cv_results_[key], peer.cv_results_[key], atol=1e-12)
     assert (ours.best_params_, ours.best_score_) == (peer.best_params_, peer.best_score_)
+    assert ours.score(data.X, data.y) == peer.score(data.X, data.y)
     np.testing.assert_array_equal(ours.decision_function(data.X), peer.decision_function(data.X))
 
 
 def test_groups_reach_the_splitter():
     data = load_dataset("moons", size=60)
-    fitted = SLLCCV(cv=GroupKFold(3)).fit(data.X, data.y, groups=np.arange(60) % 3)
+    fitted = SLLCCV(sigmas=range(1, 3), cv=GroupKFold(3)).fit(
+        data.X, data.y, groups=np.arange(60) % 3
+    )
     assert "split2_test_score" in fitted.cv_results_
 
 

@@ -8,7 +8,6 @@ from goodsim.analysis.methods import LEARNED, LINEAR, NEIGHBORS
 from goodsim.analysis.statistics import LEVEL, holm
 from goodsim.analysis.study import paper
 from goodsim.solvers.arrays import Floats
-from goodsim.text import listing
 
 CELL = ["dataset", "method", "classifier"]
 
@@ -68,20 +67,3 @@ def differences(runs: pd.DataFrame) -> pd.DataFrame:
         )
         rows += [(*test, p) for test, p in zip(tests, adjusted, strict=True)]
     return pd.DataFrame(rows, columns=[*CELL, "difference", "error", "p", "p_holm"])
-
-
-def reading(table: pd.DataFrame) -> str:
-    ours = table[(table["method"] == LEARNED) & (table["classifier"] == LINEAR)]
-    words = (
-        "K_A's linear classifier scores "
-        f"{listing([f'{value:.2f}' for value in ours['accuracy']])} %, "
-        f"with {ours['size'].mean():.2f} landmarks on average."
-    )
-    apart = (table["accuracy"] - table["paper"]).dropna()
-    if len(apart):
-        words += (
-            f" Of {len(apart)} cells, {(apart.abs() <= 1).sum()} are within a point of the "
-            "paper's, "
-            f"{(apart > 1).sum()} are higher and {(apart < -1).sum()} lower."
-        )
-    return words + " Intervals allow for the luck of the splits, not for that of the dataset."

@@ -4,6 +4,7 @@ import math
 
 import pandas as pd
 
+from goodsim.analysis.methods import LEARNED
 from goodsim.analysis.theory.generalisation import DRAWS as SUBSAMPLES
 from goodsim.analysis.theory.generalisation import Generalisation
 from goodsim.analysis.theory.goodness import LossCurve, Votes
@@ -14,10 +15,18 @@ from goodsim.text import listing, number, percent
 
 
 def loss_curve(curve: LossCurve, symbol: str) -> str:
+    if symbol == "τ":
+        low, high = (number(round(loss, 4)) for loss in (curve.test.min(), curve.test.max()))
+        return (
+            f"On test rows ε̂ stays between {low} and {high}. The reasonable points act only "
+            "through "
+            "their mean, which a modest sample already gives."
+        )
     training, test = (number(round(loss, 4)) for loss in curve.at_current())
     return (
-        f"At your {symbol} = {number(curve.current)} (dotted), ε̂ is {training} on training rows "
-        f"and {test} on test rows."
+        f"At your γ (dotted), ε̂ is {training} on training rows and {test} on test rows. Ask for "
+        "more "
+        "and rows fall short; ask for less and each mistake is more units of γ."
     )
 
 
@@ -37,7 +46,8 @@ def votes(view: Votes, classes: tuple[object, object]) -> str:
     return (
         f"This {'test' if view.is_test else 'training'} row is of class "
         f"{classes[int(view.sign > 0)]}. "
-        f"Its own class contributes {number(own)} γ and the other {number(other)} γ, so its "
+        f"Its own class contributes {number(own)} γ and the other {number(other)} γ"
+        f"{' (being unlike them counts in its favour)' if other > 0 else ''}, so its "
         "margin of "
         f"{number(margin)} γ {outcome}: its loss is {number(round(max(0.0, 1 - margin), 4))}."
     )
@@ -50,11 +60,13 @@ def landmark_errors(curves: dict[str, LandmarkCurve], epsilon: float, lam: float
         for method, curve in curves.items()
     ]
     most = next(iter(curves.values())).counts[-1]
+    last = curves[LEARNED].errors[:, -1].mean()
+    outcome = "within" if last <= epsilon else "above"
     return (
-        f"From 1 landmark to {most}, the test error goes: {listing(ends)}. K_A's ε̂ is "
-        f"{number(round(epsilon, 4))}. Lines are the mean of {DRAWS} draws, and bands their "
-        "range, with α "
-        f"solved at λ = {number(lam)}."
+        f"K_A ends {outcome} its ε̂ of {number(round(epsilon, 4))}. It has rank one, so any one "
+        f"landmark that λ = {number(lam)} keeps serves as well as many. From 1 landmark to {most}, "
+        f"the error goes: {listing(ends)}. Lines are the mean of {DRAWS} draws, and bands their "
+        "range."
     )
 
 
@@ -103,11 +115,11 @@ def bound(result: Generalisation) -> str:
 def bound_table(result: Generalisation) -> pd.DataFrame:
     bounds, n_rows = result.bounds, result.n_rows
     terms = {
-        "training loss ε̂": bounds.bounded(result.training_loss),
+        "training ε̂ ÷ (1 + 1/γ)": bounds.bounded(result.training_loss),
         "+ κ / N": bounds.loss_shift(n_rows),
         "+ (2κ + 1) √(ln(1/δ) / 2N)": bounds.deviation(n_rows),
         "= the bound": result.bound,
-        "measured test loss": bounds.bounded(result.test_loss),
+        "measured: test ε̂ ÷ (1 + 1/γ)": bounds.bounded(result.test_loss),
     }
     heading = f"N = {n_rows}, κ = {number(bounds.kappa)}"
     return pd.DataFrame({heading: list(terms), "value": list(map(number, terms.values()))})

@@ -17,6 +17,8 @@ from goodsim import (
     SimilarityNeighborsClassifier,
     load_dataset,
 )
+from goodsim.analysis.selection import keeping_a_landmark
+from goodsim.analysis.stages import Stages
 from goodsim.analysis.study import paper, protocol, summary
 from goodsim.analysis.study.folder import StudyFolder, runs_table
 from goodsim.analysis.study.options import Options
@@ -89,6 +91,23 @@ def test_changing_test_labels_changes_no_chosen_setting(name):
     )
     assert first.drop(columns="accuracy").equals(second.drop(columns="accuracy"))
     np.testing.assert_allclose(first["accuracy"], 1 - second["accuracy"])
+
+
+def test_a_refit_is_not_left_without_landmarks():
+    stages = Stages(MOONS, Settings())
+    assert stages.classifier("K_I", 100).value.size == 0
+    lam = keeping_a_landmark(stages, "K_I", 100, paper.LAMS).settings.lam
+    assert (
+        stages.classifier("K_I", lam).value.size
+        > 0
+        == stages.classifier("K_I", 10 * lam).value.size
+    )
+
+
+def test_caveats_reach_the_tables():
+    runs = runs_table(run_job(Job("moons", MOONS, Settings(), "paper", 0)), ("moons",))
+    runs.loc[2, "notes"] = "α = 0, for once."
+    assert "$\\alpha$ = 0, for once." in as_latex(study_tables(runs), [])
 
 
 def test_the_corrected_test_by_hand():
