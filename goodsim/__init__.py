@@ -8,6 +8,7 @@ from goodsim.analysis.runs import run
 from goodsim.analysis.settings import Settings
 from goodsim.datasets.catalog import load_dataset
 from goodsim.datasets.dataset import Dataset
+from goodsim.datasets.reading.reader import read_dataset
 from goodsim.errors import DataError
 from goodsim.models.bilinear import BilinearSimilarity
 from goodsim.models.embedding import KernelEmbedding
@@ -35,6 +36,7 @@ __all__ = [
     "goodness_margins",
     "load_dataset",
     "plot",
+    "read_dataset",
     "run",
 ]
 

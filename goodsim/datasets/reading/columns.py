@@ -1,0 +1,173 @@
+"""What each column holds, and whether a classifier can use it."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from goodsim.datasets.reading import numbers
+from goodsim.datasets.reading.layout import SAMPLE_ROWS
+from goodsim.datasets.reading.table import CATEGORY, IGNORE, NUMBER, TEXT, RawTable, some
+from goodsim.errors import DataError
+
+# A column with at least this share of numbers is one of numbers, with some faulty cells.
+MOSTLY = 0.9
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m|z|[+-]\d\d:?\d\d)?"
+_DAY = (
+    rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d|\d{{4}})"
+    rf"|\d\d?[- ]{_MONTH}[-, ]+\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}}"
+)
+_DATE = rf"(?:{_DAY})(?:[t ]{_CLOCK})?|{_CLOCK}"
+_ID_NAME = re.compile(
+    r"(?i:(^|[^a-z])(id|uuid|index|idx|key)$|^id[^a-z]|^(no\.?|row|#)$)|[a-z](Id|ID)$"
+)
+
+
+@dataclass
+class Column:
+    values: pd.Series  # floats or categories, with gaps
+    set_aside_as: str = ""  # empty for a usable column
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.values.dtype.kind == "f"
+
+
+def typed_columns(table: RawTable, types: dict[str, str]) -> dict[str, Column]:
+    """`types` are the user's, and overrule both the format and the guesses."""
+    texts = [
+        cells.iloc[: 10 * SAMPLE_ROWS] for _, cells in table.cells.items() if cells.dtype == TEXT
+    ]
+    evidence = numbers.decimal_evidence(texts) if table.decimal is None else {}
+    columns = {}
+    for position, (name, cells) in enumerate(table.cells.items()):
+        stated = types.get(name, table.declared.get(name))
+        column = _typed(cells, stated, table, evidence)
+        if stated == IGNORE:
+            column.set_aside_as = "asked"
+        elif name not in types:
+            column.set_aside_as = _why_unusable(column, name, position, table.has_header, stated)
+        columns[name] = column
+    return columns
+
+
+def _typed(
+    cells: pd.Series, stated: str | None, table: RawTable, evidence: dict[str, int]
+) -> Column:
+    notes: list[str] = []
+    if cells.dtype != TEXT:
+        if stated != CATEGORY:
+            return _finite(Column(cells.astype(float)))
+        cells = cells.map(lambda value: f"{value:.15g}", na_action="ignore").astype(TEXT).fillna("")
+    if stated != CATEGORY:
+        decimal = table.decimal or _decimal_mark(cells, evidence, table.separator, notes)
+        values = numbers.parse(cells, decimal)
+        unread = cells[np.isnan(values)]
+        strays = unread[~numbers.among(unread, numbers.MISSING_NUMBER)]
+        n_numbers = len(cells) - len(unread)
+        if stated != IGNORE:
+            _refuse_mixed_marks(strays.iloc[:100], n_numbers, decimal)
+        if stated == NUMBER or (n_numbers and n_numbers >= MOSTLY * (n_numbers + len(strays))):
+            if len(strays):
+                notes.append(
+                    f"In column {cells.name!r}, cells that are not numbers count as missing: "
+                    f"{some(strays.unique())}, on lines {some(strays.index)}."
+                )
+            if cells.str.contains("[$€£¥%]").any():
+                notes.append(f"In column {cells.name!r}, currency and percent signs were dropped.")
+            return _finite(Column(pd.Series(values, cells.index, name=cells.name), notes=notes))
+        notes = []
+        if n_numbers > len(strays):
+            notes.append(
+                f"Column {cells.name!r} has numbers, but too much text to be read as such: "
+                f"{some(strays.unique())}."
+            )
+    present = cells.mask(numbers.among(cells, numbers.MISSING))
+    return Column(
+        present.astype(object).where(present.notna(), np.nan).astype("category"), notes=notes
+    )
+
+
+def _refuse_mixed_marks(strays: pd.Series, n_numbers: int, decimal: str) -> None:
+    clashing = [(line, cell) for line, cell in strays.items() if numbers.is_number(cell)]
+    if clashing and n_numbers + len(clashing) >= MOSTLY * (n_numbers + len(strays)):
+        line, cell = clashing[0]
+        raise DataError(
+            f"Column {strays.name!r} is read with {decimal!r} as its decimal mark, which does not "
+            f"fit {cell!r} on line {line}. Use one mark throughout, or set decimal."
+        )
+
+
+def _finite(column: Column) -> Column:
+    infinite = np.isinf(column.values)
+    if infinite.any():
+        lines = some(column.values.index[infinite])
+        column.notes.append(
+            f"In column {column.values.name!r}, infinite values count as missing, on lines {lines}."
+        )
+        column.values = column.values.mask(infinite)
+    return column
+
+
+def _decimal_mark(
+    cells: pd.Series, evidence: dict[str, int], separator: str | None, notes: list[str]
+) -> str:
+    marked = cells[cells.str.contains("[.,]")]
+    if not len(marked):
+        return "."
+    own = numbers.decimal_evidence([marked])
+    decisive = own if any(own.values()) else evidence
+    if any(decisive.values()):
+        mark = max(decisive, key=decisive.__getitem__)
+    else:  # every such cell is like 1,234 or 1.234
+        has_commas = marked.str.contains(",").any()
+        mark = "," if has_commas and separator == ";" else "."
+        if has_commas or separator == ";":
+            (value,) = numbers.parse(marked.iloc[:1], mark)
+            notes.append(
+                f"Column {cells.name!r} is ambiguous: {marked.iloc[0]!r} was read as {value:g}. "
+                f"If that is wrong, set decimal to {'.' if mark == ',' else ','!r}."
+            )
+            return mark
+    if mark == ",":
+        notes.append("Commas in numbers were read as decimal marks.")
+    elif marked.str.contains(",").any():
+        notes.append("Commas in numbers were read as marking thousands.")
+    return mark
+
+
+def _why_unusable(
+    column: Column, name: str, position: int, has_header: bool, stated: str | None
+) -> str:
+    present = column.values.dropna()
+    if not len(present):
+        return "it is empty"
+    n_distinct, is_long = present.nunique(), len(present) >= 10
+    if (
+        _ID_NAME.search(name)
+        and n_distinct > max(2, len(present) / 2)
+        and _is_whole_or_text(column)
+    ):
+        return "an identifier"
+    if column.is_numeric:
+        if is_long and _is_whole_or_text(column) and position == 0:
+            counts_rows = present.iloc[0] in (0, 1) and (np.diff(present) == 1).all()
+            is_code = not has_header and present.median() >= 1e5 and n_distinct > 0.8 * len(present)
+            if counts_rows or is_code:
+                return "an identifier"
+        return ""
+    if stated == CATEGORY:
+        return ""
+    distinct = present.cat.categories[:1000].to_series().astype(TEXT)
+    if numbers.matches(distinct.str.lower(), _DATE).mean() >= MOSTLY:
+        return "dates"
+    if (is_long and n_distinct == len(present)) or n_distinct > max(20, len(present) / 2):
+        return "free text" if distinct.str.contains(" ").mean() > 0.5 else "an identifier"
+    return ""
+
+
+def _is_whole_or_text(column: Column) -> bool:
+    return not column.is_numeric or bool((column.values.dropna() % 1 == 0).all())
