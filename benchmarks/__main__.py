@@ -9,7 +9,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import accuracy, departures, explore, lmnn, programs, study, tuning
+from benchmarks import accuracy, departures, explore, lmnn, programs, scale, study, tuning
 
 PACKAGES = ("numpy", "scipy", "scikit-learn", "cvxpy", "highspy", "streamlit", "plotly")
 
@@ -21,6 +21,8 @@ def main() -> None:
         "lmnn": lambda: lmnn.lmnn(arguments.peers),
         "explore": explore.explore,
         "accuracy": accuracy.accuracy,
+        "scale": scale.scale,
+        "classes": accuracy.many_classes,
         "departures": departures.departures,
         "tuning": tuning.tuning,
         "study": lambda: study.study(arguments.peers),

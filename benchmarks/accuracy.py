@@ -1,14 +1,15 @@
 """SLLC's defaults over 100 random splits, beside an RBF SVM's."""
 
 import numpy as np
+from sklearn.datasets import load_digits, load_iris, load_wine
 from sklearn.impute import SimpleImputer
-from sklearn.model_selection import ShuffleSplit, cross_validate
+from sklearn.model_selection import ShuffleSplit, StratifiedShuffleSplit, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from benchmarks.common import PAPER_SIZES, print_header, print_row
-from goodsim import SLLC, load_dataset
+from goodsim import SLLC, SLLCCV, load_dataset
 
 
 def accuracy() -> None:
@@ -27,3 +28,12 @@ def accuracy() -> None:
             for scores in (ours["test_score"], theirs["test_score"])
         )
         print_row(name, our_score, ", ".join(map(str, sizes)), their_score)
+
+
+def many_classes() -> None:
+    print_header("Many classes, accuracy in %", "set", "SLLCCV()", "SVC()", "SVC(), standardised")
+    splits = StratifiedShuffleSplit(5, test_size=0.3, random_state=0)
+    for name, load in (("iris", load_iris), ("wine", load_wine), ("digits", load_digits)):
+        models = (SLLCCV(), SVC(), make_pipeline(StandardScaler(), SVC()))
+        scores = [cross_validate(model, *load(return_X_y=True), cv=splits) for model in models]
+        print_row(name, *(f"{100 * result['test_score'].mean():.1f}" for result in scores))

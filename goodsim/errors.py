@@ -11,11 +11,12 @@ class DataError(ValueError):
 
 
 _notes: ContextVar[list[str] | None] = ContextVar("notes", default=None)
+_subject: ContextVar[str] = ContextVar("subject", default="")
 
 
 def tell(message: str, category: type[Warning] = UserWarning) -> None:
     """Warn, or add to the notes that this thread is collecting."""
-    notes = _notes.get()
+    message, notes = _subject.get() + message, _notes.get()
     if notes is None:
         warnings.warn(message, category, stacklevel=3)
     elif message not in notes:
@@ -31,3 +32,13 @@ def collect_notes() -> Iterator[list[str]]:
         yield notes
     finally:
         _notes.reset(token)
+
+
+@contextmanager
+def about(subject: str | None) -> Iterator[None]:
+    """Put a subject before what `tell` says here."""
+    token = _subject.set(f"{subject}: " if subject else "")
+    try:
+        yield
+    finally:
+        _subject.reset(token)

@@ -57,7 +57,7 @@ GRID = Rule(
     "a list of positive numbers",
     lambda values: (
         isinstance(values, Collection)
-        and np.ndim(values) == 1
+        and getattr(values, "ndim", 1) == 1
         and len(values) > 0
         and all(map(POSITIVE.accepts, values))
     ),

@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+import pandas as pd
 from sklearn.model_selection import train_test_split
 
 from goodsim import KernelEmbedding, load_dataset
@@ -24,3 +25,12 @@ def embedded(name):
     data = load_dataset(name)
     X, _, y, _ = train_test_split(data.X, data.y.to_numpy(), test_size=0.3, random_state=0)
     return KernelEmbedding().fit_transform(X), np.where(y == max(y), 1.0, -1.0)
+
+
+def mixed_table(n_rows=90, n_classes=2):
+    """A number and a category, both with gaps, and labels that need both."""
+    rows = np.arange(n_rows)
+    size, colour = (rows * 0.618) % 1, np.array(["red", "blue", None], dtype=object)[rows % 3]
+    codes = ((size + (colour == "red")) * n_classes / 2).astype(int)
+    table = pd.DataFrame({"size": np.where(rows % 29, size, np.nan), "colour": colour})
+    return table, pd.Series(np.array(["low", "high", "top"])[codes], name="class")

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from goodsim.datasets.dataset import Dataset
-from goodsim.errors import DataError
-from goodsim.models.embedding import KernelEmbedding
-from goodsim.models.validation import encode_signs, training_rows
+from goodsim.errors import DataError, collect_notes
+from goodsim.models.columns import ColumnEncoder
+from goodsim.models.validation import encode_signs
 from goodsim.solvers.arrays import Bools, Floats, Ints
 from goodsim.solvers.sampling import stratified_order
 
@@ -35,16 +35,21 @@ class Split:
         return (scores > 0) == (self.signs > 0)
 
 
-def split_dataset(dataset: Dataset, seed: int) -> Split:
-    """70 % of each class trains, and at least one row of it."""
-    columns = tuple(map(str, dataset.X.columns))
-    X = training_rows(KernelEmbedding(), dataset.X.set_axis(columns, axis=1), raw=True).copy()
-    _, signs = encode_signs(X, dataset.y)
+def split_dataset(
+    dataset: Dataset, seed: int, order: Ints | None = None, n_train: int | None = None
+) -> Split:
+    """70 % of each class trains, and at least one row of it; or the first of an `order`."""
+    table = dataset.X
+    _, signs = encode_signs(table, dataset.y)
     negative, positive = dataset.y.iloc[[signs.argmin(), signs.argmax()]].tolist()
-    if len(X) < 5:
-        raise DataError(f"A run needs 5 rows, to train and to test, and there are {len(X)}.")
-    order = stratified_order(signs, np.random.RandomState(seed))
-    train, test = map(np.sort, np.split(order, [len(X) * TRAINING_TENTHS // 10]))
+    if len(table) < 5:
+        raise DataError(f"A run needs 5 rows, to train and to test, and there are {len(table)}.")
+    if order is None:
+        order = stratified_order(signs, np.random.RandomState(seed))
+    train, test = map(np.sort, np.split(order, [n_train or len(table) * TRAINING_TENTHS // 10]))
+    encoder = ColumnEncoder.fit(table.iloc[train])
+    with collect_notes():  # a category met only among test rows is to be expected
+        X, columns = encoder.transform(table), tuple(encoder.names)
     return Split(X, signs, (negative, positive), columns, train, test)
 
 

@@ -180,7 +180,9 @@ class Stages:
 
 def fit_mapping(method: str, settings: Settings, X: Floats) -> Any:
     """What takes raw rows to this method's space."""
-    return BoxScaler.fit(X) if method == LMNN_RAW else configured(KernelEmbedding, settings).fit(X)
+    if method == LMNN_RAW:
+        return BoxScaler.fit(X)
+    return configured(KernelEmbedding, settings).set_params(random_state=settings.seed).fit(X)
 
 
 def _refuse_slow_cvxpy(n_rows: int, width: int) -> None:

@@ -5,16 +5,19 @@ from typing import Any, Self
 import numpy as np
 from scipy.spatial.distance import pdist
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_random_state
 
 from goodsim.errors import DataError
 from goodsim.models.scaling import BoxScaler, SphereScaler
 from goodsim.models.validation import new_rows, training_rows
-from goodsim.solvers.arrays import Floats
+from goodsim.solvers.arrays import Floats, Ints, row_blocks
 from goodsim.solvers.kernel_pca import KernelComponents, fit_kernel_pca
 from goodsim.solvers.threads import one_thread_if_small
 
-MAX_KERNEL_ROWS = 10_000
+# Above this many rows, the components are those of a sample (Nyström's method).
+EXACT_ROWS = 3000
+NYSTROEM_ROWS = 600
+SCALING_ROWS = 20_000
 
 
 def default_components(n_attributes: int) -> int:
@@ -37,7 +40,8 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         "sphere" appends a constant column and gives each row length 1. "box" takes each of the
         d components to [−1/d, 1/d].
     random_state : int, RandomState or None, default=None
-        The embedding is exact and draws nothing, so every value gives the same result.
+        Up to 3,000 rows the embedding is exact, and draws nothing. Above, this draws the sample
+        whose components and mean distance are used. None acts as 0.
 
     Attributes
     ----------
@@ -67,47 +71,63 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn the embedding from these rows. NaN is filled in with the column's median."""
         rows = training_rows(self, X, raw=True)
-        self._attributes = BoxScaler.fit(rows)
-        components = self._attributes.transform(rows)
-        if not np.ptp(components, axis=0).any():
+        attributes = BoxScaler.fit(rows)
+        if not attributes.half_ranges.any():
             raise DataError(
                 "All training rows are the same, so nothing tells them apart. "
                 "Add a column that varies."
             )
-        self._pca: KernelComponents | None = None
-        self.sigma_: float | None = None
-        self.variance_captured_ = 1.0
-        if self.kernel == "gaussian":
-            components = self._fit_kernel(components)
+        pca = None
+        with one_thread_if_small(len(rows) ** 2):
+            random = check_random_state(self.random_state or 0)
+            if len(rows) > EXACT_ROWS:
+                rows = rows[_covering_sample(rows, attributes, SCALING_ROWS, random)]
+            components = attributes.transform(rows)
+            if self.kernel == "gaussian":
+                count = self.n_components or default_components(rows.shape[1])
+                basis = components[
+                    : len(rows) if len(rows) <= EXACT_ROWS else max(NYSTROEM_ROWS, 4 * count)
+                ]
+                width = float(self.sigma * pdist(components[:EXACT_ROWS]).mean())
+                pca = fit_kernel_pca(basis, width, count)
+                components = pca.project(components)
         scaler = SphereScaler if self.scaling == "sphere" else BoxScaler
-        self._ball: SphereScaler | BoxScaler = scaler.fit(components)
-        self.n_components_ = components.shape[1]
-        self._n_features_out = self.n_components_ + (self.scaling == "sphere")
+        self._adopt(attributes, pca, scaler.fit(components))
         return self
 
-    def _fit_kernel(self, scaled: Floats) -> Floats:
-        if len(scaled) > MAX_KERNEL_ROWS:
-            raise DataError(
-                f"Kernel PCA takes at most {MAX_KERNEL_ROWS:,} training rows, and there are "
-                f'{len(scaled):,}. Fit the embedding on a sample, or use kernel="none".'
-            )
-        self.sigma_ = float(self.sigma * pdist(scaled).mean())
-        count = self.n_components or default_components(scaled.shape[1])
-        with one_thread_if_small(len(scaled) ** 2):
-            self._pca = fit_kernel_pca(scaled, self.sigma_, count)
-            self.variance_captured_ = self._pca.variance_share
-            return self._pca.project(scaled)
+    def _adopt(
+        self, attributes: BoxScaler, pca: KernelComponents | None, ball: SphereScaler | BoxScaler
+    ) -> None:
+        self._attributes, self._pca, self._ball = attributes, pca, ball
+        self.n_features_in_ = len(attributes.centres)
+        self.sigma_ = pca.width if pca else None
+        self.variance_captured_ = pca.variance_share if pca else 1.0
+        self.n_components_ = pca.axes.shape[1] if pca else self.n_features_in_
+        self._n_features_out = self.n_components_ + isinstance(ball, SphereScaler)
 
     def transform(self, X: Any) -> Floats:
         """The embedded rows."""
         rows = new_rows(self, X, raw=True)
-        components = self._attributes.transform(rows)
-        if self._pca is not None:
-            with one_thread_if_small(len(self._pca.rows) ** 2):
-                components = self._pca.project(components)
-        return self._ball.transform(components)
+        embedded = np.empty((len(rows), self._n_features_out))
+        with one_thread_if_small(len(rows) * self._n_features_out):
+            for block in row_blocks(len(rows), max(rows.shape[1], self._n_features_out)):
+                components = self._attributes.transform(rows[block])
+                if self._pca is not None:
+                    components = self._pca.project(components)
+                embedded[block] = self._ball.transform(components)
+        return embedded
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+
+def _covering_sample(
+    rows: Floats, scaler: BoxScaler, size: int, random: np.random.RandomState
+) -> Ints:
+    """Random rows. The first two differ, so that even nearly constant rows have a width."""
+    column = rows[:, np.argmax(scaler.half_ranges > 0)]
+    ends = [np.nanargmin(column), np.nanargmax(column)]
+    order = random.permutation(len(rows))
+    return np.concatenate([ends, order[~np.isin(order, ends)]])[:size]

@@ -24,10 +24,12 @@ class BoxScaler:
 
     @classmethod
     def fit(cls, X: Floats) -> Self:
-        gaps = np.isnan(X)
-        halves = np.where(gaps.all(axis=0), 0.0, X / 2)  # halved, so that no sum overflows
-        low, high = np.nanmin(halves, axis=0), np.nanmax(halves, axis=0)
-        medians = np.nanmedian(halves, axis=0) if gaps.any() else np.median(halves, axis=0)
+        low, medians, high = np.zeros((3, X.shape[1]))
+        for position, column in enumerate(X.T):
+            halves = column[~np.isnan(column)] / 2  # so that no sum overflows
+            if len(halves):
+                low[position], high[position] = halves.min(), halves.max()
+                medians[position] = np.median(halves, overwrite_input=True)
         return cls(2 * medians, low + high, high - low)
 
     def transform(self, X: Floats) -> Floats:

@@ -7,19 +7,17 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 from scipy.stats import rankdata
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import clone
 from sklearn.metrics import check_scoring
 from sklearn.model_selection import check_cv
-from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
 
 from goodsim.errors import DataError, collect_notes
 from goodsim.models.sllc import SLLC, configured
+from goodsim.models.tables import TableClassifier
 from goodsim.models.validation import (
-    TwoClassesMixin,
-    encode_signs,
+    encode_classes,
     label_array,
-    new_rows,
-    training_rows,
 )
 from goodsim.solvers.arrays import Floats, Ints
 
@@ -28,7 +26,7 @@ SIGMAS = (2.0, 1.0, 0.5, 0.25, 0.125)
 BETAS = (100.0, 10.0, 1.0, 0.1, 0.01, 0.001)
 
 
-class SLLCCV(TwoClassesMixin, ClassifierMixin, BaseEstimator):
+class SLLCCV(TableClassifier):
     """`SLLC`, with `sigma` and `beta` chosen by cross-validation, then refitted on all rows.
 
     It agrees with `GridSearchCV(SLLC(), {"sigma": sigmas, "beta": betas})`, but embeds each fold
@@ -54,7 +52,7 @@ class SLLCCV(TwoClassesMixin, ClassifierMixin, BaseEstimator):
     best_estimator_ : SLLC
     cv_results_ : dict
         `GridSearchCV`'s keys and order, without its times.
-    classes_ : ndarray of shape (2,)
+    classes_ : ndarray of shape (n_classes,)
     """
 
     def __init__(
@@ -94,17 +92,17 @@ class SLLCCV(TwoClassesMixin, ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Search, then refit. `groups` goes to the splitter."""
-        rows = training_rows(self, X, raw=True)
+        rows = self._training_rows(X)
         labels = label_array(rows, y)
-        self.classes_, signs = encode_signs(rows, labels)
+        self.classes_, codes = encode_classes(rows, labels)
         template = configured(SLLC, self)
         sigmas, betas = list(self.sigmas), list(self.betas)
         table = X if isinstance(X, pd.DataFrame) else rows  # a scorer may want the columns
         scorer = check_scoring(template, self.scoring)
         folds = list(check_cv(self.cv, labels, classifier=True).split(rows, labels, groups))
-        if not folds or any(len(np.unique(signs[fit])) < 2 for fit, _ in folds):
+        if not folds or any(len(np.unique(codes[fit])) < 2 for fit, _ in folds):
             raise DataError(
-                "Cross-validation needs folds that each leave both classes to train on. "
+                "Cross-validation needs folds that each leave two classes to train on. "
                 "Add rows of the smaller class, change cv, or use SLLC."
             )
         scores = Parallel(self.n_jobs)(
@@ -125,26 +123,21 @@ class SLLCCV(TwoClassesMixin, ClassifierMixin, BaseEstimator):
 
     def decision_function(self, X: Any) -> Floats:
         """Each row's score, positive for the second class."""
-        new_rows(self, X, raw=True)
+        check_is_fitted(self)
         return self.best_estimator_.decision_function(X)
 
     def predict(self, X: Any) -> np.ndarray:
         """Each row's class."""
-        new_rows(self, X, raw=True)
+        check_is_fitted(self)
         return self.best_estimator_.predict(X)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """By `scoring`, as the search was."""
-        new_rows(self, X, raw=True)
+        check_is_fitted(self)
         weights = {} if sample_weight is None else {"sample_weight": sample_weight}
         return check_scoring(self.best_estimator_, self.scoring)(
             self.best_estimator_, X, y, **weights
         )
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
 
 def _path_scores(
@@ -159,7 +152,7 @@ def _path_scores(
     fit_rows, held_rows = (table.take(part, axis=0) for part in (fit, held))
     with collect_notes():  # a candidate's caveats show in its score; the refit tells its own
         path = model._fit_path(fit_rows, labels[fit], betas)
-    embedded = path[0]._embed(held_rows)
+        embedded = path[0]._embed(held_rows)
     for candidate in path:
         candidate._embedded = (held_rows, embedded)
     return [scorer(candidate, held_rows, labels[held]) for candidate in path]

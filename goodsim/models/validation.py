@@ -30,7 +30,7 @@ def training_rows(estimator: Any, X: Any, *, raw: bool = False) -> Floats:
     """Check the estimator's parameters, and remember X's columns. Raw rows may have gaps."""
     check_parameters(estimator)
     rows = _rows(estimator, X, raw, reset=True, ensure_min_samples=2)
-    if not raw and 0 < np.abs(rows).max() < 1 / LARGEST_VALUE:
+    if not raw and 0 < max(rows.max(), -rows.min()) < 1 / LARGEST_VALUE:
         raise DataError("The values are too small to multiply. Scale them with KernelEmbedding.")
     return rows
 
@@ -41,7 +41,7 @@ def new_rows(estimator: Any, X: Any, *, raw: bool = False) -> Floats:
 
 
 def _rows(estimator: Any, X: Any, raw: bool, **options: Any) -> Floats:
-    _refuse_misleading_columns(X)
+    refuse_misleading_columns(X)
     if np.ma.isMaskedArray(X):
         X = np.ma.filled(X.astype(np.float64), np.nan)
     try:
@@ -59,7 +59,7 @@ def _rows(estimator: Any, X: Any, raw: bool, **options: Any) -> Floats:
     return rows
 
 
-def _refuse_misleading_columns(X: Any) -> None:
+def refuse_misleading_columns(X: Any) -> None:
     """Dates would pass for numbers, and a missing one for −9e18."""
     kinds = {0: X.dtype} if isinstance(X, np.ndarray) else {}
     if isinstance(X, pd.DataFrame):
@@ -144,7 +144,7 @@ def encode_signs(X: Any, y: Any) -> tuple[np.ndarray, Floats]:
     if len(classes) > 2:
         raise DataError(
             f"Only binary classification is supported. The labels have {len(classes)} classes: "
-            "keep two, or wrap the classifier in scikit-learn's OneVsRestClassifier."
+            "keep two, or use SLLC, which sets each against the rest."
         )
     return classes, 2.0 * codes - 1.0
 
@@ -160,13 +160,12 @@ def signs_among(classes: np.ndarray, X: Any, y: Any) -> Floats:
     return np.where(positive, 1.0, -1.0)
 
 
-def row_weights(class_weight: Any, classes: np.ndarray, signs: Floats) -> Floats:
+def row_weights(class_weight: Any, classes: np.ndarray, codes: Ints) -> Floats:
     if class_weight is None:
-        return np.ones(len(signs))
+        return np.ones(len(codes))
     if isinstance(class_weight, str):
-        return compute_sample_weight(class_weight, signs)
+        return compute_sample_weight(class_weight, codes)
     names = classes.tolist()
     if unknown := [label for label in class_weight if label not in names]:
         raise DataError(f"class_weight names {unknown[0]!r}, and the classes are {names}.")
-    negative, positive = (float(class_weight.get(label, 1.0)) for label in names)
-    return np.where(signs > 0, positive, negative)
+    return np.array([float(class_weight.get(label, 1.0)) for label in names])[codes]

@@ -29,7 +29,7 @@ class GoodnessProblem:
 
     @cached_property
     def mu(self) -> Floats:
-        rows = self.X[self.reasonable]
+        rows = self.X if len(self.reasonable) == len(self.X) else self.X[self.reasonable]
         mean = self.signs[self.reasonable] @ rows / len(rows)
         return np.zeros_like(mean) if cancels_out(mean, rows) else mean
 

@@ -13,6 +13,7 @@ from scipy.linalg import blas, lapack, qr
 from scipy.optimize import brentq
 
 from goodsim.solvers.arrays import Floats, largest_norm
+from goodsim.solvers.hinge_large import solve_pooled
 from goodsim.solvers.threads import one_thread_if_small
 
 TARGET_GAP = 1e-10
@@ -21,6 +22,8 @@ MAX_ITERATIONS = 200
 ROUNDING_GAP = 1e-7
 PATIENCE = 3
 SMALLEST_RHO = 1e-100
+# With fewer rows than this, pooling would leave most of them free.
+DIRECT_ROWS, DIRECT_ROWS_PER_COLUMN = 5000, 300
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ class HingeProblem:
 def solve_hinge(problem: HingeProblem) -> HingeSolution:
     with one_thread_if_small(problem.Z.size):
         rho = problem.rho
-        v, multipliers = _solve_free(problem, rho)
+        v, multipliers = _solve_free(problem.Z, problem.weights, rho)
         if np.linalg.norm(v) > problem.radius:
             rho, v, multipliers = _raise_rho_to_fit(problem, v, multipliers)
         return problem.certify(v, multipliers, rho)
@@ -68,7 +71,7 @@ def solve_hinge(problem: HingeProblem) -> HingeSolution:
 
 def cancels_out(mean: Floats, rows: Floats) -> bool:
     """Whether a mean of these rows is zero, but for rounding."""
-    return bool(np.all(np.abs(mean) <= 1e-14 * np.abs(rows).max(axis=0)))
+    return bool(np.all(np.abs(mean) <= 1e-14 * np.maximum(rows.max(axis=0), -rows.min(axis=0))))
 
 
 def _raise_rho_to_fit(
@@ -79,7 +82,7 @@ def _raise_rho_to_fit(
 
     def excess(log_rho: float) -> float:
         if log_rho not in solved:
-            solved[log_rho] = _solve_free(problem, float(np.exp(log_rho)))
+            solved[log_rho] = _solve_free(problem.Z, problem.weights, float(np.exp(log_rho)))
         return float(np.log(np.linalg.norm(solved[log_rho][0]) / problem.radius))
 
     # v = 0 scores mean(c), so ρ‖v‖² cannot be more; and 2ρv is a weighted mean of the rows.
@@ -91,9 +94,14 @@ def _raise_rho_to_fit(
     return float(np.exp(log_rho)), v * np.exp(-overshoot), multipliers
 
 
-def _solve_free(problem: HingeProblem, rho: float) -> tuple[Floats, Floats]:
+def _solve_free(Z: Floats, weights: Floats, rho: float) -> tuple[Floats, Floats]:
     """The optimum and its multipliers at this ρ, with no limit on ‖v‖."""
-    Z, weights = problem.Z, problem.weights
+    if len(Z) > DIRECT_ROWS + DIRECT_ROWS_PER_COLUMN * Z.shape[1]:
+        return solve_pooled(Z, weights, rho, _solve_free, _solve_directly)
+    return _solve_directly(Z, weights, rho)
+
+
+def _solve_directly(Z: Floats, weights: Floats, rho: float) -> tuple[Floats, Floats]:
     mean = weights @ Z / len(Z)
     if cancels_out(mean, Z):
         return np.zeros(Z.shape[1]), weights

@@ -161,8 +161,8 @@ def test_infinite_and_text_cells_are_located(model):
     broken = table.assign(b=table["b"].mask(table.index == 7, -np.inf))
     with pytest.raises(DataError, match="row 7, column 'b' is infinite"):
         model.fit(broken, SIGNS)
-    with pytest.raises(DataError, match="Column 'c' is not all numbers"):
-        model.fit(table.assign(c="tall"), SIGNS)
+    with pytest.raises(DataError, match=r"Column 'c' .*all numbers"):
+        model.fit(table.assign(c=["tall", 1.5] * 25), SIGNS)
     with pytest.raises(DataError, match="row 7, column 'b' is infinite"):
         model.fit(table, SIGNS).predict(broken)
 

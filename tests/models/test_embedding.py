@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import pdist
 from sklearn.decomposition import KernelPCA
 
-from goodsim import DataError, KernelEmbedding, load_dataset
+from goodsim import SLLC, KernelEmbedding, load_dataset
 from goodsim.models import embedding
 from tests.samples import blobs
 
@@ -71,7 +71,19 @@ def test_a_narrow_kernel_with_equal_eigenvalues(sigma):
     np.testing.assert_allclose(np.linalg.norm(rows, axis=1), 1)
 
 
-def test_too_many_rows_are_refused_before_the_memory_is_spent(monkeypatch):
-    monkeypatch.setattr(embedding, "MAX_KERNEL_ROWS", 50)
-    with pytest.raises(DataError, match="at most 50 training rows"):
-        KernelEmbedding().fit(blobs()[0])
+def test_nystroem_learns_as_well_as_the_exact_embedding(monkeypatch):
+    data, new = load_dataset("moons", size=1200), load_dataset("moons", size=2000, seed=1)
+    exact = SLLC(sigma=0.4, n_components=30).fit(data.X, data.y)
+    monkeypatch.setattr(embedding, "EXACT_ROWS", 700)
+    monkeypatch.setattr(embedding, "NYSTROEM_ROWS", 200)
+    sampled, again = (SLLC(sigma=0.4, n_components=30).fit(data.X, data.y) for _ in range(2))
+    assert len(sampled.embedding_._pca.rows) == 200
+    assert sampled.embedding_.sigma_ == pytest.approx(exact.embedding_.sigma_, rel=0.05)
+    assert np.mean(sampled.predict(new.X) == exact.predict(new.X)) > 0.99
+    np.testing.assert_array_equal(sampled.decision_function(new.X), again.decision_function(new.X))
+
+
+def test_many_rows_that_are_nearly_all_the_same():
+    X = np.zeros((30_000, 2))
+    X[7] = 1
+    assert np.isfinite(KernelEmbedding().fit_transform(X)).all()

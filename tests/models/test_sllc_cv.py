@@ -54,5 +54,5 @@ def test_bad_options_are_named(options):
 
 @pytest.mark.filterwarnings("ignore:The least populated")
 def test_a_class_of_one_row():
-    with pytest.raises(DataError, match="both classes"):
+    with pytest.raises(DataError, match="two classes"):
         SLLCCV().fit(np.eye(10), [0] * 9 + [1])

@@ -1,7 +1,7 @@
 """One split of the study: choose on the training rows, refit on all of them, test once."""
 
 import platform
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from itertools import product
@@ -78,12 +78,11 @@ def cells_of(protocol: str) -> list[tuple[str, str]]:
 
 def random_split(job: Job) -> tuple[Split, int]:
     """A split that is not stratified, as the paper's are not, and a seed for what follows."""
-    whole = split_dataset(job.dataset, 0)
     random = np.random.RandomState([job.settings.seed, job.index])
-    n_rows, shape = len(whole.X), paper.SHAPES.get(job.name, (0, 0))
-    n_train = shape[0] if sum(shape[:2]) == n_rows else len(whole.train)
-    train, test = map(np.sort, np.split(random.permutation(n_rows), [n_train]))
-    return replace(whole, train=train, test=test), int(random.randint(2**31))
+    n_rows, shape = len(job.dataset.X), paper.SHAPES.get(job.name, (0, 0))
+    n_train = shape[0] if sum(shape[:2]) == n_rows else None
+    split = split_dataset(job.dataset, 0, random.permutation(n_rows), n_train)
+    return split, int(random.randint(2**31))
 
 
 def stages_of(job: Job) -> Stages:

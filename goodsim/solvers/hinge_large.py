@@ -1,0 +1,49 @@
+"""The hinge problem on many rows, by solving exactly for the few near the margin.
+
+A sample's solution says roughly where the margin is. Rows well to one side of it are pooled into a
+few mean rows, whose loss equals theirs as long as they stay on that side. Any that cross are taken
+out of the pools, and it is solved again (after Portnoy and Koenker's preprocessing).
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import sparse
+
+from goodsim.solvers.arrays import Floats
+
+SAMPLE_STEP = 6
+POOLS = 64
+MAX_ROUNDS = 30
+
+# Rows, their weights and ρ in; v and the multipliers out.
+Solver = Callable[[Floats, Floats, float], tuple[Floats, Floats]]
+
+
+def solve_pooled(
+    Z: Floats, weights: Floats, rho: float, solve: Solver, solve_directly: Solver
+) -> tuple[Floats, Floats]:
+    n_rows, width = Z.shape
+    sample = np.sort(np.random.default_rng(0).choice(n_rows, n_rows // SAMPLE_STEP, replace=False))
+    v, _ = solve(Z[sample], weights[sample], rho)
+    # A sample of n rows misplaces about √(width / n) of all rows.
+    band = min(n_rows - 1, int(3 * n_rows * np.sqrt(width / len(sample))))
+    margins = Z @ v
+    is_short = margins < 1
+    is_free = np.zeros(n_rows, dtype=bool)
+    is_free[np.argpartition(np.abs(margins - 1), band)[:band]] = True
+    rows = np.arange(n_rows)
+    for _ in range(MAX_ROUNDS):
+        group = np.where(is_free, 2 * POOLS + np.cumsum(is_free), rows % POOLS + POOLS * is_short)
+        _, group = np.unique(group, return_inverse=True)
+        totals = np.bincount(group, weights).astype(np.float64)
+        shares = weights / totals[group]
+        means = sparse.csc_array((shares, group, np.arange(n_rows + 1))) @ Z
+        # The solver divides the loss by its own number of rows.
+        v, pooled = solve_directly(means, totals, rho * n_rows / len(means))
+        margins = Z @ v
+        crossed = ~is_free & np.where(is_short, margins > 1, margins < 1)
+        if not crossed.any():
+            break
+        is_free |= crossed
+    return v, pooled[group] * shares
