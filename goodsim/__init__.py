@@ -19,6 +19,7 @@ from goodsim.models.neighbors import SimilarityNeighborsClassifier
 from goodsim.models.similarity import goodness_margins
 from goodsim.models.sllc import SLLC
 from goodsim.models.sllc_cv import SLLCCV
+from goodsim.models.storage import load_model, save_model
 
 __all__ = [
     "LMNN",
@@ -35,9 +36,11 @@ __all__ = [
     "compare",
     "goodness_margins",
     "load_dataset",
+    "load_model",
     "plot",
     "read_dataset",
     "run",
+    "save_model",
 ]
 
 
