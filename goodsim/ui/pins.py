@@ -12,6 +12,7 @@ from goodsim.analysis.methods import LEARNED, LINEAR
 from goodsim.analysis.runs import run_stages
 from goodsim.datasets.catalog import CATALOG
 from goodsim.errors import DataError
+from goodsim.files import as_csv
 from goodsim.text import number, percent
 from goodsim.ui import state, widgets
 
@@ -95,7 +96,7 @@ def pin_controls() -> None:
             [{"pin": pin.number, **pin.inputs, **pin.results} for pin in pins], dtype=object
         )
         st.download_button(
-            "Download all, as CSV", table.to_csv(index=False), "pinned-runs.csv", on_click="ignore"
+            "Download all, as CSV", as_csv(table), "pinned-runs.csv", on_click="ignore"
         )
 
 

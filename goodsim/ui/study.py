@@ -11,6 +11,7 @@ from goodsim.analysis.study.options import Options
 from goodsim.analysis.study.protocol import PAPER, PROTOCOLS, TUNED, Job, Row, run_job
 from goodsim.analysis.study.tables import Table, study_tables
 from goodsim.errors import DataError
+from goodsim.files import as_csv
 from goodsim.paths import RECORDS
 from goodsim.plot._study import study as draw
 from goodsim.text import count
@@ -144,7 +145,7 @@ def _fresh(fresh: FreshRun) -> None:
     runs = fresh.runs()
     widgets.paragraph(readings.findings(cells, summary.differences(runs)), "verdict")
     _tables(study_tables(runs, with_paper=fresh.with_paper))
-    st.download_button("Download runs.csv", runs.to_csv(index=False), "runs.csv", on_click="ignore")
+    st.download_button("Download runs.csv", as_csv(runs), "runs.csv", on_click="ignore")
 
 
 def _tables(tables: list[Table]) -> None:

@@ -10,11 +10,11 @@ import pandas as pd
 from goodsim.analysis.study.folder import (
     StudyFolder,
     runs_table,
-    write_atomically,
 )
 from goodsim.analysis.study.options import Options
 from goodsim.analysis.study.tables import Table, as_latex, as_markdown, study_tables
 from goodsim.analysis.study.workers import run_locally, run_on_cluster
+from goodsim.files import as_csv, write_atomically
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def run_study(
     study = Study(runs, study_tables(runs), provenance)
     if folder and out:
         folder.note_versions(versions)
-        write_atomically(out / "runs.csv", runs.to_csv(index=False, lineterminator="\n"))
+        write_atomically(out / "runs.csv", as_csv(runs))
         write_atomically(out / "tables.md", as_markdown(study.tables, provenance))
         write_atomically(out / "tables.tex", as_latex(study.tables, provenance))
     return study

@@ -1,7 +1,6 @@
 """A study on disk. Each finished split is one file, so none is lost or counted twice."""
 
 import json
-import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -11,18 +10,10 @@ import pandas as pd
 from goodsim.analysis.study.options import Options
 from goodsim.analysis.study.protocol import COLUMNS, Row, cells_of
 from goodsim.errors import DataError
+from goodsim.files import write_atomically
 
 FORMAT_VERSION = 1
 MANIFEST = "study.json"
-
-
-def write_atomically(path: Path, content: str) -> None:
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    with partial.open("w", encoding="utf-8", newline="\n") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
 
 
 def runs_table(rows: list[Row], datasets: tuple[str, ...]) -> pd.DataFrame:

@@ -1,9 +1,5 @@
-"""The command line."""
+"""`goodsim study`."""
 
-import runpy
-import signal
-import sys
-import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -15,27 +11,13 @@ from rich.table import Table
 
 from goodsim.analysis.study.conduct import Study, run_study
 from goodsim.analysis.study.options import Options
+from goodsim.cli.failures import failures_explained
 from goodsim.datasets.catalog import CATALOG
-from goodsim.paths import APP_ROOT
 
-commands = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 DEFAULTS = Options()
 INTERRUPTED = 130
 
 
-@commands.callback()
-def about() -> None:
-    """Similarity learning for sparse linear classifiers."""
-
-
-@commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
-def app(context: typer.Context) -> None:
-    """Serve the app. Other flags, such as --server.port 8600, go to `streamlit run`."""
-    sys.argv = ["streamlit", "run", str(APP_ROOT / "app.py"), *context.args]
-    runpy.run_module("streamlit", run_name="__main__")
-
-
-@commands.command(context_settings={"allow_extra_args": True})
 def study(
     context: typer.Context,
     datasets: Annotated[
@@ -72,28 +54,23 @@ def study(
     """Run the paper's study, and print its tables beside the paper's figures."""
     errors = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     try:
-        if context.args and not datasets:
-            raise ValueError(
-                f"{context.args[0]!r} belongs to no option. Name datasets after --datasets."
+        with failures_explained(out):
+            if context.args and not datasets:
+                raise ValueError(
+                    f"{context.args[0]!r} belongs to no option. Name datasets after --datasets."
+                )
+            if jobs == 0:
+                raise ValueError("--jobs must be at least 1, or -1 for every core.")
+            names = (
+                " ".join([*(datasets or DEFAULTS.datasets), *context.args])
+                .lower()
+                .replace(",", " ")
             )
-        if jobs == 0:
-            raise ValueError("--jobs must be at least 1, or -1 for every core.")
-        names = (
-            " ".join([*(datasets or DEFAULTS.datasets), *context.args]).lower().replace(",", " ")
-        )
-        options = Options(tuple(dict.fromkeys(names.split())), splits, seed, scaling, protocol)
-        with _SplitProgress(errors) as progress:
-            result = run_study(
-                options, out=out, n_jobs=jobs, scheduler=scheduler, report=progress.report
-            )
-    except (ValueError, OSError) as error:
-        where = (
-            f"Cannot write to {out}: {error.strerror}. Choose another --out."
-            if isinstance(error, OSError)
-            else error
-        )
-        errors.print(f"Error: {where}")
-        raise typer.Exit(1) from None
+            options = Options(tuple(dict.fromkeys(names.split())), splits, seed, scaling, protocol)
+            with _SplitProgress(errors) as progress:
+                result = run_study(
+                    options, out=out, n_jobs=jobs, scheduler=scheduler, report=progress.report
+                )
     except KeyboardInterrupt:
         way_on = "Run the same command to resume." if out else "With --out DIR, a study can resume."
         errors.print(f"Interrupted. {way_on}")
@@ -144,9 +121,3 @@ def _print_study(result: Study) -> None:
         console.print(table.title, style="bold")
         console.print(table.caption, grid, sep="\n")
     console.print(*result.provenance, sep="\n", soft_wrap=True)
-
-
-def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that workers end too
-    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
-    commands()

@@ -1,0 +1,37 @@
+"""The command line."""
+
+import runpy
+import signal
+import sys
+import warnings
+
+import typer
+
+from goodsim.cli.models import fit, predict
+from goodsim.cli.study import study
+from goodsim.paths import APP_ROOT
+
+commands = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+
+@commands.callback()
+def about() -> None:
+    """Similarity learning for sparse linear classifiers."""
+
+
+@commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def app(context: typer.Context) -> None:
+    """Serve the app. Other flags, such as --server.port 8600, go to `streamlit run`."""
+    sys.argv = ["streamlit", "run", str(APP_ROOT / "app.py"), *context.args]
+    runpy.run_module("streamlit", run_name="__main__")
+
+
+commands.command(context_settings={"allow_extra_args": True})(study)
+commands.command()(fit)
+commands.command()(predict)
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that workers end too
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    commands()

@@ -1,0 +1,125 @@
+"""`goodsim fit` and `goodsim predict`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from goodsim.analysis.fitting import fit_for_export
+from goodsim.analysis.predicting import predict_file
+from goodsim.cli.failures import failures_explained
+from goodsim.datasets.reading.reader import read_dataset
+from goodsim.datasets.reading.table import Overrides
+from goodsim.errors import DataError, collect_notes
+from goodsim.files import as_csv, write_atomically
+from goodsim.models.sllc import SLLC
+from goodsim.models.storage import load_model, save_model
+from goodsim.rules import RULES, check_parameters
+from goodsim.text import count, number, percent
+
+READING = "Reading the file (guessed if not given)"
+File = Annotated[Path, typer.Argument(help="Delimited text, .xlsx, Parquet, ARFF or LIBSVM.")]
+Header = Annotated[
+    bool | None,
+    typer.Option(
+        "--header/--no-header", help="Whether a line names the columns.", rich_help_panel=READING
+    ),
+]
+Separator = Annotated[
+    str | None, typer.Option(help=r"One character, or \t.", rich_help_panel=READING)
+]
+Decimal = Annotated[str | None, typer.Option(help="A point or a comma.", rich_help_panel=READING)]
+Sheet = Annotated[
+    str | None, typer.Option(help="A workbook's sheet, by name.", rich_help_panel=READING)
+]
+
+
+def _check_target(out: Path | None, *inputs: Path) -> None:
+    if out is None:
+        return
+    if out.is_dir() or not out.parent.is_dir():
+        raise DataError(f"Cannot write to {out}. Name a file in a folder that exists.")
+    if out.exists() and any(each.exists() and out.samefile(each) for each in inputs):
+        raise DataError(f"--out would overwrite the input {out}. Choose another name.")
+
+
+def _tell(notes: list[str] | tuple[str, ...]) -> None:
+    for note in notes:
+        typer.echo(f"Note: {note}", err=True)
+
+
+def fit(
+    file: File,
+    out: Annotated[Path, typer.Option(metavar="MODEL", help="Where to save the model.")],
+    label: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The column to predict.", rich_help_panel=READING),
+    ] = None,
+    sigma: Annotated[float | None, typer.Option(help="Kernel width σ. Tuned if not given.")] = None,
+    beta: Annotated[float | None, typer.Option(help="Penalty β. Tuned if not given.")] = None,
+    gamma: Annotated[float | None, typer.Option(help="Margin γ. It acts through β.")] = None,
+    tau: Annotated[
+        float | None, typer.Option(help="Reasonable share τ. It acts through β.")
+    ] = None,
+    lam: Annotated[float | None, typer.Option(help="Sparsity λ.")] = None,
+    components: Annotated[int | None, typer.Option(help="Kernel components to keep.")] = None,
+    balanced: Annotated[bool, typer.Option("--balanced", help="Weigh classes equally.")] = False,
+    seed: Annotated[int, typer.Option(help="Draws the held-out rows.")] = 0,
+    header: Header = None,
+    separator: Separator = None,
+    decimal: Decimal = None,
+    sheet: Sheet = None,
+) -> None:
+    """Tune on 70 % of the rows, test on the rest, and save a model refitted on all of them."""
+    options = {"sigma": sigma, "beta": beta, "gamma": gamma, "tau": tau, "lam": lam}
+    given = options | {"n_components": components, "class_weight": "balanced" if balanced else None}
+    given = {name: value for name, value in given.items() if value is not None}
+    with failures_explained(out), collect_notes() as notes:
+        _check_target(out, file)
+        RULES["seed"].check("--seed", seed)
+        check_parameters(SLLC().set_params(**given))
+        separator = separator and separator.replace(r"\t", "\t")
+        data = read_dataset(
+            file, label, header=header, separator=separator, decimal=decimal, sheet=sheet
+        )
+        fitted = fit_for_export(data, seed, given)
+        save_model(fitted.model, out)
+    _tell([*data.notes, *notes])
+    model = fitted.model
+    typer.echo(
+        f"Read {count(len(data.X), 'row')} of {count(data.X.shape[1], 'attribute')}; "
+        f"{data.y.name!r} "
+        f"has {len(model.classes_)} classes."
+    )
+    if fitted.tuned:
+        typer.echo(
+            "Tuned: "
+            f"{', '.join(f'{name} = {number(value)}' for name, value in fitted.tuned.items())}."
+        )
+    typer.echo(
+        f"Held-out accuracy on {count(fitted.n_test, 'row')}: {fitted.accuracy}. Balanced, it is "
+        f"{percent(fitted.balanced_accuracy)}. The commonest class alone gets "
+        f"{percent(fitted.commoner_share)}."
+    )
+    typer.echo(f"Saved {out}, refitted on all rows, with {count(model.n_landmarks_, 'landmark')}.")
+
+
+def predict(
+    model: Annotated[Path, typer.Argument(help="What `goodsim fit` or save_model wrote.")],
+    file: File,
+    out: Annotated[Path | None, typer.Option(metavar="CSV", help="Else standard output.")] = None,
+    header: Header = None,
+    separator: Separator = None,
+    decimal: Decimal = None,
+    sheet: Sheet = None,
+) -> None:
+    """Write every row of the file, in order, with its prediction and score. It needs no label."""
+    with failures_explained(out), collect_notes() as notes:
+        _check_target(out, model, file)
+        overrides = Overrides(header, separator and separator.replace(r"\t", "\t"), decimal, sheet)
+        content = as_csv(predict_file(load_model(model), file, overrides))
+        if out:
+            write_atomically(out, content)
+        else:
+            typer.echo(content.encode(), nl=False)
+    _tell(notes)

@@ -1,0 +1,84 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+from goodsim import load_model
+from goodsim.cli import commands
+from tests.samples import mixed_table
+
+X, Y = mixed_table(n_classes=3)
+
+
+def invoke(*arguments):
+    return CliRunner().invoke(commands, [str(argument) for argument in arguments])
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("fit")
+    X.assign(kind=Y).to_csv(folder / "train.csv", sep=";", decimal=",", index=False)
+    result = invoke("fit", folder / "train.csv", "--sigma", 0.5, "--out", folder / "model")
+    assert result.exit_code == 0, result.output
+    assert "Tuned: beta" in result.stdout
+    assert "Held-out accuracy on 27 rows" in result.stdout
+    return folder
+
+
+def test_the_model_keeps_what_was_given_and_has_seen_every_row(folder):
+    model = load_model(folder / "model")
+    assert (model.sigma, len(model.estimators_[0].alpha_)) == (0.5, 90)
+    assert model.score(X, Y) > 0.9
+
+
+def test_every_row_in_order_with_text_kept_as_text(folder, tmp_path):
+    new = X[["colour", "size"]].assign(**{"=note": "=1+1", "score": -1.5})
+    new.to_csv(tmp_path / "new.csv", index=False)
+    printed = invoke("predict", folder / "model", tmp_path / "new.csv").stdout
+    invoke("predict", folder / "model", tmp_path / "new.csv", "--out", tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text() == printed
+    result, model = pd.read_csv(io.StringIO(printed)), load_model(folder / "model")
+    assert list(result) == ["colour", "size", "'=note", "score (2)", "prediction", "score"]
+    assert (result.loc[0, "'=note"], result.loc[0, "score (2)"]) == ("'=1+1", -1.5)
+    assert result["prediction"].tolist() == model.predict(X).tolist()
+    np.testing.assert_allclose(result["score"], model.decision_function(X).max(axis=1))
+
+
+def test_one_row(folder, tmp_path):
+    (tmp_path / "one.csv").write_text("size,colour\n0.9,red\n")
+    assert (
+        invoke("predict", folder / "model", tmp_path / "one.csv")
+        .stdout.splitlines()[1]
+        .startswith("0.9,red,top,")
+    )
+
+
+def test_a_libsvm_file_that_lacks_the_last_index(tmp_path):
+    (tmp_path / "train").write_text("".join(f"+1 1:{n} 3:1\n-1 2:{n}\n" for n in range(5, 15)))
+    (tmp_path / "new").write_text("2:9\n2:8\n")
+    invoke("fit", tmp_path / "train", "--out", tmp_path / "model")
+    printed = invoke("predict", tmp_path / "model", tmp_path / "new").stdout
+    assert pd.read_csv(io.StringIO(printed))["prediction"].tolist() == [-1, -1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("fit absent.csv --out m", "Cannot read absent.csv"),
+        ("fit train.csv --out train.csv", "would overwrite"),
+        ("fit train.csv --out no/such/m", "folder that exists"),
+        ("fit train.csv --out m --beta -1", "beta must be"),
+        ("fit train.csv --out m --label size", "continuous"),
+        ("predict train.csv train.csv", "not a goodsim model"),
+        ("predict model other.csv", "needs the column 'colour'"),
+    ],
+)
+def test_one_clear_message(folder, monkeypatch, arguments, words):
+    monkeypatch.chdir(folder)
+    (folder / "other.csv").write_text("size,weight\n1,2\n")
+    result = invoke(*arguments.split())
+    assert result.exit_code == 1
+    assert words in result.output
+    assert len(result.output.splitlines()) == 1
