@@ -26,6 +26,8 @@ VARIANTS: list[tuple[str, str, dict[str, Any], dict[str, Any]]] = [
     ("pima", "LMNN", {"lmnn_ridge": 0.0}, {}),
     ("pima", "LMNN", {}, {"lam": 1e-3}),
     ("pima", "LMNN", {}, {"lam": 10.0}),
+    ("pima", "K_I", {"scaling": "box"}, {}),
+    ("pima", "LMNN-KPCA", {"scaling": "box"}, {}),
 ]
 
 

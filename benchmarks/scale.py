@@ -1,9 +1,9 @@
 """Many rows: time, memory, accuracy and the cost of predicting. One process for each fit."""
 
 import pickle
-import resource
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 from sklearn.kernel_approximation import Nystroem
@@ -42,7 +42,9 @@ def _measure(name: str, n_rows: int) -> list[str]:
     approximate = make_pipeline(Nystroem(n_components=60, random_state=0), LinearSVC())
     model = {"SLLC": SLLC(), "SVC": SVC(), "LMNN": LMNN()}.get(name, approximate)
     _, seconds = timed(lambda: model.fit(X, y), 1)
-    peak = f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6 * 1.024:.2f} GB"
+    # Linux's figure for this process alone; getrusage would count the parent's too.
+    kilobytes = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+    peak = f"{kilobytes * 1024 / 1e9:.2f} GB"
     if name == "LMNN":
         return [duration(seconds), peak, "", "", "", ""]
     accuracy, predicting = timed(lambda: model.score(X_test, y_test), 1)
@@ -57,6 +59,9 @@ def _measure(name: str, n_rows: int) -> list[str]:
 def scale() -> None:
     columns = ("fit", "peak memory", "accuracy, %", "10,000 predictions", "in memory", "gap")
     print_header("Many rows", "model", "rows", *columns)
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        for name, n_rows in CASES:
-            print_row(name, f"{n_rows:,}", *pool.submit(_measure, name, n_rows).result())
+    for name, n_rows in CASES:
+        subprocess.run([sys.executable, "-m", "benchmarks.scale", name, str(n_rows)], check=True)
+
+
+if __name__ == "__main__":
+    print_row(sys.argv[1], f"{int(sys.argv[2]):,}", *_measure(sys.argv[1], int(sys.argv[2])))

@@ -60,7 +60,7 @@ def study(cells: pd.DataFrame, datasets: Sequence[str], title: str) -> go.Figure
             )
         ends = pd.concat([part["accuracy"] - widths, part["accuracy"] + widths, part["paper"]])
         limits = (
-            (np.floor(ends.min() - 0.5), min(100.3, np.ceil(ends.max() + 0.5)))
+            (max(0, np.floor(ends.min() - 0.5)), min(100.3, np.ceil(ends.max() + 0.5)))
             if len(part)
             else (50, 100)
         )

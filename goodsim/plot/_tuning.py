@@ -41,7 +41,7 @@ def _shading(values: Floats, colouring: str) -> Spec:
         labels = [number(10**tick, 2) for tick in ticks]
     elif colouring == "accuracy":
         z, high = values, values.max()
-        low = min(max(values.min(), high - 0.15), high - 0.01)
+        low = min(max(values.min(), high - 0.15), high - 0.05)
         ticks = np.linspace(low, high, 4)
         labels = [percent(tick) for tick in ticks]
     else:

@@ -38,6 +38,6 @@ def findings(cells: pd.DataFrame, tests: pd.DataFrame) -> str:
     clear = int((rivals["p_holm"] < LEVEL).sum())
     sentences.append(
         f"Of K_A's {len(rivals)} differences from a rival, "
-        f"{clear or 'none'} {'are' if clear > 1 else 'is'} more than noise."
+        f"{clear or 'none'} can be told from noise."
     )
     return " ".join(sentences)
