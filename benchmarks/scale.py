@@ -4,6 +4,7 @@ import pickle
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from sklearn.kernel_approximation import Nystroem
@@ -11,14 +12,16 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC, LinearSVC
 
 from benchmarks.common import duration, print_header, print_row, timed
-from goodsim import LMNN, SLLC
+from goodsim import LMNN, SLLC, SLLCCV
 from goodsim.solvers.arrays import Bools, Floats
 
 TEST_ROWS = 10_000
+TUNED = "SLLC, tuned on 1,500 rows"
 CASES = [
     ("SLLC", 20_000),
     ("SVC", 20_000),
     ("SLLC", 100_000),
+    (TUNED, 100_000),
     ("Nystroem + LinearSVC", 100_000),
     ("SLLC", 1_000_000),
     ("Nystroem + LinearSVC", 1_000_000),
@@ -41,7 +44,13 @@ def _measure(name: str, n_rows: int) -> list[str]:
     (X, y), (X_test, y_test) = _rows(n_rows, width, 1), _rows(TEST_ROWS, width, 2)
     approximate = make_pipeline(Nystroem(n_components=60, random_state=0), LinearSVC())
     model = {"SLLC": SLLC(), "SVC": SVC(), "LMNN": LMNN()}.get(name, approximate)
-    _, seconds = timed(lambda: model.fit(X, y), 1)
+
+    def fit() -> Any:
+        if name == TUNED:
+            return SLLC(**SLLCCV().fit(X[:1500], y[:1500]).best_params_).fit(X, y)
+        return model.fit(X, y)
+
+    model, seconds = timed(fit, 1)
     # Linux's figure for this process alone; getrusage would count the parent's too.
     kilobytes = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
     peak = f"{kilobytes * 1024 / 1e9:.2f} GB"
