@@ -47,7 +47,7 @@ def _measure(name: str, n_rows: int) -> list[str]:
 
     def fit() -> Any:
         if name == TUNED:
-            return SLLC(**SLLCCV().fit(X[:1500], y[:1500]).best_params_).fit(X, y)
+            return SLLCCV().fit(X[:1500], y[:1500]).best_estimator_.fit(X, y)
         return model.fit(X, y)
 
     model, seconds = timed(fit, 1)
