@@ -147,7 +147,7 @@ def test_sheets():
         ('{"a": 1}', "JSON"),
         (b"\x89PNG\r\n\x1a\n\x00\x00", "not a table"),
         (b"PK\x03\x04broken", "not a readable .xlsx"),
-        (gzip.compress(b"a,b\n" * 100)[:-9], "gzip file is damaged"),
+        (gzip.compress(b"a,b\n" * 100, mtime=0)[:-9], "gzip file is damaged"),
         ("1 1:1\n-1 1000000000:1\n", "limit of 5,000"),
         ("1 1:1\n-1 2:1\n1 2:x\n", "Line 3"),
         ("@relation r\n@attribute a real\n@attribute b real\n@data\n{7 1}\n", "Line 5"),
