@@ -35,6 +35,9 @@ _SETTLED = """before => window.finishedRuns > before
   && [...document.querySelectorAll("[data-testid=stPlotlyChart]")].every(
     chart => chart.querySelector(".gtitle"))"""
 
+# Widgets take a value from the server a moment after its run has ended.
+_IDLE = "new Promise(done => requestIdleCallback(() => requestAnimationFrame(done)))"
+
 
 def find_browser() -> str | None:
     return os.environ.get("GOODSIM_BROWSER") or next(
@@ -105,6 +108,7 @@ class Visitor:
         before = self.page.evaluate("window.finishedRuns")
         yield
         self.page.wait_for_function(_SETTLED, arg=before)
+        self.page.evaluate(_IDLE)
 
     def go(self, page: str) -> None:
         with self.rerun():

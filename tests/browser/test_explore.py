@@ -66,7 +66,7 @@ def test_overlay_and_folded_options(visit):
     assert visitor.text(".gs-figures") == headline
     visitor.slide("beta", "Home")
     visitor.click("Limit the norm: ‖A‖ ≤ 1")
-    assert "‖A‖ = 1 " in visitor.text()
+    assert visitor.text(".st-key-chart-matrix .gtitle").endswith("‖A‖ = 1")
     visitor.click("None")
     assert "σ is not used" in visitor.text(".st-key-knob-sigma")
 
