@@ -73,7 +73,9 @@ def read_workbook(content: bytes, overrides: Overrides, notes: list[str]) -> Raw
             for line, row in rows
             if any(cell is not None for cell in row)
         )
-    return find_table(grid, overrides.header, notes)
+    table = find_table(grid, overrides.header, notes)
+    table.sheets = tuple(titles)
+    return table
 
 
 def _cell_text(value: Any) -> str:

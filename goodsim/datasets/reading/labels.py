@@ -1,12 +1,13 @@
 """Which column is the label, and its classes."""
 
+import math
 import unicodedata
 from numbers import Integral
 
 import numpy as np
 import pandas as pd
 
-from goodsim import limits
+from goodsim import limits, rules
 from goodsim.datasets.reading.columns import Column
 from goodsim.datasets.reading.layout import LABEL_NAMES
 from goodsim.datasets.reading.table import some
@@ -109,3 +110,19 @@ def label_values(column: Column, notes: list[str]) -> pd.Series:
             f"{some(merged.unique())}."
         )
     return labels.astype(object).map(usual).infer_objects()
+
+
+def cut_at(column: Column, threshold: float, notes: list[str]) -> pd.Series:
+    """Two classes, named so that the upper one sorts second."""
+    rules.number("a finite number", math.isfinite).check("threshold", threshold)
+    values = column.values.dropna()
+    if not column.is_numeric or not len(values):
+        raise DataError(f"The label, {values.name!r}, holds no numbers, so it has no threshold.")
+    if not values.min() <= threshold < values.max():
+        raise DataError(
+            f"A threshold of {threshold:g} leaves one class, as {values.name!r} runs from "
+            f"{values.min():g} to {values.max():g}. Choose one in between."
+        )
+    low, high = f"at most {threshold:.15g}", f"over {threshold:.15g}"
+    notes.append(f"The label was cut into two classes: {low!r} and {high!r}.")
+    return (values > threshold).map({False: low, True: high})

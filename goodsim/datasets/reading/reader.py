@@ -10,7 +10,7 @@ from goodsim.datasets.reading.arff import looks_like_arff, read_arff
 from goodsim.datasets.reading.binary import read_parquet, read_workbook
 from goodsim.datasets.reading.columns import Column, typed_columns
 from goodsim.datasets.reading.delimited import read_delimited
-from goodsim.datasets.reading.labels import guess_label, label_values, named_label
+from goodsim.datasets.reading.labels import cut_at, guess_label, label_values, named_label
 from goodsim.datasets.reading.libsvm import looks_like_libsvm, read_libsvm
 from goodsim.datasets.reading.source import content_of, decode
 from goodsim.datasets.reading.table import Overrides, RawTable, some
@@ -26,6 +26,7 @@ def read_dataset(
     decimal: str | None = None,
     sheet: str | int | None = None,
     types: Mapping[str, str] | None = None,
+    threshold: float | None = None,
 ) -> Dataset:
     """Read delimited text, .xlsx, Parquet, ARFF or LIBSVM, plain or gzipped.
 
@@ -40,14 +41,28 @@ def read_dataset(
     decimal : "." or ","
     sheet : a workbook's sheet, by name or position
     types : by column name, "number", "category" or "ignore"
+    threshold : cuts a label of numbers into two classes: up to it, and above it
     """
     content, name = content_of(source)
     overrides = Overrides(header, separator, decimal, sheet, dict(types or {}))
     table = read_table(content, overrides)
-    names, notes = list(table.cells.columns), table.notes
-    columns = typed_columns(
-        table, {named_label(names, key): kind for key, kind in overrides.types.items()}
-    )
+    return dataset_of(table, columns_of(table, overrides.types), label, threshold, name)
+
+
+def columns_of(table: RawTable, types: Mapping[str, str]) -> dict[str, Column]:
+    names = list(table.cells.columns)
+    return typed_columns(table, {named_label(names, key): kind for key, kind in types.items()})
+
+
+def dataset_of(
+    table: RawTable,
+    columns: dict[str, Column],
+    label: str | int | None,
+    threshold: float | None,
+    name: str,
+) -> Dataset:
+    """Its arguments are left as they were, so that another label can be tried on them."""
+    names, notes, columns = list(columns), list(table.notes), dict(columns)
     if len(columns) < 2:
         raise DataError(
             "Only one column was found, and a label and an attribute are needed. Check the "
@@ -59,7 +74,7 @@ def read_dataset(
     )
     target = columns.pop(chosen)
     notes += target.notes
-    y = label_values(target, notes)
+    y = label_values(target, notes) if threshold is None else cut_at(target, threshold, notes)
     sizes = y.value_counts()
     if len(lone := sizes.index[sizes == 1]) and len(sizes) < len(y) / 2:
         notes.append(f"Classes of a single row may be typing errors: {some(lone)}.")

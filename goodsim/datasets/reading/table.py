@@ -48,6 +48,7 @@ class RawTable:
     decimal: str | None = None  # as the format or the user states it
     separator: str | None = None
     has_header: bool = True
+    sheets: tuple[str, ...] = ()  # of a workbook
     is_sparse: bool = False  # a column that is absent is all zeros
 
 
