@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from playwright.sync_api import Browser, FilePayload, Locator, Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parent.parent
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py")
@@ -122,6 +122,16 @@ class Visitor:
     def click(self, words: str) -> None:
         with self.rerun():
             self.page.get_by_text(words, exact=True).click()
+
+    def upload(self, name: str, content: bytes) -> None:
+        file: FilePayload = {"name": name, "mimeType": "text/plain", "buffer": content}
+        with self.rerun():
+            self.page.locator("input[type=file]").first.set_input_files(file)
+
+    def download(self, label: str) -> bytes:
+        with self.page.expect_download() as saved:
+            self.page.get_by_role("button", name=label).click()
+        return saved.value.path().read_bytes()
 
     def unfold(self, title: str) -> None:
         self.page.locator("summary", has_text=title).click()

@@ -56,6 +56,7 @@ class Comparison:
                 "accuracy": score.accuracy.value,
                 "low": score.accuracy.low,
                 "high": score.accuracy.high,
+                "balanced_accuracy": score.balanced_accuracy,
                 "size": score.size,
                 "lam": score.lam,
                 **{name: score.chosen.get(name, np.nan) for name in ("sigma", "beta", "C")},
@@ -116,15 +117,15 @@ def _method_views(stages: Stages, linear: Score) -> MethodViews:
     method, split = linear.method, stages.split
     classifier = stages.classifier(method, linear.lam or stages.settings.lam).value
     margins = views.rescaled_margins(stages, method)
-    path = stages.classifiers(method, PATH_LAMS)
+    path, truth = stages.predictions(method, PATH_LAMS), split.labels.codes
     return MethodViews(
         views.decision_view(stages, method, classifier),
         *_named_matrix(stages, method),
         margins,
         np.array([goodness_loss(margins[split.test], gamma) for gamma in GAMMAS]),
         np.array([point.size for point in path.value]),
-        np.array([split.is_right(point.scores)[split.test].mean() for point in path.value]),
-        path.notes,
+        np.array([(point.codes == truth)[split.test].mean() for point in path.value]),
+        tuple(note for note in path.notes if note not in linear.notes),
     )
 
 

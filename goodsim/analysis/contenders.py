@@ -30,7 +30,8 @@ def contender(stages: Stages, method: str) -> dict[str, Stages]:
     """The stages at which this method competes, for each classifier."""
     if not stages.settings.tune_all:
         return dict.fromkeys(CLASSIFIERS, stages)
-    neutral = stages.changed(sigma=1.0, beta=1.0)  # so that the key ignores what is being tuned
+    # So that the key ignores what is being tuned.
+    neutral = stages.overall().changed(sigma=1.0, beta=1.0)
 
     def search() -> dict[str, dict[str, float]]:
         sigmas = sorted(SIGMAS) if _has_width(stages.settings, method) else [1.0]
@@ -68,7 +69,8 @@ def reference(stages: Stages, name: str) -> Score:
         except DataError:  # too few rows for folds, which the similarities' notes say
             return {"sigma": settings.sigma} if name == LINEAR_SVM else {}
 
-    key = ("tuned", name, stages.changed(sigma=sigmas[0]).space_key(method), len(sigmas))
+    space = stages.changed(sigma=sigmas[0]).space_key(method)
+    key = ("tuned", name, space, len(sigmas), settings.class_weight)
     chosen = stages.once(key, search).value
     if name == LINEAR_SVM and not _has_width(settings, method):
         chosen = {setting: value for setting, value in chosen.items() if setting != "sigma"}

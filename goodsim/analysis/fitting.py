@@ -1,97 +1,117 @@
-"""A model to take away: tuned on training rows, tested once, then refitted on all rows."""
+"""Settings for a table that we have not seen, and a model to take away."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
-from goodsim.analysis.folds import FOLDS
-from goodsim.analysis.split import TRAINING_TENTHS
+from goodsim.analysis.folds import Fold, fold_positions
+from goodsim.analysis.methods import LEARNED
+from goodsim.analysis.selection import best_cell
+from goodsim.analysis.settings import Settings
+from goodsim.analysis.split import labels_of, split_rows
+from goodsim.analysis.stages import fit_mapping
 from goodsim.analysis.statistics import Accuracy
+from goodsim.analysis.sweep import sweep
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError, collect_notes, tell
-from goodsim.models.sllc import SLLC
-from goodsim.models.sllc_cv import BETAS, SIGMAS, SLLCCV
-from goodsim.models.validation import encode_classes
+from goodsim.models.columns import ColumnEncoder
+from goodsim.models.embedding import default_components
+from goodsim.models.sllc import SLLC, configured
+from goodsim.models.sllc_cv import BETAS, SIGMAS
 from goodsim.solvers.arrays import Ints
-from goodsim.solvers.sampling import stratified_order
+from goodsim.solvers.threads import one_thread_if_small
 
-TUNING_ROWS = 1500
+TUNING_ROWS, QUICK_ROWS = 1500, 600
+# Three for each attribute are too few for fine shapes in few attributes.
+MORE_COMPONENTS = 48
+# Rows × components² × matrices, over all folds. Beyond it, a quick search uses fewer folds.
+QUICK_WORK = 60_000_000
+
+Report = Callable[[float], object]
 
 
 @dataclass(frozen=True)
 class Fitted:
     model: SLLC
-    tuned: dict[str, float]
+    tuned: dict[str, Any]
     accuracy: Accuracy
     balanced_accuracy: float
     commoner_share: float  # what always giving the training rows' commonest class scores
     n_test: int
 
 
+def fitted_model(dataset: Dataset, settings: Settings) -> SLLC:
+    """SLLC at these settings, on every row."""
+    model = configured(SLLC, settings).set_params(random_state=settings.seed)
+    return model.fit(dataset.X, dataset.y)
+
+
 def fit_for_export(dataset: Dataset, seed: int, given: dict[str, Any]) -> Fitted:
-    """`given` are SLLC's options. σ and β are tuned if they are not among them."""
-    X, y = dataset.X, dataset.y
-    _, codes = encode_classes(X, y)
-    order = stratified_order(codes, np.random.RandomState(seed))
-    train, test = np.split(order, [max(codes.max() + 1, len(X) * TRAINING_TENTHS // 10)])
-    if not len(test):
-        raise DataError(
-            "Every row is a class of its own, so none is left to test on. Choose another label."
-        )
-    model = SLLC(random_state=seed, **given)
-    tuned = _tune(dataset, codes, train[:TUNING_ROWS], model, given)
-    model.set_params(**tuned)
+    """`given` are settings. σ, β and the components are tuned if they are not among them."""
+    labels = labels_of(dataset)
+    train, test = split_rows(labels, seed)
+    tuned = _tune(dataset, train[:TUNING_ROWS], seed, given)
+    settings = Settings(seed=seed, **given, **tuned)
     with collect_notes():  # the final fit tells its own
-        correct = (
-            clone(model).fit(X.iloc[train], y.iloc[train]).predict(X.iloc[test])
-            == y.iloc[test].to_numpy()
-        )
-    by_class = [correct[codes[test] == code].mean() for code in np.unique(codes[test])]
-    commoner_share = float(np.mean(codes[test] == np.bincount(codes[train]).argmax()))
+        trained = fitted_model(Dataset(dataset.X.iloc[train], dataset.y.iloc[train]), settings)
+        correct = trained.predict(dataset.X.iloc[test]) == dataset.y.iloc[test].to_numpy()
+    held = labels.take(test)
     return Fitted(
-        model.fit(X, y),
+        fitted_model(dataset, settings),
         tuned,
         Accuracy.of(correct),
-        float(np.mean(by_class)),
-        commoner_share,
+        held.balanced_accuracy(np.where(correct, held.codes, -1)),
+        float(np.mean(held.codes == np.bincount(labels.codes[train]).argmax())),
         len(test),
     )
 
 
-def _tune(
-    dataset: Dataset, codes: Ints, rows: Ints, model: SLLC, given: dict[str, Any]
-) -> dict[str, float]:
-    names = [name for name in ("sigma", "beta") if name not in given]
-    names = [name for name in names if name == "beta" or model.kernel != "none"]
-    if not names:
-        return {}
-    # Dealing each class's rows round gives stratified folds, whatever a class's size.
-    rows = rows[np.argsort(codes[rows], kind="stable")]
-    fold = np.arange(len(rows)) % FOLDS
-    folds = [(np.flatnonzero(fold != at), np.flatnonzero(fold == at)) for at in np.unique(fold)]
-    if any(len(np.unique(codes[rows[fit]])) < 2 for fit, _ in folds):
-        tell("There are too few rows to tune on, so σ and β keep their defaults.")
-        return {}
-    options = {
-        name: value for name, value in model.get_params().items() if name not in ("sigma", "beta")
-    }
-    # β acts through βγ², so its grid follows a γ that is given.
-    betas = [beta * (SLLC().gamma / model.gamma) ** 2 for beta in BETAS]
-    search = SLLCCV(
-        sigmas=SIGMAS if "sigma" in names else [model.sigma],
-        betas=betas if "beta" in names else [model.beta],
-        cv=folds,
-        scoring=_balanced_accuracy if model.class_weight else None,
-        **options,
-    )
+def opening_values(dataset: Dataset, report: Report = lambda share: None) -> dict[str, Any]:
+    train, _ = split_rows(labels_of(dataset), Settings().seed)
     with collect_notes():
-        search.fit(dataset.X.iloc[rows], dataset.y.iloc[rows])
-    return {name: search.best_params_[name] for name in names}
+        return _tune(dataset, train[:QUICK_ROWS], Settings().seed, {}, QUICK_WORK, report)
 
 
-def _balanced_accuracy(model: SLLC, X: Any, y: np.ndarray) -> float:
-    """scikit-learn's warns whenever a fold lacks a rare class."""
-    correct = model.predict(X) == y
-    return float(np.mean([correct[y == label].mean() for label in np.unique(y)]))
+def _tune(
+    dataset: Dataset,
+    rows: Ints,
+    seed: int,
+    given: dict[str, Any],
+    work: float = np.inf,
+    report: Report = lambda share: None,
+) -> dict[str, Any]:
+    """The best of what is not given, by folds of these rows; of equals, the most regularised."""
+    settings, table = Settings(seed=seed, **given), dataset.X.iloc[rows]
+    labels = labels_of(dataset).take(rows).seen_as(None, settings.class_weight)
+    X = ColumnEncoder.fit(table).transform(table)
+    usual = default_components(X.shape[1])
+    grids: dict[str, Any] = {
+        "n_components": [MORE_COMPONENTS, usual] if 2 * usual <= MORE_COMPONENTS else [usual],
+        "sigma": sorted(SIGMAS),
+        # β acts through βγ², so its grid follows a γ that is given.
+        "beta": [beta * (Settings().gamma / settings.gamma) ** 2 for beta in sorted(BETAS)],
+    }
+    grids |= {name: [given[name]] for name in grids if name in given}
+    if not (free := [name for name, grid in grids.items() if len(grid) > 1]):
+        return {}
+    embeddings = list(product(grids["n_components"], grids["sigma"]))
+    scores = np.zeros((len(embeddings), len(grids["beta"])))
+    n_folds = int(np.clip(work // (len(rows) * usual**2 * len(labels.sides)), 2, len(rows)))
+    try:
+        positions = fold_positions(labels, seed)[:n_folds]
+        with one_thread_if_small(len(rows) ** 2):
+            for done, (n_components, sigma) in enumerate(embeddings):
+                candidate = settings.replace(n_components=n_components, sigma=sigma)
+                for fit, held in positions:
+                    embedded = fit_mapping(LEARNED, candidate, X[fit]).transform(X)
+                    fold = Fold(embedded[fit], labels.take(fit), embedded[held], labels.take(held))
+                    scores[done] += sweep(fold, candidate, beta=grids["beta"])["accuracy"].ravel()
+                report((done + 1) / len(embeddings))
+    except DataError:
+        tell("Too few rows differ to tune on, so σ and β keep their defaults.")
+        return {}
+    cell = best_cell(scores.reshape([len(grid) for grid in grids.values()]))
+    return {name: grids[name][at] for name, at in zip(grids, cell, strict=True) if name in free}

@@ -1,10 +1,9 @@
 """Which sliders have stopped mattering, and why."""
 
 import numpy as np
-from sklearn.base import clone
 
 from goodsim.analysis.knobs import KNOBS
-from goodsim.analysis.methods import LEARNED, PLAIN
+from goodsim.analysis.methods import LEARNED, PLAIN, fit_similarity
 from goodsim.analysis.stages import Classifier, Stages
 from goodsim.analysis.views import ON_THE_MARGIN, MarginView
 from goodsim.errors import collect_notes
@@ -25,7 +24,8 @@ def idle_sliders(
         "tau": _share(stages),
         "lam": _sparsity(stages, classifiers),
     }
-    return {name: reason for name, reason in reasons.items() if reason}
+    subject = "For this class: " if stages.split.labels.are_many else ""
+    return {name: subject + reason for name, reason in reasons.items() if reason}
 
 
 def _width(stages: Stages) -> str:
@@ -72,10 +72,9 @@ def _unregularised(stages: Stages) -> bool:
     learned, rows = stages.similarity(LEARNED).value, stages.training_rows(LEARNED)
 
     def compare() -> bool:
-        signs = stages.split.signs[stages.split.train]
-        weaker = clone(learned).set_params(beta=max(learned.beta / 10, 1e-50), solver="auto")
+        weaker = stages.settings.replace(beta=max(learned.beta / 10, 1e-50), solver="auto")
         with collect_notes():
-            change = weaker.fit(rows, signs).A_ - learned.A_
+            change = fit_similarity(LEARNED, weaker, rows, stages.training_labels).A_ - learned.A_
         return bool(np.linalg.norm(change) < UNSEEN * np.linalg.norm(learned.A_))
 
     return stages.once(("unregularised", stages.similarity_key(LEARNED)), compare).value

@@ -59,9 +59,8 @@ def accuracies(result: Comparison) -> str:
 
 def boundaries(result: Comparison) -> str:
     wrong = [
-        f"{score.method} {(~score.correct).sum()}"
-        for score in result.scores
-        if score.classifier == LINEAR
+        f"{method} {(shown.decision.is_mistake & shown.decision.is_test).sum()}"
+        for method, shown in result.methods.items()
     ]
     return f"Test rows that the linear classifier gets wrong: {listing(wrong)}."
 

@@ -39,31 +39,34 @@ def _at_unit_scale(name: str, fold: Fold) -> Fold:
         centre, spread = fold.rows.mean(axis=0), fold.rows.std(axis=0)
         spread = np.where(np.ptp(fold.rows, axis=0) > 0, spread, 1.0)
     rows, held = ((part - centre) / spread for part in (fold.rows, fold.held_rows))
-    return Fold(rows, fold.signs, held, fold.held_signs)
+    return replace(fold, rows=rows, held_rows=held)
 
 
 def _fitted(name: str, fold: Fold, cost: float, width: float) -> Any:
     """A cost and a width of 1 are scikit-learn's defaults."""
     spread: Floats = fold.rows.shape[1] * fold.rows.var()
+    weights = "balanced" if fold.labels.balanced else None
     model = {
         COMMONER: DummyClassifier(),
-        LOGISTIC: LogisticRegression(C=cost, max_iter=10_000),
-        LINEAR_SVM: SVC(C=cost, kernel="linear"),
-        RBF_SVM: SVC(C=cost, gamma=1 / (float(spread) or 1.0) / width**2),
+        LOGISTIC: LogisticRegression(C=cost, max_iter=10_000, class_weight=weights),
+        LINEAR_SVM: SVC(C=cost, kernel="linear", class_weight=weights),
+        RBF_SVM: SVC(C=cost, gamma=1 / (float(spread) or 1.0) / width**2, class_weight=weights),
     }[name]
-    return model.fit(fold.rows, fold.signs)
+    return model.fit(fold.rows, fold.labels.codes)
 
 
 def reference_score(stages: Stages, name: str, cost: float = 1.0, width: float = 1.0) -> Score:
     split, space = stages.split, stages.space(space_of(name))
-    rows, signs = space.value.rows, split.signs
-    whole = Fold(rows[split.train], signs[split.train], rows[split.test], signs[split.test])
+    rows = space.value.rows
+    whole = Fold(rows[split.train], stages.training_labels, rows[split.test], stages.test_labels)
     whole = _at_unit_scale(name, whole)
-    key = (name, stages.space_key(space_of(name)), cost, width)
+    key = (name, stages.space_key(space_of(name)), cost, width, stages.settings.class_weight)
     fitted = stages.once(key, lambda: _fitted(name, whole, cost, width))
-    correct = fitted.value.predict(whole.held_rows) == whole.held_signs
+    predicted = fitted.value.predict(whole.held_rows)
     size = len(fitted.value.support_) if isinstance(fitted.value, SVC) else None
-    return Score(name, REFERENCE, correct, size, space.seconds + fitted.seconds)
+    return Score(
+        name, REFERENCE, predicted, whole.held_labels, size, space.seconds + fitted.seconds
+    )
 
 
 def tune_reference(name: str, folds_by_sigma: Mapping[float, Sequence[Fold]]) -> dict[str, float]:
@@ -75,7 +78,7 @@ def tune_reference(name: str, folds_by_sigma: Mapping[float, Sequence[Fold]]) ->
     for row, sigma in enumerate(sigmas):
         for fold in (_at_unit_scale(name, fold) for fold in folds_by_sigma[sigma]):
             scores[row] += [
-                _fitted(name, fold, cost, sigma).score(fold.held_rows, fold.held_signs)
+                fold.held_labels.accuracy(_fitted(name, fold, cost, sigma).predict(fold.held_rows))
                 for cost in COSTS
             ]
     row, column = best_cell(scores)

@@ -6,21 +6,26 @@ from goodsim.analysis import views
 from goodsim.analysis.idle import idle_sliders
 from goodsim.analysis.methods import LEARNED, PLAIN
 from goodsim.analysis.settings import Settings
-from goodsim.analysis.stages import Classifier, Stages
+from goodsim.analysis.stages import Prediction, Stages
 from goodsim.analysis.statistics import Accuracy, goodness_loss
 from goodsim.datasets.dataset import Dataset
 from goodsim.models.landmarks import why_no_landmark
 from goodsim.solvers.threads import one_thread_if_small
-from goodsim.text import count, number
+from goodsim.text import count, listing, number
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Run:
-    """K_A's results on one split. The fields from `decision` on feed `goodsim.plot`: private."""
+    """K_A's results on one split. The fields from `decision` on are private.
+
+    With many classes, the accuracies and `n_landmarks` are those of all together. `classes`, ε̂, ρ
+    and the figures are about one class against the rest: `settings.positive_class`.
+    """
 
     settings: Settings
     classes: tuple[object, object]
     accuracy: Accuracy
+    balanced_accuracy: float
     training_accuracy: float
     training_epsilon: float
     test_epsilon: float
@@ -61,16 +66,20 @@ def run_stages(stages: Stages) -> Run:
         solved = {method: stages.classifier(method, settings.lam) for method in (LEARNED, PLAIN)}
         classifiers = {method: done.value for method, done in solved.items()}
         classifier, margins = classifiers[LEARNED], views.margin_view(stages)
-        right = split.is_right(classifier.scores)
-        notes = [*learned.notes, *solved[LEARNED].notes, *empty_note(stages, classifier)]
+        together = stages.prediction(LEARNED, settings.lam)
+        right = together.value.codes == split.labels.codes
+        notes = [*together.notes, *empty_notes(stages, together.value)]
         return Run(
             settings=settings,
             classes=split.classes,
             accuracy=Accuracy.of(right[split.test]),
+            balanced_accuracy=stages.test_labels.balanced_accuracy(
+                together.value.codes[split.test]
+            ),
             training_accuracy=float(right[split.train].mean()),
             training_epsilon=goodness_loss(margins.learned[split.train], 1.0),
             test_epsilon=goodness_loss(margins.learned[split.test], 1.0),
-            n_landmarks=classifier.size,
+            n_landmarks=together.value.size,
             rho=learned.value.rho_,
             n_components=embedding.n_components_,
             variance_captured=embedding.variance_captured_,
@@ -84,8 +93,19 @@ def run_stages(stages: Stages) -> Run:
         )
 
 
-def empty_note(stages: Stages, classifier: Classifier) -> list[str]:
-    if classifier.size:
+def empty_notes(stages: Stages, prediction: Prediction) -> list[str]:
+    labels, first = stages.training_labels, prediction.sides[0]
+    empty = {
+        repr(side.pair[1]): classifier.emptying_lam
+        for side, classifier in zip(labels.sides, prediction.sides, strict=True)
+        if not classifier.size
+    }
+    if not empty:
         return []
-    commoner = stages.split.classes[stages.split.commoner_sign > 0]
-    return [why_no_landmark(classifier.lam, classifier.emptying_lam, commoner)]
+    if not labels.are_many:
+        commoner = labels.pair[stages.split.commoner_sign > 0]
+        return [why_no_landmark(first.lam, first.emptying_lam, commoner)]
+    return [
+        f"α = 0 for the class {listing(list(empty))}, whose score is then the same for every row: "
+        f"at λ = {number(first.lam)} no landmark is worth its price."
+    ]

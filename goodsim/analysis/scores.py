@@ -2,21 +2,15 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from goodsim.analysis.folds import fold_positions, shared_folds
-from goodsim.analysis.methods import (
-    LINEAR,
-    N_VOTERS,
-    NEIGHBORS,
-)
-from goodsim.analysis.runs import empty_note
+from goodsim.analysis.labels import Labels
+from goodsim.analysis.methods import LEARNED, LINEAR, NEIGHBORS, neighbors_choice
+from goodsim.analysis.runs import empty_notes
 from goodsim.analysis.selection import choose_lam, keeping_a_landmark
 from goodsim.analysis.stages import Done, Stages
 from goodsim.analysis.statistics import Accuracy
 from goodsim.errors import DataError, tell
-from goodsim.models.neighbors import neighbor_votes
-from goodsim.solvers.arrays import Bools
+from goodsim.solvers.arrays import Bools, Ints
 
 REFERENCE = "reference"
 
@@ -25,12 +19,21 @@ REFERENCE = "reference"
 class Score:
     method: str
     classifier: str
-    correct: Bools  # for each test row
+    predicted: Ints  # for each test row
+    truth: Labels
     size: int | None  # the training rows that the classifier keeps
     seconds: float
     lam: float | None = None
     notes: tuple[str, ...] = ()
     chosen: dict[str, float] = field(default_factory=dict)  # what else was tuned for it
+
+    @property
+    def correct(self) -> Bools:
+        return self.predicted == self.truth.codes
+
+    @property
+    def balanced_accuracy(self) -> float:
+        return self.truth.balanced_accuracy(self.predicted)
 
     @property
     def accuracy(self) -> Accuracy:
@@ -48,7 +51,7 @@ def _own_lam(stages: Stages, method: str) -> Done[float | None]:
 
     def choose() -> float | None:
         try:
-            positions = fold_positions(stages.training_signs, settings.seed)
+            positions = fold_positions(stages.training_labels, settings.seed)
         except DataError:
             tell(
                 "A class has one training row, too few to choose λ by folds, so the set λ is used."
@@ -61,29 +64,34 @@ def _own_lam(stages: Stages, method: str) -> Done[float | None]:
 
 
 def linear_score(stages: Stages, method: str) -> Score:
-    space, similarity = stages.space(method), stages.similarity(method)
-    chosen = _own_lam(stages, method)
-    solved = stages.classifier(method, chosen.value or stages.settings.lam)
-    classifier = solved.value
+    stages = stages.overall()
+    space, chosen = stages.space(method), _own_lam(stages, method)
+    lam = chosen.value or stages.settings.lam
+    solved = stages.prediction(method, lam)
     return Score(
         method,
         LINEAR,
-        stages.split.is_right(classifier.scores)[stages.split.test],
-        classifier.size,
-        space.seconds + similarity.seconds + solved.seconds,
-        classifier.lam,
-        (*similarity.notes, *chosen.notes, *solved.notes, *empty_note(stages, classifier)),
+        solved.value.codes[stages.split.test],
+        stages.test_labels,
+        solved.value.size,
+        space.seconds + solved.seconds,
+        lam,
+        (*chosen.notes, *solved.notes, *empty_notes(stages, solved.value)),
     )
 
 
 def neighbors_score(stages: Stages, method: str) -> Score:
-    split, space, similarity = stages.split, stages.space(method), stages.similarity(method)
-    rows, codes = space.value.rows, (split.signs > 0).astype(np.intp)
+    stages = stages.overall()
+    split, space = stages.split, stages.space(method)
+    fitted = [
+        side.similarity(method) for side in (stages.sides() if method == LEARNED else [stages])
+    ]
+    rows, similarities = space.value.rows, [done.value for done in fitted]
     votes = stages.once(
         ("votes", stages.similarity_key(method)),
-        lambda: neighbor_votes(
-            similarity.value, rows[split.test], rows[split.train], codes[split.train], N_VOTERS
+        lambda: neighbors_choice(
+            similarities, rows[split.train], stages.training_labels, rows[split.test]
         ),
     )
-    correct = votes.value == codes[split.test]
-    return Score(method, NEIGHBORS, correct, len(split.train), space.seconds + similarity.seconds)
+    seconds = space.seconds + sum(done.seconds for done in fitted)
+    return Score(method, NEIGHBORS, votes.value, stages.test_labels, len(split.train), seconds)

@@ -1,18 +1,19 @@
 """Choosing settings on folds: the highest mean accuracy, and of equals the most regularised."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
 
 from goodsim.analysis.folds import Fold
 from goodsim.analysis.knobs import logarithmic
-from goodsim.analysis.methods import CLASSIFIERS, LEARNED, LINEAR, N_VOTERS, new_similarity
+from goodsim.analysis.labels import Labels
+from goodsim.analysis.methods import CLASSIFIERS, LEARNED, LINEAR, fit_similarity, neighbors_choice
 from goodsim.analysis.settings import Settings
 from goodsim.analysis.stages import Stages
 from goodsim.analysis.sweep import goodness_problem, sweep
 from goodsim.errors import DataError, collect_notes
 from goodsim.models.landmarks import landmark_problem
-from goodsim.models.neighbors import neighbor_votes
 from goodsim.models.similarity import factorise
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.landmarks import solve_landmarks
@@ -38,21 +39,25 @@ def fold_accuracies(
     The similarity is learned again on the fold, or held-out rows would have shaped it.
     """
     # Both solvers find the same A, and five folds of cvxpy would take minutes.
-    similarity = new_similarity(method, settings.replace(solver="auto"))
+    settings, sides = settings.replace(solver="auto"), fold.labels.sides
     try:
         with collect_notes():  # a fold's caveats are not those of the model that is shown
-            similarity.fit(fold.rows, fold.signs)
+            similarities = [
+                fit_similarity(method, settings, fold.rows, side)
+                for side in (sides if method == LEARNED else sides[:1])
+            ]
     except DataError:  # a fold with nothing to learn from favours no setting
         return np.zeros(len(lams)), 0.0
-    problem = landmark_problem(similarity, fold.rows, fold.signs, fold.rows)
-    alphas = np.column_stack([solved.alpha for solved in solve_landmarks(problem, lams)])
-    U, W = factorise(similarity, fold.held_rows, fold.rows)
-    scores = U @ (alphas if W is None else W.T @ alphas)
-    scores[:, ~alphas.any(axis=0)] = fold.signs.mean()
-    codes, voters = (fold.signs > 0).astype(np.intp), min(N_VOTERS, len(fold.rows))
-    votes = neighbor_votes(similarity, fold.held_rows, fold.rows, codes, voters)
-    n_held = len(fold.held_rows)
-    return fold.hits(scores) / n_held, float(fold.hits(2.0 * votes.astype(float) - 1)) / n_held
+    scores = []
+    for side, similarity in zip(sides, cycle(similarities)):
+        problem = landmark_problem(similarity, fold.rows, side.signs, fold.rows, side.weights)
+        alphas = np.column_stack([solved.alpha for solved in solve_landmarks(problem, lams)])
+        U, W = factorise(similarity, fold.held_rows, fold.rows)
+        own = U @ (alphas if W is None else W.T @ alphas)
+        own[:, ~alphas.any(axis=0)] = side.signs.mean()
+        scores.append(own.T)
+    votes = neighbors_choice(similarities, fold.rows, fold.labels, fold.held_rows)
+    return fold.accuracy(scores), float(fold.held_labels.accuracy(votes))
 
 
 def choose_lam(
@@ -69,15 +74,15 @@ def keeping_a_landmark(
 
     The largest of equally good λ can sit so near to emptying α that a refit crosses over.
     """
-    rows = stages.training_rows(method)
-    problem = landmark_problem(stages.similarity(method).value, rows, stages.training_signs, rows)
-    usable = [each for each in lams if each <= lam and each < problem.emptying_lam()]
+    emptying = max(side.landmark_problem(method).emptying_lam() for side in stages.sides())
+    usable = [each for each in lams if each <= lam and each < emptying]
     return stages.changed(lam=max(usable, default=lam))
 
 
-def beta_for(rho: float, rows: Floats, signs: Floats, settings: Settings) -> float:
-    mu = goodness_problem(rows, signs, settings).mu
-    return rho * (float(mu @ mu) or 1.0) / settings.gamma**2
+def beta_for(rho: float, rows: Floats, labels: Labels, settings: Settings) -> float:
+    """Many classes share one β, which gives this ρ at their mean ‖μ‖²."""
+    mus = [goodness_problem(rows, side.signs, settings).mu for side in labels.sides]
+    return rho * (float(np.mean([mu @ mu for mu in mus])) or 1.0) / settings.gamma**2
 
 
 def tune_method(
@@ -91,7 +96,7 @@ def tune_method(
         if method != LEARNED:
             linear, neighbors = fold_accuracies(method, settings, fold, LAMS)
             return np.array([[linear], [np.full_like(linear, neighbors)]])
-        unit = beta_for(1.0, fold.rows, fold.signs, settings)
+        unit = beta_for(1.0, fold.rows, fold.labels, settings)
         table = sweep(fold, settings, beta=[unit * rho for rho in RHOS], lam=LAMS)
         return np.array([table["accuracy"], table["neighbors"]])[:, :, 0, 0]
 
@@ -104,7 +109,7 @@ def tune_method(
         best = stages.changed(sigma=list(folds_by_sigma)[at_sigma], tie_lam=True)
         if method == LEARNED:
             rows = best.training_rows(method)
-            best = best.changed(beta=beta_for(RHOS[at_rho], rows, best.training_signs, settings))
+            best = best.changed(beta=beta_for(RHOS[at_rho], rows, best.training_labels, settings))
         tuned[classifier] = (
             keeping_a_landmark(best, method, LAMS[at_lam]) if classifier == LINEAR else best
         )

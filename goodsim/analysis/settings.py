@@ -9,18 +9,24 @@ import numpy as np
 
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
-from goodsim.rules import RULES
+from goodsim.rules import RULES, Rule, one_of
 
 FORMAT_VERSION = 1
+_OWN_RULES = {
+    "class_weight": one_of("balanced").or_none(),
+    "positive_class": Rule("a class's name as text", lambda name: isinstance(name, str)).or_none(),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """The settings of `run` and `compare`.
 
-    `seed` draws the split and the reasonable points. `sigma` to `lam` are `SLLC`'s, and the
-    `lmnn_` ones are `LMNN`'s. With `tie_lam`, every compared method uses `lam` in place of a λ of
-    its own. With `tune_all`, each takes the σ, β and λ that do best on the training rows.
+    `seed` draws the split and the reasonable points. `sigma` to `class_weight` ("balanced" or
+    None) are `SLLC`'s, and the `lmnn_` ones are `LMNN`'s. `positive_class` names, as text, the
+    class that is ℓ = +1: of many, the one whose A is shown. With `tie_lam`, every compared method
+    uses `lam` in place of a λ of its own. With `tune_all`, each takes the σ, β and λ that do best
+    on the training rows.
     """
 
     seed: int = 0
@@ -34,6 +40,8 @@ class Settings:
     max_norm: float | None = None
     solver: str = "auto"
     lam: float = 1.0
+    class_weight: str | None = None
+    positive_class: str | None = None
     tie_lam: bool = False
     tune_all: bool = False
     lmnn_n_neighbors: int = 3
@@ -42,14 +50,19 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, value in dataclasses.asdict(self).items():
-            RULES[name.removeprefix("lmnn_")].check(name, value)
+            (_OWN_RULES.get(name) or RULES[name.removeprefix("lmnn_")]).check(name, value)
             if isinstance(value, np.generic):  # JSON cannot hold NumPy's numbers
                 object.__setattr__(self, name, value.item())
 
     @classmethod
     def for_dataset(cls, dataset: Dataset) -> Self:
-        """The settings on which the app opens this dataset."""
-        return cls(**dataset._start)
+        """The settings on which the app opens this dataset.
+
+        For your own, σ and β come from a quick cross-validation on the training rows of seed 0.
+        """
+        from goodsim.analysis.fitting import opening_values  # which builds on this module
+
+        return cls(**(opening_values(dataset) if dataset._start is None else dataset._start))
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some settings changed."""

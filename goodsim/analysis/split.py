@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from goodsim import limits
+from goodsim.analysis.labels import Labels
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError, collect_notes
 from goodsim.models.columns import ColumnEncoder
-from goodsim.models.validation import encode_signs
+from goodsim.models.validation import encode_classes
 from goodsim.solvers.arrays import Bools, Floats, Ints
 from goodsim.solvers.sampling import stratified_order
 
@@ -21,36 +23,72 @@ class Split:
     """Arrays over all rows keep the table's order; `train` and `test` are positions in it."""
 
     X: Floats
-    signs: Floats
-    classes: tuple[object, object]
-    columns: tuple[str, ...]
+    labels: Labels
+    encoder: ColumnEncoder
     train: Ints
     test: Ints
+
+    @property
+    def signs(self) -> Floats:
+        return self.labels.signs
+
+    @property
+    def classes(self) -> tuple[object, object]:
+        return self.labels.pair
+
+    @property
+    def columns(self) -> list[str]:
+        return self.encoder.names
+
+    @property
+    def column_blocks(self) -> dict[str, slice]:
+        """Where each of the table's columns lies in X."""
+        categories = self.encoder.categories
+        ends = np.cumsum([0, *(1 if each is None else len(each) for each in categories.values())])
+        return {name: slice(ends[at], ends[at + 1]) for at, name in enumerate(categories)}
 
     @property
     def commoner_sign(self) -> float:
         return 1.0 if self.signs[self.train].sum() > 0 else -1.0
 
     def is_right(self, scores: Floats) -> Bools:
+        """For one class against the rest."""
         return (scores > 0) == (self.signs > 0)
 
 
 def split_dataset(
     dataset: Dataset, seed: int, order: Ints | None = None, n_train: int | None = None
 ) -> Split:
-    """70 % of each class trains, and at least one row of it; or the first of an `order`."""
-    table = dataset.X
-    _, signs = encode_signs(table, dataset.y)
-    negative, positive = dataset.y.iloc[[signs.argmin(), signs.argmax()]].tolist()
-    if len(table) < 5:
-        raise DataError(f"A run needs 5 rows, to train and to test, and there are {len(table)}.")
-    if order is None:
-        order = stratified_order(signs, np.random.RandomState(seed))
-    train, test = map(np.sort, np.split(order, [n_train or len(table) * TRAINING_TENTHS // 10]))
+    table, labels = dataset.X, labels_of(dataset)
+    train, test = map(np.sort, split_rows(labels, seed, order, n_train))
     encoder = ColumnEncoder.fit(table.iloc[train])
     with collect_notes():  # a category met only among test rows is to be expected
-        X, columns = encoder.transform(table), tuple(encoder.names)
-    return Split(X, signs, (negative, positive), columns, train, test)
+        return Split(encoder.transform(table), labels, encoder, train, test)
+
+
+def split_rows(
+    labels: Labels, seed: int, order: Ints | None = None, n_train: int | None = None
+) -> list[Ints]:
+    """70 % of each class trains, and at least one row of it; or the first of an `order`."""
+    n_rows = len(labels.codes)
+    if n_rows < 5:
+        raise DataError(f"A run needs 5 rows, to train and to test, and there are {n_rows}.")
+    n_train = n_train or max(len(labels.names), n_rows * TRAINING_TENTHS // 10)
+    if n_train == n_rows:
+        raise DataError(
+            "Every row is a class of its own, so none is left to test on. Choose another label."
+        )
+    if order is None:
+        order = stratified_order(labels.codes, np.random.RandomState(seed))
+    return np.split(order, [n_train])
+
+
+def labels_of(dataset: Dataset) -> Labels:
+    """ℓ = +1 is the second of two classes, and the first of many."""
+    _, codes = encode_classes(dataset.X, dataset.y)
+    limits.check_classes(codes.max() + 1)
+    names = tuple(dataset.y.iloc[np.unique(codes, return_index=True)[1]].tolist())
+    return Labels(codes, names, int(len(names) == 2))
 
 
 def fingerprint(dataset: Dataset) -> str:

@@ -2,15 +2,16 @@
 
 import copy
 import time
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from goodsim.analysis.cache import WorkCache
-from goodsim.analysis.methods import LMNN_RAW, new_similarity
+from goodsim.analysis.labels import Labels
+from goodsim.analysis.methods import LEARNED, LMNN_RAW, fit_similarity, new_similarity
 from goodsim.analysis.plane import Plane, plane_of
 from goodsim.analysis.settings import Settings
 from goodsim.analysis.split import Split, fingerprint, split_dataset
@@ -21,7 +22,8 @@ from goodsim.models.landmarks import landmark_problem, solve_and_tell
 from goodsim.models.scaling import BoxScaler
 from goodsim.models.similarity import weighted_similarity
 from goodsim.models.sllc import configured
-from goodsim.solvers.arrays import Floats
+from goodsim.solvers.arrays import Floats, Ints
+from goodsim.solvers.landmarks import LandmarkProblem
 
 Value = TypeVar("Value")
 
@@ -56,6 +58,18 @@ class Classifier:
         return int(np.count_nonzero(self.alpha))
 
 
+@dataclass(frozen=True)
+class Prediction:
+    """What the classifiers of all classes say together."""
+
+    sides: list[Classifier]
+    codes: Ints  # one for each row of the table
+
+    @property
+    def size(self) -> int:
+        return int(np.any([side.alpha for side in self.sides], axis=0).sum())
+
+
 class Stages:
     def __init__(
         self,
@@ -74,14 +88,26 @@ class Stages:
         self.settings = settings or Settings.for_dataset(dataset)
         self.cache = cache or WorkCache()
         self.split_key = (fingerprint(dataset), self.settings.seed)
-        if split is not None:
-            self.split = split
+        self._own_split = split
 
     def changed(self, **changes: Any) -> "Stages":
         """The same split and cache, under other settings. The seed must stay."""
         other = copy.copy(self)
         other.settings = self.settings.replace(**changes)
+        if {"positive_class", "class_weight"} & set(changes):
+            vars(other).pop("split", None)
         return other
+
+    def sides(self) -> list["Stages"]:
+        """One for each A: these stages themselves, unless there are many classes."""
+        labels = self.training_labels
+        if not labels.are_many:
+            return [self]
+        return [self.changed(positive_class=str(side.pair[1])) for side in labels.sides]
+
+    def overall(self) -> "Stages":
+        """For results about all classes, which the choice of one to look at must not redo."""
+        return self.sides()[0]
 
     def once(self, key: Hashable, compute: Callable[[], Value]) -> Done[Value]:
         """Fetch the earlier stages before this, or their time counts as this one's."""
@@ -96,7 +122,11 @@ class Stages:
 
     @cached_property
     def split(self) -> Split:
-        return self.once("split", lambda: split_dataset(self.dataset, self.settings.seed)).value
+        s = self.settings
+        split = (
+            self._own_split or self.once("split", lambda: split_dataset(self.dataset, s.seed)).value
+        )
+        return replace(split, labels=split.labels.seen_as(s.positive_class, s.class_weight))
 
     @cached_property
     def plane(self) -> Plane:
@@ -108,12 +138,12 @@ class Stages:
         s = self.settings
         return (s.scaling, (s.sigma, s.n_components) if s.kernel == "gaussian" else None)
 
+    def _options_key(self, method: str) -> Hashable:
+        options = vars(new_similarity(method, self.settings)).values()
+        return (method, self.space_key(method), *options)
+
     def similarity_key(self, method: str) -> Hashable:
-        return (
-            method,
-            self.space_key(method),
-            *vars(new_similarity(method, self.settings)).values(),
-        )
+        return (self._options_key(method), self.split.labels.positive, self.settings.class_weight)
 
     def space(self, method: str) -> Done[Space]:
         X, train = self.split.X, self.split.train
@@ -128,25 +158,38 @@ class Stages:
         return self.space(method).value.rows[self.split.train]
 
     @property
+    def training_labels(self) -> Labels:
+        return self.split.labels.take(self.split.train)
+
+    @property
+    def test_labels(self) -> Labels:
+        return self.split.labels.take(self.split.test)
+
+    @property
     def training_signs(self) -> Floats:
         return self.split.signs[self.split.train]
 
     def similarity(self, method: str) -> Done[Any]:
-        rows, split = self.training_rows(method), self.split
-        model = new_similarity(method, self.settings)
-        if getattr(model, "solver", None) == "cvxpy":
-            _refuse_slow_cvxpy(*rows.shape)
-        labels = self.dataset.y.to_numpy()[split.train]
+        rows, settings = self.training_rows(method), self.settings
+        if method == LEARNED and settings.solver == "cvxpy":
+            _refuse_slow_cvxpy(len(rows), rows.shape[1], len(self.training_labels.sides))
+        key = self.similarity_key(method) if method == LEARNED else self._options_key(method)
         return self.once(
-            ("similarity", self.similarity_key(method)), lambda: model.fit(rows, labels)
+            ("similarity", key),
+            lambda: fit_similarity(method, settings, rows, self.training_labels),
         )
 
+    def landmark_problem(self, method: str) -> LandmarkProblem:
+        rows, labels = self.training_rows(method), self.training_labels
+        similarity = self.similarity(method).value
+        return landmark_problem(similarity, rows, labels.signs, rows, labels.weights)
+
     def classifiers(self, method: str, lams: tuple[float, ...]) -> Done[list[Classifier]]:
-        similarity, rows = self.similarity(method).value, self.training_rows(method)
+        self.similarity(method)
         everything = self.space(method).value.rows
 
         def solve() -> list[Classifier]:
-            problem = landmark_problem(similarity, rows, self.training_signs, rows)
+            problem = self.landmark_problem(method)
             return [
                 Classifier(
                     lam,
@@ -162,6 +205,35 @@ class Stages:
     def classifier(self, method: str, lam: float) -> Done[Classifier]:
         done = self.classifiers(method, (lam,))
         return Done(done.value[0], done.seconds, done.notes)
+
+    def predictions(self, method: str, lams: tuple[float, ...]) -> Done[list[Prediction]]:
+        """Its time and notes include those of the similarities."""
+        sides, labels = self.sides(), self.training_labels
+        similarities = [
+            side.similarity(method) for side in (sides if method == LEARNED else [self])
+        ]
+        paths = [side.classifiers(method, lams) for side in sides]
+        notes = [note for done in similarities if method != LEARNED for note in done.notes]
+        for side, path in zip(sides, paths, strict=True):
+            own = side.similarity(method).notes if method == LEARNED else ()
+            notes += side.about_class([*own, *path.notes])
+        return Done(
+            [
+                Prediction(list(solved), labels.decide([each.scores for each in solved]))
+                for solved in zip(*(path.value for path in paths), strict=True)
+            ],
+            sum(done.seconds for done in similarities) + sum(path.seconds for path in paths),
+            tuple(notes),
+        )
+
+    def prediction(self, method: str, lam: float) -> Done[Prediction]:
+        done = self.predictions(method, (lam,))
+        return Done(done.value[0], done.seconds, done.notes)
+
+    def about_class(self, notes: Iterable[str]) -> list[str]:
+        labels = self.split.labels
+        subject = f"Class {labels.pair[1]!r} against the rest: " if labels.are_many else ""
+        return [subject + note for note in notes]
 
     def scores(self, method: str, alpha: Floats, rows: Floats) -> Floats:
         """What LandmarkClassifier.decision_function gives for these embedded rows."""
@@ -185,9 +257,9 @@ def fit_mapping(method: str, settings: Settings, X: Floats) -> Any:
     return configured(KernelEmbedding, settings).set_params(random_state=settings.seed).fit(X)
 
 
-def _refuse_slow_cvxpy(n_rows: int, width: int) -> None:
-    if n_rows * width**2 > MAX_CVXPY_COEFFICIENTS:
-        most = int(np.sqrt(MAX_CVXPY_COEFFICIENTS / n_rows)) - 1
+def _refuse_slow_cvxpy(n_rows: int, width: int, n_matrices: int) -> None:
+    if n_matrices * n_rows * width**2 > MAX_CVXPY_COEFFICIENTS:
+        most = max(1, int(np.sqrt(MAX_CVXPY_COEFFICIENTS / n_rows / n_matrices)) - 1)
         raise DataError(
             f"cvxpy would take minutes for {n_rows:,} rows and a {width} × {width} matrix. "
             f'Keep at most {most} components, or use the solver "auto", which finds the same A.'

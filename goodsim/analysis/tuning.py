@@ -76,7 +76,7 @@ def landscape(
 ) -> Landscape:
     """With no names, the user's own settings. `report` hears the share of the work that is done."""
     here = tuple(position_on_grid(name, getattr(stages.settings, name)) for name in names)
-    stages = stages.changed(solver="auto", **dict.fromkeys(names, 1.0))
+    stages = stages.overall().changed(solver="auto", **dict.fromkeys(names, 1.0))
     grids = {name: GRIDS[name] for name in names}
     sigmas = grids.pop("sigma", (stages.settings.sigma,))
     tables = []

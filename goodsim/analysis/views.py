@@ -29,6 +29,7 @@ class DecisionView:
     is_reasonable: Bools
     is_landmark: Bools
     is_mistake: Bools
+    row_numbers: Ints  # in the whole table, of which these rows may be a sample
 
 
 def decision_view(stages: Stages, method: str, classifier: Classifier) -> DecisionView:
@@ -54,6 +55,7 @@ def decision_view(stages: Stages, method: str, classifier: Classifier) -> Decisi
         is_reasonable=among(reasonable_rows(stages)),
         is_landmark=among(split.train[classifier.alpha != 0]),
         is_mistake=~split.is_right(scores),
+        row_numbers=stages.dataset._row_numbers,
     )
 
 
@@ -148,9 +150,10 @@ def landmark_view(stages: Stages, classifiers: dict[str, Classifier]) -> Landmar
     head = pd.DataFrame(chosen, columns=["similarity", "row", "weight α"])
     rows = head["row"].to_numpy(dtype=int)
     originals = (part.iloc[rows].reset_index(drop=True) for part in (dataset.y, dataset.X))
+    head["row"] = dataset._row_numbers[rows]
     return LandmarkView(
         stages.settings.lam,
-        train,
+        dataset._row_numbers[train],
         stages.split.signs[train],
         {method: classifier.alpha for method, classifier in classifiers.items()},
         pd.concat([head, *originals], axis=1),

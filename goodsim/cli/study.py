@@ -1,5 +1,6 @@
 """`goodsim study`."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,7 @@ from goodsim.analysis.study.conduct import Study, run_study
 from goodsim.analysis.study.options import Options
 from goodsim.cli.failures import failures_explained
 from goodsim.datasets.catalog import CATALOG
+from goodsim.errors import collect_notes
 
 DEFAULTS = Options()
 INTERRUPTED = 130
@@ -24,9 +26,12 @@ def study(
         list[str] | None,
         typer.Option(
             metavar="NAMES",
-            help=f"With commas between, of {', '.join(CATALOG)}.",
+            help=f"Files, or, with commas between, any of {', '.join(CATALOG)}.",
             show_default=",".join(DEFAULTS.datasets),
         ),
+    ] = None,
+    label: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The files' label. Guessed if not given.")
     ] = None,
     splits: Annotated[int, typer.Option(help="Random 70/30 splits of each.")] = DEFAULTS.splits,
     seed: Annotated[int, typer.Option(help="Draws the splits.")] = DEFAULTS.seed,
@@ -55,18 +60,21 @@ def study(
     errors = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     try:
         with failures_explained(out):
-            if context.args and not datasets:
+            if not datasets and (
+                strays := [arg for arg in context.args if not Path(arg).is_file()]
+            ):
                 raise ValueError(
-                    f"{context.args[0]!r} belongs to no option. Name datasets after --datasets."
+                    f"{strays[0]!r} is no file, and belongs to no option. Name datasets after "
+                    "--datasets."
                 )
             if jobs == 0:
                 raise ValueError("--jobs must be at least 1, or -1 for every core.")
-            names = (
-                " ".join([*(datasets or DEFAULTS.datasets), *context.args])
-                .lower()
-                .replace(",", " ")
-            )
-            options = Options(tuple(dict.fromkeys(names.split())), splits, seed, scaling, protocol)
+            names = _names([*(datasets or ()), *context.args] or DEFAULTS.datasets)
+            options = Options(names, splits, seed, scaling, protocol, label)
+            with collect_notes() as notes:
+                options.jobs()
+            for note in notes:
+                errors.print(f"Note: {note}")
             with _SplitProgress(errors) as progress:
                 result = run_study(
                     options, out=out, n_jobs=jobs, scheduler=scheduler, report=progress.report
@@ -81,6 +89,16 @@ def study(
         if out
         else "To keep the results, add --out DIR."
     )
+
+
+def _names(arguments: Iterable[str]) -> tuple[str, ...]:
+    """A file's path may itself have commas, spaces and capitals."""
+    names = []
+    for argument in arguments:
+        for part in [argument] if Path(argument).is_file() else argument.split(","):
+            words = [part] if Path(part).is_file() else part.split()
+            names += [word.lower() if word.lower() in CATALOG else word for word in words]
+    return tuple(dict.fromkeys(names))
 
 
 class _SplitProgress(Progress):

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.datasets import load_digits, load_iris, load_wine
 
 from goodsim import rules
 from goodsim.datasets import generated
@@ -19,9 +20,10 @@ class Entry:
     title: str
     about: str
     start: Mapping[str, Any] = field(default_factory=dict)
-    generate: Callable[..., generated.Points] | None = None  # None for a table in data/
+    generate: Callable[..., generated.Points] | None = None  # None for a table
     options: Mapping[str, Any] = field(default_factory=dict)
     classes: tuple[str, str] = ("class 0", "class 1")
+    load: Callable[..., Any] | None = None  # scikit-learn's, for a table that is not in data/
 
 
 CATALOG = {
@@ -83,6 +85,23 @@ CATALOG = {
         "Sonar echoes from mines (M) and rocks (R), from Gorman and Sejnowski.",
         {"sigma": 0.5, "beta": 0.1},
     ),
+    "iris": Entry(
+        "Iris",
+        "Three species of iris, measured by Edgar Anderson and published by R. A. Fisher.",
+        {"positive_class": "versicolor"},
+        load=load_iris,
+    ),
+    "wine": Entry(
+        "Wine",
+        "The chemistry of wines from three Italian cultivars, from Forina and colleagues.",
+        load=load_wine,
+    ),
+    "digits": Entry(
+        "Digits",
+        "Handwritten digits of 8 × 8 pixels, from Alpaydin and Kaynak.",
+        {"sigma": 0.5, "n_components": 64, "beta": 0.1},
+        load=load_digits,
+    ),
 }
 
 PAPER_SETS = ("breast", "ionosphere", "rings", "pima")
@@ -105,9 +124,10 @@ def load_dataset(
 ) -> Dataset:
     """A dataset that comes with goodsim. Nothing is downloaded.
 
-    The tables are "breast", "ionosphere", "pima" and "sonar". The generated sets are "moons",
-    "rings", "xor", "spirals" and "blobs": they take a `size` in rows, `noise` and a `seed`, and
-    "blobs" takes `balance`, the share of its second class.
+    The tables are "breast", "ionosphere", "pima" and "sonar", and, with more than two classes,
+    "iris", "wine" and "digits". The generated sets are "moons", "rings", "xor", "spirals" and
+    "blobs": they take a `size` in rows, `noise` and a `seed`, and "blobs" takes `balance`, the
+    share of its second class.
     """
     key = str(name).lower()
     if key not in CATALOG:
@@ -122,7 +142,10 @@ def load_dataset(
             _OPTION_RULES[option].check(option, value)
             options[option] = value
 
-    if entry.generate is None:
+    if entry.load is not None:
+        table = entry.load(as_frame=True)
+        X, y = table.data, pd.Series(table.target_names[table.target], name="class")
+    elif entry.generate is None:
         table = pd.read_csv(DATA / f"{key}.csv")
         X, y = table.iloc[:, :-1], table.iloc[:, -1]
     else:

@@ -1,12 +1,15 @@
 """A table with its labels."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from goodsim.errors import DataError
+from goodsim.rules import whole_number
+from goodsim.solvers.sampling import stratified_order
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -21,7 +24,9 @@ class Dataset:
     notes: tuple[str, ...] = field(default=(), kw_only=True)
     name: str = field(default="Your data", kw_only=True)
     # Settings at which a bundled set is learned well, where they differ from the defaults.
-    _start: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
+    _start: Mapping[str, Any] | None = field(default=None, kw_only=True)
+    # A sample's rows, as positions in the whole table.
+    _sampled: np.ndarray | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         X = self.X
@@ -35,6 +40,26 @@ class Dataset:
             raise DataError(f"X has {len(X)} rows and y has {len(y)} labels. Give one for each.")
         object.__setattr__(self, "X", X)
         object.__setattr__(self, "y", y)
+
+    def sample(self, size: int) -> "Dataset":
+        """At most this many rows, in order, with the classes' shares kept. Always the same ones."""
+        whole_number(1).check("size", size)
+        if len(self.X) <= size:
+            return self
+        codes, _ = pd.factorize(self.y, sort=True)
+        rows = np.sort(stratified_order(codes, np.random.RandomState(0))[:size])
+        note = f"This is a stratified sample: {size:,} of {len(self.X):,} rows."
+        return replace(
+            self,
+            X=self.X.iloc[rows],
+            y=self.y.iloc[rows],
+            notes=(*self.notes, note),
+            _sampled=self._row_numbers[rows],
+        )
+
+    @property
+    def _row_numbers(self) -> np.ndarray:
+        return np.arange(len(self.X)) if self._sampled is None else self._sampled
 
     def __repr__(self) -> str:
         counts = ", ".join(f"{label}: {size}" for label, size in self.y.value_counts().items())

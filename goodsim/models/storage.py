@@ -35,7 +35,12 @@ def save_model(model: SLLC | SLLCCV, path: str | os.PathLike[str]) -> None:
     if not isinstance(model, SLLC | SLLCCV):
         raise TypeError(f"save_model takes a fitted SLLC or SLLCCV, not a {type(model).__name__}.")
     check_is_fitted(model)
-    header, arrays = _describe(model.best_estimator_ if isinstance(model, SLLCCV) else model)
+    fitted = model.best_estimator_ if isinstance(model, SLLCCV) else model
+    write_atomically(Path(path), model_bytes(fitted))
+
+
+def model_bytes(model: SLLC) -> bytes:
+    header, arrays = _describe(model)
     try:
         text = json.dumps(header, indent=1, default=np.generic.item, allow_nan=False)
     except TypeError:
@@ -51,7 +56,7 @@ def save_model(model: SLLC | SLLCCV, path: str | os.PathLike[str]) -> None:
             archive.writestr(
                 zipfile.ZipInfo(f"{name}.npy"), stored.getvalue(), zipfile.ZIP_DEFLATED
             )
-    write_atomically(Path(path), content.getvalue())
+    return content.getvalue()
 
 
 def _describe(model: SLLC) -> tuple[dict[str, Any], Arrays]:

@@ -73,7 +73,7 @@ def decision_panel(
             return trace | {"hoverinfo": "skip"}
         details = "row %{customdata[0]:d}<br>decision value %{customdata[1]:.3g}<extra></extra>"
         return trace | {
-            "customdata": np.column_stack([np.flatnonzero(rows), view.scores[rows]]),
+            "customdata": np.column_stack([view.row_numbers[rows], view.scores[rows]]),
             "hovertemplate": f"{hover}<br>{details}",
         }
 

@@ -50,7 +50,7 @@ def compare() -> None:
                 widgets.chart(plot.comparison(result), readings.accuracies(result), key)
             widgets.table(_scores(result), table, "scores")
     except DataError as error:
-        verdict.error(widgets.without_markdown(str(error)))
+        widgets.failure(error, verdict)
         return
     widgets.paragraph(result.verdict, "verdict", verdict)
     widgets.warnings(result.notes, notes)
@@ -97,6 +97,7 @@ def _scores(result: Comparison) -> pd.DataFrame:
             "method": score.name,
             "accuracy": percent(score.accuracy.value),
             "95 % interval": score.accuracy.interval.removesuffix(" %"),
+            "balanced": percent(score.balanced_accuracy),
             "rows kept": "–" if score.size is None else score.size,
             "settings": _chosen(score),
             "fit time": f"{1000 * score.seconds:,.0f} ms",
@@ -134,6 +135,13 @@ def _tests(result: Comparison) -> None:
 
 
 def _side_by_side(result: Comparison) -> None:
+    if result.scores[0].truth.are_many:
+        widgets.paragraph(
+            f"The accuracies are over all classes. The next four charts are about the class "
+            f"{result.classes[1]!r} against the rest; the sidebar picks another.",
+            "rivals",
+        )
+
     def draw(view: str, reading: str, wide: bool = False) -> None:
         widgets.chart(plot.comparison(result, view=view), reading, f"compared-{view}", wide=wide)
 

@@ -36,7 +36,7 @@ def draw_run() -> tuple[Stages, Any] | None:
             result = run_stages(stages)
     except DataError as error:
         sidebar({})
-        st.error(widgets.without_markdown(str(error)))
+        widgets.failure(error)
         return None
     sidebar(result.idle_sliders)
     _headline(result)
@@ -67,11 +67,7 @@ def _headline(result: Run) -> None:
             else f"by {count(result.n_components, 'component')}",
         ),
     ]
-    cards = "".join(
-        f"<div><dt>{name}</dt><dd><b>{value}</b><small>{detail}</small></dd></div>"
-        for name, value, detail in figures
-    )
-    st.html(f'<dl class="gs-figures">{cards}</dl>')
+    widgets.figures(figures)
 
 
 def _views(result: Run) -> None:
@@ -97,18 +93,7 @@ def _views(result: Run) -> None:
             f"The {count(len(result.landmarks.table), 'landmark')}, as rows of the table, "
             "counted from 0. Scroll for more."
         )
-        widgets.table(_as_text(result.landmarks.table), kind="landmarks")
-
-
-def _as_text(table: pd.DataFrame) -> pd.DataFrame:
-    cells = [list(map(_cell, row)) for row in table.to_numpy(object)]
-    return pd.DataFrame(cells, columns=table.columns, dtype=object)
-
-
-def _cell(value: object) -> str:
-    if pd.isna(value):
-        return "missing"
-    return f"{value:.5g}" if isinstance(value, float) else str(value)
+        widgets.rows(result.landmarks.table, kind="landmarks")
 
 
 def _margin_shares(result: Run) -> pd.DataFrame:

@@ -9,11 +9,13 @@ import streamlit as st
 from goodsim.analysis.glossary import TERMS
 from goodsim.errors import DataError
 from goodsim.ui.pins import pin_controls
-from goodsim.ui.widgets import LAST_USED, markup, without_markdown
+from goodsim.ui.widgets import LAST_USED, failure, markup
 
 PAGES = {
     "Explore": "app.py",
-    **{name: f"pages/{name}.py" for name in ("Compare", "Tune", "Theory", "Study")},
+    **{
+        name: f"pages/{name}.py" for name in ("Data", "Compare", "Tune", "Theory", "Study", "Model")
+    },
 }
 STYLE = Path(__file__).with_name("style.css")
 ICON = Path(__file__).with_name("icon.svg")
@@ -43,4 +45,4 @@ def explained_failures() -> Iterator[None]:
     try:
         yield
     except DataError as error:
-        st.error(without_markdown(str(error)))
+        failure(error)

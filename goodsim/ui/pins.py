@@ -10,7 +10,7 @@ from goodsim.analysis.contenders import contender
 from goodsim.analysis.knobs import KNOBS
 from goodsim.analysis.methods import LEARNED, LINEAR
 from goodsim.analysis.runs import run_stages
-from goodsim.datasets.catalog import CATALOG
+from goodsim.analysis.sources import Choice
 from goodsim.errors import DataError
 from goodsim.files import as_csv
 from goodsim.text import number, percent
@@ -25,6 +25,8 @@ HEADINGS = {
     "seed": "seed of the split",
     "n_components": "components",
     "max_norm": "limit on ‖A‖",
+    "class_weight": "class weights",
+    "positive_class": "positive class",
     "tie_lam": "λ tied on Compare",
     "tune_all": "tuned on Compare",
     "lmnn_n_neighbors": "LMNN's neighbours",
@@ -36,13 +38,13 @@ HEADINGS = {
 @dataclass(frozen=True)
 class Pin:
     number: int
-    choice: state.Choice
+    choice: Choice
     results: dict[str, float]
 
     @property
     def inputs(self) -> dict[str, Any]:
-        options = {f"data_{name}": value for name, value in self.choice.options.items()}
-        return {"dataset": self.choice.dataset, **options, **asdict(self.choice.settings)}
+        options = {f"data_{name}": value for name, value in self.choice.source.options.items()}
+        return {"dataset": self.choice.source.title, **options, **asdict(self.choice.settings)}
 
 
 def _pins() -> list[Pin]:
@@ -119,7 +121,7 @@ def differences(pins: list[Pin]) -> pd.DataFrame:
     differing = [name for name in names if len({each[name] for each in inputs if name in each}) > 1]
     columns = {
         f"pin {pin.number}": {
-            "dataset": CATALOG[pin.choice.dataset].title,
+            "dataset": pin.choice.source.title,
             "test accuracy": percent(pin.results["test_accuracy"]),
             "test loss ε̂": number(pin.results["test_epsilon"]),
             "landmarks": str(pin.results["landmarks"]),

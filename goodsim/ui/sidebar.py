@@ -9,13 +9,14 @@ import streamlit as st
 from goodsim import rules
 from goodsim.analysis.knobs import KNOBS, Knob
 from goodsim.analysis.runs import run_stages
+from goodsim.analysis.sources import MAX_ROWS
+from goodsim.analysis.split import labels_of
 from goodsim.datasets.catalog import CATALOG
 from goodsim.errors import DataError
 from goodsim.text import number
 from goodsim.ui import state
 from goodsim.ui.widgets import bound, markup, paragraph, setting, warnings
 
-MAX_ROWS = 1500
 COMPONENTS = (None, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 64, 96, 128, 192, 256)
 
 
@@ -45,17 +46,34 @@ def sidebar_with_notes() -> None:
 
 def _dataset_and_seed() -> None:
     left, right = st.columns(2, gap="xxsmall")
+    titles = {key: f"Yours: {source.title}" for key, source in state.own_sources().items()}
+    titles |= {key: entry.title for key, entry in CATALOG.items()}
     left.selectbox(
         "Dataset",
-        list(CATALOG),
-        format_func=lambda name: CATALOG[name].title,
-        **bound("dataset", state.current().dataset, state.choose_dataset),
+        list(titles),
+        format_func=titles.__getitem__,
+        **bound("dataset", state.current().source.key, state.choose_dataset),
     )
     right.number_input(
         "Seed of the split",
         min_value=0,
         max_value=2**32 - 1,
         **setting("seed"),
+    )
+    source = state.current().source
+    if source.dataset is not source.whole:
+        paragraph(f"{source.dataset.notes[-1]} The Model page fits them all.", "idle")
+    if source.dataset.y.nunique() > 2:
+        class_picker("Class shown, against the rest")
+
+
+def class_picker(label: str) -> None:
+    labels = labels_of(state.current().source.dataset)
+    chosen = state.current().settings.positive_class or str(labels.pair[1])
+    st.selectbox(
+        label,
+        [str(name) for name in labels.names],
+        **bound("positive_class", chosen, lambda name: state.change_settings(positive_class=name)),
     )
 
 
@@ -74,13 +92,23 @@ def _slider(name: str, knob: Knob, idle: str) -> None:
 
 
 def _option(name: str) -> dict[str, Any]:
-    value = state.current().options[name]
+    value = state.current().source.options[name]
     return bound(f"data-{name}", value, lambda new: state.change_options(**{name: new}))
 
 
 def _data_options() -> None:
-    choice = state.current()
-    paragraph(CATALOG[choice.dataset].about)
+    choice = state.current().source
+    paragraph(choice.about)
+    st.toggle(
+        "Weigh classes equally",
+        help="Each class then counts the same in every loss, whatever its size, and settings are "
+        "chosen by balanced accuracy.",
+        **bound(
+            "class_weight",
+            state.current().settings.class_weight is not None,
+            lambda on: state.change_settings(class_weight="balanced" if on else None),
+        ),
+    )
     if not choice.options:
         return
     st.slider("Rows", 20, MAX_ROWS, step=20, **_option("size"))

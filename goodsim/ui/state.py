@@ -1,58 +1,61 @@
 """One visitor's choice of dataset and settings, which outlives any page's widgets."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from goodsim.analysis.cache import WorkCache
 from goodsim.analysis.settings import Settings
+from goodsim.analysis.sources import Bundled, Choice, Source
 from goodsim.analysis.stages import Stages
-from goodsim.datasets.catalog import CATALOG, load_dataset
-from goodsim.datasets.dataset import Dataset
+from goodsim.datasets.catalog import CATALOG
 from goodsim.solvers.threads import one_thread
 
 FIRST_DATASET = "moons"
 
 
-@dataclass(frozen=True)
-class Choice:
-    dataset: str
-    settings: Settings
-    options: dict[str, Any] = field(default_factory=dict)  # of a generated set
-
-
-def opening_choice(dataset: str) -> Choice:
-    entry = CATALOG[dataset]
-    return Choice(dataset, Settings(**entry.start), dict(entry.options))
-
-
 def current() -> Choice:
     if "choice" not in st.session_state:
-        st.session_state["choice"] = opening_choice(FIRST_DATASET)
+        restore(Choice.opening(Bundled.named(FIRST_DATASET)))
     return st.session_state["choice"]
-
-
-def choose_dataset(name: str) -> None:
-    seed = current().settings.seed
-    st.session_state["choice"] = opening_choice(name)
-    change_settings(seed=seed)
-
-
-def change_settings(**changes: Any) -> None:
-    st.session_state["choice"] = replace(current(), settings=current().settings.replace(**changes))
-
-
-def change_options(**changes: Any) -> None:
-    st.session_state["choice"] = replace(current(), options=current().options | changes)
 
 
 def restore(choice: Choice) -> None:
     st.session_state["choice"] = choice
+    if not isinstance(choice.source, Bundled):
+        own_sources()[choice.source.key] = choice.source
+
+
+def own_sources() -> dict[str, Source]:
+    """The visitor's latest table of each kind, which stays on offer beside the bundled ones."""
+    return st.session_state.setdefault("own sources", {})
+
+
+def choose_dataset(key: str) -> None:
+    if key in CATALOG:
+        source = Bundled.named(key)
+        restore(Choice(source, source.opening.replace(seed=current().settings.seed)))
+    else:  # with the seed on whose training rows its opening settings were tuned
+        restore(Choice.opening(own_sources()[key]))
+
+
+def change_settings(**changes: Any) -> None:
+    restore(replace(current(), settings=current().settings.replace(**changes)))
+
+
+def use_settings(settings: Settings) -> None:
+    restore(replace(current(), settings=settings))
+
+
+def change_options(**changes: Any) -> None:
+    source = current().source
+    restore(replace(current(), source=Bundled(source.key, {**source.options, **changes})))
 
 
 def reset() -> None:
-    st.session_state["choice"] = opening_choice(current().dataset)
+    source = current().source
+    restore(Choice.opening(Bundled.named(source.key) if source.key in CATALOG else source))
 
 
 @st.cache_resource(show_spinner=False)
@@ -61,11 +64,6 @@ def shared_cache() -> WorkCache:
     return WorkCache()
 
 
-@st.cache_resource(show_spinner=False, max_entries=64)
-def _dataset(name: str, options: dict[str, Any]) -> Dataset:
-    return load_dataset(name, **options)
-
-
 def current_stages() -> Stages:
     choice = current()
-    return Stages(_dataset(choice.dataset, choice.options), choice.settings, shared_cache())
+    return Stages(choice.source.dataset, choice.settings, shared_cache())

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 import streamlit as st
 
+from goodsim.analysis.sources import Bundled
 from goodsim.analysis.study import readings, summary
 from goodsim.analysis.study.folder import StudyFolder, runs_table
 from goodsim.analysis.study.options import Options
@@ -102,19 +103,17 @@ def _start(protocol: str, source: str, splits: int) -> None:
         options = Options(splits=splits, seed=seed, protocol=protocol)
         fresh = FreshRun(f"The same as: {options.command}", options.jobs(), with_paper=True)
     else:
-        stages, choice = state.current_stages(), state.current()
+        stages, data = state.current_stages(), state.current().source
+        is_bundled = isinstance(data, Bundled)
+        # An upload may be named like one of the paper's sets.
+        name = data.key if is_bundled else f"Yours: {data.title}"
         settings = stages.settings.replace(seed=seed)
-        jobs = [
-            Job(choice.dataset, stages.dataset, settings, protocol, index)
-            for index in range(splits)
-        ]
+        jobs = [Job(name, stages.dataset, settings, protocol, index) for index in range(splits)]
         label = (
             f"With seed {seed}, and the σ, embedding and LMNN options that were set at the start."
         )
         # The paper's Rings is comparable only with ours as it opens.
-        fresh = FreshRun(
-            label, jobs, with_paper=choice.options == state.opening_choice(choice.dataset).options
-        )
+        fresh = FreshRun(label, jobs, with_paper=is_bundled and data == Bundled.named(data.key))
     st.session_state["fresh run"] = fresh
 
 
@@ -150,6 +149,6 @@ def _fresh(fresh: FreshRun) -> None:
 
 def _tables(tables: list[Table]) -> None:
     for position, table in enumerate(tables):
-        st.html(f'<h2 class="gs-heading">{widgets.markup(table.title)}</h2>')
+        widgets.heading(table.title)
         widgets.table(table.cells, kind=f"study-{position}")
         widgets.paragraph(table.caption)

@@ -41,9 +41,12 @@ def theory() -> None:
     st.segmented_control(
         "Section", list(sections), required=True, label_visibility="collapsed", **section
     )
+    if state.current().settings.class_weight:
+        widgets.warnings(["The theory knows no class weights, so this page leaves them out."])
     with explained_failures():
+        stages = state.current_stages().changed(solver="auto", class_weight=None)
         # The last section runs cvxpy on request; no other waits for it.
-        sections[st.session_state["section"]](state.current_stages().changed(solver="auto"))
+        sections[st.session_state["section"]](stages)
 
 
 def _statement(formula: str, meaning: str) -> None:
@@ -68,11 +71,17 @@ def _goodness(stages: Stages) -> None:
                 draw.loss_curve(curve, symbol), readings.loss_curve(curve, symbol), f"loss-{key}"
             )
     picker, chart = st.columns([1, 5], gap="medium")
-    last = len(stages.split.X) - 1
+    last = int(stages.dataset._row_numbers[-1])
     row = picker.number_input(
-        "Pick a row", 0, last, **widgets.remembered("row", 0, lambda row: min(row, last))
+        "Pick a row",
+        0,
+        last,
+        help="In a sample, the next row that is in it."
+        if stages.dataset._sampled is not None
+        else None,
+        **widgets.remembered("row", 0, lambda row: min(row, last)),
     )
-    votes = goodness.votes_for(stages, row)
+    votes = goodness.votes_for(stages, int(stages.dataset._row_numbers.searchsorted(row)))
     with chart:
         classes = stages.split.classes
         widgets.chart(draw.votes(votes, classes), readings.votes(votes, classes), "votes")

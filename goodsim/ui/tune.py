@@ -18,7 +18,7 @@ SHADING = {
     "accuracy": "Blue is more accurate.",
     "epsilon": "Blue is a lower loss.",
     "norm": "Blue is a larger A.",
-    "size": "K_A has rank one, so it keeps one landmark (blue) until λ leaves it none.",
+    "size": "Each A has rank one, so it keeps one landmark (blue) until λ leaves it none.",
 }
 
 
@@ -30,6 +30,8 @@ def tune() -> None:
     )
     sidebar_with_notes()
     stages = state.current_stages()
+    if stages.settings.class_weight:
+        widgets.paragraph("Classes weigh equally, so every accuracy here is the balanced one.")
     left, right = st.columns([3, 2], gap="medium")
     with explained_failures():
         with left:

@@ -14,6 +14,7 @@ from goodsim.plot._theme import typeset
 from goodsim.ui import state
 
 LAST_USED = "last used widget"
+SHOWN_ROWS, SHOWN_COLUMNS, LONGEST_CELL = 100, 70, 80
 CHART_CONFIG = {
     "displaylogo": False,
     "modeBarButtons": [["toImage", "resetScale2d"]],
@@ -100,3 +101,43 @@ def table(frame: pd.DataFrame, place: Any = st, kind: str = "") -> None:
     head = row(frame.columns, "th")
     rows = f"<thead>{head}</thead><tbody>{body}</tbody>"
     place.html(f'<div class="gs-table {kind}"><table>{typeset(rows)}</table></div>')
+
+
+def rows(frame: pd.DataFrame, kind: str) -> None:
+    """The top left corner of a table of values."""
+
+    def shown(value: object) -> str:
+        if pd.isna(value):
+            return "missing"
+        return f"{value:.6g}" if isinstance(value, float) else str(value)[:LONGEST_CELL]
+
+    corner = frame.iloc[:SHOWN_ROWS, :SHOWN_COLUMNS]
+    cells = [list(map(shown, row)) for row in corner.to_numpy(object)]
+    table(pd.DataFrame(cells, columns=corner.columns, dtype=object), kind=kind)
+    if corner.shape != frame.shape:
+        paragraph(
+            f"Shown: {len(corner):,} of {len(frame):,} rows, and {corner.shape[1]:,} of "
+            f"{frame.shape[1]:,} columns."
+        )
+
+
+def figures(cards: Iterable[tuple[str, str, str]]) -> None:
+    """Headline numbers, each with its name above and a detail below."""
+    cells = (map(html.escape, card) for card in cards)
+    shown = "".join(
+        "<div><dt>{}</dt><dd><b>{}</b><small>{}</small></dd></div>".format(*card) for card in cells
+    )
+    st.html(f'<dl class="gs-figures">{shown}</dl>')
+
+
+def bullets(lines: Iterable[str]) -> None:
+    st.html(f'<ul class="gs-bullets">{"".join(f"<li>{markup(line)}</li>" for line in lines)}</ul>')
+
+
+def heading(words: str) -> None:
+    st.html(f'<h2 class="gs-heading">{markup(words)}</h2>')
+
+
+def failure(error: Exception, place: Any = st) -> None:
+    """Streamlit's own alerts would turn an address or an emoji's code in a user's text into one."""
+    place.html(f'<p class="gs-failure" role="alert">{markup(str(error))}</p>')

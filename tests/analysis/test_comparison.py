@@ -20,6 +20,7 @@ from goodsim import (
     run,
 )
 from goodsim.analysis.folds import Fold
+from goodsim.analysis.labels import Labels
 from goodsim.analysis.scores import Score
 from goodsim.analysis.selection import LAMS, choose_lam
 from goodsim.analysis.statistics import Accuracy, holm, mcnemar
@@ -62,13 +63,14 @@ def test_every_row_is_what_the_estimators_give():
 @pytest.mark.filterwarnings("ignore:α = 0")
 def test_lam_is_the_largest_of_a_grid_searchs_best():
     X, signs = blobs(80, 5)
+    labels = Labels((signs > 0).astype(int), (-1, 1), 1)
     folds = StratifiedKFold(5, shuffle=True, random_state=2)
     search = GridSearchCV(LandmarkClassifier(LMNN()), {"lam": LAMS[::-1]}, cv=folds).fit(X, signs)
     assert (
         choose_lam(
             "LMNN",
             Settings(),
-            [Fold(X[a], signs[a], X[b], signs[b]) for a, b in folds.split(X, signs)],
+            [Fold(X[a], labels.take(a), X[b], labels.take(b)) for a, b in folds.split(X, signs)],
         )
         == search.best_params_["lam"]
     )
@@ -121,7 +123,9 @@ def test_holm_by_hand():
 
 def test_verdict_needs_the_corrected_p_value():
     def score(method, classifier, wrong):
-        return Score(method, classifier, np.arange(40) >= wrong, 1, 0.0)
+        return Score(
+            method, classifier, np.arange(40) >= wrong, Labels(np.ones(40, int), (0, 1), 1), 1, 0.0
+        )
 
     tests = paired_tests(
         [

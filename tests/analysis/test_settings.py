@@ -45,7 +45,7 @@ def test_refusals(text, words):
 def test_defaults_are_the_estimators():
     own = SLLC().get_params() | {f"lmnn_{k}": v for k, v in LMNN().get_params().items()}
     for name, value in dataclasses.asdict(Settings()).items():
-        assert name in ("seed", "tie_lam", "tune_all") or own[name] == value
+        assert name in ("seed", "positive_class", "tie_lam", "tune_all") or own[name] == value
 
 
 @pytest.mark.parametrize("name", KNOBS)

@@ -37,7 +37,7 @@ def test_cells_are_what_sllc_gives_on_the_same_folds(names, changes):
     for _ in range(8):
         cell = tuple(random.randint(len(GRIDS[name])) for name in names)
         settings = stages.settings.replace(**result.values_at(cell))
-        fit, held = fold_positions(y, 3)[2]
+        fit, held = fold_positions(stages.training_labels, 3)[2]
         model = configured(SLLC, settings).set_params(random_state=3).fit(X[fit], y[fit])
         learned = model.estimators_[0].similarity_
         margins = learned.margins(model.embedding_.transform(X[held]), y[held]) / settings.gamma
@@ -58,15 +58,17 @@ def test_the_neighbour_shortcut_equals_the_estimator(tau):
     stages = Stages(load_dataset("pima"), Settings(tau=tau))
     for fold in embedded_folds(stages, "K_A"):
         model = SimilarityNeighborsClassifier(new_similarity("K_A", stages.settings))
-        expected = model.fit(fold.rows, fold.signs).score(fold.held_rows, fold.held_signs)
+        expected = model.fit(fold.rows, fold.labels.signs).score(
+            fold.held_rows, fold.held_labels.signs
+        )
         assert sweep(fold, stages.settings)["neighbors"].item() == expected
 
 
 def test_test_labels_change_nothing():
     stages = Stages(MOONS, Settings())
-    signs = stages.split.signs.copy()
-    signs[stages.split.test] *= -1
-    flipped = Stages(MOONS, Settings(), split=replace(stages.split, signs=signs))
+    labels = replace(stages.split.labels, codes=stages.split.labels.codes.copy())
+    labels.codes[stages.split.test] ^= 1
+    flipped = Stages(MOONS, Settings(), split=replace(stages.split, labels=labels))
     first, second = (landscape(each, ("sigma", "beta")) for each in (stages, flipped))
     np.testing.assert_equal(first.measures, second.measures)
 

@@ -2,6 +2,9 @@ import re
 
 
 def assert_sound(visitor, n_charts):
-    assert visitor.text("[data-testid=stException], [data-testid=stAlert], .katex-error") == ""
+    assert (
+        visitor.text("[data-testid=stException], [data-testid=stAlert], .gs-failure, .katex-error")
+        == ""
+    )
     assert visitor.page.locator(".gtitle").count() == n_charts
     assert not re.search(r"\b(nan|inf|None)\b|not be the optimum", visitor.text())

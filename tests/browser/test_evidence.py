@@ -1,5 +1,6 @@
 """The Tune, Theory and Study pages, and pins."""
 
+import io
 import re
 
 import pandas as pd
@@ -118,13 +119,8 @@ def test_pins_from_two_pages_are_listed_restored_and_downloaded(visit):
         "dataset test accuracy test loss ε̂ landmarks penalty β"
     )
 
-    def download(label):
-        with visitor.page.expect_download() as saved:
-            visitor.page.get_by_text(label).click()
-        return saved.value.path()
-
-    assert Settings.from_json(download("Download settings 2").read_bytes()).beta == 1e5
-    assert list(pd.read_csv(download("Download all"))["beta"]) == [1, 1e5]
+    assert Settings.from_json(visitor.download("Download settings 2")).beta == 1e5
+    assert list(pd.read_csv(io.BytesIO(visitor.download("Download all")))["beta"]) == [1, 1e5]
     visitor.click("Restore 1")
     assert visitor.value("beta") == "1"
     visitor.click("Remove 1")

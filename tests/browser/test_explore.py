@@ -77,7 +77,7 @@ def test_a_refusal_is_a_message_and_keeps_the_controls(visit):
     visitor.unfold("Kernel and solver")
     visitor.slide("n_components", "End")
     visitor.click("cvxpy")
-    assert "Keep at most" in visitor.text("[data-testid=stAlert]")
+    assert "Keep at most" in visitor.text(".gs-failure")
     visitor.click("Reset to defaults")
     assert set(visitor.charts()) == ALL_VIEWS
 

@@ -11,6 +11,7 @@ import pytest
 from typer.testing import CliRunner
 
 from goodsim.cli import commands
+from tests.samples import mixed_table
 
 STUDY = ["study", "--datasets", "pima,blobs", "--splits", "5", "--seed", "3"]
 FILES = ("runs.csv", "tables.md", "tables.tex")
@@ -164,10 +165,25 @@ def test_one_clear_message(arguments, words):
     result = invoke("study", *arguments)
     assert result.exit_code == 1
     assert words in result.output
-    assert len(result.output.splitlines()) == 1
+    assert len(result.output.strip().splitlines()) == 1
 
 
 def test_a_single_split_has_no_error_to_show():
     printed = invoke("study", "--datasets", "blobs", "--splits", 1, "--jobs", 1).output
     assert "Table 3" in printed
     assert "nan" not in printed
+
+
+def test_a_study_of_files_refuses_to_resume_on_changed_ones(tmp_path):
+    X, y = mixed_table(n_classes=3)
+    file = tmp_path / "My <b>, file.csv"
+    X.assign(kind=y).to_csv(file, index=False)
+    arguments = ["study", str(file), "--splits", "2", "--jobs", "1", "--out", str(tmp_path / "out")]
+    result = CliRunner().invoke(commands, arguments)
+    assert "The label is 'kind'" in result.output
+    runs = pd.read_csv(tmp_path / "out" / "runs.csv")
+    assert set(runs["dataset"]) == {file.name}
+    assert runs.query("method == 'K_A'")["accuracy"].mean() > 0.8
+    assert "Resuming: 2 of 2" in CliRunner().invoke(commands, arguments).output
+    X.assign(kind=y)[1:].to_csv(file, index=False)
+    assert "has changed since" in CliRunner().invoke(commands, arguments).output

@@ -48,7 +48,7 @@ def run_study(
                 finished.append(rows)
                 report(len(finished), len(jobs))
 
-    runs = runs_table([row for rows in finished for row in rows], options.datasets)
+    runs = runs_table([row for rows in finished for row in rows], tuple(options.tables))
     versions = tuple(sorted({rows[0]["versions"] for rows in finished}))
     provenance = [f"Command: {options.command}", *(f"Versions: {each}" for each in versions)]
     if len(versions) > 1:

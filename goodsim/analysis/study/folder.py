@@ -27,6 +27,7 @@ class StudyFolder:
     path: Path
     options: Options
     versions: tuple[str, ...]  # of each environment that has worked on it
+    contents: dict[str, str]
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -35,7 +36,7 @@ class StudyFolder:
             if stored["version"] <= FORMAT_VERSION:
                 datasets = tuple(stored["options"]["datasets"].split(","))
                 options = Options(**stored["options"] | {"datasets": datasets})
-                return cls(path, options, tuple(stored["versions"]))
+                return cls(path, options, tuple(stored["versions"]), stored.get("contents", {}))
         except (ValueError, KeyError, TypeError, AttributeError):
             raise DataError(f"{path / MANIFEST} is damaged. Choose another --out.") from None
         raise DataError(f"{path} was written by a newer goodsim. Upgrade, or choose another --out.")
@@ -47,16 +48,21 @@ class StudyFolder:
         if (path / MANIFEST).exists():
             earlier = cls.read(path)
             theirs, versions = earlier.options.as_flags(), earlier.versions
-            differing = [f"--{k} {v}" for k, v in theirs.items() if options.as_flags()[k] != v]
+            differing = [f"--{k} {v}" for k, v in theirs.items() if options.as_flags().get(k) != v]
             if differing:
                 raise DataError(
                     f"{path} holds a study with other options: {' '.join(differing)}. "
                     "Give those to resume it, or choose another --out."
                 )
+            if earlier.contents != options.contents:
+                raise DataError(
+                    f"{path} holds a study of other data: a file or its label has changed since. "
+                    "Choose another --out."
+                )
         elif any(entry for name in ("runs.csv", "splits", "tables.*") for entry in path.glob(name)):
             raise DataError(f"{path} holds results but no {MANIFEST}. Choose another --out.")
         path.mkdir(parents=True, exist_ok=True)
-        folder = cls(path, options, versions)
+        folder = cls(path, options, versions, options.contents)
         folder._write_manifest()
         return folder
 
@@ -65,7 +71,7 @@ class StudyFolder:
             "version": FORMAT_VERSION,
             "options": self.options.as_flags(),
             "versions": self.versions,
-        }
+        } | ({"contents": self.contents} if self.contents else {})
         write_atomically(self.path / MANIFEST, json.dumps(stored, indent=2) + "\n")
 
     def note_versions(self, versions: tuple[str, ...]) -> None:
@@ -93,4 +99,4 @@ class StudyFolder:
             return []
 
     def runs(self) -> pd.DataFrame:
-        return pd.read_csv(self.path / "runs.csv", float_precision="round_trip")
+        return pd.read_csv(self.path / "runs.csv", converters={"accuracy": float})

@@ -1,11 +1,18 @@
 """What defines a study. How it is spread over processes does not."""
 
+import shlex
 from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from goodsim.analysis.settings import Settings
+from goodsim.analysis.split import fingerprint, labels_of
 from goodsim.analysis.study.protocol import PAPER, PROTOCOLS, Job
-from goodsim.datasets.catalog import PAPER_SETS, load_dataset
+from goodsim.datasets.catalog import CATALOG, PAPER_SETS, load_dataset
+from goodsim.datasets.dataset import Dataset
+from goodsim.datasets.reading.reader import read_dataset
+from goodsim.errors import DataError, about, tell
 from goodsim.rules import RULES, one_of, whole_number
 
 
@@ -16,6 +23,7 @@ class Options:
     seed: int = 0
     scaling: str = "sphere"
     protocol: str = PAPER
+    label: str | None = None  # of the files among `datasets`
 
     def __post_init__(self) -> None:
         if not self.datasets:
@@ -26,21 +34,57 @@ class Options:
         one_of(*PROTOCOLS).check("--protocol", self.protocol)
 
     def as_flags(self) -> dict[str, Any]:
-        return asdict(self) | {"datasets": ",".join(self.datasets)}
+        flags = asdict(self) | {"datasets": ",".join(self.datasets)}
+        return {name: value for name, value in flags.items() if value is not None}
 
     @property
     def command(self) -> str:
-        return "goodsim study " + " ".join(f"--{k} {v}" for k, v in self.as_flags().items())
+        return "goodsim study " + " ".join(
+            f"--{k} {shlex.quote(str(v))}" for k, v in self.as_flags().items()
+        )
+
+    @cached_property
+    def tables(self) -> dict[str, Dataset]:
+        """By the name that the results give each: a file's is its own, without the folder."""
+        tables = {}
+        for given in self.datasets:
+            if given in CATALOG:
+                tables[given] = load_dataset(given)
+                continue
+            if not Path(given).exists():
+                raise DataError(
+                    f"There is no dataset named {given!r}, and no such file. Give a file's path, "
+                    f"or choose from {', '.join(CATALOG)}."
+                )
+            name = Path(given).name + " (file)" * (Path(given).name in CATALOG)
+            if name in tables:
+                raise DataError(f"Two files are named {name!r}. Rename one.")
+            try:
+                tables[name] = read_dataset(given, self.label)
+                labels_of(tables[name])
+            except DataError as error:
+                raise DataError(f"In {given}: {error}") from None
+            with about(name):
+                for note in tables[name].notes:
+                    tell(note)
+        return tables
+
+    @property
+    def contents(self) -> dict[str, str]:
+        """Each file's fingerprint, so that a study is not resumed on other data."""
+        return {
+            name: fingerprint(data) for name, data in self.tables.items() if name not in CATALOG
+        }
 
     def jobs(self) -> list[Job]:
         """The datasets take turns, so that the time left can be told from the time so far."""
-        datasets = {name: load_dataset(name) for name in self.datasets}
+        # A file gets the defaults: tuning it once would use rows that some split tests on.
         settings = {
-            name: Settings.for_dataset(dataset).replace(seed=self.seed, scaling=self.scaling)
-            for name, dataset in datasets.items()
+            name: Settings(seed=self.seed, scaling=self.scaling, **(dataset._start or {}))
+            for name, dataset in self.tables.items()
         }
         return [
-            Job(name, datasets[name], settings[name], self.protocol, index)
+            Job(name, dataset, settings[name], self.protocol, index)
             for index in range(self.splits)
-            for name in self.datasets
+            for name, dataset in self.tables.items()
         ]

@@ -40,6 +40,7 @@ GIVEN = (
     "n_components",
     "kernel",
     "scaling",
+    "class_weight",
     "lmnn_n_neighbors",
     "lmnn_push_weight",
     "lmnn_ridge",
@@ -117,7 +118,7 @@ def papers_choice(stages: Stages, method: str) -> dict[str, Stages]:
     n_rows = len(stages.split.train)
     order = np.random.RandomState([stages.settings.seed, 1]).permutation(n_rows)
     fit, held = map(np.sort, np.split(order, [n_rows * TRAINING_TENTHS // 10]))
-    if len(np.unique(stages.training_signs[fit])) < 2:
+    if len(np.unique(stages.training_labels.codes[fit])) < 2:
         raise DataError("a class has no row left to train on. Add rows of the smaller class.")
     (fold,) = shared_folds(stages, method, [(fit, held)])
     if method != LEARNED:
@@ -144,7 +145,7 @@ def _by_the_paper(stages: Stages) -> list[Row]:
 
 def _tuned(stages: Stages) -> list[Row]:
     """The same repeated folds choose ρ, λ and C. σ and LMNN's options stay as they are given."""
-    positions = fold_positions(stages.training_signs, stages.settings.seed, REPEATS)
+    positions = fold_positions(stages.training_labels, stages.settings.seed, REPEATS)
     sigma, rows = stages.settings.sigma, []
     for method in METHODS:
         folds = shared_folds(stages, method, positions)
@@ -164,7 +165,8 @@ def _method_rows(method: str, chosen: dict[str, Stages]) -> list[Row]:
             row["sigma"] = stages.settings.sigma
         if method == LEARNED:
             row |= {name: getattr(stages.settings, name) for name in ("beta", "gamma", "tau")}
-            row["rho"] = stages.similarity(method).value.rho_
+            rhos = [side.similarity(method).value.rho_ for side in stages.sides()]
+            row["rho"] = sum(rhos) / len(rhos)
         rows.append(row)
     return rows
 

@@ -59,7 +59,7 @@ def study_tables(runs: pd.DataFrame, *, with_paper: bool = True) -> list[Table]:
     )
     tests["method"] = "K_A − " + tests["method"]
     tables.append(Table("Paired differences", caption, _across(tests, _difference)))
-    noted = runs[runs["notes"].fillna("") != ""]
+    noted = runs[runs["notes"].notna() & runs["notes"].ne("")]
     if len(noted):
         first = noted.groupby(summary.CELL, sort=False)["notes"].agg(splits="count", first="first")
         caption = "These splits are counted in the means above. runs.csv has every note."

@@ -82,4 +82,5 @@ def votes_for(stages: Stages, row: int) -> Votes:
     voters = voters[np.argsort(signs[voters] != signs[row], kind="stable")]
     similarities = rows[voters] @ (rows[row] @ stages.similarity(LEARNED).value.A_)
     is_test, own = row in stages.split.test, signs[voters] == signs[row]
-    return Votes(row, is_test, signs[row], voters, own, similarities, stages.settings.gamma)
+    number = int(stages.dataset._row_numbers[row])
+    return Votes(number, is_test, signs[row], voters, own, similarities, stages.settings.gamma)

@@ -1,0 +1,106 @@
+"""How K_A's classifier fares on the test rows, class by class and column by column."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import auc, confusion_matrix, roc_curve
+
+from goodsim.analysis.methods import LEARNED
+from goodsim.analysis.stages import Stages
+from goodsim.solvers.arrays import Floats, Ints
+
+# Shuffles in all. A wide table gets fewer for each column.
+SHUFFLES, MOST_REPEATS = 200, 10
+
+
+def predicted_codes(stages: Stages) -> Ints:
+    return stages.prediction(LEARNED, stages.settings.lam).value.codes
+
+
+def confusion(stages: Stages) -> Ints:
+    """Test rows, by true class × predicted class."""
+    truth = stages.test_labels
+    predicted = predicted_codes(stages)[stages.split.test]
+    return confusion_matrix(truth.codes, predicted, labels=range(len(truth.names)))
+
+
+@dataclass(frozen=True)
+class Roc:
+    false_rates: Floats
+    true_rates: Floats
+    area: float
+    at_zero: tuple[float, float]  # the two rates of the classifier as it is
+
+
+def roc(stages: Stages) -> Roc | None:
+    """For the positive class against the rest, if the test rows have both."""
+    is_positive = stages.test_labels.signs > 0
+    if is_positive.all() or not is_positive.any():
+        return None
+    scores = stages.classifier(LEARNED, stages.settings.lam).value.scores[stages.split.test]
+    false_rates, true_rates, _ = roc_curve(is_positive, scores)
+    at_zero = float((scores[~is_positive] > 0).mean()), float((scores[is_positive] > 0).mean())
+    return Roc(false_rates, true_rates, float(auc(false_rates, true_rates)), at_zero)
+
+
+@dataclass(frozen=True)
+class Importance:
+    columns: list[str]  # the most important first
+    drops: Floats  # in test accuracy, over columns × shuffles
+
+
+def importance(stages: Stages) -> Importance:
+    """A category is shuffled whole. Accuracy is balanced if the classes are."""
+    stages = stages.overall()
+    split, truth, training = stages.split, stages.test_labels, stages.training_labels
+    mapping, X = stages.space(LEARNED).value.mapping, split.X[split.test]
+    together = stages.prediction(LEARNED, stages.settings.lam).value
+    sides = list(zip(stages.sides(), together.sides, strict=True))
+
+    def accuracy(rows: Floats) -> float:
+        embedded = mapping.transform(rows)
+        scores = [side.scores(LEARNED, solved.alpha, embedded) for side, solved in sides]
+        return float(truth.accuracy(training.decide(scores)))
+
+    def measure() -> Importance:
+        blocks, random = split.column_blocks, np.random.RandomState(stages.settings.seed)
+        repeats = int(np.clip(SHUFFLES // len(blocks), 1, MOST_REPEATS))
+        drops = np.full((len(blocks), repeats), accuracy(X))
+        for position, block in enumerate(blocks.values()):
+            shuffled = X.copy()
+            for repeat in range(repeats):
+                shuffled[:, block] = X[random.permutation(len(X)), block]
+                drops[position, repeat] -= accuracy(shuffled)
+        order, names = np.argsort(-drops.mean(axis=1), kind="stable"), list(blocks)
+        return Importance([names[position] for position in order], drops[order])
+
+    key = ("importance", stages.similarity_key(LEARNED), stages.settings.lam)
+    return stages.once(key, measure).value
+
+
+def with_originals(stages: Stages, results: pd.DataFrame, rows: Ints) -> pd.DataFrame:
+    """Results for some rows, each followed by its label and attributes as the table has them."""
+    dataset = stages.dataset
+    originals = (part.iloc[rows].reset_index(drop=True) for part in (dataset.y, dataset.X))
+    table = pd.concat([results.reset_index(drop=True), *originals], axis=1)
+    table.insert(0, "row", dataset._row_numbers[rows], allow_duplicates=True)
+    return table
+
+
+def predictions(stages: Stages, rows: Ints) -> pd.DataFrame:
+    """With many classes the score is the winner's."""
+    together = stages.prediction(LEARNED, stages.settings.lam).value
+    results = {
+        "part": np.where(np.isin(rows, stages.split.test), "test", "training"),
+        "prediction": [stages.split.labels.names[code] for code in together.codes[rows]],
+        "score": np.max([side.scores[rows] for side in together.sides], axis=0),
+    }
+    return with_originals(stages, pd.DataFrame(results), rows)
+
+
+def mistakes(stages: Stages) -> pd.DataFrame:
+    """Test rows first."""
+    split = stages.split
+    rows = np.concatenate([split.test, split.train])
+    return predictions(stages, rows[(predicted_codes(stages) != split.labels.codes)[rows]])

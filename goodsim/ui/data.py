@@ -1,0 +1,119 @@
+"""The Data page."""
+
+import pandas as pd
+import streamlit as st
+
+from goodsim.analysis.knobs import KNOBS
+from goodsim.analysis.pitfalls import pitfalls
+from goodsim.analysis.sources import OwnTable, Source, Upload
+from goodsim.errors import DataError
+from goodsim.files import as_csv
+from goodsim.plot import _performance as draw
+from goodsim.text import count, listing, number, percent
+from goodsim.ui import state, uploads, widgets
+from goodsim.ui.page import explained_failures, open_page
+from goodsim.ui.sidebar import class_picker, sidebar
+
+
+def data() -> None:
+    open_page("Data", "Which table, and how was it read?")
+    uploads.intake()
+    with st.container():
+        uploads.try_draft()
+    sidebar({})
+    if waiting := uploads.draft():
+        _refused(waiting)
+    source = state.current().source
+    whole = source.whole
+    widgets.heading(
+        f"{source.title}: {count(len(whole.X), 'row')}, {count(whole.X.shape[1], 'attribute')}, "
+        f"and the label {whole.y.name!r} with {whole.y.nunique()} classes"
+    )
+    with explained_failures():
+        widgets.warnings(pitfalls(state.current_stages()))
+        left, right = st.columns([3, 2], gap="medium")
+        with left:
+            widgets.bullets([*whole.notes, *_opening_note(source)])
+            if isinstance(source, OwnTable) and not waiting:
+                uploads.answers(source.upload)
+        with right:
+            _classes(source)
+    _tables(source)
+
+
+def _refused(waiting: uploads.Draft) -> None:
+    upload = waiting.upload
+    with st.container(border=True):
+        kept = f"Your data are still {state.current().source.title}."
+        widgets.failure(DataError(f"{upload.name} cannot be used yet. {waiting.error} {kept}"))
+        uploads.answers(upload)
+        if "table" in vars(upload):
+            widgets.rows(upload.table.cells.head(5), "draft")
+        st.button("Discard it", on_click=uploads.discard_draft)
+
+
+def _opening_note(source: Source) -> list[str]:
+    if not isinstance(source, OwnTable):
+        return []
+    values = [
+        f"{KNOBS[name].symbol} = {number(getattr(source.opening, name))}"
+        for name in ("sigma", "beta")
+    ]
+    if source.opening.n_components:
+        values.append(count(source.opening.n_components, "component"))
+    return [f"It opens on {listing(values)}, from a quick cross-validation on its training rows."]
+
+
+def _classes(source: Source) -> None:
+    labels = state.current_stages().split.labels
+    sizes = source.whole.y.value_counts().reindex(labels.names)
+    commonest, share = sizes.index.tolist()[sizes.argmax()], sizes.max() / sizes.sum()
+    reading = f"Always predicting {commonest!r} would get {percent(share)}."
+    if sizes.max() > 2 * sizes.min():
+        reading += " The sidebar's “The data” can weigh the classes equally."
+    widgets.chart(draw.balance(sizes, labels), reading, "balance")
+    if not labels.are_many:
+        class_picker("Positive class, ℓ = +1")
+
+
+def _tables(source: Source) -> None:
+    whole = source.whole
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        widgets.heading("Columns")
+        widgets.table(_columns(source), kind="columns")
+    with right:
+        widgets.heading("Rows, counted from 0")
+        table = pd.concat([whole.y, whole.X], axis=1)
+        widgets.rows(table.reset_index(names="row", allow_duplicates=True), "rows")
+        st.download_button(
+            "Download the table, as CSV",
+            lambda: as_csv(pd.concat([whole.X, whole.y], axis=1)),
+            "table.csv",
+            on_click="ignore",
+        )
+
+
+def _columns(source: Source) -> pd.DataFrame:
+    whole = source.whole
+    upload: Upload | None = source.upload if isinstance(source, OwnTable) else None
+    found = {name: (values, "") for name, values in [*whole.X.items(), (whole.y.name, whole.y)]}
+    if upload:
+        found = {name: (each.values, each.set_aside_as) for name, each in upload.columns.items()}
+
+    def role(name: str, reason: str) -> str:
+        if name == whole.y.name:
+            return "label"
+        if not reason:
+            return "attribute"
+        return "set aside" if reason == "asked" else f"set aside: {reason}"
+
+    return pd.DataFrame(
+        {
+            "column": name,
+            "role": role(name, reason),
+            "type": "number" if values.dtype.kind in "iuf" else "category",
+            "missing": percent(values.isna().mean()),
+        }
+        for name, (values, reason) in found.items()
+    )

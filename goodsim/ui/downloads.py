@@ -1,0 +1,131 @@
+"""Taking a result away: the model, a scored file, tables, figures and a script."""
+
+import io
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from goodsim import limits, plot
+from goodsim.analysis.comparison import growing_comparison
+from goodsim.analysis.exports import TABLES
+from goodsim.analysis.fitting import fitted_model
+from goodsim.analysis.predicting import predict_file
+from goodsim.analysis.runs import run_stages
+from goodsim.analysis.sources import Choice, OwnTable
+from goodsim.analysis.stages import Stages
+from goodsim.datasets.reading.table import Overrides
+from goodsim.errors import collect_notes
+from goodsim.files import as_csv
+from goodsim.models.sllc import SLLC
+from goodsim.models.storage import model_bytes
+from goodsim.text import count
+from goodsim.ui import state, widgets
+from goodsim.ui.page import explained_failures
+
+RUN_FIGURES = {
+    "The data and the decision": plot.decision,
+    "The matrix A": plot.matrix,
+    "Margins": plot.margins,
+    "Landmark weights": plot.landmarks,
+}
+COMPARED = ("accuracy", "boundaries", "matrices", "margins", "goodness", "sparsity")
+
+
+@dataclass(frozen=True)
+class Refit:
+    choice: Choice
+    model: SLLC
+    notes: list[str]
+
+
+def _offer(label: str, make: Callable[[], str | bytes], name: str, **look: str) -> None:
+    """The content is made only when it is asked for."""
+    st.download_button(label, make, name, on_click="ignore", **look)  # type: ignore[arg-type]
+
+
+def take_away(stages: Stages) -> None:
+    left, right = st.columns(2, gap="medium")
+    with left, explained_failures():
+        _model()
+    with right:
+        _results(stages)
+
+
+def _refit(choice: Choice) -> Refit:
+    kept: Refit | None = st.session_state.get("refit")
+    if kept is None or kept.choice != choice:
+        with st.spinner("Fitting all rows…", show_time=True), collect_notes() as notes:
+            # Both solvers find the same A.
+            model = fitted_model(choice.source.whole, choice.settings.replace(solver="auto"))
+        kept = st.session_state["refit"] = Refit(choice, model, notes)
+    return kept
+
+
+def _model() -> None:
+    choice, kept = state.current(), st.session_state.get("refit")
+    n_rows = len(choice.source.whole.X)
+    widgets.heading("Take the model away")
+    widgets.paragraph(
+        f"It is refitted at these settings on all {n_rows:,} rows, test rows too. "
+        "Use it with “goodsim predict”, or with goodsim.load_model in Python."
+    )
+    is_large = choice.source.dataset is not choice.source.whole
+    is_ready = kept is not None and kept.choice == choice
+    if is_large and not is_ready and not st.button(f"Fit all {n_rows:,} rows", type="primary"):
+        return
+    refit = _refit(choice)
+    widgets.warnings(refit.notes)
+    _offer("Download the model", partial(model_bytes, refit.model), "model.goodsim", type="primary")
+    file = st.file_uploader(
+        "Score a second file with it. The file needs no label.",
+        key="second-file",
+        max_upload_size=limits.MAX_UPLOAD_MB,
+    )
+    if file is not None:
+        _scored(refit, file.file_id, file.getvalue())
+
+
+def _scored(refit: Refit, file_id: str, content: bytes) -> None:
+    source, kept = refit.choice.source, st.session_state.get("scored")
+    if kept is None or kept[0] is not refit or kept[1] != file_id:
+        # A decimal mark that had to be set for the first file would be as unclear in the second.
+        decimal = source.upload.overrides.decimal if isinstance(source, OwnTable) else None
+        with st.spinner("Scoring…", show_time=True), collect_notes() as notes:
+            table = predict_file(refit.model, io.BytesIO(content), Overrides(decimal=decimal))
+        kept = st.session_state["scored"] = (refit, file_id, table, notes)
+    table, notes = kept[2:]
+    widgets.bullets(notes)
+    widgets.rows(pd.concat([table.iloc[:, -2:], table.iloc[:, :-2]], axis=1), "scored")
+    _offer(f"Download {count(len(table), 'scored row')}", partial(as_csv, table), "scored.csv")
+
+
+def _figure(stages: Stages, name: str) -> go.Figure:
+    if name in RUN_FIGURES:
+        return RUN_FIGURES[name](run_stages(stages))
+    *_, finished = growing_comparison(stages)
+    return plot.comparison(finished, view=name.removeprefix("Compare: "))
+
+
+def _results(stages: Stages) -> None:
+    choice, labels = state.current(), stages.split.labels
+    widgets.heading("Take the results away")
+    widgets.paragraph(
+        "These are of the run on the screen, learned on the training rows alone."
+        + (f" A, margins and landmarks are those of {labels.pair[1]!r}." * labels.are_many)
+    )
+    with st.container(horizontal=True, gap="xsmall"):
+        for name, make in TABLES.items():
+            _offer(f"{name}.csv", lambda make=make: as_csv(make(stages)), f"{name}.csv")  # type: ignore[misc]
+        _offer("Python script", choice.script, "reproduce.py")
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
+        names = [*RUN_FIGURES, *(f"Compare: {view}" for view in COMPARED)]
+        name = st.selectbox("Figure", names, **widgets.remembered("figure", names[0]))
+        _offer("Download the figure", lambda: _figure(stages, name).to_html(), "figure.html")
+    widgets.paragraph(
+        "The script prints Explore's and Compare's numbers; keep your file beside it. A figure "
+        "comes as a web page. For a picture, point at any chart and press its camera."
+    )

@@ -1,0 +1,95 @@
+"""The Model page: how the classifier fares. `downloads` has the ways to take it away."""
+
+import numpy as np
+import streamlit as st
+
+from goodsim.analysis import performance
+from goodsim.analysis.runs import run_stages
+from goodsim.analysis.stages import Stages
+from goodsim.plot import _performance as draw
+from goodsim.text import count, percent
+from goodsim.ui import downloads, state, widgets
+from goodsim.ui.page import explained_failures, open_page
+from goodsim.ui.sidebar import sidebar_with_notes
+
+
+def model() -> None:
+    open_page("Model", "Where does the classifier go wrong, and how do I take it away?")
+    sidebar_with_notes()
+    with explained_failures():
+        stages = state.current_stages()
+        _headline(stages)
+        left, middle, right = st.columns(3, gap="medium")
+        with left:
+            _confusion(stages)
+        with middle:
+            _roc(stages)
+        downloads.take_away(stages)
+        mistakes = performance.mistakes(stages)
+        widgets.heading(f"{count(len(mistakes), 'mistake')}, as rows of the table: test rows first")
+        widgets.rows(mistakes, "mistakes")
+        with right:
+            _importance(stages)  # last, so that nothing waits for it
+
+
+def _headline(stages: Stages) -> None:
+    result, curve = run_stages(stages), performance.roc(stages)
+    commonest = np.bincount(stages.training_labels.codes).argmax()
+    widgets.figures(
+        [
+            (
+                "Test accuracy",
+                percent(result.accuracy.value),
+                f"95 % interval: {result.accuracy.interval}",
+            ),
+            (
+                "Balanced accuracy",
+                percent(result.balanced_accuracy),
+                "the mean of the classes' own",
+            ),
+            (
+                "Commonest class alone",
+                percent(float(np.mean(stages.test_labels.codes == commonest))),
+                "the accuracy to beat",
+            ),
+            ("Area under the ROC curve", f"{curve.area:.3f}" if curve else "–", "0.5 is chance"),
+            ("Landmarks", str(result.n_landmarks), f"of {len(stages.split.train):,} training rows"),
+        ]
+    )
+
+
+def _confusion(stages: Stages) -> None:
+    counts, names = performance.confusion(stages), stages.split.labels.names
+    sizes = counts.sum(axis=1)
+    worst = int(np.where(sizes, counts.diagonal() / np.maximum(1, sizes), np.inf).argmin())
+    reading = (
+        f"The hardest class is {names[worst]!r}: {counts[worst, worst]} of its "
+        f"{count(sizes[worst], 'test row')} are found."
+        if counts.trace() < counts.sum()
+        else "Every test row is right."
+    )
+    widgets.chart(draw.confusion(counts, names), reading, "confusion")
+
+
+def _roc(stages: Stages) -> None:
+    curve, positive = performance.roc(stages), stages.split.classes[1]
+    if curve is None:
+        widgets.warnings([f"An ROC curve needs test rows of {positive!r}, and others. Add rows."])
+        return
+    alarms, found = (percent(rate, 0) for rate in curve.at_zero)
+    reading = f"A positive score finds {found} of this class, and {alarms} of the other rows."
+    widgets.chart(draw.roc(curve, positive), reading, "roc")
+
+
+def _importance(stages: Stages) -> None:
+    with st.spinner("Shuffling each column…", show_time=True):
+        result = performance.importance(stages)
+    lost = 100 * result.drops[0].mean()
+    reading = (
+        f"Shuffling {result.columns[0]!r} costs most: {lost:.1f} points"
+        f"{' of balanced accuracy' if stages.settings.class_weight else ''}. Columns that say the "
+        "same can cover for each other."
+        if lost > 0
+        else "No one column's shuffling costs any accuracy."
+    )
+    widgets.chart(draw.importance(result), reading, "importance")

@@ -1,0 +1,5 @@
+"""The Data page."""
+
+from goodsim.ui.data import data
+
+data()

@@ -1,0 +1,5 @@
+"""The Model page."""
+
+from goodsim.ui.model import model
+
+model()

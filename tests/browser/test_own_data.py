@@ -1,0 +1,107 @@
+"""From a messy file, through every page, to a model."""
+
+import io
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+
+from goodsim import load_model
+from tests.browser.checks import assert_sound
+from tests.samples import mixed_table
+
+NAMES = {"size": "<b>x</b> $a$", "colour": "[x](y) :smile:"}
+CLASSES = {"low": "<i>low</i>", "high": "=1+1", "top": "$a$ www.x.org"}
+
+
+def messy_file():
+    X, y = mixed_table(n_classes=3)
+    table = X.rename(columns=NAMES).assign(id=np.arange(90) * 3, kind=y.map(CLASSES))
+    return table, ("Survey\n\n" + table.to_csv(sep=";", decimal=",", index=False)).encode("utf-16")
+
+
+def assert_text_stayed_text(visitor):
+    main = visitor.page.locator("[data-testid=stMain]")
+    assert main.locator("a[href='y'], a[href*='x.org'], .katex-mathml:has-text('a$')").count() == 0
+    assert main.locator("i:text-is('low'), b:text-is('x')").count() == 0
+
+
+def test_from_upload_to_every_page_to_a_model(visit, tmp_path):
+    table, content = messy_file()
+    visitor = visit("Data")
+    visitor.upload("survey.csv", content)
+    assert "90 rows, 2 attributes, and the label 'kind' with 3 classes" in visitor.text()
+    assert "set aside: an identifier" in visitor.text(".columns")
+    assert NAMES["size"] in visitor.text(".columns")
+    assert "survey" not in visit("Data").text("body")
+    for page, n_charts in {"Compare": 6, "Tune": 2, "Theory": 3, "Explore": 4, "Model": 3}.items():
+        visitor.go(page)
+        assert_sound(visitor, n_charts)
+        assert_text_stayed_text(visitor)
+    accuracy = visitor.text(".gs-figures div:first-child b")
+    visitor.choose("positive_class", CLASSES["low"])
+    assert f"ROC curve for the class {CLASSES['low']}" in visitor.text()
+    assert visitor.text(".gs-figures div:first-child b") == accuracy
+
+    (tmp_path / "model").write_bytes(visitor.download("Download the model"))
+    model = load_model(tmp_path / "model")
+    assert model.score(table, table["kind"]) > 0.9
+    visitor.upload("new.csv", table.drop(columns="kind").to_csv(index=False).encode())
+    scored = pd.read_csv(io.BytesIO(visitor.download("Download 90 scored rows")))
+    assert scored["prediction"].str.lstrip("'").tolist() == model.predict(table).tolist()
+    for name in ("predictions.csv", "A.csv", "margins.csv", "landmarks.csv"):
+        saved = visitor.download(name)
+        assert len(pd.read_csv(io.BytesIO(saved))) > 1
+        assert b",=" not in saved
+    assert b"The data and the decision" in visitor.download("Download the figure")
+    (tmp_path / "survey.csv").write_bytes(content)
+    (tmp_path / "script.py").write_bytes(visitor.download("Python script"))
+    printed = subprocess.check_output([sys.executable, "-X", "utf8", "script.py"], cwd=tmp_path)
+    assert printed.decode().startswith(f"Test accuracy {accuracy}")
+
+    visitor.go("Study")
+    visitor.choose("source", "The current dataset")
+    visitor.click("Run fresh splits")
+    assert "survey.csv" in visitor.text(".study-1")
+
+
+def test_a_failed_upload_changes_nothing_and_guesses_can_be_overruled(visit):
+    visitor = visit("Data")
+    visitor.slide("beta", "End")
+    visitor.upload("picture.png", b"\x89PNG\r\n\x1a\n\x00\x00")
+    assert "not a table" in visitor.text(".gs-failure")
+    assert ("Moons: 500 rows" in visitor.text(), visitor.value("beta")) == (True, "10⁵")
+
+    size = np.arange(40) * 0.618 % 1
+    pasted = pd.DataFrame({"size": size, "age": np.arange(40) * 0.7, "price": 10 * size + 0.01})
+    visitor.unfold("Or paste a table")
+    visitor.widget("pasted").get_by_role("textbox").fill(pasted.to_csv(sep="\t", index=False))
+    visitor.click("Read it")
+    assert "No column looks like a label" in visitor.text(".gs-failure")
+    visitor.choose("label", "price")
+    assert "continuous" in visitor.text(".gs-failure")
+    visitor.click("Cut")
+    assert "given away by 'size'" in visitor.text(".gs-warning")
+    visitor.choose("type", "set aside")
+    assert "40 rows, 1 attribute," in visitor.text()
+    assert_sound(visitor, 1)
+    visitor.choose("dataset", "Iris")
+    visitor.choose("dataset", "Yours: pasted table")
+    assert "40 rows, 1 attribute," in visitor.text()
+
+
+def test_a_large_workbook_is_explored_as_a_sample_and_fitted_whole(visit, tmp_path):
+    X, y = mixed_table(1600)
+    file = io.BytesIO()
+    with pd.ExcelWriter(file) as writer:
+        for name, rows in (("Pilot", 30), ("All", 1600)):
+            X.assign(kind=y)[:rows].to_excel(writer, sheet_name=name, index=False)
+    visitor = visit("Data")
+    visitor.upload("both.xlsx", file.getvalue())
+    visitor.choose("sheet", "All")
+    assert "1,500 of 1,600 rows" in visitor.text("[data-testid=stSidebar]")
+    visitor.go("Model")
+    visitor.click("Fit all 1,600 rows")
+    (tmp_path / "model").write_bytes(visitor.download("Download the model"))
+    assert len(load_model(tmp_path / "model").estimators_[0].alpha_) == 1600
