@@ -5,11 +5,13 @@ from typing import Annotated
 
 import typer
 
+from goodsim import limits
 from goodsim.analysis.fitting import fit_for_export
 from goodsim.analysis.predicting import predict_file
 from goodsim.cli.failures import failures_explained
+from goodsim.datasets.dataset import Dataset
 from goodsim.datasets.reading.reader import read_dataset
-from goodsim.datasets.reading.table import Overrides
+from goodsim.datasets.reading.table import TYPES, Overrides
 from goodsim.errors import DataError, collect_notes
 from goodsim.files import as_csv, write_atomically
 from goodsim.models.sllc import SLLC
@@ -30,7 +32,7 @@ Separator = Annotated[
 ]
 Decimal = Annotated[str | None, typer.Option(help="A point or a comma.", rich_help_panel=READING)]
 Sheet = Annotated[
-    str | None, typer.Option(help="A workbook's sheet, by name.", rich_help_panel=READING)
+    str | None, typer.Option(help="A workbook's sheet, by name or from 0.", rich_help_panel=READING)
 ]
 
 
@@ -43,6 +45,25 @@ def _check_target(out: Path | None, *inputs: Path) -> None:
         raise DataError(f"--out would overwrite the input {out}. Choose another name.")
 
 
+def _types(options: list[str]) -> dict[str, str]:
+    types = {}
+    for option in options:
+        name, _, kind = option.rpartition("=")  # a name may hold "=" too
+        if not name or kind not in TYPES:
+            raise DataError(f"--type takes NAME={'|'.join(TYPES)}, not {option!r}.")
+        types[name] = kind
+    return types
+
+
+def _refuse_continuous_label(data: Dataset) -> None:
+    if data.y.dtype.kind == "f":  # the reader gives classes as whole numbers or text
+        raise DataError(
+            f"The label, {data.y.name!r}, is continuous, or over the limit of "
+            f"{limits.MAX_CLASSES} classes. Cut it in two with --threshold (its median is "
+            f"{data.y.median():g}), or choose another with --label."
+        )
+
+
 def _tell(notes: list[str] | tuple[str, ...]) -> None:
     for note in notes:
         typer.echo(f"Note: {note}", err=True)
@@ -53,7 +74,23 @@ def fit(
     out: Annotated[Path, typer.Option(metavar="MODEL", help="Where to save the model.")],
     label: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="The column to predict.", rich_help_panel=READING),
+        typer.Option(
+            metavar="NAME",
+            help="The column to predict, by name or from 0.",
+            rich_help_panel=READING,
+        ),
+    ] = None,
+    threshold: Annotated[
+        float | None, typer.Option(help="Cut a label of numbers in two: up to this, and above.")
+    ] = None,
+    types: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--type",
+            metavar="NAME=TYPE",
+            help="Read a column as number or category, or ignore it. Repeatable.",
+            rich_help_panel=READING,
+        ),
     ] = None,
     sigma: Annotated[float | None, typer.Option(help="Kernel width σ. Tuned if not given.")] = None,
     beta: Annotated[float | None, typer.Option(help="Penalty β. Tuned if not given.")] = None,
@@ -80,8 +117,16 @@ def fit(
         check_parameters(SLLC().set_params(**given))
         separator = separator and separator.replace(r"\t", "\t")
         data = read_dataset(
-            file, label, header=header, separator=separator, decimal=decimal, sheet=sheet
+            file,
+            label,
+            header=header,
+            separator=separator,
+            decimal=decimal,
+            sheet=sheet,
+            types=_types(types or []),
+            threshold=threshold,
         )
+        _refuse_continuous_label(data)
         fitted = fit_for_export(data, seed, given)
         save_model(fitted.model, out)
     _tell([*data.notes, *notes])

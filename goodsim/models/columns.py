@@ -75,8 +75,7 @@ class ColumnEncoder:
         if absent := [repr(name) for name in self.categories if name not in table]:
             raise DataError(
                 f"The model needs the column {listing(absent[:10])}, which the table lacks. Add "
-                "it, "
-                "empty if unknown."
+                "it, empty if unknown."
             )
         table = table[list(self.categories)]
         refuse_misleading_columns(table)

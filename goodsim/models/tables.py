@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from goodsim.errors import DataError
 from goodsim.models.columns import ColumnEncoder
 from goodsim.models.validation import new_rows, training_rows
 from goodsim.rules import check_parameters
@@ -33,6 +34,8 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
 
     def _new_rows(self, X: Any) -> Floats:
         check_is_fitted(self)
+        if getattr(X, "shape", ())[:1] == (0,) or (isinstance(X, list) and not X):
+            raise DataError("The table has no rows. Give it at least one.")
         return new_rows(self, X, raw=True) if self._encoder is None else self._encoder.transform(X)
 
     def __sklearn_tags__(self) -> Tags:

@@ -22,7 +22,8 @@ def folder(tmp_path_factory):
     X.assign(kind=Y).to_csv(folder / "train.csv", sep=";", decimal=",", index=False)
     result = invoke("fit", folder / "train.csv", "--sigma", 0.5, "--out", folder / "model")
     assert result.exit_code == 0, result.output
-    assert "Tuned: beta" in result.stdout
+    assert "beta = " in result.stdout
+    assert "sigma = " not in result.stdout
     assert "Held-out accuracy on 27 rows" in result.stdout
     return folder
 
@@ -70,7 +71,8 @@ def test_a_libsvm_file_that_lacks_the_last_index(tmp_path):
         ("fit train.csv --out train.csv", "would overwrite"),
         ("fit train.csv --out no/such/m", "folder that exists"),
         ("fit train.csv --out m --beta -1", "beta must be"),
-        ("fit train.csv --out m --label size", "continuous"),
+        ("fit train.csv --out m --label size", "with --threshold"),
+        ("fit train.csv --out m --type size=text", "NAME=number|category|ignore"),
         ("predict train.csv train.csv", "not a goodsim model"),
         ("predict model other.csv", "needs the column 'colour'"),
     ],
@@ -82,3 +84,15 @@ def test_one_clear_message(folder, monkeypatch, arguments, words):
     assert result.exit_code == 1
     assert words in result.output
     assert len(result.output.splitlines()) == 1
+
+
+def test_a_position_a_type_and_a_threshold(tmp_path):
+    X.assign(zip=np.resize([10, 20], len(X))).to_csv(tmp_path / "train.csv", index=False)
+    options = (
+        "--label 0 --threshold 0.5 --type zip=category --type colour=ignore --sigma 1 --beta 1"
+    )
+    result = invoke("fit", tmp_path / "train.csv", *options.split(), "--out", tmp_path / "model")
+    assert result.exit_code == 0, result.output
+    model = load_model(tmp_path / "model")
+    assert model.classes_.tolist() == ["at most 0.5", "over 0.5"]
+    assert model._encoder.categories == {"zip": ("10", "20")}

@@ -35,6 +35,11 @@ def test_columns_are_matched_by_name():
         model.predict(X.assign(size="big"))
 
 
+def test_no_rows_to_predict():
+    with pytest.raises(DataError, match="no rows"):
+        SLLC().fit(X, Y).predict(X[:0])
+
+
 def test_an_unseen_category_is_none_of_the_known_ones():
     model = SLLC().fit(X, Y)
     with pytest.warns(UserWarning, match="such as 'mauve'"):

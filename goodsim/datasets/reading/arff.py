@@ -62,7 +62,8 @@ def read_arff(text: str, notes: list[str]) -> RawTable:
                 f"Line {number} of the ARFF header is not understood: {line[:40]!r}. Is @data "
                 "missing?"
             )
-    limits.check_shape(0, len(attributes))
+    n_lines = sum(1 for _ in re.finditer(r"(?m)^[ \t]*[^%@\s]", text))
+    limits.check_shape(n_lines, len(attributes))  # a sparse row is short only in the file
     names = unique_names([name for name, _ in attributes], notes)
     kinds = [kind for _, kind in attributes]
     grid = text_grid(_data_rows(lines, kinds))
@@ -82,7 +83,13 @@ def read_arff(text: str, notes: list[str]) -> RawTable:
             notes.append(f"Column {name!r} was set aside, as @inputs leaves it out.")
         elif kind.startswith("{") or _NUMERIC.match(kind):
             table.declared[name] = CATEGORY if kind.startswith("{") else NUMBER
+        if kind.startswith("{"):
+            table.categories[name] = tuple(set(_declared_values(kind)) - {"?", ""})
     return table
+
+
+def _declared_values(kind: str) -> list[str]:
+    return list(map(_unquoted, _cells(kind[1:].rpartition("}")[0])))
 
 
 def _data_rows(
@@ -90,11 +97,7 @@ def _data_rows(
 ) -> Iterator[tuple[int, list[str]]]:
     # What a sparse row leaves out is 0, which for a category means its first value.
     absent = [
-        _unquoted(_cells(kind[1:].rpartition("}")[0])[0])
-        if kind.startswith("{")
-        else "0"
-        if _NUMERIC.match(kind)
-        else ""
+        _declared_values(kind)[0] if kind.startswith("{") else "0" if _NUMERIC.match(kind) else ""
         for kind in kinds
     ]
     for number, line in lines:
@@ -122,8 +125,7 @@ def _data_rows(
             if len(row) != len(kinds):
                 raise DataError(
                     f"Line {number} has {len(row)} values for {len(kinds)} attributes. Write ? "
-                    "for a "
-                    "missing one."
+                    "for a missing one."
                 )
             row = list(map(_unquoted, row))
         yield number, row

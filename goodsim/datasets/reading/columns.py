@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from goodsim.datasets.reading import numbers
-from goodsim.datasets.reading.layout import SAMPLE_ROWS
+from goodsim.datasets.reading.header import SAMPLE_ROWS
 from goodsim.datasets.reading.table import CATEGORY, IGNORE, NUMBER, TEXT, RawTable, some
 from goodsim.errors import DataError
 
@@ -21,8 +21,12 @@ _DAY = (
 )
 _DATE = rf"(?:{_DAY})(?:[t ]{_CLOCK})?|{_CLOCK}"
 _ID_NAME = re.compile(
-    r"(?i:(^|[^a-z])(id|uuid|index|idx|key)$|^id[^a-z]|^(no\.?|row|#)$)|[a-z](Id|ID)$"
+    r"(?i:(^|[^a-z])(id|uuid)$|^id[^a-z]|^(index|idx|key|no\.?|row|#)$)|[a-z](Id|ID)$"
 )
+# As in "row index" and "order key", but also in "uv index".
+_MAYBE_ID_NAME = re.compile(r"(?i)[^a-z](index|idx|key)$")
+# Text that seldom repeats is a category only up to this many values.
+MOST_RARE_VALUES = 500
 
 
 @dataclass
@@ -30,6 +34,7 @@ class Column:
     values: pd.Series  # floats or categories, with gaps
     set_aside_as: str = ""  # empty for a usable column
     notes: list[str] = field(default_factory=list)
+    strays: pd.Series | None = None  # text that a guess of numbers turned into gaps
 
     @property
     def is_numeric(self) -> bool:
@@ -38,14 +43,11 @@ class Column:
 
 def typed_columns(table: RawTable, types: dict[str, str]) -> dict[str, Column]:
     """`types` are the user's, and overrule both the format and the guesses."""
-    texts = [
-        cells.iloc[: 10 * SAMPLE_ROWS] for _, cells in table.cells.items() if cells.dtype == TEXT
-    ]
-    evidence = numbers.decimal_evidence(texts) if table.decimal is None else {}
+    evidence = file_evidence(table)
     columns = {}
-    for position, (name, cells) in enumerate(table.cells.items()):
+    for position, name in enumerate(table.cells):
         stated = types.get(name, table.declared.get(name))
-        column = _typed(cells, stated, table, evidence)
+        column = typed_column(table, name, stated, evidence)
         if stated == IGNORE:
             column.set_aside_as = "asked"
         elif name not in types:
@@ -54,17 +56,41 @@ def typed_columns(table: RawTable, types: dict[str, str]) -> dict[str, Column]:
     return columns
 
 
-def _typed(
-    cells: pd.Series, stated: str | None, table: RawTable, evidence: dict[str, int]
+def file_evidence(table: RawTable) -> dict[str, int]:
+    """What the file as a whole says of its decimal mark."""
+    names = [name for name, kind in table.cells.dtypes.items() if kind == TEXT]
+    if table.decimal:
+        return {}
+    return numbers.decimal_evidence(
+        _written(table.cells[name].iloc[: 10 * SAMPLE_ROWS], table) for name in names
+    )
+
+
+def _written(cells: pd.Series, table: RawTable) -> pd.Series:
+    """Without the numbers that a workbook stores as such."""
+    if table.numbers_as_text is None:
+        return cells
+    return cells[cells.index.isin(table.numbers_as_text.get(str(cells.name), []))]
+
+
+def typed_column(
+    table: RawTable, name: str, stated: str | None, evidence: dict[str, int]
 ) -> Column:
+    cells = table.cells[name]
     notes: list[str] = []
     if cells.dtype != TEXT:
         if stated != CATEGORY:
             return _finite(Column(cells.astype(float)))
         cells = cells.map(lambda value: f"{value:.15g}", na_action="ignore").astype(TEXT).fillna("")
     if stated != CATEGORY:
-        decimal = table.decimal or _decimal_mark(cells, evidence, table.separator, notes)
-        values = numbers.parse(cells, decimal)
+        written = _written(cells, table)
+        decimal = table.decimal or _decimal_mark(written, evidence, table.separator, notes)
+        values = numbers.parse(cells, decimal if written is cells else ".")
+        if written is not cells:
+            values[cells.index.get_indexer(written.index)] = numbers.parse(written, decimal)
+        if stated == NUMBER:
+            values[numbers.among(cells, ("true",))] = 1.0
+            values[numbers.among(cells, ("false",))] = 0.0
         unread = cells[np.isnan(values)]
         strays = unread[~numbers.among(unread, numbers.MISSING_NUMBER)]
         n_numbers = len(cells) - len(unread)
@@ -76,16 +102,25 @@ def _typed(
                     f"In column {cells.name!r}, cells that are not numbers count as missing: "
                     f"{some(strays.unique())}, on lines {some(strays.index)}."
                 )
+            faults = unread[numbers.among(unread, numbers.INFINITIES + numbers.SPREADSHEET_ERRORS)]
+            if len(faults):
+                notes.append(
+                    f"In column {name!r}, infinite values and errors count as missing: "
+                    f"{some(faults.unique())}, on lines {some(faults.index)}."
+                )
             if cells.str.contains("[$€£¥%]").any():
                 notes.append(f"In column {cells.name!r}, currency and percent signs were dropped.")
-            return _finite(Column(pd.Series(values, cells.index, name=cells.name), notes=notes))
+            column = Column(pd.Series(values, cells.index, name=name), notes=notes)
+            column.strays = strays if len(strays) and stated != NUMBER else None
+            return _finite(column)
         notes = []
         if n_numbers > len(strays):
             notes.append(
                 f"Column {cells.name!r} has numbers, but too much text to be read as such: "
                 f"{some(strays.unique())}."
             )
-    present = cells.mask(numbers.among(cells, numbers.MISSING))
+    is_known = cells.isin(table.categories.get(name, ())).to_numpy(bool)
+    present = cells.mask(numbers.among(cells, numbers.MISSING) & ~is_known)
     return Column(
         present.astype(object).where(present.notna(), np.nan).astype("category"), notes=notes
     )
@@ -132,10 +167,17 @@ def _decimal_mark(
                 f"If that is wrong, set decimal to {'.' if mark == ',' else ','!r}."
             )
             return mark
-    if mark == ",":
+    if mark == "," and marked.str.contains(",").any():
         notes.append("Commas in numbers were read as decimal marks.")
-    elif marked.str.contains(",").any():
-        notes.append("Commas in numbers were read as marking thousands.")
+    other = "." if mark == "," else ","
+    grouped = marked[marked.str.contains(other, regex=False)]
+    grouped = grouped[numbers.matches(grouped, numbers.PATTERNS[mark])]
+    if len(grouped):
+        (value,) = numbers.parse(grouped.iloc[:1], mark)
+        notes.append(
+            f"In column {cells.name!r}, {other!r} marks thousands: {grouped.iloc[0]!r} was read "
+            f"as {value:.15g}. If that is wrong, set decimal to {other!r}."
+        )
     return mark
 
 
@@ -153,6 +195,9 @@ def _why_unusable(
     ):
         return "an identifier"
     if column.is_numeric:
+        is_rising = is_long and bool((np.diff(present) > 0).all())
+        if is_rising and _MAYBE_ID_NAME.search(name) and _is_whole_or_text(column):
+            return "an identifier"
         if is_long and _is_whole_or_text(column) and position == 0:
             counts_rows = present.iloc[0] in (0, 1) and (np.diff(present) == 1).all()
             is_code = not has_header and present.median() >= 1e5 and n_distinct > 0.8 * len(present)
@@ -164,8 +209,15 @@ def _why_unusable(
     distinct = present.cat.categories[:1000].to_series().astype(TEXT)
     if numbers.matches(distinct.str.lower(), _DATE).mean() >= MOSTLY:
         return "dates"
-    if (is_long and n_distinct == len(present)) or n_distinct > max(20, len(present) / 2):
-        return "free text" if distinct.str.contains(" ").mean() > 0.5 else "an identifier"
+    seldom_repeats = n_distinct > max(20, len(present) / 2)
+    hardly_repeats = is_long and n_distinct > 0.9 * len(present)
+    n_spaces = distinct.str.count(" ")
+    if (hardly_repeats and (n_spaces > 0).mean() > 0.5) or (seldom_repeats and n_spaces.mean() > 2):
+        return "free text"
+    if hardly_repeats:
+        return "an identifier"
+    if seldom_repeats and n_distinct > MOST_RARE_VALUES:
+        return f"it has {n_distinct:,} different values"
     return ""
 
 

@@ -1,6 +1,7 @@
 """Which column is the label, and its classes."""
 
 import math
+import re
 import unicodedata
 from numbers import Integral
 
@@ -9,7 +10,7 @@ import pandas as pd
 
 from goodsim import limits, rules
 from goodsim.datasets.reading.columns import Column
-from goodsim.datasets.reading.layout import LABEL_NAMES
+from goodsim.datasets.reading.header import LABEL_NAMES, SURE_LABEL_NAMES
 from goodsim.datasets.reading.table import some
 from goodsim.errors import DataError
 
@@ -39,34 +40,62 @@ def named_label(names: list[str], label: str | int) -> str:
     for fold in (str, lambda name: str(name).strip().casefold()):
         if len(found := [name for name in names if fold(name) == fold(label)]) == 1:
             return found[0]
+    # A command line gives a position as text.
+    if re.fullmatch(r"-?[0-9]{1,9}", str(label)) and -len(names) <= int(label) < len(names):
+        return names[int(label)]
     raise DataError(
         f"There is no column {label!r}. Name one of {some(names, 30)}, or give a position from 0."
     )
 
 
-def guess_label(columns: dict[str, Column], marked: str | None, notes: list[str]) -> str:
-    possible = [name for name, column in columns.items() if _can_be_label(column)]
+def _marked_by_name(
+    columns: dict[str, Column], possible: list[str], last: str | None
+) -> str | None:
+    """The name counts even if the column is continuous, or has few rows to a class."""
+
+    def is_candidate(column: Column) -> bool:
+        # A "label" that differs in every row names the rows.
+        repeats = not column.values.dropna().is_unique
+        return not column.set_aside_as or (repeats and column.set_aside_as != "asked")
+
     named = [
         name
         for word in LABEL_NAMES
         for name, column in columns.items()
-        if name.casefold() == word
-        and (name in possible or (word != "y" and _can_be_label(column, limits.MAX_CLASSES)))
+        if name.casefold() == word and is_candidate(column)
     ]
+    if named:
+        return min(
+            named,
+            key=lambda name: (
+                name.casefold() not in SURE_LABEL_NAMES,
+                not _can_be_label(columns[name], limits.MAX_CLASSES),
+            ),
+        )
+    y = next((name for name in columns if name.casefold() == "y"), None)
+    is_coordinate = "x" in map(str.casefold, columns)
+    if y in possible:
+        return None if is_coordinate and last in possible else y
+    return y if y == last and not is_coordinate else None
+
+
+def guess_label(columns: dict[str, Column], marked: str | None, notes: list[str]) -> str:
+    possible = [name for name, column in columns.items() if _can_be_label(column)]
     # What is set aside, such as a column of remarks, does not count as the last.
     last = next((name for name in reversed(columns) if not columns[name].set_aside_as), None)
+    named = _marked_by_name(columns, possible, last)
     if marked:
         label, why = marked, "the format marks it"
-    elif named and (
-        named[0].casefold() != "y" or last not in possible or "x" not in map(str.casefold, columns)
-    ):
-        label, why = named[0], "its name marks it"
+    elif named:
+        label, why = named, "its name marks it"
     elif last in possible:
         label, why = last, "it is the last usable column"
     elif len(possible) == 1:
         label, why = possible[0], "no other column can be"
     elif possible:
-        raise DataError(f"Any of {some(possible, 12)} could be the label. Say which is.")
+        raise DataError(
+            f"Any of {some(possible, 12)} could be the label. Set label (--label) to one."
+        )
     else:
         raise DataError(
             "No column looks like a label, with two or more classes that repeat. Say which of "
@@ -78,6 +107,19 @@ def guess_label(columns: dict[str, Column], marked: str | None, notes: list[str]
         + (f" It could also be {some(rivals)}." if rivals else "")
     )
     return label
+
+
+def with_text_classes(column: Column) -> Column:
+    """Among a few whole numbers, text such as "3+" is one more class, however rare."""
+    if column.strays is None:
+        return column
+    present = column.values.dropna()
+    if (present % 1 != 0).any() or present.nunique() > limits.MAX_CLASSES:
+        return column
+    texts = pd.concat([present.map("{:.0f}".format).astype(object), column.strays.astype(object)])
+    note = f"The label has text among its numbers, kept as classes: {some(column.strays.unique())}."
+    values = texts.reindex(column.values.index).rename(column.values.name)
+    return Column(values.astype("category"), notes=[note])
 
 
 def label_values(column: Column, notes: list[str]) -> pd.Series:
@@ -94,7 +136,7 @@ def label_values(column: Column, notes: list[str]) -> pd.Series:
             or labels.abs().max() > 2**53
         ):
             notes.append(
-                f"The label, {labels.name!r}, is continuous: cut it into classes before fitting."
+                f"The label, {labels.name!r}, is continuous: set threshold to cut it into classes."
             )
             return labels
         return labels.astype(np.int64)

@@ -10,9 +10,10 @@ from goodsim import limits
 from goodsim.datasets.reading.table import NUMBER, TEXT, RawTable
 from goodsim.errors import DataError
 
-_ROW = re.compile(r"([^\s:,;]+\s+)?(qid:\S+\s+)?([0-9]+:[^\s:,;]+\s*)+")
-# A time of day has minutes of two digits, and stands alone.
-_TIME = re.compile(r"\S+\s+[0-9]{1,2}:[0-5][0-9]")
+_ROW = re.compile(r"([^\s:,;]+\s+)?(qid:\S+\s+)?([0-9]+:[^\s:,;]+(\s+|$))+")
+# "1 3:10" is a row. A time of day follows a day or a date, or has a leading zero.
+_TIME = re.compile(r"\S+\s+([01]?[0-9]|2[0-3]):[0-5][0-9]")
+_LABEL_AND_INDEX = re.compile(r"[-+]?[0-9]+(\.[0-9]*)?\s+(0|[1-9][0-9]*):")
 
 
 def looks_like_libsvm(text: str) -> bool:
@@ -25,7 +26,8 @@ def looks_like_libsvm(text: str) -> bool:
         if _ROW.fullmatch(line[:2000].rpartition(" ")[0] if len(line) > 2000 else line)
     ]
     alone = sum(len(line.split()) == 1 and line not in rows for line in lines)
-    return len(rows) > (len(lines) - alone) / 2 and not all(map(_TIME.fullmatch, rows))
+    are_times = all(map(_TIME.fullmatch, rows)) and not all(map(_LABEL_AND_INDEX.match, rows))
+    return len(rows) > (len(lines) - alone) / 2 and not are_times
 
 
 def read_libsvm(text: str, notes: list[str]) -> RawTable:

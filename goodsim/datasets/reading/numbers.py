@@ -8,12 +8,21 @@ import pandas as pd
 
 from goodsim.datasets.reading.table import TEXT
 
-MISSING = ("", "?", "na", "n/a", "nan", "null", "#n/a", "<na>", "<null>")
+SPREADSHEET_ERRORS = (
+    *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"),
+    *("#nv", "#wert!", "#zahl!", "#bezug!", "#valeur!", "#nombre!", "#¡div/0!", "#¡valor!"),
+)
+INFINITIES = tuple(
+    sign + word for sign in ("", "+", "-", "−") for word in ("inf", "infinity", "∞", "1.#inf")
+)
+MISSING = ("", "?", "na", "n/a", "nan", "null", "#n/a", "<na>", "<null>", *SPREADSHEET_ERRORS)
 # These could be categories, so they are gaps only among numbers.
-MISSING_NUMBER = (*MISSING, "-", "--", "–", "—", ".", "none", "missing", "\\n")
+MISSING_NUMBER = (*MISSING, *INFINITIES, "-", "--", "–", "—", ".", "none", "missing", "\\n")
 
 _UNIT = "[$€£¥%]"
 _SPACE = "[ \u00a0\u202f\u2009]"
+# East Asian keyboards type these.
+_NARROW = str.maketrans("０１２３４５６７８９．，＋－％", "0123456789.,+-%")
 
 
 def _pattern(decimal: str) -> str:
@@ -31,7 +40,11 @@ _ANY_NUMBER = re.compile("|".join(PATTERNS.values()))
 
 
 def is_number(cell: str) -> bool:
-    return _ANY_NUMBER.fullmatch(cell) is not None
+    return _ANY_NUMBER.fullmatch(cell if cell.isascii() else cell.translate(_NARROW)) is not None
+
+
+def is_word(cell: str) -> bool:
+    return not is_number(cell) and cell.lower() not in MISSING_NUMBER
 
 
 def among(cells: pd.Series, words: tuple[str, ...]) -> np.ndarray:
@@ -39,6 +52,9 @@ def among(cells: pd.Series, words: tuple[str, ...]) -> np.ndarray:
 
 
 def matches(cells: pd.Series, pattern: str) -> np.ndarray:
+    if len(cells) < 1000:  # Arrow compiles a pattern at every call, which a wide table would feel
+        fullmatch = re.compile(pattern, re.ASCII).fullmatch
+        return np.array([fullmatch(cell) is not None for cell in cells.to_numpy(object)], bool)
     return cells.str.fullmatch(f"(?:{pattern})").to_numpy(bool)
 
 
@@ -55,6 +71,8 @@ def decimal_evidence(columns: Iterable[pd.Series]) -> dict[str, int]:
 
 def parse(cells: pd.Series, decimal: str) -> np.ndarray:
     """NaN where a cell is no number."""
+    if cells.str.contains("[０-９]").any():
+        cells = cells.str.translate(_NARROW)
     is_plain = matches(cells, r"-?[0-9]+(?:\.[0-9]+)?" if decimal == "." else "-?[0-9]+")
     values = np.full(len(cells), np.nan)
     values[is_plain] = _floats(cells[is_plain])

@@ -10,7 +10,13 @@ from goodsim.datasets.reading.arff import looks_like_arff, read_arff
 from goodsim.datasets.reading.binary import read_parquet, read_workbook
 from goodsim.datasets.reading.columns import Column, typed_columns
 from goodsim.datasets.reading.delimited import read_delimited
-from goodsim.datasets.reading.labels import cut_at, guess_label, label_values, named_label
+from goodsim.datasets.reading.labels import (
+    cut_at,
+    guess_label,
+    label_values,
+    named_label,
+    with_text_classes,
+)
 from goodsim.datasets.reading.libsvm import looks_like_libsvm, read_libsvm
 from goodsim.datasets.reading.source import content_of, decode
 from goodsim.datasets.reading.table import Overrides, RawTable, some
@@ -73,6 +79,7 @@ def dataset_of(
         guess_label(columns, table.label, notes) if label is None else named_label(names, label)
     )
     target = columns.pop(chosen)
+    target = with_text_classes(target) if threshold is None else target
     notes += target.notes
     y = label_values(target, notes) if threshold is None else cut_at(target, threshold, notes)
     sizes = y.value_counts()

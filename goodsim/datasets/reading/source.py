@@ -7,6 +7,7 @@ import os
 import re
 import unicodedata
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from goodsim import limits
 from goodsim.errors import DataError
 
 PIECE = 1 << 24
+LINES_OUTSIDE_THE_TABLE = 10_000  # titles, comments and an ARFF header
+LINES_TO_A_ROW = 3  # on average, where cells may hold line breaks or blank lines part the rows
 MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -37,10 +40,51 @@ def content_of(source: Any) -> tuple[bytes, str]:
             raise TypeError('source must be a path, or a file opened in binary mode ("rb").')
         content = b"".join(_pieces(source))
         name = Path(str(getattr(source, "name", "Your data"))).name
-    return (_gunzip(content) if content.startswith(b"\x1f\x8b") else content), name
+    if content.startswith(b"\x1f\x8b"):
+        return _gunzip(content), name
+    _measure(io.BytesIO(content))
+    return content, name
 
 
-def _pieces(stream: Any) -> Any:
+def fewest_rows(n_lines: int, may_be_spread: bool) -> int:
+    return max(0, n_lines - LINES_OUTSIDE_THE_TABLE) // (LINES_TO_A_ROW if may_be_spread else 1)
+
+
+def _measure(stream: Any) -> None:
+    """Refuse what is plainly past a limit, holding one piece at a time."""
+    n_lines, may_be_spread, width = 0, False, 0
+    for at, piece in enumerate(_pieces(stream)):
+        if not at and not piece.startswith((b"PK\x03\x04", b"PAR1")):
+            width = _fewest_columns(piece) if len(piece) == PIECE else 1
+        if not width:  # not text
+            continue
+        n_ends = piece.count(b"\n") or piece.count(b"\r")
+        if not n_ends and len(piece) == PIECE:
+            raise DataError(
+                f"A line is over the limit of {PIECE // 10**6} MB. Check that the file is a table, "
+                f"with a line for each row and at most {limits.MAX_COLUMNS:,} columns."
+            )
+        n_lines += n_ends
+        may_be_spread = (
+            may_be_spread
+            or b'"' in piece
+            or any(mark in piece[: PIECE // 16] for mark in (b"\n\n", b"\n\r", b"\r\r", b"\x00"))
+        )
+        limits.check_shape(fewest_rows(n_lines, may_be_spread), width)
+
+
+def _fewest_columns(piece: bytes) -> int:
+    """By whichever separator gives fewest, of those that all the last lines have."""
+    lines = re.sub(rb'"[^"\n]*"', b"x", piece[-500_000:]).splitlines()[1:-1]
+    lines = [line for line in lines if line.strip()]
+    widths = [
+        min((len(line.split(mark)) for line in lines[-20:]), default=1)
+        for mark in (b",", b";", b"\t", b"|", None)
+    ]
+    return min((width for width in widths if width > 1), default=1)
+
+
+def _pieces(stream: Any) -> Iterator[bytes]:
     size = 0
     while piece := stream.read(PIECE):
         size += len(piece)
@@ -51,8 +95,7 @@ def _pieces(stream: Any) -> Any:
 def _gunzip(packed: bytes) -> bytes:
     try:
         # The stated size can be false, so a first pass counts without keeping.
-        for _ in _pieces(gzip.GzipFile(fileobj=io.BytesIO(packed))):
-            pass
+        _measure(gzip.GzipFile(fileobj=io.BytesIO(packed)))
         return gzip.decompress(packed)
     except (OSError, EOFError, zlib.error) as error:
         raise DataError(f"The gzip file is damaged ({error}). Pack or download it again.") from None
@@ -73,10 +116,11 @@ def decode(content: bytes, notes: list[str]) -> str:
     if encoding and encoding != "utf-8-sig":
         notes.append(f"The text was read as {encoding.upper().replace('WINDOWS', 'Windows')}.")
     text = text.rstrip("\x1a\x00").lstrip("\ufeff")
-    if re.search(r"[\x00-\x08\x0e-\x1a]", text):
+    if control := re.search(r"[\x00-\x08\x0e-\x1a]", text):
+        line = text.count("\n", 0, control.start()) + 1
         raise DataError(
-            "The file is not a table that goodsim knows. Save it as CSV, .xlsx, Parquet, ARFF "
-            "or LIBSVM."
+            f"The file is not a table that goodsim knows: line {line} has the control character "
+            f"{control[0]!r}. Remove it, or save the table as CSV, .xlsx, Parquet, ARFF or LIBSVM."
         )
     text = unicodedata.normalize("NFC", text)  # macOS writes an accent apart from its letter
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -50,6 +50,14 @@ class RawTable:
     has_header: bool = True
     sheets: tuple[str, ...] = ()  # of a workbook
     is_sparse: bool = False  # a column that is absent is all zeros
+    categories: dict[str, tuple[str, ...]] = field(default_factory=dict)  # known, so never gaps
+    # Empty rows and nameless empty columns are not in `cells`. These say where they were.
+    empty_lines: tuple[int, ...] = ()  # those among the data
+    places: dict[str, int] = field(default_factory=dict)  # each column's in the file, from 0
+    width: int = 0
+    # In a workbook, the lines where a column has a number stored as text. Only those have a
+    # decimal mark to guess.
+    numbers_as_text: dict[str, list[int]] | None = None
 
 
 def text_grid(rows: Iterable[tuple[int, Sequence[str]]]) -> pd.DataFrame:
@@ -58,8 +66,11 @@ def text_grid(rows: Iterable[tuple[int, Sequence[str]]]) -> pd.DataFrame:
     while chunk := list(islice(remaining, min(n_rows + 10, CHUNK_CELLS // width))):
         n_rows, width = n_rows + len(chunk), max(width, *(len(cells) for _, cells in chunk))
         limits.check_shape(n_rows - 1, width)  # the first may be a header
-        lines, cells = zip(*chunk, strict=True)
-        chunks.append(pd.DataFrame(list(cells), index=lines, dtype=object).astype(TEXT))
+        lines = [line for line, _ in chunk]
+        padded = [
+            row if len(row) == width else [*row, *[""] * (width - len(row))] for _, row in chunk
+        ]
+        chunks.append(pd.DataFrame(padded, index=lines, dtype=object).astype(TEXT))
     if not chunks:
         return pd.DataFrame()
     return pd.concat(chunks).astype(TEXT).fillna("").apply(lambda column: column.str.strip())

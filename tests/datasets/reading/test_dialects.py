@@ -116,6 +116,8 @@ SAMPLES = [
     b"Title\n\na;b;class\n1,5;1.200,3;yes\n2;3;no\n1;4;yes\n2;2;no\n",
     b"@relation r\n@attribute 'a b' real\n@attribute c {u,v}\n@outputs c\n@data\n1,u\n{0 2,1 "
     b"v}\n{}\n3,v\n",
+    b'x,2019,2020,group\ncm,kg,kg,\n"u\nv",<5,2,1\n,,,\nu,1,inf,3+\nv,2,3,1\nu,4,5,2\nv,3,1,2\n',
+    b'"a" "b"\n"r1" "u" "x"\n"r2" "v" "y"\n"r3" "u" "x"\n"r4" "v" "y"\n',
     b"+1 1:0.5 3:1\n-1 2:1 # why\n+1 qid:1 1:2\n-1 3:4\n",
 ]
 PIECES = [

@@ -5,23 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from goodsim import DataError, limits, read_dataset
-
-
-def read(content, *label, **options):
-    return read_dataset(
-        io.BytesIO(content.encode() if isinstance(content, str) else content), *label, **options
-    )
-
-
-def table(**columns):
-    return pd.DataFrame({name: np.resize(values, 12) for name, values in columns.items()}).to_csv(
-        index=False
-    )
-
-
-def noted(data, words):
-    return any(words in note for note in data.notes)
+from goodsim import DataError, limits
+from tests.datasets.reading.helpers import noted, read, table
 
 
 def test_identifiers_text_and_dates_are_set_aside_and_can_be_brought_back():
