@@ -99,7 +99,7 @@ def _tune(
         return {}
     embeddings = list(product(grids["n_components"], grids["sigma"]))
     scores = np.zeros((len(embeddings), len(grids["beta"])))
-    n_folds = int(np.clip(work // (len(rows) * usual**2 * len(labels.sides)), 2, len(rows)))
+    n_folds = int(np.clip(work / (len(rows) * usual**2 * len(labels.sides)), 2, len(rows)))
     try:
         positions = fold_positions(labels, seed)[:n_folds]
         with one_thread_if_small(len(rows) ** 2):
