@@ -1,7 +1,7 @@
 """Similarity learning for sparse linear classifiers. These names are the whole public API."""
 
 from importlib import import_module as _import_module
-from types import ModuleType as _ModuleType
+from typing import Any as _Any
 
 from goodsim.analysis.comparison import compare
 from goodsim.analysis.runs import run
@@ -34,6 +34,7 @@ __all__ = [
     "Settings",
     "SimilarityNeighborsClassifier",
     "compare",
+    "explore",
     "goodness_margins",
     "load_dataset",
     "load_model",
@@ -44,7 +45,9 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> _ModuleType:
+def __getattr__(name: str) -> _Any:
     if name == "plot":  # Plotly loads only when a figure is wanted
         return _import_module("goodsim.plot")
+    if name == "explore":  # and Jupyter's widgets only when one is
+        return _import_module("goodsim.notebook").explore
     raise AttributeError(f"module 'goodsim' has no attribute {name!r}")

@@ -26,7 +26,11 @@ def as_csv(table: pd.DataFrame) -> str:
     """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
 
     def inert(cell: object) -> object:
-        return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+        if not isinstance(cell, str):
+            return cell
+        # The writer would leave a bare carriage return unquoted, and so start a new row.
+        text = cell.replace("\r\n", "\n").replace("\r", "\n")
+        return f"'{text}" if _FORMULA.match(cell) else text
 
     safe = table.copy(deep=False)
     for position, kind in enumerate(table.dtypes):

@@ -8,6 +8,8 @@ MAX_ROWS = 5_000_000
 MAX_COLUMNS = 5_000
 MAX_CELLS = 150_000_000
 MAX_CLASSES = 100
+# More rows than this would keep every page waiting, so the pages work on a sample.
+MAX_SHOWN_ROWS = 1500
 
 
 def check_bytes(size: int) -> None:

@@ -1,4 +1,4 @@
-"""Where app.py, pages/ and data/ are: in the checkout, or inside an installed package."""
+"""Where app.py, pages/, data/ and lessons/ are: in the checkout, or inside an installed package."""
 
 from pathlib import Path
 
@@ -7,4 +7,5 @@ _SHIPPED = _PACKAGE / "_app"
 
 APP_ROOT = _SHIPPED if (_SHIPPED / "app.py").is_file() else _PACKAGE.parent
 DATA = APP_ROOT / "data"
+LESSONS = APP_ROOT / "lessons"
 RECORDS = DATA / "study"

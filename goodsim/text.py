@@ -1,6 +1,12 @@
-"""Numbers as people read them."""
+"""Numbers and tables as people read them."""
 
+import html
 import math
+from collections.abc import Iterable
+
+import pandas as pd
+
+LONGEST_CELL = 80
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -26,3 +32,22 @@ def count(amount: int, noun: str) -> str:
 
 def listing(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def cell(value: object) -> str:
+    if pd.isna(value):
+        return "missing"
+    return f"{value:.6g}" if isinstance(value, float) else str(value)[:LONGEST_CELL]
+
+
+def html_table(
+    head: Iterable[object], rows: Iterable[Iterable[object]], notes: Iterable[str] = ()
+) -> str:
+    def row(cells: Iterable[object], tag: str) -> str:
+        return f"<tr>{''.join(f'<{tag}>{html.escape(str(each))}</{tag}>' for each in cells)}</tr>"
+
+    body = "".join(row(cells, "td") for cells in rows)
+    below = "".join(f"<p>{html.escape(note)}</p>" for note in notes)
+    # The classes keep Jupyter from reading $a$ as mathematics.
+    table = f"<table><thead>{row(head, 'th')}</thead><tbody>{body}</tbody></table>"
+    return f'<div class="tex2jax_ignore mathjax_ignore">{table}{below}</div>'

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -18,11 +18,13 @@ from playwright.sync_api import Browser, FilePayload, Locator, Page, sync_playwr
 ROOT = Path(__file__).resolve().parent.parent
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
-PATIENCE_MS = 60_000
+PATIENCE_MS = 90_000
+THUMB = 14  # pixels
 
 # Counts finished runs of the script, since a quick one can come and go between two looks.
 _COUNT_RUNS = """
 window.finishedRuns = 0;
+document.addEventListener("goodsim-frame", event => { event.target.drawn = event.detail; });
 new MutationObserver(changes => {
   for (const change of changes) if (change.oldValue === "running") window.finishedRuns++;
 }).observe(document, {
@@ -33,10 +35,14 @@ _SETTLED = """before => window.finishedRuns > before
   && document.querySelector("[data-test-script-state=notRunning]")
   && !document.querySelector("[data-stale=true], [data-testid=stSkeleton]")
   && [...document.querySelectorAll("[data-testid=stPlotlyChart]")].every(
-    chart => chart.querySelector(".gtitle"))"""
+    chart => chart.querySelector(".gtitle"))
+  && [...document.querySelectorAll("[class*=st-key-live-]")].every(
+    place => place.querySelector(".gs-live"))"""
 
 # Widgets take a value from the server a moment after its run has ended.
-_IDLE = "new Promise(done => requestIdleCallback(() => requestAnimationFrame(done)))"
+_IDLE = (
+    "new Promise(done => requestIdleCallback(() => requestAnimationFrame(() => setTimeout(done))))"
+)
 
 
 def find_browser() -> str | None:
@@ -102,6 +108,7 @@ class Visitor:
         self.page.add_init_script(_COUNT_RUNS)
         self.page.goto(address)
         self.page.wait_for_function(_SETTLED, arg=0)
+        self.page.evaluate(_IDLE)
 
     @contextmanager
     def rerun(self) -> Iterator[None]:
@@ -133,11 +140,17 @@ class Visitor:
             self.page.get_by_role("button", name=label).click()
         return saved.value.path().read_bytes()
 
+    def link(self) -> str:
+        self.page.get_by_role("button", name="Share").click()
+        address = self.widget("share").locator("code").inner_text()
+        self.page.keyboard.press("Escape")
+        return address
+
     def unfold(self, title: str) -> None:
         self.page.locator("summary", has_text=title).click()
 
     def widget(self, key: str) -> Locator:
-        return self.page.locator(f".st-key-{key}")
+        return self.page.locator(f".st-key-{key}, [data-knob={key}]")
 
     def slide(self, key: str, press: str) -> None:
         """`press` is a key, such as Home, End or ArrowRight."""
@@ -154,9 +167,30 @@ class Visitor:
         return " ".join(self.page.locator(selector).all_text_contents())
 
     def charts(self) -> dict[str, str]:
-        """Each chart's data as drawn, by its key."""
-        return self.page.evaluate("""() => Object.fromEntries(
-          [...document.querySelectorAll(".js-plotly-plot")].map(chart => [
+        """By its key, each Plotly chart's data, and each canvas chart's picture."""
+        return self.page.evaluate("""() => Object.fromEntries([
+          ...[...document.querySelectorAll(".js-plotly-plot")].map(chart => [
             chart.closest("[class*=st-key-chart-]").className.match(/st-key-chart-(\\S+)/)[1],
             JSON.stringify(chart.data),
-          ]))""")
+          ]),
+          ...[...document.querySelectorAll(".gs-chart")].filter(chart => chart.offsetWidth).map(
+            chart => [chart.dataset.view, chart.querySelector(".gs-canvas canvas").toDataURL()]),
+        ])""")
+
+    @contextmanager
+    def holding(self, key: str) -> Iterator[Callable[[int], None]]:
+        """The mouse down on a slider's thumb, and a way to drag it to a stop."""
+        slider = self.widget(key).get_by_role("slider")
+        box, last = slider.bounding_box(), int(slider.get_attribute("max") or 1)
+        assert box
+
+        def drag(stop: int) -> None:
+            along = THUMB / 2 + stop / last * (box["width"] - THUMB)
+            self.page.mouse.move(box["x"] + along, box["y"] + box["height"] / 2)
+            self.page.evaluate("new Promise(requestAnimationFrame)")
+
+        drag(int(slider.input_value()))
+        self.page.mouse.down()
+        yield drag
+        with self.rerun():
+            self.page.mouse.up()

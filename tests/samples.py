@@ -34,3 +34,25 @@ def mixed_table(n_rows=90, n_classes=2):
     codes = ((size + (colour == "red")) * n_classes / 2).astype(int)
     table = pd.DataFrame({"size": np.where(rows % 29, size, np.nan), "colour": colour})
     return table, pd.Series(np.array(["low", "high", "top"])[codes], name="class")
+
+
+LESSON = """# A heavy penalty shrinks A
+
+## Raise it
+
+```toml
+dataset = "blobs"
+controls = ["sigma"]
+claims = ["after.norm < before.norm"]
+
+[[after]]
+settings = { beta = 1000 }
+```
+
+Where does ‖A‖ go from {before.norm}?
+
+- [ ] Up
+- [x] Down
+
+To {after.norm}, as $\\frac{a.b}{c}$ does not say.
+"""

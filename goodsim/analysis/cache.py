@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 from cachetools import LRUCache, cached
 
 Result = TypeVar("Result")
@@ -29,6 +30,10 @@ def _footprint(value: Any) -> int:
     """About how many bytes the value keeps alive."""
     if isinstance(value, np.ndarray):
         return 128 + value.nbytes
+    if isinstance(value, str):
+        return 64 + len(value)
+    if isinstance(value, pd.DataFrame):
+        return 1024 + 16 * value.size
     if isinstance(value, dict):
         return _footprint(list(value.values()))
     if isinstance(value, list | tuple):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from goodsim.analysis import views
 from goodsim.analysis.contenders import contender, method_scores, reference
-from goodsim.analysis.knobs import TENTHS, logarithmic
+from goodsim.analysis.knobs import KNOBS, TENTHS, logarithmic
 from goodsim.analysis.methods import CLASSIFIERS, LEARNED, LINEAR, METHODS, PLAIN
 from goodsim.analysis.references import REFERENCES
 from goodsim.analysis.scores import REFERENCE, Score
@@ -19,6 +19,7 @@ from goodsim.analysis.verdict import paired_tests, verdict_text
 from goodsim.datasets.dataset import Dataset
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.threads import one_thread_if_small
+from goodsim.text import html_table, number, percent
 
 STEPS = (*METHODS, "the reference classifiers")
 GAMMAS = np.array(logarithmic(-3, 0, TENTHS))
@@ -67,13 +68,18 @@ class Comparison:
 
     @property
     def tests(self) -> pd.DataFrame:
-        """Exact McNemar tests of K_A against each rival, with Holm's correction."""
+        """Exact McNemar tests of K_A against each rival, with Holm's correction.
+
+        With class weights they are sign-flip tests of balanced accuracy.
+        """
         return paired_tests(self.scores)
 
     @property
     def verdict(self) -> str:
         """The tests in plain words."""
-        return verdict_text(self.tests)
+        return "By balanced accuracy: " * bool(self.settings.class_weight) + verdict_text(
+            self.tests
+        )
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -81,9 +87,35 @@ class Comparison:
         sources += [(method, shown.notes) for method, shown in self.methods.items()]
         return tuple(dict.fromkeys(f"{name}: {note}" for name, notes in sources for note in notes))
 
+    @property
+    def _written(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            {
+                "method": score.name,
+                "accuracy": percent(score.accuracy.value),
+                "95 % interval": score.accuracy.interval.removesuffix(" %"),
+                "balanced": percent(score.balanced_accuracy),
+                "rows kept": "–" if score.size is None else score.size,
+                "settings": _chosen(score),
+                "fit time": f"{1000 * score.seconds:,.0f} ms",
+            }
+            for score in self.scores
+        )
+
+    def _repr_html_(self) -> str:
+        table = self._written
+        return html_table(table.columns, table.to_numpy(), [self.verdict, *self.notes])
+
     def __repr__(self) -> str:
-        table = self.table.to_string(index=False, float_format="{:.3g}".format, na_rep="")
+        table = self._written.to_string(index=False)
         return "\n".join([table, self.verdict, *self.notes])
+
+
+def _chosen(score: Score) -> str:
+    values = score.chosen | ({} if score.lam is None else {"lam": score.lam})
+    symbols = {name: knob.symbol for name, knob in KNOBS.items()}
+    written = [f"{symbols.get(name, name)} {number(value, 2)}" for name, value in values.items()]
+    return ", ".join(written) or "–"
 
 
 def compare(dataset: Dataset, settings: Settings | None = None) -> Comparison:

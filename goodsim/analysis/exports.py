@@ -27,7 +27,7 @@ def _margins(stages: Stages) -> pd.DataFrame:
         "margin / gamma": view.learned,
         "is reasonable": np.isin(rows, views.reasonable_rows(stages)),
     }
-    return performance.with_originals(stages, pd.DataFrame(results), rows)
+    return views.with_originals(stages, pd.DataFrame(results), rows)
 
 
 def _landmarks(stages: Stages) -> pd.DataFrame:

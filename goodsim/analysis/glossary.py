@@ -1,6 +1,9 @@
 """The pages' terms, for a reader who has not seen the paper."""
 
+from goodsim.analysis.knobs import KNOBS
+
 TERMS = {
+    **{knob.label: knob.meaning for knob in KNOBS.values()},
     "Embedding, components": "Each row is rewritten as a few kernel components, in which a curved "
     "boundary becomes straight. A constant is added as one more column.",
     "K_A": "The learned similarity, K_A(x, x′) = xᵀA x′, between two embedded rows.",
@@ -11,13 +14,23 @@ TERMS = {
     "Margin": "How much more similar a row is, on average, to the reasonable points of its own "
     "class than to the others. It should reach γ.",
     "Loss ε̂": "How far margins fall short of γ, on average, in units of γ. A good similarity has "
-    "a "
-    "low one; a similarity of 0 scores 1.",
+    "a low one; a similarity of 0 scores 1.",
     "Landmarks, α": "The classifier adds up a row's similarities to a few landmark rows, with "
     "weights α. Its size is their number.",
-    "Regularisation ρ": "βγ²/‖μ‖², where μ is the reasonable points' signed mean. β, γ and τ reach "
-    "the predictions only through it.",
+    "Factors v, μ": "A is the column v times the row μ, up to scale. μ is the reasonable points' "
+    "mean, with one class counted as negative, and v is the direction that is learned.",
+    "Regularisation ρ": "βγ²/‖μ‖². β, γ and τ reach the predictions only through it.",
+    "κ, δ": "In the paper's bound: how far one row can move the loss, times N; and the chance that "
+    "the bound fails.",
     "ℓ, [c]₊, N, ε, ε₁": "A row's class, as −1 or +1; c if it is positive, else 0; the number of "
     "training rows; ε̂ over all possible rows; and an allowance that more landmarks shrink.",
     "Seed": "Draws the split into 70 % training and 30 % test rows, and the reasonable points.",
+}
+# The term that a click on each symbol opens.
+SYMBOLS = {
+    **{knob.symbol: knob.label for knob in KNOBS.values()},
+    **{name: name for name in ("K_A", "K_I", "LMNN")},
+    **{"ε̂": "Loss ε̂", "α": "Landmarks, α", "μ": "Factors v, μ", "ρ": "Regularisation ρ"},
+    **dict.fromkeys("κδ", "κ, δ"),
+    **dict.fromkeys("ℓε", "ℓ, [c]₊, N, ε, ε₁"),
 }

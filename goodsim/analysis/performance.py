@@ -8,10 +8,13 @@ from sklearn.metrics import auc, confusion_matrix, roc_curve
 
 from goodsim.analysis.methods import LEARNED
 from goodsim.analysis.stages import Stages
+from goodsim.analysis.views import with_originals
 from goodsim.solvers.arrays import Floats, Ints
 
 # Shuffles in all. A wide table gets fewer for each column.
 SHUFFLES, MOST_REPEATS = 200, 10
+# Shuffling more columns than this takes long enough to ask first.
+MANY_COLUMNS = 100
 
 
 def predicted_codes(stages: Stages) -> Ints:
@@ -79,22 +82,15 @@ def importance(stages: Stages) -> Importance:
     return stages.once(key, measure).value
 
 
-def with_originals(stages: Stages, results: pd.DataFrame, rows: Ints) -> pd.DataFrame:
-    """Results for some rows, each followed by its label and attributes as the table has them."""
-    dataset = stages.dataset
-    originals = (part.iloc[rows].reset_index(drop=True) for part in (dataset.y, dataset.X))
-    table = pd.concat([results.reset_index(drop=True), *originals], axis=1)
-    table.insert(0, "row", dataset._row_numbers[rows], allow_duplicates=True)
-    return table
-
-
 def predictions(stages: Stages, rows: Ints) -> pd.DataFrame:
-    """With many classes the score is the winner's."""
+    """Scored as SLLC does: positive for the second of two classes; of many, the winner's."""
+    labels = stages.split.labels
+    sign = -1 if labels.positive == 0 and not labels.are_many else 1
     together = stages.prediction(LEARNED, stages.settings.lam).value
     results = {
         "part": np.where(np.isin(rows, stages.split.test), "test", "training"),
         "prediction": [stages.split.labels.names[code] for code in together.codes[rows]],
-        "score": np.max([side.scores[rows] for side in together.sides], axis=0),
+        "score": sign * np.max([side.scores[rows] for side in together.sides], axis=0),
     }
     return with_originals(stages, pd.DataFrame(results), rows)
 

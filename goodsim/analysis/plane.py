@@ -1,6 +1,6 @@
 """The two axes on which rows are drawn. No slider moves them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -36,11 +36,12 @@ class Plane:
         return np.stack(np.meshgrid(self.x.grid, self.y.grid), axis=-1).reshape(-1, 2)
 
 
-def plane_of(split: Split) -> Plane:
+def plane_of(split: Split, limits: tuple[float, float] | None = None) -> Plane:
     scaler = BoxScaler.fit(split.X[split.train])
     if len(split.columns) <= 2:
         filled = np.where(np.isnan(split.X), scaler.medians, split.X)
         axes = [_axis(name, values) for name, values in zip(split.columns, filled.T, strict=True)]
+        axes = [replace(axis, limits=limits or axis.limits) for axis in axes]
         return Plane(axes[0] if len(axes) == 2 else None, axes[-1])
     scaled = scaler.transform(split.X)
     scaled -= scaled[split.train].mean(axis=0)

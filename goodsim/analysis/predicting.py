@@ -36,6 +36,8 @@ def predict_file(model: SLLC, source: Any, overrides: Overrides) -> pd.DataFrame
     for note in table.notes:
         if not note.startswith((EMPTY_ROWS_NOTE, EMPTY_COLUMNS_NOTE)):
             tell(note)
+    if not table.empty_lines and any(note.startswith(EMPTY_ROWS_NOTE) for note in table.notes):
+        tell("Empty rows above or below the table were not scored.")
     if table.empty_lines:
         tell(f"Empty rows were scored with every cell missing: lines {some(table.empty_lines)}.")
         lines = table.cells.index.union(pd.Index(table.empty_lines))
@@ -68,8 +70,8 @@ def _other_readings(overrides: Overrides, needs: Needs, is_nameless: bool) -> It
         # In a file of one column, commas and spaces are within its cells.
         if len(needs) == 1 and overrides.separator is None:
             yield replace(overrides, header=True, separator="\t")
+        yield replace(overrides, header=True)  # which takes no row for one of units
         yield overrides
-        yield replace(overrides, header=True)
 
 
 def _starts_with_known_values(table: RawTable, needs: Needs) -> bool:

@@ -5,6 +5,7 @@ import numpy as np
 from goodsim.analysis.comparison import GAMMAS, Comparison
 from goodsim.analysis.methods import LEARNED, LINEAR, PLAIN
 from goodsim.analysis.runs import Run
+from goodsim.analysis.scores import Score
 from goodsim.text import count, listing, number, percent
 
 
@@ -14,7 +15,7 @@ def decision(run: Run) -> str:
         f"{view.is_mistake[part].sum()} of {part.sum()} {name}"
         for name, part in (("training", ~view.is_test), ("test", view.is_test))
     ]
-    return f"Wrong on {listing(wrong)} rows. Reasonable points: {view.is_reasonable.sum()}."
+    return f"Wrong on {listing(wrong)} rows. {view.is_reasonable.sum()} are reasonable."
 
 
 def matrix(run: Run) -> str:
@@ -105,3 +106,25 @@ def sparsity(result: Comparison) -> str:
         f"The large marks are the λ in use: {listing(sizes)}. "
         "They were not picked from this chart, which uses test rows."
     )
+
+
+def margin_shares(run: Run) -> list[tuple[str, ...]]:
+    """For each class and part, the shares below γ, below 0, and below 0 under K_I."""
+    view = run.margins
+    return [
+        (f"{name}, {part}", *map(percent, view.shares(rows)))
+        for part, in_part in (("training", ~view.is_test), ("test", view.is_test))
+        for name, sign in zip(run.classes, (-1, 1), strict=True)
+        if (rows := in_part & (view.signs == sign)).any()
+    ]
+
+
+def rivals(scores: list[Score], is_tied: bool) -> str:
+    parts = [
+        f"{score.method} {percent(score.accuracy.value)} with "
+        f"{count(score.size or 0, 'landmark')} at λ = {number(score.lam or 0)}"
+        for score in scores
+    ]
+    notes = [f" {score.method}: {note}" for score in scores for note in score.notes]
+    how = "".join(notes) if is_tied or notes else " Each λ is chosen on training rows."
+    return f"On the same split: {'; '.join(parts)}.{how}"

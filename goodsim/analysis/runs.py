@@ -11,7 +11,7 @@ from goodsim.analysis.statistics import Accuracy, goodness_loss
 from goodsim.datasets.dataset import Dataset
 from goodsim.models.landmarks import why_no_landmark
 from goodsim.solvers.threads import one_thread_if_small
-from goodsim.text import count, listing, number
+from goodsim.text import count, html_table, listing, number, percent
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -39,6 +39,7 @@ class Run:
     matrix: views.MatrixView
     margins: views.MarginView
     landmarks: views.LandmarkView
+    has_many_classes: bool
     emptying_lam: float
     idle_sliders: dict[str, str]
 
@@ -50,6 +51,35 @@ class Run:
         )
         return "\n".join([summary, *self.notes])
 
+    @property
+    def _headline(self) -> list[tuple[str, str, str]]:
+        """Each figure's name, value and detail."""
+        subject = f"{self.classes[1]} against the rest" if self.has_many_classes else ""
+        shortfall = subject or "mean shortfall, in units of γ"
+        components = f"by {count(self.n_components, 'component')}"
+        return [
+            (
+                "Test accuracy",
+                percent(self.accuracy.value),
+                f"95 % interval: {self.accuracy.interval}",
+            ),
+            ("Training loss ε̂", number(round(self.training_epsilon, 4)), shortfall),
+            ("Test loss ε̂", number(round(self.test_epsilon, 4)), shortfall),
+            ("Landmarks", str(self.n_landmarks), f"of {len(self.landmarks.rows)} training rows"),
+            ("Regularisation ρ", number(self.rho, 2), "β, γ and τ in one"),
+            (
+                "Variance captured",
+                percent(self.variance_captured),
+                "no kernel: all of it" if self.settings.kernel == "none" else components,
+            ),
+        ]
+
+    def _repr_html_(self) -> str:
+        balanced = ("Balanced accuracy", percent(self.balanced_accuracy), "")
+        return html_table(
+            ("", "K_A", ""), [self._headline[0], balanced, *self._headline[1:]], self.notes
+        )
+
 
 def run(dataset: Dataset, settings: Settings | None = None) -> Run:
     """Learn K_A on 70 % of the rows, and test it on the rest.
@@ -60,6 +90,10 @@ def run(dataset: Dataset, settings: Settings | None = None) -> Run:
 
 
 def run_stages(stages: Stages) -> Run:
+    return stages.once(("run", stages.settings), lambda: _run(stages)).value
+
+
+def _run(stages: Stages) -> Run:
     split, settings = stages.split, stages.settings
     with one_thread_if_small(len(split.train) ** 2):
         embedding, learned = stages.space(LEARNED).value.mapping, stages.similarity(LEARNED)
@@ -88,6 +122,7 @@ def run_stages(stages: Stages) -> Run:
             matrix=views.matrix_view(stages),
             margins=margins,
             landmarks=views.landmark_view(stages, classifiers),
+            has_many_classes=split.labels.are_many,
             emptying_lam=classifier.emptying_lam,
             idle_sliders=idle_sliders(stages, margins, classifiers),
         )

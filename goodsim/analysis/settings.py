@@ -10,6 +10,7 @@ import numpy as np
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
 from goodsim.rules import RULES, Rule, one_of
+from goodsim.text import html_table
 
 FORMAT_VERSION = 1
 _OWN_RULES = {
@@ -67,6 +68,9 @@ class Settings:
     def replace(self, **changes: Any) -> Self:
         """A copy with some settings changed."""
         return dataclasses.replace(self, **changes)
+
+    def _repr_html_(self) -> str:
+        return html_table(("setting", "value"), dataclasses.asdict(self).items())
 
     def to_json(self) -> str:
         """Every setting spelled out, with the format's version."""

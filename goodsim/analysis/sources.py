@@ -1,14 +1,17 @@
 """Where a visitor's table comes from, and the lines of Python that would load it again."""
 
+import hashlib
 import io
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
+from goodsim.analysis.drawing import Drawing
 from goodsim.analysis.fitting import Report, opening_values
 from goodsim.analysis.methods import LEARNED
 from goodsim.analysis.settings import Settings
+from goodsim.analysis.split import labels_of
 from goodsim.analysis.stages import Stages
 from goodsim.datasets.catalog import CATALOG, load_dataset
 from goodsim.datasets.dataset import Dataset
@@ -16,9 +19,7 @@ from goodsim.datasets.reading.columns import Column
 from goodsim.datasets.reading.reader import columns_of, dataset_of, read_table
 from goodsim.datasets.reading.source import content_of
 from goodsim.datasets.reading.table import Overrides, RawTable
-
-# More rows than this would keep every page waiting, so the pages work on a sample.
-MAX_ROWS = 1500
+from goodsim.limits import MAX_SHOWN_ROWS
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Bundled:
 
     @cached_property
     def dataset(self) -> Dataset:
-        return self.whole.sample(MAX_ROWS)
+        return self.whole.sample(MAX_SHOWN_ROWS)
 
     def code(self) -> list[str]:
         return [f"data = goodsim.load_dataset({_arguments(self.key, **self.options)})"]
@@ -65,6 +66,10 @@ class Upload:
     label: str | None = None
     threshold: float | None = None
     sheets: tuple[str, ...] = ()  # a workbook's, kept for when the chosen one cannot be read
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()[:16]
 
     @cached_property
     def table(self) -> RawTable:
@@ -88,7 +93,7 @@ class Upload:
         types = changes.pop("types", None)
         overrides = self.overrides if types is None else replace(self.overrides, types=types)
         other = replace(self, overrides=overrides, **changes)
-        kept = ["table"] + ["columns"] * (types is None)
+        kept = ["digest", "table"] + ["columns"] * (types is None)
         kept += ["dataset"] * (types is None and set(changes) <= {"sheets"})
         vars(other).update({name: vars(self)[name] for name in kept if name in vars(self)})
         return other
@@ -107,7 +112,8 @@ class OwnTable:
 
     @classmethod
     def of(cls, upload: Upload, report: Report = lambda share: None) -> Self:
-        dataset = upload.dataset.sample(MAX_ROWS)
+        labels_of(upload.dataset)  # refuses a label that is no set of classes
+        dataset = upload.dataset.sample(MAX_SHOWN_ROWS)
         opening = Settings(**opening_values(dataset, report))
         Stages(dataset, opening).space(LEARNED)  # refuses a table with nothing to learn from
         return cls(upload, dataset, opening)
@@ -128,10 +134,11 @@ class OwnTable:
         if upload.is_pasted:
             file = f"io.BytesIO({upload.content.decode()!r}.encode())"
             return ["import io", "", f"data = goodsim.read_dataset({file}, {arguments})"]
-        return [f"data = goodsim.read_dataset({upload.name!r}, {arguments})"]
+        file = f"pathlib.Path(__file__).parent / {upload.name!r}"
+        return ["import pathlib", "", f"data = goodsim.read_dataset({file}, {arguments})"]
 
 
-Source = Bundled | OwnTable
+Source = Bundled | OwnTable | Drawing
 
 
 @dataclass(frozen=True)
@@ -150,7 +157,7 @@ class Choice:
         source = self.source
         lines = ["import goodsim", "", *source.code()]
         if source.dataset is not source.whole:
-            lines.append(f"data = data.sample({MAX_ROWS})  # the rows that the app explores")
+            lines.append(f"data = data.sample({MAX_SHOWN_ROWS})  # the rows that the app explores")
         return "\n".join(
             [
                 *lines,

@@ -85,6 +85,8 @@ def split_rows(
 
 def labels_of(dataset: Dataset) -> Labels:
     """ℓ = +1 is the second of two classes, and the first of many."""
+    if not len(dataset.X):
+        raise DataError("There are no rows yet. Add some of each class.")
     _, codes = encode_classes(dataset.X, dataset.y)
     limits.check_classes(codes.max() + 1)
     names = tuple(dataset.y.iloc[np.unique(codes, return_index=True)[1]].tolist())
@@ -93,7 +95,8 @@ def labels_of(dataset: Dataset) -> Labels:
 
 def fingerprint(dataset: Dataset) -> str:
     """Equal for equal tables, so that visitors share work on the same data and on nothing else."""
-    digest = hashlib.blake2b(repr((list(dataset.X.columns), dataset.y.dtype)).encode())
+    about = (list(dataset.X.columns), dataset.y.name, str(dataset.y.dtype), dataset._limits)
+    digest = hashlib.blake2b(repr(about).encode() + dataset._row_numbers.tobytes())
     for part in (dataset.X, dataset.y):
         try:
             hashes = pd.util.hash_pandas_object(part, index=False)

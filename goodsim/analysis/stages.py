@@ -130,7 +130,7 @@ class Stages:
 
     @cached_property
     def plane(self) -> Plane:
-        return self.once("plane", lambda: plane_of(self.split)).value
+        return self.once("plane", lambda: plane_of(self.split, self.dataset._limits)).value
 
     def space_key(self, method: str) -> Hashable:
         if method == LMNN_RAW:

@@ -11,6 +11,7 @@ from goodsim.solvers.arrays import Bools, Floats
 from goodsim.text import percent
 
 LEVEL = 0.05
+FLIPS = 100_000
 
 
 @dataclass(frozen=True)
@@ -52,3 +53,11 @@ def holm(p_values: Sequence[float]) -> Floats:
 def goodness_loss(margins: Floats, gamma: float) -> float:
     """ε̂: the mean shortfall from the margin γ, in units of γ."""
     return float(np.maximum(1.0 - margins / gamma, 0.0).mean())
+
+
+def sign_flip(differences: Floats) -> float:
+    """McNemar's question for weighted rows: a two-sided p-value from seeded random flips."""
+    sizes, counts = np.unique(np.abs(differences[differences != 0]), return_counts=True)
+    heads = np.random.RandomState(0).binomial(counts, 0.5, (FLIPS, len(counts)))
+    as_uneven = np.abs((2 * heads - counts) @ sizes) >= abs(differences.sum()) - 1e-9
+    return float((as_uneven.sum() + 1) / (FLIPS + 1))

@@ -6,7 +6,7 @@ import pandas as pd
 
 from goodsim.analysis.methods import LEARNED, LINEAR, NEIGHBORS
 from goodsim.analysis.scores import Score
-from goodsim.analysis.statistics import LEVEL, holm, mcnemar
+from goodsim.analysis.statistics import LEVEL, holm, mcnemar, sign_flip
 from goodsim.text import listing
 
 BETTER, WORSE, UNCLEAR = "K_A is better", "K_A is worse", "cannot tell"
@@ -16,17 +16,20 @@ def paired_tests(scores: Sequence[Score]) -> pd.DataFrame:
     """K_A against each rival with the same classifier; against a reference, with the linear one."""
     ours = {score.classifier: score.correct for score in scores if score.method == LEARNED}
     rivals = [score for score in scores if score.method != LEARNED]
-    counts = []
+    truth, counts, leads, p_values = scores[0].truth, [], [], []
     for rival in rivals:
         own = ours[NEIGHBORS if rival.classifier == NEIGHBORS else LINEAR]
-        counts.append((int((own & ~rival.correct).sum()), int((~own & rival.correct).sum())))
+        wins, losses = int((own & ~rival.correct).sum()), int((~own & rival.correct).sum())
+        differences = truth.weights * (own.astype(int) - rival.correct)
+        counts.append((wins, losses))
+        leads.append(differences.sum())
+        p_values.append(sign_flip(differences) if truth.balanced else mcnemar(wins, losses))
     tests = pd.DataFrame(counts, columns=["wins", "losses"])
     tests.insert(0, "rival", [rival.name for rival in rivals])
-    tests["p"] = [mcnemar(*pair) for pair in counts]
-    tests["p_holm"] = holm(list(tests["p"]))
+    tests["p"], tests["p_holm"] = p_values, holm(p_values)
     tests["verdict"] = [
-        UNCLEAR if p >= LEVEL else BETTER if wins > losses else WORSE
-        for p, (wins, losses) in zip(tests["p_holm"], counts, strict=True)
+        UNCLEAR if p >= LEVEL else BETTER if lead > 0 else WORSE
+        for p, lead in zip(tests["p_holm"], leads, strict=True)
     ]
     return tests
 

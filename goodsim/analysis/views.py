@@ -8,12 +8,15 @@ import pandas as pd
 from goodsim.analysis.methods import LEARNED, PLAIN
 from goodsim.analysis.plane import GRID_STEPS, Axis
 from goodsim.analysis.stages import Classifier, Stages
+from goodsim.datasets.reading.layout import unique_names
 from goodsim.models.similarity import weighted_similarity
 from goodsim.solvers.arrays import Bools, Floats, Ints
 from goodsim.solvers.sampling import reasonable_points
 
 # The solver leaves rows on the margin to within its tolerance, on either side.
 ON_THE_MARGIN = 1e-6
+MARGIN_EDGES = np.linspace(-3, 5, 33)
+SHOWN_SINGULAR_VALUES = 5
 
 
 @dataclass(frozen=True)
@@ -32,18 +35,22 @@ class DecisionView:
     row_numbers: Ints  # in the whole table, of which these rows may be a sample
 
 
-def decision_view(stages: Stages, method: str, classifier: Classifier) -> DecisionView:
+def decision_view(
+    stages: Stages, method: str, classifier: Classifier, surface: Floats | None = None
+) -> DecisionView:
+    """`surface` is the classifier's scores on the mesh, if they are known."""
     split, plane, scores = stages.split, stages.plane, classifier.scores
-    x, surface = plane.x, None
+    x = plane.x
     if x is None:
         relative = scores / (np.abs(scores).max() or 1.0)
         x = Axis("decision value (largest = 1)", relative, (-1.08, 1.08))
     else:
-        surface = stages.scores(method, classifier.alpha, stages.mesh(method))
+        if surface is None:
+            surface = stages.scores(method, classifier.alpha, stages.mesh(method))
         surface = surface.reshape(GRID_STEPS, GRID_STEPS)
 
     def among(positions: Ints) -> Bools:
-        return np.isin(np.arange(len(scores)), positions)
+        return np.bincount(positions, minlength=len(scores)) > 0
 
     return DecisionView(
         x,
@@ -60,8 +67,13 @@ def decision_view(stages: Stages, method: str, classifier: Classifier) -> Decisi
 
 
 def reasonable_rows(stages: Stages) -> Ints:
-    random = np.random.RandomState(stages.settings.seed)
-    return stages.split.train[reasonable_points(stages.training_signs, stages.settings.tau, random)]
+    tau, seed = stages.settings.tau, stages.settings.seed
+
+    def draw() -> Ints:
+        return reasonable_points(stages.training_signs, tau, np.random.RandomState(seed))
+
+    key = ("reasonable", tau, stages.split.labels.positive)
+    return stages.split.train[stages.once(key, draw).value]
 
 
 def rescaled_margins(stages: Stages, method: str) -> Floats:
@@ -127,8 +139,8 @@ def histogram(values: Floats, edges: Floats) -> Floats:
     """The share of values in each bin. The two end bins take all that lies beyond them."""
     step = edges[1] - edges[0]
     nudged = values + ON_THE_MARGIN * step * (values > step)
-    counts, _ = np.histogram(np.clip(nudged, edges[0], edges[-1]), edges)
-    return counts / max(1, len(values))
+    bins = edges[1:-1].searchsorted(nudged, side="right")
+    return np.bincount(bins, minlength=len(edges) - 1) / max(1, len(values))
 
 
 @dataclass(frozen=True)
@@ -148,13 +160,19 @@ def landmark_view(stages: Stages, classifiers: dict[str, Classifier]) -> Landmar
         for index in np.argsort(-np.abs(classifier.alpha), kind="stable")[: classifier.size]
     ]
     head = pd.DataFrame(chosen, columns=["similarity", "row", "weight α"])
-    rows = head["row"].to_numpy(dtype=int)
-    originals = (part.iloc[rows].reset_index(drop=True) for part in (dataset.y, dataset.X))
-    head["row"] = dataset._row_numbers[rows]
     return LandmarkView(
         stages.settings.lam,
         dataset._row_numbers[train],
         stages.split.signs[train],
         {method: classifier.alpha for method, classifier in classifiers.items()},
-        pd.concat([head, *originals], axis=1),
+        with_originals(stages, head.drop(columns="row"), head["row"].to_numpy(dtype=int)),
     )
+
+
+def with_originals(stages: Stages, results: pd.DataFrame, rows: Ints) -> pd.DataFrame:
+    """Results for some rows, each followed by its label and attributes as the table has them."""
+    dataset = stages.dataset
+    numbers = pd.Series(dataset._row_numbers[rows], name="row")
+    parts = (numbers, results, dataset.y.iloc[rows], dataset.X.iloc[rows])
+    table = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+    return table.set_axis(unique_names([str(name) for name in table.columns], []), axis=1)

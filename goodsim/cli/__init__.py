@@ -1,12 +1,17 @@
 """The command line."""
 
+import os
 import runpy
 import signal
 import sys
 import warnings
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from goodsim.analysis.lessons.files import FOLDER_VARIABLE, lesson_files, read_lesson
+from goodsim.cli.failures import failures_explained
 from goodsim.cli.models import fit, predict
 from goodsim.cli.study import study
 from goodsim.paths import APP_ROOT
@@ -20,8 +25,18 @@ def about() -> None:
 
 
 @commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
-def app(context: typer.Context) -> None:
+def app(
+    context: typer.Context,
+    lessons: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A folder of your own lessons, in Markdown.")
+    ] = None,
+) -> None:
     """Serve the app. Other flags, such as --server.port 8600, go to `streamlit run`."""
+    if lessons is not None:
+        with failures_explained(None):
+            for path in lesson_files(lessons):
+                read_lesson(path)
+        os.environ[FOLDER_VARIABLE] = str(lessons.resolve())
     sys.argv = ["streamlit", "run", str(APP_ROOT / "app.py"), *context.args]
     runpy.run_module("streamlit", run_name="__main__")
 

@@ -10,6 +10,7 @@ import pandas as pd
 from goodsim.errors import DataError
 from goodsim.rules import whole_number
 from goodsim.solvers.sampling import stratified_order
+from goodsim.text import cell, html_table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,6 +28,8 @@ class Dataset:
     _start: Mapping[str, Any] | None = field(default=None, kw_only=True)
     # A sample's rows, as positions in the whole table.
     _sampled: np.ndarray | None = field(default=None, kw_only=True)
+    # Of both axes, for drawn points, whose picture must hold still as they are added.
+    _limits: tuple[float, float] | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         X = self.X
@@ -60,6 +63,13 @@ class Dataset:
     @property
     def _row_numbers(self) -> np.ndarray:
         return np.arange(len(self.X)) if self._sampled is None else self._sampled
+
+    def _repr_html_(self) -> str:
+        corner = pd.concat([self.y[:5], self.X.iloc[:5, :12]], axis=1)
+        rows = (map(cell, row) for row in corner.to_numpy(object))
+        return html_table(
+            corner.columns, rows, [f"The top left of {repr(self)[1:-1]}.", *self.notes]
+        )
 
     def __repr__(self) -> str:
         counts = ", ".join(f"{label}: {size}" for label, size in self.y.value_counts().items())

@@ -5,12 +5,12 @@ import plotly.graph_objects as go
 
 from goodsim.analysis.methods import PLAIN
 from goodsim.analysis.runs import Run
+from goodsim.analysis.views import MARGIN_EDGES as EDGES
 from goodsim.analysis.views import histogram
 from goodsim.plot import _theme as theme
 from goodsim.plot._theme import Spec
 from goodsim.solvers.arrays import Floats
 
-EDGES = np.linspace(-3, 5, 33)
 SHARE_TICKS = (0.05, 0.25, 1.0)
 # Rows pile up at γ, or at 0. On a root scale the pile and the tails both fit an axis that is fixed.
 SHARE_AXIS = {

@@ -4,12 +4,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from goodsim.analysis.runs import Run
+from goodsim.analysis.views import SHOWN_SINGULAR_VALUES
 from goodsim.plot import _theme as theme
 from goodsim.plot._theme import Spec
 from goodsim.solvers.arrays import Floats
 from goodsim.text import number
-
-SHOWN_SINGULAR_VALUES = 5
 
 
 def heatmap(values: Floats, name: str, panel: int) -> Spec:

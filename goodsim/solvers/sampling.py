@@ -8,8 +8,9 @@ from goodsim.solvers.arrays import Floats, Ints
 def stratified_order(labels: Floats | Ints, random: np.random.RandomState) -> Ints:
     """Shuffle so that one row of each class leads, and every prefix keeps the classes' shares."""
     position = np.empty(len(labels))
-    for label in np.unique(labels):
-        members = random.permutation(np.flatnonzero(labels == label))
+    by_class = np.argsort(labels, kind="stable")
+    for rows in np.split(by_class, np.flatnonzero(np.diff(labels[by_class])) + 1):
+        members = random.permutation(rows)
         position[members] = (np.arange(len(members)) + 0.5) / len(members)
         position[members[0]] = -1.0
     return np.argsort(position, kind="stable")

@@ -1,16 +1,13 @@
 """The Compare page."""
 
-import pandas as pd
 import streamlit as st
 
 from goodsim import plot
 from goodsim.analysis import readings
 from goodsim.analysis.comparison import STEPS, Comparison, growing_comparison
 from goodsim.analysis.folds import FOLDS
-from goodsim.analysis.knobs import KNOBS
-from goodsim.analysis.scores import Score
 from goodsim.errors import DataError
-from goodsim.text import number, percent
+from goodsim.text import number
 from goodsim.ui import state, widgets
 from goodsim.ui.page import open_page
 from goodsim.ui.sidebar import sidebar
@@ -23,6 +20,7 @@ FLATTERY = (
 TUNED = (
     f"Each method and classifier takes the σ, β, λ or C that does best in the same {FOLDS} folds."
 )
+WEIGHTED = " As classes weigh equally, so do the tosses here, and p is from random ones."
 OWN_LAM = "Not used here: each method picks its own, unless tied under Options."
 
 
@@ -48,7 +46,7 @@ def compare() -> None:
             with chart:
                 key = "accuracy" if done == len(STEPS) else f"accuracy-{done}"
                 widgets.chart(plot.comparison(result), readings.accuracies(result), key)
-            widgets.table(_scores(result), table, "scores")
+            widgets.table(result._written, table, "scores")
     except DataError as error:
         widgets.failure(error, verdict)
         return
@@ -91,30 +89,6 @@ def _options() -> None:
         )
 
 
-def _scores(result: Comparison) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "method": score.name,
-            "accuracy": percent(score.accuracy.value),
-            "95 % interval": score.accuracy.interval.removesuffix(" %"),
-            "balanced": percent(score.balanced_accuracy),
-            "rows kept": "–" if score.size is None else score.size,
-            "settings": _chosen(score),
-            "fit time": f"{1000 * score.seconds:,.0f} ms",
-        }
-        for score in result.scores
-    )
-
-
-def _chosen(score: Score) -> str:
-    values = score.chosen | ({} if score.lam is None else {"lam": score.lam})
-    symbols = {name: knob.symbol for name, knob in KNOBS.items()}
-    return (
-        ", ".join(f"{symbols.get(name, name)} {number(value, 2)}" for name, value in values.items())
-        or "–"
-    )
-
-
 def _tests(result: Comparison) -> None:
     with st.expander("How the verdict was reached"):
         tests = result.tests
@@ -123,7 +97,7 @@ def _tests(result: Comparison) -> None:
             "An exact McNemar test asks whether they split more unevenly than coin tosses would, "
             f"and Holm's correction allows for making {len(tests)} tests, at 5 %. K_A meets each "
             "similarity with the same classifier, and the references with the linear one. "
-            '"Cannot tell" does not mean "equal".'
+            '"Cannot tell" does not mean "equal".' + WEIGHTED * bool(result.settings.class_weight)
         )
         tests[["p", "p_holm"]] = tests[["p", "p_holm"]].map(lambda p: number(p, 2))
         names = {

@@ -98,7 +98,13 @@ def _scored(refit: Refit, file_id: str, content: bytes) -> None:
             table = predict_file(refit.model, io.BytesIO(content), Overrides(decimal=decimal))
         kept = st.session_state["scored"] = (refit, file_id, table, notes)
     table, notes = kept[2:]
-    widgets.bullets(notes)
+    classes = refit.model.classes_.tolist()
+    score = (
+        f"A positive score means {classes[1]!r}."
+        if len(classes) == 2
+        else "The score is the winner's."
+    )
+    widgets.bullets([*notes, score])
     widgets.rows(pd.concat([table.iloc[:, -2:], table.iloc[:, :-2]], axis=1), "scored")
     _offer(f"Download {count(len(table), 'scored row')}", partial(as_csv, table), "scored.csv")
 

@@ -82,6 +82,11 @@ def _roc(stages: Stages) -> None:
 
 
 def _importance(stages: Stages) -> None:
+    n_columns = stages.dataset.X.shape[1]
+    if n_columns > performance.MANY_COLUMNS and not st.button(
+        f"Find which of the {n_columns:,} columns matter", help="It can take minutes."
+    ):
+        return
     with st.spinner("Shuffling each column…", show_time=True):
         result = performance.importance(stages)
     lost = 100 * result.drops[0].mean()

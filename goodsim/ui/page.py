@@ -8,36 +8,51 @@ import streamlit as st
 
 from goodsim.analysis.glossary import TERMS
 from goodsim.errors import DataError
+from goodsim.live import assets, messages
+from goodsim.ui import live, presenting, sharing
 from goodsim.ui.pins import pin_controls
-from goodsim.ui.widgets import LAST_USED, failure, markup
+from goodsim.ui.widgets import LAST_USED, failure, markup, warnings
 
-PAGES = {
-    "Explore": "app.py",
-    **{
-        name: f"pages/{name}.py" for name in ("Data", "Compare", "Tune", "Theory", "Study", "Model")
-    },
-}
-STYLE = Path(__file__).with_name("style.css")
+OTHER_PAGES = ("Lessons", "Data", "Compare", "Tune", "Theory", "Study", "Model")
+PAGES = {"Explore": "app.py", **{name: f"pages/{name}.py" for name in OTHER_PAGES}}
+STYLES = (assets.STYLE, Path(__file__).with_name("style.css"))
 ICON = Path(__file__).with_name("icon.svg")
 
 
-def open_page(name: str, question: str) -> None:
+def open_page(
+    name: str, question: str, *, points_to_lessons: bool = False, view: dict[str, str] | None = None
+) -> None:
+    """A page that gives its `view` shows data of its own, and has no run to pin."""
     st.set_page_config(page_title=f"{name} · goodsim", page_icon=str(ICON), layout="wide")
     if st.session_state.get("page") != name:
         st.session_state.update({"page": name, LAST_USED: None})
-    st.html(STYLE)
-    with st.container(horizontal=True, vertical_alignment="center", key="navigation", gap="xsmall"):
+    sharing.follow_link()
+    is_presenting = presenting.is_on()
+    sheets = "".join(path.read_text("utf-8") for path in STYLES)
+    st.html(f"<style>{sheets}</style>{presenting.LARGER * is_presenting}")
+    with st.container(
+        horizontal=True, vertical_alignment="center", key="navigation", gap="xxsmall"
+    ):
         st.html('<span class="gs-brand">goodsim</span>', width="content")
         for page, script in PAGES.items():
             st.page_link(script, label=page)
         st.space("stretch")
-        pin_controls()
+        presenting.switch()
+        sharing.menu(view)
         with st.popover("Terms", type="tertiary"):
             terms = (
                 f"<dt>{markup(term)}</dt><dd>{markup(text)}</dd>" for term, text in TERMS.items()
             )
             st.html(f'<dl class="gs-terms">{"".join(terms)}</dl>')
-    st.html(f'<h1 class="gs-question">{markup(question)}</h1>')
+        if view is None and not is_presenting:
+            pin_controls()
+    with st.container(horizontal=True, vertical_alignment="center", key="question", gap="xxsmall"):
+        st.html(f'<h1 class="gs-question">{markup(question)}</h1>')
+        if points_to_lessons and not is_presenting and "lesson" not in st.session_state:
+            st.page_link(PAGES["Lessons"], label="New here? Start with lesson 1 →")
+    with st.container(key="unseen-frame"):
+        live.show("glossary", messages.glossary())
+    warnings(sharing.notices())
 
 
 @contextmanager

@@ -1,31 +1,41 @@
 """The controls that every page shares."""
 
-from bisect import bisect_left
 from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
 
 from goodsim import rules
-from goodsim.analysis.knobs import KNOBS, Knob
+from goodsim.analysis.drawing import Drawing
+from goodsim.analysis.knobs import KNOBS
 from goodsim.analysis.runs import run_stages
-from goodsim.analysis.sources import MAX_ROWS
 from goodsim.analysis.split import labels_of
 from goodsim.datasets.catalog import CATALOG
 from goodsim.errors import DataError
-from goodsim.text import number
-from goodsim.ui import state
-from goodsim.ui.widgets import bound, markup, paragraph, setting, warnings
+from goodsim.limits import MAX_SHOWN_ROWS
+from goodsim.live import messages
+from goodsim.ui import live, presenting, state
+from goodsim.ui.widgets import bound, paragraph, setting, warnings
 
 COMPONENTS = (None, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 64, 96, 128, 192, 256)
 
 
-def sidebar(idle: Mapping[str, str]) -> None:
+def sidebar(idle: Mapping[str, str], *, can_play: bool = False) -> None:
     """`idle` says, for each slider that has stopped mattering, why."""
+    shown, settings = presenting.controls(), state.current().settings
+    if not shown:
+        return
     with st.sidebar:
-        _dataset_and_seed()
-        for name, knob in KNOBS.items():
-            _slider(name, knob, idle.get(name, ""))
+        if presenting.DATASET in shown:
+            _dataset_and_seed()
+        _sample_and_class()
+        names = [name for name in KNOBS if name in shown]
+        message = messages.controls(
+            settings, names, idle=idle, sequence=live.sequence(), can_play=can_play
+        )
+        live.show("controls", message, state.hear)
+        if presenting.is_on():
+            return
         with st.expander("The data"):
             _data_options()
         with st.expander("Kernel and solver"):
@@ -46,8 +56,8 @@ def sidebar_with_notes() -> None:
 
 def _dataset_and_seed() -> None:
     left, right = st.columns(2, gap="xxsmall")
-    titles = {key: f"Yours: {source.title}" for key, source in state.own_sources().items()}
-    titles |= {key: entry.title for key, entry in CATALOG.items()}
+    titles = {key: source.title for key, source in state.own_sources().items()}
+    titles |= {key: entry.title for key, entry in CATALOG.items()} | {Drawing.key: "Draw your own"}
     left.selectbox(
         "Dataset",
         list(titles),
@@ -60,6 +70,9 @@ def _dataset_and_seed() -> None:
         max_value=2**32 - 1,
         **setting("seed"),
     )
+
+
+def _sample_and_class() -> None:
     source = state.current().source
     if source.dataset is not source.whole:
         paragraph(f"{source.dataset.notes[-1]} The Model page fits them all.", "idle")
@@ -75,20 +88,6 @@ def class_picker(label: str) -> None:
         [str(name) for name in labels.names],
         **bound("positive_class", chosen, lambda name: state.change_settings(positive_class=name)),
     )
-
-
-def _slider(name: str, knob: Knob, idle: str) -> None:
-    stops = sorted({*knob.stops, getattr(state.current().settings, name)})
-    low, high = (100 * bisect_left(stops, end) / (len(stops) - 1) for end in knob.paper)
-    paper = " to ".join(dict.fromkeys(map(number, knob.paper)))
-    with st.container(key=f"knob-{name}", gap=None):
-        st.select_slider(knob.label, stops, format_func=number, **setting(name))
-        st.html(
-            f'<div class="gs-paper"><i style="left:{low:.2f}%;right:{100 - high:.2f}%"></i>'
-            f"<span>→ {knob.changes}</span></div>"
-            f'<p class="gs-meaning">{markup(knob.meaning)} <span>Paper: {paper}</span></p>'
-            + (f'<p class="gs-idle" role="status">{markup(idle)}</p>' if idle else "")
-        )
 
 
 def _option(name: str) -> dict[str, Any]:
@@ -111,7 +110,7 @@ def _data_options() -> None:
     )
     if not choice.options:
         return
-    st.slider("Rows", 20, MAX_ROWS, step=20, **_option("size"))
+    st.slider("Rows", 20, MAX_SHOWN_ROWS, step=20, **_option("size"))
     st.slider("Noise", 0.0, 1.0, step=0.01, **_option("noise"))
     if "balance" in choice.options:
         st.slider("Share of the second class", 0.05, 0.95, step=0.05, **_option("balance"))

@@ -1,15 +1,19 @@
 """One visitor's choice of dataset and settings, which outlives any page's widgets."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from goodsim.analysis.cache import WorkCache
-from goodsim.analysis.settings import Settings
+from goodsim.analysis.drawing import Drawing
+from goodsim.analysis.knobs import KNOBS
+from goodsim.analysis.offered import with_settings
 from goodsim.analysis.sources import Bundled, Choice, Source
 from goodsim.analysis.stages import Stages
 from goodsim.datasets.catalog import CATALOG
+from goodsim.errors import DataError
 from goodsim.solvers.threads import one_thread
 
 FIRST_DATASET = "moons"
@@ -29,7 +33,7 @@ def restore(choice: Choice) -> None:
 
 def own_sources() -> dict[str, Source]:
     """The visitor's latest table of each kind, which stays on offer beside the bundled ones."""
-    return st.session_state.setdefault("own sources", {})
+    return st.session_state.setdefault("own sources", {Drawing.key: Drawing()})
 
 
 def choose_dataset(key: str) -> None:
@@ -44,8 +48,16 @@ def change_settings(**changes: Any) -> None:
     restore(replace(current(), settings=current().settings.replace(**changes)))
 
 
-def use_settings(settings: Settings) -> None:
-    restore(replace(current(), settings=settings))
+def hear(changes: dict[str, Any]) -> None:
+    """Take in what the live view reports: sliders' values, and drawn points."""
+    sliders = {name: value for name, value in changes.items() if name in KNOBS}
+    choice = replace(current(), settings=with_settings(current().settings, sliders)[0])
+    if "points" in changes:
+        with suppress(DataError):
+            choice = Choice(
+                Drawing.of(changes["points"]), choice.settings.replace(positive_class=None)
+            )
+    restore(choice)
 
 
 def change_options(**changes: Any) -> None:

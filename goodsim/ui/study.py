@@ -110,7 +110,9 @@ def _start(protocol: str, source: str, splits: int) -> None:
         settings = stages.settings.replace(seed=seed)
         jobs = [Job(name, stages.dataset, settings, protocol, index) for index in range(splits)]
         label = (
-            f"With seed {seed}, and the σ, embedding and LMNN options that were set at the start."
+            f"With seed {seed}, and the σ, embedding and LMNN options that were set at the start. "
+            "If those were picked on these same rows, as opening ones are, the scores are a little "
+            "too high."
         )
         # The paper's Rings is comparable only with ours as it opens.
         fresh = FreshRun(label, jobs, with_paper=is_bundled and data == Bundled.named(data.key))

@@ -45,6 +45,9 @@ def theory() -> None:
         widgets.warnings(["The theory knows no class weights, so this page leaves them out."])
     with explained_failures():
         stages = state.current_stages().changed(solver="auto", class_weight=None)
+        if stages.split.labels.are_many:
+            name = stages.split.classes[1]
+            widgets.paragraph(f"The charts are about the class {name!r} against the rest.")
         # The last section runs cvxpy on request; no other waits for it.
         sections[st.session_state["section"]](stages)
 
@@ -166,7 +169,7 @@ def _generalisation(stages: Stages) -> None:
         widgets.warnings(result.broken_assumptions)
         accuracy = run_stages(stages).accuracy
         widgets.paragraph(
-            f"What you can rely on: the test error is {percent(1 - accuracy.value)}, and its exact "
+            f"What you can rely on: the test error over all classes is {percent(1 - accuracy.value)}, and its exact "
             f"95 % interval is {100 - 100 * accuracy.high:.1f} to {percent(1 - accuracy.low)}, "
             "provided that the test rows chose no setting.",
             "rivals",

@@ -3,7 +3,6 @@
 import numpy as np
 import streamlit as st
 
-from goodsim.analysis.folds import FOLDS
 from goodsim.analysis.knobs import KNOBS
 from goodsim.analysis.stages import Stages
 from goodsim.analysis.tuning import COLOURINGS, Landscape, landscape
@@ -25,7 +24,7 @@ SHADING = {
 def tune() -> None:
     open_page(
         "Tune",
-        f"Which settings are best, and how much does it matter? All here comes from {FOLDS} folds "
+        "Which settings are best, and how much does it matter? All here comes from folds "
         "of the training rows; no test row is used.",
     )
     sidebar_with_notes()

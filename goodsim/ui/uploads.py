@@ -8,10 +8,10 @@ from typing import Any
 import streamlit as st
 
 from goodsim import limits
-from goodsim.analysis.sources import Choice, OwnTable, Upload
+from goodsim.analysis.sources import OwnTable, Upload
 from goodsim.datasets.reading.table import CATEGORY, IGNORE, NUMBER
 from goodsim.errors import DataError
-from goodsim.ui import state, widgets
+from goodsim.ui import sharing, widgets
 
 GUESS = "as guessed"
 HEADERS = {None: GUESS, True: "the first line", False: "none"}
@@ -36,6 +36,11 @@ def _propose(upload: Upload) -> None:
     st.session_state["draft"] = Draft(upload)
 
 
+def _receive(upload: Upload) -> None:
+    file = sharing.awaited()
+    _propose(file.answered(upload) if file and file.digest == upload.digest else upload)
+
+
 def discard_draft() -> None:
     st.session_state.pop("draft", None)
 
@@ -51,8 +56,9 @@ def try_draft() -> None:
     except DataError as error:
         waiting.error = DataError(str(error))  # without the frames, which hold the file
     else:
-        state.restore(Choice.opening(table))
+        sharing.adopt(table)
         discard_draft()
+        st.rerun()  # the page's frame was drawn for the earlier table
 
 
 def intake() -> None:
@@ -62,11 +68,11 @@ def intake() -> None:
     def take_file() -> None:
         if file := st.session_state[key]:
             st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-            _propose(Upload(file.name, file.getvalue()))
+            _receive(Upload(file.name, file.getvalue()))
 
     def take_text() -> None:
         text = st.session_state["pasted"].encode(errors="replace")
-        _propose(Upload("pasted table", text, is_pasted=True))
+        _receive(Upload("pasted table", text, is_pasted=True))
 
     left, right = st.columns([3, 2], gap="medium", vertical_alignment="bottom")
     left.file_uploader(
@@ -168,7 +174,10 @@ def _offer_cut(upload: Upload) -> None:
             key=key,
         )
         st.button(
-            "Cut", on_click=lambda: _propose(upload.answered(threshold=st.session_state[key]))
+            "Cut",
+            on_click=lambda: _propose(
+                upload.answered(label=values.name, threshold=st.session_state[key])
+            ),
         )
         if upload.threshold is not None:
             st.button("Undo the cut", on_click=_propose, args=(upload.answered(threshold=None),))

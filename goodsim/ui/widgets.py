@@ -10,11 +10,14 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from goodsim.analysis.glossary import SYMBOLS
 from goodsim.plot._theme import typeset
+from goodsim.text import cell, html_table
 from goodsim.ui import state
 
 LAST_USED = "last used widget"
-SHOWN_ROWS, SHOWN_COLUMNS, LONGEST_CELL = 100, 70, 80
+_SYMBOL = re.compile("|".join(rf"\b{name}\b" if name.isascii() else name for name in SYMBOLS))
+SHOWN_ROWS, SHOWN_COLUMNS = 100, 70
 CHART_CONFIG = {
     "displaylogo": False,
     "modeBarButtons": [["toImage", "resetScale2d"]],
@@ -50,7 +53,15 @@ def remembered(
 
 
 def markup(words: str) -> str:
-    return typeset(html.escape(words))
+    return marked(html.escape(words))
+
+
+def marked(text: str) -> str:
+    """With subscripts, and each symbol made to open the glossary."""
+    return _SYMBOL.sub(
+        lambda found: f'<span class="gs-term" data-term="{found[0]}">{typeset(found[0])}</span>',
+        text,
+    )
 
 
 def paragraph(words: str, kind: str = "reading", place: Any = st) -> None:
@@ -93,26 +104,14 @@ def chart(figure: go.Figure, reading: str, key: str, *, wide: bool = False, **ev
 
 def table(frame: pd.DataFrame, place: Any = st, kind: str = "") -> None:
     """A small table of text cells."""
-
-    def row(cells: Iterable[object], tag: str) -> str:
-        return f"<tr>{''.join(f'<{tag}>{html.escape(str(cell))}</{tag}>' for cell in cells)}</tr>"
-
-    body = "".join(row(cells, "td") for cells in frame.to_numpy(object))
-    head = row(frame.columns, "th")
-    rows = f"<thead>{head}</thead><tbody>{body}</tbody>"
-    place.html(f'<div class="gs-table {kind}"><table>{typeset(rows)}</table></div>')
+    written = marked(html_table(frame.columns, frame.to_numpy(object)))
+    place.html(f'<div class="gs-table {kind}">{written}</div>')
 
 
 def rows(frame: pd.DataFrame, kind: str) -> None:
     """The top left corner of a table of values."""
-
-    def shown(value: object) -> str:
-        if pd.isna(value):
-            return "missing"
-        return f"{value:.6g}" if isinstance(value, float) else str(value)[:LONGEST_CELL]
-
     corner = frame.iloc[:SHOWN_ROWS, :SHOWN_COLUMNS]
-    cells = [list(map(shown, row)) for row in corner.to_numpy(object)]
+    cells = [list(map(cell, row)) for row in corner.to_numpy(object)]
     table(pd.DataFrame(cells, columns=corner.columns, dtype=object), kind=kind)
     if corner.shape != frame.shape:
         paragraph(
@@ -123,7 +122,7 @@ def rows(frame: pd.DataFrame, kind: str) -> None:
 
 def figures(cards: Iterable[tuple[str, str, str]]) -> None:
     """Headline numbers, each with its name above and a detail below."""
-    cells = (map(html.escape, card) for card in cards)
+    cells = (map(markup, card) for card in cards)
     shown = "".join(
         "<div><dt>{}</dt><dd><b>{}</b><small>{}</small></dd></div>".format(*card) for card in cells
     )

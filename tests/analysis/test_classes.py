@@ -11,6 +11,7 @@ from goodsim.analysis.fitting import fitted_model
 from goodsim.analysis.folds import embedded_folds, fold_positions
 from goodsim.analysis.selection import fold_accuracies
 from goodsim.analysis.stages import Stages
+from goodsim.analysis.statistics import mcnemar, sign_flip
 from goodsim.analysis.sweep import sweep
 from goodsim.analysis.tuning import landscape
 from tests.samples import mixed_table
@@ -113,3 +114,21 @@ def test_importance_agrees_with_scikit_learns():
     assert dict(zip(ours.columns, ours.drops.mean(axis=1), strict=True)) == pytest.approx(
         dict(zip(test.X, theirs.importances_mean, strict=True)), abs=0.04
     )
+
+
+def test_with_weights_the_verdict_is_about_balanced_accuracy():
+    data = load_dataset("blobs", balance=0.1, noise=0.8, size=600)
+    verdicts = compare(data, Settings(class_weight="balanced")).tests.set_index("rival")["verdict"]
+    assert verdicts["commoner class"] == "K_A is better"
+    assert sign_flip(np.repeat([2.0, -2.0, 0.0], [12, 4, 9])) == pytest.approx(
+        mcnemar(12, 4), abs=3e-3
+    )
+
+
+def test_saved_scores_do_not_depend_on_the_positive_class():
+    rows = np.arange(20)
+    usual, flipped = (
+        performance.predictions(Stages(PIMA, Settings(positive_class=name)), rows)["score"]
+        for name in (None, "neg")
+    )
+    np.testing.assert_allclose(usual, flipped, rtol=1e-6)

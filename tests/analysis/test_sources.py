@@ -1,3 +1,5 @@
+import csv
+import io
 import subprocess
 import sys
 from dataclasses import replace
@@ -29,7 +31,7 @@ def own_table(is_pasted=False):
 
 @pytest.mark.parametrize("kind", ["file", "pasted", "generated"])
 def test_the_script_prints_the_apps_numbers(tmp_path, monkeypatch, kind):
-    monkeypatch.setattr(sources, "MAX_ROWS", 60)
+    monkeypatch.setattr(sources, "MAX_SHOWN_ROWS", 60)
     source = Bundled.named("blobs", size=80) if kind == "generated" else own_table(kind == "pasted")
     if kind == "file":
         (tmp_path / source.title).write_bytes(source.upload.content)
@@ -86,3 +88,12 @@ def test_pitfalls():
     assert "90 of 90 test rows equal" in found(
         pd.concat([moons.X[:10]] * 30), pd.concat([moons.y[:10]] * 30)
     )
+
+
+def test_saved_tables_keep_their_rows_and_names_apart():
+    moons = load_dataset("moons", size=40)
+    data = Dataset(moons.X.set_axis(["row", "score"], axis=1).assign(note="x\r=1+1"), moons.y)
+    for name in ("predictions", "margins", "landmarks"):
+        table = TABLES[name](Stages(data, Settings()))
+        head, *rows = csv.reader(io.StringIO(as_csv(table), newline=""))
+        assert (len(set(head)), len(rows)) == (len(head), len(table))

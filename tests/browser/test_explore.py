@@ -14,7 +14,7 @@ def test_opens_solved_with_the_librarys_numbers_on_one_screen(visit):
     assert "landmarks" in visitor.text(".gs-rivals")
     assert set(visitor.charts()) == ALL_VIEWS
     for view in ALL_VIEWS:
-        box = visitor.widget(f"chart-{view}").bounding_box()
+        box = visitor.page.locator(f"[data-view={view}] .gs-canvas").bounding_box()
         assert box["y"] + box["height"] <= 768
 
 
@@ -40,19 +40,21 @@ def test_idle_sliders_say_why_and_reset_brings_back_the_opening(visit):
     visitor = visit()
     opening = visitor.charts()
     visitor.slide("beta", "End")
-    assert "Higher only shrinks A" in visitor.text(".st-key-knob-beta")
+    assert "Higher only shrinks A" in visitor.text("[data-knob=beta]")
     visitor.slide("lam", "End")
     assert "commoner class" in visitor.text(".gs-warning")
     visitor.click("Reset to defaults")
     assert (visitor.value("beta"), visitor.value("lam")) == ("1", "1")
     assert visitor.charts() == opening
-    assert visitor.text(".gs-idle, .gs-warning") == ""
+    assert visitor.text(".gs-idle, .gs-warning").strip() == ""
 
 
 def test_overlay_and_folded_options(visit):
     visitor = visit()
-    visitor.click("Overlay the plain similarity")
-    assert "<sub>I</sub>" in visitor.charts()["margins"]
+    without = visitor.charts()["margins"]
+    visitor.page.get_by_label("Overlay the plain similarity").check()
+    visitor.page.get_by_text("scaled alike").wait_for()
+    assert visitor.charts()["margins"] != without
     visitor.unfold("The data")
     visitor.slide("data-size", "Home")
     assert "of 14 training rows" in visitor.text(".gs-figures")
@@ -66,9 +68,9 @@ def test_overlay_and_folded_options(visit):
     assert visitor.text(".gs-figures") == headline
     visitor.slide("beta", "Home")
     visitor.click("Limit the norm: ‖A‖ ≤ 1")
-    assert visitor.text(".st-key-chart-matrix .gtitle").endswith("‖A‖ = 1")
+    assert visitor.text("[data-view=matrix] .gs-title").endswith("‖A‖ = 1")
     visitor.click("None")
-    assert "σ is not used" in visitor.text(".st-key-knob-sigma")
+    assert "σ is not used" in visitor.text("[data-knob=sigma]")
 
 
 def test_a_refusal_is_a_message_and_keeps_the_controls(visit):
@@ -84,6 +86,6 @@ def test_a_refusal_is_a_message_and_keeps_the_controls(visit):
 
 @pytest.mark.parametrize(("scheme", "is_light_text"), [("light", False), ("dark", True)])
 def test_chart_text_follows_the_theme(visit, scheme, is_light_text):
-    title = visit(color_scheme=scheme).page.locator(".gtitle").first
+    title = visit("Tune", color_scheme=scheme).page.locator(".gtitle").first
     red = title.evaluate("title => +getComputedStyle(title).fill.match(/\\d+/)[0]")
     assert (red > 160) == is_light_text

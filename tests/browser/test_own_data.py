@@ -87,7 +87,7 @@ def test_a_failed_upload_changes_nothing_and_guesses_can_be_overruled(visit):
     assert "40 rows, 1 attribute," in visitor.text()
     assert_sound(visitor, 1)
     visitor.choose("dataset", "Iris")
-    visitor.choose("dataset", "Yours: pasted table")
+    visitor.choose("dataset", "pasted table")
     assert "40 rows, 1 attribute," in visitor.text()
 
 

@@ -19,7 +19,7 @@ FALLBACK_TAU = 0.5
 @dataclass(frozen=True)
 class Replacements:
     tau: float
-    replaced: Ints  # positions in the table
+    replaced: Ints  # positions in the whole table
     newcomers: Ints
     is_reasonable: Bools
     matrix_shifts: Floats
@@ -69,8 +69,8 @@ def _measure(stages: Stages) -> Replacements:
     matrix_shifts, loss_shifts = np.transpose(shifts)
     return Replacements(
         settings.tau,
-        split.train[targets],
-        newcomers,
+        stages.dataset._row_numbers[split.train[targets]],
+        stages.dataset._row_numbers[newcomers],
         inside[targets],
         matrix_shifts,
         loss_shifts,

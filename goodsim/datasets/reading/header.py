@@ -35,7 +35,7 @@ class FirstRows:
         if header is not False and self._is_wordy(first):
             headings = [first]
             for row in rows[first + 1 :]:
-                if self._is_heading(row, headings[-1]):
+                if self._is_heading(row, headings[-1], may_be_units=header is None):
                     headings.append(row)
                 elif not self._is_title(row) or self._could_be_data(row):
                     break
@@ -79,14 +79,14 @@ class FirstRows:
             return False
         return bool(n_names and n_names >= n_numbers)
 
-    def _is_heading(self, row: int, above: int) -> bool:
+    def _is_heading(self, row: int, above: int, *, may_be_units: bool) -> bool:
         """A row of units, or the header under a wordy title. Unlike data, it has no values."""
         n_names = self._names(row).sum()
         if not n_names or self._recurs(row).any():
             return False
         if self.counts[row] > self.counts[above] and self._is_wordy(row):
             return True
-        if self.numbers[row].any():
+        if self.numbers[row].any() or not may_be_units:
             return False
         others = self.cells[row, self.words[row] & ~self.numeric]
         return n_names > max(1, self.numeric.sum() / 2) or all(map(_BRACKETED.fullmatch, others))

@@ -93,3 +93,10 @@ def test_a_long_sheet_of_remarks_is_passed_over():
     rows = [["a", "class"], *[[n, "xy"[n % 2]] for n in range(6)]]
     data = read(workbook(About=[[f"Remark {n}"] for n in range(30)], Data=rows))
     assert noted(data, "Sheet 'Data' was read")
+
+
+def test_a_stated_header_keeps_a_row_that_looks_like_units():
+    content = "x,y,z,class\nn.d.,n.d.,n.d.,c\n" + "".join(
+        f"{n},2,{n},{'ab'[n % 2]}\n" for n in range(12)
+    )
+    assert [len(read(content, header=header).X) for header in (None, True)] == [12, 13]

@@ -1,0 +1,1 @@
+"""Lessons: their files, their scenes, and the numbers that they quote."""

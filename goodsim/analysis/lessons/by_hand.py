@@ -1,0 +1,49 @@
+"""A few points and a 2 × 2 matrix, whose margins can be checked with a pencil."""
+
+from dataclasses import dataclass
+from string import ascii_lowercase
+
+import numpy as np
+import pandas as pd
+
+from goodsim.analysis.drawing import GRID, Drawing
+from goodsim.solvers.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class HandExample:
+    """Every point is reasonable. Nothing is embedded or scaled."""
+
+    points: Floats
+    signs: Floats
+    A: Floats
+
+    @property
+    def names(self) -> str:
+        return ascii_lowercase[: len(self.points)]
+
+    @property
+    def similarities(self) -> Floats:
+        return self.points @ self.A @ self.points.T
+
+    @property
+    def margins(self) -> Floats:
+        return self.signs * (self.similarities @ self.signs) / len(self.signs)
+
+    @property
+    def drawing(self) -> Drawing:
+        places = np.round((self.points + 1) * GRID / 2)
+        return Drawing.of(np.column_stack([places, self.signs > 0]).astype(int).tolist())
+
+    def sums(self, gamma: float) -> pd.DataFrame:
+        """Each row's similarities, their totals by class, its margin and its loss."""
+        is_own = self.signs[:, None] == self.signs
+        columns = dict(zip(self.names, self.similarities.T, strict=True)) | {
+            "own class": (self.similarities * is_own).sum(axis=1),
+            "other class": (self.similarities * ~is_own).sum(axis=1),
+            "margin": self.margins,
+            "loss": np.maximum(1 - self.margins / gamma, 0),
+        }
+        table = pd.DataFrame(columns, index=list(self.names))
+        written = table.map(lambda value: f"{round(value, 2) + 0.0:.2f}".replace("-", "−"))
+        return written.reset_index(names="similarity of")

@@ -1,0 +1,148 @@
+"""The numbers that a lesson may quote, or make claims about. Each is computed when it is used."""
+
+import operator
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from goodsim.analysis.cache import WorkCache
+from goodsim.analysis.knobs import KNOBS
+from goodsim.analysis.lessons.scenes import Scene
+from goodsim.analysis.methods import LEARNED, LMNN_RAW, PLAIN
+from goodsim.analysis.runs import run_stages as run
+from goodsim.analysis.scores import Score, linear_score, neighbors_score
+from goodsim.analysis.stages import Stages
+from goodsim.analysis.statistics import goodness_loss
+from goodsim.analysis.theory.generalisation import generalisation
+from goodsim.text import number, percent
+
+SPLITS = 10
+REFERENCE = re.compile(r"(before|after([1-9]?))\.(\w+)")
+_COMPARISONS = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "<": operator.lt,
+    ">": operator.gt,
+}
+
+Measure = Callable[[Stages], float]
+
+
+def _mean_over_splits(score: Callable[[Stages, str], Score], method: str) -> Measure:
+    def measure(stages: Stages) -> float:
+        settings = (stages.settings.replace(seed=seed, tie_lam=True) for seed in range(SPLITS))
+        splits = (Stages(stages.dataset, each, stages.cache) for each in settings)
+        return float(np.mean([score(split, method).accuracy.value for split in splits]))
+
+    return measure
+
+
+def _test_share(which: int) -> Measure:
+    return lambda stages: run(stages).margins.shares(run(stages).margins.is_test)[which]
+
+
+def _rows_needed(stages: Stages) -> float:
+    result = generalisation(stages)
+    return result.bounds.rows_to_bite(result.training_loss)
+
+
+SHARES: dict[str, Measure] = {
+    "accuracy": lambda stages: run(stages).accuracy.value,
+    "training_accuracy": lambda stages: run(stages).training_accuracy,
+    "error": lambda stages: 1 - run(stages).accuracy.value,
+    "highest_error": lambda stages: 1 - run(stages).accuracy.low,
+    "below_gamma": _test_share(0),
+    "below_zero": _test_share(1),
+    "plain_below_zero": _test_share(2),
+    "lmnn_accuracy": lambda stages: linear_score(stages, LMNN_RAW).accuracy.value,
+    "lmnn_neighbors_accuracy": lambda stages: neighbors_score(stages, LMNN_RAW).accuracy.value,
+    "mean_accuracy": _mean_over_splits(linear_score, LEARNED),
+    "mean_lmnn_neighbors_accuracy": _mean_over_splits(neighbors_score, LMNN_RAW),
+}
+AMOUNTS: dict[str, Measure] = {
+    "training_loss": lambda stages: run(stages).training_epsilon,
+    "test_loss": lambda stages: run(stages).test_epsilon,
+    "training_rows": lambda stages: len(stages.split.train),
+    "test_rows": lambda stages: len(stages.split.test),
+    "landmarks": lambda stages: run(stages).n_landmarks,
+    "plain_landmarks": lambda stages: stages.prediction(PLAIN, stages.settings.lam).value.size,
+    "rho": lambda stages: run(stages).rho,
+    "norm": lambda stages: run(stages).matrix.norm,
+    "width": lambda stages: len(run(stages).matrix.A),
+    "rank": lambda stages: run(stages).matrix.rank,
+    "bound": lambda stages: generalisation(stages).bound,
+    "trivial_bound": lambda stages: generalisation(stages).bounds.trivial,
+    "rows_needed": _rows_needed,
+    **{name: operator.attrgetter(f"settings.{name}") for name in KNOBS},
+}
+
+
+def _by_hand(scene: Scene) -> dict[str, float]:
+    if scene.hand is None:
+        return {}
+    margins, gamma = scene.hand.margins, scene.choice.settings.gamma
+    named = {
+        f"margin_{name}": margin for name, margin in zip(scene.hand.names, margins, strict=True)
+    }
+    return named | {"loss": goodness_loss(margins, gamma), "gamma": gamma}
+
+
+@dataclass(frozen=True)
+class Values:
+    """Names are like before.accuracy, after.accuracy and, of several scenes, after2.accuracy."""
+
+    before: Scene
+    after: Sequence[Scene]
+    cache: WorkCache | None = None
+
+    def find(self, reference: str) -> tuple[Scene, str]:
+        """Raises ValueError for a name that means nothing here."""
+        if not (found := REFERENCE.fullmatch(reference)):
+            raise ValueError(f"{reference!r} is no value. Write it like after.accuracy.")
+        if int(found[2] or 1) > len(self.after):
+            raise ValueError(f"There is no {found[1]}: the step has {len(self.after)} [[after]].")
+        scene = self.before if found[1] == "before" else self.after[int(found[2] or 1) - 1]
+        names = list(_by_hand(scene)) or [*SHARES, *AMOUNTS, "changed"]
+        if found[3] not in names:
+            raise ValueError(f"There is no value {found[3]!r}. Choose from {', '.join(names)}.")
+        return scene, found[3]
+
+    def __getitem__(self, reference: str) -> float:
+        scene, name = self.find(reference)
+        if scene.hand:
+            return _by_hand(scene)[name]
+        if name != "changed":
+            return (SHARES | AMOUNTS)[name](scene.stages(self.cache))
+        first, second = (
+            run(each.stages(self.cache)).decision.scores > 0 for each in (self.before, scene)
+        )
+        return int((first != second).sum()) if len(first) == len(second) else len(second)
+
+    def written(self, reference: str) -> str:
+        value = self[reference]
+        if self.find(reference)[1] in SHARES:
+            return percent(value).replace(" ", "\N{NO-BREAK SPACE}")
+        return f"{value:,}" if isinstance(value, int) else number(value)
+
+    def terms(self, claim: str) -> tuple[list[str], Callable[[float, float], bool]]:
+        """Raises ValueError for a claim that cannot be read."""
+        parts = [part.strip() for part in re.split(f"({'|'.join(_COMPARISONS)})", claim)]
+        if len(parts) != 3:
+            raise ValueError(f"The claim {claim!r} must be like 'after.accuracy > 0.9'.")
+        for term in parts[::2]:
+            if not _is_number(term):
+                self.find(term)
+        return parts[::2], _COMPARISONS[parts[1]]
+
+    def holds(self, claim: str) -> bool:
+        """To nine digits, so that what is equal on paper is equal here."""
+        terms, compare = self.terms(claim)
+        values = [float(term) if _is_number(term) else self[term] for term in terms]
+        return compare(*(float(f"{value:.9g}") for value in values))
+
+
+def _is_number(term: str) -> bool:
+    return re.fullmatch(r"-?\d+(\.\d*)?(e-?\d+)?", term) is not None

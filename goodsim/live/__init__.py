@@ -1,0 +1,1 @@
+"""The live view: Python solves, and one body of JavaScript draws."""

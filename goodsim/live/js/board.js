@@ -1,0 +1,187 @@
+// The headline numbers and the views, drawn from a store.
+
+import { Chart, nearest } from "./chart.js";
+import { decisionKeys, drawRegions, drawRows, plane, ring, rowProbe, scoreDetail } from "./decision.js";
+import { drawLandmarks, landmarkRows } from "./landmarks.js";
+import { drawMargins, marginKeys } from "./margins.js";
+import { drawMatrix } from "./matrix.js";
+import { SIMILARITIES, drawSimilarity, similaritiesTo, similarityReading } from "./similarity.js";
+import { Sketch } from "./sketch.js";
+import { button, element, fill, number, tableRows, typeset, write } from "./text.js";
+
+const VIEWS = ["decision", "matrix", "margins", "landmarks"];
+const ROW_STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+
+function table(kind, ...parts) {
+  return element("div", { class: `gs-table ${kind}`, tabindex: 0 }, element("table", {}, ...parts));
+}
+
+function card([name, value, detail]) {
+  const shown = element("dd", {}, element("b", {}, value), element("small", {}, ...typeset(detail)));
+  return element("div", {}, element("dt", {}, ...typeset(name)), shown);
+}
+
+export class Board {
+  picked = null;
+  table = null;
+  // Each chart's places of the rows, for picking one.
+  places = new Map();
+
+  constructor(store, release) {
+    this.store = store;
+    this.charts = Object.fromEntries([...VIEWS, ...SIMILARITIES].map((name) => [name, new Chart(name)]));
+    const { decision, matrix, margins, landmarks } = this.charts;
+    this.sketch = new Sketch(decision, store, release);
+    this.heading = element("h3", { class: "gs-case" });
+    this.figures = element("dl", { class: "gs-figures" });
+    this.rivals = element("p", { class: "gs-rivals" });
+    this.notes = element("div", { role: "status" });
+
+    this.overlay = element("input", { type: "checkbox", onchange: () => store.changed() });
+    margins.tools.append(element("label", {}, this.overlay, "Overlay the plain similarity"));
+    this.shares = element("tbody");
+    const shareNames = [["class and rows", "below γ", "below 0", "below 0 under K_I"]];
+    this.details = [
+      element("div", {}, table("shares", element("thead", {}, ...tableRows(shareNames, "th")), this.shares)),
+      element("div"),
+    ];
+    this.details[0].append(
+      element("p", { class: "gs-reading" }, ...typeset(
+        "A margin is a vote of all the reasonable points, which the larger class can win outright. " +
+          "So K_I can have poor margins and still classify well on chosen landmarks.",
+      )),
+    );
+    this.landmarkParts = ["thead", "tbody", "tbody"].map((tag) => element(tag));
+    this.details[1].append(
+      element("p", { class: "gs-reading" }, "The landmarks, as rows of the table, counted from 0. Scroll for more."),
+      table("landmarks", ...this.landmarkParts),
+    );
+    margins.root.append(this.details[0]);
+    landmarks.root.append(this.details[1]);
+
+    this.pickedTitle = element("h3", { class: "gs-title" });
+    this.strip = element(
+      "section",
+      { class: "gs-strip" },
+      element("header", {}, this.pickedTitle, button("Close", () => this.pick(null))),
+      element("div", {}, ...SIMILARITIES.map((name) => this.charts[name].root)),
+    );
+    for (const name of ["decision", ...SIMILARITIES]) this.listen(this.charts[name]);
+    const views = element("div", { class: "gs-views" }, decision.root, matrix.root, this.strip, margins.root, landmarks.root);
+    store.dock = element("div", { class: "gs-dock gs-controls" });
+    this.root = element("div", { class: "gs-board" }, this.heading, this.figures, this.rivals, this.notes, views, store.dock);
+    // The style sheet gives the text's colour a transition, so this hears of a change of theme.
+    this.root.addEventListener("transitionend", () => store.changed());
+    const resizes = new ResizeObserver(() => store.changed());
+    for (const chart of Object.values(this.charts)) resizes.observe(chart.canvas);
+    document.fonts.ready.then(() => store.changed());
+  }
+
+  listen(chart) {
+    chart.canvas.tabIndex = 0;
+    chart.canvas.addEventListener("click", (event) => {
+      const row = nearest(this.places.get(chart) ?? [], ...chart.place(event));
+      if (this.sketch.tool === null && row !== null) this.pick(row);
+    });
+    chart.canvas.addEventListener("keydown", (event) => {
+      if (this.sketch.tool !== null || !(event.key in ROW_STEPS || event.key === "Escape")) return;
+      event.preventDefault();
+      const count = this.store.scene.ys.length;
+      this.pick(event.key === "Escape" ? null : ((this.picked ?? -1) + ROW_STEPS[event.key] + count) % count);
+    });
+  }
+
+  pick(row) {
+    this.picked = row;
+    this.store.changed();
+  }
+
+  draw() {
+    const { scene } = this.store;
+    const { frame, gamma, isBehind } = this.store.shown();
+    const { layout } = scene;
+    const subject = JSON.stringify([scene.table, layout.row, layout.overlay]);
+    if (this.table !== subject) {
+      [this.table, this.picked] = [subject, layout.row];
+      if (layout.overlay !== null) this.overlay.checked = layout.overlay;
+    }
+    const rivals = this.store.rivals?.key === scene.rivalsKey ? this.store.rivals : null;
+    const shows = (name) => layout.views.includes(name) && Boolean(frame);
+    this.root.classList.toggle("gs-behind", Boolean(isBehind));
+    this.root.dataset.live = this.store.hasPath;
+    this.root.dataset.views = VIEWS.filter(shows).length;
+    for (const name of VIEWS) this.charts[name].root.hidden = !shows(name);
+    this.charts.decision.root.hidden &&= Boolean(frame);
+    for (const part of this.details) part.hidden = !shows("details");
+    this.strip.hidden = this.picked === null || !frame || !layout.canPick;
+    [this.figures.hidden, this.rivals.hidden, this.heading.hidden] = [!shows("figures"), !shows("rivals"), !layout.title];
+    write(this.heading, layout.title);
+    this.sketch.showTools();
+    fill(this.notes, [...scene.notes, ...(frame?.notes ?? [])], (notes) =>
+      notes.map((note) => element("p", { class: "gs-warning" }, ...typeset(note))),
+    );
+    if (frame) this.describe(scene, frame, gamma, rivals);
+    else this.charts.decision.describe("Draw two classes", "The model appears once it has enough points.");
+
+    const painters = this.painters(scene, frame, gamma, rivals);
+    const visible = Object.keys(painters).filter((name) => !this.charts[name].root.closest("[hidden]"));
+    for (const name of visible) this.charts[name].measure();
+    for (const name of visible) this.charts[name].draw(painters[name]);
+    this.root.dispatchEvent(new CustomEvent("goodsim-frame", { bubbles: true, detail: { scene, frame, gamma, isBehind } }));
+  }
+
+  describe(scene, frame, gamma, rivals) {
+    const { decision, matrix, margins, landmarks } = this.charts;
+    const { readings } = frame;
+    const hint = scene.layout.canPick ? " Click a row." : "";
+    fill(this.figures, frame.figures, (cards) => cards.map(card));
+    write(this.rivals, rivals?.line ?? "Fitting K_I and LMNN on the same split…");
+    decision.describe("The data and the decision", readings.decision + hint);
+    decision.explain(decisionKeys(scene));
+    matrix.describe(`The learned matrix A, with ‖A‖ = ${number(gamma * frame.norm)}`, readings.matrix);
+    margins.describe("Goodness margins, as shares of each class", readings[this.overlay.checked ? "overlaid" : "margins"]);
+    margins.explain(marginKeys(scene, this.overlay.checked));
+    landmarks.describe("Landmark weights: most are exactly zero", readings.landmarks);
+    fill(this.shares, frame.shares, (rows) => tableRows(rows, "td"));
+    const parts = [
+      [["similarity", "row", "weight α", ...scene.columns]],
+      landmarkRows(scene, "K_A", frame.landmarks),
+      landmarkRows(scene, "K_I", scene.plainLandmarks),
+    ];
+    parts.forEach((rows, at) => fill(this.landmarkParts[at], rows, () => tableRows(rows, at ? "td" : "th")));
+  }
+
+  painters(scene, frame, gamma, rivals) {
+    const painters = {
+      decision: (pen) => this.drawDecision(pen, scene, frame),
+      matrix: (pen) => drawMatrix(pen, scene, frame, gamma),
+      margins: (pen) => drawMargins(pen, scene, frame, this.overlay.checked),
+      landmarks: (pen) => drawLandmarks(pen, scene, frame),
+    };
+    if (this.strip.hidden) return painters;
+    const row = this.picked;
+    write(this.pickedTitle, `How similar row ${scene.numbers[row]} (${scene.classes[scene.sides[row]]}, ringed) is to each row`);
+    for (const method of SIMILARITIES) {
+      const chart = this.charts[method];
+      const values = method === "K_A" || rivals ? similaritiesTo(row, method, scene, frame, rivals) : null;
+      chart.describe(`Under ${method}`, values ? similarityReading(row, values, scene) : "Fitting…");
+      painters[method] = (pen) => {
+        if (!values) return () => null;
+        const { places, probe } = drawSimilarity(pen, scene, frame, row, values);
+        this.places.set(chart, places);
+        return probe;
+      };
+    }
+    return painters;
+  }
+
+  drawDecision(pen, scene, frame) {
+    const { panel, places } = plane(pen, scene, frame);
+    this.places.set(this.charts.decision, places);
+    if (frame) drawRegions(panel, frame);
+    if (this.sketch.draw(panel, frame)) return () => null;
+    drawRows(pen, places, scene, frame);
+    if (!this.strip.hidden) ring(pen, places[this.picked]);
+    return this.sketch.tool === null ? rowProbe(places, scene, scoreDetail(frame)) : () => null;
+  }
+}

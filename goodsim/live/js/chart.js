@@ -1,0 +1,90 @@
+// A title, a canvas with hover, a legend and a reading.
+
+import { Pen } from "./pen.js";
+import { element, fill, typeset, write } from "./text.js";
+
+const BASE_TYPE = 15;
+const NEAR = 14;
+
+export function nearest(places, x, y) {
+  let [best, least] = [null, NEAR ** 2];
+  places.forEach(([across, down], at) => {
+    const distance = (across - x) ** 2 + (down - y) ** 2;
+    if (distance < least) [best, least] = [at, distance];
+  });
+  return best;
+}
+
+export class Chart {
+  // Words for the place under the pointer; each drawing sets it.
+  probe = () => null;
+  pointer = null;
+
+  constructor(name) {
+    this.title = element("h3", { class: "gs-title" });
+    this.tools = element("div", { class: "gs-tools" });
+    this.legend = element("div", { class: "gs-legend" });
+    this.canvas = element("canvas", { role: "img" });
+    this.tip = element("div", { class: "gs-tip", role: "tooltip", hidden: "" });
+    this.reading = element("p", { class: "gs-reading" });
+    this.root = element(
+      "figure",
+      { class: "gs-chart", "data-view": name },
+      element("header", {}, this.title, this.tools),
+      element("div", { class: "gs-plot" }, this.legend, element("div", { class: "gs-canvas" }, this.canvas, this.tip)),
+      this.reading,
+    );
+    for (const type of ["pointermove", "pointerdown"]) {
+      this.canvas.addEventListener(type, (event) => this.hover(this.place(event)));
+    }
+    // A finger leaves as it lifts, and its tip should stay to be read.
+    this.canvas.addEventListener("pointerleave", (event) => event.pointerType === "touch" || this.hover(null));
+  }
+
+  place(event) {
+    return [event.offsetX / this.look.unit, event.offsetY / this.look.unit];
+  }
+
+  hover(pointer) {
+    this.pointer = pointer;
+    const words = pointer && this.probe(...pointer);
+    this.tip.hidden = !words;
+    if (!words) return;
+    this.tip.textContent = words;
+    const [x, y] = pointer.map((length) => length * this.look.unit);
+    const shift = (100 * pointer[0]) / this.look.width;
+    this.tip.style.cssText = `left:${x}px;top:${y}px;translate:-${shift}% calc(-100% - 12px)`;
+  }
+
+  // Apart from `draw`, so that the page is laid out once for all charts.
+  measure() {
+    const style = getComputedStyle(this.canvas);
+    const unit = parseFloat(style.fontSize) / BASE_TYPE;
+    const [width, height] = [this.canvas.clientWidth / unit, this.canvas.clientHeight / unit];
+    this.look = { width, height, unit, ink: style.color, font: style.fontFamily };
+  }
+
+  describe(title, reading) {
+    write(this.title, title);
+    write(this.reading, reading);
+    this.canvas.setAttribute("aria-label", `${title}. ${reading}`);
+  }
+
+  // Keys are [name, look].
+  explain(keys) {
+    fill(this.legend, keys, () =>
+      keys.map(([name, look]) => {
+        const swatch = element("canvas");
+        const pen = new Pen(swatch, { width: 14, height: 14, unit: 2 });
+        pen.marks([[7, 7]], { ...look, radius: Math.min(6.5, 1.35 * look.radius) });
+        return element("div", { title: name }, swatch, element("span", {}, ...typeset(name)));
+      }),
+    );
+  }
+
+  draw(paint) {
+    if (this.look.width < 60) return;
+    this.probe = paint(new Pen(this.canvas, this.look));
+    this.hover(this.pointer);
+  }
+}

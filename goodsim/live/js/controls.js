@@ -1,0 +1,172 @@
+// One slider for each setting, with a box to type in. β and γ also step and play.
+
+import { button, element, number, parseNumber, typeset, write } from "./text.js";
+
+const PLAY_MS = 160;
+const NARROW = matchMedia("(max-width: 640px)");
+
+class Knob {
+  timer = null;
+  isKeyDown = false;
+
+  constructor(about, store, release) {
+    Object.assign(this, { about, store, release });
+    const { name, label } = about;
+    this.slider = element("input", { type: "range", min: 0, "aria-label": label });
+    this.slider.addEventListener("input", () => {
+      this.pause();
+      store.move(name, this.stops[this.slider.valueAsNumber]);
+    });
+    // A held key is one drag, and is reported when it lifts.
+    this.slider.addEventListener("keydown", (event) => (this.isKeyDown = event.key !== "Tab"));
+    this.slider.addEventListener("change", () => this.isKeyDown || release());
+    for (const type of ["keyup", "blur", "pointerup"]) {
+      this.slider.addEventListener(type, () => {
+        this.isKeyDown = false;
+        if (!this.timer) release();
+      });
+    }
+    this.typed = element("input", { type: "text", "aria-label": `${label}, as a number`, onchange: () => this.type() });
+    this.typed.addEventListener("focus", () => this.typed.select());
+    this.play = button("", () => (this.timer ? this.stop() : this.start()), { class: "gs-button gs-play" });
+    this.player = element(
+      "span",
+      { class: "gs-player" },
+      button("‹", () => this.step(-1), { "aria-label": `Step ${about.symbol} down` }),
+      this.play,
+      button("›", () => this.step(1), { "aria-label": `Step ${about.symbol} up` }),
+    );
+    this.paper = element("i");
+    this.note = element("p", { class: "gs-idle", role: "status" });
+    const range = [...new Set(about.paper)].map((end) => number(end)).join(" to ");
+    this.root = element(
+      "div",
+      { class: "gs-knob", "data-knob": name },
+      element("header", {}, element("b", {}, ...typeset(label)), this.player, this.typed),
+      element("div", { class: "gs-track" }, this.paper, this.slider),
+      element("p", { class: "gs-meaning" }, ...typeset(`${about.meaning} Changes ${about.changes}. `), element("mark", {}, `Paper: ${range}`)),
+      this.note,
+    );
+  }
+
+  // With a value that was typed, or that came in a link.
+  get stops() {
+    const own = this.store.controls.values[this.about.name];
+    return [...new Set([...this.about.stops, own])].sort((first, second) => first - second);
+  }
+
+  get position() {
+    const value = this.store.value(this.about.name);
+    return this.stops.findIndex((stop) => stop >= value);
+  }
+
+  type() {
+    const { stops, name } = this.about;
+    let value = parseNumber(this.typed.value);
+    const [low, high] = [stops[0], stops.at(-1)];
+    this.complaint = value >= low && value <= high ? "" : `Type a number from ${number(low)} to ${number(high)}, such as 0.5 or 1e-2.`;
+    this.complainedAt = this.store.value(name);
+    if (!this.complaint) {
+      const distance = (stop) => Math.abs(Math.log(stop / value));
+      // Without Python only the stops have been solved.
+      if (this.store.controls.isOffline) value = stops.reduce((best, stop) => (distance(stop) < distance(best) ? stop : best));
+      this.store.move(name, value);
+      this.release();
+    }
+    this.typed.value = number(this.store.value(name));
+    this.store.changed();
+  }
+
+  step(by) {
+    this.pause();
+    const value = this.stops[this.position + by];
+    if (value !== undefined) this.store.move(this.about.name, value);
+    this.release();
+  }
+
+  start() {
+    const { name } = this.about;
+    if (this.position === this.stops.length - 1) this.store.move(name, this.stops[0]);
+    this.timer = setInterval(() => {
+      const next = this.stops[this.position + 1];
+      if (next === undefined || !this.root.isConnected || !this.store.hasPath) this.stop();
+      else this.store.move(name, next);
+    }, PLAY_MS);
+    this.store.changed();
+  }
+
+  pause() {
+    clearInterval(this.timer);
+    this.timer = null;
+  }
+
+  stop() {
+    this.pause();
+    this.release();
+    this.store.changed();
+  }
+
+  draw() {
+    const { controls } = this.store;
+    const { name, symbol, paper, isLive } = this.about;
+    const { stops, position } = this;
+    const value = this.store.value(name);
+    Object.assign(this.slider, { max: stops.length - 1, value: position });
+    this.slider.setAttribute("aria-valuetext", number(value));
+    if (this.shown !== value) this.typed.value = number((this.shown = value));
+    const [low, high] = paper.map((end) => stops.indexOf(end) / (stops.length - 1));
+    this.paper.style.cssText = `left:${100 * low}%;right:${100 - 100 * high}%`;
+    this.player.hidden = !(isLive && controls.canPlay);
+    this.play.disabled = !this.store.hasPath && !this.timer;
+    this.play.setAttribute("aria-label", `${this.timer ? "Pause" : "Play"} ${symbol}`);
+    this.play.classList.toggle("gs-playing", Boolean(this.timer));
+    // A note stays through a drag, or the slider below it would jump.
+    const note = (this.complainedAt === value && this.complaint) || controls.idle[name] || "";
+    write(this.note, note);
+    this.note.hidden = !note;
+  }
+}
+
+export class Controls {
+  knobs = [];
+
+  constructor(store, release) {
+    Object.assign(this, { store, release });
+    this.root = element("div", { class: "gs-controls" });
+  }
+
+  classPicker(classes) {
+    const onchange = (event) => {
+      this.store.move("positive_class", event.target.value);
+      this.release();
+    };
+    const options = classes.map((name) => element("option", { value: name }, name));
+    this.picker = element("select", { onchange }, ...options);
+    return element("label", { class: "gs-knob" }, element("b", {}, "Class shown, against the rest"), this.picker);
+  }
+
+  // On a phone the sliders would hide the views, so β and γ move to the views' foot.
+  placeKnobs() {
+    const { dock, controls } = this.store;
+    const isDocked = NARROW.matches && controls.canPlay && dock?.isConnected;
+    const docked = this.knobs.filter((knob) => isDocked && knob.about.isLive).map((knob) => knob.root);
+    const staying = [...this.extras, ...this.knobs.map((knob) => knob.root).filter((root) => !docked.includes(root))];
+    for (const [parent, children] of [[dock, docked], [this.root, staying]]) {
+      const isSo = parent?.children.length === children.length && children.every((child) => child.parentElement === parent);
+      if (!isSo) parent?.replaceChildren(...children);
+    }
+  }
+
+  draw() {
+    const { knobs, classes } = this.store.controls;
+    const offered = JSON.stringify([knobs, classes]);
+    if (this.offered !== offered) {
+      this.offered = offered;
+      this.knobs = knobs.map((about) => new Knob(about, this.store, this.release));
+      this.extras = classes.length ? [this.classPicker(classes)] : [];
+    }
+    if (classes.length) this.picker.value = this.store.value("positive_class");
+    this.placeKnobs();
+    for (const knob of this.knobs) knob.draw();
+  }
+}

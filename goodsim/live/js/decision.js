@@ -1,0 +1,127 @@
+// The data and the decision.
+
+import { nearest } from "./chart.js";
+import { ALARM, CLASS_COLOURS, CLASS_SHAPES, GREY, Panel, largest, niceTicks, tint } from "./pen.js";
+import { number } from "./text.js";
+
+const [OTHER, REASONABLE, TEST] = [0, 1, 2];
+const ROLES = ["training row", "reasonable point", "test row"];
+const MISTAKE = { shape: "cross", radius: 3.5, stroke: ALARM, width: 1.4 };
+const LANDMARK = { shape: "star", radius: 9, fill: "#ffe14d", stroke: "#222", width: 1.2 };
+const REGION_OPACITY = 0.13;
+const FEW_POINTS = 40;
+
+export function pointLook(side, role = REASONABLE, colour = CLASS_COLOURS[side]) {
+  const shape = CLASS_SHAPES[side];
+  if (role === TEST) return { shape, radius: 2.6, stroke: colour };
+  return role === OTHER ? { shape, radius: 2.2, fill: tint(colour, 0.35) } : { shape, radius: 2.7, fill: tint(colour, 0.9) };
+}
+
+export function decisionKeys({ classes, roles }) {
+  return [
+    ...classes.map((name, side) => [name, pointLook(side)]),
+    ["reasonable", pointLook(0, REASONABLE, GREY)],
+    ...(roles.includes(OTHER) ? [["other training", pointLook(0, OTHER, GREY)]] : []),
+    ["test", pointLook(0, TEST, GREY)],
+    ["mistake", MISTAKE],
+    ["landmark", LANDMARK],
+  ];
+}
+
+// The axes, and each row's place on them.
+export function plane(pen, scene, frame, right = 6) {
+  const ticks = niceTicks(scene.y.limits, pen.height / 45);
+  const left = 24 + 6 * Math.max(...ticks.map(([, label]) => label.length));
+  const panel = new Panel(pen, [left, 4, pen.width - right, pen.height - 35], scene.x.limits, scene.y.limits);
+  panel.below(niceTicks(scene.x.limits, (pen.width - left) / 55), scene.x.label);
+  panel.beside(ticks, scene.y.label);
+  const reach = scene.xs ? 1 : largest(frame.scores) || 1;
+  const places = Array.from(scene.ys, (y, row) => [panel.x((scene.xs ?? frame.scores)[row] / reach), panel.y(y)]);
+  return { panel, places };
+}
+
+// Marching squares: where a grid of values is positive, and that region's edge.
+function trace(panel, surface) {
+  const size = Math.sqrt(surface.length);
+  const [wide, tall] = [(panel.right - panel.left) / (size - 1), (panel.bottom - panel.top) / (size - 1)];
+  const place = (column, row) => [panel.left + column * wide, panel.bottom - row * tall];
+  const [region, edge] = [new Path2D(), new Path2D()];
+  for (let row = 0; row < size - 1; row++) {
+    let run = 0;
+    for (let column = 0; column < size; column++) {
+      const at = row * size + column;
+      const values = [surface[at], surface[at + 1], surface[at + size + 1], surface[at + size]];
+      const positives = column < size - 1 ? values.filter((value) => value > 0).length : 0;
+      if (positives === 4) {
+        run++;
+        continue;
+      }
+      if (run) region.rect(...place(column - run, row + 1), run * wide, tall);
+      run = 0;
+      if (!positives) continue;
+      const corners = [[0, 0], [1, 0], [1, 1], [0, 1]].map(([right, up]) => place(column + right, row + up));
+      const start = values.findIndex((value) => value > 0);
+      region.moveTo(...corners[start]);
+      for (let step = 0; step < 4; step++) {
+        const [from, to] = [(start + step) % 4, (start + step + 1) % 4];
+        if (values[from] > 0 !== values[to] > 0) {
+          const share = values[from] / (values[from] - values[to]);
+          const crossing = corners[from].map((length, axis) => length + share * (corners[to][axis] - length));
+          region.lineTo(...crossing);
+          edge[values[from] > 0 ? "moveTo" : "lineTo"](...crossing);
+        }
+        if (values[to] > 0) region.lineTo(...corners[to]);
+      }
+    }
+  }
+  return { region, edge };
+}
+
+export function drawRegions(panel, frame) {
+  const { pen } = panel;
+  const [low, high] = CLASS_COLOURS.map((colour) => tint(colour, REGION_OPACITY));
+  if (!frame.surface) {
+    panel.band(panel.across[0], 0, low);
+    panel.band(0, panel.across[1], high);
+    panel.upright(0, { width: 2 });
+    return;
+  }
+  const { region, edge } = trace(panel, frame.surface);
+  const rest = new Path2D(region);
+  rest.rect(panel.left, panel.top, panel.right - panel.left, panel.bottom - panel.top);
+  pen.paint(rest, { fill: low, rule: "evenodd" });
+  pen.paint(region, { fill: high });
+  pen.context.lineCap = "round";
+  pen.paint(edge, { stroke: GREY, width: 1.8 });
+}
+
+export function drawRows(pen, places, scene, frame) {
+  const areFew = scene.roles.filter((role) => role === REASONABLE).length <= FEW_POINTS;
+  const scale = pen.width < 260 ? 0.7 : 1;
+  const marks = (chosen, look) => pen.marks(chosen, { ...look, radius: scale * look.radius });
+  for (const role of [OTHER, TEST, REASONABLE]) {
+    for (const side of [0, 1]) {
+      const emphasis = role === REASONABLE && areFew ? { radius: 5, stroke: "#222" } : {};
+      const chosen = places.filter((_, row) => scene.roles[row] === role && scene.sides[row] === side);
+      marks(chosen, { ...pointLook(side, role), ...emphasis });
+    }
+  }
+  marks(Array.from(frame.mistakes, (row) => places[row]), MISTAKE);
+  marks(frame.landmarks.map(([row]) => places[row]), LANDMARK);
+}
+
+export function ring(pen, place) {
+  pen.marks([place], { shape: "circle", radius: 7, stroke: pen.ink, width: 2 });
+}
+
+export function rowProbe(places, scene, detail) {
+  return (x, y) => {
+    const row = nearest(places, x, y);
+    if (row === null) return null;
+    return `row ${scene.numbers[row]}: ${scene.classes[scene.sides[row]]}, ${ROLES[scene.roles[row]]}\n${detail(row)}`;
+  };
+}
+
+export function scoreDetail(frame) {
+  return (row) => `decision value ${number(frame.scores[row])}${frame.landmarks.some(([at]) => at === row) ? ", landmark" : ""}`;
+}

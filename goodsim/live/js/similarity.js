@@ -1,0 +1,44 @@
+// One row's similarity to every other.
+
+import { plane, ring, rowProbe } from "./decision.js";
+import { colourBar } from "./matrix.js";
+import { CLASS_SHAPES, NEGATIVE, POSITIVE, channels } from "./pen.js";
+import { number } from "./text.js";
+
+export const SIMILARITIES = ["K_I", "K_A", "LMNN"];
+
+// Python sends each similarity as factors, K = U Wᵀ; this is one row of that product.
+export function similaritiesTo(row, method, scene, frame, rivals) {
+  const [U, W] = method === "K_A" ? [frame.u, scene.w] : [rivals[`${method} U`], rivals[`${method} W`]];
+  const rank = U.length / scene.ys.length;
+  return Array.from(scene.ys, (_, other) => {
+    let sum = 0;
+    for (let at = 0; at < rank; at++) sum += U[row * rank + at] * W[other * rank + at];
+    return sum;
+  });
+}
+
+export function similarityReading(row, values, scene) {
+  const [own, other] = [true, false].map((isOwn) => {
+    const part = values.filter((_, at) => (scene.sides[at] === scene.sides[row]) === isOwn);
+    return number(part.reduce((sum, value) => sum + value, 0) / part.length, 2);
+  });
+  return `On average ${own} to its own class, and ${other} to the other rows.`;
+}
+
+function likeness(share) {
+  const [end, strength] = [channels(share > 0.5 ? POSITIVE : NEGATIVE), Math.abs(2 * share - 1)];
+  return `rgb(${end.map((channel) => 165 + strength * (channel - 165)).join(" ")})`;
+}
+
+export function drawSimilarity(pen, scene, frame, row, values) {
+  const { panel, places } = plane(pen, scene, frame, 52);
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  places.forEach((place, at) => {
+    const fill = likeness(high > low ? (values[at] - low) / (high - low) : 0.5);
+    pen.marks([place], { shape: CLASS_SHAPES[scene.sides[at]], radius: 2.8, fill });
+  });
+  ring(pen, places[row]);
+  colourBar(pen, panel.right + 5, panel.top, panel.bottom, likeness, [number(low, 2), number(high, 2)]);
+  return { places, probe: rowProbe(places, scene, (at) => `similarity ${number(values[at])}`) };
+}

@@ -1,0 +1,101 @@
+// What Python has sent, and what the visitor has done since. Nothing is solved here.
+
+const ARRAYS = { f: Float32Array, h: Int16Array, i: Int32Array };
+
+function unpack(packed) {
+  const text = atob(packed.slice(1));
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return new ARRAYS[packed[0]](bytes.buffer);
+}
+
+// `part.arrays` holds places in `blobs`, where equal arrays are kept once.
+export function withArrays(part, blobs) {
+  for (const [name, at] of Object.entries(part.arrays ?? {})) {
+    if (typeof blobs[at] === "string") blobs[at] = unpack(blobs[at]);
+    part[name] = blobs[at];
+  }
+  return part;
+}
+
+export class Store {
+  controls = null;
+  scene = null;
+  path = null;
+  rivals = null;
+  // Where the views have room for sliders.
+  dock = null;
+  // Values that Python has not confirmed. They win over a late reply, which would pull a thumb back.
+  held = {};
+  unsent = new Set();
+  sequence = 0;
+  watchers = new Map();
+  isQueued = false;
+
+  receive({ controls, scene, path, rivals }) {
+    if (controls) {
+      this.controls = controls;
+      this.confirm(controls.sequence, (name) => name !== "points");
+    }
+    if (scene) {
+      this.scene = withArrays(scene, scene.blobs);
+      this.confirm(scene.sequence, (name) => name === "points");
+    }
+    if (path) this.path = path;
+    if (rivals) this.rivals = withArrays(rivals, rivals.blobs);
+    this.changed();
+  }
+
+  confirm(sequence, applies) {
+    if (sequence < this.sequence) return;
+    for (const name of Object.keys(this.held)) {
+      if (applies(name) && !this.unsent.has(name)) delete this.held[name];
+    }
+  }
+
+  value(name) {
+    return this.held[name] ?? this.controls?.values[name] ?? this.scene?.[name];
+  }
+
+  move(name, value) {
+    this.held[name] = value;
+    this.unsent.add(name);
+    this.changed();
+  }
+
+  release(send) {
+    if (!send || !this.unsent.size) return;
+    this.unsent.clear();
+    // The clock keeps it rising across reloads, which Python's side may outlive.
+    this.sequence = Math.max(this.sequence + 1, Date.now());
+    send({ sequence: this.sequence, changes: { ...this.held } });
+  }
+
+  get hasPath() {
+    return Boolean(this.path) && this.path.key === this.scene?.pathKey;
+  }
+
+  // The solve for the sliders' β and γ; or Python's last one, marked as behind them.
+  shown() {
+    const { scene, path } = this;
+    const [beta, gamma] = [this.value("beta"), this.value("gamma")];
+    const isCurrent = beta === scene.beta && gamma === scene.gamma;
+    const at = this.hasPath ? path.index[path.betas.indexOf(beta)]?.[path.gammas.indexOf(gamma)] : undefined;
+    if (!isCurrent && at !== undefined) return { frame: withArrays(path.frames[at], path.blobs), gamma };
+    const frame = scene.frame && withArrays(scene.frame, scene.blobs);
+    return { frame, gamma: scene.gamma, isBehind: !isCurrent };
+  }
+
+  watch(root, draw) {
+    this.watchers.set(root, draw);
+  }
+
+  changed() {
+    if (this.isQueued) return;
+    this.isQueued = true;
+    requestAnimationFrame(() => {
+      this.isQueued = false;
+      for (const draw of this.watchers.values()) draw();
+    });
+  }
+}

@@ -1,0 +1,72 @@
+// Numbers and words, as the Python side writes them. Users' text only ever becomes text nodes.
+
+const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+const SYMBOL = /(\b(?:K_[AI]|LMNN)\b|ε̂|[σβγτλραμ])/;
+
+export function number(value, digits = 3) {
+  if (!Number.isFinite(value)) return "∞";
+  const [mantissa, exponent] = value.toExponential(digits - 1).split("e").map(Number);
+  if (value === 0 || (exponent >= -3 && exponent <= 4)) {
+    return value.toLocaleString("en-US", { maximumSignificantDigits: digits }).replace("-", "−");
+  }
+  const raised = [...String(exponent)].map((sign) => SUPERSCRIPTS[sign] ?? "⁻").join("");
+  return mantissa === 1 ? `10${raised}` : `${mantissa}×10${raised}`.replace("-", "−");
+}
+
+// NaN unless it is like 0.5, 0,5, 1e-5, 17,800 or what `number` writes.
+export function parseNumber(typed) {
+  const plain = typed
+    .trim()
+    .replace(/(×?)10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)$/, (_, times, raised) => {
+      const exponent = [...raised].map((sign) => (sign === "⁻" ? "-" : SUPERSCRIPTS.indexOf(sign)));
+      return `${times ? "" : 1}e${exponent.join("")}`;
+    })
+    .replace(/^([1-9]\d{0,2}),(\d{3})$/, "$1$2")
+    .replace(",", ".");
+  return plain ? Number(plain) : NaN;
+}
+
+export function percent(share) {
+  return `${(100 * share).toFixed(1)} %`;
+}
+
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) made.addEventListener(name.slice(2), value);
+    else made.setAttribute(name, value);
+  }
+  made.append(...children);
+  return made;
+}
+
+export function button(label, onclick, attributes = {}) {
+  return element("button", { type: "button", class: "gs-button", onclick, ...attributes }, label);
+}
+
+// With subscripts, and each symbol marked for the glossary.
+export function typeset(words) {
+  return words.split(SYMBOL).map((piece, at) => {
+    if (at % 2 === 0) return piece;
+    const shown = piece.startsWith("K_") ? ["K", element("sub", {}, piece[2])] : [piece];
+    return element("span", { class: "gs-term", "data-term": piece }, ...shown);
+  });
+}
+
+const written = new WeakMap();
+
+// Builds the children again only if `content` has changed.
+export function fill(target, content, build) {
+  const key = JSON.stringify(content);
+  if (written.get(target) === key) return;
+  written.set(target, key);
+  target.replaceChildren(...build(content));
+}
+
+export function write(target, words) {
+  fill(target, words, typeset);
+}
+
+export function tableRows(rows, tag) {
+  return rows.map((cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, ...typeset(cell)))));
+}

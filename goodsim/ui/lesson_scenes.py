@@ -1,0 +1,111 @@
+"""Drawing a lesson's scenes. Its sliders leave the visitor's own settings alone."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from goodsim import plot
+from goodsim.analysis import readings
+from goodsim.analysis.comparison import growing_comparison
+from goodsim.analysis.knobs import KNOBS
+from goodsim.analysis.lessons.by_hand import HandExample
+from goodsim.analysis.lessons.scenes import LIVE_VIEWS, Scene
+from goodsim.analysis.offered import with_settings
+from goodsim.analysis.path import LIVE_KNOBS
+from goodsim.analysis.stages import Stages
+from goodsim.analysis.theory import readings as theory_readings
+from goodsim.analysis.theory.generalisation import generalisation
+from goodsim.live import messages
+from goodsim.plot import _by_hand, _theory
+from goodsim.text import number
+from goodsim.ui import live, state, widgets
+
+CHANNEL = "lesson"
+
+
+def forget_moves() -> None:
+    st.session_state["lesson moves"] = {}
+
+
+def _hear(changes: dict[str, Any]) -> None:
+    sliders = {name: value for name, value in changes.items() if name in KNOBS}
+    st.session_state.setdefault("lesson moves", {}).update(sliders)
+
+
+def moved(scene: Scene) -> Scene:
+    settings, _ = with_settings(scene.choice.settings, st.session_state.get("lesson moves", {}))
+    return replace(scene, choice=replace(scene.choice, settings=settings))
+
+
+def show(scenes: Sequence[Scene], controls: tuple[str, ...]) -> None:
+    """Scenes side by side have no sliders."""
+    if len(scenes) > 1:
+        with st.container(horizontal=True, key="side-by-side", gap="small"):
+            for position, scene in enumerate(scenes):
+                with st.container(key=f"scene-{position}"):
+                    _scene(scene, f"{CHANNEL}{position}", (), is_alone=False)
+    else:
+        _scene(moved(scenes[0]), CHANNEL, controls, is_alone=True)
+
+
+def _scene(scene: Scene, channel: str, controls: tuple[str, ...], *, is_alone: bool) -> None:
+    stages, settings = scene.stages(state.shared_cache()), scene.choice.settings
+    views = tuple(view for view in scene.views if view in LIVE_VIEWS)
+    is_live = bool(views) and any(name in LIVE_KNOBS for name in controls)
+    if controls:
+        sequence = live.sequence(channel)
+        sliders = messages.controls(settings, controls, sequence=sequence, can_play=is_live)
+        live.show("controls", sliders, _hear, channel)
+    if views:
+        layout = messages.Layout(views, scene.title, scene.overlay, scene.row, can_pick=is_alone)
+        live.show("view", messages.scene(stages, layout), channel=channel)
+    elif scene.title:
+        widgets.heading(scene.title)
+    if scene.hand:
+        _hand(scene, scene.hand, channel)
+    if "comparison" in scene.views:
+        _comparison(stages, channel)
+    if "bound" in scene.views:
+        _bound(stages, channel)
+    if views and is_alone:
+        with_rivals = "decision" in views or scene.row is not None
+        live.follow_up(stages, with_path=is_live, with_rivals=with_rivals, channel=channel)
+
+
+def _hand(scene: Scene, example: HandExample, key: str) -> None:
+    left, right = st.columns([2, 3], gap="medium")
+    gamma = scene.choice.settings.gamma
+    if "points" in scene.views:
+        (a, b), (c, d) = ([number(entry) for entry in row] for row in example.A)
+        reading = f"K(x, x′) = xᵀA x′, where A has the rows ({a}, {b}) and ({c}, {d})."
+        with left:
+            widgets.chart(_by_hand.points(example), reading, f"{key}-points")
+    if "sums" in scene.views:
+        with right:
+            widgets.heading("The sums")
+            widgets.table(example.sums(gamma), kind="sums")
+            widgets.paragraph(
+                f"Margin = (own class − other class) ÷ {len(example.points)}. Loss = 1 − margin ÷ "
+                f"γ, or 0 if that is negative, at γ = {number(gamma)}. Explore would scale these "
+                "points and hold some out, so its numbers differ."
+            )
+
+
+def _comparison(stages: Stages, key: str) -> None:
+    with st.spinner("Fitting every method…", show_time=True):
+        *_, result = growing_comparison(stages)
+    left, right = st.columns([2, 3], gap="small")
+    with left:
+        widgets.chart(plot.comparison(result), readings.accuracies(result), f"{key}-accuracy")
+    widgets.table(result._written, right, "scores")
+
+
+def _bound(stages: Stages, key: str) -> None:
+    result = generalisation(stages)
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        widgets.chart(_theory.bound_terms(result), theory_readings.gap(result), f"{key}-bound")
+    widgets.table(theory_readings.bound_table(result), right, "bound")
+    widgets.warnings(result.broken_assumptions, right)

@@ -1,0 +1,178 @@
+"""The Lessons page: which step is open, its question and its answer."""
+
+import os
+import re
+from pathlib import Path
+
+import streamlit as st
+
+from goodsim.analysis.lessons.files import (
+    FOLDER_VARIABLE,
+    QUOTED_VALUE,
+    Lesson,
+    Step,
+    lesson_files,
+    read_lesson,
+)
+from goodsim.analysis.lessons.values import Values
+from goodsim.errors import DataError
+from goodsim.paths import LESSONS
+from goodsim.ui import lesson_scenes, presenting, sharing, state, widgets
+from goodsim.ui.page import PAGES, explained_failures, open_page
+
+_CODE_OR_MATHEMATICS = re.compile(r"(`+[^`]*`+|\$+[^$]*\$+|\]\([^)]*\))")
+
+
+def _shelf() -> tuple[dict[str, Lesson], list[DataError]]:
+    """The lecturer's own come first. They are read at each visit, so an edit shows at once."""
+    found: dict[str, Lesson] = {}
+    mistakes, paths = [], lesson_files(LESSONS)
+    if own := os.environ.get(FOLDER_VARIABLE):
+        try:
+            paths = lesson_files(Path(own)) + paths
+        except DataError as error:
+            mistakes.append(error)
+    for path in paths:
+        try:
+            found.setdefault(path.stem, read_lesson(path))
+        except DataError as error:
+            mistakes.append(error)
+    return found, mistakes
+
+
+def _go(name: str, step: int) -> None:
+    st.session_state["lesson"] = (name, step)
+    lesson_scenes.forget_moves()
+    if st.query_params:
+        st.query_params.clear()
+
+
+def _position(shelf: dict[str, Lesson]) -> tuple[Lesson, int]:
+    first = next(iter(shelf))
+    if "lesson" not in st.session_state:
+        link = st.session_state["link"]
+        name, step = link.get("lesson", first), link.get("step", "1")
+        steps = [str(at + 1) for at in range(len(shelf[name].steps))] if name in shelf else []
+        if step not in steps:
+            sharing.notify(["The link's lesson or step is not here, so this starts from the top."])
+        st.session_state["lesson"] = (name, steps.index(step) if step in steps else 0)
+    name, at = st.session_state["lesson"]
+    lesson = shelf.get(name, shelf[first])
+    return lesson, min(at, len(lesson.steps) - 1)
+
+
+def lessons() -> None:
+    sharing.follow_link()
+    shelf, mistakes = _shelf()
+    lesson, at = _position(shelf)
+    names = list(shelf)
+    open_page(
+        "Lessons",
+        f"Lesson {names.index(lesson.name) + 1} of {len(names)}. Predict first, then look. "
+        "Click any symbol for its meaning.",
+        view={"lesson": lesson.name, "step": str(at + 1)},
+    )
+    _contents(shelf, lesson)
+    with st.container():
+        for mistake in mistakes:
+            widgets.failure(mistake)
+    with st.container(horizontal=True, vertical_alignment="center", key="lesson-head"):
+        st.html(f'<h2 class="gs-claim">{widgets.markup(lesson.title)}</h2>')
+        st.segmented_control(
+            "Step",
+            range(len(lesson.steps)),
+            format_func=lambda position: f"Step {position + 1}",
+            required=True,
+            label_visibility="collapsed",
+            **widgets.bound("step", at, lambda position: _go(lesson.name, position)),
+        )
+    following = [(lesson.name, at + 1)] if at + 1 < len(lesson.steps) else []
+    following += [(name, 0) for name in names[names.index(lesson.name) + 1 :]]
+    with explained_failures():
+        _step(lesson, at, following[0] if following else None)
+
+
+def _contents(shelf: dict[str, Lesson], current: Lesson) -> None:
+    if presenting.is_on():
+        return
+    with st.sidebar, st.container(key="lesson-list", gap="xxsmall"):
+        for position, lesson in enumerate(shelf.values(), start=1):
+            st.button(
+                widgets.without_markdown(f"{position}. {lesson.title}"),
+                type="primary" if lesson is current else "secondary",
+                width="stretch",
+                wrap=True,
+                on_click=_go,
+                args=(lesson.name, 0),
+            )
+
+
+def _filled(text: str, values: Values) -> str:
+    return QUOTED_VALUE.sub(lambda found: values.written(found[1]), text)
+
+
+def _prose(text: str) -> None:
+    """Markdown, in which symbols open the glossary and a lecturer's own HTML stays text."""
+    pieces = _CODE_OR_MATHEMATICS.split(text)
+    pieces[::2] = [widgets.marked(piece.replace("<", "&lt;")) for piece in pieces[::2]]
+    st.markdown("".join(pieces), unsafe_allow_html=True)
+
+
+def _answer(key: tuple[str, int], choice: int | None) -> None:
+    st.session_state["answers"][key] = choice
+    lesson_scenes.forget_moves()
+
+
+def _step(lesson: Lesson, at: int, following: tuple[str, int] | None) -> None:
+    step, key = lesson.steps[at], (lesson.name, at)
+    said = st.session_state.setdefault("answers", {}).get(key)
+    values = Values(step.before, step.after, state.shared_cache())
+    left, right = st.columns(2, gap="medium")
+    with left, st.container(key="lesson-text"):
+        opening = f"{lesson.introduction}\n\n" if at == 0 else ""
+        _prose(f"{opening}**{step.title}.** {_filled(step.question, values)}")
+    scenes = (step.before,) if said is None else step.after
+    with right, st.container(gap="xsmall"):
+        if said is None:
+            with st.container(key="lesson-choices", gap="xxsmall"):
+                widgets.paragraph("Your prediction:")
+                for position, choice in enumerate(step.choices):
+                    label = _filled(choice, values)
+                    st.button(
+                        label,
+                        key=f"choice-{position}",
+                        wrap=True,
+                        width="stretch",
+                        on_click=_answer,
+                        args=(key, position),
+                    )
+        else:
+            _verdict(lesson, step, said, values)
+        with st.container(horizontal=True, gap="xsmall"):
+            if said is not None and following:
+                label = "Next step" if following[0] == lesson.name else "Next lesson"
+                st.button(label, type="primary", on_click=_go, args=following)
+            if st.button(
+                "Open this in Explore", type="secondary" if said is not None else "tertiary"
+            ):
+                state.restore(lesson_scenes.moved(scenes[len(scenes) // 2]).choice)
+                st.switch_page(PAGES["Explore"])
+            if said is not None:
+                st.button("Ask again", type="tertiary", on_click=_answer, args=(key, None))
+    lesson_scenes.show(scenes, step.controls)
+
+
+def _verdict(lesson: Lesson, step: Step, said: int, values: Values) -> None:
+    right = step.choices[step.right].rstrip(".")
+    verdict = f"**Yes:** {right}." if said == step.right else f"**Not quite. The answer:** {right}."
+    with st.spinner("Computing…"):
+        text = _filled(f"{verdict} {step.answer}", values)
+        false = [
+            f"{lesson.path.name}, line {line}: The claim {claim!r} does not hold here."
+            for claim, line in step.claims.items()
+            if not values.holds(claim)
+        ]
+    with st.container(key="lesson-answer"):
+        _prose(text)
+    if false:
+        widgets.warnings(false)

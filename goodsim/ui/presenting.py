@@ -1,0 +1,70 @@
+"""Presentation mode: larger type, and only the controls and views that the lecturer chose."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from goodsim.analysis.knobs import KNOBS
+from goodsim.live.messages import VIEWS
+from goodsim.ui import widgets
+
+DATASET = "dataset"
+CONTROLS = {DATASET: "Dataset", **{name: knob.label for name, knob in KNOBS.items()}}
+SHOWN = {
+    "figures": "Headline numbers",
+    "decision": "Decision",
+    "matrix": "Matrix A",
+    "margins": "Margins",
+    "landmarks": "Landmarks",
+}
+OPENING = {"presenting": False, "present": ["beta"], "views": ["figures", "decision", "matrix"]}
+LARGER = "<style>html { font-size: 19px !important; }</style>"
+
+
+def _kept() -> dict:
+    return OPENING | st.session_state.setdefault("remembered", {})
+
+
+def is_on() -> bool:
+    return _kept()["presenting"]
+
+
+def controls() -> list[str]:
+    return _kept()["present"] if is_on() else list(CONTROLS)
+
+
+def views() -> tuple[str, ...]:
+    return tuple(_kept()["views"]) if is_on() else VIEWS
+
+
+def query() -> dict[str, str]:
+    return {name: ",".join(_kept()[name]) for name in ("present", "views")} if is_on() else {}
+
+
+def follow(query: Mapping[str, str]) -> list[str]:
+    """Take up a link's presentation, and give notices of what in it is unknown."""
+    notices, kept = [], st.session_state.setdefault("remembered", {})
+    for name, known in (("present", CONTROLS), ("views", SHOWN)):
+        if name in query:
+            asked = set(query[name].split(",")) - {""}
+            kept |= {"presenting": True, name: [each for each in known if each in asked]}
+            if asked - set(known):
+                notices.append(f"{name} may list only {', '.join(known)}. The rest was ignored.")
+    return notices
+
+
+def switch() -> None:
+    with st.popover("Present", type="tertiary", key="present-menu"):
+        st.toggle("Larger type, fewer controls", **widgets.remembered("presenting", False))
+        for name, label, known in (
+            ("present", "Controls to keep", CONTROLS),
+            ("views", "Views to keep on Explore", SHOWN),
+        ):
+            st.pills(
+                label,
+                list(known),
+                format_func=known.__getitem__,
+                selection_mode="multi",
+                wrap=True,
+                **widgets.remembered(name, OPENING[name]),
+            )

@@ -1,0 +1,119 @@
+"""Links, settings files and the web page: making them, and following them."""
+
+from dataclasses import asdict
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from goodsim.analysis import links
+from goodsim.analysis.settings import Settings
+from goodsim.analysis.sources import Bundled, Choice, OwnTable
+from goodsim.errors import DataError
+from goodsim.live.page import web_page
+from goodsim.ui import presenting, state, widgets
+
+
+def follow_link() -> None:
+    """Once for each visit. The address is cleared when it no longer says what is on the screen."""
+    if "followed" not in st.session_state:
+        query = st.query_params.to_dict()
+        link = links.decode(query, Bundled.named(state.FIRST_DATASET))
+        state.restore(link.choice or state.current())
+        st.session_state.update(
+            {"followed": state.current(), "awaited": link.awaited, "link": query}
+        )
+        notify([f"In this link: {notice}" for notice in link.notices + presenting.follow(query)])
+    elif st.query_params and st.session_state["followed"] != state.current():
+        st.query_params.clear()
+
+
+def awaited() -> links.AwaitedFile | None:
+    return st.session_state.get("awaited")
+
+
+def adopt(table: OwnTable) -> None:
+    """A new table opens on its own settings, unless a link has been waiting for it."""
+    file, choice, earlier = awaited(), Choice.opening(table), state.current()
+    notices: list[str] = []
+    if isinstance(earlier.source, OwnTable) and earlier.source.upload.digest == table.upload.digest:
+        # Another reading of the same file keeps what was said about its classes.
+        kept = {
+            name: getattr(earlier.settings, name) for name in ("class_weight", "positive_class")
+        }
+        choice, _ = links.settled(table, table.opening, kept)
+    if file and file.digest in ("", table.upload.digest):
+        choice, notices = links.settled(table, table.opening, file.values)
+    elif file:
+        notices = [f"This is not the link's file, {file.name!r}, so its settings were not used."]
+    st.session_state["awaited"] = None
+    state.restore(choice)
+    notify(notices)
+
+
+def notify(notices: list[str]) -> None:
+    """They show until the visitor changes something."""
+    st.session_state["notices"] = (state.current(), notices)
+
+
+def notices() -> list[str]:
+    about, shown = st.session_state.get("notices", (None, []))
+    needed = []
+    if file := awaited():
+        needed = [
+            f"This link needs the file {file.name!r}, which it cannot carry. Upload that on the "
+            f"Data page, and the link's settings will be used. Until then this is "
+            f"{state.current().source.title}."
+        ]
+    return needed + (shown if about == state.current() else [])
+
+
+def _load_settings(key: str) -> None:
+    if (file := st.session_state[key]) is None:
+        return
+    st.session_state["settings files"] = st.session_state.get("settings files", 0) + 1
+    choice = state.current()
+    try:
+        values = asdict(Settings.from_json(file.getvalue()))
+    except DataError as error:
+        notify([f"{file.name} was not loaded. {error}"])
+        return
+    choice, problems = links.settled(choice.source, choice.settings, values)
+    state.restore(choice)
+    notify([f"In {file.name}: {problem}" for problem in problems])
+
+
+def menu(view: dict[str, str] | None) -> None:
+    """`view` is given by a page that shows its own data, in place of the visitor's choice."""
+    choice, stages = state.current(), state.current_stages()
+    query = links.encode(choice) if view is None else {"v": str(links.FORMAT_VERSION), **view}
+    address = f"{st.context.url or ''}?{urlencode(query | presenting.query(), safe=',')}"
+    with (
+        st.popover("Share", type="tertiary", key="share-menu"),
+        st.container(key="share", gap="xsmall"),
+    ):
+        words = "This address restores the page, the data, the seed and every setting."
+        if view is not None:
+            words = "This address opens this step of the lesson."
+        elif isinstance(choice.source, OwnTable):
+            words += " It has your file's name, but not its rows: send the file too."
+        elif not links.travels(choice.source):
+            words = "So many points do not fit into an address: send the Data page's CSV with it."
+        widgets.paragraph(words, "rivals")
+        st.code(address, language=None, wrap_lines=True, height=110)
+        if view is not None:
+            return
+        with st.container(horizontal=True, gap="xsmall"):
+            st.download_button(
+                "Download as a web page",
+                lambda: web_page(stages, choice.source.title),
+                "goodsim.html",
+                on_click="ignore",
+                help="One file in which β and γ stay live, offline. It holds the plotted rows.",
+            )
+            st.download_button(
+                "Save settings", choice.settings.to_json(), "settings.json", on_click="ignore"
+            )
+        key = f"settings-file-{st.session_state.get('settings files', 0)}"
+        st.file_uploader(
+            "Load settings", key=key, on_change=_load_settings, args=(key,), max_upload_size=1
+        )

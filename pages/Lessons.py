@@ -1,0 +1,5 @@
+"""The Lessons page."""
+
+from goodsim.ui.lessons import lessons
+
+lessons()

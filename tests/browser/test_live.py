@@ -1,0 +1,161 @@
+"""The live view: dragging, playing, picking, drawing, and the page that stays live offline."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from goodsim import Settings, load_dataset, run
+from goodsim.analysis import readings
+from goodsim.analysis.knobs import KNOBS
+from goodsim.analysis.stages import Stages
+from goodsim.text import number
+from tests.browser.checks import assert_sound
+
+DRAWN = """() => {
+  const {scene, frame, gamma} = document.querySelector(".gs-board").drawn;
+  return {gamma, v: [...frame.v], mu: [...scene.mu], scores: [...frame.scores]};
+}"""
+
+
+def assert_shows(page, result):
+    def text(selector):
+        return "".join(page.locator(selector).all_text_contents())
+
+    expect(page.locator(".gs-figures")).to_have_text("".join(map("".join, result._headline)))
+    assert text("[data-view=matrix] .gs-title").endswith(number(result.matrix.norm))
+    assert readings.margins(result, overlay=False) in text("[data-view=margins] > .gs-reading")
+    drawn = page.evaluate(DRAWN)
+    A = drawn["gamma"] * np.outer(drawn["v"], drawn["mu"]) / np.dot(drawn["mu"], drawn["mu"])
+    assert np.linalg.norm(A - result.matrix.A) < 1e-3 * result.matrix.norm
+    np.testing.assert_allclose(drawn["scores"], result.decision.scores, atol=1e-2, rtol=1e-3)
+
+
+@pytest.mark.parametrize("name", ["moons", "pima"])
+def test_frames_are_the_librarys_numbers_without_asking_the_server(visit, name):
+    visitor, data = visit(f"?dataset={name}"), load_dataset(name)
+    settings = Settings.for_dataset(data)
+    for knob, stops in (("beta", (14, 40, 22)), ("gamma", (16, 24))):
+        runs = visitor.page.evaluate("window.finishedRuns")
+        with visitor.holding(knob) as drag:
+            for stop in stops:
+                before = visitor.charts()
+                drag(stop)
+                settings = settings.replace(**{knob: KNOBS[knob].stops[stop]})
+                assert_shows(visitor.page, run(data, settings))
+                assert all(before[view] != drawn for view, drawn in visitor.charts().items())
+            assert visitor.page.evaluate("window.finishedRuns") == runs
+        assert_shows(visitor.page, run(data, settings))
+    visitor.go("Tune")
+    assert visitor.value("gamma") == number(settings.gamma)
+
+
+def test_step_play_type_and_keys(visit):
+    visitor = visit()
+    page, moons = visitor.page, load_dataset("moons")
+    with visitor.rerun():
+        page.get_by_label("Step β up").click()
+    assert visitor.value("beta") == "1.78"
+    with visitor.rerun():
+        page.get_by_label("Play γ").click()
+    assert visitor.value("gamma") == "10"
+    box = page.get_by_label("Margin γ, as a number")
+    box.fill("99")
+    box.press("Enter")
+    expect(visitor.widget("gamma")).to_contain_text("Type a number from 10⁻⁷ to 10")
+    box.fill("0,0042")
+    with visitor.rerun():
+        box.press("Enter")
+    with visitor.holding("beta") as drag:  # a typed γ gets frames of its own
+        drag(20)
+        assert_shows(page, run(moons, Settings.for_dataset(moons).replace(beta=0.01, gamma=0.0042)))
+
+
+def test_hover_the_glossary_and_a_rows_similarities(visit):
+    visitor = visit()
+    page = visitor.page
+    page.locator("[data-view=matrix] .gs-canvas canvas").hover(position={"x": 78, "y": 42})
+    stages = Stages(load_dataset("moons"), None)
+    corner = number(stages.similarity("K_A").value.A_[0, 0])
+    assert visitor.text("[data-view=matrix] .gs-tip") == f"A[1, 1] = {corner}"
+    page.locator(".gs-figures [data-term=ρ]").click()
+    assert "βγ²" in visitor.text(".gs-definition")
+    page.keyboard.press("Escape")
+
+    page.locator("[data-view=decision] .gs-canvas canvas").click(position={"x": 150, "y": 60})
+    expect(page.locator(".gs-strip")).to_be_visible()
+    row, signs = int(visitor.text(".gs-strip > header").split()[3]), stages.split.signs
+    for method in ("K_I", "K_A", "LMNN"):
+        rows = stages.space(method).value.rows
+        values = stages.similarity(method).value.similarity(rows[[row]], rows)[0]
+        own = number(values[signs == signs[row]].mean(), 2)
+        assert f"On average {own} to its own" in visitor.text(f"[data-view={method}]")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".gs-strip > header")).to_contain_text(f"row {row + 1} ")
+
+
+def stroke(visitor, tool, start, end):
+    visitor.page.get_by_role("button", name=tool).click()
+    box = visitor.page.locator("[data-view=decision] .gs-canvas canvas").bounding_box()
+    start, end = (
+        (box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in (start, end)
+    )
+    visitor.page.mouse.move(*start)
+    visitor.page.mouse.down()
+    visitor.page.mouse.move(*end, steps=25)
+    with visitor.rerun():
+        visitor.page.mouse.up()
+
+
+def test_a_drawing_works_on_every_page_and_travels_in_a_link(visit):
+    visitor = visit()
+    visitor.choose("dataset", "Draw your own")
+    stroke(visitor, "Add blue", (0.2, 0.2), (0.9, 0.2))
+    assert "one class" in visitor.text(".gs-warning")
+    stroke(visitor, "Add orange", (0.2, 0.7), (0.9, 0.7))
+    assert "Test accuracy100.0 %" in visitor.text(".gs-figures")
+    other = visit("?" + visitor.link().partition("?")[2])
+    assert other.text(".gs-figures") == visitor.text(".gs-figures")
+    for page, n_charts in {"Compare": 6, "Tune": 2, "Theory": 3, "Model": 3, "Data": 1}.items():
+        visitor.go(page)
+        assert_sound(visitor, n_charts)
+    table = pd.read_csv(io.BytesIO(visitor.download("Download the table")))
+    assert ((table["x2"] > 0) == (table["class"] == "blue")).all()
+    assert len(table) > 30
+
+
+def test_erasing_in_a_generated_set(visit):
+    visitor = visit()
+    visitor.page.get_by_text("Edit points").click()
+    stroke(visitor, "Erase", (0.2, 0.3), (0.6, 0.3))
+    assert 200 < int(visitor.text(".gs-figures div:nth-child(4) small").split()[1]) < 340
+    visitor.click("Clear")
+    assert "no rows yet" in visitor.text(".gs-warning")
+    for page in ("Compare", "Tune", "Theory", "Data", "Model"):
+        visitor.go(page)
+        assert "no rows yet" in visitor.text(".gs-failure")
+
+
+def test_touch_on_a_phone(visit):
+    visitor = visit(viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True)
+    slider = visitor.page.locator(".gs-dock [data-knob=beta]").get_by_role("slider")
+    with visitor.rerun():
+        slider.tap(position={"x": 5, "y": 10})
+    assert visitor.value("beta") == "10⁻⁷"
+    assert visitor.page.get_by_role("slider", name="Penalty β").count() == 1
+
+
+def test_the_web_page_stays_live_offline(visit, browser, tmp_path):
+    visitor = visit("?dataset=breast&tau=0.5")
+    visitor.page.get_by_role("button", name="Share").click()
+    (tmp_path / "page.html").write_bytes(visitor.download("Download as a web page"))
+    page, requests = browser.new_page(offline=True), []
+    page.on("request", lambda request: requests.append(request.url))
+    page.add_init_script("addEventListener('goodsim-frame', e => { e.target.drawn = e.detail })")
+    page.goto((tmp_path / "page.html").as_uri())
+    page.get_by_role("slider", name="Penalty β").fill("36")
+    assert_shows(page, run(load_dataset("breast"), Settings(tau=0.5, beta=100)))
+    assert [url for url in requests if not url.startswith("data:")] == [page.url]
+    page.close()
