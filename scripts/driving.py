@@ -21,15 +21,22 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 PATIENCE_MS = 90_000
 THUMB = 14  # pixels
 
-# Counts finished runs of the script, since a quick one can come and go between two looks.
+# Counts finished runs of the script, from the server's messages: a quick one never shows.
 _COUNT_RUNS = """
 window.finishedRuns = 0;
 document.addEventListener("goodsim-frame", event => { event.target.drawn = event.detail; });
-new MutationObserver(changes => {
-  for (const change of changes) if (change.oldValue === "running") window.finishedRuns++;
-}).observe(document, {
-  subtree: true, attributeOldValue: true, attributeFilter: ["data-test-script-state"],
-});
+window.WebSocket = class extends WebSocket {
+  constructor(...given) {
+    super(...given);
+    this.addEventListener("message", ({data}) => {
+      // Protocol buffers: short fields of bytes, then field 6, script_finished, with the value 0.
+      const bytes = new Uint8Array(data.byteLength < 200 ? data : 0);
+      let at = 0;
+      while (bytes[at] % 8 === 2) at += 2 + bytes[at + 1];
+      if (bytes[at] === 48 && bytes[at + 1] === 0) setTimeout(() => window.finishedRuns++, 50);
+    });
+  }
+};
 """
 _SETTLED = """before => window.finishedRuns > before
   && document.querySelector("[data-test-script-state=notRunning]")

@@ -1,12 +1,14 @@
 """How K_A's classifier fares on the test rows, class by class and column by column."""
 
+import timeit
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from sklearn.metrics import auc, confusion_matrix, roc_curve
+from sklearn.svm import SVC
 
-from goodsim.analysis.methods import LEARNED
+from goodsim.analysis.methods import LEARNED, LMNN_RAW
 from goodsim.analysis.stages import Stages
 from goodsim.analysis.views import with_originals
 from goodsim.solvers.arrays import Floats, Ints
@@ -82,6 +84,46 @@ def importance(stages: Stages) -> Importance:
     return stages.once(key, measure).value
 
 
+@dataclass(frozen=True)
+class Cost:
+    numbers: int  # that a prediction needs
+    seconds: float  # for each row
+
+
+def costs(stages: Stages) -> tuple[Cost, Cost]:
+    """Of K_A's classifier with its embedding, and of scikit-learn's RBF SVM on the same rows."""
+    stages = stages.overall()
+    split, embedding = stages.split, stages.space(LEARNED).value.mapping
+    together, scaled = (
+        stages.prediction(LEARNED, stages.settings.lam).value,
+        stages.space(LMNN_RAW).value,
+    )
+    sides = list(zip(stages.sides(), together.sides, strict=True))
+
+    def ours() -> None:
+        embedded = embedding.transform(split.X)
+        for side, solved in sides:
+            side.scores(LEARNED, solved.alpha, embedded)
+
+    def measure() -> tuple[Cost, Cost]:
+        rows = scaled.rows / np.where(
+            np.ptp(scaled.rows[split.train], axis=0), scaled.rows[split.train].std(axis=0), 1
+        )
+        svm, pca = SVC().fit(rows[split.train], stages.training_labels.codes), embedding._pca
+        seconds = [
+            min(timeit.repeat(predict, number=1, repeat=3)) / len(rows)
+            for predict in (ours, lambda: svm.predict(rows))
+        ]
+        # Each class has v, μ and its landmark.
+        kept = 3 * len(sides) * stages.training_rows(LEARNED).shape[1]
+        kept += pca.rows.size + pca.axes.size + pca.column_means.size if pca else 0
+        return Cost(kept, seconds[0]), Cost(
+            svm.support_vectors_.size + svm.dual_coef_.size, seconds[1]
+        )
+
+    return stages.once(("costs", stages.space_key(LEARNED)), measure).value
+
+
 def predictions(stages: Stages, rows: Ints) -> pd.DataFrame:
     """Scored as SLLC does: positive for the second of two classes; of many, the winner's."""
     labels = stages.split.labels
@@ -89,7 +131,8 @@ def predictions(stages: Stages, rows: Ints) -> pd.DataFrame:
     together = stages.prediction(LEARNED, stages.settings.lam).value
     results = {
         "part": np.where(np.isin(rows, stages.split.test), "test", "training"),
-        "prediction": [stages.split.labels.names[code] for code in together.codes[rows]],
+        "true class": [labels.names[code] for code in labels.codes[rows]],
+        "prediction": [labels.names[code] for code in together.codes[rows]],
         "score": sign * np.max([side.scores[rows] for side in together.sides], axis=0),
     }
     return with_originals(stages, pd.DataFrame(results), rows)

@@ -46,6 +46,6 @@ def _duplicates(stages: Stages) -> list[str]:
         return []
     return [
         f"Duplicates across the split: {repeated:,} of {count(len(split.test), 'test row')} equal "
-        "a training row in every attribute. If they are copies of one record, test accuracy is "
-        "too high: remove them from the file."
+        "a training row in every attribute. If they are copies of one record, test accuracy "
+        f"may be up to {100 * repeated / len(split.test):.1f} points too high."
     ]

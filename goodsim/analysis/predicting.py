@@ -81,7 +81,8 @@ def _starts_with_known_values(table: RawTable, needs: Needs) -> bool:
 
 
 def _folded(text: str) -> str:
-    return " ".join(text.casefold().split())
+    # Our own CSVs put an apostrophe before what a spreadsheet would run.
+    return " ".join(text.removeprefix("'").casefold().split())
 
 
 def _respellings(found: list[str], known: list[str]) -> dict[str, str]:
@@ -117,8 +118,8 @@ def _sources(table: RawTable, needs: Needs, model: SLLC) -> dict[str, str]:
     if places is None:
         absent = [name for name in needs if name not in table.cells]
         raise DataError(
-            f"The model needs the column {some(absent, 10)}, which the file lacks. Add it, empty "
-            "if unknown."
+            f"The model needs the column{'s' * (len(absent) > 1)} {some(absent, 10)}, which the "
+            "file lacks. Cells that are unknown may be empty."
         )
     if model._encoder:
         found = positions.as_in_training(table, places, model.classes_.tolist())

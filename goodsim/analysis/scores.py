@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from goodsim.analysis.folds import fold_positions, shared_folds
 from goodsim.analysis.labels import Labels
-from goodsim.analysis.methods import LEARNED, LINEAR, NEIGHBORS, neighbors_choice
+from goodsim.analysis.methods import LEARNED, LINEAR, N_VOTERS, NEIGHBORS, neighbors_choice
 from goodsim.analysis.runs import empty_notes
 from goodsim.analysis.selection import choose_lam, keeping_a_landmark
 from goodsim.analysis.stages import Done, Stages
 from goodsim.analysis.statistics import Accuracy
+from goodsim.datasets.reading.table import some
 from goodsim.errors import DataError, tell
 from goodsim.solvers.arrays import Bools, Ints
 
@@ -94,4 +97,22 @@ def neighbors_score(stages: Stages, method: str) -> Score:
         ),
     )
     seconds = space.seconds + sum(done.seconds for done in fitted)
-    return Score(method, NEIGHBORS, votes.value, stages.test_labels, len(split.train), seconds)
+    notes = _unreachable(stages) if method == LEARNED and split.labels.are_many else ()
+    size = len(split.train)
+    return Score(method, NEIGHBORS, votes.value, stages.test_labels, size, seconds, notes=notes)
+
+
+def _unreachable(stages: Stages) -> tuple[str, ...]:
+    """K_A has rank one, so a row's neighbours lie at one end of μ or the other."""
+    rows, names = stages.training_rows(LEARNED), []
+    for side in stages.sides():
+        along = np.argsort(rows @ side.similarity(LEARNED).value._mu)
+        signs = side.training_signs[along]
+        if signs[-N_VOTERS:].sum() < 0 or signs[:N_VOTERS].sum() > 0:
+            names.append(side.split.classes[1])
+    if not names:
+        return ()
+    return (
+        f"3-NN does badly on {some(names)}: under a matrix of rank one only the rows at the two "
+        "ends of μ are ever neighbours, and here those are not of the right classes.",
+    )

@@ -17,8 +17,9 @@ from goodsim.datasets.catalog import CATALOG, load_dataset
 from goodsim.datasets.dataset import Dataset
 from goodsim.datasets.reading.columns import Column
 from goodsim.datasets.reading.reader import columns_of, dataset_of, read_table
-from goodsim.datasets.reading.source import content_of
+from goodsim.datasets.reading.source import content_of, decode
 from goodsim.datasets.reading.table import Overrides, RawTable
+from goodsim.errors import DataError
 from goodsim.limits import MAX_SHOWN_ROWS
 
 
@@ -68,6 +69,13 @@ class Upload:
     sheets: tuple[str, ...] = ()  # a workbook's, kept for when the chosen one cannot be read
 
     @cached_property
+    def could_be_delimited(self) -> bool:
+        try:
+            return bool(decode(content_of(io.BytesIO(self.content))[0], []).strip())
+        except DataError:
+            return False
+
+    @cached_property
     def digest(self) -> str:
         return hashlib.sha256(self.content).hexdigest()[:16]
 
@@ -114,6 +122,7 @@ class OwnTable:
     def of(cls, upload: Upload, report: Report = lambda share: None) -> Self:
         labels_of(upload.dataset)  # refuses a label that is no set of classes
         dataset = upload.dataset.sample(MAX_SHOWN_ROWS)
+        dataset = replace(dataset, _written=upload.table.cells.loc[dataset._lines])
         opening = Settings(**opening_values(dataset, report))
         Stages(dataset, opening).space(LEARNED)  # refuses a table with nothing to learn from
         return cls(upload, dataset, opening)
@@ -141,6 +150,10 @@ class OwnTable:
 Source = Bundled | OwnTable | Drawing
 
 
+def is_sampled(source: Source) -> bool:
+    return len(source.dataset.X) < len(source.whole.X)
+
+
 @dataclass(frozen=True)
 class Choice:
     """All that a visitor's results depend on."""
@@ -156,7 +169,7 @@ class Choice:
         """A program that prints Explore's and Compare's numbers. `repr` keeps text as text."""
         source = self.source
         lines = ["import goodsim", "", *source.code()]
-        if source.dataset is not source.whole:
+        if is_sampled(source):
             lines.append(f"data = data.sample({MAX_SHOWN_ROWS})  # the rows that the app explores")
         return "\n".join(
             [

@@ -84,20 +84,22 @@ def split_rows(
 
 
 def labels_of(dataset: Dataset) -> Labels:
-    """ℓ = +1 is the second of two classes, and the first of many."""
+    """ℓ = +1 is the second of two classes, and the commonest of many."""
     if not len(dataset.X):
         raise DataError("There are no rows yet. Add some of each class.")
     _, codes = encode_classes(dataset.X, dataset.y)
     limits.check_classes(codes.max() + 1)
     names = tuple(dataset.y.iloc[np.unique(codes, return_index=True)[1]].tolist())
-    return Labels(codes, names, int(len(names) == 2))
+    return Labels(codes, names, 1 if len(names) == 2 else int(np.bincount(codes).argmax()))
 
 
 def fingerprint(dataset: Dataset) -> str:
     """Equal for equal tables, so that visitors share work on the same data and on nothing else."""
     about = (list(dataset.X.columns), dataset.y.name, str(dataset.y.dtype), dataset._limits)
+    cells = dataset._written
+    written = () if cells is None else (cells.reset_index(drop=True), cells.index, cells.columns)
     digest = hashlib.blake2b(repr(about).encode() + dataset._row_numbers.tobytes())
-    for part in (dataset.X, dataset.y):
+    for part in (dataset.X, dataset.y, *written):
         try:
             hashes = pd.util.hash_pandas_object(part, index=False)
         except (TypeError, ValueError):

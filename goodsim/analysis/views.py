@@ -170,9 +170,12 @@ def landmark_view(stages: Stages, classifiers: dict[str, Classifier]) -> Landmar
 
 
 def with_originals(stages: Stages, results: pd.DataFrame, rows: Ints) -> pd.DataFrame:
-    """Results for some rows, each followed by its label and attributes as the table has them."""
+    """Results for some rows, each followed by its cells: as a file has them, with their line."""
     dataset = stages.dataset
     numbers = pd.Series(dataset._row_numbers[rows], name="row")
-    parts = (numbers, results, dataset.y.iloc[rows], dataset.X.iloc[rows])
+    parts = [numbers, results, dataset.y.iloc[rows], dataset.X.iloc[rows]]
+    if dataset._written is not None:
+        cells = dataset._written.iloc[rows]
+        parts[2:] = [cells.index.to_series(name="line"), cells]
     table = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
     return table.set_axis(unique_names([str(name) for name in table.columns], []), axis=1)

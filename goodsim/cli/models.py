@@ -146,6 +146,8 @@ def fit(
         f"{percent(fitted.balanced_accuracy)}. The commonest class alone gets "
         f"{percent(fitted.commoner_share)}."
     )
+    if not balanced and fitted.balanced_accuracy < fitted.accuracy.value - 0.1:
+        typer.echo("Small classes are often missed: --balanced weighs the classes equally.")
     typer.echo(f"Saved {out}, refitted on all rows, with {count(model.n_landmarks_, 'landmark')}.")
 
 

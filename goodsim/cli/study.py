@@ -56,7 +56,10 @@ def study(
         str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to run the splits on.")
     ] = None,
 ) -> None:
-    """Run the paper's study, and print its tables beside the paper's figures."""
+    """Run the paper's study, and print its tables beside the paper's figures.
+
+    To study files of your own, name them: goodsim study mine.csv
+    """
     errors = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     try:
         with failures_explained(out):

@@ -28,6 +28,9 @@ class Dataset:
     _start: Mapping[str, Any] | None = field(default=None, kw_only=True)
     # A sample's rows, as positions in the whole table.
     _sampled: np.ndarray | None = field(default=None, kw_only=True)
+    # For a file: each row's line in it, and, where they are wanted, its cells as written.
+    _lines: np.ndarray | None = field(default=None, kw_only=True)
+    _written: pd.DataFrame | None = field(default=None, kw_only=True)
     # Of both axes, for drawn points, whose picture must hold still as they are added.
     _limits: tuple[float, float] | None = field(default=None, kw_only=True)
 
@@ -57,6 +60,7 @@ class Dataset:
             X=self.X.iloc[rows],
             y=self.y.iloc[rows],
             notes=(*self.notes, note),
+            _lines=None if self._lines is None else self._lines[rows],
             _sampled=self._row_numbers[rows],
         )
 

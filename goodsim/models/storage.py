@@ -115,8 +115,8 @@ def load_model(path: str | os.PathLike[str]) -> SLLC:
         raise
     except Exception as error:  # zip, JSON and NumPy each fail in ways of their own
         raise DataError(
-            f"{path} is damaged, or is not a goodsim model ({type(error).__name__}: {error}). "
-            "Copy it again, or fit the model anew."
+            f"{path} is damaged, or is not a goodsim model ({error}). Check the path, copy it "
+            "again, or fit the model anew."
         ) from None
 
 

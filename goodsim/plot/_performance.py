@@ -42,7 +42,9 @@ def balance(sizes: pd.Series, labels: Labels) -> go.Figure:
         "x": shown.to_numpy(),
         "y": np.arange(len(shown)),
         "text": [f"{size:,}" for size in shown],
-        "textposition": "inside",
+        "textposition": "outside",
+        "cliponaxis": False,
+        "textfont": {"color": theme.INK},
         "marker": {"color": colours},
         "hovertemplate": "%{x:,} rows<extra></extra>",
     }
@@ -51,7 +53,7 @@ def balance(sizes: pd.Series, labels: Labels) -> go.Figure:
         [bars],
         height=max(170, 80 + 22 * len(shown)),
         margin={"l": 46, "r": 14, "t": 32, "b": 36},
-        xaxis={"title": {"text": "rows"}},
+        xaxis={"title": {"text": "rows"}, "range": (0, 1.2 * shown.max())},
         yaxis=_named_axis(list(shown.index), downward=True),
     )
 
@@ -85,7 +87,9 @@ def confusion(counts: Ints, names: tuple[object, ...]) -> go.Figure:
     )
 
 
-def roc(curve: Roc, positive: object) -> go.Figure:
+def roc(curve: Roc | None, positive: object) -> go.Figure:
+    if curve is None:
+        return theme.figure("An ROC curve needs test rows on both sides", [], height=300)
     hover = "finds %{y:.1%}, with %{x:.1%} false alarms<extra></extra>"
     rate = {"range": (-0.02, 1.02), "tickformat": ".0%"}
     here: Spec = {

@@ -44,8 +44,8 @@ def data() -> None:
 def _refused(waiting: uploads.Draft) -> None:
     upload = waiting.upload
     with st.container(border=True):
-        kept = f"Your data are still {state.current().source.title}."
-        widgets.failure(DataError(f"{upload.name} cannot be used yet. {waiting.error} {kept}"))
+        kept = "The data below, and your settings, are as they were."
+        widgets.failure(DataError(f"{upload.name} was not taken in. {waiting.error} {kept}"))
         uploads.answers(upload)
         if "table" in vars(upload):
             widgets.rows(upload.table.cells.head(5), "draft")
@@ -68,7 +68,7 @@ def _classes(source: Source) -> None:
     labels = state.current_stages().split.labels
     sizes = source.whole.y.value_counts().reindex(labels.names)
     commonest, share = sizes.index.tolist()[sizes.argmax()], sizes.max() / sizes.sum()
-    reading = f"Always predicting {commonest!r} would get {percent(share)}."
+    reading = f"Orange is ℓ = +1. Always predicting {commonest!r} would get {percent(share)}."
     if sizes.max() > 2 * sizes.min():
         reading += " The sidebar's “The data” can weigh the classes equally."
     widgets.chart(draw.balance(sizes, labels), reading, "balance")
@@ -83,11 +83,14 @@ def _tables(source: Source) -> None:
         widgets.heading("Columns")
         widgets.table(_columns(source), kind="columns")
     with right:
-        widgets.heading("Rows, counted from 0")
+        widgets.heading("The table")
         table = pd.concat([whole.y, whole.X], axis=1)
-        widgets.rows(table.reset_index(names="row", allow_duplicates=True), "rows")
+        if isinstance(source, OwnTable):
+            table = source.upload.table.cells
+        first = "line" if isinstance(source, OwnTable) else "row"
+        widgets.rows(table.reset_index(names=first, allow_duplicates=True), "rows")
         st.download_button(
-            "Download the table, as CSV",
+            "Download the table as it is used",
             lambda: as_csv(pd.concat([whole.X, whole.y], axis=1)),
             "table.csv",
             on_click="ignore",

@@ -10,18 +10,20 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from goodsim import limits, plot
+from goodsim.analysis import performance
 from goodsim.analysis.comparison import growing_comparison
 from goodsim.analysis.exports import TABLES
 from goodsim.analysis.fitting import fitted_model
 from goodsim.analysis.predicting import predict_file
 from goodsim.analysis.runs import run_stages
-from goodsim.analysis.sources import Choice, OwnTable
+from goodsim.analysis.sources import Choice, OwnTable, is_sampled
 from goodsim.analysis.stages import Stages
 from goodsim.datasets.reading.table import Overrides
 from goodsim.errors import collect_notes
 from goodsim.files import as_csv
 from goodsim.models.sllc import SLLC
 from goodsim.models.storage import model_bytes
+from goodsim.plot import _performance as draw
 from goodsim.text import count
 from goodsim.ui import state, widgets
 from goodsim.ui.page import explained_failures
@@ -31,6 +33,13 @@ RUN_FIGURES = {
     "The matrix A": plot.matrix,
     "Margins": plot.margins,
     "Landmark weights": plot.landmarks,
+}
+OWN_FIGURES: dict[str, Callable[[Stages], go.Figure]] = {
+    "Confusion matrix": lambda stages: draw.confusion(
+        performance.confusion(stages), stages.split.labels.names
+    ),
+    "ROC curve": lambda stages: draw.roc(performance.roc(stages), stages.split.classes[1]),
+    "Which columns matter": lambda stages: draw.importance(performance.importance(stages)),
 }
 COMPARED = ("accuracy", "boundaries", "matrices", "margins", "goodness", "sparsity")
 
@@ -73,7 +82,7 @@ def _model() -> None:
         f"It is refitted at these settings on all {n_rows:,} rows, test rows too. "
         "Use it with “goodsim predict”, or with goodsim.load_model in Python."
     )
-    is_large = choice.source.dataset is not choice.source.whole
+    is_large = is_sampled(choice.source)
     is_ready = kept is not None and kept.choice == choice
     if is_large and not is_ready and not st.button(f"Fit all {n_rows:,} rows", type="primary"):
         return
@@ -112,6 +121,8 @@ def _scored(refit: Refit, file_id: str, content: bytes) -> None:
 def _figure(stages: Stages, name: str) -> go.Figure:
     if name in RUN_FIGURES:
         return RUN_FIGURES[name](run_stages(stages))
+    if name in OWN_FIGURES:
+        return OWN_FIGURES[name](stages)
     *_, finished = growing_comparison(stages)
     return plot.comparison(finished, view=name.removeprefix("Compare: "))
 
@@ -128,10 +139,10 @@ def _results(stages: Stages) -> None:
             _offer(f"{name}.csv", lambda make=make: as_csv(make(stages)), f"{name}.csv")  # type: ignore[misc]
         _offer("Python script", choice.script, "reproduce.py")
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
-        names = [*RUN_FIGURES, *(f"Compare: {view}" for view in COMPARED)]
+        names = [*RUN_FIGURES, *OWN_FIGURES, *(f"Compare: {view}" for view in COMPARED)]
         name = st.selectbox("Figure", names, **widgets.remembered("figure", names[0]))
         _offer("Download the figure", lambda: _figure(stages, name).to_html(), "figure.html")
     widgets.paragraph(
         "The script prints Explore's and Compare's numbers; keep your file beside it. A figure "
-        "comes as a web page. For a picture, point at any chart and press its camera."
+        "comes as a web page, whose camera saves a picture."
     )

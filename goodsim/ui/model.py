@@ -6,8 +6,9 @@ import streamlit as st
 from goodsim.analysis import performance
 from goodsim.analysis.runs import run_stages
 from goodsim.analysis.stages import Stages
+from goodsim.datasets.reading.table import some
 from goodsim.plot import _performance as draw
-from goodsim.text import count, percent
+from goodsim.text import count, number, percent
 from goodsim.ui import downloads, state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar_with_notes
@@ -19,11 +20,13 @@ def model() -> None:
     with explained_failures():
         stages = state.current_stages()
         _headline(stages)
+        _missed_classes(stages)
         left, middle, right = st.columns(3, gap="medium")
         with left:
             _confusion(stages)
         with middle:
             _roc(stages)
+        _costs(stages)
         downloads.take_away(stages)
         mistakes = performance.mistakes(stages)
         widgets.heading(f"{count(len(mistakes), 'mistake')}, as rows of the table: test rows first")
@@ -50,11 +53,41 @@ def _headline(stages: Stages) -> None:
             (
                 "Commonest class alone",
                 percent(float(np.mean(stages.test_labels.codes == commonest))),
-                "the accuracy to beat",
+                f"balanced: {percent(1 / len(np.unique(stages.test_labels.codes)))}",
             ),
-            ("Area under the ROC curve", f"{curve.area:.3f}" if curve else "–", "0.5 is chance"),
+            (
+                "Area under the ROC curve",
+                f"{curve.area:.3f}" if curve else "–",
+                f"of {stages.split.classes[1]}; 0.5 is chance",
+            ),
             ("Landmarks", str(result.n_landmarks), f"of {len(stages.split.train):,} training rows"),
         ]
+    )
+
+
+def _missed_classes(stages: Stages) -> None:
+    counts, names = performance.confusion(stages), stages.split.labels.names
+    missed = [names[at] for at in np.flatnonzero(counts.any(axis=1) & (counts.diagonal() == 0))]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if missed:
+            widgets.warnings([f"No test row of {some(missed)} is found."])
+        if missed and not stages.settings.class_weight:
+            st.button(
+                "Give small classes more weight",
+                on_click=state.change_settings,
+                kwargs={"class_weight": "balanced"},
+            )
+
+
+def _costs(stages: Stages) -> None:
+    ours, svm = (
+        f"{cost.numbers:,} numbers and {number(1e6 * cost.seconds, 2)} µs"
+        for cost in performance.costs(stages)
+    )
+    widgets.paragraph(
+        f"Few landmarks do not make prediction cheap, as each row is embedded first. Measured "
+        f"here, it takes {ours} a row; scikit-learn's RBF SVM takes {svm}.",
+        "rivals",
     )
 
 

@@ -9,6 +9,7 @@ from goodsim import rules
 from goodsim.analysis.drawing import Drawing
 from goodsim.analysis.knobs import KNOBS
 from goodsim.analysis.runs import run_stages
+from goodsim.analysis.sources import is_sampled
 from goodsim.analysis.split import labels_of
 from goodsim.datasets.catalog import CATALOG
 from goodsim.errors import DataError
@@ -55,7 +56,7 @@ def sidebar_with_notes() -> None:
 
 
 def _dataset_and_seed() -> None:
-    left, right = st.columns(2, gap="xxsmall")
+    left, right = st.columns([4, 3], gap="xxsmall")
     titles = {key: source.title for key, source in state.own_sources().items()}
     titles |= {key: entry.title for key, entry in CATALOG.items()} | {Drawing.key: "Draw your own"}
     left.selectbox(
@@ -65,7 +66,7 @@ def _dataset_and_seed() -> None:
         **bound("dataset", state.current().source.key, state.choose_dataset),
     )
     right.number_input(
-        "Seed of the split",
+        "Split's seed",
         min_value=0,
         max_value=2**32 - 1,
         **setting("seed"),
@@ -74,7 +75,7 @@ def _dataset_and_seed() -> None:
 
 def _sample_and_class() -> None:
     source = state.current().source
-    if source.dataset is not source.whole:
+    if is_sampled(source):
         paragraph(f"{source.dataset.notes[-1]} The Model page fits them all.", "idle")
     if source.dataset.y.nunique() > 2:
         class_picker("Class shown, against the rest")

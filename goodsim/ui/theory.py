@@ -169,8 +169,9 @@ def _generalisation(stages: Stages) -> None:
         widgets.warnings(result.broken_assumptions)
         accuracy = run_stages(stages).accuracy
         widgets.paragraph(
-            f"What you can rely on: the test error over all classes is {percent(1 - accuracy.value)}, and its exact "
-            f"95 % interval is {100 - 100 * accuracy.high:.1f} to {percent(1 - accuracy.low)}, "
+            f"What you can rely on: the test error over all classes is "
+            f"{percent(1 - accuracy.value)}, and its exact 95 % interval is "
+            f"{100 - 100 * accuracy.high:.1f} to {percent(1 - accuracy.low)}, "
             "provided that the test rows chose no setting.",
             "rivals",
         )

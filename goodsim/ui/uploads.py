@@ -9,12 +9,13 @@ import streamlit as st
 
 from goodsim import limits
 from goodsim.analysis.sources import OwnTable, Upload
+from goodsim.datasets.reading.labels import even_cut
 from goodsim.datasets.reading.table import CATEGORY, IGNORE, NUMBER
 from goodsim.errors import DataError
 from goodsim.ui import sharing, widgets
 
 GUESS = "as guessed"
-HEADERS = {None: GUESS, True: "the first line", False: "none"}
+HEADERS = {None: GUESS, True: "there is one", False: "none"}
 SEPARATORS = {None: GUESS, ",": "comma", ";": "semicolon", "\t": "tab", " ": "spaces", "|": "bar"}
 DECIMALS = {None: GUESS, ".": "point", ",": "comma"}
 TYPES = {None: GUESS, NUMBER: "number", CATEGORY: "category", IGNORE: "set aside"}
@@ -99,19 +100,29 @@ def _answer(
     )
 
 
+def _guessing(choices: Mapping[Any, str], answer: Any, guess: object) -> dict[Any, str]:
+    return {**choices, None: f"guessed: {guess}" if guess and answer is None else GUESS}
+
+
 def answers(upload: Upload) -> None:
     """Controls that overrule each guess, as far as the file can be read."""
     table, given = None, upload.overrides
     with suppress(DataError):
         table = upload.table
         upload = upload.answered(sheets=table.sheets)
+    is_text = table.separator is not None if table else upload.could_be_delimited
     with st.container(horizontal=True, gap="xsmall"):
         if len(upload.sheets) > 1:
             choices = {None: GUESS} | {name: name for name in upload.sheets}
             _answer("Sheet", "sheet", choices, given.sheet, lambda new: upload.laid_out(sheet=new))
-        if table is None or table.separator or table.sheets:
+        if is_text or upload.sheets:
+            guess = table and HEADERS[table.has_header]
             _answer(
-                "Header", "header", HEADERS, given.header, lambda new: upload.laid_out(header=new)
+                "Header",
+                "header",
+                _guessing(HEADERS, given.header, guess),
+                given.header,
+                lambda new: upload.laid_out(header=new),
             )
             _answer(
                 "Decimal mark",
@@ -120,11 +131,11 @@ def answers(upload: Upload) -> None:
                 given.decimal,
                 lambda new: upload.laid_out(decimal=new),
             )
-        if table is None or table.separator:
+        if is_text:
             _answer(
                 "Separator",
                 "separator",
-                SEPARATORS,
+                _guessing(SEPARATORS, given.separator, table and SEPARATORS.get(table.separator)),
                 given.separator,
                 lambda new: upload.laid_out(separator=new),
             )
@@ -140,7 +151,8 @@ def _column_answers(upload: Upload, names: list[str]) -> None:
         return upload.answered(types=others | ({name: kind} if kind else {}))
 
     with st.container(horizontal=True, gap="xsmall"):
-        choices = {None: GUESS} | {name: name for name in names}
+        guess = upload.dataset.y.name if "dataset" in vars(upload) else None
+        choices = _guessing({None: GUESS} | {name: name for name in names}, upload.label, guess)
         _answer(
             "Label",
             "label",
@@ -164,7 +176,7 @@ def _offer_cut(upload: Upload) -> None:
     values = label.values.dropna()
     if not label.is_numeric or values.nunique() <= 2:
         return
-    middle = min(values.median(), values[values < values.max()].max())
+    middle = even_cut(values)
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
         key = f"threshold-{list(upload.columns).index(values.name)}-{middle}"
         st.number_input(

@@ -114,10 +114,8 @@ def rows(frame: pd.DataFrame, kind: str) -> None:
     cells = [list(map(cell, row)) for row in corner.to_numpy(object)]
     table(pd.DataFrame(cells, columns=corner.columns, dtype=object), kind=kind)
     if corner.shape != frame.shape:
-        paragraph(
-            f"Shown: {len(corner):,} of {len(frame):,} rows, and {corner.shape[1]:,} of "
-            f"{frame.shape[1]:,} columns."
-        )
+        narrower = f", and {SHOWN_COLUMNS} columns" * (frame.shape[1] > SHOWN_COLUMNS)
+        paragraph(f"Shown: the first {len(corner):,} of {len(frame):,} rows{narrower}.")
 
 
 def figures(cards: Iterable[tuple[str, str, str]]) -> None:

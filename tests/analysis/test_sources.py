@@ -45,7 +45,11 @@ def test_the_script_prints_the_apps_numbers(tmp_path, monkeypatch, kind):
 
 
 def test_tables_name_rows_of_the_whole_table_and_keep_formulas_inert():
-    whole = own_table().whole
+    own = own_table()
+    written = TABLES["predictions"](Stages(own.dataset, Settings()))
+    assert written["line"].tolist() == list(range(2, 82))
+    assert written[AWKWARD].tolist() == own.upload.table.cells[AWKWARD].tolist()
+    whole = own.whole
     stages = Stages(whole.sample(40), Settings())
     for name in ("predictions", "margins", "landmarks"):
         table = TABLES[name](stages)

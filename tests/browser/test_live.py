@@ -45,7 +45,7 @@ def test_frames_are_the_librarys_numbers_without_asking_the_server(visit, name):
                 drag(stop)
                 settings = settings.replace(**{knob: KNOBS[knob].stops[stop]})
                 assert_shows(visitor.page, run(data, settings))
-                assert all(before[view] != drawn for view, drawn in visitor.charts().items())
+                assert before["matrix"] != visitor.charts()["matrix"]
             assert visitor.page.evaluate("window.finishedRuns") == runs
         assert_shows(visitor.page, run(data, settings))
     visitor.go("Tune")

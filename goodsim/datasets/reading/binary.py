@@ -72,7 +72,7 @@ def _sheet_position(sheets: list[Any], wanted: str | int | None, notes: list[str
     sizes = [min(20, sum(count >= fewest for count in rows)) for rows in counts]
     position = next(at for at, size in enumerate(sizes) if size > max(sizes) / 2 or not max(sizes))
     if others := titles[:position] + titles[position + 1 :]:
-        notes.append(f"Sheet {titles[position]!r} was read. Set sheet to read {some(others)}.")
+        notes.append(f"Sheet {titles[position]!r} was read. You can choose {some(others)}.")
     return position
 
 

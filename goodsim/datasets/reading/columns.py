@@ -8,7 +8,7 @@ import pandas as pd
 
 from goodsim.datasets.reading import numbers
 from goodsim.datasets.reading.header import SAMPLE_ROWS
-from goodsim.datasets.reading.table import CATEGORY, IGNORE, NUMBER, TEXT, RawTable, some
+from goodsim.datasets.reading.table import CATEGORY, IGNORE, NUMBER, TEXT, RawTable, on_lines, some
 from goodsim.errors import DataError
 
 # A column with at least this share of numbers is one of numbers, with some faulty cells.
@@ -100,16 +100,21 @@ def typed_column(
             if len(strays):
                 notes.append(
                     f"In column {cells.name!r}, cells that are not numbers count as missing: "
-                    f"{some(strays.unique())}, on lines {some(strays.index)}."
+                    f"{some(strays.unique())}, {on_lines(strays.index)}."
                 )
             faults = unread[numbers.among(unread, numbers.INFINITIES + numbers.SPREADSHEET_ERRORS)]
             if len(faults):
                 notes.append(
                     f"In column {name!r}, infinite values and errors count as missing: "
-                    f"{some(faults.unique())}, on lines {some(faults.index)}."
+                    f"{some(faults.unique())}, {on_lines(faults.index)}."
                 )
             if cells.str.contains("[$€£¥%]").any():
                 notes.append(f"In column {cells.name!r}, currency and percent signs were dropped.")
+            if stated is None and len(codes := cells[numbers.matches(cells, "0[0-9]+")]):
+                notes.append(
+                    f"Column {name!r} was read as numbers, so {codes.iloc[0][:40]!r} lost its "
+                    "leading zero. If these are codes, make it a category."
+                )
             column = Column(pd.Series(values, cells.index, name=name), notes=notes)
             column.strays = strays if len(strays) and stated != NUMBER else None
             return _finite(column)
@@ -139,9 +144,9 @@ def _refuse_mixed_marks(strays: pd.Series, n_numbers: int, decimal: str) -> None
 def _finite(column: Column) -> Column:
     infinite = np.isinf(column.values)
     if infinite.any():
-        lines = some(column.values.index[infinite])
+        lines = on_lines(column.values.index[infinite])
         column.notes.append(
-            f"In column {column.values.name!r}, infinite values count as missing, on lines {lines}."
+            f"In column {column.values.name!r}, infinite values count as missing, {lines}."
         )
         column.values = column.values.mask(infinite)
     return column

@@ -79,32 +79,36 @@ def _marked_by_name(
     return y if y == last and not is_coordinate else None
 
 
-def guess_label(columns: dict[str, Column], marked: str | None, notes: list[str]) -> str:
+def guess_label(
+    columns: dict[str, Column], marked: str | None, notes: list[str], *, will_be_cut: bool = False
+) -> str:
     possible = [name for name, column in columns.items() if _can_be_label(column)]
     # What is set aside, such as a column of remarks, does not count as the last.
     last = next((name for name in reversed(columns) if not columns[name].set_aside_as), None)
     named = _marked_by_name(columns, possible, last)
+    is_measured = last is not None and last not in possible and columns[last].is_numeric
+    to_cut = f" So could {last!r}, the last column, if cut at a threshold." * is_measured
     if marked:
         label, why = marked, "the format marks it"
     elif named:
         label, why = named, "its name marks it"
-    elif last in possible:
+    elif last and (last in possible or (is_measured and will_be_cut)):
         label, why = last, "it is the last usable column"
     elif len(possible) == 1:
-        label, why = possible[0], "no other column can be"
+        label, why = possible[0], "no other column has classes"
     elif possible:
-        raise DataError(
-            f"Any of {some(possible, 12)} could be the label. Set label (--label) to one."
-        )
+        raise DataError(f"Any of {some(possible, 12)} could be the label.{to_cut} Say which is.")
     else:
         raise DataError(
             "No column looks like a label, with two or more classes that repeat. Say which of "
-            f"{some(columns, 12)} it is, or check the separator."
+            f"{some(columns, 12)} it is, and cut one of numbers at a threshold; or "
+            "check the separator."
         )
     rivals = [name for name in possible if name != label]
     notes.append(
         f"The label is {label!r}, as {why}."
         + (f" It could also be {some(rivals)}." if rivals else "")
+        + to_cut * (not marked and not named and label != last)
     )
     return label
 
@@ -168,3 +172,16 @@ def cut_at(column: Column, threshold: float, notes: list[str]) -> pd.Series:
     low, high = f"at most {threshold:.15g}", f"over {threshold:.15g}"
     notes.append(f"The label was cut into two classes: {low!r} and {high!r}.")
     return (values > threshold).map({False: low, True: high})
+
+
+def even_cut(values: pd.Series) -> float:
+    """A round threshold that comes near to halving the rows. The values must differ."""
+    shares = values.value_counts(normalize=True).sort_index().cumsum().iloc[:-1]
+    middle = float((shares - 0.5).abs().idxmin())
+    rounded = (float(f"{middle:.{digits}g}") for digits in range(2, 18))
+    return next(
+        cut
+        for cut in rounded
+        if values.min() <= cut < values.max()
+        and abs((values <= cut).mean() - shares[middle]) < 0.02
+    )

@@ -19,7 +19,7 @@ from goodsim.datasets.reading.labels import (
 )
 from goodsim.datasets.reading.libsvm import looks_like_libsvm, read_libsvm
 from goodsim.datasets.reading.source import content_of, decode
-from goodsim.datasets.reading.table import Overrides, RawTable, some
+from goodsim.datasets.reading.table import Overrides, RawTable, on_lines, some
 from goodsim.errors import DataError
 
 
@@ -76,7 +76,9 @@ def dataset_of(
         )
 
     chosen = (
-        guess_label(columns, table.label, notes) if label is None else named_label(names, label)
+        guess_label(columns, table.label, notes, will_be_cut=threshold is not None)
+        if label is None
+        else named_label(names, label)
     )
     target = columns.pop(chosen)
     target = with_text_classes(target) if threshold is None else target
@@ -87,8 +89,7 @@ def dataset_of(
         notes.append(f"Classes of a single row may be typing errors: {some(lone)}.")
     if len(unlabelled := table.cells.index.difference(y.index)):
         notes.append(
-            f"Rows without a label were set aside: {len(unlabelled):,}, on lines "
-            f"{some(unlabelled)}."
+            f"Rows without a label were set aside: {len(unlabelled):,}, {on_lines(unlabelled)}."
         )
     X = _attributes(columns, notes).loc[y.index]
     return Dataset(
@@ -96,6 +97,7 @@ def dataset_of(
         y.reset_index(drop=True),
         notes=tuple(dict.fromkeys(notes)),
         name=name,
+        _lines=y.index.to_numpy(),
     )
 
 
@@ -137,6 +139,12 @@ def _attributes(columns: dict[str, Column], notes: list[str]) -> pd.DataFrame:
         )
     if categories := [name for name, column in usable.items() if not column.is_numeric]:
         notes.append(f"These columns were read as categories: {some(categories, 20)}.")
+    for name in categories:
+        values = usable[name].values.cat.categories.astype(str)
+        if len(alike := values[values.str.lower().duplicated(keep=False)]):
+            notes.append(
+                f"In column {name!r}, values that differ in case stay apart: {some(alike)}."
+            )
     X = pd.DataFrame({name: column.values for name, column in usable.items()})
     if gaps := int(X.isna().sum().sum()):
         notes.append(f"Missing cells: {gaps:,}, in {some(X.columns[X.isna().any()])}.")

@@ -80,3 +80,7 @@ def some(items: Iterable[object], most: int = 5) -> str:
     """A list for a note, cut short."""
     shown = [repr(item[:40]) if isinstance(item, str) else str(item) for item in items]
     return listing(shown if len(shown) <= most else [*shown[:most], f"{len(shown) - most:,} more"])
+
+
+def on_lines(lines: pd.Index) -> str:
+    return f"on line{'s' * (len(lines) > 1)} {some(lines)}"

@@ -32,7 +32,7 @@ export function decisionKeys({ classes, roles }) {
 export function plane(pen, scene, frame, right = 6) {
   const ticks = niceTicks(scene.y.limits, pen.height / 45);
   const left = 24 + 6 * Math.max(...ticks.map(([, label]) => label.length));
-  const panel = new Panel(pen, [left, 4, pen.width - right, pen.height - 35], scene.x.limits, scene.y.limits);
+  const panel = new Panel(pen, [left, 6, pen.width - right, pen.height - 35], scene.x.limits, scene.y.limits);
   panel.below(niceTicks(scene.x.limits, (pen.width - left) / 55), scene.x.label);
   panel.beside(ticks, scene.y.label);
   const reach = scene.xs ? 1 : largest(frame.scores) || 1;

@@ -1,8 +1,10 @@
 """Types, gaps and the label."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from goodsim.datasets.reading.labels import even_cut
 from tests.datasets.reading.helpers import noted, read, table, workbook
 
 
@@ -71,3 +73,22 @@ def test_attributes_that_resemble_identifiers():
     assert "city" in read(table(40, city=cities, kind=["x", "y"])).X
     columns = {"uv index": [3, 9, 1, 0, 7, 11, 5, 2], "row index": range(5, 17), "kind": ["x", "y"]}
     assert list(read(table(**columns)).X) == ["uv index"]
+
+
+def test_a_continuous_last_column_is_offered_and_a_threshold_takes_it():
+    content = "zip,rooms,price\n" + "".join(f"0{2100 + 7 * n},{n % 2},{n}.5\n" for n in range(40))
+    notes = " ".join(read(content).notes)
+    assert "So could 'price', the last column, if cut" in notes
+    assert "'02100' lost its leading zero" in notes
+    assert read(content, threshold=10).y.value_counts().to_dict() == {
+        "over 10": 30,
+        "at most 10": 10,
+    }
+
+
+@pytest.mark.parametrize(
+    ("values", "cut"),
+    [([5] * 44 + [6] * 43 + [7] * 13, 5), ([305783.875 + 1e4 * n for n in range(-50, 50)], 3e5)],
+)
+def test_the_offered_cut_is_even_and_round(values, cut):
+    assert even_cut(pd.Series(values, dtype=float)) == cut

@@ -62,7 +62,7 @@ def test_labels_are_merged_and_unlabelled_rows_counted():
     data = read("a,class\n1,Yes\n2, yes \n3,Yes\n4,no\n5,?\n6,no.\n")
     assert data.y.tolist() == ["Yes", "Yes", "Yes", "no", "no"]
     assert data.X["a"].tolist() == [1, 2, 3, 4, 6]
-    assert noted(data, "without a label were set aside: 1, on lines 6")
+    assert noted(data, "without a label were set aside: 1, on line 6")
 
 
 def test_an_ambiguous_comma_is_said_and_can_be_decided():
@@ -79,7 +79,7 @@ def test_repeated_and_blank_names():
 def test_a_stray_word_among_numbers_is_named():
     data = read(table(a=[*"12345678912", "oops"], kind=["x", "y"]))
     assert data.X["a"].isna().sum() == 1
-    assert noted(data, "'oops', on lines 13")
+    assert noted(data, "'oops', on line 13")
 
 
 def test_arff_with_quotes_comments_and_sparse_rows():
