@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint test-sweep test-wheel test-oldest bench record screenshot
+.PHONY: run test lint test-sweep test-wheel test-oldest bench record animation
 
 run: .venv/.run
 	$(BIN)/streamlit run app.py $(ARGS)
@@ -9,11 +9,12 @@ run: .venv/.run
 test: .venv/.test
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
-lint: .venv/.dev
+lint: .venv/.dev node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/eslint goodsim/live/js
 
 # Every dataset on every page, at both ends of every slider, in the browser.
 test-sweep: .venv/.test
@@ -30,7 +31,7 @@ test-oldest: .venv/.run
 	$(BIN)/uv pip install -q --python .venv-oldest --resolution lowest-direct -e ".[test]"
 	.venv-oldest/bin/pytest -n 2 --dist worksteal $(ARGS)
 
-bench: .venv/.run .venv-peers/.installed
+bench: .venv/.test .venv-peers/.installed
 	$(BIN)/python -m benchmarks --peers .venv-peers/bin/python $(ARGS)
 
 # The recorded runs that the Study page opens on. Takes about twenty minutes.
@@ -41,8 +42,12 @@ record: .venv/.run
 	  cp build/study/$$protocol/*.* data/study/$$protocol/ || exit 1; \
 	done
 
-screenshot: .venv/.test
-	$(BIN)/python -m scripts.screenshot
+animation: .venv/.test
+	$(BIN)/python -m scripts.animation
+
+node_modules/.installed: package.json
+	npm install --no-package-lock --no-audit --no-fund
+	@touch $@
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "goodsim needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.12")'

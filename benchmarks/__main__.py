@@ -9,7 +9,18 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import accuracy, departures, explore, lmnn, programs, scale, study, tuning
+from benchmarks import (
+    accuracy,
+    classroom,
+    departures,
+    explore,
+    live,
+    lmnn,
+    programs,
+    scale,
+    study,
+    tuning,
+)
 
 PACKAGES = ("numpy", "scipy", "scikit-learn", "cvxpy", "highspy", "streamlit", "plotly")
 
@@ -20,6 +31,8 @@ def main() -> None:
         "classifier": programs.classifier,
         "lmnn": lambda: lmnn.lmnn(arguments.peers),
         "explore": explore.explore,
+        "live": live.live,
+        "classroom": classroom.classroom,
         "accuracy": accuracy.accuracy,
         "scale": scale.scale,
         "classes": accuracy.many_classes,

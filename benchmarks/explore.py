@@ -7,6 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 from benchmarks.common import PAPER_SIZES, print_header, print_row
 from goodsim.analysis.knobs import KNOBS
+from goodsim.analysis.sources import Bundled, Choice
 
 MOVES = 9
 
@@ -53,18 +54,18 @@ def explore() -> None:
     _milliseconds(page)
     medians = []
     for name in PAPER_SIZES:
-        page.selectbox(key="dataset").set_value(name)
+        choice = page.session_state["choice"] = Choice.opening(Bundled.named(name))
         _milliseconds(page)
         times = []
         for key, knob in KNOBS.items():
-            slider = page.select_slider(key=key)
-            opening = slider.value
+            opening = getattr(choice.settings, key)
             # Values from end to end that no cache has seen.
             stops = [stop for stop in knob.stops if stop != opening]
             moves = [stops[round(at)] for at in np.linspace(0, len(stops) - 1, MOVES)]
             taken = []
             for value in (*moves, opening):
-                page.select_slider(key=key).set_value(value)
+                settings = choice.settings.replace(**{key: value})
+                page.session_state["choice"] = Choice(choice.source, settings)
                 taken.append(_milliseconds(page))
             times.append(taken[:-1])
         peer = np.median([_milliseconds(bare) for _ in range(MOVES)])

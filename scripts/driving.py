@@ -65,34 +65,39 @@ def chromium() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=find_browser(), args=flags)
 
 
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def serve(command: Sequence[str] = STREAMLIT, folder: Path = ROOT) -> Iterator[str]:
     """The address of a new server. A traceback in its log is an error."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     flags = ["--server.port", str(port), "--server.headless", "true"]
     with tempfile.TemporaryFile() as log:
         server = subprocess.Popen([*command, *flags], cwd=folder, stdout=log, stderr=log)
+        started = False
         try:
             deadline = time.monotonic() + PATIENCE_MS / 1000
-            while not _is_up(port) and server.poll() is None and time.monotonic() < deadline:
+            while not is_up(port) and server.poll() is None and time.monotonic() < deadline:
                 time.sleep(0.1)
-            if started := _is_up(port):
+            if started := is_up(port):
                 yield f"http://127.0.0.1:{port}"
         finally:
             server.kill()
             server.wait()
-        log.seek(0)
-        printed = log.read().decode(errors="replace")
-        if not started or "Traceback" in printed:
-            raise RuntimeError(f"The server failed:\n{printed}")
+            log.seek(0)
+            printed = log.read().decode(errors="replace")
+            if not started or "Traceback" in printed:
+                raise RuntimeError(f"The server failed:\n{printed}")
 
 
-def _is_up(port: int) -> bool:
+def is_up(port: int, path: str = "/_stcore/health") -> bool:
     connection = http.client.HTTPConnection("127.0.0.1", port, timeout=5)
     try:
-        connection.request("GET", "/_stcore/health")
+        connection.request("GET", path)
         return connection.getresponse().status == 200
     except OSError:
         return False

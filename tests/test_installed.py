@@ -31,6 +31,8 @@ def test_goodsim_app_serves_from_outside_the_checkout(browser, tmp_path, source)
         assert len(visitor.charts()) == 6
         visitor.go("Study")
         assert "The recorded run" in visitor.text()
+        visitor.go("Lessons")
+        assert "Lesson 1 of 7" in visitor.text()
         visitor.go("Explore")
         visitor.choose("dataset", "Sonar")
         assert "of 145 training rows" in visitor.text()

@@ -15,7 +15,8 @@ def decision(run: Run) -> str:
         f"{view.is_mistake[part].sum()} of {part.sum()} {name}"
         for name, part in (("training", ~view.is_test), ("test", view.is_test))
     ]
-    return f"Wrong on {listing(wrong)} rows. {view.is_reasonable.sum()} are reasonable."
+    few = f" Reasonable points: {view.is_reasonable.sum()}." * (run.settings.tau < 1)
+    return f"Wrong on {listing(wrong)} rows.{few}"
 
 
 def matrix(run: Run) -> str:

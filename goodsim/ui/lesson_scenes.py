@@ -59,7 +59,10 @@ def _scene(scene: Scene, channel: str, controls: tuple[str, ...], *, is_alone: b
         sliders = messages.controls(settings, controls, sequence=sequence, can_play=is_live)
         live.show("controls", sliders, _hear, channel)
     if views:
-        layout = messages.Layout(views, scene.title, scene.overlay, scene.row, can_pick=is_alone)
+        row = (scene.row or 0) if "similarities" in views else scene.row
+        layout = messages.Layout(
+            views, scene.title, scene.overlay, row, can_pick=is_alone or row is not None
+        )
         live.show("view", messages.scene(stages, layout), channel=channel)
     elif scene.title:
         widgets.heading(scene.title)
@@ -69,8 +72,8 @@ def _scene(scene: Scene, channel: str, controls: tuple[str, ...], *, is_alone: b
         _comparison(stages, channel)
     if "bound" in scene.views:
         _bound(stages, channel)
-    if views and is_alone:
-        with_rivals = "decision" in views or scene.row is not None
+    if views:
+        with_rivals = (is_alone and "decision" in views) or row is not None
         live.follow_up(stages, with_path=is_live, with_rivals=with_rivals, channel=channel)
 
 

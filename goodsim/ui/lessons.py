@@ -108,7 +108,9 @@ def _contents(shelf: dict[str, Lesson], current: Lesson) -> None:
 
 
 def _filled(text: str, values: Values) -> str:
-    return QUOTED_VALUE.sub(lambda found: values.written(found[1]), text)
+    # At the start of a line, "1." would open a list.
+    unbroken = re.sub(rf"(?<=\S)\n(?={QUOTED_VALUE.pattern})", " ", text)
+    return QUOTED_VALUE.sub(lambda found: values.written(found[1]), unbroken)
 
 
 def _prose(text: str) -> None:
@@ -130,7 +132,8 @@ def _step(lesson: Lesson, at: int, following: tuple[str, int] | None) -> None:
     left, right = st.columns(2, gap="medium")
     with left, st.container(key="lesson-text"):
         opening = f"{lesson.introduction}\n\n" if at == 0 else ""
-        _prose(f"{opening}**{step.title}.** {_filled(step.question, values)}")
+        title = step.title + "." * (step.title[-1:] not in ".?!")
+        _prose(f"{opening}**{title}** {_filled(step.question, values)}")
     scenes = (step.before,) if said is None else step.after
     with right, st.container(gap="xsmall"):
         if said is None:
@@ -164,9 +167,9 @@ def _step(lesson: Lesson, at: int, following: tuple[str, int] | None) -> None:
 
 def _verdict(lesson: Lesson, step: Step, said: int, values: Values) -> None:
     right = step.choices[step.right].rstrip(".")
-    verdict = f"**Yes:** {right}." if said == step.right else f"**Not quite. The answer:** {right}."
+    verdict = f"**{'Yes' if said == step.right else 'Not quite. The answer'}: {right}.**"
     with st.spinner("Computing…"):
-        text = _filled(f"{verdict} {step.answer}", values)
+        text = _filled(f"{verdict}\n\n{step.answer}", values)
         false = [
             f"{lesson.path.name}, line {line}: The claim {claim!r} does not hold here."
             for claim, line in step.claims.items()

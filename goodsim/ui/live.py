@@ -32,7 +32,7 @@ def show(
     key = f"live-{channel}-{part}"
 
     def reported() -> None:
-        report = st.session_state[key].get("report")
+        report = st.session_state.get(key, {}).get("report")
         if isinstance(report, dict) and isinstance(report.get("changes"), dict):
             st.session_state[f"sequence {channel}"] = report.get("sequence", 0)
             hear(report["changes"])

@@ -16,7 +16,7 @@ from goodsim.analysis.stages import Stages
 from goodsim.datasets.catalog import CATALOG
 from goodsim.text import listing
 
-LIVE_VIEWS = ("figures", "decision", "matrix", "margins", "landmarks")
+LIVE_VIEWS = ("figures", "decision", "matrix", "margins", "landmarks", "similarities")
 OTHER_VIEWS = ("comparison", "bound")
 HAND_VIEWS = ("points", "sums")
 KEYS = (

@@ -60,10 +60,11 @@ export class Board {
     landmarks.root.append(this.details[1]);
 
     this.pickedTitle = element("h3", { class: "gs-title" });
+    this.close = button("Close", () => this.pick(null));
     this.strip = element(
       "section",
       { class: "gs-strip" },
-      element("header", {}, this.pickedTitle, button("Close", () => this.pick(null))),
+      element("header", {}, this.pickedTitle, this.close),
       element("div", {}, ...SIMILARITIES.map((name) => this.charts[name].root)),
     );
     for (const name of ["decision", ...SIMILARITIES]) this.listen(this.charts[name]);
@@ -113,6 +114,8 @@ export class Board {
     for (const name of VIEWS) this.charts[name].root.hidden = !shows(name);
     this.charts.decision.root.hidden &&= Boolean(frame);
     for (const part of this.details) part.hidden = !shows("details");
+    this.close.hidden = shows("similarities");
+    this.picked ??= shows("similarities") ? layout.row : null;
     this.strip.hidden = this.picked === null || !frame || !layout.canPick;
     [this.figures.hidden, this.rivals.hidden, this.heading.hidden] = [!shows("figures"), !shows("rivals"), !layout.title];
     write(this.heading, layout.title);
@@ -133,7 +136,7 @@ export class Board {
   describe(scene, frame, gamma, rivals) {
     const { decision, matrix, margins, landmarks } = this.charts;
     const { readings } = frame;
-    const hint = scene.layout.canPick ? " Click a row." : "";
+    const hint = scene.layout.canPick ? " Click a row for its similarities." : "";
     fill(this.figures, frame.figures, (cards) => cards.map(card));
     write(this.rivals, rivals?.line ?? "Fitting K_I and LMNN on the same split…");
     decision.describe("The data and the decision", readings.decision + hint);

@@ -38,13 +38,14 @@ class Knob {
     );
     this.paper = element("i");
     this.note = element("p", { class: "gs-idle", role: "status" });
+    const meaning = typeset(`${about.meaning} Changes ${about.changes}. `);
     const range = [...new Set(about.paper)].map((end) => number(end)).join(" to ");
     this.root = element(
       "div",
       { class: "gs-knob", "data-knob": name },
       element("header", {}, element("b", {}, ...typeset(label)), this.player, this.typed),
       element("div", { class: "gs-track" }, this.paper, this.slider),
-      element("p", { class: "gs-meaning" }, ...typeset(`${about.meaning} Changes ${about.changes}. `), element("mark", {}, `Paper: ${range}`)),
+      element("p", { class: "gs-meaning" }, ...meaning, element("mark", {}, `Paper: ${range}`)),
       this.note,
     );
   }

@@ -12,7 +12,8 @@ class Mount {
 
   constructor(parent, store) {
     this.store = store;
-    this.root = parent.appendChild(element("div", { class: "gs-live" }));
+    // The second attribute keeps JupyterLab from taking the arrow keys.
+    this.root = parent.appendChild(element("div", { class: "gs-live", "data-lm-suppress-shortcuts": "true" }));
   }
 
   show(message) {
