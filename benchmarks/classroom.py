@@ -6,7 +6,7 @@ import numpy as np
 import psutil
 
 from benchmarks.common import print_header, print_row
-from scripts.classroom import hold_class
+from scripts.classroom import LIVE_AGAIN, hold_class
 from scripts.driving import serve
 
 SIZES = (1, 30)
@@ -41,7 +41,9 @@ def classroom() -> None:
         *(f"{size} at once" for size in SIZES),
     )
     for waits, _, _ in results:
-        waits["all"] = [wait for kind in waits.values() for wait in kind]
+        waits["every picture"] = [
+            wait for kind in waits if kind != LIVE_AGAIN for wait in waits[kind]
+        ]
     for kind in results[0][0]:
         spreads = (np.percentile(waits[kind], [50, 95]) for waits, _, _ in results)
         print_row(kind, *(f"{median:.2f} ({slow:.2f})" for median, slow in spreads))

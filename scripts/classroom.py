@@ -14,6 +14,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from goodsim.analysis.knobs import KNOBS
 
 LESSON = "4-margins"
+SLOW_SLIDERS, LIVE_AGAIN = "σ, τ or λ", "then, until β and γ are live again"
 MOVED = ("beta", "sigma", "gamma", "lam", "tau")
 
 
@@ -37,7 +38,7 @@ class Student:
             state.widget_states.widgets.add(**widget)
         if "json_trigger_value" in widget:
             state.widget_states.widgets.add(id=self.sliders, json_value="{}")
-        start, self.shown = time.perf_counter(), {}
+        start, self.shown, arrived = time.perf_counter(), {}, {}
         await self.connection.send(request.SerializeToString())
         while True:
             message = ForwardMsg.FromString(await self.connection.recv(decode=False))
@@ -47,9 +48,10 @@ class Student:
                 self.cached[message.hash] = message
             if message.HasField("script_finished"):
                 break
-            if self._read(message.delta.new_element) == "scene":
-                arrived = time.perf_counter()
-        self.waits.setdefault(kind, []).append(arrived - start)
+            arrived[self._read(message.delta.new_element)] = time.perf_counter() - start
+        self.waits.setdefault(kind, []).append(arrived["scene"])
+        if kind == SLOW_SLIDERS:
+            self.waits.setdefault(LIVE_AGAIN, []).append(arrived["path"])
 
     def _read(self, element: Any) -> str | None:
         if element.HasField("exception") or 'class="gs-failure"' in element.html.body:
@@ -57,6 +59,8 @@ class Student:
         if element.HasField("button"):
             self.buttons[element.button.label] = element.button.id
         content = element.bidi_component.bytes
+        if b'{"path":' in content[:40]:
+            return "path"
         for part in ("controls", "scene"):
             if f'{{"{part}":'.encode() in content[:40]:
                 self.shown |= json.loads(content)[1]
@@ -69,7 +73,7 @@ class Student:
 
     async def slide(self, name: str, value: float) -> None:
         report = {"event": "report", "value": {"sequence": 1, "changes": {name: value}}}
-        kind = "β or γ, already drawn" if name in ("beta", "gamma") else "σ, τ or λ"
+        kind = "β or γ, already drawn" if name in ("beta", "gamma") else SLOW_SLIDERS
         trigger = f"$$STREAMLIT_INTERNAL_KEY_{self.sliders}__events"
         await self.act(kind, id=trigger, json_trigger_value=json.dumps([report]))
 

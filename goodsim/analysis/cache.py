@@ -18,9 +18,14 @@ class WorkCache:
 
     def __init__(self, max_bytes: int = MAX_BYTES) -> None:
         store: LRUCache[Hashable, Any] = LRUCache(max_bytes, getsizeof=_footprint)
-        self._fetch = cached(store, key=lambda key, _: key, condition=threading.Condition())(
+        self._store, self._lock = store, threading.Condition()
+        self._fetch = cached(store, key=lambda key, _: key, condition=self._lock)(
             lambda _, compute: compute()
         )
+
+    def __contains__(self, key: Hashable) -> bool:
+        with self._lock:
+            return key in self._store
 
     def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         return self._fetch(key, compute)

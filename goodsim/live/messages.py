@@ -160,6 +160,10 @@ def bare_scene(drawing: Drawing, sequence: int, note: str) -> str:
     )
 
 
+def has_path(stages: Stages) -> bool:
+    return (stages.split_key, ("path message", path_key(stages))) in stages.cache
+
+
 def path(stages: Stages) -> str:
     """A frame for every position of β and γ."""
 

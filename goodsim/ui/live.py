@@ -1,5 +1,6 @@
 """The live view as a Streamlit component. Its instances on one channel share their data."""
 
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +11,8 @@ from goodsim.analysis.stages import Stages
 from goodsim.live import assets, messages
 
 MAIN = "main"
+# Paths are solved one at a time, so that they do not slow other visitors' first pictures.
+_TURN = threading.Lock()
 
 
 @st.cache_resource(show_spinner=False)
@@ -40,12 +43,23 @@ def show(
     _component()(key=key, data=f'["{channel}",{message}]'.encode(), on_report_change=reported)
 
 
+def _path(stages: Stages) -> str:
+    while not messages.has_path(stages):
+        sequence()  # reading the state ends this run, if the visitor has moved on
+        if _TURN.acquire(timeout=0.1):
+            try:
+                return messages.path(stages)
+            finally:
+                _TURN.release()
+    return messages.path(stages)
+
+
 def follow_up(
     stages: Stages, *, with_path: bool = True, with_rivals: bool = True, channel: str = MAIN
 ) -> None:
     """What the first picture does not wait for."""
     with st.container(key=f"unseen-{channel}"):
         if with_path and not why_not_live(stages):
-            show("path", messages.path(stages), channel=channel)
+            show("path", _path(stages), channel=channel)
         if with_rivals:
             show("rivals", messages.rivals(stages), channel=channel)

@@ -1,7 +1,7 @@
 """Links, settings files and the web page: making them, and following them."""
 
 from dataclasses import asdict
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
@@ -86,7 +86,10 @@ def menu(view: dict[str, str] | None) -> None:
     """`view` is given by a page that shows its own data, in place of the visitor's choice."""
     choice, stages = state.current(), state.current_stages()
     query = links.encode(choice) if view is None else {"v": str(links.FORMAT_VERSION), **view}
-    address = f"{st.context.url or ''}?{urlencode(query | presenting.query(), safe=',')}"
+    here = urlsplit(st.context.url or "")
+    address = here._replace(
+        path=here.path or "/", query=urlencode(query | presenting.query(), safe=",")
+    ).geturl()
     with (
         st.popover("Share", type="tertiary", key="share-menu"),
         st.container(key="share", gap="xsmall"),

@@ -8,6 +8,7 @@ from goodsim.analysis.lessons.files import lesson_files, read_lesson
 from goodsim.analysis.lessons.values import Values
 from goodsim.cli import commands
 from goodsim.paths import LESSONS
+from scripts.driving import ROOT
 from tests.samples import LESSON
 
 
@@ -70,3 +71,10 @@ def test_a_lesson_saved_on_windows(tmp_path):
         1,
         1000,
     )
+
+
+def test_the_manuals_example_is_a_lesson(tmp_path):
+    example = (ROOT / "docs" / "lessons.md").read_text("utf-8").split("````")[1]
+    (tmp_path / "example.md").write_text(example.removeprefix("markdown"), "utf-8")
+    (step,) = read_lesson(tmp_path / "example.md").steps
+    assert all(map(Values(step.before, step.after).holds, step.claims))

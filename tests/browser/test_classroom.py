@@ -1,10 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from scripts.classroom import MOVED, hold_class
+from scripts.classroom import LIVE_AGAIN, hold_class
 from scripts.driving import serve
 
 
 def test_visitors_at_once_each_see_their_own_settings():
     with serve() as address, ThreadPoolExecutor() as pool:  # Playwright may hold this thread's loop
         waits = pool.submit(hold_class, address, 3, 0).result()
-    assert sum(map(len, waits.values())) == 3 * (10 + len(MOVED))
+    assert len(waits[LIVE_AGAIN]) == 3 * 3

@@ -9,7 +9,7 @@ const ROLES = ["training row", "reasonable point", "test row"];
 const MISTAKE = { shape: "cross", radius: 3.5, stroke: ALARM, width: 1.4 };
 const LANDMARK = { shape: "star", radius: 9, fill: "#ffe14d", stroke: "#222", width: 1.2 };
 const REGION_OPACITY = 0.13;
-const FEW_POINTS = 40;
+const [FEW_POINTS, MANY_MISTAKES] = [40, 150];
 
 export function pointLook(side, role = REASONABLE, colour = CLASS_COLOURS[side]) {
   const shape = CLASS_SHAPES[side];
@@ -106,7 +106,9 @@ export function drawRows(pen, places, scene, frame) {
       marks(chosen, { ...pointLook(side, role), ...emphasis });
     }
   }
-  marks(Array.from(frame.mistakes, (row) => places[row]), MISTAKE);
+  // A crowd of full-sized crosses would hide whose mistakes they are.
+  const crowded = frame.mistakes.length > MANY_MISTAKES ? { radius: 2, width: 0.9 } : {};
+  marks(Array.from(frame.mistakes, (row) => places[row]), { ...MISTAKE, ...crowded });
   marks(frame.landmarks.map(([row]) => places[row]), LANDMARK);
 }
 

@@ -12,8 +12,7 @@ class Mount {
 
   constructor(parent, store) {
     this.store = store;
-    // The second attribute keeps JupyterLab from taking the arrow keys.
-    this.root = parent.appendChild(element("div", { class: "gs-live", "data-lm-suppress-shortcuts": "true" }));
+    this.root = parent.appendChild(element("div", { class: "gs-live" }));
   }
 
   show(message) {
@@ -49,6 +48,8 @@ function inStreamlit({ parentElement, data, setTriggerValue }) {
 function inJupyter({ model, el }) {
   const mount = new Mount(el, new Store());
   mount.root.classList.add("gs-alone");
+  // Or JupyterLab would take the arrow keys.
+  el.addEventListener("focusin", (event) => event.target.setAttribute("data-lm-suppress-shortcuts", "true"));
   mount.send = (report) => model.send(report);
   for (const trait of ["_view", "_path", "_rivals"]) {
     const show = () => [JSON.parse(model.get(trait))].flat().forEach((message) => mount.show(message));
