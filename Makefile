@@ -22,7 +22,7 @@ test-sweep: .venv/.test
 
 # Installs a built wheel, then the last commit by its git URL, and serves each from elsewhere.
 test-wheel: .venv/.test
-	$(BIN)/pytest -m installed
+	$(BIN)/pytest -n 2 -m installed
 
 # Runs the tests with every direct dependency at its lower bound. The oldest need Python 3.11 or 3.12.
 test-oldest: .venv/.run
