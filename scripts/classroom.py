@@ -72,7 +72,11 @@ class Student:
         await self.act("a lesson's button", id=self.buttons[label], trigger_value=True)
 
     async def slide(self, name: str, value: float) -> None:
-        report = {"event": "report", "value": {"sequence": 1, "changes": {name: value}}}
+        subject = self.shown["controls"]["subject"]
+        report = {
+            "event": "report",
+            "value": {"sequence": 1, "subject": subject, "changes": {name: value}},
+        }
         kind = "β or γ, already drawn" if name in ("beta", "gamma") else SLOW_SLIDERS
         trigger = f"$$STREAMLIT_INTERNAL_KEY_{self.sliders}__events"
         await self.act(kind, id=trigger, json_trigger_value=json.dumps([report]))

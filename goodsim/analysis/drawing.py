@@ -25,7 +25,7 @@ class Drawing:
     points: tuple[tuple[int, int, int], ...] = ()  # across, up, and the class
     key: ClassVar[str] = "drawn"
     title: ClassVar[str] = "Drawn points"
-    about: ClassVar[str] = "Points that you drew on Explore. The Data page downloads them."
+    about: ClassVar[str] = "Points that you drew on Explore."
     options: ClassVar[Mapping[str, Any]] = {}
     opening: ClassVar[Settings] = Settings(sigma=0.4, n_components=40)
     classes: ClassVar[tuple[str, str]] = ("blue", "orange")
@@ -47,16 +47,21 @@ class Drawing:
 
     def packed(self) -> str:
         codes = (across << 12 | up << 1 | side for across, up, side in self.points)
-        return base64.urlsafe_b64encode(b"".join(code.to_bytes(3) for code in codes)).decode()
+        content = base64.urlsafe_b64encode(b"".join(code.to_bytes(3) for code in codes))
+        return f"{len(self.points)}.{content.decode()}"
 
     @classmethod
     def unpacked(cls, text: str) -> Self:
+        stated, _, text = text.partition(".")
         try:
             content = base64.b64decode(text[: 8 * MAX_SHOWN_ROWS], b"-_", validate=True)
         except ValueError:
             raise DataError("The drawn points are damaged.") from None
         codes = [int.from_bytes(content[at : at + 3]) for at in range(0, len(content) - 2, 3)]
-        return cls.of([[code >> 12, code >> 1 & 2047, code & 1] for code in codes])
+        drawing = cls.of([[code >> 12, code >> 1 & 2047, code & 1] for code in codes])
+        if (stated or "0") != str(len(codes)):
+            raise DataError("The drawn points are cut short. Ask for the whole address.")
+        return drawing
 
     @cached_property
     def dataset(self) -> Dataset:

@@ -4,6 +4,15 @@ from goodsim.analysis.knobs import KNOBS
 
 TERMS = {
     **{knob.label: knob.meaning for knob in KNOBS.values()},
+    "Row, attribute": "A row of the table is one example, drawn as a point. Its attributes are "
+    "what is known of it, apart from its class.",
+    "Kernel": "A rule for how near two rows are: 1 for equal rows, fading to 0 beyond about σ.",
+    "Matrix A, ‖A‖": "The square table of numbers that is learned. Its norm ‖A‖ is its size: the "
+    "root of the sum of their squares.",
+    "Rank, singular values": "A matrix is a sum of columns times rows. The singular values are "
+    "those parts' sizes, and the rank is how many are not zero.",
+    "Variance captured": "How much of the rows' spread, as the kernel sees it, the components "
+    "keep.",
     "Embedding, components": "Each row is rewritten as a few kernel components, in which a curved "
     "boundary becomes straight. A constant is added as one more column.",
     "K_A": "The learned similarity, K_A(x, x′) = xᵀA x′, between two embedded rows.",
@@ -31,6 +40,7 @@ SYMBOLS = {
     **{knob.symbol: knob.label for knob in KNOBS.values()},
     **{name: name for name in ("K_A", "K_I", "LMNN")},
     **{"ε̂": "Loss ε̂", "α": "Landmarks, α", "μ": "Factors v, μ", "ρ": "Regularisation ρ"},
+    "‖A‖": "Matrix A, ‖A‖",
     **dict.fromkeys("κδ", "κ, δ"),
     **dict.fromkeys("ℓε", "ℓ, [c]₊, N, ε, ε₁"),
 }

@@ -10,6 +10,7 @@ import numpy as np
 from goodsim.datasets.reading.table import some
 from goodsim.errors import DataError
 from goodsim.solvers.arrays import Floats, Ints
+from goodsim.solvers.sampling import reasonable_points
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,15 @@ class Labels:
     @cached_property
     def signs(self) -> Floats:
         return np.where(self.codes == self.positive, 1.0, -1.0)
+
+    @property
+    def orientation(self) -> float:
+        """−1 where `signs` are the opposite of the estimators', for which ℓ = +1 comes second."""
+        return -1.0 if self.positive == 0 and not self.are_many else 1.0
+
+    def reasonable(self, tau: float, seed: int) -> Ints:
+        """The rows that the estimators draw, whichever of two classes is called positive."""
+        return reasonable_points(self.orientation * self.signs, tau, np.random.RandomState(seed))
 
     @property
     def pair(self) -> tuple[object, object]:

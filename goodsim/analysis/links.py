@@ -37,9 +37,12 @@ class AwaitedFile:
         try:
             reading = json.loads(self.reading)
             label, threshold = reading.pop("label"), reading.pop("threshold")
-            upload = Upload(upload.name, upload.content, upload.is_pasted, Overrides(**reading))
-            if isinstance(label, str | None) and isinstance(threshold, int | float | None):
-                return upload.answered(label=label, threshold=threshold)
+            overrides = Overrides(**reading)
+            is_text = all(isinstance(name, str | None) for name in (label, overrides.sheet))
+            if is_text and isinstance(threshold, float | None):
+                return Upload(
+                    upload.name, upload.content, upload.is_pasted, overrides, label, threshold
+                )
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             pass
         return upload

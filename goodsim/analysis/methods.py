@@ -35,7 +35,8 @@ def fit_similarity(method: str, settings: Settings, rows: Floats, labels: Labels
     """K_A learns one class against the rest. The others see all classes at once."""
     model = new_similarity(method, settings)
     if method == LEARNED:
-        return model._fit_path(rows, labels.signs, labels.weights, [settings.beta])[0]
+        signs = labels.orientation * labels.signs  # A is the same either way round
+        return model._fit_path(rows, signs, labels.weights, [settings.beta])[0]
     return model.fit(rows, np.array(labels.names, dtype=object)[labels.codes])
 
 

@@ -18,7 +18,9 @@ from goodsim.solvers.hinge import HingeSolution
 
 LIVE_KNOBS = ("beta", "gamma")
 # Training rows × components² × matrices. Beyond it, the path would take many seconds.
-MAX_WORK = 100_000_000
+MAX_WORK = 50_000_000
+# Under a limit on ‖A‖, each γ needs a search of its own.
+LIMITED_NORM_WORK = 4
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,10 @@ def why_not_live(stages: Stages) -> str:
     if stages.settings.solver == "cvxpy":
         return "With cvxpy, the views follow β and γ on release."
     n_rows, width = stages.training_rows(LEARNED).shape
-    if n_rows * width**2 * len(stages.training_labels.sides) > MAX_WORK:
+    n_paths = len(stages.training_labels.sides) * (
+        LIMITED_NORM_WORK if stages.settings.max_norm else 1
+    )
+    if n_rows * width**2 * n_paths > MAX_WORK:
         return "With so many components, the views follow β and γ on release."
     return ""
 
@@ -55,7 +60,7 @@ def solve_path(stages: Stages) -> Path:
         stages.settings,
         stages.training_labels.sides,
     )
-    mus = [goodness_problem(rows, side.signs, settings).mu for side in sides]
+    mus = [goodness_problem(rows, side, settings).mu for side in sides]
     paths = [
         solve_cells(rows, side, settings.max_norm, [(b, g, length) for b in betas for g in gammas])
         for side, length in zip(sides, np.linalg.norm(mus, axis=1).tolist(), strict=True)

@@ -127,13 +127,13 @@ def costs(stages: Stages) -> tuple[Cost, Cost]:
 def predictions(stages: Stages, rows: Ints) -> pd.DataFrame:
     """Scored as SLLC does: positive for the second of two classes; of many, the winner's."""
     labels = stages.split.labels
-    sign = -1 if labels.positive == 0 and not labels.are_many else 1
     together = stages.prediction(LEARNED, stages.settings.lam).value
     results = {
         "part": np.where(np.isin(rows, stages.split.test), "test", "training"),
         "true class": [labels.names[code] for code in labels.codes[rows]],
         "prediction": [labels.names[code] for code in together.codes[rows]],
-        "score": sign * np.max([side.scores[rows] for side in together.sides], axis=0),
+        "score": labels.orientation
+        * np.max([side.scores[rows] for side in together.sides], axis=0),
     }
     return with_originals(stages, pd.DataFrame(results), rows)
 

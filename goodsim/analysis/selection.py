@@ -81,7 +81,7 @@ def keeping_a_landmark(
 
 def beta_for(rho: float, rows: Floats, labels: Labels, settings: Settings) -> float:
     """Many classes share one β, which gives this ρ at their mean ‖μ‖²."""
-    mus = [goodness_problem(rows, side.signs, settings).mu for side in labels.sides]
+    mus = [goodness_problem(rows, side, settings).mu for side in labels.sides]
     return rho * (float(np.mean([mu @ mu for mu in mus])) or 1.0) / settings.gamma**2
 
 

@@ -17,19 +17,18 @@ from goodsim.solvers.hinge import HingeProblem, HingeSolution
 from goodsim.solvers.hinge_path import solve_hinge_path
 from goodsim.solvers.landmarks import LandmarkProblem, solve_landmarks
 from goodsim.solvers.neighbors import largest_entries
-from goodsim.solvers.sampling import reasonable_points
 
 # "accuracy", "neighbors" (3-NN's accuracy) and "epsilon" are on the held rows. With many classes,
 # "epsilon", "rho" and "norm" are means over their matrices.
 MEASURES = ("accuracy", "training", "neighbors", "epsilon", "size", "rho", "norm")
 
 
-def goodness_problem(rows: Floats, signs: Floats, settings: Settings) -> GoodnessProblem:
+def goodness_problem(rows: Floats, labels: Labels, settings: Settings) -> GoodnessProblem:
     """The program that BilinearSimilarity solves for these rows, unweighted."""
-    reasonable = reasonable_points(signs, settings.tau, np.random.RandomState(settings.seed))
+    reasonable = labels.reasonable(settings.tau, settings.seed)
     weights = np.ones(len(rows))
     return GoodnessProblem(
-        rows, signs, weights, reasonable, settings.beta, settings.gamma, settings.max_norm
+        rows, labels.signs, weights, reasonable, settings.beta, settings.gamma, settings.max_norm
     )
 
 
@@ -93,7 +92,7 @@ def sweep(
     sides = fold.labels.sides
     mus = np.array(
         [
-            [goodness_problem(fold.rows, side.signs, settings.replace(tau=t)).mu for t in taus]
+            [goodness_problem(fold.rows, side, settings.replace(tau=t)).mu for t in taus]
             for side in sides
         ]
     )

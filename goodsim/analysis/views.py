@@ -11,7 +11,6 @@ from goodsim.analysis.stages import Classifier, Stages
 from goodsim.datasets.reading.layout import unique_names
 from goodsim.models.similarity import weighted_similarity
 from goodsim.solvers.arrays import Bools, Floats, Ints
-from goodsim.solvers.sampling import reasonable_points
 
 # The solver leaves rows on the margin to within its tolerance, on either side.
 ON_THE_MARGIN = 1e-6
@@ -68,12 +67,10 @@ def decision_view(
 
 def reasonable_rows(stages: Stages) -> Ints:
     tau, seed = stages.settings.tau, stages.settings.seed
-
-    def draw() -> Ints:
-        return reasonable_points(stages.training_signs, tau, np.random.RandomState(seed))
-
     key = ("reasonable", tau, stages.split.labels.positive)
-    return stages.split.train[stages.once(key, draw).value]
+    return stages.split.train[
+        stages.once(key, lambda: stages.training_labels.reasonable(tau, seed)).value
+    ]
 
 
 def rescaled_margins(stages: Stages, method: str) -> Floats:
@@ -102,7 +99,7 @@ class MatrixView:
 
 def matrix_view(stages: Stages) -> MatrixView:
     learned = stages.similarity(LEARNED).value
-    A, mu = learned.A_, learned._mu
+    A, mu = learned.A_, learned._mu * stages.split.labels.orientation
     spectrum = np.linalg.svd(A, compute_uv=False)
     return MatrixView(A, A @ mu / stages.settings.gamma, mu, spectrum, float(np.linalg.norm(A)))
 

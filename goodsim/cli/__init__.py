@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from goodsim.analysis.lessons.files import FOLDER_VARIABLE, lesson_files, read_lesson
+from goodsim.analysis.lessons.files import FOLDER_VARIABLE, check_lessons
 from goodsim.cli.failures import failures_explained
 from goodsim.cli.models import fit, predict
 from goodsim.cli.study import study
@@ -34,8 +34,7 @@ def app(
     """Serve the app. Other flags, such as --server.port 8600, go to `streamlit run`."""
     if lessons is not None:
         with failures_explained(None):
-            for path in lesson_files(lessons):
-                read_lesson(path)
+            check_lessons(lessons)
         os.environ[FOLDER_VARIABLE] = str(lessons.resolve())
     sys.argv = ["streamlit", "run", str(APP_ROOT / "app.py"), *context.args]
     runpy.run_module("streamlit", run_name="__main__")

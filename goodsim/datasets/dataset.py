@@ -72,7 +72,9 @@ class Dataset:
         corner = pd.concat([self.y[:5], self.X.iloc[:5, :12]], axis=1)
         rows = (map(cell, row) for row in corner.to_numpy(object))
         return html_table(
-            corner.columns, rows, [f"The top left of {repr(self)[1:-1]}.", *self.notes]
+            corner.columns,
+            rows,
+            [f"{repr(self)[1:-1]}. These are its first rows and columns.", *self.notes],
         )
 
     def __repr__(self) -> str:

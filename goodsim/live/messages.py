@@ -34,10 +34,11 @@ class Layout:
     row: int | None = None  # whose similarities are shown at first
     can_pick: bool = True
     can_draw: bool = False
+    has_sliders: bool = True  # if not, those of an earlier scene must not drive it
 
     def sent(self) -> dict[str, Any]:
         shown = {name: getattr(self, name) for name in ("views", "title", "overlay", "row")}
-        return shown | {"canPick": self.can_pick}
+        return shown | {"canPick": self.can_pick, "hasSliders": self.has_sliders}
 
 
 def _json(**parts: Any) -> str:
@@ -45,6 +46,7 @@ def _json(**parts: Any) -> str:
 
 
 def _digest(stages: Stages, key: object) -> str:
+    """Also a message's key in the cache, where 1 and 1.0 would otherwise meet."""
     return hashlib.blake2b(repr((stages.split_key, key)).encode(), digest_size=12).hexdigest()
 
 
@@ -64,11 +66,15 @@ def controls(
     *,
     idle: Mapping[str, str] | None = None,
     sequence: int = 0,
+    subject: str = "",
     classes: Iterable[str] = (),
     can_play: bool = False,
     is_offline: bool = False,
 ) -> str:
-    """`sequence` is that of the last report which these settings include."""
+    """`sequence` is that of the last report which these settings include.
+
+    When the `subject` changes, the browser forgets the values that it was holding.
+    """
     return _json(
         controls={
             "knobs": [
@@ -79,6 +85,7 @@ def controls(
             "values": {name: getattr(settings, name) for name in (*KNOBS, "positive_class")},
             "idle": dict(idle or {}),
             "sequence": sequence,
+            "subject": subject,
             "classes": list(classes),
             "canPlay": can_play,
             "isOffline": is_offline,
@@ -90,8 +97,9 @@ def _axis(label: str, limits: tuple[float, float]) -> dict[str, Any]:
     return {"label": label, "limits": limits}
 
 
-def _sketch(points: Any) -> dict[str, Any]:
-    return {"points": np.asarray(points).tolist(), "grid": GRID, "most": MAX_SHOWN_ROWS}
+def _sketch(points: Any, *, is_drawn: bool) -> dict[str, Any]:
+    listed = np.asarray(points).tolist()
+    return {"points": listed, "grid": GRID, "most": MAX_SHOWN_ROWS, "isDrawn": is_drawn}
 
 
 def scene(
@@ -128,7 +136,9 @@ def scene(
             "classes": [str(name) for name in result.classes],
             "x": _axis(view.x.label, view.x.limits),
             "y": _axis(view.y.label, view.y.limits),
-            "sketch": _sketch(on_grid(view)) if layout.can_draw else None,
+            "sketch": _sketch(on_grid(view), is_drawn=bool(dataset._limits))
+            if layout.can_draw
+            else None,
             "plainLandmarks": plain,
             "columns": [str(name) for name in (dataset.y.name, *dataset.X.columns[:SHOWN_COLUMNS])],
             "originals": {
@@ -153,7 +163,7 @@ def bare_scene(drawing: Drawing, sequence: int, note: str) -> str:
             "classes": drawing.classes,
             "x": _axis("x1", drawing.limits),
             "y": _axis("x2", drawing.limits),
-            "sketch": _sketch(drawing.points),
+            "sketch": _sketch(drawing.points, is_drawn=True),
             "arrays": blobs.places({"xs": np.empty(0), "ys": np.empty(0)}),
             "blobs": blobs.packed,
         }
@@ -161,7 +171,7 @@ def bare_scene(drawing: Drawing, sequence: int, note: str) -> str:
 
 
 def has_path(stages: Stages) -> bool:
-    return (stages.split_key, ("path message", path_key(stages))) in stages.cache
+    return (stages.split_key, _digest(stages, path_key(stages))) in stages.cache
 
 
 def path(stages: Stages) -> str:
@@ -180,7 +190,7 @@ def path(stages: Stages) -> str:
             }
         )
 
-    return stages.once(("path message", path_key(stages)), write).value
+    return stages.once(_digest(stages, path_key(stages)), write).value
 
 
 def rivals(stages: Stages) -> str:
@@ -203,4 +213,4 @@ def rivals(stages: Stages) -> str:
             }
         )
 
-    return stages.once(_rivals_key(stages), write).value
+    return stages.once(_digest(stages, _rivals_key(stages)), write).value

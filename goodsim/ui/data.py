@@ -36,6 +36,12 @@ def data() -> None:
             widgets.bullets([*whole.notes, *_opening_note(source)])
             if isinstance(source, OwnTable) and not waiting:
                 uploads.answers(source.upload)
+            st.download_button(
+                "Download the table as it is used",
+                lambda: as_csv(pd.concat([whole.X, whole.y], axis=1)),
+                "table.csv",
+                on_click="ignore",
+            )
         with right:
             _classes(source)
     _tables(source)
@@ -89,12 +95,6 @@ def _tables(source: Source) -> None:
             table = source.upload.table.cells
         first = "line" if isinstance(source, OwnTable) else "row"
         widgets.rows(table.reset_index(names=first, allow_duplicates=True), "rows")
-        st.download_button(
-            "Download the table as it is used",
-            lambda: as_csv(pd.concat([whole.X, whole.y], axis=1)),
-            "table.csv",
-            on_click="ignore",
-        )
 
 
 def _columns(source: Source) -> pd.DataFrame:

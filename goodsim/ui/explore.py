@@ -40,7 +40,9 @@ def draw_run() -> Stages | None:
             widgets.failure(error)
         return None
     can_draw = isinstance(source, Drawing) or bool(source.options)
-    layout = messages.Layout(presenting.views(), can_draw=can_draw)
+    layout = messages.Layout(
+        presenting.views(), can_draw=can_draw, has_sliders=bool(presenting.controls())
+    )
     notes = filter(None, [why_not_live(stages)])
     live.show("view", messages.scene(stages, layout, live.sequence(), notes), state.hear)
     sidebar(result.idle_sliders, can_play=True)

@@ -12,13 +12,15 @@ from goodsim.analysis.comparison import growing_comparison
 from goodsim.analysis.knobs import KNOBS
 from goodsim.analysis.lessons.by_hand import HandExample
 from goodsim.analysis.lessons.scenes import LIVE_VIEWS, Scene
+from goodsim.analysis.lessons.values import over_splits
+from goodsim.analysis.methods import LEARNED, LMNN_RAW
 from goodsim.analysis.offered import with_settings
 from goodsim.analysis.path import LIVE_KNOBS
 from goodsim.analysis.stages import Stages
 from goodsim.analysis.theory import readings as theory_readings
 from goodsim.analysis.theory.generalisation import generalisation
 from goodsim.live import messages
-from goodsim.plot import _by_hand, _theory
+from goodsim.plot import _lessons, _theory
 from goodsim.text import number
 from goodsim.ui import live, state, widgets
 
@@ -27,6 +29,7 @@ CHANNEL = "lesson"
 
 def forget_moves() -> None:
     st.session_state["lesson moves"] = {}
+    st.session_state["scenes seen"] = st.session_state.get("scenes seen", 0) + 1
 
 
 def _hear(changes: dict[str, Any]) -> None:
@@ -55,21 +58,33 @@ def _scene(scene: Scene, channel: str, controls: tuple[str, ...], *, is_alone: b
     views = tuple(view for view in scene.views if view in LIVE_VIEWS)
     is_live = bool(views) and any(name in LIVE_KNOBS for name in controls)
     if controls:
-        sequence = live.sequence(channel)
-        sliders = messages.controls(settings, controls, sequence=sequence, can_play=is_live)
-        live.show("controls", sliders, _hear, channel)
+        sequence, subject = live.sequence(channel), str(st.session_state.get("scenes seen"))
+        sliders = messages.controls(
+            settings, controls, sequence=sequence, subject=subject, can_play=is_live
+        )
+        live.show("controls", sliders, _hear, channel, subject)
     if views:
         row = (scene.row or 0) if "similarities" in views else scene.row
         layout = messages.Layout(
-            views, scene.title, scene.overlay, row, can_pick=is_alone or row is not None
+            views,
+            scene.title,
+            scene.overlay,
+            row,
+            can_pick=is_alone or row is not None,
+            has_sliders=bool(controls),
         )
         live.show("view", messages.scene(stages, layout), channel=channel)
     elif scene.title:
         widgets.heading(scene.title)
     if scene.hand:
         _hand(scene, scene.hand, channel)
-    if "comparison" in scene.views:
-        _comparison(stages, channel)
+    if {"comparison", "boundaries"} & set(scene.views):
+        _comparison(stages, scene.views, channel)
+    if "splits" in scene.views:
+        with st.spinner("Fitting on each split…", show_time=True):
+            accuracies = {method: over_splits(stages, method) for method in (LEARNED, LMNN_RAW)}
+        reading = "Dashed lines are the means. The axis is stretched to show the differences."
+        widgets.chart(_lessons.splits(accuracies), reading, f"{channel}-splits")
     if "bound" in scene.views:
         _bound(stages, channel)
     if views:
@@ -84,7 +99,7 @@ def _hand(scene: Scene, example: HandExample, key: str) -> None:
         (a, b), (c, d) = ([number(entry) for entry in row] for row in example.A)
         reading = f"K(x, x′) = xᵀA x′, where A has the rows ({a}, {b}) and ({c}, {d})."
         with left:
-            widgets.chart(_by_hand.points(example), reading, f"{key}-points")
+            widgets.chart(_lessons.points(example), reading, f"{key}-points")
     if "sums" in scene.views:
         with right:
             widgets.heading("The sums")
@@ -96,9 +111,14 @@ def _hand(scene: Scene, example: HandExample, key: str) -> None:
             )
 
 
-def _comparison(stages: Stages, key: str) -> None:
+def _comparison(stages: Stages, views: tuple[str, ...], key: str) -> None:
     with st.spinner("Fitting every method…", show_time=True):
         *_, result = growing_comparison(stages)
+    if "boundaries" in views:
+        figure = plot.comparison(result, view="boundaries")
+        widgets.chart(figure, readings.boundaries(result), f"{key}-boundaries", wide=True)
+    if "comparison" not in views:
+        return
     left, right = st.columns([2, 3], gap="small")
     with left:
         widgets.chart(plot.comparison(result), readings.accuracies(result), f"{key}-accuracy")

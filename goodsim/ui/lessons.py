@@ -20,21 +20,23 @@ from goodsim.paths import LESSONS
 from goodsim.ui import lesson_scenes, presenting, sharing, state, widgets
 from goodsim.ui.page import PAGES, explained_failures, open_page
 
-_CODE_OR_MATHEMATICS = re.compile(r"(`+[^`]*`+|\$+[^$]*\$+|\]\([^)]*\))")
+_CODE_OR_MATHEMATICS = re.compile(
+    r"(```[^`]*```|`[^`\n]*`|\$\$[^$]*\$\$|\$[^$\n]*\$|\]\([^)\n]*\))"
+)
 
 
 def _shelf() -> tuple[dict[str, Lesson], list[DataError]]:
-    """The lecturer's own come first. They are read at each visit, so an edit shows at once."""
+    """The lecturer's own follow ours. They are read at each visit, so an edit shows at once."""
     found: dict[str, Lesson] = {}
     mistakes, paths = [], lesson_files(LESSONS)
     if own := os.environ.get(FOLDER_VARIABLE):
         try:
-            paths = lesson_files(Path(own)) + paths
+            paths += lesson_files(Path(own))
         except DataError as error:
             mistakes.append(error)
     for path in paths:
         try:
-            found.setdefault(path.stem, read_lesson(path))
+            found[path.stem] = read_lesson(path)
         except DataError as error:
             mistakes.append(error)
     return found, mistakes
@@ -43,8 +45,7 @@ def _shelf() -> tuple[dict[str, Lesson], list[DataError]]:
 def _go(name: str, step: int) -> None:
     st.session_state["lesson"] = (name, step)
     lesson_scenes.forget_moves()
-    if st.query_params:
-        st.query_params.clear()
+    st.query_params.from_dict({"lesson": name, "step": str(step + 1)} | presenting.query())
 
 
 def _position(shelf: dict[str, Lesson]) -> tuple[Lesson, int]:
@@ -63,6 +64,8 @@ def _position(shelf: dict[str, Lesson]) -> tuple[Lesson, int]:
 
 def lessons() -> None:
     sharing.follow_link()
+    if st.session_state.get("page") != "Lessons":
+        lesson_scenes.forget_moves()
     shelf, mistakes = _shelf()
     lesson, at = _position(shelf)
     names = list(shelf)
@@ -78,6 +81,15 @@ def lessons() -> None:
             widgets.failure(mistake)
     with st.container(horizontal=True, vertical_alignment="center", key="lesson-head"):
         st.html(f'<h2 class="gs-claim">{widgets.markup(lesson.title)}</h2>')
+        if presenting.is_on():
+            st.selectbox(
+                "Lesson",
+                names,
+                format_func=lambda name: f"Lesson {names.index(name) + 1}",
+                label_visibility="collapsed",
+                width=170,
+                **widgets.bound("lesson-name", lesson.name, lambda name: _go(name, 0)),
+            )
         st.segmented_control(
             "Step",
             range(len(lesson.steps)),
@@ -117,6 +129,10 @@ def _prose(text: str) -> None:
     """Markdown, in which symbols open the glossary and a lecturer's own HTML stays text."""
     pieces = _CODE_OR_MATHEMATICS.split(text)
     pieces[::2] = [widgets.marked(piece.replace("<", "&lt;")) for piece in pieces[::2]]
+    # A space after "<" changes nothing in mathematics, and opens no tag.
+    pieces[1::2] = [
+        piece if piece[0] == "`" else piece.replace("<", "< ") for piece in pieces[1::2]
+    ]
     st.markdown("".join(pieces), unsafe_allow_html=True)
 
 
@@ -140,7 +156,7 @@ def _step(lesson: Lesson, at: int, following: tuple[str, int] | None) -> None:
             with st.container(key="lesson-choices", gap="xxsmall"):
                 widgets.paragraph("Your prediction:")
                 for position, choice in enumerate(step.choices):
-                    label = _filled(choice, values)
+                    label = re.sub(r"\bK_[AI]\b", r"$\\mathsf{\g<0>}$", _filled(choice, values))
                     st.button(
                         label,
                         key=f"choice-{position}",
@@ -155,6 +171,8 @@ def _step(lesson: Lesson, at: int, following: tuple[str, int] | None) -> None:
             if said is not None and following:
                 label = "Next step" if following[0] == lesson.name else "Next lesson"
                 st.button(label, type="primary", on_click=_go, args=following)
+            if said is not None and not following:
+                st.page_link(PAGES["Data"], label="That was the last. Try your own data →")
             if st.button(
                 "Open this in Explore", type="secondary" if said is not None else "tertiary"
             ):

@@ -30,15 +30,21 @@ def show(
     message: str,
     hear: Callable[[dict[str, Any]], None] = lambda changes: None,
     channel: str = MAIN,
+    subject: str | None = None,
 ) -> None:
-    """`hear` gets what the visitor changed, by name. It comes from a browser, so check it."""
+    """`hear` gets what the visitor changed, by name. It comes from a browser, so check it.
+
+    With a `subject`, a late report about another one is ignored.
+    """
     key = f"live-{channel}-{part}"
 
     def reported() -> None:
         report = st.session_state.get(key, {}).get("report")
         if isinstance(report, dict) and isinstance(report.get("changes"), dict):
-            st.session_state[f"sequence {channel}"] = report.get("sequence", 0)
-            hear(report["changes"])
+            if isinstance(number := report.get("sequence"), int):
+                st.session_state[f"sequence {channel}"] = max(number, sequence(channel))
+            if subject in (None, report.get("subject")):
+                hear(report["changes"])
 
     _component()(key=key, data=f'["{channel}",{message}]'.encode(), on_report_change=reported)
 

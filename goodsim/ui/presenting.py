@@ -18,7 +18,10 @@ SHOWN = {
     "landmarks": "Landmarks",
 }
 OPENING = {"presenting": False, "present": ["beta"], "views": ["figures", "decision", "matrix"]}
-LARGER = "<style>html { font-size: 19px !important; }</style>"
+LARGER = """<style>
+html { font-size: 19px !important; }
+.st-key-question, [data-testid="stMain"] .gs-meaning { display: none !important; }
+</style>"""
 
 
 def _kept() -> dict:

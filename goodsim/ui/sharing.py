@@ -6,8 +6,11 @@ from urllib.parse import urlencode, urlsplit
 import streamlit as st
 
 from goodsim.analysis import links
+from goodsim.analysis.drawing import Drawing
+from goodsim.analysis.methods import LEARNED
 from goodsim.analysis.settings import Settings
 from goodsim.analysis.sources import Bundled, Choice, OwnTable
+from goodsim.analysis.stages import Stages
 from goodsim.errors import DataError
 from goodsim.live.page import web_page
 from goodsim.ui import presenting, state, widgets
@@ -23,7 +26,11 @@ def follow_link() -> None:
             {"followed": state.current(), "awaited": link.awaited, "link": query}
         )
         notify([f"In this link: {notice}" for notice in link.notices + presenting.follow(query)])
-    elif st.query_params and st.session_state["followed"] != state.current():
+    elif (
+        "lesson" not in st.query_params
+        and st.query_params
+        and st.session_state["followed"] != state.current()
+    ):
         st.query_params.clear()
 
 
@@ -82,6 +89,14 @@ def _load_settings(key: str) -> None:
     notify([f"In {file.name}: {problem}" for problem in problems])
 
 
+def _can_learn(stages: Stages) -> bool:
+    """Only a drawing can be too few points. It is small, so this costs Explore nothing."""
+    try:
+        return not isinstance(state.current().source, Drawing) or bool(stages.space(LEARNED))
+    except DataError:
+        return False
+
+
 def menu(view: dict[str, str] | None) -> None:
     """`view` is given by a page that shows its own data, in place of the visitor's choice."""
     choice, stages = state.current(), state.current_stages()
@@ -102,7 +117,7 @@ def menu(view: dict[str, str] | None) -> None:
         elif not links.travels(choice.source):
             words = "So many points do not fit into an address: send the Data page's CSV with it."
         widgets.paragraph(words, "rivals")
-        st.code(address, language=None, wrap_lines=True, height=110)
+        st.code(address, language=None, wrap_lines=True)
         if view is not None:
             return
         with st.container(horizontal=True, gap="xsmall"):
@@ -111,6 +126,7 @@ def menu(view: dict[str, str] | None) -> None:
                 lambda: web_page(stages, choice.source.title),
                 "goodsim.html",
                 on_click="ignore",
+                disabled=not _can_learn(stages),
                 help="One file in which β and γ stay live, offline. It holds the plotted rows.",
             )
             st.download_button(

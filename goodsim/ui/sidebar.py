@@ -32,7 +32,12 @@ def sidebar(idle: Mapping[str, str], *, can_play: bool = False) -> None:
         _sample_and_class()
         names = [name for name in KNOBS if name in shown]
         message = messages.controls(
-            settings, names, idle=idle, sequence=live.sequence(), can_play=can_play
+            settings,
+            names,
+            idle=idle,
+            sequence=live.sequence(),
+            subject=st.session_state["page"],
+            can_play=can_play,
         )
         live.show("controls", message, state.hear)
         if presenting.is_on():

@@ -9,7 +9,7 @@ import streamlit as st
 
 from goodsim import limits
 from goodsim.analysis.sources import OwnTable, Upload
-from goodsim.datasets.reading.labels import even_cut
+from goodsim.datasets.reading.labels import even_cut, named_label
 from goodsim.datasets.reading.table import CATEGORY, IGNORE, NUMBER
 from goodsim.errors import DataError
 from goodsim.ui import sharing, widgets
@@ -91,6 +91,8 @@ def _answer(
     label: str, key: str, choices: Mapping[Any, str], value: Any, then: Callable[[Any], Upload]
 ) -> None:
     # By position, since Streamlit takes None for no choice at all.
+    if value not in list(choices):  # a link can bring any
+        choices = {**choices, value: repr(value)}
     values, names = list(choices), list(choices.values())
     st.selectbox(
         label,
@@ -172,7 +174,8 @@ def _column_answers(upload: Upload, names: list[str]) -> None:
 
 
 def _offer_cut(upload: Upload) -> None:
-    label = upload.columns[upload.label or str(upload.dataset.y.name)]
+    name = named_label(list(upload.columns), upload.label or str(upload.dataset.y.name))
+    label = upload.columns[name]
     values = label.values.dropna()
     if not label.is_numeric or values.nunique() <= 2:
         return

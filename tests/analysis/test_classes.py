@@ -23,6 +23,7 @@ CASES = pytest.mark.parametrize(
         (WINE, Settings(tau=0.5, sigma=0.25)),
         (load_dataset("iris"), Settings(beta=100, class_weight="balanced", seed=1)),
         (PIMA, Settings(class_weight="balanced")),
+        (PIMA, Settings(tau=0.02, positive_class="neg")),
         (Dataset(*mixed_table(n_classes=3)), Settings()),
     ],
 )

@@ -51,6 +51,7 @@ def test_the_six_points_by_hand_and_by_the_library():
         (" < before.norm", "", 8, "must be like"),
         ("beta = 1000", "beta = -1", 11, "beta must be"),
         ("beta = 1000", "betta = 1", 11, "no setting 'betta'"),
+        ("beta = 1000", 'positive_class = "x"', 11, "no class 'x'"),
         ("{before.norm}", "{before.size}", 14, "no value 'size'"),
         ("[x]", "[ ]", 16, "mark one"),
     ],

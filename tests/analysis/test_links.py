@@ -33,7 +33,7 @@ def test_a_version_1_link():
         **{"positive_class": "left", "tie_lam": True, "lmnn_n_neighbors": 5},
         **{"lmnn_push_weight": 0.25, "lmnn_ridge": 0},
     )
-    assert opened("v=1&dataset=drawn&points=AAAAfQ-h").choice.source.points == (
+    assert opened("v=1&dataset=drawn&points=2.AAAAfQ-h").choice.source.points == (
         (0, 0, 0),
         (GRID, GRID, 1),
     )
@@ -62,9 +62,10 @@ def test_a_choice_comes_back_exactly(points, beta, kernel):
         ("sigma=inf", "sigma must be"),
         ("seed=" + "9" * 5000, "seed must be"),
         ("positive_class=nobody", "no class 'nobody'"),
-        ("dataset=drawn&points=____", "outside"),
-        ("dataset=drawn&points=%C3%A9", "damaged"),
-        ("dataset=drawn&points=" + "AAAA" * 9000, "at most 1,500"),
+        ("dataset=drawn&points=1.____", "outside"),
+        ("dataset=drawn&points=1.%C3%A9", "damaged"),
+        ("dataset=drawn&points=9000." + "AAAA" * 9000, "at most 1,500"),
+        ("dataset=drawn&points=2.AAAA", "cut short"),
         ("colour=red", "no setting 'colour'"),
         ("v=2", "Upgrade"),
     ],

@@ -58,9 +58,11 @@ def test_step_play_type_and_keys(visit):
     with visitor.rerun():
         page.get_by_label("Step β up").click()
     assert visitor.value("beta") == "1.78"
+    page.get_by_label("Play γ").click()
+    expect(page.get_by_label("Margin γ, as a number")).not_to_have_value("0.01")
     with visitor.rerun():
-        page.get_by_label("Play γ").click()
-    assert visitor.value("gamma") == "10"
+        page.get_by_label("Pause γ").click()
+    assert visitor.value("gamma") != "0.01"
     box = page.get_by_label("Margin γ, as a number")
     box.fill("99")
     box.press("Enter")
@@ -133,6 +135,9 @@ def test_erasing_in_a_generated_set(visit):
     assert 200 < int(visitor.text(".gs-figures div:nth-child(4) small").split()[1]) < 340
     visitor.click("Clear")
     assert "no rows yet" in visitor.text(".gs-warning")
+    visitor.click("Undo")
+    assert "Test accuracy" in visitor.text()
+    visitor.click("Clear")
     for page in ("Compare", "Tune", "Theory", "Data", "Model"):
         visitor.go(page)
         assert "no rows yet" in visitor.text(".gs-failure")
@@ -159,3 +164,16 @@ def test_the_web_page_stays_live_offline(visit, browser, tmp_path):
     assert_shows(page, run(load_dataset("breast"), Settings(tau=0.5, beta=100)))
     assert [url for url in requests if not url.startswith("data:")] == [page.url]
     page.close()
+
+
+def test_a_slider_that_was_playing_does_not_follow_to_another_page_or_step(visit):
+    visitor = visit()
+    visitor.page.get_by_label("Play β").click()
+    expect(visitor.page.get_by_label("Penalty β, as a number")).not_to_have_value("1")
+    visitor.go("Data")
+    assert visitor.value("beta") == "1"
+    visitor = visit("Lessons?lesson=4-margins")
+    visitor.page.get_by_label("Play β").click()
+    visitor.click("Step 2")
+    visitor.page.wait_for_timeout(500)  # three beats of a timer that must have stopped
+    assert visitor.value("beta") == "1"

@@ -14,6 +14,12 @@ from tests.samples import LESSON
 BROKEN = "[data-testid=stException], .gs-failure"
 
 
+def assert_shows_its_own_scene(visitor):
+    assert visitor.page.locator(".gs-board").evaluate_all(
+        "boards => boards.every(({drawn}) => drawn.frame === drawn.scene.frame && !drawn.isBehind)"
+    )
+
+
 def test_a_student_goes_through_every_lesson(visit):
     visitor = visit()
     visitor.click("New here? Start with lesson 1 →")
@@ -21,14 +27,17 @@ def test_a_student_goes_through_every_lesson(visit):
     for step in steps:
         assert step.title in visitor.text()
         assert visitor.charts()
+        assert_shows_its_own_scene(visitor)
         with visitor.rerun():
             visitor.widget(f"choice-{step.right}").get_by_role("button").click()
         assert visitor.text(".st-key-lesson-answer").startswith("Yes")
         assert visitor.text(BROKEN) == ""
+        assert_shows_its_own_scene(visitor)
         assert "{" not in visitor.text(".st-key-lesson-answer, .st-key-lesson-text")
         if step is not steps[-1]:
             with visitor.rerun():
                 visitor.page.get_by_role("button", name="Next").click()
+    assert visitor.page.url.endswith("lesson=7-bound&step=3")
     visitor.go("Explore")
     assert "New here" not in visitor.text()
 
@@ -38,7 +47,7 @@ def test_a_lecturers_lesson_opens_in_explore_where_its_sliders_stand(visit, tmp_
     command = [sys.executable, "-c", "from goodsim.cli import main; main()", "app"]
     with serve([*command, "--lessons", str(tmp_path)]) as served:
         visitor = visit("Lessons?lesson=mine&step=1", server=served)
-        assert "Lesson 1 of 8" in visitor.text()
+        assert "Lesson 8 of 8" in visitor.text()
         visitor.click("Up")
         assert "Not quite" in visitor.text()
         visitor.slide("sigma", "End")

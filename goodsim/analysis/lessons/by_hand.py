@@ -36,14 +36,17 @@ class HandExample:
         return Drawing.of(np.column_stack([places, self.signs > 0]).astype(int).tolist())
 
     def sums(self, gamma: float) -> pd.DataFrame:
-        """Each row's similarities, their totals by class, its margin and its loss."""
+        """Each point's margin and loss, from its similarities and their totals by class."""
         is_own = self.signs[:, None] == self.signs
-        columns = dict(zip(self.names, self.similarities.T, strict=True)) | {
-            "own class": (self.similarities * is_own).sum(axis=1),
-            "other class": (self.similarities * ~is_own).sum(axis=1),
+        columns = {
             "margin": self.margins,
             "loss": np.maximum(1 - self.margins / gamma, 0),
+            "own class": (self.similarities * is_own).sum(axis=1),
+            "other class": (self.similarities * ~is_own).sum(axis=1),
+        } | {
+            f"to {name}": column
+            for name, column in zip(self.names, self.similarities.T, strict=True)
         }
         table = pd.DataFrame(columns, index=list(self.names))
         written = table.map(lambda value: f"{round(value, 2) + 0.0:.2f}".replace("-", "−"))
-        return written.reset_index(names="similarity of")
+        return written.reset_index(names="point")

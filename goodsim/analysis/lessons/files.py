@@ -70,6 +70,18 @@ def lesson_files(folder: Path) -> list[Path]:
     return found
 
 
+def check_lessons(folder: Path) -> None:
+    """Raises with the first mistake of every file that has one."""
+    mistakes = []
+    for path in lesson_files(folder):
+        try:
+            read_lesson(path)
+        except DataError as error:
+            mistakes.append(str(error))
+    if mistakes:
+        raise DataError("\n".join(mistakes))
+
+
 def read_lesson(path: Path) -> Lesson:
     try:
         content = path.read_bytes()
@@ -163,7 +175,7 @@ def _settings(block: Lines) -> tuple[Scene, tuple[Scene, ...], tuple[str, ...], 
         at = re.search(r"at line (\d+)", str(error))
         message = re.sub(r" \(at .*\)$", "", str(error))
         raise _LineError(
-            block[int(at[1]) if at else -1][0], f"This is not TOML: {message}."
+            block[int(at[1]) if at else -1][0], f"This is not TOML: {message}. Text needs quotes."
         ) from None
 
     def line_of(pattern: str, part: Lines) -> int:

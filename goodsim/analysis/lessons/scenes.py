@@ -14,10 +14,11 @@ from goodsim.analysis.methods import LEARNED
 from goodsim.analysis.sources import Bundled, Choice
 from goodsim.analysis.stages import Stages
 from goodsim.datasets.catalog import CATALOG
+from goodsim.errors import DataError
 from goodsim.text import listing
 
 LIVE_VIEWS = ("figures", "decision", "matrix", "margins", "landmarks", "similarities")
-OTHER_VIEWS = ("comparison", "bound")
+OTHER_VIEWS = ("boundaries", "splits", "comparison", "bound")
 HAND_VIEWS = ("points", "sums")
 KEYS = (
     "dataset",
@@ -78,27 +79,26 @@ class Scene:
         """What is not given stays. Another dataset brings its own opening settings."""
         if unknown := [key for key in given if key not in KEYS]:
             raise Mistake(
-                unknown[0], f"There is no key {unknown[0]!r}. Choose from {', '.join(KEYS)}."
+                unknown[0],
+                f"There is no key {unknown[0]!r}. Choose from {', '.join(KEYS)}, controls, claims.",
             )
+        if "dataset" in given and "points" in given:
+            raise Mistake("points", "Give a dataset or points, not both.")
         hand = self._hand(given)
         choice = self._with_data(given)
         if hand:
             choice = Choice(hand.drawing, self.choice.settings.replace(kernel="none"))
         for name, value in check(_TABLE, "settings", given.get("settings", {})).items():
             try:
+                value = None if value == "none" and name != "kernel" else value  # TOML has no None
                 choice = replace(
                     choice, settings=offered.with_setting(choice.settings, name, value)
                 )
             except ValueError as error:
                 raise Mistake(name, error) from None
         if check(rules.SWITCH, "same_rho", given.get("same_rho", False)):
-            before, after = (
-                Stages(each.source.dataset, each.settings).similarity(LEARNED).value.rho_
-                for each in (self.choice, choice)
-            )
-            choice = replace(
-                choice, settings=choice.settings.replace(beta=choice.settings.beta * before / after)
-            )
+            choice = self._at_my_rho(choice)
+        _try_out(choice)
         known = HAND_VIEWS if hand else (*LIVE_VIEWS, *OTHER_VIEWS)
         views = given.get("views", [view for view in self.views if view in known] or [known[0]])
         last_row = len(choice.source.dataset.X) - 1
@@ -110,6 +110,17 @@ class Scene:
             check(rules.whole_number(0, last_row).or_none(), "row", given.get("row", self.row)),
             hand,
         )
+
+    def _at_my_rho(self, choice: Choice) -> Choice:
+        mine, theirs = (
+            Stages(each.source.dataset, each.settings).similarity(LEARNED).value.rho_
+            for each in (self.choice, choice)
+        )
+        try:
+            beta = choice.settings.beta * mine / theirs
+            return replace(choice, settings=offered.with_setting(choice.settings, "beta", beta))
+        except ValueError as error:
+            raise Mistake("same_rho", f"That ρ is out of reach: {error}") from None
 
     def _with_data(self, given: Mapping[str, Any]) -> Choice:
         choice = self.choice
@@ -148,6 +159,17 @@ class Scene:
                 raise Mistake("A", "A must be two rows of two numbers, in a step that has points.")
             hand = replace(hand, A=A)
         return hand
+
+
+def _try_out(choice: Choice) -> None:
+    """The settings that only the data can refuse."""
+    settings = choice.settings
+    stages = Stages(choice.source.dataset, settings)
+    try:
+        if settings.positive_class is not None or settings.solver == "cvxpy":
+            stages.similarity(LEARNED)
+    except DataError as error:
+        raise Mistake("settings", error) from None
 
 
 def _numbers(given: Mapping[str, Any], key: str, width: int, wanted: str) -> np.ndarray:

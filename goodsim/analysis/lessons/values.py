@@ -12,7 +12,7 @@ from goodsim.analysis.knobs import KNOBS
 from goodsim.analysis.lessons.scenes import Scene
 from goodsim.analysis.methods import LEARNED, LMNN_RAW, PLAIN
 from goodsim.analysis.runs import run_stages as run
-from goodsim.analysis.scores import Score, linear_score, neighbors_score
+from goodsim.analysis.scores import linear_score, neighbors_score
 from goodsim.analysis.stages import Stages
 from goodsim.analysis.statistics import goodness_loss
 from goodsim.analysis.theory.generalisation import generalisation
@@ -31,13 +31,14 @@ _COMPARISONS = {
 Measure = Callable[[Stages], float]
 
 
-def _mean_over_splits(score: Callable[[Stages, str], Score], method: str) -> Measure:
-    def measure(stages: Stages) -> float:
-        settings = (stages.settings.replace(seed=seed, tie_lam=True) for seed in range(SPLITS))
-        splits = (Stages(stages.dataset, each, stages.cache) for each in settings)
-        return float(np.mean([score(split, method).accuracy.value for split in splits]))
-
-    return measure
+def over_splits(stages: Stages, method: str) -> list[float]:
+    """Test accuracy of K_A's linear classifier, or of another method's 3-NN."""
+    score = linear_score if method == LEARNED else neighbors_score
+    settings = (stages.settings.replace(seed=seed, tie_lam=True) for seed in range(SPLITS))
+    return [
+        score(Stages(stages.dataset, each, stages.cache), method).accuracy.value
+        for each in settings
+    ]
 
 
 def _test_share(which: int) -> Measure:
@@ -59,8 +60,8 @@ SHARES: dict[str, Measure] = {
     "plain_below_zero": _test_share(2),
     "lmnn_accuracy": lambda stages: linear_score(stages, LMNN_RAW).accuracy.value,
     "lmnn_neighbors_accuracy": lambda stages: neighbors_score(stages, LMNN_RAW).accuracy.value,
-    "mean_accuracy": _mean_over_splits(linear_score, LEARNED),
-    "mean_lmnn_neighbors_accuracy": _mean_over_splits(neighbors_score, LMNN_RAW),
+    "mean_accuracy": lambda stages: float(np.mean(over_splits(stages, LEARNED))),
+    "mean_lmnn_neighbors_accuracy": lambda stages: float(np.mean(over_splits(stages, LMNN_RAW))),
 }
 AMOUNTS: dict[str, Measure] = {
     "training_loss": lambda stages: run(stages).training_epsilon,
@@ -108,6 +109,8 @@ class Values:
         names = list(_by_hand(scene)) or [*SHARES, *AMOUNTS, "changed"]
         if found[3] not in names:
             raise ValueError(f"There is no value {found[3]!r}. Choose from {', '.join(names)}.")
+        if found[3] == "changed" and scene.choice.source != self.before.choice.source:
+            raise ValueError("changed compares predictions, so the data must stay the same.")
         return scene, found[3]
 
     def __getitem__(self, reference: str) -> float:
@@ -119,7 +122,7 @@ class Values:
         first, second = (
             run(each.stages(self.cache)).decision.scores > 0 for each in (self.before, scene)
         )
-        return int((first != second).sum()) if len(first) == len(second) else len(second)
+        return int((first != second).sum())
 
     def written(self, reference: str) -> str:
         value = self[reference]

@@ -49,7 +49,7 @@ def _measure(stages: Stages) -> Generalisation:
 
     def fit(members: Ints) -> tuple[float, float, float]:
         """Training loss, test loss and ‖A‖, with the embedding held fixed."""
-        problem = goodness_problem(rows[members], split.signs[members], settings)
+        problem = goodness_problem(rows[members], split.labels.take(members), settings)
         solved = solve_rank_one(problem)
         A = solved.left @ solved.right.T
         margins = split.signs * (rows @ (A @ problem.mu))
@@ -59,7 +59,7 @@ def _measure(stages: Stages) -> Generalisation:
         return training, test, float(np.linalg.norm(A))
 
     share = (
-        len(goodness_problem(rows[split.train], stages.training_signs, settings).reasonable)
+        len(goodness_problem(rows[split.train], stages.training_labels, settings).reasonable)
         / n_rows
     )
     bounds = Bounds(settings.beta, settings.gamma, share)

@@ -37,7 +37,7 @@ def replacements(stages: Stages) -> Replacements:
 
 def _measure(stages: Stages) -> Replacements:
     split, settings, rows = stages.split, stages.settings, stages.space(LEARNED).value.rows
-    problem = goodness_problem(rows[split.train], stages.training_signs, settings)
+    problem = goodness_problem(rows[split.train], stages.training_labels, settings)
     n_rows = len(split.train)
 
     def matrix_and_losses(program: GoodnessProblem) -> tuple[Floats, Floats]:

@@ -17,7 +17,7 @@ function table(kind, ...parts) {
 }
 
 function card([name, value, detail]) {
-  const shown = element("dd", {}, element("b", {}, value), element("small", {}, ...typeset(detail)));
+  const shown = element("dd", {}, element("b", {}, value), element("small", {}, ...typeset(detail.replace(/ %$/, "\u00a0%"))));
   return element("div", {}, element("dt", {}, ...typeset(name)), shown);
 }
 
@@ -95,6 +95,7 @@ export class Board {
   pick(row) {
     this.picked = row;
     this.store.changed();
+    requestAnimationFrame(() => this.strip.scrollIntoView({ block: "nearest", behavior: "smooth" }));
   }
 
   draw() {
@@ -104,6 +105,7 @@ export class Board {
     const subject = JSON.stringify([scene.table, layout.row, layout.overlay]);
     if (this.table !== subject) {
       [this.table, this.picked] = [subject, layout.row];
+      if (!scene.sketch?.isDrawn) this.sketch.close();
       if (layout.overlay !== null) this.overlay.checked = layout.overlay;
     }
     const rivals = this.store.rivals?.key === scene.rivalsKey ? this.store.rivals : null;
@@ -125,6 +127,7 @@ export class Board {
     );
     if (frame) this.describe(scene, frame, gamma, rivals);
     else this.charts.decision.describe("Draw two classes", "The model appears once it has enough points.");
+    this.charts.decision.explain(frame ? decisionKeys(scene) : []);
 
     const painters = this.painters(scene, frame, gamma, rivals);
     const visible = Object.keys(painters).filter((name) => !this.charts[name].root.closest("[hidden]"));
@@ -140,7 +143,6 @@ export class Board {
     fill(this.figures, frame.figures, (cards) => cards.map(card));
     write(this.rivals, rivals?.line ?? "Fitting K_I and LMNN on the same split…");
     decision.describe("The data and the decision", readings.decision + hint);
-    decision.explain(decisionKeys(scene));
     matrix.describe(`The learned matrix A, with ‖A‖ = ${number(gamma * frame.norm)}`, readings.matrix);
     margins.describe("Goodness margins, as shares of each class", readings[this.overlay.checked ? "overlaid" : "margins"]);
     margins.explain(marginKeys(scene, this.overlay.checked));

@@ -85,13 +85,15 @@ class Knob {
     this.release();
   }
 
+  // Down to the lowest stop, up to the highest, and back to where it began.
   start() {
-    const { name } = this.about;
-    if (this.position === this.stops.length - 1) this.store.move(name, this.stops[0]);
+    const { stops, position } = this;
+    const tour = [...stops.slice(0, position).reverse(), ...stops.slice(1), ...stops.slice(position, -1).reverse()];
+    const { subject } = this.store.controls;
     this.timer = setInterval(() => {
-      const next = this.stops[this.position + 1];
-      if (next === undefined || !this.root.isConnected || !this.store.hasPath) this.stop();
-      else this.store.move(name, next);
+      if (!this.root.isConnected || subject !== this.store.controls.subject) this.pause();
+      else if (!tour.length || !this.store.hasPath) this.stop();
+      else this.store.move(this.about.name, tour.shift());
     }, PLAY_MS);
     this.store.changed();
   }
@@ -99,12 +101,12 @@ class Knob {
   pause() {
     clearInterval(this.timer);
     this.timer = null;
+    this.store.changed();
   }
 
   stop() {
     this.pause();
     this.release();
-    this.store.changed();
   }
 
   draw() {

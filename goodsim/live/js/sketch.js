@@ -13,6 +13,7 @@ export class Sketch {
   panel = null;
   last = null;
   cursor = null;
+  history = [];
 
   constructor(chart, store, release) {
     Object.assign(this, { chart, store, release });
@@ -24,6 +25,7 @@ export class Sketch {
     canvas.addEventListener("pointerdown", (event) => {
       if (this.tool === null) return;
       canvas.setPointerCapture(event.pointerId);
+      this.history.push(this.points);
       this.apply(chart.place(event), 0);
     });
     canvas.addEventListener("pointermove", (event) => this.drag(chart.place(event)));
@@ -34,6 +36,15 @@ export class Sketch {
   choose(tool) {
     this.tool = tool;
     this.store.changed();
+  }
+
+  close() {
+    [this.tool, this.history] = [null, []];
+  }
+
+  replace(points) {
+    this.store.move("points", points);
+    this.release();
   }
 
   get points() {
@@ -75,6 +86,7 @@ export class Sketch {
     const { left, right, top, bottom } = this.panel;
     this.cursor ??= [(left + right) / 2, (top + bottom) / 2];
     if (event.key === " ") {
+      this.history.push(this.points);
       this.apply(this.cursor, 0);
       this.lift();
     } else {
@@ -96,14 +108,15 @@ export class Sketch {
     fill(this.bar, names, () => [
       ...names.map((name, tool) => button(name, () => this.choose(tool), { "data-tool": tool })),
       button("Clear", () => {
-        this.store.move("points", []);
-        this.release();
+        this.history.push(this.points);
+        this.replace([]);
       }),
+      button("Undo", () => this.history.length && this.replace(this.history.pop())),
       element("small"),
     ]);
     names.forEach((_, tool) => this.bar.children[tool].setAttribute("aria-pressed", tool === this.tool));
     this.bar.lastChild.textContent =
-      this.points.length < sketch.most ? "Click or drag; or arrows and space" : "Full: erase some first";
+      this.points.length < sketch.most ? "Drag, or use arrows and space" : "Full: erase some first";
   }
 
   // True if it has drawn the points, because Python has no model of them yet.

@@ -34,6 +34,8 @@ export class Store {
 
   receive({ controls, scene, path, rivals }) {
     if (controls) {
+      // What was held for another page or lesson step must not carry over.
+      if (controls.subject !== this.controls?.subject) [this.held, this.unsent] = [{}, new Set()];
       this.controls = controls;
       this.confirm(controls.sequence, (name) => name !== "points");
     }
@@ -68,7 +70,7 @@ export class Store {
     this.unsent.clear();
     // The clock keeps it rising across reloads, which Python's side may outlive.
     this.sequence = Math.max(this.sequence + 1, Date.now());
-    send({ sequence: this.sequence, changes: { ...this.held } });
+    send({ sequence: this.sequence, subject: this.controls?.subject, changes: { ...this.held } });
   }
 
   get hasPath() {
@@ -79,7 +81,7 @@ export class Store {
   shown() {
     const { scene, path } = this;
     const [beta, gamma] = [this.value("beta"), this.value("gamma")];
-    const isCurrent = beta === scene.beta && gamma === scene.gamma;
+    const isCurrent = !scene.frame || !scene.layout.hasSliders || (beta === scene.beta && gamma === scene.gamma);
     const at = this.hasPath ? path.index[path.betas.indexOf(beta)]?.[path.gammas.indexOf(gamma)] : undefined;
     if (!isCurrent && at !== undefined) return { frame: withArrays(path.frames[at], path.blobs), gamma };
     const frame = scene.frame && withArrays(scene.frame, scene.blobs);

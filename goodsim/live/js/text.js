@@ -1,7 +1,7 @@
 // Numbers and words, as the Python side writes them. Users' text only ever becomes text nodes.
 
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
-const SYMBOL = /(\b(?:K_[AI]|LMNN)\b|ε̂|[σβγτλραμ])/;
+const SYMBOL = /(\b(?:K_[AI]|LMNN)\b|‖A‖|ε̂|[σβγτλραμ])/;
 
 export function number(value, digits = 3) {
   if (!Number.isFinite(value)) return "∞";
