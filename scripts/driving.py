@@ -18,7 +18,7 @@ from playwright.sync_api import Browser, FilePayload, Locator, Page, sync_playwr
 ROOT = Path(__file__).resolve().parent.parent
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
-PATIENCE_MS = 90_000
+PATIENCE_MS, POLL_MS = 120_000, 50
 THUMB = 14  # pixels
 
 # Counts finished runs of the script, from the server's messages: a quick one never shows.
@@ -119,14 +119,14 @@ class Visitor:
         self.page.on("pageerror", lambda error: self.script_errors.append(str(error)))
         self.page.add_init_script(_COUNT_RUNS)
         self.page.goto(address)
-        self.page.wait_for_function(_SETTLED, arg=0)
+        self.page.wait_for_function(_SETTLED, arg=0, polling=POLL_MS)
         self.page.evaluate(_IDLE)
 
     @contextmanager
     def rerun(self) -> Iterator[None]:
         before = self.page.evaluate("window.finishedRuns")
         yield
-        self.page.wait_for_function(_SETTLED, arg=before)
+        self.page.wait_for_function(_SETTLED, arg=before, polling=POLL_MS)
         self.page.evaluate(_IDLE)
 
     def go(self, page: str) -> None:
@@ -135,6 +135,8 @@ class Visitor:
 
     def choose(self, key: str, option: str) -> None:
         self.widget(key).get_by_role("combobox").click()
+        if key == "dataset":  # a long list draws only what is in view
+            self.widget(key).get_by_role("combobox").fill(option)
         with self.rerun():
             self.page.get_by_role("option", name=option, exact=True).click()
 

@@ -15,6 +15,7 @@ def visit(browser, address):
     visitors = []
 
     def open_page(path="", server=address, **context):
+        context.setdefault("reduced_motion", "reduce")  # spinners would take half a core
         visitors.append((Visitor(browser, f"{server}/{path}", **context), server))
         return visitors[-1][0]
 

@@ -45,7 +45,7 @@ def test_lmnn_options_and_tied_lam(visit):
     assert visitor.charts()["compared-matrices"] != before
     visitor.click("Tie every method's λ to the slider")
     visitor.slide("lam", "End")
-    assert visitor.text(".scores td:nth-child(4)").split()[:4] == ["0"] * 4
+    assert visitor.text(".scores td:nth-child(5)").split()[:4] == ["0"] * 4
 
 
 def test_tuning_every_method(visit):

@@ -6,12 +6,18 @@ from tests.browser.checks import assert_sound
 
 
 @pytest.mark.parametrize(
-    ("page", "n_charts"), [("", 4), ("Compare", 6)], ids=["Explore", "Compare"]
+    ("page", "n_charts", "names"),
+    [
+        ("", 4, [name for name in CATALOG if name not in ("moons", "digits")]),
+        ("Compare", 6, ["breast", "iris"]),
+    ],
+    ids=["Explore", "Compare"],
 )
-def test_every_dataset_opens(visit, page, n_charts):
+def test_datasets_open(visit, page, n_charts, names):
+    """The sweep below has the rest."""
     visitor = visit(page)
-    for entry in list(CATALOG.values())[1:]:
-        visitor.choose("dataset", entry.title)
+    for name in names:
+        visitor.choose("dataset", CATALOG[name].title)
         assert_sound(visitor, n_charts)
 
 
