@@ -16,7 +16,7 @@ lint: .venv/.dev node_modules/.installed
 	$(BIN)/lint-imports
 	node_modules/.bin/eslint goodsim/live/js
 
-# Every dataset on every page, at both ends of every slider, in the browser.
+# The slow browser tests, such as every dataset at both ends of every slider.
 test-sweep: .venv/.test
 	$(BIN)/pytest -n 2 --dist worksteal -m sweep $(ARGS)
 
@@ -25,8 +25,7 @@ test-wheel: .venv/.test
 	$(BIN)/pytest -n 2 -m installed
 
 # Runs the tests with every direct dependency at its lower bound. The oldest need Python 3.11 or 3.12.
-test-oldest: .venv/.run
-	$(BIN)/pip install -q uv
+test-oldest: .venv/.test
 	$(BIN)/uv venv -q --clear --seed --python $(PYTHON) .venv-oldest
 	$(BIN)/uv pip install -q --python .venv-oldest --resolution lowest-direct -e ".[test]"
 	.venv-oldest/bin/pytest -n 2 --dist worksteal $(ARGS)

@@ -22,9 +22,16 @@ def test_goodsim_app_serves_from_outside_the_checkout(browser, tmp_path, source)
         hidden = [name for name in zipfile.ZipFile(requirement).namelist() if "/." in name]
         assert hidden == ["goodsim/_app/.streamlit/config.toml"]
     home = tmp_path / "environment"
-    venv.create(home, with_pip=True)
+    venv.create(home)
     scripts = Path(sysconfig.get_path("scripts", "venv", {"base": home}))
-    subprocess.run([scripts / "pip", "install", "-q", "--no-compile", requirement], check=True)
+    # uv is far quicker, but does not read pip's settings, which a network may need.
+    if subprocess.run(
+        [sys.executable, "-m", "uv", "pip", "install", "--python", home, "-q", requirement]
+    ).returncode:
+        subprocess.run(
+            [sys.executable, "-m", "pip", "--python", home, "install", "-q", requirement],
+            check=True,
+        )
 
     with serve([scripts / "goodsim", "app"], tmp_path) as address:
         visitor = Visitor(browser, f"{address}/Compare")

@@ -3,8 +3,8 @@ import pytest
 from scripts.driving import Visitor, serve
 
 
-@pytest.fixture(scope="module")
-def address(browser):
+@pytest.fixture(scope="session")
+def address():
     with serve() as served:
         yield served
 

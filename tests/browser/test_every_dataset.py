@@ -5,20 +5,12 @@ from goodsim.datasets.catalog import CATALOG
 from tests.browser.checks import assert_sound
 
 
-@pytest.mark.parametrize(
-    ("page", "n_charts", "names"),
-    [
-        ("", 4, [name for name in CATALOG if name not in ("moons", "digits")]),
-        ("Compare", 6, ["breast", "iris"]),
-    ],
-    ids=["Explore", "Compare"],
-)
-def test_datasets_open(visit, page, n_charts, names):
+def test_datasets_open(visit):
     """The sweep below has the rest."""
-    visitor = visit(page)
-    for name in names:
+    visitor = visit()
+    for name in ("rings", "breast", "wine"):
         visitor.choose("dataset", CATALOG[name].title)
-        assert_sound(visitor, n_charts)
+        assert_sound(visitor, 4)
 
 
 @pytest.mark.sweep

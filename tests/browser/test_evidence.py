@@ -89,6 +89,7 @@ def test_theory_sections(visit):
     assert_sound(visitor, 2)
 
 
+@pytest.mark.sweep
 def test_study_shows_the_record_and_runs_fresh_splits(visit):
     visitor = visit("Study")
     runs = pd.read_csv(RECORDS / "paper" / "runs.csv")

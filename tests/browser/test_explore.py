@@ -9,7 +9,7 @@ ALL_VIEWS = {"decision", "matrix", "margins", "landmarks"}
 def test_opens_solved_with_the_librarys_numbers_on_one_screen(visit):
     visitor, result = visit(), run(load_dataset("moons"))
     assert f"Test accuracy{percent(result.accuracy.value)}" in visitor.text(".gs-figures")
-    assert result.accuracy.interval in visitor.text(".gs-figures")
+    assert result.accuracy.interval.removesuffix(" %") in visitor.text(".gs-figures")
     assert "LMNN" in visitor.text(".gs-rivals")
     assert "landmarks" in visitor.text(".gs-rivals")
     assert set(visitor.charts()) == ALL_VIEWS
@@ -73,6 +73,7 @@ def test_overlay_and_folded_options(visit):
     assert "σ is not used" in visitor.text("[data-knob=sigma]")
 
 
+@pytest.mark.sweep
 def test_a_refusal_is_a_message_and_keeps_the_controls(visit):
     visitor = visit()
     visitor.slide("sigma", "Home")

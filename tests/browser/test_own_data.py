@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from goodsim import load_model
 from tests.browser.checks import assert_sound
@@ -91,6 +92,7 @@ def test_a_failed_upload_changes_nothing_and_guesses_can_be_overruled(visit):
     assert "40 rows, 1 attribute," in visitor.text()
 
 
+@pytest.mark.sweep
 def test_a_large_workbook_is_explored_as_a_sample_and_fitted_whole(visit, tmp_path):
     X, y = mixed_table(1600)
     file = io.BytesIO()
