@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from goodsim.analysis.folds import Fold, fold_positions
+from goodsim.analysis.folds import fold_of, fold_positions
+from goodsim.analysis.labels import Labels
 from goodsim.analysis.methods import LEARNED
 from goodsim.analysis.selection import best_cell
 from goodsim.analysis.settings import Settings
@@ -53,7 +54,7 @@ def fit_for_export(dataset: Dataset, seed: int, given: dict[str, Any]) -> Fitted
     """`given` are settings. σ, β and the components are tuned if they are not among them."""
     labels = labels_of(dataset)
     train, test = split_rows(labels, seed)
-    tuned = _tune(dataset, train[:TUNING_ROWS], seed, given)
+    tuned = _tune(dataset, labels, train[:TUNING_ROWS], seed, given)
     settings = Settings(seed=seed, **given, **tuned)
     with collect_notes():  # the final fit tells its own
         trained = fitted_model(Dataset(dataset.X.iloc[train], dataset.y.iloc[train]), settings)
@@ -64,19 +65,21 @@ def fit_for_export(dataset: Dataset, seed: int, given: dict[str, Any]) -> Fitted
         tuned,
         Accuracy.of(correct),
         held.balanced_accuracy(np.where(correct, held.codes, -1)),
-        float(np.mean(held.codes == np.bincount(labels.codes[train]).argmax())),
+        float(np.mean(held.codes == labels.take(train).commonest)),
         len(test),
     )
 
 
 def opening_values(dataset: Dataset, report: Report = lambda share: None) -> dict[str, Any]:
-    train, _ = split_rows(labels_of(dataset), Settings().seed)
+    labels, seed = labels_of(dataset), Settings().seed
+    train, _ = split_rows(labels, seed)
     with collect_notes():
-        return _tune(dataset, train[:QUICK_ROWS], Settings().seed, {}, QUICK_WORK, report)
+        return _tune(dataset, labels, train[:QUICK_ROWS], seed, {}, QUICK_WORK, report)
 
 
 def _tune(
     dataset: Dataset,
+    labels: Labels,
     rows: Ints,
     seed: int,
     given: dict[str, Any],
@@ -85,7 +88,7 @@ def _tune(
 ) -> dict[str, Any]:
     """The best of what is not given, by folds of these rows; of equals, the most regularised."""
     settings, table = Settings(seed=seed, **given), dataset.X.iloc[rows]
-    labels = labels_of(dataset).take(rows).seen_as(None, settings.class_weight)
+    labels = labels.take(rows).seen_as(None, settings.class_weight)
     X = ColumnEncoder.fit(table).transform(table)
     usual = default_components(X.shape[1])
     grids: dict[str, Any] = {
@@ -107,7 +110,7 @@ def _tune(
                 candidate = settings.replace(n_components=n_components, sigma=sigma)
                 for fit, held in positions:
                     embedded = fit_mapping(LEARNED, candidate, X[fit]).transform(X)
-                    fold = Fold(embedded[fit], labels.take(fit), embedded[held], labels.take(held))
+                    fold = fold_of(embedded, labels, fit, held)
                     scores[done] += sweep(fold, candidate, beta=grids["beta"])["accuracy"].ravel()
                 report((done + 1) / len(embeddings))
     except DataError:

@@ -46,14 +46,14 @@ def fold_positions(labels: Labels, seed: int, repeats: int = 1) -> Positions:
     return positions
 
 
-def _fold(rows: Floats, labels: Labels, fit: Ints, held: Ints) -> Fold:
+def fold_of(rows: Floats, labels: Labels, fit: Ints, held: Ints) -> Fold:
     return Fold(rows[fit], labels.take(fit), rows[held], labels.take(held))
 
 
 def shared_folds(stages: Stages, method: str, positions: Positions) -> list[Fold]:
     """Folds of the split's one embedding, which has seen no label."""
     rows, labels = stages.training_rows(method), stages.training_labels
-    return [_fold(rows, labels, *fold) for fold in positions]
+    return [fold_of(rows, labels, *fold) for fold in positions]
 
 
 def embedded_folds(stages: Stages, method: str) -> list[Fold]:
@@ -66,4 +66,4 @@ def embedded_folds(stages: Stages, method: str) -> list[Fold]:
         return [np.asarray(mapping.transform(X)) for mapping in mappings]
 
     embedded = stages.once(("folds", stages.space_key(method)), embed).value
-    return [_fold(rows, labels, *fold) for rows, fold in zip(embedded, positions, strict=True)]
+    return [fold_of(rows, labels, *fold) for rows, fold in zip(embedded, positions, strict=True)]

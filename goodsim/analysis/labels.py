@@ -38,6 +38,10 @@ class Labels:
         return reasonable_points(self.orientation * self.signs, tau, np.random.RandomState(seed))
 
     @property
+    def commonest(self) -> int:
+        return int(np.bincount(self.codes).argmax())
+
+    @property
     def pair(self) -> tuple[object, object]:
         """What ℓ = −1 and ℓ = +1 are called."""
         negative = "the rest" if self.are_many else self.names[1 - self.positive]

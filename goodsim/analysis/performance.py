@@ -1,6 +1,7 @@
 """How K_A's classifier fares on the test rows, class by class and column by column."""
 
 import timeit
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,6 +50,19 @@ def roc(stages: Stages) -> Roc | None:
     return Roc(false_rates, true_rates, float(auc(false_rates, true_rates)), at_zero)
 
 
+def _scorer(stages: Stages) -> Callable[[Floats], list[Floats]]:
+    """From rows that are not yet embedded to the scores of each class's classifier."""
+    mapping = stages.space(LEARNED).value.mapping
+    together = stages.prediction(LEARNED, stages.settings.lam).value
+    sides = list(zip(stages.sides(), together.sides, strict=True))
+
+    def score(rows: Floats) -> list[Floats]:
+        embedded = mapping.transform(rows)
+        return [side.scores(LEARNED, solved.alpha, embedded) for side, solved in sides]
+
+    return score
+
+
 @dataclass(frozen=True)
 class Importance:
     columns: list[str]  # the most important first
@@ -59,14 +73,10 @@ def importance(stages: Stages) -> Importance:
     """A category is shuffled whole. Accuracy is balanced if the classes are."""
     stages = stages.overall()
     split, truth, training = stages.split, stages.test_labels, stages.training_labels
-    mapping, X = stages.space(LEARNED).value.mapping, split.X[split.test]
-    together = stages.prediction(LEARNED, stages.settings.lam).value
-    sides = list(zip(stages.sides(), together.sides, strict=True))
+    score, X = _scorer(stages), split.X[split.test]
 
     def accuracy(rows: Floats) -> float:
-        embedded = mapping.transform(rows)
-        scores = [side.scores(LEARNED, solved.alpha, embedded) for side, solved in sides]
-        return float(truth.accuracy(training.decide(scores)))
+        return float(truth.accuracy(training.decide(score(rows))))
 
     def measure() -> Importance:
         blocks, random = split.column_blocks, np.random.RandomState(stages.settings.seed)
@@ -94,16 +104,7 @@ def costs(stages: Stages) -> tuple[Cost, Cost]:
     """Of K_A's classifier with its embedding, and of scikit-learn's RBF SVM on the same rows."""
     stages = stages.overall()
     split, embedding = stages.split, stages.space(LEARNED).value.mapping
-    together, scaled = (
-        stages.prediction(LEARNED, stages.settings.lam).value,
-        stages.space(LMNN_RAW).value,
-    )
-    sides = list(zip(stages.sides(), together.sides, strict=True))
-
-    def ours() -> None:
-        embedded = embedding.transform(split.X)
-        for side, solved in sides:
-            side.scores(LEARNED, solved.alpha, embedded)
+    score, scaled = _scorer(stages), stages.space(LMNN_RAW).value
 
     def measure() -> tuple[Cost, Cost]:
         rows = scaled.rows / np.where(
@@ -112,10 +113,10 @@ def costs(stages: Stages) -> tuple[Cost, Cost]:
         svm, pca = SVC().fit(rows[split.train], stages.training_labels.codes), embedding._pca
         seconds = [
             min(timeit.repeat(predict, number=1, repeat=3)) / len(rows)
-            for predict in (ours, lambda: svm.predict(rows))
+            for predict in (lambda: score(split.X), lambda: svm.predict(rows))
         ]
         # Each class has v, μ and its landmark.
-        kept = 3 * len(sides) * stages.training_rows(LEARNED).shape[1]
+        kept = 3 * len(stages.training_labels.sides) * stages.training_rows(LEARNED).shape[1]
         kept += pca.rows.size + pca.axes.size + pca.column_means.size if pca else 0
         return Cost(kept, seconds[0]), Cost(
             svm.support_vectors_.size + svm.dual_coef_.size, seconds[1]

@@ -130,17 +130,17 @@ def _run(stages: Stages) -> Run:
 
 def empty_notes(stages: Stages, prediction: Prediction) -> list[str]:
     labels, first = stages.training_labels, prediction.sides[0]
-    empty = {
-        repr(side.pair[1]): classifier.emptying_lam
+    empty = [
+        repr(side.pair[1])
         for side, classifier in zip(labels.sides, prediction.sides, strict=True)
         if not classifier.size
-    }
+    ]
     if not empty:
         return []
     if not labels.are_many:
         commoner = labels.pair[stages.split.commoner_sign > 0]
         return [why_no_landmark(first.lam, first.emptying_lam, commoner)]
     return [
-        f"α = 0 for the class {listing(list(empty))}, whose score is then the same for every row: "
+        f"α = 0 for the class {listing(empty)}, whose score is then the same for every row: "
         f"at λ = {number(first.lam)} no landmark is worth its price."
     ]

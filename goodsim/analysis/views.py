@@ -121,6 +121,12 @@ class MarginView:
         )
         return short, wrong, plain_wrong
 
+    def plain_histogram(self, rows: Bools) -> Floats:
+        """K_I's shares of these rows in each bin, averaged over their classes."""
+        plain, signs = self.plain[rows], self.signs[rows]
+        by_class = [histogram(plain[signs == sign], MARGIN_EDGES) for sign in np.unique(signs)]
+        return np.mean(by_class, axis=0)
+
 
 def margin_view(stages: Stages) -> MarginView:
     unit = stages.similarity(LEARNED).value._largest / stages.settings.gamma
@@ -149,12 +155,17 @@ class LandmarkView:
     table: pd.DataFrame  # the chosen landmarks, as rows of the original table
 
 
+def heaviest_first(alpha: Floats) -> Ints:
+    """The candidates that are landmarks."""
+    return np.argsort(-np.abs(alpha), kind="stable")[: np.count_nonzero(alpha)]
+
+
 def landmark_view(stages: Stages, classifiers: dict[str, Classifier]) -> LandmarkView:
     dataset, train = stages.dataset, stages.split.train
     chosen = [
         (method, train[index], classifier.alpha[index])
         for method, classifier in classifiers.items()
-        for index in np.argsort(-np.abs(classifier.alpha), kind="stable")[: classifier.size]
+        for index in heaviest_first(classifier.alpha)
     ]
     head = pd.DataFrame(chosen, columns=["similarity", "row", "weight α"])
     return LandmarkView(

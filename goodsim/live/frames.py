@@ -8,7 +8,7 @@ import numpy as np
 from goodsim.analysis import readings
 from goodsim.analysis.methods import LEARNED
 from goodsim.analysis.runs import Run
-from goodsim.analysis.views import MARGIN_EDGES, SHOWN_SINGULAR_VALUES, histogram
+from goodsim.analysis.views import MARGIN_EDGES, SHOWN_SINGULAR_VALUES, heaviest_first, histogram
 from goodsim.solvers.arrays import Floats
 
 _LARGEST = float(np.finfo(np.float32).max)
@@ -40,7 +40,7 @@ def _packed(array: np.ndarray) -> str:
 def weights(result: Run, method: str) -> list[tuple[int, float]]:
     """Each landmark's position and α, the heaviest first."""
     alpha, train = result.landmarks.alphas[method], np.flatnonzero(~result.decision.is_test)
-    order = np.argsort(-np.abs(alpha), kind="stable")[: np.count_nonzero(alpha)]
+    order = heaviest_first(alpha)
     return list(zip(train[order].tolist(), alpha[order].tolist(), strict=True))
 
 
@@ -49,8 +49,7 @@ def _histograms(result: Run) -> Floats:
     for part in (~view.is_test, view.is_test):
         classes = [part & (view.signs == sign) for sign in (-1, 1)]
         series += [histogram(view.learned[rows], MARGIN_EDGES) for rows in classes]
-        plain = [histogram(view.plain[rows], MARGIN_EDGES) for rows in classes if rows.any()]
-        series.append(np.mean(plain, axis=0))
+        series.append(view.plain_histogram(part))
     return np.array(series)
 
 

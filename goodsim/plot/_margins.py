@@ -34,7 +34,7 @@ def margins(result: Run, *, overlay: bool = False) -> go.Figure:
     ):
         traces += class_bars(view.learned[rows], view.signs[rows], EDGES, result.classes, panel)
         if overlay:
-            traces.append(_outline(view.plain[rows], view.signs[rows], panel))
+            traces.append(_outline(view.plain_histogram(rows), panel))
         shapes += [
             theme.band(EDGES[0], 0, panel, theme.tint(theme.ALARM, 0.14)),
             theme.band(0, 1, panel, theme.tint(theme.ALARM, 0.06)),
@@ -97,8 +97,7 @@ def class_bars(
     return bars
 
 
-def _outline(values: Floats, signs: Floats, panel: int) -> Spec:
-    shares = np.mean([histogram(values[signs == sign], EDGES) for sign in np.unique(signs)], axis=0)
+def _outline(shares: Floats, panel: int) -> Spec:
     return theme.on_axes(panel) | {
         "type": "scatter",
         "mode": "lines",

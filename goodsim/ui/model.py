@@ -37,7 +37,7 @@ def model() -> None:
 
 def _headline(stages: Stages) -> None:
     result, curve = run_stages(stages), performance.roc(stages)
-    commonest = np.bincount(stages.training_labels.codes).argmax()
+    commonest = stages.training_labels.commonest
     widgets.figures(
         [
             (

@@ -15,7 +15,9 @@ from goodsim.ui.widgets import LAST_USED, failure, markup, warnings
 
 OTHER_PAGES = ("Lessons", "Data", "Compare", "Tune", "Theory", "Study", "Model")
 PAGES = {"Explore": "app.py", **{name: f"pages/{name}.py" for name in OTHER_PAGES}}
-STYLES = (assets.STYLE, Path(__file__).with_name("style.css"))
+STYLE = "".join(
+    path.read_text("utf-8") for path in (assets.STYLE, Path(__file__).with_name("style.css"))
+)
 ICON = Path(__file__).with_name("icon.svg")
 
 
@@ -28,8 +30,7 @@ def open_page(
         st.session_state.update({"page": name, LAST_USED: None})
     sharing.follow_link()
     is_presenting = presenting.is_on()
-    sheets = "".join(path.read_text("utf-8") for path in STYLES)
-    st.html(f"<style>{sheets}</style>{presenting.LARGER * is_presenting}")
+    st.html(f"<style>{STYLE}</style>{presenting.LARGER * is_presenting}")
     with st.container(
         horizontal=True, vertical_alignment="center", key="navigation", gap="xxsmall"
     ):
