@@ -1,0 +1,117 @@
+"""What the first release computed and stored, held against today's code."""
+
+import json
+import pickle
+import shutil
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+from goodsim import Settings, load_dataset, load_model, read_dataset, run
+from goodsim.analysis import links
+from goodsim.analysis.lessons.files import read_lesson
+from goodsim.analysis.lessons.values import Values
+from goodsim.analysis.sources import Bundled, OwnTable, Upload
+from goodsim.analysis.stages import Stages
+from goodsim.analysis.tuning import landscape
+from goodsim.cli import commands
+from tests.release.measurements import MEASUREMENTS
+from tests.samples import blobs
+
+FILES = Path(__file__).with_name("files")
+
+
+def stored(name):
+    return json.loads((FILES / name).read_text("utf-8"))
+
+
+def assert_alike(today, then, place=""):
+    if isinstance(then, dict):
+        assert today.keys() == then.keys(), place
+        for key in then:
+            assert_alike(today[key], then[key], f"{place}/{key}")
+    elif isinstance(then, list):
+        assert len(today) == len(then), place
+        for position, pair in enumerate(zip(today, then, strict=True)):
+            assert_alike(*pair, f"{place}/{position}")
+    else:
+        expected = pytest.approx(then, rel=1e-5, abs=1e-8) if isinstance(then, float) else then
+        assert today == expected, place
+
+
+@pytest.mark.parametrize("name", MEASUREMENTS)
+def test_numbers(name):
+    assert_alike(MEASUREMENTS[name](), stored("measurements.json")[name])
+
+
+@pytest.mark.parametrize("case", stored("landscapes.json"))
+def test_landscapes(case):
+    dataset, *sliders = case.split()
+    result = landscape(Stages(load_dataset(dataset).sample(100), None), tuple(sliders))
+    today = {name: result.mean(name)[::3, ::3] for name in ("accuracy", "training", "size")}
+    assert_alike(today | {"best": result.values_at(result.best)}, stored("landscapes.json")[case])
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_saved_and_pickled_models():
+    pickled = pickle.loads((FILES / "estimators.pickle").read_bytes())
+    saved = {name: load_model(FILES / f"{name}.goodsim") for name in ("mixed", "box")}
+    for name, model in [*pickled.items(), *saved.items()]:
+        rows = read_dataset(FILES / "table.csv").X if name == "mixed" else blobs(30, 3)[0]
+        output = getattr(model, "decision_function", model.predict)(rows[:8])
+        np.testing.assert_allclose(output, stored("predictions.json")[name], atol=1e-9)
+    assert saved["mixed"].get_params() == pickled["mixed"].get_params()
+
+
+def test_settings():
+    settings = Settings.from_json((FILES / "settings.json").read_bytes())
+    written = stored("settings.json")
+    del written["version"]
+    assert settings == Settings(**written)
+
+
+@pytest.mark.parametrize("name", stored("links.json"))
+def test_links(name):
+    then = stored("links.json")[name]
+    query = dict(parse_qsl(then["query"], keep_blank_values=True))
+    link = links.decode(query, Bundled.named("moons"))
+    choice, notices = link.choice, link.notices
+    if link.awaited:
+        upload = Upload("copy.csv", (FILES / "table.csv").read_bytes())
+        assert upload.digest == link.awaited.digest
+        table = OwnTable.of(link.awaited.answered(upload))
+        choice, notices = links.settled(table, table.opening, link.awaited.values)
+    result = run(choice.source.dataset, choice.settings)
+    assert notices == []
+    assert_alike(
+        [result.accuracy.value, result.test_epsilon], [then["accuracy"], then["test_epsilon"]]
+    )
+
+
+def test_an_exported_script():
+    variables = {}
+    exec((FILES / "script.py.txt").read_text("utf-8"), variables)
+    assert variables["result"].accuracy.value == stored("links.json")["generated"]["accuracy"]
+
+
+def test_a_half_done_study_is_finished(tmp_path, monkeypatch):
+    shutil.copytree(FILES, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    command = "study --datasets iris table.csv --splits 2 --seed 5 --protocol tuned --out study"
+    result = CliRunner().invoke(commands, [*command.split(), "--jobs", "1"])
+    assert "Resuming: 2 of 4" in result.output
+    today, then = pd.read_csv("study/runs.csv"), pd.read_csv("finished-runs.csv")
+    is_exact = ~then["method"].str.startswith("LMNN") | (then["split"] == 0)
+    assert today.shape == then.shape
+    pd.testing.assert_frame_equal(today[is_exact], then[is_exact], rtol=1e-6)
+
+
+def test_a_lesson():
+    for step in read_lesson(FILES / "lesson.md").steps:
+        values, quoted = Values(step.before, step.after), stored("lesson.json")[step.title]
+        assert {name: values.written(name) for name in quoted} == quoted
+        assert all(map(values.holds, step.claims))
