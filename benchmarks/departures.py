@@ -10,10 +10,10 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from benchmarks.common import print_header, print_row
-from goodsim.analysis.contenders import method_scores
-from goodsim.analysis.methods import CLASSIFIERS
-from goodsim.analysis.study.options import Options
-from goodsim.analysis.study.protocol import Job, papers_choice, stages_of
+from goodsim.evaluation.contenders import method_scores
+from goodsim.methods.catalog import CLASSIFIERS
+from goodsim.study.options import Options
+from goodsim.study.protocol import Job, papers_choice, stages_of
 
 # A dataset, a method, what is changed before the protocol chooses, and what is fixed after it.
 VARIANTS: list[tuple[str, str, dict[str, Any], dict[str, Any]]] = [

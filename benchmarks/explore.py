@@ -6,8 +6,8 @@ import numpy as np
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.common import PAPER_SIZES, print_header, print_row
-from goodsim.analysis.knobs import KNOBS
-from goodsim.analysis.sources import Bundled, Choice
+from goodsim.methods.parameters import SLIDERS
+from goodsim.views.sources import Bundled, Choice
 
 MOVES = 9
 
@@ -48,7 +48,7 @@ def _milliseconds(page: Any) -> float:
 
 
 def explore() -> None:
-    symbols = [knob.symbol for knob in KNOBS.values()]
+    symbols = [knob.symbol for knob in SLIDERS.values()]
     print_header("Explore, ms: median (slowest)", "set", *symbols, "four bare charts", "β ÷ bare")
     page, bare = AppTest.from_function(_explore_page), AppTest.from_function(_four_charts)
     _milliseconds(page)
@@ -57,7 +57,7 @@ def explore() -> None:
         choice = page.session_state["choice"] = Choice.opening(Bundled.named(name))
         _milliseconds(page)
         times = []
-        for key, knob in KNOBS.items():
+        for key, knob in SLIDERS.items():
             opening = getattr(choice.settings, key)
             # Values from end to end that no cache has seen.
             stops = [stop for stop in knob.stops if stop != opening]

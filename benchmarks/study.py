@@ -10,13 +10,13 @@ import numpy as np
 from benchmarks.common import PAPER_SIZES, duration, print_header, print_row, timed, training_rows
 from benchmarks.lmnn import fit_peer
 from goodsim import BilinearSimilarity, DataError, IdentitySimilarity
-from goodsim.analysis.knobs import PAPER_TAUS
-from goodsim.analysis.study import paper
-from goodsim.analysis.study.options import Options
-from goodsim.analysis.study.protocol import run_job
 from goodsim.errors import collect_notes
+from goodsim.methods.parameters import PAPER_TAUS
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.literal import solve_dense_landmarks
+from goodsim.study import paper
+from goodsim.study.options import Options
+from goodsim.study.protocol import run_job
 
 GRID = list(product(paper.BETAS, paper.GAMMAS, PAPER_TAUS))
 SAMPLE = 3

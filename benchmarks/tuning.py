@@ -8,18 +8,18 @@ from sklearn.model_selection import GridSearchCV
 
 from benchmarks.common import PAPER_SIZES, duration, print_header, print_mean, print_row, timed
 from goodsim import SLLC, SLLCCV, Dataset, load_dataset
-from goodsim.analysis.stages import Stages
-from goodsim.analysis.tuning import landscape
+from goodsim.experiment.stages import Stages
 from goodsim.models.sllc_cv import BETAS, SIGMAS
-from goodsim.plot import _tuning
+from goodsim.plot import tuning_charts
+from goodsim.views.landscape import landscape
 
 
 def _opening_landscape(data: Dataset) -> None:
     """All of the page's work, on an empty cache."""
     stages = Stages(data, None)
-    _tuning.landscape(landscape(stages, ("beta", "gamma")), "accuracy").to_json()
+    tuning_charts.landscape(landscape(stages, ("beta", "gamma")), "accuracy").to_json()
     landscape(stages, ())
-    _tuning.curves(landscape(stages, ("beta",))).to_json()
+    tuning_charts.curves(landscape(stages, ("beta",))).to_json()
 
 
 def tuning() -> None:

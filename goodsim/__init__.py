@@ -3,13 +3,12 @@
 from importlib import import_module as _import_module
 from typing import Any as _Any
 
-from goodsim.analysis.comparison import compare
-from goodsim.analysis.runs import run
-from goodsim.analysis.settings import Settings
 from goodsim.datasets.catalog import load_dataset
 from goodsim.datasets.dataset import Dataset
-from goodsim.datasets.reading.reader import read_dataset
 from goodsim.errors import DataError
+from goodsim.experiment.settings import Settings
+from goodsim.io.model_file import load_model, save_model
+from goodsim.io.reading.reader import read_dataset
 from goodsim.models.bilinear import BilinearSimilarity
 from goodsim.models.embedding import KernelEmbedding
 from goodsim.models.identity import IdentitySimilarity
@@ -19,7 +18,8 @@ from goodsim.models.neighbors import SimilarityNeighborsClassifier
 from goodsim.models.similarity import goodness_margins
 from goodsim.models.sllc import SLLC
 from goodsim.models.sllc_cv import SLLCCV
-from goodsim.models.storage import load_model, save_model
+from goodsim.views.comparison import compare
+from goodsim.views.runs import run
 
 __all__ = [
     "LMNN",

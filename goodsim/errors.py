@@ -14,7 +14,7 @@ _notes: ContextVar[list[str] | None] = ContextVar("notes", default=None)
 _subject: ContextVar[str] = ContextVar("subject", default="")
 
 
-def tell(message: str, category: type[Warning] = UserWarning) -> None:
+def warn(message: str, category: type[Warning] = UserWarning) -> None:
     """Warn, or add to the notes that this thread is collecting."""
     message, notes = _subject.get() + message, _notes.get()
     if notes is None:
@@ -25,7 +25,7 @@ def tell(message: str, category: type[Warning] = UserWarning) -> None:
 
 @contextmanager
 def collect_notes() -> Iterator[list[str]]:
-    """Gather what `tell` says. `warnings.catch_warnings` would mix up a server's threads."""
+    """Gather what `warn` says. `warnings.catch_warnings` would mix up a server's threads."""
     notes: list[str] = []
     token = _notes.set(notes)
     try:
@@ -35,8 +35,8 @@ def collect_notes() -> Iterator[list[str]]:
 
 
 @contextmanager
-def about(subject: str | None) -> Iterator[None]:
-    """Put a subject before what `tell` says here."""
+def prefix_warnings(subject: str | None) -> Iterator[None]:
+    """Put a subject before what `warn` says here."""
     token = _subject.set(f"{subject}: " if subject else "")
     try:
         yield

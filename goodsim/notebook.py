@@ -5,19 +5,19 @@ from typing import Any
 import anywidget
 import traitlets
 
-from goodsim.analysis.cache import WorkCache
-from goodsim.analysis.fitting import fitted_model
-from goodsim.analysis.knobs import KNOBS
-from goodsim.analysis.path import why_not_live
-from goodsim.analysis.runs import Run, run_stages
-from goodsim.analysis.settings import Settings
-from goodsim.analysis.stages import Stages
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
+from goodsim.evaluation.fitting import fitted_model
+from goodsim.experiment.cache import WorkCache
+from goodsim.experiment.settings import Settings
+from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.live import assets, messages
+from goodsim.methods.parameters import SLIDERS
 from goodsim.models.sllc import SLLC
 from goodsim.solvers.threads import one_thread
+from goodsim.views.path import why_not_live
+from goodsim.views.runs import Run, run_stages
 
 
 class Explorer(anywidget.AnyWidget):
@@ -34,7 +34,7 @@ class Explorer(anywidget.AnyWidget):
         self._dataset, self._cache, self._sequence = dataset.sample(MAX_SHOWN_ROWS), WorkCache(), 0
         self._notes = [] if self._dataset is dataset else [self._dataset.notes[-1]]
         self.settings = settings or Settings.for_dataset(self._dataset)
-        self.on_msg(self._hear)
+        self.on_msg(self._on_change)
 
     @property
     def settings(self) -> Settings:
@@ -72,9 +72,11 @@ class Explorer(anywidget.AnyWidget):
             self._path = "{}" if obstacle else messages.path(stages)
             self._rivals = messages.rivals(stages)
 
-    def _hear(self, _: Any, report: dict[str, Any], __: Any) -> None:
+    def _on_change(self, _: Any, report: dict[str, Any], __: Any) -> None:
         self._sequence, changes = report["sequence"], report["changes"]
-        values = {name: float(value) if name in KNOBS else value for name, value in changes.items()}
+        values = {
+            name: float(value) if name in SLIDERS else value for name, value in changes.items()
+        }
         try:
             self._show(self._stages.changed(**values), [])
         except DataError as error:  # an exception here would be seen only in Jupyter's log

@@ -34,6 +34,12 @@ def listing(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def first_few(items: Iterable[object], most: int = 5) -> str:
+    """List the first items in words, and count the rest."""
+    shown = [repr(item[:40]) if isinstance(item, str) else str(item) for item in items]
+    return listing(shown if len(shown) <= most else [*shown[:most], f"{len(shown) - most:,} more"])
+
+
 def cell(value: object) -> str:
     if pd.isna(value):
         return "missing"

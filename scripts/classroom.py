@@ -11,7 +11,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-from goodsim.analysis.knobs import KNOBS
+from goodsim.methods.parameters import SLIDERS
 
 LESSON = "4-margins"
 SLOW_SLIDERS, LIVE_AGAIN = "σ, τ or λ", "then, until β and γ are live again"
@@ -93,7 +93,7 @@ async def attend(address: str, seed: int, pause: float, waits: dict[str, list[fl
         expected = dict(student.shown["controls"]["values"])
         for name in names:
             await think()
-            stops = KNOBS[name].stops
+            stops = SLIDERS[name].stops
             near = min(range(len(stops)), key=lambda at: abs(stops[at] - expected[name]))
             expected[name] = dice.choice(stops[max(0, near - 6) : near + 7])
             await student.slide(name, expected[name])

@@ -22,7 +22,7 @@ def test_notebooks_are_kept_without_outputs_and_run(name):
 def test_the_model_is_the_one_on_the_screen_and_a_refusal_keeps_the_settings():
     X, y = mixed_table(90, n_classes=3)
     view = goodsim.explore(X, y, settings=goodsim.Settings(tau=0.5))
-    view._hear(None, {"sequence": 1, "changes": {"beta": 10, "positive_class": "top"}}, [])
+    view._on_change(None, {"sequence": 1, "changes": {"beta": 10, "positive_class": "top"}}, [])
     test = view._stages.split.test
     assert view.model.score(X.iloc[test], y.iloc[test]) == view.result.accuracy.value
     assert (view.model.beta, view.result.classes[1]) == (10, "top")

@@ -10,10 +10,10 @@ from typing import Annotated
 
 import typer
 
-from goodsim.analysis.lessons.files import FOLDER_VARIABLE, check_lessons
 from goodsim.cli.failures import failures_explained
 from goodsim.cli.models import fit, predict
 from goodsim.cli.study import study
+from goodsim.lessons.files import FOLDER_VARIABLE, check_lessons
 from goodsim.paths import APP_ROOT
 
 commands = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)

@@ -6,16 +6,16 @@ from typing import Annotated
 import typer
 
 from goodsim import limits
-from goodsim.analysis.fitting import fit_for_export
-from goodsim.analysis.predicting import predict_file
 from goodsim.cli.failures import failures_explained
 from goodsim.datasets.dataset import Dataset
-from goodsim.datasets.reading.reader import read_dataset
-from goodsim.datasets.reading.table import TYPES, Overrides
 from goodsim.errors import DataError, collect_notes
+from goodsim.evaluation.fitting import fit_for_export
 from goodsim.files import as_csv, write_atomically
+from goodsim.io.model_file import load_model, save_model
+from goodsim.io.predicting import predict_file
+from goodsim.io.reading.reader import read_dataset
+from goodsim.io.reading.table import TYPES, Overrides
 from goodsim.models.sllc import SLLC
-from goodsim.models.storage import load_model, save_model
 from goodsim.rules import RULES, check_parameters
 from goodsim.text import count, number, percent
 
@@ -64,7 +64,7 @@ def _refuse_continuous_label(data: Dataset) -> None:
         )
 
 
-def _tell(notes: list[str] | tuple[str, ...]) -> None:
+def _print_notes(notes: list[str] | tuple[str, ...]) -> None:
     for note in notes:
         typer.echo(f"Note: {note}", err=True)
 
@@ -129,7 +129,7 @@ def fit(
         _refuse_continuous_label(data)
         fitted = fit_for_export(data, seed, given)
         save_model(fitted.model, out)
-    _tell([*data.notes, *notes])
+    _print_notes([*data.notes, *notes])
     model = fitted.model
     typer.echo(
         f"Read {count(len(data.X), 'row')} of {count(data.X.shape[1], 'attribute')}; "
@@ -169,4 +169,4 @@ def predict(
             write_atomically(out, content)
         else:
             typer.echo(content.encode(), nl=False)
-    _tell(notes)
+    _print_notes(notes)

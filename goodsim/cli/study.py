@@ -10,11 +10,11 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
-from goodsim.analysis.study.conduct import Study, run_study
-from goodsim.analysis.study.options import Options
 from goodsim.cli.failures import failures_explained
 from goodsim.datasets.catalog import CATALOG
 from goodsim.errors import collect_notes
+from goodsim.study.conduct import Study, run_study
+from goodsim.study.options import Options
 
 DEFAULTS = Options()
 INTERRUPTED = 130

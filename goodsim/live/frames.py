@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from goodsim.analysis import readings
-from goodsim.analysis.methods import LEARNED
-from goodsim.analysis.runs import Run
-from goodsim.analysis.views import MARGIN_EDGES, SHOWN_SINGULAR_VALUES, heaviest_first, histogram
+from goodsim.methods.catalog import LEARNED
 from goodsim.solvers.arrays import Floats
+from goodsim.views import captions
+from goodsim.views.decision import MARGIN_EDGES, SHOWN_SINGULAR_VALUES, heaviest_first, histogram
+from goodsim.views.runs import Run
 
 _LARGEST = float(np.finfo(np.float32).max)
 
@@ -71,13 +71,13 @@ def frame(result: Run, blobs: Blobs) -> dict[str, Any]:
     return {
         "figures": result._headline,
         "readings": {
-            "decision": readings.decision(result),
-            "matrix": readings.matrix(result),
-            "margins": readings.margins(result, overlay=False),
-            "overlaid": readings.margins(result, overlay=True),
-            "landmarks": readings.landmarks(result),
+            "decision": captions.decision(result),
+            "matrix": captions.matrix(result),
+            "margins": captions.margins(result, overlay=False),
+            "overlaid": captions.margins(result, overlay=True),
+            "landmarks": captions.landmarks(result),
         },
-        "shares": readings.margin_shares(result),
+        "shares": captions.margin_shares(result),
         "notes": result.notes,
         "norm": matrix.norm / gamma,
         "spectrum": (matrix.singular_values[:SHOWN_SINGULAR_VALUES] / gamma).tolist(),

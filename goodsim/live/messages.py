@@ -8,19 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from goodsim.analysis import readings
-from goodsim.analysis.drawing import GRID, Drawing, on_grid
-from goodsim.analysis.glossary import SYMBOLS, TERMS
-from goodsim.analysis.knobs import KNOBS
-from goodsim.analysis.methods import LEARNED, LMNN_RAW, PLAIN
-from goodsim.analysis.path import LIVE_KNOBS, path_key, solve_path
-from goodsim.analysis.runs import run_stages
-from goodsim.analysis.scores import linear_score
-from goodsim.analysis.settings import Settings
-from goodsim.analysis.stages import Stages
+from goodsim.evaluation.scores import linear_score
+from goodsim.experiment.settings import Settings
+from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.live.frames import Blobs, frame, weights
+from goodsim.methods.catalog import LEARNED, LMNN_RAW, PLAIN
+from goodsim.methods.parameters import SLIDERS
 from goodsim.text import cell
+from goodsim.views import captions
+from goodsim.views.drawing import GRID, Drawing, on_grid
+from goodsim.views.glossary import SYMBOLS, TERMS
+from goodsim.views.path import LIVE_SLIDERS, path_key, solve_path
+from goodsim.views.runs import run_stages
 
 VIEWS = ("figures", "rivals", "decision", "matrix", "margins", "landmarks", "details")
 SHOWN_COLUMNS = 70
@@ -62,7 +62,7 @@ def glossary() -> str:
 
 def controls(
     settings: Settings,
-    names: Iterable[str] = KNOBS,
+    names: Iterable[str] = SLIDERS,
     *,
     idle: Mapping[str, str] | None = None,
     sequence: int = 0,
@@ -78,11 +78,11 @@ def controls(
     return _json(
         controls={
             "knobs": [
-                vars(KNOBS[name])
-                | {"name": name, "label": KNOBS[name].label, "isLive": name in LIVE_KNOBS}
+                vars(SLIDERS[name])
+                | {"name": name, "label": SLIDERS[name].label, "isLive": name in LIVE_SLIDERS}
                 for name in names
             ],
-            "values": {name: getattr(settings, name) for name in (*KNOBS, "positive_class")},
+            "values": {name: getattr(settings, name) for name in (*SLIDERS, "positive_class")},
             "idle": dict(idle or {}),
             "sequence": sequence,
             "subject": subject,
@@ -190,7 +190,7 @@ def path(stages: Stages) -> str:
             }
         )
 
-    return stages.once(_digest(stages, path_key(stages)), write).value
+    return stages.cached(_digest(stages, path_key(stages)), write).value
 
 
 def rivals(stages: Stages) -> str:
@@ -207,10 +207,10 @@ def rivals(stages: Stages) -> str:
         return _json(
             rivals={
                 "key": _digest(stages, _rivals_key(stages)),
-                "line": readings.rivals(scores, stages.settings.tie_lam),
+                "line": captions.rivals(scores, stages.settings.tie_lam),
                 "arrays": blobs.places(arrays),
                 "blobs": blobs.packed,
             }
         )
 
-    return stages.once(_digest(stages, _rivals_key(stages)), write).value
+    return stages.cached(_digest(stages, _rivals_key(stages)), write).value

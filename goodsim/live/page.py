@@ -3,11 +3,11 @@
 import html
 from string import Template
 
-from goodsim.analysis.knobs import KNOBS
-from goodsim.analysis.path import LIVE_KNOBS, why_not_live
-from goodsim.analysis.stages import Stages
+from goodsim.experiment.stages import Stages
 from goodsim.live import assets, messages
+from goodsim.methods.parameters import SLIDERS
 from goodsim.text import listing, number
+from goodsim.views.path import LIVE_SLIDERS, why_not_live
 
 _PAGE = Template("""<!doctype html>
 <html lang="en">
@@ -42,12 +42,12 @@ def web_page(stages: Stages, name: str) -> str:
     obstacle, settings = why_not_live(stages), stages.settings
     fixed = [
         f"{knob.symbol} = {number(getattr(settings, setting))}"
-        for setting, knob in KNOBS.items()
-        if obstacle or setting not in LIVE_KNOBS
+        for setting, knob in SLIDERS.items()
+        if obstacle or setting not in LIVE_SLIDERS
     ]
     parts = [messages.glossary(), messages.scene(stages), messages.rivals(stages)]
     if not obstacle:
-        sliders = messages.controls(settings, LIVE_KNOBS, can_play=True, is_offline=True)
+        sliders = messages.controls(settings, LIVE_SLIDERS, can_play=True, is_offline=True)
         parts = [sliders, *parts, messages.path(stages)]
     invitation = "" if obstacle else "Drag β or γ: every position is an exact solve. "
     return _PAGE.substitute(

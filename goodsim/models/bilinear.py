@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 
-from goodsim.errors import tell
+from goodsim.errors import warn
 from goodsim.models.similarity import FactoredSimilarity
 from goodsim.models.validation import (
     TwoClassesMixin,
@@ -118,19 +118,19 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         self.rho_, self.objective_, self.dual_gap_ = solved.rho, solved.objective, solved.gap
         self._left, self._right, self._mu = solved.left, solved.right, problem.mu
         self._largest = _largest_product(rows @ solved.left, rows @ solved.right) or 1.0
-        self._tell_caveats()
+        self._warn_of_caveats()
         return self
 
-    def _tell_caveats(self) -> None:
+    def _warn_of_caveats(self) -> None:
         if not self.A_.any():
             cause = "training rows" if self._mu.any() else "reasonable points (μ = 0)"
-            tell(
+            warn(
                 f"A = 0, because the two classes cancel out among the {cause}. "
                 "Use a kernel, or change σ or τ."
             )
         if self.dual_gap_ > TOLERANCE * self.objective_:
             way_out = 'Use solver="auto"' if self.solver == "cvxpy" else "Scale the rows"
-            tell(
+            warn(
                 f"A may not be the optimum: the duality gap is "
                 f"{self.dual_gap_ / self.objective_:.1e} of the objective, above {TOLERANCE:g}. "
                 f"{way_out}, or raise β or γ.",
@@ -141,7 +141,7 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
             # When the penalty is a tiny part of the objective, the gap cannot see this.
             along_mu = np.outer(self.A_ @ self._mu, self._mu) / (self._mu @ self._mu)
             if (stray := np.linalg.norm(self.A_ - along_mu) / np.linalg.norm(self.A_)) > 1e-3:
-                tell(
+                warn(
                     f"A is not the optimum, which has rank one: {stray:.1%} of its norm lies "
                     'elsewhere. Use solver="auto", or raise β or γ.',
                     ConvergenceWarning,

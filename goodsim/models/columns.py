@@ -8,7 +8,7 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from goodsim import limits
-from goodsim.errors import DataError, tell
+from goodsim.errors import DataError, warn
 from goodsim.models.validation import refuse_misleading_columns
 from goodsim.solvers.arrays import Floats
 from goodsim.text import listing
@@ -111,7 +111,7 @@ def _positions(column: pd.Series, values: tuple[str | None, ...]) -> np.ndarray:
     text = _as_text(column)
     positions = pd.Index([v for v in values if v is not None], dtype=object).get_indexer(text)
     if len(unseen := text[positions < 0].dropna().unique()):
-        tell(
+        warn(
             f"Column {column.name!r} has values that training did not, such as {unseen[0]!r}. "
             "They count as none of the known ones."
         )

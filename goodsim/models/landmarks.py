@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.exceptions import ConvergenceWarning
 
-from goodsim.errors import tell
+from goodsim.errors import warn
 from goodsim.models.similarity import factorise, weighted_similarity
 from goodsim.models.validation import (
     TwoClassesMixin,
@@ -69,14 +69,14 @@ class LandmarkClassifier(TwoClassesMixin, ClassifierMixin, BaseEstimator):
     ) -> Self:
         self.similarity_, self.classes_, self.n_features_in_ = fitted, classes, rows.shape[1]
         problem = landmark_problem(self.similarity_, rows, signs, candidates, weights)
-        (solved,) = solve_and_tell(problem, [self.lam])
+        (solved,) = solve_and_warn(problem, [self.lam])
         self.alpha_, self.objective_ = solved.alpha, solved.objective
         self.landmark_indices_ = np.flatnonzero(solved.alpha)
         self._landmarks = candidates[self.landmark_indices_]
         self._class_balance = float(signs.mean())
         if not len(self._landmarks):
             commoner = self.classes_.tolist()[self._class_balance > 0]
-            tell(why_no_landmark(self.lam, problem.emptying_lam(), commoner))
+            warn(why_no_landmark(self.lam, problem.lambda_max(), commoner))
         return self
 
     def decision_function(self, X: Any) -> Floats:
@@ -100,11 +100,11 @@ def landmark_problem(
     return LandmarkProblem(U * signs[:, None], W, np.ones(len(U)) if weights is None else weights)
 
 
-def solve_and_tell(problem: LandmarkProblem, lams: Sequence[float]) -> list[LandmarkSolution]:
+def solve_and_warn(problem: LandmarkProblem, lams: Sequence[float]) -> list[LandmarkSolution]:
     solutions = solve_landmarks(problem, lams)
     for lam, solved in zip(lams, solutions, strict=True):
         if solved.gap > TOLERANCE * solved.objective:
-            tell(
+            warn(
                 f"α may not be the optimum at λ = {number(lam)}: the duality gap is "
                 f"{solved.gap / solved.objective:.1e} of the objective. Raise λ.",
                 ConvergenceWarning,
@@ -112,10 +112,10 @@ def solve_and_tell(problem: LandmarkProblem, lams: Sequence[float]) -> list[Land
     return solutions
 
 
-def why_no_landmark(lam: float, emptying_lam: float, commoner: Any) -> str:
+def why_no_landmark(lam: float, lambda_max: float, commoner: Any) -> str:
     cause = (
-        f"at λ = {number(lam)} no landmark is worth its price. Lower λ below {number(emptying_lam)}"
-        if emptying_lam > 0
+        f"at λ = {number(lam)} no landmark is worth its price. Lower λ below {number(lambda_max)}"
+        if lambda_max > 0
         else "the similarity does not tell the classes apart"
     )
     return f"α = 0, so every row gets the commoner class, {commoner!r}: {cause}."

@@ -7,7 +7,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 
-from goodsim.errors import DataError, tell
+from goodsim.errors import DataError, warn
 from goodsim.models.similarity import FactoredSimilarity
 from goodsim.models.validation import encode_classes, new_rows, training_rows
 from goodsim.solvers.arrays import Floats
@@ -60,14 +60,14 @@ class LMNN(ClassNamePrefixFeaturesOutMixin, TransformerMixin, FactoredSimilarity
         sizes = np.bincount(codes)
         for label, size in zip(self.classes_.tolist(), sizes, strict=True):
             if size <= self.n_neighbors:
-                tell(
+                warn(
                     f"LMNN gives the rows of class {label!r} {size - 1} target neighbours in "
                     f"place of {self.n_neighbors}, as the class has only {size} in training."
                 )
         count = max(1, min(self.n_neighbors, int(sizes.max()) - 1))
         solved = solve_lmnn(rows, codes, count, self.push_weight, self.ridge)
         if not solved.converged:
-            tell(
+            warn(
                 f"LMNN was still improving after {solved.n_iterations} iterations. "
                 "Raise its ridge.",
                 ConvergenceWarning,

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from goodsim import limits
-from goodsim.errors import about
+from goodsim.errors import prefix_warnings
 from goodsim.models.bilinear import BilinearSimilarity
 from goodsim.models.embedding import KernelEmbedding
 from goodsim.models.landmarks import LandmarkClassifier
@@ -110,7 +110,7 @@ class SLLC(TableClassifier):
             for model, learned, fitted in zip(path, similarities, classifiers, strict=True):
                 model.beta = learned.beta
                 classifier = LandmarkClassifier(configured(BilinearSimilarity, model), lam=self.lam)
-                with about(
+                with prefix_warnings(
                     None
                     if is_binary
                     else f"Class {self.classes_.tolist()[code]!r} against the rest"

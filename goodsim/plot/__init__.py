@@ -1,9 +1,9 @@
 """Results as Plotly figures. The first four take what `run` returns; the last, `compare`'s."""
 
-from goodsim.plot._comparison import comparison
-from goodsim.plot._decision import decision
-from goodsim.plot._landmarks import landmarks
-from goodsim.plot._margins import margins
-from goodsim.plot._matrix import matrix
+from goodsim.plot.comparison_charts import comparison
+from goodsim.plot.decision_chart import decision
+from goodsim.plot.landmarks_chart import landmarks
+from goodsim.plot.margins_chart import margins
+from goodsim.plot.matrix_chart import matrix
 
 __all__ = ["comparison", "decision", "landmarks", "margins", "matrix"]

@@ -43,7 +43,7 @@ class LandmarkProblem:
         """ℓ_i K_ij, with one row for each of these landmarks."""
         return self.signed.T[landmarks] if self.W is None else self.W[landmarks] @ self.signed.T
 
-    def emptying_lam(self) -> float:
+    def lambda_max(self) -> float:
         """The smallest λ at which α = 0."""
         return float(np.abs(self.correlations(self.weights)).max())
 

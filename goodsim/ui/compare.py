@@ -3,15 +3,15 @@
 import streamlit as st
 
 from goodsim import plot
-from goodsim.analysis import readings
-from goodsim.analysis.comparison import STEPS, Comparison, growing_comparison
-from goodsim.analysis.folds import FOLDS
 from goodsim.errors import DataError
+from goodsim.experiment.folds import FOLDS
 from goodsim.text import number
 from goodsim.ui import state, widgets
 from goodsim.ui.page import open_page
 from goodsim.ui.sidebar import sidebar
 from goodsim.ui.widgets import setting
+from goodsim.views import captions
+from goodsim.views.comparison import STEPS, Comparison, growing_comparison
 
 FLATTERY = (
     "Settings that you moved while watching test accuracy flatter K_A, and so do the opening ones, "
@@ -45,7 +45,7 @@ def compare() -> None:
                 verdict.progress(done / len(STEPS), f"Fitting {STEPS[done]}…")
             with chart:
                 key = "accuracy" if done == len(STEPS) else f"accuracy-{done}"
-                widgets.chart(plot.comparison(result), readings.accuracies(result), key)
+                widgets.chart(plot.comparison(result), captions.accuracies(result), key)
             widgets.table(result._written, table, "scores")
     except DataError as error:
         widgets.failure(error, verdict)
@@ -119,11 +119,11 @@ def _side_by_side(result: Comparison) -> None:
     def draw(view: str, reading: str, wide: bool = False) -> None:
         widgets.chart(plot.comparison(result, view=view), reading, f"compared-{view}", wide=wide)
 
-    draw("boundaries", readings.boundaries(result), wide=True)
-    draw("matrices", readings.matrices(result), wide=True)
-    draw("margins", readings.rescaled_margins(result), wide=True)
+    draw("boundaries", captions.boundaries(result), wide=True)
+    draw("matrices", captions.matrices(result), wide=True)
+    draw("margins", captions.rescaled_margins(result), wide=True)
     left, right = st.columns(2, gap="medium")
     with left:
-        draw("goodness", readings.goodness(result))
+        draw("goodness", captions.goodness(result))
     with right:
-        draw("sparsity", readings.sparsity(result))
+        draw("sparsity", captions.sparsity(result))

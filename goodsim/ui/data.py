@@ -3,16 +3,16 @@
 import pandas as pd
 import streamlit as st
 
-from goodsim.analysis.knobs import KNOBS
-from goodsim.analysis.pitfalls import pitfalls
-from goodsim.analysis.sources import OwnTable, Source, Upload
 from goodsim.errors import DataError
+from goodsim.evaluation.pitfalls import pitfalls
 from goodsim.files import as_csv
-from goodsim.plot import _performance as draw
+from goodsim.methods.parameters import SLIDERS
+from goodsim.plot import performance_charts as draw
 from goodsim.text import count, listing, number, percent
 from goodsim.ui import state, uploads, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import class_picker, sidebar
+from goodsim.views.sources import OwnTable, Source, Upload
 
 
 def data() -> None:
@@ -62,7 +62,7 @@ def _opening_note(source: Source) -> list[str]:
     if not isinstance(source, OwnTable):
         return []
     values = [
-        f"{KNOBS[name].symbol} = {number(getattr(source.opening, name))}"
+        f"{SLIDERS[name].symbol} = {number(getattr(source.opening, name))}"
         for name in ("sigma", "beta")
     ]
     if source.opening.n_components:

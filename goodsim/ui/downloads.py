@@ -10,23 +10,23 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from goodsim import limits, plot
-from goodsim.analysis import performance
-from goodsim.analysis.comparison import growing_comparison
-from goodsim.analysis.exports import TABLES
-from goodsim.analysis.fitting import fitted_model
-from goodsim.analysis.predicting import predict_file
-from goodsim.analysis.runs import run_stages
-from goodsim.analysis.sources import Choice, OwnTable, is_sampled
-from goodsim.analysis.stages import Stages
-from goodsim.datasets.reading.table import Overrides
 from goodsim.errors import collect_notes
+from goodsim.evaluation import performance
+from goodsim.evaluation.fitting import fitted_model
+from goodsim.experiment.stages import Stages
 from goodsim.files import as_csv
+from goodsim.io.model_file import model_bytes
+from goodsim.io.predicting import predict_file
+from goodsim.io.reading.table import Overrides
 from goodsim.models.sllc import SLLC
-from goodsim.models.storage import model_bytes
-from goodsim.plot import _performance as draw
+from goodsim.plot import performance_charts as draw
 from goodsim.text import count
 from goodsim.ui import state, widgets
 from goodsim.ui.page import explained_failures
+from goodsim.views.comparison import growing_comparison
+from goodsim.views.exports import TABLES
+from goodsim.views.runs import run_stages
+from goodsim.views.sources import Choice, OwnTable, is_sampled
 
 RUN_FIGURES = {
     "The data and the decision": plot.decision,

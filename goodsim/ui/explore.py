@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from goodsim.analysis.drawing import Drawing
-from goodsim.analysis.path import why_not_live
-from goodsim.analysis.runs import run_stages
-from goodsim.analysis.stages import Stages
 from goodsim.errors import DataError
+from goodsim.experiment.stages import Stages
 from goodsim.live import messages
 from goodsim.ui import live, presenting, state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar
+from goodsim.views.drawing import Drawing
+from goodsim.views.path import why_not_live
+from goodsim.views.runs import run_stages
 
 
 def explore() -> None:
@@ -35,7 +35,7 @@ def draw_run() -> Stages | None:
         sidebar({})
         if isinstance(source, Drawing):
             note = f"Pick a class, then click or drag in the grey field. {error}"
-            live.show("view", messages.bare_scene(source, live.sequence(), note), state.hear)
+            live.show("view", messages.bare_scene(source, live.sequence(), note), state.on_change)
         else:
             widgets.failure(error)
         return None
@@ -44,6 +44,6 @@ def draw_run() -> Stages | None:
         presenting.views(), can_draw=can_draw, has_sliders=bool(presenting.controls())
     )
     notes = filter(None, [why_not_live(stages)])
-    live.show("view", messages.scene(stages, layout, live.sequence(), notes), state.hear)
+    live.show("view", messages.scene(stages, layout, live.sequence(), notes), state.on_change)
     sidebar(result.idle_sliders, can_play=True)
     return stages

@@ -7,22 +7,22 @@ from typing import Any
 import streamlit as st
 
 from goodsim import plot
-from goodsim.analysis import readings
-from goodsim.analysis.comparison import growing_comparison
-from goodsim.analysis.knobs import KNOBS
-from goodsim.analysis.lessons.by_hand import HandExample
-from goodsim.analysis.lessons.scenes import LIVE_VIEWS, Scene
-from goodsim.analysis.lessons.values import over_splits
-from goodsim.analysis.methods import LEARNED, LMNN_RAW
-from goodsim.analysis.offered import with_settings
-from goodsim.analysis.path import LIVE_KNOBS
-from goodsim.analysis.stages import Stages
-from goodsim.analysis.theory import readings as theory_readings
-from goodsim.analysis.theory.generalisation import generalisation
+from goodsim.experiment.stages import Stages
+from goodsim.lessons.by_hand import HandExample
+from goodsim.lessons.scenes import LIVE_VIEWS, Scene
+from goodsim.lessons.values import over_splits
 from goodsim.live import messages
-from goodsim.plot import _lessons, _theory
+from goodsim.methods.catalog import LEARNED, LMNN_RAW
+from goodsim.methods.parameters import SLIDERS
+from goodsim.plot import lesson_charts, theory_charts
 from goodsim.text import number
+from goodsim.theory import captions as theory_captions
+from goodsim.theory.generalisation import generalisation
 from goodsim.ui import live, state, widgets
+from goodsim.views import captions
+from goodsim.views.comparison import growing_comparison
+from goodsim.views.control_ranges import with_settings
+from goodsim.views.path import LIVE_SLIDERS
 
 CHANNEL = "lesson"
 
@@ -32,8 +32,8 @@ def forget_moves() -> None:
     st.session_state["scenes seen"] = st.session_state.get("scenes seen", 0) + 1
 
 
-def _hear(changes: dict[str, Any]) -> None:
-    sliders = {name: value for name, value in changes.items() if name in KNOBS}
+def _on_change(changes: dict[str, Any]) -> None:
+    sliders = {name: value for name, value in changes.items() if name in SLIDERS}
     st.session_state.setdefault("lesson moves", {}).update(sliders)
 
 
@@ -56,13 +56,13 @@ def show(scenes: Sequence[Scene], controls: tuple[str, ...]) -> None:
 def _scene(scene: Scene, channel: str, controls: tuple[str, ...], *, is_alone: bool) -> None:
     stages, settings = scene.stages(state.shared_cache()), scene.choice.settings
     views = tuple(view for view in scene.views if view in LIVE_VIEWS)
-    is_live = bool(views) and any(name in LIVE_KNOBS for name in controls)
+    is_live = bool(views) and any(name in LIVE_SLIDERS for name in controls)
     if controls:
         sequence, subject = live.sequence(channel), str(st.session_state.get("scenes seen"))
         sliders = messages.controls(
             settings, controls, sequence=sequence, subject=subject, can_play=is_live
         )
-        live.show("controls", sliders, _hear, channel, subject)
+        live.show("controls", sliders, _on_change, channel, subject)
     if views:
         row = (scene.row or 0) if "similarities" in views else scene.row
         layout = messages.Layout(
@@ -84,7 +84,7 @@ def _scene(scene: Scene, channel: str, controls: tuple[str, ...], *, is_alone: b
         with st.spinner("Fitting on each split…", show_time=True):
             accuracies = {method: over_splits(stages, method) for method in (LEARNED, LMNN_RAW)}
         reading = "Dashed lines are the means. The axis is stretched to show the differences."
-        widgets.chart(_lessons.splits(accuracies), reading, f"{channel}-splits")
+        widgets.chart(lesson_charts.splits(accuracies), reading, f"{channel}-splits")
     if "bound" in scene.views:
         _bound(stages, channel)
     if views:
@@ -99,7 +99,7 @@ def _hand(scene: Scene, example: HandExample, key: str) -> None:
         (a, b), (c, d) = ([number(entry) for entry in row] for row in example.A)
         reading = f"K(x, x′) = xᵀA x′, where A has the rows ({a}, {b}) and ({c}, {d})."
         with left:
-            widgets.chart(_lessons.points(example), reading, f"{key}-points")
+            widgets.chart(lesson_charts.points(example), reading, f"{key}-points")
     if "sums" in scene.views:
         with right:
             widgets.heading("The sums")
@@ -116,12 +116,12 @@ def _comparison(stages: Stages, views: tuple[str, ...], key: str) -> None:
         *_, result = growing_comparison(stages)
     if "boundaries" in views:
         figure = plot.comparison(result, view="boundaries")
-        widgets.chart(figure, readings.boundaries(result), f"{key}-boundaries", wide=True)
+        widgets.chart(figure, captions.boundaries(result), f"{key}-boundaries", wide=True)
     if "comparison" not in views:
         return
     left, right = st.columns([2, 3], gap="small")
     with left:
-        widgets.chart(plot.comparison(result), readings.accuracies(result), f"{key}-accuracy")
+        widgets.chart(plot.comparison(result), captions.accuracies(result), f"{key}-accuracy")
     widgets.table(result._written, right, "scores")
 
 
@@ -129,6 +129,8 @@ def _bound(stages: Stages, key: str) -> None:
     result = generalisation(stages)
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        widgets.chart(_theory.bound_terms(result), theory_readings.gap(result), f"{key}-bound")
-    widgets.table(theory_readings.bound_table(result), right, "bound")
+        widgets.chart(
+            theory_charts.bound_terms(result), theory_captions.gap(result), f"{key}-bound"
+        )
+    widgets.table(theory_captions.bound_table(result), right, "bound")
     widgets.warnings(result.broken_assumptions, right)

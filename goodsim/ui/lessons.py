@@ -6,7 +6,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from goodsim.analysis.lessons.files import (
+from goodsim.errors import DataError
+from goodsim.lessons.files import (
     FOLDER_VARIABLE,
     QUOTED_VALUE,
     Lesson,
@@ -14,8 +15,7 @@ from goodsim.analysis.lessons.files import (
     lesson_files,
     read_lesson,
 )
-from goodsim.analysis.lessons.values import Values
-from goodsim.errors import DataError
+from goodsim.lessons.values import Values
 from goodsim.paths import LESSONS
 from goodsim.ui import lesson_scenes, presenting, sharing, state, widgets
 from goodsim.ui.page import PAGES, explained_failures, open_page

@@ -6,9 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from goodsim.analysis.path import why_not_live
-from goodsim.analysis.stages import Stages
+from goodsim.experiment.stages import Stages
 from goodsim.live import assets, messages
+from goodsim.views.path import why_not_live
 
 MAIN = "main"
 # Paths are solved one at a time, so that they do not slow other visitors' first pictures.
@@ -28,11 +28,11 @@ def sequence(channel: str = MAIN) -> int:
 def show(
     part: str,
     message: str,
-    hear: Callable[[dict[str, Any]], None] = lambda changes: None,
+    on_change: Callable[[dict[str, Any]], None] = lambda changes: None,
     channel: str = MAIN,
     subject: str | None = None,
 ) -> None:
-    """`hear` gets what the visitor changed, by name. It comes from a browser, so check it.
+    """`on_change` gets what the visitor changed, by name. It comes from a browser, so check it.
 
     With a `subject`, a late report about another one is ignored.
     """
@@ -44,7 +44,7 @@ def show(
             if isinstance(number := report.get("sequence"), int):
                 st.session_state[f"sequence {channel}"] = max(number, sequence(channel))
             if subject in (None, report.get("subject")):
-                hear(report["changes"])
+                on_change(report["changes"])
 
     _component()(key=key, data=f'["{channel}",{message}]'.encode(), on_report_change=reported)
 

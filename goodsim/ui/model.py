@@ -3,15 +3,14 @@
 import numpy as np
 import streamlit as st
 
-from goodsim.analysis import performance
-from goodsim.analysis.runs import run_stages
-from goodsim.analysis.stages import Stages
-from goodsim.datasets.reading.table import some
-from goodsim.plot import _performance as draw
-from goodsim.text import count, number, percent
+from goodsim.evaluation import performance
+from goodsim.experiment.stages import Stages
+from goodsim.plot import performance_charts as draw
+from goodsim.text import count, first_few, number, percent
 from goodsim.ui import downloads, state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar_with_notes
+from goodsim.views.runs import run_stages
 
 
 def model() -> None:
@@ -70,7 +69,7 @@ def _missed_classes(stages: Stages) -> None:
     missed = [names[at] for at in np.flatnonzero(counts.any(axis=1) & (counts.diagonal() == 0))]
     with st.container(horizontal=True, vertical_alignment="center"):
         if missed:
-            widgets.warnings([f"No test row of {some(missed)} is found."])
+            widgets.warnings([f"No test row of {first_few(missed)} is found."])
         if missed and not stages.settings.class_weight:
             st.button(
                 "Give small classes more weight",

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from goodsim.analysis.glossary import TERMS
 from goodsim.errors import DataError
 from goodsim.live import assets, messages
 from goodsim.ui import live, presenting, sharing
 from goodsim.ui.pins import pin_controls
 from goodsim.ui.widgets import LAST_USED, failure, markup, warnings
+from goodsim.views.glossary import TERMS
 
 OTHER_PAGES = ("Lessons", "Data", "Compare", "Tune", "Theory", "Study", "Model")
 PAGES = {"Explore": "app.py", **{name: f"pages/{name}.py" for name in OTHER_PAGES}}

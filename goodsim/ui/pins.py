@@ -6,15 +6,15 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from goodsim.analysis.contenders import contender
-from goodsim.analysis.knobs import KNOBS
-from goodsim.analysis.methods import LEARNED, LINEAR
-from goodsim.analysis.runs import run_stages
-from goodsim.analysis.sources import Choice
 from goodsim.errors import DataError
+from goodsim.evaluation.contenders import contender
 from goodsim.files import as_csv
+from goodsim.methods.catalog import LEARNED, LINEAR
+from goodsim.methods.parameters import SLIDERS
 from goodsim.text import number, percent
 from goodsim.ui import state, widgets
+from goodsim.views.runs import run_stages
+from goodsim.views.sources import Choice
 
 MAX_PINS = 20
 HEADINGS = {
@@ -133,8 +133,8 @@ def differences(pins: list[Pin]) -> pd.DataFrame:
 
 
 def _heading(name: str) -> str:
-    if name in KNOBS:
-        return f"{KNOBS[name].words.lower()} {KNOBS[name].symbol}"
+    if name in SLIDERS:
+        return f"{SLIDERS[name].words.lower()} {SLIDERS[name].symbol}"
     return HEADINGS.get(name, name)
 
 

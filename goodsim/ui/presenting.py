@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from goodsim.analysis.knobs import KNOBS
 from goodsim.live.messages import VIEWS
+from goodsim.methods.parameters import SLIDERS
 from goodsim.ui import widgets
 
 DATASET = "dataset"
-CONTROLS = {DATASET: "Dataset", **{name: knob.label for name, knob in KNOBS.items()}}
+CONTROLS = {DATASET: "Dataset", **{name: knob.label for name, knob in SLIDERS.items()}}
 SHOWN = {
     "figures": "Headline numbers",
     "decision": "Decision",

@@ -5,15 +5,15 @@ from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
-from goodsim.analysis import links
-from goodsim.analysis.drawing import Drawing
-from goodsim.analysis.methods import LEARNED
-from goodsim.analysis.settings import Settings
-from goodsim.analysis.sources import Bundled, Choice, OwnTable
-from goodsim.analysis.stages import Stages
 from goodsim.errors import DataError
+from goodsim.experiment.settings import Settings
+from goodsim.experiment.stages import Stages
 from goodsim.live.page import web_page
+from goodsim.methods.catalog import LEARNED
 from goodsim.ui import presenting, state, widgets
+from goodsim.views import links
+from goodsim.views.drawing import Drawing
+from goodsim.views.sources import Bundled, Choice, OwnTable
 
 
 def follow_link() -> None:

@@ -6,17 +6,17 @@ from typing import Any
 import streamlit as st
 
 from goodsim import rules
-from goodsim.analysis.drawing import Drawing
-from goodsim.analysis.knobs import KNOBS
-from goodsim.analysis.runs import run_stages
-from goodsim.analysis.sources import is_sampled
-from goodsim.analysis.split import labels_of
 from goodsim.datasets.catalog import CATALOG
 from goodsim.errors import DataError
+from goodsim.experiment.split import labels_of
 from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.live import messages
+from goodsim.methods.parameters import SLIDERS
 from goodsim.ui import live, presenting, state
 from goodsim.ui.widgets import bound, paragraph, setting, warnings
+from goodsim.views.drawing import Drawing
+from goodsim.views.runs import run_stages
+from goodsim.views.sources import is_sampled
 
 COMPONENTS = (None, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 64, 96, 128, 192, 256)
 
@@ -30,7 +30,7 @@ def sidebar(idle: Mapping[str, str], *, can_play: bool = False) -> None:
         if presenting.DATASET in shown:
             _dataset_and_seed()
         _sample_and_class()
-        names = [name for name in KNOBS if name in shown]
+        names = [name for name in SLIDERS if name in shown]
         message = messages.controls(
             settings,
             names,
@@ -39,7 +39,7 @@ def sidebar(idle: Mapping[str, str], *, can_play: bool = False) -> None:
             subject=st.session_state["page"],
             can_play=can_play,
         )
-        live.show("controls", message, state.hear)
+        live.show("controls", message, state.on_change)
         if presenting.is_on():
             return
         with st.expander("The data"):

@@ -6,15 +6,15 @@ from typing import Any
 
 import streamlit as st
 
-from goodsim.analysis.cache import WorkCache
-from goodsim.analysis.drawing import Drawing
-from goodsim.analysis.knobs import KNOBS
-from goodsim.analysis.offered import with_settings
-from goodsim.analysis.sources import Bundled, Choice, Source
-from goodsim.analysis.stages import Stages
 from goodsim.datasets.catalog import CATALOG
 from goodsim.errors import DataError
+from goodsim.experiment.cache import WorkCache
+from goodsim.experiment.stages import Stages
+from goodsim.methods.parameters import SLIDERS
 from goodsim.solvers.threads import one_thread
+from goodsim.views.control_ranges import with_settings
+from goodsim.views.drawing import Drawing
+from goodsim.views.sources import Bundled, Choice, Source
 
 FIRST_DATASET = "moons"
 
@@ -48,9 +48,9 @@ def change_settings(**changes: Any) -> None:
     restore(replace(current(), settings=current().settings.replace(**changes)))
 
 
-def hear(changes: dict[str, Any]) -> None:
+def on_change(changes: dict[str, Any]) -> None:
     """Take in what the live view reports: sliders' values, and drawn points."""
-    sliders = {name: value for name, value in changes.items() if name in KNOBS}
+    sliders = {name: value for name, value in changes.items() if name in SLIDERS}
     choice = replace(current(), settings=with_settings(current().settings, sliders)[0])
     if "points" in changes:
         with suppress(DataError):

@@ -5,20 +5,20 @@ from dataclasses import dataclass, field
 import pandas as pd
 import streamlit as st
 
-from goodsim.analysis.sources import Bundled
-from goodsim.analysis.study import readings, summary
-from goodsim.analysis.study.folder import StudyFolder, runs_table
-from goodsim.analysis.study.options import Options
-from goodsim.analysis.study.protocol import PAPER, PROTOCOLS, TUNED, Job, Row, run_job
-from goodsim.analysis.study.tables import Table, study_tables
 from goodsim.errors import DataError
 from goodsim.files import as_csv
 from goodsim.paths import RECORDS
-from goodsim.plot._study import study as draw
+from goodsim.plot.study_chart import study as draw
+from goodsim.study import captions, summary
+from goodsim.study.folder import StudyFolder, runs_table
+from goodsim.study.options import Options
+from goodsim.study.protocol import PAPER, PROTOCOLS, TUNED, Job, Row, run_job
+from goodsim.study.tables import Table, study_tables
 from goodsim.text import count
 from goodsim.ui import state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar
+from goodsim.views.sources import Bundled
 
 PROTOCOL_NAMES = {PAPER: "The paper's protocol", TUNED: "Tuned with equal care"}
 ABOUT = {
@@ -50,7 +50,7 @@ def _record(protocol: str) -> tuple[StudyFolder, pd.DataFrame, str, list[Table]]
     folder = StudyFolder.read(RECORDS / protocol)
     runs = folder.runs()
     cells = summary.cells(runs)
-    return folder, cells, readings.findings(cells, summary.differences(runs)), study_tables(runs)
+    return folder, cells, captions.findings(cells, summary.differences(runs)), study_tables(runs)
 
 
 def study() -> None:
@@ -89,7 +89,7 @@ def _recorded(protocol: str) -> None:
     widgets.paragraph(findings, "verdict")
     title = f"The recorded run: {folder.options.splits} splits of each set"
     widgets.chart(
-        draw(cells, folder.options.datasets, title), readings.scores(cells), "study", wide=True
+        draw(cells, folder.options.datasets, title), captions.scores(cells), "study", wide=True
     )
     st.code(folder.options.command, language=None, wrap_lines=True)
     widgets.paragraph(f"That command made this run, with {'; '.join(folder.versions)}.")
@@ -133,7 +133,7 @@ def _fresh(fresh: FreshRun) -> None:
             cells = summary.cells(fresh.runs(), with_paper=fresh.with_paper)
             figure = draw(cells, fresh.datasets, f"Fresh splits: {done} of {total}")
             with chart:
-                widgets.chart(figure, readings.scores(cells), f"fresh-{done}", wide=True)
+                widgets.chart(figure, captions.scores(cells), f"fresh-{done}", wide=True)
         if done == total:
             break
         progress.progress(done / total, f"{count(total - done, 'split')} to go…")
@@ -144,7 +144,7 @@ def _fresh(fresh: FreshRun) -> None:
             raise
     widgets.paragraph(fresh.label, place=progress)
     runs = fresh.runs()
-    widgets.paragraph(readings.findings(cells, summary.differences(runs)), "verdict")
+    widgets.paragraph(captions.findings(cells, summary.differences(runs)), "verdict")
     _tables(study_tables(runs, with_paper=fresh.with_paper))
     st.download_button("Download runs.csv", as_csv(runs), "runs.csv", on_click="ignore")
 

@@ -5,20 +5,20 @@ import re
 import numpy as np
 import streamlit as st
 
-from goodsim.analysis.knobs import KNOBS
-from goodsim.analysis.methods import LEARNED, METHODS
-from goodsim.analysis.runs import run_stages
-from goodsim.analysis.stages import Stages
-from goodsim.analysis.theory import goodness, readings
-from goodsim.analysis.theory.generalisation import generalisation
-from goodsim.analysis.theory.landmarks import error_against_landmarks
-from goodsim.analysis.theory.stability import replacements
 from goodsim.errors import DataError
-from goodsim.plot import _theory as draw
+from goodsim.experiment.stages import Stages
+from goodsim.methods.catalog import LEARNED, METHODS
+from goodsim.methods.parameters import SLIDERS
+from goodsim.plot import theory_charts as draw
 from goodsim.text import number, percent
+from goodsim.theory import captions, goodness
+from goodsim.theory.generalisation import generalisation
+from goodsim.theory.landmarks import error_against_landmarks
+from goodsim.theory.stability import replacements
 from goodsim.ui import state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar_with_notes
+from goodsim.views.runs import run_stages
 
 # Settings at which the lemmas' limits, or the theorem's slack, come near what is measured.
 TIGHT_LEMMAS = {"beta": 1.0, "gamma": 10**-0.25, "tau": 0.01}
@@ -71,7 +71,7 @@ def _goodness(stages: Stages) -> None:
         with column:
             key = "gamma" if symbol == "γ" else "tau"
             widgets.chart(
-                draw.loss_curve(curve, symbol), readings.loss_curve(curve, symbol), f"loss-{key}"
+                draw.loss_curve(curve, symbol), captions.loss_curve(curve, symbol), f"loss-{key}"
             )
     picker, chart = st.columns([1, 5], gap="medium")
     last = int(stages.dataset._row_numbers[-1])
@@ -87,7 +87,7 @@ def _goodness(stages: Stages) -> None:
     votes = goodness.votes_for(stages, int(stages.dataset._row_numbers.searchsorted(row)))
     with chart:
         classes = stages.split.classes
-        widgets.chart(draw.votes(votes, classes), readings.votes(votes, classes), "votes")
+        widgets.chart(draw.votes(votes, classes), captions.votes(votes, classes), "votes")
 
 
 def _landmarks(stages: Stages) -> None:
@@ -104,7 +104,7 @@ def _landmarks(stages: Stages) -> None:
             curves[method] = error_against_landmarks(stages, method)
             report(len(curves) / len(METHODS))
     epsilon = run_stages(stages).test_epsilon
-    reading = readings.landmark_errors(curves, epsilon, stages.settings.lam)
+    reading = captions.landmark_errors(curves, epsilon, stages.settings.lam)
     widgets.chart(draw.landmark_errors(curves, epsilon), reading, "theorem-1")
 
 
@@ -132,7 +132,7 @@ def _stability(stages: Stages) -> None:
     for column, (key, title, moved, limit) in zip(st.columns(2, gap="medium"), lemmas, strict=True):
         with column:
             figure = draw.shifts(result, moved, limit, title)
-            widgets.chart(figure, readings.shifts(result, moved, limit), f"lemma-{key}")
+            widgets.chart(figure, captions.shifts(result, moved, limit), f"lemma-{key}")
     widgets.paragraph(
         "Lemma 2's argument treats R as fixed. A row inside R also moves μ, which every row's loss "
         "depends on, so the limit can fail there, and most of all when R is small."
@@ -142,7 +142,7 @@ def _stability(stages: Stages) -> None:
 
 def _offer(label: str, changes: dict[str, float]) -> None:
     values = [
-        f"{KNOBS[name].symbol} = {number(value)}" if name in KNOBS else f"‖A‖ ≤ {number(value)}"
+        f"{SLIDERS[name].symbol} = {number(value)}" if name in SLIDERS else f"‖A‖ ≤ {number(value)}"
         for name, value in changes.items()
     ]
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -162,10 +162,10 @@ def _generalisation(stages: Stages) -> None:
         result = generalisation(stages)
     chart, side = st.columns([3, 2], gap="medium")
     with chart:
-        widgets.chart(draw.bound_terms(result), readings.gap(result), "theorem-3")
+        widgets.chart(draw.bound_terms(result), captions.gap(result), "theorem-3")
     with side:
-        widgets.paragraph(readings.bound(result), "verdict")
-        widgets.table(readings.bound_table(result), kind="bound")
+        widgets.paragraph(captions.bound(result), "verdict")
+        widgets.table(captions.bound_table(result), kind="bound")
         widgets.warnings(result.broken_assumptions)
         accuracy = run_stages(stages).accuracy
         widgets.paragraph(

@@ -3,14 +3,14 @@
 import numpy as np
 import streamlit as st
 
-from goodsim.analysis.knobs import KNOBS
-from goodsim.analysis.stages import Stages
-from goodsim.analysis.tuning import COLOURINGS, Landscape, landscape
-from goodsim.plot import _tuning as draw
+from goodsim.experiment.stages import Stages
+from goodsim.methods.parameters import SLIDERS
+from goodsim.plot import tuning_charts as draw
 from goodsim.text import number, percent
 from goodsim.ui import state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar_with_notes
+from goodsim.views.landscape import COLOURINGS, Landscape, landscape
 
 OPENING = {"across": "beta", "up": "gamma", "colouring": "accuracy", "alone": "beta"}
 SHADING = {
@@ -63,11 +63,11 @@ def _computed(stages: Stages, names: tuple[str, ...]) -> Landscape:
 
 
 def _spoken(values: dict[str, float]) -> str:
-    return ", ".join(f"{KNOBS[name].symbol} = {number(value)}" for name, value in values.items())
+    return ", ".join(f"{SLIDERS[name].symbol} = {number(value)}" for name, value in values.items())
 
 
 def _landscape(stages: Stages) -> None:
-    labels = {name: knob.label for name, knob in KNOBS.items()}
+    labels = {name: knob.label for name, knob in SLIDERS.items()}
     with st.container(horizontal=True, gap="xsmall"):
         names = (_select("across", "Across", labels), _select("up", "Up", labels))
         colouring = _select("colouring", "Colour", COLOURINGS)
@@ -105,7 +105,7 @@ def _landscape(stages: Stages) -> None:
 
 def _curves(stages: Stages) -> None:
     name = _select(
-        "alone", "One setting at a time", {name: knob.label for name, knob in KNOBS.items()}
+        "alone", "One setting at a time", {name: knob.label for name, knob in SLIDERS.items()}
     )
     result = _computed(stages, (name,))
     held, training, best = result.mean("accuracy"), result.mean("training"), result.best
@@ -118,7 +118,7 @@ def _curves(stages: Stages) -> None:
     )
     if not np.ptp(held):
         reading = (
-            f"Validation accuracy is {percent(held[best])} throughout: here {KNOBS[name].symbol} "
+            f"Validation accuracy is {percent(held[best])} throughout: here {SLIDERS[name].symbol} "
             "changes nothing."
         )
     widgets.chart(draw.curves(result), reading, "curves")

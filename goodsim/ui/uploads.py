@@ -8,11 +8,11 @@ from typing import Any
 import streamlit as st
 
 from goodsim import limits
-from goodsim.analysis.sources import OwnTable, Upload
-from goodsim.datasets.reading.labels import even_cut, named_label
-from goodsim.datasets.reading.table import CATEGORY, IGNORE, NUMBER
 from goodsim.errors import DataError
+from goodsim.io.reading.labels import even_cut, named_label
+from goodsim.io.reading.table import CATEGORY, IGNORE, NUMBER
 from goodsim.ui import sharing, widgets
+from goodsim.views.sources import OwnTable, Upload
 
 GUESS = "as guessed"
 HEADERS = {None: GUESS, True: "there is one", False: "none"}

@@ -10,10 +10,10 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from goodsim.analysis.glossary import SYMBOLS
-from goodsim.plot._theme import typeset
+from goodsim.plot.theme import typeset
 from goodsim.text import cell, html_table
 from goodsim.ui import state
+from goodsim.views.glossary import SYMBOLS
 
 LAST_USED = "last used widget"
 _SYMBOL = re.compile("|".join(rf"\b{name}\b" if name.isascii() else name for name in SYMBOLS))

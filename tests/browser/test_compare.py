@@ -1,7 +1,7 @@
 import pytest
 
 from goodsim import compare, load_dataset
-from goodsim.analysis.knobs import KNOBS
+from goodsim.methods.parameters import SLIDERS
 from scripts.driving import serve
 
 
@@ -14,7 +14,7 @@ def test_a_cold_deep_link(visit):
         assert len(visitor.charts()) == 6
         assert "flatter" in visitor.text()
         visitor.go("Explore")  # before any control has been touched
-        assert [visitor.value(name) for name in KNOBS] == ["0.4", "1", "0.01", "1", "1"]
+        assert [visitor.value(name) for name in SLIDERS] == ["0.4", "1", "0.01", "1", "1"]
         visitor.slide("lam", "ArrowRight")
         assert "by 40 components" in visitor.text(".gs-figures")
 

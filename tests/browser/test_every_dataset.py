@@ -1,7 +1,7 @@
 import pytest
 
-from goodsim.analysis.knobs import KNOBS
 from goodsim.datasets.catalog import CATALOG
+from goodsim.methods.parameters import SLIDERS
 from tests.browser.checks import assert_sound
 
 
@@ -24,7 +24,7 @@ def test_both_ends_of_every_slider(visit, name, page, n_charts):
         visitor.choose("dataset", CATALOG[name].title)
     if page:
         visitor.unfold("Options")
-    for slider in KNOBS:
+    for slider in SLIDERS:
         if page and slider == "lam":
             visitor.click("Tie every method's λ to the slider")
         for end in ("Home", "End"):

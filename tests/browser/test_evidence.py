@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 
 from goodsim import Settings, load_dataset
-from goodsim.analysis.stages import Stages
-from goodsim.analysis.tuning import landscape
 from goodsim.datasets.catalog import CATALOG
+from goodsim.experiment.stages import Stages
 from goodsim.paths import RECORDS
 from goodsim.text import number
+from goodsim.views.landscape import landscape
 from scripts.driving import serve
 from tests.browser.checks import assert_sound
 

@@ -8,10 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from goodsim import Settings, load_dataset, run
-from goodsim.analysis import readings
-from goodsim.analysis.knobs import KNOBS
-from goodsim.analysis.stages import Stages
+from goodsim.experiment.stages import Stages
+from goodsim.methods.parameters import SLIDERS
 from goodsim.text import number
+from goodsim.views import captions
 from tests.browser.checks import assert_sound
 
 DRAWN = """() => {
@@ -26,7 +26,7 @@ def assert_shows(page, result):
 
     expect(page.locator(".gs-figures")).to_have_text("".join(map("".join, result._headline)))
     assert text("[data-view=matrix] .gs-title").endswith(number(result.matrix.norm))
-    assert readings.margins(result, overlay=False) in text("[data-view=margins] > .gs-reading")
+    assert captions.margins(result, overlay=False) in text("[data-view=margins] > .gs-reading")
     drawn = page.evaluate(DRAWN)
     A = drawn["gamma"] * np.outer(drawn["v"], drawn["mu"]) / np.dot(drawn["mu"], drawn["mu"])
     assert np.linalg.norm(A - result.matrix.A) < 1e-3 * result.matrix.norm
@@ -43,7 +43,7 @@ def test_frames_are_the_librarys_numbers_without_asking_the_server(visit, name):
             for stop in stops:
                 before = visitor.charts()
                 drag(stop)
-                settings = settings.replace(**{knob: KNOBS[knob].stops[stop]})
+                settings = settings.replace(**{knob: SLIDERS[knob].stops[stop]})
                 assert_shows(visitor.page, run(data, settings))
                 assert before["matrix"] != visitor.charts()["matrix"]
             assert visitor.page.evaluate("window.finishedRuns") == runs

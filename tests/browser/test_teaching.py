@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from goodsim import Settings
-from goodsim.analysis.lessons.files import lesson_files, read_lesson
+from goodsim.lessons.files import lesson_files, read_lesson
 from goodsim.paths import LESSONS
 from scripts.driving import serve
 from tests.browser.test_own_data import messy_file

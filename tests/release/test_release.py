@@ -12,13 +12,13 @@ import pytest
 from typer.testing import CliRunner
 
 from goodsim import Settings, load_dataset, load_model, read_dataset, run
-from goodsim.analysis import links
-from goodsim.analysis.lessons.files import read_lesson
-from goodsim.analysis.lessons.values import Values
-from goodsim.analysis.sources import Bundled, OwnTable, Upload
-from goodsim.analysis.stages import Stages
-from goodsim.analysis.tuning import landscape
 from goodsim.cli import commands
+from goodsim.experiment.stages import Stages
+from goodsim.lessons.files import read_lesson
+from goodsim.lessons.values import Values
+from goodsim.views import links
+from goodsim.views.landscape import landscape
+from goodsim.views.sources import Bundled, OwnTable, Upload
 from tests.release.measurements import MEASUREMENTS
 from tests.samples import blobs
 

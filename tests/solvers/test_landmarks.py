@@ -50,6 +50,6 @@ def test_weighted_program_equals_cvxpy(seed, rank, power, dense):
 def test_alpha_empties_exactly_at_the_stated_lam(rank):
     X, signs = blobs(40, rank)
     problem = LandmarkProblem(X * signs[:, None], X, np.ones(40))
-    below, above = solve_landmarks(problem, problem.emptying_lam() * np.array([0.999, 1.001]))
+    below, above = solve_landmarks(problem, problem.lambda_max() * np.array([0.999, 1.001]))
     assert below.alpha.any()
     assert not above.alpha.any()

@@ -1,1 +1,0 @@
-"""Settings and a dataset in, results as plain data out."""

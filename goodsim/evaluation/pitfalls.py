@@ -1,0 +1,50 @@
+"""What in a table would make test accuracy look better than it is."""
+
+import numpy as np
+import pandas as pd
+from sklearn.tree import DecisionTreeClassifier
+
+from goodsim.experiment.stages import Stages
+from goodsim.text import count, first_few, percent
+
+GIVES_AWAY = 0.99
+# With fewer, one column can get them all right by luck.
+LEAST_TEST_ROWS = 10
+
+
+def pitfalls(stages: Stages) -> list[str]:
+    return stages.cached("pitfalls", lambda: [*_giveaways(stages), *_duplicates(stages)]).value
+
+
+def _giveaways(stages: Stages) -> list[str]:
+    split, truth = stages.split, stages.test_labels
+    if len(split.test) < LEAST_TEST_ROWS or len(np.unique(truth.codes)) < 2:
+        return []
+    found = []
+    for name, block in split.column_blocks.items():
+        # Ranks keep apart values that the tree's single precision would merge or overflow.
+        values = pd.DataFrame(split.X[:, block]).rank(method="dense").to_numpy()
+        tree = DecisionTreeClassifier(
+            max_leaf_nodes=2 * len(truth.names) + values.shape[1], random_state=0
+        ).fit(values[split.train], stages.training_labels.codes)
+        if truth.balanced_accuracy(tree.predict(values[split.test])) >= GIVES_AWAY:
+            found.append(name)
+    if not found:
+        return []
+    return [
+        f"The label may be given away by {first_few(found)}: one such column alone gets "
+        f"{percent(GIVES_AWAY, 0)} or more of the test rows right. If it would not be known when "
+        "you predict, set it aside."
+    ]
+
+
+def _duplicates(stages: Stages) -> list[str]:
+    split = stages.split
+    keys = pd.util.hash_pandas_object(pd.DataFrame(split.X), index=False).to_numpy()
+    if not (repeated := int(np.isin(keys[split.test], keys[split.train]).sum())):
+        return []
+    return [
+        f"Duplicates across the split: {repeated:,} of {count(len(split.test), 'test row')} equal "
+        "a training row in every attribute. If they are copies of one record, test accuracy "
+        f"may be up to {100 * repeated / len(split.test):.1f} points too high."
+    ]

@@ -1,0 +1,1 @@
+"""Reading tables, scoring a file, and the model file."""

@@ -1,0 +1,73 @@
+"""Delimited text."""
+
+import re
+from collections import Counter
+from itertools import islice
+
+from goodsim import limits
+from goodsim.errors import DataError
+from goodsim.io.reading.header import SAMPLE_ROWS
+from goodsim.io.reading.layout import find_table
+from goodsim.io.reading.numbers import is_number
+from goodsim.io.reading.quoting import split_rows
+from goodsim.io.reading.source import fewest_rows
+from goodsim.io.reading.table import Overrides, RawTable, text_grid
+from goodsim.io.reading.widths import even_rows, filled_width
+
+# In order of preference, where two fit equally.
+SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+_LEFTOVERS = re.compile(r"[\t;|]|\d +[-\d]|^[^ ]*,|\"")
+
+
+def read_delimited(text: str, overrides: Overrides, notes: list[str]) -> RawTable:
+    separator = overrides.separator
+    if hint := re.match(r'"?sep=(.)"?\n', text):  # Excel's own
+        separator, text = separator or hint[1], "\n" + text[hint.end() :]
+    head = text[:1_000_000]
+    singles = len(re.findall(r"(?m)(?:^|[,;\t| ])'[^'\n]*'(?=[,;\t| ]|$)", head))
+    quote = "'" if singles > max(head.count('"') // 2, head.count("\n") // 2) else '"'
+    if separator is None:
+        fits = {candidate: _fit(head, candidate, quote) for candidate in SEPARATORS}
+        separator = max(fits, key=fits.__getitem__) if any(fits.values()) else ","
+        notes.append(f"Cells are separated by {SEPARATORS[separator]}.")
+    sample = _sample(head, separator, quote)
+    width, _ = _usual_width(sample)
+    used = max((filled_width(cells) for cells in sample if len(cells) == width), default=width)
+    limits.check_shape(fewest_rows(text.count("\n"), quote in text or "\n\n" in text), width)
+    rows = even_rows(split_rows(text, separator, quote), width, used, overrides.header, notes)
+    table = find_table(text_grid(rows), overrides.header, notes)
+    table.separator = separator
+    return table
+
+
+def _sample(head: str, separator: str, quote: str) -> list[list[str]]:
+    sample = []
+    try:
+        for _, cells in islice(split_rows(head, separator, quote, checked=False), SAMPLE_ROWS):
+            if any(cell.strip() for cell in cells):
+                sample.append(cells)
+    except DataError:  # the whole text is judged later
+        pass
+    return sample
+
+
+def _usual_width(sample: list[list[str]]) -> tuple[int, float]:
+    """The commonest number of cells, and the share of rows that have it. Titles stand above."""
+    if not sample:
+        return 1, 0.0
+    width = Counter(
+        map(len, sample[: len(sample) // 3 - 1 if len(sample) > 2 else None : -1])
+    ).most_common(1)[0][0]
+    return width, sum(len(cells) == width for cells in sample) / len(sample)
+
+
+def _fit(head: str, separator: str, quote: str) -> float:
+    sample = _sample(head, separator, quote)
+    width, evenness = _usual_width(sample)
+    if width < 2:
+        return 0.0
+    cells = [cell.strip() for row in sample[-30:] if len(row) == width for cell in row[:200]]
+    clean = sum(is_number(cell) or not _LEFTOVERS.search(cell) for cell in cells) / max(
+        1, len(cells)
+    )
+    return round(evenness * (0.2 + clean), 2)

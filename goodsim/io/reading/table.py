@@ -1,0 +1,80 @@
+"""What passes between the reader's stages."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+import pandas as pd
+
+from goodsim import limits
+from goodsim.rules import SWITCH, Rule, one_of
+from goodsim.text import first_few
+
+NUMBER, CATEGORY, IGNORE = TYPES = ("number", "category", "ignore")
+TEXT = pd.StringDtype("pyarrow")
+CHUNK_CELLS = 1_000_000
+_SEPARATOR = Rule(
+    "one character",
+    lambda value: isinstance(value, str) and len(value) == 1 and value not in "\r\n\"'",
+)
+
+
+@dataclass(frozen=True)
+class Overrides:
+    """The user's answers, in place of guesses. None leaves a guess to the reader."""
+
+    header: bool | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    sheet: str | int | None = None
+    types: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        SWITCH.or_none().check("header", self.header)
+        _SEPARATOR.or_none().check("separator", self.separator)
+        one_of(".", ",").or_none().check("decimal", self.decimal)
+        for kind in self.types.values():
+            one_of(*TYPES).check("A column's type", kind)
+
+
+@dataclass
+class RawTable:
+    """Named columns of text, or of numbers where the format has types, indexed by line."""
+
+    cells: pd.DataFrame
+    notes: list[str]
+    declared: dict[str, str] = field(default_factory=dict)  # types that the format states
+    label: str | None = None  # the column that the format marks
+    decimal: str | None = None  # as the format or the user states it
+    separator: str | None = None
+    has_header: bool = True
+    sheets: tuple[str, ...] = ()  # of a workbook
+    is_sparse: bool = False  # a column that is absent is all zeros
+    categories: dict[str, tuple[str, ...]] = field(default_factory=dict)  # known, so never gaps
+    # Empty rows and nameless empty columns are not in `cells`. These say where they were.
+    empty_lines: tuple[int, ...] = ()  # those among the data
+    places: dict[str, int] = field(default_factory=dict)  # each column's in the file, from 0
+    width: int = 0
+    # In a workbook, the lines where a column has a number stored as text. Only those have a
+    # decimal mark to guess.
+    numbers_as_text: dict[str, list[int]] | None = None
+
+
+def text_grid(rows: Iterable[tuple[int, Sequence[str]]]) -> pd.DataFrame:
+    """Numbered rows of any lengths, stripped and padded with blanks."""
+    remaining, chunks, n_rows, width = iter(rows), [], 0, 1
+    while chunk := list(islice(remaining, min(n_rows + 10, CHUNK_CELLS // width))):
+        n_rows, width = n_rows + len(chunk), max(width, *(len(cells) for _, cells in chunk))
+        limits.check_shape(n_rows - 1, width)  # the first may be a header
+        lines = [line for line, _ in chunk]
+        padded = [
+            row if len(row) == width else [*row, *[""] * (width - len(row))] for _, row in chunk
+        ]
+        chunks.append(pd.DataFrame(padded, index=lines, dtype=object).astype(TEXT))
+    if not chunks:
+        return pd.DataFrame()
+    return pd.concat(chunks).astype(TEXT).fillna("").apply(lambda column: column.str.strip())
+
+
+def on_lines(lines: pd.Index) -> str:
+    return f"on line{'s' * (len(lines) > 1)} {first_few(lines)}"

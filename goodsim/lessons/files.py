@@ -1,0 +1,201 @@
+"""Reading a lesson from Markdown. docs/lessons.md describes the format."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from goodsim import rules
+from goodsim.errors import DataError
+from goodsim.lessons.scenes import Mistake, Scene, check, some_of
+from goodsim.lessons.values import Values
+from goodsim.methods.parameters import SLIDERS
+
+FOLDER_VARIABLE = "GOODSIM_LESSONS"
+MOST_SCENES = 6
+# Not after a letter or a brace, so that LaTeX's \frac{a.b}{c} is left alone.
+QUOTED_VALUE = re.compile(r"(?<![\w}])\{([A-Za-z]\w*\.\w+)\}")
+_CHOICE = re.compile(r"[-*] \[([ xX])\] +(\S.*)")
+_CLAIMS = rules.Rule(
+    'a list such as ["after.accuracy > 0.9"]',
+    lambda claims: isinstance(claims, list) and all(isinstance(claim, str) for claim in claims),
+)
+_SCENES = rules.Rule(
+    f"written [[after]], 1 to {MOST_SCENES} times",
+    lambda scenes: (
+        isinstance(scenes, list)
+        and 1 <= len(scenes) <= MOST_SCENES
+        and all(isinstance(scene, dict) for scene in scenes)
+    ),
+)
+
+Lines = list[tuple[int, str]]
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    question: str
+    choices: tuple[str, ...]
+    right: int
+    answer: str
+    before: Scene
+    after: tuple[Scene, ...]
+    controls: tuple[str, ...]
+    claims: dict[str, int]  # each with its line
+
+
+@dataclass(frozen=True)
+class Lesson:
+    path: Path
+    title: str
+    introduction: str
+    steps: tuple[Step, ...]
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+
+class _LineError(Exception):
+    def __init__(self, line: int, message: object) -> None:
+        super().__init__(f"line {line}: {message}")
+
+
+def lesson_files(folder: Path) -> list[Path]:
+    found = sorted(path for path in folder.glob("*.md") if path.stem.lower() != "readme")
+    if not found:
+        raise DataError(f"There is no lesson in {folder}. Name a folder with .md files.")
+    return found
+
+
+def check_lessons(folder: Path) -> None:
+    """Raises with the first mistake of every file that has one."""
+    mistakes = []
+    for path in lesson_files(folder):
+        try:
+            read_lesson(path)
+        except DataError as error:
+            mistakes.append(str(error))
+    if mistakes:
+        raise DataError("\n".join(mistakes))
+
+
+def read_lesson(path: Path) -> Lesson:
+    try:
+        content = path.read_bytes()
+        return _lesson(path, content.decode("utf-8-sig"))
+    except OSError as error:
+        raise DataError(f"Cannot read {path.name}: {error.strerror}.") from None
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise DataError(f"{path.name}, line {line}: Save the file as UTF-8.") from None
+    except _LineError as error:
+        raise DataError(f"{path.name}, {error}") from None
+
+
+@lru_cache(maxsize=256)
+def _lesson(path: Path, text: str) -> Lesson:
+    sections: list[Lines] = [[]]
+    is_fenced = False
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), start=1):
+        is_fenced ^= line.startswith("```")
+        if line.startswith("## ") and not is_fenced:
+            sections.append([])
+        if line.strip() or sections[-1]:
+            sections[-1].append((number, line.rstrip()))
+    head, *steps = sections
+    if not head or not head[0][1].startswith("# "):
+        raise _LineError(head[0][0] if head else 1, "Start with the lesson's claim, after '# '.")
+    if not steps:
+        raise _LineError(head[-1][0], "The lesson has no step. Start one with '## '.")
+    for number, line in head:
+        if QUOTED_VALUE.search(line):
+            raise _LineError(number, "Only a step can quote a value. Move this into one.")
+    return Lesson(path, head[0][1][2:].strip(), _text(head[1:]), tuple(map(_step, steps)))
+
+
+def _text(lines: Lines) -> str:
+    return "\n".join(line for _, line in lines).strip()
+
+
+def _step(lines: Lines) -> Step:
+    (start, heading), *rest = lines
+    fences = [at for at, (_, line) in enumerate(rest) if line.startswith("```")]
+    if not fences or rest[fences[0]][1].replace(" ", "").lower() != "```toml":
+        raise _LineError(start, "The step has no settings. Add a block that opens with ```toml.")
+    if len(fences) < 2:
+        raise _LineError(rest[fences[0]][0], "This block is never closed. End it with ```.")
+    block, prose = rest[fences[0] : fences[1]], rest[: fences[0]] + rest[fences[1] + 1 :]
+    before, after, controls, claims = _settings(block)
+
+    choices = {
+        at: found for at, (_, line) in enumerate(prose) if (found := _CHOICE.fullmatch(line))
+    }
+    right = [position for position, found in enumerate(choices.values()) if found[1] != " "]
+    if len(choices) < 2 or len(right) != 1:
+        line = prose[min(choices)][0] if choices else start
+        raise _LineError(line, "Give two or more choices, as '- [ ] …', and mark one '- [x] …'.")
+    for number, words in prose[min(choices) : max(choices)]:
+        if words and not _CHOICE.fullmatch(words):
+            raise _LineError(number, "Keep each choice on one line, with nothing between them.")
+    values = Values(before, after)
+    mentions = [
+        (number, name, values.find)
+        for number, words in prose
+        for name in QUOTED_VALUE.findall(words)
+    ]
+    for number, mention, read in [
+        *mentions,
+        *((at, claim, values.terms) for claim, at in claims.items()),
+    ]:
+        try:
+            read(mention)
+        except ValueError as error:
+            raise _LineError(number, error) from None
+    return Step(
+        heading[3:].strip(),
+        _text(prose[: min(choices)]),
+        tuple(found[2] for found in choices.values()),
+        right[0],
+        _text(prose[max(choices) + 1 :]),
+        before,
+        after,
+        controls,
+        claims,
+    )
+
+
+def _settings(block: Lines) -> tuple[Scene, tuple[Scene, ...], tuple[str, ...], dict[str, int]]:
+    """`block` starts with its fence."""
+    try:
+        given = tomllib.loads("\n".join(line for _, line in block[1:]))
+    except tomllib.TOMLDecodeError as error:
+        at = re.search(r"at line (\d+)", str(error))
+        message = re.sub(r" \(at .*\)$", "", str(error))
+        raise _LineError(
+            block[int(at[1]) if at else -1][0], f"This is not TOML: {message}. Text needs quotes."
+        ) from None
+
+    def line_of(pattern: str, part: Lines) -> int:
+        return next((number for number, line in part if re.search(pattern, line)), part[0][0])
+
+    starts = [at for at, (_, line) in enumerate(block) if line.strip() == "[[after]]"]
+    part = block
+    try:
+        controls = check(some_of(tuple(SLIDERS)), "controls", given.pop("controls", []))
+        claims = check(_CLAIMS, "claims", given.pop("claims", []))
+        changes = check(_SCENES, "after", given.pop("after", [{}]))
+        before, after = Scene.opening().changed(given), []
+        for position, change in enumerate(changes):
+            part = block[starts[position] :] if position < len(starts) else block
+            for key in {"controls", "claims"} & set(change):
+                raise Mistake(key, f"Put {key} above the first [[after]].")
+            after.append(before.changed(change))
+    except Mistake as error:
+        raise _LineError(line_of(rf"\b{re.escape(error.key)}\b\s*[=.\]]", part), error) from None
+    except DataError as error:
+        raise _LineError(part[0][0], error) from None
+    lines = {claim: line_of(re.escape(claim), block) for claim in claims}
+    return before, tuple(after), tuple(controls), lines

@@ -1,0 +1,186 @@
+"""What a lesson's step shows: a dataset, settings, and views of the result."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from goodsim import rules
+from goodsim.datasets.catalog import CATALOG
+from goodsim.errors import DataError
+from goodsim.experiment.cache import WorkCache
+from goodsim.experiment.stages import Stages
+from goodsim.lessons.by_hand import HandExample
+from goodsim.methods.catalog import LEARNED
+from goodsim.text import listing
+from goodsim.views import control_ranges
+from goodsim.views.sources import Bundled, Choice
+
+LIVE_VIEWS = ("figures", "decision", "matrix", "margins", "landmarks", "similarities")
+OTHER_VIEWS = ("boundaries", "splits", "comparison", "bound")
+HAND_VIEWS = ("points", "sums")
+KEYS = (
+    "dataset",
+    "data",
+    "settings",
+    "views",
+    "title",
+    "overlay",
+    "row",
+    "same_rho",
+    "points",
+    "A",
+)
+_TABLE = rules.Rule("a table, such as { name = 1 }", lambda value: isinstance(value, dict))
+_TEXT = rules.Rule("text in quotes", lambda value: isinstance(value, str))
+
+
+class Mistake(ValueError):
+    """In a step's settings. `key` leads to its line."""
+
+    def __init__(self, key: str, message: object) -> None:
+        super().__init__(str(message))
+        self.key = key
+
+
+def check(rule: rules.Rule, key: str, value: Any) -> Any:
+    try:
+        rule.check(key, value)
+    except ValueError as error:
+        raise Mistake(key, error) from None
+    return value
+
+
+def some_of(choices: tuple[str, ...]) -> rules.Rule:
+    return rules.Rule(
+        f"a list with any of {listing(list(map(repr, choices)))}",
+        lambda values: isinstance(values, list) and all(value in choices for value in values),
+    )
+
+
+@dataclass(frozen=True)
+class Scene:
+    choice: Choice
+    views: tuple[str, ...] = ("figures", "decision", "matrix")
+    title: str = ""
+    overlay: bool = False
+    row: int | None = None
+    hand: HandExample | None = None
+
+    @classmethod
+    def opening(cls) -> "Scene":
+        return cls(Choice.opening(Bundled.named("moons")))
+
+    def stages(self, cache: WorkCache | None = None) -> Stages:
+        return Stages(self.choice.source.dataset, self.choice.settings, cache)
+
+    def changed(self, given: Mapping[str, Any]) -> "Scene":
+        """What is not given stays. Another dataset brings its own opening settings."""
+        if unknown := [key for key in given if key not in KEYS]:
+            raise Mistake(
+                unknown[0],
+                f"There is no key {unknown[0]!r}. Choose from {', '.join(KEYS)}, controls, claims.",
+            )
+        if "dataset" in given and "points" in given:
+            raise Mistake("points", "Give a dataset or points, not both.")
+        hand = self._hand(given)
+        choice = self._with_data(given)
+        if hand:
+            choice = Choice(hand.drawing, self.choice.settings.replace(kernel="none"))
+        for name, value in check(_TABLE, "settings", given.get("settings", {})).items():
+            try:
+                value = None if value == "none" and name != "kernel" else value  # TOML has no None
+                choice = replace(
+                    choice, settings=control_ranges.with_setting(choice.settings, name, value)
+                )
+            except ValueError as error:
+                raise Mistake(name, error) from None
+        if check(rules.SWITCH, "same_rho", given.get("same_rho", False)):
+            choice = self._at_my_rho(choice)
+        _try_out(choice)
+        known = HAND_VIEWS if hand else (*LIVE_VIEWS, *OTHER_VIEWS)
+        views = given.get("views", [view for view in self.views if view in known] or [known[0]])
+        last_row = len(choice.source.dataset.X) - 1
+        return Scene(
+            choice,
+            tuple(check(some_of(known), "views", views)),
+            check(_TEXT, "title", given.get("title", "")),
+            check(rules.SWITCH, "overlay", given.get("overlay", self.overlay)),
+            check(rules.whole_number(0, last_row).or_none(), "row", given.get("row", self.row)),
+            hand,
+        )
+
+    def _at_my_rho(self, choice: Choice) -> Choice:
+        mine, theirs = (
+            Stages(each.source.dataset, each.settings).similarity(LEARNED).value.rho_
+            for each in (self.choice, choice)
+        )
+        try:
+            beta = choice.settings.beta * mine / theirs
+            return replace(
+                choice, settings=control_ranges.with_setting(choice.settings, "beta", beta)
+            )
+        except ValueError as error:
+            raise Mistake("same_rho", f"That ρ is out of reach: {error}") from None
+
+    def _with_data(self, given: Mapping[str, Any]) -> Choice:
+        choice = self.choice
+        if "dataset" in given:
+            choice = Choice.opening(
+                Bundled.named(check(rules.one_of(*CATALOG), "dataset", given["dataset"]))
+            )
+        options = dict(choice.source.options)
+        for name, value in check(_TABLE, "data", given.get("data", {})).items():
+            if name not in options:
+                takes = ", ".join(options) or "none"
+                raise Mistake(
+                    name, f"{choice.source.title} has no option {name!r}. It takes {takes}."
+                )
+            options[name] = control_ranges.typed(
+                name, check(control_ranges.OPTIONS[name], name, value)
+            )
+        if options == choice.source.options:
+            return choice
+        return replace(choice, source=Bundled(choice.source.key, options))
+
+    def _hand(self, given: Mapping[str, Any]) -> HandExample | None:
+        hand = None if "dataset" in given else self.hand
+        if "points" in given:
+            points = _numbers(given, "points", 3, "3 to 12 of [x1, x2, ℓ], with x from −1 to 1")
+            if (
+                not 3 <= len(points) <= 12
+                or np.abs(points).max() > 1
+                or set(points[:, 2]) != {-1, 1}
+            ):
+                raise Mistake(
+                    "points", "points must be 3 to 12, within −1 to 1, with ℓ of both −1 and 1."
+                )
+            hand = HandExample(points[:, :2], points[:, 2], np.eye(2))
+        if "A" in given:
+            A = _numbers(given, "A", 2, "two rows of two numbers")
+            if hand is None or len(A) != 2:
+                raise Mistake("A", "A must be two rows of two numbers, in a step that has points.")
+            hand = replace(hand, A=A)
+        return hand
+
+
+def _try_out(choice: Choice) -> None:
+    """The settings that only the data can refuse."""
+    settings = choice.settings
+    stages = Stages(choice.source.dataset, settings)
+    try:
+        if settings.positive_class is not None or settings.solver == "cvxpy":
+            stages.similarity(LEARNED)
+    except DataError as error:
+        raise Mistake("settings", error) from None
+
+
+def _numbers(given: Mapping[str, Any], key: str, width: int, wanted: str) -> np.ndarray:
+    try:
+        values = np.array(given[key], dtype=float)
+    except (TypeError, ValueError):
+        values = np.empty(0)
+    if values.shape[1:] != (width,) or not np.isfinite(values).all():
+        raise Mistake(key, f"{key} must be {wanted}.")
+    return values

@@ -1,0 +1,151 @@
+"""The numbers that a lesson may quote, or make claims about. Each is computed when it is used."""
+
+import operator
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from goodsim.evaluation.scores import linear_score, neighbors_score
+from goodsim.evaluation.statistics import goodness_loss
+from goodsim.experiment.cache import WorkCache
+from goodsim.experiment.stages import Stages
+from goodsim.lessons.scenes import Scene
+from goodsim.methods.catalog import LEARNED, LMNN_RAW, PLAIN
+from goodsim.methods.parameters import SLIDERS
+from goodsim.text import number, percent
+from goodsim.theory.generalisation import generalisation
+from goodsim.views.runs import run_stages as run
+
+SPLITS = 10
+REFERENCE = re.compile(r"(before|after([1-9]?))\.(\w+)")
+_COMPARISONS = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "<": operator.lt,
+    ">": operator.gt,
+}
+
+Measure = Callable[[Stages], float]
+
+
+def over_splits(stages: Stages, method: str) -> list[float]:
+    """Test accuracy of K_A's linear classifier, or of another method's 3-NN."""
+    score = linear_score if method == LEARNED else neighbors_score
+    settings = (stages.settings.replace(seed=seed, tie_lam=True) for seed in range(SPLITS))
+    return [
+        score(Stages(stages.dataset, each, stages.cache), method).accuracy.value
+        for each in settings
+    ]
+
+
+def _test_share(which: int) -> Measure:
+    return lambda stages: run(stages).margins.shares(run(stages).margins.is_test)[which]
+
+
+def _rows_needed(stages: Stages) -> float:
+    result = generalisation(stages)
+    return result.bounds.rows_to_bite(result.training_loss)
+
+
+SHARES: dict[str, Measure] = {
+    "accuracy": lambda stages: run(stages).accuracy.value,
+    "training_accuracy": lambda stages: run(stages).training_accuracy,
+    "error": lambda stages: 1 - run(stages).accuracy.value,
+    "highest_error": lambda stages: 1 - run(stages).accuracy.low,
+    "below_gamma": _test_share(0),
+    "below_zero": _test_share(1),
+    "plain_below_zero": _test_share(2),
+    "lmnn_accuracy": lambda stages: linear_score(stages, LMNN_RAW).accuracy.value,
+    "lmnn_neighbors_accuracy": lambda stages: neighbors_score(stages, LMNN_RAW).accuracy.value,
+    "mean_accuracy": lambda stages: float(np.mean(over_splits(stages, LEARNED))),
+    "mean_lmnn_neighbors_accuracy": lambda stages: float(np.mean(over_splits(stages, LMNN_RAW))),
+}
+AMOUNTS: dict[str, Measure] = {
+    "training_loss": lambda stages: run(stages).training_epsilon,
+    "test_loss": lambda stages: run(stages).test_epsilon,
+    "training_rows": lambda stages: len(stages.split.train),
+    "test_rows": lambda stages: len(stages.split.test),
+    "landmarks": lambda stages: run(stages).n_landmarks,
+    "plain_landmarks": lambda stages: stages.prediction(PLAIN, stages.settings.lam).value.size,
+    "rho": lambda stages: run(stages).rho,
+    "norm": lambda stages: run(stages).matrix.norm,
+    "width": lambda stages: len(run(stages).matrix.A),
+    "rank": lambda stages: run(stages).matrix.rank,
+    "bound": lambda stages: generalisation(stages).bound,
+    "trivial_bound": lambda stages: generalisation(stages).bounds.trivial,
+    "rows_needed": _rows_needed,
+    **{name: operator.attrgetter(f"settings.{name}") for name in SLIDERS},
+}
+
+
+def _by_hand(scene: Scene) -> dict[str, float]:
+    if scene.hand is None:
+        return {}
+    margins, gamma = scene.hand.margins, scene.choice.settings.gamma
+    named = {
+        f"margin_{name}": margin for name, margin in zip(scene.hand.names, margins, strict=True)
+    }
+    return named | {"loss": goodness_loss(margins, gamma), "gamma": gamma}
+
+
+@dataclass(frozen=True)
+class Values:
+    """Names are like before.accuracy, after.accuracy and, of several scenes, after2.accuracy."""
+
+    before: Scene
+    after: Sequence[Scene]
+    cache: WorkCache | None = None
+
+    def find(self, reference: str) -> tuple[Scene, str]:
+        """Raises ValueError for a name that means nothing here."""
+        if not (found := REFERENCE.fullmatch(reference)):
+            raise ValueError(f"{reference!r} is no value. Write it like after.accuracy.")
+        if int(found[2] or 1) > len(self.after):
+            raise ValueError(f"There is no {found[1]}: the step has {len(self.after)} [[after]].")
+        scene = self.before if found[1] == "before" else self.after[int(found[2] or 1) - 1]
+        names = list(_by_hand(scene)) or [*SHARES, *AMOUNTS, "changed"]
+        if found[3] not in names:
+            raise ValueError(f"There is no value {found[3]!r}. Choose from {', '.join(names)}.")
+        if found[3] == "changed" and scene.choice.source != self.before.choice.source:
+            raise ValueError("changed compares predictions, so the data must stay the same.")
+        return scene, found[3]
+
+    def __getitem__(self, reference: str) -> float:
+        scene, name = self.find(reference)
+        if scene.hand:
+            return _by_hand(scene)[name]
+        if name != "changed":
+            return (SHARES | AMOUNTS)[name](scene.stages(self.cache))
+        first, second = (
+            run(each.stages(self.cache)).decision.scores > 0 for each in (self.before, scene)
+        )
+        return int((first != second).sum())
+
+    def written(self, reference: str) -> str:
+        value = self[reference]
+        if self.find(reference)[1] in SHARES:
+            return percent(value).replace(" ", "\N{NO-BREAK SPACE}")
+        return f"{value:,}" if isinstance(value, int) else number(value)
+
+    def terms(self, claim: str) -> tuple[list[str], Callable[[float, float], bool]]:
+        """Raises ValueError for a claim that cannot be read."""
+        parts = [part.strip() for part in re.split(f"({'|'.join(_COMPARISONS)})", claim)]
+        if len(parts) != 3:
+            raise ValueError(f"The claim {claim!r} must be like 'after.accuracy > 0.9'.")
+        for term in parts[::2]:
+            if not _is_number(term):
+                self.find(term)
+        return parts[::2], _COMPARISONS[parts[1]]
+
+    def holds(self, claim: str) -> bool:
+        """To nine digits, so that what is equal on paper is equal here."""
+        terms, compare = self.terms(claim)
+        values = [float(term) if _is_number(term) else self[term] for term in terms]
+        return compare(*(float(f"{value:.9g}") for value in values))
+
+
+def _is_number(term: str) -> bool:
+    return re.fullmatch(r"-?\d+(\.\d*)?(e-?\d+)?", term) is not None

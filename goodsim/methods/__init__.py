@@ -1,0 +1,1 @@
+"""One short description for each method. No other folder asks which method it has."""

@@ -1,0 +1,133 @@
+"""The data and the decision."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from goodsim.plot import theme
+from goodsim.plot.theme import ALARM, CLASS_COLOURS, CLASS_SYMBOLS, INK, Spec
+from goodsim.solvers.arrays import Bools
+from goodsim.views.decision import DecisionView
+from goodsim.views.runs import Run
+
+MISTAKE = {"symbol": "x-thin", "size": 7, "line": {"color": ALARM, "width": 1.4}}
+LANDMARK = {"symbol": "star", "color": "#ffe14d", "line": {"color": "#222", "width": 1.2}}
+REGION_OPACITY = 0.13
+FEW_POINTS = 40
+
+
+def decision(result: Run) -> go.Figure:
+    """The rows, the boundary, the reasonable points, the landmarks and the mistakes.
+
+    Beyond two attributes the horizontal axis is the decision value, so the boundary is exact.
+    """
+    theme.expect(result, Run, "run")
+    view = result.decision
+    traces, shapes = decision_panel(view, result.classes, 1, scale=1.0)
+    return theme.figure(
+        "The data and the decision",
+        [*traces, *decision_keys(view, result.classes)],
+        height=280,
+        margin={"l": 46, "r": 110, "t": 32, "b": 36},
+        legend=theme.LEGEND | {"orientation": "v", "x": 1, "yanchor": "top"},
+        shapes=shapes,
+        **theme.axes(1, *decision_axes(view)),
+    )
+
+
+def decision_axes(view: DecisionView) -> tuple[Spec, Spec]:
+    x, y = (
+        {"title": {"text": theme.text(axis.label)}, "range": axis.limits, "showgrid": False}
+        for axis in (view.x, view.y)
+    )
+    return x, y
+
+
+def decision_keys(view: DecisionView, classes: tuple[object, object]) -> list[Spec]:
+    has_others = (~view.is_test & ~view.is_reasonable).any()
+    return [
+        *(
+            theme.legend_key(theme.text(name), color=colour, symbol=symbol)
+            for name, colour, symbol in zip(classes, CLASS_COLOURS, CLASS_SYMBOLS, strict=True)
+        ),
+        theme.legend_key("reasonable", color=INK),
+        *(
+            [theme.legend_key("other training", color=theme.tint(INK, 0.5), size=5)]
+            if has_others
+            else []
+        ),
+        theme.legend_key("test", color=INK, symbol="circle-open"),
+        theme.legend_key("mistake", **MISTAKE),
+        theme.legend_key("landmark", **LANDMARK),
+    ]
+
+
+def decision_panel(
+    view: DecisionView, classes: tuple[object, object], panel: int, scale: float
+) -> tuple[list[Spec], list[Spec]]:
+    """Traces and shapes."""
+
+    def points(name: str, rows: Bools, marker: Spec, hover: str = "") -> Spec:
+        trace = {"type": "scatter", "mode": "markers", "name": name, "showlegend": False}
+        trace |= {"x": view.x.values[rows], "y": view.y.values[rows], "marker": marker}
+        if not hover:
+            return trace | {"hoverinfo": "skip"}
+        details = "row %{customdata[0]:d}<br>decision value %{customdata[1]:.3g}<extra></extra>"
+        return trace | {
+            "customdata": np.column_stack([view.row_numbers[rows], view.scores[rows]]),
+            "hovertemplate": f"{hover}<br>{details}",
+        }
+
+    traces = [] if view.surface is None else _surface(view, view.surface)
+    other = ~view.is_test & ~view.is_reasonable
+    reasonable_look: Spec = {"opacity": 0.9}
+    if view.is_reasonable.sum() <= FEW_POINTS:
+        reasonable_look = {"size": 11 * scale, "line": {"color": "#222", "width": 1.2}}
+    for side, sign in enumerate((-1, 1)):
+        marker = {"color": CLASS_COLOURS[side], "symbol": CLASS_SYMBOLS[side], "size": 5.5 * scale}
+        for role, rows, look in (
+            ("training row", other, {"opacity": 0.3, "size": 4.5 * scale}),
+            ("reasonable point", view.is_reasonable, reasonable_look),
+            ("test row", view.is_test, {"symbol": f"{CLASS_SYMBOLS[side]}-open"}),
+        ):
+            hover = f"{theme.text(classes[side])}, {role}"
+            traces.append(points(role, rows & (view.signs == sign), marker | look, hover))
+    star = (17 if view.is_landmark.sum() <= 3 else 12) * scale
+    traces += [
+        points("mistakes", view.is_mistake, MISTAKE | {"size": 7 * scale}),
+        points("landmarks", view.is_landmark, LANDMARK | {"size": star}, "landmark"),
+    ]
+    shapes = _sides(view, panel) if view.surface is None else []
+    return [trace | theme.on_axes(panel) for trace in traces], shapes
+
+
+def _surface(view: DecisionView, surface: np.ndarray) -> list[Spec]:
+    low, high = (theme.tint(colour, REGION_OPACITY) for colour in CLASS_COLOURS)
+    grid = {"x": view.x.grid, "y": view.y.grid, "hoverinfo": "skip", "showlegend": False}
+    z = (surface / (np.abs(surface).max() or 1.0)).astype(np.float32)
+    if (surface > 0).all() or (surface <= 0).all():
+        flat = high if surface.max() > 0 else low
+        return [
+            grid
+            | {"type": "heatmap", "z": z, "colorscale": [(0, flat), (1, flat)], "showscale": False}
+        ]
+    # Filled contours paint over each other, so each side is a region of its own.
+    return [
+        grid
+        | {
+            "type": "contour",
+            "name": "boundary",
+            "z": z,
+            "contours": {"type": "constraint", "operation": operation, "value": 0},
+            "fillcolor": colour,
+            "line": {"color": INK, "width": 1.8},
+        }
+        for operation, colour in ((">", low), ("<", high))
+    ]
+
+
+def _sides(view: DecisionView, panel: int) -> list[Spec]:
+    regions = [
+        theme.band(0, edge, panel, theme.tint(colour, REGION_OPACITY))
+        for edge, colour in zip(view.x.limits, CLASS_COLOURS, strict=True)
+    ]
+    return [*regions, theme.upright(0, panel, width=1.8)]

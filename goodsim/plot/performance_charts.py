@@ -1,0 +1,141 @@
+"""The classes' sizes, and how the classifier fares on each."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from goodsim.evaluation.performance import Importance, Roc
+from goodsim.models.labels import Labels
+from goodsim.plot import theme
+from goodsim.plot.theme import Spec
+from goodsim.solvers.arrays import Ints
+
+OURS = theme.METHOD_COLOURS["K_A"]
+MOST_BARS = 12
+MOST_WRITTEN = 12
+LONGEST_NAME = 22
+
+
+def _short(name: object) -> str:
+    words = str(name)
+    return theme.text(words if len(words) <= LONGEST_NAME else words[: LONGEST_NAME - 1] + "…")
+
+
+def _named_axis(names: list[object], title: str = "", *, downward: bool = False) -> Spec:
+    ends = (-0.5, len(names) - 0.5)
+    return {
+        "title": {"text": title},
+        "tickvals": np.arange(len(names)),
+        "ticktext": [_short(name) for name in names],
+        "range": ends[::-1] if downward else ends,
+        "showgrid": False,
+    }
+
+
+def balance(sizes: pd.Series, labels: Labels) -> go.Figure:
+    """`sizes` is the number of rows, by class."""
+    shown = sizes.nlargest(MOST_BARS) if len(sizes) > MOST_BARS else sizes
+    colours = [theme.CLASS_COLOURS[name == labels.pair[1]] for name in shown.index.tolist()]
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": shown.to_numpy(),
+        "y": np.arange(len(shown)),
+        "text": [f"{size:,}" for size in shown],
+        "textposition": "outside",
+        "cliponaxis": False,
+        "textfont": {"color": theme.INK},
+        "marker": {"color": colours},
+        "hovertemplate": "%{x:,} rows<extra></extra>",
+    }
+    return theme.figure(
+        "Class balance" + (f": the {MOST_BARS} largest" if len(shown) < len(sizes) else ""),
+        [bars],
+        height=max(170, 80 + 22 * len(shown)),
+        margin={"l": 46, "r": 14, "t": 32, "b": 36},
+        xaxis={"title": {"text": "rows"}, "range": (0, 1.2 * shown.max())},
+        yaxis=_named_axis(list(shown.index), downward=True),
+    )
+
+
+def confusion(counts: Ints, names: tuple[object, ...]) -> go.Figure:
+    cells = {
+        "type": "heatmap",
+        "z": counts / np.maximum(1, counts.sum(axis=1, keepdims=True)),
+        "customdata": counts,
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": [(0, theme.tint(OURS, 0.04)), (1, theme.tint(OURS, 0.7))],
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+        "hovertemplate": "%{customdata} rows, %{z:.0%} of the class<extra></extra>",
+    }
+    written = [
+        theme.label(str(amount), column, row, xref="x", yref="y", yanchor="middle")
+        for (row, column), amount in np.ndenumerate(counts)
+        if len(counts) <= MOST_WRITTEN and (amount or len(counts) < 5)
+    ]
+    return theme.figure(
+        "Confusion matrix of the test rows",
+        [cells],
+        height=300,
+        margin={"l": 46, "r": 14, "t": 32, "b": 36},
+        annotations=written,
+        xaxis=_named_axis(list(names), "predicted class"),
+        yaxis=_named_axis(list(names), "true class", downward=True),
+    )
+
+
+def roc(curve: Roc | None, positive: object) -> go.Figure:
+    if curve is None:
+        return theme.figure("An ROC curve needs test rows on both sides", [], height=300)
+    hover = "finds %{y:.1%}, with %{x:.1%} false alarms<extra></extra>"
+    rate = {"range": (-0.02, 1.02), "tickformat": ".0%"}
+    here: Spec = {
+        "type": "scatter",
+        "mode": "markers",
+        "name": "at a score of 0",
+        "hovertemplate": hover,
+    }
+    here |= {
+        "x": curve.at_zero[:1],
+        "y": curve.at_zero[1:],
+        "marker": theme.method_marker("K_A", 14),
+    }
+    return theme.figure(
+        f"ROC curve for the class {_short(positive)}",
+        [
+            theme.line("chance", (0, 1), (0, 1), theme.TRAINING, hover),
+            theme.line(
+                "every threshold", curve.false_rates, curve.true_rates, theme.HELD_OUT, hover
+            ),
+            here,
+        ],
+        height=300,
+        margin={"l": 46, "r": 14, "t": 32, "b": 36},
+        legend=theme.LEGEND | {"orientation": "v", "x": 1, "xanchor": "right", "y": 0.04},
+        xaxis=rate | {"title": {"text": "false positive rate"}},
+        yaxis=rate | {"title": {"text": "true positive rate"}},
+    )
+
+
+def importance(result: Importance) -> go.Figure:
+    drops = 100 * result.drops[:MOST_BARS]
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": drops.mean(axis=1),
+        "y": np.arange(len(drops)),
+        "error_x": {"array": drops.std(axis=1), "color": theme.INK, "width": 0},
+        "marker": {"color": OURS},
+        "hovertemplate": "%{x:.1f} points<extra></extra>",
+    }
+    return theme.figure(
+        "Which columns matter",
+        [bars],
+        height=300,
+        margin={"l": 46, "r": 14, "t": 32, "b": 36},
+        xaxis={"title": {"text": "accuracy lost, in points"}},
+        yaxis=_named_axis(list(result.columns[:MOST_BARS]), downward=True),
+    )

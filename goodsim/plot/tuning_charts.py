@@ -1,0 +1,197 @@
+"""The landscape of two settings, and the curves of one."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from goodsim.methods.parameters import SLIDERS
+from goodsim.plot import theme
+from goodsim.plot.theme import Spec
+from goodsim.solvers.arrays import Floats
+from goodsim.text import number, percent
+from goodsim.views.landscape import COLOURINGS, GRIDS, Landscape, position_on_grid
+
+CLICKABLE = "cells"
+# Light enough throughout for dark marks, on either theme.
+SHADES = [(0, "#fbfbe4"), (0.35, "#d5efc4"), (0.7, "#8ed3c2"), (1, "#4aa8cf")]
+MARK = "#1c2430"
+
+
+def _grid_axis(name: str, most_ticks: int = 13) -> Spec:
+    grid = GRIDS[name]
+    step = 2 if len(grid) > most_ticks else 1
+    return {
+        "title": {"text": SLIDERS[name].label[0].lower() + SLIDERS[name].label[1:]},
+        "range": (-0.5, len(grid) - 0.5),
+        "tickvals": np.arange(len(grid))[::step],
+        "ticktext": [number(value) for value in grid[::step]],
+        "showgrid": False,
+        "fixedrange": True,
+    }
+
+
+def _shading(values: Floats, colouring: str) -> Spec:
+    """Failed settings lie far from the rest, so the scale stops short of them."""
+    if colouring in ("norm", "epsilon"):
+        z = np.log10(np.maximum(values, 1e-3 if colouring == "epsilon" else 1e-12))
+        low, high = (
+            z.min() - 1e-6,
+            min(z.max(), max(1.0, z.min() + 1)) if colouring == "epsilon" else z.max(),
+        )
+        ticks = np.linspace(low, high, 4)
+        labels = [number(10**tick, 2) for tick in ticks]
+    elif colouring == "accuracy":
+        z, high = values, values.max()
+        low = min(max(values.min(), high - 0.15), high - 0.05)
+        ticks = np.linspace(low, high, 4)
+        labels = [percent(tick) for tick in ticks]
+    else:
+        z, low, high, ticks, labels = values, 0, 1, np.array([0, 1]), ["0", "1"]
+    labels[0] = ("≤ " if z.min() < low else "") + labels[0]
+    labels[-1] = ("≥ " if z.max() > high else "") + labels[-1]
+    bar = {"tickvals": ticks, "ticktext": labels, "thickness": 10, "outlinewidth": 0}
+    return {
+        "z": z.T,
+        "zmin": low,
+        "zmax": high,
+        "colorscale": SHADES,
+        "reversescale": colouring == "epsilon",
+        "colorbar": bar,
+    }
+
+
+def _rho_lines(result: Landscape) -> list[Spec]:
+    with np.errstate(divide="ignore"):
+        powers = np.log10(result.mean("rho"))
+    if not np.isfinite(powers).all() or np.ptp(powers) < 0.05:
+        return []
+    span = np.ptp(powers)
+    step = 3 if span > 14 else 2 if span > 6 else 1 if span > 2 else 0.25
+    levels = np.arange(np.ceil(powers.min() / step), powers.max() / step) * step
+    lines = {
+        "type": "contour",
+        "name": "equal ρ, as a power of 10",
+        "z": powers.T,
+        "contours": {"coloring": "none", "showlabels": True, "size": step}
+        | {"labelfont": {"color": "#33235f", "size": 13}},
+        "line": {"color": "#7a68b0", "width": 1, "smoothing": 0},
+        "hoverinfo": "skip",
+    }
+    if not len(levels):
+        return []
+    lines["contours"] |= {"start": levels[0], "end": levels[-1] + step / 2}  # type: ignore[operator]
+    return [lines]
+
+
+def landscape(result: Landscape, colouring: str) -> go.Figure:
+    names, near = result.names, np.argwhere(result.near_best)
+    cells = np.argwhere(np.ones_like(result.near_best))
+    means = {measure: result.mean(measure) for measure in result.measures}
+    errors = result.standard_error("accuracy")
+
+    def details(cell: tuple[int, ...]) -> str:
+        where = ", ".join(
+            f"{SLIDERS[k].symbol} = {number(v)}" for k, v in result.values_at(cell).items()
+        )
+        return (
+            f"<b>{where}</b><br>accuracy {percent(means['accuracy'][cell])} ± "
+            f"{100 * errors[cell]:.1f}<br>"
+            f"ε̂ = {number(means['epsilon'][cell])}, ‖A‖ = {number(means['norm'][cell])}<br>"
+            f"ρ = {number(means['rho'][cell], 2)}, landmarks: {means['size'][cell]:g}"
+        )
+
+    def marks(name: str, points: np.ndarray, **marker: object) -> Spec:
+        steady = {"marker": {"opacity": marker.get("opacity", 1)}}
+        trace = {"type": "scatter", "mode": "markers", "name": name, "hoverinfo": "skip"}
+        return trace | {
+            "x": points[:, 0],
+            "y": points[:, 1],
+            "marker": marker,
+            "selected": steady,
+            "unselected": steady,
+        }
+
+    here = np.array([result.here])
+    (left, right), (bottom, top) = (
+        [
+            position_on_grid(name, end) + side
+            for end, side in zip(SLIDERS[name].paper, (-0.45, 0.45), strict=True)
+        ]
+        for name in names
+    )
+    outline = {"color": "#c25b12", "dash": "dash", "width": 2}
+    traces = [
+        {"type": "heatmap", "hoverinfo": "skip"} | _shading(means[colouring], colouring),
+        *_rho_lines(result),
+        {"type": "scatter", "mode": "lines", "name": "the paper's grid", "hoverinfo": "skip"}
+        | {
+            "x": (left, right, right, left, left),
+            "y": (bottom, bottom, top, top, bottom),
+            "line": outline,
+        },
+        marks(
+            "within one standard error",
+            near,
+            size=5,
+            color=MARK,
+            line={"color": "white", "width": 0.5},
+        ),
+        marks(
+            "best",
+            np.array([result.best]),
+            symbol="triangle-up",
+            size=15,
+            color="white",
+            line={"color": MARK, "width": 2},
+        ),
+        marks(
+            "your setting",
+            here,
+            symbol="circle-open",
+            size=22,
+            color=theme.METHOD_COLOURS["K_A"],
+            line={"width": 3},
+        ),
+        # A heatmap reports no clicks, so unseen markers stand over its cells.
+        marks(CLICKABLE, cells, symbol="square", size=22, opacity=0)
+        | {
+            "showlegend": False,
+            "hoverinfo": "text",
+            "text": [details(tuple(cell)) for cell in cells],
+        },
+    ]
+    return theme.figure(
+        f"Landscape of {COLOURINGS[colouring]}",
+        traces,
+        height=470,
+        margin={"l": 60, "r": 14, "t": 92, "b": 40},
+        dragmode=False,
+        xaxis=_grid_axis(names[0]),
+        yaxis=_grid_axis(names[1]),
+    )
+
+
+def curves(result: Landscape) -> go.Figure:
+    (name,) = result.names
+    x, traces = np.arange(len(GRIDS[name])), []
+    for measure, label, look in (
+        ("training", "training folds", theme.TRAINING),
+        ("accuracy", "validation folds", theme.HELD_OUT),
+    ):
+        mean, error = result.mean(measure), result.standard_error(measure)
+        traces += [
+            theme.ribbon(x, mean - error, mean + error, look["color"]),
+            theme.line(label, x, mean, look, "%{y:.1%}")
+            | {"mode": "lines+markers", "marker": {"size": 4}},
+        ]
+    (here,) = result.here
+    return theme.figure(
+        f"Accuracy against {SLIDERS[name].symbol} alone",
+        traces,
+        height=470,
+        margin={"l": 50, "r": 14, "t": 92, "b": 40},
+        shapes=[theme.upright(here, 1, dash="dot")],
+        legend=theme.LEGEND | {"y": 1.06},
+        annotations=[theme.label("your setting", here, 1, xref="x")],
+        xaxis=_grid_axis(name, most_ticks=8),
+        yaxis=theme.accuracy_axis("accuracy", (mean - error).min(), highest_floor=0.8),
+    )

@@ -1,0 +1,69 @@
+"""From a row for each split to a figure for each cell, with its uncertainty."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtr, stdtrit
+
+from goodsim.evaluation.statistics import LEVEL, holm
+from goodsim.methods.catalog import LEARNED, LINEAR, NEIGHBORS
+from goodsim.solvers.arrays import Floats
+from goodsim.study import paper
+
+CELL = ["dataset", "method", "classifier"]
+
+
+def cells(runs: pd.DataFrame, *, with_paper: bool = True) -> pd.DataFrame:
+    """Accuracies in percent. The interval is for the mean over all splits of this table."""
+    groups = runs.assign(accuracy=100 * runs["accuracy"], size=runs["size"].astype(float))
+    table = groups.groupby(CELL, sort=False).agg(
+        accuracy=("accuracy", "mean"),
+        error=("accuracy", "sem"),
+        size=("size", "mean"),
+        splits=("split", "count"),
+    )
+    table["half_width"] = table["error"] * stdtrit(
+        np.maximum(table["splits"] - 1, 1), 1 - LEVEL / 2
+    )
+    for column, figures in (("paper", paper.ACCURACIES), ("paper_size", paper.SIZES)):
+        table[column] = [
+            figures.get(cell, np.nan) if with_paper else np.nan for cell in table.index
+        ]
+    return table.reset_index()
+
+
+def corrected_t_test(differences: Floats, test_over_training: float) -> tuple[float, float]:
+    """The standard error and two-sided p-value of Nadeau and Bengio's resampled t-test.
+
+    Splits of one table share rows, so more of them cannot shrink the error below a floor.
+    """
+    n_splits, mean = len(differences), float(np.mean(differences))
+    if n_splits < 2:
+        return np.nan, np.nan
+    error = float(np.sqrt((1 / n_splits + test_over_training) * np.var(differences, ddof=1)))
+    if error < 1e-12:  # with no spread there is nothing to test a difference against
+        return 0.0, 1.0 if abs(mean) < 1e-12 else np.nan
+    return error, 2 * float(stdtr(n_splits - 1, -abs(mean) / error))
+
+
+def differences(runs: pd.DataFrame) -> pd.DataFrame:
+    """K_A less each rival, in points, split by split. Holm's correction is within each dataset."""
+    rows = []
+    for dataset, part in runs.groupby("dataset", sort=False):
+        ratio = part["test_rows"].iloc[0] / part["training_rows"].iloc[0]
+        scores = {
+            cell: 100 * group.sort_values("split")["accuracy"].to_numpy()
+            for cell, group in part.groupby(["method", "classifier"], sort=False)
+        }
+        tests = []
+        for (method, classifier), theirs in scores.items():
+            if method != LEARNED:
+                gains = scores[LEARNED, NEIGHBORS if classifier == NEIGHBORS else LINEAR] - theirs
+                tests.append(
+                    (dataset, method, classifier, gains.mean(), *corrected_t_test(gains, ratio))
+                )
+        p_values = np.array([test[-1] for test in tests])
+        adjusted = np.where(
+            np.isnan(p_values), np.nan, holm(list(np.nan_to_num(p_values, nan=1.0)))
+        )
+        rows += [(*test, p) for test, p in zip(tests, adjusted, strict=True)]
+    return pd.DataFrame(rows, columns=[*CELL, "difference", "error", "p", "p_holm"])

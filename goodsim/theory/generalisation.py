@@ -1,0 +1,88 @@
+"""Theorem 3, beside the gap between test and training loss that is measured."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from goodsim.evaluation.statistics import goodness_loss
+from goodsim.experiment.search import goodness_problem
+from goodsim.experiment.stages import Stages
+from goodsim.methods.catalog import LEARNED
+from goodsim.solvers.arrays import Floats, Ints, largest_norm
+from goodsim.solvers.bilinear import solve_rank_one
+from goodsim.solvers.sampling import stratified_order
+from goodsim.text import number
+from goodsim.theory.bounds import Bounds
+
+DRAWS = 5
+SIZES = 8
+
+
+@dataclass(frozen=True)
+class Generalisation:
+    bounds: Bounds
+    n_rows: int
+    training_loss: float  # ε̂ as Explore has it, not yet divided
+    test_loss: float
+    sizes: Ints
+    gaps: Floats  # |test − training| in the theorem's units, over draws × sizes
+    broken_assumptions: tuple[str, ...]
+
+    @property
+    def bound(self) -> float:
+        return self.bounds.generalisation(self.training_loss, self.n_rows)
+
+    @property
+    def is_vacuous(self) -> bool:
+        return self.bound >= self.bounds.trivial
+
+
+def generalisation(stages: Stages) -> Generalisation:
+    return stages.cached(
+        ("theorem 3", stages.similarity_key(LEARNED)), lambda: _measure(stages)
+    ).value
+
+
+def _measure(stages: Stages) -> Generalisation:
+    split, settings, rows = stages.split, stages.settings, stages.space(LEARNED).value.rows
+    n_rows = len(split.train)
+
+    def fit(members: Ints) -> tuple[float, float, float]:
+        """Training loss, test loss and ‖A‖, with the embedding held fixed."""
+        problem = goodness_problem(rows[members], split.labels.take(members), settings)
+        solved = solve_rank_one(problem)
+        A = solved.left @ solved.right.T
+        margins = split.signs * (rows @ (A @ problem.mu))
+        training, test = (
+            goodness_loss(margins[part], settings.gamma) for part in (members, split.test)
+        )
+        return training, test, float(np.linalg.norm(A))
+
+    share = (
+        len(goodness_problem(rows[split.train], stages.training_labels, settings).reasonable)
+        / n_rows
+    )
+    bounds = Bounds(settings.beta, settings.gamma, share)
+    sizes = np.unique(
+        np.geomspace(max(2, min(10, n_rows // 4)), n_rows, SIZES).round().astype(np.intp)
+    )
+    random = np.random.RandomState(settings.seed)
+    gaps = np.empty((DRAWS, len(sizes)))
+    for draw in range(DRAWS):
+        order = split.train[stratified_order(stages.training_signs, random)]
+        for position, size in enumerate(sizes):
+            training, test, _ = fit(np.sort(order[:size]))
+            gaps[draw, position] = bounds.bounded(abs(test - training))
+    training, test, norm = fit(split.train)
+
+    broken = []
+    if norm > 1 + 1e-9:
+        broken.append(
+            f"The theorem assumes ‖A‖ ≤ 1, and ‖A‖ = {number(norm)}. "
+            "Turn on the limit under “Kernel and solver”, or raise β."
+        )
+    if (longest := largest_norm(rows)) > 1 + 1e-9:
+        broken.append(
+            f"The theorem assumes rows of length at most 1, and a test row's is {number(longest)}."
+        )
+    return Generalisation(bounds, n_rows, training, test, sizes, gaps, tuple(broken))

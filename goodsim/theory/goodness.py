@@ -1,0 +1,86 @@
+"""Definition 1, for the learned A held fixed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from goodsim.evaluation.statistics import goodness_loss
+from goodsim.experiment.stages import Stages
+from goodsim.methods.catalog import LEARNED
+from goodsim.methods.parameters import SLIDERS
+from goodsim.solvers.arrays import Bools, Floats, Ints
+from goodsim.views.decision import reasonable_rows
+
+
+@dataclass(frozen=True)
+class LossCurve:
+    values: Floats
+    training: Floats
+    test: Floats
+    current: float
+
+    def at_current(self) -> tuple[float, float]:
+        position = int(np.argmin(np.abs(self.values - self.current)))
+        return self.training[position], self.test[position]
+
+
+def _margins(stages: Stages, reasonable: Ints) -> Floats:
+    rows, signs = stages.space(LEARNED).value.rows, stages.split.signs
+    mu = signs[reasonable] @ rows[reasonable] / len(reasonable)
+    return signs * (rows @ (stages.similarity(LEARNED).value.A_ @ mu))
+
+
+def _curve(
+    stages: Stages, values: Floats, cases: list[tuple[Floats, float]], current: float
+) -> LossCurve:
+    training, test = (
+        np.array([goodness_loss(margins[part], gamma) for margins, gamma in cases])
+        for part in (stages.split.train, stages.split.test)
+    )
+    return LossCurve(values, training, test, current)
+
+
+def against_gamma(stages: Stages) -> LossCurve:
+    gamma, margins = stages.settings.gamma, _margins(stages, reasonable_rows(stages))
+    gammas = gamma * np.logspace(-2, 2, 41)
+    return _curve(stages, gammas, [(margins, each) for each in gammas], gamma)
+
+
+def against_tau(stages: Stages) -> LossCurve:
+    settings = stages.settings
+    taus = np.union1d(SLIDERS["tau"].stops, [settings.tau])
+    cases = [
+        (_margins(stages, reasonable_rows(stages.changed(tau=tau))), settings.gamma) for tau in taus
+    ]
+    return _curve(stages, taus, cases, settings.tau)
+
+
+@dataclass(frozen=True)
+class Votes:
+    """One row's margin, as a sum over the reasonable points: those of its own class first."""
+
+    row: int
+    is_test: bool
+    sign: float
+    voters: Ints
+    is_own_class: Bools
+    similarities: Floats
+    gamma: float
+
+    @property
+    def contributions(self) -> Floats:
+        return np.where(self.is_own_class, 1, -1) * self.similarities / len(self.voters)
+
+    @property
+    def margin(self) -> float:
+        return float(self.contributions.sum())
+
+
+def votes_for(stages: Stages, row: int) -> Votes:
+    rows, signs = stages.space(LEARNED).value.rows, stages.split.signs
+    voters = reasonable_rows(stages)
+    voters = voters[np.argsort(signs[voters] != signs[row], kind="stable")]
+    similarities = rows[voters] @ (rows[row] @ stages.similarity(LEARNED).value.A_)
+    is_test, own = row in stages.split.test, signs[voters] == signs[row]
+    number = int(stages.dataset._row_numbers[row])
+    return Votes(number, is_test, signs[row], voters, own, similarities, stages.settings.gamma)

@@ -1,0 +1,1 @@
+"""What a page shows, as plain data and captions; and links and drawings."""

@@ -1,0 +1,131 @@
+"""The line under each chart, which reads its current numbers in plain words."""
+
+import numpy as np
+
+from goodsim.evaluation.scores import Score
+from goodsim.methods.catalog import LEARNED, LINEAR, PLAIN
+from goodsim.text import count, listing, number, percent
+from goodsim.views.comparison import GAMMAS, Comparison
+from goodsim.views.runs import Run
+
+
+def decision(run: Run) -> str:
+    view = run.decision
+    wrong = [
+        f"{view.is_mistake[part].sum()} of {part.sum()} {name}"
+        for name, part in (("training", ~view.is_test), ("test", view.is_test))
+    ]
+    few = f" Reasonable points: {view.is_reasonable.sum()}." * (run.settings.tau < 1)
+    return f"Wrong on {listing(wrong)} rows.{few}"
+
+
+def matrix(run: Run) -> str:
+    view = run.matrix
+    shape = f"A is {len(view.A)} × {len(view.A)}"
+    if not view.norm:
+        return f"{shape}, and zero."
+    form = "rank 1: column v times row μ" if view.rank == 1 else f"rank {view.rank}"
+    constant = " (components and a constant)" if len(view.A) > run.n_components else ""
+    return f"{shape}{constant}, of {form}."
+
+
+def margins(run: Run, *, overlay: bool) -> str:
+    short, wrong, plain_wrong = (
+        percent(share, 0) for share in run.margins.shares(run.margins.is_test)
+    )
+    reading = f"Test rows: {short} fall short of γ, and {wrong} are below 0"
+    return reading + (f"; {plain_wrong} under K_I, scaled alike." if overlay else ".")
+
+
+def landmarks(run: Run) -> str:
+    view = run.landmarks
+    sizes = {method: int(np.count_nonzero(alpha)) for method, alpha in view.alphas.items()}
+    reading = (
+        f"At λ = {number(view.lam)}, K_A keeps {sizes[LEARNED]} of {len(view.rows)} candidates "
+        f"and K_I {sizes[PLAIN]}."
+    )
+    if sizes[LEARNED] == 1:
+        reading += f" Below {number(run.lambda_max)}, λ changes no K_A prediction."
+    return reading
+
+
+def accuracies(result: Comparison) -> str:
+    best = max(score.accuracy.value for score in result.scores)
+    leaders = [score.name for score in result.scores if score.accuracy.value == best]
+    who = leaders[0] if len(leaders) == 1 else f"shared by {len(leaders)}"
+    return (
+        f"The highest score on the {len(result.scores[0].correct)} test rows is {percent(best)} "
+        f"({who}). Bars are exact 95 % intervals; the dotted line is K_A's."
+    )
+
+
+def boundaries(result: Comparison) -> str:
+    wrong = [
+        f"{method} {(shown.decision.is_mistake & shown.decision.is_test).sum()}"
+        for method, shown in result.methods.items()
+    ]
+    return f"Test rows that the linear classifier gets wrong: {listing(wrong)}."
+
+
+def matrices(result: Comparison) -> str:
+    ranks = [
+        f"{method} {np.linalg.matrix_rank(shown.matrix, rtol=1e-6)} of {len(shown.matrix)}"
+        for method, shown in result.methods.items()
+    ]
+    return f"Ranks: {listing(ranks)}. LMNN's is over the attributes, the others over the embedding."
+
+
+def rescaled_margins(result: Comparison) -> str:
+    wrong = [
+        f"{method} {percent(float(np.mean(shown.margins[shown.decision.is_test] < 0)), 0)}"
+        for method, shown in result.methods.items()
+    ]
+    return (
+        f"Test rows with a margin below 0: {listing(wrong)}. Each similarity is scaled into "
+        "[−1, 1], and all use the same reasonable points."
+    )
+
+
+def goodness(result: Comparison) -> str:
+    lowest = [
+        f"{method} {shown.epsilons.min():.2f} (γ = {number(GAMMAS[shown.epsilons.argmin()])})"
+        for method, shown in result.methods.items()
+    ]
+    return (
+        f"Lower is better, and a similarity of 0 scores 1. At their lowest: {listing(lowest)}. "
+        "Rescaling makes this differ from Explore's ε̂."
+    )
+
+
+def sparsity(result: Comparison) -> str:
+    sizes = [
+        f"{score.method} {count(score.size or 0, 'landmark')}"
+        for score in result.scores
+        if score.classifier == LINEAR
+    ]
+    return (
+        f"The large marks are the λ in use: {listing(sizes)}. "
+        "They were not picked from this chart, which uses test rows."
+    )
+
+
+def margin_shares(run: Run) -> list[tuple[str, ...]]:
+    """For each class and part, the shares below γ, below 0, and below 0 under K_I."""
+    view = run.margins
+    return [
+        (f"{name}, {part}", *map(percent, view.shares(rows)))
+        for part, in_part in (("training", ~view.is_test), ("test", view.is_test))
+        for name, sign in zip(run.classes, (-1, 1), strict=True)
+        if (rows := in_part & (view.signs == sign)).any()
+    ]
+
+
+def rivals(scores: list[Score], is_tied: bool) -> str:
+    parts = [
+        f"{score.method} {percent(score.accuracy.value)} with "
+        f"{count(score.size or 0, 'landmark')} at λ = {number(score.lam or 0)}"
+        for score in scores
+    ]
+    notes = [f" {score.method}: {note}" for score in scores for note in score.notes]
+    how = "".join(notes) if is_tied or notes else " Each λ is chosen on training rows."
+    return f"On the same split: {'; '.join(parts)}.{how}"

@@ -1,0 +1,160 @@
+"""A choice as the query of an address. docs/teaching.md describes the format."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from goodsim.datasets.catalog import CATALOG
+from goodsim.errors import DataError
+from goodsim.experiment.settings import Settings
+from goodsim.experiment.split import labels_of
+from goodsim.io.reading.table import Overrides
+from goodsim.views import control_ranges
+from goodsim.views.drawing import Drawing
+from goodsim.views.sources import Bundled, Choice, OwnTable, Source, Upload
+
+FORMAT_VERSION = 1
+# Four characters each. Many more, and mail programs and proxies cut the address.
+MAX_LINKED_POINTS = 1000
+LONGEST_VALUE = 200
+# These say what to look at, and are the pages' own business.
+VIEW_KEYS = ("lesson", "step", "present", "views")
+_WORDS = {"none": None, "true": True, "false": False}
+
+
+@dataclass(frozen=True)
+class AwaitedFile:
+    """What a link says of a file that it cannot carry."""
+
+    name: str
+    digest: str
+    reading: str
+    values: dict[str, Any]  # the settings
+
+    def answered(self, upload: Upload) -> Upload:
+        """The upload, read as its sender read it. Answers that make no sense are left out."""
+        try:
+            reading = json.loads(self.reading)
+            label, threshold = reading.pop("label"), reading.pop("threshold")
+            overrides = Overrides(**reading)
+            is_text = all(isinstance(name, str | None) for name in (label, overrides.sheet))
+            if is_text and isinstance(threshold, float | None):
+                return Upload(
+                    upload.name, upload.content, upload.is_pasted, overrides, label, threshold
+                )
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            pass
+        return upload
+
+
+@dataclass
+class Link:
+    choice: Choice | None = None
+    awaited: AwaitedFile | None = None
+    notices: list[str] = field(default_factory=list)
+
+
+def travels(source: Source) -> bool:
+    return isinstance(source, Bundled) or (
+        isinstance(source, Drawing) and len(source.points) <= MAX_LINKED_POINTS
+    )
+
+
+def encode(choice: Choice) -> dict[str, str]:
+    """Every setting is spelled out, so that a link keeps its meaning when a default changes."""
+    source = choice.source
+    query: dict[str, Any] = {
+        "v": FORMAT_VERSION,
+        "dataset": source.key if travels(source) else OwnTable.key,
+    }
+    query |= {f"data_{name}": value for name, value in source.options.items()}
+    query |= asdict(choice.settings)
+    query["positive_class"] = choice.settings.positive_class or ""
+    if isinstance(source, OwnTable):
+        upload = source.upload
+        reading = asdict(upload.overrides) | {"label": upload.label, "threshold": upload.threshold}
+        query |= {"file": upload.name, "digest": upload.digest, "reading": json.dumps(reading)}
+    elif isinstance(source, Drawing):
+        query |= {"points": source.packed()} if travels(source) else {"file": "table.csv"}
+    return {
+        name: value if isinstance(value, str) else str(value).lower()
+        for name, value in query.items()
+    }
+
+
+def _value(name: str, text: str) -> Any:
+    if name == "positive_class":
+        return text or None
+    text = text[:LONGEST_VALUE]
+    if name in ("kernel", "scaling", "solver"):
+        return text
+    for kind in (int, float):
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    return _WORDS.get(text, text)
+
+
+def decode(query: Mapping[str, str], fallback: Bundled) -> Link:
+    """Nothing in a link is a path, and no value is beyond what the controls offer."""
+    link, rest = Link(), {name: text for name, text in query.items() if name not in VIEW_KEYS}
+    if not rest:
+        return link
+    if rest.pop("v", str(FORMAT_VERSION)) != str(FORMAT_VERSION):
+        link.notices.append(
+            f"The link is not of version {FORMAT_VERSION}, the newest that this goodsim reads, so "
+            "it may show something else. Upgrade goodsim."
+        )
+    key, points = rest.pop("dataset", fallback.key), rest.pop("points", "")
+    file = [rest.pop(name, "") for name in ("file", "digest", "reading")]
+    options = {
+        name: rest.pop(f"data_{name}") for name in control_ranges.OPTIONS if f"data_{name}" in rest
+    }
+    values = {
+        name: _value(name, rest.pop(name)) for name in control_ranges.SETTINGS if name in rest
+    }
+    if rest:
+        link.notices.append(f"There is no setting {next(iter(rest))[:40]!r}, so it was ignored.")
+    if key == OwnTable.key:
+        link.awaited = AwaitedFile(file[0][:LONGEST_VALUE], file[1], file[2], values)
+        return link
+    source: Source = fallback
+    try:
+        source = Drawing.unpacked(points) if key == Drawing.key else _bundled(key, options, link)
+    except DataError as error:
+        link.notices.append(f"{error} This is {fallback.title} instead.")
+    link.choice, notices = settled(source, source.opening, values)
+    link.notices += notices
+    return link
+
+
+def _bundled(key: str, texts: dict[str, str], link: Link) -> Bundled:
+    if key not in CATALOG:
+        raise DataError(f"There is no dataset {key[:40]!r}.")
+    options = dict(CATALOG[key].options)
+    for name, text in texts.items():
+        value, rule = _value(name, text), control_ranges.OPTIONS[name]
+        if name not in options:
+            link.notices.append(f"{CATALOG[key].title} has no option data_{name}.")
+        elif rule.accepts(value):
+            options[name] = control_ranges.typed(name, value)
+        else:
+            link.notices.append(
+                f"data_{name} must be {rule.wanted}. It is {options[name]} instead."
+            )
+    return Bundled(key, options)
+
+
+def settled(source: Source, start: Settings, values: Mapping[str, Any]) -> tuple[Choice, list[str]]:
+    """The choice with those values that the controls offer, and notices of the rest."""
+    settings, notices = control_ranges.with_settings(start, values)
+    if settings.positive_class is not None:
+        try:
+            labels_of(source.dataset).seen_as(settings.positive_class, None)
+        except DataError:
+            name = settings.positive_class[:40]
+            notices.append(f"{source.title} has no class {name!r}, so its usual one is shown.")
+            settings = settings.replace(positive_class=None)
+    return Choice(source, settings), notices

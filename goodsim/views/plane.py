@@ -1,0 +1,54 @@
+"""The two axes on which rows are drawn. No slider moves them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from goodsim.experiment.split import Split
+from goodsim.models.scaling import BoxScaler
+from goodsim.solvers.arrays import Floats
+from goodsim.solvers.kernel_pca import fix_signs
+
+GRID_STEPS = 70
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    values: Floats
+    limits: tuple[float, float]
+
+    @property
+    def grid(self) -> Floats:
+        return np.linspace(*self.limits, GRID_STEPS)
+
+
+@dataclass(frozen=True)
+class Plane:
+    """Two attributes are the axes. Otherwise there is no `x`: the decision value goes there."""
+
+    x: Axis | None
+    y: Axis
+
+    def mesh(self) -> Floats:
+        if self.x is None:
+            return np.empty((0, 0))
+        return np.stack(np.meshgrid(self.x.grid, self.y.grid), axis=-1).reshape(-1, 2)
+
+
+def plane_of(split: Split, limits: tuple[float, float] | None = None) -> Plane:
+    scaler = BoxScaler.fit(split.X[split.train])
+    if len(split.columns) <= 2:
+        filled = np.where(np.isnan(split.X), scaler.medians, split.X)
+        axes = [_axis(name, values) for name, values in zip(split.columns, filled.T, strict=True)]
+        axes = [replace(axis, limits=limits or axis.limits) for axis in axes]
+        return Plane(axes[0] if len(axes) == 2 else None, axes[-1])
+    scaled = scaler.transform(split.X)
+    scaled -= scaled[split.train].mean(axis=0)
+    widest = np.linalg.svd(scaled[split.train], full_matrices=False)[2][:1].T
+    return Plane(None, _axis("first principal component", (scaled @ fix_signs(widest))[:, 0]))
+
+
+def _axis(label: str, values: Floats) -> Axis:
+    room = 0.06 * float(np.ptp(values)) or 1.0
+    return Axis(label, values, (float(values.min()) - room, float(values.max()) + room))

@@ -1,0 +1,191 @@
+"""Where a visitor's table comes from, and the lines of Python that would load it again."""
+
+import hashlib
+import io
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+from goodsim.datasets.catalog import CATALOG, load_dataset
+from goodsim.datasets.dataset import Dataset
+from goodsim.errors import DataError
+from goodsim.evaluation.fitting import Report, opening_values
+from goodsim.experiment.settings import Settings
+from goodsim.experiment.split import labels_of
+from goodsim.experiment.stages import Stages
+from goodsim.io.reading.columns import Column
+from goodsim.io.reading.reader import columns_of, dataset_of, read_table
+from goodsim.io.reading.source import content_of, decode
+from goodsim.io.reading.table import Overrides, RawTable
+from goodsim.limits import MAX_SHOWN_ROWS
+from goodsim.methods.catalog import LEARNED
+from goodsim.views.drawing import Drawing
+
+
+@dataclass(frozen=True)
+class Bundled:
+    key: str
+    options: Mapping[str, Any] = field(default_factory=dict)  # of a generated set
+
+    @classmethod
+    def named(cls, key: str, **options: Any) -> Self:
+        return cls(key, {**CATALOG[key].options, **options})
+
+    @property
+    def title(self) -> str:
+        return CATALOG[self.key].title
+
+    @property
+    def about(self) -> str:
+        return CATALOG[self.key].about
+
+    @property
+    def opening(self) -> Settings:
+        return Settings(**CATALOG[self.key].start)
+
+    @cached_property
+    def whole(self) -> Dataset:
+        return load_dataset(self.key, **self.options)
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        return self.whole.sample(MAX_SHOWN_ROWS)
+
+    def code(self) -> list[str]:
+        return [f"data = goodsim.load_dataset({_arguments(self.key, **self.options)})"]
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    """A file or a pasted table, with the user's answers on how to read it."""
+
+    name: str
+    content: bytes = field(repr=False)
+    is_pasted: bool = False
+    overrides: Overrides = field(default_factory=Overrides)
+    label: str | None = None
+    threshold: float | None = None
+    sheets: tuple[str, ...] = ()  # a workbook's, kept for when the chosen one cannot be read
+
+    @cached_property
+    def could_be_delimited(self) -> bool:
+        try:
+            return bool(decode(content_of(io.BytesIO(self.content))[0], []).strip())
+        except DataError:
+            return False
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()[:16]
+
+    @cached_property
+    def table(self) -> RawTable:
+        return read_table(content_of(io.BytesIO(self.content))[0], self.overrides)
+
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        return columns_of(self.table, self.overrides.types)
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        return dataset_of(self.table, self.columns, self.label, self.threshold, self.name)
+
+    def laid_out(self, **changes: Any) -> "Upload":
+        """Another header, separator or sheet gives other columns, so answers about those lapse."""
+        overrides = replace(self.overrides, types={}, **changes)
+        return replace(self, overrides=overrides, label=None, threshold=None)
+
+    def answered(self, **changes: Any) -> "Upload":
+        """With another label, threshold or `types`. The file is not parsed again."""
+        types = changes.pop("types", None)
+        overrides = self.overrides if types is None else replace(self.overrides, types=types)
+        other = replace(self, overrides=overrides, **changes)
+        kept = ["digest", "table"] + ["columns"] * (types is None)
+        kept += ["dataset"] * (types is None and set(changes) <= {"sheets"})
+        vars(other).update({name: vars(self)[name] for name in kept if name in vars(self)})
+        return other
+
+
+@dataclass(frozen=True, eq=False)
+class OwnTable:
+    """An upload that has been read, and that can be learned from."""
+
+    upload: Upload
+    dataset: Dataset
+    opening: Settings
+    key: ClassVar[str] = "own"
+    options: ClassVar[Mapping[str, Any]] = {}
+    about: ClassVar[str] = "Your own table. No other visitor sees it, and it is gone on reloading."
+
+    @classmethod
+    def of(cls, upload: Upload, report: Report = lambda share: None) -> Self:
+        labels_of(upload.dataset)  # refuses a label that is no set of classes
+        dataset = upload.dataset.sample(MAX_SHOWN_ROWS)
+        dataset = replace(dataset, _written=upload.table.cells.loc[dataset._lines])
+        opening = Settings(**opening_values(dataset, report))
+        Stages(dataset, opening).space(LEARNED)  # refuses a table with nothing to learn from
+        return cls(upload, dataset, opening)
+
+    @property
+    def title(self) -> str:
+        return self.upload.name
+
+    @property
+    def whole(self) -> Dataset:
+        return self.upload.dataset
+
+    def code(self) -> list[str]:
+        upload = self.upload
+        answers = asdict(upload.overrides) | {"threshold": upload.threshold}
+        given = {name: value for name, value in answers.items() if value not in (None, {})}
+        arguments = _arguments(self.whole.y.name, **given)
+        if upload.is_pasted:
+            file = f"io.BytesIO({upload.content.decode()!r}.encode())"
+            return ["import io", "", f"data = goodsim.read_dataset({file}, {arguments})"]
+        file = f"pathlib.Path(__file__).parent / {upload.name!r}"
+        return ["import pathlib", "", f"data = goodsim.read_dataset({file}, {arguments})"]
+
+
+Source = Bundled | OwnTable | Drawing
+
+
+def is_sampled(source: Source) -> bool:
+    return len(source.dataset.X) < len(source.whole.X)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """All that a visitor's results depend on."""
+
+    source: Source
+    settings: Settings
+
+    @classmethod
+    def opening(cls, source: Source) -> Self:
+        return cls(source, source.opening)
+
+    def script(self) -> str:
+        """A program that prints Explore's and Compare's numbers. `repr` keeps text as text."""
+        source = self.source
+        lines = ["import goodsim", "", *source.code()]
+        if is_sampled(source):
+            lines.append(f"data = data.sample({MAX_SHOWN_ROWS})  # the rows that the app explores")
+        return "\n".join(
+            [
+                *lines,
+                "settings = goodsim.Settings(",
+                *(f"    {name}={value!r}," for name, value in asdict(self.settings).items()),
+                ")",
+                "",
+                "result = goodsim.run(data, settings)",
+                "print(result)",
+                "print(goodsim.compare(data, settings))",
+                "# goodsim.plot.decision(result).show()",
+                "",
+            ]
+        )
+
+
+def _arguments(first: object, **named: object) -> str:
+    return ", ".join([repr(first), *(f"{name}={value!r}" for name, value in named.items())])

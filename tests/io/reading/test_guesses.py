@@ -1,0 +1,94 @@
+"""Types, gaps and the label."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from goodsim.io.reading.labels import even_cut
+from tests.io.reading.helpers import noted, read, table, workbook
+
+
+@pytest.mark.parametrize(
+    ("content", "label"),
+    [
+        ("class,a\nx,0\ny,1\nz,0\nx,1\n", "class"),
+        (table(target=[0.5, 1.5, 2.25], sex=["f", "m"]), "target"),
+        (table(sex=["f", "m"], y=[0.5, 1.5, 2.25]), "y"),
+        (table(label=[f"r{n}" for n in range(12)], a=[0.5], sex=["f", "m"]), "sex"),
+    ],
+)
+def test_a_name_marks_the_label_whatever_it_holds(content, label):
+    assert read(content).y.name == label
+
+
+def test_a_position_as_text_unless_it_is_a_name():
+    assert read(table(sex=["f", "m"], ill=[0, 1]), "0").y.name == "sex"
+    assert read(table(sex=["f", "m"], **{"0": [0, 1]}), "0", header=True).y.name == "0"
+
+
+def test_a_rare_text_class_among_numbers():
+    data = read(table(24, a=[0.5, 1.5], children=[*"01201201201", "3+"]))
+    assert data.y.value_counts().to_dict() == {"0": 8, "1": 8, "2": 6, "3+": 2}
+
+
+def test_thousands_are_said_for_each_column():
+    data = read("a;b;class\n" + "1.100;0,5;x\n2.250;1,5;y\n" * 2)
+    assert data.X["a"][0] == 1100
+    assert noted(data, "column 'a', '.' marks thousands: '1.100' was read as 1100")
+
+
+@pytest.mark.parametrize("decimal", [None, ","])
+def test_a_workbooks_numbers_have_no_decimal_mark(decimal):
+    rows = [[1.234, "2,5", "x"], [0.5, 1.125, "y"]] * 3
+    data = read(workbook(Data=[["a", "b", "class"], *rows]), decimal=decimal)
+    assert data.X[:2].to_numpy().tolist() == [[1.234, 2.5], [0.5, 1.125]]
+
+
+def test_infinities_and_spreadsheet_errors_are_missing():
+    data = read(table(a=["1.5", "inf", "#DIV/0!", "-Infinity"], b=["u", "#REF!"], kind=["x", "y"]))
+    np.testing.assert_array_equal(data.X["a"][:4], [1.5, np.nan, np.nan, np.nan])
+    assert data.X["b"].isna().sum() == 6
+    assert noted(data, "'inf', '#DIV/0!' and '-Infinity'")
+
+
+def test_full_width_digits():
+    assert read(table(a=["－４．９４", "1.5"], kind=["x", "y"])).X["a"][0] == -4.94
+
+
+def test_libsvm_rows_that_look_like_times():
+    assert read("1 1:10\n-1 2:15\n" * 2).X[:2].to_numpy().tolist() == [[10, 0], [0, 15]]
+
+
+def test_a_declared_category_is_never_missing():
+    data = read(
+        "@relation r\n@attribute region {NA,EU}\n@attribute class {null,y}\n@data\n"
+        "NA,null\nEU,y\n?,y\nNA,null\n"
+    )
+    assert data.X["region"].astype(object).fillna("gap").tolist() == ["NA", "EU", "gap", "NA"]
+    assert data.y.tolist() == ["null", "y", "y", "null"]
+
+
+def test_attributes_that_resemble_identifiers():
+    cities = [f"New Town{n}" for n in range(25)]
+    assert "city" in read(table(40, city=cities, kind=["x", "y"])).X
+    columns = {"uv index": [3, 9, 1, 0, 7, 11, 5, 2], "row index": range(5, 17), "kind": ["x", "y"]}
+    assert list(read(table(**columns)).X) == ["uv index"]
+
+
+def test_a_continuous_last_column_is_offered_and_a_threshold_takes_it():
+    content = "zip,rooms,price\n" + "".join(f"0{2100 + 7 * n},{n % 2},{n}.5\n" for n in range(40))
+    notes = " ".join(read(content).notes)
+    assert "So could 'price', the last column, if cut" in notes
+    assert "'02100' lost its leading zero" in notes
+    assert read(content, threshold=10).y.value_counts().to_dict() == {
+        "over 10": 30,
+        "at most 10": 10,
+    }
+
+
+@pytest.mark.parametrize(
+    ("values", "cut"),
+    [([5] * 44 + [6] * 43 + [7] * 13, 5), ([305783.875 + 1e4 * n for n in range(-50, 50)], 3e5)],
+)
+def test_the_offered_cut_is_even_and_round(values, cut):
+    assert even_cut(pd.Series(values, dtype=float)) == cut

@@ -1,0 +1,61 @@
+"""Small files that would unpack to large ones."""
+
+import gzip
+import io
+
+import pyarrow
+import pyarrow.parquet
+import pytest
+
+from goodsim import DataError, limits
+from goodsim.io.reading import reader
+from tests.io.reading.helpers import read, workbook
+
+LONG = ["x" * 1000] * 2000
+
+
+@pytest.mark.parametrize(
+    ("values", "options"),
+    [
+        (LONG, {}),
+        (LONG, {"use_dictionary": False, "column_encoding": {"a": "DELTA_BYTE_ARRAY"}}),
+        ([[{"text": text}] for text in LONG], {}),
+        ([[0] * 100] * 2000, {}),
+    ],
+)
+def test_parquet_is_measured_with_its_repeats(monkeypatch, values, options):
+    file = io.BytesIO()
+    pyarrow.parquet.write_table(
+        pyarrow.table({"a": values, "b": [0.5] * 2000, "class": ["x", "y"] * 1000}), file, **options
+    )
+    assert len(read(file.getvalue()).X) == 2000
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 10**6)
+    with pytest.raises(DataError, match="unpacked"):
+        read(file.getvalue())
+
+
+def test_a_workbook_is_measured_unpacked(monkeypatch):
+    content = workbook(Data=[[1, 2]] * 2000)
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 2 * len(content))
+    with pytest.raises(DataError, match="unpacked"):
+        read(content)
+
+
+@pytest.mark.parametrize(("unit", "words"), [(b"1\n", "5,000,000 rows"), (b"1,", "16 MB")])
+def test_gzipped_text_is_refused_before_it_is_decoded(monkeypatch, unit, words):
+    monkeypatch.delattr(reader, "decode")
+    with pytest.raises(DataError, match=words):
+        read(gzip.compress(unit * 9_000_000, 1))
+
+
+def test_cells_are_counted_before_they_are_decoded(monkeypatch):
+    monkeypatch.delattr(reader, "decode")
+    monkeypatch.setattr(limits, "MAX_CELLS", 10**6)
+    with pytest.raises(DataError, match="1,000,000 cells"):
+        read(gzip.compress((b"1," * 99 + b"1\n") * 90_000, 1))
+
+
+def test_sparse_arff_counts_what_it_leaves_out():
+    header = "".join(f"@attribute a{n} real\n" for n in range(4000))
+    with pytest.raises(DataError, match="150,000,000 cells"):
+        read(header + "@data\n" + "{}\n" * 40_000)

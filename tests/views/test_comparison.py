@@ -1,0 +1,144 @@
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from goodsim import (
+    LMNN,
+    BilinearSimilarity,
+    Dataset,
+    IdentitySimilarity,
+    KernelEmbedding,
+    LandmarkClassifier,
+    Settings,
+    SimilarityNeighborsClassifier,
+    compare,
+    load_dataset,
+    run,
+)
+from goodsim.evaluation.scores import Score
+from goodsim.evaluation.statistics import Accuracy, holm, mcnemar
+from goodsim.evaluation.verdict import paired_tests, verdict_text
+from goodsim.experiment.folds import Fold
+from goodsim.experiment.selection import LAMS, choose_lam
+from goodsim.models.labels import Labels
+from tests.samples import blobs
+
+MOONS = load_dataset("moons", size=160)
+CHOSEN = ["size", "lam", "sigma", "beta", "C"]
+
+
+def test_every_row_is_what_the_estimators_give():
+    result = compare(MOONS, Settings(lmnn_n_neighbors=2))
+    table = result.table.set_index(["method", "classifier"])
+    test = result.methods["K_A"].decision.is_test
+
+    def accuracy(*steps):
+        model = make_pipeline(*steps).fit(MOONS.X[~test], MOONS.y[~test])
+        return model.score(MOONS.X[test], MOONS.y[test])
+
+    for method, space, similarity in (
+        ("K_A", KernelEmbedding(), BilinearSimilarity()),
+        ("K_I", KernelEmbedding(), IdentitySimilarity()),
+        ("LMNN", KernelEmbedding(kernel="none", scaling="box"), LMNN(n_neighbors=2)),
+        ("LMNN-KPCA", KernelEmbedding(), LMNN(n_neighbors=2)),
+    ):
+        row = table.loc[method, "linear"]
+        linear = LandmarkClassifier(similarity, lam=row["lam"])
+        assert row["accuracy"] == accuracy(space, linear)
+        assert row["size"] == len(linear.landmark_indices_)
+        voting = SimilarityNeighborsClassifier(similarity)
+        assert table.loc[method, "3-NN"]["accuracy"] == accuracy(space, voting)
+    row = table.loc["RBF SVM", "reference"]
+    assert row["accuracy"] == accuracy(
+        StandardScaler(), SVC(C=row["C"], gamma=0.5 / row["sigma"] ** 2)
+    )
+    assert table.loc["K_A", "linear"]["accuracy"] == run(MOONS, Settings()).accuracy.value
+    assert len(table) == 12
+
+
+@pytest.mark.filterwarnings("ignore:α = 0")
+def test_lam_is_the_largest_of_a_grid_searchs_best():
+    X, signs = blobs(80, 5)
+    labels = Labels((signs > 0).astype(int), (-1, 1), 1)
+    folds = StratifiedKFold(5, shuffle=True, random_state=2)
+    search = GridSearchCV(LandmarkClassifier(LMNN()), {"lam": LAMS[::-1]}, cv=folds).fit(X, signs)
+    assert (
+        choose_lam(
+            "LMNN",
+            Settings(),
+            [Fold(X[a], labels.take(a), X[b], labels.take(b)) for a, b in folds.split(X, signs)],
+        )
+        == search.best_params_["lam"]
+    )
+
+
+@pytest.mark.parametrize("tune_all", [False, True])
+def test_test_rows_choose_nothing(tune_all):
+    first = compare(MOONS, Settings(tune_all=tune_all))
+    moved = MOONS.X.copy()
+    moved[first.methods["K_A"].decision.is_test] *= -3
+    second = compare(Dataset(moved, MOONS.y), first.settings)
+    assert first.table[CHOSEN].equals(second.table[CHOSEN])
+    assert not first.table["accuracy"].equals(second.table["accuracy"])
+
+
+def test_tuning_rescues_every_method_from_bad_sliders():
+    spoilt = Settings(sigma=0.01, beta=1e5, lam=1e4, tie_lam=True)
+    tuned, neutral = (
+        compare(MOONS, each.replace(tune_all=True)).table for each in (spoilt, Settings())
+    )
+    assert tuned[[*CHOSEN, "accuracy"]].equals(neutral[[*CHOSEN, "accuracy"]])
+    assert (tuned.loc[tuned["method"] != "commoner class", "accuracy"] > 0.75).all()
+
+
+def test_references_are_not_left_weak_beside_a_set_tuned_for_k_a():
+    table = compare(load_dataset("spirals", size=400)).table.set_index("method")
+    assert table.loc["RBF SVM", "accuracy"] > 0.95
+
+
+def test_tied_lam():
+    assert set(compare(MOONS, Settings(tie_lam=True, lam=0.7)).table["lam"].dropna()) == {0.7}
+
+
+def test_a_class_of_one_row_is_explained():
+    notes = " ".join(compare(Dataset(blobs(20)[0], [0] * 19 + [1])).notes)
+    assert "too few to choose λ" in notes
+    assert "0 target neighbours" in notes
+
+
+@pytest.mark.parametrize("hits", [0, 7, 20])
+def test_interval_and_p_value_equal_scipys(hits):
+    accuracy, peer = Accuracy.of(np.arange(20) < hits), binomtest(hits, 20)
+    assert (accuracy.low, accuracy.high) == pytest.approx(tuple(peer.proportion_ci()))
+    assert mcnemar(hits, 20 - hits) == pytest.approx(peer.pvalue)
+
+
+def test_holm_by_hand():
+    np.testing.assert_allclose(holm([0.04, 0.01, 0.03, 0.6]), [0.09, 0.04, 0.09, 0.6])
+
+
+def test_verdict_needs_the_corrected_p_value():
+    def score(method, classifier, wrong):
+        return Score(
+            method, classifier, np.arange(40) >= wrong, Labels(np.ones(40, int), (0, 1), 1), 1, 0.0
+        )
+
+    tests = paired_tests(
+        [
+            score("K_A", "linear", 10),
+            score("K_A", "3-NN", 20),
+            score("K_I", "linear", 16),  # p = 1/32, which the correction doubles
+            score("K_I", "3-NN", 20),
+            score("LMNN", "linear", 22),
+            score("RBF SVM", "reference", 0),
+        ]
+    )
+    assert list(tests["p"]) == pytest.approx([2**-5, 1, 2**-11, 2**-9])
+    assert verdict_text(tests) == (
+        "K_A is better than LMNN (linear). K_A is worse than the RBF SVM. "
+        "In 2 of its 4 comparisons we cannot tell: the difference may be noise."
+    )

@@ -1,0 +1,58 @@
+import json
+
+import numpy as np
+import pytest
+
+from goodsim import Dataset, Settings, load_dataset, run
+from goodsim.experiment.stages import Stages
+from goodsim.live.page import web_page
+from goodsim.views.path import path_key, solve_path
+from tests.samples import mixed_table
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("breast", {}),
+        ("ionosphere", {"tau": 0.1}),
+        ("rings", {"max_norm": 1.0}),
+        ("pima", {"class_weight": "balanced", "positive_class": "neg", "lam": 100.0}),
+        ("wine", {"beta": 0.42}),
+        ("xor", {"kernel": "none", "scaling": "box"}),
+    ],
+)
+def test_every_position_is_the_librarys_run(name, changes):
+    data, settings = load_dataset(name), Settings(**changes)
+    path, random = solve_path(Stages(data, settings)), np.random.RandomState(0)
+    runs = list(path.runs)
+    for _ in range(8):
+        row, column = random.randint(len(path.betas)), random.randint(len(path.gammas))
+        gamma, frame = path.gammas[column], runs[path.index[row, column]]
+        exact = run(data, settings.replace(beta=path.betas[row], gamma=gamma))
+        assert (frame.accuracy, frame.n_landmarks) == (exact.accuracy, exact.n_landmarks)
+        assert (frame.rho, frame.test_epsilon) == pytest.approx(
+            (exact.rho, exact.test_epsilon), rel=1e-3, abs=1e-6
+        )
+        for ours, theirs in (
+            (frame.matrix.A * gamma / settings.gamma, exact.matrix.A),
+            (frame.margins.plain, exact.margins.plain),
+            (frame.decision.scores, exact.decision.scores),
+        ):
+            assert np.linalg.norm(ours - theirs) <= 1e-3 * np.linalg.norm(theirs)
+
+
+def test_one_path_serves_the_whole_lattice():
+    stages = Stages(load_dataset("blobs", size=40), Settings())
+    assert path_key(stages) == path_key(stages.changed(beta=100.0, gamma=1e-7))
+    assert path_key(stages) != path_key(stages.changed(beta=0.42))
+    assert solve_path(stages).index.max() + 1 == 49 + 2 * 32
+
+
+def test_markup_in_a_name_cannot_leave_the_web_pages_data():
+    X, _ = mixed_table(20)
+    closing = "</script><b>$about"
+    data = Dataset(X, [closing, "b"] * 10)
+    page = web_page(Stages(data, Settings()), closing)
+    assert page.count("</script>") == 2
+    sent = json.loads(page.partition('id="messages">')[2].partition("</script>")[0])
+    assert closing in sent[2]["scene"]["classes"]
