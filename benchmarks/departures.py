@@ -10,10 +10,11 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from benchmarks.common import print_header, print_row
-from goodsim.evaluation.contenders import method_scores
-from goodsim.methods.catalog import CLASSIFIERS
+from goodsim.evaluation.scores import method_scores
+from goodsim.experiment.search import CLASSIFIERS
+from goodsim.methods.description import PAPER
 from goodsim.study.options import Options
-from goodsim.study.protocol import Job, papers_choice, stages_of
+from goodsim.study.protocol import Job, protocol_choices, stages_of
 
 # A dataset, a method, what is changed before the protocol chooses, and what is fixed after it.
 VARIANTS: list[tuple[str, str, dict[str, Any], dict[str, Any]]] = [
@@ -31,14 +32,13 @@ VARIANTS: list[tuple[str, str, dict[str, Any], dict[str, Any]]] = [
 ]
 
 
-def _scores(job: Job, method: str, fixed: dict[str, Any]) -> list[float]:
+def _scores(job: Job, name: str, fixed: dict[str, Any]) -> list[float]:
     stages = stages_of(job)
-    chosen = (
-        dict.fromkeys(CLASSIFIERS, stages.changed(**fixed))
-        if fixed
-        else papers_choice(stages, method)
+    (method,) = (each for each in stages.compared if each.name == name)
+    choices = (
+        dict.fromkeys(CLASSIFIERS, fixed) if fixed else protocol_choices(stages, method, PAPER)
     )
-    linear, neighbors = method_scores(chosen, method)
+    linear, neighbors = method_scores(stages, method, choices)
     return [100 * linear.accuracy.value, linear.size or 0, 100 * neighbors.accuracy.value]
 
 

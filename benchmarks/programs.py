@@ -15,8 +15,7 @@ from benchmarks.common import (
     training_rows,
 )
 from goodsim import BilinearSimilarity, IdentitySimilarity
-from goodsim.models.landmarks import landmark_problem
-from goodsim.solvers.landmarks import solve_landmarks
+from goodsim.solvers.landmarks import LandmarkProblem, solve_landmarks
 from goodsim.solvers.literal import solve_dense_landmarks
 
 LAMS = [1e-3, 1e-2, 1e-1, 1.0, 10.0, 100.0]
@@ -42,7 +41,8 @@ def similarity() -> None:
 
 def _factored_path(rows: Training) -> list[float]:
     plain = IdentitySimilarity().fit(rows.embedded)
-    problem = landmark_problem(plain, rows.embedded, rows.signs, rows.embedded)
+    U, W = plain.factors(rows.embedded, rows.embedded)
+    problem = LandmarkProblem(U * rows.signs[:, None], W, np.ones(len(U)))
     return [solved.objective for solved in solve_landmarks(problem, LAMS)]
 
 

@@ -11,14 +11,14 @@ from benchmarks.common import PAPER_SIZES, duration, print_header, print_row, ti
 from benchmarks.lmnn import fit_peer
 from goodsim import BilinearSimilarity, DataError, IdentitySimilarity
 from goodsim.errors import collect_notes
-from goodsim.methods.parameters import PAPER_TAUS
+from goodsim.methods.bilinear import BILINEAR
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.literal import solve_dense_landmarks
 from goodsim.study import paper
 from goodsim.study.options import Options
 from goodsim.study.protocol import run_job
 
-GRID = list(product(paper.BETAS, paper.GAMMAS, PAPER_TAUS))
+GRID = list(product(*BILINEAR.grids["paper"].values()))
 SAMPLE = 3
 
 

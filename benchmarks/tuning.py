@@ -17,7 +17,7 @@ from goodsim.views.landscape import landscape
 def _opening_landscape(data: Dataset) -> None:
     """All of the page's work, on an empty cache."""
     stages = Stages(data, None)
-    tuning_charts.landscape(landscape(stages, ("beta", "gamma")), "accuracy").to_json()
+    tuning_charts.landscape(landscape(stages, ("beta", "gamma")), "linear").to_json()
     landscape(stages, ())
     tuning_charts.curves(landscape(stages, ("beta",))).to_json()
 

@@ -61,10 +61,10 @@ class Explorer(anywidget.AnyWidget):
             result, labels, obstacle = run_stages(stages), stages.split.labels, why_not_live(stages)
             self._stages = stages
             controls = messages.controls(
-                stages.settings.replace(positive_class=str(labels.pair[1])),
+                stages.settings.replace(positive_class=str(labels.sign_names[1])),
                 idle=result.idle_sliders,
                 sequence=self._sequence,
-                classes=map(str, labels.names) if labels.are_many else (),
+                classes=map(str, labels.names) if labels.has_many_classes else (),
                 can_play=True,
             )
             scene = messages.scene(stages, notes=filter(None, [*self._notes, *notes, obstacle]))

@@ -1,4 +1,4 @@
-"""What each parameter may be. The estimators, the datasets and Settings all check against this."""
+"""What each parameter may be. Each estimator picks the rules for its own parameters."""
 
 import math
 from collections.abc import Callable, Collection
@@ -63,51 +63,42 @@ GRID = Rule(
     ),
 )
 
-RULES = {
+SCORING = Rule(
+    "one scorer's name, a callable, or None",
+    lambda value: value is None or isinstance(value, str) or callable(value),
+)
+RANDOM_STATE = Rule(
+    f"{SEED.wanted}, a RandomState, or None",
+    lambda value: SEED.or_none().accepts(value) or isinstance(value, np.random.RandomState),
+)
+CLASS_WEIGHT = Rule(
+    "'balanced', a dict of positive weights by class, or None",
+    lambda value: (
+        all(map(POSITIVE.accepts, value.values()))
+        if isinstance(value, dict)
+        else one_of("balanced").or_none().accepts(value)
+    ),
+)
+SIMILARITY = Rule(
+    "an estimator with fit(X, y) and similarity(X, Y), such as BilinearSimilarity()",
+    lambda value: (
+        not isinstance(value, type) and hasattr(value, "fit") and hasattr(value, "similarity")
+    ),
+)
+
+# The parameters that `Settings` shares with an estimator.
+EMBEDDING = {
     "sigma": POSITIVE,
     "n_components": whole_number(1).or_none(),
     "kernel": one_of(*KERNELS),
     "scaling": one_of(*SCALINGS),
+}
+BILINEAR = {
     "beta": POSITIVE,
     "gamma": POSITIVE,
     "tau": SHARE,
     "max_norm": POSITIVE.or_none(),
     "solver": one_of(*SOLVERS),
-    "lam": POSITIVE,
-    "sigmas": GRID,
-    "betas": GRID,
-    "scoring": Rule(
-        "one scorer's name, a callable, or None",
-        lambda value: value is None or isinstance(value, str) or callable(value),
-    ),
-    "tie_lam": SWITCH,
-    "tune_all": SWITCH,
-    "n_neighbors": whole_number(1),
-    "push_weight": SHARE,
-    "ridge": NOT_NEGATIVE,
-    "seed": SEED,
-    "random_state": Rule(
-        f"{SEED.wanted}, a RandomState, or None",
-        lambda value: SEED.or_none().accepts(value) or isinstance(value, np.random.RandomState),
-    ),
-    "class_weight": Rule(
-        "'balanced', a dict of positive weights by class, or None",
-        lambda value: (
-            all(map(POSITIVE.accepts, value.values()))
-            if isinstance(value, dict)
-            else one_of("balanced").or_none().accepts(value)
-        ),
-    ),
-    "similarity": Rule(
-        "an estimator with fit(X, y) and similarity(X, Y), such as BilinearSimilarity()",
-        lambda value: (
-            not isinstance(value, type) and hasattr(value, "fit") and hasattr(value, "similarity")
-        ),
-    ),
 }
-
-
-def check_parameters(estimator: Any) -> None:
-    for name, value in estimator.get_params(deep=False).items():
-        if name in RULES:  # a user's subclass may have parameters of its own
-            RULES[name].check(name, value)
+LMNN = {"n_neighbors": whole_number(1), "push_weight": SHARE, "ridge": NOT_NEGATIVE}
+SLLC = EMBEDDING | BILINEAR | {"lam": POSITIVE, "class_weight": CLASS_WEIGHT}

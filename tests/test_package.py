@@ -1,6 +1,8 @@
+import ast
 import re
 import subprocess
 import sys
+from collections import defaultdict
 
 import pytest
 
@@ -37,3 +39,24 @@ def test_the_manuals_examples_run(page):
 )
 def test_numbers(value, shown):
     assert number(value) == shown
+
+
+def test_no_private_name_is_used_across_folders():
+    """Each folder that reads a private attribute, or imports a private name, also defines it."""
+    defined, used = defaultdict(set), defaultdict(set)
+    for path in (ROOT / "goodsim").rglob("*.py"):
+        folder = path.relative_to(ROOT / "goodsim").parts[0]
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.FunctionDef | ast.ClassDef):
+                defined[folder].add(node.name)
+            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                defined[folder].add(node.id)
+            elif isinstance(node, ast.Attribute):
+                is_own = isinstance(node.ctx, ast.Store) and ast.unparse(node.value) == "self"
+                (defined if is_own else used)[folder].add(node.attr)
+            elif isinstance(node, ast.ImportFrom):
+                used[folder] |= {*node.module.split("."), *(each.name for each in node.names)}
+    for folder, names in used.items():
+        assert {name for name in names - defined[folder] if re.match("_[^_]", name)} == set(), (
+            folder
+        )

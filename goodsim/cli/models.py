@@ -16,7 +16,8 @@ from goodsim.io.predicting import predict_file
 from goodsim.io.reading.reader import read_dataset
 from goodsim.io.reading.table import TYPES, Overrides
 from goodsim.models.sllc import SLLC
-from goodsim.rules import RULES, check_parameters
+from goodsim.models.validation import check_parameters
+from goodsim.rules import SEED
 from goodsim.text import count, number, percent
 
 READING = "Reading the file (guessed if not given)"
@@ -113,7 +114,7 @@ def fit(
     given = {name: value for name, value in given.items() if value is not None}
     with failures_explained(out), collect_notes() as notes:
         _check_target(out, file)
-        RULES["seed"].check("--seed", seed)
+        SEED.check("--seed", seed)
         check_parameters(SLLC().set_params(**given))
         separator = separator and separator.replace(r"\t", "\t")
         data = read_dataset(

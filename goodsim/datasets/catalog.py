@@ -10,7 +10,7 @@ from sklearn.datasets import load_digits, load_iris, load_wine
 
 from goodsim import rules
 from goodsim.datasets import generated
-from goodsim.datasets.dataset import Dataset
+from goodsim.datasets.dataset import Dataset, whole_of
 from goodsim.errors import DataError
 from goodsim.paths import DATA
 
@@ -19,7 +19,7 @@ from goodsim.paths import DATA
 class Entry:
     title: str
     about: str
-    start: Mapping[str, Any] = field(default_factory=dict)
+    opening: Mapping[str, Any] = field(default_factory=dict)  # settings that are not the defaults
     generate: Callable[..., generated.Points] | None = None  # None for a table
     options: Mapping[str, Any] = field(default_factory=dict)
     classes: tuple[str, str] = ("class 0", "class 1")
@@ -114,6 +114,19 @@ _OPTION_RULES = {
 }
 
 
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class BundledDataset(Dataset):
+    """A dataset that knows its place in the catalog."""
+
+    key: str
+
+
+def bundled_opening(dataset: Dataset) -> Mapping[str, Any] | None:
+    """The settings at which a bundled set is learned well. None for any other table."""
+    whole = whole_of(dataset)
+    return CATALOG[whole.key].opening if isinstance(whole, BundledDataset) else None
+
+
 def load_dataset(
     name: str,
     *,
@@ -152,4 +165,4 @@ def load_dataset(
         points, codes = entry.generate(**options)
         X = pd.DataFrame(points, columns=["x1", "x2"])
         y = pd.Series(np.array(entry.classes)[codes], name="class")
-    return Dataset(X, y, notes=(entry.about,), name=entry.title, _start=dict(entry.start))
+    return BundledDataset(X, y, notes=(entry.about,), name=entry.title, key=key)

@@ -1,8 +1,7 @@
 """A table with its labels."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any
+import hashlib
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -24,15 +23,6 @@ class Dataset:
     y: pd.Series
     notes: tuple[str, ...] = field(default=(), kw_only=True)
     name: str = field(default="Your data", kw_only=True)
-    # Settings at which a bundled set is learned well, where they differ from the defaults.
-    _start: Mapping[str, Any] | None = field(default=None, kw_only=True)
-    # A sample's rows, as positions in the whole table.
-    _sampled: np.ndarray | None = field(default=None, kw_only=True)
-    # For a file: each row's line in it, and, where they are wanted, its cells as written.
-    _lines: np.ndarray | None = field(default=None, kw_only=True)
-    _written: pd.DataFrame | None = field(default=None, kw_only=True)
-    # Of both axes, for drawn points, whose picture must hold still as they are added.
-    _limits: tuple[float, float] | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         X = self.X
@@ -55,18 +45,14 @@ class Dataset:
         codes, _ = pd.factorize(self.y, sort=True)
         rows = np.sort(stratified_order(codes, np.random.RandomState(0))[:size])
         note = f"This is a stratified sample: {size:,} of {len(self.X):,} rows."
-        return replace(
-            self,
-            X=self.X.iloc[rows],
-            y=self.y.iloc[rows],
+        return Sample(
+            self.X.iloc[rows],
+            self.y.iloc[rows],
             notes=(*self.notes, note),
-            _lines=None if self._lines is None else self._lines[rows],
-            _sampled=self._row_numbers[rows],
+            name=self.name,
+            whole=whole_of(self),
+            rows=row_numbers(self)[rows],
         )
-
-    @property
-    def _row_numbers(self) -> np.ndarray:
-        return np.arange(len(self.X)) if self._sampled is None else self._sampled
 
     def _repr_html_(self) -> str:
         corner = pd.concat([self.y[:5], self.X.iloc[:5, :12]], axis=1)
@@ -80,3 +66,32 @@ class Dataset:
     def __repr__(self) -> str:
         counts = ", ".join(f"{label}: {size}" for label, size in self.y.value_counts().items())
         return f"<Dataset {self.name}, {len(self.X)} rows × {self.X.shape[1]} ({counts})>"
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Sample(Dataset):
+    """Some rows of a larger dataset."""
+
+    whole: Dataset
+    rows: np.ndarray  # their positions in it
+
+
+def whole_of(dataset: Dataset) -> Dataset:
+    return dataset.whole if isinstance(dataset, Sample) else dataset
+
+
+def row_numbers(dataset: Dataset) -> np.ndarray:
+    """Each row's position in the whole table."""
+    return dataset.rows if isinstance(dataset, Sample) else np.arange(len(dataset.X))
+
+
+def content_digest(dataset: Dataset) -> str:
+    """A digest that is equal for equal tables. Study folders store it, so it must not change."""
+    about = (list(dataset.X.columns), dataset.y.name, str(dataset.y.dtype), None)
+    digest = hashlib.blake2b(repr(about).encode() + row_numbers(dataset).tobytes())
+    for part in (dataset.X, dataset.y):
+        try:
+            digest.update(pd.util.hash_pandas_object(part, index=False).to_numpy().tobytes())
+        except (TypeError, ValueError):
+            raise DataError("A cell holds a list or the like. Give each cell one value.") from None
+    return digest.hexdigest()

@@ -1,18 +1,19 @@
-"""How K_A's classifier fares on the test rows, class by class and column by column."""
+"""How a run's classifier fares on the test rows, class by class and column by column."""
 
 import timeit
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from sklearn.metrics import auc, confusion_matrix, roc_curve
 from sklearn.svm import SVC
 
 from goodsim.experiment.stages import Stages
-from goodsim.methods.catalog import LEARNED, LMNN_RAW
+from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.description import Description
+from goodsim.methods.spaces import ATTRIBUTES, EMBEDDING
+from goodsim.models.embedding import numbers_stored
 from goodsim.solvers.arrays import Floats, Ints
-from goodsim.views.decision import with_originals
 
 # Shuffles in all. A wide table gets fewer for each column.
 SHUFFLES, MOST_REPEATS = 200, 10
@@ -21,7 +22,7 @@ MANY_COLUMNS = 100
 
 
 def predicted_codes(stages: Stages) -> Ints:
-    return stages.prediction(LEARNED, stages.settings.lam).value.codes
+    return stages.trained(stages.subject).value.predicted[0]
 
 
 def confusion(stages: Stages) -> Ints:
@@ -44,23 +45,17 @@ def roc(stages: Stages) -> Roc | None:
     is_positive = stages.test_labels.signs > 0
     if is_positive.all() or not is_positive.any():
         return None
-    scores = stages.classifier(LEARNED, stages.settings.lam).value.scores[stages.split.test]
+    scores = stages.shown(stages.trained(stages.subject).value.scores)[0, stages.split.test]
     false_rates, true_rates, _ = roc_curve(is_positive, scores)
     at_zero = float((scores[~is_positive] > 0).mean()), float((scores[is_positive] > 0).mean())
     return Roc(false_rates, true_rates, float(auc(false_rates, true_rates)), at_zero)
 
 
-def _scorer(stages: Stages) -> Callable[[Floats], list[Floats]]:
-    """From rows that are not yet embedded to the scores of each class's classifier."""
-    mapping = stages.space(LEARNED).value.mapping
-    together = stages.prediction(LEARNED, stages.settings.lam).value
-    sides = list(zip(stages.sides(), together.sides, strict=True))
-
-    def score(rows: Floats) -> list[Floats]:
-        embedded = mapping.transform(rows)
-        return [side.scores(LEARNED, solved.alpha, embedded) for side, solved in sides]
-
-    return score
+def _predictor(stages: Stages, method: Description) -> Callable[[Floats], Ints]:
+    """The way from rows that are not yet embedded to their classes."""
+    mapping = stages.mapped(method.space).value.mapping
+    classifier = stages.trained(method).value.classifier
+    return lambda rows: classifier.predict(mapping.transform(rows))[0]
 
 
 @dataclass(frozen=True)
@@ -70,13 +65,12 @@ class Importance:
 
 
 def importance(stages: Stages) -> Importance:
-    """A category is shuffled whole. Accuracy is balanced if the classes are."""
-    stages = stages.overall()
-    split, truth, training = stages.split, stages.test_labels, stages.training_labels
-    score, X = _scorer(stages), split.X[split.test]
+    """Measure the test accuracy that is lost when each column is shuffled, a category whole."""
+    split, truth = stages.split, stages.test_labels
+    predict, X = _predictor(stages, stages.subject), split.X[split.test]
 
     def accuracy(rows: Floats) -> float:
-        return float(truth.accuracy(training.decide(score(rows))))
+        return float(truth.accuracy(predict(rows)))
 
     def measure() -> Importance:
         blocks, random = split.column_blocks, np.random.RandomState(stages.settings.seed)
@@ -90,7 +84,7 @@ def importance(stages: Stages) -> Importance:
         order, names = np.argsort(-drops.mean(axis=1), kind="stable"), list(blocks)
         return Importance([names[position] for position in order], drops[order])
 
-    key = ("importance", stages.similarity_key(LEARNED), stages.settings.lam)
+    key = ("importance", stages.key(stages.subject), stages.settings.lam)
     return stages.cached(key, measure).value
 
 
@@ -101,46 +95,24 @@ class Cost:
 
 
 def costs(stages: Stages) -> tuple[Cost, Cost]:
-    """Of K_A's classifier with its embedding, and of scikit-learn's RBF SVM on the same rows."""
-    stages = stages.overall()
-    split, embedding = stages.split, stages.space(LEARNED).value.mapping
-    score, scaled = _scorer(stages), stages.space(LMNN_RAW).value
+    """Measure a prediction by K_A with its embedding, and by an RBF SVM on the same rows."""
+    split, embedding = stages.split, stages.mapped(EMBEDDING).value.mapping
+    ours, scaled = _predictor(stages, BILINEAR), stages.mapped(ATTRIBUTES).value
 
     def measure() -> tuple[Cost, Cost]:
         rows = scaled.rows / np.where(
             np.ptp(scaled.rows[split.train], axis=0), scaled.rows[split.train].std(axis=0), 1
         )
-        svm, pca = SVC().fit(rows[split.train], stages.training_labels.codes), embedding._pca
+        svm = SVC().fit(rows[split.train], stages.training_labels.codes)
         seconds = [
             min(timeit.repeat(predict, number=1, repeat=3)) / len(rows)
-            for predict in (lambda: score(split.X), lambda: svm.predict(rows))
+            for predict in (lambda: ours(split.X), lambda: svm.predict(rows))
         ]
         # Each class has v, μ and its landmark.
-        kept = 3 * len(stages.training_labels.sides) * stages.training_rows(LEARNED).shape[1]
-        kept += pca.rows.size + pca.axes.size + pca.column_means.size if pca else 0
+        kept = 3 * len(stages.training_labels.one_vs_rest) * stages.rows(BILINEAR).shape[1]
+        kept += numbers_stored(embedding)
         return Cost(kept, seconds[0]), Cost(
             svm.support_vectors_.size + svm.dual_coef_.size, seconds[1]
         )
 
-    return stages.cached(("costs", stages.space_key(LEARNED)), measure).value
-
-
-def predictions(stages: Stages, rows: Ints) -> pd.DataFrame:
-    """Scored as SLLC does: positive for the second of two classes; of many, the winner's."""
-    labels = stages.split.labels
-    together = stages.prediction(LEARNED, stages.settings.lam).value
-    results = {
-        "part": np.where(np.isin(rows, stages.split.test), "test", "training"),
-        "true class": [labels.names[code] for code in labels.codes[rows]],
-        "prediction": [labels.names[code] for code in together.codes[rows]],
-        "score": labels.orientation
-        * np.max([side.scores[rows] for side in together.sides], axis=0),
-    }
-    return with_originals(stages, pd.DataFrame(results), rows)
-
-
-def mistakes(stages: Stages) -> pd.DataFrame:
-    """Test rows first."""
-    split = stages.split
-    rows = np.concatenate([split.test, split.train])
-    return predictions(stages, rows[(predicted_codes(stages) != split.labels.codes)[rows]])
+    return stages.cached(("costs", EMBEDDING.key(stages.values)), measure).value

@@ -1,6 +1,6 @@
 """Standard classifiers to measure the similarities against."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,11 +9,13 @@ from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
+from goodsim.errors import DataError
 from goodsim.evaluation.scores import REFERENCE, Score
-from goodsim.experiment.folds import Fold
-from goodsim.experiment.selection import best_cell
+from goodsim.experiment.folds import Fold, FoldMaker
 from goodsim.experiment.stages import Stages
-from goodsim.methods.catalog import LMNN_RAW, PLAIN
+from goodsim.methods.spaces import ATTRIBUTES, EMBEDDING, Space
+from goodsim.models.search import Grid, grid_search, last_of_equals
+from goodsim.models.sllc_cv import SIGMAS
 from goodsim.solvers.arrays import Floats, squared_norms
 
 COMMONER, LOGISTIC, LINEAR_SVM, RBF_SVM = REFERENCES = (
@@ -26,13 +28,12 @@ COMMONER, LOGISTIC, LINEAR_SVM, RBF_SVM = REFERENCES = (
 COSTS = (1000.0, 100.0, 10.0, 1.0, 0.1, 0.01)
 
 
-def space_of(name: str) -> str:
-    """The method whose rows this reference is fitted on."""
-    return PLAIN if name == LINEAR_SVM else LMNN_RAW
+def _space_of(name: str) -> Space:
+    return EMBEDDING if name == LINEAR_SVM else ATTRIBUTES
 
 
 def _at_unit_scale(name: str, fold: Fold) -> Fold:
-    """COSTS suit rows of about this size; smaller ones would handicap the classifier."""
+    """Rescale the rows to the size that COSTS suit. Smaller ones would handicap the classifier."""
     if name == LINEAR_SVM:
         centre, spread = 0.0, np.sqrt(squared_norms(fold.rows).mean())
     else:
@@ -43,9 +44,9 @@ def _at_unit_scale(name: str, fold: Fold) -> Fold:
 
 
 def _fitted(name: str, fold: Fold, cost: float, width: float) -> Any:
-    """A cost and a width of 1 are scikit-learn's defaults."""
+    """Fit the reference. A cost and a width of 1 are scikit-learn's defaults."""
     spread: Floats = fold.rows.shape[1] * fold.rows.var()
-    weights = "balanced" if fold.labels.balanced else None
+    weights = fold.labels.class_weight
     model = {
         COMMONER: DummyClassifier(),
         LOGISTIC: LogisticRegression(C=cost, max_iter=10_000, class_weight=weights),
@@ -55,37 +56,58 @@ def _fitted(name: str, fold: Fold, cost: float, width: float) -> Any:
     return model.fit(fold.rows, fold.labels.codes)
 
 
-def reference_score(stages: Stages, name: str, cost: float = 1.0, width: float = 1.0) -> Score:
-    split, space = stages.split, stages.space(space_of(name))
-    rows = space.value.rows
+def reference_score(stages: Stages, name: str, chosen: dict[str, float]) -> Score:
+    """Score a reference at its C and σ. The RBF SVM's σ is a multiple of its default width."""
+    cost, sigma, space = chosen.get("C", 1.0), chosen.get("sigma", 1.0), _space_of(name)
+    stages = stages.changed(sigma=sigma)
+    split, mapped = stages.split, stages.mapped(space)
+    rows = mapped.value.rows
     whole = Fold(rows[split.train], stages.training_labels, rows[split.test], stages.test_labels)
     whole = _at_unit_scale(name, whole)
-    key = (name, stages.space_key(space_of(name)), cost, width, stages.settings.class_weight)
-    fitted = stages.cached(key, lambda: _fitted(name, whole, cost, width))
+    key = (name, space.key(stages.values), cost, sigma, stages.settings.class_weight)
+    fitted = stages.cached(key, lambda: _fitted(name, whole, cost, sigma))
     predicted = fitted.value.predict(whole.held_rows)
     size = len(fitted.value.support_) if isinstance(fitted.value, SVC) else None
-    return Score(
-        name, REFERENCE, predicted, whole.held_labels, size, space.seconds + fitted.seconds
-    )
+    seconds = mapped.seconds + fitted.seconds
+    return Score(name, REFERENCE, predicted, whole.held_labels, size, seconds, chosen=chosen)
 
 
-def tune_reference(name: str, folds_by_sigma: Mapping[float, Sequence[Fold]]) -> dict[str, float]:
-    """The best C and, with a kernel, σ. The RBF SVM's σ is a multiple of its default width."""
+def tune_reference(
+    stages: Stages, name: str, folds: Sequence[FoldMaker], sigmas: Sequence[float]
+) -> dict[str, float]:
+    """Find the best C and, where it has one, the best of these σ."""
     if name == COMMONER:
         return {}
-    sigmas = list(folds_by_sigma)[:1] if name == LOGISTIC else list(folds_by_sigma)
-    scores = np.zeros((len(sigmas), len(COSTS)))
-    for row, sigma in enumerate(sigmas):
-        for fold in (_at_unit_scale(name, fold) for fold in folds_by_sigma[sigma]):
-            scores[row] += [
-                fold.held_labels.accuracy(_fitted(name, fold, cost, sigma).predict(fold.held_rows))
-                for cost in COSTS
-            ]
-    row, column = best_cell(scores)
-    return {"C": COSTS[column]} | ({} if name == LOGISTIC else {"sigma": sigmas[row]})
+
+    def evaluate(make_fold: FoldMaker, part: Grid) -> dict[str, list[Floats]]:
+        (sigma,) = part.get("sigma", [1.0])
+        fold = _at_unit_scale(name, make_fold(_space_of(name), {**stages.values, "sigma": sigma}))
+        predictions = (_fitted(name, fold, cost, sigma).predict(fold.held_rows) for cost in COSTS)
+        return {"accuracy": list(map(fold.held_labels.accuracy, predictions))}
+
+    grid: Grid = {"C": COSTS} if name == LOGISTIC else {"sigma": sigmas, "C": COSTS}
+    search = grid_search(folds, grid, evaluate, one_at_a_time=["sigma"])
+    return dict(sorted(search.best("accuracy", last_of_equals).items()))
 
 
-def tuned_reference_score(stages: Stages, name: str, chosen: dict[str, float]) -> Score:
-    sigma = chosen.get("sigma", 1.0)
-    score = reference_score(stages.changed(sigma=sigma), name, chosen.get("C", 1.0), sigma)
-    return replace(score, chosen=chosen)
+def compared_reference(stages: Stages, name: str) -> Score:
+    """Tune a reference on the training folds and score it.
+
+    It is always tuned, since K_A opens on settings that suit the dataset.
+    """
+    settings, space = stages.settings, _space_of(name)
+    has_width = space.has_width(stages.values)
+    keeps_sigma = name == LINEAR_SVM and not (settings.tune_all and has_width)
+    sigmas = (settings.sigma,) if keeps_sigma else tuple(sorted(SIGMAS))
+
+    def search() -> dict[str, float]:
+        try:
+            return tune_reference(stages, name, stages.folds_embedded_apart(), sigmas)
+        except DataError:  # too few rows for folds, which the similarities' notes say
+            return {"sigma": settings.sigma} if name == LINEAR_SVM else {}
+
+    shape = space.key({**stages.values, "sigma": sigmas})
+    chosen = stages.cached(("tuned", name, shape, settings.class_weight), search).value
+    if name == LINEAR_SVM and not has_width:
+        chosen = {setting: value for setting, value in chosen.items() if setting != "sigma"}
+    return reference_score(stages, name, chosen)

@@ -1,21 +1,22 @@
 """Test results of each similarity with each classifier."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
-import numpy as np
-
-from goodsim.errors import DataError, warn
 from goodsim.evaluation.statistics import Accuracy
-from goodsim.experiment.folds import fold_positions, shared_folds
-from goodsim.experiment.selection import choose_lam, keeping_a_landmark
-from goodsim.experiment.stages import StageResult, Stages
-from goodsim.methods.catalog import LEARNED, LINEAR, N_VOTERS, NEIGHBORS, neighbors_choice
+from goodsim.experiment.search import LINEAR, NEIGHBORS
+from goodsim.experiment.selection import Choices, comparison_choices
+from goodsim.experiment.stages import Stages
+from goodsim.methods.description import Description
 from goodsim.models.labels import Labels
+from goodsim.models.neighbors import predict_by_neighbors
 from goodsim.solvers.arrays import Bools, Ints
-from goodsim.text import first_few
-from goodsim.views.runs import empty_notes
 
 REFERENCE = "reference"
+
+
+def row_name(method: str, classifier: str) -> str:
+    return method if classifier == REFERENCE else f"{method}, {classifier}"
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Score:
     seconds: float
     lam: float | None = None
     notes: tuple[str, ...] = ()
-    chosen: dict[str, float] = field(default_factory=dict)  # what else was tuned for it
+    chosen: dict[str, Any] = field(default_factory=dict)  # the settings that were tuned for it
 
     @property
     def correct(self) -> Bools:
@@ -44,75 +45,69 @@ class Score:
 
     @property
     def name(self) -> str:
-        return self.method if self.classifier == REFERENCE else f"{self.method}, {self.classifier}"
+        return row_name(self.method, self.classifier)
 
 
-def _own_lam(stages: Stages, method: str) -> StageResult[float | None]:
-    settings = stages.settings
-    if settings.tie_lam:
-        return StageResult(None, 0.0, ())
-
-    def choose() -> float | None:
-        try:
-            positions = fold_positions(stages.training_labels, settings.seed)
-        except DataError:
-            warn(
-                "A class has one training row, too few to choose λ by folds, so the set λ is used."
-            )
-            return None
-        lam = choose_lam(method, settings, shared_folds(stages, method, positions))
-        return keeping_a_landmark(stages, method, lam).settings.lam
-
-    return stages.cached(("lam", stages.similarity_key(method)), choose)
-
-
-def linear_score(stages: Stages, method: str) -> Score:
-    stages = stages.overall()
-    space, chosen = stages.space(method), _own_lam(stages, method)
-    lam = chosen.value or stages.settings.lam
-    solved = stages.prediction(method, lam)
+def linear_score(
+    stages: Stages, method: Description, chosen: dict[str, Any] | None = None
+) -> Score:
+    """Score the linear classifier at the `chosen` settings; by default, as a comparison would."""
+    notes: tuple[str, ...] = ()
+    if chosen is None:
+        choices = comparison_choices(stages.changed(tune_all=False), method)
+        chosen, notes = choices.value[LINEAR], choices.notes
+    stages = stages.changed(**chosen)
+    mapped, trained = stages.mapped(method.space), stages.trained(method)
+    classifier = trained.value.classifier
     return Score(
-        method,
+        method.name,
         LINEAR,
-        solved.value.codes[stages.split.test],
+        trained.value.predicted[0, stages.split.test],
         stages.test_labels,
-        solved.value.size,
-        space.seconds + solved.seconds,
-        lam,
-        (*chosen.notes, *solved.notes, *empty_notes(stages, solved.value)),
+        int(classifier.sizes[0]),
+        mapped.seconds + trained.seconds,
+        stages.settings.lam,
+        (*notes, *trained.notes, *classifier.notes_if_empty()),
+        chosen,
     )
 
 
-def neighbors_score(stages: Stages, method: str) -> Score:
-    stages = stages.overall()
-    split, space = stages.split, stages.space(method)
-    fitted = [
-        side.similarity(method) for side in (stages.sides() if method == LEARNED else [stages])
-    ]
-    rows, similarities = space.value.rows, [done.value for done in fitted]
+def neighbors_score(
+    stages: Stages, method: Description, chosen: dict[str, Any] | None = None
+) -> Score:
+    """Score 3-NN at the `chosen` settings."""
+    stages = stages.changed(**chosen or {})
+    split, labels, mapped, fits = (
+        stages.split,
+        stages.training_labels,
+        stages.mapped(method.space),
+        stages.fits(method),
+    )
+    rows, test_rows = mapped.value.rows[split.train], mapped.value.rows[split.test]
+    similarities = [fit.similarity for fit in fits.value]
     votes = stages.cached(
-        ("votes", stages.similarity_key(method)),
-        lambda: neighbors_choice(
-            similarities, rows[split.train], stages.training_labels, rows[split.test]
-        ),
+        ("votes", stages.key(method)),
+        lambda: predict_by_neighbors(similarities, test_rows, rows, labels),
     )
-    seconds = space.seconds + sum(done.seconds for done in fitted)
-    notes = _unreachable(stages) if method == LEARNED and split.labels.are_many else ()
-    size = len(split.train)
-    return Score(method, NEIGHBORS, votes.value, stages.test_labels, size, seconds, notes=notes)
+    return Score(
+        method.name,
+        NEIGHBORS,
+        votes.value,
+        stages.test_labels,
+        len(rows),
+        mapped.seconds + fits.seconds,
+        notes=tuple(method.neighbor_notes(fits.value, rows, labels)),
+        chosen=chosen or {},
+    )
 
 
-def _unreachable(stages: Stages) -> tuple[str, ...]:
-    """K_A has rank one, so a row's neighbours lie at one end of μ or the other."""
-    rows, names = stages.training_rows(LEARNED), []
-    for side in stages.sides():
-        along = np.argsort(rows @ side.similarity(LEARNED).value._mu)
-        signs = side.training_signs[along]
-        if signs[-N_VOTERS:].sum() < 0 or signs[:N_VOTERS].sum() > 0:
-            names.append(side.split.classes[1])
-    if not names:
-        return ()
-    return (
-        f"3-NN does badly on {first_few(names)}: under a matrix of rank one only the rows at "
-        "the two ends of μ are ever neighbours, and here those are not of the right classes.",
-    )
+def method_scores(
+    stages: Stages, method: Description, choices: Choices | None = None
+) -> list[Score]:
+    """Score the linear classifier, then 3-NN; by default at what a comparison chooses."""
+    if choices is None and stages.settings.tune_all:
+        choices = comparison_choices(stages, method).value
+    return [
+        score(stages, method, choices[classifier] if choices else None)
+        for classifier, score in ((LINEAR, linear_score), (NEIGHBORS, neighbors_score))
+    ]

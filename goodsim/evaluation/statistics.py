@@ -50,11 +50,6 @@ def holm(p_values: Sequence[float]) -> Floats:
     return np.minimum(adjusted, 1.0)
 
 
-def goodness_loss(margins: Floats, gamma: float) -> float:
-    """ε̂: the mean shortfall from the margin γ, in units of γ."""
-    return float(np.maximum(1.0 - margins / gamma, 0.0).mean())
-
-
 def sign_flip(differences: Floats) -> float:
     """McNemar's question for weighted rows: a two-sided p-value from seeded random flips."""
     sizes, counts = np.unique(np.abs(differences[differences != 0]), return_counts=True)

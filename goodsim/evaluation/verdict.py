@@ -6,16 +6,20 @@ import pandas as pd
 
 from goodsim.evaluation.scores import Score
 from goodsim.evaluation.statistics import LEVEL, holm, mcnemar, sign_flip
-from goodsim.methods.catalog import LEARNED, LINEAR, NEIGHBORS
+from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.text import listing
 
 BETTER, WORSE, UNCLEAR = "K_A is better", "K_A is worse", "cannot tell"
 
 
 def paired_tests(scores: Sequence[Score]) -> pd.DataFrame:
-    """K_A against each rival with the same classifier; against a reference, with the linear one."""
-    ours = {score.classifier: score.correct for score in scores if score.method == LEARNED}
-    rivals = [score for score in scores if score.method != LEARNED]
+    """Test the first method, K_A, against each rival with the same classifier.
+
+    Against a reference it has the linear one.
+    """
+    first = scores[0].method
+    ours = {score.classifier: score.correct for score in scores if score.method == first}
+    rivals = [score for score in scores if score.method != first]
     truth, counts, leads, p_values = scores[0].truth, [], [], []
     for rival in rivals:
         own = ours[NEIGHBORS if rival.classifier == NEIGHBORS else LINEAR]
@@ -23,7 +27,7 @@ def paired_tests(scores: Sequence[Score]) -> pd.DataFrame:
         differences = truth.weights * (own.astype(int) - rival.correct)
         counts.append((wins, losses))
         leads.append(differences.sum())
-        p_values.append(sign_flip(differences) if truth.balanced else mcnemar(wins, losses))
+        p_values.append(sign_flip(differences) if truth.class_weight else mcnemar(wins, losses))
     tests = pd.DataFrame(counts, columns=["wins", "losses"])
     tests.insert(0, "rival", [rival.name for rival in rivals])
     tests["p"], tests["p_holm"] = p_values, holm(p_values)
@@ -57,7 +61,7 @@ def verdict_text(tests: pd.DataFrame) -> str:
 
 
 def _spoken(name: str) -> str:
-    method, _, classifier = name.partition(", ")
-    if classifier:
+    method, _, classifier = name.rpartition(", ")
+    if method:
         return f"{method} ({classifier})"
     return name if name.startswith("logistic") else f"the {name}"

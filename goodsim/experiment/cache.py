@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
+from types import ModuleType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -32,15 +33,22 @@ class WorkCache:
 
 
 def _footprint(value: Any) -> int:
-    """About how many bytes the value keeps alive."""
-    if isinstance(value, np.ndarray):
-        return 128 + value.nbytes
-    if isinstance(value, str):
-        return 64 + len(value)
-    if isinstance(value, pd.DataFrame):
-        return 1024 + 16 * value.size
-    if isinstance(value, dict):
-        return _footprint(list(value.values()))
-    if isinstance(value, list | tuple):
-        return 128 + sum(map(_footprint, value))
-    return _footprint(vars(value)) if hasattr(value, "__dict__") else 64
+    """About how many bytes the value keeps alive. It may refer to itself."""
+    total, seen, waiting = 0, set[int](), [value]
+    while waiting:
+        item = waiting.pop()
+        if id(item) in seen or isinstance(item, type | ModuleType):
+            continue
+        seen.add(id(item))
+        total += 128
+        if isinstance(item, np.ndarray):
+            total += item.nbytes
+        elif isinstance(item, str):
+            total += len(item)
+        elif isinstance(item, pd.DataFrame | pd.Series):
+            total += 16 * item.size
+        elif isinstance(item, list | tuple):
+            waiting += item
+        else:
+            waiting += (item if isinstance(item, dict) else getattr(item, "__dict__", {})).values()
+    return total

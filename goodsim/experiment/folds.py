@@ -1,18 +1,20 @@
 """Folds of the training rows. All that chooses a setting works on these, and never on test rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from sklearn.model_selection import RepeatedStratifiedKFold
 
 from goodsim.errors import DataError
-from goodsim.experiment.stages import Stages, fit_mapping
+from goodsim.methods.spaces import Space, Values
 from goodsim.models.labels import Labels
 from goodsim.solvers.arrays import Floats, Ints
 
 FOLDS = 5
 
+# For each fold, the rows to fit on and the rows held out.
 Positions = list[tuple[Ints, Ints]]
 
 
@@ -23,12 +25,13 @@ class Fold:
     held_rows: Floats
     held_labels: Labels
 
-    def accuracy(self, scores: Sequence[Floats]) -> Floats:
-        """On the held rows, from each side's scores, which have those rows on their last axis."""
-        return self.held_labels.accuracy(self.labels.decide(scores))
+
+# One fold, in whichever space a candidate needs.
+FoldMaker = Callable[[Space, Values], Fold]
 
 
 def fold_positions(labels: Labels, seed: int, repeats: int = 1) -> Positions:
+    """Draw stratified folds: five, or as many as the second largest class allows."""
     codes, sizes = labels.codes, np.sort(np.unique(labels.codes, return_counts=True)[1])
     n_folds = min(FOLDS, int(sizes[-2])) if len(sizes) > 1 else 0
     if n_folds < 2:
@@ -46,24 +49,13 @@ def fold_positions(labels: Labels, seed: int, repeats: int = 1) -> Positions:
     return positions
 
 
-def fold_of(rows: Floats, labels: Labels, fit: Ints, held: Ints) -> Fold:
-    return Fold(rows[fit], labels.take(fit), rows[held], labels.take(held))
+def make_folds(
+    labels: Labels, positions: Positions, embed: Callable[[Space, Values, Ints], Floats]
+) -> list[FoldMaker]:
+    """`embed` gives all rows in a space, and is told which of them the fold may fit on."""
 
+    def fold(fit: Ints, held: Ints, space: Space, values: Values) -> Fold:
+        rows = embed(space, values, fit)
+        return Fold(rows[fit], labels.take(fit), rows[held], labels.take(held))
 
-def shared_folds(stages: Stages, method: str, positions: Positions) -> list[Fold]:
-    """Folds of the split's one embedding, which has seen no label."""
-    rows, labels = stages.training_rows(method), stages.training_labels
-    return [fold_of(rows, labels, *fold) for fold in positions]
-
-
-def embedded_folds(stages: Stages, method: str) -> list[Fold]:
-    """Folds that are each embedded from their own rows, as comparing values of σ needs."""
-    X, labels = stages.split.X[stages.split.train], stages.training_labels
-    positions = fold_positions(labels, stages.settings.seed)
-
-    def embed() -> list[Floats]:
-        mappings = (fit_mapping(method, stages.settings, X[fit]) for fit, _ in positions)
-        return [np.asarray(mapping.transform(X)) for mapping in mappings]
-
-    embedded = stages.cached(("folds", stages.space_key(method)), embed).value
-    return [fold_of(rows, labels, *fold) for rows, fold in zip(embedded, positions, strict=True)]
+    return [partial(fold, *pair) for pair in positions]

@@ -7,15 +7,23 @@ from typing import Any, Self
 
 import numpy as np
 
+from goodsim import rules
+from goodsim.datasets.catalog import bundled_opening
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
-from goodsim.rules import RULES, Rule, one_of
+from goodsim.experiment.opening import opening_values
 from goodsim.text import html_table
 
 FORMAT_VERSION = 1
-_OWN_RULES = {
-    "class_weight": one_of("balanced").or_none(),
-    "positive_class": Rule("a class's name as text", lambda name: isinstance(name, str)).or_none(),
+_RULES = {
+    **rules.SLLC,
+    **{f"lmnn_{name}": rule for name, rule in rules.LMNN.items()},
+    **dict.fromkeys(("tie_lam", "tune_all"), rules.SWITCH),
+    "seed": rules.SEED,
+    "class_weight": rules.one_of("balanced").or_none(),
+    "positive_class": rules.Rule(
+        "a class's name as text", lambda name: isinstance(name, str)
+    ).or_none(),
 }
 
 
@@ -50,8 +58,8 @@ class Settings:
     lmnn_ridge: float = 0.05
 
     def __post_init__(self) -> None:
-        for name, value in dataclasses.asdict(self).items():
-            (_OWN_RULES.get(name) or RULES[name.removeprefix("lmnn_")]).check(name, value)
+        for name, value in vars(self).items():
+            _RULES[name].check(name, value)
             if isinstance(value, np.generic):  # JSON cannot hold NumPy's numbers
                 object.__setattr__(self, name, value.item())
 
@@ -61,9 +69,8 @@ class Settings:
 
         For your own, σ and β come from a quick cross-validation on the training rows of seed 0.
         """
-        from goodsim.evaluation.fitting import opening_values  # which builds on this module
-
-        return cls(**(opening_values(dataset) if dataset._start is None else dataset._start))
+        bundled = bundled_opening(dataset)
+        return cls(**(opening_values(dataset) if bundled is None else bundled))
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some settings changed."""

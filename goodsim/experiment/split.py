@@ -1,10 +1,8 @@
 """A dataset as numbers, cut into training and test rows."""
 
-import hashlib
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from goodsim import limits
 from goodsim.datasets.dataset import Dataset
@@ -12,7 +10,7 @@ from goodsim.errors import DataError, collect_notes
 from goodsim.models.columns import ColumnEncoder
 from goodsim.models.labels import Labels
 from goodsim.models.validation import encode_classes
-from goodsim.solvers.arrays import Bools, Floats, Ints
+from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.sampling import stratified_order
 
 TRAINING_TENTHS = 7
@@ -34,7 +32,7 @@ class Split:
 
     @property
     def classes(self) -> tuple[object, object]:
-        return self.labels.pair
+        return self.labels.sign_names
 
     @property
     def columns(self) -> list[str]:
@@ -46,14 +44,6 @@ class Split:
         categories = self.encoder.categories
         ends = np.cumsum([0, *(1 if each is None else len(each) for each in categories.values())])
         return {name: slice(ends[at], ends[at + 1]) for at, name in enumerate(categories)}
-
-    @property
-    def commoner_sign(self) -> float:
-        return 1.0 if self.signs[self.train].sum() > 0 else -1.0
-
-    def is_right(self, scores: Floats) -> Bools:
-        """For one class against the rest."""
-        return (scores > 0) == (self.signs > 0)
 
 
 def split_dataset(
@@ -91,18 +81,3 @@ def labels_of(dataset: Dataset) -> Labels:
     limits.check_classes(codes.max() + 1)
     names = tuple(dataset.y.iloc[np.unique(codes, return_index=True)[1]].tolist())
     return Labels(codes, names, 1 if len(names) == 2 else int(np.bincount(codes).argmax()))
-
-
-def fingerprint(dataset: Dataset) -> str:
-    """Equal for equal tables, so that visitors share work on the same data and on nothing else."""
-    about = (list(dataset.X.columns), dataset.y.name, str(dataset.y.dtype), dataset._limits)
-    cells = dataset._written
-    written = () if cells is None else (cells.reset_index(drop=True), cells.index, cells.columns)
-    digest = hashlib.blake2b(repr(about).encode() + dataset._row_numbers.tobytes())
-    for part in (dataset.X, dataset.y, *written):
-        try:
-            hashes = pd.util.hash_pandas_object(part, index=False)
-        except (TypeError, ValueError):
-            raise DataError("A cell holds a list or the like. Give each cell one value.") from None
-        digest.update(hashes.to_numpy().tobytes())
-    return digest.hexdigest()

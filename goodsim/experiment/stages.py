@@ -2,33 +2,28 @@
 
 import copy
 import time
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from goodsim.datasets.dataset import Dataset
-from goodsim.errors import DataError, collect_notes
+from goodsim.datasets.dataset import Dataset, content_digest, whole_of
+from goodsim.errors import collect_notes, prefix_warnings
 from goodsim.experiment.cache import WorkCache
+from goodsim.experiment.folds import FoldMaker, Positions, fold_positions, make_folds
 from goodsim.experiment.settings import Settings
-from goodsim.experiment.split import Split, fingerprint, split_dataset
-from goodsim.methods.catalog import LEARNED, LMNN_RAW, fit_similarity, new_similarity
-from goodsim.models.embedding import KernelEmbedding
+from goodsim.experiment.split import Split, split_dataset
+from goodsim.methods.catalog import PAPER_METHODS
+from goodsim.methods.description import Description, Fit
+from goodsim.methods.spaces import Space, Values
 from goodsim.models.labels import Labels
-from goodsim.models.landmarks import landmark_problem, solve_and_warn
-from goodsim.models.scaling import BoxScaler
-from goodsim.models.similarity import weighted_similarity
-from goodsim.models.sllc import configured
+from goodsim.models.similarity import margins_among
+from goodsim.models.sparse_classifier import SparseClassifier, fit_sparse_classifier
 from goodsim.solvers.arrays import Floats, Ints
-from goodsim.solvers.landmarks import LandmarkProblem
-from goodsim.views.plane import Plane, plane_of
 
 Value = TypeVar("Value")
-
-# Rows times entries of A. Beyond it, cvxpy keeps a page waiting for minutes.
-MAX_CVXPY_COEFFICIENTS = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -39,7 +34,7 @@ class StageResult(Generic[Value]):
 
 
 @dataclass(frozen=True)
-class Space:
+class Mapped:
     """Every row of the table, as a map fitted on the training rows leaves it."""
 
     mapping: Any
@@ -47,30 +42,18 @@ class Space:
 
 
 @dataclass(frozen=True)
-class Classifier:
-    lam: float
-    alpha: Floats  # one weight for each training row
-    scores: Floats  # one for each row of the table
-    lambda_max: float
+class Trained:
+    """A method's similarities and its linear classifier, with their results on every row."""
 
-    @property
-    def size(self) -> int:
-        return int(np.count_nonzero(self.alpha))
-
-
-@dataclass(frozen=True)
-class Prediction:
-    """What the classifiers of all classes say together."""
-
-    sides: list[Classifier]
-    codes: Ints  # one for each row of the table
-
-    @property
-    def size(self) -> int:
-        return int(np.any([side.alpha for side in self.sides], axis=0).sum())
+    fits: Sequence[Fit]
+    classifier: SparseClassifier
+    scores: Floats  # over the problems of one class against the rest × λ × rows
+    predicted: Ints  # over λ × rows
 
 
 class Stages:
+    """One dataset at one choice of settings. Each stage is computed when it is first needed."""
+
     def __init__(
         self,
         dataset: Dataset,
@@ -87,30 +70,39 @@ class Stages:
         self.dataset = dataset
         self.settings = settings or Settings.for_dataset(dataset)
         self.cache = cache or WorkCache()
-        self.split_key = (fingerprint(dataset), self.settings.seed)
+        # Visitors share work on equal tables of one kind, and on nothing else.
+        self.table_key = f"{type(whole_of(dataset)).__name__} {content_digest(dataset)}"
         self._own_split = split
 
     def changed(self, **changes: Any) -> "Stages":
-        """The same split and cache, under other settings. The seed must stay."""
+        """The same table and cache, under other settings."""
         other = copy.copy(self)
         other.settings = self.settings.replace(**changes)
-        if {"positive_class", "class_weight"} & set(changes):
-            vars(other).pop("split", None)
+        if {"seed", "positive_class", "class_weight"} & set(changes):
+            for name in ("split", "training_labels", "test_labels"):
+                vars(other).pop(name, None)
         return other
 
-    def sides(self) -> list["Stages"]:
-        """One for each A: these stages themselves, unless there are many classes."""
-        labels = self.training_labels
-        if not labels.are_many:
-            return [self]
-        return [self.changed(positive_class=str(side.pair[1])) for side in labels.sides]
+    @property
+    def values(self) -> Values:
+        return vars(self.settings)
 
-    def overall(self) -> "Stages":
-        """For results about all classes, which the choice of one to look at must not redo."""
-        return self.sides()[0]
+    @property
+    def subject(self) -> Description:
+        """The method that a run is about."""
+        return PAPER_METHODS[0]
+
+    @property
+    def compared(self) -> tuple[Description, ...]:
+        """The methods of a comparison."""
+        return PAPER_METHODS
+
+    @property
+    def split_key(self) -> tuple[str, int]:
+        return self.table_key, self.settings.seed
 
     def cached(self, key: Hashable, compute: Callable[[], Value]) -> StageResult[Value]:
-        """Fetch the earlier stages before this, or their time counts as this one's."""
+        """Compute once for this split. Fetch earlier stages first, or their time counts here."""
 
         def record() -> StageResult[Value]:
             start = time.perf_counter()
@@ -122,146 +114,105 @@ class Stages:
 
     @cached_property
     def split(self) -> Split:
-        s = self.settings
+        settings, split = self.settings, self._own_split
         split = (
-            self._own_split
-            or self.cached("split", lambda: split_dataset(self.dataset, s.seed)).value
+            split or self.cached("split", lambda: split_dataset(self.dataset, settings.seed)).value
         )
-        return replace(split, labels=split.labels.seen_as(s.positive_class, s.class_weight))
+        labels = split.labels.with_settings(settings.positive_class, settings.class_weight)
+        return replace(split, labels=labels)
 
     @cached_property
-    def plane(self) -> Plane:
-        return self.cached("plane", lambda: plane_of(self.split, self.dataset._limits)).value
-
-    def space_key(self, method: str) -> Hashable:
-        if method == LMNN_RAW:
-            return "attributes"
-        s = self.settings
-        return (s.scaling, (s.sigma, s.n_components) if s.kernel == "gaussian" else None)
-
-    def _options_key(self, method: str) -> Hashable:
-        options = vars(new_similarity(method, self.settings)).values()
-        return (method, self.space_key(method), *options)
-
-    def similarity_key(self, method: str) -> Hashable:
-        return (self._options_key(method), self.split.labels.positive, self.settings.class_weight)
-
-    def space(self, method: str) -> StageResult[Space]:
-        X, train = self.split.X, self.split.train
-
-        def embed() -> Space:
-            mapping = fit_mapping(method, self.settings, X[train])
-            return Space(mapping, np.asarray(mapping.transform(X)))
-
-        return self.cached(("space", self.space_key(method)), embed)
-
-    def training_rows(self, method: str) -> Floats:
-        return self.space(method).value.rows[self.split.train]
-
-    @property
     def training_labels(self) -> Labels:
         return self.split.labels.take(self.split.train)
 
-    @property
+    @cached_property
     def test_labels(self) -> Labels:
         return self.split.labels.take(self.split.test)
 
-    @property
-    def training_signs(self) -> Floats:
-        return self.split.signs[self.split.train]
+    def shown(self, by_class: Iterable[Value]) -> Value:
+        """Of one item for each class against the rest, or one for all, the positive class's."""
+        classes = [problem.positive for problem in self.training_labels.one_vs_rest]
+        items = list(by_class)
+        return items[classes.index(self.split.labels.positive) % len(items)]
 
-    def similarity(self, method: str) -> StageResult[Any]:
-        rows, settings = self.training_rows(method), self.settings
-        if method == LEARNED and settings.solver == "cvxpy":
-            _refuse_slow_cvxpy(len(rows), rows.shape[1], len(self.training_labels.sides))
-        key = self.similarity_key(method) if method == LEARNED else self._options_key(method)
-        return self.cached(
-            ("similarity", key),
-            lambda: fit_similarity(method, settings, rows, self.training_labels),
-        )
+    def mapped(self, space: Space, values: Values | None = None) -> StageResult[Mapped]:
+        X, train, given = self.split.X, self.split.train, values or self.values
 
-    def landmark_problem(self, method: str) -> LandmarkProblem:
+        def embed() -> Mapped:
+            mapping = space.fit(given, X[train])
+            return Mapped(mapping, np.asarray(mapping.transform(X)))
+
+        return self.cached(("space", space.key(given)), embed)
+
+    def rows(self, method: Description) -> Floats:
+        """Every row, in the method's space."""
+        return self.mapped(method.space).value.rows
+
+    def training_rows(self, method: Description) -> Floats:
+        return self.rows(method)[self.split.train]
+
+    def key(self, method: Description) -> Hashable:
+        """Equal where the method's classifiers are. Of many classes, the shown one is no part."""
+        return method.key(self.values), self.split.labels.orientation
+
+    def fits(self, method: Description) -> StageResult[list[Fit]]:
         rows, labels = self.training_rows(method), self.training_labels
-        similarity = self.similarity(method).value
-        return landmark_problem(similarity, rows, labels.signs, rows, labels.weights)
 
-    def classifiers(self, method: str, lams: tuple[float, ...]) -> StageResult[list[Classifier]]:
-        self.similarity(method)
-        everything = self.space(method).value.rows
+        def fit(problem: Labels) -> Fit:
+            with prefix_warnings(problem.warning_prefix if method.per_class else None):
+                return method.fit(self.values, rows, problem)
 
-        def solve() -> list[Classifier]:
-            problem = self.landmark_problem(method)
-            return [
-                Classifier(
-                    lam,
-                    solved.alpha,
-                    self.scores(method, solved.alpha, everything),
-                    problem.lambda_max(),
-                )
-                for lam, solved in zip(lams, solve_and_warn(problem, lams), strict=True)
-            ]
+        key = ("fits", method.key(self.values))
+        return self.cached(key, lambda: list(map(fit, method.problems(labels))))
 
-        return self.cached(("classifiers", self.similarity_key(method), lams), solve)
+    def fit(self, method: Description) -> Fit:
+        """The fit that the views show."""
+        return self.shown(self.fits(method).value)
 
-    def classifier(self, method: str, lam: float) -> StageResult[Classifier]:
-        done = self.classifiers(method, (lam,))
-        return StageResult(done.value[0], done.seconds, done.notes)
+    def train(self, method: Description, fits: Sequence[Fit], lams: Sequence[float]) -> Trained:
+        """Fit the linear classifier on these similarities, and score every row."""
+        rows, labels = self.rows(method), self.training_labels
+        similarities = [fit.similarity for fit in fits]
+        classifier = fit_sparse_classifier(similarities, rows[self.split.train], labels, lams)
+        scores = classifier.scores(rows)
+        return Trained(fits, classifier, scores, labels.decide(scores))
 
-    def predictions(self, method: str, lams: tuple[float, ...]) -> StageResult[list[Prediction]]:
-        """Its time and notes include those of the similarities."""
-        sides, labels = self.sides(), self.training_labels
-        similarities = [
-            side.similarity(method) for side in (sides if method == LEARNED else [self])
-        ]
-        paths = [side.classifiers(method, lams) for side in sides]
-        notes = [note for done in similarities if method != LEARNED for note in done.notes]
-        for side, path in zip(sides, paths, strict=True):
-            own = side.similarity(method).notes if method == LEARNED else ()
-            notes += side.about_class([*own, *path.notes])
-        return StageResult(
-            [
-                Prediction(list(solved), labels.decide([each.scores for each in solved]))
-                for solved in zip(*(path.value for path in paths), strict=True)
-            ],
-            sum(done.seconds for done in similarities) + sum(path.seconds for path in paths),
-            tuple(notes),
+    def trained(self, method: Description, lams: tuple[float, ...] = ()) -> StageResult[Trained]:
+        """By default at the settings' λ. Its time and notes include those of the similarities."""
+        fits, lams = self.fits(method), lams or (self.settings.lam,)
+        key = ("trained", self.key(method), lams)
+        done = self.cached(key, lambda: self.train(method, fits.value, lams))
+        return StageResult(done.value, fits.seconds + done.seconds, (*fits.notes, *done.notes))
+
+    @property
+    def reasonable_rows(self) -> Ints:
+        """The reasonable points' positions in the table."""
+        labels, tau, seed = self.training_labels, self.settings.tau, self.settings.seed
+        key = ("reasonable", tau, labels.positive)
+        return self.split.train[self.cached(key, lambda: labels.reasonable_points(tau, seed)).value]
+
+    def margins(self, method: Description, fit: Fit | None = None) -> Floats:
+        """Every row's margin, with the similarity scaled into [−1, 1], and the same R for all."""
+        rows, signs, voters = self.rows(method), self.split.signs, self.reasonable_rows
+        similarity = (fit or self.fit(method)).similarity
+        return margins_among(similarity, rows, signs, rows[voters], signs[voters])
+
+    def folds_on_one_embedding(self, positions: Positions) -> list[FoldMaker]:
+        """Folds of the split's own embedding, which has seen no label."""
+        return make_folds(
+            self.training_labels,
+            positions,
+            lambda space, values, _: self.mapped(space, values).value.rows[self.split.train],
         )
 
-    def prediction(self, method: str, lam: float) -> StageResult[Prediction]:
-        done = self.predictions(method, (lam,))
-        return StageResult(done.value[0], done.seconds, done.notes)
+    def folds_embedded_apart(self) -> list[FoldMaker]:
+        """Folds that are each embedded from their own rows, as comparing values of σ needs."""
+        X, labels = self.split.X[self.split.train], self.training_labels
 
-    def about_class(self, notes: Iterable[str]) -> list[str]:
-        labels = self.split.labels
-        subject = f"Class {labels.pair[1]!r} against the rest: " if labels.are_many else ""
-        return [subject + note for note in notes]
+        def embed(space: Space, values: Values, fit: Ints) -> Floats:
+            key = ("fold", space.key(values), fit.tobytes())
+            return self.cached(
+                key, lambda: np.asarray(space.fit(values, X[fit]).transform(X))
+            ).value
 
-    def scores(self, method: str, alpha: Floats, rows: Floats) -> Floats:
-        """What LandmarkClassifier.decision_function gives for these embedded rows."""
-        used = np.flatnonzero(alpha)
-        if not len(used):
-            return np.full(len(rows), self.training_signs.mean())
-        landmarks = self.training_rows(method)[used]
-        return weighted_similarity(self.similarity(method).value, rows, landmarks, alpha[used])
-
-    def mesh(self, method: str) -> Floats:
-        """The plane's grid of points, in the method's space."""
-        mapping = self.space(method).value.mapping
-        key = ("mesh", self.space_key(method))
-        return self.cached(key, lambda: np.asarray(mapping.transform(self.plane.mesh()))).value
-
-
-def fit_mapping(method: str, settings: Settings, X: Floats) -> Any:
-    """What takes raw rows to this method's space."""
-    if method == LMNN_RAW:
-        return BoxScaler.fit(X)
-    return configured(KernelEmbedding, settings).set_params(random_state=settings.seed).fit(X)
-
-
-def _refuse_slow_cvxpy(n_rows: int, width: int, n_matrices: int) -> None:
-    if n_matrices * n_rows * width**2 > MAX_CVXPY_COEFFICIENTS:
-        most = max(1, int(np.sqrt(MAX_CVXPY_COEFFICIENTS / n_rows / n_matrices)) - 1)
-        raise DataError(
-            f"cvxpy would take minutes for {n_rows:,} rows and a {width} × {width} matrix. "
-            f'Keep at most {most} components, or use the solver "auto", which finds the same A.'
-        )
+        return make_folds(labels, fold_positions(labels, self.settings.seed), embed)

@@ -14,20 +14,21 @@ from sklearn.utils.validation import check_is_fitted
 from goodsim import limits
 from goodsim.errors import DataError
 from goodsim.files import write_atomically
-from goodsim.models.bilinear import BilinearSimilarity
 from goodsim.models.columns import ColumnEncoder
-from goodsim.models.embedding import KernelEmbedding
-from goodsim.models.landmarks import LandmarkClassifier
-from goodsim.models.scaling import BoxScaler, SphereScaler
-from goodsim.models.sllc import SLLC, configured
+from goodsim.models.fitted_arrays import Arrays, fitted_arrays, restore_fit
+from goodsim.models.sllc import SLLC
 from goodsim.models.sllc_cv import SLLCCV
-from goodsim.rules import check_parameters
-from goodsim.solvers.kernel_pca import KernelComponents
+from goodsim.models.tables import column_encoder
+from goodsim.models.validation import check_parameters
 
 FORMAT, FORMAT_VERSION = "goodsim model", 1
 HEADER = "model.json"
 
-Arrays = dict[str, np.ndarray]
+# SLLC's parameters, as version 1 stores them.
+PARAMETERS = (
+    *("beta", "class_weight", "gamma", "kernel", "lam", "max_norm", "n_components"),
+    *("random_state", "scaling", "sigma", "solver", "tau"),
+)
 
 
 def save_model(model: SLLC | SLLCCV, path: str | os.PathLike[str]) -> None:
@@ -40,9 +41,8 @@ def save_model(model: SLLC | SLLCCV, path: str | os.PathLike[str]) -> None:
 
 
 def model_bytes(model: SLLC) -> bytes:
-    header, arrays = _describe(model)
     try:
-        text = json.dumps(header, indent=1, default=np.generic.item, allow_nan=False)
+        text = json.dumps(_header(model), indent=1, default=np.generic.item, allow_nan=False)
     except TypeError:
         raise DataError(
             "Only labels that are text, numbers or booleans can be saved. Convert them."
@@ -50,7 +50,7 @@ def model_bytes(model: SLLC) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         archive.writestr(zipfile.ZipInfo(HEADER), text, zipfile.ZIP_DEFLATED)
-        for name, array in arrays.items():
+        for name, array in fitted_arrays(model).items():
             stored = io.BytesIO()
             np.save(stored, array, allow_pickle=False)
             archive.writestr(
@@ -59,40 +59,20 @@ def model_bytes(model: SLLC) -> bytes:
     return content.getvalue()
 
 
-def _describe(model: SLLC) -> tuple[dict[str, Any], Arrays]:
-    embedding, parameters = model.embedding_, model.get_params()
+def _header(model: SLLC) -> dict[str, Any]:
+    parameters, encoder = {name: getattr(model, name) for name in PARAMETERS}, column_encoder(model)
     if isinstance(model.class_weight, dict):  # JSON's keys can only be text
         parameters["class_weight"] = list(model.class_weight.items())
     if isinstance(model.random_state, np.random.RandomState):
         parameters["random_state"] = None
-    header = {
+    return {
         "format": FORMAT,
         "version": FORMAT_VERSION,
         "parameters": parameters,
         "classes": list(model.classes_),
         "classes_dtype": model.classes_.dtype.str,
-        "columns": None if model._encoder is None else list(model._encoder.categories.items()),
+        "columns": None if encoder is None else list(encoder.categories.items()),
     }
-    parts = {"attributes": embedding._attributes, "kernel": embedding._pca, "ball": embedding._ball}
-    arrays = {
-        f"{part}/{name}": np.asarray(value)
-        for part, fitted in parts.items()
-        for name, value in (vars(fitted) if fitted else {}).items()
-    }
-    for position, classifier in enumerate(model.estimators_):
-        learned = classifier.similarity_
-        values = {
-            "left": learned._left,
-            "right": learned._right,
-            "mu": learned._mu,
-            "reasonable": learned.reasonable_indices_,
-            "solve": [learned._largest, learned.rho_, learned.objective_, learned.dual_gap_],
-            "alpha": classifier.alpha_,
-            "landmarks": classifier._landmarks,
-            "summary": [classifier._class_balance, classifier.objective_],
-        }
-        arrays |= {f"{position}/{name}": np.asarray(value) for name, value in values.items()}
-    return header, arrays
 
 
 def load_model(path: str | os.PathLike[str]) -> SLLC:
@@ -132,13 +112,6 @@ def _array(content: bytes) -> np.ndarray:
     return array
 
 
-def _part(kind: type, name: str, arrays: Arrays) -> Any:
-    fields = {
-        key.partition("/")[2]: array for key, array in arrays.items() if key.startswith(f"{name}/")
-    }
-    return kind(**{field: array if array.ndim else float(array) for field, array in fields.items()})
-
-
 def _rebuild(header: dict[str, Any], arrays: Arrays) -> SLLC:
     if (header["format"], header["version"]) != (FORMAT, FORMAT_VERSION):
         raise ValueError("its header is of another kind")
@@ -146,53 +119,13 @@ def _rebuild(header: dict[str, Any], arrays: Arrays) -> SLLC:
     if isinstance(model.class_weight, list):
         model.class_weight = dict(model.class_weight)
     check_parameters(model)
-    model.classes_ = np.array(header["classes"], dtype=header["classes_dtype"])
-
-    model.embedding_ = embedding = configured(KernelEmbedding, model).set_output(
-        transform="default"
-    )
-    embedding._adopt(
-        _part(BoxScaler, "attributes", arrays),
-        _part(KernelComponents, "kernel", arrays) if model.kernel == "gaussian" else None,
-        _part(SphereScaler if model.scaling == "sphere" else BoxScaler, "ball", arrays),
-    )
-    model._encoder, model.n_features_in_ = None, embedding.n_features_in_
+    classes, encoder = np.array(header["classes"], dtype=header["classes_dtype"]), None
     if header["columns"] is not None:
         encoder = ColumnEncoder(
             {name: values and tuple(values) for name, values in header["columns"]}
         )
-        if len(encoder.names) != embedding.n_features_in_:
-            raise ValueError("its columns do not fit its arrays")
-        model._adopt_columns(encoder)
-
-    is_binary = len(model.classes_) == 2
-    classes = model.classes_ if is_binary else np.array([False, True])
-    positions = range(1 if is_binary else len(model.classes_))
-    model._adopt_classifiers([_classifier(model, classes, arrays, f"{at}/") for at in positions])
-    row = embedding.transform(np.full((1, embedding.n_features_in_), np.nan))
+    restore_fit(model, classes, encoder, arrays)
+    row = model.embedding_.transform(np.full((1, model.embedding_.n_features_in_), np.nan))
     if not all(np.isfinite(each.decision_function(row)).all() for each in model.estimators_):
         raise ValueError("it does not predict")
     return model
-
-
-def _classifier(
-    model: SLLC, classes: np.ndarray, arrays: Arrays, prefix: str
-) -> LandmarkClassifier:
-    stored = {
-        key.removeprefix(prefix): value for key, value in arrays.items() if key.startswith(prefix)
-    }
-    learned = configured(BilinearSimilarity, model)
-    learned._left, learned._right, learned._mu = stored["left"], stored["right"], stored["mu"]
-    learned._largest, learned.rho_, learned.objective_, learned.dual_gap_ = stored["solve"].tolist()
-    learned.A_, learned.reasonable_indices_ = learned._left @ learned._right.T, stored["reasonable"]
-
-    classifier = LandmarkClassifier(configured(BilinearSimilarity, model), lam=model.lam)
-    classifier.similarity_, classifier._landmarks = learned, stored["landmarks"]
-    classifier.alpha_, classifier.landmark_indices_ = (
-        stored["alpha"],
-        np.flatnonzero(stored["alpha"]),
-    )
-    classifier._class_balance, classifier.objective_ = stored["summary"].tolist()
-    for fitted in (learned, classifier):
-        fitted.classes_, fitted.n_features_in_ = classes, len(learned.A_)
-    return classifier

@@ -16,7 +16,8 @@ from goodsim.io.reading.layout import EMPTY_COLUMNS_NOTE, EMPTY_ROWS_NOTE, uniqu
 from goodsim.io.reading.reader import read_table
 from goodsim.io.reading.source import content_of
 from goodsim.io.reading.table import CATEGORY, NUMBER, TEXT, Overrides, RawTable
-from goodsim.models.sllc import SLLC
+from goodsim.models.sllc import SLLC, classes_of_scores
+from goodsim.models.tables import column_encoder
 from goodsim.text import first_few
 
 RESULTS = ["prediction", "score"]
@@ -27,9 +28,10 @@ Needs = dict[str, tuple[str | None, ...] | None]
 def predict_file(model: SLLC, source: Any, overrides: Overrides) -> pd.DataFrame:
     """The file's rows as they were written, with each one's class and score."""
     content, _ = content_of(source)
+    encoder = column_encoder(model)
     needs: Needs = (
-        model._encoder.categories
-        if model._encoder
+        encoder.categories
+        if encoder
         else {f"column {place + 1}": None for place in range(model.n_features_in_)}
     )
     table = _best_reading(content, overrides, needs)
@@ -46,10 +48,10 @@ def predict_file(model: SLLC, source: Any, overrides: Overrides) -> pd.DataFrame
         lines = table.cells.index.union(pd.Index(table.empty_lines))
         table.cells = table.cells.reindex(lines, fill_value="")
     X = _attributes(table, needs, _sources(table, needs, model))
-    scores = model.decision_function(X if model._encoder else X.to_numpy())
+    scores = model.decision_function(X if encoder else X.to_numpy())
     names = unique_names([*RESULTS, *table.cells.columns], [])[len(RESULTS) :]
     return table.cells.set_axis(names, axis=1).assign(
-        prediction=model._classes_of(scores),
+        prediction=classes_of_scores(scores, model.classes_),
         score=scores if scores.ndim == 1 else scores.max(axis=1),
     )
 
@@ -124,7 +126,7 @@ def _sources(table: RawTable, needs: Needs, model: SLLC) -> dict[str, str]:
             f"The model needs the column{'s' * (len(absent) > 1)} {first_few(absent, 10)}, "
             "which the file lacks. Cells that are unknown may be empty."
         )
-    if model._encoder:
+    if column_encoder(model):
         found = positions.as_in_training(table, places, model.classes_.tolist())
     else:
         found = positions.exactly(table, len(needs))

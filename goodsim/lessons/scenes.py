@@ -12,7 +12,7 @@ from goodsim.errors import DataError
 from goodsim.experiment.cache import WorkCache
 from goodsim.experiment.stages import Stages
 from goodsim.lessons.by_hand import HandExample
-from goodsim.methods.catalog import LEARNED
+from goodsim.methods.bilinear import BILINEAR
 from goodsim.text import listing
 from goodsim.views import control_ranges
 from goodsim.views.sources import Bundled, Choice
@@ -113,7 +113,7 @@ class Scene:
 
     def _at_my_rho(self, choice: Choice) -> Choice:
         mine, theirs = (
-            Stages(each.source.dataset, each.settings).similarity(LEARNED).value.rho_
+            Stages(each.source.dataset, each.settings).fit(BILINEAR).rho
             for each in (self.choice, choice)
         )
         try:
@@ -171,7 +171,7 @@ def _try_out(choice: Choice) -> None:
     stages = Stages(choice.source.dataset, settings)
     try:
         if settings.positive_class is not None or settings.solver == "cvxpy":
-            stages.similarity(LEARNED)
+            stages.fit(BILINEAR)
     except DataError as error:
         raise Mistake("settings", error) from None
 

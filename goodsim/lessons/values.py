@@ -7,13 +7,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from goodsim.evaluation.scores import linear_score, neighbors_score
-from goodsim.evaluation.statistics import goodness_loss
+from goodsim.evaluation.scores import Score, linear_score, neighbors_score
 from goodsim.experiment.cache import WorkCache
 from goodsim.experiment.stages import Stages
 from goodsim.lessons.scenes import Scene
-from goodsim.methods.catalog import LEARNED, LMNN_RAW, PLAIN
+from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.description import Description
+from goodsim.methods.identity import IDENTITY
+from goodsim.methods.lmnn import LMNN_RAW
 from goodsim.methods.parameters import SLIDERS
+from goodsim.models.similarity import goodness_loss
 from goodsim.text import number, percent
 from goodsim.theory.generalisation import generalisation
 from goodsim.views.runs import run_stages as run
@@ -31,14 +34,10 @@ _COMPARISONS = {
 Measure = Callable[[Stages], float]
 
 
-def over_splits(stages: Stages, method: str) -> list[float]:
-    """Test accuracy of K_A's linear classifier, or of another method's 3-NN."""
-    score = linear_score if method == LEARNED else neighbors_score
-    settings = (stages.settings.replace(seed=seed, tie_lam=True) for seed in range(SPLITS))
-    return [
-        score(Stages(stages.dataset, each, stages.cache), method).accuracy.value
-        for each in settings
-    ]
+def over_splits(stages: Stages, method: Description, score: Callable[..., Score]) -> list[float]:
+    """Test accuracy on each of the first seeds' splits."""
+    splits = (stages.changed(seed=seed, tie_lam=True) for seed in range(SPLITS))
+    return [score(each, method).accuracy.value for each in splits]
 
 
 def _test_share(which: int) -> Measure:
@@ -60,8 +59,10 @@ SHARES: dict[str, Measure] = {
     "plain_below_zero": _test_share(2),
     "lmnn_accuracy": lambda stages: linear_score(stages, LMNN_RAW).accuracy.value,
     "lmnn_neighbors_accuracy": lambda stages: neighbors_score(stages, LMNN_RAW).accuracy.value,
-    "mean_accuracy": lambda stages: float(np.mean(over_splits(stages, LEARNED))),
-    "mean_lmnn_neighbors_accuracy": lambda stages: float(np.mean(over_splits(stages, LMNN_RAW))),
+    "mean_accuracy": lambda stages: float(np.mean(over_splits(stages, BILINEAR, linear_score))),
+    "mean_lmnn_neighbors_accuracy": lambda stages: float(
+        np.mean(over_splits(stages, LMNN_RAW, neighbors_score))
+    ),
 }
 AMOUNTS: dict[str, Measure] = {
     "training_loss": lambda stages: run(stages).training_epsilon,
@@ -69,10 +70,10 @@ AMOUNTS: dict[str, Measure] = {
     "training_rows": lambda stages: len(stages.split.train),
     "test_rows": lambda stages: len(stages.split.test),
     "landmarks": lambda stages: run(stages).n_landmarks,
-    "plain_landmarks": lambda stages: stages.prediction(PLAIN, stages.settings.lam).value.size,
+    "plain_landmarks": lambda stages: int(stages.trained(IDENTITY).value.classifier.sizes[0]),
     "rho": lambda stages: run(stages).rho,
     "norm": lambda stages: run(stages).matrix.norm,
-    "width": lambda stages: len(run(stages).matrix.A),
+    "width": lambda stages: len(run(stages).matrix.values),
     "rank": lambda stages: run(stages).matrix.rank,
     "bound": lambda stages: generalisation(stages).bound,
     "trivial_bound": lambda stages: generalisation(stages).bounds.trivial,

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from goodsim.methods.catalog import LEARNED
 from goodsim.solvers.arrays import Floats
 from goodsim.views import captions
-from goodsim.views.decision import MARGIN_EDGES, SHOWN_SINGULAR_VALUES, heaviest_first, histogram
-from goodsim.views.runs import Run
+from goodsim.views.margins import MARGIN_EDGES, histogram
+from goodsim.views.matrix import SHOWN_SINGULAR_VALUES
+from goodsim.views.runs import Run, headline
 
 _LARGEST = float(np.finfo(np.float32).max)
 
@@ -37,39 +37,33 @@ def _packed(array: np.ndarray) -> str:
     return letter + base64.b64encode(values.astype(f"<{letter}").tobytes()).decode()
 
 
-def weights(result: Run, method: str) -> list[tuple[int, float]]:
-    """Each landmark's position and α, the heaviest first."""
-    alpha, train = result.landmarks.alphas[method], np.flatnonzero(~result.decision.is_test)
-    order = heaviest_first(alpha)
-    return list(zip(train[order].tolist(), alpha[order].tolist(), strict=True))
-
-
 def _histograms(result: Run) -> Floats:
     view, series = result.margins, []
     for part in (~view.is_test, view.is_test):
         classes = [part & (view.signs == sign) for sign in (-1, 1)]
         series += [histogram(view.learned[rows], MARGIN_EDGES) for rows in classes]
-        series.append(view.plain_histogram(part))
+        series.append(view.baseline_histogram(part))
     return np.array(series)
 
 
 def frame(result: Run, blobs: Blobs) -> dict[str, Any]:
     view, matrix, gamma = result.decision, result.matrix, result.settings.gamma
+    assert matrix.factors
     u = result.margins.learned * view.signs
     arrays = {
         "scores": view.scores,
         "u": u / (np.abs(u[~view.is_test]).max() or 1.0),
         "mistakes": np.flatnonzero(view.is_mistake),
-        "v": matrix.v,
+        "v": matrix.factors[0],
         "histograms": _histograms(result),
     }
     if view.surface is not None:  # rounded away from zero, so that no sign is lost
         scaled = 32000 * view.surface / (np.abs(view.surface).max() or 1.0)
         arrays["surface"] = (np.sign(scaled) * np.ceil(np.abs(scaled))).astype(np.int16)
     if result.settings.solver == "cvxpy":
-        arrays["A"] = matrix.A
+        arrays["A"] = matrix.values
     return {
-        "figures": result._headline,
+        "figures": headline(result),
         "readings": {
             "decision": captions.decision(result),
             "matrix": captions.matrix(result),
@@ -81,6 +75,6 @@ def frame(result: Run, blobs: Blobs) -> dict[str, Any]:
         "notes": result.notes,
         "norm": matrix.norm / gamma,
         "spectrum": (matrix.singular_values[:SHOWN_SINGULAR_VALUES] / gamma).tolist(),
-        "landmarks": weights(result, LEARNED),
+        "landmarks": result.landmarks.weights(result.method),
         "arrays": blobs.places(arrays),
     }

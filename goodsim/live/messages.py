@@ -12,14 +12,15 @@ from goodsim.evaluation.scores import linear_score
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
-from goodsim.live.frames import Blobs, frame, weights
-from goodsim.methods.catalog import LEARNED, LMNN_RAW, PLAIN
+from goodsim.live.frames import Blobs, frame
+from goodsim.methods.catalog import rivals_for
 from goodsim.methods.parameters import SLIDERS
 from goodsim.text import cell
 from goodsim.views import captions
 from goodsim.views.drawing import GRID, Drawing, on_grid
 from goodsim.views.glossary import SYMBOLS, TERMS
-from goodsim.views.path import LIVE_SLIDERS, path_key, solve_path
+from goodsim.views.path import path_key, solve_path
+from goodsim.views.plane import DrawnDataset
 from goodsim.views.runs import run_stages
 
 VIEWS = ("figures", "rivals", "decision", "matrix", "margins", "landmarks", "details")
@@ -51,8 +52,7 @@ def _digest(stages: Stages, key: object) -> str:
 
 
 def _rivals_key(stages: Stages) -> object:
-    settings, overall = stages.settings, stages.overall()
-    methods = [overall.similarity_key(method) for method in (PLAIN, LMNN_RAW)]
+    settings, methods = stages.settings, map(stages.key, rivals_for(stages.subject))
     return ("rivals", *methods, settings.tie_lam, settings.lam)
 
 
@@ -79,7 +79,7 @@ def controls(
         controls={
             "knobs": [
                 vars(SLIDERS[name])
-                | {"name": name, "label": SLIDERS[name].label, "isLive": name in LIVE_SLIDERS}
+                | {"name": name, "label": SLIDERS[name].label, "isLive": SLIDERS[name].is_live}
                 for name in names
             ],
             "values": {name: getattr(settings, name) for name in (*SLIDERS, "positive_class")},
@@ -108,17 +108,19 @@ def scene(
     """What β and γ leave alone, and the frame for their present values."""
     layout, result, blobs = layout or Layout(), run_stages(stages), Blobs()
     view, dataset, train = result.decision, stages.dataset, stages.split.train
-    w = stages.space(LEARNED).value.rows @ result.matrix.mu
+    assert result.matrix.factors
+    _, mu = result.matrix.factors
+    w = stages.rows(result.method) @ mu
     w /= np.abs(w[train]).max() or 1.0
     arrays = {
         "ys": view.y.values,
         "sides": view.signs > 0,
         "roles": view.is_reasonable + 2 * view.is_test,
         "numbers": view.row_numbers,
-        "mu": result.matrix.mu,
+        "mu": mu,
         "w": w,
     } | ({} if view.surface is None else {"xs": view.x.values})
-    shown, plain = frame(result, blobs), weights(result, PLAIN)
+    shown, plain = frame(result, blobs), result.landmarks.weights(result.baseline)
     # At any β and γ, K_A's landmark is among the rows furthest along μ.
     furthest = train[np.abs(w[train]) >= 1 - 1e-9][:SHOWN_COLUMNS]
     listed = sorted({*furthest.tolist(), *(row for row, _ in [*shown["landmarks"], *plain])})
@@ -127,7 +129,7 @@ def scene(
         scene={
             "sequence": sequence,
             "layout": layout.sent(),
-            "table": stages.split_key[0],
+            "table": stages.table_key,
             "pathKey": _digest(stages, path_key(stages)),
             "rivalsKey": _digest(stages, _rivals_key(stages)),
             "beta": result.settings.beta,
@@ -136,7 +138,7 @@ def scene(
             "classes": [str(name) for name in result.classes],
             "x": _axis(view.x.label, view.x.limits),
             "y": _axis(view.y.label, view.y.limits),
-            "sketch": _sketch(on_grid(view), is_drawn=bool(dataset._limits))
+            "sketch": _sketch(on_grid(view), is_drawn=isinstance(dataset, DrawnDataset))
             if layout.can_draw
             else None,
             "plainLandmarks": plain,
@@ -161,8 +163,8 @@ def bare_scene(drawing: Drawing, sequence: int, note: str) -> str:
             "layout": Layout().sent(),
             "notes": [note],
             "classes": drawing.classes,
-            "x": _axis("x1", drawing.limits),
-            "y": _axis("x2", drawing.limits),
+            "x": _axis("x1", DrawnDataset.limits),
+            "y": _axis("x2", DrawnDataset.limits),
             "sketch": _sketch(drawing.points, is_drawn=True),
             "arrays": blobs.places({"xs": np.empty(0), "ys": np.empty(0)}),
             "blobs": blobs.packed,
@@ -182,8 +184,8 @@ def path(stages: Stages) -> str:
         return _json(
             path={
                 "key": _digest(stages, path_key(stages)),
-                "betas": solved.betas,
-                "gammas": solved.gammas,
+                "betas": solved.stops["beta"],
+                "gammas": solved.stops["gamma"],
                 "index": solved.index.tolist(),
                 "frames": [frame(result, blobs) for result in solved.runs],
                 "blobs": blobs.packed,
@@ -199,11 +201,11 @@ def rivals(stages: Stages) -> str:
     def write() -> str:
         arrays: dict[str, np.ndarray] = {}
         blobs = Blobs()
-        for method in (PLAIN, LMNN_RAW):
-            rows = stages.space(method).value.rows
-            U, W = stages.similarity(method).value.factors(rows, rows)
-            arrays |= {f"{method} U": U, f"{method} W": W}
-        scores = [linear_score(stages, method) for method in (PLAIN, LMNN_RAW)]
+        for method in rivals_for(stages.subject):
+            rows = stages.rows(method)
+            U, W = stages.fit(method).similarity.factors(rows, rows)
+            arrays |= {f"{method.name} U": U, f"{method.name} W": W}
+        scores = [linear_score(stages, method) for method in rivals_for(stages.subject)]
         return _json(
             rivals={
                 "key": _digest(stages, _rivals_key(stages)),

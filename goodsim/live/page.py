@@ -7,7 +7,7 @@ from goodsim.experiment.stages import Stages
 from goodsim.live import assets, messages
 from goodsim.methods.parameters import SLIDERS
 from goodsim.text import listing, number
-from goodsim.views.path import LIVE_SLIDERS, why_not_live
+from goodsim.views.path import live_stops, why_not_live
 
 _PAGE = Template("""<!doctype html>
 <html lang="en">
@@ -43,11 +43,11 @@ def web_page(stages: Stages, name: str) -> str:
     fixed = [
         f"{knob.symbol} = {number(getattr(settings, setting))}"
         for setting, knob in SLIDERS.items()
-        if obstacle or setting not in LIVE_SLIDERS
+        if obstacle or setting not in live_stops(stages)
     ]
     parts = [messages.glossary(), messages.scene(stages), messages.rivals(stages)]
     if not obstacle:
-        sliders = messages.controls(settings, LIVE_SLIDERS, can_play=True, is_offline=True)
+        sliders = messages.controls(settings, live_stops(stages), can_play=True, is_offline=True)
         parts = [sliders, *parts, messages.path(stages)]
     invitation = "" if obstacle else "Drag β or γ: every position is an exact solve. "
     return _PAGE.substitute(

@@ -1,11 +1,12 @@
-"""The five sliders: what each is called, what it means, and where it can stand."""
+"""A setting that has a slider, and the five sliders of the paper's method."""
 
 from dataclasses import dataclass
+from typing import Any
 
 # Four steps to a decade. β and γ share them, so that every βγ² lies on one lattice too.
 QUARTERS = tuple(10 ** (step / 4) for step in range(4))
-PAPER_TAUS = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 1.0)
 TENTHS = (1, 1.25, 1.6, 2, 2.5, 3.2, 4, 5, 6.3, 8)
+PAPER_TAUS = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 1.0)
 
 
 def logarithmic(low: int, high: int, steps: tuple[float, ...] = QUARTERS) -> tuple[float, ...]:
@@ -16,57 +17,70 @@ def logarithmic(low: int, high: int, steps: tuple[float, ...] = QUARTERS) -> tup
 
 @dataclass(frozen=True)
 class Parameter:
+    name: str  # of the setting
     words: str
     symbol: str
     meaning: str
-    changes: str
-    stops: tuple[float, ...]
-    paper: tuple[float, float]
+    stops: tuple[Any, ...]
+    landscape: tuple[Any, ...] = ()  # the stops that the Tune page tries, if not all
+    changes: str = "every view"
+    paper: tuple[float, float] | None = None  # the range that the paper searched
+    is_live: bool = False  # whether the method's fast path solves all stops ahead of a drag
 
     @property
     def label(self) -> str:
-        return f"{self.words} {self.symbol}"
+        return f"{self.words} {self.symbol}".strip()
 
 
-SLIDERS = {
-    "sigma": Parameter(
-        "Kernel width",
-        "σ",
-        "How far each row sees, in mean distances. Narrow follows fine shapes.",
-        "every view",
-        logarithmic(-2, 2, TENTHS),
-        paper=(1.0, 1.0),
-    ),
-    "beta": Parameter(
-        "Penalty",
-        "β",
-        "The price of a large A. Low fits the noise, high smooths.",
-        "the boundary, A and margins",
-        logarithmic(-7, 5),
-        paper=(1e-7, 1e-2),
-    ),
-    "gamma": Parameter(
-        "Margin",
-        "γ",
-        "How much more similar a row should be to its own class.",
-        "the boundary, A and margins",
-        logarithmic(-7, 1),
-        paper=(1e-7, 1e-2),
-    ),
-    "tau": Parameter(
-        "Reasonable share",
-        "τ",
-        "The share of training rows that every row is compared with.",
-        "the data view and A",
-        tuple(step / 100 for step in range(1, 101)),
-        paper=(0.01, 1.0),
-    ),
-    "lam": Parameter(
-        "Sparsity",
-        "λ",
-        "The price of weight on landmarks. High keeps fewer.",
-        "the landmarks",
-        logarithmic(-3, 4),
-        paper=(1e-3, 1e2),
-    ),
-}
+SIGMA = Parameter(
+    "sigma",
+    "Kernel width",
+    "σ",
+    "How far a point's influence reaches. Narrow follows fine shapes.",
+    stops=logarithmic(-2, 2, TENTHS),
+    landscape=logarithmic(-2, 2, TENTHS)[5:-4:3],
+    paper=(1.0, 1.0),
+)
+BETA = Parameter(
+    "beta",
+    "Penalty",
+    "β",
+    "The price of a large A. Low fits the noise, high smooths.",
+    stops=logarithmic(-7, 5),
+    landscape=logarithmic(-7, 5)[::4],
+    changes="the boundary, A and margins",
+    paper=(1e-7, 1e-2),
+    is_live=True,
+)
+GAMMA = Parameter(
+    "gamma",
+    "Margin",
+    "γ",
+    "How much more similar a point should be to its own class.",
+    stops=logarithmic(-7, 1),
+    landscape=logarithmic(-7, 1)[::2],
+    changes="the boundary, A and margins",
+    paper=(1e-7, 1e-2),
+    is_live=True,
+)
+TAU = Parameter(
+    "tau",
+    "Reasonable share",
+    "τ",
+    "The share of training points that every point is compared with.",
+    stops=tuple(step / 100 for step in range(1, 101)),
+    landscape=PAPER_TAUS,
+    changes="the data view and A",
+    paper=(0.01, 1.0),
+)
+LAMBDA = Parameter(
+    "lam",
+    "Sparsity",
+    "λ",
+    "The price of weight on landmarks. High keeps fewer.",
+    stops=logarithmic(-3, 4),
+    landscape=logarithmic(-3, 4)[::2],
+    changes="the landmarks",
+    paper=(1e-3, 1e2),
+)
+SLIDERS = {parameter.name: parameter for parameter in (SIGMA, BETA, GAMMA, TAU, LAMBDA)}

@@ -2,13 +2,13 @@
 
 import copy
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 
+from goodsim import rules
 from goodsim.errors import warn
 from goodsim.models.similarity import FactoredSimilarity
 from goodsim.models.validation import (
@@ -18,7 +18,7 @@ from goodsim.models.validation import (
     signs_among,
     training_rows,
 )
-from goodsim.solvers.arrays import Floats, row_blocks
+from goodsim.solvers.arrays import Floats, largest_product
 from goodsim.solvers.bilinear import (
     TOLERANCE,
     GoodnessProblem,
@@ -66,6 +66,8 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         How far `objective_` can be above the optimum. Over 1e-6 of it, `fit` warns.
     """
 
+    _rules: ClassVar[dict[str, rules.Rule]] = rules.BILINEAR | {"random_state": rules.RANDOM_STATE}
+
     def __init__(
         self,
         *,
@@ -86,16 +88,7 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
     def fit(self, X: Any, y: Any) -> Self:
         """Learn A from rows of two classes."""
         problem = self._problem(X, y, None)
-        return self._adopt(problem, self._solve(problem, [self.beta])[0])
-
-    def _fit_path(self, X: Any, y: Any, weights: Floats, betas: Sequence[float]) -> list[Self]:
-        """A fitted copy for each β."""
-        problem = self._problem(X, y, weights)
-        path = [copy.copy(self) for _ in betas]
-        for model, beta, solved in zip(path, betas, self._solve(problem, betas), strict=True):
-            model.beta = beta
-            model._adopt(problem, solved)
-        return path
+        return self._adopt(problem, self._solve([problem])[0])
 
     def _problem(self, X: Any, y: Any, weights: Floats | None) -> GoodnessProblem:
         rows = training_rows(self, X)
@@ -106,10 +99,10 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
             rows, signs, weights, reasonable, self.beta, self.gamma, self.max_norm
         )
 
-    def _solve(self, problem: GoodnessProblem, betas: Sequence[float]) -> list[GoodnessSolution]:
+    def _solve(self, problems: list[GoodnessProblem]) -> list[GoodnessSolution]:
         if self.solver == "cvxpy":
-            return [solve_full_matrix(replace(problem, beta=beta)) for beta in betas]
-        return solve_rank_one_path(problem, betas)
+            return list(map(solve_full_matrix, problems))
+        return solve_rank_one_path(problems)
 
     def _adopt(self, problem: GoodnessProblem, solved: GoodnessSolution) -> Self:
         rows = problem.X
@@ -117,7 +110,7 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         self.reasonable_indices_ = problem.reasonable
         self.rho_, self.objective_, self.dual_gap_ = solved.rho, solved.objective, solved.gap
         self._left, self._right, self._mu = solved.left, solved.right, problem.mu
-        self._largest = _largest_product(rows @ solved.left, rows @ solved.right) or 1.0
+        self._largest = largest_product(rows @ solved.left, rows @ solved.right) or 1.0
         self._warn_of_caveats()
         return self
 
@@ -156,7 +149,19 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         return X @ (self._left / self._largest), Y @ self._right
 
 
-def _largest_product(U: Floats, W: Floats) -> float:
-    if U.shape[1] == 1:
-        return float(np.abs(U).max() * np.abs(W).max())
-    return max(float(np.abs(U[block] @ W.T).max()) for block in row_blocks(len(U), len(W)))
+def fit_beta_path(
+    model: BilinearSimilarity, X: Any, y: Any, weights: Floats, betas: Sequence[float]
+) -> list[BilinearSimilarity]:
+    """Fit a copy of the model for each β, with a weight on each row's loss."""
+    problem = model._problem(X, y, weights)
+    problems = [problem.at(beta, model.gamma) for beta in betas]
+    path = [copy.copy(model) for _ in betas]
+    for fitted, each, solved in zip(path, problems, model._solve(problems), strict=True):
+        fitted.beta = each.beta
+        fitted._adopt(each, solved)
+    return path
+
+
+def mu_and_scale(model: BilinearSimilarity) -> tuple[Floats, float]:
+    """A fitted model's μ, and the number that its similarity divides xᵀA x′ by."""
+    return model._mu, model._largest

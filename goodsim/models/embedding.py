@@ -1,12 +1,13 @@
 """Raw attributes to rows in the unit ball."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy.spatial.distance import pdist
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags, check_random_state
 
+from goodsim import rules
 from goodsim.errors import DataError
 from goodsim.models.scaling import BoxScaler, SphereScaler
 from goodsim.models.validation import new_rows, training_rows
@@ -52,6 +53,8 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     variance_captured_ : float
         Their share of the training rows' variance in the kernel's space.
     """
+
+    _rules: ClassVar[dict[str, rules.Rule]] = rules.EMBEDDING | {"random_state": rules.RANDOM_STATE}
 
     def __init__(
         self,
@@ -121,6 +124,12 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+
+def numbers_stored(embedding: KernelEmbedding) -> int:
+    """How many numbers its kernel keeps in order to embed a new row."""
+    pca = embedding._pca
+    return pca.rows.size + pca.axes.size + pca.column_means.size if pca else 0
 
 
 def _covering_sample(

@@ -1,9 +1,9 @@
-"""Rows' classes, seen as one against the rest."""
+"""Rows' classes, and how many classes become problems of one class against the rest."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -18,10 +18,10 @@ class Labels:
     codes: Ints  # positions in `names`
     names: tuple[object, ...]
     positive: int  # the class that is ℓ = +1
-    balanced: bool = False
+    class_weight: Any = None  # as SLLC takes it
 
     @property
-    def are_many(self) -> bool:
+    def has_many_classes(self) -> bool:
         return len(self.names) > 2
 
     @cached_property
@@ -31,9 +31,9 @@ class Labels:
     @property
     def orientation(self) -> float:
         """−1 where `signs` are the opposite of the estimators', for which ℓ = +1 comes second."""
-        return -1.0 if self.positive == 0 and not self.are_many else 1.0
+        return -1.0 if self.positive == 0 and not self.has_many_classes else 1.0
 
-    def reasonable(self, tau: float, seed: int) -> Ints:
+    def reasonable_points(self, tau: float, seed: int) -> Ints:
         """The rows that the estimators draw, whichever of two classes is called positive."""
         return reasonable_points(self.orientation * self.signs, tau, np.random.RandomState(seed))
 
@@ -42,10 +42,15 @@ class Labels:
         return int(np.bincount(self.codes).argmax())
 
     @property
-    def pair(self) -> tuple[object, object]:
+    def sign_names(self) -> tuple[object, object]:
         """What ℓ = −1 and ℓ = +1 are called."""
-        negative = "the rest" if self.are_many else self.names[1 - self.positive]
+        negative = "the rest" if self.has_many_classes else self.names[1 - self.positive]
         return negative, self.names[self.positive]
+
+    @property
+    def warning_prefix(self) -> str | None:
+        """Which of many classes a warning is about."""
+        return f"Class {self.sign_names[1]!r} against the rest" if self.has_many_classes else None
 
     @cached_property
     def balancing_weights(self) -> Floats:
@@ -54,35 +59,43 @@ class Labels:
 
     @cached_property
     def weights(self) -> Floats:
-        return self.balancing_weights if self.balanced else np.ones(len(self.codes))
+        """The weight of each row's loss."""
+        if self.class_weight == "balanced":
+            return self.balancing_weights
+        given = self.class_weight or {}
+        if unknown := [name for name in given if name not in self.names]:
+            raise DataError(
+                f"class_weight names {unknown[0]!r}, and the classes are {list(self.names)}."
+            )
+        return np.array([float(given.get(name, 1.0)) for name in self.names])[self.codes]
 
-    def seen_as(self, positive_class: str | None, class_weight: str | None) -> Self:
+    def with_settings(self, positive_class: str | None, class_weight: str | None) -> Self:
         names = [str(name) for name in self.names]
         if positive_class is not None and positive_class not in names:
             raise DataError(
                 f"There is no class {positive_class!r}. Choose from {first_few(names, 12)}."
             )
         positive = self.positive if positive_class is None else names.index(positive_class)
-        return replace(self, positive=positive, balanced=bool(class_weight))
+        return replace(self, positive=positive, class_weight=class_weight)
 
     def take(self, rows: Ints) -> Self:
         return replace(self, codes=self.codes[rows])
 
     @cached_property
-    def sides(self) -> list[Self]:
-        """One for each A that these rows train."""
-        if not self.are_many:
+    def one_vs_rest(self) -> list[Self]:
+        """The two-class problems that these rows train: just one, unless the classes are many."""
+        if not self.has_many_classes:
             return [self]
         return [replace(self, positive=int(code)) for code in np.unique(self.codes)]
 
-    def decide(self, scores: Sequence[Floats]) -> Ints:
-        """Classes, from the scores of each of `sides`."""
-        if not self.are_many:
+    def decide(self, scores: Sequence[Floats] | Floats) -> Ints:
+        """Turn the scores of each problem of `one_vs_rest` into classes."""
+        if not self.has_many_classes:
             return np.where(scores[0] > 0, self.positive, 1 - self.positive)
-        return np.array([side.positive for side in self.sides])[np.argmax(scores, axis=0)]
+        return np.array([each.positive for each in self.one_vs_rest])[np.argmax(scores, axis=0)]
 
     def accuracy(self, predicted: Ints) -> Floats:
-        """Along the last axis; balanced if the classes are."""
+        """The weighted share of right predictions, along the last axis."""
         return (predicted == self.codes) @ self.weights / len(self.codes)
 
     def balanced_accuracy(self, predicted: Ints) -> float:

@@ -1,12 +1,13 @@
 """The learned distance that the paper compares with."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 
+from goodsim import rules
 from goodsim.errors import DataError, warn
 from goodsim.models.similarity import FactoredSimilarity
 from goodsim.models.validation import encode_classes, new_rows, training_rows
@@ -40,6 +41,8 @@ class LMNN(ClassNamePrefixFeaturesOutMixin, TransformerMixin, FactoredSimilarity
         The objective reached, ridge term included.
     n_iter_ : int
     """
+
+    _rules: ClassVar[dict[str, rules.Rule]] = rules.LMNN
 
     def __init__(
         self, *, n_neighbors: int = 3, push_weight: float = 0.5, ridge: float = 0.05

@@ -1,16 +1,22 @@
 """The nearest-neighbour rule under any similarity."""
 
-from typing import Any, Self
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import Tags, get_tags
 
+from goodsim import rules
 from goodsim.errors import DataError
-from goodsim.models.similarity import similarity_matrix
+from goodsim.models.labels import Labels
+from goodsim.models.similarity import factorise
 from goodsim.models.validation import encode_classes, new_rows, training_rows
 from goodsim.solvers.arrays import Floats, Ints, row_blocks
 from goodsim.solvers.neighbors import largest_entries
+
+# The paper's neighbour rule is 3-NN.
+N_VOTERS = 3
 
 
 class SimilarityNeighborsClassifier(ClassifierMixin, BaseEstimator):
@@ -29,6 +35,11 @@ class SimilarityNeighborsClassifier(ClassifierMixin, BaseEstimator):
     similarity_ : estimator
     classes_ : ndarray
     """
+
+    _rules: ClassVar[dict[str, rules.Rule]] = {
+        "similarity": rules.SIMILARITY,
+        "n_neighbors": rules.whole_number(1),
+    }
 
     def __init__(self, similarity: Any, *, n_neighbors: int = 3) -> None:
         self.similarity = similarity
@@ -62,10 +73,41 @@ class SimilarityNeighborsClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
 
-def neighbor_votes(similarity: Any, X: Floats, rows: Floats, codes: Ints, count: int) -> Ints:
+def neighbor_votes(similarity: Any, X: Any, rows: Any, codes: Ints, count: int) -> Ints:
+    """The commonest class among each row's neighbours; of tied ones, the nearest's."""
     winners = np.empty(len(X), dtype=np.intp)
     for block in row_blocks(len(X), max(len(rows), count**2)):
-        votes = codes[largest_entries(similarity_matrix(similarity, X[block], rows), count)]
+        votes = codes[_neighbors(similarity, X[block], rows, count)[0]]
         support = (votes[:, :, None] == votes[:, None, :]).sum(axis=2)
         winners[block] = votes[np.arange(len(votes)), support.argmax(axis=1)]
     return winners
+
+
+def predict_by_neighbors(similarities: Sequence[Any], X: Any, rows: Any, labels: Labels) -> Ints:
+    """3-NN's class for each row of X.
+
+    With one similarity for each class, each one's neighbours vote for or against it, weighted by
+    their similarity, and the largest total wins.
+    """
+    count = min(N_VOTERS, len(rows))
+    if len(similarities) == 1:
+        return neighbor_votes(similarities[0], X, rows, labels.codes, count)
+    totals = np.empty((len(similarities), len(X)))
+    for total, similarity, problem in zip(totals, similarities, labels.one_vs_rest, strict=True):
+        for block in row_blocks(len(X), len(rows)):
+            nearest, values = _neighbors(similarity, X[block], rows, count)
+            total[block] = (values * problem.signs[nearest]).sum(axis=1)
+    return labels.decide(totals)
+
+
+def _neighbors(similarity: Any, X: Any, rows: Any, count: int) -> tuple[Ints, Floats]:
+    """For each row of X, the most similar of `rows`, and those similarities."""
+    U, W = factorise(similarity, X, rows)
+    if W is not None and W.shape[1] == 1:
+        # At rank one, neighbours are at one end of W or the other; where U is 0, all rows tie.
+        ends = largest_entries(np.outer([-1.0, 0.0, 1.0], W), count)
+        nearest = ends[np.sign(U[:, 0]).astype(int) + 1]
+        return nearest, U * W[nearest, 0]
+    K = U if W is None else U @ W.T
+    nearest = largest_entries(K, count)
+    return nearest, np.take_along_axis(K, nearest, axis=1)

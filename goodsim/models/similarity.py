@@ -50,12 +50,26 @@ def similarity_matrix(similarity: Any, X: Any, Y: Any) -> Floats:
 
 
 def weighted_similarity(similarity: Any, X: Any, Y: Any, weights: Floats) -> Floats:
-    """K(X, Y) @ weights."""
-    totals = np.empty(len(X))
+    """Σ_j weights_j K(x, y_j) for each row of X. `weights` may be several rows of weights."""
+    totals = np.empty((*weights.shape[:-1], len(X)))
     for block in row_blocks(len(X), 1 if has_factors(similarity) else len(Y)):
         U, W = factorise(similarity, X[block], Y)
-        totals[block] = U @ (weights if W is None else weights @ W)
+        totals[..., block] = (weights if W is None else weights @ W) @ U.T
     return totals
+
+
+def margins_among(
+    similarity: Any, X: Any, signs: Floats, reasonable: Any, reasonable_signs: Floats
+) -> Floats:
+    """Each row's margin ℓ g(x), from labels that are already −1 and +1."""
+    return signs * weighted_similarity(
+        similarity, X, reasonable, reasonable_signs / len(reasonable)
+    )
+
+
+def goodness_loss(margins: Floats, gamma: float) -> float:
+    """ε̂: the mean shortfall from the margin γ, in units of γ."""
+    return float(np.maximum(1.0 - margins / gamma, 0.0).mean())
 
 
 def _checked(similarity: Any, values: Any, shape: tuple[int, int]) -> Floats:
@@ -82,5 +96,5 @@ def goodness_margins(
     if classes is None or len(classes) != 2:
         both = np.concatenate([labels.astype(object), reasonable.astype(object)])
         classes = encode_signs(both, both)[0]
-    votes = signs_among(classes, X_reasonable, reasonable) / len(reasonable)
-    return signs_among(classes, X, labels) * weighted_similarity(similarity, X, X_reasonable, votes)
+    votes = signs_among(classes, X_reasonable, reasonable)
+    return margins_among(similarity, X, signs_among(classes, X, labels), X_reasonable, votes)

@@ -2,21 +2,19 @@
 
 import copy
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
-from goodsim import limits
-from goodsim.errors import prefix_warnings
-from goodsim.models.bilinear import BilinearSimilarity
+from goodsim import limits, rules
+from goodsim.errors import warn
+from goodsim.models.bilinear import BilinearSimilarity, fit_beta_path
 from goodsim.models.embedding import KernelEmbedding
+from goodsim.models.labels import Labels
 from goodsim.models.landmarks import LandmarkClassifier
+from goodsim.models.sparse_classifier import LandmarkPath, fit_sparse_classifier
 from goodsim.models.tables import TableClassifier
-from goodsim.models.validation import (
-    encode_classes,
-    row_weights,
-)
+from goodsim.models.validation import encode_classes
 from goodsim.solvers.arrays import Floats
 
 
@@ -53,6 +51,8 @@ class SLLC(TableClassifier):
 
     # A search's held-out rows and their embedding, which all its candidates share.
     _embedded: tuple[Any, Floats] | None = None
+
+    _rules: ClassVar[dict[str, rules.Rule]] = rules.SLLC | {"random_state": rules.RANDOM_STATE}
 
     def __init__(
         self,
@@ -94,33 +94,39 @@ class SLLC(TableClassifier):
         rows = self._training_rows(X)
         self.classes_, codes = encode_classes(rows, y)
         limits.check_classes(len(self.classes_))
-        weights = row_weights(self.class_weight, self.classes_, codes)
-        self.embedding_ = configured(KernelEmbedding, self).set_output(transform="default")
+        labels = Labels(codes, tuple(self.classes_.tolist()), 1, self.class_weight)
+        weights = labels.weights
+        self.embedding_ = self._new_embedding()
         rows = self.embedding_.fit_transform(rows)
+        by_class = []
+        for problem in labels.one_vs_rest:
+            targets = problem.signs > 0 if labels.has_many_classes else self.classes_[codes]
+            by_class.append(fit_beta_path(self._new_similarity(), rows, targets, weights, betas))
 
         path = [copy.copy(self) for _ in betas]
-        classifiers: list[list[LandmarkClassifier]] = [[] for _ in betas]
-        is_binary = len(self.classes_) == 2
-        for code in [1] if is_binary else range(len(self.classes_)):
-            labels = self.classes_[codes] if is_binary else codes == code
-            signs = np.where(codes == code, 1.0, -1.0)
-            similarities = configured(BilinearSimilarity, self)._fit_path(
-                rows, labels, weights, betas
-            )
-            for model, learned, fitted in zip(path, similarities, classifiers, strict=True):
-                model.beta = learned.beta
-                classifier = LandmarkClassifier(configured(BilinearSimilarity, model), lam=self.lam)
-                with prefix_warnings(
-                    None
-                    if is_binary
-                    else f"Class {self.classes_.tolist()[code]!r} against the rest"
-                ):
-                    fitted.append(
-                        classifier._fit_alpha(learned, rows, learned.classes_, signs, rows, weights)
-                    )
-        for model, fitted in zip(path, classifiers, strict=True):
-            model._adopt_classifiers(fitted)
+        for model, similarities in zip(path, zip(*by_class, strict=True), strict=True):
+            model.beta = similarities[0].beta
+            fitted = fit_sparse_classifier(similarities, rows, labels, [self.lam])
+            for note in fitted.notes_if_empty():
+                warn(note)
+            model._adopt_classifiers(list(map(model._landmark_classifier, fitted.paths)))
         return path
+
+    def _new_embedding(self) -> KernelEmbedding:
+        return KernelEmbedding(**self._parameters_of(KernelEmbedding)).set_output(
+            transform="default"
+        )
+
+    def _new_similarity(self) -> BilinearSimilarity:
+        return BilinearSimilarity(**self._parameters_of(BilinearSimilarity))
+
+    def _parameters_of(self, step: Any) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in step._rules}
+
+    def _landmark_classifier(self, path: LandmarkPath) -> LandmarkClassifier:
+        classifier = LandmarkClassifier(self._new_similarity(), lam=self.lam)
+        classifier.n_features_in_ = path.similarity.n_features_in_
+        return classifier._adopt(path, path.similarity.classes_)
 
     def _adopt_classifiers(self, classifiers: list[LandmarkClassifier]) -> None:
         self.estimators_ = classifiers
@@ -140,15 +146,9 @@ class SLLC(TableClassifier):
 
     def predict(self, X: Any) -> np.ndarray:
         """Each row's class."""
-        return self._classes_of(self.decision_function(X))
-
-    def _classes_of(self, scores: Floats) -> np.ndarray:
-        return self.classes_[
-            (scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)
-        ]
+        return classes_of_scores(self.decision_function(X), self.classes_)
 
 
-def configured(kind: type[BaseEstimator], source: Any) -> Any:
-    """A new estimator, with each parameter for which `source` has an attribute of that name."""
-    names = kind().get_params()
-    return kind(**{name: getattr(source, name) for name in names if hasattr(source, name)})
+def classes_of_scores(scores: Floats, classes: np.ndarray) -> np.ndarray:
+    """The class that each row's `decision_function` stands for."""
+    return classes[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)]

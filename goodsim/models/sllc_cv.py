@@ -1,7 +1,9 @@
 """SLLC with σ and β chosen by cross-validation."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from functools import partial
+from itertools import starmap
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -12,8 +14,10 @@ from sklearn.metrics import check_scoring
 from sklearn.model_selection import check_cv
 from sklearn.utils.validation import check_is_fitted
 
+from goodsim import rules
 from goodsim.errors import DataError, collect_notes
-from goodsim.models.sllc import SLLC, configured
+from goodsim.models.search import Grid, SearchResult, first_of_equals, grid_search
+from goodsim.models.sllc import SLLC
 from goodsim.models.tables import TableClassifier
 from goodsim.models.validation import (
     encode_classes,
@@ -55,6 +59,13 @@ class SLLCCV(TableClassifier):
     classes_ : ndarray of shape (n_classes,)
     """
 
+    _rules: ClassVar[dict[str, rules.Rule]] = rules.SLLC | {
+        "random_state": rules.RANDOM_STATE,
+        "sigmas": rules.GRID,
+        "betas": rules.GRID,
+        "scoring": rules.SCORING,
+    }
+
     def __init__(
         self,
         *,
@@ -95,8 +106,9 @@ class SLLCCV(TableClassifier):
         rows = self._training_rows(X)
         labels = label_array(rows, y)
         self.classes_, codes = encode_classes(rows, labels)
-        template = configured(SLLC, self)
-        sigmas, betas = list(self.sigmas), list(self.betas)
+        template = SLLC(
+            **{name: getattr(self, name) for name in SLLC._rules if hasattr(self, name)}
+        )
         table = X if isinstance(X, pd.DataFrame) else rows  # a scorer may want the columns
         scorer = check_scoring(template, self.scoring)
         folds = list(check_cv(self.cv, labels, classifier=True).split(rows, labels, groups))
@@ -105,19 +117,16 @@ class SLLCCV(TableClassifier):
                 "Cross-validation needs folds that each leave two classes to train on. "
                 "Add rows of the smaller class, change cv, or use SLLC."
             )
-        scores = Parallel(self.n_jobs)(
-            delayed(_path_scores)(
-                clone(template).set_params(sigma=sigma), betas, scorer, table, labels, *fold
-            )
-            for sigma in sigmas
-            for fold in folds
+        search = grid_search(
+            folds,
+            {"beta": list(self.betas), "sigma": list(self.sigmas)},
+            partial(_path_scores, template, scorer, table, labels),
+            one_at_a_time=["sigma"],
+            map_tasks=lambda work, tasks: Parallel(self.n_jobs)(starmap(delayed(work), tasks)),
         )
-        by_beta = np.reshape(scores, (len(sigmas), len(folds), -1)).transpose(2, 0, 1)
-        candidates = [{"beta": beta, "sigma": sigma} for beta in betas for sigma in sigmas]
-        self.cv_results_ = _results(candidates, by_beta.reshape(len(candidates), len(folds)))
-        best = int(np.argmin(self.cv_results_["rank_test_score"]))
-        self.best_params_ = candidates[best]
-        self.best_score_ = float(self.cv_results_["mean_test_score"][best])
+        self.cv_results_ = _results(search)
+        self.best_params_ = search.best("score", first_of_equals)
+        self.best_score_ = float(np.nanmax(search.mean("score")))
         self.best_estimator_ = template.set_params(**self.best_params_).fit(X, labels)
         return self
 
@@ -141,24 +150,24 @@ class SLLCCV(TableClassifier):
 
 
 def _path_scores(
-    model: SLLC,
-    betas: Sequence[float],
-    scorer: Any,
-    table: Any,
-    labels: Any,
-    fit: Ints,
-    held: Ints,
-) -> list[float]:
-    fit_rows, held_rows = (table.take(part, axis=0) for part in (fit, held))
-    with collect_notes():  # a candidate's caveats show in its score; the refit tells its own
-        path = model._fit_path(fit_rows, labels[fit], betas)
+    template: SLLC, scorer: Any, table: Any, labels: Any, fold: tuple[Ints, Ints], grid: Grid
+) -> dict[str, list[float]]:
+    """Score every β at one σ, on one embedding of the fold."""
+    fit, held = fold
+    fit_rows, held_rows = (table.take(part, axis=0) for part in fold)
+    model = clone(template).set_params(sigma=grid["sigma"][0])
+    with collect_notes():  # a candidate's caveats show in its score; the refit warns of its own
+        path = model._fit_path(fit_rows, labels[fit], grid["beta"])
         embedded = path[0]._embed(held_rows)
     for candidate in path:
         candidate._embedded = (held_rows, embedded)
-    return [scorer(candidate, held_rows, labels[held]) for candidate in path]
+    return {"score": [scorer(candidate, held_rows, labels[held]) for candidate in path]}
 
 
-def _results(candidates: list[dict[str, float]], scores: Floats) -> dict[str, Any]:
+def _results(search: SearchResult) -> dict[str, Any]:
+    """The search, as GridSearchCV's `cv_results_`."""
+    candidates = list(map(search.values_at, np.ndindex(search.mean("score").shape)))
+    scores = search.measures["score"].reshape(len(candidates), -1)
     means = scores.mean(axis=1)
     if np.isnan(means).all():
         raise DataError("The scorer gave NaN for every candidate. Use fewer folds, or another one.")

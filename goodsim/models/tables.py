@@ -10,8 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from goodsim.errors import DataError
 from goodsim.models.columns import ColumnEncoder
-from goodsim.models.validation import new_rows, training_rows
-from goodsim.rules import check_parameters
+from goodsim.models.validation import check_parameters, new_rows, training_rows
 from goodsim.solvers.arrays import Floats
 
 
@@ -42,3 +41,8 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+
+def column_encoder(model: TableClassifier) -> ColumnEncoder | None:
+    """What a fitted model knows of its table's columns. None if it was fitted on an array."""
+    return model._encoder

@@ -6,12 +6,10 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 from sklearn.utils import ClassifierTags, Tags, check_array, column_or_1d
-from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from goodsim.errors import DataError
-from goodsim.rules import check_parameters
 from goodsim.solvers.arrays import Floats, Ints
 
 # Similarities multiply rows together, and the solvers square the products.
@@ -24,6 +22,17 @@ class TwoClassesMixin:
         tags.target_tags.required = True
         tags.classifier_tags = ClassifierTags(multi_class=False)
         return tags
+
+
+def check_parameters(estimator: Any) -> None:
+    """Check each parameter that the estimator's class has a rule for, in its `_rules`.
+
+    A subclass's own parameter is left alone, even if it is named like another estimator's.
+    """
+    rules = getattr(estimator, "_rules", {})
+    for name, value in estimator.get_params(deep=False).items():
+        if name in rules:
+            rules[name].check(name, value)
 
 
 def training_rows(estimator: Any, X: Any, *, raw: bool = False) -> Floats:
@@ -158,14 +167,3 @@ def signs_among(classes: np.ndarray, X: Any, y: Any) -> Floats:
             f"Row {row} has the label {labels[row]!r}, and the classes are {classes.tolist()}."
         )
     return np.where(positive, 1.0, -1.0)
-
-
-def row_weights(class_weight: Any, classes: np.ndarray, codes: Ints) -> Floats:
-    if class_weight is None:
-        return np.ones(len(codes))
-    if isinstance(class_weight, str):
-        return compute_sample_weight(class_weight, codes)
-    names = classes.tolist()
-    if unknown := [label for label in class_weight if label not in names]:
-        raise DataError(f"class_weight names {unknown[0]!r}, and the classes are {names}.")
-    return np.array([float(class_weight.get(label, 1.0)) for label in names])[codes]

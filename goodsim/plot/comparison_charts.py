@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from goodsim.evaluation.references import REFERENCES
-from goodsim.methods.catalog import CLASSIFIERS, LINEAR, METHODS
+from goodsim.experiment.search import CLASSIFIERS, LINEAR
 from goodsim.plot import comparison_panels as panels
 from goodsim.plot import theme
 from goodsim.rules import one_of
@@ -32,11 +32,14 @@ def comparison(result: Comparison, *, view: str = "accuracy") -> go.Figure:
 
 def _accuracy(result: Comparison) -> go.Figure:
     # Every row has its place from the start, so nothing moves as results arrive.
-    names = [f"{method}, {classifier}" for classifier in CLASSIFIERS for method in METHODS]
+    names = [f"{method}, {classifier}" for classifier in CLASSIFIERS for method in result.compared]
     names += REFERENCES
     traces = []
     for score in result.scores:
-        accuracy, marker = score.accuracy, theme.method_marker(score.method, 10)
+        accuracy, marker = (
+            score.accuracy,
+            theme.method_marker(result.compared.get(score.method), 10),
+        )
         traces.append(
             {
                 "type": "scatter",
@@ -55,7 +58,8 @@ def _accuracy(result: Comparison) -> go.Figure:
             }
         )
     rules = [
-        theme.level(group * len(METHODS) - 0.5, color=theme.FAINT, width=2) for group in (1, 2)
+        theme.level(group * len(result.compared) - 0.5, color=theme.FAINT, width=2)
+        for group in (1, 2)
     ]
     return theme.figure(
         "Test accuracy on the same split",
@@ -80,7 +84,7 @@ def _accuracy(result: Comparison) -> go.Figure:
 def _goodness(result: Comparison) -> go.Figure:
     hover = "ε̂ = %{y:.3g} at γ = %{x:.2g}"
     traces = [
-        theme.method_curve(method)
+        theme.method_curve(result.compared[method])
         | {"mode": "lines", "x": GAMMAS, "y": shown.epsilons, "hovertemplate": hover}
         for method, shown in result.methods.items()
     ]
@@ -98,26 +102,26 @@ def _sparsity(result: Comparison) -> go.Figure:
     # log(1 + size) has room for a classifier with no landmark.
     hover = "%{y:.1%} with %{customdata[0]:d} landmarks, at λ = %{customdata[1]:.3g}"
     traces = [
-        theme.method_curve(method)
+        theme.method_curve(result.compared[method])
         | {
             "mode": "lines+markers",
             "x": np.log1p(shown.path_sizes),
             "y": shown.path_accuracies,
             "customdata": np.column_stack([shown.path_sizes, PATH_LAMS]),
-            "marker": theme.method_marker(method, 6),
+            "marker": theme.method_marker(result.compared[method], 6),
             "hovertemplate": hover,
         }
         for method, shown in result.methods.items()
     ]
     traces += [
-        theme.method_curve(score.method)
+        theme.method_curve(result.compared[score.method])
         | {
             "mode": "markers",
             "showlegend": False,
             "x": [np.log1p(score.size or 0)],
             "y": [score.accuracy.value],
             "customdata": [[score.size, score.lam]],
-            "marker": theme.method_marker(score.method, 15),
+            "marker": theme.method_marker(result.compared[score.method], 15),
             "hovertemplate": hover,
         }
         for score in result.scores

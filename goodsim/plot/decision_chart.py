@@ -3,8 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from goodsim.palette import ALARM, CLASS_COLOURS, CLASS_SYMBOLS, INK
 from goodsim.plot import theme
-from goodsim.plot.theme import ALARM, CLASS_COLOURS, CLASS_SYMBOLS, INK, Spec
+from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Bools
 from goodsim.views.decision import DecisionView
 from goodsim.views.runs import Run

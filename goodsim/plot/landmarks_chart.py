@@ -3,6 +3,8 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from goodsim import palette
+from goodsim.methods.description import Description
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Floats, Ints
@@ -19,14 +21,18 @@ def landmarks(result: Run) -> go.Figure:
     domains = ((0, 0.45), (0.55, 1))
     for panel, (method, alpha) in enumerate(view.alphas.items(), start=1):
         domain, reach = domains[panel - 1], float(np.abs(alpha).max())
-        traces += [trace | theme.on_axes(panel) for trace in _stems(method, view.rows, alpha)]
+        traces += [
+            trace | theme.on_axes(panel) for trace in _stems(method, view.row_numbers, alpha)
+        ]
         size = count(int(np.count_nonzero(alpha)), "landmark")
-        titles.append(theme.label(f"{theme.typeset(method)}: {size}", sum(domain) / 2, 1))
+        titles.append(
+            theme.label(f"{theme.typeset(theme.text(method.name))}: {size}", sum(domain) / 2, 1)
+        )
         ends = [number(end, 2) if reach else "" for end in (-reach, reach)]
         layout |= theme.axes(
             panel,
             {"domain": domain, "title": {"text": "candidate's row"}, "showgrid": False}
-            | {"range": np.array([-0.04, 1.04]) * view.rows[-1]},
+            | {"range": np.array([-0.04, 1.04]) * view.row_numbers[-1]},
             {"range": (-1.15, 1.15), "tickvals": (-1, 0, 1), "ticktext": (ends[0], "0", ends[1])}
             | {"title": {"text": "weight α" if panel == 1 else ""}},
         )
@@ -40,12 +46,12 @@ def landmarks(result: Run) -> go.Figure:
     )
 
 
-def _stems(method: str, rows: Ints, alpha: Floats) -> list[Spec]:
-    used, colour = alpha != 0, theme.METHOD_COLOURS[method]
+def _stems(method: Description, rows: Ints, alpha: Floats) -> list[Spec]:
+    used, colour = alpha != 0, method.look.colour
     heights = alpha[used] / (np.abs(alpha).max() or 1.0)
     quiet = {"type": "scatter", "mode": "lines", "hoverinfo": "skip"}
     return [
-        quiet | {"x": rows[[0, -1]], "y": (0, 0), "line": {"color": theme.INK, "width": 2}},
+        quiet | {"x": rows[[0, -1]], "y": (0, 0), "line": {"color": palette.INK, "width": 2}},
         quiet
         | {
             "x": np.repeat(rows[used], 3),
@@ -55,13 +61,13 @@ def _stems(method: str, rows: Ints, alpha: Floats) -> list[Spec]:
         {
             "type": "scatter",
             "mode": "markers",
-            "name": method,
+            "name": method.name,
             "x": rows[used],
             "y": heights,
             "customdata": alpha[used],
             "marker": {
                 "color": colour,
-                "symbol": theme.METHOD_SYMBOLS[method],
+                "symbol": method.look.symbol,
                 "size": 13 if len(heights) == 1 else 6,
             },
             "hovertemplate": "row %{x}<br>α = %{customdata:.3g}<extra></extra>",

@@ -3,7 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from goodsim import palette
 from goodsim.lessons.by_hand import HandExample
+from goodsim.methods.description import Description
 from goodsim.plot import theme
 from goodsim.views.drawing import Drawing
 
@@ -22,8 +24,8 @@ def points(example: HandExample) -> go.Figure:
                 "y": example.points[rows, 1],
                 "text": names,
                 "marker": {
-                    "color": theme.CLASS_COLOURS[side],
-                    "symbol": theme.CLASS_SYMBOLS[side],
+                    "color": palette.CLASS_COLOURS[side],
+                    "symbol": palette.CLASS_SYMBOLS[side],
                     "size": 13,
                 },
                 "hovertemplate": "%{text}<extra></extra>",
@@ -35,7 +37,7 @@ def points(example: HandExample) -> go.Figure:
         )
         for name, (x, y) in zip(example.names, example.points, strict=True)
     ]
-    axis = {"range": (-1.15, 1.15), "zeroline": True, "zerolinecolor": theme.INK, "dtick": 0.5}
+    axis = {"range": (-1.15, 1.15), "zeroline": True, "zerolinecolor": palette.INK, "dtick": 0.5}
     return theme.figure(
         f"{len(example.points)} points",
         traces,
@@ -46,23 +48,23 @@ def points(example: HandExample) -> go.Figure:
     )
 
 
-def splits(accuracies: dict[str, list[float]]) -> go.Figure:
-    """By method: K_A with its linear classifier, and any other with 3-NN."""
+def splits(accuracies: dict[tuple[Description, str], list[float]]) -> go.Figure:
+    """Each split's accuracy, by method and classifier."""
     traces = [
         theme.method_curve(method)
         | {
             "mode": "markers",
-            "name": theme.typeset(f"{method}, {'linear' if method == 'K_A' else '3-NN'}"),
+            "name": theme.typeset(f"{method.name}, {classifier}"),
             "x": np.arange(len(values)),
             "y": values,
             "marker": theme.method_marker(method, 13),
             "hovertemplate": "%{y:.1%}<extra></extra>",
         }
-        for method, values in accuracies.items()
+        for (method, classifier), values in accuracies.items()
     ]
     means = [
-        theme.level(float(np.mean(values)), color=theme.METHOD_COLOURS[method], dash="dash")
-        for method, values in accuracies.items()
+        theme.level(float(np.mean(values)), color=method.look.colour, dash="dash")
+        for (method, _), values in accuracies.items()
     ]
     return theme.figure(
         "Test accuracy, split by split",

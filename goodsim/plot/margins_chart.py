@@ -3,12 +3,13 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from goodsim.methods.catalog import PLAIN
+from goodsim import palette
+from goodsim.methods.description import Description
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Floats
-from goodsim.views.decision import MARGIN_EDGES as EDGES
-from goodsim.views.decision import histogram
+from goodsim.views.margins import MARGIN_EDGES as EDGES
+from goodsim.views.margins import histogram
 from goodsim.views.runs import Run
 
 SHARE_TICKS = (0.05, 0.25, 1.0)
@@ -34,10 +35,10 @@ def margins(result: Run, *, overlay: bool = False) -> go.Figure:
     ):
         traces += class_bars(view.learned[rows], view.signs[rows], EDGES, result.classes, panel)
         if overlay:
-            traces.append(_outline(view.plain_histogram(rows), panel))
+            traces.append(_outline(result.baseline, view.baseline_histogram(rows), panel))
         shapes += [
-            theme.band(EDGES[0], 0, panel, theme.tint(theme.ALARM, 0.14)),
-            theme.band(0, 1, panel, theme.tint(theme.ALARM, 0.06)),
+            theme.band(EDGES[0], 0, panel, theme.tint(palette.ALARM, 0.14)),
+            theme.band(0, 1, panel, theme.tint(palette.ALARM, 0.06)),
             theme.upright(0, panel),
             theme.upright(1, panel, dash="dash"),
         ]
@@ -67,7 +68,7 @@ def class_bars(
     bars = []
     for side, sign in enumerate((-1, 1)):
         shares = histogram(values[signs == sign], edges)
-        colour = theme.CLASS_COLOURS[side]
+        colour = palette.CLASS_COLOURS[side]
         # The second class is hatched and clear, so that the first shows through it.
         hatching = {
             "shape": "/",
@@ -97,14 +98,14 @@ def class_bars(
     return bars
 
 
-def _outline(shares: Floats, panel: int) -> Spec:
+def _outline(method: Description, shares: Floats, panel: int) -> Spec:
     return theme.on_axes(panel) | {
         "type": "scatter",
         "mode": "lines",
-        "name": theme.typeset("K_I"),
+        "name": theme.typeset(method.name),
         "showlegend": panel == 1,
         "x": EDGES,
         "y": np.sqrt(np.append(shares, shares[-1])),
-        "line": {"shape": "hv", "color": theme.METHOD_COLOURS[PLAIN], "width": 2},
+        "line": {"shape": "hv", "color": method.look.colour, "width": 2},
         "hoverinfo": "skip",
     }

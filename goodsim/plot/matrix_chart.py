@@ -3,11 +3,12 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from goodsim import palette
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Floats
 from goodsim.text import number
-from goodsim.views.decision import SHOWN_SINGULAR_VALUES
+from goodsim.views.matrix import SHOWN_SINGULAR_VALUES
 from goodsim.views.runs import Run
 
 
@@ -46,8 +47,10 @@ def matrix(result: Run) -> go.Figure:
     """A as a heatmap centred on zero, with its factors v and μ, singular values and norm."""
     theme.expect(result, Run, "run")
     view = result.matrix
-    size, spectrum = len(view.A), view.singular_values[:SHOWN_SINGULAR_VALUES]
-    cells = heatmap(view.A, "A", 1)
+    size, spectrum = len(view.values), view.singular_values[:SHOWN_SINGULAR_VALUES]
+    assert view.factors
+    v, mu = view.factors
+    cells = heatmap(view.values, "A", 1)
     reach = cells["zmax"]
     ends = (number(-reach, 2), number(reach, 2))
     cells |= {"showscale": True, "colorbar": colour_bar(reach, ends, x=0.585, y=0.41, len=0.82)}
@@ -57,7 +60,7 @@ def matrix(result: Run) -> go.Figure:
         "x": np.arange(1, len(spectrum) + 1),
         "y": spectrum / (spectrum[0] or 1.0),
         "customdata": spectrum,
-        "marker": {"color": theme.METHOD_COLOURS["K_A"]},
+        "marker": {"color": theme.OURS},
         "hovertemplate": "singular value %{x}: %{customdata:.3g}<extra></extra>",
     }
     across = matrix_axis(size) | {"domain": (0.11, 0.575)}
@@ -67,7 +70,7 @@ def matrix(result: Run) -> go.Figure:
     factor = bare | {"range": (-1.05, 1.05), "zeroline": True, "zerolinecolor": theme.FAINT}
     return theme.figure(
         f"The learned matrix A, with ‖A‖ = {number(view.norm)}",
-        [cells, _factor(view.v, "v", 2, "h"), _factor(view.mu, "μ", 3, "v"), singular],
+        [cells, _factor(v, "v", 2, "h"), _factor(mu, "μ", 3, "v"), singular],
         height=280,
         margin={"l": 46, "r": 8, "t": 30, "b": 36},
         showlegend=False,
@@ -103,7 +106,7 @@ def _factor(values: Floats, name: str, panel: int, orientation: str) -> Spec:
         "customdata": values,
         "marker": {
             "color": (values > 0).astype(np.int8),
-            "colorscale": [(0, theme.NEGATIVE), (1, theme.POSITIVE)],
+            "colorscale": [(0, palette.NEGATIVE), (1, palette.POSITIVE)],
             "cmin": 0,
             "cmax": 1,
             "line": {"width": 0},

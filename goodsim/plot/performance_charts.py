@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from goodsim import palette
 from goodsim.evaluation.performance import Importance, Roc
+from goodsim.methods.bilinear import BILINEAR
 from goodsim.models.labels import Labels
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Ints
 
-OURS = theme.METHOD_COLOURS["K_A"]
 MOST_BARS = 12
 MOST_WRITTEN = 12
 LONGEST_NAME = 22
@@ -35,7 +36,7 @@ def _named_axis(names: list[object], title: str = "", *, downward: bool = False)
 def balance(sizes: pd.Series, labels: Labels) -> go.Figure:
     """`sizes` is the number of rows, by class."""
     shown = sizes.nlargest(MOST_BARS) if len(sizes) > MOST_BARS else sizes
-    colours = [theme.CLASS_COLOURS[name == labels.pair[1]] for name in shown.index.tolist()]
+    colours = [palette.CLASS_COLOURS[name == labels.sign_names[1]] for name in shown.index.tolist()]
     bars = {
         "type": "bar",
         "orientation": "h",
@@ -44,7 +45,7 @@ def balance(sizes: pd.Series, labels: Labels) -> go.Figure:
         "text": [f"{size:,}" for size in shown],
         "textposition": "outside",
         "cliponaxis": False,
-        "textfont": {"color": theme.INK},
+        "textfont": {"color": palette.INK},
         "marker": {"color": colours},
         "hovertemplate": "%{x:,} rows<extra></extra>",
     }
@@ -65,7 +66,7 @@ def confusion(counts: Ints, names: tuple[object, ...]) -> go.Figure:
         "customdata": counts,
         "zmin": 0,
         "zmax": 1,
-        "colorscale": [(0, theme.tint(OURS, 0.04)), (1, theme.tint(OURS, 0.7))],
+        "colorscale": [(0, theme.tint(theme.OURS, 0.04)), (1, theme.tint(theme.OURS, 0.7))],
         "showscale": False,
         "xgap": 2,
         "ygap": 2,
@@ -101,7 +102,7 @@ def roc(curve: Roc | None, positive: object) -> go.Figure:
     here |= {
         "x": curve.at_zero[:1],
         "y": curve.at_zero[1:],
-        "marker": theme.method_marker("K_A", 14),
+        "marker": theme.method_marker(BILINEAR, 14),
     }
     return theme.figure(
         f"ROC curve for the class {_short(positive)}",
@@ -127,8 +128,8 @@ def importance(result: Importance) -> go.Figure:
         "orientation": "h",
         "x": drops.mean(axis=1),
         "y": np.arange(len(drops)),
-        "error_x": {"array": drops.std(axis=1), "color": theme.INK, "width": 0},
-        "marker": {"color": OURS},
+        "error_x": {"array": drops.std(axis=1), "color": palette.INK, "width": 0},
+        "marker": {"color": theme.OURS},
         "hovertemplate": "%{x:.1f} points<extra></extra>",
     }
     return theme.figure(

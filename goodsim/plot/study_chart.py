@@ -6,23 +6,26 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from goodsim import palette
 from goodsim.evaluation.references import COMMONER, REFERENCES
 from goodsim.evaluation.scores import REFERENCE
-from goodsim.methods.catalog import CLASSIFIERS, METHODS
+from goodsim.experiment.search import CLASSIFIERS
+from goodsim.methods.catalog import PAPER_METHODS
 from goodsim.plot import theme
 from goodsim.study.tables import title_of
 
-PAPER_MARK = {"symbol": "line-ns", "size": 15, "line": {"color": theme.ALARM, "width": 2.5}}
+PAPER_MARK = {"symbol": "line-ns", "size": 15, "line": {"color": palette.ALARM, "width": 2.5}}
 GAP = 0.04
 
 
 def study(cells: pd.DataFrame, datasets: Sequence[str], title: str) -> go.Figure:
-    rows = [(method, classifier) for classifier in CLASSIFIERS for method in METHODS]
+    methods = {method.name: method for method in PAPER_METHODS}
+    rows = [(method, classifier) for classifier in CLASSIFIERS for method in methods]
     if (cells["classifier"] == REFERENCE).any():
         # The commoner class is in the tables. Here it would squash the rest into a corner.
         rows += [(name, REFERENCE) for name in REFERENCES if name != COMMONER]
     labels = [method if kind == REFERENCE else f"{method}, {kind}" for method, kind in rows]
-    traces = [theme.legend_key("ours, with its 95 % interval", color=theme.INK)]
+    traces = [theme.legend_key("ours, with its 95 % interval", color=palette.INK)]
     if cells["paper"].notna().any():
         traces.append(theme.legend_key("the paper's", **PAPER_MARK))
     headings, width = [], (1 + GAP) / len(datasets)
@@ -40,7 +43,10 @@ def study(cells: pd.DataFrame, datasets: Sequence[str], title: str) -> go.Figure
             | {"hovertemplate": "the paper: %{x:.2f}<extra></extra>"}
         )
         for method in part["method"].unique():
-            own, marker = (part["method"] == method).to_numpy(), theme.method_marker(method, 9)
+            own, marker = (
+                (part["method"] == method).to_numpy(),
+                theme.method_marker(methods.get(method), 9),
+            )
             traces.append(
                 quiet
                 | {

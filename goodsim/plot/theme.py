@@ -7,22 +7,19 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from goodsim.methods.catalog import METHODS
+from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.description import Description, Look
+from goodsim.palette import INK, NEGATIVE, POSITIVE
 from goodsim.text import number
 
 Spec = dict[str, Any]
 
-CLASS_COLOURS = ("#2f80d0", "#e08a00")
-CLASS_SYMBOLS = ("circle", "diamond")
-METHOD_COLOURS = dict(zip(METHODS, ("#bf55a5", "#009e73", "#8c7a3e", "#6f74e8"), strict=True))
-METHOD_SYMBOLS = dict(zip(METHODS, ("star", "square", "triangle-up", "triangle-down"), strict=True))
-METHOD_DASHES = dict(zip(METHODS, ("solid", "dash", "dot", "dashdot"), strict=True))
-INK = "#7d838d"
+OURS = BILINEAR.look.colour
+REFERENCE_LOOK = Look(INK, "circle", "solid")
 FAINT = "rgba(128,134,145,0.18)"
-ALARM = "#e5383b"
 CLEAR = "rgba(0,0,0,0)"
 TRAINING: Spec = {"color": INK, "dash": "dash", "width": 2}
-HELD_OUT: Spec = {"color": METHOD_COLOURS["K_A"], "width": 2.5}
+HELD_OUT: Spec = {"color": OURS, "width": 2.5}
 
 
 def tint(colour: str, opacity: float) -> str:
@@ -30,7 +27,6 @@ def tint(colour: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-NEGATIVE, POSITIVE = "#12a0b0", "#d9534a"
 # Clear at zero, which is then the page's own colour in either theme. A few entries dwarf the rest,
 # so the colour rises as a root.
 _STRENGTHS = (0, 0.15, 0.3, 0.5, 0.75, 1)
@@ -157,17 +153,15 @@ def expect(result: object, kind: type, maker: str) -> None:
         )
 
 
-def method_marker(method: str, size: float) -> Spec:
-    return {
-        "color": METHOD_COLOURS.get(method, INK),
-        "symbol": METHOD_SYMBOLS.get(method, "circle"),
-        "size": size,
-    }
+def method_marker(method: Description | None, size: float) -> Spec:
+    """None stands for a reference classifier."""
+    look = method.look if method else REFERENCE_LOOK
+    return {"color": look.colour, "symbol": look.symbol, "size": size}
 
 
-def method_curve(method: str) -> Spec:
-    look = {"color": METHOD_COLOURS[method], "dash": METHOD_DASHES[method], "width": 2}
-    return {"type": "scatter", "name": typeset(method), "line": look}
+def method_curve(method: Description) -> Spec:
+    line = {"color": method.look.colour, "dash": method.look.dash, "width": 2}
+    return {"type": "scatter", "name": typeset(text(method.name)), "line": line}
 
 
 def line(name: str, x: Any, y: Any, look: Spec, hover: str) -> Spec:

@@ -3,6 +3,8 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from goodsim import palette
+from goodsim.methods.description import Description
 from goodsim.plot import theme
 from goodsim.plot.matrix_chart import colour_bar, heatmap, matrix_axis
 from goodsim.solvers.arrays import Floats
@@ -42,7 +44,7 @@ def votes(view: Votes, classes: tuple[object, object]) -> go.Figure:
         (1 - own, slice(n_own, None), "subtracted", "dash"),
     ):
         name = f"similarity to {theme.text(classes[side])}, {verb}"
-        look = {"color": theme.CLASS_COLOURS[side], "dash": dash, "width": 2.5}
+        look = {"color": palette.CLASS_COLOURS[side], "dash": dash, "width": 2.5}
         traces.append(
             theme.line(name, steps[part], running[part], look, "%{y:.3g} γ after %{x} points")
         )
@@ -53,7 +55,7 @@ def votes(view: Votes, classes: tuple[object, object]) -> go.Figure:
         "x": steps[-1:],
         "y": running[-1:],
     }
-    traces.append(end | {"marker": {"color": theme.METHOD_COLOURS["K_A"], "size": 11}})
+    traces.append(end | {"marker": {"color": theme.OURS, "size": 11}})
     return theme.figure(
         f"Row {view.row}'s margin, point by point",
         traces,
@@ -68,14 +70,12 @@ def votes(view: Votes, classes: tuple[object, object]) -> go.Figure:
     )
 
 
-def landmark_errors(curves: dict[str, LandmarkCurve], epsilon: float) -> go.Figure:
+def landmark_errors(curves: dict[Description, LandmarkCurve], epsilon: float) -> go.Figure:
     traces = []
     for method, curve in curves.items():
         counts, errors = curve.counts, curve.errors
         traces += [
-            theme.ribbon(
-                counts, errors.min(axis=0), errors.max(axis=0), theme.METHOD_COLOURS[method]
-            ),
+            theme.ribbon(counts, errors.min(axis=0), errors.max(axis=0), method.look.colour),
             theme.method_curve(method)
             | {"mode": "lines+markers", "x": counts, "y": errors.mean(axis=0)}
             | {
@@ -118,8 +118,8 @@ def shifts(result: Replacements, moved: Floats, limit: float, title: str) -> go.
             "moved by %{customdata[2]:.3g}<extra></extra>",
         }
         for name, rows, colour, symbol in (
-            ("within the limit", ratios <= 1, theme.METHOD_COLOURS["K_A"], "circle-open"),
-            ("over the limit", ratios > 1, theme.ALARM, "x"),
+            ("within the limit", ratios <= 1, theme.OURS, "circle-open"),
+            ("over the limit", ratios > 1, palette.ALARM, "x"),
         )
     ]
     reach = max(1e3, 3 * ratios.max())
@@ -130,7 +130,7 @@ def shifts(result: Replacements, moved: Floats, limit: float, title: str) -> go.
         traces,
         height=320,
         showlegend=True,
-        shapes=[theme.band(1, reach, 1, theme.tint(theme.ALARM, 0.1)), theme.upright(1, 1)],
+        shapes=[theme.band(1, reach, 1, theme.tint(palette.ALARM, 0.1)), theme.upright(1, 1)],
         xaxis=x,
         yaxis={"title": {"text": "the replaced row is"}, "range": (-0.6, 1.6), "showgrid": False}
         | {"tickvals": (0, 1), "ticktext": ("outside R", "inside R")},
@@ -149,13 +149,13 @@ def bound_terms(result: Generalisation) -> go.Figure:
             "the bound's slack: both terms",
             sizes,
             first + second,
-            {"color": theme.ALARM, "width": 2.5},
+            {"color": palette.ALARM, "width": 2.5},
             hover,
         ),
         theme.line(
-            "(2κ + 1) √(ln(1/δ) / 2N)", sizes, second, {"color": theme.INK, "dash": "dash"}, hover
+            "(2κ + 1) √(ln(1/δ) / 2N)", sizes, second, {"color": palette.INK, "dash": "dash"}, hover
         ),
-        theme.line("κ / N", sizes, first, {"color": theme.INK, "dash": "dot"}, hover),
+        theme.line("κ / N", sizes, first, {"color": palette.INK, "dash": "dot"}, hover),
         theme.ribbon(sizes, gaps.min(axis=0), gaps.max(axis=0), theme.HELD_OUT["color"]),
         theme.line("measured gap", sizes, gaps.mean(axis=0), theme.HELD_OUT, hover)
         | {"mode": "lines+markers"},

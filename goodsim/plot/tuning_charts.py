@@ -3,12 +3,13 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from goodsim.methods.parameters import SLIDERS
+from goodsim.experiment.search import LINEAR
+from goodsim.methods.parameters import Parameter
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Floats
 from goodsim.text import number, percent
-from goodsim.views.landscape import COLOURINGS, GRIDS, Landscape, position_on_grid
+from goodsim.views.landscape import COLOURINGS, Landscape, position_on_grid
 
 CLICKABLE = "cells"
 # Light enough throughout for dark marks, on either theme.
@@ -16,11 +17,11 @@ SHADES = [(0, "#fbfbe4"), (0.35, "#d5efc4"), (0.7, "#8ed3c2"), (1, "#4aa8cf")]
 MARK = "#1c2430"
 
 
-def _grid_axis(name: str, most_ticks: int = 13) -> Spec:
-    grid = GRIDS[name]
+def _grid_axis(parameter: Parameter, most_ticks: int = 13) -> Spec:
+    grid = parameter.landscape or parameter.stops
     step = 2 if len(grid) > most_ticks else 1
     return {
-        "title": {"text": SLIDERS[name].label[0].lower() + SLIDERS[name].label[1:]},
+        "title": {"text": parameter.label[0].lower() + parameter.label[1:]},
         "range": (-0.5, len(grid) - 0.5),
         "tickvals": np.arange(len(grid))[::step],
         "ticktext": [number(value) for value in grid[::step]],
@@ -39,7 +40,7 @@ def _shading(values: Floats, colouring: str) -> Spec:
         )
         ticks = np.linspace(low, high, 4)
         labels = [number(10**tick, 2) for tick in ticks]
-    elif colouring == "accuracy":
+    elif colouring == LINEAR:
         z, high = values, values.max()
         low = min(max(values.min(), high - 0.15), high - 0.05)
         ticks = np.linspace(low, high, 4)
@@ -83,17 +84,18 @@ def _rho_lines(result: Landscape) -> list[Spec]:
 
 
 def landscape(result: Landscape, colouring: str) -> go.Figure:
-    names, near = result.names, np.argwhere(result.near_best)
-    cells = np.argwhere(np.ones_like(result.near_best))
+    parameters, near = result.parameters, np.argwhere(result.near_peak)
+    cells = np.argwhere(np.ones_like(result.near_peak))
     means = {measure: result.mean(measure) for measure in result.measures}
-    errors = result.standard_error("accuracy")
+    errors = result.standard_error(LINEAR)
 
     def details(cell: tuple[int, ...]) -> str:
         where = ", ".join(
-            f"{SLIDERS[k].symbol} = {number(v)}" for k, v in result.values_at(cell).items()
+            f"{result.method.tunable[k].symbol} = {number(v)}"
+            for k, v in result.values_at(cell).items()
         )
         return (
-            f"<b>{where}</b><br>accuracy {percent(means['accuracy'][cell])} ± "
+            f"<b>{where}</b><br>accuracy {percent(means[LINEAR][cell])} ± "
             f"{100 * errors[cell]:.1f}<br>"
             f"ε̂ = {number(means['epsilon'][cell])}, ‖A‖ = {number(means['norm'][cell])}<br>"
             f"ρ = {number(means['rho'][cell], 2)}, landmarks: {means['size'][cell]:g}"
@@ -113,10 +115,10 @@ def landscape(result: Landscape, colouring: str) -> go.Figure:
     here = np.array([result.here])
     (left, right), (bottom, top) = (
         [
-            position_on_grid(name, end) + side
-            for end, side in zip(SLIDERS[name].paper, (-0.45, 0.45), strict=True)
+            position_on_grid(parameter, end) + side
+            for end, side in zip(parameter.paper or (), (-0.45, 0.45), strict=True)
         ]
-        for name in names
+        for parameter in parameters
     )
     outline = {"color": "#c25b12", "dash": "dash", "width": 2}
     traces = [
@@ -137,7 +139,7 @@ def landscape(result: Landscape, colouring: str) -> go.Figure:
         ),
         marks(
             "best",
-            np.array([result.best]),
+            np.array([result.peak]),
             symbol="triangle-up",
             size=15,
             color="white",
@@ -148,7 +150,7 @@ def landscape(result: Landscape, colouring: str) -> go.Figure:
             here,
             symbol="circle-open",
             size=22,
-            color=theme.METHOD_COLOURS["K_A"],
+            color=theme.OURS,
             line={"width": 3},
         ),
         # A heatmap reports no clicks, so unseen markers stand over its cells.
@@ -165,17 +167,17 @@ def landscape(result: Landscape, colouring: str) -> go.Figure:
         height=470,
         margin={"l": 60, "r": 14, "t": 92, "b": 40},
         dragmode=False,
-        xaxis=_grid_axis(names[0]),
-        yaxis=_grid_axis(names[1]),
+        xaxis=_grid_axis(parameters[0]),
+        yaxis=_grid_axis(parameters[1]),
     )
 
 
 def curves(result: Landscape) -> go.Figure:
-    (name,) = result.names
-    x, traces = np.arange(len(GRIDS[name])), []
+    (parameter,) = result.parameters
+    x, traces = np.arange(len(result.grid[parameter.name])), []
     for measure, label, look in (
         ("training", "training folds", theme.TRAINING),
-        ("accuracy", "validation folds", theme.HELD_OUT),
+        (LINEAR, "validation folds", theme.HELD_OUT),
     ):
         mean, error = result.mean(measure), result.standard_error(measure)
         traces += [
@@ -185,13 +187,13 @@ def curves(result: Landscape) -> go.Figure:
         ]
     (here,) = result.here
     return theme.figure(
-        f"Accuracy against {SLIDERS[name].symbol} alone",
+        f"Accuracy against {parameter.symbol} alone",
         traces,
         height=470,
         margin={"l": 50, "r": 14, "t": 92, "b": 40},
         shapes=[theme.upright(here, 1, dash="dot")],
         legend=theme.LEGEND | {"y": 1.06},
         annotations=[theme.label("your setting", here, 1, xref="x")],
-        xaxis=_grid_axis(name, most_ticks=8),
+        xaxis=_grid_axis(parameter, most_ticks=8),
         yaxis=theme.accuracy_axis("accuracy", (mean - error).min(), highest_floor=0.8),
     )

@@ -25,3 +25,10 @@ def squared_norms(rows: Floats) -> Floats:
 
 def largest_norm(rows: Floats) -> float:
     return float(np.sqrt(squared_norms(rows).max()))
+
+
+def largest_product(U: Floats, W: Floats) -> float:
+    """The largest absolute entry of U Wᵀ, without building it whole."""
+    if U.shape[1] == 1:
+        return float(np.abs(U).max() * np.abs(W).max())
+    return max(float(np.abs(U[block] @ W.T).max()) for block in row_blocks(len(U), len(W)))

@@ -1,7 +1,7 @@
 """Program (2), through its rank-one form: A = γ v μᵀ / ‖μ‖², with v a linear SVM."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -37,14 +37,20 @@ class GoodnessProblem:
     def signed_rows(self) -> Floats:
         return self.X * self.signs[:, None]
 
-    def reduced(self, beta: float) -> HingeProblem:
+    def at(self, beta: float, gamma: float) -> "GoodnessProblem":
+        """The problem at another β and γ. It shares this one's arrays."""
+        other = replace(self, beta=beta, gamma=gamma)
+        vars(other).update(mu=self.mu, signed_rows=self.signed_rows)
+        return other
+
+    def reduced(self) -> HingeProblem:
         """The same problem in v = Aμ / γ. It needs μ ≠ 0."""
         with np.errstate(all="ignore"):
             stretch = self.gamma / np.linalg.norm(self.mu)
-            rho = float(beta * stretch * stretch)
+            rho = float(self.beta * stretch * stretch)
         if not 1e-200 < rho < 1e100:
             raise DataError(
-                f"beta={beta:g} and gamma={self.gamma:g} give ρ = βγ²/‖μ‖² = {rho:g}, which "
+                f"beta={self.beta:g} and gamma={self.gamma:g} give ρ = βγ²/‖μ‖² = {rho:g}, which "
                 "is beyond floating point. Bring them nearer to 1, or scale the rows."
             )
         radius = np.inf if self.max_norm is None else float(self.max_norm / stretch)
@@ -63,16 +69,20 @@ class GoodnessSolution:
 
 
 def solve_rank_one(problem: GoodnessProblem) -> GoodnessSolution:
-    return solve_rank_one_path(problem, [problem.beta])[0]
+    return solve_rank_one_path([problem])[0]
 
 
-def solve_rank_one_path(problem: GoodnessProblem, betas: Sequence[float]) -> list[GoodnessSolution]:
-    """The problem at each of these β, in place of its own."""
-    mu = problem.mu[:, None]
-    if not mu.any():
-        return [GoodnessSolution(mu, mu, np.inf, float(problem.weights.mean()), 0.0)] * len(betas)
-    stretch = problem.gamma / (problem.mu @ problem.mu)
-    return [
-        GoodnessSolution(solved.v[:, None] * stretch, mu, solved.rho, solved.objective, solved.gap)
-        for solved in solve_hinge_path([problem.reduced(beta) for beta in betas])
-    ]
+def solve_rank_one_path(problems: Sequence[GoodnessProblem]) -> list[GoodnessSolution]:
+    """Solve problems that differ in β, γ and the reasonable points alone, along one path over ρ."""
+    reduced = [problem.reduced() for problem in problems if problem.mu.any()]
+    path = iter(solve_hinge_path(reduced) if reduced else ())
+
+    def next_solution(problem: GoodnessProblem) -> GoodnessSolution:
+        mu = problem.mu[:, None]
+        if not mu.any():
+            return GoodnessSolution(mu, mu, np.inf, float(problem.weights.mean()), 0.0)
+        solved, stretch = next(path), problem.gamma / (problem.mu @ problem.mu)
+        left = solved.v[:, None] * stretch
+        return GoodnessSolution(left, mu, solved.rho, solved.objective, solved.gap)
+
+    return list(map(next_solution, problems))

@@ -22,6 +22,8 @@ MAX_ITERATIONS = 200
 ROUNDING_GAP = 1e-7
 PATIENCE = 3
 SMALLEST_RHO = 1e-100
+# Rows on the margin are left within this of it, on either side.
+ON_THE_MARGIN = 1e-6
 # With fewer rows than this, pooling would leave most of them free.
 DIRECT_ROWS, DIRECT_ROWS_PER_COLUMN = 5000, 300
 

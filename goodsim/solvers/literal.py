@@ -46,7 +46,7 @@ def solve_full_matrix(problem: GoodnessProblem) -> GoodnessSolution:
     if not problem.mu.any():
         zero = np.zeros((width, 1))
         return GoodnessSolution(zero, zero, np.inf, float(weights.mean()), 0.0)
-    matrix, reduced = A.value, problem.reduced(problem.beta)
+    matrix, reduced = A.value, problem.reduced()
     rho, norm = reduced.rho, float(np.linalg.norm(matrix))
     if problem.max_norm is not None and norm > problem.max_norm * (1 - 1e-6):
         matrix = matrix * min(1.0, problem.max_norm / norm)

@@ -4,7 +4,9 @@ import pandas as pd
 
 from goodsim.evaluation.references import COMMONER
 from goodsim.evaluation.statistics import LEVEL
-from goodsim.methods.catalog import LEARNED, LINEAR, PLAIN
+from goodsim.experiment.search import LINEAR
+from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.identity import IDENTITY
 from goodsim.study.tables import title_of
 from goodsim.text import listing
 
@@ -14,7 +16,7 @@ def _linear(cells: pd.DataFrame, method: str) -> pd.DataFrame:
 
 
 def scores(cells: pd.DataFrame) -> str:
-    ours = _linear(cells, LEARNED)
+    ours = _linear(cells, BILINEAR.name)
     each = [f"{value:.2f} % on {title_of(name)}" for name, value in ours["accuracy"].items()]
     return (
         f"K_A's linear classifier scores {listing(each)}, at a mean size of "
@@ -31,7 +33,7 @@ def findings(cells: pd.DataFrame, tests: pd.DataFrame) -> str:
             "within "
             f"a point; {(apart > 1).sum()} come out higher and {(apart < -1).sum()} lower."
         )
-    lead = _linear(cells, PLAIN)["accuracy"] - _linear(cells, LEARNED)["accuracy"]
+    lead = _linear(cells, IDENTITY.name)["accuracy"] - _linear(cells, BILINEAR.name)["accuracy"]
     if behind := [title_of(name) for name in lead.index[lead >= 0.005]]:
         sentences.append(f"The plain K_I scores above K_A on {listing(behind)}.")
     rivals = tests[tests["method"] != COMMONER]

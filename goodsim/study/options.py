@@ -6,14 +6,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from goodsim.datasets.catalog import CATALOG, PAPER_SETS, load_dataset
-from goodsim.datasets.dataset import Dataset
+from goodsim.datasets.catalog import CATALOG, PAPER_SETS, bundled_opening, load_dataset
+from goodsim.datasets.dataset import Dataset, content_digest
 from goodsim.errors import DataError, prefix_warnings, warn
 from goodsim.experiment.settings import Settings
-from goodsim.experiment.split import fingerprint, labels_of
+from goodsim.experiment.split import labels_of
 from goodsim.io.reading.reader import read_dataset
-from goodsim.rules import RULES, one_of, whole_number
-from goodsim.study.protocol import PAPER, PROTOCOLS, Job
+from goodsim.methods.description import PAPER, PROTOCOLS
+from goodsim.rules import EMBEDDING, SEED, one_of, whole_number
+from goodsim.study.protocol import Job
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,8 @@ class Options:
         if not self.datasets:
             raise ValueError("--datasets must name at least one dataset.")
         whole_number(1, 100_000).check("--splits", self.splits)
-        RULES["seed"].check("--seed", self.seed)
-        RULES["scaling"].check("--scaling", self.scaling)
+        SEED.check("--seed", self.seed)
+        EMBEDDING["scaling"].check("--scaling", self.scaling)
         one_of(*PROTOCOLS).check("--protocol", self.protocol)
 
     def as_flags(self) -> dict[str, Any]:
@@ -71,16 +72,16 @@ class Options:
 
     @property
     def contents(self) -> dict[str, str]:
-        """Each file's fingerprint, so that a study is not resumed on other data."""
+        """Each file's digest, so that a study is not resumed on other data."""
         return {
-            name: fingerprint(data) for name, data in self.tables.items() if name not in CATALOG
+            name: content_digest(data) for name, data in self.tables.items() if name not in CATALOG
         }
 
     def jobs(self) -> list[Job]:
         """The datasets take turns, so that the time left can be told from the time so far."""
         # A file gets the defaults: tuning it once would use rows that some split tests on.
         settings = {
-            name: Settings(seed=self.seed, scaling=self.scaling, **(dataset._start or {}))
+            name: Settings(seed=self.seed, scaling=self.scaling, **(bundled_opening(dataset) or {}))
             for name, dataset in self.tables.items()
         }
         return [

@@ -1,10 +1,10 @@
-"""What the paper reports, and the grid that it searched. None of this is our measurement."""
+"""What the paper reports, and the values of λ that it searched. None of this is our measurement."""
 
 from goodsim.datasets.catalog import PAPER_SETS
-from goodsim.methods.catalog import LINEAR, METHODS, NEIGHBORS
+from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.methods.parameters import logarithmic
 
-BETAS = GAMMAS = logarithmic(-7, -2)[::4]
+METHODS = ("K_A", "K_I", "LMNN", "LMNN-KPCA")
 LAMS = logarithmic(-3, 2)[::4]
 
 # Table 1: training rows, test rows, attributes and components.
@@ -24,7 +24,7 @@ def _by_cell(classifier: str, *rows: tuple[float, ...]) -> dict[tuple[str, str, 
     }
 
 
-# Tables 2 and 3, in percent. Rows are K_A, K_I, LMNN and LMNN-KPCA; columns are as in SHAPES.
+# Tables 2 and 3, in percent. Rows are METHODS; columns are as in SHAPES.
 ACCURACIES = _by_cell(
     LINEAR,
     (96.93, 93.05, 100, 76.07),

@@ -11,27 +11,21 @@ import numpy as np
 
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
-from goodsim.evaluation.contenders import method_scores
-from goodsim.evaluation.references import (
-    RBF_SVM,
-    REFERENCES,
-    space_of,
-    tune_reference,
-    tuned_reference_score,
-)
-from goodsim.evaluation.scores import REFERENCE, Score
-from goodsim.experiment.folds import fold_positions, shared_folds
-from goodsim.experiment.search import sweep
-from goodsim.experiment.selection import best_cell, choose_lam, keeping_a_landmark, tune_method
+from goodsim.evaluation.references import RBF_SVM, REFERENCES, reference_score, tune_reference
+from goodsim.evaluation.scores import REFERENCE, Score, method_scores
+from goodsim.experiment.folds import FoldMaker, fold_positions
+from goodsim.experiment.search import CLASSIFIERS
+from goodsim.experiment.selection import LAMS, Choices, choose
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.split import TRAINING_TENTHS, Split, split_dataset
 from goodsim.experiment.stages import Stages
-from goodsim.methods.catalog import LEARNED, LINEAR, LMNN_RAW, METHODS, NEIGHBORS
-from goodsim.methods.parameters import PAPER_TAUS
+from goodsim.methods.description import PAPER, TUNED, Description
+from goodsim.methods.spaces import EMBEDDING
+from goodsim.models.search import Cell, SearchResult, best_cell, last_of_equals
+from goodsim.solvers.arrays import Floats
 from goodsim.solvers.threads import one_thread
 from goodsim.study import paper
 
-PAPER, TUNED = PROTOCOLS = ("paper", "tuned")
 PACKAGES = ("goodsim", "numpy", "scipy", "scikit-learn", "highspy")
 REPEATS = 2
 # The settings that a study takes as they are.
@@ -74,7 +68,7 @@ def current_versions() -> str:
 def cells_of(protocol: str) -> list[tuple[str, str]]:
     """The method and classifier of each of a split's rows."""
     references = [(name, REFERENCE) for name in REFERENCES] if protocol == TUNED else []
-    return [*product(METHODS, (LINEAR, NEIGHBORS)), *references]
+    return [*product(paper.METHODS, CLASSIFIERS), *references]
 
 
 def random_split(job: Job) -> tuple[Split, int]:
@@ -96,10 +90,10 @@ def run_job(job: Job) -> list[Row]:
     with one_thread():  # workers then neither crowd the cores nor differ in their last bits
         try:
             stages = stages_of(job)
-            results = _by_the_paper(stages) if job.protocol == PAPER else _tuned(stages)
+            results = _results(stages, job.protocol)
         except DataError as error:
             raise DataError(f"In split {job.index} of {job.name}: {error}") from None
-        split, embedding = stages.split, stages.space(LEARNED).value.mapping
+        split, embedding = stages.split, stages.mapped(EMBEDDING).value.mapping
     shared = {
         "dataset": job.name,
         "split": job.index,
@@ -113,61 +107,47 @@ def run_job(job: Job) -> list[Row]:
     return [shared | result for result in results]
 
 
-def papers_choice(stages: Stages, method: str) -> dict[str, Stages]:
-    """For each classifier, what one 70/30 split of the training rows picks from the whole grid."""
-    n_rows = len(stages.split.train)
-    order = np.random.RandomState([stages.settings.seed, 1]).permutation(n_rows)
+def _folds(stages: Stages, protocol: str) -> list[FoldMaker]:
+    """One 70/30 cut of the training rows, as in the paper; or, when tuned, repeated folds."""
+    labels, seed, n_rows = stages.training_labels, stages.settings.seed, len(stages.split.train)
+    if protocol == TUNED:
+        return stages.folds_on_one_embedding(fold_positions(labels, seed, REPEATS))
+    order = np.random.RandomState([seed, 1]).permutation(n_rows)
     fit, held = map(np.sort, np.split(order, [n_rows * TRAINING_TENTHS // 10]))
-    if len(np.unique(stages.training_labels.codes[fit])) < 2:
+    if len(np.unique(labels.codes[fit])) < 2:
         raise DataError("a class has no row left to train on. Add rows of the smaller class.")
-    (fold,) = shared_folds(stages, method, [(fit, held)])
-    if method != LEARNED:
-        lam = choose_lam(method, stages.settings, [fold], paper.LAMS)
-        return dict.fromkeys(
-            (LINEAR, NEIGHBORS), keeping_a_landmark(stages, method, lam, paper.LAMS)
-        )
-    grid = {"beta": paper.BETAS, "gamma": paper.GAMMAS, "tau": PAPER_TAUS, "lam": paper.LAMS}
-    table, chosen = sweep(fold, stages.settings, **grid), {}
-    for classifier, measure in ((LINEAR, "accuracy"), (NEIGHBORS, "neighbors")):
-        cell = best_cell(table[measure], table["rho"])
-        values = {name: grid[name][index] for name, index in zip(grid, cell, strict=True)}
-        chosen[classifier] = keeping_a_landmark(
-            stages.changed(**values), method, values["lam"], paper.LAMS
-        )
-    return chosen
+    return stages.folds_on_one_embedding([(fit, held)])
 
 
-def _by_the_paper(stages: Stages) -> list[Row]:
-    return [
-        row for method in METHODS for row in _method_rows(method, papers_choice(stages, method))
-    ]
+def _largest_rho_of_equals(scores: Floats, search: SearchResult) -> Cell:
+    return best_cell(scores, np.nan_to_num(search.mean("rho")))
 
 
-def _tuned(stages: Stages) -> list[Row]:
-    """The same repeated folds choose ρ, λ and C. σ and LMNN's options stay as they are given."""
-    positions = fold_positions(stages.training_labels, stages.settings.seed, REPEATS)
-    sigma, rows = stages.settings.sigma, []
-    for method in METHODS:
-        folds = shared_folds(stages, method, positions)
-        rows += _method_rows(method, tune_method(stages, method, {sigma: folds}))
-    for name in REFERENCES:
-        folds = shared_folds(stages, space_of(name), positions)
-        chosen = tune_reference(name, {1.0 if name == RBF_SVM else sigma: folds})
-        rows.append(_row(tuned_reference_score(stages, name, chosen)))
+def protocol_choices(stages: Stages, method: Description, protocol: str) -> Choices:
+    """Choose from the method's grid for this protocol, and λ. σ stays as it is given."""
+    grid = {**method.grids.get(protocol, {}), "lam": paper.LAMS if protocol == PAPER else LAMS}
+    tie_rule = _largest_rho_of_equals if protocol == PAPER else last_of_equals
+    return choose(stages, method, _folds(stages, protocol), grid, tie_rule)
+
+
+def _results(stages: Stages, protocol: str) -> list[Row]:
+    rows = [row for method in stages.compared for row in _method_rows(stages, method, protocol)]
+    for name in REFERENCES if protocol == TUNED else ():
+        sigma = 1.0 if name == RBF_SVM else stages.settings.sigma
+        chosen = tune_reference(stages, name, _folds(stages, protocol), [sigma])
+        rows.append(_row(reference_score(stages, name, chosen)))
     return rows
 
 
-def _method_rows(method: str, chosen: dict[str, Stages]) -> list[Row]:
+def _method_rows(stages: Stages, method: Description, protocol: str) -> list[Row]:
     rows = []
-    for score in method_scores(chosen, method):
-        stages, row = chosen[score.classifier], _row(score)
-        if method != LMNN_RAW:
-            row["sigma"] = stages.settings.sigma
-        if method == LEARNED:
-            row |= {name: getattr(stages.settings, name) for name in ("beta", "gamma", "tau")}
-            rhos = [side.similarity(method).value.rho_ for side in stages.sides()]
+    for score in method_scores(stages, method, protocol_choices(stages, method, protocol)):
+        chosen = stages.changed(**score.chosen)
+        row = {name: chosen.values[name] for name in method.tunable if name in COLUMNS}
+        rhos = [fit.rho for fit in chosen.fits(method).value]
+        if not np.isnan(rhos).any():
             row["rho"] = sum(rhos) / len(rhos)
-        rows.append(row)
+        rows.append(row | _row(score))
     return rows
 
 

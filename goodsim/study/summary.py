@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.special import stdtr, stdtrit
 
 from goodsim.evaluation.statistics import LEVEL, holm
-from goodsim.methods.catalog import LEARNED, LINEAR, NEIGHBORS
+from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.solvers.arrays import Floats
 from goodsim.study import paper
 
@@ -54,10 +54,10 @@ def differences(runs: pd.DataFrame) -> pd.DataFrame:
             cell: 100 * group.sort_values("split")["accuracy"].to_numpy()
             for cell, group in part.groupby(["method", "classifier"], sort=False)
         }
-        tests = []
+        tests, first = [], part["method"].iloc[0]
         for (method, classifier), theirs in scores.items():
-            if method != LEARNED:
-                gains = scores[LEARNED, NEIGHBORS if classifier == NEIGHBORS else LINEAR] - theirs
+            if method != first:
+                gains = scores[first, NEIGHBORS if classifier == NEIGHBORS else LINEAR] - theirs
                 tests.append(
                     (dataset, method, classifier, gains.mean(), *corrected_t_test(gains, ratio))
                 )

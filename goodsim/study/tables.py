@@ -10,7 +10,7 @@ import pandas as pd
 from goodsim.datasets.catalog import CATALOG
 from goodsim.evaluation.scores import REFERENCE
 from goodsim.evaluation.statistics import LEVEL
-from goodsim.methods.catalog import LINEAR, NEIGHBORS
+from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.study import paper, summary
 
 

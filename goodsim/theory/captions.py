@@ -4,7 +4,8 @@ import math
 
 import pandas as pd
 
-from goodsim.methods.catalog import LEARNED
+from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.description import Description
 from goodsim.solvers.arrays import Floats
 from goodsim.text import listing, number, percent
 from goodsim.theory.generalisation import DRAWS as SUBSAMPLES
@@ -53,14 +54,14 @@ def votes(view: Votes, classes: tuple[object, object]) -> str:
     )
 
 
-def landmark_errors(curves: dict[str, LandmarkCurve], epsilon: float, lam: float) -> str:
+def landmark_errors(curves: dict[Description, LandmarkCurve], epsilon: float, lam: float) -> str:
     ends = [
-        f"{method} from {percent(curve.errors[:, 0].mean(), 0)} to "
+        f"{method.name} from {percent(curve.errors[:, 0].mean(), 0)} to "
         f"{percent(curve.errors[:, -1].mean(), 0)}"
         for method, curve in curves.items()
     ]
     most = next(iter(curves.values())).counts[-1]
-    last = curves[LEARNED].errors[:, -1].mean()
+    last = curves[BILINEAR].errors[:, -1].mean()
     outcome = "within" if last <= epsilon else "above"
     return (
         f"K_A ends {outcome} its ε̂ of {number(round(epsilon, 4))}. It has rank one, so any one "

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from goodsim.evaluation.statistics import goodness_loss
-from goodsim.experiment.search import goodness_problem
 from goodsim.experiment.stages import Stages
-from goodsim.methods.catalog import LEARNED
+from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.rank_one import goodness_problem
+from goodsim.models.similarity import goodness_loss
 from goodsim.solvers.arrays import Floats, Ints, largest_norm
 from goodsim.solvers.bilinear import solve_rank_one
 from goodsim.solvers.sampling import stratified_order
@@ -39,27 +39,27 @@ class Generalisation:
 
 def generalisation(stages: Stages) -> Generalisation:
     return stages.cached(
-        ("theorem 3", stages.similarity_key(LEARNED)), lambda: _measure(stages)
+        ("theorem 3", stages.key(BILINEAR), stages.split.labels.positive), lambda: _measure(stages)
     ).value
 
 
 def _measure(stages: Stages) -> Generalisation:
-    split, settings, rows = stages.split, stages.settings, stages.space(LEARNED).value.rows
-    n_rows = len(split.train)
+    split, settings, rows = stages.split, stages.settings, stages.rows(BILINEAR)
+    n_rows, signs = len(split.train), split.labels.orientation * split.signs
 
     def fit(members: Ints) -> tuple[float, float, float]:
         """Training loss, test loss and ‖A‖, with the embedding held fixed."""
-        problem = goodness_problem(rows[members], split.labels.take(members), settings)
+        problem = goodness_problem(stages.values, rows[members], split.labels.take(members))
         solved = solve_rank_one(problem)
         A = solved.left @ solved.right.T
-        margins = split.signs * (rows @ (A @ problem.mu))
+        margins = signs * (rows @ (A @ problem.mu))
         training, test = (
             goodness_loss(margins[part], settings.gamma) for part in (members, split.test)
         )
         return training, test, float(np.linalg.norm(A))
 
     share = (
-        len(goodness_problem(rows[split.train], stages.training_labels, settings).reasonable)
+        len(goodness_problem(stages.values, rows[split.train], stages.training_labels).reasonable)
         / n_rows
     )
     bounds = Bounds(settings.beta, settings.gamma, share)
@@ -69,7 +69,7 @@ def _measure(stages: Stages) -> Generalisation:
     random = np.random.RandomState(settings.seed)
     gaps = np.empty((DRAWS, len(sizes)))
     for draw in range(DRAWS):
-        order = split.train[stratified_order(stages.training_signs, random)]
+        order = split.train[stratified_order(stages.training_labels.signs, random)]
         for position, size in enumerate(sizes):
             training, test, _ = fit(np.sort(order[:size]))
             gaps[draw, position] = bounds.bounded(abs(test - training))

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from goodsim.evaluation.statistics import goodness_loss
+from goodsim.datasets.dataset import row_numbers
 from goodsim.experiment.stages import Stages
-from goodsim.methods.catalog import LEARNED
-from goodsim.methods.parameters import SLIDERS
+from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.parameters import TAU
+from goodsim.models.similarity import goodness_loss
 from goodsim.solvers.arrays import Bools, Floats, Ints
-from goodsim.views.decision import reasonable_rows
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,9 @@ class LossCurve:
 
 
 def _margins(stages: Stages, reasonable: Ints) -> Floats:
-    rows, signs = stages.space(LEARNED).value.rows, stages.split.signs
+    rows, signs = stages.rows(BILINEAR), stages.split.signs
     mu = signs[reasonable] @ rows[reasonable] / len(reasonable)
-    return signs * (rows @ (stages.similarity(LEARNED).value.A_ @ mu))
+    return signs * (rows @ (stages.fit(BILINEAR).similarity.A_ @ mu))
 
 
 def _curve(
@@ -41,16 +41,16 @@ def _curve(
 
 
 def against_gamma(stages: Stages) -> LossCurve:
-    gamma, margins = stages.settings.gamma, _margins(stages, reasonable_rows(stages))
+    gamma, margins = stages.settings.gamma, _margins(stages, stages.reasonable_rows)
     gammas = gamma * np.logspace(-2, 2, 41)
     return _curve(stages, gammas, [(margins, each) for each in gammas], gamma)
 
 
 def against_tau(stages: Stages) -> LossCurve:
     settings = stages.settings
-    taus = np.union1d(SLIDERS["tau"].stops, [settings.tau])
+    taus = np.union1d(TAU.stops, [settings.tau])
     cases = [
-        (_margins(stages, reasonable_rows(stages.changed(tau=tau))), settings.gamma) for tau in taus
+        (_margins(stages, stages.changed(tau=tau).reasonable_rows), settings.gamma) for tau in taus
     ]
     return _curve(stages, taus, cases, settings.tau)
 
@@ -77,10 +77,10 @@ class Votes:
 
 
 def votes_for(stages: Stages, row: int) -> Votes:
-    rows, signs = stages.space(LEARNED).value.rows, stages.split.signs
-    voters = reasonable_rows(stages)
+    rows, signs = stages.rows(BILINEAR), stages.split.signs
+    voters = stages.reasonable_rows
     voters = voters[np.argsort(signs[voters] != signs[row], kind="stable")]
-    similarities = rows[voters] @ (rows[row] @ stages.similarity(LEARNED).value.A_)
+    similarities = rows[voters] @ (rows[row] @ stages.fit(BILINEAR).similarity.A_)
     is_test, own = row in stages.split.test, signs[voters] == signs[row]
-    number = int(stages.dataset._row_numbers[row])
+    number = int(row_numbers(stages.dataset)[row])
     return Votes(number, is_test, signs[row], voters, own, similarities, stages.settings.gamma)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from goodsim.experiment.stages import Stages
-from goodsim.models.landmarks import landmark_problem, solve_and_warn
-from goodsim.models.similarity import weighted_similarity
+from goodsim.methods.description import Description
+from goodsim.models.sparse_classifier import fit_landmark_path
 from goodsim.solvers.arrays import Floats, Ints
 
 DRAWS = 7
@@ -18,17 +18,15 @@ class LandmarkCurve:
     errors: Floats  # test error, over draws × counts
 
 
-def error_against_landmarks(stages: Stages, method: str) -> LandmarkCurve:
-    """Every method sees the same draws, and within a draw more landmarks only add to fewer."""
-    split, lam = stages.split, stages.settings.lam
-    similarity, rows = stages.similarity(method).value, stages.training_rows(method)
-    test_rows, signs = stages.space(method).value.rows[split.test], stages.training_signs
+def error_against_landmarks(stages: Stages, method: Description) -> LandmarkCurve:
+    """Measure the test error on more and more random landmarks. All methods see the same draws."""
+    split, lam, labels = stages.split, stages.settings.lam, stages.training_labels
+    similarity, rows = stages.fit(method).similarity, stages.training_rows(method)
+    test_rows = stages.rows(method)[split.test]
     counts = np.unique(np.minimum(2 ** np.arange(9), len(rows)))
 
     def error(candidates: Floats) -> float:
-        (solved,) = solve_and_warn(landmark_problem(similarity, rows, signs, candidates), [lam])
-        scores = weighted_similarity(similarity, test_rows, candidates, solved.alpha)
-        scores += 0.0 if solved.alpha.any() else signs.mean()
+        (scores,) = fit_landmark_path(similarity, rows, labels, [lam], candidates).scores(test_rows)
         return float(np.mean((scores > 0) != (split.signs[split.test] > 0)))
 
     def measure() -> LandmarkCurve:
@@ -37,4 +35,4 @@ def error_against_landmarks(stages: Stages, method: str) -> LandmarkCurve:
         errors = [[error(rows[order[:count]]) for count in counts] for order in orders]
         return LandmarkCurve(counts, np.array(errors))
 
-    return stages.cached(("theorem 1", stages.similarity_key(method), lam), measure).value
+    return stages.cached(("theorem 1", stages.key(method), labels.positive, lam), measure).value

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from goodsim.experiment.search import goodness_problem
+from goodsim.datasets.dataset import row_numbers
 from goodsim.experiment.stages import Stages
-from goodsim.methods.catalog import LEARNED
+from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.rank_one import goodness_problem
 from goodsim.solvers.arrays import Bools, Floats, Ints
 from goodsim.solvers.bilinear import GoodnessProblem, solve_rank_one
 from goodsim.theory.bounds import Bounds
@@ -32,18 +33,20 @@ def replacements(stages: Stages) -> Replacements:
     """The embedding stays fixed. The newcomer is a test row, and takes the old row's place in R."""
     if np.ceil(stages.settings.tau * len(stages.split.train)) >= len(stages.split.train):
         stages = stages.changed(tau=FALLBACK_TAU)
-    return stages.cached(("lemmas", stages.similarity_key(LEARNED)), lambda: _measure(stages)).value
+    return stages.cached(
+        ("lemmas", stages.key(BILINEAR), stages.split.labels.positive), lambda: _measure(stages)
+    ).value
 
 
 def _measure(stages: Stages) -> Replacements:
-    split, settings, rows = stages.split, stages.settings, stages.space(LEARNED).value.rows
-    problem = goodness_problem(rows[split.train], stages.training_labels, settings)
-    n_rows = len(split.train)
+    split, settings, rows = stages.split, stages.settings, stages.rows(BILINEAR)
+    problem = goodness_problem(stages.values, rows[split.train], stages.training_labels)
+    n_rows, signs = len(split.train), split.labels.orientation * split.signs
 
     def matrix_and_losses(program: GoodnessProblem) -> tuple[Floats, Floats]:
         solved = solve_rank_one(program)
         A = solved.left @ solved.right.T
-        return A, np.maximum(1 - split.signs * (rows @ (A @ program.mu)) / settings.gamma, 0)
+        return A, np.maximum(1 - signs * (rows @ (A @ program.mu)) / settings.gamma, 0)
 
     random = np.random.RandomState(settings.seed)
     inside = np.isin(np.arange(n_rows), problem.reasonable)
@@ -62,15 +65,15 @@ def _measure(stages: Stages) -> Replacements:
         members = split.train.copy()
         members[target] = newcomer
         new_A, new_losses = matrix_and_losses(
-            replace(problem, X=rows[members], signs=split.signs[members])
+            replace(problem, X=rows[members], signs=signs[members])
         )
         shifts.append((np.linalg.norm(new_A - A), np.abs(new_losses - losses).max()))
     bounds = Bounds(settings.beta, settings.gamma, len(problem.reasonable) / n_rows)
     matrix_shifts, loss_shifts = np.transpose(shifts)
     return Replacements(
         settings.tau,
-        stages.dataset._row_numbers[split.train[targets]],
-        stages.dataset._row_numbers[newcomers],
+        row_numbers(stages.dataset)[split.train[targets]],
+        row_numbers(stages.dataset)[newcomers],
         inside[targets],
         matrix_shifts,
         loss_shifts,

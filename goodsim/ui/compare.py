@@ -1,17 +1,20 @@
 """The Compare page."""
 
+from itertools import cycle
+
 import streamlit as st
 
 from goodsim import plot
 from goodsim.errors import DataError
 from goodsim.experiment.folds import FOLDS
+from goodsim.methods.parameters import SLIDERS
 from goodsim.text import number
 from goodsim.ui import state, widgets
 from goodsim.ui.page import open_page
 from goodsim.ui.sidebar import sidebar
 from goodsim.ui.widgets import setting
 from goodsim.views import captions
-from goodsim.views.comparison import STEPS, Comparison, growing_comparison
+from goodsim.views.comparison import Comparison, growing_comparison, score_table
 
 FLATTERY = (
     "Settings that you moved while watching test accuracy flatter K_A, and so do the opening ones, "
@@ -38,15 +41,17 @@ def compare() -> None:
     widgets.paragraph(TUNED if settings.tune_all else FLATTERY)
     _options()
 
-    verdict.progress(0.0, f"Fitting {STEPS[0]}…")
+    stages = state.current_stages()
+    steps = [*(method.name for method in stages.compared), "the reference classifiers"]
+    verdict.progress(0.0, f"Fitting {steps[0]}…")
     try:
-        for done, result in enumerate(growing_comparison(state.current_stages()), start=1):
-            if done < len(STEPS):
-                verdict.progress(done / len(STEPS), f"Fitting {STEPS[done]}…")
+        for done, result in enumerate(growing_comparison(stages), start=1):
+            if done < len(steps):
+                verdict.progress(done / len(steps), f"Fitting {steps[done]}…")
             with chart:
-                key = "accuracy" if done == len(STEPS) else f"accuracy-{done}"
+                key = "accuracy" if done == len(steps) else f"accuracy-{done}"
                 widgets.chart(plot.comparison(result), captions.accuracies(result), key)
-            widgets.table(result._written, table, "scores")
+            widgets.table(score_table(result), table, "scores")
     except DataError as error:
         widgets.failure(error, verdict)
         return
@@ -64,29 +69,18 @@ def _options() -> None:
             disabled=state.current().settings.tune_all,
             **setting("tie_lam"),
         )
-        neighbors, push, ridge = st.columns(3, gap="medium")
-        neighbors.slider(
-            "Target neighbours k",
-            1,
-            10,
-            help="How many rows of its own class LMNN pulls each row towards.",
-            **setting("lmnn_n_neighbors"),
-        )
-        push.slider(
-            "Push weight",
-            0.05,
-            1.0,
-            step=0.05,
-            help="The weight of pushing other classes away. Pulling has the rest.",
-            **setting("lmnn_push_weight"),
-        )
-        ridge.select_slider(
-            "Ridge",
-            sorted({0.0, 0.005, 0.01, 0.05, 0.1, 0.5, 1.0, state.current().settings.lmnn_ridge}),
-            format_func=number,
-            help="Our addition, against overfitting. At 0, LMNN is as its authors define it.",
-            **setting("lmnn_ridge"),
-        )
+        compared = state.current_stages().compared
+        own = {each.name: each for method in compared for each in method.parameters}
+        own = {name: each for name, each in own.items() if name not in SLIDERS}
+        for column, parameter in zip(cycle(st.columns(3, gap="medium")), own.values()):
+            value = getattr(state.current().settings, parameter.name)
+            column.select_slider(
+                parameter.label,
+                sorted({*parameter.stops, value}),
+                format_func=number,
+                help=parameter.meaning,
+                **setting(parameter.name),
+            )
 
 
 def _tests(result: Comparison) -> None:
@@ -97,7 +91,8 @@ def _tests(result: Comparison) -> None:
             "An exact McNemar test asks whether they split more unevenly than coin tosses would, "
             f"and Holm's correction allows for making {len(tests)} tests, at 5 %. K_A meets each "
             "similarity with the same classifier, and the references with the linear one. "
-            '"Cannot tell" does not mean "equal".' + WEIGHTED * bool(result.settings.class_weight)
+            '"Cannot tell" does not mean "equal".'
+            + (WEIGHTED if result.settings.class_weight else "")
         )
         tests[["p", "p_holm"]] = tests[["p", "p_holm"]].map(lambda p: number(p, 2))
         names = {
@@ -109,15 +104,15 @@ def _tests(result: Comparison) -> None:
 
 
 def _side_by_side(result: Comparison) -> None:
-    if result.scores[0].truth.are_many:
+    if result.scores[0].truth.has_many_classes:
         widgets.paragraph(
             f"The accuracies are over all classes. The next four charts are about the class "
             f"{result.classes[1]!r} against the rest; the sidebar picks another.",
             "rivals",
         )
 
-    def draw(view: str, reading: str, wide: bool = False) -> None:
-        widgets.chart(plot.comparison(result, view=view), reading, f"compared-{view}", wide=wide)
+    def draw(view: str, caption: str, wide: bool = False) -> None:
+        widgets.chart(plot.comparison(result, view=view), caption, f"compared-{view}", wide=wide)
 
     draw("boundaries", captions.boundaries(result), wide=True)
     draw("matrices", captions.matrices(result), wide=True)

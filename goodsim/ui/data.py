@@ -74,11 +74,11 @@ def _classes(source: Source) -> None:
     labels = state.current_stages().split.labels
     sizes = source.whole.y.value_counts().reindex(labels.names)
     commonest, share = sizes.index.tolist()[sizes.argmax()], sizes.max() / sizes.sum()
-    reading = f"Orange is ℓ = +1. Always predicting {commonest!r} would get {percent(share)}."
+    caption = f"Orange is ℓ = +1. Always predicting {commonest!r} would get {percent(share)}."
     if sizes.max() > 2 * sizes.min():
-        reading += " The sidebar's “The data” can weigh the classes equally."
-    widgets.chart(draw.balance(sizes, labels), reading, "balance")
-    if not labels.are_many:
+        caption += " The sidebar's “The data” can weigh the classes equally."
+    widgets.chart(draw.balance(sizes, labels), caption, "balance")
+    if not labels.has_many_classes:
         class_picker("Positive class, ℓ = +1")
 
 

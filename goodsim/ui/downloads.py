@@ -23,7 +23,7 @@ from goodsim.plot import performance_charts as draw
 from goodsim.text import count
 from goodsim.ui import state, widgets
 from goodsim.ui.page import explained_failures
-from goodsim.views.comparison import growing_comparison
+from goodsim.views.comparison import finished_comparison
 from goodsim.views.exports import TABLES
 from goodsim.views.runs import run_stages
 from goodsim.views.sources import Choice, OwnTable, is_sampled
@@ -123,8 +123,7 @@ def _figure(stages: Stages, name: str) -> go.Figure:
         return RUN_FIGURES[name](run_stages(stages))
     if name in OWN_FIGURES:
         return OWN_FIGURES[name](stages)
-    *_, finished = growing_comparison(stages)
-    return plot.comparison(finished, view=name.removeprefix("Compare: "))
+    return plot.comparison(finished_comparison(stages), view=name.removeprefix("Compare: "))
 
 
 def _results(stages: Stages) -> None:
@@ -132,7 +131,10 @@ def _results(stages: Stages) -> None:
     widgets.heading("Take the results away")
     widgets.paragraph(
         "These are of the run on the screen, learned on the training rows alone."
-        + (f" A, margins and landmarks are those of {labels.pair[1]!r}." * labels.are_many)
+        + (
+            f" A, margins and landmarks are those of {labels.sign_names[1]!r}."
+            * labels.has_many_classes
+        )
     )
     with st.container(horizontal=True, gap="xsmall"):
         for name, make in TABLES.items():

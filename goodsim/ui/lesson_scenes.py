@@ -7,12 +7,15 @@ from typing import Any
 import streamlit as st
 
 from goodsim import plot
+from goodsim.evaluation.scores import linear_score, neighbors_score
+from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.experiment.stages import Stages
 from goodsim.lessons.by_hand import HandExample
 from goodsim.lessons.scenes import LIVE_VIEWS, Scene
 from goodsim.lessons.values import over_splits
 from goodsim.live import messages
-from goodsim.methods.catalog import LEARNED, LMNN_RAW
+from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.lmnn import LMNN_RAW
 from goodsim.methods.parameters import SLIDERS
 from goodsim.plot import lesson_charts, theory_charts
 from goodsim.text import number
@@ -20,9 +23,8 @@ from goodsim.theory import captions as theory_captions
 from goodsim.theory.generalisation import generalisation
 from goodsim.ui import live, state, widgets
 from goodsim.views import captions
-from goodsim.views.comparison import growing_comparison
+from goodsim.views.comparison import finished_comparison, score_table
 from goodsim.views.control_ranges import with_settings
-from goodsim.views.path import LIVE_SLIDERS
 
 CHANNEL = "lesson"
 
@@ -56,7 +58,7 @@ def show(scenes: Sequence[Scene], controls: tuple[str, ...]) -> None:
 def _scene(scene: Scene, channel: str, controls: tuple[str, ...], *, is_alone: bool) -> None:
     stages, settings = scene.stages(state.shared_cache()), scene.choice.settings
     views = tuple(view for view in scene.views if view in LIVE_VIEWS)
-    is_live = bool(views) and any(name in LIVE_SLIDERS for name in controls)
+    is_live = bool(views) and any(SLIDERS[name].is_live for name in controls)
     if controls:
         sequence, subject = live.sequence(channel), str(st.session_state.get("scenes seen"))
         sliders = messages.controls(
@@ -82,9 +84,12 @@ def _scene(scene: Scene, channel: str, controls: tuple[str, ...], *, is_alone: b
         _comparison(stages, scene.views, channel)
     if "splits" in scene.views:
         with st.spinner("Fitting on each split…", show_time=True):
-            accuracies = {method: over_splits(stages, method) for method in (LEARNED, LMNN_RAW)}
-        reading = "Dashed lines are the means. The axis is stretched to show the differences."
-        widgets.chart(lesson_charts.splits(accuracies), reading, f"{channel}-splits")
+            accuracies = {
+                (BILINEAR, LINEAR): over_splits(stages, BILINEAR, linear_score),
+                (LMNN_RAW, NEIGHBORS): over_splits(stages, LMNN_RAW, neighbors_score),
+            }
+        caption = "Dashed lines are the means. The axis is stretched to show the differences."
+        widgets.chart(lesson_charts.splits(accuracies), caption, f"{channel}-splits")
     if "bound" in scene.views:
         _bound(stages, channel)
     if views:
@@ -97,9 +102,9 @@ def _hand(scene: Scene, example: HandExample, key: str) -> None:
     gamma = scene.choice.settings.gamma
     if "points" in scene.views:
         (a, b), (c, d) = ([number(entry) for entry in row] for row in example.A)
-        reading = f"K(x, x′) = xᵀA x′, where A has the rows ({a}, {b}) and ({c}, {d})."
+        caption = f"K(x, x′) = xᵀA x′, where A has the rows ({a}, {b}) and ({c}, {d})."
         with left:
-            widgets.chart(lesson_charts.points(example), reading, f"{key}-points")
+            widgets.chart(lesson_charts.points(example), caption, f"{key}-points")
     if "sums" in scene.views:
         with right:
             widgets.heading("The sums")
@@ -113,7 +118,7 @@ def _hand(scene: Scene, example: HandExample, key: str) -> None:
 
 def _comparison(stages: Stages, views: tuple[str, ...], key: str) -> None:
     with st.spinner("Fitting every method…", show_time=True):
-        *_, result = growing_comparison(stages)
+        result = finished_comparison(stages)
     if "boundaries" in views:
         figure = plot.comparison(result, view="boundaries")
         widgets.chart(figure, captions.boundaries(result), f"{key}-boundaries", wide=True)
@@ -122,7 +127,7 @@ def _comparison(stages: Stages, views: tuple[str, ...], key: str) -> None:
     left, right = st.columns([2, 3], gap="small")
     with left:
         widgets.chart(plot.comparison(result), captions.accuracies(result), f"{key}-accuracy")
-    widgets.table(result._written, right, "scores")
+    widgets.table(score_table(result), right, "scores")
 
 
 def _bound(stages: Stages, key: str) -> None:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from goodsim.experiment.stages import Stages
 from goodsim.live import assets, messages
-from goodsim.views.path import why_not_live
+from goodsim.views.path import is_live
 
 MAIN = "main"
 # Paths are solved one at a time, so that they do not slow other visitors' first pictures.
@@ -65,7 +65,7 @@ def follow_up(
 ) -> None:
     """What the first picture does not wait for."""
     with st.container(key=f"unseen-{channel}"):
-        if with_path and not why_not_live(stages):
+        if with_path and is_live(stages):
             show("path", _path(stages), channel=channel)
         if with_rivals:
             show("rivals", messages.rivals(stages), channel=channel)

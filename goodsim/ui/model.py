@@ -10,6 +10,7 @@ from goodsim.text import count, first_few, number, percent
 from goodsim.ui import downloads, state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar_with_notes
+from goodsim.views import exports
 from goodsim.views.runs import run_stages
 
 
@@ -27,7 +28,7 @@ def model() -> None:
             _roc(stages)
         _costs(stages)
         downloads.take_away(stages)
-        mistakes = performance.mistakes(stages)
+        mistakes = exports.mistakes(stages)
         widgets.heading(f"{count(len(mistakes), 'mistake')}, as rows of the table: test rows first")
         widgets.rows(mistakes, "mistakes")
         with right:
@@ -94,13 +95,13 @@ def _confusion(stages: Stages) -> None:
     counts, names = performance.confusion(stages), stages.split.labels.names
     sizes = counts.sum(axis=1)
     worst = int(np.where(sizes, counts.diagonal() / np.maximum(1, sizes), np.inf).argmin())
-    reading = (
+    caption = (
         f"The hardest class is {names[worst]!r}: {counts[worst, worst]} of its "
         f"{count(sizes[worst], 'test row')} are found."
         if counts.trace() < counts.sum()
         else "Every test row is right."
     )
-    widgets.chart(draw.confusion(counts, names), reading, "confusion")
+    widgets.chart(draw.confusion(counts, names), caption, "confusion")
 
 
 def _roc(stages: Stages) -> None:
@@ -109,8 +110,8 @@ def _roc(stages: Stages) -> None:
         widgets.warnings([f"An ROC curve needs test rows of {positive!r}, and others. Add rows."])
         return
     alarms, found = (percent(rate, 0) for rate in curve.at_zero)
-    reading = f"A positive score finds {found} of this class, and {alarms} of the other rows."
-    widgets.chart(draw.roc(curve, positive), reading, "roc")
+    caption = f"A positive score finds {found} of this class, and {alarms} of the other rows."
+    widgets.chart(draw.roc(curve, positive), caption, "roc")
 
 
 def _importance(stages: Stages) -> None:
@@ -122,11 +123,11 @@ def _importance(stages: Stages) -> None:
     with st.spinner("Shuffling each column…", show_time=True):
         result = performance.importance(stages)
     lost = 100 * result.drops[0].mean()
-    reading = (
+    caption = (
         f"Shuffling {result.columns[0]!r} costs most: {lost:.1f} points"
         f"{' of balanced accuracy' if stages.settings.class_weight else ''}. Columns that say the "
         "same can cover for each other."
         if lost > 0
         else "No one column's shuffling costs any accuracy."
     )
-    widgets.chart(draw.importance(result), reading, "importance")
+    widgets.chart(draw.importance(result), caption, "importance")

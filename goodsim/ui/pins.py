@@ -7,9 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from goodsim.errors import DataError
-from goodsim.evaluation.contenders import contender
+from goodsim.experiment.search import LINEAR
+from goodsim.experiment.selection import comparison_choices
 from goodsim.files import as_csv
-from goodsim.methods.catalog import LEARNED, LINEAR
 from goodsim.methods.parameters import SLIDERS
 from goodsim.text import number, percent
 from goodsim.ui import state, widgets
@@ -54,8 +54,9 @@ def _pins() -> list[Pin]:
 def _pin_current() -> None:
     try:
         stages = state.current_stages()
-        if st.session_state["page"] == "Compare":  # which may show K_A tuned, not at the sliders
-            stages = contender(stages, LEARNED)[LINEAR]
+        if st.session_state["page"] == "Compare" and stages.settings.tune_all:
+            tuned = comparison_choices(stages, stages.subject).value[LINEAR]
+            stages = stages.changed(tie_lam=True, **tuned)
         result = run_stages(stages)
     except DataError as error:
         st.toast(widgets.without_markdown(f"There is no run to pin. {error}"))

@@ -1,7 +1,7 @@
 """Links, settings files and the web page: making them, and following them."""
 
 from dataclasses import asdict
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode, urlsplit, urlunsplit
 
 import streamlit as st
 
@@ -9,7 +9,7 @@ from goodsim.errors import DataError
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.live.page import web_page
-from goodsim.methods.catalog import LEARNED
+from goodsim.methods.spaces import EMBEDDING
 from goodsim.ui import presenting, state, widgets
 from goodsim.views import links
 from goodsim.views.drawing import Drawing
@@ -92,7 +92,7 @@ def _load_settings(key: str) -> None:
 def _can_learn(stages: Stages) -> bool:
     """Only a drawing can be too few points. It is small, so this costs Explore nothing."""
     try:
-        return not isinstance(state.current().source, Drawing) or bool(stages.space(LEARNED))
+        return not isinstance(state.current().source, Drawing) or bool(stages.mapped(EMBEDDING))
     except DataError:
         return False
 
@@ -102,9 +102,8 @@ def menu(view: dict[str, str] | None) -> None:
     choice, stages = state.current(), state.current_stages()
     query = links.encode(choice) if view is None else {"v": str(links.FORMAT_VERSION), **view}
     here = urlsplit(st.context.url or "")
-    address = here._replace(
-        path=here.path or "/", query=urlencode(query | presenting.query(), safe=",")
-    ).geturl()
+    written = urlencode(query | presenting.query(), safe=",")
+    address = urlunsplit((here.scheme, here.netloc, here.path or "/", written, ""))
     with (
         st.popover("Share", type="tertiary", key="share-menu"),
         st.container(key="share", gap="xsmall"),

@@ -88,7 +88,7 @@ def _sample_and_class() -> None:
 
 def class_picker(label: str) -> None:
     labels = labels_of(state.current().source.dataset)
-    chosen = state.current().settings.positive_class or str(labels.pair[1])
+    chosen = state.current().settings.positive_class or str(labels.sign_names[1])
     st.selectbox(
         label,
         [str(name) for name in labels.names],

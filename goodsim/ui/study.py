@@ -7,12 +7,13 @@ import streamlit as st
 
 from goodsim.errors import DataError
 from goodsim.files import as_csv
+from goodsim.methods.description import PAPER, PROTOCOLS, TUNED
 from goodsim.paths import RECORDS
 from goodsim.plot.study_chart import study as draw
 from goodsim.study import captions, summary
 from goodsim.study.folder import StudyFolder, runs_table
 from goodsim.study.options import Options
-from goodsim.study.protocol import PAPER, PROTOCOLS, TUNED, Job, Row, run_job
+from goodsim.study.protocol import Job, Row, run_job
 from goodsim.study.tables import Table, study_tables
 from goodsim.text import count
 from goodsim.ui import state, widgets

@@ -5,9 +5,11 @@ import re
 import numpy as np
 import streamlit as st
 
+from goodsim.datasets.dataset import Sample, row_numbers
 from goodsim.errors import DataError
-from goodsim.experiment.stages import Stages
-from goodsim.methods.catalog import LEARNED, METHODS
+from goodsim.experiment.stages import StageResult, Stages
+from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.description import Fit
 from goodsim.methods.parameters import SLIDERS
 from goodsim.plot import theory_charts as draw
 from goodsim.text import number, percent
@@ -45,7 +47,7 @@ def theory() -> None:
         widgets.warnings(["The theory knows no class weights, so this page leaves them out."])
     with explained_failures():
         stages = state.current_stages().changed(solver="auto", class_weight=None)
-        if stages.split.labels.are_many:
+        if stages.split.labels.has_many_classes:
             name = stages.split.classes[1]
             widgets.paragraph(f"The charts are about the class {name!r} against the rest.")
         # The last section runs cvxpy on request; no other waits for it.
@@ -74,17 +76,17 @@ def _goodness(stages: Stages) -> None:
                 draw.loss_curve(curve, symbol), captions.loss_curve(curve, symbol), f"loss-{key}"
             )
     picker, chart = st.columns([1, 5], gap="medium")
-    last = int(stages.dataset._row_numbers[-1])
+    last = int(row_numbers(stages.dataset)[-1])
     row = picker.number_input(
         "Pick a row",
         0,
         last,
         help="In a sample, the next row that is in it."
-        if stages.dataset._sampled is not None
+        if isinstance(stages.dataset, Sample)
         else None,
         **widgets.remembered("row", 0, lambda row: min(row, last)),
     )
-    votes = goodness.votes_for(stages, int(stages.dataset._row_numbers.searchsorted(row)))
+    votes = goodness.votes_for(stages, int(row_numbers(stages.dataset).searchsorted(row)))
     with chart:
         classes = stages.split.classes
         widgets.chart(draw.votes(votes, classes), captions.votes(votes, classes), "votes")
@@ -100,12 +102,12 @@ def _landmarks(stages: Stages) -> None:
     )
     curves = {}
     with widgets.progress("Drawing landmarks…") as report:
-        for method in METHODS:
+        for method in stages.compared:
             curves[method] = error_against_landmarks(stages, method)
-            report(len(curves) / len(METHODS))
+            report(len(curves) / len(stages.compared))
     epsilon = run_stages(stages).test_epsilon
-    reading = captions.landmark_errors(curves, epsilon, stages.settings.lam)
-    widgets.chart(draw.landmark_errors(curves, epsilon), reading, "theorem-1")
+    caption = captions.landmark_errors(curves, epsilon, stages.settings.lam)
+    widgets.chart(draw.landmark_errors(curves, epsilon), caption, "theorem-1")
 
 
 def _stability(stages: Stages) -> None:
@@ -187,6 +189,13 @@ def _without_advice(message: str) -> str:
     return re.split(r"(?:, or u|U)se (?:the )?solver", message)[0].rstrip(". ") + "."
 
 
+def _timed_fit(stages: Stages) -> StageResult[Fit]:
+    """Fit A for the shown class alone, so that the time is that of one matrix."""
+    rows, labels = stages.training_rows(BILINEAR), stages.training_labels
+    key = ("one fit", stages.key(BILINEAR), labels.positive)
+    return stages.cached(key, lambda: BILINEAR.fit(stages.values, rows, labels))
+
+
 def _rank_one(stages: Stages) -> None:
     _statement(
         r"(2)\;\; \min_A\; \hat\varepsilon + \beta\|A\|_F^2 \quad\Longrightarrow\quad "
@@ -196,13 +205,13 @@ def _rank_one(stages: Stages) -> None:
         "The loss sees A only through Aμ, where μ is the reasonable points' signed mean. The "
         "smallest A that does the job is one column times one row, so (2) is a linear SVM.",
     )
-    ours, literal = stages.similarity(LEARNED), None
-    size = len(ours.value.A_)
-    reading = (
+    ours, literal = _timed_fit(stages), None
+    size = len(ours.value.similarity.A_)
+    caption = (
         f"The rank-one form took {1000 * ours.seconds:.1f} ms for {size} unknowns. As written, "
         f"(2) has {size**2:,}."
     )
-    asked = (stages.split_key, stages.similarity_key(LEARNED))
+    asked = (stages.split_key, stages.key(BILINEAR), stages.split.labels.positive)
     if st.button("Solve for all of A, with cvxpy", type="primary"):
         st.session_state["asked cvxpy"] = asked
     notes: tuple[str, ...] = ()
@@ -211,21 +220,25 @@ def _rank_one(stages: Stages) -> None:
             with st.spinner("cvxpy is solving for every entry of A…", show_time=True):
                 import cvxpy  # noqa: F401  (so that loading it is not counted as solving)
 
-                solved = stages.changed(solver="cvxpy").similarity(LEARNED)
+                solved = _timed_fit(stages.changed(solver="cvxpy"))
         except DataError as error:
             notes = (f"cvxpy gave no answer. {_without_advice(str(error))}",)
         else:
             literal, notes = (
-                solved.value.A_,
+                solved.value.similarity.A_,
                 tuple(f"cvxpy: {_without_advice(note)}" for note in solved.notes),
             )
-            apart = np.linalg.norm(literal - ours.value.A_) / (np.linalg.norm(ours.value.A_) or 1.0)
-            reading += (
+            apart = np.linalg.norm(literal - ours.value.similarity.A_) / (
+                np.linalg.norm(ours.value.similarity.A_) or 1.0
+            )
+            caption += (
                 f" cvxpy took {1000 * solved.seconds:,.0f} ms, "
                 f"{solved.seconds / ours.seconds:,.0f} "
                 f"times as long. The matrices differ by {number(float(apart), 2)} of ‖A‖, and the "
-                f"objectives are {number(ours.value.objective_, 6)} and "
-                f"{number(solved.value.objective_, 6)}."
+                f"objectives are {number(ours.value.objective, 6)} and "
+                f"{number(solved.value.objective, 6)}."
             )
     widgets.warnings(notes)
-    widgets.chart(draw.both_solvers(ours.value.A_, literal), reading, "rank-one", wide=True)
+    widgets.chart(
+        draw.both_solvers(ours.value.similarity.A_, literal), caption, "rank-one", wide=True
+    )

@@ -3,6 +3,7 @@
 import numpy as np
 import streamlit as st
 
+from goodsim.experiment.search import LINEAR
 from goodsim.experiment.stages import Stages
 from goodsim.methods.parameters import SLIDERS
 from goodsim.plot import tuning_charts as draw
@@ -12,9 +13,9 @@ from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar_with_notes
 from goodsim.views.landscape import COLOURINGS, Landscape, landscape
 
-OPENING = {"across": "beta", "up": "gamma", "colouring": "accuracy", "alone": "beta"}
+OPENING = {"across": "beta", "up": "gamma", "colouring": LINEAR, "alone": "beta"}
 SHADING = {
-    "accuracy": "Blue is more accurate.",
+    LINEAR: "Blue is more accurate.",
     "epsilon": "Blue is a lower loss.",
     "norm": "Blue is a larger A.",
     "size": "Each A has rank one, so it keeps one landmark (blue) until λ leaves it none.",
@@ -72,16 +73,16 @@ def _landscape(stages: Stages) -> None:
         names = (_select("across", "Across", labels), _select("up", "Up", labels))
         colouring = _select("colouring", "Colour", COLOURINGS)
     result, own = _computed(stages, names), landscape(stages, ())
-    best, accuracy = result.best, result.mean("accuracy")
-    reading = (
+    best, accuracy = result.peak, result.mean(LINEAR)
+    caption = (
         f"{SHADING[colouring]} The best accuracy is {percent(accuracy[best])} ± "
-        f"{100 * result.standard_error('accuracy')[best]:.1f}, at "
+        f"{100 * result.standard_error(LINEAR)[best]:.1f}, at "
         f"{_spoken(result.values_at(best))}, "
-        f"and yours is {percent(float(own.mean('accuracy')))}. {result.near_best.sum()} of "
+        f"and yours is {percent(float(own.mean(LINEAR)))}. {result.near_peak.sum()} of "
         f"{accuracy.size} cells are within one standard error of it. Click a cell to go there."
     )
     if not np.ptp(accuracy):
-        reading = (
+        caption = (
             f"Every cell gets {percent(accuracy[best])}: at your other settings, these two "
             "change nothing."
         )
@@ -94,7 +95,7 @@ def _landscape(stages: Stages) -> None:
             st.session_state["landscape clicks"] = st.session_state.get("landscape clicks", 0) + 1
 
     figure = draw.landscape(result, colouring)
-    widgets.chart(figure, reading, key, on_select=go_to_clicked, selection_mode="points")
+    widgets.chart(figure, caption, key, on_select=go_to_clicked, selection_mode="points")
     st.button(
         "Use the best",
         type="primary",
@@ -108,8 +109,8 @@ def _curves(stages: Stages) -> None:
         "alone", "One setting at a time", {name: knob.label for name, knob in SLIDERS.items()}
     )
     result = _computed(stages, (name,))
-    held, training, best = result.mean("accuracy"), result.mean("training"), result.best
-    reading = (
+    held, training, best = result.mean(LINEAR), result.mean("training"), result.peak
+    caption = (
         f"Validation accuracy runs from {percent(held.min())} to {percent(held.max())}, and is "
         "best "
         f"at {_spoken(result.values_at(best))}, where training accuracy is "
@@ -117,8 +118,8 @@ def _curves(stages: Stages) -> None:
         "A gap between the curves is overfitting. Bands are one standard error."
     )
     if not np.ptp(held):
-        reading = (
+        caption = (
             f"Validation accuracy is {percent(held[best])} throughout: here {SLIDERS[name].symbol} "
             "changes nothing."
         )
-    widgets.chart(draw.curves(result), reading, "curves")
+    widgets.chart(draw.curves(result), caption, "curves")

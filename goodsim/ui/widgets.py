@@ -93,13 +93,13 @@ def progress(words: str) -> Iterator[Callable[[float], object]]:
         place.empty()
 
 
-def chart(figure: go.Figure, reading: str, key: str, *, wide: bool = False, **events: Any) -> None:
+def chart(figure: go.Figure, caption: str, key: str, *, wide: bool = False, **events: Any) -> None:
     """A wide chart scrolls sideways on a phone."""
     with st.container(key=f"view-{'wide-' if wide else ''}{key}", gap=None):
         st.plotly_chart(
-            figure, theme=None, config=CHART_CONFIG, key=f"chart-{key}", alt=reading, **events
+            figure, theme=None, config=CHART_CONFIG, key=f"chart-{key}", alt=caption, **events
         )
-        paragraph(reading)
+        paragraph(caption)
 
 
 def table(frame: pd.DataFrame, place: Any = st, kind: str = "") -> None:

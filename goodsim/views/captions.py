@@ -3,7 +3,7 @@
 import numpy as np
 
 from goodsim.evaluation.scores import Score
-from goodsim.methods.catalog import LEARNED, LINEAR, PLAIN
+from goodsim.experiment.search import LINEAR
 from goodsim.text import count, listing, number, percent
 from goodsim.views.comparison import GAMMAS, Comparison
 from goodsim.views.runs import Run
@@ -15,38 +15,42 @@ def decision(run: Run) -> str:
         f"{view.is_mistake[part].sum()} of {part.sum()} {name}"
         for name, part in (("training", ~view.is_test), ("test", view.is_test))
     ]
-    few = f" Reasonable points: {view.is_reasonable.sum()}." * (run.settings.tau < 1)
+    few = f" Reasonable points: {view.is_reasonable.sum()}." if run.settings.tau < 1 else ""
     return f"Wrong on {listing(wrong)} rows.{few}"
 
 
 def matrix(run: Run) -> str:
     view = run.matrix
-    shape = f"A is {len(view.A)} × {len(view.A)}"
+    shape = f"{view.name} is {len(view.values)} × {len(view.values)}"
     if not view.norm:
         return f"{shape}, and zero."
-    form = "rank 1: column v times row μ" if view.rank == 1 else f"rank {view.rank}"
-    constant = " (components and a constant)" if len(view.A) > run.n_components else ""
+    form = (
+        "rank 1: column v times row μ" if view.factors and view.rank == 1 else f"rank {view.rank}"
+    )
+    constant = " (components and a constant)" if len(view.values) > run.n_components else ""
     return f"{shape}{constant}, of {form}."
 
 
 def margins(run: Run, *, overlay: bool) -> str:
-    short, wrong, plain_wrong = (
+    short, wrong, baseline_wrong = (
         percent(share, 0) for share in run.margins.shares(run.margins.is_test)
     )
-    reading = f"Test rows: {short} fall short of γ, and {wrong} are below 0"
-    return reading + (f"; {plain_wrong} under K_I, scaled alike." if overlay else ".")
+    caption = f"Test rows: {short} fall short of γ, and {wrong} are below 0"
+    return caption + (
+        f"; {baseline_wrong} under {run.baseline.name}, scaled alike." if overlay else "."
+    )
 
 
 def landmarks(run: Run) -> str:
     view = run.landmarks
-    sizes = {method: int(np.count_nonzero(alpha)) for method, alpha in view.alphas.items()}
-    reading = (
-        f"At λ = {number(view.lam)}, K_A keeps {sizes[LEARNED]} of {len(view.rows)} candidates "
-        f"and K_I {sizes[PLAIN]}."
+    own, other = (np.count_nonzero(alpha) for alpha in view.alphas.values())
+    caption = (
+        f"At λ = {number(run.settings.lam)}, {run.method.name} keeps {own} of "
+        f"{len(view.candidates)} candidates and {run.baseline.name} {other}."
     )
-    if sizes[LEARNED] == 1:
-        reading += f" Below {number(run.lambda_max)}, λ changes no K_A prediction."
-    return reading
+    if own == 1 and run.matrix.factors:
+        caption += f" Below {number(view.lambda_max)}, λ changes no {run.method.name} prediction."
+    return caption
 
 
 def accuracies(result: Comparison) -> str:
@@ -69,7 +73,7 @@ def boundaries(result: Comparison) -> str:
 
 def matrices(result: Comparison) -> str:
     ranks = [
-        f"{method} {np.linalg.matrix_rank(shown.matrix, rtol=1e-6)} of {len(shown.matrix)}"
+        f"{method} {shown.matrix.rank} of {len(shown.matrix.values)}"
         for method, shown in result.methods.items()
     ]
     return f"Ranks: {listing(ranks)}. LMNN's is over the attributes, the others over the embedding."
@@ -110,7 +114,7 @@ def sparsity(result: Comparison) -> str:
 
 
 def margin_shares(run: Run) -> list[tuple[str, ...]]:
-    """For each class and part, the shares below γ, below 0, and below 0 under K_I."""
+    """For each class and part, the shares below γ, below 0, and below 0 under the baseline."""
     view = run.margins
     return [
         (f"{name}, {part}", *map(percent, view.shares(rows)))

@@ -7,30 +7,29 @@ import numpy as np
 import pandas as pd
 
 from goodsim.datasets.dataset import Dataset
-from goodsim.evaluation.contenders import contender, method_scores, reference
-from goodsim.evaluation.references import REFERENCES
-from goodsim.evaluation.scores import REFERENCE, Score
-from goodsim.evaluation.statistics import goodness_loss
+from goodsim.evaluation.references import REFERENCES, compared_reference
+from goodsim.evaluation.scores import REFERENCE, Score, method_scores
 from goodsim.evaluation.verdict import paired_tests, verdict_text
+from goodsim.experiment.search import CLASSIFIERS
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
-from goodsim.methods.catalog import CLASSIFIERS, LEARNED, LINEAR, METHODS, PLAIN
+from goodsim.methods.description import Description
 from goodsim.methods.parameters import SLIDERS, TENTHS, logarithmic
+from goodsim.models.similarity import goodness_loss
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.threads import one_thread_if_small
 from goodsim.text import html_table, number, percent
-from goodsim.views import decision as views
+from goodsim.views.decision import DecisionView, decision_view
+from goodsim.views.matrix import MatrixView, matrix_view
 
-STEPS = (*METHODS, "the reference classifiers")
 GAMMAS = np.array(logarithmic(-3, 0, TENTHS))
 PATH_LAMS = logarithmic(-3, 3)[::2]
 
 
 @dataclass(frozen=True)
 class MethodViews:
-    decision: views.DecisionView
-    matrix_name: str
-    matrix: Floats
+    decision: DecisionView
+    matrix: MatrixView
     margins: Floats  # rescaled, of every row
     epsilons: Floats  # rescaled, on test rows, for each of GAMMAS
     path_sizes: Ints  # for each of PATH_LAMS
@@ -40,10 +39,11 @@ class MethodViews:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Comparison:
-    """Results on one split. `scores` and `methods` feed `goodsim.plot`, and are private."""
+    """Results on one split. The fields from `compared` on are private."""
 
     settings: Settings
     classes: tuple[object, object]
+    compared: dict[str, Description]
     scores: tuple[Score, ...] = ()
     methods: dict[str, MethodViews] = field(default_factory=dict)
 
@@ -77,9 +77,8 @@ class Comparison:
     @property
     def verdict(self) -> str:
         """The tests in plain words."""
-        return "By balanced accuracy: " * bool(self.settings.class_weight) + verdict_text(
-            self.tests
-        )
+        verdict = verdict_text(self.tests)
+        return f"By balanced accuracy: {verdict}" if self.settings.class_weight else verdict
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -87,28 +86,29 @@ class Comparison:
         sources += [(method, shown.notes) for method, shown in self.methods.items()]
         return tuple(dict.fromkeys(f"{name}: {note}" for name, notes in sources for note in notes))
 
-    @property
-    def _written(self) -> pd.DataFrame:
-        return pd.DataFrame(
-            {
-                "method": score.name,
-                "accuracy": percent(score.accuracy.value),
-                "95 % interval": score.accuracy.interval.removesuffix(" %"),
-                "balanced": percent(score.balanced_accuracy),
-                "rows kept": "–" if score.size is None else score.size,
-                "settings": _chosen(score),
-                "fit time": f"{1000 * score.seconds:,.0f} ms",
-            }
-            for score in self.scores
-        )
-
     def _repr_html_(self) -> str:
-        table = self._written
+        table = score_table(self)
         return html_table(table.columns, table.to_numpy(), [self.verdict, *self.notes])
 
     def __repr__(self) -> str:
-        table = self._written.to_string(index=False)
+        table = score_table(self).to_string(index=False)
         return "\n".join([table, self.verdict, *self.notes])
+
+
+def score_table(result: Comparison) -> pd.DataFrame:
+    """The scores, as text for people to read."""
+    return pd.DataFrame(
+        {
+            "method": score.name,
+            "accuracy": percent(score.accuracy.value),
+            "95 % interval": score.accuracy.interval.removesuffix(" %"),
+            "balanced": percent(score.balanced_accuracy),
+            "rows kept": "–" if score.size is None else score.size,
+            "settings": _chosen(score),
+            "fit time": f"{1000 * score.seconds:,.0f} ms",
+        }
+        for score in result.scores
+    )
 
 
 def _chosen(score: Score) -> str:
@@ -123,48 +123,48 @@ def compare(dataset: Dataset, settings: Settings | None = None) -> Comparison:
 
     Without `settings`, those on which the app opens the dataset are used.
     """
-    *_, finished = growing_comparison(Stages(dataset, settings))
+    return finished_comparison(Stages(dataset, settings))
+
+
+def finished_comparison(stages: Stages) -> Comparison:
+    *_, finished = growing_comparison(stages)
     return finished
 
 
 def growing_comparison(stages: Stages) -> Iterator[Comparison]:
-    """The comparison after each of STEPS."""
-    result = Comparison(stages.settings, stages.split.classes)
-    order = (*CLASSIFIERS, REFERENCE)
-    for step in STEPS:
-        shown = {}
-        with one_thread_if_small(len(stages.split.train) ** 2):
-            if step in METHODS:
-                tuned = contender(stages, step)
-                scores = method_scores(tuned, step)
-                shown[step] = _method_views(tuned[LINEAR], scores[0])
-            else:
-                scores = [reference(stages, name) for name in REFERENCES]
-        scores = sorted([*result.scores, *scores], key=lambda score: order.index(score.classifier))
-        result = replace(result, scores=tuple(scores), methods=result.methods | shown)
+    """Give the comparison after each method, and at last with the references."""
+    compared = {method.name: method for method in stages.compared}
+    result, order = (
+        Comparison(stages.settings, stages.split.classes, compared),
+        (*CLASSIFIERS, REFERENCE),
+    )
+    cells = len(stages.split.train) ** 2
+    for name, method in compared.items():
+        with one_thread_if_small(cells):
+            linear, neighbors = method_scores(stages, method)
+            shown = _method_views(stages.changed(**linear.chosen), method, linear)
+        scores = sorted(
+            [*result.scores, linear, neighbors], key=lambda score: order.index(score.classifier)
+        )
+        result = replace(result, scores=tuple(scores), methods=result.methods | {name: shown})
         yield result
+    with one_thread_if_small(cells):
+        references = [compared_reference(stages, name) for name in REFERENCES]
+    yield replace(result, scores=(*result.scores, *references))
 
 
-def _method_views(stages: Stages, linear: Score) -> MethodViews:
-    method, split = linear.method, stages.split
-    classifier = stages.classifier(method, linear.lam or stages.settings.lam).value
-    margins = views.rescaled_margins(stages, method)
-    path, truth = stages.predictions(method, PATH_LAMS), split.labels.codes
+def _method_views(stages: Stages, method: Description, linear: Score) -> MethodViews:
+    test, margins, path = (
+        stages.split.test,
+        stages.margins(method),
+        stages.trained(method, PATH_LAMS),
+    )
     return MethodViews(
-        views.decision_view(stages, method, classifier),
-        *_named_matrix(stages, method),
+        decision_view(stages, method, stages.trained(method).value),
+        matrix_view(stages, method, stages.fit(method)),
         margins,
-        np.array([goodness_loss(margins[split.test], gamma) for gamma in GAMMAS]),
-        np.array([point.size for point in path.value]),
-        np.array([(point.codes == truth)[split.test].mean() for point in path.value]),
+        np.array([goodness_loss(margins[test], gamma) for gamma in GAMMAS]),
+        path.value.classifier.sizes,
+        (path.value.predicted == stages.split.labels.codes)[:, test].mean(axis=1),
         tuple(note for note in path.notes if note not in linear.notes),
     )
-
-
-def _named_matrix(stages: Stages, method: str) -> tuple[str, Floats]:
-    similarity = stages.similarity(method).value
-    if method == LEARNED:
-        return "A", similarity.A_
-    if method == PLAIN:
-        return "I", np.eye(similarity.n_features_in_)
-    return "LᵀL", similarity.components_.T @ similarity.components_

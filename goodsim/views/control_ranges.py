@@ -7,7 +7,8 @@ from typing import Any
 from goodsim import rules
 from goodsim.experiment.settings import Settings
 from goodsim.limits import MAX_SHOWN_ROWS
-from goodsim.methods.parameters import SLIDERS
+from goodsim.methods.catalog import PAPER_METHODS
+from goodsim.methods.parameters import Parameter
 from goodsim.rules import Rule
 from goodsim.text import number
 
@@ -17,6 +18,11 @@ def _between(low: float, high: float) -> Rule:
     return rules.number(wanted, lambda value: low <= value <= high)
 
 
+def _range_of(parameter: Parameter) -> Rule:
+    low, high = parameter.stops[0], parameter.stops[-1]
+    return rules.whole_number(low, high) if isinstance(low, int) else _between(low, high)
+
+
 OPTIONS = {
     "size": rules.whole_number(20, MAX_SHOWN_ROWS),
     "noise": _between(0, 1),
@@ -24,24 +30,25 @@ OPTIONS = {
     "seed": rules.SEED,
 }
 _RANGES = {
-    **{name: _between(knob.stops[0], knob.stops[-1]) for name, knob in SLIDERS.items()},
+    **{
+        name: _range_of(parameter)
+        for method in PAPER_METHODS
+        for name, parameter in method.tunable.items()
+    },
     "n_components": rules.whole_number(1, 256).or_none(),
     "max_norm": rules.number("1", lambda value: value == 1).or_none(),
-    "lmnn_n_neighbors": rules.whole_number(1, 10),
-    "lmnn_push_weight": _between(0.05, 1),
-    "lmnn_ridge": _between(0, 1),
 }
 SETTINGS = tuple(field.name for field in fields(Settings))
-_FRACTIONAL = (*SLIDERS, "max_norm", "lmnn_push_weight", "lmnn_ridge", "noise", "balance")
+_WHOLE_NUMBERS = ("seed", "n_components", "lmnn_n_neighbors", "size")
 
 
 def typed(name: str, value: Any) -> Any:
-    """JSON writes 1.0 as 1, and a slider wants one type throughout."""
-    return float(value) if name in _FRACTIONAL and value is not None else value
+    """Give a number its control's type. JSON writes 1.0 as 1, and a slider wants one type."""
+    return float(value) if type(value) is int and name not in _WHOLE_NUMBERS else value
 
 
 def with_setting(settings: Settings, name: str, value: Any) -> Settings:
-    """Raises ValueError, saying what is allowed."""
+    """Change one setting, or raise a ValueError that says what is allowed."""
     if name not in SETTINGS:
         raise ValueError(f"There is no setting {name!r}. Choose from {', '.join(SETTINGS)}.")
     if name in _RANGES:
@@ -50,7 +57,7 @@ def with_setting(settings: Settings, name: str, value: Any) -> Settings:
 
 
 def with_settings(settings: Settings, values: Mapping[str, Any]) -> tuple[Settings, list[str]]:
-    """A bad value leaves its setting as it was, with a notice."""
+    """Change some settings. A bad value leaves its setting as it was, with a notice."""
     notices = []
     for name, value in values.items():
         try:

@@ -15,6 +15,7 @@ from goodsim.experiment.settings import Settings
 from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.solvers.arrays import Ints
 from goodsim.views.decision import DecisionView
+from goodsim.views.plane import DrawnDataset
 
 # Points lie on a grid of this many steps each way, so that one fits into three bytes of a link.
 GRID = 2000
@@ -29,7 +30,6 @@ class Drawing:
     options: ClassVar[Mapping[str, Any]] = {}
     opening: ClassVar[Settings] = Settings(sigma=0.4, n_components=40)
     classes: ClassVar[tuple[str, str]] = ("blue", "orange")
-    limits: ClassVar[tuple[float, float]] = (-1.0, 1.0)
 
     @classmethod
     def of(cls, points: Any) -> Self:
@@ -68,7 +68,7 @@ class Drawing:
         points = np.array(self.points, dtype=int).reshape(-1, 3)
         X = pd.DataFrame((2 * points[:, :2] - GRID) / GRID, columns=["x1", "x2"])
         y = pd.Series(np.array(self.classes)[points[:, 2]], name="class")
-        return Dataset(X, y, notes=(self.about,), name=self.title, _limits=self.limits)
+        return DrawnDataset(X, y, notes=(self.about,), name=self.title)
 
     @property
     def whole(self) -> Dataset:

@@ -152,7 +152,7 @@ def settled(source: Source, start: Settings, values: Mapping[str, Any]) -> tuple
     settings, notices = control_ranges.with_settings(start, values)
     if settings.positive_class is not None:
         try:
-            labels_of(source.dataset).seen_as(settings.positive_class, None)
+            labels_of(source.dataset).with_settings(settings.positive_class, None)
         except DataError:
             name = settings.positive_class[:40]
             notices.append(f"{source.title} has no class {name!r}, so its usual one is shown.")

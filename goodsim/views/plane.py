@@ -1,15 +1,25 @@
 """The two axes on which rows are drawn. No slider moves them."""
 
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 
+from goodsim.datasets.dataset import Dataset, whole_of
 from goodsim.experiment.split import Split
+from goodsim.experiment.stages import Stages
 from goodsim.models.scaling import BoxScaler
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.kernel_pca import fix_signs
 
 GRID_STEPS = 70
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DrawnDataset(Dataset):
+    """Points whose picture must hold still as more are added."""
+
+    limits: ClassVar[tuple[float, float]] = (-1.0, 1.0)
 
 
 @dataclass(frozen=True)
@@ -36,7 +46,13 @@ class Plane:
         return np.stack(np.meshgrid(self.x.grid, self.y.grid), axis=-1).reshape(-1, 2)
 
 
-def plane_of(split: Split, limits: tuple[float, float] | None = None) -> Plane:
+def plane_of(stages: Stages) -> Plane:
+    whole = whole_of(stages.dataset)
+    limits = whole.limits if isinstance(whole, DrawnDataset) else None
+    return stages.cached("plane", lambda: _plane(stages.split, limits)).value
+
+
+def _plane(split: Split, limits: tuple[float, float] | None) -> Plane:
     scaler = BoxScaler.fit(split.X[split.train])
     if len(split.columns) <= 2:
         filled = np.where(np.isnan(split.X), scaler.medians, split.X)

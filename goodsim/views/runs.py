@@ -1,17 +1,22 @@
 """One run: what the Explore page shows, as data."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from goodsim.datasets.dataset import Dataset
-from goodsim.evaluation.statistics import Accuracy, goodness_loss
+from goodsim.evaluation.statistics import Accuracy
 from goodsim.experiment.settings import Settings
-from goodsim.experiment.stages import Prediction, Stages
-from goodsim.methods.catalog import LEARNED, PLAIN
-from goodsim.models.landmarks import why_no_landmark
+from goodsim.experiment.stages import Stages, Trained
+from goodsim.methods.catalog import baseline_for
+from goodsim.methods.description import Description, Fit
+from goodsim.models.similarity import goodness_loss
 from goodsim.solvers.threads import one_thread_if_small
-from goodsim.text import count, html_table, listing, number, percent
-from goodsim.views import decision as views
+from goodsim.text import count, html_table, number, percent
+from goodsim.views.decision import DecisionView, decision_view
 from goodsim.views.idle import idle_sliders
+from goodsim.views.landmarks import LandmarkView, landmark_view
+from goodsim.views.margins import MarginView, margin_view
+from goodsim.views.matrix import MatrixView, matrix_view
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -35,12 +40,14 @@ class Run:
     variance_captured: float
     notes: tuple[str, ...]
 
-    decision: views.DecisionView
-    matrix: views.MatrixView
-    margins: views.MarginView
-    landmarks: views.LandmarkView
+    decision: DecisionView
+    matrix: MatrixView
+    margins: MarginView
+    landmarks: LandmarkView
     has_many_classes: bool
-    lambda_max: float
+    fit: Fit
+    method: Description
+    baseline: Description
     idle_sliders: dict[str, str]
 
     def __repr__(self) -> str:
@@ -51,34 +58,33 @@ class Run:
         )
         return "\n".join([summary, *self.notes])
 
-    @property
-    def _headline(self) -> list[tuple[str, str, str]]:
-        """Each figure's name, value and detail."""
-        subject = f"{self.classes[1]} against the rest" if self.has_many_classes else ""
-        shortfall = subject or "mean shortfall, in units of γ"
-        components = f"by {count(self.n_components, 'component')}"
-        return [
-            (
-                "Test accuracy",
-                percent(self.accuracy.value),
-                f"95 % interval: {self.accuracy.interval}",
-            ),
-            ("Training loss ε̂", number(round(self.training_epsilon, 4)), shortfall),
-            ("Test loss ε̂", number(round(self.test_epsilon, 4)), shortfall),
-            ("Landmarks", str(self.n_landmarks), f"of {len(self.landmarks.rows)} training rows"),
-            ("Regularisation ρ", number(self.rho, 2), "β, γ and τ in one"),
-            (
-                "Variance captured",
-                percent(self.variance_captured),
-                "no kernel: all of it" if self.settings.kernel == "none" else components,
-            ),
-        ]
-
     def _repr_html_(self) -> str:
+        accuracy, *others = headline(self)
         balanced = ("Balanced accuracy", percent(self.balanced_accuracy), "")
-        return html_table(
-            ("", "K_A", ""), [self._headline[0], balanced, *self._headline[1:]], self.notes
-        )
+        return html_table(("", self.method.name, ""), [accuracy, balanced, *others], self.notes)
+
+
+def headline(result: Run) -> list[tuple[str, str, str]]:
+    """Each headline number's name, value and detail."""
+    loss = "0 if every point clears γ"
+    if result.has_many_classes:
+        loss = f"{result.classes[1]} against the rest"
+    components = f"by {count(result.n_components, 'component')}"
+    if result.settings.kernel == "none":
+        components = "no kernel: all of it"
+    n_candidates = len(result.landmarks.candidates)
+    return [
+        (
+            "Test accuracy",
+            percent(result.accuracy.value),
+            f"95 % interval: {result.accuracy.interval}",
+        ),
+        ("Training loss ε̂", number(round(result.training_epsilon, 4)), loss),
+        ("Test loss ε̂", number(round(result.test_epsilon, 4)), loss),
+        ("Landmarks", str(result.n_landmarks), f"of {n_candidates} training rows"),
+        ("Regularisation ρ", number(result.rho, 2), "β, γ and τ in one"),
+        ("Variance captured", percent(result.variance_captured), components),
+    ]
 
 
 def run(dataset: Dataset, settings: Settings | None = None) -> Run:
@@ -90,57 +96,46 @@ def run(dataset: Dataset, settings: Settings | None = None) -> Run:
 
 
 def run_stages(stages: Stages) -> Run:
-    return stages.cached(("run", stages.settings), lambda: _run(stages)).value
+    def compute() -> Run:
+        with one_thread_if_small(len(stages.split.train) ** 2):
+            trained = stages.trained(stages.subject)
+            result = describe_run(stages, trained.value, trained.notes)
+            return replace(result, idle_sliders=idle_sliders(stages, result.baseline))
+
+    return stages.cached(("run", stages.subject, stages.settings), compute).value
 
 
-def _run(stages: Stages) -> Run:
-    split, settings = stages.split, stages.settings
-    with one_thread_if_small(len(split.train) ** 2):
-        embedding, learned = stages.space(LEARNED).value.mapping, stages.similarity(LEARNED)
-        solved = {method: stages.classifier(method, settings.lam) for method in (LEARNED, PLAIN)}
-        classifiers = {method: done.value for method, done in solved.items()}
-        classifier, margins = classifiers[LEARNED], views.margin_view(stages)
-        together = stages.prediction(LEARNED, settings.lam)
-        right = together.value.codes == split.labels.codes
-        notes = [*together.notes, *empty_notes(stages, together.value)]
-        return Run(
-            settings=settings,
-            classes=split.classes,
-            accuracy=Accuracy.of(right[split.test]),
-            balanced_accuracy=stages.test_labels.balanced_accuracy(
-                together.value.codes[split.test]
-            ),
-            training_accuracy=float(right[split.train].mean()),
-            training_epsilon=goodness_loss(margins.learned[split.train], 1.0),
-            test_epsilon=goodness_loss(margins.learned[split.test], 1.0),
-            n_landmarks=together.value.size,
-            rho=learned.value.rho_,
-            n_components=embedding.n_components_,
-            variance_captured=embedding.variance_captured_,
-            notes=(*notes, *(f"{PLAIN}: {note}" for note in solved[PLAIN].notes)),
-            decision=views.decision_view(stages, LEARNED, classifier),
-            matrix=views.matrix_view(stages),
-            margins=margins,
-            landmarks=views.landmark_view(stages, classifiers),
-            has_many_classes=split.labels.are_many,
-            lambda_max=classifier.lambda_max,
-            idle_sliders=idle_sliders(stages, margins, classifiers),
-        )
-
-
-def empty_notes(stages: Stages, prediction: Prediction) -> list[str]:
-    labels, first = stages.training_labels, prediction.sides[0]
-    empty = [
-        repr(side.pair[1])
-        for side, classifier in zip(labels.sides, prediction.sides, strict=True)
-        if not classifier.size
-    ]
-    if not empty:
-        return []
-    if not labels.are_many:
-        commoner = labels.pair[stages.split.commoner_sign > 0]
-        return [why_no_landmark(first.lam, first.lambda_max, commoner)]
-    return [
-        f"α = 0 for the class {listing(empty)}, whose score is then the same for every row: "
-        f"at λ = {number(first.lam)} no landmark is worth its price."
-    ]
+def describe_run(stages: Stages, trained: Trained, notes: Iterable[str]) -> Run:
+    """Work out the numbers and views of a trained method, whichever way it was fitted."""
+    split, method, fit = stages.split, stages.subject, stages.shown(trained.fits)
+    baseline, mapping = baseline_for(method), stages.mapped(method.space).value.mapping
+    beside, margins = stages.trained(baseline), margin_view(stages, method, fit, baseline)
+    (predicted,) = trained.predicted
+    is_right = predicted == split.labels.codes
+    return Run(
+        settings=stages.settings,
+        classes=split.classes,
+        accuracy=Accuracy.of(is_right[split.test]),
+        balanced_accuracy=stages.test_labels.balanced_accuracy(predicted[split.test]),
+        training_accuracy=float(is_right[split.train].mean()),
+        training_epsilon=goodness_loss(margins.learned[split.train], 1.0),
+        test_epsilon=goodness_loss(margins.learned[split.test], 1.0),
+        n_landmarks=int(trained.classifier.sizes[0]),
+        rho=fit.rho,
+        n_components=getattr(mapping, "n_components_", len(split.columns)),
+        variance_captured=getattr(mapping, "variance_captured_", 1.0),
+        notes=(
+            *notes,
+            *trained.classifier.notes_if_empty(),
+            *(f"{baseline.name}: {note}" for note in beside.notes),
+        ),
+        decision=decision_view(stages, method, trained),
+        matrix=matrix_view(stages, method, fit),
+        margins=margins,
+        landmarks=landmark_view(stages, {method: trained, baseline: beside.value}),
+        has_many_classes=split.labels.has_many_classes,
+        fit=fit,
+        method=method,
+        baseline=baseline,
+        idle_sliders={},
+    )

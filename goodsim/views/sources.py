@@ -7,10 +7,12 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
+import pandas as pd
+
 from goodsim.datasets.catalog import CATALOG, load_dataset
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
-from goodsim.evaluation.fitting import Report, opening_values
+from goodsim.experiment.opening import opening_values
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.split import labels_of
 from goodsim.experiment.stages import Stages
@@ -19,7 +21,8 @@ from goodsim.io.reading.reader import columns_of, dataset_of, read_table
 from goodsim.io.reading.source import content_of, decode
 from goodsim.io.reading.table import Overrides, RawTable
 from goodsim.limits import MAX_SHOWN_ROWS
-from goodsim.methods.catalog import LEARNED
+from goodsim.methods.spaces import EMBEDDING
+from goodsim.models.search import Report
 from goodsim.views.drawing import Drawing
 
 
@@ -42,7 +45,7 @@ class Bundled:
 
     @property
     def opening(self) -> Settings:
-        return Settings(**CATALOG[self.key].start)
+        return Settings(**CATALOG[self.key].opening)
 
     @cached_property
     def whole(self) -> Dataset:
@@ -54,6 +57,14 @@ class Bundled:
 
     def code(self) -> list[str]:
         return [f"data = goodsim.load_dataset({_arguments(self.key, **self.options)})"]
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class UploadedDataset(Dataset):
+    """A file's dataset, with its cells as they were written."""
+
+    cells: pd.DataFrame  # by line of the file
+    lines: pd.Index  # each row's
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +100,8 @@ class Upload:
 
     @cached_property
     def dataset(self) -> Dataset:
-        return dataset_of(self.table, self.columns, self.label, self.threshold, self.name)
+        dataset, lines = dataset_of(self.table, self.columns, self.label, self.threshold, self.name)
+        return UploadedDataset(**vars(dataset), cells=self.table.cells, lines=lines)
 
     def laid_out(self, **changes: Any) -> "Upload":
         """Another header, separator or sheet gives other columns, so answers about those lapse."""
@@ -101,8 +113,9 @@ class Upload:
         types = changes.pop("types", None)
         overrides = self.overrides if types is None else replace(self.overrides, types=types)
         other = replace(self, overrides=overrides, **changes)
-        kept = ["digest", "table"] + ["columns"] * (types is None)
-        kept += ["dataset"] * (types is None and set(changes) <= {"sheets"})
+        kept = ["digest", "table"]
+        if types is None:
+            kept += ["columns", "dataset"] if set(changes) <= {"sheets"} else ["columns"]
         vars(other).update({name: vars(self)[name] for name in kept if name in vars(self)})
         return other
 
@@ -122,9 +135,8 @@ class OwnTable:
     def of(cls, upload: Upload, report: Report = lambda share: None) -> Self:
         labels_of(upload.dataset)  # refuses a label that is no set of classes
         dataset = upload.dataset.sample(MAX_SHOWN_ROWS)
-        dataset = replace(dataset, _written=upload.table.cells.loc[dataset._lines])
         opening = Settings(**opening_values(dataset, report))
-        Stages(dataset, opening).space(LEARNED)  # refuses a table with nothing to learn from
+        Stages(dataset, opening).mapped(EMBEDDING)  # refuses a table with nothing to learn from
         return cls(upload, dataset, opening)
 
     @property

@@ -55,7 +55,7 @@ def test_clicking_a_cell_and_using_the_best_set_the_sliders(visit):
     visitor.choose("colouring", "norm ‖A‖")
     visitor.click("Use the best")
     result = landscape(Stages(load_dataset("moons"), None), ("beta", "sigma"))
-    for name, value in result.values_at(result.best).items():
+    for name, value in result.values_at(result.peak).items():
         assert visitor.value(name) == number(value)
     visitor.choose("across", "Kernel width σ")
     visitor.choose("alone", "Sparsity λ")

@@ -9,9 +9,13 @@ from playwright.sync_api import expect
 
 from goodsim import Settings, load_dataset, run
 from goodsim.experiment.stages import Stages
+from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.identity import IDENTITY
+from goodsim.methods.lmnn import LMNN_RAW
 from goodsim.methods.parameters import SLIDERS
 from goodsim.text import number
 from goodsim.views import captions
+from goodsim.views.runs import headline
 from tests.browser.checks import assert_sound
 
 DRAWN = """() => {
@@ -24,12 +28,12 @@ def assert_shows(page, result):
     def text(selector):
         return "".join(page.locator(selector).all_text_contents())
 
-    expect(page.locator(".gs-figures")).to_have_text("".join(map("".join, result._headline)))
+    expect(page.locator(".gs-figures")).to_have_text("".join(map("".join, headline(result))))
     assert text("[data-view=matrix] .gs-title").endswith(number(result.matrix.norm))
     assert captions.margins(result, overlay=False) in text("[data-view=margins] > .gs-reading")
     drawn = page.evaluate(DRAWN)
     A = drawn["gamma"] * np.outer(drawn["v"], drawn["mu"]) / np.dot(drawn["mu"], drawn["mu"])
-    assert np.linalg.norm(A - result.matrix.A) < 1e-3 * result.matrix.norm
+    assert np.linalg.norm(A - result.matrix.values) < 1e-3 * result.matrix.norm
     np.testing.assert_allclose(drawn["scores"], result.decision.scores, atol=1e-2, rtol=1e-3)
 
 
@@ -80,7 +84,7 @@ def test_hover_the_glossary_and_a_rows_similarities(visit):
     page = visitor.page
     page.locator("[data-view=matrix] .gs-canvas canvas").hover(position={"x": 78, "y": 42})
     stages = Stages(load_dataset("moons"), None)
-    corner = number(stages.similarity("K_A").value.A_[0, 0])
+    corner = number(stages.fit(BILINEAR).similarity.A_[0, 0])
     assert visitor.text("[data-view=matrix] .gs-tip") == f"A[1, 1] = {corner}"
     page.locator(".gs-figures [data-term=ρ]").click()
     assert "βγ²" in visitor.text(".gs-definition")
@@ -89,11 +93,11 @@ def test_hover_the_glossary_and_a_rows_similarities(visit):
     page.locator("[data-view=decision] .gs-canvas canvas").click(position={"x": 150, "y": 60})
     expect(page.locator(".gs-strip")).to_be_visible()
     row, signs = int(visitor.text(".gs-strip > header").split()[3]), stages.split.signs
-    for method in ("K_I", "K_A", "LMNN"):
-        rows = stages.space(method).value.rows
-        values = stages.similarity(method).value.similarity(rows[[row]], rows)[0]
+    for method in (IDENTITY, BILINEAR, LMNN_RAW):
+        rows = stages.rows(method)
+        values = stages.fit(method).similarity.similarity(rows[[row]], rows)[0]
         own = number(values[signs == signs[row]].mean(), 2)
-        assert f"On average {own} to its own" in visitor.text(f"[data-view={method}]")
+        assert f"On average {own} to its own" in visitor.text(f"[data-view={method.name}]")
     page.keyboard.press("ArrowRight")
     expect(page.locator(".gs-strip > header")).to_contain_text(f"row {row + 1} ")
 

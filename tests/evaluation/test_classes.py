@@ -1,5 +1,7 @@
 """Many classes, and unequal ones, against the estimators on the same rows."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.inspection import permutation_importance
@@ -9,10 +11,11 @@ from goodsim import SLLC, DataError, Dataset, Settings, compare, load_dataset, r
 from goodsim.evaluation import performance
 from goodsim.evaluation.fitting import fitted_model
 from goodsim.evaluation.statistics import mcnemar, sign_flip
-from goodsim.experiment.folds import embedded_folds, fold_positions
-from goodsim.experiment.search import sweep
-from goodsim.experiment.selection import fold_accuracies
+from goodsim.experiment.folds import fold_positions
+from goodsim.experiment.search import CLASSIFIERS, cross_validate
 from goodsim.experiment.stages import Stages
+from goodsim.methods.bilinear import BILINEAR
+from goodsim.views import exports
 from goodsim.views.landscape import landscape
 from tests.samples import mixed_table
 
@@ -46,7 +49,7 @@ def test_a_run_is_sllc_on_the_training_rows(data, settings):
     np.testing.assert_array_equal(
         performance.confusion(stages), confusion_matrix(test.y, predicted)
     )
-    wrong = performance.mistakes(stages).query("part == 'test'")
+    wrong = exports.mistakes(stages).query("part == 'test'")
     assert wrong["row"].tolist() == stages.split.test[predicted != test.y].tolist()
 
 
@@ -63,11 +66,13 @@ def test_the_sweep_agrees_with_sllc_and_with_plain_neighbours(data, settings):
         if settings.class_weight
         else np.mean(predicted == truth)
     )
-    assert landscape(stages, ()).measures["accuracy"][0] == pytest.approx(expected)
-    fold = embedded_folds(stages, "K_A")[0]
-    linear, neighbors = fold_accuracies("K_A", settings, fold, [1.0])
-    assert (linear.item(), neighbors) == pytest.approx(
-        (expected, sweep(fold, settings)["neighbors"].item())
+    assert landscape(stages, ()).measures["linear"][0] == pytest.approx(expected)
+    fast, plain = (
+        cross_validate(method, stages.values, stages.folds_embedded_apart()[:1], {}, CLASSIFIERS)
+        for method in (BILINEAR, replace(BILINEAR, fast_path=None))
+    )
+    assert (plain.mean("linear"), plain.mean("3-NN")) == pytest.approx(
+        (expected, fast.mean("3-NN"))
     )
 
 
@@ -77,7 +82,7 @@ def test_the_picked_class_changes_the_matrix_and_not_the_accuracy():
     results = [run(WINE, Settings(positive_class=name)) for name in model.classes_]
     for result, classifier, name in zip(results, model.estimators_, model.classes_, strict=True):
         assert result.classes == ("the rest", name)
-        np.testing.assert_allclose(result.matrix.A, classifier.similarity_.A_, atol=1e-9)
+        np.testing.assert_allclose(result.matrix.values, classifier.similarity_.A_, atol=1e-9)
     assert len({result.accuracy for result in results}) == 1
     with pytest.raises(DataError, match="no class 'red'"):
         run(WINE, Settings(positive_class="red"))
@@ -129,7 +134,7 @@ def test_with_weights_the_verdict_is_about_balanced_accuracy():
 def test_saved_scores_do_not_depend_on_the_positive_class():
     rows = np.arange(20)
     usual, flipped = (
-        performance.predictions(Stages(PIMA, Settings(positive_class=name)), rows)["score"]
+        exports.predictions(Stages(PIMA, Settings(positive_class=name)), rows)["score"]
         for name in (None, "neg")
     )
     np.testing.assert_allclose(usual, flipped, rtol=1e-6)

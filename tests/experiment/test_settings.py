@@ -50,5 +50,5 @@ def test_defaults_are_the_estimators():
 
 @pytest.mark.parametrize("name", SLIDERS)
 def test_sliders_have_a_stop_for_each_opening_value_and_the_papers_ends(name):
-    openings = {getattr(Settings(**entry.start), name) for entry in CATALOG.values()}
+    openings = {getattr(Settings(**entry.opening), name) for entry in CATALOG.values()}
     assert {*openings, *SLIDERS[name].paper} <= set(SLIDERS[name].stops)

@@ -24,8 +24,11 @@ def test_marks_are_the_results_numbers():
     decision, (cells,) = plot.decision(result), named(plot.matrix(result), "A")
     assert sum(len(trace.x) for trace in named(decision, "reasonable point")) == 21
     assert len(named(decision, "mistakes")[0].x) == result.decision.is_mistake.sum()
-    assert named(decision, "landmarks")[0].x == MOONS.X["x1"][result.landmarks.table["row"][0]]
-    np.testing.assert_allclose(cells.z, result.matrix.A, rtol=1e-6)
+    assert (
+        named(decision, "landmarks")[0].x
+        == MOONS.X["x1"][result.landmarks.weights(result.method)[0][0]]
+    )
+    np.testing.assert_allclose(cells.z, result.matrix.values, rtol=1e-6)
     assert cells.zmin == -cells.zmax
     assert [sum(bars.customdata) for bars in plot.margins(result).data] == pytest.approx([1] * 4)
 

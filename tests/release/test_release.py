@@ -52,8 +52,9 @@ def test_numbers(name):
 def test_landscapes(case):
     dataset, *sliders = case.split()
     result = landscape(Stages(load_dataset(dataset).sample(100), None), tuple(sliders))
-    today = {name: result.mean(name)[::3, ::3] for name in ("accuracy", "training", "size")}
-    assert_alike(today | {"best": result.values_at(result.best)}, stored("landscapes.json")[case])
+    measures = {"accuracy": "linear", "training": "training", "size": "size"}
+    today = {then: result.mean(now)[::3, ::3] for then, now in measures.items()}
+    assert_alike(today | {"best": result.values_at(result.peak)}, stored("landscapes.json")[case])
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from goodsim import LMNN, BilinearSimilarity, IdentitySimilarity
 from goodsim.datasets.catalog import PAPER_SETS
-from goodsim.models.landmarks import landmark_problem
+from goodsim.models.similarity import factorise
 from goodsim.solvers.landmarks import LandmarkProblem, solve_landmarks
 from goodsim.solvers.literal import solve_dense_landmarks
 from tests.samples import blobs, embedded
@@ -20,7 +20,8 @@ def test_path_equals_the_dense_program(name, kind):
     X, signs = (part[:130] for part in embedded(name))
     similarity = kind().fit(X, signs)
     K = similarity.similarity(X, X)
-    path = solve_landmarks(landmark_problem(similarity, X, signs, X), LAMS)
+    U, W = factorise(similarity, X, X)
+    path = solve_landmarks(LandmarkProblem(U * signs[:, None], W, np.ones(len(X))), LAMS)
     for lam, solved in zip(LAMS, path, strict=True):
         by_hand = (
             np.maximum(1 - signs * (K @ solved.alpha), 0).sum() + lam * abs(solved.alpha).sum()

@@ -17,13 +17,16 @@ from goodsim import (
     SimilarityNeighborsClassifier,
     load_dataset,
 )
-from goodsim.experiment.selection import keeping_a_landmark
+from goodsim.experiment.selection import lam_keeping_a_landmark
 from goodsim.experiment.stages import Stages
+from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.description import PROTOCOLS
+from goodsim.methods.identity import IDENTITY
 from goodsim.paths import RECORDS
-from goodsim.study import paper, protocol, summary
+from goodsim.study import paper, summary
 from goodsim.study.folder import StudyFolder, runs_table
 from goodsim.study.options import Options
-from goodsim.study.protocol import PROTOCOLS, Job, random_split, run_job
+from goodsim.study.protocol import Job, random_split, run_job
 from goodsim.study.tables import as_latex, as_markdown, study_tables
 
 MOONS = load_dataset("moons", size=120)
@@ -31,8 +34,8 @@ MOONS = load_dataset("moons", size=120)
 
 @pytest.mark.filterwarnings("ignore:α = 0")
 def test_the_papers_protocol_equals_a_naive_loop_over_estimators(monkeypatch):
-    monkeypatch.setattr(paper, "BETAS", (1e-7, 1e-4, 1e-2))
-    monkeypatch.setattr(protocol, "PAPER_TAUS", (0.05, 1.0))
+    monkeypatch.setitem(BILINEAR.grids["paper"], "beta", (1e-7, 1e-4, 1e-2))
+    monkeypatch.setitem(BILINEAR.grids["paper"], "tau", (0.05, 1.0))
     job = Job("moons", MOONS, Settings(sigma=0.4, n_components=20), "paper", 1)
     rows = {(row["method"], row["classifier"]): row for row in run_job(job)}
     split, seed = random_split(job)
@@ -55,7 +58,7 @@ def test_the_papers_protocol_equals_a_naive_loop_over_estimators(monkeypatch):
         model = max(candidates, key=merit).fit(X[train], y[train])
         return model, model.score(X[split.test], y[split.test])
 
-    grid = list(product(paper.BETAS, paper.GAMMAS, (0.05, 1.0)))
+    grid = list(product(*BILINEAR.grids["paper"].values()))
     learned = [BilinearSimilarity(beta=b, gamma=g, tau=t, random_state=seed) for b, g, t in grid]
     for method, similarities in (
         ("K_A", learned),
@@ -94,14 +97,10 @@ def test_changing_test_labels_changes_no_chosen_setting(name):
 
 
 def test_a_refit_is_not_left_without_landmarks():
-    stages = Stages(MOONS, Settings())
-    assert stages.classifier("K_I", 100).value.size == 0
-    lam = keeping_a_landmark(stages, "K_I", 100, paper.LAMS).settings.lam
-    assert (
-        stages.classifier("K_I", lam).value.size
-        > 0
-        == stages.classifier("K_I", 10 * lam).value.size
-    )
+    stages = Stages(MOONS, Settings(lam=100))
+    lam = lam_keeping_a_landmark(stages, IDENTITY, paper.LAMS)
+    kept, *emptied = stages.trained(IDENTITY, (lam, 10 * lam, 100)).value.classifier.sizes
+    assert (kept > 0, emptied) == (True, [0, 0])
 
 
 def test_caveats_reach_the_tables():

@@ -12,6 +12,8 @@ from goodsim import (
     run,
 )
 from goodsim.experiment.stages import Stages
+from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.identity import IDENTITY
 from goodsim.theory import captions, goodness
 from goodsim.theory.bounds import Bounds
 from goodsim.theory.generalisation import generalisation
@@ -50,11 +52,13 @@ def test_definition_1_agrees_with_explore():
 def test_theorem_1_ends_at_the_full_classifier():
     stages = Stages(MOONS, Settings())
     curve, rows, split = (
-        error_against_landmarks(stages, "K_I"),
-        stages.space("K_I").value.rows,
+        error_against_landmarks(stages, IDENTITY),
+        stages.rows(IDENTITY),
         stages.split,
     )
-    full = LandmarkClassifier(IdentitySimilarity()).fit(rows[split.train], stages.training_signs)
+    full = LandmarkClassifier(IdentitySimilarity()).fit(
+        rows[split.train], stages.training_labels.signs
+    )
     assert curve.errors[:, -1] == pytest.approx(
         1 - full.score(rows[split.test], split.signs[split.test])
     )
@@ -71,7 +75,7 @@ def test_lemma_2_holds_outside_r_and_fails_inside():
 
 def test_a_replacement_equals_refitting_the_estimator():
     stages = Stages(MOONS, Settings())
-    result, split, rows = replacements(stages), stages.split, stages.space("K_A").value.rows
+    result, split, rows = replacements(stages), stages.split, stages.rows(BILINEAR)
     assert result.tau == 0.5
     # A newcomer of the same class leaves the estimator's draw of R as it was.
     alike = split.signs[result.replaced] == split.signs[result.newcomers]

@@ -22,9 +22,12 @@ from goodsim import (
 from goodsim.evaluation.scores import Score
 from goodsim.evaluation.statistics import Accuracy, holm, mcnemar
 from goodsim.evaluation.verdict import paired_tests, verdict_text
-from goodsim.experiment.folds import Fold
-from goodsim.experiment.selection import LAMS, choose_lam
+from goodsim.experiment.folds import make_folds
+from goodsim.experiment.search import cross_validate
+from goodsim.experiment.selection import LAMS
+from goodsim.methods.lmnn import LMNN_RAW
 from goodsim.models.labels import Labels
+from goodsim.models.search import last_of_equals
 from tests.samples import blobs
 
 MOONS = load_dataset("moons", size=160)
@@ -66,14 +69,9 @@ def test_lam_is_the_largest_of_a_grid_searchs_best():
     labels = Labels((signs > 0).astype(int), (-1, 1), 1)
     folds = StratifiedKFold(5, shuffle=True, random_state=2)
     search = GridSearchCV(LandmarkClassifier(LMNN()), {"lam": LAMS[::-1]}, cv=folds).fit(X, signs)
-    assert (
-        choose_lam(
-            "LMNN",
-            Settings(),
-            [Fold(X[a], labels.take(a), X[b], labels.take(b)) for a, b in folds.split(X, signs)],
-        )
-        == search.best_params_["lam"]
-    )
+    ours = make_folds(labels, list(folds.split(X, signs)), lambda *_: X)
+    result = cross_validate(LMNN_RAW, vars(Settings()), ours, {"lam": LAMS}, ["linear"])
+    assert result.best("linear", last_of_equals) == search.best_params_
 
 
 @pytest.mark.parametrize("tune_all", [False, True])

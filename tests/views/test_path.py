@@ -24,18 +24,18 @@ from tests.samples import mixed_table
 def test_every_position_is_the_librarys_run(name, changes):
     data, settings = load_dataset(name), Settings(**changes)
     path, random = solve_path(Stages(data, settings)), np.random.RandomState(0)
-    runs = list(path.runs)
+    runs, (betas, gammas) = list(path.runs), path.stops.values()
     for _ in range(8):
-        row, column = random.randint(len(path.betas)), random.randint(len(path.gammas))
-        gamma, frame = path.gammas[column], runs[path.index[row, column]]
-        exact = run(data, settings.replace(beta=path.betas[row], gamma=gamma))
+        row, column = random.randint(len(betas)), random.randint(len(gammas))
+        gamma, frame = gammas[column], runs[path.index[row, column]]
+        exact = run(data, settings.replace(beta=betas[row], gamma=gamma))
         assert (frame.accuracy, frame.n_landmarks) == (exact.accuracy, exact.n_landmarks)
         assert (frame.rho, frame.test_epsilon) == pytest.approx(
             (exact.rho, exact.test_epsilon), rel=1e-3, abs=1e-6
         )
         for ours, theirs in (
-            (frame.matrix.A * gamma / settings.gamma, exact.matrix.A),
-            (frame.margins.plain, exact.margins.plain),
+            (frame.matrix.values * gamma / frame.settings.gamma, exact.matrix.values),
+            (frame.margins.baseline, exact.margins.baseline),
             (frame.decision.scores, exact.decision.scores),
         ):
             assert np.linalg.norm(ours - theirs) <= 1e-3 * np.linalg.norm(theirs)

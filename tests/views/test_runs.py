@@ -1,6 +1,3 @@
-import threading
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,8 +6,11 @@ from goodsim import SLLC, DataError, Dataset, Settings, load_dataset, run
 from goodsim.datasets.catalog import CATALOG
 from goodsim.experiment.cache import WorkCache
 from goodsim.experiment.stages import Stages
+from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.lmnn import LMNN_RAW
 from goodsim.methods.parameters import SLIDERS
-from goodsim.views.decision import histogram
+from goodsim.views import exports
+from goodsim.views.margins import histogram
 from goodsim.views.runs import run_stages
 
 MOONS = load_dataset("moons")
@@ -30,11 +30,9 @@ def test_run_shows_what_sllc_computes(name):
     np.testing.assert_allclose(result.decision.scores, model.decision_function(data.X), atol=1e-9)
     np.testing.assert_allclose(result.margins.learned, margins, atol=1e-9)
     assert result.test_epsilon == pytest.approx(np.maximum(1 - margins[test], 0).mean())
-    view = result.matrix
-    np.testing.assert_allclose(
-        learned.A_, 0.01 * np.outer(view.v, view.mu) / (view.mu @ view.mu), atol=1e-12
-    )
-    landmark = result.landmarks.table.iloc[0]
+    v, mu = result.matrix.factors
+    np.testing.assert_allclose(learned.A_, 0.01 * np.outer(v, mu) / (mu @ mu), atol=1e-12)
+    landmark = exports.TABLES["landmarks"](Stages(data, result.settings)).iloc[0]
     assert landmark["row"] == np.flatnonzero(~test)[model.estimators_[0].landmark_indices_[0]]
     assert list(landmark[data.X.columns]) == list(data.X.iloc[landmark["row"]])
     if name == "moons":
@@ -75,7 +73,7 @@ def test_moons_go_from_overfitted_to_underfitted():
         ({"beta": 1e-3, "gamma": 0.1, "max_norm": 1}, "beta", 1e-7, "the limit"),
         ({"kernel": "none"}, "sigma", 9, "not used"),
         ({"sigma": 50}, "sigma", 100, "almost flat"),
-        ({"sigma": 0.032}, "sigma", 0.01, "see no training row"),
+        ({"sigma": 0.032}, "sigma", 0.01, "see no training point"),
         ({"tau": 0.004}, "tau", 0.001, "one point of each"),
         ({"lam": 1e3}, "lam", 1e4, "no landmark"),
     ],
@@ -121,24 +119,9 @@ def test_a_cached_run_equals_a_fresh_one_and_shares_earlier_stages(name):
     np.testing.assert_array_equal(
         run_stages(after).decision.scores, run(MOONS, moved).decision.scores
     )
-    assert (after.space("K_A") is before.space("K_A")) == (name != "sigma")
-    assert (after.similarity("K_A") is before.similarity("K_A")) == (name == "lam")
-    assert after.similarity("LMNN") is before.similarity("LMNN")
-
-
-def test_threads_share_one_computation_and_the_cache_is_bounded():
-    cache, calls, ready = WorkCache(max_bytes=20_000), [], threading.Barrier(4)
-
-    def compute():
-        calls.append(1)
-        return np.zeros(2000)
-
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda _: (ready.wait(), cache.get("a", compute)), range(4)))
-    assert len(calls) == 1
-    cache.get("b", compute)
-    cache.get("a", compute)
-    assert len(calls) == 3
+    assert (after.rows(BILINEAR) is before.rows(BILINEAR)) == (name != "sigma")
+    assert (after.fit(BILINEAR) is before.fit(BILINEAR)) == (name == "lam")
+    assert after.fit(LMNN_RAW) is before.fit(LMNN_RAW)
 
 
 def test_rows_on_the_margin_are_not_counted_short_of_it():

@@ -49,7 +49,7 @@ def test_tables_name_rows_of_the_whole_table_and_keep_formulas_inert():
     written = TABLES["predictions"](Stages(own.dataset, Settings()))
     assert written["line"].tolist() == list(range(2, 82))
     assert written[AWKWARD].tolist() == own.upload.table.cells[AWKWARD].tolist()
-    whole = own.whole
+    whole = Dataset(own.whole.X, own.whole.y)
     stages = Stages(whole.sample(40), Settings())
     for name in ("predictions", "margins", "landmarks"):
         table = TABLES[name](stages)

@@ -53,7 +53,7 @@ def read_dataset(
     content, name = content_of(source)
     overrides = Overrides(header, separator, decimal, sheet, dict(types or {}))
     table = read_table(content, overrides)
-    return dataset_of(table, columns_of(table, overrides.types), label, threshold, name)
+    return dataset_of(table, columns_of(table, overrides.types), label, threshold, name)[0]
 
 
 def columns_of(table: RawTable, types: Mapping[str, str]) -> dict[str, Column]:
@@ -67,8 +67,11 @@ def dataset_of(
     label: str | int | None,
     threshold: float | None,
     name: str,
-) -> Dataset:
-    """Its arguments are left as they were, so that another label can be tried on them."""
+) -> tuple[Dataset, pd.Index]:
+    """Make the dataset, and give each of its rows' line in the file.
+
+    The arguments are left as they were, so that another label can be tried on them.
+    """
     names, notes, columns = list(columns), list(table.notes), dict(columns)
     if len(columns) < 2:
         raise DataError(
@@ -93,13 +96,13 @@ def dataset_of(
             f"Rows without a label were set aside: {len(unlabelled):,}, {on_lines(unlabelled)}."
         )
     X = _attributes(columns, notes).loc[y.index]
-    return Dataset(
+    dataset = Dataset(
         X.reset_index(drop=True),
         y.reset_index(drop=True),
         notes=tuple(dict.fromkeys(notes)),
         name=name,
-        _lines=y.index.to_numpy(),
     )
+    return dataset, y.index
 
 
 def read_table(content: bytes, overrides: Overrides) -> RawTable:

@@ -1,0 +1,163 @@
+"""What goodsim needs to know of a method, and what it gets from fitting one."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from goodsim.methods.parameters import LAMBDA, Parameter
+from goodsim.methods.spaces import Space, Values
+from goodsim.models.labels import Labels
+from goodsim.models.search import Grid
+from goodsim.solvers.arrays import Floats
+
+PAPER, TUNED = PROTOCOLS = ("paper", "tuned")
+
+
+@dataclass(frozen=True)
+class Look:
+    """How charts tell a method from the others. `symbol` and `dash` are Plotly's names."""
+
+    colour: str
+    symbol: str
+    dash: str
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """The matrix that a method has learned, if it has one to draw."""
+
+    name: str
+    values: Floats
+    factors: tuple[Floats, Floats] | None = None  # v and μ, if it should be v μᵀ up to scale
+
+    @property
+    def singular_values(self) -> Floats:
+        return np.asarray(np.linalg.svd(self.values, compute_uv=False), dtype=np.float64)
+
+    @property
+    def norm(self) -> float:
+        return float(np.linalg.norm(self.values))
+
+
+@dataclass(frozen=True)
+class RankOneMatrix:
+    """A matrix that is scale · v μᵀ. A fast path gives thousands, so each is built on demand."""
+
+    name: str
+    factors: tuple[Floats, Floats]
+    scale: float
+
+    @property
+    def values(self) -> Floats:
+        return self.scale * np.outer(*self.factors)
+
+    @property
+    def singular_values(self) -> Floats:
+        return np.pad([self.norm], (0, len(self.factors[0]) - 1))
+
+    @property
+    def norm(self) -> float:
+        return self.scale * math.prod(float(np.linalg.norm(factor)) for factor in self.factors)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A method, fitted once."""
+
+    similarity: Any  # within [−1, 1] on the training rows
+    matrix: Matrix | RankOneMatrix | None = None
+    # If it learns to reach the margin γ: what turns the similarity's margins into units of γ.
+    margin_scale: float | None = None
+    rho: float = np.nan  # the strength of its regularisation, if one number sums that up
+    objective: float = np.nan
+    notes: tuple[
+        str, ...
+    ] = ()  # from a fast path, where a warning could not say which fit it meant
+
+    @property
+    def has_rank_one(self) -> bool:
+        return self.matrix is not None and self.matrix.factors is not None
+
+
+def learn_plainly(estimator: Any, rows: Floats, labels: Labels) -> Fit:
+    return Fit(estimator.fit(rows, np.array(labels.names, dtype=object)[labels.codes]))
+
+
+def learn_distance(estimator: Any, rows: Floats, labels: Labels) -> Fit:
+    """For an estimator whose `components_` is the map L of a Mahalanobis distance."""
+    fitted = learn_plainly(estimator, rows, labels).similarity
+    return Fit(fitted, Matrix("LᵀL", fitted.components_.T @ fitted.components_))
+
+
+def _nothing(*_: object) -> dict[str, Any]:
+    return {}
+
+
+@dataclass(frozen=True, eq=False)
+class Description:
+    """One method. The pages, the search and the study loop over these, and know none by name.
+
+    Results hold their descriptions and can be pickled, so the functions here are never lambdas.
+    """
+
+    name: str
+    about: str
+    estimator: Any  # never fitted itself
+    space: Space
+    look: Look
+    # For each setting that reaches the estimator, its parameter there.
+    arguments: Mapping[str, str] = field(default_factory=dict)
+    # Those of them that have a slider.
+    parameters: tuple[Parameter, ...] = ()
+    # What each of the study's protocols searches besides λ, the most regularised values last.
+    grids: Mapping[str, Grid] = field(default_factory=dict)
+    # Whether each of many classes is learned against the rest.
+    per_class: bool = False
+    learn: Callable[[Any, Floats, Labels], Fit] = learn_plainly
+
+    # The rest is optional. Each function also gets the training rows and their labels.
+    # What `fit` gives at many values, sooner. Values with the same similarity share its object.
+    fast_path: Callable[[Sequence[Values], Floats, Labels], list[Fit]] | None = None
+    # For a grid with an axis that is no setting: the settings that a cell stands for.
+    resolve: Callable[[Values, Floats, Labels], Values] = _nothing
+    # For each of its sliders that has stopped mattering, why.
+    idle_notes: Callable[[Values, Fit, Floats, Labels], dict[str, str]] = _nothing
+    # Why the neighbour rule does badly, if the method knows.
+    neighbor_notes: Callable[[Sequence[Fit], Floats, Labels], Iterable[str]] = _nothing
+
+    @property
+    def tunable(self) -> dict[str, Parameter]:
+        """The sliders that can change its predictions."""
+        return {each.name: each for each in (*self.space.parameters, *self.parameters, LAMBDA)}
+
+    def key(self, values: Values) -> Hashable:
+        """Equal where the fit is the same."""
+        own = [values[name] for name in self.arguments]
+        return self, self.space.key(values), values["class_weight"], *own
+
+    def problems(self, labels: Labels) -> list[Labels]:
+        """The labels of each similarity that it learns."""
+        return labels.one_vs_rest if self.per_class else [labels]
+
+    def fit(self, values: Values, rows: Floats, labels: Labels) -> Fit:
+        arguments = {argument: values[name] for name, argument in self.arguments.items()}
+        return self.learn(clone(self.estimator).set_params(**arguments), rows, labels)
+
+    def fit_many(
+        self, cells: Sequence[Values], rows: Floats, labels: Labels
+    ) -> list[tuple[Fit, ...]]:
+        """For each cell of a grid, a fit for each of `problems`."""
+
+        def path(problem: Labels) -> list[Fit]:
+            if self.fast_path:
+                return self.fast_path(cells, rows, problem)
+            return [self.fit(values, rows, problem) for values in cells]
+
+        return list(zip(*map(path, self.problems(labels)), strict=True))
+
+    def __repr__(self) -> str:
+        return f"<{self.name} at {id(self):#x}>"

@@ -1,0 +1,24 @@
+"""K_I, the plain similarity."""
+
+import numpy as np
+
+from goodsim import palette
+from goodsim.methods.description import Description, Fit, Look, Matrix
+from goodsim.methods.spaces import EMBEDDING
+from goodsim.models.identity import IdentitySimilarity
+from goodsim.models.labels import Labels
+from goodsim.solvers.arrays import Floats
+
+
+def _learn(model: IdentitySimilarity, rows: Floats, _: Labels) -> Fit:
+    return Fit(model.fit(rows), Matrix("I", np.eye(rows.shape[1])))
+
+
+IDENTITY = Description(
+    "K_I",
+    "The plain similarity K_I(x, x′) = xᵀx′ learns nothing.",
+    IdentitySimilarity(),
+    EMBEDDING,
+    Look(palette.GREEN, "square", "dash"),
+    learn=_learn,
+)

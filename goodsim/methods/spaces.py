@@ -1,0 +1,56 @@
+"""The two spaces in which a method can work."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+from goodsim import rules
+from goodsim.methods.parameters import SIGMA, Parameter
+from goodsim.models.embedding import KernelEmbedding
+from goodsim.models.scaling import BoxScaler
+from goodsim.solvers.arrays import Floats
+
+# Every setting's value, by its name.
+Values = Mapping[str, Any]
+
+
+class Attributes:
+    """The table's own columns, scaled."""
+
+    name = "attributes"
+    coordinate = "attribute"  # what one column of a row is called here
+    parameters: tuple[Parameter, ...] = ()
+
+    def fit(self, values: Values, X: Floats) -> Any:
+        """Fit what transforms raw rows into this space."""
+        return BoxScaler.fit(X)
+
+    def key(self, values: Values) -> Hashable:
+        """Equal where the space is the same."""
+        return self.name
+
+    def has_width(self, values: Values) -> bool:
+        """Whether σ changes it."""
+        return False
+
+
+class Embedding:
+    """The kernel embedding."""
+
+    name = "embedding"
+    coordinate = "component"
+    parameters = (SIGMA,)
+
+    def fit(self, values: Values, X: Floats) -> Any:
+        options = {name: values[name] for name in rules.EMBEDDING}
+        return KernelEmbedding(**options, random_state=values["seed"]).fit(X)
+
+    def key(self, values: Values) -> Hashable:
+        kernel = (values["sigma"], values["n_components"]) if self.has_width(values) else None
+        return values["scaling"], kernel
+
+    def has_width(self, values: Values) -> bool:
+        return values["kernel"] != "none"
+
+
+Space = Attributes | Embedding
+ATTRIBUTES, EMBEDDING = Attributes(), Embedding()

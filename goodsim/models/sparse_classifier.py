@@ -1,0 +1,131 @@
+"""The one way to fit and score the linear classifier. The estimators and every page use it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+
+from goodsim.errors import prefix_warnings, warn
+from goodsim.models.labels import Labels
+from goodsim.models.similarity import factorise, weighted_similarity
+from goodsim.solvers.arrays import Floats, Ints
+from goodsim.solvers.landmarks import TOLERANCE, LandmarkProblem, solve_landmarks
+from goodsim.text import listing, number
+
+
+def landmark_scores(
+    similarity: Any, X: Any, landmarks: Any, alphas: Floats, mean_label: float
+) -> Floats:
+    """Σ_j α_j K(x, x′_j), for each of `alphas` and each row of X.
+
+    Where α = 0 the score is the mean training label, which predicts the commoner class.
+    """
+    scores, is_used = np.full((len(alphas), len(X)), mean_label), alphas.any(axis=1)
+    if is_used.any():
+        scores[is_used] = weighted_similarity(similarity, X, landmarks, alphas[is_used])
+    return scores
+
+
+@dataclass(frozen=True)
+class LandmarkPath:
+    """The solutions of program (1) for one two-class problem, at each λ that was asked for."""
+
+    similarity: Any
+    alphas: Floats  # λ × candidates
+    landmarks: Any  # the candidates that are used at any λ
+    objectives: list[float]
+    lambda_max: float  # the smallest λ at which α = 0
+    mean_label: float
+
+    def scores(self, X: Any) -> Floats:
+        """Over λ × rows."""
+        used = self.alphas[:, self.alphas.any(axis=0)]
+        return landmark_scores(self.similarity, X, self.landmarks, used, self.mean_label)
+
+
+def fit_landmark_path(
+    similarity: Any, rows: Any, labels: Labels, lams: Sequence[float], candidates: Any
+) -> LandmarkPath:
+    """Solve for α at each λ, with a similarity that is already fitted."""
+    U, W = factorise(similarity, rows, candidates)
+    problem = LandmarkProblem(U * labels.signs[:, None], W, labels.weights)
+    solutions = solve_landmarks(problem, lams)
+    for lam, solved in zip(lams, solutions, strict=True):
+        if solved.gap > TOLERANCE * solved.objective:
+            warn(
+                f"α may not be the optimum at λ = {number(lam)}: the duality gap is "
+                f"{solved.gap / solved.objective:.1e} of the objective. Raise λ.",
+                ConvergenceWarning,
+            )
+    alphas = np.array([solved.alpha for solved in solutions])
+    return LandmarkPath(
+        similarity,
+        alphas,
+        candidates[np.flatnonzero(alphas.any(axis=0))],
+        [solved.objective for solved in solutions],
+        problem.lambda_max(),
+        float(labels.signs.mean()),
+    )
+
+
+@dataclass(frozen=True)
+class SparseClassifier:
+    """A path over λ for each class against the rest."""
+
+    labels: Labels
+    lams: Sequence[float]
+    paths: list[LandmarkPath]
+
+    def scores(self, X: Any) -> Floats:
+        """Over `labels.one_vs_rest` × λ × rows."""
+        return np.array([path.scores(X) for path in self.paths])
+
+    def predict(self, X: Any) -> Ints:
+        """Class codes, over λ × rows."""
+        return self.labels.decide(self.scores(X))
+
+    @property
+    def sizes(self) -> Ints:
+        """For each λ, how many distinct rows are landmarks."""
+        return np.any([path.alphas for path in self.paths], axis=0).sum(axis=1)
+
+    def notes_if_empty(self) -> list[str]:
+        """Explain it if α = 0 at the first λ."""
+        labels, first = self.labels, self.paths[0]
+        empty = [
+            repr(problem.sign_names[1])
+            for problem, path in zip(labels.one_vs_rest, self.paths, strict=True)
+            if not path.alphas[0].any()
+        ]
+        if not empty:
+            return []
+        cause = f"at λ = {number(self.lams[0])} no landmark is worth its price"
+        if labels.has_many_classes:
+            effect = f"for the class {listing(empty)}, whose score is then the same for every row"
+            return [f"α = 0 {effect}: {cause}."]
+        cause += f". Lower λ below {number(first.lambda_max)}"
+        if first.lambda_max == 0:
+            cause = "the similarity does not tell the classes apart"
+        commoner = labels.sign_names[first.mean_label > 0]
+        return [f"α = 0, so every row gets the commoner class, {commoner!r}: {cause}."]
+
+
+def fit_sparse_classifier(
+    similarities: Sequence[Any],
+    rows: Any,
+    labels: Labels,
+    lams: Sequence[float],
+    candidates: Any = None,
+) -> SparseClassifier:
+    """Fit α for each class. There is one fitted similarity for all classes, or one for each.
+
+    The candidates for landmarks are the rows, unless others are given.
+    """
+    paths, candidates = [], rows if candidates is None else candidates
+    for problem, similarity in zip(labels.one_vs_rest, cycle(similarities)):
+        with prefix_warnings(problem.warning_prefix):
+            paths.append(fit_landmark_path(similarity, rows, problem, lams, candidates))
+    return SparseClassifier(labels, lams, paths)

@@ -1,0 +1,80 @@
+"""What every description must keep to."""
+
+import pickle
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from goodsim import Dataset, Settings, compare, load_dataset, run
+from goodsim.experiment.search import MEASURES, cross_validate
+from goodsim.experiment.stages import Stages
+from goodsim.methods.catalog import PAPER_METHODS
+from goodsim.models.similarity import factorise, similarity_matrix
+from tests.samples import mixed_table
+
+every_method = pytest.mark.parametrize("method", PAPER_METHODS, ids=lambda method: method.name)
+every_case = pytest.mark.parametrize(
+    "stages",
+    [
+        Stages(load_dataset("moons", size=80), Settings(seed=2, positive_class="lower")),
+        Stages(Dataset(*mixed_table(60, n_classes=3)), Settings(class_weight="balanced")),
+        Stages(load_dataset("xor", size=60), Settings(max_norm=1, scaling="box")),
+    ],
+    ids=["two classes, flipped", "three classes, weighted", "a limited norm"],
+)
+
+
+def product_of_factors(similarity, rows):
+    U, W = factorise(similarity, rows, rows)
+    return U if W is None else U @ W.T
+
+
+@every_method
+@every_case
+def test_factors_equal_the_similarity_which_is_scaled_and_follows_the_matrix(method, stages):
+    fit, rows = stages.fit(method), stages.training_rows(method)
+    K = similarity_matrix(fit.similarity, rows, rows)
+    np.testing.assert_allclose(product_of_factors(fit.similarity, rows), K, atol=1e-9)
+    assert np.abs(K).max() == pytest.approx(1)
+    form = rows @ fit.matrix.values @ rows.T
+    if fit.matrix.name == "LᵀL":
+        distances = np.diag(form)[:, None] + np.diag(form) - 2 * form
+        form = 1 - 2 * distances / distances.max()
+    np.testing.assert_allclose(K, form / np.abs(form).max(), atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "method", [each for each in PAPER_METHODS if each.fast_path], ids=lambda method: method.name
+)
+@every_case
+def test_the_fast_path_equals_the_estimator(method, stages):
+    plain = replace(method, fast_path=None)
+    grid = {each.name: each.landscape[3::4] for each in method.parameters} | {"lam": (0.1, 30.0)}
+    folds = stages.folds_embedded_apart()[:1]
+    ours, theirs = (
+        cross_validate(each, stages.values, folds, grid, MEASURES) for each in (method, plain)
+    )
+    for measure in MEASURES:
+        np.testing.assert_allclose(ours.mean(measure), theirs.mean(measure), rtol=1e-3, atol=1e-6)
+
+    rows, labels = stages.training_rows(method), stages.training_labels
+    fits = (each.fit_many([stages.values], rows, labels)[0] for each in (method, plain))
+    for fast, slow in zip(*fits, strict=True):
+        K = product_of_factors(fast.similarity, rows)
+        np.testing.assert_allclose(K, slow.similarity.similarity(rows, rows), atol=1e-9)
+        np.testing.assert_allclose(fast.matrix.values, slow.matrix.values, atol=1e-9)
+
+
+@every_method
+def test_each_parameter_reaches_the_estimator_and_its_grids_are_within_its_stops(method):
+    assert set(method.arguments.values()) <= set(method.estimator.get_params())
+    for parameter in method.parameters:
+        assert parameter.name in method.arguments
+        assert set(parameter.landscape) <= set(parameter.stops)
+
+
+def test_results_can_be_pickled():
+    data = load_dataset("blobs", size=40)
+    for result in (run(data), compare(data)):
+        assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
