@@ -12,6 +12,7 @@ from goodsim.io.reading.reader import read_dataset
 from goodsim.models.bilinear import BilinearSimilarity
 from goodsim.models.embedding import KernelEmbedding
 from goodsim.models.identity import IdentitySimilarity
+from goodsim.models.itml import ITML
 from goodsim.models.landmarks import LandmarkClassifier
 from goodsim.models.lmnn import LMNN
 from goodsim.models.neighbors import SimilarityNeighborsClassifier
@@ -22,6 +23,7 @@ from goodsim.views.comparison import compare
 from goodsim.views.runs import run
 
 __all__ = [
+    "ITML",
     "LMNN",
     "SLLC",
     "SLLCCV",

@@ -3,20 +3,16 @@
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import Tags
 
 from goodsim import rules
 from goodsim.errors import DataError, warn
-from goodsim.models.similarity import FactoredSimilarity
-from goodsim.models.validation import encode_classes, new_rows, training_rows
-from goodsim.solvers.arrays import Floats
+from goodsim.models.distance import NO_DISTANCES, LearnedDistance
+from goodsim.models.validation import encode_classes, training_rows
 from goodsim.solvers.lmnn import solve_lmnn
-from goodsim.solvers.neighbors import distance_factors, squared_diameter
 
 
-class LMNN(ClassNamePrefixFeaturesOutMixin, TransformerMixin, FactoredSimilarity):
+class LMNN(LearnedDistance):
     """Large-margin nearest neighbours (Weinberger and Saul, 2009).
 
     Learns a map L that pulls each row's nearest rows of its class in, and pushes rows of other
@@ -56,10 +52,7 @@ class LMNN(ClassNamePrefixFeaturesOutMixin, TransformerMixin, FactoredSimilarity
         rows = training_rows(self, X)
         self.classes_, codes = encode_classes(rows, y)
         if not np.ptp(rows, axis=0).any():
-            raise DataError(
-                "All training rows are the same, so there are no distances to learn. "
-                "Add a column that varies."
-            )
+            raise DataError(NO_DISTANCES)
         sizes = np.bincount(codes)
         for label, size in zip(self.classes_.tolist(), sizes, strict=True):
             if size <= self.n_neighbors:
@@ -75,27 +68,6 @@ class LMNN(ClassNamePrefixFeaturesOutMixin, TransformerMixin, FactoredSimilarity
                 "Raise its ridge.",
                 ConvergenceWarning,
             )
-        self.components_, self.objective_ = solved.L, solved.objective
-        self.n_iter_ = solved.n_iterations
-        self._n_features_out = rows.shape[1]
-        self._centre = rows.mean(axis=0)
-        self._squared_diameter = squared_diameter(self._centred_map(rows)) or 1.0
+        self.objective_, self.n_iter_ = solved.objective, solved.n_iterations
+        self._adopt_map(solved.L, rows)
         return self
-
-    def transform(self, X: Any) -> Floats:
-        """L x for each row."""
-        return new_rows(self, X) @ self.components_.T
-
-    def _centred_map(self, X: Floats) -> Floats:
-        return (X - self._centre) @ self.components_.T
-
-    def _factors(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
-        shrink = np.sqrt(2 / self._squared_diameter)
-        U, W = distance_factors(shrink * self._centred_map(X), shrink * self._centred_map(Y))
-        W[:, -1] -= 1.0  # U's last column is all ones, so U Wᵀ becomes the distance less 1
-        return U, -W
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        return tags
