@@ -16,6 +16,7 @@ from goodsim.models.itml import ITML
 from goodsim.models.landmarks import LandmarkClassifier
 from goodsim.models.lmnn import LMNN
 from goodsim.models.neighbors import SimilarityNeighborsClassifier
+from goodsim.models.oasis import OASIS
 from goodsim.models.similarity import goodness_margins
 from goodsim.models.sllc import SLLC
 from goodsim.models.sllc_cv import SLLCCV
@@ -25,6 +26,7 @@ from goodsim.views.runs import run
 __all__ = [
     "ITML",
     "LMNN",
+    "OASIS",
     "SLLC",
     "SLLCCV",
     "BilinearSimilarity",
