@@ -9,6 +9,7 @@ from goodsim.errors import DataError
 from goodsim.experiment.settings import Settings
 from goodsim.io.model_file import load_model, save_model
 from goodsim.io.reading.reader import read_dataset
+from goodsim.methods.own import Method
 from goodsim.models.bilinear import BilinearSimilarity
 from goodsim.models.embedding import KernelEmbedding
 from goodsim.models.identity import IdentitySimilarity
@@ -20,6 +21,7 @@ from goodsim.models.oasis import OASIS
 from goodsim.models.similarity import goodness_margins
 from goodsim.models.sllc import SLLC
 from goodsim.models.sllc_cv import SLLCCV
+from goodsim.study.conduct import run_study
 from goodsim.views.comparison import compare
 from goodsim.views.runs import run
 
@@ -35,6 +37,7 @@ __all__ = [
     "IdentitySimilarity",
     "KernelEmbedding",
     "LandmarkClassifier",
+    "Method",
     "Settings",
     "SimilarityNeighborsClassifier",
     "compare",
@@ -45,6 +48,7 @@ __all__ = [
     "plot",
     "read_dataset",
     "run",
+    "run_study",
     "save_model",
 ]
 

@@ -10,6 +10,10 @@ class DataError(ValueError):
     """The data cannot be used as given. The message names the cause and the place."""
 
 
+class SimilarityError(DataError):
+    """Someone else's similarity has failed. The message names it and the cause."""
+
+
 _notes: ContextVar[list[str] | None] = ContextVar("notes", default=None)
 _subject: ContextVar[str] = ContextVar("subject", default="")
 
@@ -42,3 +46,7 @@ def prefix_warnings(subject: str | None) -> Iterator[None]:
         yield
     finally:
         _subject.reset(token)
+
+
+def is_collecting_notes() -> bool:
+    return _notes.get() is not None

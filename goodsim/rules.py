@@ -63,6 +63,10 @@ GRID = Rule(
     ),
 )
 
+NAMES = Rule(
+    'a list of names, such as ["ITML"]',
+    lambda names: isinstance(names, list | tuple) and all(isinstance(name, str) for name in names),
+)
 SCORING = Rule(
     "one scorer's name, a callable, or None",
     lambda value: value is None or isinstance(value, str) or callable(value),
@@ -79,10 +83,21 @@ CLASS_WEIGHT = Rule(
         else one_of("balanced").or_none().accepts(value)
     ),
 )
+
+
+def is_function(value: Any) -> bool:
+    return callable(value) and not isinstance(value, type) and not hasattr(value, "similarity")
+
+
+def is_similarity(value: Any) -> bool:
+    return not isinstance(value, type) and hasattr(value, "fit") and hasattr(value, "similarity")
+
+
 SIMILARITY = Rule(
-    "an estimator with fit(X, y) and similarity(X, Y), such as BilinearSimilarity()",
+    "an object with fit(X, y) and similarity(X, Y), such as BilinearSimilarity(), a function of "
+    "two sets of rows, or 'precomputed'",
     lambda value: (
-        not isinstance(value, type) and hasattr(value, "fit") and hasattr(value, "similarity")
+        is_similarity(value) or is_function(value) or one_of("precomputed").accepts(value)
     ),
 )
 

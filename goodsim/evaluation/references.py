@@ -13,17 +13,12 @@ from goodsim.errors import DataError
 from goodsim.evaluation.scores import REFERENCE, Score
 from goodsim.experiment.folds import Fold, FoldMaker
 from goodsim.experiment.stages import Stages
+from goodsim.methods.catalog import COMMONER, LINEAR_SVM, LOGISTIC, RBF_SVM
 from goodsim.methods.spaces import ATTRIBUTES, EMBEDDING, Space
 from goodsim.models.search import Grid, grid_search, last_of_equals
 from goodsim.models.sllc_cv import SIGMAS
 from goodsim.solvers.arrays import Floats, squared_norms
 
-COMMONER, LOGISTIC, LINEAR_SVM, RBF_SVM = REFERENCES = (
-    "commoner class",
-    "logistic regression",
-    "linear SVM on the embedding",
-    "RBF SVM",
-)
 # The most regularised comes last.
 COSTS = (1000.0, 100.0, 10.0, 1.0, 0.1, 0.01)
 

@@ -6,7 +6,7 @@ from itertools import cycle, product
 import numpy as np
 
 from goodsim import rules
-from goodsim.errors import DataError, collect_notes
+from goodsim.errors import DataError, SimilarityError, collect_notes
 from goodsim.experiment.folds import Fold, FoldMaker
 from goodsim.methods.description import Description, Fit
 from goodsim.methods.spaces import Values
@@ -62,6 +62,8 @@ def _measure_cells(
     cells = [{**cell, **method.resolve(cell, fold.rows, fold.labels)} for cell in cells]
     try:
         fitted = method.fit_many(cells, fold.rows, fold.labels)
+    except SimilarityError:
+        raise
     except DataError:  # a fold with nothing to learn from favours no setting
         return table
     scored: dict[tuple[int, ...], dict[str, Floats | float]] = {}

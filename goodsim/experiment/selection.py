@@ -76,7 +76,7 @@ def comparison_choices(stages: Stages, method: Description) -> StageResult[Choic
 def _tune_everything(stages: Stages, method: Description) -> StageResult[Choices]:
     widths = {"sigma": sorted(SIGMAS)} if method.space.has_width(stages.values) else {}
     grid = {**widths, **method.grids.get(TUNED, {}), "lam": LAMS}
-    neutral = stages.changed(sigma=1.0, beta=1.0)  # so that the key ignores the idle sliders
+    neutral = stages.changed(sigma=1.0, beta=1.0)  # so that the key ignores these idle sliders
     return stages.cached(
         ("tuned", neutral.key(method)),
         lambda: choose(neutral, method, stages.folds_embedded_apart(), grid),

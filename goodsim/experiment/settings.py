@@ -2,6 +2,8 @@
 
 import dataclasses
 import json
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -12,14 +14,22 @@ from goodsim.datasets.catalog import bundled_opening
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
 from goodsim.experiment.opening import opening_values
+from goodsim.methods.catalog import Catalog
 from goodsim.text import html_table
 
-FORMAT_VERSION = 1
+# Version 2 adds method, rivals and params, whose defaults are what version 1 meant.
+FORMAT_VERSION = 2
 _RULES = {
     **rules.SLLC,
     **{f"lmnn_{name}": rule for name, rule in rules.LMNN.items()},
     **dict.fromkeys(("tie_lam", "tune_all"), rules.SWITCH),
     "seed": rules.SEED,
+    "method": rules.Rule("a method's name", lambda name: isinstance(name, str)),
+    "rivals": rules.NAMES,
+    "params": rules.Rule(
+        'a dict of numbers or text by "method.parameter", such as {"ITML.gamma": 10}',
+        lambda params: isinstance(params, Mapping) and all(map(_is_param, params, params.values())),
+    ),
     "class_weight": rules.one_of("balanced").or_none(),
     "positive_class": rules.Rule(
         "a class's name as text", lambda name: isinstance(name, str)
@@ -27,15 +37,94 @@ _RULES = {
 }
 
 
+def _plain(value: Any) -> Any:
+    """JSON cannot hold NumPy's numbers."""
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _is_param(name: Any, value: Any) -> bool:
+    is_value = isinstance(value, str) or rules.number("", math.isfinite).accepts(value)
+    return isinstance(name, str) and "." in name and is_value
+
+
+class FrozenParams(dict[str, Any]):
+    """A dict that can be hashed, since nothing changes it."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[type, tuple[dict[str, Any]]]:
+        return type(self), (dict(self),)
+
+    def _refuse(self, *_: Any, **__: Any) -> Any:
+        raise TypeError("Settings are frozen. Use settings.replace(params={...}).")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """The settings of `run` and `compare`.
+    """The settings of `run`, `compare` and `explore`, as one frozen value.
 
-    `seed` draws the split and the reasonable points. `sigma` to `class_weight` ("balanced" or
-    None) are `SLLC`'s, and the `lmnn_` ones are `LMNN`'s. `positive_class` names, as text, the
-    class that is ℓ = +1: of many, the one whose A is shown. With `tie_lam`, every compared method
-    uses `lam` in place of a λ of its own. With `tune_all`, each takes the σ, β and λ that do best
-    on the training rows.
+    Parameters
+    ----------
+    seed : int, default=0
+        Draws the split, the folds and the reasonable points.
+    sigma : float, default=1.0
+        The Gaussian kernel's width, as a multiple of the mean distance between training rows.
+    n_components : int or None, default=None
+        The kernel components to keep. None is three for each attribute, from 8 to 256.
+    kernel : {"gaussian", "none"}, default="gaussian"
+        "none" skips kernel PCA.
+    scaling : {"sphere", "box"}, default="sphere"
+        How embedded rows are brought into the unit ball, as in `KernelEmbedding`.
+    beta : float, default=1.0
+        The penalty on the size of A.
+    gamma : float, default=0.01
+        The margin that each row should reach.
+    tau : float, default=1.0
+        The share of training rows that are reasonable points.
+    max_norm : float or None, default=None
+        A limit on ‖A‖_F.
+    solver : {"auto", "cvxpy"}, default="auto"
+        "cvxpy" solves for every entry of A, far more slowly.
+    lam : float, default=1.0
+        The price λ of weight on landmarks. Higher is sparser.
+    class_weight : "balanced" or None, default=None
+        "balanced" makes each class count the same in every loss.
+    positive_class : str or None, default=None
+        The class that is ℓ = +1, as text. Of many classes, the one that the figures are about.
+    tie_lam : bool, default=False
+        Whether every compared method uses `lam`, in place of a λ chosen on training folds.
+    tune_all : bool, default=False
+        Whether every compared method takes the σ, λ and parameters that do best on those folds.
+    lmnn_n_neighbors : int, default=3
+        LMNN's target neighbours for each row.
+    lmnn_push_weight : float, default=0.5
+        LMNN's weight on pushing other classes away.
+    lmnn_ridge : float, default=0.05
+        LMNN's penalty against overfitting.
+    method : str, default="K_A"
+        What `run` and `explore` are about: "K_A", "K_I", "LMNN", "LMNN-KPCA", or a rival.
+    rivals : sequence of str, default=()
+        Any of "ITML", "NCA" and "OASIS", which `compare` then sets beside the paper's four.
+    params : dict, default={}
+        The parameters of the rivals and of your own `Method`, each as "method.parameter":
+        "ITML.gamma", "NCA.max_iter", "OASIS.C". One that is left out has its default.
+
+    References
+    ----------
+    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
+    classification linéaire parcimonieuse".
+
+    Examples
+    --------
+    >>> from goodsim import Settings
+    >>> settings = Settings(beta=0.1, rivals=["ITML"], params={"ITML.gamma": 10})
+    >>> settings.replace(sigma=0.5).sigma
+    0.5
+    >>> Settings.from_json(settings.to_json()) == settings
+    True
     """
 
     seed: int = 0
@@ -56,43 +145,84 @@ class Settings:
     lmnn_n_neighbors: int = 3
     lmnn_push_weight: float = 0.5
     lmnn_ridge: float = 0.05
+    method: str = "K_A"
+    rivals: Sequence[str] = ()
+    params: Mapping[str, Any] = FrozenParams()
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             _RULES[name].check(name, value)
-            if isinstance(value, np.generic):  # JSON cannot hold NumPy's numbers
-                object.__setattr__(self, name, value.item())
+            object.__setattr__(self, name, _plain(value))
+        object.__setattr__(self, "rivals", tuple(dict.fromkeys(self.rivals)))
+        object.__setattr__(
+            self,
+            "params",
+            FrozenParams((name, _plain(value)) for name, value in self.params.items()),
+        )
 
     @classmethod
     def for_dataset(cls, dataset: Dataset) -> Self:
-        """The settings on which the app opens this dataset.
+        """Give the settings on which the app opens a dataset.
 
-        For your own, σ and β come from a quick cross-validation on the training rows of seed 0.
+        Parameters
+        ----------
+        dataset : Dataset
+            For your own, σ, β and the components come from a quick cross-validation on the
+            training rows of seed 0.
+
+        Returns
+        -------
+        settings : Settings
         """
         bundled = bundled_opening(dataset)
         return cls(**(opening_values(dataset) if bundled is None else bundled))
 
     def replace(self, **changes: Any) -> Self:
-        """A copy with some settings changed."""
+        """Copy the settings, with some of them changed.
+
+        Parameters
+        ----------
+        **changes : dict
+            New values, by the settings' names.
+
+        Returns
+        -------
+        settings : Settings
+        """
         return dataclasses.replace(self, **changes)
 
     def _repr_html_(self) -> str:
         return html_table(("setting", "value"), dataclasses.asdict(self).items())
 
     def to_json(self) -> str:
-        """Every setting spelled out, with the format's version."""
+        """Write every setting as JSON, with the format's version.
+
+        Returns
+        -------
+        text : str
+        """
         return json.dumps({"version": FORMAT_VERSION, **dataclasses.asdict(self)}, indent=2)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        """Read what `to_json` wrote. A setting that is left out takes its default."""
+        """Read what `to_json` wrote, in this release or an earlier one.
+
+        Parameters
+        ----------
+        text : str or bytes
+            A JSON object. A setting that it leaves out takes its default.
+
+        Returns
+        -------
+        settings : Settings
+        """
         try:
             values = json.loads(text.lstrip("\ufeff") if isinstance(text, str) else text)
         except (ValueError, RecursionError) as error:
             raise DataError(f"The settings are not valid JSON: {error}.") from None
         version = values.pop("version", None) if isinstance(values, dict) else None
         if type(version) is not int or version < 1:
-            raise DataError('Settings must be a JSON object with "version": 1, as to_json writes.')
+            raise DataError('Settings must be a JSON object with a "version", as to_json writes.')
         if version > FORMAT_VERSION:
             raise DataError(
                 f"These settings are of version {version}, and this goodsim reads up to "
@@ -105,3 +235,15 @@ class Settings:
             return cls(**values)
         except ValueError as error:
             raise DataError(f"In the settings, {error}") from None
+
+
+def flat_values(settings: Settings, catalog: Catalog) -> dict[str, Any]:
+    """Every setting by its name, and each method's own parameters by "method.parameter"."""
+    return catalog.defaults | vars(settings) | dict(settings.params)
+
+
+def with_values(settings: Settings, values: Mapping[str, Any]) -> Settings:
+    """Change settings that are named as `flat_values` names them."""
+    fields = {name: value for name, value in values.items() if "." not in name}
+    params = {name: value for name, value in values.items() if "." in name}
+    return settings.replace(**{"params": {**settings.params, **params}} | fields)

@@ -13,9 +13,9 @@ from goodsim.datasets.dataset import Dataset, content_digest, whole_of
 from goodsim.errors import collect_notes, prefix_warnings
 from goodsim.experiment.cache import WorkCache
 from goodsim.experiment.folds import FoldMaker, Positions, fold_positions, make_folds
-from goodsim.experiment.settings import Settings
+from goodsim.experiment.settings import Settings, flat_values, with_values
 from goodsim.experiment.split import Split, split_dataset
-from goodsim.methods.catalog import PAPER_METHODS
+from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.description import Description, Fit
 from goodsim.methods.spaces import Space, Values
 from goodsim.models.labels import Labels
@@ -60,6 +60,7 @@ class Stages:
         settings: Settings | None,
         cache: WorkCache | None = None,
         *,
+        catalog: Catalog = BUILT_IN,
         split: Split | None = None,
     ) -> None:
         """A `split` of the caller's own must not be given a shared `cache`."""
@@ -69,7 +70,8 @@ class Stages:
             raise TypeError("settings must be a Settings, such as Settings(beta=0.1), or None.")
         self.dataset = dataset
         self.settings = settings or Settings.for_dataset(dataset)
-        self.cache = cache or WorkCache()
+        self.cache, self.catalog = cache or WorkCache(), catalog
+        catalog.check_params(self.settings.params)
         # Visitors share work on equal tables of one kind, and on nothing else.
         self.table_key = f"{type(whole_of(dataset)).__name__} {content_digest(dataset)}"
         self._own_split = split
@@ -77,25 +79,26 @@ class Stages:
     def changed(self, **changes: Any) -> "Stages":
         """The same table and cache, under other settings."""
         other = copy.copy(self)
-        other.settings = self.settings.replace(**changes)
+        other.settings = with_values(self.settings, changes)
+        vars(other).pop("values", None)
         if {"seed", "positive_class", "class_weight"} & set(changes):
             for name in ("split", "training_labels", "test_labels"):
                 vars(other).pop(name, None)
         return other
 
-    @property
+    @cached_property
     def values(self) -> Values:
-        return vars(self.settings)
+        return flat_values(self.settings, self.catalog)
 
     @property
     def subject(self) -> Description:
         """The method that a run is about."""
-        return PAPER_METHODS[0]
+        return self.catalog.get(self.settings.method)
 
     @property
     def compared(self) -> tuple[Description, ...]:
         """The methods of a comparison."""
-        return PAPER_METHODS
+        return self.catalog.compared(self.settings.rivals)
 
     @property
     def split_key(self) -> tuple[str, int]:

@@ -42,7 +42,7 @@ BILINEAR = Description(
     "K_A",
     "The similarity K_A(x, x′) = xᵀA x′ is learned so that each point resembles its own class. "
     "Drag β, and watch.",
-    BilinearSimilarity(),
+    BilinearSimilarity,
     EMBEDDING,
     Look(palette.ORCHID, "star", "solid"),
     arguments={name: name for name in rules.BILINEAR} | {"seed": "random_state"},

@@ -1,12 +1,118 @@
-"""The methods that come with goodsim."""
+"""The methods on offer: the paper's, the other rivals, and a user's own."""
 
+import importlib
+import pkgutil
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from goodsim import palette
+from goodsim.errors import DataError
+from goodsim.methods import rivals
 from goodsim.methods.bilinear import BILINEAR
-from goodsim.methods.description import Description
+from goodsim.methods.description import Description, Look
 from goodsim.methods.identity import IDENTITY
 from goodsim.methods.lmnn import LMNN_EMBEDDED, LMNN_RAW
+from goodsim.methods.own import Method, describe
+from goodsim.methods.parameters import Parameter
+from goodsim.models.similarity import name_of
+from goodsim.text import first_few
 
 # Every comparison has these, and tests the first against each of the others.
 PAPER_METHODS = (BILINEAR, IDENTITY, LMNN_RAW, LMNN_EMBEDDED)
+RIVALS: tuple[Description, ...] = tuple(
+    importlib.import_module(f"{rivals.__name__}.{module.name}").METHOD
+    for module in pkgutil.iter_modules(rivals.__path__)
+)
+# The classifiers that are compared too, though they are no similarities.
+COMMONER, LOGISTIC, LINEAR_SVM, RBF_SVM = REFERENCES = (
+    "commoner class",
+    "logistic regression",
+    "linear SVM on the embedding",
+    "RBF SVM",
+)
+_OWN_SYMBOLS = ("diamond", "x", "triangle-left", "hexagon", "triangle-right")
+_OWN_DASHES = ("solid", "dash", "dot")
+
+
+@dataclass(frozen=True, eq=False)
+class Catalog:
+    """The methods that settings can name. A user's own takes the place of a rival of its name."""
+
+    own: tuple[Description, ...] = ()
+    files: Mapping[str, str] = field(default_factory=dict)  # of those from the command line
+
+    @classmethod
+    def of(cls, similarities: Mapping[str, Any] | None) -> "Catalog":
+        """With a user's similarities, by name."""
+        if not isinstance(similarities, Mapping | None):
+            raise TypeError('similarities must be a dict by name, such as {"Mine": mine}.')
+        own: list[Description] = []
+        for name, given in (similarities or {}).items():
+            if not (isinstance(name, str) and name.strip() and name.isprintable()):
+                raise DataError(f"A similarity's name must be one line of text, not {name!r}.")
+            if name in (*(method.name for method in PAPER_METHODS), *REFERENCES):
+                raise DataError(f"Every comparison has a {name} already. Give yours another name.")
+            own.append(describe(name, given, _own_look(len(own))))
+        return cls(tuple(own))
+
+    @cached_property
+    def methods(self) -> dict[str, Description]:
+        return {method.name: method for method in (*PAPER_METHODS, *RIVALS, *self.own)}
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        """Every slider that can change some method's predictions, by its setting."""
+        return {
+            name: each for method in self.methods.values() for name, each in method.tunable.items()
+        }
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        return {name: each.default for name, each in self.parameters.items() if each.is_in_params}
+
+    def get(self, name: str) -> Description:
+        if name not in self.methods:
+            raise DataError(
+                f"There is no method {name[:60]!r} here, only {first_few(self.methods, 20)}. "
+                "One of your own must be given too: by --similarity, or in Python as a similarity."
+            )
+        return self.methods[name]
+
+    def check_params(self, params: Iterable[str]) -> None:
+        """Refuse a parameter that its method does not have. Those of absent methods do nothing."""
+        for name in params:
+            if name not in self.defaults and name.rpartition(".")[0] in self.methods:
+                raise DataError(
+                    f"There is no parameter {name!r}. Choose from {first_few(self.defaults, 20)}."
+                )
+
+    def compared(self, names: Iterable[str]) -> tuple[Description, ...]:
+        """The paper's four, these rivals, and all of the user's own."""
+        chosen = {*PAPER_METHODS, *map(self.get, names), *self.own}
+        return tuple(method for method in self.methods.values() if method in chosen)
+
+
+BUILT_IN = Catalog()
+
+
+def _own_look(position: int) -> Look:
+    choices = (palette.OWN_METHOD_COLOURS, _OWN_SYMBOLS, _OWN_DASHES)
+    return Look(*(each[position % len(each)] for each in choices))
+
+
+def with_subject(similarity: Any) -> tuple[Catalog, str | None]:
+    """For what `run` takes as its similarity: the catalog that has it, and its name there."""
+    if similarity is None or isinstance(similarity, str):
+        return BUILT_IN, similarity
+    if not isinstance(similarity, Mapping):
+        inner = similarity.estimator if isinstance(similarity, Method) else similarity
+        name = name_of(inner).replace("<lambda>", "Yours")
+        similarity = {f"Your {name}" if name in BUILT_IN.methods else name: similarity}
+    if len(similarity) != 1:
+        raise TypeError("A run is about one similarity. To set several side by side, use compare.")
+    return Catalog.of(similarity), next(iter(similarity))
 
 
 def baseline_for(method: Description) -> Description:

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
-from goodsim.methods.parameters import LAMBDA, Parameter
+from goodsim.methods.parameters import GOODNESS_PARAMETERS, LAMBDA, Parameter
 from goodsim.methods.spaces import Space, Values
 from goodsim.models.labels import Labels
 from goodsim.models.search import Grid
@@ -106,7 +105,7 @@ class Description:
 
     name: str
     about: str
-    estimator: Any  # never fitted itself
+    estimator: Callable[..., Any]  # makes a new one, from its arguments
     space: Space
     look: Look
     # For each setting that reaches the estimator, its parameter there.
@@ -118,6 +117,7 @@ class Description:
     # Whether each of many classes is learned against the rest.
     per_class: bool = False
     learn: Callable[[Any, Floats, Labels], Fit] = learn_plainly
+    given: Any = None  # the `Method` behind it, if it is a user's own
 
     # The rest is optional. Each function also gets the training rows and their labels.
     # What `fit` gives at many values, sooner. Values with the same similarity share its object.
@@ -128,6 +128,13 @@ class Description:
     idle_notes: Callable[[Values, Fit, Floats, Labels], dict[str, str]] = _nothing
     # Why the neighbour rule does badly, if the method knows.
     neighbor_notes: Callable[[Sequence[Fit], Floats, Labels], Iterable[str]] = _nothing
+
+    @property
+    def sliders(self) -> dict[str, Parameter]:
+        """All that Explore offers for it. Any method's goodness is judged by a γ and a τ."""
+        own = {each.name: each for each in (*self.space.parameters, *self.parameters)}
+        judging = {each.name: each for each in GOODNESS_PARAMETERS if each.name not in own}
+        return own | judging | {LAMBDA.name: LAMBDA}
 
     @property
     def tunable(self) -> dict[str, Parameter]:
@@ -145,7 +152,7 @@ class Description:
 
     def fit(self, values: Values, rows: Floats, labels: Labels) -> Fit:
         arguments = {argument: values[name] for name, argument in self.arguments.items()}
-        return self.learn(clone(self.estimator).set_params(**arguments), rows, labels)
+        return self.learn(self.estimator(**arguments), rows, labels)
 
     def fit_many(
         self, cells: Sequence[Values], rows: Floats, labels: Labels

@@ -17,7 +17,7 @@ def _learn(model: IdentitySimilarity, rows: Floats, _: Labels) -> Fit:
 IDENTITY = Description(
     "K_I",
     "The plain similarity K_I(x, x′) = xᵀx′ learns nothing.",
-    IdentitySimilarity(),
+    IdentitySimilarity,
     EMBEDDING,
     Look(palette.GREEN, "square", "dash"),
     learn=_learn,

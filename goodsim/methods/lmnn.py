@@ -36,7 +36,7 @@ PARAMETERS = (
 LMNN_RAW = Description(
     "LMNN",
     "LMNN learns a distance that brings each point's neighbours of its own class closer.",
-    LMNN(),
+    LMNN,
     ATTRIBUTES,
     Look(palette.OLIVE, "triangle-up", "dot"),
     arguments={each.name: each.name.removeprefix("lmnn_") for each in PARAMETERS},

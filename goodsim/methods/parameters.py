@@ -1,6 +1,6 @@
 """A setting that has a slider, and the five sliders of the paper's method."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 # Four steps to a decade. β and γ share them, so that every βγ² lies on one lattice too.
@@ -26,10 +26,20 @@ class Parameter:
     changes: str = "every view"
     paper: tuple[float, float] | None = None  # the range that the paper searched
     is_live: bool = False  # whether the method's fast path solves all stops ahead of a drag
+    default: Any = None  # of one that is kept in `Settings.params`, under "method.parameter"
 
     @property
     def label(self) -> str:
         return f"{self.words} {self.symbol}".strip()
+
+    @property
+    def short_name(self) -> str:
+        return self.symbol or self.words
+
+    @property
+    def is_in_params(self) -> bool:
+        """Whether it lives in `Settings.params`. Then the controls offer its stops alone."""
+        return "." in self.name
 
 
 SIGMA = Parameter(
@@ -84,3 +94,8 @@ LAMBDA = Parameter(
     paper=(1e-3, 1e2),
 )
 SLIDERS = {parameter.name: parameter for parameter in (SIGMA, BETA, GAMMA, TAU, LAMBDA)}
+# For a method that does not learn from γ and τ, they only measure it.
+GOODNESS_PARAMETERS = tuple(
+    replace(each, changes="the margins and ε̂ alone", paper=None, is_live=False)
+    for each in (GAMMA, TAU)
+)

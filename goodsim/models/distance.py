@@ -2,14 +2,13 @@
 
 from typing import Any
 
-import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags
 
 from goodsim.models.similarity import FactoredSimilarity
 from goodsim.models.validation import new_rows
 from goodsim.solvers.arrays import Floats
-from goodsim.solvers.neighbors import distance_factors, squared_diameter
+from goodsim.solvers.neighbors import closeness_factors, squared_diameter
 
 NO_DISTANCES = (
     "All training rows are the same, so there are no distances to learn. Add a column that varies."
@@ -48,10 +47,7 @@ class LearnedDistance(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Factore
         return (X - self._centre) @ self.components_.T
 
     def _factors(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
-        shrink = np.sqrt(2 / self._squared_diameter)
-        U, W = distance_factors(shrink * self._centred_map(X), shrink * self._centred_map(Y))
-        W[:, -1] -= 1.0  # U's last column is all ones, so U Wᵀ becomes the distance less 1
-        return U, -W
+        return closeness_factors(self._centred_map(X), self._centred_map(Y), self._squared_diameter)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -8,7 +8,7 @@ from sklearn.utils import check_random_state
 from goodsim.errors import DataError, warn
 from goodsim.models.distance import NO_DISTANCES, LearnedDistance
 from goodsim.models.validation import encode_classes, training_rows
-from goodsim.rules import POSITIVE, RULES, Rule, whole_number
+from goodsim.rules import POSITIVE, RANDOM_STATE, Rule, whole_number
 from goodsim.solvers.itml import TOLERANCE, distance_bounds, draw_pairs, pair_problem, solve_itml
 
 # The time to solve grows as the cube of the number of pairs.
@@ -76,7 +76,7 @@ class ITML(LearnedDistance):
     _rules: ClassVar[dict[str, Rule]] = {
         "gamma": POSITIVE,
         "n_pairs": whole_number(1).or_none(),
-        "random_state": RULES["random_state"],
+        "random_state": RANDOM_STATE,
     }
 
     def __init__(

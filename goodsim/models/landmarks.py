@@ -3,23 +3,22 @@
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import BaseEstimator, ClassifierMixin
 
 from goodsim import rules
-from goodsim.errors import warn
+from goodsim.errors import DataError, warn
 from goodsim.models.labels import Labels
+from goodsim.models.similarity_input import AnySimilarityMixin
 from goodsim.models.sparse_classifier import LandmarkPath, fit_sparse_classifier, landmark_scores
 from goodsim.models.validation import (
     TwoClassesMixin,
     encode_signs,
     label_array,
-    new_rows,
-    training_rows,
 )
 from goodsim.solvers.arrays import Floats
 
 
-class LandmarkClassifier(TwoClassesMixin, ClassifierMixin, BaseEstimator):
+class LandmarkClassifier(AnySimilarityMixin, TwoClassesMixin, ClassifierMixin, BaseEstimator):
     """Predicts by the sign of Σ_j α_j K(x, x′_j), with few of the α_j non-zero.
 
     α minimises the sum of hinge losses plus λ‖α‖₁. If α = 0, the commoner class is predicted.
@@ -53,12 +52,16 @@ class LandmarkClassifier(TwoClassesMixin, ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, landmarks: Any = None) -> Self:
         """Fit the similarity, then α. `landmarks` are unlabelled candidates; by default, X."""
-        rows = training_rows(self, X)
+        rows, candidates = self._training_rows(X)
         given = label_array(rows, y)
         classes, signs = encode_signs(rows, given)
-        similarity = clone(self.similarity, safe=False)
-        similarity.fit(rows, given)
-        candidates = rows if landmarks is None else new_rows(self, landmarks)
+        if landmarks is not None and self._is_precomputed:
+            raise DataError(
+                "With 'precomputed', the candidates are X's columns. Leave out landmarks."
+            )
+        similarity = self._fitted_similarity(rows, given)
+        if landmarks is not None:
+            candidates = self._checked_rows(landmarks)
         labels = Labels((signs > 0).astype(np.intp), tuple(classes.tolist()), positive=1)
         fitted = fit_sparse_classifier([similarity], rows, labels, [self.lam], candidates)
         for note in fitted.notes_if_empty():
@@ -74,7 +77,7 @@ class LandmarkClassifier(TwoClassesMixin, ClassifierMixin, BaseEstimator):
 
     def decision_function(self, X: Any) -> Floats:
         """Σ_j α_j K(x, x′_j), positive for the second class. If α = 0, the mean training label."""
-        rows = new_rows(self, X)
+        rows = self._new_rows(X)
         used = self.alpha_[None, self.landmark_indices_]
         return landmark_scores(self.similarity_, rows, self._landmarks, used, self._class_balance)[
             0

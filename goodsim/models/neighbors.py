@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, get_tags
 
 from goodsim import rules
 from goodsim.errors import DataError
 from goodsim.models.labels import Labels
+from goodsim.models.rows import n_rows_of, take_rows
 from goodsim.models.similarity import factorise
-from goodsim.models.validation import encode_classes, new_rows, training_rows
+from goodsim.models.similarity_input import AnySimilarityMixin
+from goodsim.models.validation import encode_classes
 from goodsim.solvers.arrays import Floats, Ints, row_blocks
 from goodsim.solvers.neighbors import largest_entries
 
@@ -19,7 +21,7 @@ from goodsim.solvers.neighbors import largest_entries
 N_VOTERS = 3
 
 
-class SimilarityNeighborsClassifier(ClassifierMixin, BaseEstimator):
+class SimilarityNeighborsClassifier(AnySimilarityMixin, ClassifierMixin, BaseEstimator):
     """Votes among the training rows x_j with the largest K(x, x_j).
 
     Of equally similar rows the earlier counts. A tied vote goes to the most similar row's class.
@@ -47,21 +49,20 @@ class SimilarityNeighborsClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Fit the similarity, and keep the rows."""
-        rows = training_rows(self, X)
+        rows, voters = self._training_rows(X)
         self.classes_, self._codes = encode_classes(rows, y)
-        if self.n_neighbors > len(rows):
+        if self.n_neighbors > n_rows_of(rows):
             raise DataError(
-                f"n_neighbors is {self.n_neighbors}, and there are only {len(rows)} training "
+                f"n_neighbors is {self.n_neighbors}, and there are only {n_rows_of(rows)} training "
                 "rows. Lower it."
             )
-        self._rows = rows.copy()
-        self.similarity_ = clone(self.similarity, safe=False)
-        self.similarity_.fit(rows, self.classes_[self._codes])
+        self._rows = take_rows(voters, np.arange(n_rows_of(voters)))  # a copy
+        self.similarity_ = self._fitted_similarity(rows, self.classes_[self._codes])
         return self
 
     def predict(self, X: Any) -> np.ndarray:
         """Each row's class."""
-        rows = new_rows(self, X)
+        rows = self._new_rows(X)
         votes = neighbor_votes(self.similarity_, rows, self._rows, self._codes, self.n_neighbors)
         return self.classes_[votes]
 
@@ -75,9 +76,9 @@ class SimilarityNeighborsClassifier(ClassifierMixin, BaseEstimator):
 
 def neighbor_votes(similarity: Any, X: Any, rows: Any, codes: Ints, count: int) -> Ints:
     """The commonest class among each row's neighbours; of tied ones, the nearest's."""
-    winners = np.empty(len(X), dtype=np.intp)
-    for block in row_blocks(len(X), max(len(rows), count**2)):
-        votes = codes[_neighbors(similarity, X[block], rows, count)[0]]
+    winners = np.empty(n_rows_of(X), dtype=np.intp)
+    for block in row_blocks(len(winners), max(len(codes), count**2)):
+        votes = codes[_neighbors(similarity, take_rows(X, block), rows, count)[0]]
         support = (votes[:, :, None] == votes[:, None, :]).sum(axis=2)
         winners[block] = votes[np.arange(len(votes)), support.argmax(axis=1)]
     return winners

@@ -9,7 +9,7 @@ from sklearn.utils import Tags, check_random_state
 from goodsim.errors import warn
 from goodsim.models.similarity import FactoredSimilarity
 from goodsim.models.validation import encode_classes, training_rows
-from goodsim.rules import POSITIVE, RULES, Rule, whole_number
+from goodsim.rules import POSITIVE, RANDOM_STATE, Rule, whole_number
 from goodsim.solvers.arrays import Floats, Ints, largest_product
 from goodsim.solvers.pairs import Partners
 from goodsim.solvers.threads import one_thread_if_small
@@ -68,7 +68,7 @@ class OASIS(FactoredSimilarity):
     _rules: ClassVar[dict[str, Rule]] = {
         "C": POSITIVE,
         "n_triplets": whole_number(1),
-        "random_state": RULES["random_state"],
+        "random_state": RANDOM_STATE,
     }
 
     def __init__(

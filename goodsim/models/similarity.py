@@ -1,13 +1,18 @@
 """What the classifiers ask of a similarity, ours or a user's."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import BaseEstimator
 
-from goodsim.errors import DataError
+from goodsim.errors import DataError, SimilarityError
+from goodsim.models.rows import n_rows_of, take_rows
 from goodsim.models.validation import encode_signs, label_array, new_rows, signs_among
-from goodsim.solvers.arrays import Floats, row_blocks
+from goodsim.rules import is_function
+from goodsim.solvers.arrays import Floats, largest_product, row_blocks
 
 
 class FactoredSimilarity(BaseEstimator):
@@ -26,6 +31,26 @@ class FactoredSimilarity(BaseEstimator):
         return U @ W.T
 
 
+class FunctionSimilarity:
+    """A function of two sets of rows, as a similarity that learns nothing."""
+
+    def __init__(self, function: Callable[[Any, Any], Any]) -> None:
+        self.function = function
+        self.__name__ = name_of(function)
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        return self
+
+    def similarity(self, X: Any, Y: Any) -> Any:
+        try:
+            return self.function(X, Y)
+        except Exception as error:
+            raise SimilarityError(
+                f"{self.__name__} raised {type(error).__name__}: {error}. It gets two sets of "
+                "rows, and must give a value for each pair."
+            ) from error
+
+
 def has_factors(similarity: Any) -> bool:
     """False too for a subclass that redefines `similarity`, and so outdates inherited factors."""
     for owner in type(similarity).__mro__:
@@ -40,20 +65,18 @@ def factorise(similarity: Any, X: Any, Y: Any) -> tuple[Floats, Floats | None]:
     """U and W with K = U Wᵀ; or K itself and None, if the similarity gives no factors."""
     if not has_factors(similarity):
         return similarity_matrix(similarity, X, Y), None
-    U, W = similarity.factors(X, Y)
-    rank = np.shape(U)[-1]
-    return _checked(similarity, U, (len(X), rank)), _checked(similarity, W, (len(Y), rank))
+    return checked_factors(name_of(similarity), similarity.factors(X, Y), X, Y)
 
 
 def similarity_matrix(similarity: Any, X: Any, Y: Any) -> Floats:
-    return _checked(similarity, similarity.similarity(X, Y), (len(X), len(Y)))
+    return checked(name_of(similarity), similarity.similarity(X, Y), (n_rows_of(X), n_rows_of(Y)))
 
 
 def weighted_similarity(similarity: Any, X: Any, Y: Any, weights: Floats) -> Floats:
     """Σ_j weights_j K(x, y_j) for each row of X. `weights` may be several rows of weights."""
-    totals = np.empty((*weights.shape[:-1], len(X)))
-    for block in row_blocks(len(X), 1 if has_factors(similarity) else len(Y)):
-        U, W = factorise(similarity, X[block], Y)
+    totals = np.empty((*weights.shape[:-1], n_rows_of(X)))
+    for block in row_blocks(n_rows_of(X), 1 if has_factors(similarity) else n_rows_of(Y)):
+        U, W = factorise(similarity, take_rows(X, block), Y)
         totals[..., block] = (weights if W is None else weights @ W) @ U.T
     return totals
 
@@ -63,7 +86,7 @@ def margins_among(
 ) -> Floats:
     """Each row's margin ℓ g(x), from labels that are already −1 and +1."""
     return signs * weighted_similarity(
-        similarity, X, reasonable, reasonable_signs / len(reasonable)
+        similarity, X, reasonable, reasonable_signs / len(reasonable_signs)
     )
 
 
@@ -72,13 +95,45 @@ def goodness_loss(margins: Floats, gamma: float) -> float:
     return float(np.maximum(1.0 - margins / gamma, 0.0).mean())
 
 
-def _checked(similarity: Any, values: Any, shape: tuple[int, int]) -> Floats:
-    matrix, name = np.asarray(values, dtype=np.float64), type(similarity).__name__
+def largest_similarity(similarity: Any, X: Any, Y: Any) -> float:
+    """The largest absolute K(x, y), without holding the whole matrix."""
+    blocks = row_blocks(n_rows_of(X), 1 if has_factors(similarity) else n_rows_of(Y))
+    parts = (factorise(similarity, take_rows(X, block), Y) for block in blocks)
+    return max(float(np.abs(U).max()) if W is None else largest_product(U, W) for U, W in parts)
+
+
+def name_of(similarity: Any) -> str:
+    """What messages call a similarity, a class or a function."""
+    named = similarity.func if isinstance(similarity, partial) else similarity
+    return getattr(named, "__name__", type(named).__name__)
+
+
+def checked(name: str, values: Any, shape: tuple[int, int]) -> Floats:
+    """Make what a similarity gave an array of finite numbers, or say what is wrong with it."""
+    try:
+        matrix = np.asarray(values.toarray() if sparse.issparse(values) else values)
+        matrix = matrix.astype(
+            np.float64, casting="unsafe" if matrix.dtype == object else "same_kind", copy=False
+        )
+    except (TypeError, ValueError):
+        raise SimilarityError(
+            f"{name} must give real numbers, as an array of shape {shape}."
+        ) from None
     if matrix.shape != shape:
-        raise DataError(f"{name} must give an array of shape {shape}, and gave {matrix.shape}.")
+        gave = "None" if values is None else "one number" if not matrix.ndim else matrix.shape
+        raise SimilarityError(
+            f"{name} must give an array of shape {shape}, and gave {gave}. It gets two sets of "
+            "rows, and needs a value for each pair."
+        )
     if not np.isfinite(matrix).all():
-        raise DataError(f"{name} gave NaN or infinite similarities. They must be finite.")
+        raise SimilarityError(f"{name} gave NaN or infinite similarities. They must be finite.")
     return matrix
+
+
+def checked_factors(name: str, factors: Any, X: Any, Y: Any) -> tuple[Floats, Floats]:
+    U, W = factors
+    rank = np.shape(U)[-1]
+    return checked(name, U, (n_rows_of(X), rank)), checked(name, W, (n_rows_of(Y), rank))
 
 
 def goodness_margins(
@@ -89,6 +144,7 @@ def goodness_margins(
     `similarity` is any fitted similarity. K is the scaled one, so margins of different
     similarities can be compared. For A as learned, see `BilinearSimilarity.margins`.
     """
+    similarity = FunctionSimilarity(similarity) if is_function(similarity) else similarity
     labels, reasonable = label_array(X, y), label_array(X_reasonable, y_reasonable)
     if not len(reasonable):
         raise DataError("There are no reasonable points. Give at least one.")

@@ -10,10 +10,14 @@ from sklearn.exceptions import ConvergenceWarning
 
 from goodsim.errors import prefix_warnings, warn
 from goodsim.models.labels import Labels
-from goodsim.models.similarity import factorise, weighted_similarity
-from goodsim.solvers.arrays import Floats, Ints
+from goodsim.models.rows import n_rows_of, take_rows
+from goodsim.models.similarity import factorise, name_of, weighted_similarity
+from goodsim.solvers.arrays import Floats, Ints, largest_norm, largest_product
 from goodsim.solvers.landmarks import TOLERANCE, LandmarkProblem, solve_landmarks
 from goodsim.text import listing, number
+
+# Beyond this, λ would mean next to nothing, and the solver's tolerances too much.
+FAR_OUT = 1e3
 
 
 def landmark_scores(
@@ -23,7 +27,7 @@ def landmark_scores(
 
     Where α = 0 the score is the mean training label, which predicts the commoner class.
     """
-    scores, is_used = np.full((len(alphas), len(X)), mean_label), alphas.any(axis=1)
+    scores, is_used = np.full((len(alphas), n_rows_of(X)), mean_label), alphas.any(axis=1)
     if is_used.any():
         scores[is_used] = weighted_similarity(similarity, X, landmarks, alphas[is_used])
     return scores
@@ -46,12 +50,27 @@ class LandmarkPath:
         return landmark_scores(self.similarity, X, self.landmarks, used, self.mean_label)
 
 
+def _scale_if_far_out(similarity: Any, U: Floats, W: Floats | None) -> float:
+    """What to divide the similarities by: 1, unless they are far outside [−1, 1]."""
+    if W is not None and largest_norm(U) * largest_norm(W) <= FAR_OUT:
+        return 1.0
+    largest = float(np.abs(U).max()) if W is None else largest_product(U, W)
+    if largest <= FAR_OUT:
+        return 1.0
+    warn(
+        f"{name_of(similarity)} gives values up to {number(largest)}, far outside [−1, 1], so "
+        "they were divided by that. If a few of them dwarf the rest, scale the rows first."
+    )
+    return largest
+
+
 def fit_landmark_path(
     similarity: Any, rows: Any, labels: Labels, lams: Sequence[float], candidates: Any
 ) -> LandmarkPath:
     """Solve for α at each λ, with a similarity that is already fitted."""
     U, W = factorise(similarity, rows, candidates)
-    problem = LandmarkProblem(U * labels.signs[:, None], W, labels.weights)
+    scale = _scale_if_far_out(similarity, U, W)
+    problem = LandmarkProblem(U * (labels.signs / scale)[:, None], W, labels.weights)
     solutions = solve_landmarks(problem, lams)
     for lam, solved in zip(lams, solutions, strict=True):
         if solved.gap > TOLERANCE * solved.objective:
@@ -60,11 +79,11 @@ def fit_landmark_path(
                 f"{solved.gap / solved.objective:.1e} of the objective. Raise λ.",
                 ConvergenceWarning,
             )
-    alphas = np.array([solved.alpha for solved in solutions])
+    alphas = np.array([solved.alpha for solved in solutions]) / scale
     return LandmarkPath(
         similarity,
         alphas,
-        candidates[np.flatnonzero(alphas.any(axis=0))],
+        take_rows(candidates, np.flatnonzero(alphas.any(axis=0))),
         [solved.objective for solved in solutions],
         problem.lambda_max(),
         float(labels.signs.mean()),

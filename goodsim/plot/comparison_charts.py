@@ -3,8 +3,8 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from goodsim.evaluation.references import REFERENCES
 from goodsim.experiment.search import CLASSIFIERS, LINEAR
+from goodsim.methods.catalog import REFERENCES
 from goodsim.plot import comparison_panels as panels
 from goodsim.plot import theme
 from goodsim.rules import one_of

@@ -7,10 +7,9 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from goodsim import palette
-from goodsim.evaluation.references import COMMONER, REFERENCES
 from goodsim.evaluation.scores import REFERENCE
 from goodsim.experiment.search import CLASSIFIERS
-from goodsim.methods.catalog import PAPER_METHODS
+from goodsim.methods.catalog import COMMONER, PAPER_METHODS, REFERENCES
 from goodsim.plot import theme
 from goodsim.study.tables import title_of
 

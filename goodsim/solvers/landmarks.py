@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import highspy
 import numpy as np
 
+from goodsim.errors import DataError
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.threads import one_thread_if_small
 
@@ -113,7 +114,7 @@ class _GrowingDual:
             self.highs.changeRowBounds(row, -lam, lam)
         for _ in range(MAX_ROUNDS):
             if len(self.held):
-                self.highs.run()
+                self._check(self.highs.run())
                 solution = self.highs.getSolution()
                 multipliers, self.duals = np.array(solution.col_value), np.array(solution.row_dual)
             excess = np.abs(self.problem.correlations(multipliers)) - lam
@@ -126,6 +127,14 @@ class _GrowingDual:
         alpha[self.held] = np.where(np.abs(self.duals) > FEASIBILITY, -self.duals, 0.0)
         return self.problem.certify(alpha, multipliers, lam)
 
+    def _check(self, status: highspy.HighsStatus) -> None:
+        """A warning needs no check: the certificate says how good the answer is."""
+        if status == highspy.HighsStatus.kError:
+            raise DataError(
+                "HiGHS could not solve for the landmarks' weights, most likely because the "
+                "similarities differ too much in size. Scale the rows, or raise λ."
+            )
+
     def _worst(self, violated: Ints, excess: Floats) -> Ints:
         # Copies of a row are equally violated; only the first is worth having.
         _, first = np.unique(-excess[violated], return_index=True)
@@ -134,7 +143,7 @@ class _GrowingDual:
     def _add(self, landmarks: Ints, lam: float) -> None:
         columns = self.problem.columns(landmarks)
         count, n_rows = columns.shape
-        self.highs.addRows(
+        status = self.highs.addRows(
             count,
             np.full(count, -lam),
             np.full(count, lam),
@@ -143,6 +152,7 @@ class _GrowingDual:
             np.tile(np.arange(n_rows, dtype=np.int32), count),
             columns.ravel(),
         )
+        self._check(status)
         self.held = np.concatenate([self.held, landmarks])
         self.duals = np.concatenate([self.duals, np.zeros(count)])
 

@@ -38,6 +38,14 @@ def distance_factors(X: Floats, Y: Floats) -> tuple[Floats, Floats]:
     )
 
 
+def closeness_factors(X: Floats, Y: Floats, squared_reach: float) -> tuple[Floats, Floats]:
+    """U and W such that U Wᵀ holds 1 − 2 distance² / reach², which is a similarity."""
+    shrink = np.sqrt(2 / squared_reach)
+    U, W = distance_factors(shrink * X, shrink * Y)
+    W[:, -1] -= 1.0  # U's last column is all ones, so U Wᵀ becomes the distance less 1
+    return U, -W
+
+
 def squared_diameter(X: Floats) -> float:
     U, W = distance_factors(X, X)
     return max(float((U[block] @ W.T).max()) for block in row_blocks(len(X), len(X)))

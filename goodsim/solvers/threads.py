@@ -12,13 +12,35 @@ SMALL_CELLS = 2_000_000
 _controller = cache(ThreadpoolController)
 
 
-def one_thread_if_small(cells: int) -> AbstractContextManager[object]:
-    """The limit holds for the whole process, so only the main thread sets and lifts it."""
-    if cells > SMALL_CELLS or threading.current_thread() is not threading.main_thread():
-        return nullcontext()
-    return one_thread()
+class _SharedLimit:
+    """The limit holds for the whole process: the first to enter sets it, and the last lifts it."""
+
+    def __init__(self) -> None:
+        self._lock, self._holders = threading.Lock(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._holders:
+                self._limit = _controller().limit(limits=1, user_api="blas")
+            self._holders += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._holders -= 1
+            if not self._holders:
+                self._limit.restore_original_limits()
+
+
+_shared_limit = _SharedLimit()
 
 
 def one_thread() -> AbstractContextManager[object]:
-    """In force from this call, until the context is left, if it ever is."""
-    return _controller().limit(limits=1, user_api="blas")
+    """Keep BLAS to one thread within this context."""
+    return _shared_limit
+
+
+def one_thread_if_small(cells: int) -> AbstractContextManager[object]:
+    """Only on the main thread, since a pool's owner has already shared out the cores."""
+    if cells > SMALL_CELLS or threading.current_thread() is not threading.main_thread():
+        return nullcontext()
+    return one_thread()

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from goodsim.evaluation.references import COMMONER
 from goodsim.evaluation.statistics import LEVEL
 from goodsim.experiment.search import LINEAR
 from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.catalog import COMMONER
 from goodsim.methods.identity import IDENTITY
 from goodsim.study.tables import title_of
 from goodsim.text import listing

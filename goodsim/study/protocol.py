@@ -11,7 +11,7 @@ import numpy as np
 
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
-from goodsim.evaluation.references import RBF_SVM, REFERENCES, reference_score, tune_reference
+from goodsim.evaluation.references import reference_score, tune_reference
 from goodsim.evaluation.scores import REFERENCE, Score, method_scores
 from goodsim.experiment.folds import FoldMaker, fold_positions
 from goodsim.experiment.search import CLASSIFIERS
@@ -19,6 +19,7 @@ from goodsim.experiment.selection import LAMS, Choices, choose
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.split import TRAINING_TENTHS, Split, split_dataset
 from goodsim.experiment.stages import Stages
+from goodsim.methods.catalog import RBF_SVM, REFERENCES
 from goodsim.methods.description import PAPER, TUNED, Description
 from goodsim.methods.spaces import EMBEDDING
 from goodsim.models.search import Cell, SearchResult, best_cell, last_of_equals

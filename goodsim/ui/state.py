@@ -72,7 +72,7 @@ def reset() -> None:
 
 @st.cache_resource(show_spinner=False)
 def shared_cache() -> WorkCache:
-    one_thread()  # for good: each visitor has a thread already
+    one_thread().__enter__()  # for good: each visitor has a thread already
     return WorkCache()
 
 

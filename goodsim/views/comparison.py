@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from goodsim.datasets.dataset import Dataset
-from goodsim.evaluation.references import REFERENCES, compared_reference
+from goodsim.evaluation.references import compared_reference
 from goodsim.evaluation.scores import REFERENCE, Score, method_scores
 from goodsim.evaluation.verdict import paired_tests, verdict_text
 from goodsim.experiment.search import CLASSIFIERS
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
+from goodsim.methods.catalog import REFERENCES
 from goodsim.methods.description import Description
 from goodsim.methods.parameters import SLIDERS, TENTHS, logarithmic
 from goodsim.models.similarity import goodness_loss

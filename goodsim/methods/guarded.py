@@ -1,0 +1,149 @@
+"""Someone else's similarity, transformer or function, made to behave as goodsim's own do."""
+
+import copy
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import clone
+
+from goodsim.errors import SimilarityError, collect_notes
+from goodsim.methods.description import Fit, Matrix
+from goodsim.methods.foreign_code import describe_failure, standard_warnings_as_notes
+from goodsim.models.labels import Labels
+from goodsim.models.similarity import checked, checked_factors, has_factors, largest_similarity
+from goodsim.solvers.arrays import Floats
+from goodsim.solvers.neighbors import closeness_factors, squared_diameter
+
+
+@contextmanager
+def guard(name: str, step: str) -> Iterator[None]:
+    """Turn whatever the code within raises into a message that names the method."""
+    try:
+        with standard_warnings_as_notes():
+            yield
+    except (Exception, SystemExit) as error:
+        if isinstance(error, SimilarityError) and str(error).startswith(name):
+            raise
+        raise SimilarityError(f"{name} failed {step}: {describe_failure(error)}.") from error
+
+
+# Each of these hands over copies of the rows, since the originals are shared through the cache.
+
+
+@dataclass(frozen=True)
+class GuardedSimilarity:
+    name: str
+    function: Any
+    scale: float = 1.0
+
+    def similarity(self, X: Floats, Y: Floats) -> Floats:
+        with guard(self.name, "to compare rows"):
+            return (
+                checked(self.name, self.function(X.copy(), Y.copy()), (len(X), len(Y))) / self.scale
+            )
+
+
+@dataclass(frozen=True)
+class GuardedFactors:
+    name: str
+    function: Any
+    scale: float = 1.0
+
+    def factors(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
+        with guard(self.name, "to give its factors"):
+            U, W = checked_factors(self.name, self.function(X.copy(), Y.copy()), X, Y)
+        return U / self.scale, W
+
+
+@dataclass(frozen=True)
+class GuardedDistance:
+    """A transformer's distances, as the similarity that LMNN makes of its own."""
+
+    name: str
+    function: Any
+    centre: Floats | float = 0.0
+    squared_diameter: float = 1.0
+
+    def transform(self, X: Floats) -> Floats:
+        with guard(self.name, "to transform rows"):
+            mapped = self.function(X.copy())
+            mapped = mapped.toarray() if sparse.issparse(mapped) else np.asarray(mapped)
+            width = mapped.shape[1] if mapped.ndim == 2 else 1
+            return checked(self.name, mapped, (len(X), width)) - self.centre
+
+    def factors(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
+        return closeness_factors(self.transform(X), self.transform(Y), self.squared_diameter)
+
+
+@dataclass(frozen=True)
+class Foreign:
+    """What was given, with the values of its parameters. It is never changed itself."""
+
+    name: str
+    given: Any
+    parameters: Mapping[str, Any]
+    seed: int
+
+    def configured(self) -> Any:
+        """A new copy with these parameters, and seeded if it draws at random without a seed."""
+        if not hasattr(self.given, "fit"):
+            return partial(self.given, **self.parameters)
+        if not hasattr(self.given, "set_params"):
+            model = copy.deepcopy(self.given)
+            for name, value in self.parameters.items():
+                setattr(model, name, value)
+            return model
+        model = clone(self.given, safe=False).set_params(**copy.deepcopy(dict(self.parameters)))
+        unseeded = [
+            name
+            for name, value in model.get_params().items()
+            if name.rpartition("__")[2] == "random_state" and value is None
+        ]
+        return model.set_params(**dict.fromkeys(unseeded, self.seed))
+
+
+def learn_guarded(
+    foreign: Foreign, rows: Floats, labels: Labels, *, per_class: bool = False
+) -> Fit:
+    """Fit it on classes counted from 0, and scale it into [−1, 1] on the training rows."""
+    name, targets = foreign.name, labels.codes
+    if per_class and labels.has_many_classes:
+        targets = (labels.signs > 0).astype(np.intp)
+    with guard(name, "to fit"):
+        model = foreign.configured()
+        if hasattr(model, "fit"):
+            model.fit(rows.copy(), targets.copy())
+    matrix = _matrix(name, model, rows)
+    if hasattr(model, "fit") and not hasattr(model, "similarity"):
+        mapped = GuardedDistance(name, model.transform).transform(rows)
+        centre = mapped.mean(axis=0)
+        reach = squared_diameter(mapped - centre) or 1.0
+        return Fit(GuardedDistance(name, model.transform, centre, reach), matrix)
+    unscaled = (
+        GuardedFactors(name, model.factors)
+        if has_factors(model)
+        else GuardedSimilarity(name, getattr(model, "similarity", model))
+    )
+    return Fit(replace(unscaled, scale=largest_similarity(unscaled, rows, rows) or 1.0), matrix)
+
+
+def _matrix(name: str, model: Any, rows: Floats) -> Matrix | None:
+    """Its `A_` or `W_`; or, if its `transform` is a linear map L, LᵀL."""
+    width = rows.shape[1]
+    for letter in "AW":
+        with suppress(SimilarityError), guard(name, "to give its matrix"):
+            return Matrix(letter, checked(name, getattr(model, f"{letter}_"), (width, width)))
+    if not hasattr(model, "transform"):
+        return None
+    transform = GuardedDistance(name, model.transform).transform
+    with suppress(SimilarityError), collect_notes():  # it need not take rows that are not data
+        origin, *images = transform(np.vstack([np.zeros(width), np.eye(width)]))
+        L, mapped = (np.array(images) - origin).T, transform(rows)
+        if np.abs(rows @ L.T + origin - mapped).max() <= 1e-6 * np.ptp(mapped, axis=0).max():
+            return Matrix("LᵀL", L.T @ L)
+    return None

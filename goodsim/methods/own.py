@@ -1,0 +1,201 @@
+"""From a user's similarity to its description."""
+
+import inspect
+import math
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import partial
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils import get_tags
+
+from goodsim import rules
+from goodsim.errors import DataError
+from goodsim.methods.description import PROTOCOLS, Description, Look
+from goodsim.methods.guarded import Foreign, guard, learn_guarded
+from goodsim.methods.parameters import Parameter
+from goodsim.methods.spaces import ATTRIBUTES, EMBEDDING
+from goodsim.text import first_few
+
+SPACES = {space.name: space for space in (EMBEDDING, ATTRIBUTES)}
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    """A similarity of your own, with the space that it works in and parameters to vary.
+
+    It can stand wherever `run`, `compare`, `explore`, `run_study` and the commands'
+    `--similarity` take a similarity. Each parameter gets a slider, and is tuned in a study.
+
+    Parameters
+    ----------
+    estimator : object or callable
+        An object with `fit(X, y)` and `similarity(X, Y)`; a scikit-learn transformer, whose
+        distances are used as LMNN's are; or a function of two sets of rows. Copies of it are
+        fitted, and goodsim scales its values into [−1, 1].
+    space : {"embedding", "attributes"}, default="embedding"
+        The rows that it sees: the kernel embedding, or the table's d columns, each scaled to
+        [−1/d, 1/d].
+    params : dict of str to list, default=None
+        For each parameter, the values to try. They are set by `set_params`, as attributes, or as
+        a function's keywords. Of equally good values, the earliest wins. A slider opens on the
+        estimator's own value if that is among them or is a number, and else on the first.
+
+    References
+    ----------
+    M.-F. Balcan, A. Blum and N. Srebro, "Improved Guarantees for Learning via Similarity
+    Functions", COLT 2008.
+
+    Examples
+    --------
+    >>> from sklearn.metrics.pairwise import laplacian_kernel
+    >>> from goodsim import Method, load_dataset, run
+    >>> method = Method(laplacian_kernel, space="attributes", params={"gamma": [5, 1, 20]})
+    >>> run(load_dataset("rings"), similarity=method).accuracy.value > 0.95
+    True
+    """
+
+    estimator: Any
+    _: KW_ONLY
+    space: str = "embedding"
+    params: Mapping[str, Collection[Any]] | None = None
+
+    def __post_init__(self) -> None:
+        rules.one_of(*SPACES).check("space", self.space)
+        _PARAMS.check("params", self.params)
+
+
+_PARAMS = rules.Rule(
+    'a dict of lists that are not empty, such as {"C": [0.1, 1, 10]}',
+    lambda params: (
+        isinstance(params, Mapping)
+        and all(
+            isinstance(name, str)
+            and isinstance(values, Sequence | np.ndarray)
+            and not isinstance(values, str)
+            and len(values)
+            for name, values in params.items()
+        )
+    ),
+).or_none()
+
+
+def describe(name: str, given: Any, look: Look) -> Description:
+    """Check what a user gave, and describe it as a method."""
+    method = given if isinstance(given, Method) else Method(given)
+    estimator = _usable(name, method.estimator)
+    parameters, grid, objects = [], {}, {}
+    for argument, listed in (method.params or {}).items():
+        setting, own = f"{name}.{argument}", _own_value(name, estimator, argument)
+        objects[argument] = by_setting = _as_settings(listed)
+        grid[setting] = list(by_setting)[::-1]  # the search gives ties to the last
+        parameters.append(_parameter(setting, argument, list(by_setting), own))
+    per_class = _needs_two_classes(estimator)
+    space = SPACES[method.space]
+    return Description(
+        name,
+        f"{name} is your own similarity, on the {space.name}.",
+        partial(_foreign, name, estimator, objects),
+        space,
+        look,
+        arguments={f"{name}.{argument}": argument for argument in objects} | {"seed": SEED},
+        parameters=tuple(parameters),
+        grids=dict.fromkeys(PROTOCOLS, grid),
+        per_class=per_class,
+        learn=partial(learn_guarded, per_class=per_class),
+        given=Method(estimator, space=method.space, params=method.params),
+    )
+
+
+# No parameter of a user's can have this name.
+SEED = "the split's seed"
+
+
+def _foreign(
+    name: str, given: Any, objects: dict[str, dict[Any, Any]], /, **values: Any
+) -> Foreign:
+    seed = values.pop(SEED)
+    parameters = {
+        argument: objects[argument].get(value, value) for argument, value in values.items()
+    }
+    return Foreign(name, given, parameters, seed)
+
+
+def _usable(name: str, given: Any) -> Any:
+    """The similarity itself. A class is made with no arguments."""
+    if isinstance(given, type):
+        with guard(name, "to be made without arguments"):
+            given = given()
+    can_fit = hasattr(given, "fit") and (
+        hasattr(given, "similarity") or hasattr(given, "transform")
+    )
+    if not can_fit and (hasattr(given, "fit") or not rules.is_function(given)):
+        raise DataError(
+            f"{name} is no similarity: it is of type {type(given).__name__}. Give an object with "
+            "fit(X, y) and similarity(X, Y), a scikit-learn transformer, or a function of two sets "
+            "of rows."
+        )
+    return given
+
+
+def _needs_two_classes(estimator: Any) -> bool:
+    tags = get_tags(estimator).classifier_tags if isinstance(estimator, BaseEstimator) else None
+    return tags is not None and not tags.multi_class
+
+
+def _own_value(name: str, estimator: Any, argument: str) -> Any:
+    """The value that a parameter has as given. Raises if there is no such parameter."""
+    if hasattr(estimator, "set_params"):
+        known = estimator.get_params()
+    elif hasattr(estimator, "fit"):
+        known = {each: getattr(estimator, each) for each in dir(estimator) if each == argument}
+        known = known or vars(estimator)
+    else:
+        signature = list(inspect.signature(estimator).parameters.values())[2:]
+        known = {each.name: each.default for each in signature}
+        if any(each.kind is each.VAR_KEYWORD for each in signature):
+            return known.get(argument)
+    if argument not in known:
+        raise DataError(
+            f"{name} has no parameter {argument!r}. It has {first_few(known, 20) or 'none'}."
+        )
+    return known[argument]
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+
+
+def _as_settings(listed: Collection[Any]) -> dict[Any, Any]:
+    """Each value, by what a setting holds for it: numbers as they are, and all else as text."""
+    values = [each.item() if isinstance(each, np.generic) else each for each in listed]
+    if all(map(_is_number, values)):
+        return {value: value for value in values}
+    texts = list(map(_text, values))
+    return {
+        text if texts.count(text) == 1 else f"{text} ({position + 1})": value
+        for position, (text, value) in enumerate(zip(texts, values, strict=True))
+    }
+
+
+def _text(value: Any) -> str:
+    written = re.sub(r" at 0x\w+", "", str(getattr(value, "__name__", value)))
+    return " ".join(written.split())[:40]
+
+
+def _parameter(setting: str, argument: str, listed: list[Any], own: Any) -> Parameter:
+    own = own.item() if isinstance(own, np.generic) else own
+    if _is_number(listed[0]):
+        default = own if _is_number(own) else listed[0]
+        stops, landscape = sorted({*listed, default}), sorted(listed)
+    else:
+        default = _text(own) if _text(own) in listed else listed[0]
+        stops = landscape = listed
+    meaning = f"A parameter of {setting.removesuffix(f'.{argument}')}."
+    return Parameter(
+        setting, argument, "", meaning, tuple(stops), tuple(landscape), default=default
+    )

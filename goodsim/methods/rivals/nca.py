@@ -1,0 +1,39 @@
+"""scikit-learn's NCA, on the attributes."""
+
+from sklearn.neighbors import NeighborhoodComponentsAnalysis
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from goodsim import palette
+from goodsim.methods.description import PROTOCOLS, Description, Look
+from goodsim.methods.guarded import Foreign, learn_guarded
+from goodsim.methods.parameters import Parameter
+from goodsim.methods.spaces import ATTRIBUTES
+
+
+def _standardised_nca(max_iter: int, seed: int) -> Foreign:
+    # NCA starts from the distances as they are, and on short rows all neighbours would look alike.
+    steps = make_pipeline(StandardScaler(), NeighborhoodComponentsAnalysis(max_iter=max_iter))
+    return Foreign("NCA", steps, {}, seed)
+
+
+ITERATIONS = Parameter(
+    "NCA.max_iter",
+    "Iterations",
+    "",
+    "How long NCA may optimise. It has no penalty, so stopping early is what smooths.",
+    stops=(1, 2, 3, 5, 10, 20, 50, 100),
+    landscape=(1, 3, 10, 50),
+    default=NeighborhoodComponentsAnalysis().max_iter,
+)
+METHOD = Description(
+    "NCA",
+    "NCA learns a distance under which a randomly picked near neighbour is of the right class.",
+    _standardised_nca,
+    ATTRIBUTES,
+    Look(palette.SLATE, "hourglass", "2px,6px"),
+    arguments={ITERATIONS.name: "max_iter", "seed": "seed"},
+    parameters=(ITERATIONS,),
+    grids={protocol: {ITERATIONS.name: (50, 10, 3)} for protocol in PROTOCOLS},
+    learn=learn_guarded,
+)
