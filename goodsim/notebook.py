@@ -24,7 +24,7 @@ class Explorer(anywidget.AnyWidget):
     """What `explore` returns. `settings`, `result` and `model` follow the sliders."""
 
     _esm = assets.module()
-    _css = assets.STYLE.read_text("utf-8")
+    _css = assets.style()
     _view = traitlets.Unicode("{}").tag(sync=True)
     _path = traitlets.Unicode("{}").tag(sync=True)
     _rivals = traitlets.Unicode("{}").tag(sync=True)

@@ -11,3 +11,22 @@ ALARM = "#e5383b"
 ORCHID, GREEN, OLIVE, VIOLET = "#bf55a5", "#009e73", "#8c7a3e", "#6f74e8"
 SKY, RUST, SLATE = "#3aa6d9", "#c9651f", "#5f8a8f"
 OWN_METHOD_COLOURS = ("#d6336c", "#2b8a3e", "#b8860b", "#7048e8")
+
+# Panels, borders and grid lines are this grey, made translucent so that it suits either theme.
+NEUTRAL = "#808691"
+# The controls, and a note that something needs attention.
+ACCENT, WARNING = "#b04d98", "#e0a800"
+TOOLTIP_BACKGROUND, TOOLTIP_TEXT = "#2b2f38", "#f4f5f7"
+# A browser draws the options of a menu on white, even on a dark page.
+MENU_TEXT = "#222222"
+
+LANDMARK_STAR, MARK_OUTLINE = "#ffe14d", "#222222"
+# Halfway between NEGATIVE and POSITIVE, for points, which must not fade away there.
+MIDPOINT = "#a5a5a5"
+# Plotly's own colour for text.
+FIGURE_TEXT = "#444444"
+
+# Of NEUTRAL in a grid line, and of a class's colour where the classifier predicts that class.
+GRID_OPACITY, REGION_OPACITY = 0.18, 0.13
+# Of ALARM behind the margins below 0, and behind those between 0 and γ.
+WRONG_SIDE_OPACITY, SHORT_OPACITY = 0.14, 0.06

@@ -53,7 +53,7 @@ def web_page(stages: Stages, name: str) -> str:
     return _PAGE.substitute(
         name=html.escape(name),
         about=f"{invitation}Made with goodsim, at {listing(fixed)}. Click a symbol to look it up.",
-        style=assets.STYLE.read_text("utf-8"),
+        style=assets.style(),
         messages=f"[{','.join(parts)}]".replace("<", r"\u003c"),
         module=assets.module(),
     )

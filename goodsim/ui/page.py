@@ -15,9 +15,7 @@ from goodsim.views.glossary import TERMS
 
 OTHER_PAGES = ("Lessons", "Data", "Compare", "Tune", "Theory", "Study", "Model")
 PAGES = {"Explore": "app.py", **{name: f"pages/{name}.py" for name in OTHER_PAGES}}
-STYLE = "".join(
-    path.read_text("utf-8") for path in (assets.STYLE, Path(__file__).with_name("style.css"))
-)
+STYLE = assets.style(Path(__file__).with_name("style.css"))
 ICON = Path(__file__).with_name("icon.svg")
 
 

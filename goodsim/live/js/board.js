@@ -5,6 +5,7 @@ import { decisionKeys, drawRegions, drawRows, plane, ring, rowProbe, scoreDetail
 import { drawLandmarks, landmarkRows } from "./landmarks.js";
 import { drawMargins, marginKeys } from "./margins.js";
 import { drawMatrix } from "./matrix.js";
+import { MARGIN_AXIS } from "./palette.js";
 import { SIMILARITIES, drawSimilarity, similaritiesTo, similarityReading } from "./similarity.js";
 import { Sketch } from "./sketch.js";
 import { button, element, fill, number, tableRows, typeset, write } from "./text.js";
@@ -160,7 +161,7 @@ export class Board {
     const painters = {
       decision: (pen) => this.drawDecision(pen, scene, frame),
       matrix: (pen) => drawMatrix(pen, scene, frame, gamma),
-      margins: (pen) => drawMargins(pen, scene, frame, this.overlay.checked),
+      margins: (pen) => drawMargins(pen, scene, frame, MARGIN_AXIS, this.overlay.checked),
       landmarks: (pen) => drawLandmarks(pen, scene, frame),
     };
     if (this.strip.hidden) return painters;

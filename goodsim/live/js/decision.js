@@ -1,18 +1,19 @@
 // The data and the decision.
 
 import { nearest } from "./chart.js";
-import { ALARM, CLASS_COLOURS, CLASS_SHAPES, GREY, Panel, largest, niceTicks, tint } from "./pen.js";
+import { tint } from "./colour.js";
+import { ALARM, CLASS_COLOURS, CLASS_SYMBOLS, INK, LANDMARK_STAR, MARK_OUTLINE, REGION_OPACITY } from "./palette.js";
+import { Panel, largest, niceTicks } from "./pen.js";
 import { number } from "./text.js";
 
 const [OTHER, REASONABLE, TEST] = [0, 1, 2];
 const ROLES = ["training row", "reasonable point", "test row"];
 const MISTAKE = { shape: "cross", radius: 3.5, stroke: ALARM, width: 1.4 };
-const LANDMARK = { shape: "star", radius: 9, fill: "#ffe14d", stroke: "#222", width: 1.2 };
-const REGION_OPACITY = 0.13;
+const LANDMARK = { shape: "star", radius: 9, fill: LANDMARK_STAR, stroke: MARK_OUTLINE, width: 1.2 };
 const [FEW_POINTS, MANY_MISTAKES] = [40, 150];
 
 export function pointLook(side, role = REASONABLE, colour = CLASS_COLOURS[side]) {
-  const shape = CLASS_SHAPES[side];
+  const shape = CLASS_SYMBOLS[side];
   if (role === TEST) return { shape, radius: 2.6, stroke: colour };
   return role === OTHER ? { shape, radius: 2.2, fill: tint(colour, 0.35) } : { shape, radius: 2.7, fill: tint(colour, 0.9) };
 }
@@ -20,9 +21,9 @@ export function pointLook(side, role = REASONABLE, colour = CLASS_COLOURS[side])
 export function decisionKeys({ classes, roles }) {
   return [
     ...classes.map((name, side) => [name, pointLook(side)]),
-    ["reasonable", pointLook(0, REASONABLE, GREY)],
-    ...(roles.includes(OTHER) ? [["other training", pointLook(0, OTHER, GREY)]] : []),
-    ["test", pointLook(0, TEST, GREY)],
+    ["reasonable", pointLook(0, REASONABLE, INK)],
+    ...(roles.includes(OTHER) ? [["other training", pointLook(0, OTHER, INK)]] : []),
+    ["test", pointLook(0, TEST, INK)],
     ["mistake", MISTAKE],
     ["landmark", LANDMARK],
   ];
@@ -92,7 +93,7 @@ export function drawRegions(panel, frame) {
   pen.paint(rest, { fill: low, rule: "evenodd" });
   pen.paint(region, { fill: high });
   pen.context.lineCap = "round";
-  pen.paint(edge, { stroke: GREY, width: 1.8 });
+  pen.paint(edge, { stroke: INK, width: 1.8 });
 }
 
 export function drawRows(pen, places, scene, frame) {
@@ -101,7 +102,7 @@ export function drawRows(pen, places, scene, frame) {
   const marks = (chosen, look) => pen.marks(chosen, { ...look, radius: scale * look.radius });
   for (const role of [OTHER, TEST, REASONABLE]) {
     for (const side of [0, 1]) {
-      const emphasis = role === REASONABLE && areFew ? { radius: 5, stroke: "#222" } : {};
+      const emphasis = role === REASONABLE && areFew ? { radius: 5, stroke: MARK_OUTLINE } : {};
       const chosen = places.filter((_, row) => scene.roles[row] === role && scene.sides[row] === side);
       marks(chosen, { ...pointLook(side, role), ...emphasis });
     }

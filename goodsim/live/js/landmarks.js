@@ -1,7 +1,8 @@
 // The weights α, over all candidate landmarks.
 
 import { nearest } from "./chart.js";
-import { GREY, METHOD_COLOURS, Panel, largest, niceTicks } from "./pen.js";
+import { INK, METHOD_COLOURS } from "./palette.js";
+import { Panel, largest, niceTicks } from "./pen.js";
 import { number } from "./text.js";
 
 export function drawLandmarks(pen, scene, frame) {
@@ -13,7 +14,7 @@ export function drawLandmarks(pen, scene, frame) {
     const reach = largest(weights.map(([, alpha]) => alpha));
     const ends = reach ? [[-1, number(-reach, 2)], [1, number(reach, 2)]] : [];
     for (const [height] of ends) panel.level(height);
-    panel.level(0, GREY, 2);
+    panel.level(0, INK, 2);
     panel.beside([[0, "0"], ...ends], at ? "" : "weight α");
     panel.below(niceTicks([0, last], wide / 60), "candidate's row");
     const middle = (panel.left + panel.right) / 2 - 28;

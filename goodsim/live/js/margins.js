@@ -1,12 +1,10 @@
-// The margins' histograms, in units of γ.
+// The margins' histograms.
 
-import { ALARM, CLASS_COLOURS, METHOD_COLOURS, Panel, tint } from "./pen.js";
+import { tint } from "./colour.js";
+import { ALARM, CLASS_COLOURS, METHOD_COLOURS, SHORT_OPACITY, WRONG_SIDE_OPACITY } from "./palette.js";
+import { Panel } from "./pen.js";
 import { number, percent } from "./text.js";
 
-const MARGIN_RANGE = [-3, 5];
-const MARGIN_TICKS = ["≤ −3γ", "−2γ", "−γ", "0", "γ", "2γ", "3γ", "4γ", "≥ 5γ"];
-// Rows pile up at γ, or at 0. On a root scale the pile and the tails both fit a fixed axis.
-const SHARE_TICKS = [0.05, 0.25, 1].map((share) => [Math.sqrt(share), `${100 * share}%`]);
 // The second class is an outline, so that the first shows through it.
 const BARS = [
   { fill: tint(CLASS_COLOURS[0], 0.6) },
@@ -19,23 +17,37 @@ export function marginKeys({ classes }, overlay) {
   return keys.map(([name, look]) => [name, { ...look, shape: "square", radius: 3.6 }]);
 }
 
-export function drawMargins(pen, scene, frame, overlay) {
+// Below 0, from 0 to γ, and beyond γ: as much of each as lies in the range.
+function marginZones([low, high], gamma) {
+  const [zero, goal] = [0, gamma].map((value) => Math.min(high, Math.max(low, value)));
+  return [
+    { words: "wrong side", from: low, to: zero, opacity: WRONG_SIDE_OPACITY },
+    { words: "short", from: zero, to: goal, opacity: SHORT_OPACITY },
+    { words: "clear of γ", from: goal, to: high },
+  ].filter(({ from, to }) => from < to);
+}
+
+// `axis` is { edges, ticks, gamma, title, shareTicks }, with γ in the units of the edges.
+// A narrow screen keeps the bold ticks and the two ends, and the title up to its colon.
+export function drawMargins(pen, scene, frame, axis, overlay) {
+  const { edges, gamma } = axis;
+  const [bins, range] = [edges.length - 1, [edges[0], edges.at(-1)]];
+  const isInRange = (value) => value >= range[0] && value <= range[1];
   // For training rows, then test rows: each class's shares, then K_I's.
-  const bins = frame.histograms.length / 6;
   const series = (part, which) => frame.histograms.subarray((3 * part + which) * bins, (3 * part + which + 1) * bins);
-  const step = (MARGIN_RANGE[1] - MARGIN_RANGE[0]) / bins;
-  const edge = (bin) => MARGIN_RANGE[0] + bin * step;
+  // Rows pile up at γ, or at 0. On a root scale the pile and the tails both fit a fixed axis.
+  const shareTicks = axis.shareTicks.map((share) => [Math.sqrt(share), `${number(100 * share)}%`]);
+  const zones = marginZones(range, gamma);
   const tall = (pen.height - 35) / 2;
   const panels = ["training", "test"].map((name, part) => {
-    const panel = new Panel(pen, [50, part * tall + 7, pen.width - 16, (part + 1) * tall], MARGIN_RANGE, [0, 1]);
-    panel.band(MARGIN_RANGE[0], 0, tint(ALARM, 0.14));
-    panel.band(0, 1, tint(ALARM, 0.06));
-    for (const [height] of [[0], ...SHARE_TICKS]) panel.level(height);
-    panel.beside(SHARE_TICKS, name);
+    const panel = new Panel(pen, [50, part * tall + 7, pen.width - 16, (part + 1) * tall], range, [0, 1]);
+    for (const { from, to, opacity } of zones) if (opacity) panel.band(from, to, tint(ALARM, opacity));
+    for (const [height] of [[0], ...shareTicks]) panel.level(height);
+    panel.beside(shareTicks, name);
     for (const side of [0, 1]) {
       const bars = new Path2D();
       series(part, side).forEach((share, bin) => {
-        const [left, right, top] = [panel.x(edge(bin)) + 0.5, panel.x(edge(bin + 1)) - 0.5, panel.y(Math.sqrt(share))];
+        const [left, right, top] = [panel.x(edges[bin]) + 0.5, panel.x(edges[bin + 1]) - 0.5, panel.y(Math.sqrt(share))];
         if (share) bars.rect(left, top, right - left, panel.bottom - top);
       });
       pen.paint(bars, BARS[side]);
@@ -43,27 +55,30 @@ export function drawMargins(pen, scene, frame, overlay) {
     if (overlay) {
       const outline = new Path2D();
       series(part, 2).forEach((share, bin) => {
-        for (const end of [bin, bin + 1]) outline.lineTo(panel.x(edge(end)), panel.y(Math.sqrt(share)));
+        for (const end of [bin, bin + 1]) outline.lineTo(panel.x(edges[end]), panel.y(Math.sqrt(share)));
       });
       pen.paint(outline, PLAIN_LINE);
     }
-    panel.upright(0);
-    panel.upright(1, { dash: 5 });
+    if (isInRange(0)) panel.upright(0);
+    if (isInRange(gamma)) panel.upright(gamma, { dash: 5 });
     return panel;
   });
-  const ticks = MARGIN_TICKS.map((label, at) => [at - 3, label, at === 3 || at === 4]);
+  const ticks = axis.ticks.filter(([value]) => isInRange(value));
   panels[1].below(
-    pen.width < 330 ? ticks.filter((_, at) => [0, 3, 4, 8].includes(at)) : ticks,
-    pen.width < 400 ? "margin" : "margin: how much more similar a row is to its own class",
+    pen.width < 330 ? ticks.filter(([, , isBold], at) => isBold || at === 0 || at === ticks.length - 1) : ticks,
+    pen.width < 400 ? axis.title.split(":")[0] : axis.title,
   );
-  for (const [words, place] of [["wrong side", -1.5], ["short", 0.5], ["clear of γ", 3]]) {
-    pen.text(words, panels[0].x(place), 16, { size: 11 });
+  for (const { words, from, to } of zones) {
+    const [left, right] = [panels[0].x(from), panels[0].x(to)];
+    if (pen.measure(words, { size: 11 }) <= right - left) pen.text(words, (left + right) / 2, 16, { size: 11 });
   }
   return (x, y) => {
     const part = panels.findIndex((panel) => panel.shares(x, y));
     if (part < 0) return null;
-    const bin = Math.floor(panels[part].shares(x, y)[0] * bins);
+    const bin = edges.slice(0, -1).findLastIndex((edge) => panels[part].x(edge) <= x);
+    const middle = (edges[bin] + edges[bin + 1]) / 2;
+    const place = gamma === 1 ? `${number(middle)} γ` : `${number(middle)}, or ${number(middle / gamma)} γ`;
     const lines = scene.classes.map((name, side) => `${name}: ${percent(series(part, side)[bin])} of the class`);
-    return [`near ${number(edge(bin + 0.5))} γ`, ...lines].join("\n");
+    return [`near ${place}`, ...lines].join("\n");
   };
 }

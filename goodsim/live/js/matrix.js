@@ -1,6 +1,8 @@
 // The learned matrix, with its factors and singular values.
 
-import { FAINT, METHOD_COLOURS, NEGATIVE, POSITIVE, Panel, channels, largest, tint } from "./pen.js";
+import { FAINT, channels, tint } from "./colour.js";
+import { METHOD_COLOURS, NEGATIVE, POSITIVE } from "./palette.js";
+import { Panel, largest } from "./pen.js";
 import { number } from "./text.js";
 
 // Clear at zero. A few entries dwarf the rest, so the colour rises as a cube root.

@@ -1,20 +1,10 @@
-// Marks, text and axes on a canvas. The colours are those of goodsim.plot.
+// Marks, text and axes on a canvas.
 
+import { FAINT } from "./colour.js";
+import { INK } from "./palette.js";
 import { number } from "./text.js";
 
-export const CLASS_COLOURS = ["#2f80d0", "#e08a00"];
-export const CLASS_SHAPES = ["circle", "diamond"];
-export const METHOD_COLOURS = { K_A: "#bf55a5", K_I: "#009e73" };
-export const [NEGATIVE, POSITIVE] = ["#12a0b0", "#d9534a"];
-export const [GREY, FAINT, ALARM] = ["#7d838d", "#8086912e", "#e5383b"];
-
-export function tint(colour, opacity) {
-  return colour + Math.round(255 * opacity).toString(16).padStart(2, "0");
-}
-
-export function channels(colour) {
-  return [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
-}
+const LABEL_GAP = 3;
 
 export function largest(values) {
   return values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
@@ -82,6 +72,11 @@ export class Pen {
     }
   }
 
+  measure(words, { size = 12, bold } = {}) {
+    this.context.font = `${bold ? 700 : 400} ${size}px ${this.font}`;
+    return this.context.measureText(words).width;
+  }
+
   text(words, x, y, { align = "center", base = "middle", size = 12, bold, upright, room } = {}) {
     const { context } = this;
     context.save();
@@ -134,7 +129,7 @@ export class Panel {
   upright(value, { width = 1, dash = Infinity } = {}) {
     const x = this.x(value) - width / 2;
     for (let y = this.top; y < this.bottom; y += 2 * dash) {
-      this.pen.box(x, y, x + width, Math.min(this.bottom, y + dash), GREY);
+      this.pen.box(x, y, x + width, Math.min(this.bottom, y + dash), INK);
     }
   }
 
@@ -143,10 +138,17 @@ export class Panel {
     this.pen.box(this.left, y, this.right, y + width, colour);
   }
 
-  // Ticks are [value, label, isBold].
+  // Ticks are [value, label, isBold]. Where labels would touch, bold ones stay, and then the two ends.
   below(ticks, title = "") {
     const middle = (this.left + this.right) / 2;
-    for (const [value, label, bold] of ticks) this.pen.text(label, this.x(value), this.bottom + 10, { bold });
+    const taken = [];
+    const byRank = new Set([...ticks.filter(([, , bold]) => bold), ...ticks.slice(0, 1), ...ticks.slice(-1), ...ticks]);
+    for (const [value, label, bold] of byRank) {
+      const [x, half] = [this.x(value), this.pen.measure(label, { bold }) / 2];
+      if (taken.some(([other, otherHalf]) => Math.abs(x - other) < half + otherHalf + LABEL_GAP)) continue;
+      taken.push([x, half]);
+      this.pen.text(label, x, this.bottom + 10, { bold });
+    }
     const room = 2 * Math.min(middle, this.pen.width - middle);
     this.pen.text(title, middle, this.bottom + 26, { size: 13, room });
   }

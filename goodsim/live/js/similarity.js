@@ -1,8 +1,9 @@
 // One row's similarity to every other.
 
+import { blend } from "./colour.js";
 import { plane, ring, rowProbe } from "./decision.js";
 import { colourBar } from "./matrix.js";
-import { CLASS_SHAPES, NEGATIVE, POSITIVE, channels } from "./pen.js";
+import { CLASS_SYMBOLS, MIDPOINT, NEGATIVE, POSITIVE } from "./palette.js";
 import { number } from "./text.js";
 
 export const SIMILARITIES = ["K_I", "K_A", "LMNN"];
@@ -27,8 +28,7 @@ export function similarityReading(row, values, scene) {
 }
 
 function likeness(share) {
-  const [end, strength] = [channels(share > 0.5 ? POSITIVE : NEGATIVE), Math.abs(2 * share - 1)];
-  return `rgb(${end.map((channel) => 165 + strength * (channel - 165)).join(" ")})`;
+  return blend(MIDPOINT, share > 0.5 ? POSITIVE : NEGATIVE, Math.abs(2 * share - 1));
 }
 
 export function drawSimilarity(pen, scene, frame, row, values) {
@@ -36,7 +36,7 @@ export function drawSimilarity(pen, scene, frame, row, values) {
   const [low, high] = [Math.min(...values), Math.max(...values)];
   places.forEach((place, at) => {
     const fill = likeness(high > low ? (values[at] - low) / (high - low) : 0.5);
-    pen.marks([place], { shape: CLASS_SHAPES[scene.sides[at]], radius: 2.8, fill });
+    pen.marks([place], { shape: CLASS_SYMBOLS[scene.sides[at]], radius: 2.8, fill });
   });
   ring(pen, places[row]);
   colourBar(pen, panel.right + 5, panel.top, panel.bottom, likeness, [number(low, 2), number(high, 2)]);

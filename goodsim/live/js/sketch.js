@@ -1,7 +1,7 @@
 // Adding and erasing points. A point is [across, up, side], on a grid over the panel.
 
+import { FAINT } from "./colour.js";
 import { pointLook } from "./decision.js";
-import { FAINT } from "./pen.js";
 import { button, element, fill } from "./text.js";
 
 const ERASER = 2;

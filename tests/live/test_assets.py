@@ -1,0 +1,44 @@
+"""Colours and bins reach the browser from Python, and are written nowhere else."""
+
+import json
+import re
+from collections import Counter
+
+import pytest
+
+from goodsim import palette
+from goodsim.live import assets
+from goodsim.views.decision import MARGIN_EDGES
+
+APP_SHEET = assets.FOLDER.parent / "ui" / "style.css"
+SOURCES = [*sorted(assets.FOLDER.glob("js/*.js")), assets.FOLDER / "live.css", APP_SHEET]
+COLOUR = re.compile(r"#[0-9a-f]{3,8}\b|\b(?:rgba?|hsla?|hwb|(?:ok)?l(?:ab|ch))\(", re.IGNORECASE)
+
+
+def constant(name):
+    return json.loads(re.search(rf"^const {name} = (.*);$", assets.module(), re.MULTILINE)[1])
+
+
+@pytest.mark.parametrize("path", SOURCES, ids=lambda path: path.name)
+def test_no_colour_is_written_outside_python(path):
+    assert COLOUR.findall(path.read_text("utf-8")) == []
+
+
+def test_every_colour_that_a_sheet_uses_is_defined():
+    sheet = assets.style(APP_SHEET)
+    assert set(re.findall(r"var\((--gs-[\w-]+)", sheet)) <= set(re.findall(r"([\w-]+):", sheet))
+    assert f"--gs-accent: {palette.ACCENT};" in sheet
+    assert 'text[style*="fill: rgb(68, 68, 68)"]' in sheet
+
+
+def test_the_script_has_pythons_colours_and_bins():
+    assert constant("CLASS_COLOURS") == list(palette.CLASS_COLOURS)
+    assert constant("MARGIN_AXIS")["edges"] == MARGIN_EDGES.tolist()
+
+
+def test_the_joined_script_imports_nothing_and_declares_each_name_once():
+    script = assets.module()
+    assert not re.search(r"^import ", script, re.MULTILINE)
+    declared = re.findall(r"^(?:export )?(?:const|let|class|function) (\[.*?\]|\w+)", script, re.M)
+    names = Counter(re.findall(r"\w+", " ".join(declared)))
+    assert [name for name, times in names.items() if times > 1] == []
