@@ -23,8 +23,8 @@ MENU_TEXT = "#222222"
 LANDMARK_STAR, MARK_OUTLINE = "#ffe14d", "#222222"
 # Halfway between NEGATIVE and POSITIVE, for points, which must not fade away there.
 MIDPOINT = "#a5a5a5"
-# Plotly's own colour for text.
-FIGURE_TEXT = "#444444"
+# A downloaded figure, whatever the theme. They are Plotly's own, so that all figures match.
+FIGURE_TEXT, FIGURE_BACKGROUND = "#444444", "#ffffff"
 
 # Of NEUTRAL in a grid line, and of a class's colour where the classifier predicts that class.
 GRID_OPACITY, REGION_OPACITY = 0.18, 0.13

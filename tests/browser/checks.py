@@ -8,3 +8,53 @@ def assert_sound(visitor, n_charts):
     )
     assert visitor.page.locator(".gtitle, .gs-chart:visible").count() == n_charts
     assert not re.search(r"\b(nan|inf|None)\b|not be the optimum", visitor.text())
+
+
+# Each text's box is a quadrilateral, so that slanted labels side by side do not count as touching.
+_OVERLAPS = """([source, slack]) => {
+  const parsed = new DOMParser().parseFromString(source, "image/svg+xml");
+  const error = parsed.querySelector("parsererror");
+  if (error) throw new Error(error.textContent);
+  // A frame of its own, out of reach of the page's style sheets and fonts.
+  const frame = document.body.appendChild(document.createElement("iframe"));
+  frame.style.cssText = "position: fixed; left: 0; top: 0; width: 2000px; height: 2000px";
+  try {
+    const inner = frame.contentDocument;
+    const svg = inner.body.appendChild(inner.importNode(parsed.documentElement, true));
+    const edge = svg.getBoundingClientRect();
+    const isSeen = text => text.textContent.trim() && text.getBBox().width
+      && text.checkVisibility({opacityProperty: true, visibilityProperty: true});
+    const boxes = [...svg.querySelectorAll("text")].filter(isSeen).map(text => {
+      const {x, y, width, height} = text.getBBox();
+      const corners = [[x, y], [x + width, y], [x + width, y + height], [x, y + height]].map(
+        corner => new DOMPoint(...corner).matrixTransform(text.getScreenCTM()));
+      return {words: text.textContent, corners};
+    });
+    // Two convex shapes are apart if their shadows along some side of either are.
+    const overlap = (one, other) => [one, other].every(shape => [0, 1].every(side => {
+      const angle = Math.atan2(
+        shape[side + 1].y - shape[side].y, shape[side + 1].x - shape[side].x);
+      const [first, second] = [one, other].map(
+        corners => corners.map(({x, y}) => x * Math.sin(angle) - y * Math.cos(angle)));
+      return Math.max(...first) - Math.min(...second) > slack
+        && Math.max(...second) - Math.min(...first) > slack;
+    }));
+    const isOutside = ({x, y}) =>
+      Math.max(edge.left - x, x - edge.right, edge.top - y, y - edge.bottom) > slack;
+    return boxes.flatMap(({words, corners}, at) => [
+      ...(corners.some(isOutside) ? [`"${words}" leaves the picture`] : []),
+      ...boxes.slice(at + 1).filter(other => overlap(corners, other.corners)).map(
+        other => `"${words}" overlaps "${other.words}"`),
+    ]);
+  } finally {
+    frame.remove();
+  }
+}"""
+
+
+def overlapping_text(page, svg_bytes, slack=1.0):
+    """A sentence for each pair of texts in an SVG that overlap, and each that leaves the picture.
+
+    A box is a little taller than its letters, so up to `slack` pixels are let pass.
+    """
+    return page.evaluate(_OVERLAPS, [svg_bytes.decode("utf-8"), slack])

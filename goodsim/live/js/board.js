@@ -6,7 +6,7 @@ import { drawLandmarks, landmarkRows } from "./landmarks.js";
 import { drawMargins, marginKeys } from "./margins.js";
 import { drawMatrix } from "./matrix.js";
 import { MARGIN_AXIS } from "./palette.js";
-import { SIMILARITIES, drawSimilarity, similaritiesTo, similarityReading } from "./similarity.js";
+import { SIMILARITIES, drawSimilarity, similaritiesTo, similarityHeading, similarityReading } from "./similarity.js";
 import { Sketch } from "./sketch.js";
 import { button, element, fill, number, tableRows, typeset, write } from "./text.js";
 
@@ -30,7 +30,10 @@ export class Board {
 
   constructor(store, release) {
     this.store = store;
-    this.charts = Object.fromEntries([...VIEWS, ...SIMILARITIES].map((name) => [name, new Chart(name)]));
+    this.charts = Object.fromEntries([
+      ...VIEWS.map((name) => [name, new Chart(name)]),
+      ...SIMILARITIES.map((method) => [method, new Chart(method, `similarity-${method}`)]),
+    ]);
     const { decision, matrix, margins, landmarks } = this.charts;
     this.sketch = new Sketch(decision, store, release);
     this.heading = element("h3", { class: "gs-case" });
@@ -171,6 +174,8 @@ export class Board {
       const chart = this.charts[method];
       const values = method === "K_A" || rivals ? similaritiesTo(row, method, scene, frame, rivals) : null;
       chart.describe(`Under ${method}`, values ? similarityReading(row, values, scene) : "Fitting…");
+      chart.heading = similarityHeading(row, method, scene);
+      chart.download.disabled = !values;
       painters[method] = (pen) => {
         if (!values) return () => null;
         const { places, probe } = drawSimilarity(pen, scene, frame, row, values);
@@ -187,7 +192,7 @@ export class Board {
     if (frame) drawRegions(panel, frame);
     if (this.sketch.draw(panel, frame)) return () => null;
     drawRows(pen, places, scene, frame);
-    if (!this.strip.hidden) ring(pen, places[this.picked]);
+    if (pen.isOnScreen && !this.strip.hidden) ring(pen, places[this.picked]);
     return this.sketch.tool === null ? rowProbe(places, scene, scoreDetail(frame)) : () => null;
   }
 }

@@ -1,10 +1,12 @@
-// A title, a canvas with hover, a legend and a reading.
+// A title, a canvas with hover, a legend, a reading, and a button that saves the figure.
 
-import { Pen } from "./pen.js";
-import { element, fill, typeset, write } from "./text.js";
+import { CanvasPen } from "./canvas_pen.js";
+import { downloadSvg } from "./download.js";
+import { button, element, fill, typeset, write } from "./text.js";
 
 const BASE_TYPE = 15;
 const NEAR = 14;
+const DOWNLOAD = "Download this figure as SVG";
 
 export function nearest(places, x, y) {
   let [best, least] = [null, NEAR ** 2];
@@ -19,20 +21,24 @@ export class Chart {
   // Words for the place under the pointer; each drawing sets it.
   probe = () => null;
   pointer = null;
+  // What the SVG file has above its picture.
+  heading = { title: "", keys: [] };
 
-  constructor(name) {
+  constructor(name, fileName = name) {
     this.title = element("h3", { class: "gs-title" });
     this.tools = element("div", { class: "gs-tools" });
     this.legend = element("div", { class: "gs-legend" });
     this.canvas = element("canvas", { role: "img" });
     this.tip = element("div", { class: "gs-tip", role: "tooltip", hidden: "" });
     this.reading = element("p", { class: "gs-reading" });
+    this.download = button("SVG", () => this.save(fileName), { class: "gs-button gs-download", "aria-label": DOWNLOAD, title: DOWNLOAD });
     this.root = element(
       "figure",
       { class: "gs-chart", "data-view": name },
       element("header", {}, this.title, this.tools),
       element("div", { class: "gs-plot" }, this.legend, element("div", { class: "gs-canvas" }, this.canvas, this.tip)),
       this.reading,
+      this.download,
     );
     for (const type of ["pointermove", "pointerdown"]) {
       this.canvas.addEventListener(type, (event) => this.hover(this.place(event)));
@@ -65,6 +71,7 @@ export class Chart {
   }
 
   describe(title, reading) {
+    this.heading.title = title;
     write(this.title, title);
     write(this.reading, reading);
     this.canvas.setAttribute("aria-label", `${title}. ${reading}`);
@@ -72,19 +79,27 @@ export class Chart {
 
   // Keys are [name, look].
   explain(keys) {
+    this.heading.keys = keys;
     fill(this.legend, keys, () =>
       keys.map(([name, look]) => {
         const swatch = element("canvas");
-        const pen = new Pen(swatch, { width: 14, height: 14, unit: 2 });
-        pen.marks([[7, 7]], { ...look, radius: Math.min(6.5, 1.35 * look.radius) });
+        new CanvasPen(swatch, { width: 14, height: 14, unit: 2 }).swatch(7, 7, look);
         return element("div", { title: name }, swatch, element("span", {}, ...typeset(name)));
       }),
     );
   }
 
   draw(paint) {
-    if (this.look.width < 60) return;
-    this.probe = paint(new Pen(this.canvas, this.look));
+    this.paint = paint;
+    // The width is NaN once the canvas has left the page.
+    if (!(this.look.width >= 60)) return;
+    this.probe = paint(new CanvasPen(this.canvas, this.look));
     this.hover(this.pointer);
+  }
+
+  save(fileName) {
+    downloadSvg(fileName, this.heading, this.paint);
+    // A painter remembers where it put things, for clicks, and those must be the screen's places.
+    this.draw(this.paint);
   }
 }

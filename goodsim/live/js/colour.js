@@ -15,6 +15,10 @@ export function channels(colour) {
   return [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
 }
 
+export function opacityOf(colour) {
+  return colour.length > 7 ? parseInt(colour.slice(7), 16) / 255 : 1;
+}
+
 export function blend(from, to, share) {
   const end = channels(to);
   return `#${channels(from).map((start, at) => hexByte(start + share * (end[at] - start))).join("")}`;

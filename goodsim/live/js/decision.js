@@ -3,7 +3,7 @@
 import { nearest } from "./chart.js";
 import { tint } from "./colour.js";
 import { ALARM, CLASS_COLOURS, CLASS_SYMBOLS, INK, LANDMARK_STAR, MARK_OUTLINE, REGION_OPACITY } from "./palette.js";
-import { Panel, largest, niceTicks } from "./pen.js";
+import { Panel, largest, niceTicks } from "./panel.js";
 import { number } from "./text.js";
 
 const [OTHER, REASONABLE, TEST] = [0, 1, 2];
@@ -32,7 +32,8 @@ export function decisionKeys({ classes, roles }) {
 // The axes, and each row's place on them.
 export function plane(pen, scene, frame, right = 6) {
   const ticks = niceTicks(scene.y.limits, pen.height / 45);
-  const left = 24 + 6 * Math.max(...ticks.map(([, label]) => label.length));
+  // Six units a letter, or more in a wide font.
+  const left = Math.max(...ticks.flatMap(([, label]) => [24 + 6 * label.length, 21 + pen.measure(label)]));
   const panel = new Panel(pen, [left, 6, pen.width - right, pen.height - 35], scene.x.limits, scene.y.limits);
   panel.below(niceTicks(scene.x.limits, (pen.width - left) / 55), scene.x.label);
   panel.beside(ticks, scene.y.label);
@@ -46,7 +47,7 @@ function trace(panel, surface) {
   const size = Math.sqrt(surface.length);
   const [wide, tall] = [(panel.right - panel.left) / (size - 1), (panel.bottom - panel.top) / (size - 1)];
   const place = (column, row) => [panel.left + column * wide, panel.bottom - row * tall];
-  const [region, edge] = [new Path2D(), new Path2D()];
+  const [region, edge] = [panel.pen.path(), panel.pen.path()];
   for (let row = 0; row < size - 1; row++) {
     let run = 0;
     for (let column = 0; column < size; column++) {
@@ -88,11 +89,11 @@ export function drawRegions(panel, frame) {
     return;
   }
   const { region, edge } = trace(panel, frame.surface);
-  const rest = new Path2D(region);
+  const rest = pen.path();
+  rest.addPath(region);
   rest.rect(panel.left, panel.top, panel.right - panel.left, panel.bottom - panel.top);
   pen.paint(rest, { fill: low, rule: "evenodd" });
   pen.paint(region, { fill: high });
-  pen.context.lineCap = "round";
   pen.paint(edge, { stroke: INK, width: 1.8 });
 }
 
@@ -113,8 +114,12 @@ export function drawRows(pen, places, scene, frame) {
   marks(frame.landmarks.map(([row]) => places[row]), LANDMARK);
 }
 
+export function ringLook(stroke) {
+  return { shape: "circle", radius: 7, stroke, width: 2 };
+}
+
 export function ring(pen, place) {
-  pen.marks([place], { shape: "circle", radius: 7, stroke: pen.ink, width: 2 });
+  pen.marks([place], ringLook(pen.ink));
 }
 
 export function rowProbe(places, scene, detail) {

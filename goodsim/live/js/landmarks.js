@@ -2,7 +2,7 @@
 
 import { nearest } from "./chart.js";
 import { INK, METHOD_COLOURS } from "./palette.js";
-import { Panel, largest, niceTicks } from "./pen.js";
+import { Panel, largest, niceTicks } from "./panel.js";
 import { number } from "./text.js";
 
 export function drawLandmarks(pen, scene, frame) {
@@ -17,10 +17,7 @@ export function drawLandmarks(pen, scene, frame) {
     panel.level(0, INK, 2);
     panel.beside([[0, "0"], ...ends], at ? "" : "weight α");
     panel.below(niceTicks([0, last], wide / 60), "candidate's row");
-    const middle = (panel.left + panel.right) / 2 - 28;
-    pen.text("K", middle, 10, { align: "right" });
-    pen.text(method[2], middle, 14, { align: "left", size: 9 });
-    pen.text(`: ${weights.length} landmark${weights.length === 1 ? "" : "s"}`, middle + 6, 10, { align: "left" });
+    pen.text(`${method}: ${weights.length} landmark${weights.length === 1 ? "" : "s"}`, (panel.left + panel.right) / 2, 10);
     const fill = METHOD_COLOURS[method];
     return weights.map(([row, alpha]) => {
       const [x, y] = [panel.x(scene.numbers[row]), panel.y(alpha / reach)];

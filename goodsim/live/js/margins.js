@@ -2,7 +2,7 @@
 
 import { tint } from "./colour.js";
 import { ALARM, CLASS_COLOURS, METHOD_COLOURS, SHORT_OPACITY, WRONG_SIDE_OPACITY } from "./palette.js";
-import { Panel } from "./pen.js";
+import { Panel } from "./panel.js";
 import { number, percent } from "./text.js";
 
 // The second class is an outline, so that the first shows through it.
@@ -38,14 +38,16 @@ export function drawMargins(pen, scene, frame, axis, overlay) {
   // Rows pile up at γ, or at 0. On a root scale the pile and the tails both fit a fixed axis.
   const shareTicks = axis.shareTicks.map((share) => [Math.sqrt(share), `${number(100 * share)}%`]);
   const zones = marginZones(range, gamma);
+  const ticks = axis.ticks.filter(([value]) => isInRange(value));
+  const end = pen.width - Math.max(16, pen.measure(ticks.at(-1)?.[1] ?? "") / 2);
   const tall = (pen.height - 35) / 2;
   const panels = ["training", "test"].map((name, part) => {
-    const panel = new Panel(pen, [50, part * tall + 7, pen.width - 16, (part + 1) * tall], range, [0, 1]);
+    const panel = new Panel(pen, [50, part * tall + 7, end, (part + 1) * tall], range, [0, 1]);
     for (const { from, to, opacity } of zones) if (opacity) panel.band(from, to, tint(ALARM, opacity));
     for (const [height] of [[0], ...shareTicks]) panel.level(height);
     panel.beside(shareTicks, name);
     for (const side of [0, 1]) {
-      const bars = new Path2D();
+      const bars = pen.path();
       series(part, side).forEach((share, bin) => {
         const [left, right, top] = [panel.x(edges[bin]) + 0.5, panel.x(edges[bin + 1]) - 0.5, panel.y(Math.sqrt(share))];
         if (share) bars.rect(left, top, right - left, panel.bottom - top);
@@ -53,9 +55,9 @@ export function drawMargins(pen, scene, frame, axis, overlay) {
       pen.paint(bars, BARS[side]);
     }
     if (overlay) {
-      const outline = new Path2D();
+      const outline = pen.path();
       series(part, 2).forEach((share, bin) => {
-        for (const end of [bin, bin + 1]) outline.lineTo(panel.x(edges[end]), panel.y(Math.sqrt(share)));
+        for (const at of [bin, bin + 1]) outline.lineTo(panel.x(edges[at]), panel.y(Math.sqrt(share)));
       });
       pen.paint(outline, PLAIN_LINE);
     }
@@ -63,7 +65,6 @@ export function drawMargins(pen, scene, frame, axis, overlay) {
     if (isInRange(gamma)) panel.upright(gamma, { dash: 5 });
     return panel;
   });
-  const ticks = axis.ticks.filter(([value]) => isInRange(value));
   panels[1].below(
     pen.width < 330 ? ticks.filter(([, , isBold], at) => isBold || at === 0 || at === ticks.length - 1) : ticks,
     pen.width < 400 ? axis.title.split(":")[0] : axis.title,

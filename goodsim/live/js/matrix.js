@@ -1,8 +1,8 @@
 // The learned matrix, with its factors and singular values.
 
-import { FAINT, channels, tint } from "./colour.js";
+import { FAINT, channels, opacityOf, tint } from "./colour.js";
 import { METHOD_COLOURS, NEGATIVE, POSITIVE } from "./palette.js";
-import { Panel, largest } from "./pen.js";
+import { Panel, largest } from "./panel.js";
 import { number } from "./text.js";
 
 // Clear at zero. A few entries dwarf the rest, so the colour rises as a cube root.
@@ -14,16 +14,18 @@ function heat(panel, size, entry, reach) {
     image.data.set(value > 0 ? positive : negative, 4 * at);
     image.data[4 * at + 3] = 255 * Math.cbrt(Math.abs(value));
   }
-  const cells = new OffscreenCanvas(size, size);
-  cells.getContext("2d").putImageData(image, 0, 0);
-  const { context } = panel.pen;
-  context.imageSmoothingEnabled = false;
-  context.drawImage(cells, panel.left, panel.top, panel.right - panel.left, panel.bottom - panel.top);
+  panel.pen.image(panel.left, panel.top, panel.right, panel.bottom, image);
 }
 
 // `colour` takes a share of the bar, from its bottom.
 export function colourBar(pen, left, top, bottom, colour, labels) {
-  for (let y = top; y < bottom; y += 2) pen.box(left, y, left + 8, y + 2, colour((bottom - y - 1) / (bottom - top)));
+  const steps = Math.max(1, Math.round((bottom - top) / 2));
+  const image = new ImageData(1, steps);
+  for (let at = 0; at < steps; at++) {
+    const shade = colour(1 - (at + 0.5) / steps);
+    image.data.set([...channels(shade), 255 * opacityOf(shade)], 4 * at);
+  }
+  pen.image(left, top, left + 8, bottom, image);
   labels.forEach((label, at) => {
     const y = bottom - 5 - (at * (bottom - top - 10)) / (labels.length - 1);
     pen.text(label, left + 11, y, { align: "left", size: 11 });
@@ -42,11 +44,11 @@ export function drawMatrix(pen, { mu }, frame, gamma) {
   const entry = (row, column) => (frame.A ? frame.A[row * size + column] : (gamma * v[row] * mu[column]) / squared);
   const reach = frame.A ? largest(frame.A) : (gamma * largest(v) * largest(mu)) / squared;
   const [top, bottom, left, right] = [40, pen.height - 35, 76, pen.width - Math.max(150, 0.38 * pen.width)];
-  const ends = [[1, "1"], [size, String(size)]];
+  const ends = [...new Set([1, size])].map((end) => [end, String(end)]);
 
   const cells = new Panel(pen, [left, top, right, bottom], [0.5, size + 0.5], [size + 0.5, 0.5]);
   heat(cells, size, entry, reach);
-  const frameLine = new Path2D();
+  const frameLine = pen.path();
   frameLine.rect(left, top, right - left, bottom - top);
   pen.paint(frameLine, { stroke: FAINT });
   cells.below(ends, "component of x′");

@@ -1,9 +1,9 @@
 // One row's similarity to every other.
 
 import { blend } from "./colour.js";
-import { plane, ring, rowProbe } from "./decision.js";
+import { plane, ring, ringLook, rowProbe } from "./decision.js";
 import { colourBar } from "./matrix.js";
-import { CLASS_SYMBOLS, MIDPOINT, NEGATIVE, POSITIVE } from "./palette.js";
+import { CLASS_SYMBOLS, FIGURE_TEXT, MIDPOINT, NEGATIVE, POSITIVE } from "./palette.js";
 import { number } from "./text.js";
 
 export const SIMILARITIES = ["K_I", "K_A", "LMNN"];
@@ -27,18 +27,33 @@ export function similarityReading(row, values, scene) {
   return `On average ${own} to its own class, and ${other} to the other rows.`;
 }
 
+// A file has no strip around it to say which row this is about.
+export function similarityHeading(row, method, scene) {
+  const name = `row ${scene.numbers[row]}`;
+  return {
+    title: `How similar ${name} is to each row, under ${method}`,
+    keys: [
+      ...scene.classes.map((label, side) => [label, { shape: CLASS_SYMBOLS[side], radius: 2.8, fill: MIDPOINT }]),
+      [`${name} (${scene.classes[scene.sides[row]]})`, ringLook(FIGURE_TEXT)],
+    ],
+  };
+}
+
 function likeness(share) {
   return blend(MIDPOINT, share > 0.5 ? POSITIVE : NEGATIVE, Math.abs(2 * share - 1));
 }
 
 export function drawSimilarity(pen, scene, frame, row, values) {
-  const { panel, places } = plane(pen, scene, frame, 52);
   const [low, high] = [Math.min(...values), Math.max(...values)];
+  const labels = [number(low, 2), number(high, 2)];
+  // On the screen the axes must hold still while the labels change.
+  const right = pen.isOnScreen ? 52 : Math.max(52, ...labels.map((label) => 16 + pen.measure(label)));
+  const { panel, places } = plane(pen, scene, frame, right);
   places.forEach((place, at) => {
     const fill = likeness(high > low ? (values[at] - low) / (high - low) : 0.5);
     pen.marks([place], { shape: CLASS_SYMBOLS[scene.sides[at]], radius: 2.8, fill });
   });
   ring(pen, places[row]);
-  colourBar(pen, panel.right + 5, panel.top, panel.bottom, likeness, [number(low, 2), number(high, 2)]);
+  colourBar(pen, panel.right + 5, panel.top, panel.bottom, likeness, labels);
   return { places, probe: rowProbe(places, scene, (at) => `similarity ${number(values[at])}`) };
 }

@@ -30,6 +30,11 @@ export function percent(share) {
   return `${(100 * share).toFixed(1)} %`;
 }
 
+// On one line, and without the characters that XML forbids.
+export function printable(words) {
+  return words.replace(/[\t\n\r]/g, " ").replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, "\ufffd");
+}
+
 export function element(tag, attributes = {}, ...children) {
   const made = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {

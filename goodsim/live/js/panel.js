@@ -1,0 +1,81 @@
+// A rectangle with two scales, and its axes.
+
+import { FAINT } from "./colour.js";
+import { INK } from "./palette.js";
+import { number } from "./text.js";
+
+const LABEL_GAP = 3;
+
+export function largest(values) {
+  return values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+}
+
+export function niceTicks([low, high], most) {
+  const rough = (high - low) / Math.max(2, most);
+  const decade = 10 ** Math.floor(Math.log10(rough));
+  const step = decade * [1, 2, 5, 10].find((multiple) => multiple * decade >= rough);
+  const first = Math.ceil(low / step);
+  const digits = Math.min(12, Math.ceil(Math.log10(largest([low, high]) / step)) + 2);
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, at) => {
+    const value = (first + at) * step || 0;
+    return [value, number(value, Math.max(1, digits))];
+  });
+}
+
+export class Panel {
+  constructor(pen, [left, top, right, bottom], across, up) {
+    Object.assign(this, { pen, left, top, right, bottom, across, up });
+  }
+
+  x(value) {
+    return this.left + ((value - this.across[0]) / (this.across[1] - this.across[0])) * (this.right - this.left);
+  }
+
+  y(value) {
+    return this.bottom - ((value - this.up[0]) / (this.up[1] - this.up[0])) * (this.bottom - this.top);
+  }
+
+  // From 0 to 1 along each axis, or null outside the panel.
+  shares(x, y) {
+    const shares = [(x - this.left) / (this.right - this.left), (this.bottom - y) / (this.bottom - this.top)];
+    return shares.every((share) => share >= 0 && share < 1) ? shares : null;
+  }
+
+  band(from, to, colour) {
+    this.pen.box(this.x(from), this.top, this.x(to), this.bottom, colour);
+  }
+
+  upright(value, { width = 1, dash = Infinity } = {}) {
+    const x = this.x(value) - width / 2;
+    for (let y = this.top; y < this.bottom; y += 2 * dash) {
+      this.pen.box(x, y, x + width, Math.min(this.bottom, y + dash), INK);
+    }
+  }
+
+  level(value, colour = FAINT, width = 1) {
+    const y = this.y(value) - width / 2;
+    this.pen.box(this.left, y, this.right, y + width, colour);
+  }
+
+  // Ticks are [value, label, isBold]. Where labels would touch, bold ones stay, and then the two ends.
+  below(ticks, title = "") {
+    const middle = (this.left + this.right) / 2;
+    const taken = [];
+    const byRank = new Set([...ticks.filter(([, , bold]) => bold), ...ticks.slice(0, 1), ...ticks.slice(-1), ...ticks]);
+    for (const [value, label, bold] of byRank) {
+      const [x, half] = [this.x(value), this.pen.measure(label, { bold }) / 2];
+      if (x + half > this.pen.width + LABEL_GAP) continue;
+      if (taken.some(([other, otherHalf]) => Math.abs(x - other) < half + otherHalf + LABEL_GAP)) continue;
+      taken.push([x, half]);
+      this.pen.text(label, x, this.bottom + 10, { bold });
+    }
+    const room = 2 * Math.min(middle, this.pen.width - middle);
+    this.pen.text(title, middle, this.bottom + 26, { size: 13, room });
+  }
+
+  beside(ticks, title = "") {
+    for (const [value, label] of ticks) this.pen.text(label, this.left - 4, this.y(value), { align: "right" });
+    const room = this.bottom - this.top + 16;
+    this.pen.text(title, 8, (this.top + this.bottom) / 2, { size: 13, upright: true, room });
+  }
+}
