@@ -53,6 +53,10 @@ __all__ = [
 ]
 
 
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
 def __getattr__(name: str) -> _Any:
     if name == "plot":  # Plotly loads only when a figure is wanted
         return _import_module("goodsim.plot")

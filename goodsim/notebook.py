@@ -8,16 +8,15 @@ import traitlets
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
 from goodsim.evaluation.fitting import fitted_model
-from goodsim.experiment.cache import WorkCache
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.live import assets, messages
-from goodsim.methods.parameters import SLIDERS
+from goodsim.methods.parameters import Parameter
 from goodsim.models.sllc import SLLC
 from goodsim.solvers.threads import one_thread
-from goodsim.views.path import why_not_live
-from goodsim.views.runs import Run, run_stages
+from goodsim.views.path import is_live, why_not_live
+from goodsim.views.runs import Run, run_stages, subject_stages
 
 
 class Explorer(anywidget.AnyWidget):
@@ -29,11 +28,12 @@ class Explorer(anywidget.AnyWidget):
     _path = traitlets.Unicode("{}").tag(sync=True)
     _rivals = traitlets.Unicode("{}").tag(sync=True)
 
-    def __init__(self, dataset: Dataset, settings: Settings | None) -> None:
+    def __init__(self, dataset: Dataset, settings: Settings | None, similarity: Any = None) -> None:
         super().__init__()
-        self._dataset, self._cache, self._sequence = dataset.sample(MAX_SHOWN_ROWS), WorkCache(), 0
-        self._notes = [] if self._dataset is dataset else [self._dataset.notes[-1]]
-        self.settings = settings or Settings.for_dataset(self._dataset)
+        self._sequence, sample = 0, dataset.sample(MAX_SHOWN_ROWS)
+        self._notes = [] if sample is dataset else [sample.notes[-1]]
+        self._stages = subject_stages(sample, settings, similarity)
+        self._show(self._stages, [])
         self.on_msg(self._on_change)
 
     @property
@@ -43,7 +43,8 @@ class Explorer(anywidget.AnyWidget):
 
     @settings.setter
     def settings(self, settings: Settings) -> None:
-        self._show(Stages(self._dataset, settings, self._cache), [])
+        now = self._stages
+        self._show(Stages(now.dataset, settings, now.cache, catalog=now.catalog), [])
 
     @property
     def result(self) -> Run:
@@ -53,15 +54,22 @@ class Explorer(anywidget.AnyWidget):
     @property
     def model(self) -> SLLC:
         """The model on the screen: an `SLLC` fitted on the training rows."""
-        X, y, train = self._dataset.X, self._dataset.y, self._stages.split.train
+        if self.settings.method != Settings().method:
+            raise DataError(
+                f"An SLLC learns K_A, and the screen shows {self.settings.method}. For a model of "
+                "that, give it to LandmarkClassifier."
+            )
+        X, y, train = self._stages.dataset.X, self._stages.dataset.y, self._stages.split.train
         return fitted_model(Dataset(X.iloc[train], y.iloc[train]), self.settings)
 
     def _show(self, stages: Stages, notes: list[str]) -> None:
         with one_thread():
             result, labels, obstacle = run_stages(stages), stages.split.labels, why_not_live(stages)
+            rivals = messages.rivals(stages)  # the last that can fail, before anything is changed
             self._stages = stages
             controls = messages.controls(
-                stages.settings.replace(positive_class=str(labels.sign_names[1])),
+                stages.subject.sliders.values(),
+                {**stages.values, "positive_class": str(labels.sign_names[1])},
                 idle=result.idle_sliders,
                 sequence=self._sequence,
                 classes=map(str, labels.names) if labels.has_many_classes else (),
@@ -69,13 +77,15 @@ class Explorer(anywidget.AnyWidget):
             )
             scene = messages.scene(stages, notes=filter(None, [*self._notes, *notes, obstacle]))
             self._view = f"[{controls},{scene},{messages.glossary()}]"
-            self._path = "{}" if obstacle else messages.path(stages)
-            self._rivals = messages.rivals(stages)
+            self._path = messages.path(stages) if is_live(stages) else "{}"
+            self._rivals = rivals
 
     def _on_change(self, _: Any, report: dict[str, Any], __: Any) -> None:
         self._sequence, changes = report["sequence"], report["changes"]
+        sliders = self._stages.subject.sliders
         values = {
-            name: float(value) if name in SLIDERS else value for name, value in changes.items()
+            name: _as_stop(sliders[name], value) if name in sliders else value
+            for name, value in changes.items()
         }
         try:
             self._show(self._stages.changed(**values), [])
@@ -86,12 +96,50 @@ class Explorer(anywidget.AnyWidget):
         return repr(self.result)
 
 
-def explore(data: Any, y: Any = None, *, settings: Settings | None = None) -> Explorer:
-    """Sliders and the four views, in a notebook's cell: `explore(dataset)` or `explore(X, y)`.
+def _as_stop(slider: Parameter, value: Any) -> Any:
+    """JSON writes 1.0 as 1, so a value takes the type of the stop that it equals."""
+    return (
+        slider.stops[slider.stops.index(value)]
+        if value in slider.stops
+        else type(slider.stops[0])(value)
+    )
 
-    The result's `settings`, `result` and `model` follow the sliders. Without `settings` it opens
-    as the app does. Of a large table it shows a stratified sample of 1,500 rows.
+
+def explore(
+    data: Any, y: Any = None, *, settings: Settings | None = None, similarity: Any = None
+) -> Explorer:
+    """Show the sliders and Explore's four views in a notebook's cell.
+
+    Parameters
+    ----------
+    data : Dataset, DataFrame or array-like of shape (n_samples, n_features)
+        A dataset, or the rows that go with `y`. Of more than 1,500, a stratified sample is shown.
+    y : array-like of shape (n_samples,), default=None
+        The labels, unless `data` is a Dataset.
+    settings : Settings, default=None
+        Where the sliders start. None is `Settings.for_dataset`, on which the app opens.
+    similarity : object, transformer, callable, Method, str or dict, default=None
+        What to show in place of K_A, as in `run`. A `Method`'s parameters become sliders.
+
+    Returns
+    -------
+    widget : Explorer
+        Its `settings` follow the sliders, and move them when assigned. Its `result` is what `run`
+        gives there, and its `model` is K_A's `SLLC`, fitted on the training rows.
+
+    References
+    ----------
+    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
+    classification linéaire parcimonieuse".
+
+    Examples
+    --------
+    >>> from goodsim import explore, load_dataset
+    >>> widget = explore(load_dataset("rings", size=100))
+    >>> widget.settings = widget.settings.replace(beta=0.1)
+    >>> widget.result.n_landmarks
+    1
     """
     if isinstance(data, Dataset) != (y is None):
         raise TypeError('Give explore(X, y), or one dataset, as in explore(load_dataset("moons")).')
-    return Explorer(data if y is None else Dataset(data, y), settings)
+    return Explorer(data if y is None else Dataset(data, y), settings, similarity)

@@ -30,3 +30,8 @@ FIGURE_TEXT, FIGURE_BACKGROUND = "#444444", "#ffffff"
 GRID_OPACITY, REGION_OPACITY = 0.18, 0.13
 # Of ALARM behind the margins below 0, and behind those between 0 and γ.
 WRONG_SIDE_OPACITY, SHORT_OPACITY = 0.14, 0.06
+
+# Tune's landscape is light enough throughout for dark marks, on either theme.
+LANDSCAPE_SHADES = ((0, "#fbfbe4"), (0.35, "#d5efc4"), (0.7, "#8ed3c2"), (1, "#4aa8cf"))
+LANDSCAPE_MARK, PAPER_GRID = "#1c2430", "#c25b12"
+RHO_LINE, RHO_LABEL = "#7a68b0", "#33235f"

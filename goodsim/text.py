@@ -13,6 +13,8 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def number(value: float, digits: int = 3) -> str:
     """0.25, 1,200, 10⁻⁷ or 3.2×10⁻⁵."""
+    if math.isnan(value):
+        return "–"
     if math.isinf(value):
         return "∞"
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
@@ -20,6 +22,11 @@ def number(value: float, digits: int = 3) -> str:
         return f"{float(f'{mantissa}e{exponent}'):,g}".replace("-", "−")
     power = "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
     return power if float(mantissa) == 1 else f"{float(mantissa):g}×{power}".replace("-", "−")
+
+
+def setting_value(value: float | str, digits: int = 3) -> str:
+    """A parameter's value, which may be a choice among words."""
+    return value if isinstance(value, str) else number(value, digits)
 
 
 def percent(share: float, decimals: int = 1) -> str:
@@ -38,6 +45,16 @@ def first_few(items: Iterable[object], most: int = 5) -> str:
     """List the first items in words, and count the rest."""
     shown = [repr(item[:40]) if isinstance(item, str) else str(item) for item in items]
     return listing(shown if len(shown) <= most else [*shown[:most], f"{len(shown) - most:,} more"])
+
+
+def one_line(words: object) -> str:
+    """Put a space in place of each line break, tab or other character that does not print."""
+    return "".join(each if each.isprintable() else " " for each in str(words))
+
+
+def shortened(words: object, most: int) -> str:
+    line = one_line(words)
+    return line if len(line) <= most else line[: most - 1] + "…"
 
 
 def cell(value: object) -> str:

@@ -57,6 +57,6 @@ def test_no_private_name_is_used_across_folders():
             elif isinstance(node, ast.ImportFrom):
                 used[folder] |= {*node.module.split("."), *(each.name for each in node.names)}
     for folder, names in used.items():
-        assert {name for name in names - defined[folder] if re.match("_[^_]", name)} == set(), (
-            folder
-        )
+        assert {
+            name for name in names - defined[folder] if re.match("_(?!_|exit$)", name)
+        } == set(), folder

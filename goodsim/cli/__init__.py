@@ -12,8 +12,10 @@ import typer
 
 from goodsim.cli.failures import failures_explained
 from goodsim.cli.models import fit, predict
+from goodsim.cli.similarities import Similarities
 from goodsim.cli.study import study
 from goodsim.lessons.files import FOLDER_VARIABLE, check_lessons
+from goodsim.methods.loading import FLAG, load_catalog
 from goodsim.paths import APP_ROOT
 
 commands = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -30,13 +32,18 @@ def app(
     lessons: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A folder of your own lessons, in Markdown.")
     ] = None,
+    similarity: Similarities = None,
 ) -> None:
     """Serve the app. Other flags, such as --server.port 8600, go to `streamlit run`."""
     if lessons is not None:
         with failures_explained(None):
             check_lessons(lessons)
         os.environ[FOLDER_VARIABLE] = str(lessons.resolve())
-    sys.argv = ["streamlit", "run", str(APP_ROOT / "app.py"), *context.args]
+    with failures_explained(None):
+        load_catalog(tuple(similarity or ()))
+    # What follows "--" goes to the pages, as their own command line.
+    own = [f"{FLAG}={reference}" for reference in similarity or ()]
+    sys.argv = ["streamlit", "run", str(APP_ROOT / "app.py"), *context.args, "--", *own]
     runpy.run_module("streamlit", run_name="__main__")
 
 

@@ -11,13 +11,18 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
 from goodsim.cli.failures import failures_explained
-from goodsim.datasets.catalog import CATALOG
+from goodsim.cli.similarities import Similarities
+from goodsim.datasets.catalog import CATALOG, PAPER_SETS
 from goodsim.errors import collect_notes
-from goodsim.study.conduct import Study, run_study
+from goodsim.methods.catalog import RIVALS
+from goodsim.methods.loading import load_catalog
+from goodsim.study.conduct import Study, conduct_study
 from goodsim.study.options import Options
+from goodsim.text import one_line
 
 DEFAULTS = Options()
 INTERRUPTED = 130
+RIVAL_NAMES = {method.name.lower(): method.name for method in RIVALS}
 
 
 def study(
@@ -27,7 +32,7 @@ def study(
         typer.Option(
             metavar="NAMES",
             help=f"Files, or, with commas between, any of {', '.join(CATALOG)}.",
-            show_default=",".join(DEFAULTS.datasets),
+            show_default=",".join(PAPER_SETS),
         ),
     ] = None,
     label: Annotated[
@@ -44,6 +49,13 @@ def study(
     protocol: Annotated[
         str, typer.Option(help="paper, or tuned: repeated folds, and reference classifiers.")
     ] = DEFAULTS.protocol,
+    rivals: Annotated[
+        str,
+        typer.Option(
+            metavar="NAMES", help=f"Any of {', '.join(RIVAL_NAMES.values())}, with commas between."
+        ),
+    ] = "",
+    similarity: Similarities = None,
     jobs: Annotated[int, typer.Option(help="Processes; -1 is one for each core.")] = -1,
     out: Annotated[
         Path | None,
@@ -72,14 +84,23 @@ def study(
                 )
             if jobs == 0:
                 raise ValueError("--jobs must be at least 1, or -1 for every core.")
-            names = _names([*(datasets or ()), *context.args] or DEFAULTS.datasets)
-            options = Options(names, splits, seed, scaling, protocol, label)
+            names = _names([*(datasets or ()), *context.args] or PAPER_SETS)
+            options = Options(
+                names,
+                splits,
+                seed,
+                scaling,
+                protocol,
+                label,
+                _rivals(rivals),
+                load_catalog(tuple(similarity or ())),
+            )
             with collect_notes() as notes:
                 options.jobs()
             for note in notes:
                 errors.print(f"Note: {note}")
             with _SplitProgress(errors) as progress:
-                result = run_study(
+                result = conduct_study(
                     options, out=out, n_jobs=jobs, scheduler=scheduler, report=progress.report
                 )
     except KeyboardInterrupt:
@@ -88,10 +109,19 @@ def study(
         raise typer.Exit(INTERRUPTED) from None
     _print_study(result)
     errors.print(
-        f"Wrote runs.csv, tables.md and tables.tex in {out}."
+        f"Wrote runs.csv, split_rows.csv, tables.md, tables.tex, chart.svg and chart.pdf in {out}."
         if out
         else "To keep the results, add --out DIR."
     )
+
+
+def _rivals(given: str) -> tuple[str, ...]:
+    names = given.replace(",", " ").split()
+    if unknown := [name for name in names if name.lower() not in RIVAL_NAMES]:
+        raise ValueError(
+            f"There is no rival {unknown[0]!r}. Choose from {', '.join(RIVAL_NAMES.values())}."
+        )
+    return tuple(dict.fromkeys(RIVAL_NAMES[name.lower()] for name in names))
 
 
 def _names(arguments: Iterable[str]) -> tuple[str, ...]:
@@ -133,7 +163,7 @@ def _print_study(result: Study) -> None:
     if not console.is_terminal:
         console.width = 200
     for table in result.tables:
-        grid = Table(*table.cells.columns, box=box.SIMPLE_HEAD, pad_edge=False)
+        grid = Table(*map(one_line, table.cells.columns), box=box.SIMPLE_HEAD, pad_edge=False)
         for column in grid.columns:
             column.overflow = "fold"
             column.justify = "left" if column is grid.columns[0] else "right"
@@ -141,4 +171,4 @@ def _print_study(result: Study) -> None:
             grid.add_row(*row)
         console.print(table.title, style="bold")
         console.print(table.caption, grid, sep="\n")
-    console.print(*result.provenance, sep="\n", soft_wrap=True)
+    console.print(result.headline, *result.provenance, sep="\n", soft_wrap=True)

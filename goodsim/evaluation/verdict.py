@@ -7,6 +7,7 @@ import pandas as pd
 from goodsim.evaluation.scores import Score
 from goodsim.evaluation.statistics import LEVEL, holm, mcnemar, sign_flip
 from goodsim.experiment.search import LINEAR, NEIGHBORS
+from goodsim.methods.catalog import REFERENCES
 from goodsim.text import listing
 
 BETTER, WORSE, UNCLEAR = "K_A is better", "K_A is worse", "cannot tell"
@@ -62,6 +63,6 @@ def verdict_text(tests: pd.DataFrame) -> str:
 
 def _spoken(name: str) -> str:
     method, _, classifier = name.rpartition(", ")
-    if method:
+    if name not in REFERENCES:
         return f"{method} ({classifier})"
     return name if name.startswith("logistic") else f"the {name}"

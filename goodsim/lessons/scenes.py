@@ -89,6 +89,8 @@ class Scene:
         if hand:
             choice = Choice(hand.drawing, self.choice.settings.replace(kernel="none"))
         for name, value in check(_TABLE, "settings", given.get("settings", {})).items():
+            if name == "method":
+                raise Mistake(name, "A lesson is about K_A, so it cannot set the method.")
             try:
                 value = None if value == "none" and name != "kernel" else value  # TOML has no None
                 choice = replace(

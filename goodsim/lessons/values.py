@@ -19,6 +19,7 @@ from goodsim.methods.parameters import SLIDERS
 from goodsim.models.similarity import goodness_loss
 from goodsim.text import number, percent
 from goodsim.theory.generalisation import generalisation
+from goodsim.views.matrix import MatrixView
 from goodsim.views.runs import run_stages as run
 
 SPLITS = 10
@@ -42,6 +43,12 @@ def over_splits(stages: Stages, method: Description, score: Callable[..., Score]
 
 def _test_share(which: int) -> Measure:
     return lambda stages: run(stages).margins.shares(run(stages).margins.is_test)[which]
+
+
+def _matrix(stages: Stages) -> MatrixView:
+    view = run(stages).matrix
+    assert isinstance(view, MatrixView)  # a lesson is about K_A
+    return view
 
 
 def _rows_needed(stages: Stages) -> float:
@@ -72,9 +79,9 @@ AMOUNTS: dict[str, Measure] = {
     "landmarks": lambda stages: run(stages).n_landmarks,
     "plain_landmarks": lambda stages: int(stages.trained(IDENTITY).value.classifier.sizes[0]),
     "rho": lambda stages: run(stages).rho,
-    "norm": lambda stages: run(stages).matrix.norm,
-    "width": lambda stages: len(run(stages).matrix.values),
-    "rank": lambda stages: run(stages).matrix.rank,
+    "norm": lambda stages: _matrix(stages).norm,
+    "width": lambda stages: len(_matrix(stages).values),
+    "rank": lambda stages: _matrix(stages).rank,
     "bound": lambda stages: generalisation(stages).bound,
     "trivial_bound": lambda stages: generalisation(stages).bounds.trivial,
     "rows_needed": _rows_needed,

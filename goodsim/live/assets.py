@@ -5,35 +5,16 @@ import re
 from functools import cache
 from pathlib import Path
 from string import Template
-from typing import Any
 
 from goodsim import palette
-from goodsim.views.decision import MARGIN_EDGES
 
 FOLDER = Path(__file__).parent
 _IMPORT = re.compile(r'^import \{([^;]*)\} from "\./(\w+)\.js";\n', re.MULTILINE)
 
 
-def _margin_axis() -> dict[str, Any]:
-    """The histograms' axis, in units of γ. A tick is its value, its label and whether it's bold."""
-    low, high = int(MARGIN_EDGES[0]), int(MARGIN_EDGES[-1])
-    labels = {at: {-1: "-γ", 0: "0", 1: "γ"}.get(at, f"{at}γ") for at in range(low, high + 1)}
-    labels |= {low: f"≤ {labels[low]}", high: f"≥ {labels[high]}"}
-    return {
-        "edges": MARGIN_EDGES.tolist(),
-        "ticks": [(at, label.replace("-", "−"), at in (0, 1)) for at, label in labels.items()],
-        "gamma": 1,
-        "title": "margin: how much more similar a row is to its own class",
-        "shareTicks": [0.05, 0.25, 1],
-    }
-
-
 def _palette_module(names: set[str]) -> str:
     """What stands for "./palette.js". It has only the names in use, so no other can clash."""
-    constants = vars(palette) | {
-        "METHOD_COLOURS": {"K_A": palette.ORCHID, "K_I": palette.GREEN},
-        "MARGIN_AXIS": _margin_axis(),
-    }
+    constants = vars(palette)
     return "".join(f"const {name} = {json.dumps(constants[name])};\n" for name in sorted(names))
 
 

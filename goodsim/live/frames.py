@@ -7,8 +7,8 @@ import numpy as np
 
 from goodsim.solvers.arrays import Floats
 from goodsim.views import captions
-from goodsim.views.margins import MARGIN_EDGES, histogram
-from goodsim.views.matrix import SHOWN_SINGULAR_VALUES
+from goodsim.views.margins import MarginView
+from goodsim.views.matrix import SHOWN_SINGULAR_VALUES, SimilarityView
 from goodsim.views.runs import Run, headline
 
 _LARGEST = float(np.finfo(np.float32).max)
@@ -37,34 +37,51 @@ def _packed(array: np.ndarray) -> str:
     return letter + base64.b64encode(values.astype(f"<{letter}").tobytes()).decode()
 
 
-def _histograms(result: Run) -> Floats:
-    view, series = result.margins, []
-    for part in (~view.is_test, view.is_test):
-        classes = [part & (view.signs == sign) for sign in (-1, 1)]
-        series += [histogram(view.learned[rows], MARGIN_EDGES) for rows in classes]
-        series.append(view.baseline_histogram(part))
-    return np.array(series)
+def quantised(values: Floats) -> tuple[np.ndarray, float]:
+    """Two bytes for each value, and their unit. Rounded away from zero, so that no sign is lost."""
+    unit = float(np.abs(values).max() or 1.0) / 32000
+    return (np.sign(values) * np.ceil(np.abs(values) / unit)).astype(np.int16), unit
+
+
+def _histograms(view: MarginView) -> Floats:
+    parts = (~view.is_test, view.is_test)
+    return np.array(
+        [[*view.class_histograms(part), view.baseline_histogram(part)] for part in parts]
+    )
+
+
+def _matrix(result: Run, arrays: dict[str, np.ndarray]) -> dict[str, Any]:
+    """Describe the matrix, and add what draws it to `arrays`."""
+    view, gamma = result.matrix, result.settings.gamma
+    if isinstance(view, SimilarityView):
+        arrays["entries"] = view.values
+        return {"title": captions.matrix_title(result), "classes": list(view.classes.items())}
+    if view.factors is not None:
+        u = result.margins.learned * result.margins.signs
+        arrays |= {"v": view.factors[0], "u": u / (np.abs(u[~result.margins.is_test]).max() or 1.0)}
+    if view.factors is None or result.settings.solver == "cvxpy":  # whose A need not be v μᵀ
+        arrays["entries"] = view.values
+    return {
+        "name": view.name,
+        "coordinate": view.coordinate,
+        "norm": view.norm / gamma,
+        "spectrum": (view.singular_values[:SHOWN_SINGULAR_VALUES] / gamma).tolist(),
+    }
 
 
 def frame(result: Run, blobs: Blobs) -> dict[str, Any]:
-    view, matrix, gamma = result.decision, result.matrix, result.settings.gamma
-    assert matrix.factors
-    u = result.margins.learned * view.signs
-    arrays = {
+    view = result.decision
+    arrays: dict[str, np.ndarray] = {
         "scores": view.scores,
-        "u": u / (np.abs(u[~view.is_test]).max() or 1.0),
         "mistakes": np.flatnonzero(view.is_mistake),
-        "v": matrix.factors[0],
-        "histograms": _histograms(result),
+        "histograms": _histograms(result.margins),
     }
-    if view.surface is not None:  # rounded away from zero, so that no sign is lost
-        scaled = 32000 * view.surface / (np.abs(view.surface).max() or 1.0)
-        arrays["surface"] = (np.sign(scaled) * np.ceil(np.abs(scaled))).astype(np.int16)
-    if result.settings.solver == "cvxpy":
-        arrays["A"] = matrix.values
+    matrix = _matrix(result, arrays)
+    if view.surface is not None:
+        arrays["surface"], _ = quantised(view.surface)
     return {
         "figures": headline(result),
-        "readings": {
+        "captions": {
             "decision": captions.decision(result),
             "matrix": captions.matrix(result),
             "margins": captions.margins(result, overlay=False),
@@ -73,8 +90,7 @@ def frame(result: Run, blobs: Blobs) -> dict[str, Any]:
         },
         "shares": captions.margin_shares(result),
         "notes": result.notes,
-        "norm": matrix.norm / gamma,
-        "spectrum": (matrix.singular_values[:SHOWN_SINGULAR_VALUES] / gamma).tolist(),
+        "matrix": matrix,
         "landmarks": result.landmarks.weights(result.method),
         "arrays": blobs.places(arrays),
     }

@@ -9,16 +9,20 @@ from typing import Any
 import numpy as np
 
 from goodsim.evaluation.scores import linear_score
-from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
-from goodsim.live.frames import Blobs, frame
+from goodsim.live.frames import Blobs, frame, quantised
 from goodsim.methods.catalog import rivals_for
-from goodsim.methods.parameters import SLIDERS
-from goodsim.text import cell
+from goodsim.methods.description import Description
+from goodsim.methods.parameters import Parameter
+from goodsim.methods.spaces import Values
+from goodsim.models.similarity import factorise
+from goodsim.text import cell, listing
 from goodsim.views import captions
 from goodsim.views.drawing import GRID, Drawing, on_grid
 from goodsim.views.glossary import SYMBOLS, TERMS
+from goodsim.views.margins import SHARE_TICKS
+from goodsim.views.matrix import MatrixView
 from goodsim.views.path import path_key, solve_path
 from goodsim.views.plane import DrawnDataset
 from goodsim.views.runs import run_stages
@@ -47,13 +51,26 @@ def _json(**parts: Any) -> str:
 
 
 def _digest(stages: Stages, key: object) -> str:
-    """Also a message's key in the cache, where 1 and 1.0 would otherwise meet."""
+    """A key as text, for the browser. Also for the cache, where 1 and 1.0 would otherwise meet."""
     return hashlib.blake2b(repr((stages.split_key, key)).encode(), digest_size=12).hexdigest()
 
 
+def _sent_apart(stages: Stages) -> list[Description]:
+    """The methods whose similarities follow the first picture. At rank one, a frame has its own."""
+    subject = stages.subject
+    return rivals_for(subject) + ([] if stages.fit(subject).has_rank_one else [subject])
+
+
 def _rivals_key(stages: Stages) -> object:
-    settings, methods = stages.settings, map(stages.key, rivals_for(stages.subject))
-    return ("rivals", *methods, settings.tie_lam, settings.lam)
+    settings, methods = stages.settings, map(stages.key, _sent_apart(stages))
+    return (
+        "rivals",
+        stages.subject,
+        *methods,
+        stages.split.labels.positive,
+        settings.tie_lam,
+        settings.lam,
+    )
 
 
 def glossary() -> str:
@@ -61,8 +78,8 @@ def glossary() -> str:
 
 
 def controls(
-    settings: Settings,
-    names: Iterable[str] = SLIDERS,
+    sliders: Iterable[Parameter],
+    values: Values,
     *,
     idle: Mapping[str, str] | None = None,
     sequence: int = 0,
@@ -71,18 +88,26 @@ def controls(
     can_play: bool = False,
     is_offline: bool = False,
 ) -> str:
-    """`sequence` is that of the last report which these settings include.
+    """Describe the sliders. `sequence` is that of the last report which these values include.
 
     When the `subject` changes, the browser forgets the values that it was holding.
     """
+    knobs = {
+        each.name: {
+            **{
+                part: getattr(each, part)
+                for part in ("name", "label", "meaning", "changes", "stops", "paper")
+            },
+            "symbol": each.short_name,
+            "isLive": each.is_live,
+            "takesStopsOnly": each.is_in_params or isinstance(each.stops[0], int),
+        }
+        for each in sliders
+    }
     return _json(
         controls={
-            "knobs": [
-                vars(SLIDERS[name])
-                | {"name": name, "label": SLIDERS[name].label, "isLive": SLIDERS[name].is_live}
-                for name in names
-            ],
-            "values": {name: getattr(settings, name) for name in (*SLIDERS, "positive_class")},
+            "knobs": list(knobs.values()),
+            "values": {name: values[name] for name in (*knobs, "positive_class")},
             "idle": dict(idle or {}),
             "sequence": sequence,
             "subject": subject,
@@ -97,6 +122,10 @@ def _axis(label: str, limits: tuple[float, float]) -> dict[str, Any]:
     return {"label": label, "limits": limits}
 
 
+def _look(method: Description) -> dict[str, str]:
+    return {"name": method.name, "colour": method.look.colour, "symbol": method.look.symbol}
+
+
 def _sketch(points: Any, *, is_drawn: bool) -> dict[str, Any]:
     listed = np.asarray(points).tolist()
     return {"points": listed, "grid": GRID, "most": MAX_SHOWN_ROWS, "isDrawn": is_drawn}
@@ -108,22 +137,22 @@ def scene(
     """What β and γ leave alone, and the frame for their present values."""
     layout, result, blobs = layout or Layout(), run_stages(stages), Blobs()
     view, dataset, train = result.decision, stages.dataset, stages.split.train
-    assert result.matrix.factors
-    _, mu = result.matrix.factors
-    w = stages.rows(result.method) @ mu
-    w /= np.abs(w[train]).max() or 1.0
-    arrays = {
+    arrays: dict[str, np.ndarray] = {
         "ys": view.y.values,
         "sides": view.signs > 0,
         "roles": view.is_reasonable + 2 * view.is_test,
         "numbers": view.row_numbers,
-        "mu": mu,
-        "w": w,
     } | ({} if view.surface is None else {"xs": view.x.values})
-    shown, plain = frame(result, blobs), result.landmarks.weights(result.baseline)
-    # At any β and γ, K_A's landmark is among the rows furthest along μ.
-    furthest = train[np.abs(w[train]) >= 1 - 1e-9][:SHOWN_COLUMNS]
-    listed = sorted({*furthest.tolist(), *(row for row, _ in [*shown["landmarks"], *plain])})
+    shown, beside = frame(result, blobs), result.landmarks.weights(result.baseline)
+    landmarks = {row for row, _ in [*shown["landmarks"], *beside]}
+    if isinstance(result.matrix, MatrixView) and result.matrix.factors is not None:
+        mu = result.matrix.factors[1]
+        w = stages.rows(result.method) @ mu
+        w /= np.abs(w[train]).max() or 1.0
+        arrays |= {"mu": mu, "w": w}
+        # At any β and γ, the landmark is among the rows furthest along μ.
+        landmarks.update(train[np.abs(w[train]) >= 1 - 1e-9][:SHOWN_COLUMNS].tolist())
+    listed, axis, rivals = sorted(landmarks), result.margins.axis, rivals_for(result.method)
     cells = dataset.X.iloc[listed, :SHOWN_COLUMNS].to_numpy(object)
     return _json(
         scene={
@@ -141,7 +170,20 @@ def scene(
             "sketch": _sketch(on_grid(view), is_drawn=isinstance(dataset, DrawnDataset))
             if layout.can_draw
             else None,
-            "plainLandmarks": plain,
+            "method": _look(result.method),
+            "baseline": _look(result.baseline),
+            "compared": [
+                each.name for each in dict.fromkeys([result.baseline, result.method, *rivals])
+            ],
+            "waiting": f"Fitting {listing([each.name for each in rivals])} on the same split…",
+            "marginAxis": {
+                "title": axis.title,
+                "edges": axis.edges.tolist(),
+                "ticks": [(at, label, label in ("0", "γ")) for at, label in axis.ticks.items()],
+                "gamma": axis.gamma,
+                "shareTicks": SHARE_TICKS,
+            },
+            "baselineLandmarks": beside,
             "columns": [str(name) for name in (dataset.y.name, *dataset.X.columns[:SHOWN_COLUMNS])],
             "originals": {
                 row: [cell(value) for value in (label, *values)]
@@ -196,21 +238,23 @@ def path(stages: Stages) -> str:
 
 
 def rivals(stages: Stages) -> str:
-    """The line on K_I and LMNN, and their similarities as factors."""
+    """The line on the rivals, and each similarity of all rows: as its factors, or else whole."""
 
     def write() -> str:
-        arrays: dict[str, np.ndarray] = {}
-        blobs = Blobs()
-        for method in rivals_for(stages.subject):
+        blobs, similarities = Blobs(), []
+        for method in _sent_apart(stages):
             rows = stages.rows(method)
-            U, W = stages.fit(method).similarity.factors(rows, rows)
-            arrays |= {f"{method.name} U": U, f"{method.name} W": W}
+            (U, W), unit = factorise(stages.fit(method).similarity, rows, rows), 1.0
+            if W is None:
+                U, unit = quantised(U)
+            arrays = {"K": U} if W is None else {"U": U, "W": W}
+            similarities.append({"name": method.name, "unit": unit, "arrays": blobs.places(arrays)})
         scores = [linear_score(stages, method) for method in rivals_for(stages.subject)]
         return _json(
             rivals={
                 "key": _digest(stages, _rivals_key(stages)),
                 "line": captions.rivals(scores, stages.settings.tie_lam),
-                "arrays": blobs.places(arrays),
+                "similarities": similarities,
                 "blobs": blobs.packed,
             }
         )

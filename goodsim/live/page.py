@@ -5,9 +5,8 @@ from string import Template
 
 from goodsim.experiment.stages import Stages
 from goodsim.live import assets, messages
-from goodsim.methods.parameters import SLIDERS
-from goodsim.text import listing, number
-from goodsim.views.path import live_stops, why_not_live
+from goodsim.text import listing, setting_value
+from goodsim.views.path import is_live, live_stops
 
 _PAGE = Template("""<!doctype html>
 <html lang="en">
@@ -22,7 +21,7 @@ h1 { font-size: 1.3rem; margin: 0; }
 body > p { margin: 0.2rem 0 0.5rem; }
 $style
 </style>
-<h1>A learned similarity, on $name</h1>
+<h1>The similarity $method, on $name</h1>
 <p>$about</p>
 <main></main>
 <script type="application/json" id="messages">$messages</script>
@@ -39,20 +38,24 @@ start({
 
 def web_page(stages: Stages, name: str) -> str:
     stages = stages.changed(solver="auto")  # which finds the same A
-    obstacle, settings = why_not_live(stages), stages.settings
+    live, sliders = live_stops(stages) if is_live(stages) else {}, stages.subject.sliders
     fixed = [
-        f"{knob.symbol} = {number(getattr(settings, setting))}"
-        for setting, knob in SLIDERS.items()
-        if obstacle or setting not in live_stops(stages)
+        f"{each.short_name} = {setting_value(stages.values[setting])}"
+        for setting, each in sliders.items()
+        if setting not in live
     ]
-    parts = [messages.glossary(), messages.scene(stages), messages.rivals(stages)]
-    if not obstacle:
-        sliders = messages.controls(settings, live_stops(stages), can_play=True, is_offline=True)
-        parts = [sliders, *parts, messages.path(stages)]
-    invitation = "" if obstacle else "Drag β or γ: every position is an exact solve. "
+    parts, invitation = [messages.glossary(), messages.scene(stages), messages.rivals(stages)], ""
+    if live:
+        controls = messages.controls(
+            map(sliders.__getitem__, live), stages.values, can_play=True, is_offline=True
+        )
+        parts = [controls, *parts, messages.path(stages)]
+        invitation = "Drag β or γ: every position is an exact solve. "
+    about = f"{invitation}Made with goodsim, at {listing(fixed)}. Click a symbol to look it up."
     return _PAGE.substitute(
         name=html.escape(name),
-        about=f"{invitation}Made with goodsim, at {listing(fixed)}. Click a symbol to look it up.",
+        about=html.escape(about),
+        method=html.escape(stages.subject.name),
         style=assets.style(),
         messages=f"[{','.join(parts)}]".replace("<", r"\u003c"),
         module=assets.module(),

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from goodsim import palette
 from goodsim.methods.parameters import GOODNESS_PARAMETERS, LAMBDA, Parameter
 from goodsim.methods.spaces import Space, Values
 from goodsim.models.labels import Labels
@@ -23,6 +24,9 @@ class Look:
     colour: str
     symbol: str
     dash: str
+
+
+REFERENCE_LOOK = Look(palette.INK, "circle", "solid")
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ def load_catalog(references: tuple[str, ...]) -> Catalog:
 @cache
 def _run_file(path: Path) -> ModuleType:
     # A name of its own keeps a file called random.py from taking the place of Python's.
-    name = f"goodsim_similarity_{len(sys.modules)}"
+    name = f"goodsim_similarity_{_run_file.cache_info().misses}"
     spec = importlib.util.spec_from_file_location(name, path)
     assert spec is not None
     assert spec.loader is not None

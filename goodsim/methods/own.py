@@ -1,5 +1,6 @@
 """From a user's similarity to its description."""
 
+import hashlib
 import inspect
 import math
 import re
@@ -199,3 +200,18 @@ def _parameter(setting: str, argument: str, listed: list[Any], own: Any) -> Para
     return Parameter(
         setting, argument, "", meaning, tuple(stops), tuple(landscape), default=default
     )
+
+
+def definition_digest(method: Method) -> str:
+    """A digest of its parameters and, if that can be read, of its class's or function's source."""
+    given = getattr(method.estimator, "func", method.estimator)
+    definition = given if inspect.isroutine(given) else type(given)
+    try:
+        source = inspect.getsource(definition)
+    except (OSError, TypeError):
+        source = definition.__qualname__
+    state = getattr(method.estimator, "keywords", None) or getattr(given, "__dict__", {})
+    state = given.get_params() if hasattr(given, "get_params") else state
+    described = repr((source, sorted(state.items()), method.space, method.params))
+    # Addresses differ from run to run.
+    return hashlib.blake2b(re.sub(r" at 0x\w+", "", described).encode(), digest_size=16).hexdigest()

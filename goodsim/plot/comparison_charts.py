@@ -1,5 +1,7 @@
 """The methods on shared axes: accuracy, goodness and sparsity."""
 
+import math
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -8,14 +10,35 @@ from goodsim.methods.catalog import REFERENCES
 from goodsim.plot import comparison_panels as panels
 from goodsim.plot import theme
 from goodsim.rules import one_of
+from goodsim.text import shortened
 from goodsim.views.comparison import GAMMAS, PATH_LAMS, Comparison
 
 
 def comparison(result: Comparison, *, view: str = "accuracy") -> go.Figure:
-    """One view of a comparison.
+    """Draw one view of a comparison.
 
-    `view` is "accuracy", "boundaries", "matrices", "margins", "goodness" (ε̂ against γ) or
-    "sparsity" (accuracy against size, along λ).
+    Parameters
+    ----------
+    result : Comparison
+        What `goodsim.compare` returns.
+    view : str, default="accuracy"
+        "accuracy", "boundaries", "matrices", "margins", "goodness" (ε̂ against γ) or "sparsity"
+        (accuracy against size, along λ).
+
+    Returns
+    -------
+    figure : plotly.graph_objects.Figure
+
+    References
+    ----------
+    "The app" in goodsim's manual (docs/app.md) says how to read it.
+
+    Examples
+    --------
+    >>> import goodsim
+    >>> result = goodsim.compare(goodsim.load_dataset("moons", size=60))
+    >>> goodsim.plot.comparison(result, view="sparsity").layout.xaxis.title.text
+    'landmarks'
     """
     theme.expect(result, Comparison, "compare")
     draw = {
@@ -44,7 +67,7 @@ def _accuracy(result: Comparison) -> go.Figure:
             {
                 "type": "scatter",
                 "mode": "markers",
-                "name": score.name,
+                "name": theme.text(score.name),
                 "x": [accuracy.value],
                 "y": [names.index(score.name)],
                 "marker": marker,
@@ -64,7 +87,7 @@ def _accuracy(result: Comparison) -> go.Figure:
     return theme.figure(
         "Test accuracy on the same split",
         traces,
-        height=400,
+        height=round(70 + 27.5 * len(names)),
         margin={"l": 165, "r": 16, "t": 32, "b": 38},
         showlegend=False,
         shapes=[*rules, theme.upright(result.scores[0].accuracy.value, 1, dash="dot", width=1)],
@@ -74,11 +97,21 @@ def _accuracy(result: Comparison) -> go.Figure:
         yaxis={
             "range": (len(names) - 0.5, -0.5),
             "tickvals": np.arange(len(names)),
-            "ticktext": [theme.typeset(name) + " " for name in names],
+            "ticktext": [theme.name(shortened(name, 40)) + " " for name in names],
             "tickfont": {"size": 12},
             "showgrid": False,
         },
     )
+
+
+def _with_legend(result: Comparison) -> theme.Spec:
+    """Room above a chart for a legend of all methods, at three to a line."""
+    top = 50 if len(result.methods) <= 4 else 32 + 21 * math.ceil(len(result.methods) / 3)
+    return {
+        "height": 280 + top,
+        "showlegend": True,
+        "margin": {"l": 46, "r": 14, "t": top, "b": 36},
+    }
 
 
 def _goodness(result: Comparison) -> go.Figure:
@@ -91,8 +124,7 @@ def _goodness(result: Comparison) -> go.Figure:
     return theme.figure(
         "Loss ε̂ on test rows, against the margin γ",
         traces,
-        height=330,
-        showlegend=True,
+        **_with_legend(result),
         xaxis=theme.log_axis("margin γ", GAMMAS[0], GAMMAS[-1]),
         yaxis={"title": {"text": "ε̂, rescaled"}, "range": (0, 2)},
     )
@@ -132,8 +164,7 @@ def _sparsity(result: Comparison) -> go.Figure:
     return theme.figure(
         "Accuracy against size, as the sparsity λ varies",
         traces,
-        height=330,
-        showlegend=True,
+        **_with_legend(result),
         xaxis={"title": {"text": "landmarks"}, "tickvals": np.log1p(sizes), "ticktext": sizes},
         yaxis=theme.accuracy_axis("test accuracy", lowest),
     )

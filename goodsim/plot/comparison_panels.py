@@ -1,78 +1,117 @@
 """The methods side by side, one panel each."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import repeat
 
-import numpy as np
 import plotly.graph_objects as go
 
 from goodsim import palette
 from goodsim.plot import theme
 from goodsim.plot.decision_chart import decision_axes, decision_keys, decision_panel
 from goodsim.plot.margins_chart import SHARE_AXIS, class_bars
-from goodsim.plot.matrix_chart import colour_bar, heatmap, matrix_axis
+from goodsim.plot.matrix_chart import colour_bar, heatmap, matrix_axis, similarity_heatmap
 from goodsim.plot.theme import Spec
-from goodsim.views.comparison import Comparison, MethodViews
+from goodsim.text import shortened
+from goodsim.views.comparison import MARGIN_EDGES, Comparison, MethodViews
+from goodsim.views.margins import class_histograms
+from goodsim.views.matrix import SimilarityView
 
 GAP = 0.03
-MARGIN_EDGES = np.linspace(-1, 1, 41)
-LEGEND = theme.LEGEND | {"x": 1, "xanchor": "right", "y": 1.1}
+MOST_ACROSS = 5
+# In pixels.
+PANEL_HEIGHT, ROW_GAP, TOP, BOTTOM = 200, 72, 76, 38
 
 
-def _panels(result: Comparison) -> Iterator[tuple[int, MethodViews, Spec]]:
-    width = (1 + GAP) / len(result.methods)
+@dataclass(frozen=True)
+class Panel:
+    number: int
+    shown: MethodViews
+    across: tuple[float, float]
+    up: tuple[float, float]
+
+    def axes(self, x: Spec, y: Spec) -> Spec:
+        """Only the first panel of a row labels its vertical axis."""
+        bare = {"title": {"text": ""}, "showticklabels": False} if self.across[0] else {}
+        return theme.axes(self.number, x | {"domain": self.across}, y | bare | {"domain": self.up})
+
+
+def _shape(result: Comparison) -> tuple[int, int]:
+    """How many panels stand in a row, and the height of all rows."""
+    n_rows = math.ceil(len(result.methods) / MOST_ACROSS)
+    return math.ceil(len(result.methods) / n_rows), n_rows * (PANEL_HEIGHT + ROW_GAP) - ROW_GAP
+
+
+def _panels(result: Comparison) -> Iterator[Panel]:
+    per_row, height = _shape(result)
+    width = (1 + GAP) / per_row
     for position, shown in enumerate(result.methods.values()):
-        domain = (position * width, min(1.0, (position + 1) * width - GAP))
-        yield position + 1, shown, {"domain": domain}
+        row, column = divmod(position, per_row)
+        top = height - row * (PANEL_HEIGHT + ROW_GAP)
+        across = (column * width, min(1.0, (column + 1) * width - GAP))
+        yield Panel(position + 1, shown, across, ((top - PANEL_HEIGHT) / height, top / height))
 
 
-def _row(
-    result: Comparison, title: str, traces: list[Spec], names: list[str], **layout: object
+def _figure(
+    result: Comparison,
+    title: str,
+    traces: list[Spec],
+    suffixes: list[str] | None = None,
+    **layout: object,
 ) -> go.Figure:
-    colours = [result.compared[name].look.colour for name in result.methods]
     headings = [
-        theme.label(f"<b>{theme.typeset(name)}</b>", 0.5, 1)
-        | {
-            "xref": f"{theme.reference('x', panel)} domain",
-            "font": {"size": 13, "color": colours[panel - 1]},
-        }
-        for panel, name in enumerate(names, start=1)
+        theme.label(
+            f"<b>{theme.name(shortened(name, 20))}{suffix}</b>", sum(panel.across) / 2, panel.up[1]
+        )
+        | {"font": {"size": 13, "color": result.compared[name].look.colour}}
+        for name, panel, suffix in zip(
+            result.methods, _panels(result), suffixes or repeat(""), strict=False
+        )
     ]
-    margin = {"l": 46, "r": 8, "t": 56, "b": 38}
+    _, height = _shape(result)
     return theme.figure(
-        title, traces, height=300, annotations=headings, margin=margin, legend=LEGEND, **layout
+        title,
+        traces,
+        height=TOP + height + BOTTOM,
+        annotations=headings,
+        margin={"l": 46, "r": 8, "t": TOP, "b": BOTTOM},
+        legend=theme.TOP_RIGHT_LEGEND | {"y": 1 + 22 / height},
+        **layout,
     )
-
-
-def _shared(y: Spec, panel: int) -> Spec:
-    return y if panel == 1 else y | {"title": {"text": ""}, "showticklabels": False}
 
 
 def boundaries(result: Comparison) -> go.Figure:
     traces, shapes = decision_keys(next(iter(result.methods.values())).decision, result.classes), []
     layout: Spec = {}
-    for panel, shown, place in _panels(result):
-        marks, regions = decision_panel(shown.decision, result.classes, panel, scale=0.75)
+    for panel in _panels(result):
+        view = panel.shown.decision
+        marks, regions = decision_panel(view, result.classes, panel.number, scale=0.75)
         traces += marks
         shapes += regions
-        x, y = decision_axes(shown.decision)
-        layout |= theme.axes(panel, x | place, _shared(y, panel))
-    title = "The linear classifiers' boundaries"
-    return _row(result, title, traces, list(result.methods), shapes=shapes, **layout)
+        layout |= panel.axes(*decision_axes(view))
+    return _figure(result, "The linear classifiers' boundaries", traces, shapes=shapes, **layout)
 
 
 def matrices(result: Comparison) -> go.Figure:
-    traces = []
+    traces, frame = [], {"showline": True, "mirror": True}
     layout: Spec = {}
-    for panel, shown, place in _panels(result):
-        traces.append(heatmap(shown.matrix.values, shown.matrix.name, panel))
-        size, frame = len(shown.matrix.values), {"showline": True, "mirror": True}
-        x = matrix_axis(size) | frame | place | {"title": {"text": "column"}}
-        y = matrix_axis(size, downward=True) | frame | {"title": {"text": "row"}}
-        layout |= theme.axes(panel, x, _shared(y, panel))
+    for panel in _panels(result):
+        view = panel.shown.matrix
+        if isinstance(view, SimilarityView):
+            cells, x = similarity_heatmap(view, panel.number)
+            x["title"] = {"text": "points, by class"}
+            y = x | {"range": x["range"][::-1], "showticklabels": False}
+        else:
+            cells, size = heatmap(view.values, view.name, panel.number), len(view.values)
+            x = matrix_axis(size) | {"title": {"text": "column"}}
+            y = matrix_axis(size, downward=True) | {"title": {"text": "row"}}
+        traces.append(cells)
+        layout |= panel.axes(x | frame, y | frame)
     bar = colour_bar(traces[0]["zmax"], ("−max", "max"), x=1.01)
     traces[0] |= {"showscale": True, "colorbar": bar}
-    names = [f"{method}: {shown.matrix.name}" for method, shown in result.methods.items()]
-    return _row(result, "The matrices, each on its own colour scale", traces, names, **layout)
+    suffixes = [f": {shown.matrix.name}" for shown in result.methods.values()]
+    return _figure(result, "The matrices, each on its own colour scale", traces, suffixes, **layout)
 
 
 def margins(result: Comparison) -> go.Figure:
@@ -81,23 +120,14 @@ def margins(result: Comparison) -> go.Figure:
     low, high = MARGIN_EDGES[[0, -1]]
     x = {"title": {"text": "margin, rescaled"}, "range": (low, high), "showgrid": False}
     x |= {"tickvals": (-0.5, 0, 0.5), "ticktext": ("−0.5", "0", "0.5")}
-    y = SHARE_AXIS | {"title": {"text": "share of the class"}}
-    for panel, shown, place in _panels(result):
-        rows, signs = shown.decision.is_test, shown.decision.signs
-        traces += class_bars(shown.margins[rows], signs[rows], MARGIN_EDGES, result.classes, panel)
+    for panel in _panels(result):
+        rows, signs = panel.shown.decision.is_test, panel.shown.decision.signs
+        shares = class_histograms(panel.shown.margins[rows], signs[rows], MARGIN_EDGES)
+        traces += class_bars(shares, MARGIN_EDGES, result.classes, panel.number)
         shapes += [
-            theme.band(low, 0, panel, theme.tint(palette.ALARM, 0.14)),
-            theme.upright(0, panel),
+            theme.band(low, 0, panel.number, theme.tint(palette.ALARM, palette.WRONG_SIDE_OPACITY)),
+            theme.upright(0, panel.number),
         ]
-        layout |= theme.axes(panel, x | place, _shared(y, panel))
+        layout |= panel.axes(x, SHARE_AXIS | {"title": {"text": "share of the class"}})
     title = "Goodness margins on test rows"
-    return _row(
-        result,
-        title,
-        traces,
-        list(result.methods),
-        shapes=shapes,
-        barmode="overlay",
-        bargap=0.05,
-        **layout,
-    )
+    return _figure(result, title, traces, shapes=shapes, barmode="overlay", bargap=0.05, **layout)

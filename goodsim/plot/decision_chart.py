@@ -3,7 +3,15 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from goodsim.palette import ALARM, CLASS_COLOURS, CLASS_SYMBOLS, INK
+from goodsim.palette import (
+    ALARM,
+    CLASS_COLOURS,
+    CLASS_SYMBOLS,
+    INK,
+    LANDMARK_STAR,
+    MARK_OUTLINE,
+    REGION_OPACITY,
+)
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Bools
@@ -11,15 +19,34 @@ from goodsim.views.decision import DecisionView
 from goodsim.views.runs import Run
 
 MISTAKE = {"symbol": "x-thin", "size": 7, "line": {"color": ALARM, "width": 1.4}}
-LANDMARK = {"symbol": "star", "color": "#ffe14d", "line": {"color": "#222", "width": 1.2}}
-REGION_OPACITY = 0.13
+LANDMARK = {"symbol": "star", "color": LANDMARK_STAR, "line": {"color": MARK_OUTLINE, "width": 1.2}}
 FEW_POINTS = 40
 
 
 def decision(result: Run) -> go.Figure:
-    """The rows, the boundary, the reasonable points, the landmarks and the mistakes.
+    """Draw the points, the boundary, the reasonable points, the landmarks and the mistakes.
 
     Beyond two attributes the horizontal axis is the decision value, so the boundary is exact.
+
+    Parameters
+    ----------
+    result : Run
+        What `goodsim.run` returns.
+
+    Returns
+    -------
+    figure : plotly.graph_objects.Figure
+
+    References
+    ----------
+    "The app" in goodsim's manual (docs/app.md) says how to read it.
+
+    Examples
+    --------
+    >>> import goodsim
+    >>> result = goodsim.run(goodsim.load_dataset("moons", size=100))
+    >>> goodsim.plot.decision(result).layout.xaxis.title.text
+    'x1'
     """
     theme.expect(result, Run, "run")
     view = result.decision
@@ -82,7 +109,7 @@ def decision_panel(
     other = ~view.is_test & ~view.is_reasonable
     reasonable_look: Spec = {"opacity": 0.9}
     if view.is_reasonable.sum() <= FEW_POINTS:
-        reasonable_look = {"size": 11 * scale, "line": {"color": "#222", "width": 1.2}}
+        reasonable_look = {"size": 11 * scale, "line": {"color": MARK_OUTLINE, "width": 1.2}}
     for side, sign in enumerate((-1, 1)):
         marker = {"color": CLASS_COLOURS[side], "symbol": CLASS_SYMBOLS[side], "size": 5.5 * scale}
         for role, rows, look in (

@@ -13,7 +13,28 @@ from goodsim.views.runs import Run
 
 
 def landmarks(result: Run) -> go.Figure:
-    """α over all candidates, K_A's beside K_I's."""
+    """Draw the weights α over all candidate landmarks, beside K_I's.
+
+    Parameters
+    ----------
+    result : Run
+        What `goodsim.run` returns.
+
+    Returns
+    -------
+    figure : plotly.graph_objects.Figure
+
+    References
+    ----------
+    "The app" in goodsim's manual (docs/app.md) says how to read it.
+
+    Examples
+    --------
+    >>> import goodsim
+    >>> result = goodsim.run(goodsim.load_dataset("moons", size=100))
+    >>> goodsim.plot.landmarks(result).layout.yaxis.title.text
+    'weight α'
+    """
     theme.expect(result, Run, "run")
     view = result.landmarks
     traces, titles = [], []
@@ -25,9 +46,7 @@ def landmarks(result: Run) -> go.Figure:
             trace | theme.on_axes(panel) for trace in _stems(method, view.row_numbers, alpha)
         ]
         size = count(int(np.count_nonzero(alpha)), "landmark")
-        titles.append(
-            theme.label(f"{theme.typeset(theme.text(method.name))}: {size}", sum(domain) / 2, 1)
-        )
+        titles.append(theme.label(f"{theme.name(method.name)}: {size}", sum(domain) / 2, 1))
         ends = [number(end, 2) if reach else "" for end in (-reach, reach)]
         layout |= theme.axes(
             panel,
@@ -61,7 +80,7 @@ def _stems(method: Description, rows: Ints, alpha: Floats) -> list[Spec]:
         {
             "type": "scatter",
             "mode": "markers",
-            "name": method.name,
+            "name": theme.text(method.name),
             "x": rows[used],
             "y": heights,
             "customdata": alpha[used],

@@ -8,12 +8,9 @@ from goodsim.methods.description import Description
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Floats
-from goodsim.views.margins import MARGIN_EDGES as EDGES
-from goodsim.views.margins import histogram
+from goodsim.views.margins import SHARE_TICKS
 from goodsim.views.runs import Run
 
-SHARE_TICKS = (0.05, 0.25, 1.0)
-# Rows pile up at γ, or at 0. On a root scale the pile and the tails both fit an axis that is fixed.
 SHARE_AXIS = {
     "range": (0, 1.02),
     "tickvals": np.sqrt(SHARE_TICKS),
@@ -22,30 +19,68 @@ SHARE_AXIS = {
 
 
 def margins(result: Run, *, overlay: bool = False) -> go.Figure:
-    """Margins in units of γ, by class, on training and test rows. `overlay` adds K_I's."""
+    """Draw histograms of the margins, by class, on training and test rows.
+
+    K_A's are in units of γ. Any other method's are those of its similarity scaled into [−1, 1].
+
+    Parameters
+    ----------
+    result : Run
+        What `goodsim.run` returns.
+    overlay : bool, default=False
+        Whether to add the outline of K_I's margins.
+
+    Returns
+    -------
+    figure : plotly.graph_objects.Figure
+
+    References
+    ----------
+    "The app" in goodsim's manual (docs/app.md) says how to read it.
+
+    Examples
+    --------
+    >>> import goodsim
+    >>> result = goodsim.run(goodsim.load_dataset("moons", size=100))
+    >>> goodsim.plot.margins(result, overlay=True).data[0].name
+    'lower'
+    """
     theme.expect(result, Run, "run")
     view = result.margins
-    ticks = {"tickvals": np.arange(-3, 6), "range": (EDGES[0], EDGES[-1]), "showgrid": False}
-    ticks["ticktext"] = ["≤ −3γ", "−2γ", "−γ", "<b>0</b>", "<b>γ</b>", "2γ", "3γ", "4γ", "≥ 5γ"]
+    edges, gamma = view.axis.edges, view.axis.gamma
+    labels = [
+        f"<b>{label}</b>" if label in ("0", "γ") else label for label in view.axis.ticks.values()
+    ]
+    ticks = {
+        "tickvals": list(view.axis.ticks),
+        "ticktext": labels,
+        "range": edges[[0, -1]],
+        "showgrid": False,
+    }
     traces, shapes = [], []
     layout: Spec = {}
     for panel, rows, name, domain in (
         (1, ~view.is_test, "training", (0.53, 1)),
         (2, view.is_test, "test", (0, 0.47)),
     ):
-        traces += class_bars(view.learned[rows], view.signs[rows], EDGES, result.classes, panel)
+        traces += class_bars(view.class_histograms(rows), edges, result.classes, panel)
         if overlay:
-            traces.append(_outline(result.baseline, view.baseline_histogram(rows), panel))
+            traces.append(_outline(result.baseline, view.baseline_histogram(rows), edges, panel))
         shapes += [
-            theme.band(EDGES[0], 0, panel, theme.tint(palette.ALARM, 0.14)),
-            theme.band(0, 1, panel, theme.tint(palette.ALARM, 0.06)),
+            theme.band(edges[0], 0, panel, theme.tint(palette.ALARM, palette.WRONG_SIDE_OPACITY)),
+            theme.band(0, gamma, panel, theme.tint(palette.ALARM, palette.SHORT_OPACITY)),
             theme.upright(0, panel),
-            theme.upright(1, panel, dash="dash"),
+            theme.upright(gamma, panel, dash="dash"),
         ]
-        below = {"title": {"text": "margin: how much more similar a row is to its own class"}}
+        below = {"title": {"text": view.axis.title}}
         x = ticks | (below if panel == 2 else {"showticklabels": False})
         layout |= theme.axes(panel, x, SHARE_AXIS | {"domain": domain, "title": {"text": name}})
     inside = {"xref": "x", "yanchor": "top", "font": {"size": 11}}
+    zones = {
+        "wrong side": (edges[0], 0),
+        "short": (0, min(gamma, edges[-1])),
+        "clear of γ": (gamma, edges[-1]),
+    }
     return theme.figure(
         "Goodness margins, as shares of each class",
         traces,
@@ -54,20 +89,19 @@ def margins(result: Run, *, overlay: bool = False) -> go.Figure:
         barmode="overlay",
         bargap=0.08,
         annotations=[
-            theme.label("wrong side", -1.5, 1, **inside),
-            theme.label("short", 0.5, 1, **inside),
-            theme.label("clear of γ", 3, 1, **inside),
+            theme.label(words, (low + high) / 2, 1, **inside)
+            for words, (low, high) in zones.items()
+            if high - low >= np.ptp(edges) / 9  # a narrower zone has no room for its words
         ],
         **layout,
     )
 
 
 def class_bars(
-    values: Floats, signs: Floats, edges: Floats, classes: tuple[object, object], panel: int
+    by_class: list[Floats], edges: Floats, classes: tuple[object, object], panel: int
 ) -> list[Spec]:
     bars = []
-    for side, sign in enumerate((-1, 1)):
-        shares = histogram(values[signs == sign], edges)
+    for side, shares in enumerate(by_class):
         colour = palette.CLASS_COLOURS[side]
         # The second class is hatched and clear, so that the first shows through it.
         hatching = {
@@ -98,13 +132,13 @@ def class_bars(
     return bars
 
 
-def _outline(method: Description, shares: Floats, panel: int) -> Spec:
+def _outline(method: Description, shares: Floats, edges: Floats, panel: int) -> Spec:
     return theme.on_axes(panel) | {
         "type": "scatter",
         "mode": "lines",
-        "name": theme.typeset(method.name),
+        "name": theme.name(method.name),
         "showlegend": panel == 1,
-        "x": EDGES,
+        "x": edges,
         "y": np.sqrt(np.append(shares, shares[-1])),
         "line": {"shape": "hv", "color": method.look.colour, "width": 2},
         "hoverinfo": "skip",

@@ -11,6 +11,7 @@ from goodsim.models.labels import Labels
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Ints
+from goodsim.text import shortened
 
 MOST_BARS = 12
 MOST_WRITTEN = 12
@@ -18,8 +19,7 @@ LONGEST_NAME = 22
 
 
 def _short(name: object) -> str:
-    words = str(name)
-    return theme.text(words if len(words) <= LONGEST_NAME else words[: LONGEST_NAME - 1] + "…")
+    return theme.text(shortened(name, LONGEST_NAME))
 
 
 def _named_axis(names: list[object], title: str = "", *, downward: bool = False) -> Spec:

@@ -8,15 +8,13 @@ import numpy as np
 import plotly.graph_objects as go
 
 from goodsim.methods.bilinear import BILINEAR
-from goodsim.methods.description import Description, Look
-from goodsim.palette import INK, NEGATIVE, POSITIVE
-from goodsim.text import number
+from goodsim.methods.description import REFERENCE_LOOK, Description
+from goodsim.palette import GRID_OPACITY, INK, NEGATIVE, NEUTRAL, POSITIVE
+from goodsim.text import number, shortened
 
 Spec = dict[str, Any]
 
 OURS = BILINEAR.look.colour
-REFERENCE_LOOK = Look(INK, "circle", "solid")
-FAINT = "rgba(128,134,145,0.18)"
 CLEAR = "rgba(0,0,0,0)"
 TRAINING: Spec = {"color": INK, "dash": "dash", "width": 2}
 HELD_OUT: Spec = {"color": OURS, "width": 2.5}
@@ -27,6 +25,7 @@ def tint(colour: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
+FAINT = tint(NEUTRAL, GRID_OPACITY)
 # Clear at zero, which is then the page's own colour in either theme. A few entries dwarf the rest,
 # so the colour rises as a root.
 _STRENGTHS = (0, 0.15, 0.3, 0.5, 0.75, 1)
@@ -55,6 +54,7 @@ LEGEND = {
     "itemclick": False,
     "itemdoubleclick": False,
 }
+TOP_RIGHT_LEGEND = LEGEND | {"x": 1, "xanchor": "right", "y": 1.08}
 # A stock template would take longer to copy than the model takes to fit.
 _TEMPLATE = {"layout": {"xaxis": _AXIS, "yaxis": _AXIS}}
 
@@ -82,6 +82,21 @@ def figure(title: str, traces: list[Spec], *, height: int, **layout: Any) -> go.
     return go.Figure(traces, frame | layout)
 
 
+def download_options(figure: go.Figure, file_name: str, width: int) -> Spec:
+    """Plotly's configuration by which its camera saves an SVG, whatever the window's size."""
+    options = {
+        "format": "svg",
+        "filename": f"goodsim-{file_name}",
+        "width": width,
+        "height": figure.layout.height,
+    }
+    return {
+        "displaylogo": False,
+        "modeBarButtons": [["toImage", "resetScale2d"]],
+        "toImageButtonOptions": options,
+    }
+
+
 def text(value: object) -> str:
     """A user's text, which Plotly must not read as markup, TeX or a hover field."""
     return re.sub(r"[$%]", lambda sign: f"&#{ord(sign[0])};", html.escape(str(value), quote=False))
@@ -89,6 +104,11 @@ def text(value: object) -> str:
 
 def typeset(name: str) -> str:
     return re.sub(r"\bK_([AI])\b", r"K<sub>\1</sub>", name)
+
+
+def name(words: object) -> str:
+    """A method's name, which may be a user's text."""
+    return typeset(text(words))
 
 
 def on_axes(panel: int) -> Spec:
@@ -134,14 +154,14 @@ def label(words: str, x: float, y: float, **options: Any) -> Spec:
     )
 
 
-def legend_key(name: str, **marker: Any) -> Spec:
+def legend_key(words: str, **marker: Any) -> Spec:
     """An entry in the legend, for a mark that several traces share."""
     return {
         "type": "scatter",
         "mode": "markers",
         "x": [None],
         "y": [None],
-        "name": name,
+        "name": words,
         "marker": {"size": 9} | marker,
     }
 
@@ -161,7 +181,7 @@ def method_marker(method: Description | None, size: float) -> Spec:
 
 def method_curve(method: Description) -> Spec:
     line = {"color": method.look.colour, "dash": method.look.dash, "width": 2}
-    return {"type": "scatter", "name": typeset(text(method.name)), "line": line}
+    return {"type": "scatter", "name": name(shortened(method.name, 24)), "line": line}
 
 
 def line(name: str, x: Any, y: Any, look: Spec, hover: str) -> Spec:

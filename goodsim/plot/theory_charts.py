@@ -1,5 +1,7 @@
 """The guarantees, each beside its measurement."""
 
+import math
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -90,7 +92,8 @@ def landmark_errors(curves: dict[Description, LandmarkCurve], epsilon: float) ->
     return theme.figure(
         "Test error on random landmarks",
         traces,
-        height=400,
+        height=420,
+        margin={"l": 46, "r": 14, "t": 34 + 21 * math.ceil(len(curves) / 4), "b": 36},
         shapes=[theme.level(epsilon, dash="dot")],
         annotations=[note] if epsilon < top else [],
         xaxis={

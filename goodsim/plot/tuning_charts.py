@@ -1,30 +1,36 @@
 """The landscape of two settings, and the curves of one."""
 
+import math
+
 import numpy as np
 import plotly.graph_objects as go
 
+from goodsim import palette
 from goodsim.experiment.search import LINEAR
 from goodsim.methods.parameters import Parameter
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Floats
-from goodsim.text import number, percent
-from goodsim.views.landscape import COLOURINGS, Landscape, position_on_grid
+from goodsim.text import number, percent, setting_value
+from goodsim.views.landscape import Landscape, position_on_grid
 
 CLICKABLE = "cells"
-# Light enough throughout for dark marks, on either theme.
-SHADES = [(0, "#fbfbe4"), (0.35, "#d5efc4"), (0.7, "#8ed3c2"), (1, "#4aa8cf")]
-MARK = "#1c2430"
 
 
 def _grid_axis(parameter: Parameter, most_ticks: int = 13) -> Spec:
     grid = parameter.landscape or parameter.stops
-    step = 2 if len(grid) > most_ticks else 1
+    step = math.ceil(len(grid) / most_ticks)
     return {
-        "title": {"text": parameter.label[0].lower() + parameter.label[1:]},
+        "title": {
+            "text": theme.text(
+                parameter.label
+                if parameter.is_in_params
+                else parameter.label.replace(parameter.words, parameter.words.lower())
+            )
+        },
         "range": (-0.5, len(grid) - 0.5),
         "tickvals": np.arange(len(grid))[::step],
-        "ticktext": [number(value) for value in grid[::step]],
+        "ticktext": [theme.text(setting_value(value)) for value in grid[::step]],
         "showgrid": False,
         "fixedrange": True,
     }
@@ -46,7 +52,8 @@ def _shading(values: Floats, colouring: str) -> Spec:
         ticks = np.linspace(low, high, 4)
         labels = [percent(tick) for tick in ticks]
     else:
-        z, low, high, ticks, labels = values, 0, 1, np.array([0, 1]), ["0", "1"]
+        z, low, high = values, 0, np.ceil(max(1, values.max()))
+        ticks, labels = np.array([low, high]), ["0", number(high)]
     labels[0] = ("≤ " if z.min() < low else "") + labels[0]
     labels[-1] = ("≥ " if z.max() > high else "") + labels[-1]
     bar = {"tickvals": ticks, "ticktext": labels, "thickness": 10, "outlinewidth": 0}
@@ -54,7 +61,7 @@ def _shading(values: Floats, colouring: str) -> Spec:
         "z": z.T,
         "zmin": low,
         "zmax": high,
-        "colorscale": SHADES,
+        "colorscale": palette.LANDSCAPE_SHADES,
         "reversescale": colouring == "epsilon",
         "colorbar": bar,
     }
@@ -73,14 +80,29 @@ def _rho_lines(result: Landscape) -> list[Spec]:
         "name": "equal ρ, as a power of 10",
         "z": powers.T,
         "contours": {"coloring": "none", "showlabels": True, "size": step}
-        | {"labelfont": {"color": "#33235f", "size": 13}},
-        "line": {"color": "#7a68b0", "width": 1, "smoothing": 0},
+        | {"labelfont": {"color": palette.RHO_LABEL, "size": 13}},
+        "line": {"color": palette.RHO_LINE, "width": 1, "smoothing": 0},
         "hoverinfo": "skip",
     }
     if not len(levels):
         return []
     lines["contours"] |= {"start": levels[0], "end": levels[-1] + step / 2}  # type: ignore[operator]
     return [lines]
+
+
+def _papers_grid(parameters: list[Parameter]) -> list[Spec]:
+    if not all(parameter.paper for parameter in parameters):
+        return []
+    (left, right), (bottom, top) = (
+        [
+            position_on_grid(parameter, end) + side
+            for end, side in zip(parameter.paper or (), (-0.45, 0.45), strict=True)
+        ]
+        for parameter in parameters
+    )
+    x, y = (left, right, right, left, left), (bottom, bottom, top, top, bottom)
+    look = {"color": palette.PAPER_GRID, "dash": "dash", "width": 2}
+    return [theme.line("the paper's grid", x, y, look, "") | {"hoverinfo": "skip"}]
 
 
 def landscape(result: Landscape, colouring: str) -> go.Figure:
@@ -91,14 +113,17 @@ def landscape(result: Landscape, colouring: str) -> go.Figure:
 
     def details(cell: tuple[int, ...]) -> str:
         where = ", ".join(
-            f"{result.method.tunable[k].symbol} = {number(v)}"
+            f"{theme.text(result.method.tunable[k].short_name)} = {theme.text(setting_value(v))}"
             for k, v in result.values_at(cell).items()
         )
+        others = [
+            f"{name} = {number(means[measure][cell])}"
+            for measure, name in {"epsilon": "ε̂", "norm": "norm", "rho": "ρ"}.items()
+            if not np.isnan(means[measure][cell])
+        ]
         return (
-            f"<b>{where}</b><br>accuracy {percent(means[LINEAR][cell])} ± "
-            f"{100 * errors[cell]:.1f}<br>"
-            f"ε̂ = {number(means['epsilon'][cell])}, ‖A‖ = {number(means['norm'][cell])}<br>"
-            f"ρ = {number(means['rho'][cell], 2)}, landmarks: {means['size'][cell]:g}"
+            f"<b>{where}</b><br>accuracy {percent(means[LINEAR][cell])} ± {100 * errors[cell]:.1f}"
+            f"<br>{', '.join(others)}<br>landmarks: {means['size'][cell]:g}"
         )
 
     def marks(name: str, points: np.ndarray, **marker: object) -> Spec:
@@ -113,44 +138,31 @@ def landscape(result: Landscape, colouring: str) -> go.Figure:
         }
 
     here = np.array([result.here])
-    (left, right), (bottom, top) = (
-        [
-            position_on_grid(parameter, end) + side
-            for end, side in zip(parameter.paper or (), (-0.45, 0.45), strict=True)
-        ]
-        for parameter in parameters
-    )
-    outline = {"color": "#c25b12", "dash": "dash", "width": 2}
     traces = [
         {"type": "heatmap", "hoverinfo": "skip"} | _shading(means[colouring], colouring),
         *_rho_lines(result),
-        {"type": "scatter", "mode": "lines", "name": "the paper's grid", "hoverinfo": "skip"}
-        | {
-            "x": (left, right, right, left, left),
-            "y": (bottom, bottom, top, top, bottom),
-            "line": outline,
-        },
+        *_papers_grid(parameters),
         marks(
             "within one standard error",
             near,
             size=5,
-            color=MARK,
-            line={"color": "white", "width": 0.5},
+            color=palette.LANDSCAPE_MARK,
+            line={"color": palette.FIGURE_BACKGROUND, "width": 0.5},
         ),
         marks(
             "best",
             np.array([result.peak]),
             symbol="triangle-up",
             size=15,
-            color="white",
-            line={"color": MARK, "width": 2},
+            color=palette.FIGURE_BACKGROUND,
+            line={"color": palette.LANDSCAPE_MARK, "width": 2},
         ),
         marks(
             "your setting",
             here,
             symbol="circle-open",
             size=22,
-            color=theme.OURS,
+            color=result.method.look.colour,
             line={"width": 3},
         ),
         # A heatmap reports no clicks, so unseen markers stand over its cells.
@@ -162,12 +174,12 @@ def landscape(result: Landscape, colouring: str) -> go.Figure:
         },
     ]
     return theme.figure(
-        f"Landscape of {COLOURINGS[colouring]}",
+        f"Landscape of {result.colourings[colouring]}",
         traces,
         height=470,
         margin={"l": 60, "r": 14, "t": 92, "b": 40},
         dragmode=False,
-        xaxis=_grid_axis(parameters[0]),
+        xaxis=_grid_axis(parameters[0], most_ticks=8),
         yaxis=_grid_axis(parameters[1]),
     )
 
@@ -177,7 +189,7 @@ def curves(result: Landscape) -> go.Figure:
     x, traces = np.arange(len(result.grid[parameter.name])), []
     for measure, label, look in (
         ("training", "training folds", theme.TRAINING),
-        (LINEAR, "validation folds", theme.HELD_OUT),
+        (LINEAR, "validation folds", theme.HELD_OUT | {"color": result.method.look.colour}),
     ):
         mean, error = result.mean(measure), result.standard_error(measure)
         traces += [
@@ -187,7 +199,7 @@ def curves(result: Landscape) -> go.Figure:
         ]
     (here,) = result.here
     return theme.figure(
-        f"Accuracy against {parameter.symbol} alone",
+        f"Accuracy against {theme.text(parameter.short_name)} alone",
         traces,
         height=470,
         margin={"l": 50, "r": 14, "t": 92, "b": 40},

@@ -3,12 +3,17 @@
 import pandas as pd
 
 from goodsim.evaluation.statistics import LEVEL
-from goodsim.experiment.search import LINEAR
+from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.catalog import COMMONER
+from goodsim.methods.description import PAPER
 from goodsim.methods.identity import IDENTITY
+from goodsim.study import summary
 from goodsim.study.tables import title_of
 from goodsim.text import listing
+
+MOST_NAMED = 4
+_USING = {LINEAR: "'s linear classifier", NEIGHBORS: "'s 3-NN"}
 
 
 def _linear(cells: pd.DataFrame, method: str) -> pd.DataFrame:
@@ -25,21 +30,49 @@ def scores(cells: pd.DataFrame) -> str:
     )
 
 
-def findings(cells: pd.DataFrame, tests: pd.DataFrame) -> str:
-    sentences = []
+def findings(runs: pd.DataFrame, protocol: str, *, with_paper: bool = True) -> str:
+    """The study's headline."""
+    cells, sentences = summary.cells(runs, with_paper=with_paper and protocol == PAPER), []
     if len(apart := (cells["accuracy"] - cells["paper"]).dropna()):
         sentences.append(
             f"{(apart.abs() <= 1).sum()} of the paper's {len(apart)} accuracies reproduce to "
-            "within "
-            f"a point; {(apart > 1).sum()} come out higher and {(apart < -1).sum()} lower."
+            f"within a point; {(apart > 1).sum()} come out higher and {(apart < -1).sum()} lower."
         )
     lead = _linear(cells, IDENTITY.name)["accuracy"] - _linear(cells, BILINEAR.name)["accuracy"]
     if behind := [title_of(name) for name in lead.index[lead >= 0.005]]:
         sentences.append(f"The plain K_I scores above K_A on {listing(behind)}.")
-    rivals = tests[tests["method"] != COMMONER]
-    clear = int((rivals["p_holm"] < LEVEL).sum())
-    sentences.append(
-        f"Of K_A's {len(rivals)} differences from a rival, "
-        f"{clear or 'none'} can be told from noise."
-    )
-    return " ".join(sentences)
+    tests = summary.differences(runs)
+    return " ".join([*sentences, _winners(tests[tests["method"] != COMMONER])])
+
+
+def _winners(tests: pd.DataFrame) -> str:
+    clear = tests[tests["p_holm"] < LEVEL]
+    amount = len(clear) or "none"
+    opening = f"Of K_A's {len(tests)} differences from a rival, {amount} can be told from noise"
+    if clear.empty:
+        return f"{opening}."
+    outcomes = []
+    for verb, part in (
+        ("wins", clear[clear["difference"] > 0]),
+        ("loses", clear[clear["difference"] < 0]),
+    ):
+        rivals = [
+            f"{test.method}{_USING.get(test.classifier, '')} on {title_of(test.dataset)}"
+            for test in part.itertuples()
+        ]
+        if len(rivals) > MOST_NAMED:
+            rivals[MOST_NAMED:] = [f"{len(rivals) - MOST_NAMED} more"]
+        outcomes.append(
+            f"{verb} {len(part)} (against {listing(rivals)})" if rivals else f"{verb} none"
+        )
+    return f"{opening}: K_A {listing(outcomes)}."
+
+
+def failures(runs: pd.DataFrame) -> list[str]:
+    """For each method that failed, how often, and the first cause."""
+    linear = runs[runs["classifier"] == LINEAR]
+    return [
+        f"{name} has no result in {len(failed)} of {len(part)} splits. {failed['notes'].iloc[0]}"
+        for name, part in linear.groupby("method", sort=False)
+        if len(failed := part[part["accuracy"].isna()])
+    ]

@@ -1,25 +1,36 @@
 """A study on disk. Each finished split is one file, so none is lost or counted twice."""
 
 import json
+import re
 from dataclasses import dataclass, replace
+from numbers import Real
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
 
 from goodsim.errors import DataError
+from goodsim.evaluation.scores import REFERENCE
 from goodsim.files import write_atomically
+from goodsim.methods.own import definition_digest
+from goodsim.study import paper
 from goodsim.study.options import Options
-from goodsim.study.protocol import COLUMNS, Row, cells_of
+from goodsim.study.protocol import COLUMNS, SETTING_COLUMNS, SHAPE_COLUMNS, Row, cells_of
+from goodsim.text import listing
 
-FORMAT_VERSION = 1
+# Version 2 lists its methods, and has a digest of each that is the user's own.
+FORMAT_VERSION = 2
 MANIFEST = "study.json"
+RESULT_FILES = ("runs.csv", "split_rows.csv", "splits", "tables.*", "chart.svg", "chart.pdf")
+ELSEWHERE = "choose another folder for the results"
 
 
 def runs_table(rows: list[Row], datasets: tuple[str, ...]) -> pd.DataFrame:
-    """In one order, however the splits arrived."""
+    """In one order, however the splits arrived. Each tuned "method.parameter" adds a column."""
     ordered = sorted(rows, key=lambda row: (datasets.index(row["dataset"]), row["split"]))
-    return pd.DataFrame(ordered, columns=COLUMNS).astype({"size": "Int64"})
+    params = {name: None for row in ordered for name in row if "." in name}
+    table = pd.DataFrame(ordered, columns=[*COLUMNS, *params])
+    return table.astype({"size": "Int64", "accuracy": float})
 
 
 @dataclass(frozen=True)
@@ -28,57 +39,92 @@ class StudyFolder:
     options: Options
     versions: tuple[str, ...]  # of each environment that has worked on it
     contents: dict[str, str]
+    methods: tuple[str, ...]
+    similarities: dict[str, str]  # names and digests; no code is ever stored
 
     @classmethod
     def read(cls, path: Path) -> Self:
         try:
             stored = json.loads((path / MANIFEST).read_text("utf-8"))
             if stored["version"] <= FORMAT_VERSION:
-                datasets = tuple(stored["options"]["datasets"].split(","))
-                options = Options(**stored["options"] | {"datasets": datasets})
-                return cls(path, options, tuple(stored["versions"]), stored.get("contents", {}))
+                flags = stored["options"]
+                lists = {
+                    name: tuple(flags[name].split(","))
+                    for name in ("datasets", "rivals")
+                    if name in flags
+                }
+                return cls(
+                    path,
+                    Options(**flags | lists),
+                    tuple(stored["versions"]),
+                    stored.get("contents", {}),
+                    paper.METHODS if stored["version"] == 1 else tuple(stored["methods"]),
+                    dict(stored.get("similarities", {})),
+                )
         except (ValueError, KeyError, TypeError, AttributeError):
-            raise DataError(f"{path / MANIFEST} is damaged. Choose another --out.") from None
-        raise DataError(f"{path} was written by a newer goodsim. Upgrade, or choose another --out.")
+            raise DataError(f"{path / MANIFEST} is damaged. Restore it, or {ELSEWHERE}.") from None
+        raise DataError(f"{path} was written by a newer goodsim. Upgrade, or {ELSEWHERE}.")
 
     @classmethod
     def open(cls, path: Path, options: Options) -> Self:
         """Start a study here, or take up the one with these options."""
-        versions: tuple[str, ...] = ()
+        methods = tuple(method.name for method in options.methods)
+        digests = {method.name: definition_digest(method.given) for method in options.catalog.own}
+        folder = cls(path, options, (), options.contents, methods, digests)
         if (path / MANIFEST).exists():
             earlier = cls.read(path)
-            theirs, versions = earlier.options.as_flags(), earlier.versions
-            differing = [f"--{k} {v}" for k, v in theirs.items() if options.as_flags().get(k) != v]
-            if differing:
-                raise DataError(
-                    f"{path} holds a study with other options: {' '.join(differing)}. "
-                    "Give those to resume it, or choose another --out."
-                )
-            if earlier.contents != options.contents:
-                raise DataError(
-                    f"{path} holds a study of other data: a file or its label has changed since. "
-                    "Choose another --out."
-                )
-        elif any(entry for name in ("runs.csv", "splits", "tables.*") for entry in path.glob(name)):
-            raise DataError(f"{path} holds results but no {MANIFEST}. Choose another --out.")
+            if obstacle := earlier._obstacle_to(folder):
+                raise DataError(f"{path} holds a study {obstacle}, or {ELSEWHERE}.")
+            folder = replace(folder, versions=earlier.versions)
+        elif any(entry for name in RESULT_FILES for entry in path.glob(name)):
+            raise DataError(f"{path} holds results but no {MANIFEST}. Move them, or {ELSEWHERE}.")
         path.mkdir(parents=True, exist_ok=True)
-        folder = cls(path, options, versions, options.contents)
         folder._write_manifest()
         return folder
+
+    def _obstacle_to(self, later: Self) -> str:
+        """Why a study with the later options cannot go on from this one, and what would do."""
+        if absent := [name for name in self.methods if name not in later.options.catalog.methods]:
+            return (
+                f"of {listing(absent)}, which this run was not given. A folder holds no code: add "
+                f"--similarity FILE.py:{absent[0]} to resume it"
+            )
+        flags, asked = self.options.as_flags(), later.options.as_flags()
+        if differing := [
+            f"--{name} {value}" for name, value in flags.items() if asked.get(name) != value
+        ]:
+            return f"with other options: {' '.join(differing)}. Give those to resume it"
+        if self.methods != later.methods:
+            return f"of {listing(list(self.methods))}. Give just those, in that order, to resume it"
+        names = [
+            name
+            for name in self.methods
+            if self.similarities.get(name) != later.similarities.get(name)
+        ]
+        if names:
+            return f"of {listing(names)}, whose code or parameters have changed since. Undo that"
+        if self.contents != later.contents:
+            return "of other data: a file or its label has changed since. Undo that"
+        return ""
 
     def _write_manifest(self) -> None:
         stored = {
             "version": FORMAT_VERSION,
             "options": self.options.as_flags(),
             "versions": self.versions,
-        } | ({"contents": self.contents} if self.contents else {})
+            "contents": self.contents,
+            "methods": self.methods,
+            "similarities": self.similarities,
+        }
         write_atomically(self.path / MANIFEST, json.dumps(stored, indent=2) + "\n")
 
     def note_versions(self, versions: tuple[str, ...]) -> None:
         replace(self, versions=versions)._write_manifest()
 
     def _split_file(self, dataset: str, index: int) -> Path:
-        return self.path / "splits" / f"{dataset}-{index}.json"
+        # A table made in Python can have any name, and must stay within the folder.
+        name = re.sub(r"[/\\\0]", lambda found: f"%{ord(found[0]):02X}", dataset)
+        return self.path / "splits" / f"{name}-{index}.json"
 
     def save(self, rows: list[Row]) -> None:
         target = self._split_file(rows[0]["dataset"], rows[0]["split"])
@@ -86,17 +132,38 @@ class StudyFolder:
         write_atomically(target, json.dumps(rows))
 
     def load(self, dataset: str, index: int) -> list[Row]:
-        """No rows if the split is unfinished or its file is damaged: it is then computed again."""
+        """Read a split. One that is missing, damaged or failed has no rows, and is run again."""
         try:
             rows = json.loads(self._split_file(dataset, index).read_text("utf-8"))
             found = [
                 (row["dataset"], row["split"], row["method"], row["classifier"]) for row in rows
             ]
-            expected = [(dataset, index, *cell) for cell in cells_of(self.options.protocol)]
-            is_whole = all(0 <= row["accuracy"] <= 1 and row["versions"] for row in rows)
-            return rows if found == expected and is_whole else []
+            expected = [
+                (dataset, index, *cell) for cell in cells_of(self.options.protocol, self.methods)
+            ]
+            return rows if found == expected and all(map(_is_whole, rows)) else []
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             return []
 
     def runs(self) -> pd.DataFrame:
-        return pd.read_csv(self.path / "runs.csv", converters={"accuracy": float})
+        return pd.read_csv(
+            self.path / "runs.csv", converters={"accuracy": lambda text: float(text or "nan")}
+        )
+
+
+def _is_whole(row: Row) -> bool:
+    """Whether each cell that the tables use has a value of its kind. A missing one raises."""
+
+    def is_count(value: Any) -> bool:
+        return type(value) is int and value >= 0
+
+    def is_number(value: Any) -> bool:
+        return isinstance(value, Real) and not isinstance(value, bool)
+
+    return (
+        all(is_number(row[name]) and 0 <= row[name] <= 1 for name in ("accuracy", "variance"))
+        and (is_count(row["size"]) or (row["size"] is None and row["classifier"] == REFERENCE))
+        and all(is_count(row[name]) for name in ("split", *SHAPE_COLUMNS))
+        and all(row.get(name) is None or is_number(row[name]) for name in SETTING_COLUMNS)
+        and all(isinstance(row[name], str) for name in ("versions", "notes"))
+    )

@@ -1,91 +1,143 @@
 """What defines a study. How it is spread over processes does not."""
 
 import shlex
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from goodsim import rules
 from goodsim.datasets.catalog import CATALOG, PAPER_SETS, bundled_opening, load_dataset
 from goodsim.datasets.dataset import Dataset, content_digest
 from goodsim.errors import DataError, prefix_warnings, warn
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.split import labels_of
 from goodsim.io.reading.reader import read_dataset
-from goodsim.methods.description import PAPER, PROTOCOLS
-from goodsim.rules import EMBEDDING, SEED, one_of, whole_number
+from goodsim.methods.catalog import BUILT_IN, Catalog
+from goodsim.methods.description import PAPER, PROTOCOLS, Description
+from goodsim.methods.loading import FLAG
 from goodsim.study.protocol import Job
+from goodsim.text import listing
 
 
 @dataclass(frozen=True)
 class Options:
-    datasets: tuple[str, ...] = PAPER_SETS
+    datasets: tuple[str | Dataset, ...] = PAPER_SETS
     splits: int = 100
     seed: int = 0
     scaling: str = "sphere"
     protocol: str = PAPER
     label: str | None = None  # of the files among `datasets`
+    rivals: tuple[str, ...] = ()
+    catalog: Catalog = BUILT_IN
+    # What stands before an option's name in a message: nothing, in Python.
+    dashes: str = field(default="--", compare=False)
 
     def __post_init__(self) -> None:
         if not self.datasets:
-            raise ValueError("--datasets must name at least one dataset.")
-        whole_number(1, 100_000).check("--splits", self.splits)
-        SEED.check("--seed", self.seed)
-        EMBEDDING["scaling"].check("--scaling", self.scaling)
-        one_of(*PROTOCOLS).check("--protocol", self.protocol)
+            raise ValueError(f"{self.dashes}datasets must name at least one dataset.")
+        for name, rule in {
+            "splits": rules.whole_number(1, 100_000),
+            "seed": rules.SEED,
+            "scaling": rules.EMBEDDING["scaling"],
+            "protocol": rules.one_of(*PROTOCOLS),
+        }.items():
+            rule.check(self.dashes + name, getattr(self, name))
+
+    @property
+    def methods(self) -> tuple[Description, ...]:
+        return self.catalog.compared(self.rivals)
 
     def as_flags(self) -> dict[str, Any]:
-        flags = asdict(self) | {"datasets": ",".join(self.datasets)}
+        """The options as a study folder stores them."""
+        names = (each if isinstance(each, str) else each.name for each in self.datasets)
+        flags = {
+            "datasets": ",".join(names),
+            "splits": int(self.splits),
+            "seed": int(self.seed),
+            "scaling": self.scaling,
+            "protocol": self.protocol,
+            "label": self.label,
+            "rivals": ",".join(sorted(self.rivals)) or None,
+        }
         return {name: value for name, value in flags.items() if value is not None}
 
     @property
     def command(self) -> str:
-        return "goodsim study " + " ".join(
-            f"--{k} {shlex.quote(str(v))}" for k, v in self.as_flags().items()
-        )
+        """What would run the study again."""
+        flags = [f"--{name} {shlex.quote(str(value))}" for name, value in self.as_flags().items()]
+        flags += [
+            f"{FLAG} {shlex.quote(f'{file}:{name}')}" for name, file in self.catalog.files.items()
+        ]
+        in_python = [each.name for each in self.datasets if isinstance(each, Dataset)]
+        in_python += [each.name for each in self.catalog.own if each.name not in self.catalog.files]
+        remark = f" (by run_study, which was given {listing(in_python)})" if in_python else ""
+        return f"goodsim study {' '.join(flags)}{remark}"
 
     @cached_property
     def tables(self) -> dict[str, Dataset]:
         """By the name that the results give each: a file's is its own, without the folder."""
         tables = {}
         for given in self.datasets:
-            if given in CATALOG:
-                tables[given] = load_dataset(given)
-                continue
-            if not Path(given).exists():
-                raise DataError(
-                    f"There is no dataset named {given!r}, and no such file. Give a file's path, "
-                    f"or choose from {', '.join(CATALOG)}."
-                )
-            name = Path(given).name + " (file)" * (Path(given).name in CATALOG)
+            name, table = _named(given) if isinstance(given, Dataset) else self._loaded(given)
             if name in tables:
-                raise DataError(f"Two files are named {name!r}. Rename one.")
-            try:
-                tables[name] = read_dataset(given, self.label)
-                labels_of(tables[name])
-            except DataError as error:
-                raise DataError(f"In {given}: {error}") from None
-            with prefix_warnings(name):
-                for note in tables[name].notes:
-                    warn(note)
+                way_out = (
+                    'Name each, as in Dataset(X, y, name="mine")'
+                    if table is given
+                    else "Rename one"
+                )
+                raise DataError(f"Two datasets are named {name!r}. {way_out}.")
+            tables[name] = table
         return tables
+
+    def _loaded(self, given: str) -> tuple[str, Dataset]:
+        if given in CATALOG:
+            return given, load_dataset(given)
+        if not Path(given).exists():
+            raise DataError(
+                f"There is no dataset named {given!r}, and no such file. Give a file's path, "
+                f"or choose from {', '.join(CATALOG)}."
+            )
+        name = Path(given).name
+        name = f"{name} (file)" if name in CATALOG else name
+        try:
+            table = read_dataset(given, self.label)
+            labels_of(table)
+        except DataError as error:
+            raise DataError(f"In {given}: {error}") from None
+        with prefix_warnings(name):
+            for note in table.notes:
+                warn(note)
+        return name, table
 
     @property
     def contents(self) -> dict[str, str]:
-        """Each file's digest, so that a study is not resumed on other data."""
+        """A digest of each table of the user's, so that a study is not resumed on other data."""
         return {
             name: content_digest(data) for name, data in self.tables.items() if name not in CATALOG
         }
 
     def jobs(self) -> list[Job]:
         """The datasets take turns, so that the time left can be told from the time so far."""
-        # A file gets the defaults: tuning it once would use rows that some split tests on.
+        # A user's table gets the defaults: tuning it once would use rows that some split tests on.
+        shared = Settings(seed=self.seed, scaling=self.scaling, rivals=self.rivals)
         settings = {
-            name: Settings(seed=self.seed, scaling=self.scaling, **(bundled_opening(dataset) or {}))
-            for name, dataset in self.tables.items()
+            name: shared.replace(**bundled_opening(table) or {})
+            for name, table in self.tables.items()
         }
         return [
-            Job(name, dataset, settings[name], self.protocol, index)
+            Job(name, table, settings[name], self.protocol, index, self.catalog)
             for index in range(self.splits)
-            for name, dataset in self.tables.items()
+            for name, table in self.tables.items()
         ]
+
+
+def _named(table: Dataset) -> tuple[str, Dataset]:
+    """Only a bundled set as it comes goes by its own key, and so meets the paper's figures."""
+    name = str(table.name)
+    if (key := name.lower()) not in CATALOG:
+        return name, table
+    is_as_bundled = bundled_opening(table) is not None and content_digest(table) == content_digest(
+        load_dataset(key)
+    )
+    return key if is_as_bundled else f"{name} (yours)", table

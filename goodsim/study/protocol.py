@@ -1,6 +1,7 @@
 """One split of the study: choose on the training rows, refit on all of them, test once."""
 
 import platform
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -9,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from goodsim.datasets.dataset import Dataset
-from goodsim.errors import DataError
+from goodsim.datasets.catalog import load_dataset
+from goodsim.datasets.dataset import Dataset, content_digest
+from goodsim.errors import DataError, SimilarityError
 from goodsim.evaluation.references import reference_score, tune_reference
 from goodsim.evaluation.scores import REFERENCE, Score, method_scores
 from goodsim.experiment.folds import FoldMaker, fold_positions
@@ -19,7 +21,7 @@ from goodsim.experiment.selection import LAMS, Choices, choose
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.split import TRAINING_TENTHS, Split, split_dataset
 from goodsim.experiment.stages import Stages
-from goodsim.methods.catalog import RBF_SVM, REFERENCES
+from goodsim.methods.catalog import BUILT_IN, RBF_SVM, REFERENCES, Catalog
 from goodsim.methods.description import PAPER, TUNED, Description
 from goodsim.methods.spaces import EMBEDDING
 from goodsim.models.search import Cell, SearchResult, best_cell, last_of_equals
@@ -39,13 +41,15 @@ GIVEN = (
     "lmnn_n_neighbors",
     "lmnn_push_weight",
     "lmnn_ridge",
+    "rivals",
 )
 
 Row = dict[str, Any]
+SETTING_COLUMNS = ("sigma", "beta", "gamma", "tau", "rho", "lam", "C")
+SHAPE_COLUMNS = ("training_rows", "test_rows", "attributes", "components")
 COLUMNS = (
     *("dataset", "split", "method", "classifier", "accuracy", "size"),
-    *("sigma", "beta", "gamma", "tau", "rho", "lam", "C"),
-    *("training_rows", "test_rows", "attributes", "components", "variance", "notes"),
+    *(*SETTING_COLUMNS, *SHAPE_COLUMNS, "variance", "notes"),
 )
 
 
@@ -58,6 +62,7 @@ class Job:
     settings: Settings  # only its seed and GIVEN are used
     protocol: str
     index: int
+    catalog: Catalog = BUILT_IN  # a worker has no other way to know a user's own methods
 
 
 @cache
@@ -66,10 +71,29 @@ def current_versions() -> str:
     return ", ".join([*packages, f"Python {platform.python_version()}"])
 
 
-def cells_of(protocol: str) -> list[tuple[str, str]]:
+def cells_of(protocol: str, methods: Iterable[str]) -> list[tuple[str, str]]:
     """The method and classifier of each of a split's rows."""
     references = [(name, REFERENCE) for name in REFERENCES] if protocol == TUNED else []
-    return [*product(paper.METHODS, CLASSIFIERS), *references]
+    return [*product(methods, CLASSIFIERS), *references]
+
+
+def follows_the_paper(job: Job) -> bool:
+    """Whether the data and the four methods are the paper's, so that its figures are comparable.
+
+    The paper does not say how it scales the embedding, so either way counts. LMNN counts with our
+    ridge or with none.
+    """
+    if job.name not in paper.SHAPES or content_digest(job.dataset) != content_digest(
+        load_dataset(job.name)
+    ):
+        return False
+    given, usual = vars(job.settings), vars(Settings())
+    fixed = set(GIVEN) - {"scaling", "rivals", "n_components", "lmnn_ridge"}
+    return (
+        all(given[name] == usual[name] for name in fixed)
+        and given["n_components"] in (None, paper.SHAPES[job.name][-1])
+        and given["lmnn_ridge"] in (0, usual["lmnn_ridge"])
+    )
 
 
 def random_split(job: Job) -> tuple[Split, int]:
@@ -84,7 +108,9 @@ def random_split(job: Job) -> tuple[Split, int]:
 def stages_of(job: Job) -> Stages:
     split, seed = random_split(job)
     given = {name: getattr(job.settings, name) for name in GIVEN}
-    return Stages(job.dataset, Settings(seed=seed, tie_lam=True, **given), split=split)
+    return Stages(
+        job.dataset, Settings(seed=seed, tie_lam=True, **given), catalog=job.catalog, split=split
+    )
 
 
 def run_job(job: Job) -> list[Row]:
@@ -132,7 +158,13 @@ def protocol_choices(stages: Stages, method: Description, protocol: str) -> Choi
 
 
 def _results(stages: Stages, protocol: str) -> list[Row]:
-    rows = [row for method in stages.compared for row in _method_rows(stages, method, protocol)]
+    rows = []
+    for method in stages.compared:
+        try:
+            rows += _method_rows(stages, method, protocol)
+        except SimilarityError as error:
+            failed = {"method": method.name, "accuracy": None, "size": None, "notes": str(error)}
+            rows += [failed | {"classifier": classifier} for classifier in CLASSIFIERS]
     for name in REFERENCES if protocol == TUNED else ():
         sigma = 1.0 if name == RBF_SVM else stages.settings.sigma
         chosen = tune_reference(stages, name, _folds(stages, protocol), [sigma])

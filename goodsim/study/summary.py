@@ -19,7 +19,7 @@ def cells(runs: pd.DataFrame, *, with_paper: bool = True) -> pd.DataFrame:
         accuracy=("accuracy", "mean"),
         error=("accuracy", "sem"),
         size=("size", "mean"),
-        splits=("split", "count"),
+        splits=("accuracy", "count"),
     )
     table["half_width"] = table["error"] * stdtrit(
         np.maximum(table["splits"] - 1, 1), 1 - LEVEL / 2
@@ -58,9 +58,9 @@ def differences(runs: pd.DataFrame) -> pd.DataFrame:
         for (method, classifier), theirs in scores.items():
             if method != first:
                 gains = scores[first, NEIGHBORS if classifier == NEIGHBORS else LINEAR] - theirs
-                tests.append(
-                    (dataset, method, classifier, gains.mean(), *corrected_t_test(gains, ratio))
-                )
+                if len(gains := gains[~np.isnan(gains)]):  # of the splits in which it did not fail
+                    test = corrected_t_test(gains, ratio)
+                    tests.append((dataset, method, classifier, gains.mean(), *test))
         p_values = np.array([test[-1] for test in tests])
         adjusted = np.where(
             np.isnan(p_values), np.nan, holm(list(np.nan_to_num(p_values, nan=1.0)))

@@ -1,20 +1,72 @@
 """Running splits on this machine's cores, or on a Dask cluster."""
 
-from collections.abc import Generator, Sequence
+import os
+import threading
+import time
+from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from joblib import Parallel, delayed
+import cloudpickle
+import psutil
+from joblib import Parallel, delayed, effective_n_jobs
 
 from goodsim.errors import DataError, warn
+from goodsim.methods.catalog import BUILT_IN, Catalog
+from goodsim.methods.foreign_code import describe_failure
 from goodsim.study.protocol import Job, Row, run_job
 
 CONNECT_SECONDS = 10
+WATCH_SECONDS = 0.5
 
 
 def run_locally(jobs: Sequence[Job], n_jobs: int) -> Generator[list[Row], None, None]:
     """Each split's rows, as it finishes."""
-    parallel = Parallel(n_jobs, return_as="generator_unordered", batch_size=1)
-    yield from parallel(delayed(run_job)(job) for job in jobs)
+    if effective_n_jobs(n_jobs) == 1:
+        yield from map(run_job, jobs)
+        return
+    work = _portable(jobs[0].catalog)
+    parallel = Parallel(
+        n_jobs,
+        "loky",
+        return_as="generator_unordered",
+        batch_size=1,
+        initializer=_end_with,
+        initargs=(os.getpid(),),
+    )
+    yield from parallel(delayed(work)(replace(job, catalog=BUILT_IN)) for job in jobs)
+
+
+def _end_with(parent: int) -> None:
+    """End this worker when the study does, since one that is killed cannot ask it to."""
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            study = psutil.Process(parent)
+            while study.is_running() and study.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(WATCH_SECONDS)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _portable(catalog: Catalog) -> Callable[[Job], list[Row]]:
+    """`run_job`, carrying the user's own methods and their code to wherever it is sent."""
+    for method in catalog.own:
+        try:
+            cloudpickle.dumps(method)
+        except Exception as error:
+            raise DataError(
+                f"{method.name} cannot be sent to another process ({describe_failure(error)}). "
+                "Run the study in one: --jobs 1, or n_jobs=1."
+            ) from None
+    return partial(_run_with, cloudpickle.dumps(catalog))
+
+
+def _run_with(catalog: bytes, job: Job) -> list[Row]:
+    return run_job(replace(job, catalog=cloudpickle.loads(catalog)))
 
 
 def connect(address: str) -> Any:
@@ -40,7 +92,9 @@ def run_on_cluster(jobs: Sequence[Job], address: str) -> Generator[list[Row], No
 
         if not client.nthreads():
             warn(f"The scheduler at {address} has no worker yet. The study waits for one.")
-        futures = client.map(run_job, jobs, pure=False)
+        futures = client.map(
+            _portable(jobs[0].catalog), [replace(job, catalog=BUILT_IN) for job in jobs], pure=False
+        )
         try:
             for future in as_completed(futures, loop=client.loop):
                 yield future.result()

@@ -7,8 +7,9 @@ import streamlit as st
 from goodsim import plot
 from goodsim.errors import DataError
 from goodsim.experiment.folds import FOLDS
-from goodsim.methods.parameters import SLIDERS
-from goodsim.text import number
+from goodsim.methods.description import TUNED, Description
+from goodsim.methods.parameters import SLIDERS, Parameter
+from goodsim.text import number, setting_value
 from goodsim.ui import state, widgets
 from goodsim.ui.page import open_page
 from goodsim.ui.sidebar import sidebar
@@ -20,9 +21,7 @@ FLATTERY = (
     "Settings that you moved while watching test accuracy flatter K_A, and so do the opening ones, "
     "which were picked for this dataset."
 )
-TUNED = (
-    f"Each method and classifier takes the σ, β, λ or C that does best in the same {FOLDS} folds."
-)
+ALL_TUNED = f"Each method and classifier takes the settings that do best in the same {FOLDS} folds."
 WEIGHTED = " As classes weigh equally, so do the tosses here, and p is from random ones."
 OWN_LAM = "Not used here: each method picks its own, unless tied under Options."
 
@@ -34,11 +33,12 @@ def compare() -> None:
     if settings.tune_all:
         idle = dict.fromkeys(("sigma", "beta", "lam"), "Not used while every method is tuned.")
     sidebar(idle)
-    verdict, notes = st.empty(), st.empty()
+    verdict, notes = st.empty(), st.container(gap="xsmall")
+    widgets.rival_picker()
     left, right = st.columns([2, 3], gap="small")
     chart, table = left.empty(), right.empty()
     st.toggle("Tune every method on the training rows", **setting("tune_all"))
-    widgets.paragraph(TUNED if settings.tune_all else FLATTERY)
+    widgets.paragraph(ALL_TUNED if settings.tune_all else FLATTERY)
     _options()
 
     stages = state.current_stages()
@@ -47,38 +47,52 @@ def compare() -> None:
     try:
         for done, result in enumerate(growing_comparison(stages), start=1):
             if done < len(steps):
-                verdict.progress(done / len(steps), f"Fitting {steps[done]}…")
+                verdict.progress(
+                    done / len(steps), f"Fitting {widgets.without_markdown(steps[done])}…"
+                )
             with chart:
                 key = "accuracy" if done == len(steps) else f"accuracy-{done}"
-                widgets.chart(plot.comparison(result), captions.accuracies(result), key)
+                widgets.chart(
+                    plot.comparison(result), captions.accuracies(result), key, name="accuracy"
+                )
             widgets.table(score_table(result), table, "scores")
     except DataError as error:
         widgets.failure(error, verdict)
         return
     widgets.paragraph(result.verdict, "verdict", verdict)
-    widgets.warnings(result.notes, notes)
+    for failure in result.failures:
+        widgets.failure(failure, notes)
+    widgets.warnings(result.caveats, notes)
     _tests(result)
     _side_by_side(result)
 
 
 def _options() -> None:
-    with st.expander("Options: the sparsity λ, and LMNN"):
+    with st.expander("Options: the sparsity λ, and each rival's parameters"):
         st.toggle(
             "Tie every method's λ to the slider",
             help=f"Otherwise each takes the λ that is best in {FOLDS} folds of training rows.",
             disabled=state.current().settings.tune_all,
             **setting("tie_lam"),
         )
-        compared = state.current_stages().compared
-        own = {each.name: each for method in compared for each in method.parameters}
-        own = {name: each for name, each in own.items() if name not in SLIDERS}
-        for column, parameter in zip(cycle(st.columns(3, gap="medium")), own.values()):
-            value = getattr(state.current().settings, parameter.name)
+        shown = set(SLIDERS)
+        for method in state.current_stages().compared:
+            if own := [each for each in method.parameters if each.name not in shown]:
+                _parameters(method, own)
+                shown |= {each.name for each in own}
+
+
+def _parameters(method: Description, parameters: list[Parameter]) -> None:
+    is_tuning = state.current().settings.tune_all
+    for column, parameter in zip(cycle(st.columns(3, gap="medium")), parameters):
+        stops, value = list(parameter.stops), state.value_of(parameter.name)
+        if len(stops) > 1:
             column.select_slider(
-                parameter.label,
-                sorted({*parameter.stops, value}),
-                format_func=number,
-                help=parameter.meaning,
+                widgets.without_markdown(f"{method.name}: {parameter.label}"),
+                stops if value in stops else sorted([*stops, value]),
+                format_func=setting_value,
+                help=widgets.without_markdown(parameter.meaning),
+                disabled=is_tuning and parameter.name in method.grids.get(TUNED, {}),
                 **setting(parameter.name),
             )
 

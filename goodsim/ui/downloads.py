@@ -13,6 +13,7 @@ from goodsim import limits, plot
 from goodsim.errors import collect_notes
 from goodsim.evaluation import performance
 from goodsim.evaluation.fitting import fitted_model
+from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.files import as_csv
 from goodsim.io.model_file import model_bytes
@@ -20,6 +21,7 @@ from goodsim.io.predicting import predict_file
 from goodsim.io.reading.table import Overrides
 from goodsim.models.sllc import SLLC
 from goodsim.plot import performance_charts as draw
+from goodsim.plot.theme import download_options
 from goodsim.text import count
 from goodsim.ui import state, widgets
 from goodsim.ui.page import explained_failures
@@ -28,20 +30,31 @@ from goodsim.views.exports import TABLES
 from goodsim.views.runs import run_stages
 from goodsim.views.sources import Choice, OwnTable, is_sampled
 
-RUN_FIGURES = {
-    "The data and the decision": plot.decision,
-    "The matrix A": plot.matrix,
-    "Margins": plot.margins,
-    "Landmark weights": plot.landmarks,
-}
-OWN_FIGURES: dict[str, Callable[[Stages], go.Figure]] = {
-    "Confusion matrix": lambda stages: draw.confusion(
-        performance.confusion(stages), stages.split.labels.names
+
+def _compared(view: str, stages: Stages) -> go.Figure:
+    return plot.comparison(finished_comparison(stages), view=view)
+
+
+# By name on the page: the file's name, and what draws it.
+FIGURES: dict[str, tuple[str, Callable[[Stages], go.Figure]]] = {
+    "The data and the decision": ("decision", lambda stages: plot.decision(run_stages(stages))),
+    "The matrix": ("matrix", lambda stages: plot.matrix(run_stages(stages))),
+    "Margins": ("margins", lambda stages: plot.margins(run_stages(stages))),
+    "Landmark weights": ("landmarks", lambda stages: plot.landmarks(run_stages(stages))),
+    "Confusion matrix": (
+        "confusion",
+        lambda stages: draw.confusion(performance.confusion(stages), stages.split.labels.names),
     ),
-    "ROC curve": lambda stages: draw.roc(performance.roc(stages), stages.split.classes[1]),
-    "Which columns matter": lambda stages: draw.importance(performance.importance(stages)),
+    "ROC curve": ("roc", lambda stages: draw.roc(performance.roc(stages), stages.split.classes[1])),
+    "Which columns matter": (
+        "importance",
+        lambda stages: draw.importance(performance.importance(stages)),
+    ),
+    **{
+        f"Compare: {view}": (f"compared-{view}", partial(_compared, view))
+        for view in ("accuracy", "boundaries", "matrices", "margins", "goodness", "sparsity")
+    },
 }
-COMPARED = ("accuracy", "boundaries", "matrices", "margins", "goodness", "sparsity")
 
 
 @dataclass(frozen=True)
@@ -78,6 +91,8 @@ def _model() -> None:
     choice, kept = state.current(), st.session_state.get("refit")
     n_rows = len(choice.source.whole.X)
     widgets.heading("Take the model away")
+    if (shown := choice.settings.method) != Settings().method:
+        widgets.warnings([f"A model file always holds K_A, so this one is not of {shown}."])
     widgets.paragraph(
         f"It is refitted at these settings on all {n_rows:,} rows, test rows too. "
         "Use it with “goodsim predict”, or with goodsim.load_model in Python."
@@ -118,12 +133,10 @@ def _scored(refit: Refit, file_id: str, content: bytes) -> None:
     _offer(f"Download {count(len(table), 'scored row')}", partial(as_csv, table), "scored.csv")
 
 
-def _figure(stages: Stages, name: str) -> go.Figure:
-    if name in RUN_FIGURES:
-        return RUN_FIGURES[name](run_stages(stages))
-    if name in OWN_FIGURES:
-        return OWN_FIGURES[name](stages)
-    return plot.comparison(finished_comparison(stages), view=name.removeprefix("Compare: "))
+def _figure_page(stages: Stages, name: str) -> str:
+    file_name, make = FIGURES[name]
+    figure = make(stages)
+    return figure.to_html(config=download_options(figure, file_name, widgets.WIDE_FIGURE_WIDTH))
 
 
 def _results(stages: Stages) -> None:
@@ -132,19 +145,25 @@ def _results(stages: Stages) -> None:
     widgets.paragraph(
         "These are of the run on the screen, learned on the training rows alone."
         + (
-            f" A, margins and landmarks are those of {labels.sign_names[1]!r}."
-            * labels.has_many_classes
+            f" The last three tables are about {labels.sign_names[1]!r}."
+            if labels.has_many_classes
+            else ""
         )
     )
     with st.container(horizontal=True, gap="xsmall"):
-        for name, make in TABLES.items():
+        for table, make in TABLES.items():
+            name = table.format(matrix=run_stages(stages).matrix.name.replace("ᵀ", "t"))
             _offer(f"{name}.csv", lambda make=make: as_csv(make(stages)), f"{name}.csv")  # type: ignore[misc]
-        _offer("Python script", choice.script, "reproduce.py")
+        _offer("Python script", partial(choice.script, stages.catalog), "reproduce.py")
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
-        names = [*RUN_FIGURES, *OWN_FIGURES, *(f"Compare: {view}" for view in COMPARED)]
+        names = list(FIGURES)
         name = st.selectbox("Figure", names, **widgets.remembered("figure", names[0]))
-        _offer("Download the figure", lambda: _figure(stages, name).to_html(), "figure.html")
+        _offer(
+            "Download the figure",
+            partial(_figure_page, stages, name),
+            f"goodsim-{FIGURES[name][0]}.html",
+        )
     widgets.paragraph(
-        "The script prints Explore's and Compare's numbers; keep your file beside it. A figure "
-        "comes as a web page, whose camera saves a picture."
+        "The script prints Explore's and Compare's numbers; keep your files beside it. A figure "
+        "comes from here as a web page, and as SVG from the button under it on its own page."
     )

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from goodsim.errors import DataError
+from goodsim.errors import DataError, SimilarityError
 from goodsim.experiment.stages import Stages
 from goodsim.live import messages
 from goodsim.ui import live, presenting, state, widgets
@@ -21,19 +21,14 @@ def explore() -> None:
 
 def draw_run() -> Stages | None:
     """The sliders and the first picture."""
-    open_page(
-        "Explore",
-        "The similarity K_A(x, x′) = xᵀA x′ is learned so that each row resembles its own class. "
-        "Drag β, and watch.",
-        points_to_lessons=True,
-    )
+    open_page("Explore", None, points_to_lessons=True)
     source, stages = state.current().source, state.current_stages()
     try:
-        with st.container(key="waiting"), st.spinner("Learning A…", show_time=True):
+        with st.container(key="waiting"), st.spinner("Fitting…", show_time=True):
             result = run_stages(stages)
     except DataError as error:
         sidebar({})
-        if isinstance(source, Drawing):
+        if isinstance(source, Drawing) and not isinstance(error, SimilarityError):
             note = f"Pick a class, then click or drag in the grey field. {error}"
             live.show("view", messages.bare_scene(source, live.sequence(), note), state.on_change)
         else:

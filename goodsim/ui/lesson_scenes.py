@@ -56,13 +56,17 @@ def show(scenes: Sequence[Scene], controls: tuple[str, ...]) -> None:
 
 
 def _scene(scene: Scene, channel: str, controls: tuple[str, ...], *, is_alone: bool) -> None:
-    stages, settings = scene.stages(state.shared_cache()), scene.choice.settings
+    stages = scene.stages(state.shared_cache())
     views = tuple(view for view in scene.views if view in LIVE_VIEWS)
     is_live = bool(views) and any(SLIDERS[name].is_live for name in controls)
     if controls:
         sequence, subject = live.sequence(channel), str(st.session_state.get("scenes seen"))
         sliders = messages.controls(
-            settings, controls, sequence=sequence, subject=subject, can_play=is_live
+            [SLIDERS[name] for name in controls],
+            stages.values,
+            sequence=sequence,
+            subject=subject,
+            can_play=is_live,
         )
         live.show("controls", sliders, _on_change, channel, subject)
     if views:

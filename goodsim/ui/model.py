@@ -86,7 +86,7 @@ def _costs(stages: Stages) -> None:
     )
     widgets.paragraph(
         f"Few landmarks do not make prediction cheap, as each row is embedded first. Measured "
-        f"here, it takes {ours} a row; scikit-learn's RBF SVM takes {svm}.",
+        f"here, K_A takes {ours} a row; scikit-learn's RBF SVM takes {svm}.",
         "rivals",
     )
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from goodsim.errors import DataError
 from goodsim.live import assets, messages
-from goodsim.ui import live, presenting, sharing
+from goodsim.ui import live, presenting, sharing, state
 from goodsim.ui.pins import pin_controls
 from goodsim.ui.widgets import LAST_USED, failure, markup, warnings
 from goodsim.views.glossary import TERMS
@@ -20,15 +20,23 @@ ICON = Path(__file__).with_name("icon.svg")
 
 
 def open_page(
-    name: str, question: str, *, points_to_lessons: bool = False, view: dict[str, str] | None = None
+    name: str,
+    question: str | None,
+    *,
+    points_to_lessons: bool = False,
+    view: dict[str, str] | None = None,
 ) -> None:
-    """A page that gives its `view` shows data of its own, and has no run to pin."""
+    """Draw the page's frame. With no `question`, it opens on a line about the chosen method.
+
+    A page that gives its `view` shows data of its own, and has no run to pin.
+    """
     st.set_page_config(page_title=f"{name} · goodsim", page_icon=str(ICON), layout="wide")
     if st.session_state.get("page") != name:
         st.session_state.update({"page": name, LAST_USED: None})
     sharing.follow_link()
+    question = question or state.catalog().get(state.current().settings.method).about
     is_presenting = presenting.is_on()
-    st.html(f"<style>{STYLE}</style>{presenting.LARGER * is_presenting}")
+    st.html(f"<style>{STYLE}</style>{presenting.LARGER if is_presenting else ''}")
     with st.container(
         horizontal=True, vertical_alignment="center", key="navigation", gap="xxsmall"
     ):

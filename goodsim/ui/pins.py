@@ -44,7 +44,10 @@ class Pin:
     @property
     def inputs(self) -> dict[str, Any]:
         options = {f"data_{name}": value for name, value in self.choice.source.options.items()}
-        return {"dataset": self.choice.source.title, **options, **asdict(self.choice.settings)}
+        settings = asdict(self.choice.settings)
+        params = settings.pop("params")
+        settings["rivals"] = ", ".join(settings["rivals"]) or None
+        return {"dataset": self.choice.source.title, **options, **settings, **params}
 
 
 def _pins() -> list[Pin]:
@@ -119,6 +122,8 @@ def differences(pins: list[Pin]) -> pd.DataFrame:
     """A column for each pin: its results, then each input that is not the same in all."""
     inputs = [pin.inputs for pin in pins]
     names = dict.fromkeys(name for each in inputs for name in each if name != "dataset")
+    defaults = state.catalog().defaults
+    inputs = [defaults | each for each in inputs]
     differing = [name for name in names if len({each[name] for each in inputs if name in each}) > 1]
     columns = {
         f"pin {pin.number}": {
@@ -126,9 +131,9 @@ def differences(pins: list[Pin]) -> pd.DataFrame:
             "test accuracy": percent(pin.results["test_accuracy"]),
             "test loss ε̂": number(pin.results["test_epsilon"]),
             "landmarks": str(pin.results["landmarks"]),
-            **{_heading(name): _shown(pin.inputs.get(name, "–")) for name in differing},
+            **{_heading(name): _shown(given.get(name, "–")) for name in differing},
         }
-        for pin in pins
+        for pin, given in zip(pins, inputs, strict=True)
     }
     return pd.DataFrame(columns).reset_index(names="")
 

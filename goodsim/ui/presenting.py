@@ -8,8 +8,12 @@ from goodsim.live.messages import VIEWS
 from goodsim.methods.parameters import SLIDERS
 from goodsim.ui import widgets
 
-DATASET = "dataset"
-CONTROLS = {DATASET: "Dataset", **{name: knob.label for name, knob in SLIDERS.items()}}
+DATASET, OWN = "dataset", "own"
+CONTROLS = {
+    DATASET: "Dataset and method",
+    **{name: knob.label for name, knob in SLIDERS.items()},
+    OWN: "Another method's own",
+}
 SHOWN = {
     "figures": "Headline numbers",
     "decision": "Decision",

@@ -9,18 +9,19 @@ from goodsim.errors import DataError
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.live.page import web_page
+from goodsim.methods.catalog import Catalog
 from goodsim.methods.spaces import EMBEDDING
 from goodsim.ui import presenting, state, widgets
 from goodsim.views import links
 from goodsim.views.drawing import Drawing
-from goodsim.views.sources import Bundled, Choice, OwnTable
+from goodsim.views.sources import Bundled, OwnTable
 
 
 def follow_link() -> None:
     """Once for each visit. The address is cleared when it no longer says what is on the screen."""
     if "followed" not in st.session_state:
         query = st.query_params.to_dict()
-        link = links.decode(query, Bundled.named(state.FIRST_DATASET))
+        link = links.decode(query, Bundled.named(state.FIRST_DATASET), _catalog_or_stop())
         state.restore(link.choice or state.current())
         st.session_state.update(
             {"followed": state.current(), "awaited": link.awaited, "link": query}
@@ -34,22 +35,33 @@ def follow_link() -> None:
         st.query_params.clear()
 
 
+def _catalog_or_stop() -> Catalog:
+    """`goodsim app` checks a user's files before it serves, but `streamlit run` does not."""
+    try:
+        return state.catalog()
+    except DataError as error:
+        widgets.failure(error)
+        st.stop()
+
+
 def awaited() -> links.AwaitedFile | None:
     return st.session_state.get("awaited")
 
 
 def adopt(table: OwnTable) -> None:
     """A new table opens on its own settings, unless a link has been waiting for it."""
-    file, choice, earlier = awaited(), Choice.opening(table), state.current()
+    file, earlier = awaited(), state.current()
+    state.open_source(table)
+    choice = state.current()
     notices: list[str] = []
     if isinstance(earlier.source, OwnTable) and earlier.source.upload.digest == table.upload.digest:
         # Another reading of the same file keeps what was said about its classes.
         kept = {
             name: getattr(earlier.settings, name) for name in ("class_weight", "positive_class")
         }
-        choice, _ = links.settled(table, table.opening, kept)
+        choice, _ = links.settled(table, choice.settings, kept, state.catalog())
     if file and file.digest in ("", table.upload.digest):
-        choice, notices = links.settled(table, table.opening, file.values)
+        choice, notices = links.settled(table, table.opening, file.values, state.catalog())
     elif file:
         notices = [f"This is not the link's file, {file.name!r}, so its settings were not used."]
     st.session_state["awaited"] = None
@@ -84,7 +96,7 @@ def _load_settings(key: str) -> None:
     except DataError as error:
         notify([f"{file.name} was not loaded. {error}"])
         return
-    choice, problems = links.settled(choice.source, choice.settings, values)
+    choice, problems = links.settled(choice.source, choice.settings, values, state.catalog())
     state.restore(choice)
     notify([f"In {file.name}: {problem}" for problem in problems])
 
@@ -100,7 +112,11 @@ def _can_learn(stages: Stages) -> bool:
 def menu(view: dict[str, str] | None) -> None:
     """`view` is given by a page that shows its own data, in place of the visitor's choice."""
     choice, stages = state.current(), state.current_stages()
-    query = links.encode(choice) if view is None else {"v": str(links.FORMAT_VERSION), **view}
+    query = (
+        links.encode(choice, state.catalog())
+        if view is None
+        else {"v": str(links.FORMAT_VERSION), **view}
+    )
     here = urlsplit(st.context.url or "")
     written = urlencode(query | presenting.query(), safe=",")
     address = urlunsplit((here.scheme, here.netloc, here.path or "/", written, ""))
@@ -126,7 +142,7 @@ def menu(view: dict[str, str] | None) -> None:
                 "goodsim.html",
                 on_click="ignore",
                 disabled=not _can_learn(stages),
-                help="One file in which β and γ stay live, offline. It holds the plotted rows.",
+                help="One offline file, in which K_A's β and γ stay live. It holds the data.",
             )
             st.download_button(
                 "Save settings", choice.settings.to_json(), "settings.json", on_click="ignore"

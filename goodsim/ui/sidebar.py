@@ -22,21 +22,26 @@ COMPONENTS = (None, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 64, 96, 128, 192, 
 
 
 def sidebar(idle: Mapping[str, str], *, can_play: bool = False) -> None:
-    """`idle` says, for each slider that has stopped mattering, why."""
-    shown, settings = presenting.controls(), state.current().settings
+    """Draw the sidebar. `idle` says, for each slider that has stopped mattering, why."""
+    shown, stages = presenting.controls(), state.current_stages()
     if not shown:
         return
     with st.sidebar:
         if presenting.DATASET in shown:
             _dataset_and_seed()
+            _method()
         _sample_and_class()
-        names = [name for name in SLIDERS if name in shown]
+        sliders = [
+            slider
+            for name, slider in stages.subject.sliders.items()
+            if (name if name in SLIDERS else presenting.OWN) in shown
+        ]
         message = messages.controls(
-            settings,
-            names,
+            sliders,
+            stages.values,
             idle=idle,
             sequence=live.sequence(),
-            subject=st.session_state["page"],
+            subject=f"{st.session_state['page']} {stages.subject.name}",
             can_play=can_play,
         )
         live.show("controls", message, state.on_change)
@@ -50,7 +55,7 @@ def sidebar(idle: Mapping[str, str], *, can_play: bool = False) -> None:
 
 
 def sidebar_with_notes() -> None:
-    """With Explore's notes, for a page that reports its own failures."""
+    """Draw the sidebar with Explore's notes, for a page that reports its own failures."""
     try:
         result = run_stages(state.current_stages().changed(solver="auto"))
     except DataError:
@@ -76,6 +81,20 @@ def _dataset_and_seed() -> None:
         max_value=2**32 - 1,
         **setting("seed"),
     )
+
+
+def _method() -> None:
+    if state.follows_method():
+        with st.container(
+            horizontal=True, vertical_alignment="center", gap="xsmall", key="method-row"
+        ):
+            st.html('<span class="gs-label" aria-hidden="true">Method</span>', width="content")
+            st.selectbox(
+                "Method",
+                list(state.catalog().methods),
+                label_visibility="collapsed",
+                **setting("method"),
+            )
 
 
 def _sample_and_class() -> None:

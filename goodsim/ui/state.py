@@ -1,5 +1,6 @@
 """One visitor's choice of dataset and settings, which outlives any page's widgets."""
 
+import sys
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -9,14 +10,19 @@ import streamlit as st
 from goodsim.datasets.catalog import CATALOG
 from goodsim.errors import DataError
 from goodsim.experiment.cache import WorkCache
+from goodsim.experiment.settings import Settings, flat_values, with_values
 from goodsim.experiment.stages import Stages
-from goodsim.methods.parameters import SLIDERS
+from goodsim.methods.catalog import Catalog
+from goodsim.methods.loading import flagged_references, load_catalog
 from goodsim.solvers.threads import one_thread
 from goodsim.views.control_ranges import with_settings
 from goodsim.views.drawing import Drawing
 from goodsim.views.sources import Bundled, Choice, Source
 
 FIRST_DATASET = "moons"
+METHOD_SETTINGS = ("method", "rivals", "params")
+# These pages are about the chosen method. The others are about K_A, or about all methods.
+METHOD_PAGES = ("Explore", "Tune", "Model")
 
 
 def current() -> Choice:
@@ -36,22 +42,37 @@ def own_sources() -> dict[str, Source]:
     return st.session_state.setdefault("own sources", {Drawing.key: Drawing()})
 
 
+@st.cache_resource(show_spinner=False)
+def _catalog(references: tuple[str, ...]) -> Catalog:
+    return load_catalog(references)
+
+
+def catalog() -> Catalog:
+    """The methods on offer. A user's own come from the command line, and from nowhere else."""
+    return _catalog(flagged_references(sys.argv[1:]))
+
+
+def open_source(source: Source, seed: int | None = None) -> None:
+    """Go to a dataset's opening settings, and keep the choice of methods."""
+    kept = {name: getattr(current().settings, name) for name in METHOD_SETTINGS}
+    restore(Choice(source, source.opening.replace(**kept, seed=seed or source.opening.seed)))
+
+
 def choose_dataset(key: str) -> None:
     if key in CATALOG:
-        source = Bundled.named(key)
-        restore(Choice(source, source.opening.replace(seed=current().settings.seed)))
+        open_source(Bundled.named(key), current().settings.seed)
     else:  # with the seed on whose training rows its opening settings were tuned
-        restore(Choice.opening(own_sources()[key]))
+        open_source(own_sources()[key])
 
 
 def change_settings(**changes: Any) -> None:
-    restore(replace(current(), settings=current().settings.replace(**changes)))
+    restore(replace(current(), settings=with_values(current().settings, changes)))
 
 
 def on_change(changes: dict[str, Any]) -> None:
     """Take in what the live view reports: sliders' values, and drawn points."""
-    sliders = {name: value for name, value in changes.items() if name in SLIDERS}
-    choice = replace(current(), settings=with_settings(current().settings, sliders)[0])
+    sliders = {name: value for name, value in changes.items() if name in catalog().parameters}
+    choice = replace(current(), settings=with_settings(current().settings, sliders, catalog())[0])
     if "points" in changes:
         with suppress(DataError):
             choice = Choice(
@@ -67,7 +88,8 @@ def change_options(**changes: Any) -> None:
 
 def reset() -> None:
     source = current().source
-    restore(Choice.opening(Bundled.named(source.key) if source.key in CATALOG else source))
+    open_source(Bundled.named(source.key) if source.key in CATALOG else source)
+    change_settings(params={})
 
 
 @st.cache_resource(show_spinner=False)
@@ -76,6 +98,16 @@ def shared_cache() -> WorkCache:
     return WorkCache()
 
 
+def follows_method() -> bool:
+    return st.session_state.get("page") in METHOD_PAGES
+
+
 def current_stages() -> Stages:
+    """The stages of what this page shows."""
     choice = current()
-    return Stages(choice.source.dataset, choice.settings, shared_cache())
+    stages = Stages(choice.source.dataset, choice.settings, shared_cache(), catalog=catalog())
+    return stages if follows_method() else stages.changed(method=Settings().method)
+
+
+def value_of(name: str) -> Any:
+    return flat_values(current().settings, catalog())[name]

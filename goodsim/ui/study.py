@@ -1,6 +1,7 @@
 """The Study page."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import pandas as pd
 import streamlit as st
@@ -11,11 +12,14 @@ from goodsim.methods.description import PAPER, PROTOCOLS, TUNED
 from goodsim.paths import RECORDS
 from goodsim.plot.study_chart import study as draw
 from goodsim.study import captions, summary
+from goodsim.study.chart import study_chart
+from goodsim.study.conduct import split_rows_table
 from goodsim.study.folder import StudyFolder, runs_table
 from goodsim.study.options import Options
-from goodsim.study.protocol import Job, Row, run_job
+from goodsim.study.protocol import Job, Row, follows_the_paper, run_job
 from goodsim.study.tables import Table, study_tables
-from goodsim.text import count
+from goodsim.study.typesetting import as_latex
+from goodsim.text import count, listing
 from goodsim.ui import state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar
@@ -24,9 +28,10 @@ from goodsim.views.sources import Bundled
 PROTOCOL_NAMES = {PAPER: "The paper's protocol", TUNED: "Tuned with equal care"}
 ABOUT = {
     PAPER: "In each split, one 70/30 cut of the training rows picks β, γ, τ and λ from the paper's "
-    "grid.",
+    "grid, and any added method's parameters from its own.",
     TUNED: "In each split, the same ten folds pick K_A's ρ, every linear classifier's λ and each "
-    "reference's C. Kernel widths and LMNN's options stay at their defaults.",
+    "reference's C, and any added method's parameters. "
+    "Kernel widths and LMNN's options stay at their defaults.",
 }
 PAPERS_SETS, CURRENT = "The paper's four sets", "The current dataset"
 
@@ -35,12 +40,15 @@ PAPERS_SETS, CURRENT = "The paper's four sets", "The current dataset"
 class FreshRun:
     label: str
     jobs: list[Job]
-    with_paper: bool
     finished: list[list[Row]] = field(default_factory=list)
 
     @property
     def datasets(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(job.name for job in self.jobs))
+
+    @cached_property
+    def with_paper(self) -> bool:
+        return all(follows_the_paper(job) for job in self.jobs if job.index == 0)
 
     def runs(self) -> pd.DataFrame:
         return runs_table([row for rows in self.finished for row in rows], self.datasets)
@@ -50,8 +58,7 @@ class FreshRun:
 def _record(protocol: str) -> tuple[StudyFolder, pd.DataFrame, str, list[Table]]:
     folder = StudyFolder.read(RECORDS / protocol)
     runs = folder.runs()
-    cells = summary.cells(runs)
-    return folder, cells, captions.findings(cells, summary.differences(runs)), study_tables(runs)
+    return folder, summary.cells(runs), captions.findings(runs, protocol), study_tables(runs)
 
 
 def study() -> None:
@@ -76,6 +83,7 @@ def study() -> None:
         st.button(
             "Run fresh splits", type="primary", on_click=_start, args=(protocol, source, splits)
         )
+    widgets.rival_picker()
     widgets.paragraph(ABOUT[protocol])
     fresh: FreshRun | None = st.session_state.get("fresh run")
     if fresh and fresh.jobs[0].protocol == protocol:
@@ -87,10 +95,19 @@ def study() -> None:
 
 def _recorded(protocol: str) -> None:
     folder, cells, findings, tables = _record(protocol)
+    if absent := [
+        each.name for each in state.current_stages().compared if each.name not in folder.methods
+    ]:
+        widgets.warnings(
+            [f"The recorded run is without {listing(absent)}. Run fresh splits to add that."]
+        )
     widgets.paragraph(findings, "verdict")
     title = f"The recorded run: {folder.options.splits} splits of each set"
     widgets.chart(
-        draw(cells, folder.options.datasets, title), captions.scores(cells), "study", wide=True
+        draw(study_chart(cells, map(str, folder.options.datasets), folder.options.methods), title),
+        captions.scores(cells),
+        "study",
+        wide=True,
     )
     st.code(folder.options.command, language=None, wrap_lines=True)
     widgets.paragraph(f"That command made this run, with {'; '.join(folder.versions)}.")
@@ -101,22 +118,30 @@ def _start(protocol: str, source: str, splits: int) -> None:
     # The recorded runs have seed 0, and each press takes the next.
     seed = st.session_state["fresh seed"] = st.session_state.get("fresh seed", 0) + 1
     if source == PAPERS_SETS:
-        options = Options(splits=splits, seed=seed, protocol=protocol)
-        fresh = FreshRun(f"The same as: {options.command}", options.jobs(), with_paper=True)
+        options = Options(
+            splits=splits,
+            seed=seed,
+            protocol=protocol,
+            rivals=tuple(state.current().settings.rivals),
+            catalog=state.catalog(),
+        )
+        fresh = FreshRun(f"The same as: {options.command}", options.jobs())
     else:
         stages, data = state.current_stages(), state.current().source
         is_bundled = isinstance(data, Bundled)
         # An upload may be named like one of the paper's sets.
         name = data.key if is_bundled else f"Yours: {data.title}"
         settings = stages.settings.replace(seed=seed)
-        jobs = [Job(name, stages.dataset, settings, protocol, index) for index in range(splits)]
+        jobs = [
+            Job(name, stages.dataset, settings, protocol, index, stages.catalog)
+            for index in range(splits)
+        ]
         label = (
             f"With seed {seed}, and the σ, embedding and LMNN options that were set at the start. "
             "If those were picked on these same rows, as opening ones are, the scores are a little "
             "too high."
         )
-        # The paper's Rings is comparable only with ours as it opens.
-        fresh = FreshRun(label, jobs, with_paper=is_bundled and data == Bundled.named(data.key))
+        fresh = FreshRun(label, jobs)
     st.session_state["fresh run"] = fresh
 
 
@@ -127,14 +152,24 @@ def _fresh(fresh: FreshRun) -> None:
             "Back to the recorded run", on_click=lambda: st.session_state.pop("fresh run", None)
         )
         progress = st.empty()
-    chart, total = st.empty(), len(fresh.jobs)
+    headline, chart, total, first = (
+        st.container(gap="xsmall"),
+        st.empty(),
+        len(fresh.jobs),
+        fresh.jobs[0],
+    )
+    methods = first.catalog.compared(first.settings.rivals)
     while True:
         done = len(fresh.finished)
         if done:
             cells = summary.cells(fresh.runs(), with_paper=fresh.with_paper)
-            figure = draw(cells, fresh.datasets, f"Fresh splits: {done} of {total}")
+            figure = draw(
+                study_chart(cells, fresh.datasets, methods), f"Fresh splits: {done} of {total}"
+            )
             with chart:
-                widgets.chart(figure, captions.scores(cells), f"fresh-{done}", wide=True)
+                widgets.chart(
+                    figure, captions.scores(cells), f"fresh-{done}", wide=True, name="study"
+                )
         if done == total:
             break
         progress.progress(done / total, f"{count(total - done, 'split')} to go…")
@@ -145,9 +180,22 @@ def _fresh(fresh: FreshRun) -> None:
             raise
     widgets.paragraph(fresh.label, place=progress)
     runs = fresh.runs()
-    widgets.paragraph(captions.findings(cells, summary.differences(runs)), "verdict")
+    widgets.paragraph(
+        captions.findings(runs, first.protocol, with_paper=fresh.with_paper), "verdict", headline
+    )
+    for failure in captions.failures(runs):
+        widgets.failure(failure, headline)
     _tables(study_tables(runs, with_paper=fresh.with_paper))
-    st.download_button("Download runs.csv", as_csv(runs), "runs.csv", on_click="ignore")
+    files = {
+        "runs.csv": lambda: as_csv(runs),
+        "split_rows.csv": lambda: as_csv(split_rows_table(fresh.jobs)),
+        "tables.tex": lambda: as_latex(
+            study_tables(runs, with_paper=fresh.with_paper), [fresh.label]
+        ),
+    }
+    with st.container(horizontal=True, gap="xsmall"):
+        for name, write in files.items():
+            st.download_button(f"Download {name}", write, name, on_click="ignore")
 
 
 def _tables(tables: list[Table]) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from goodsim.datasets.dataset import Sample, row_numbers
-from goodsim.errors import DataError
+from goodsim.errors import DataError, SimilarityError
 from goodsim.experiment.stages import StageResult, Stages
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.description import Fit
@@ -29,7 +29,8 @@ TIGHT_THEOREM = {"beta": 1.0, "gamma": 1.0, "tau": 1.0, "max_norm": 1.0}
 
 def theory() -> None:
     open_page(
-        "Theory", "What does the paper guarantee, and does it hold for these data and settings?"
+        "Theory",
+        "What does the paper guarantee for K_A, and does it hold for these data and settings?",
     )
     sidebar_with_notes()
     sections = {
@@ -100,11 +101,16 @@ def _landmarks(stages: Stages) -> None:
         "With enough landmarks x′, drawn at random and needing no labels, a good similarity very "
         "probably admits a linear classifier whose error is at most a little over ε.",
     )
-    curves = {}
+    curves, failures = {}, []
     with widgets.progress("Drawing landmarks…") as report:
-        for method in stages.compared:
-            curves[method] = error_against_landmarks(stages, method)
-            report(len(curves) / len(stages.compared))
+        for done, method in enumerate(stages.compared, start=1):
+            try:
+                curves[method] = error_against_landmarks(stages, method)
+            except SimilarityError as error:
+                failures.append(error)
+            report(done / len(stages.compared))
+    for failure in failures:
+        widgets.failure(failure)
     epsilon = run_stages(stages).test_epsilon
     caption = captions.landmark_errors(curves, epsilon, stages.settings.lam)
     widgets.chart(draw.landmark_errors(curves, epsilon), caption, "theorem-1")

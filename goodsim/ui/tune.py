@@ -5,20 +5,18 @@ import streamlit as st
 
 from goodsim.experiment.search import LINEAR
 from goodsim.experiment.stages import Stages
-from goodsim.methods.parameters import SLIDERS
 from goodsim.plot import tuning_charts as draw
-from goodsim.text import number, percent
+from goodsim.text import percent, setting_value
 from goodsim.ui import state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar_with_notes
-from goodsim.views.landscape import COLOURINGS, Landscape, landscape
+from goodsim.views.landscape import Landscape, landscape
 
-OPENING = {"across": "beta", "up": "gamma", "colouring": LINEAR, "alone": "beta"}
 SHADING = {
     LINEAR: "Blue is more accurate.",
     "epsilon": "Blue is a lower loss.",
-    "norm": "Blue is a larger A.",
-    "size": "Each A has rank one, so it keeps one landmark (blue) until λ leaves it none.",
+    "norm": "Blue is a larger matrix.",
+    "size": "Blue is more landmarks.",
 }
 
 
@@ -41,7 +39,13 @@ def tune() -> None:
 
 
 def _view() -> dict[str, str]:
-    return st.session_state.setdefault("tune view", dict(OPENING))
+    """What is looked at, kept for each method. It opens on the method's own parameters."""
+    method = state.current_stages().subject
+    first, second, *_ = dict.fromkeys(
+        [*(each.name for each in method.parameters), *method.tunable, ""]
+    )
+    opening = {"across": first, "up": second, "colouring": LINEAR, "alone": first}
+    return st.session_state.setdefault("tune views", {}).setdefault(method.name, opening)
 
 
 def _choose(part: str, value: str) -> None:
@@ -53,6 +57,8 @@ def _choose(part: str, value: str) -> None:
 
 
 def _select(part: str, label: str, names: dict[str, str]) -> str:
+    if _view()[part] not in names:  # such as the matrix's norm, at settings that give no matrix
+        _choose(part, next(iter(names)))
     arguments = widgets.bound(part, _view()[part], lambda value: _choose(part, value))
     st.selectbox(label, list(names), format_func=names.__getitem__, **arguments)
     return _view()[part]
@@ -63,21 +69,35 @@ def _computed(stages: Stages, names: tuple[str, ...]) -> Landscape:
         return landscape(stages, names, report)
 
 
-def _spoken(values: dict[str, float]) -> str:
-    return ", ".join(f"{SLIDERS[name].symbol} = {number(value)}" for name, value in values.items())
+def _best_values(result: Landscape) -> str:
+    values = zip(result.parameters, result.values_at(result.peak).values(), strict=True)
+    return ", ".join(f"{each.short_name} = {setting_value(value)}" for each, value in values)
+
+
+def _labels(stages: Stages) -> dict[str, str]:
+    return {name: parameter.label for name, parameter in stages.subject.tunable.items()}
 
 
 def _landscape(stages: Stages) -> None:
-    labels = {name: knob.label for name, knob in SLIDERS.items()}
-    with st.container(horizontal=True, gap="xsmall"):
+    labels = _labels(stages)
+    if len(labels) < 2:
+        widgets.paragraph(
+            f"A landscape needs two settings, and {stages.subject.name} has only λ. Give it "
+            "parameters with goodsim.Method, and they can be tuned here.",
+            "rivals",
+        )
+        return
+    menus = st.container(horizontal=True, gap="xsmall")
+    with menus:
         names = (_select("across", "Across", labels), _select("up", "Up", labels))
-        colouring = _select("colouring", "Colour", COLOURINGS)
     result, own = _computed(stages, names), landscape(stages, ())
+    with menus:
+        colouring = _select("colouring", "Colour", result.colourings)
     best, accuracy = result.peak, result.mean(LINEAR)
     caption = (
         f"{SHADING[colouring]} The best accuracy is {percent(accuracy[best])} ± "
         f"{100 * result.standard_error(LINEAR)[best]:.1f}, at "
-        f"{_spoken(result.values_at(best))}, "
+        f"{_best_values(result)}, "
         f"and yours is {percent(float(own.mean(LINEAR)))}. {result.near_peak.sum()} of "
         f"{accuracy.size} cells are within one standard error of it. Click a cell to go there."
     )
@@ -95,7 +115,9 @@ def _landscape(stages: Stages) -> None:
             st.session_state["landscape clicks"] = st.session_state.get("landscape clicks", 0) + 1
 
     figure = draw.landscape(result, colouring)
-    widgets.chart(figure, caption, key, on_select=go_to_clicked, selection_mode="points")
+    widgets.chart(
+        figure, caption, key, name="landscape", on_select=go_to_clicked, selection_mode="points"
+    )
     st.button(
         "Use the best",
         type="primary",
@@ -105,21 +127,20 @@ def _landscape(stages: Stages) -> None:
 
 
 def _curves(stages: Stages) -> None:
-    name = _select(
-        "alone", "One setting at a time", {name: knob.label for name, knob in SLIDERS.items()}
-    )
+    name = _select("alone", "One setting at a time", _labels(stages))
     result = _computed(stages, (name,))
     held, training, best = result.mean(LINEAR), result.mean("training"), result.peak
     caption = (
         f"Validation accuracy runs from {percent(held.min())} to {percent(held.max())}, and is "
         "best "
-        f"at {_spoken(result.values_at(best))}, where training accuracy is "
+        f"at {_best_values(result)}, where training accuracy is "
         f"{percent(training[best])}. "
         "A gap between the curves is overfitting. Bands are one standard error."
     )
     if not np.ptp(held):
         caption = (
-            f"Validation accuracy is {percent(held[best])} throughout: here {SLIDERS[name].symbol} "
+            f"Validation accuracy is {percent(held[best])} throughout: here "
+            f"{result.parameters[0].short_name} "
             "changes nothing."
         )
-    widgets.chart(draw.curves(result), caption, "curves")
+    widgets.chart(draw.curves(result), caption, "curves", name="validation-curve")

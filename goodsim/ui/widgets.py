@@ -10,7 +10,8 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from goodsim.plot.theme import typeset
+from goodsim.methods.catalog import RIVALS
+from goodsim.plot.theme import download_options, typeset
 from goodsim.text import cell, html_table
 from goodsim.ui import state
 from goodsim.views.glossary import SYMBOLS
@@ -18,11 +19,9 @@ from goodsim.views.glossary import SYMBOLS
 LAST_USED = "last used widget"
 _SYMBOL = re.compile("|".join(rf"\b{name}\b" if name.isascii() else name for name in SYMBOLS))
 SHOWN_ROWS, SHOWN_COLUMNS = 100, 70
-CHART_CONFIG = {
-    "displaylogo": False,
-    "modeBarButtons": [["toImage", "resetScale2d"]],
-    "toImageButtonOptions": {"scale": 2},
-}
+# Of a downloaded figure, in pixels.
+FIGURE_WIDTH, WIDE_FIGURE_WIDTH = 700, 1100
+DOWNLOAD = "Download this figure as SVG"
 
 
 def bound(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
@@ -40,8 +39,7 @@ def bound(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
 
 
 def setting(name: str) -> dict[str, Any]:
-    value = getattr(state.current().settings, name)
-    return bound(name, value, lambda new: state.change_settings(**{name: new}))
+    return bound(name, state.value_of(name), lambda new: state.change_settings(**{name: new}))
 
 
 def remembered(
@@ -50,6 +48,22 @@ def remembered(
     """Like `setting`, for a choice of what to look at."""
     kept = st.session_state.setdefault("remembered", {})
     return bound(key, within(kept.get(key, opening)), lambda value: kept.update({key: value}))
+
+
+def rival_picker() -> None:
+    """The rivals beyond the paper's. A user's own methods are always compared."""
+    own = [method.name for method in state.catalog().own]
+    offered = [method.name for method in RIVALS if method.name not in own]
+    chosen = [name for name in offered if name in state.current().settings.rivals]
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.html('<span class="gs-label" aria-hidden="true">More rivals:</span>', width="content")
+        st.pills(
+            "More rivals",
+            offered,
+            selection_mode="multi",
+            label_visibility="collapsed",
+            **bound("rivals", chosen, lambda names: state.change_settings(rivals=sorted(names))),
+        )
 
 
 def markup(words: str) -> str:
@@ -93,13 +107,20 @@ def progress(words: str) -> Iterator[Callable[[float], object]]:
         place.empty()
 
 
-def chart(figure: go.Figure, caption: str, key: str, *, wide: bool = False, **events: Any) -> None:
-    """A wide chart scrolls sideways on a phone."""
+def chart(
+    figure: go.Figure, caption: str, key: str, *, wide: bool = False, name: str = "", **events: Any
+) -> None:
+    """Show a chart that downloads under `name`, or else its key. A wide one scrolls on a phone."""
+    config = download_options(figure, name or key, WIDE_FIGURE_WIDTH if wide else FIGURE_WIDTH)
     with st.container(key=f"view-{'wide-' if wide else ''}{key}", gap=None):
         st.plotly_chart(
-            figure, theme=None, config=CHART_CONFIG, key=f"chart-{key}", alt=caption, **events
+            figure, theme=None, config=config, key=f"chart-{key}", alt=caption, **events
         )
-        paragraph(caption)
+        st.html(
+            f'<div class="gs-live gs-caption"><p class="gs-reading">{markup(caption)}</p>'
+            '<button type="button" class="gs-button gs-download gs-plotly-download" '
+            f'aria-label="{DOWNLOAD}" title="{DOWNLOAD}">SVG</button></div>'
+        )
 
 
 def table(frame: pd.DataFrame, place: Any = st, kind: str = "") -> None:
@@ -114,7 +135,7 @@ def rows(frame: pd.DataFrame, kind: str) -> None:
     cells = [list(map(cell, row)) for row in corner.to_numpy(object)]
     table(pd.DataFrame(cells, columns=corner.columns, dtype=object), kind=kind)
     if corner.shape != frame.shape:
-        narrower = f", and {SHOWN_COLUMNS} columns" * (frame.shape[1] > SHOWN_COLUMNS)
+        narrower = f", and {SHOWN_COLUMNS} columns" if frame.shape[1] > SHOWN_COLUMNS else ""
         paragraph(f"Shown: the first {len(corner):,} of {len(frame):,} rows{narrower}.")
 
 
@@ -135,6 +156,6 @@ def heading(words: str) -> None:
     st.html(f'<h2 class="gs-heading">{markup(words)}</h2>')
 
 
-def failure(error: Exception, place: Any = st) -> None:
+def failure(error: Exception | str, place: Any = st) -> None:
     """Streamlit's own alerts would turn an address or an emoji's code in a user's text into one."""
     place.html(f'<p class="gs-failure" role="alert">{markup(str(error))}</p>')

@@ -5,7 +5,8 @@ import numpy as np
 from goodsim.evaluation.scores import Score
 from goodsim.experiment.search import LINEAR
 from goodsim.text import count, listing, number, percent
-from goodsim.views.comparison import GAMMAS, Comparison
+from goodsim.views.comparison import GAMMAS, Comparison, note_about
+from goodsim.views.matrix import SimilarityView
 from goodsim.views.runs import Run
 
 
@@ -19,8 +20,18 @@ def decision(run: Run) -> str:
     return f"Wrong on {listing(wrong)} rows.{few}"
 
 
+def matrix_title(run: Run) -> str:
+    view = run.matrix
+    if isinstance(view, SimilarityView):
+        return f"Similarities of {len(view.values)} training points, by class"
+    return f"The learned matrix {view.name}, with ‖{view.name}‖ = {number(view.norm)}"
+
+
 def matrix(run: Run) -> str:
     view = run.matrix
+    if isinstance(view, SimilarityView):
+        within, between = (number(mean, 2) for mean in view.means)
+        return f"On average {within} within a class, and {between} between classes."
     shape = f"{view.name} is {len(view.values)} × {len(view.values)}"
     if not view.norm:
         return f"{shape}, and zero."
@@ -48,7 +59,7 @@ def landmarks(run: Run) -> str:
         f"At λ = {number(run.settings.lam)}, {run.method.name} keeps {own} of "
         f"{len(view.candidates)} candidates and {run.baseline.name} {other}."
     )
-    if own == 1 and run.matrix.factors:
+    if own == 1 and run.fit.has_rank_one:
         caption += f" Below {number(view.lambda_max)}, λ changes no {run.method.name} prediction."
     return caption
 
@@ -72,11 +83,19 @@ def boundaries(result: Comparison) -> str:
 
 
 def matrices(result: Comparison) -> str:
+    views = {method: shown.matrix for method, shown in result.methods.items()}
     ranks = [
-        f"{method} {shown.matrix.rank} of {len(shown.matrix.values)}"
-        for method, shown in result.methods.items()
+        f"{method} {view.rank} of {count(len(view.values), view.coordinate)}"
+        for method, view in views.items()
+        if not isinstance(view, SimilarityView)
     ]
-    return f"Ranks: {listing(ranks)}. LMNN's is over the attributes, the others over the embedding."
+    caption = f"Ranks: {listing(ranks)}."
+    if others := [method for method, view in views.items() if isinstance(view, SimilarityView)]:
+        caption += (
+            f" With no matrix to show for {listing(others)}, K is the similarity between training "
+            "points, sorted by class: a good one has red blocks on the diagonal."
+        )
+    return caption
 
 
 def rescaled_margins(result: Comparison) -> str:
@@ -130,6 +149,6 @@ def rivals(scores: list[Score], is_tied: bool) -> str:
         f"{count(score.size or 0, 'landmark')} at λ = {number(score.lam or 0)}"
         for score in scores
     ]
-    notes = [f" {score.method}: {note}" for score in scores for note in score.notes]
+    notes = [f" {note_about(score.method, note)}" for score in scores for note in score.notes]
     how = "".join(notes) if is_tied or notes else " Each λ is chosen on training rows."
     return f"On the same split: {'; '.join(parts)}.{how}"

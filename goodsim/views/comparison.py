@@ -1,36 +1,39 @@
 """The four similarities and the references on one split: what the Compare page shows, as data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from goodsim.datasets.dataset import Dataset
+from goodsim.errors import SimilarityError
 from goodsim.evaluation.references import compared_reference
 from goodsim.evaluation.scores import REFERENCE, Score, method_scores
 from goodsim.evaluation.verdict import paired_tests, verdict_text
 from goodsim.experiment.search import CLASSIFIERS
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
-from goodsim.methods.catalog import REFERENCES
+from goodsim.methods.catalog import REFERENCES, Catalog
 from goodsim.methods.description import Description
 from goodsim.methods.parameters import SLIDERS, TENTHS, logarithmic
 from goodsim.models.similarity import goodness_loss
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.threads import one_thread_if_small
-from goodsim.text import html_table, number, percent
+from goodsim.text import html_table, percent, setting_value
 from goodsim.views.decision import DecisionView, decision_view
-from goodsim.views.matrix import MatrixView, matrix_view
+from goodsim.views.matrix import MatrixView, SimilarityView, matrix_view
 
 GAMMAS = np.array(logarithmic(-3, 0, TENTHS))
+MARGIN_EDGES = np.linspace(-1, 1, 41)
 PATH_LAMS = logarithmic(-3, 3)[::2]
 
 
 @dataclass(frozen=True)
 class MethodViews:
     decision: DecisionView
-    matrix: MatrixView
+    matrix: MatrixView | SimilarityView
     margins: Floats  # rescaled, of every row
     epsilons: Floats  # rescaled, on test rows, for each of GAMMAS
     path_sizes: Ints  # for each of PATH_LAMS
@@ -47,10 +50,12 @@ class Comparison:
     compared: dict[str, Description]
     scores: tuple[Score, ...] = ()
     methods: dict[str, MethodViews] = field(default_factory=dict)
+    failures: tuple[str, ...] = ()
 
     @property
     def table(self) -> pd.DataFrame:
         """A row for each method and classifier."""
+        params = {name: None for score in self.scores for name in score.chosen if "." in name}
         return pd.DataFrame(
             {
                 "method": score.method,
@@ -61,7 +66,9 @@ class Comparison:
                 "balanced_accuracy": score.balanced_accuracy,
                 "size": score.size,
                 "lam": score.lam,
-                **{name: score.chosen.get(name, np.nan) for name in ("sigma", "beta", "C")},
+                **{
+                    name: score.chosen.get(name, np.nan) for name in ("sigma", "beta", "C", *params)
+                },
                 "fit_seconds": score.seconds,
             }
             for score in self.scores
@@ -83,9 +90,16 @@ class Comparison:
 
     @property
     def notes(self) -> tuple[str, ...]:
+        """Why any method is left out, and the caveats of the others."""
+        return (*self.failures, *self.caveats)
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
         sources = [(score.method, score.notes) for score in self.scores]
         sources += [(method, shown.notes) for method, shown in self.methods.items()]
-        return tuple(dict.fromkeys(f"{name}: {note}" for name, notes in sources for note in notes))
+        return tuple(
+            dict.fromkeys(note_about(name, note) for name, notes in sources for note in notes)
+        )
 
     def _repr_html_(self) -> str:
         table = score_table(self)
@@ -105,26 +119,69 @@ def score_table(result: Comparison) -> pd.DataFrame:
             "95 % interval": score.accuracy.interval.removesuffix(" %"),
             "balanced": percent(score.balanced_accuracy),
             "rows kept": "–" if score.size is None else score.size,
-            "settings": _chosen(score),
+            "settings": _chosen(score, result.compared.get(score.method)),
             "fit time": f"{1000 * score.seconds:,.0f} ms",
         }
         for score in result.scores
     )
 
 
-def _chosen(score: Score) -> str:
+def note_about(name: str, note: str) -> str:
+    return note if note.startswith(f"{name} ") else f"{name}: {note}"
+
+
+def _chosen(score: Score, method: Description | None) -> str:
     values = score.chosen | ({} if score.lam is None else {"lam": score.lam})
-    symbols = {name: knob.symbol for name, knob in SLIDERS.items()}
-    written = [f"{symbols.get(name, name)} {number(value, 2)}" for name, value in values.items()]
+    names = {
+        name: each.short_name for name, each in (method.tunable if method else SLIDERS).items()
+    }
+    written = [
+        f"{names.get(name, name)} {setting_value(value, 2)}" for name, value in values.items()
+    ]
     return ", ".join(written) or "–"
 
 
-def compare(dataset: Dataset, settings: Settings | None = None) -> Comparison:
-    """K_A, K_I, LMNN, LMNN-KPCA and four reference classifiers, on the split that `run` uses.
+def compare(
+    dataset: Dataset,
+    settings: Settings | None = None,
+    *,
+    similarities: Mapping[str, Any] | None = None,
+) -> Comparison:
+    """Score K_A, K_I, LMNN, LMNN-KPCA and four reference classifiers on the split that `run` uses.
 
-    Without `settings`, those on which the app opens the dataset are used.
+    Each similarity gets the linear classifier, at a λ chosen on training folds, and 3-NN.
+
+    Parameters
+    ----------
+    dataset : Dataset
+        From `load_dataset`, `read_dataset` or `Dataset(X, y)`.
+    settings : Settings, default=None
+        None is `Settings.for_dataset(dataset)`. Its `rivals` adds ITML, NCA or OASIS.
+    similarities : dict, default=None
+        Your own, by name: each an object with `fit` and `similarity`, a scikit-learn transformer,
+        a function of two sets of rows, or a `Method`. One that fails is left out, with a note.
+
+    Returns
+    -------
+    result : Comparison
+        It has `table` and `tests` (DataFrames), `verdict`, `classes`, `settings` and `notes`.
+        `goodsim.plot.comparison` draws it.
+
+    References
+    ----------
+    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
+    classification linéaire parcimonieuse".
+
+    Examples
+    --------
+    >>> from sklearn.metrics.pairwise import laplacian_kernel
+    >>> from goodsim import compare, load_dataset
+    >>> data = load_dataset("moons", size=100)
+    >>> result = compare(data, similarities={"Laplacian": laplacian_kernel})
+    >>> result.table.query("classifier == 'linear'")["method"].tolist()
+    ['K_A', 'K_I', 'LMNN', 'LMNN-KPCA', 'Laplacian']
     """
-    return finished_comparison(Stages(dataset, settings))
+    return finished_comparison(Stages(dataset, settings, catalog=Catalog.of(similarities)))
 
 
 def finished_comparison(stages: Stages) -> Comparison:
@@ -141,13 +198,20 @@ def growing_comparison(stages: Stages) -> Iterator[Comparison]:
     )
     cells = len(stages.split.train) ** 2
     for name, method in compared.items():
-        with one_thread_if_small(cells):
-            linear, neighbors = method_scores(stages, method)
-            shown = _method_views(stages.changed(**linear.chosen), method, linear)
-        scores = sorted(
-            [*result.scores, linear, neighbors], key=lambda score: order.index(score.classifier)
-        )
-        result = replace(result, scores=tuple(scores), methods=result.methods | {name: shown})
+        try:
+            with one_thread_if_small(cells):
+                linear, neighbors = method_scores(stages, method)
+                shown = _method_views(stages.changed(**linear.chosen), method, linear)
+        except SimilarityError as error:
+            others = {each: kept for each, kept in result.compared.items() if each != name}
+            result = replace(
+                result, compared=others, failures=(*result.failures, f"{error} It is left out.")
+            )
+        else:
+            scores = sorted(
+                [*result.scores, linear, neighbors], key=lambda score: order.index(score.classifier)
+            )
+            result = replace(result, scores=tuple(scores), methods=result.methods | {name: shown})
         yield result
     with one_thread_if_small(cells):
         references = [compared_reference(stages, name) for name in REFERENCES]

@@ -5,12 +5,12 @@ from dataclasses import fields
 from typing import Any
 
 from goodsim import rules
-from goodsim.experiment.settings import Settings
+from goodsim.experiment.settings import Settings, with_values
 from goodsim.limits import MAX_SHOWN_ROWS
-from goodsim.methods.catalog import PAPER_METHODS
+from goodsim.methods.catalog import BUILT_IN, PAPER_METHODS, Catalog
 from goodsim.methods.parameters import Parameter
 from goodsim.rules import Rule
-from goodsim.text import number
+from goodsim.text import first_few, number
 
 
 def _between(low: float, high: float) -> Rule:
@@ -47,22 +47,65 @@ def typed(name: str, value: Any) -> Any:
     return float(value) if type(value) is int and name not in _WHOLE_NUMBERS else value
 
 
-def with_setting(settings: Settings, name: str, value: Any) -> Settings:
+def with_setting(
+    settings: Settings, name: str, value: Any, catalog: Catalog = BUILT_IN
+) -> Settings:
     """Change one setting, or raise a ValueError that says what is allowed."""
+    if "." in name:
+        return with_values(settings, {name: _stop(name, value, catalog)})
     if name not in SETTINGS:
         raise ValueError(f"There is no setting {name!r}. Choose from {', '.join(SETTINGS)}.")
     if name in _RANGES:
         _RANGES[name].check(name, value)
-    return settings.replace(**{name: typed(name, value)})
+    changed = settings.replace(**{name: typed(name, value)})
+    catalog.compared([changed.method, *changed.rivals])  # refuses a method that is absent
+    for param, each in changed.params.items():
+        _stop(param, each, catalog)
+    return changed
 
 
-def with_settings(settings: Settings, values: Mapping[str, Any]) -> tuple[Settings, list[str]]:
+def _stop(name: str, value: Any, catalog: Catalog) -> Any:
+    """The stop of a method's own parameter that this value or text stands for."""
+    catalog.get(name.rpartition(".")[0])
+    catalog.check_params([name])
+    stops = catalog.parameters[name].stops
+    for stop in stops:
+        if value in (stop, str(stop)):
+            return stop
+    raise ValueError(f"{name} must be one of {first_few(stops, 20)}, not {value!r}.")
+
+
+def with_settings(
+    settings: Settings, values: Mapping[str, Any], catalog: Catalog = BUILT_IN
+) -> tuple[Settings, list[str]]:
     """Change some settings. A bad value leaves its setting as it was, with a notice."""
     notices = []
-    for name, value in values.items():
+
+    def attempt(name: str, value: Any) -> None:
+        nonlocal settings
         try:
-            settings = with_setting(settings, name, value)
+            settings = with_setting(settings, name, value, catalog)
         except ValueError as error:
-            kept = f" It is {getattr(settings, name)!r} instead." if name in SETTINGS else ""
+            has_fallback = name in SETTINGS and name != "rivals"
+            kept = f" It is {getattr(settings, name)!r} instead." if has_fallback else ""
             notices.append(f"{error}{kept}")
-    return settings, notices
+
+    # Rivals and parameters are taken one by one, so that one bad entry costs no other.
+    for name, value in values.items():
+        if name == "rivals":
+            attempt(name, ())
+            for rival in value:
+                if rival not in (method.name for method in catalog.own):  # always compared
+                    attempt(name, (*settings.rivals, rival))
+        elif name == "params":
+            attempt(name, {})
+            for pair in value.items():
+                attempt(*pair)
+        else:
+            attempt(name, value)
+    # An absent method is named once, however many of its settings there are.
+    return settings, [
+        note
+        for note in dict.fromkeys(notices)
+        if not any(other.startswith(f"{note} ") for other in notices)
+    ]

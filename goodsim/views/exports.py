@@ -69,9 +69,10 @@ def _landmarks(stages: Stages) -> pd.DataFrame:
     return with_originals(stages, dict(table.drop(columns="row")), table["row"].to_numpy(int))
 
 
+# By the name of its file. The matrix's is the matrix's own, such as A.
 TABLES: dict[str, Callable[[Stages], pd.DataFrame]] = {
     "predictions": lambda stages: predictions(stages, np.arange(len(stages.split.X))),
-    "A": _matrix,
+    "{matrix}": _matrix,
     "margins": _margins,
     "landmarks": _landmarks,
 }

@@ -19,6 +19,8 @@ TERMS = {
     "K_I": "The plain similarity: the same, with A left as the identity.",
     "LMNN": "A rival method, which learns a distance for nearest neighbours (3-NN). LMNN-KPCA does "
     "so on the embedding.",
+    "ITML, NCA, OASIS": "More rivals. The first two learn a distance, as LMNN does. OASIS learns a "
+    "matrix as K_A does, from three points at a time.",
     "Reasonable points, R": "The labelled training rows that every row is compared with.",
     "Margin": "How much more similar a row is, on average, to the reasonable points of its own "
     "class than to the others. It should reach γ.",

@@ -14,12 +14,6 @@ from goodsim.solvers.arrays import Bools
 from goodsim.solvers.threads import one_thread_if_small
 
 MEASURES = (LINEAR, "training", "size", "epsilon", "rho", "norm")
-COLOURINGS = {
-    LINEAR: "cross-validated accuracy",
-    "epsilon": "held-out loss ε̂",
-    "norm": "norm ‖A‖",
-    "size": "landmarks",
-}
 
 
 @dataclass(frozen=True)
@@ -32,6 +26,21 @@ class Landscape(SearchResult):
     @property
     def parameters(self) -> list[Parameter]:
         return [self.method.tunable[name] for name in self.grid]
+
+    @property
+    def colourings(self) -> dict[str, str]:
+        """The measures that can colour it, with their names."""
+        names = {
+            LINEAR: "cross-validated accuracy",
+            "epsilon": "held-out loss ε̂",
+            "norm": "norm of the matrix",
+            "size": "landmarks",
+        }
+        return {
+            measure: name
+            for measure, name in names.items()
+            if not np.isnan(self.measures[measure]).any()
+        }
 
     @property
     def peak(self) -> Cell:
@@ -53,6 +62,8 @@ def position_on_grid(parameter: Parameter, value: Any) -> float:
     grid = parameter.landscape or parameter.stops
     if value in grid:
         return grid.index(value)
+    if isinstance(value, str):
+        return -0.45
     scale = np.log if min(*grid, value) > 0 else np.asarray
     return float(np.interp(scale(value), scale(grid), range(len(grid)), -0.45, len(grid) - 0.55))
 

@@ -7,14 +7,16 @@ from typing import Any
 
 from goodsim.datasets.catalog import CATALOG
 from goodsim.errors import DataError
-from goodsim.experiment.settings import Settings
+from goodsim.experiment.settings import Settings, flat_values
 from goodsim.experiment.split import labels_of
 from goodsim.io.reading.table import Overrides
+from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.views import control_ranges
 from goodsim.views.drawing import Drawing
 from goodsim.views.sources import Bundled, Choice, OwnTable, Source, Upload
 
-FORMAT_VERSION = 1
+# Version 2 adds the method, the rivals and their parameters.
+FORMAT_VERSION = 2
 # Four characters each. Many more, and mail programs and proxies cut the address.
 MAX_LINKED_POINTS = 1000
 LONGEST_VALUE = 200
@@ -61,16 +63,22 @@ def travels(source: Source) -> bool:
     )
 
 
-def encode(choice: Choice) -> dict[str, str]:
-    """Every setting is spelled out, so that a link keeps its meaning when a default changes."""
+def encode(choice: Choice, catalog: Catalog = BUILT_IN) -> dict[str, str]:
+    """Write the query. Every setting is spelled out, so that a new default changes no link."""
     source = choice.source
     query: dict[str, Any] = {
         "v": FORMAT_VERSION,
         "dataset": source.key if travels(source) else OwnTable.key,
     }
     query |= {f"data_{name}": value for name, value in source.options.items()}
-    query |= asdict(choice.settings)
-    query["positive_class"] = choice.settings.positive_class or ""
+    settings, own = choice.settings, [method.name for method in catalog.own]
+    query |= {name: value for name, value in vars(settings).items() if name != "params"}
+    query["positive_class"] = settings.positive_class or ""
+    query["rivals"] = ",".join([*settings.rivals, *own])
+    values = flat_values(settings, catalog)
+    for method in catalog.compared([settings.method, *settings.rivals]):
+        query |= {each.name: values[each.name] for each in method.parameters if each.is_in_params}
+    query |= settings.params
     if isinstance(source, OwnTable):
         upload = source.upload
         reading = asdict(upload.overrides) | {"label": upload.label, "threshold": upload.threshold}
@@ -87,7 +95,9 @@ def _value(name: str, text: str) -> Any:
     if name == "positive_class":
         return text or None
     text = text[:LONGEST_VALUE]
-    if name in ("kernel", "scaling", "solver"):
+    if name == "rivals":
+        return list(filter(None, text.split(",")))
+    if name in ("kernel", "scaling", "solver", "method") or "." in name:
         return text
     for kind in (int, float):
         try:
@@ -97,14 +107,14 @@ def _value(name: str, text: str) -> Any:
     return _WORDS.get(text, text)
 
 
-def decode(query: Mapping[str, str], fallback: Bundled) -> Link:
-    """Nothing in a link is a path, and no value is beyond what the controls offer."""
+def decode(query: Mapping[str, str], fallback: Bundled, catalog: Catalog = BUILT_IN) -> Link:
+    """Read a query. Nothing in it is a path or code, or beyond what the controls offer."""
     link, rest = Link(), {name: text for name, text in query.items() if name not in VIEW_KEYS}
     if not rest:
         return link
-    if rest.pop("v", str(FORMAT_VERSION)) != str(FORMAT_VERSION):
+    if rest.pop("v", "1") not in map(str, range(1, FORMAT_VERSION + 1)):
         link.notices.append(
-            f"The link is not of version {FORMAT_VERSION}, the newest that this goodsim reads, so "
+            f"The link is not of a version up to {FORMAT_VERSION}, which this goodsim reads, so "
             "it may show something else. Upgrade goodsim."
         )
     key, points = rest.pop("dataset", fallback.key), rest.pop("points", "")
@@ -112,9 +122,12 @@ def decode(query: Mapping[str, str], fallback: Bundled) -> Link:
     options = {
         name: rest.pop(f"data_{name}") for name in control_ranges.OPTIONS if f"data_{name}" in rest
     }
-    values = {
-        name: _value(name, rest.pop(name)) for name in control_ranges.SETTINGS if name in rest
-    }
+    names = [
+        name
+        for name in rest
+        if name != "params" and (name in control_ranges.SETTINGS or "." in name)
+    ]
+    values = {name[:LONGEST_VALUE]: _value(name, rest.pop(name)) for name in names}
     if rest:
         link.notices.append(f"There is no setting {next(iter(rest))[:40]!r}, so it was ignored.")
     if key == OwnTable.key:
@@ -125,7 +138,7 @@ def decode(query: Mapping[str, str], fallback: Bundled) -> Link:
         source = Drawing.unpacked(points) if key == Drawing.key else _bundled(key, options, link)
     except DataError as error:
         link.notices.append(f"{error} This is {fallback.title} instead.")
-    link.choice, notices = settled(source, source.opening, values)
+    link.choice, notices = settled(source, source.opening, values, catalog)
     link.notices += notices
     return link
 
@@ -147,9 +160,11 @@ def _bundled(key: str, texts: dict[str, str], link: Link) -> Bundled:
     return Bundled(key, options)
 
 
-def settled(source: Source, start: Settings, values: Mapping[str, Any]) -> tuple[Choice, list[str]]:
+def settled(
+    source: Source, start: Settings, values: Mapping[str, Any], catalog: Catalog = BUILT_IN
+) -> tuple[Choice, list[str]]:
     """The choice with those values that the controls offer, and notices of the rest."""
-    settings, notices = control_ranges.with_settings(start, values)
+    settings, notices = control_ranges.with_settings(start, values, catalog)
     if settings.positive_class is not None:
         try:
             labels_of(source.dataset).with_settings(settings.positive_class, None)

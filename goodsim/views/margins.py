@@ -9,7 +9,34 @@ from goodsim.methods.description import Description, Fit
 from goodsim.solvers.arrays import Bools, Floats
 from goodsim.solvers.hinge import ON_THE_MARGIN
 
-MARGIN_EDGES = np.linspace(-3, 5, 33)
+# Points pile up at γ, or at 0. On a root scale the pile and the tails both fit a fixed axis.
+SHARE_TICKS = (0.05, 0.25, 1.0)
+
+
+@dataclass(frozen=True)
+class MarginAxis:
+    title: str
+    edges: Floats
+    ticks: dict[float, str]
+    gamma: float  # where γ lies on it
+    unit: str = ""
+
+
+IN_UNITS_OF_GAMMA = MarginAxis(
+    "margin: how much more similar a point is to its own class",
+    np.linspace(-3, 5, 33),
+    dict(enumerate(("≤ −3γ", "−2γ", "−γ", "0", "γ", "2γ", "3γ", "4γ", "≥ 5γ"), start=-3)),
+    gamma=1.0,
+    unit=" γ",
+)
+
+
+def rescaled_axis(gamma: float) -> MarginAxis:
+    """For a method that does not aim at γ, whose margins need not be anywhere near it."""
+    ticks = {-0.5: "≤ −0.5", -0.25: "−0.25", 0: "0", 0.25: "0.25", 0.5: "≥ 0.5"}
+    return MarginAxis(
+        "margin, with the similarity scaled into [−1, 1]", np.linspace(-0.5, 0.5, 41), ticks, gamma
+    )
 
 
 @dataclass(frozen=True)
@@ -20,6 +47,7 @@ class MarginView:
     baseline: Floats  # stretched to the same largest similarity on the training rows
     signs: Floats
     is_test: Bools
+    axis: MarginAxis
 
     def shares(self, rows: Bools) -> tuple[float, float, float]:
         """Of these rows, the shares below γ, below 0, and below 0 under the baseline."""
@@ -29,10 +57,16 @@ class MarginView:
         )
         return short, wrong, baseline_wrong
 
+    def class_histograms(self, rows: Bools) -> list[Floats]:
+        """For ℓ = −1 and ℓ = +1, the shares of these rows in each bin."""
+        return class_histograms(
+            self.learned[rows] * self.axis.gamma, self.signs[rows], self.axis.edges
+        )
+
     def baseline_histogram(self, rows: Bools) -> Floats:
         """The baseline's shares of these rows in each bin, averaged over their classes."""
-        margins, signs = self.baseline[rows], self.signs[rows]
-        by_class = [histogram(margins[signs == sign], MARGIN_EDGES) for sign in np.unique(signs)]
+        margins, signs = self.baseline[rows] * self.axis.gamma, self.signs[rows]
+        by_class = [histogram(margins[signs == sign], self.axis.edges) for sign in np.unique(signs)]
         return np.mean(by_class, axis=0)
 
 
@@ -44,7 +78,12 @@ def margin_view(stages: Stages, method: Description, fit: Fit, baseline: Descrip
         stages.cached(key, lambda: stages.margins(baseline)).value * scale,
         signs,
         np.isin(np.arange(len(signs)), stages.split.test),
+        IN_UNITS_OF_GAMMA if fit.margin_scale else rescaled_axis(stages.settings.gamma),
     )
+
+
+def class_histograms(margins: Floats, signs: Floats, edges: Floats) -> list[Floats]:
+    return [histogram(margins[signs == sign], edges) for sign in (-1, 1)]
 
 
 def histogram(values: Floats, edges: Floats) -> Floats:

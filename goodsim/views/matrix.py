@@ -1,4 +1,4 @@
-"""The learned matrix, as plain numbers."""
+"""The learned matrix as plain numbers; or, for a method without one, its similarities."""
 
 from dataclasses import dataclass
 
@@ -6,9 +6,12 @@ import numpy as np
 
 from goodsim.experiment.stages import Stages
 from goodsim.methods.description import Description, Fit
+from goodsim.models.similarity import factorise
 from goodsim.solvers.arrays import Floats
+from goodsim.solvers.sampling import stratified_order
 
 SHOWN_SINGULAR_VALUES = 5
+SHOWN_POINTS = 120
 
 
 @dataclass(frozen=True)
@@ -25,9 +28,28 @@ class MatrixView:
         return int(np.count_nonzero(self.singular_values > 1e-6 * self.singular_values[0]))
 
 
-def matrix_view(stages: Stages, method: Description, fit: Fit) -> MatrixView:
+@dataclass(frozen=True)
+class SimilarityView:
+    """The similarities between some training points, sorted by class."""
+
+    values: Floats
+    classes: dict[str, int]  # how many of the points each has, in order
+    name = "K"
+    coordinate = "point"
+
+    @property
+    def means(self) -> tuple[float, float]:
+        """Between two points of one class, and between points of two."""
+        codes = np.repeat(np.arange(len(self.classes)), list(self.classes.values()))
+        is_alike, is_pair = codes[:, None] == codes, ~np.eye(len(codes), dtype=bool)
+        within = self.values[is_alike & is_pair]
+        return float(within.mean()) if len(within) else np.nan, float(self.values[~is_alike].mean())
+
+
+def matrix_view(stages: Stages, method: Description, fit: Fit) -> MatrixView | SimilarityView:
     matrix, sign = fit.matrix, stages.split.labels.orientation
-    assert matrix is not None
+    if matrix is None:
+        return _similarity_view(stages, method, fit)
     factors = matrix.factors and (sign * matrix.factors[0], sign * matrix.factors[1])
     return MatrixView(
         matrix.name,
@@ -37,3 +59,14 @@ def matrix_view(stages: Stages, method: Description, fit: Fit) -> MatrixView:
         matrix.norm,
         factors,
     )
+
+
+def _similarity_view(stages: Stages, method: Description, fit: Fit) -> SimilarityView:
+    labels = stages.training_labels
+    shown = stratified_order(labels.codes, np.random.RandomState(0))[:SHOWN_POINTS]
+    shown = shown[np.argsort(labels.codes[shown], kind="stable")]
+    rows = stages.training_rows(method)[shown]
+    U, W = factorise(fit.similarity, rows, rows)
+    codes, sizes = np.unique(labels.codes[shown], return_counts=True)
+    classes = {str(labels.names[code]): int(size) for code, size in zip(codes, sizes, strict=True)}
+    return SimilarityView(U if W is None else U @ W.T, classes)

@@ -1,13 +1,15 @@
 """One run: what the Explore page shows, as data."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from goodsim.datasets.dataset import Dataset
 from goodsim.evaluation.statistics import Accuracy
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages, Trained
-from goodsim.methods.catalog import baseline_for
+from goodsim.methods.catalog import baseline_for, with_subject
 from goodsim.methods.description import Description, Fit
 from goodsim.models.similarity import goodness_loss
 from goodsim.solvers.threads import one_thread_if_small
@@ -16,12 +18,12 @@ from goodsim.views.decision import DecisionView, decision_view
 from goodsim.views.idle import idle_sliders
 from goodsim.views.landmarks import LandmarkView, landmark_view
 from goodsim.views.margins import MarginView, margin_view
-from goodsim.views.matrix import MatrixView, matrix_view
+from goodsim.views.matrix import MatrixView, SimilarityView, matrix_view
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Run:
-    """K_A's results on one split. The fields from `decision` on are private.
+    """One method's results on one split. The fields from `decision` on are private.
 
     With many classes, the accuracies and `n_landmarks` are those of all together. `classes`, ε̂, ρ
     and the figures are about one class against the rest: `settings.positive_class`.
@@ -41,7 +43,7 @@ class Run:
     notes: tuple[str, ...]
 
     decision: DecisionView
-    matrix: MatrixView
+    matrix: MatrixView | SimilarityView
     margins: MarginView
     landmarks: LandmarkView
     has_many_classes: bool
@@ -51,10 +53,11 @@ class Run:
     idle_sliders: dict[str, str]
 
     def __repr__(self) -> str:
+        strength = "" if math.isnan(self.rho) else f", at ρ = {number(self.rho)}"
         summary = (
             f"Test accuracy {self.accuracy} with {count(self.n_landmarks, 'landmark')}. "
             f"ε̂ is {number(self.training_epsilon)} on training rows and "
-            f"{number(self.test_epsilon)} on test rows, at ρ = {number(self.rho)}."
+            f"{number(self.test_epsilon)} on test rows{strength}."
         )
         return "\n".join([summary, *self.notes])
 
@@ -66,14 +69,14 @@ class Run:
 
 def headline(result: Run) -> list[tuple[str, str, str]]:
     """Each headline number's name, value and detail."""
-    loss = "0 if every point clears γ"
+    loss = "0 if every point clears γ" if result.fit.margin_scale else "rescaled; lower is better"
     if result.has_many_classes:
         loss = f"{result.classes[1]} against the rest"
     components = f"by {count(result.n_components, 'component')}"
     if result.settings.kernel == "none":
         components = "no kernel: all of it"
     n_candidates = len(result.landmarks.candidates)
-    return [
+    figures = [
         (
             "Test accuracy",
             percent(result.accuracy.value),
@@ -82,17 +85,63 @@ def headline(result: Run) -> list[tuple[str, str, str]]:
         ("Training loss ε̂", number(round(result.training_epsilon, 4)), loss),
         ("Test loss ε̂", number(round(result.test_epsilon, 4)), loss),
         ("Landmarks", str(result.n_landmarks), f"of {n_candidates} training rows"),
-        ("Regularisation ρ", number(result.rho, 2), "β, γ and τ in one"),
-        ("Variance captured", percent(result.variance_captured), components),
     ]
+    if not math.isnan(result.rho):
+        figures.append(("Regularisation ρ", number(result.rho, 2), "β, γ and τ in one"))
+    if "sigma" in result.method.tunable:
+        figures.append(("Variance captured", percent(result.variance_captured), components))
+    return figures
 
 
-def run(dataset: Dataset, settings: Settings | None = None) -> Run:
-    """Learn K_A on 70 % of the rows, and test it on the rest.
+def run(dataset: Dataset, settings: Settings | None = None, *, similarity: Any = None) -> Run:
+    """Learn a similarity and its sparse classifier on 70 % of the rows, and test on the rest.
 
-    Without `settings`, those on which the app opens the dataset are used.
+    Parameters
+    ----------
+    dataset : Dataset
+        From `load_dataset`, `read_dataset` or `Dataset(X, y)`.
+    settings : Settings, default=None
+        None is `Settings.for_dataset(dataset)`, on which the app opens.
+    similarity : object, transformer, callable, Method, str or dict, default=None
+        What to learn in place of `settings.method`, which is K_A by default: your own, as
+        `Method` describes; `{name: yours}` to name it; or the name of one of goodsim's.
+
+    Returns
+    -------
+    result : Run
+        It has `accuracy` (with `value`, `low` and `high`), `balanced_accuracy`,
+        `training_accuracy`, `training_epsilon`, `test_epsilon`, `n_landmarks`, `rho` (NaN but for
+        K_A), `n_components`, `variance_captured`, `classes`, `settings` and `notes`. The functions
+        of `goodsim.plot` draw it.
+
+    Raises
+    ------
+    DataError
+        If nothing can be learned from the table, or your similarity fails.
+
+    References
+    ----------
+    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
+    classification linéaire parcimonieuse".
+
+    Examples
+    --------
+    >>> from goodsim import load_dataset, run
+    >>> rings = load_dataset("rings")
+    >>> result = run(rings)
+    >>> result.accuracy.value, result.n_landmarks
+    (1.0, 1)
+    >>> run(rings, similarity=lambda X, Y: (X @ Y.T) ** 3).accuracy.value
+    1.0
     """
-    return run_stages(Stages(dataset, settings))
+    return run_stages(subject_stages(dataset, settings, similarity))
+
+
+def subject_stages(dataset: Dataset, settings: Settings | None, similarity: Any) -> Stages:
+    """The stages of a run about this similarity."""
+    catalog, name = with_subject(similarity)
+    stages = Stages(dataset, settings, catalog=catalog)
+    return stages if name is None else stages.changed(method=name)
 
 
 def run_stages(stages: Stages) -> Run:

@@ -5,6 +5,7 @@ import io
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import pandas as pd
@@ -21,6 +22,7 @@ from goodsim.io.reading.reader import columns_of, dataset_of, read_table
 from goodsim.io.reading.source import content_of, decode
 from goodsim.io.reading.table import Overrides, RawTable
 from goodsim.limits import MAX_SHOWN_ROWS
+from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.spaces import EMBEDDING
 from goodsim.models.search import Report
 from goodsim.views.drawing import Drawing
@@ -177,12 +179,30 @@ class Choice:
     def opening(cls, source: Source) -> Self:
         return cls(source, source.opening)
 
-    def script(self) -> str:
+    def script(self, catalog: Catalog = BUILT_IN) -> str:
         """A program that prints Explore's and Compare's numbers. `repr` keeps text as text."""
         source = self.source
         lines = ["import goodsim", "", *source.code()]
         if is_sampled(source):
             lines.append(f"data = data.sample({MAX_SHOWN_ROWS})  # the rows that the app explores")
+        subject = others = ""
+        if catalog.files:
+            lines += [
+                "",
+                "import pathlib",
+                "import runpy",
+                "",
+                "here = pathlib.Path(__file__).parent",
+                "own = {",
+            ]
+            for name, file in catalog.files.items():
+                lines.append(
+                    f"    {name!r}: runpy.run_path(str(here / {Path(file).name!r}))[{name!r}],"
+                )
+            lines.append("}")
+            others = ", similarities=own"
+        if (method := self.settings.method) in catalog.files:
+            subject = f", similarity={{{method!r}: own[{method!r}]}}"
         return "\n".join(
             [
                 *lines,
@@ -190,9 +210,9 @@ class Choice:
                 *(f"    {name}={value!r}," for name, value in asdict(self.settings).items()),
                 ")",
                 "",
-                "result = goodsim.run(data, settings)",
+                f"result = goodsim.run(data, settings{subject})",
                 "print(result)",
-                "print(goodsim.compare(data, settings))",
+                f"print(goodsim.compare(data, settings{others}))",
                 "# goodsim.plot.decision(result).show()",
                 "",
             ]

@@ -4,11 +4,10 @@ import { Chart, nearest } from "./chart.js";
 import { decisionKeys, drawRegions, drawRows, plane, ring, rowProbe, scoreDetail } from "./decision.js";
 import { drawLandmarks, landmarkRows } from "./landmarks.js";
 import { drawMargins, marginKeys } from "./margins.js";
-import { drawMatrix } from "./matrix.js";
-import { MARGIN_AXIS } from "./palette.js";
-import { SIMILARITIES, drawSimilarity, similaritiesTo, similarityHeading, similarityReading } from "./similarity.js";
+import { drawMatrix, drawSortedSimilarities, matrixTitle } from "./matrix.js";
+import { drawSimilarity, similaritiesTo, similarityHeading, similarityReading } from "./similarity.js";
 import { Sketch } from "./sketch.js";
-import { button, element, fill, number, tableRows, typeset, write } from "./text.js";
+import { button, element, fill, tableRows, typeset, write } from "./text.js";
 
 const VIEWS = ["decision", "matrix", "margins", "landmarks"];
 const ROW_STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
@@ -27,13 +26,12 @@ export class Board {
   table = null;
   // Each chart's places of the rows, for picking one.
   places = new Map();
+  // The strip's chart for each method, by its name.
+  panels = new Map();
 
   constructor(store, release) {
     this.store = store;
-    this.charts = Object.fromEntries([
-      ...VIEWS.map((name) => [name, new Chart(name)]),
-      ...SIMILARITIES.map((method) => [method, new Chart(method, `similarity-${method}`)]),
-    ]);
+    this.charts = Object.fromEntries(VIEWS.map((name) => [name, new Chart(name)]));
     const { decision, matrix, margins, landmarks } = this.charts;
     this.sketch = new Sketch(decision, store, release);
     this.heading = element("h3", { class: "gs-case" });
@@ -42,11 +40,11 @@ export class Board {
     this.notes = element("div", { role: "status" });
 
     this.overlay = element("input", { type: "checkbox", onchange: () => store.changed() });
-    margins.tools.append(element("label", {}, this.overlay, "Overlay the plain similarity"));
-    this.shares = element("tbody");
-    const shareNames = [["class and rows", "below γ", "below 0", "below 0 under K_I"]];
+    this.overlayName = element("span");
+    margins.tools.append(element("label", {}, this.overlay, this.overlayName));
+    this.shares = ["thead", "tbody"].map((tag) => element(tag));
     this.details = [
-      element("div", {}, table("shares", element("thead", {}, ...tableRows(shareNames, "th")), this.shares)),
+      element("div", {}, table("shares", ...this.shares)),
       element("div"),
     ];
     this.details[0].append(
@@ -65,20 +63,15 @@ export class Board {
 
     this.pickedTitle = element("h3", { class: "gs-title" });
     this.close = button("Close", () => this.pick(null));
-    this.strip = element(
-      "section",
-      { class: "gs-strip" },
-      element("header", {}, this.pickedTitle, this.close),
-      element("div", {}, ...SIMILARITIES.map((name) => this.charts[name].root)),
-    );
-    for (const name of ["decision", ...SIMILARITIES]) this.listen(this.charts[name]);
+    this.strip = element("section", { class: "gs-strip" }, element("header", {}, this.pickedTitle, this.close), element("div"));
+    this.listen(decision);
     const views = element("div", { class: "gs-views" }, decision.root, matrix.root, this.strip, margins.root, landmarks.root);
     store.dock = element("div", { class: "gs-dock gs-controls" });
     this.root = element("div", { class: "gs-board" }, this.heading, this.figures, this.rivals, this.notes, views, store.dock);
-    // The style sheet gives the text's colour a transition, so this hears of a change of theme.
+    // The style sheet gives the text's colour a transition, so this learns of a change of theme.
     this.root.addEventListener("transitionend", () => store.changed());
-    const resizes = new ResizeObserver(() => store.changed());
-    for (const chart of Object.values(this.charts)) resizes.observe(chart.canvas);
+    this.resizes = new ResizeObserver(() => store.changed());
+    for (const chart of Object.values(this.charts)) this.resizes.observe(chart.canvas);
     document.fonts.ready.then(() => store.changed());
   }
 
@@ -94,6 +87,16 @@ export class Board {
       const count = this.store.scene.ys.length;
       this.pick(event.key === "Escape" ? null : ((this.picked ?? -1) + ROW_STEPS[event.key] + count) % count);
     });
+  }
+
+  panel(method) {
+    if (!this.panels.has(method)) {
+      const chart = new Chart(method, `similarity-${method}`);
+      this.listen(chart);
+      this.resizes.observe(chart.canvas);
+      this.panels.set(method, chart);
+    }
+    return this.panels.get(method);
   }
 
   pick(row) {
@@ -133,55 +136,61 @@ export class Board {
     else this.charts.decision.describe("Draw two classes", "The model appears once it has enough points.");
     this.charts.decision.explain(frame ? decisionKeys(scene) : []);
 
-    const painters = this.painters(scene, frame, gamma, rivals);
-    const visible = Object.keys(painters).filter((name) => !this.charts[name].root.closest("[hidden]"));
-    for (const name of visible) this.charts[name].measure();
-    for (const name of visible) this.charts[name].draw(painters[name]);
+    const visible = this.painters(scene, frame, gamma, rivals).filter(([chart]) => !chart.root.closest("[hidden]"));
+    for (const [chart] of visible) chart.measure();
+    for (const [chart, paint] of visible) chart.draw(paint);
     this.root.dispatchEvent(new CustomEvent("goodsim-frame", { bubbles: true, detail: { scene, frame, gamma, isBehind } }));
   }
 
   describe(scene, frame, gamma, rivals) {
     const { decision, matrix, margins, landmarks } = this.charts;
-    const { readings } = frame;
+    const { captions } = frame;
     const hint = scene.layout.canPick ? " Click a row for its similarities." : "";
     fill(this.figures, frame.figures, (cards) => cards.map(card));
-    write(this.rivals, rivals?.line ?? "Fitting K_I and LMNN on the same split…");
-    decision.describe("The data and the decision", readings.decision + hint);
-    matrix.describe(`The learned matrix A, with ‖A‖ = ${number(gamma * frame.norm)}`, readings.matrix);
-    margins.describe("Goodness margins, as shares of each class", readings[this.overlay.checked ? "overlaid" : "margins"]);
+    write(this.rivals, rivals?.line ?? scene.waiting);
+    decision.describe("The data and the decision", captions.decision + hint);
+    matrix.describe(matrixTitle(frame.matrix, gamma), captions.matrix);
+    margins.describe("Goodness margins, as shares of each class", captions[this.overlay.checked ? "overlaid" : "margins"]);
     margins.explain(marginKeys(scene, this.overlay.checked));
-    landmarks.describe("Landmark weights: most are exactly zero", readings.landmarks);
-    fill(this.shares, frame.shares, (rows) => tableRows(rows, "td"));
+    landmarks.describe("Landmark weights: most are exactly zero", captions.landmarks);
+    write(this.overlayName, `Overlay ${scene.baseline.name}`);
+    const shareNames = ["class and rows", "below γ", "below 0", `below 0 under ${scene.baseline.name}`];
+    fill(this.shares[0], [shareNames], (rows) => tableRows(rows, "th"));
+    fill(this.shares[1], frame.shares, (rows) => tableRows(rows, "td"));
     const parts = [
       [["similarity", "row", "weight α", ...scene.columns]],
-      landmarkRows(scene, "K_A", frame.landmarks),
-      landmarkRows(scene, "K_I", scene.plainLandmarks),
+      landmarkRows(scene, scene.method.name, frame.landmarks),
+      landmarkRows(scene, scene.baseline.name, scene.baselineLandmarks),
     ];
     parts.forEach((rows, at) => fill(this.landmarkParts[at], rows, () => tableRows(rows, at ? "td" : "th")));
   }
 
+  // Pairs of a chart and what paints it.
   painters(scene, frame, gamma, rivals) {
-    const painters = {
-      decision: (pen) => this.drawDecision(pen, scene, frame),
-      matrix: (pen) => drawMatrix(pen, scene, frame, gamma),
-      margins: (pen) => drawMargins(pen, scene, frame, MARGIN_AXIS, this.overlay.checked),
-      landmarks: (pen) => drawLandmarks(pen, scene, frame),
-    };
+    const { decision, matrix, margins, landmarks } = this.charts;
+    const painters = [
+      [decision, (pen) => this.drawDecision(pen, scene, frame)],
+      [matrix, (pen) => (frame.matrix.classes ? drawSortedSimilarities(pen, frame) : drawMatrix(pen, scene, frame, gamma))],
+      [margins, (pen) => drawMargins(pen, scene, frame, this.overlay.checked)],
+      [landmarks, (pen) => drawLandmarks(pen, scene, frame)],
+    ];
     if (this.strip.hidden) return painters;
     const row = this.picked;
     write(this.pickedTitle, `How similar row ${scene.numbers[row]} (${scene.classes[scene.sides[row]]}, ringed) is to each row`);
-    for (const method of SIMILARITIES) {
-      const chart = this.charts[method];
-      const values = method === "K_A" || rivals ? similaritiesTo(row, method, scene, frame, rivals) : null;
+    fill(this.strip.lastChild, scene.compared, (methods) => methods.map((method) => this.panel(method).root));
+    for (const method of scene.compared) {
+      const chart = this.panel(method);
+      const values = similaritiesTo(row, method, scene, frame, rivals);
       chart.describe(`Under ${method}`, values ? similarityReading(row, values, scene) : "Fitting…");
       chart.heading = similarityHeading(row, method, scene);
       chart.download.disabled = !values;
-      painters[method] = (pen) => {
+      const paint = (pen) => {
         if (!values) return () => null;
         const { places, probe } = drawSimilarity(pen, scene, frame, row, values);
         this.places.set(chart, places);
         return probe;
       };
+      painters.push([chart, paint]);
     }
     return painters;
   }

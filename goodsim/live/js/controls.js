@@ -5,6 +5,11 @@ import { button, element, number, parseNumber, typeset, write } from "./text.js"
 const PLAY_MS = 160;
 const NARROW = matchMedia("(max-width: 640px)");
 
+// A parameter of a user's method may be a choice among words.
+function valueText(value) {
+  return typeof value === "string" ? value : number(value);
+}
+
 class Knob {
   timer = null;
   isKeyDown = false;
@@ -27,6 +32,8 @@ class Knob {
       });
     }
     this.typed = element("input", { type: "text", "aria-label": `${label}, as a number`, onchange: () => this.type() });
+    this.isChoice = typeof about.stops[0] === "string";
+    this.typed.readOnly = this.isChoice;
     this.typed.addEventListener("focus", () => this.typed.select());
     this.play = button("", () => (this.timer ? this.stop() : this.start()), { class: "gs-button gs-play" });
     this.player = element(
@@ -40,12 +47,14 @@ class Knob {
     this.note = element("p", { class: "gs-idle", role: "status" });
     const meaning = typeset(`${about.meaning} Changes ${about.changes}. `);
     const range = [...new Set(about.paper)].map((end) => number(end)).join(" to ");
+    if (range) meaning.push(element("mark", {}, `Paper: ${range}`));
+    this.paper.hidden = !range;
     this.root = element(
       "div",
       { class: "gs-knob", "data-knob": name },
       element("header", {}, element("b", {}, ...typeset(label)), this.player, this.typed),
       element("div", { class: "gs-track" }, this.paper, this.slider),
-      element("p", { class: "gs-meaning" }, ...meaning, element("mark", {}, `Paper: ${range}`)),
+      element("p", { class: "gs-meaning" }, ...meaning),
       this.note,
     );
   }
@@ -53,24 +62,28 @@ class Knob {
   // With a value that was typed, or that came in a link.
   get stops() {
     const own = this.store.controls.values[this.about.name];
-    return [...new Set([...this.about.stops, own])].sort((first, second) => first - second);
+    const stops = [...new Set([...this.about.stops, own])];
+    return this.isChoice ? stops : stops.sort((first, second) => first - second);
   }
 
   get position() {
     const value = this.store.value(this.about.name);
-    return this.stops.findIndex((stop) => stop >= value);
+    return this.stops.findIndex((stop) => (this.isChoice ? stop === value : stop >= value));
   }
 
   type() {
-    const { stops, name } = this.about;
+    const { stops, name, takesStopsOnly } = this.about;
     let value = parseNumber(this.typed.value);
     const [low, high] = [stops[0], stops.at(-1)];
-    this.complaint = value >= low && value <= high ? "" : `Type a number from ${number(low)} to ${number(high)}, such as 0.5 or 1e-2.`;
+    const example = takesStopsOnly ? "" : ", such as 0.5 or 1e-2";
+    this.complaint = value >= low && value <= high ? "" : `Type a number from ${number(low)} to ${number(high)}${example}.`;
     this.complainedAt = this.store.value(name);
     if (!this.complaint) {
-      const distance = (stop) => Math.abs(Math.log(stop / value));
+      const distance = (stop) => Math.abs(low > 0 ? Math.log(stop / value) : stop - value);
       // Without Python only the stops have been solved.
-      if (this.store.controls.isOffline) value = stops.reduce((best, stop) => (distance(stop) < distance(best) ? stop : best));
+      if (this.store.controls.isOffline || takesStopsOnly) {
+        value = stops.reduce((best, stop) => (distance(stop) < distance(best) ? stop : best));
+      }
       this.store.move(name, value);
       this.release();
     }
@@ -115,9 +128,9 @@ class Knob {
     const { stops, position } = this;
     const value = this.store.value(name);
     Object.assign(this.slider, { max: stops.length - 1, value: position });
-    this.slider.setAttribute("aria-valuetext", number(value));
-    if (this.shown !== value) this.typed.value = number((this.shown = value));
-    const [low, high] = paper.map((end) => stops.indexOf(end) / (stops.length - 1));
+    this.slider.setAttribute("aria-valuetext", valueText(value));
+    if (this.shown !== value) this.typed.value = valueText((this.shown = value));
+    const [low, high] = (paper ?? []).map((end) => stops.indexOf(end) / (stops.length - 1));
     this.paper.style.cssText = `left:${100 * low}%;right:${100 - 100 * high}%`;
     this.player.hidden = !(isLive && controls.canPlay);
     this.play.disabled = !this.store.hasPath && !this.timer;

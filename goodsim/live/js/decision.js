@@ -8,7 +8,7 @@ import { number } from "./text.js";
 
 const [OTHER, REASONABLE, TEST] = [0, 1, 2];
 const ROLES = ["training row", "reasonable point", "test row"];
-const MISTAKE = { shape: "cross", radius: 3.5, stroke: ALARM, width: 1.4 };
+const MISTAKE = { shape: "saltire", radius: 3.5, stroke: ALARM, width: 1.4 };
 const LANDMARK = { shape: "star", radius: 9, fill: LANDMARK_STAR, stroke: MARK_OUTLINE, width: 1.2 };
 const [FEW_POINTS, MANY_MISTAKES] = [40, 150];
 

@@ -3,6 +3,7 @@
 import { Board } from "./board.js";
 import { Controls } from "./controls.js";
 import { offerGlossary } from "./glossary.js";
+import { downloadPlotlyChart } from "./plotly_download.js";
 import { Store } from "./store.js";
 import { element } from "./text.js";
 
@@ -32,6 +33,7 @@ class Mount {
 const channelStores = {};
 
 function inStreamlit({ parentElement, data, setTriggerValue }) {
+  document.addEventListener("click", downloadPlotlyChart); // adding it again does nothing
   let mount = parentElement.goodsimMount;
   if (mount?.root.parentElement !== parentElement) mount = null;
   if (mount?.data !== data) {

@@ -1,7 +1,7 @@
 // The margins' histograms.
 
 import { tint } from "./colour.js";
-import { ALARM, CLASS_COLOURS, METHOD_COLOURS, SHORT_OPACITY, WRONG_SIDE_OPACITY } from "./palette.js";
+import { ALARM, CLASS_COLOURS, SHORT_OPACITY, WRONG_SIDE_OPACITY } from "./palette.js";
 import { Panel } from "./panel.js";
 import { number, percent } from "./text.js";
 
@@ -10,10 +10,13 @@ const BARS = [
   { fill: tint(CLASS_COLOURS[0], 0.6) },
   { fill: tint(CLASS_COLOURS[1], 0.25), stroke: CLASS_COLOURS[1], width: 1.3 },
 ];
-const PLAIN_LINE = { stroke: METHOD_COLOURS.K_I, width: 2 };
 
-export function marginKeys({ classes }, overlay) {
-  const keys = [...classes.map((name, side) => [name, BARS[side]]), ...(overlay ? [["K_I", PLAIN_LINE]] : [])];
+function baselineLook({ colour }) {
+  return { stroke: colour, width: 2 };
+}
+
+export function marginKeys({ classes, baseline }, overlay) {
+  const keys = [...classes.map((name, side) => [name, BARS[side]]), ...(overlay ? [[baseline.name, baselineLook(baseline)]] : [])];
   return keys.map(([name, look]) => [name, { ...look, shape: "square", radius: 3.6 }]);
 }
 
@@ -27,13 +30,14 @@ function marginZones([low, high], gamma) {
   ].filter(({ from, to }) => from < to);
 }
 
-// `axis` is { edges, ticks, gamma, title, shareTicks }, with γ in the units of the edges.
+// The axis is { edges, ticks, gamma, title, shareTicks }, with γ in the units of the edges.
 // A narrow screen keeps the bold ticks and the two ends, and the title up to its colon.
-export function drawMargins(pen, scene, frame, axis, overlay) {
+export function drawMargins(pen, scene, frame, overlay) {
+  const axis = scene.marginAxis;
   const { edges, gamma } = axis;
   const [bins, range] = [edges.length - 1, [edges[0], edges.at(-1)]];
   const isInRange = (value) => value >= range[0] && value <= range[1];
-  // For training rows, then test rows: each class's shares, then K_I's.
+  // For training rows, then test rows: each class's shares, then the baseline's.
   const series = (part, which) => frame.histograms.subarray((3 * part + which) * bins, (3 * part + which + 1) * bins);
   // Rows pile up at γ, or at 0. On a root scale the pile and the tails both fit a fixed axis.
   const shareTicks = axis.shareTicks.map((share) => [Math.sqrt(share), `${number(100 * share)}%`]);
@@ -59,7 +63,7 @@ export function drawMargins(pen, scene, frame, axis, overlay) {
       series(part, 2).forEach((share, bin) => {
         for (const at of [bin, bin + 1]) outline.lineTo(panel.x(edges[at]), panel.y(Math.sqrt(share)));
       });
-      pen.paint(outline, PLAIN_LINE);
+      pen.paint(outline, baselineLook(scene.baseline));
     }
     if (isInRange(0)) panel.upright(0);
     if (isInRange(gamma)) panel.upright(gamma, { dash: 5 });

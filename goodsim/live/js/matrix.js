@@ -1,7 +1,7 @@
-// The learned matrix, with its factors and singular values.
+// The learned matrix, with its factors and singular values; or, without one, the similarities.
 
-import { FAINT, channels, opacityOf, tint } from "./colour.js";
-import { METHOD_COLOURS, NEGATIVE, POSITIVE } from "./palette.js";
+import { FAINT, blend, channels, opacityOf, tint } from "./colour.js";
+import { INK, MIDPOINT, NEGATIVE, POSITIVE } from "./palette.js";
 import { Panel, largest } from "./panel.js";
 import { number } from "./text.js";
 
@@ -36,29 +36,56 @@ function heatColour(share) {
   return tint(share > 0.5 ? POSITIVE : NEGATIVE, Math.cbrt(Math.min(1, Math.abs(2 * share - 1))));
 }
 
-export function drawMatrix(pen, { mu }, frame, gamma) {
-  const { v } = frame;
-  const size = mu.length;
-  const squared = mu.reduce((sum, value) => sum + value * value, 0) || 1;
-  // cvxpy's A need not be an outer product, so it comes whole.
-  const entry = (row, column) => (frame.A ? frame.A[row * size + column] : (gamma * v[row] * mu[column]) / squared);
-  const reach = frame.A ? largest(frame.A) : (gamma * largest(v) * largest(mu)) / squared;
-  const [top, bottom, left, right] = [40, pen.height - 35, 76, pen.width - Math.max(150, 0.38 * pen.width)];
-  const ends = [...new Set([1, size])].map((end) => [end, String(end)]);
+// From the least similar, at 0, to the most.
+export function likeness(share) {
+  return blend(MIDPOINT, share > 0.5 ? POSITIVE : NEGATIVE, Math.abs(2 * share - 1));
+}
 
-  const cells = new Panel(pen, [left, top, right, bottom], [0.5, size + 0.5], [size + 0.5, 0.5]);
-  heat(cells, size, entry, reach);
-  const frameLine = pen.path();
-  frameLine.rect(left, top, right - left, bottom - top);
-  pen.paint(frameLine, { stroke: FAINT });
-  cells.below(ends, "component of x′");
-  colourBar(pen, right + 5, top, bottom, heatColour, [number(-reach, 2), "0", number(reach, 2)]);
+function cellIndex(share, count) {
+  return Math.min(count - 1, Math.floor(share * count));
+}
 
+export function matrixTitle({ title, name, norm }, gamma) {
+  return title ?? `The learned matrix ${name}, with ‖${name}‖ = ${number(gamma * norm)}`;
+}
+
+export function drawSortedSimilarities(pen, { entries, matrix: { classes } }) {
+  const size = Math.sqrt(entries.length);
+  const [low, high] = [Math.min, Math.max].map((pick) => entries.reduce((best, value) => pick(best, value)));
+  const image = new ImageData(size, size);
+  entries.forEach((value, at) => image.data.set([...channels(likeness(high > low ? (value - low) / (high - low) : 0.5)), 255], 4 * at));
+  const left = 30 + Math.min(90, Math.max(...classes.map(([name]) => pen.measure(name))));
+  const cells = new Panel(pen, [left, 6, pen.width - 64, pen.height - 35], [0, size], [size, 0]);
+  pen.image(cells.left, cells.top, cells.right, cells.bottom, image);
+  let [start, lastLabel] = [0, -Infinity];
+  const owners = classes.flatMap(([name, count]) => {
+    const y = cells.y(start + count / 2);
+    if (start) cells.upright(start);
+    if (start) cells.level(start, INK);
+    if (y - lastLabel > 15) pen.text(name, left - 4, (lastLabel = y), { align: "right", room: 90 });
+    const room = cells.x(count) - left - 2;
+    if (room > 8) pen.text(name, cells.x(start + count / 2), cells.bottom + 10, { room });
+    start += count;
+    return Array(count).fill(name);
+  });
+  cells.below([], "class of x′");
+  cells.beside([], "class of x");
+  colourBar(pen, cells.right + 5, cells.top, cells.bottom, likeness, [number(low, 2), number(high, 2)]);
+  return (x, y) => {
+    const shares = cells.shares(x, y);
+    if (!shares) return null;
+    const [down, across] = [cellIndex(1 - shares[1], size), cellIndex(shares[0], size)];
+    return `${owners[down]} to ${owners[across]}: ${number(entries[down * size + across])}`;
+  };
+}
+
+// v beside the matrix and μ above it. Gives what is under the pointer there.
+function drawFactors(cells, v, mu) {
+  const { pen, left, top, right, bottom } = cells;
   const column = new Panel(pen, [36, top, left - 4, bottom], [-1, 1], cells.up);
   const row = new Panel(pen, [left, 2, right, top - 4], cells.across, [-1, 1]);
-  column.beside(ends, "component of x");
   const [vReach, muReach] = [largest(v) || 1, largest(mu) || 1];
-  for (let at = 0; at < size; at++) {
+  for (let at = 0; at < v.length; at++) {
     const [from, to] = [at + 0.55, at + 1.45];
     pen.box(column.x(0), column.y(from), column.x(v[at] / vReach), column.y(to), v[at] > 0 ? POSITIVE : NEGATIVE);
     pen.box(row.x(from), row.y(0), row.x(to), row.y(mu[at] / muReach), mu[at] > 0 ? POSITIVE : NEGATIVE);
@@ -68,25 +95,50 @@ export function drawMatrix(pen, { mu }, frame, gamma) {
   pen.text("column", 50, 15);
   pen.text("factor v", 50, 29);
   pen.text("row factor μ", right + 5, 19, { align: "left" });
+  return (x, y) => {
+    const [inColumn, inRow] = [column, row].map((panel) => panel.shares(x, y));
+    if (!inColumn && !inRow) return null;
+    const at = cellIndex(inColumn ? 1 - inColumn[1] : inRow[0], v.length);
+    return inColumn ? `v[${at + 1}] = ${number(v[at])}` : `μ[${at + 1}] = ${number(mu[at])}`;
+  };
+}
 
-  const values = frame.spectrum.map((value) => gamma * value);
+// A matrix comes as its entries, or as the factors v and μ, or as both.
+export function drawMatrix(pen, { mu, method }, { v, entries, matrix }, gamma) {
+  const size = v?.length ?? Math.sqrt(entries.length);
+  const scale = v && gamma / (mu.reduce((sum, value) => sum + value * value, 0) || 1);
+  const entry = (row, column) => (entries ? entries[row * size + column] : scale * v[row] * mu[column]);
+  const reach = entries ? largest(entries) : scale * largest(v) * largest(mu);
+  const [top, bottom, left, right] = [v ? 40 : 8, pen.height - 35, v ? 76 : 40, pen.width - Math.max(150, 0.38 * pen.width)];
+  const ends = [...new Set([1, size])].map((end) => [end, String(end)]);
+
+  const cells = new Panel(pen, [left, top, right, bottom], [0.5, size + 0.5], [size + 0.5, 0.5]);
+  heat(cells, size, entry, reach);
+  const frameLine = pen.path();
+  frameLine.rect(left, top, right - left, bottom - top);
+  pen.paint(frameLine, { stroke: FAINT });
+  cells.below(ends, `${matrix.coordinate} of x′`);
+  colourBar(pen, right + 5, top, bottom, heatColour, [number(-reach, 2), "0", number(reach, 2)]);
+
+  new Panel(pen, [36, top, left, bottom], [0, 1], cells.up).beside(ends, `${matrix.coordinate} of x`);
+  const probeFactors = v ? drawFactors(cells, v, mu) : () => null;
+
+  const values = matrix.spectrum.map((value) => gamma * value);
   const barsLeft = pen.width - Math.max(76, 0.2 * pen.width);
   const bars = new Panel(pen, [barsLeft, top + 34, pen.width - 10, bottom], [0.5, values.length + 0.5], [0, 1]);
   bars.level(0);
-  values.forEach((value, at) => pen.box(bars.x(at + 0.6), bars.y(value / (values[0] || 1)), bars.x(at + 1.4), bottom, METHOD_COLOURS.K_A));
+  values.forEach((value, at) => pen.box(bars.x(at + 0.6), bars.y(value / (values[0] || 1)), bars.x(at + 1.4), bottom, method.colour));
   bars.below(values.map((_, at) => [at + 1, String(at + 1)]), "singular values");
   pen.text(number(values[0]), barsLeft, bars.top - 8, { align: "left" });
 
   return (x, y) => {
-    const index = (share, count = size) => Math.min(count - 1, Math.floor(share * count));
-    const [inCells, inColumn, inRow, inBars] = [cells, column, row, bars].map((panel) => panel.shares(x, y));
+    const [inCells, inBars] = [cells, bars].map((panel) => panel.shares(x, y));
     if (inCells) {
-      const [down, across] = [index(1 - inCells[1]), index(inCells[0])];
-      return `A[${down + 1}, ${across + 1}] = ${number(entry(down, across))}`;
+      const [down, across] = [cellIndex(1 - inCells[1], size), cellIndex(inCells[0], size)];
+      return `${matrix.name}[${down + 1}, ${across + 1}] = ${number(entry(down, across))}`;
     }
-    if (inColumn) return `v[${index(1 - inColumn[1]) + 1}] = ${number(v[index(1 - inColumn[1])])}`;
-    if (inRow) return `μ[${index(inRow[0]) + 1}] = ${number(mu[index(inRow[0])])}`;
-    const at = inBars && index(inBars[0], values.length);
-    return inBars && `singular value ${at + 1}: ${number(values[at])}`;
+    if (!inBars) return probeFactors(x, y);
+    const at = cellIndex(inBars[0], values.length);
+    return `singular value ${at + 1}: ${number(values[at])}`;
   };
 }

@@ -21,7 +21,7 @@ const SHAPES = {
   square: (path, x, y, radius) => path.rect(x - radius, y - radius, 2 * radius, 2 * radius),
   diamond: (path, x, y, radius) => polygon(path, x, y, Array(4).fill(1.3 * radius)),
   star: (path, x, y, radius) => polygon(path, x, y, Array.from({ length: 10 }, (_, at) => (at % 2 ? 0.42 : 1) * radius)),
-  cross(path, x, y, radius) {
+  saltire(path, x, y, radius) {
     for (const side of [-radius, radius]) {
       path.moveTo(x - radius, y - side);
       path.lineTo(x + radius, y + side);
@@ -57,7 +57,7 @@ export class Pen {
     // One small path each is quicker than a long one that overlaps itself.
     for (const [x, y] of places) {
       const path = this.path();
-      SHAPES[look.shape](path, x, y, look.radius);
+      (SHAPES[look.shape] ?? SHAPES.circle)(path, x, y, look.radius);
       this.paint(path, look);
     }
   }

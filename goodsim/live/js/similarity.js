@@ -1,16 +1,17 @@
 // One row's similarity to every other.
 
-import { blend } from "./colour.js";
 import { plane, ring, ringLook, rowProbe } from "./decision.js";
-import { colourBar } from "./matrix.js";
-import { CLASS_SYMBOLS, FIGURE_TEXT, MIDPOINT, NEGATIVE, POSITIVE } from "./palette.js";
+import { colourBar, likeness } from "./matrix.js";
+import { CLASS_SYMBOLS, FIGURE_TEXT, MIDPOINT } from "./palette.js";
 import { number } from "./text.js";
 
-export const SIMILARITIES = ["K_I", "K_A", "LMNN"];
-
-// Python sends each similarity as factors, K = U Wᵀ; this is one row of that product.
+// One row of a similarity, which Python sends whole or as factors, K = U Wᵀ. Null until it has come.
 export function similaritiesTo(row, method, scene, frame, rivals) {
-  const [U, W] = method === "K_A" ? [frame.u, scene.w] : [rivals[`${method} U`], rivals[`${method} W`]];
+  const inFrame = method === scene.method.name && frame.u && { U: frame.u, W: scene.w };
+  const sent = inFrame || rivals?.similarities.find(({ name }) => name === method);
+  if (!sent) return null;
+  const { K, U, W, unit } = sent;
+  if (K) return Array.from(scene.ys, (_, other) => unit * K[row * scene.ys.length + other]);
   const rank = U.length / scene.ys.length;
   return Array.from(scene.ys, (_, other) => {
     let sum = 0;
@@ -37,10 +38,6 @@ export function similarityHeading(row, method, scene) {
       [`${name} (${scene.classes[scene.sides[row]]})`, ringLook(FIGURE_TEXT)],
     ],
   };
-}
-
-function likeness(share) {
-  return blend(MIDPOINT, share > 0.5 ? POSITIVE : NEGATIVE, Math.abs(2 * share - 1));
 }
 
 export function drawSimilarity(pen, scene, frame, row, values) {

@@ -123,7 +123,7 @@ export class Sketch {
   draw(panel, frame) {
     this.panel = panel;
     const { pen } = panel;
-    if (pen.isOnScreen && this.tool !== null && this.cursor) pen.marks([this.cursor], { shape: "cross", radius: 6, stroke: pen.ink });
+    if (pen.isOnScreen && this.tool !== null && this.cursor) pen.marks([this.cursor], { shape: "saltire", radius: 6, stroke: pen.ink });
     if (frame && !this.store.held.points) return false;
     if (!frame) panel.band(...panel.across, FAINT);
     for (const point of this.store.scene.sketch ? this.points : []) pen.marks([this.placeOf(point)], pointLook(point[2]));

@@ -44,7 +44,7 @@ export class Store {
       this.confirm(scene.sequence, (name) => name === "points");
     }
     if (path) this.path = path;
-    if (rivals) this.rivals = withArrays(rivals, rivals.blobs);
+    if (rivals) this.rivals = { ...rivals, similarities: rivals.similarities.map((each) => withArrays(each, rivals.blobs)) };
     this.changed();
   }
 

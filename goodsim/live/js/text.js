@@ -22,6 +22,7 @@ export function parseNumber(typed) {
       return `${times ? "" : 1}e${exponent.join("")}`;
     })
     .replace(/^([1-9]\d{0,2}),(\d{3})$/, "$1$2")
+    .replace("−", "-")
     .replace(",", ".");
   return plain ? Number(plain) : NaN;
 }

@@ -1,0 +1,16 @@
+"""The option by which the app and the study are given a user's own code."""
+
+from typing import Annotated
+
+import typer
+
+from goodsim.methods.loading import FLAG
+
+Similarities = Annotated[
+    list[str] | None,
+    typer.Option(
+        FLAG,
+        metavar="FILE.py:NAME",
+        help="A similarity of your own: a class, an object, a function or a Method. Repeatable.",
+    ),
+]
