@@ -74,14 +74,16 @@ class AnySimilarityMixin:
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()  # type: ignore[misc]
         tags.input_tags.pairwise = self._is_precomputed
-        tags.no_validation = tags.input_tags.string = is_function(self.similarity)
+        takes_anything = is_function(self.similarity)
+        tags.no_validation = tags.input_tags.string = tags.input_tags.sparse = takes_anything
         return tags
 
 
 def _objects(X: Any) -> Any:
     """X as it is, if its items can be counted and picked by position."""
-    is_sequence = hasattr(X, "__len__") and hasattr(X, "__getitem__")
-    if isinstance(X, str | bytes | Mapping) or not (is_sequence or hasattr(X, "shape")):
+    if hasattr(X, "__array__") and not hasattr(X, "shape"):
+        X = np.asarray(X)
+    if not _has_rows(X):
         raise DataError(
             f"X must be a list, an array or a table, with one item for each row, not a "
             f"{type(X).__name__}."
@@ -89,3 +91,10 @@ def _objects(X: Any) -> Any:
     if not n_rows_of(X):
         raise DataError("X has no rows. Give it at least one.")
     return X
+
+
+def _has_rows(X: Any) -> bool:
+    if hasattr(X, "shape"):  # checked first, since a DOK sparse matrix is also a Mapping
+        return len(X.shape) > 0
+    is_sequence = hasattr(X, "__len__") and hasattr(X, "__getitem__")
+    return is_sequence and not isinstance(X, str | bytes | Mapping)
