@@ -7,7 +7,29 @@ from contextvars import ContextVar
 
 
 class DataError(ValueError):
-    """The data cannot be used as given. The message names the cause and the place."""
+    """The error that goodsim raises for data, a file or a similarity that it cannot use.
+
+    The message names the cause and the place, such as a row and a column, and most often what to
+    do. It is a `ValueError`, so code that catches scikit-learn's input errors catches it too.
+
+    Parameters
+    ----------
+    *args : str
+        The message.
+
+    References
+    ----------
+    "Awkward input" in docs/library.md lists what is refused.
+
+    Examples
+    --------
+    >>> from goodsim import SLLC, DataError
+    >>> try:
+    ...     SLLC().fit([[0.0], [1.0]], ["cat", "cat"])
+    ... except DataError as error:
+    ...     print(error)
+    All rows are of one class, 'cat'. Add rows of a second class.
+    """
 
 
 class SimilarityError(DataError):

@@ -135,12 +135,50 @@ def load_dataset(
     seed: int | None = None,
     balance: float | None = None,
 ) -> Dataset:
-    """A dataset that comes with goodsim. Nothing is downloaded.
+    """Load or generate a dataset that comes with goodsim. Nothing is downloaded.
 
-    The tables are "breast", "ionosphere", "pima" and "sonar", and, with more than two classes,
-    "iris", "wine" and "digits". The generated sets are "moons", "rings", "xor", "spirals" and
-    "blobs": they take a `size` in rows, `noise` and a `seed`, and "blobs" takes `balance`, the
-    share of its second class.
+    Parameters
+    ----------
+    name : str
+        In upper or lower case, one of
+
+        - the tables of two classes: "breast", "ionosphere", "pima" and "sonar";
+        - the tables of more: "iris", "wine" and "digits";
+        - the generated sets, of two classes in the plane: "moons", "rings", "xor", "spirals" and
+          "blobs". Only these take the other parameters.
+    size : int or None, default=None
+        How many rows to generate, at least 4. None is 1,000 for "rings", 600 for "spirals" and
+        500 for the others.
+    noise : float or None, default=None
+        The standard deviation of the Gaussian noise on each coordinate. None is 0.25 for "moons",
+        0.05 for "rings", 0.1 for "xor", 0.03 for "spirals" and 0.3 for "blobs".
+    seed : int or None, default=None
+        Draws the points. None acts as 0.
+    balance : float or None, default=None
+        For "blobs" alone, the share of rows in the second class. None is 0.5.
+
+    Returns
+    -------
+    dataset : Dataset
+        The attributes `X` and the labels `y`, with a description in `notes`.
+
+    Raises
+    ------
+    DataError
+        If there is no such dataset, or it does not take an option that is given.
+
+    References
+    ----------
+    "Datasets" in docs/app.md lists them. data/README.md gives the source and licence of the tables
+    of two classes; the other tables are scikit-learn's.
+
+    Examples
+    --------
+    >>> from goodsim import load_dataset
+    >>> load_dataset("sonar")
+    <Dataset Sonar, 208 rows × 60 (M: 111, R: 97)>
+    >>> load_dataset("blobs", size=100, balance=0.2)
+    <Dataset Blobs, 100 rows × 2 (left: 80, right: 20)>
     """
     key = str(name).lower()
     if key not in CATALOG:

@@ -14,9 +14,45 @@ from goodsim.text import cell, html_table
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """Attributes `X`, labels `y`, and `notes` on what to know of them.
+    """A table of attributes with a label for each row, for `run`, `compare` and `explore`.
 
-    `Dataset(X, y)` wraps your own arrays or DataFrame, for `run` and `compare`.
+    `load_dataset` and `read_dataset` give one, and `Dataset(X, y)` wraps your own data.
+
+    Parameters
+    ----------
+    X : DataFrame or array-like of shape (n_samples, n_features)
+        The attributes. They may have categories and missing values. An array's columns are named
+        "x1", "x2" and so on.
+    y : array-like of shape (n_samples,)
+        The labels, matched to the rows by position.
+    notes : tuple of str, default=()
+        What to know of the data, such as its source or the guesses made in reading it.
+    name : str, default="Your data"
+        The title under which it is shown.
+
+    Attributes
+    ----------
+    X : DataFrame of shape (n_samples, n_features)
+        The attributes.
+    y : Series of shape (n_samples,)
+        The labels.
+    notes : tuple of str
+        The notes, as given.
+    name : str
+        The title, as given.
+
+    References
+    ----------
+    "The app's results, as data" in docs/library.md shows what takes a dataset.
+
+    Examples
+    --------
+    >>> from goodsim import Dataset
+    >>> data = Dataset([[4, 30], [5, 25], [3, 4]], ["dog", "dog", "cat"], name="Pets")
+    >>> data
+    <Dataset Pets, 3 rows × 2 (dog: 2, cat: 1)>
+    >>> list(data.X.columns)
+    ['x1', 'x2']
     """
 
     X: pd.DataFrame
@@ -38,7 +74,34 @@ class Dataset:
         object.__setattr__(self, "y", y)
 
     def sample(self, size: int) -> "Dataset":
-        """At most this many rows, in order, with the classes' shares kept. Always the same ones."""
+        """Take a stratified sample: fewer rows, with about the same share of each class.
+
+        The rows keep their order, and the same call always gives the same ones.
+
+        Parameters
+        ----------
+        size : int
+            The most rows to keep.
+
+        Returns
+        -------
+        sample : Dataset
+            The sample, with a note that says so. It is this dataset itself if that has no more
+            than `size` rows.
+
+        References
+        ----------
+        "The app's results, as data" in docs/library.md.
+
+        Examples
+        --------
+        >>> from goodsim import load_dataset
+        >>> sample = load_dataset("iris").sample(30)
+        >>> sample.y.value_counts().tolist()
+        [10, 10, 10]
+        >>> sample.notes[-1]
+        'This is a stratified sample: 30 of 150 rows.'
+        """
         whole_number(1).check("size", size)
         if len(self.X) <= size:
             return self
@@ -77,6 +140,7 @@ class Sample(Dataset):
 
 
 def whole_of(dataset: Dataset) -> Dataset:
+    """The dataset that a sample was taken from. Any other dataset is its own whole."""
     return dataset.whole if isinstance(dataset, Sample) else dataset
 
 

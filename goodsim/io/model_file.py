@@ -32,7 +32,45 @@ PARAMETERS = (
 
 
 def save_model(model: SLLC | SLLCCV, path: str | os.PathLike[str]) -> None:
-    """Write a fitted `SLLC`, or an `SLLCCV`'s best estimator. The write is atomic."""
+    """Write a fitted model to a file, for `load_model` and `goodsim predict`.
+
+    The file is a zip of JSON and arrays of numbers, with no pickle in it. It holds some of the
+    training data, so share it as you would the table.
+
+    Parameters
+    ----------
+    model : SLLC or SLLCCV
+        A fitted model. Of an `SLLCCV`, only the best estimator is saved.
+    path : str or path-like
+        Where to write. A file that is there is replaced atomically.
+
+    Returns
+    -------
+    None
+        The file is the only result.
+
+    Raises
+    ------
+    TypeError
+        If the model is of another class.
+    DataError
+        If its labels are not text, numbers or booleans.
+
+    References
+    ----------
+    docs/model-file.md describes the format.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> from goodsim import SLLC, load_dataset, save_model
+    >>> data = load_dataset("iris")
+    >>> with TemporaryDirectory() as folder:
+    ...     save_model(SLLC().fit(data.X, data.y), Path(folder, "iris.goodsim"))
+    ...     print([path.name for path in Path(folder).iterdir()])
+    ['iris.goodsim']
+    """
     if not isinstance(model, SLLC | SLLCCV):
         raise TypeError(f"save_model takes a fitted SLLC or SLLCCV, not a {type(model).__name__}.")
     check_is_fitted(model)
@@ -76,7 +114,39 @@ def _header(model: SLLC) -> dict[str, Any]:
 
 
 def load_model(path: str | os.PathLike[str]) -> SLLC:
-    """Read what `save_model` wrote. Nothing in the file is run."""
+    """Read a model that `save_model` or `goodsim fit` wrote. Nothing in the file is run.
+
+    Parameters
+    ----------
+    path : str or path-like
+        The model file.
+
+    Returns
+    -------
+    model : SLLC
+        A fitted model, which predicts exactly as the saved one did.
+
+    Raises
+    ------
+    DataError
+        If the file is missing, damaged, not a model, or of a newer version of the format.
+
+    References
+    ----------
+    docs/model-file.md describes the format.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> from goodsim import SLLC, load_dataset, load_model, save_model
+    >>> data = load_dataset("iris")
+    >>> with TemporaryDirectory() as folder:
+    ...     save_model(SLLC().fit(data.X, data.y), Path(folder, "iris.goodsim"))
+    ...     model = load_model(Path(folder, "iris.goodsim"))
+    >>> model.predict(data.X.iloc[[0, 100]]).tolist()
+    ['setosa', 'virginica']
+    """
     try:
         with zipfile.ZipFile(path) as archive:
             limits.check_bytes(sum(member.file_size for member in archive.infolist()))

@@ -26,20 +26,24 @@ def default_components(n_attributes: int) -> int:
 
 
 class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
-    """Fill gaps, scale the attributes, apply kernel PCA, and bring rows into the unit ball.
+    """Map rows of numbers into the unit ball by kernel PCA, ready for a similarity.
+
+    Missing values take their column's training median, and each of the d attributes is scaled to
+    [−1/d, 1/d]. Kernel PCA with a Gaussian kernel follows, so that a bilinear similarity on the
+    result can draw curved boundaries. Last, the rows are scaled into the unit ball.
 
     Parameters
     ----------
     sigma : float, default=1.0
-        The Gaussian kernel's width, as a multiple of the mean distance between training rows.
+        The Gaussian kernel's width σ, as a multiple of the mean distance between training rows.
     n_components : int or None, default=None
-        How many components to keep. None is three for each attribute, from 8 to 256.
+        How many kernel components to keep. None is three for each attribute, from 8 to 256.
         Components with no variance are dropped.
     kernel : {"gaussian", "none"}, default="gaussian"
-        "none" skips kernel PCA, and with it `sigma` and `n_components`.
+        "none" skips kernel PCA, so that σ and `n_components` have no effect.
     scaling : {"sphere", "box"}, default="sphere"
-        "sphere" appends a constant column and gives each row length 1. "box" takes each of the
-        d components to [−1/d, 1/d].
+        How rows are brought into the unit ball. "sphere" appends a constant column and gives each
+        row length 1. "box" takes each of the d components to [−1/d, 1/d].
     random_state : int, RandomState or None, default=None
         Up to 3,000 rows the embedding is exact, and draws nothing. Above, this draws the sample
         whose components and mean distance are used. None acts as 0.
@@ -52,6 +56,27 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         The components kept, not counting the constant column.
     variance_captured_ : float
         Their share of the training rows' variance in the kernel's space.
+    n_features_in_ : int
+        The number of columns of X in `fit`.
+
+    References
+    ----------
+    B. Schölkopf, A. Smola and K.-R. Müller, "Nonlinear component analysis as a kernel eigenvalue
+    problem", Neural Computation 10, 1998.
+
+    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
+    classification linéaire parcimonieuse".
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from goodsim import KernelEmbedding, load_dataset
+    >>> X = load_dataset("moons", size=100).X
+    >>> rows = KernelEmbedding(n_components=5).fit_transform(X)
+    >>> rows.shape  # five components, and the constant column
+    (100, 6)
+    >>> np.linalg.norm(rows[:3], axis=1).round(6)
+    array([1., 1., 1.])
     """
 
     _rules: ClassVar[dict[str, rules.Rule]] = rules.EMBEDDING | {"random_state": rules.RANDOM_STATE}
@@ -72,7 +97,20 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn the embedding from these rows. NaN is filled in with the column's median."""
+        """Learn the medians, the scales and the kernel components.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            The training rows. They may hold NaN.
+        y : any, default=None
+            Not used. It lets the embedding stand in a pipeline.
+
+        Returns
+        -------
+        self : KernelEmbedding
+            The fitted estimator.
+        """
         rows = training_rows(self, X, raw=True)
         attributes = BoxScaler.fit(rows)
         if not attributes.half_ranges.any():
@@ -84,7 +122,7 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         with one_thread_if_small(len(rows) ** 2):
             random = check_random_state(self.random_state or 0)
             if len(rows) > EXACT_ROWS:
-                rows = rows[_covering_sample(rows, attributes, SCALING_ROWS, random)]
+                rows = rows[_sample_with_distinct_rows(rows, attributes, SCALING_ROWS, random)]
             components = attributes.transform(rows)
             if self.kernel == "gaussian":
                 count = self.n_components or default_components(rows.shape[1])
@@ -101,6 +139,7 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     def _adopt(
         self, attributes: BoxScaler, pca: KernelComponents | None, ball: SphereScaler | BoxScaler
     ) -> None:
+        """Set the fitted attributes from the three fitted steps."""
         self._attributes, self._pca, self._ball = attributes, pca, ball
         self.n_features_in_ = len(attributes.centres)
         self.sigma_ = pca.width if pca else None
@@ -109,7 +148,19 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         self._n_features_out = self.n_components_ + isinstance(ball, SphereScaler)
 
     def transform(self, X: Any) -> Floats:
-        """The embedded rows."""
+        """Embed rows, with what `fit` learned.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            The rows to embed. NaN takes the column's training median.
+
+        Returns
+        -------
+        embedded : ndarray of shape (n_samples, n_features_out)
+            `n_components_` columns, and one more with `scaling="sphere"`. With "box", a row
+            beyond the training range can lie outside the unit ball.
+        """
         rows = new_rows(self, X, raw=True)
         embedded = np.empty((len(rows), self._n_features_out))
         with one_thread_if_small(len(rows) * self._n_features_out):
@@ -132,10 +183,13 @@ def numbers_stored(embedding: KernelEmbedding) -> int:
     return pca.rows.size + pca.axes.size + pca.column_means.size if pca else 0
 
 
-def _covering_sample(
+def _sample_with_distinct_rows(
     rows: Floats, scaler: BoxScaler, size: int, random: np.random.RandomState
 ) -> Ints:
-    """Random rows. The first two differ, so that even nearly constant rows have a width."""
+    """Draw the positions of a sample of rows, of which the first two differ.
+
+    That keeps the mean distance, and so the kernel's width, above 0 on nearly constant rows.
+    """
     column = rows[:, np.argmax(scaler.half_ranges > 0)]
     ends = [np.nanargmin(column), np.nanargmax(column)]
     order = random.permutation(len(rows))

@@ -53,6 +53,8 @@ class ITML(LearnedDistance):
         How far `objective_` can be above the optimum. Over 1e-6 of it, `fit` warns.
     n_iter_ : int
         The solver's iterations.
+    n_features_in_ : int
+        The number of columns of X in `fit`.
 
     References
     ----------

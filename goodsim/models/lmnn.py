@@ -13,29 +13,53 @@ from goodsim.solvers.lmnn import solve_lmnn
 
 
 class LMNN(LearnedDistance):
-    """Large-margin nearest neighbours (Weinberger and Saul, 2009).
+    """Large-margin nearest neighbours: learn a distance that suits the neighbour rule.
 
-    Learns a map L that pulls each row's nearest rows of its class in, and pushes rows of other
-    classes a margin further out. As a similarity it is 1 − 2‖L(x − x′)‖²/D², where D is the
-    largest distance between training rows.
+    Each row's target neighbours are its nearest rows of the same class. LMNN learns a linear map L
+    that pulls them in, and pushes rows of other classes a margin further out than they are.
+
+    As a similarity it is 1 − 2‖L(x − x′)‖²/D², where D is the largest distance between mapped
+    training rows.
 
     Parameters
     ----------
     n_neighbors : int, default=3
         Target neighbours for each row. A class too small for them gets fewer, and a warning.
     push_weight : float, default=0.5
-        The weight of pushing; pulling has the rest.
+        The weight of pushing, above 0 and at most 1. Pulling has 1 minus this weight.
     ridge : float, default=0.05
         A penalty on ‖L‖²_F, against overfitting in many dimensions. 0 is the original objective.
 
     Attributes
     ----------
     components_ : ndarray of shape (n_features, n_features)
-        L.
-    classes_ : ndarray
+        The map L.
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted.
     objective_ : float
         The objective reached, ridge term included.
     n_iter_ : int
+        The solver's iterations.
+    n_features_in_ : int
+        The number of columns of X in `fit`.
+
+    References
+    ----------
+    K. Q. Weinberger and L. K. Saul, "Distance Metric Learning for Large Margin Nearest Neighbor
+    Classification", JMLR 10, 2009.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.neighbors import KNeighborsClassifier
+    >>> from sklearn.pipeline import make_pipeline
+    >>> from goodsim import LMNN
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = make_pipeline(LMNN(), KNeighborsClassifier(3))
+    >>> model.fit(X[::2], y[::2]).score(X[1::2], y[1::2]) > 0.9
+    True
+    >>> model[0].components_.shape
+    (4, 4)
     """
 
     _rules: ClassVar[dict[str, rules.Rule]] = rules.LMNN
@@ -48,7 +72,20 @@ class LMNN(LearnedDistance):
         self.ridge = ridge
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Learn L."""
+        """Find each row's target neighbours, and learn the map L.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            The training rows.
+        y : array-like of shape (n_samples,)
+            Their labels, of two or more classes.
+
+        Returns
+        -------
+        self : LMNN
+            The fitted estimator.
+        """
         rows = training_rows(self, X)
         self.classes_, codes = encode_classes(rows, y)
         if not np.ptp(rows, axis=0).any():

@@ -22,20 +22,60 @@ N_VOTERS = 3
 
 
 class SimilarityNeighborsClassifier(AnySimilarityMixin, ClassifierMixin, BaseEstimator):
-    """Votes among the training rows x_j with the largest K(x, x_j).
+    """Classify a row by a vote among the training rows that are most similar to it.
 
-    Of equally similar rows the earlier counts. A tied vote goes to the most similar row's class.
+    This is the nearest-neighbour rule, with the largest K(x, x_j) in place of the smallest
+    distance. Of equally similar rows the earlier counts. A tied vote goes to the class, among the
+    tied ones, of the most similar row. It takes as many classes as the similarity does.
 
     Parameters
     ----------
-    similarity : estimator
-        Anything with `fit(X, y)` and `similarity(X, Y)`. A clone of it is fitted.
+    similarity : estimator, callable or "precomputed"
+        How rows are compared. It need not be symmetric or positive semi-definite.
+
+        - An object with `fit(X, y)` and `similarity(X, Y)`, such as `BilinearSimilarity()`. A
+          clone of it is fitted, and X must be numbers.
+        - A function `f(A, B)` of two sets of rows, which gives a len(A) × len(B) array. X may
+          then be a list of strings or of any objects, a Series, a DataFrame or a sparse matrix.
+          The function gets parts of X, with their values unchecked and unchanged.
+        - "precomputed". X holds similarities, with a column for each training row, so it is
+          square in `fit`. Cross-validation slices both of its axes.
     n_neighbors : int, default=3
+        How many training rows vote.
 
     Attributes
     ----------
-    similarity_ : estimator
-    classes_ : ndarray
+    similarity_ : object
+        The fitted clone of `similarity`, or a wrapper of the function or the precomputed matrix.
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted.
+    n_features_in_ : int
+        The number of columns of X in `fit`. Not set if `similarity` is a function.
+
+    References
+    ----------
+    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
+    classification linéaire parcimonieuse".
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from goodsim import LMNN, SimilarityNeighborsClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = SimilarityNeighborsClassifier(LMNN()).fit(X[::2], y[::2])
+    >>> model.score(X[1::2], y[1::2]) > 0.9
+    True
+
+    With a function, the rows can be strings:
+
+    >>> from difflib import SequenceMatcher
+    >>> def overlap(A, B):
+    ...     return [[2 * SequenceMatcher(None, a, b).ratio() - 1 for b in B] for a in A]
+    >>> words = ["walking", "talking", "singing", "walked", "talked", "jumped"]
+    >>> forms = ["-ing"] * 3 + ["-ed"] * 3
+    >>> model = SimilarityNeighborsClassifier(overlap).fit(words, forms)
+    >>> model.predict(["ringing", "stalked"]).tolist()
+    ['-ing', '-ed']
     """
 
     _rules: ClassVar[dict[str, rules.Rule]] = {
@@ -48,7 +88,21 @@ class SimilarityNeighborsClassifier(AnySimilarityMixin, ClassifierMixin, BaseEst
         self.n_neighbors = n_neighbors
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Fit the similarity, and keep the rows."""
+        """Fit the similarity, and keep the training rows for voting.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features), or sequence of length n_samples
+            The training rows: numbers, or any objects if `similarity` is a function. With
+            "precomputed", their similarities to each other, of shape (n_samples, n_samples).
+        y : array-like of shape (n_samples,)
+            Their labels, of two or more classes.
+
+        Returns
+        -------
+        self : SimilarityNeighborsClassifier
+            The fitted estimator.
+        """
         rows, voters = self._training_rows(X)
         self.classes_, self._codes = encode_classes(rows, y)
         if self.n_neighbors > n_rows_of(rows):
@@ -61,7 +115,19 @@ class SimilarityNeighborsClassifier(AnySimilarityMixin, ClassifierMixin, BaseEst
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        """Each row's class."""
+        """Predict each row's class, by the vote of its most similar training rows.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features), or sequence of length n_samples
+            Rows of the same kind as in `fit`. With "precomputed", their similarities to the
+            training rows, of shape (n_samples, n_training_rows).
+
+        Returns
+        -------
+        labels : ndarray of shape (n_samples,)
+            One of `classes_` for each row.
+        """
         rows = self._new_rows(X)
         votes = neighbor_votes(self.similarity_, rows, self._rows, self._codes, self.n_neighbors)
         return self.classes_[votes]

@@ -47,6 +47,8 @@ class OASIS(FactoredSimilarity):
         W after the last triplet.
     classes_ : ndarray of shape (n_classes,)
         The labels, sorted.
+    n_features_in_ : int
+        The number of columns of X in `fit`.
 
     References
     ----------

@@ -22,11 +22,39 @@ class FactoredSimilarity(BaseEstimator):
         raise NotImplementedError
 
     def factors(self, X: Any, Y: Any) -> tuple[Floats, Floats]:
-        """U and W such that `similarity(X, Y)` is U Wᵀ."""
+        """Compute two factors of the similarity matrix, without building it.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples_X, n_features)
+            The rows that are K's first argument.
+        Y : array-like of shape (n_samples_Y, n_features)
+            The rows that are its second.
+
+        Returns
+        -------
+        U : ndarray of shape (n_samples_X, rank)
+            The factor for X.
+        W : ndarray of shape (n_samples_Y, rank)
+            The factor for Y. `similarity(X, Y)` is `U @ W.T`.
+        """
         return self._factors(new_rows(self, X), new_rows(self, Y))
 
     def similarity(self, X: Any, Y: Any) -> Floats:
-        """K(x, y) for each row of X and each row of Y; within [−1, 1] on the training rows."""
+        """Compute the similarity of each row of X to each row of Y.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples_X, n_features)
+            The rows that are K's first argument.
+        Y : array-like of shape (n_samples_Y, n_features)
+            The rows that are its second.
+
+        Returns
+        -------
+        K : ndarray of shape (n_samples_X, n_samples_Y)
+            Within [−1, 1] between training rows. Other rows can fall outside.
+        """
         U, W = self.factors(X, Y)
         return U @ W.T
 
@@ -52,7 +80,10 @@ class FunctionSimilarity:
 
 
 def has_factors(similarity: Any) -> bool:
-    """False too for a subclass that redefines `similarity`, and so outdates inherited factors."""
+    """Whether the similarity's `factors` can be used in place of its matrix.
+
+    They cannot if a subclass redefines `similarity` alone: the inherited factors would not match.
+    """
     for owner in type(similarity).__mro__:
         if "factors" in vars(owner):
             return callable(similarity.factors)
@@ -69,6 +100,7 @@ def factorise(similarity: Any, X: Any, Y: Any) -> tuple[Floats, Floats | None]:
 
 
 def similarity_matrix(similarity: Any, X: Any, Y: Any) -> Floats:
+    """Compute K between the rows of X and of Y, and check its shape and values."""
     return checked(name_of(similarity), similarity.similarity(X, Y), (n_rows_of(X), n_rows_of(Y)))
 
 
@@ -131,6 +163,7 @@ def checked(name: str, values: Any, shape: tuple[int, int]) -> Floats:
 
 
 def checked_factors(name: str, factors: Any, X: Any, Y: Any) -> tuple[Floats, Floats]:
+    """Check the shapes and values of what a similarity's `factors` gave."""
     U, W = factors
     rank = np.shape(U)[-1]
     return checked(name, U, (n_rows_of(X), rank)), checked(name, W, (n_rows_of(Y), rank))
@@ -139,10 +172,51 @@ def checked_factors(name: str, factors: Any, X: Any, Y: Any) -> tuple[Floats, Fl
 def goodness_margins(
     similarity: Any, X: Any, y: Any, X_reasonable: Any, y_reasonable: Any
 ) -> Floats:
-    """Each row's margin ℓ g(x), where g(x) is the mean of ℓ′ K(x, x′) over the reasonable points.
+    """Measure how well a similarity sets each row on the side of its own class.
 
-    `similarity` is any fitted similarity. K is the scaled one, so margins of different
-    similarities can be compared. For A as learned, see `BilinearSimilarity.margins`.
+    With the labels ℓ as −1 and +1, a row's margin is ℓ g(x), where g(x) is the mean of ℓ′ K(x, x′)
+    over the reasonable points. A similarity is good if most margins are well above 0.
+
+    goodsim's similarities are scaled into [−1, 1], so their margins can be compared. A function's
+    values are used as they are. For A as learned, see `BilinearSimilarity.margins`.
+
+    Parameters
+    ----------
+    similarity : estimator or callable
+        A fitted object with `similarity(X, Y)`, or a function of two sets of rows that gives an
+        array with a value for each pair.
+    X : array-like of shape (n_samples, n_features), or sequence of length n_samples
+        The rows to measure. With a function, they may be strings or any objects.
+    y : array-like of shape (n_samples,)
+        Their labels. With those of the reasonable points, there must be two classes.
+    X_reasonable : array-like or sequence of length n_reasonable
+        The reasonable points, of the same kind as X. They are often the training rows.
+    y_reasonable : array-like of shape (n_reasonable,)
+        Their labels.
+
+    Returns
+    -------
+    margins : ndarray of shape (n_samples,)
+        Positive where the reasonable points vote for the row's own class.
+
+    References
+    ----------
+    M.-F. Balcan, A. Blum and N. Srebro, "Improved Guarantees for Learning via Similarity
+    Functions", COLT 2008.
+
+    Examples
+    --------
+    >>> from goodsim import IdentitySimilarity, goodness_margins
+    >>> X, y = [[-1.0], [-0.5], [0.5], [1.0]], ["low", "low", "high", "high"]
+    >>> goodness_margins(IdentitySimilarity().fit(X), X, y, X, y)
+    array([0.75 , 0.375, 0.375, 0.75 ])
+
+    With a function, on strings:
+
+    >>> def same_initial(A, B):
+    ...     return [[1 if a[0] == b[0] else -1 for b in B] for a in A]
+    >>> goodness_margins(same_initial, ["ant", "bee"], [0, 0], ["ape", "bat"], [0, 1])
+    array([ 1., -1.])
     """
     similarity = FunctionSimilarity(similarity) if is_function(similarity) else similarity
     labels, reasonable = label_array(X, y), label_array(X_reasonable, y_reasonable)

@@ -19,37 +19,84 @@ from goodsim.solvers.arrays import Floats
 
 
 class SLLC(TableClassifier):
-    """Similarity learning for sparse linear classification (Bellet, Habrard and Sebban).
+    """Similarity learning for sparse linear classification, from a raw table to predictions.
 
-    A `KernelEmbedding`, then a `LandmarkClassifier` on a `BilinearSimilarity`. A DataFrame may
-    mix numbers and categories, and its columns are matched by name. NaN is filled in from the
-    training rows. With more than two classes, each is learned against the rest.
+    It embeds the rows by kernel PCA (`KernelEmbedding`), learns a similarity xᵀA x′ on them
+    (`BilinearSimilarity`), and fits weights α on the similarities to a few landmark rows
+    (`LandmarkClassifier`). With more than two classes, each is learned against the rest.
 
-    The defaults were chosen on the paper's datasets: on yours, tune
-    `sigma` and `beta`.
+    A DataFrame may mix numbers and categories, and its columns are matched by name. NaN is filled
+    in from the training rows.
+
+    The defaults were chosen on the paper's datasets. On yours, tune `sigma` and `beta`, which
+    `SLLCCV` does.
 
     Parameters
     ----------
-    sigma, n_components, kernel, scaling
-        As in `KernelEmbedding`.
-    beta, gamma, tau, max_norm, solver, random_state
-        As in `BilinearSimilarity`.
-    lam
-        As in `LandmarkClassifier`.
+    sigma : float, default=1.0
+        The Gaussian kernel's width σ, as a multiple of the mean distance between training rows.
+    n_components : int or None, default=None
+        How many kernel components to keep. None is three for each attribute, from 8 to 256.
+        Components with no variance are dropped.
+    kernel : {"gaussian", "none"}, default="gaussian"
+        "none" skips kernel PCA, so that σ and `n_components` have no effect.
+    scaling : {"sphere", "box"}, default="sphere"
+        How rows are brought into the unit ball. "sphere" appends a constant column and gives each
+        row length 1. "box" takes each of the d components to [−1/d, 1/d].
+    beta : float, default=1.0
+        The penalty β on the size of A. Lower values fit the training rows more closely.
+    gamma : float, default=0.01
+        The margin γ that each row should reach.
+    tau : float, default=1.0
+        The share of training rows that are reasonable points, with which each row is compared
+        while A is learned. At least one row of each class is.
+    max_norm : float or None, default=None
+        A limit on ‖A‖_F, or None for no limit. The paper's theory assumes 1.
+    solver : {"auto", "cvxpy"}, default="auto"
+        "auto" uses the optimum's rank-one form. "cvxpy" solves for every entry of A, far more
+        slowly, and inaccurately when βγ² is tiny.
+    lam : float, default=1.0
+        The penalty λ on ‖α‖₁. Higher values leave fewer landmarks, and in the end none.
     class_weight : dict, "balanced" or None, default=None
-        Multiplies each class's loss, in learning both A and α.
+        Multiplies each class's loss, in learning both A and α. A dict gives a weight by label,
+        "balanced" makes each class count the same, and None makes each row count the same.
+    random_state : int, RandomState or None, default=None
+        Draws the reasonable points and, above 3,000 rows, the sample for kernel PCA.
 
     Attributes
     ----------
     classes_ : ndarray of shape (n_classes,)
+        The labels, sorted.
     embedding_ : KernelEmbedding
+        The fitted embedding, which all classes share.
     estimators_ : list of LandmarkClassifier
         One for two classes, else one for each. A is `estimators_[0].similarity_.A_`.
     n_landmarks_ : int
-        The distinct training rows that are landmarks.
+        How many distinct training rows are landmarks.
+    n_features_in_ : int
+        The number of columns of X in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if X was a DataFrame.
+
+    References
+    ----------
+    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
+    classification linéaire parcimonieuse".
+
+    Examples
+    --------
+    >>> from sklearn.model_selection import train_test_split
+    >>> from goodsim import SLLC, load_dataset
+    >>> data = load_dataset("breast")  # it has missing values
+    >>> X, X_test, y, y_test = train_test_split(data.X, data.y, random_state=0)
+    >>> model = SLLC().fit(X, y)
+    >>> model.score(X_test, y_test) > 0.9
+    True
+    >>> model.n_landmarks_
+    1
     """
 
-    # A search's held-out rows and their embedding, which all its candidates share.
+    # Set by SLLCCV: a fold's held-out rows and their embedding, so that they are embedded once.
     _embedded: tuple[Any, Floats] | None = None
 
     _rules: ClassVar[dict[str, rules.Rule]] = rules.SLLC | {"random_state": rules.RANDOM_STATE}
@@ -84,7 +131,21 @@ class SLLC(TableClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Learn the embedding, A and α."""
+        """Learn the embedding, the similarity's matrix A and the landmarks' weights α.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_samples, n_features)
+            The training rows. They may hold NaN, and a DataFrame may have text or categorical
+            columns.
+        y : array-like of shape (n_samples,)
+            Their labels, of 2 to 100 classes.
+
+        Returns
+        -------
+        self : SLLC
+            The fitted estimator.
+        """
         (fitted,) = self._fit_path(X, y, [self.beta])
         self._adopt_classifiers(fitted.estimators_)
         return self
@@ -139,13 +200,38 @@ class SLLC(TableClassifier):
         return self.embedding_.transform(rows)
 
     def decision_function(self, X: Any) -> Floats:
-        """Each row's score, positive for the second class. With more classes, a column for each."""
+        """Score each row by its weighted similarity to the landmarks.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_samples, n_features)
+            The rows to classify. If `fit` had a DataFrame, columns are matched by name, and
+            others are ignored.
+
+        Returns
+        -------
+        scores : ndarray of shape (n_samples,) or (n_samples, n_classes)
+            With two classes, one score for each row, positive for the second of `classes_`. With
+            more, a column for each class, of which the largest wins.
+        """
         embedded = self._embed(X)
         scores = [classifier.decision_function(embedded) for classifier in self.estimators_]
         return scores[0] if len(scores) == 1 else np.column_stack(scores)
 
     def predict(self, X: Any) -> np.ndarray:
-        """Each row's class."""
+        """Predict each row's class.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_samples, n_features)
+            The rows to classify. If `fit` had a DataFrame, columns are matched by name, and
+            others are ignored.
+
+        Returns
+        -------
+        labels : ndarray of shape (n_samples,)
+            One of `classes_` for each row.
+        """
         return classes_of_scores(self.decision_function(X), self.classes_)
 
 

@@ -38,25 +38,75 @@ class SLLCCV(TableClassifier):
 
     Parameters
     ----------
-    sigmas, betas : sequence of float
-        The values to try. Of equal scores, the earliest β wins, then the earliest σ.
+    sigmas : sequence of float, default=(2.0, 1.0, 0.5, 0.25, 0.125)
+        The Gaussian kernel's widths σ to try, as multiples of the mean distance between rows.
+    betas : sequence of float, default=(100.0, 10.0, 1.0, 0.1, 0.01, 0.001)
+        The penalties β on the size of A to try. Of equal scores, the earliest β wins, then the
+        earliest σ.
     cv : int, splitter or iterable of splits, default=5
-        A number gives stratified folds, unshuffled.
+        The folds. A number gives that many stratified folds, unshuffled.
     scoring : str, callable or None, default=None
-        One scikit-learn scorer. None is accuracy.
+        One scikit-learn scorer, or its name. None is accuracy.
     n_jobs : int or None, default=None
-        How many pairs of fold and σ to work on at once.
-    n_components, kernel, scaling, gamma, tau, max_norm, solver, lam, class_weight, random_state
-        As in `SLLC`.
+        How many pairs of fold and σ to work on at once. −1 uses every core, and None leaves it to
+        joblib, whose default is one.
+    n_components : int or None, default=None
+        How many kernel components to keep. None is three for each attribute, from 8 to 256.
+        Components with no variance are dropped.
+    kernel : {"gaussian", "none"}, default="gaussian"
+        "none" skips kernel PCA, so that σ and `n_components` have no effect.
+    scaling : {"sphere", "box"}, default="sphere"
+        How rows are brought into the unit ball. "sphere" appends a constant column and gives each
+        row length 1. "box" takes each of the d components to [−1/d, 1/d].
+    gamma : float, default=0.01
+        The margin γ that each row should reach.
+    tau : float, default=1.0
+        The share of training rows that are reasonable points, with which each row is compared
+        while A is learned. At least one row of each class is.
+    max_norm : float or None, default=None
+        A limit on ‖A‖_F, or None for no limit. The paper's theory assumes 1.
+    solver : {"auto", "cvxpy"}, default="auto"
+        "auto" uses the optimum's rank-one form. "cvxpy" solves for every entry of A, far more
+        slowly, and inaccurately when βγ² is tiny.
+    lam : float, default=1.0
+        The penalty λ on ‖α‖₁. Higher values leave fewer landmarks, and in the end none.
+    class_weight : dict, "balanced" or None, default=None
+        Multiplies each class's loss, in learning both A and α. A dict gives a weight by label,
+        "balanced" makes each class count the same, and None makes each row count the same.
+    random_state : int, RandomState or None, default=None
+        Draws the reasonable points and, above 3,000 rows, the sample for kernel PCA.
 
     Attributes
     ----------
     best_params_ : dict
+        The chosen "sigma" and "beta".
     best_score_ : float
+        Their mean score over the folds.
     best_estimator_ : SLLC
+        The model with those values, fitted on all rows.
     cv_results_ : dict
-        `GridSearchCV`'s keys and order, without its times.
+        Every candidate's scores, with `GridSearchCV`'s keys and order, but without its times.
     classes_ : ndarray of shape (n_classes,)
+        The labels, sorted.
+    n_features_in_ : int
+        The number of columns of X in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if X was a DataFrame.
+
+    References
+    ----------
+    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
+    classification linéaire parcimonieuse".
+
+    Examples
+    --------
+    >>> from goodsim import SLLCCV, load_dataset
+    >>> data = load_dataset("moons", size=200)
+    >>> search = SLLCCV(sigmas=[4, 0.5], betas=[1, 0.01], cv=3).fit(data.X, data.y)
+    >>> search.best_params_["sigma"]
+    0.5
+    >>> search.best_score_ > 0.9
+    True
     """
 
     _rules: ClassVar[dict[str, rules.Rule]] = rules.SLLC | {
@@ -102,7 +152,23 @@ class SLLCCV(TableClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """Search, then refit. `groups` goes to the splitter."""
+        """Score each σ and β on the folds, then fit the best pair on all rows.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_samples, n_features)
+            The training rows. They may hold NaN, and a DataFrame may have text or categorical
+            columns.
+        y : array-like of shape (n_samples,)
+            Their labels, of 2 to 100 classes.
+        groups : array-like of shape (n_samples,) or None, default=None
+            Each row's group, for a splitter such as `GroupKFold`.
+
+        Returns
+        -------
+        self : SLLCCV
+            The fitted estimator.
+        """
         rows = self._training_rows(X)
         labels = label_array(rows, y)
         self.classes_, codes = encode_classes(rows, labels)
@@ -131,17 +197,58 @@ class SLLCCV(TableClassifier):
         return self
 
     def decision_function(self, X: Any) -> Floats:
-        """Each row's score, positive for the second class."""
+        """Score each row with the best estimator.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_samples, n_features)
+            The rows to classify. If `fit` had a DataFrame, columns are matched by name, and
+            others are ignored.
+
+        Returns
+        -------
+        scores : ndarray of shape (n_samples,) or (n_samples, n_classes)
+            With two classes, one score for each row, positive for the second of `classes_`. With
+            more, a column for each class, of which the largest wins.
+        """
         check_is_fitted(self)
         return self.best_estimator_.decision_function(X)
 
     def predict(self, X: Any) -> np.ndarray:
-        """Each row's class."""
+        """Predict each row's class with the best estimator.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_samples, n_features)
+            The rows to classify. If `fit` had a DataFrame, columns are matched by name, and
+            others are ignored.
+
+        Returns
+        -------
+        labels : ndarray of shape (n_samples,)
+            One of `classes_` for each row.
+        """
         check_is_fitted(self)
         return self.best_estimator_.predict(X)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """By `scoring`, as the search was."""
+        """Measure the best estimator with `scoring`, the scorer that chose it.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_samples, n_features)
+            The rows to classify. If `fit` had a DataFrame, columns are matched by name, and
+            others are ignored.
+        y : array-like of shape (n_samples,)
+            Their true labels.
+        sample_weight : array-like of shape (n_samples,) or None, default=None
+            A weight for each row, passed to the scorer.
+
+        Returns
+        -------
+        score : float
+            Higher is better. It is the accuracy if `scoring` is None.
+        """
         check_is_fitted(self)
         weights = {} if sample_weight is None else {"sample_weight": sample_weight}
         return check_scoring(self.best_estimator_, self.scoring)(
@@ -156,7 +263,7 @@ def _path_scores(
     fit, held = fold
     fit_rows, held_rows = (table.take(part, axis=0) for part in fold)
     model = clone(template).set_params(sigma=grid["sigma"][0])
-    with collect_notes():  # a candidate's caveats show in its score; the refit warns of its own
+    with collect_notes():  # drop the candidates' warnings; the final fit gives its own
         path = model._fit_path(fit_rows, labels[fit], grid["beta"])
         embedded = path[0]._embed(held_rows)
     for candidate in path:

@@ -35,20 +35,59 @@ def read_dataset(
     types: Mapping[str, str] | None = None,
     threshold: float | None = None,
 ) -> Dataset:
-    """Read delimited text, .xlsx, Parquet, ARFF or LIBSVM, plain or gzipped.
+    """Read a labelled table from delimited text, .xlsx, Parquet, ARFF or LIBSVM.
 
-    `source` is a path or a binary file, and its content tells the format. Whatever is not given is
-    guessed, and each guess is in the result's `notes`.
+    The content tells the format, and may be gzipped. Whatever is left as None is guessed, and each
+    guess is in the result's `notes`. Columns of identifiers, dates or free text are set aside, and
+    so are rows without a label.
 
     Parameters
     ----------
-    label : a column's name, or its position in the table, from 0
-    header : whether a line names the columns
-    separator : one character; " " is any run of spaces
-    decimal : "." or ","
-    sheet : a workbook's sheet, by name or position
-    types : by column name, "number", "category" or "ignore"
-    threshold : cuts a label of numbers into two classes: up to it, and above it
+    source : str, path-like or binary file
+        A path, or a file opened with "rb".
+    label : str, int or None, default=None
+        The label's column, by name or by position from 0. None takes the column that the format
+        marks, else one with a name such as "class", else the last or only one that has classes.
+    header : bool or None, default=None
+        Whether a line names the columns.
+    separator : str or None, default=None
+        The one character between cells. " " stands for any run of spaces.
+    decimal : {".", ","} or None, default=None
+        The decimal mark in numbers.
+    sheet : str, int or None, default=None
+        A workbook's sheet, by name or by position from 0. None takes the first with a table.
+    types : dict of str to str, or None, default=None
+        By column name, "number", "category" or "ignore". It overrules the guess for that column,
+        and can bring back one that was set aside.
+    threshold : float or None, default=None
+        Cuts a label of numbers into two classes: up to this value, and above it. None leaves the
+        label uncut.
+
+    Returns
+    -------
+    dataset : Dataset
+        The attributes `X`, as floats and categories with NaN where missing; the labels `y`; and
+        the `notes`.
+
+    Raises
+    ------
+    DataError
+        If the file cannot be read as a table, is past a size limit, or has no clear label.
+
+    References
+    ----------
+    docs/files.md gives the rule for each guess, and the limits.
+
+    Examples
+    --------
+    >>> from io import BytesIO
+    >>> from goodsim import read_dataset
+    >>> lines = ["mass;coat;class", "4,5;short;cat", "30;long;dog", "3,8;?;cat", "22;long;dog"]
+    >>> data = read_dataset(BytesIO("\\n".join(lines).encode()))
+    >>> data.X["mass"].tolist(), data.y.tolist()
+    ([4.5, 30.0, 3.8, 22.0], ['cat', 'dog', 'cat', 'dog'])
+    >>> data.notes[0]
+    'Cells are separated by semicolons.'
     """
     content, name = content_of(source)
     overrides = Overrides(header, separator, decimal, sheet, dict(types or {}))
