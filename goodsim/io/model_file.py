@@ -79,6 +79,7 @@ def save_model(model: SLLC | SLLCCV, path: str | os.PathLike[str]) -> None:
 
 
 def model_bytes(model: SLLC) -> bytes:
+    """The content of a fitted model's file."""
     try:
         text = json.dumps(_header(model), indent=1, default=np.generic.item, allow_nan=False)
     except TypeError:
@@ -171,6 +172,7 @@ def load_model(path: str | os.PathLike[str]) -> SLLC:
 
 
 def _array(content: bytes) -> np.ndarray:
+    """Load one .npy member, after checking that it holds plain numbers and is complete."""
     stream = io.BytesIO(content)
     np.lib.format.read_magic(stream)
     shape, _, dtype = np.lib.format.read_array_header_1_0(stream)
@@ -183,6 +185,7 @@ def _array(content: bytes) -> np.ndarray:
 
 
 def _rebuild(header: dict[str, Any], arrays: Arrays) -> SLLC:
+    """Make the model that a file describes, and check on one row that it predicts."""
     if (header["format"], header["version"]) != (FORMAT, FORMAT_VERSION):
         raise ValueError("its header is of another kind")
     model = SLLC(**header["parameters"])

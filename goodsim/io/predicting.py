@@ -21,12 +21,12 @@ from goodsim.models.tables import column_encoder
 from goodsim.text import first_few
 
 RESULTS = ["prediction", "score"]
-# By the model's name for a column: None for a number, else its values.
+# The columns that a model needs, by name: None for numbers, else the category's known values.
 Needs = dict[str, tuple[str | None, ...] | None]
 
 
 def predict_file(model: SLLC, source: Any, overrides: Overrides) -> pd.DataFrame:
-    """The file's rows as they were written, with each one's class and score."""
+    """Score a file. Return its rows as they were written, with each one's class and score."""
     content, _ = content_of(source)
     encoder = column_encoder(model)
     needs: Needs = (
@@ -47,7 +47,7 @@ def predict_file(model: SLLC, source: Any, overrides: Overrides) -> pd.DataFrame
         )
         lines = table.cells.index.union(pd.Index(table.empty_lines))
         table.cells = table.cells.reindex(lines, fill_value="")
-    X = _attributes(table, needs, _sources(table, needs, model))
+    X = _attributes(table, needs, _match_columns(table, needs, model))
     scores = model.decision_function(X if encoder else X.to_numpy())
     names = unique_names([*RESULTS, *table.cells.columns], [])[len(RESULTS) :]
     return table.cells.set_axis(names, axis=1).assign(
@@ -57,17 +57,25 @@ def predict_file(model: SLLC, source: Any, overrides: Overrides) -> pd.DataFrame
 
 
 def _best_reading(content: bytes, overrides: Overrides, needs: Needs) -> RawTable:
-    """A few rows say little about a header or a separator, and the model knows what to expect."""
+    """Read the file in the way that best matches the model's columns.
+
+    A file to score may be too short for the reader to guess its header or separator well.
+    """
     is_nameless = positions.places_in_training(list(needs)) is not None
     for other in _other_readings(overrides, needs, is_nameless):
         with suppress(DataError):
             table = read_table(content, other)
-            if _starts_with_known_values(table, needs) if is_nameless else _named(table, needs):
+            if (
+                _starts_with_known_values(table, needs)
+                if is_nameless
+                else _match_by_name(table, needs)
+            ):
                 return table
     return read_table(content, overrides)
 
 
 def _other_readings(overrides: Overrides, needs: Needs, is_nameless: bool) -> Iterator[Overrides]:
+    """The settings of header and separator to try before the reader's own guesses."""
     if is_nameless:
         if overrides.header is None and any(needs.values()):
             yield replace(overrides, header=False)
@@ -75,42 +83,48 @@ def _other_readings(overrides: Overrides, needs: Needs, is_nameless: bool) -> It
         # In a file of one column, commas and spaces are within its cells.
         if len(needs) == 1 and overrides.separator is None:
             yield replace(overrides, header=True, separator="\t")
-        yield replace(overrides, header=True)  # which takes no row for one of units
+        yield replace(overrides, header=True)  # with this, no row is skipped as one of units
         yield overrides
 
 
 def _starts_with_known_values(table: RawTable, needs: Needs) -> bool:
+    """Whether the first row looks like data: it has known values for half of the categories."""
     known = {value for values in needs.values() for value in values or ()}
     n_categories = sum(values is not None for values in needs.values())
     return sum(cell in known for cell in table.cells.iloc[0]) >= n_categories / 2
 
 
-def _folded(text: str) -> str:
+def _normalised(text: str) -> str:
+    """Normalise case and spaces, for a loose comparison."""
     # Our own CSVs put an apostrophe before what a spreadsheet would run.
     return " ".join(text.removeprefix("'").casefold().split())
 
 
 def _respellings(found: list[str], known: list[str]) -> dict[str, str]:
-    """For each found text, the known one that it is, or alone matches but for case and spaces."""
-    counts, exact = Counter(map(_folded, known)), set(known)
-    loose = {_folded(text): text for text in known if counts[_folded(text)] == 1}
+    """Map each found text to the known one that it equals, or equals but for case and spaces.
+
+    A text with no match, or with several loose ones, is left out.
+    """
+    counts, exact = Counter(map(_normalised, known)), set(known)
+    loose = {_normalised(text): text for text in known if counts[_normalised(text)] == 1}
     return {
-        text: text if text in exact else loose[_folded(text)]
+        text: text if text in exact else loose[_normalised(text)]
         for text in found
-        if text in exact or _folded(text) in loose
+        if text in exact or _normalised(text) in loose
     }
 
 
-def _named(table: RawTable, needs: Needs) -> dict[str, str] | None:
-    """The file's name for each needed column, if it has them all."""
+def _match_by_name(table: RawTable, needs: Needs) -> dict[str, str] | None:
+    """Map each of the model's columns to the file's, by name. None if any is absent."""
     sources = _respellings(list(needs), list(table.cells))
     if table.is_sparse and all(name[:1] == "x" and name[1:].isdigit() for name in needs):
         return {name: name for name in needs}
     return sources if table.has_header and len(set(sources.values())) == len(needs) else None
 
 
-def _sources(table: RawTable, needs: Needs, model: SLLC) -> dict[str, str]:
-    if sources := _named(table, needs):
+def _match_columns(table: RawTable, needs: Needs, model: SLLC) -> dict[str, str]:
+    """Map each of the model's columns to the file's, by name or else by position, or raise."""
+    if sources := _match_by_name(table, needs):
         if respelt := [found for name, found in sources.items() if found != name]:
             warn(f"Columns were matched despite their case or spaces: {first_few(respelt)}.")
         return sources
@@ -122,8 +136,9 @@ def _sources(table: RawTable, needs: Needs, model: SLLC) -> dict[str, str]:
         )
     if places is None:
         absent = [name for name in needs if name not in table.cells]
+        noun = "columns" if len(absent) > 1 else "column"
         raise DataError(
-            f"The model needs the column{'s' * (len(absent) > 1)} {first_few(absent, 10)}, "
+            f"The model needs the {noun} {first_few(absent, 10)}, "
             "which the file lacks. Cells that are unknown may be empty."
         )
     if column_encoder(model):
@@ -136,6 +151,7 @@ def _sources(table: RawTable, needs: Needs, model: SLLC) -> dict[str, str]:
 
 
 def _attributes(table: RawTable, needs: Needs, sources: dict[str, str]) -> pd.DataFrame:
+    """Build the table that the model expects, with each column read as its type in training."""
     evidence, columns = file_evidence(table), {}
     for name, values in needs.items():
         source = sources[name]
@@ -149,7 +165,9 @@ def _attributes(table: RawTable, needs: Needs, sources: dict[str, str]) -> pd.Da
             _refuse_text(table.cells[source])
         for note in column.notes:
             warn(note)
-        columns[name] = column.values if values is None else _as_known(column.values, known)
+        columns[name] = (
+            column.values if values is None else _respelt_as_in_training(column.values, known)
+        )
     return pd.DataFrame(columns, table.cells.index)
 
 
@@ -162,8 +180,11 @@ def _refuse_text(cells: pd.Series) -> None:
         )
 
 
-def _as_known(values: pd.Series, known: list[str]) -> pd.Series:
-    """A spreadsheet writes True as TRUE, and pandas writes 1 as 1.0 in a column with gaps."""
+def _respelt_as_in_training(values: pd.Series, known: list[str]) -> pd.Series:
+    """Respell a category's values as they were in training.
+
+    A spreadsheet writes True as TRUE, and pandas writes 1 as 1.0 in a column with missing cells.
+    """
     found = list(values.cat.categories)
     spellings = {text: text[:-2] for text in found if text.endswith(".0") and text[:-2] in known}
     spellings |= _respellings(found, known)

@@ -1,4 +1,4 @@
-"""Mixed tables to numbers: a column for each number, and one for each category's value."""
+"""Encoding a mixed table as numbers, with a 0/1 column for each value of a category."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -17,7 +17,7 @@ _NUMERIC = ("integer", "floating", "mixed-integer-float", "decimal", "boolean", 
 
 
 def _as_text(column: pd.Series) -> pd.Series:
-    """Categories are matched as text, so that 1, 1.0 and "1" are one value. Gaps become None."""
+    """Turn a column into text, so that 1, 1.0 and "1" are one category. Missing becomes None."""
     codes, values = pd.factorize(column)
     names = [str(int(v)) if isinstance(v, float) and v.is_integer() else str(v) for v in values]
     return pd.Series(np.array([*names, None], dtype=object)[codes], dtype=object)
@@ -25,7 +25,11 @@ def _as_text(column: pd.Series) -> pd.Series:
 
 @dataclass(frozen=True)
 class ColumnEncoder:
-    """For each column by name: None for a number, else its values, with None for a gap."""
+    """Turns a DataFrame of numbers and categories into an array of numbers.
+
+    `categories` maps each column's name to None if it holds numbers, and else to its values. Among
+    those, None stands for a missing value.
+    """
 
     categories: dict[str, tuple[str | None, ...] | None]
 
@@ -39,10 +43,8 @@ class ColumnEncoder:
                 categories[str(name)] = None
             elif kind in ("string", "categorical"):
                 text = _as_text(column)
-                categories[str(name)] = (
-                    *sorted(text.dropna().unique()),
-                    *[None] * int(text.isna().any()),
-                )
+                missing = [None] if text.isna().any() else []
+                categories[str(name)] = (*sorted(text.dropna().unique()), *missing)
             else:
                 raise DataError(
                     f"Column {name!r} holds {kind} values. Make it all numbers or all text."
@@ -62,7 +64,7 @@ class ColumnEncoder:
         ]
 
     def transform(self, table: Any) -> Floats:
-        """Columns are found by name, and others ignored. An array is taken in the fitted order."""
+        """Encode a table. A DataFrame's columns are found by name, and an array's by position."""
         if not isinstance(table, pd.DataFrame):
             table = pd.DataFrame(table).infer_objects()
             if table.shape[1] != len(self.categories):
@@ -108,6 +110,7 @@ def _numbers(column: pd.Series) -> Floats:
 
 
 def _positions(column: pd.Series, values: tuple[str | None, ...]) -> np.ndarray:
+    """Each cell's position among the known values, or −1. Warns of values that are new."""
     text = _as_text(column)
     positions = pd.Index([v for v in values if v is not None], dtype=object).get_indexer(text)
     if len(unseen := text[positions < 0].dropna().unique()):

@@ -23,6 +23,7 @@ class LearnedDistance(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Factore
     """
 
     def _adopt_map(self, L: Floats, rows: Floats) -> None:
+        """Store L, and find from the training rows the scale of the similarity."""
         self.components_ = L
         self._n_features_out = rows.shape[1]
         self._centre = rows.mean(axis=0)

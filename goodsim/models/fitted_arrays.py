@@ -15,7 +15,7 @@ from goodsim.solvers.kernel_pca import KernelComponents
 
 Arrays = dict[str, np.ndarray]
 
-# In the order in which each class takes them.
+# The fields to save for each step of the embedding, in the order of its constructor's arguments.
 _STORED_FIELDS: dict[type, tuple[str, ...]] = {
     BoxScaler: ("medians", "centres", "half_ranges"),
     SphereScaler: ("constant",),
@@ -52,7 +52,7 @@ def fitted_arrays(model: SLLC) -> Arrays:
 def restore_fit(
     model: SLLC, classes: np.ndarray, encoder: ColumnEncoder | None, arrays: Arrays
 ) -> None:
-    """Make a new model the fitted one that gave these arrays."""
+    """Set a new model's fitted attributes from what `fitted_arrays` gave."""
 
     def step(kind: type, name: str) -> Any:
         stored = (arrays[f"{name}/{field}"] for field in _STORED_FIELDS[kind])

@@ -15,6 +15,8 @@ from goodsim.text import first_few
 
 @dataclass(frozen=True)
 class Labels:
+    """Each row's class, with the choice of the positive class and the classes' weights."""
+
     codes: Ints  # positions in `names`
     names: tuple[object, ...]
     positive: int  # the class that is ℓ = +1
@@ -30,11 +32,14 @@ class Labels:
 
     @property
     def orientation(self) -> float:
-        """−1 where `signs` are the opposite of the estimators', for which ℓ = +1 comes second."""
+        """The factor, +1 or −1, that turns `signs` into the estimators' signs.
+
+        The estimators always take the second of two classes as ℓ = +1.
+        """
         return -1.0 if self.positive == 0 and not self.has_many_classes else 1.0
 
     def reasonable_points(self, tau: float, seed: int) -> Ints:
-        """The rows that the estimators draw, whichever of two classes is called positive."""
+        """Draw the same reasonable points as the estimators do, whichever class is positive."""
         return reasonable_points(self.orientation * self.signs, tau, np.random.RandomState(seed))
 
     @property
@@ -54,6 +59,7 @@ class Labels:
 
     @cached_property
     def balancing_weights(self) -> Floats:
+        """A weight for each row, such that every class has the same total."""
         sizes = np.bincount(self.codes)
         return len(self.codes) / (np.count_nonzero(sizes) * sizes[self.codes])
 
@@ -83,7 +89,7 @@ class Labels:
 
     @cached_property
     def one_vs_rest(self) -> list[Self]:
-        """The two-class problems that these rows train: just one, unless the classes are many."""
+        """The two-class problems to solve: one for two classes, else one for each class."""
         if not self.has_many_classes:
             return [self]
         return [replace(self, positive=int(code)) for code in np.unique(self.codes)]

@@ -7,8 +7,8 @@ import numpy as np
 
 from goodsim.solvers.arrays import Floats, squared_norms
 
-# A new row is not clipped, short of where its squared length would overflow.
-FAR = 1e40
+# Scaled values are clipped only at this size, so that a row's squared length cannot overflow.
+LARGEST_SCALED = 1e40
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class BoxScaler:
                 out=np.zeros(X.shape),
                 where=self.half_ranges > 0,
             )
-        return np.clip(scaled, -FAR, FAR) / X.shape[1]
+        return np.clip(scaled, -LARGEST_SCALED, LARGEST_SCALED) / X.shape[1]
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The one search: every candidate of a grid is measured on every fold, and a tie rule picks."""
+"""Grid search: measure every candidate on every fold, and pick the best by a rule for ties."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,6 +17,8 @@ Report = Callable[[float], object]
 
 @dataclass(frozen=True)
 class SearchResult:
+    """Every measure of a search, for each candidate of the grid on each fold."""
+
     grid: Grid
     measures: dict[str, Floats]  # each over the grid's axes, then the folds
 
@@ -47,12 +49,12 @@ def best_cell(scores: Floats, *preferences: Floats) -> Cell:
 
 
 def last_of_equals(scores: Floats, _: SearchResult) -> Cell:
-    """The tie rule for grids that list the most regularised value last."""
+    """Pick the last of the best cells. It suits grids that list the most regularised value last."""
     return best_cell(scores)
 
 
 def first_of_equals(scores: Floats, _: SearchResult) -> Cell:
-    """scikit-learn's tie rule, which also passes over NaN."""
+    """Pick the first of the best cells and ignore NaN, as scikit-learn does."""
     return tuple(map(int, np.unravel_index(np.nanargmax(scores), scores.shape)))
 
 

@@ -1,4 +1,4 @@
-"""What X is to a classifier, for each kind of similarity that it can be given."""
+"""Checking a classifier's X, which depends on the kind of similarity that it was given."""
 
 from collections.abc import Mapping
 from typing import Any, Self
@@ -17,7 +17,10 @@ from goodsim.solvers.arrays import Floats, Ints
 
 
 class Precomputed:
-    """A row of X holds its similarities to the training rows, which are known by position."""
+    """A similarity that looks its values up in X, which has a column for each training row.
+
+    The second argument of `similarity` is therefore positions of training rows, and not rows.
+    """
 
     __name__ = "The precomputed matrix"
 
@@ -38,12 +41,15 @@ class AnySimilarityMixin:
         return isinstance(self.similarity, str) and self.similarity == "precomputed"
 
     def _training_rows(self, X: Any) -> tuple[Any, Any]:
-        """Check X. Give its rows, and the same as what other rows are compared with."""
+        """Check X for `fit`. Return its rows, and what to pass as a similarity's second argument.
+
+        That is the rows again, or their positions with "precomputed".
+        """
         if is_function(self.similarity):
             check_parameters(self)
             for name in ("n_features_in_", "feature_names_in_"):  # of an earlier fit on numbers
                 vars(self).pop(name, None)
-            rows = _objects(X)
+            rows = _rows_of_any_kind(X)
             return rows, rows
         rows = training_rows(self, X)
         if not self._is_precomputed:
@@ -60,7 +66,7 @@ class AnySimilarityMixin:
         return self._checked_rows(X)
 
     def _checked_rows(self, X: Any) -> Any:
-        return _objects(X) if is_function(self.similarity) else new_rows(self, X)
+        return _rows_of_any_kind(X) if is_function(self.similarity) else new_rows(self, X)
 
     def _fitted_similarity(self, rows: Any, labels: np.ndarray) -> Any:
         if self._is_precomputed:
@@ -79,8 +85,8 @@ class AnySimilarityMixin:
         return tags
 
 
-def _objects(X: Any) -> Any:
-    """X as it is, if its items can be counted and picked by position."""
+def _rows_of_any_kind(X: Any) -> Any:
+    """Check that X has items that can be counted and picked by position, and return it."""
     if hasattr(X, "__array__") and not hasattr(X, "shape"):
         X = np.asarray(X)
     if not _has_rows(X):

@@ -1,4 +1,4 @@
-"""The one way to fit and score the linear classifier. The estimators and every page use it."""
+"""Fitting and scoring the sparse linear classifier, for the estimators and the app alike."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,8 +16,9 @@ from goodsim.solvers.arrays import Floats, Ints, largest_norm, largest_product
 from goodsim.solvers.landmarks import TOLERANCE, LandmarkProblem, solve_landmarks
 from goodsim.text import listing, number
 
-# Beyond this, λ would mean next to nothing, and the solver's tolerances too much.
-FAR_OUT = 1e3
+# Larger similarities are scaled down. Beside them λ would have almost no effect, and the solver's
+# tolerances would be too coarse.
+LARGEST_UNSCALED = 1e3
 
 
 def landmark_scores(
@@ -35,7 +36,7 @@ def landmark_scores(
 
 @dataclass(frozen=True)
 class LandmarkPath:
-    """The solutions of program (1) for one two-class problem, at each λ that was asked for."""
+    """The weights α for one two-class problem, at each λ that was asked for."""
 
     similarity: Any
     alphas: Floats  # λ × candidates
@@ -45,17 +46,17 @@ class LandmarkPath:
     mean_label: float
 
     def scores(self, X: Any) -> Floats:
-        """Over λ × rows."""
+        """Score the rows of X at each λ, as an array of λ × rows."""
         used = self.alphas[:, self.alphas.any(axis=0)]
         return landmark_scores(self.similarity, X, self.landmarks, used, self.mean_label)
 
 
-def _scale_if_far_out(similarity: Any, U: Floats, W: Floats | None) -> float:
+def _divisor_for_huge_values(similarity: Any, U: Floats, W: Floats | None) -> float:
     """What to divide the similarities by: 1, unless they are far outside [−1, 1]."""
-    if W is not None and largest_norm(U) * largest_norm(W) <= FAR_OUT:
+    if W is not None and largest_norm(U) * largest_norm(W) <= LARGEST_UNSCALED:
         return 1.0
     largest = float(np.abs(U).max()) if W is None else largest_product(U, W)
-    if largest <= FAR_OUT:
+    if largest <= LARGEST_UNSCALED:
         return 1.0
     warn(
         f"{name_of(similarity)} gives values up to {number(largest)}, far outside [−1, 1], so "
@@ -69,7 +70,7 @@ def fit_landmark_path(
 ) -> LandmarkPath:
     """Solve for α at each λ, with a similarity that is already fitted."""
     U, W = factorise(similarity, rows, candidates)
-    scale = _scale_if_far_out(similarity, U, W)
+    scale = _divisor_for_huge_values(similarity, U, W)
     problem = LandmarkProblem(U * (labels.signs / scale)[:, None], W, labels.weights)
     solutions = solve_landmarks(problem, lams)
     for lam, solved in zip(lams, solutions, strict=True):
@@ -92,18 +93,18 @@ def fit_landmark_path(
 
 @dataclass(frozen=True)
 class SparseClassifier:
-    """A path over λ for each class against the rest."""
+    """The classifier for any number of classes: a `LandmarkPath` for each two-class problem."""
 
     labels: Labels
     lams: Sequence[float]
     paths: list[LandmarkPath]
 
     def scores(self, X: Any) -> Floats:
-        """Over `labels.one_vs_rest` × λ × rows."""
+        """Score the rows of X, as an array of two-class problems × λ × rows."""
         return np.array([path.scores(X) for path in self.paths])
 
     def predict(self, X: Any) -> Ints:
-        """Class codes, over λ × rows."""
+        """Predict each row's class code, as an array of λ × rows."""
         return self.labels.decide(self.scores(X))
 
     @property
@@ -112,7 +113,7 @@ class SparseClassifier:
         return np.any([path.alphas for path in self.paths], axis=0).sum(axis=1)
 
     def notes_if_empty(self) -> list[str]:
-        """Explain it if α = 0 at the first λ."""
+        """A warning's text if α = 0 for some class at the first λ, and else nothing."""
         labels, first = self.labels, self.paths[0]
         empty = [
             repr(problem.sign_names[1])

@@ -17,6 +17,8 @@ LARGEST_VALUE = 1e50
 
 
 class TwoClassesMixin:
+    """Tells scikit-learn that the estimator needs labels, of exactly two classes."""
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()  # type: ignore[misc]
         tags.target_tags.required = True
@@ -36,20 +38,24 @@ def check_parameters(estimator: Any) -> None:
 
 
 def training_rows(estimator: Any, X: Any, *, raw: bool = False) -> Floats:
-    """Check the estimator's parameters, and remember X's columns. Raw rows may have gaps."""
+    """Check the estimator's parameters and X for `fit`, and record X's columns.
+
+    With `raw`, the rows are yet to be scaled, so NaN and values of any finite size are allowed.
+    """
     check_parameters(estimator)
-    rows = _rows(estimator, X, raw, reset=True, ensure_min_samples=2)
+    rows = _checked_rows(estimator, X, raw, reset=True, ensure_min_samples=2)
     if not raw and 0 < max(rows.max(), -rows.min()) < 1 / LARGEST_VALUE:
         raise DataError("The values are too small to multiply. Scale them with KernelEmbedding.")
     return rows
 
 
 def new_rows(estimator: Any, X: Any, *, raw: bool = False) -> Floats:
+    """Check that the estimator is fitted, and that X has the columns that it was fitted on."""
     check_is_fitted(estimator)
-    return _rows(estimator, X, raw, reset=False)
+    return _checked_rows(estimator, X, raw, reset=False)
 
 
-def _rows(estimator: Any, X: Any, raw: bool, **options: Any) -> Floats:
+def _checked_rows(estimator: Any, X: Any, raw: bool, **options: Any) -> Floats:
     refuse_misleading_columns(X)
     if np.ma.isMaskedArray(X):
         X = np.ma.filled(X.astype(np.float64), np.nan)
@@ -58,18 +64,21 @@ def _rows(estimator: Any, X: Any, raw: bool, **options: Any) -> Floats:
             estimator, X, dtype=np.float64, order="C", ensure_all_finite=False, **options
         )
     except (TypeError, ValueError):
-        _name_text_column(X)
+        _refuse_text_columns(X)
         raise
     if raw:
-        _refuse(X, rows, np.isinf(rows), "Correct it, or set it to NaN to have it filled in.")
+        _refuse_cells(X, rows, np.isinf(rows), "Correct it, or set it to NaN to have it filled in.")
     elif not max(rows.max(), -rows.min()) <= LARGEST_VALUE:
-        way_out = "KernelEmbedding scales rows and fills in NaN: use it first, or use SLLC."
-        _refuse(X, rows, ~(np.abs(rows) <= LARGEST_VALUE), way_out)
+        advice = "KernelEmbedding scales rows and fills in NaN: use it first, or use SLLC."
+        _refuse_cells(X, rows, ~(np.abs(rows) <= LARGEST_VALUE), advice)
     return rows
 
 
 def refuse_misleading_columns(X: Any) -> None:
-    """Dates would pass for numbers, and a missing one for −9e18."""
+    """Refuse a table with no columns, a repeated name, or dates.
+
+    NumPy would turn dates into numbers without complaint, and a missing one into −9e18.
+    """
     kinds = {0: X.dtype} if isinstance(X, np.ndarray) else {}
     if isinstance(X, pd.DataFrame):
         if not X.shape[1]:
@@ -85,17 +94,19 @@ def refuse_misleading_columns(X: Any) -> None:
             )
 
 
-def _refuse(X: Any, rows: Floats, unusable: Any, way_out: str) -> None:
+def _refuse_cells(X: Any, rows: Floats, unusable: Any, advice: str) -> None:
+    """Raise a DataError that names the first cell marked in `unusable`, if there is one."""
     if unusable.any():
         row, column = map(int, np.argwhere(unusable)[0])
         value = rows[row, column]
         what = "missing (NaN)" if np.isnan(value) else f"too large ({value:g})"
         what = f"infinite ({value})" if np.isinf(value) else what
         name = repr(str(X.columns[column])) if hasattr(X, "columns") else column
-        raise DataError(f"The value in row {row}, column {name} is {what}. {way_out}")
+        raise DataError(f"The value in row {row}, column {name} is {what}. {advice}")
 
 
-def _name_text_column(X: Any) -> None:
+def _refuse_text_columns(X: Any) -> None:
+    """Raise a DataError that names a DataFrame's first column that is not numbers, if any."""
     for name, column in X.items() if isinstance(X, pd.DataFrame) else ():
         try:
             check_array(column.to_frame(), dtype=np.float64, ensure_all_finite=False)
@@ -107,6 +118,7 @@ def _name_text_column(X: Any) -> None:
 
 
 def label_array(X: Any, y: Any) -> np.ndarray:
+    """Check that y has one label for each row of X, none missing, and make it a flat array."""
     if y is None:
         raise DataError("This estimator requires y to be passed, but the target y is None.")
     # An array made from a mixed list would turn NaN and numbers into text.
@@ -159,6 +171,7 @@ def encode_signs(X: Any, y: Any) -> tuple[np.ndarray, Floats]:
 
 
 def signs_among(classes: np.ndarray, X: Any, y: Any) -> Floats:
+    """Turn labels into −1 for the first of two known classes and +1 for the second."""
     labels = label_array(X, y).astype(object)
     negative, positive = (labels == label for label in classes.tolist())
     if not (negative | positive).all():

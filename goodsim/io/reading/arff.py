@@ -21,7 +21,7 @@ def looks_like_arff(text: str) -> bool:
 
 
 def _cells(line: str) -> list[str]:
-    """Split at commas, and end at a comment, outside quotes. Quotes stay on."""
+    """Split a line at commas and drop a trailing comment, but not inside quotes, which are kept."""
     if not re.search("['\"%]", line):
         return [cell.strip() for cell in line.split(",")]
     cells = [""]
@@ -95,6 +95,7 @@ def _declared_values(kind: str) -> list[str]:
 def _data_rows(
     lines: Iterator[tuple[int, str]], kinds: list[str]
 ) -> Iterator[tuple[int, list[str]]]:
+    """Yield each data row's line and cells, with sparse rows filled out."""
     # What a sparse row leaves out is 0, which for a category means its first value.
     absent = [
         _declared_values(kind)[0] if kind.startswith("{") else "0" if _NUMERIC.match(kind) else ""

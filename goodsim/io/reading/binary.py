@@ -23,6 +23,7 @@ from goodsim.text import first_few
 
 @contextmanager
 def _damage_explained(kind: str) -> Iterator[None]:
+    """Turn any error from a file format's library into a DataError."""
     try:
         yield
     except DataError:
@@ -57,6 +58,7 @@ def read_workbook(content: bytes, overrides: Overrides, notes: list[str]) -> Raw
 
 
 def _sheet_position(sheets: list[Any], wanted: str | int | None, notes: list[str]) -> int:
+    """Find the wanted sheet, or else the first that holds a table of some size."""
     titles = [sheet.title for sheet in sheets]
     if wanted in titles:
         return titles.index(wanted)
@@ -78,7 +80,10 @@ def _sheet_position(sheets: list[Any], wanted: str | int | None, notes: list[str
 
 
 def _sheet_rows(sheet: Any, as_text: dict[int, list[int]]) -> Iterator[tuple[int, list[str]]]:
-    """Also fills `as_text`: by column, the lines where a number is stored as text."""
+    """Yield each row's line and cells, as text.
+
+    It also fills `as_text` with, for each column, the lines where a number is stored as text.
+    """
     last = 0
     for line, row in enumerate(sheet.iter_rows(values_only=True), start=1):
         limits.check_shape(line - 1, 1)
@@ -101,7 +106,10 @@ def _cell_text(value: Any) -> str:
 
 
 def _check_unpacked_size(content: bytes) -> None:
-    """Parquet's stated sizes count a value once, however often it repeats."""
+    """Refuse a Parquet file that would be past a size limit once it is unpacked.
+
+    Its stated sizes are not enough, since they count a value once however often it repeats.
+    """
     import pyarrow.compute
     import pyarrow.parquet
 
@@ -116,7 +124,8 @@ def _check_unpacked_size(content: bytes) -> None:
         limits.check_bytes(size)
         if column.physical_type != "BYTE_ARRAY":
             continue
-        # A dictionary gives the lengths without the copies. Other text is read by the handful.
+        # Read as a dictionary, text can be measured without expanding its repeats. Delta-encoded
+        # text cannot be read so, and is read in small batches.
         is_delta = any("DELTA" in name for chunk in chunks for name in chunk.encodings)
         file = pyarrow.parquet.ParquetFile(
             io.BytesIO(content), metadata=about, read_dictionary=None if is_delta else [at]

@@ -12,8 +12,8 @@ from goodsim.io.reading.header import SAMPLE_ROWS
 from goodsim.io.reading.table import CATEGORY, IGNORE, NUMBER, TEXT, RawTable, on_lines
 from goodsim.text import first_few
 
-# A column with at least this share of numbers is one of numbers, with some faulty cells.
-MOSTLY = 0.9
+# A column holds numbers, or dates, if at least this share of it does. The rest are faulty cells.
+SHARE_TO_DECIDE = 0.9
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m|z|[+-]\d\d:?\d\d)?"
 _DAY = (
@@ -32,10 +32,12 @@ MOST_RARE_VALUES = 500
 
 @dataclass
 class Column:
+    """A column's values once typed, with notes on how they were read."""
+
     values: pd.Series  # floats or categories, with gaps
     set_aside_as: str = ""  # empty for a usable column
     notes: list[str] = field(default_factory=list)
-    strays: pd.Series | None = None  # text that a guess of numbers turned into gaps
+    strays: pd.Series | None = None  # text that became missing when numbers were guessed
 
     @property
     def is_numeric(self) -> bool:
@@ -43,7 +45,10 @@ class Column:
 
 
 def typed_columns(table: RawTable, types: dict[str, str]) -> dict[str, Column]:
-    """`types` are the user's, and overrule both the format and the guesses."""
+    """Type every column, and mark those to set aside.
+
+    `types` are the user's, and overrule both the format and the guesses.
+    """
     evidence = file_evidence(table)
     columns = {}
     for position, name in enumerate(table.cells):
@@ -58,17 +63,17 @@ def typed_columns(table: RawTable, types: dict[str, str]) -> dict[str, Column]:
 
 
 def file_evidence(table: RawTable) -> dict[str, int]:
-    """What the file as a whole says of its decimal mark."""
+    """Count, for each decimal mark, the cells of the file's first rows that need it."""
     names = [name for name, kind in table.cells.dtypes.items() if kind == TEXT]
     if table.decimal:
         return {}
     return numbers.decimal_evidence(
-        _written(table.cells[name].iloc[: 10 * SAMPLE_ROWS], table) for name in names
+        _text_cells(table.cells[name].iloc[: 10 * SAMPLE_ROWS], table) for name in names
     )
 
 
-def _written(cells: pd.Series, table: RawTable) -> pd.Series:
-    """Without the numbers that a workbook stores as such."""
+def _text_cells(cells: pd.Series, table: RawTable) -> pd.Series:
+    """The cells that were written as text: all but those that a workbook stores as numbers."""
     if table.numbers_as_text is None:
         return cells
     return cells[cells.index.isin(table.numbers_as_text.get(str(cells.name), []))]
@@ -77,14 +82,15 @@ def _written(cells: pd.Series, table: RawTable) -> pd.Series:
 def typed_column(
     table: RawTable, name: str, stated: str | None, evidence: dict[str, int]
 ) -> Column:
+    """Read one column as numbers or as a category: as `stated`, or else as its cells suggest."""
     cells = table.cells[name]
     notes: list[str] = []
     if cells.dtype != TEXT:
         if stated != CATEGORY:
-            return _finite(Column(cells.astype(float)))
+            return _without_infinities(Column(cells.astype(float)))
         cells = cells.map(lambda value: f"{value:.15g}", na_action="ignore").astype(TEXT).fillna("")
     if stated != CATEGORY:
-        written = _written(cells, table)
+        written = _text_cells(cells, table)
         decimal = table.decimal or _decimal_mark(written, evidence, table.separator, notes)
         values = numbers.parse(cells, decimal if written is cells else ".")
         if written is not cells:
@@ -97,7 +103,9 @@ def typed_column(
         n_numbers = len(cells) - len(unread)
         if stated != IGNORE:
             _refuse_mixed_marks(strays.iloc[:100], n_numbers, decimal)
-        if stated == NUMBER or (n_numbers and n_numbers >= MOSTLY * (n_numbers + len(strays))):
+        if stated == NUMBER or (
+            n_numbers and n_numbers >= SHARE_TO_DECIDE * (n_numbers + len(strays))
+        ):
             if len(strays):
                 notes.append(
                     f"In column {cells.name!r}, cells that are not numbers count as missing: "
@@ -118,7 +126,7 @@ def typed_column(
                 )
             column = Column(pd.Series(values, cells.index, name=name), notes=notes)
             column.strays = strays if len(strays) and stated != NUMBER else None
-            return _finite(column)
+            return _without_infinities(column)
         notes = []
         if n_numbers > len(strays):
             notes.append(
@@ -133,8 +141,9 @@ def typed_column(
 
 
 def _refuse_mixed_marks(strays: pd.Series, n_numbers: int, decimal: str) -> None:
+    """Refuse a column of numbers in which some cells use the other decimal mark."""
     clashing = [(line, cell) for line, cell in strays.items() if numbers.is_number(cell)]
-    if clashing and n_numbers + len(clashing) >= MOSTLY * (n_numbers + len(strays)):
+    if clashing and n_numbers + len(clashing) >= SHARE_TO_DECIDE * (n_numbers + len(strays)):
         line, cell = clashing[0]
         raise DataError(
             f"Column {strays.name!r} is read with {decimal!r} as its decimal mark, which does not "
@@ -142,7 +151,8 @@ def _refuse_mixed_marks(strays: pd.Series, n_numbers: int, decimal: str) -> None
         )
 
 
-def _finite(column: Column) -> Column:
+def _without_infinities(column: Column) -> Column:
+    """Turn infinite values into missing ones, with a note."""
     infinite = np.isinf(column.values)
     if infinite.any():
         lines = on_lines(column.values.index[infinite])
@@ -156,6 +166,7 @@ def _finite(column: Column) -> Column:
 def _decimal_mark(
     cells: pd.Series, evidence: dict[str, int], separator: str | None, notes: list[str]
 ) -> str:
+    """Guess a column's decimal mark from its cells, else the file's, else the separator."""
     marked = cells[cells.str.contains("[.,]")]
     if not len(marked):
         return "."
@@ -190,6 +201,7 @@ def _decimal_mark(
 def _why_unusable(
     column: Column, name: str, position: int, has_header: bool, stated: str | None
 ) -> str:
+    """The reason to set a column aside, or an empty string if a classifier can use it."""
     present = column.values.dropna()
     if not len(present):
         return "it is empty"
@@ -213,7 +225,7 @@ def _why_unusable(
     if stated == CATEGORY:
         return ""
     distinct = present.cat.categories[:1000].to_series().astype(TEXT)
-    if numbers.matches(distinct.str.lower(), _DATE).mean() >= MOSTLY:
+    if numbers.matches(distinct.str.lower(), _DATE).mean() >= SHARE_TO_DECIDE:
         return "dates"
     seldom_repeats = n_distinct > max(20, len(present) / 2)
     hardly_repeats = is_long and n_distinct > 0.9 * len(present)

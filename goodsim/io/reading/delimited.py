@@ -1,4 +1,4 @@
-"""Delimited text."""
+"""Reading CSV and other delimited text, and guessing its separator and its quotes."""
 
 import re
 from collections import Counter
@@ -16,19 +16,19 @@ from goodsim.io.reading.widths import even_rows, filled_width
 
 # In order of preference, where two fit equally.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
-_LEFTOVERS = re.compile(r"[\t;|]|\d +[-\d]|^[^ ]*,|\"")
+_SIGNS_OF_ANOTHER_SEPARATOR = re.compile(r"[\t;|]|\d +[-\d]|^[^ ]*,|\"")
 
 
 def read_delimited(text: str, overrides: Overrides, notes: list[str]) -> RawTable:
     separator = overrides.separator
-    if hint := re.match(r'"?sep=(.)"?\n', text):  # Excel's own
+    if hint := re.match(r'"?sep=(.)"?\n', text):  # Excel's way to name the separator
         separator, text = separator or hint[1], "\n" + text[hint.end() :]
     head = text[:1_000_000]
-    singles = len(re.findall(r"(?m)(?:^|[,;\t| ])'[^'\n]*'(?=[,;\t| ]|$)", head))
-    quote = "'" if singles > max(head.count('"') // 2, head.count("\n") // 2) else '"'
+    n_single_quoted = len(re.findall(r"(?m)(?:^|[,;\t| ])'[^'\n]*'(?=[,;\t| ]|$)", head))
+    quote = "'" if n_single_quoted > max(head.count('"') // 2, head.count("\n") // 2) else '"'
     if separator is None:
-        fits = {candidate: _fit(head, candidate, quote) for candidate in SEPARATORS}
-        separator = max(fits, key=fits.__getitem__) if any(fits.values()) else ","
+        scores = {candidate: _separator_score(head, candidate, quote) for candidate in SEPARATORS}
+        separator = max(scores, key=scores.__getitem__) if any(scores.values()) else ","
         notes.append(f"Cells are separated by {SEPARATORS[separator]}.")
     sample = _sample(head, separator, quote)
     width, _ = _usual_width(sample)
@@ -41,6 +41,7 @@ def read_delimited(text: str, overrides: Overrides, notes: list[str]) -> RawTabl
 
 
 def _sample(head: str, separator: str, quote: str) -> list[list[str]]:
+    """Split the first rows with this separator, leaving out blank ones."""
     sample = []
     try:
         for _, cells in islice(split_rows(head, separator, quote, checked=False), SAMPLE_ROWS):
@@ -52,7 +53,10 @@ def _sample(head: str, separator: str, quote: str) -> list[list[str]]:
 
 
 def _usual_width(sample: list[list[str]]) -> tuple[int, float]:
-    """The commonest number of cells, and the share of rows that have it. Titles stand above."""
+    """The commonest number of cells, and the share of rows that have it.
+
+    The first third of the sample is not counted for the commonest, since titles may stand there.
+    """
     if not sample:
         return 1, 0.0
     width = Counter(
@@ -61,13 +65,14 @@ def _usual_width(sample: list[list[str]]) -> tuple[int, float]:
     return width, sum(len(cells) == width for cells in sample) / len(sample)
 
 
-def _fit(head: str, separator: str, quote: str) -> float:
+def _separator_score(head: str, separator: str, quote: str) -> float:
+    """Score a separator: higher if rows have equal lengths, and cells hold no other separator."""
     sample = _sample(head, separator, quote)
     width, evenness = _usual_width(sample)
     if width < 2:
         return 0.0
     cells = [cell.strip() for row in sample[-30:] if len(row) == width for cell in row[:200]]
-    clean = sum(is_number(cell) or not _LEFTOVERS.search(cell) for cell in cells) / max(
-        1, len(cells)
-    )
+    clean = sum(
+        is_number(cell) or not _SIGNS_OF_ANOTHER_SEPARATOR.search(cell) for cell in cells
+    ) / max(1, len(cells))
     return round(evenness * (0.2 + clean), 2)

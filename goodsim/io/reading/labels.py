@@ -19,15 +19,18 @@ FEW_CLASSES = 30
 
 
 def _can_be_label(column: Column, most: int = FEW_CLASSES) -> bool:
+    """Whether a column has two or more classes that repeat, and not too many."""
     present = column.values.dropna()
     if column.set_aside_as or (column.is_numeric and (present % 1 != 0).any()):
         return False
     most = most if column.is_numeric else limits.MAX_CLASSES
-    n_classes = (present if column.is_numeric else _folded(present)).nunique()
+    n_classes = (present if column.is_numeric else _normalised(present)).nunique()
     return 2 <= n_classes <= min(most, max(2, len(present) // 2))
 
 
-def _folded(values: pd.Series) -> pd.Series:
+def _normalised(values: pd.Series) -> pd.Series:
+    """Normalise case, spaces and a final full stop, so that spellings of one class are equal."""
+
     def fold(text: str) -> str:
         return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
@@ -35,6 +38,7 @@ def _folded(values: pd.Series) -> pd.Series:
 
 
 def named_label(names: list[str], label: str | int) -> str:
+    """Find the column that the user means, by name in any case, or by position."""
     if isinstance(label, Integral) and -len(names) <= int(label) < len(names):
         return names[int(label)]
     for fold in (str, lambda name: str(name).strip().casefold()):
@@ -52,7 +56,10 @@ def named_label(names: list[str], label: str | int) -> str:
 def _marked_by_name(
     columns: dict[str, Column], possible: list[str], last: str | None
 ) -> str | None:
-    """The name counts even if the column is continuous, or has few rows to a class."""
+    """Find a column whose name marks it as the label, such as "class" or "y".
+
+    The name counts even if the column is continuous, or has few rows to a class.
+    """
 
     def is_candidate(column: Column) -> bool:
         # A "label" that differs in every row names the rows.
@@ -83,12 +90,13 @@ def _marked_by_name(
 def guess_label(
     columns: dict[str, Column], marked: str | None, notes: list[str], *, will_be_cut: bool = False
 ) -> str:
+    """Guess the label's column, and note why. `marked` is the one that the format names, if any."""
     possible = [name for name, column in columns.items() if _can_be_label(column)]
     # What is set aside, such as a column of remarks, does not count as the last.
     last = next((name for name in reversed(columns) if not columns[name].set_aside_as), None)
     named = _marked_by_name(columns, possible, last)
     is_measured = last is not None and last not in possible and columns[last].is_numeric
-    to_cut = f" So could {last!r}, the last column, if cut at a threshold." * is_measured
+    to_cut = f" So could {last!r}, the last column, if cut at a threshold." if is_measured else ""
     if marked:
         label, why = marked, "the format marks it"
     elif named:
@@ -108,16 +116,17 @@ def guess_label(
             "check the separator."
         )
     rivals = [name for name in possible if name != label]
-    notes.append(
-        f"The label is {label!r}, as {why}."
-        + (f" It could also be {first_few(rivals)}." if rivals else "")
-        + to_cut * (not marked and not named and label != last)
-    )
+    note = f"The label is {label!r}, as {why}."
+    if rivals:
+        note += f" It could also be {first_few(rivals)}."
+    if not marked and not named and label != last:
+        note += to_cut
+    notes.append(note)
     return label
 
 
 def with_text_classes(column: Column) -> Column:
-    """Among a few whole numbers, text such as "3+" is one more class, however rare."""
+    """Keep rare text, such as "3+", as a class in a label that is otherwise a few whole numbers."""
     if column.strays is None:
         return column
     present = column.values.dropna()
@@ -131,7 +140,7 @@ def with_text_classes(column: Column) -> Column:
 
 
 def label_values(column: Column, notes: list[str]) -> pd.Series:
-    """Without the rows that have none."""
+    """The label of each row that has one, with different spellings of a class merged."""
     labels = column.values.dropna()
     if not len(labels):
         raise DataError(
@@ -151,7 +160,7 @@ def label_values(column: Column, notes: list[str]) -> pd.Series:
     # The commonest spelling stands for the others; of equals, the first in alphabetical order.
     counts = labels.value_counts().sort_index().sort_values(ascending=False, kind="stable")
     spellings = counts.index.to_series().astype(object)
-    usual = spellings.groupby(_folded(spellings)).transform("first")
+    usual = spellings.groupby(_normalised(spellings)).transform("first")
     limits.check_classes(usual.nunique())
     if len(merged := usual[usual != spellings]):
         notes.append(
@@ -163,7 +172,7 @@ def label_values(column: Column, notes: list[str]) -> pd.Series:
 
 
 def cut_at(column: Column, threshold: float, notes: list[str]) -> pd.Series:
-    """Two classes, named so that the upper one sorts second."""
+    """Cut a label of numbers into two classes, named so that the upper one sorts second."""
     rules.number("a finite number", math.isfinite).check("threshold", threshold)
     values = column.values.dropna()
     if not column.is_numeric or not len(values):

@@ -15,6 +15,7 @@ EMPTY_COLUMNS_NOTE = "Empty columns with no name were skipped"
 
 
 def find_table(grid: pd.DataFrame, header: bool | None, notes: list[str]) -> RawTable:
+    """Drop empty rows, empty columns and titles from a grid, and name its columns."""
     filled = grid.ne("").to_numpy(bool)
     if not filled.any():
         raise DataError("The file has no rows. Check that it was saved with its data.")
@@ -58,6 +59,7 @@ def find_table(grid: pd.DataFrame, header: bool | None, notes: list[str]) -> Raw
 
 
 def could_be_row_names(cells: pd.Series) -> bool:
+    """Whether the cells all differ, and none is a decimal number."""
     return cells.is_unique and not cells.str.fullmatch(r"-?\d*[.,]\d+(e.*)?").any()
 
 
@@ -72,7 +74,11 @@ def _without_repeated_header(
 
 
 def unique_names(given: list[str], notes: list[str], places: list[int] | None = None) -> list[str]:
-    """A nameless column is called after its place in the file, whichever others are empty."""
+    """Give every column a name of its own.
+
+    A repeated name gets a number. A nameless column is called after its place in the file, which
+    counts the empty columns too.
+    """
     names: dict[str, None] = {}
     taken, renamed = set(given), []
     for place, wanted in zip(places or range(len(given)), given, strict=True):

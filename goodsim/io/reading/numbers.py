@@ -1,4 +1,4 @@
-"""Numbers and gaps, as people write them."""
+"""Recognising and parsing numbers and missing values, as people write them."""
 
 import re
 from collections.abc import Iterable
@@ -21,11 +21,12 @@ MISSING_NUMBER = (*MISSING, *INFINITIES, "-", "--", "–", "—", ".", "none", "
 
 _UNIT = "[$€£¥%]"
 _SPACE = "[ \u00a0\u202f\u2009]"
-# East Asian keyboards type these.
-_NARROW = str.maketrans("０１２３４５６７８９．，＋－％", "0123456789.,+-%")
+# Full-width characters, which East Asian keyboards type, and their ASCII forms.
+_TO_ASCII = str.maketrans("０１２３４５６７８９．，＋－％", "0123456789.,+-%")
 
 
 def _pattern(decimal: str) -> str:
+    """The regular expression for a number with this decimal mark, and any sign, unit or groups."""
     point, group = (r"\.", ",") if decimal == "." else (",", r"\.")
     grouped = "|".join(
         rf"[1-9][0-9]{{0,2}}(?:{mark}[0-9]{{3}})+" for mark in (group, _SPACE, "['’]")
@@ -40,19 +41,22 @@ _ANY_NUMBER = re.compile("|".join(PATTERNS.values()))
 
 
 def is_number(cell: str) -> bool:
-    return _ANY_NUMBER.fullmatch(cell if cell.isascii() else cell.translate(_NARROW)) is not None
+    return _ANY_NUMBER.fullmatch(cell if cell.isascii() else cell.translate(_TO_ASCII)) is not None
 
 
 def is_word(cell: str) -> bool:
+    """Whether a cell is text: neither a number nor a way to write a missing one."""
     return not is_number(cell) and cell.lower() not in MISSING_NUMBER
 
 
 def among(cells: pd.Series, words: tuple[str, ...]) -> np.ndarray:
+    """Which cells are one of these lower-case words, in any case."""
     return cells.str.lower().isin(words).to_numpy(bool)
 
 
 def matches(cells: pd.Series, pattern: str) -> np.ndarray:
-    if len(cells) < 1000:  # Arrow compiles a pattern at every call, which a wide table would feel
+    """Which cells match the pattern in full."""
+    if len(cells) < 1000:  # Arrow compiles the pattern at every call, which is slow for few cells
         fullmatch = re.compile(pattern, re.ASCII).fullmatch
         return np.array([fullmatch(cell) is not None for cell in cells.to_numpy(object)], bool)
     return cells.str.fullmatch(f"(?:{pattern})").to_numpy(bool)
@@ -70,9 +74,9 @@ def decimal_evidence(columns: Iterable[pd.Series]) -> dict[str, int]:
 
 
 def parse(cells: pd.Series, decimal: str) -> np.ndarray:
-    """NaN where a cell is no number."""
+    """Parse cells as numbers with this decimal mark, giving NaN for any that is not one."""
     if cells.str.contains("[０-９]").any():
-        cells = cells.str.translate(_NARROW)
+        cells = cells.str.translate(_TO_ASCII)
     is_plain = matches(cells, r"-?[0-9]+(?:\.[0-9]+)?" if decimal == "." else "-?[0-9]+")
     values = np.full(len(cells), np.nan)
     values[is_plain] = _floats(cells[is_plain])

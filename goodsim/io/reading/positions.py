@@ -1,4 +1,4 @@
-"""Which of a file's columns are a model's, where names cannot tell."""
+"""Matching a file's columns to a model's by position, when they have no names."""
 
 import re
 
@@ -11,20 +11,23 @@ from goodsim.text import first_few
 
 
 def places_in_training(names: list[str]) -> list[int] | None:
-    """From 0, for a model of a file without a header; else None."""
+    """Each column's position, from 0, in the headerless file that the model was fitted on.
+
+    None if the columns have real names.
+    """
     found = [re.fullmatch(r"column ([1-9][0-9]*)", name) for name in names]
     return [int(each[1]) - 1 for each in found if each] if all(found) else None
 
 
 def restore_empty_columns(table: RawTable) -> None:
-    """Without a header, an empty column may be an attribute that no row has a value for."""
+    """Put back a headerless file's empty columns, which may be attributes with no values."""
     if not table.has_header:
         names = [f"column {place + 1}" for place in range(table.width)]
         table.cells = table.cells.reindex(columns=names, fill_value="").astype(TEXT)
 
 
 def _candidates(table: RawTable) -> tuple[list[str], int]:
-    """The columns, and how many there are before any trailing separators."""
+    """The columns that could be attributes, and how many come before any trailing separators."""
     names = [
         name for name in table.cells if name != table.label and table.declared.get(name) != IGNORE
     ]
@@ -34,6 +37,7 @@ def _candidates(table: RawTable) -> tuple[list[str], int]:
 
 
 def exactly(table: RawTable, n_columns: int) -> list[str]:
+    """Take the file's columns in order, for a model fitted on an array. Their count must match."""
     names, n_used = _candidates(table)
     if not n_used <= n_columns <= len(names):
         raise DataError(
@@ -44,7 +48,11 @@ def exactly(table: RawTable, n_columns: int) -> list[str]:
 
 
 def as_in_training(table: RawTable, places: list[int], classes: list[object]) -> list[str]:
-    """The file may have the attributes alone, or training's layout, with or without the label."""
+    """Find the model's columns, for a model fitted on a file without a header.
+
+    The file may have the attributes alone, or training's layout, with or without the label. If
+    those readings disagree, it is refused.
+    """
     names, n_used = _candidates(table)
     n_columns, span = len(places), max(places) + 1
     gaps = sorted(set(range(span)) - set(places))
@@ -68,7 +76,10 @@ def as_in_training(table: RawTable, places: list[int], classes: list[object]) ->
 def _label_is_in_place(
     table: RawTable, names: list[str], places: list[int], classes: list[object]
 ) -> bool:
-    """False where the spare columns suggest that the others have shifted."""
+    """Whether the columns that the model does not use fit training's layout.
+
+    If they do not, the attributes have probably shifted.
+    """
     spare = [name for place, name in enumerate(names) if place not in places]
     if not spare or any(_could_be_label(table.cells[name], classes) for name in spare):
         return True

@@ -11,7 +11,7 @@ Rows = Iterator[tuple[int, list[str]]]
 
 
 def split_rows(text: str, separator: str, quote: str, *, checked: bool = True) -> Rows:
-    """Each row with the line on which it starts."""
+    """Yield each row's first line number and its cells. `checked` refuses stray quotes."""
     taken: list[str] = []  # the lines of the row being read
     has_ended = False
 
@@ -42,7 +42,10 @@ def split_rows(text: str, separator: str, quote: str, *, checked: bool = True) -
 
 
 def _swallows_rows(lines: list[str], width: int, separator: str, quote: str) -> bool:
-    """A cell may hold line breaks, if it is properly closed and its lines are not rows."""
+    """Whether a row of several lines is really several rows, joined by a stray quote.
+
+    A cell may hold line breaks, if it is properly closed and its lines do not look like rows.
+    """
     mark = re.escape(separator)
     cell = rf" *+{quote}(?:[^{quote}]|{quote}{quote})*+{quote} *?|(?! *{quote})[^{mark}\n]*+"
     if not re.fullmatch(rf"(?:(?:{cell}){mark})*+(?:{cell})\n?", "".join(lines)):

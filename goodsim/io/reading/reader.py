@@ -1,4 +1,4 @@
-"""The one way in for a user's file."""
+"""Reading a user's file: from bytes to cells, to typed columns, to a dataset."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -96,6 +96,7 @@ def read_dataset(
 
 
 def columns_of(table: RawTable, types: Mapping[str, str]) -> dict[str, Column]:
+    """Give each column its type. The keys of `types` are matched as loosely as a label's name."""
     names = list(table.cells.columns)
     return typed_columns(table, {named_label(names, key): kind for key, kind in types.items()})
 
@@ -145,6 +146,7 @@ def dataset_of(
 
 
 def read_table(content: bytes, overrides: Overrides) -> RawTable:
+    """Tell the format from the content, and read the cells with that format's reader."""
     notes: list[str] = []
     if content.startswith(b"PK\x03\x04"):
         table = read_workbook(content, overrides, notes)
@@ -169,6 +171,7 @@ def read_table(content: bytes, overrides: Overrides) -> RawTable:
 
 
 def _attributes(columns: dict[str, Column], notes: list[str]) -> pd.DataFrame:
+    """Gather the usable columns into a table, and note what was set aside or is missing."""
     usable = {name: column for name, column in columns.items() if not column.set_aside_as}
     for name, column in columns.items():
         if column.set_aside_as != "asked":

@@ -14,10 +14,10 @@ from typing import Any
 from goodsim import limits
 from goodsim.errors import DataError
 
-PIECE = 1 << 24
+PIECE_BYTES = 1 << 24
 LINES_OUTSIDE_THE_TABLE = 10_000  # titles, comments and an ARFF header
 LINES_TO_A_ROW = 3  # on average, where cells may hold line breaks or blank lines part the rows
-MARKS = {
+BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
     codecs.BOM_UTF8: "utf-8-sig",
@@ -42,39 +42,45 @@ def content_of(source: Any) -> tuple[bytes, str]:
         name = Path(str(getattr(source, "name", "Your data"))).name
     if content.startswith(b"\x1f\x8b"):
         return _gunzip(content), name
-    _measure(io.BytesIO(content))
+    _check_size(io.BytesIO(content))
     return content, name
 
 
 def fewest_rows(n_lines: int, may_be_spread: bool) -> int:
+    """A lower bound on the rows in this many lines. `may_be_spread` if a row can take several."""
     return max(0, n_lines - LINES_OUTSIDE_THE_TABLE) // (LINES_TO_A_ROW if may_be_spread else 1)
 
 
-def _measure(stream: Any) -> None:
-    """Refuse what is plainly past a limit, holding one piece at a time."""
+def _check_size(stream: Any) -> None:
+    """Refuse a file that is clearly past a size limit, without holding all of it in memory."""
     n_lines, may_be_spread, width = 0, False, 0
     for at, piece in enumerate(_pieces(stream)):
         if not at and not piece.startswith((b"PK\x03\x04", b"PAR1")):
-            width = _fewest_columns(piece) if len(piece) == PIECE else 1
+            width = _fewest_columns(piece) if len(piece) == PIECE_BYTES else 1
         if not width:  # not text
             continue
         n_ends = piece.count(b"\n") or piece.count(b"\r")
-        if not n_ends and len(piece) == PIECE:
+        if not n_ends and len(piece) == PIECE_BYTES:
             raise DataError(
-                f"A line is over the limit of {PIECE // 10**6} MB. Check that the file is a table, "
-                f"with a line for each row and at most {limits.MAX_COLUMNS:,} columns."
+                f"A line is over the limit of {PIECE_BYTES // 10**6} MB. Check that the file is "
+                f"a table, with a line for each row and at most {limits.MAX_COLUMNS:,} columns."
             )
         n_lines += n_ends
         may_be_spread = (
             may_be_spread
             or b'"' in piece
-            or any(mark in piece[: PIECE // 16] for mark in (b"\n\n", b"\n\r", b"\r\r", b"\x00"))
+            or any(
+                mark in piece[: PIECE_BYTES // 16] for mark in (b"\n\n", b"\n\r", b"\r\r", b"\x00")
+            )
         )
         limits.check_shape(fewest_rows(n_lines, may_be_spread), width)
 
 
 def _fewest_columns(piece: bytes) -> int:
-    """By whichever separator gives fewest, of those that all the last lines have."""
+    """A lower bound on the number of columns, from the last lines of a piece of text.
+
+    It is the smallest count under any separator that all of those lines have.
+    """
     lines = re.sub(rb'"[^"\n]*"', b"x", piece[-500_000:]).splitlines()[1:-1]
     lines = [line for line in lines if line.strip()]
     widths = [
@@ -86,7 +92,7 @@ def _fewest_columns(piece: bytes) -> int:
 
 def _pieces(stream: Any) -> Iterator[bytes]:
     size = 0
-    while piece := stream.read(PIECE):
+    while piece := stream.read(PIECE_BYTES):
         size += len(piece)
         limits.check_bytes(size)
         yield piece
@@ -95,15 +101,17 @@ def _pieces(stream: Any) -> Iterator[bytes]:
 def _gunzip(packed: bytes) -> bytes:
     try:
         # The stated size can be false, so a first pass counts without keeping.
-        _measure(gzip.GzipFile(fileobj=io.BytesIO(packed)))
+        _check_size(gzip.GzipFile(fileobj=io.BytesIO(packed)))
         return gzip.decompress(packed)
     except (OSError, EOFError, zlib.error) as error:
         raise DataError(f"The gzip file is damaged ({error}). Pack or download it again.") from None
 
 
 def decode(content: bytes, notes: list[str]) -> str:
-    """Text with \\n for every kind of line end."""
-    encoding = next((name for mark, name in MARKS.items() if content.startswith(mark)), None)
+    """Guess the encoding and decode the text, with \\n for every kind of line end."""
+    encoding = next(
+        (name for mark, name in BYTE_ORDER_MARKS.items() if content.startswith(mark)), None
+    )
     head = content[:2000]
     if encoding is None and head.count(0) > len(head) / 4:
         encoding = "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"

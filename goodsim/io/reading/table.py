@@ -50,10 +50,10 @@ class RawTable:
     has_header: bool = True
     sheets: tuple[str, ...] = ()  # of a workbook
     is_sparse: bool = False  # a column that is absent is all zeros
-    categories: dict[str, tuple[str, ...]] = field(default_factory=dict)  # known, so never gaps
+    categories: dict[str, tuple[str, ...]] = field(default_factory=dict)  # never read as missing
     # Empty rows and nameless empty columns are not in `cells`. These say where they were.
     empty_lines: tuple[int, ...] = ()  # those among the data
-    places: dict[str, int] = field(default_factory=dict)  # each column's in the file, from 0
+    places: dict[str, int] = field(default_factory=dict)  # each column's position in the file
     width: int = 0
     # In a workbook, the lines where a column has a number stored as text. Only those have a
     # decimal mark to guess.
@@ -61,7 +61,7 @@ class RawTable:
 
 
 def text_grid(rows: Iterable[tuple[int, Sequence[str]]]) -> pd.DataFrame:
-    """Numbered rows of any lengths, stripped and padded with blanks."""
+    """Make a table of text, indexed by line, from rows of any lengths. Short rows are padded."""
     remaining, chunks, n_rows, width = iter(rows), [], 0, 1
     while chunk := list(islice(remaining, min(n_rows + 10, CHUNK_CELLS // width))):
         n_rows, width = n_rows + len(chunk), max(width, *(len(cells) for _, cells in chunk))
@@ -77,4 +77,6 @@ def text_grid(rows: Iterable[tuple[int, Sequence[str]]]) -> pd.DataFrame:
 
 
 def on_lines(lines: pd.Index) -> str:
-    return f"on line{'s' * (len(lines) > 1)} {first_few(lines)}"
+    """Say where cells are, as in "on line 3"."""
+    noun = "lines" if len(lines) > 1 else "line"
+    return f"on {noun} {first_few(lines)}"

@@ -15,12 +15,15 @@ from goodsim.text import first_few
 
 
 def filled_width(cells: list[str]) -> int:
-    """Without trailing separators."""
+    """Count a row's cells up to its last one that is not blank."""
     return next((at for at in range(len(cells), 0, -1) if cells[at - 1].strip()), 0)
 
 
 def even_rows(rows: Rows, width: int, used: int, header: bool | None, notes: list[str]) -> Rows:
-    """Rows of `width` cells, of which those past `used` come from trailing separators."""
+    """Yield rows of exactly `width` cells, skipping titles and remarks, and refusing other rows.
+
+    Only the first `used` cells hold data. Any others come from trailing separators.
+    """
     above: list[tuple[int, list[str]]] = []
     for line, cells in rows:
         n_filled = filled_width(cells)
@@ -37,7 +40,10 @@ def even_rows(rows: Rows, width: int, used: int, header: bool | None, notes: lis
 
 
 def _body(rows: Rows, width: int, used: int, notes: list[str]) -> Rows:
-    """Within the data, a row with too many or too few cells would shift values unseen."""
+    """Yield the data's rows, and skip comments and a footer.
+
+    Any other row with too many or too few cells is refused, since its values may have shifted.
+    """
     comments: list[int] = []
     footer: list[int] = []
     for line, cells in rows:
@@ -47,14 +53,14 @@ def _body(rows: Rows, width: int, used: int, notes: list[str]) -> Rows:
                 yield line, [""] * width
         elif len(cells) == width or (len(cells) >= max(2, used) and filled_width(cells) <= width):
             if footer and filled_width(cells):
-                _refuse(footer[0], 1, width)
+                _refuse_width(footer[0], 1, width)
             yield line, cells if len(cells) == width else [*cells, *[""] * width][:width]
         elif cells[0].lstrip().startswith("#"):
             comments.append(line)
         elif n_filled == 1 and not is_number(cells[0].strip()):
             footer.append(line)  # unless data follows
         else:
-            _refuse(line, len(cells), width)
+            _refuse_width(line, len(cells), width)
     if comments or footer:
         notes.append(f"Lines of remarks were skipped: {first_few(sorted(comments + footer))}.")
 
@@ -66,30 +72,39 @@ def _header_among(
     header: bool | None,
     notes: list[str],
 ) -> Rows:
-    """Uneven lines above the table are titles, but for the last if the table lacks a header."""
+    """Yield the header, if it is among the lines of another width above the table.
+
+    Only the last of them can be, and only if the table has no header. The others are titles.
+    """
     width = len(sample[0])
     for line, cells in above:
         filled = [cell.strip() for cell in cells if cell.strip()]
         is_data = len(filled) > 1 and sum(map(is_number, filled)) > len(filled) / 2
-        is_header = (line, len(cells)) == (above[-1][0], used - 1)  # R's, of years perhaps
-        if is_data and not filled[0].startswith("#") and not (is_header and _counts_rows(sample)):
-            _refuse(line, len(cells), width)
+        # R writes a header that is one name short, and its names may be numbers, such as years.
+        is_header = (line, len(cells)) == (above[-1][0], used - 1)
+        if (
+            is_data
+            and not filled[0].startswith("#")
+            and not (is_header and _starts_with_row_numbers(sample))
+        ):
+            _refuse_width(line, len(cells), width)
     grid = np.array([[cell.strip() for cell in row] for row in sample if filled_width(row)], object)
     titles = [line for line, _ in above]
     if header is not False and FirstRows(grid).header_and_start(None)[0] is None:
         line, cells = above[-1]
-        if names := _names(line, [cell.strip() for cell in cells], grid, used):
+        if names := _header_names(line, [cell.strip() for cell in cells], grid, used):
             yield titles.pop(), [*names, *[""] * width][:width]
     if titles:
         notes.append(f"Lines above the table were skipped, as titles: {first_few(titles)}.")
 
 
-def _counts_rows(sample: list[list[str]]) -> bool:
+def _starts_with_row_numbers(sample: list[list[str]]) -> bool:
+    """Whether the first column is 1, 2, 3 and so on."""
     return all(row[0] == str(number) for number, row in enumerate(sample, start=1))
 
 
-def _names(line: int, cells: list[str], grid: np.ndarray, used: int) -> list[str] | None:
-    """None for a title."""
+def _header_names(line: int, cells: list[str], grid: np.ndarray, used: int) -> list[str] | None:
+    """Take the columns' names from a line of another width. Return None if it is a title."""
     names = cells[: filled_width(cells)]
     if names[0].startswith("#"):
         return names[1:] if names[0] == "#" and len(names) == used + 1 else None
@@ -104,7 +119,7 @@ def _names(line: int, cells: list[str], grid: np.ndarray, used: int) -> list[str
     )
 
 
-def _refuse(line: int, found: int, width: int) -> None:
+def _refuse_width(line: int, found: int, width: int) -> None:
     raise DataError(
         f"Line {line} has {found} cells where the other rows have {width}. Put quotes around any "
         "cell that contains the separator, and leave missing cells empty."
