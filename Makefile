@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint test-sweep test-wheel test-oldest bench record animation
+.PHONY: run test lint test-slow test-sweep test-wheel test-oldest bench record animation
 
 run: .venv/.run
 	$(BIN)/streamlit run app.py $(ARGS)
@@ -16,7 +16,11 @@ lint: .venv/.dev node_modules/.installed
 	$(BIN)/lint-imports
 	node_modules/.bin/eslint goodsim/live/js
 
-# The slow browser tests, such as every dataset at both ends of every slider.
+# The browser tests that `test` has no time for, with a sample of the sweep.
+test-slow: .venv/.test
+	$(BIN)/pytest -n 2 --dist worksteal -m slow $(ARGS)
+
+# Every dataset on every page, and at both ends of every slider.
 test-sweep: .venv/.test
 	$(BIN)/pytest -n 2 --dist worksteal -m sweep $(ARGS)
 
@@ -38,7 +42,8 @@ record: .venv/.run
 	rm -rf build/study
 	for protocol in paper tuned; do \
 	  $(BIN)/goodsim study --protocol $$protocol --out build/study/$$protocol && \
-	  cp build/study/$$protocol/*.* data/study/$$protocol/ || exit 1; \
+	  cp build/study/$$protocol/runs.csv build/study/$$protocol/study.json \
+	    build/study/$$protocol/tables.* data/study/$$protocol/ || exit 1; \
 	done
 
 animation: .venv/.test

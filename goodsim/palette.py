@@ -10,7 +10,7 @@ ALARM = "#e5383b"
 # Methods. No two of them share a marker either, for readers who cannot tell these apart.
 ORCHID, GREEN, OLIVE, VIOLET = "#bf55a5", "#009e73", "#8c7a3e", "#6f74e8"
 SKY, RUST, SLATE = "#3aa6d9", "#c9651f", "#5f8a8f"
-OWN_METHOD_COLOURS = ("#d6336c", "#2b8a3e", "#b8860b", "#7048e8")
+OWN_METHOD_COLOURS = ("#74a800", "#d6336c", "#c9a000", "#9254de")
 
 # Panels, borders and grid lines are this grey, made translucent so that it suits either theme.
 NEUTRAL = "#808691"

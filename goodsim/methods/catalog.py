@@ -33,7 +33,7 @@ COMMONER, LOGISTIC, LINEAR_SVM, RBF_SVM = REFERENCES = (
     "RBF SVM",
 )
 _OWN_SYMBOLS = ("diamond", "x", "triangle-left", "hexagon", "triangle-right")
-_OWN_DASHES = ("solid", "dash", "dot")
+_OWN_DASHES = ("12px,3px,2px,3px,2px,3px", "6px,2px", "14px,3px")
 
 
 @dataclass(frozen=True, eq=False)

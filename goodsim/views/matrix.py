@@ -64,9 +64,13 @@ def matrix_view(stages: Stages, method: Description, fit: Fit) -> MatrixView | S
 def _similarity_view(stages: Stages, method: Description, fit: Fit) -> SimilarityView:
     labels = stages.training_labels
     shown = stratified_order(labels.codes, np.random.RandomState(0))[:SHOWN_POINTS]
-    shown = shown[np.argsort(labels.codes[shown], kind="stable")]
-    rows = stages.training_rows(method)[shown]
+    rows, codes = stages.training_rows(method)[shown], labels.codes[shown]
     U, W = factorise(fit.similarity, rows, rows)
-    codes, sizes = np.unique(labels.codes[shown], return_counts=True)
+    K = U if W is None else U @ W.T
+    # Within a class, those most like its other points come first, so that the blocks stand out.
+    is_alike = codes[:, None] == codes
+    lead = K.mean(axis=1, where=is_alike) - K.mean(axis=1, where=~is_alike)
+    order = np.lexsort([-lead, codes])
+    codes, sizes = np.unique(codes, return_counts=True)
     classes = {str(labels.names[code]): int(size) for code, size in zip(codes, sizes, strict=True)}
-    return SimilarityView(U if W is None else U @ W.T, classes)
+    return SimilarityView(K[np.ix_(order, order)], classes)
