@@ -1,6 +1,8 @@
 """Rows that several test modules use."""
 
+import re
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -56,3 +58,17 @@ Where does ‖A‖ go from {before.norm}?
 
 To {after.norm}, as $\\frac{a.b}{c}$ does not say.
 """
+
+
+def manual_examples(page):
+    text = (Path(__file__).parents[1] / page).read_text("utf-8")
+    return re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+
+
+def write_mine(folder):
+    """The manual's mine.py, and two more similarities beside it. Gives its path."""
+    (folder / "beside.py").write_text("POWER = 3\n")
+    more = "import beside\ndef cubic(X, Y): return (X @ Y.T + 1) ** beside.POWER\n"
+    (folder / "more.py").write_text(f"{more}def broken(X, Y): return X @ Y\n")
+    (folder / "mine.py").write_text(manual_examples("docs/add-a-similarity.md")[0], "utf-8")
+    return folder / "mine.py"

@@ -8,20 +8,21 @@ import pytest
 
 from goodsim.text import number
 from scripts.driving import ROOT
+from tests.samples import manual_examples
 
 
 def test_import_is_light_and_plot_loads_on_demand():
     program = """
 import sys, goodsim
-assert not {"streamlit", "plotly", "cvxpy"} & set(sys.modules)
+assert not {"streamlit", "plotly", "cvxpy", "matplotlib"} & set(sys.modules)
 assert goodsim.plot.decision
 """
     assert subprocess.run([sys.executable, "-c", program], cwd=ROOT).returncode == 0
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/library.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/library.md", "docs/add-a-similarity.md"])
 def test_the_manuals_examples_run(page):
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    examples = manual_examples(page)
     assert examples
     exec("\n".join(examples), {"__name__": "example"})
 
@@ -60,3 +61,7 @@ def test_no_private_name_is_used_across_folders():
         assert {
             name for name in names - defined[folder] if re.match("_(?!_|exit$)", name)
         } == set(), folder
+
+
+def test_the_example_of_a_similarity_is_short():
+    assert len(manual_examples("docs/add-a-similarity.md")[0].splitlines()) < 30

@@ -185,7 +185,8 @@ class Stages:
         fits, lams = self.fits(method), lams or (self.settings.lam,)
         key = ("trained", self.key(method), lams)
         done = self.cached(key, lambda: self.train(method, fits.value, lams))
-        return StageResult(done.value, fits.seconds + done.seconds, (*fits.notes, *done.notes))
+        notes = tuple(dict.fromkeys([*fits.notes, *done.notes]))
+        return StageResult(done.value, fits.seconds + done.seconds, notes)
 
     @property
     def reasonable_rows(self) -> Ints:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
-from sklearn.utils import ClassifierTags, Tags, check_array, column_or_1d
+from sklearn.utils import ClassifierTags, Tags, check_array, column_or_1d, get_tags
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
@@ -70,6 +70,8 @@ def _checked_rows(estimator: Any, X: Any, raw: bool, **options: Any) -> Floats:
         _refuse_cells(X, rows, np.isinf(rows), "Correct it, or set it to NaN to have it filled in.")
     elif not max(rows.max(), -rows.min()) <= LARGEST_VALUE:
         advice = "KernelEmbedding scales rows and fills in NaN: use it first, or use SLLC."
+        if get_tags(estimator).input_tags.pairwise:
+            advice = "Every precomputed similarity must be a finite number."
         _refuse_cells(X, rows, ~(np.abs(rows) <= LARGEST_VALUE), advice)
     return rows
 

@@ -22,13 +22,17 @@ class _SharedLimit:
         with self._lock:
             if not self._holders:
                 self._limit = _controller().limit(limits=1, user_api="blas")
+                # threadpoolctl 3.8 heeds only the thread that set a limit, until that leaves one.
+                with _controller().limit(limits=None):
+                    pass
             self._holders += 1
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._holders -= 1
             if not self._holders:
-                self._limit.restore_original_limits()
+                with self._limit:  # leaving it restores what there was before
+                    pass
 
 
 _shared_limit = _SharedLimit()

@@ -42,7 +42,7 @@ def _view() -> dict[str, str]:
     """What is looked at, kept for each method. It opens on the method's own parameters."""
     method = state.current_stages().subject
     first, second, *_ = dict.fromkeys(
-        [*(each.name for each in method.parameters), *method.tunable, ""]
+        [*(each.name for each in method.parameters), "lam", *method.tunable, ""]
     )
     opening = {"across": first, "up": second, "colouring": LINEAR, "alone": first}
     return st.session_state.setdefault("tune views", {}).setdefault(method.name, opening)

@@ -1,5 +1,15 @@
 import re
 
+import pytest
+
+from goodsim.datasets.catalog import CATALOG
+
+# `make test-slow` takes a sample: a generated set, and a real one of three classes.
+EVERY_DATASET = [
+    pytest.param(name, marks=[pytest.mark.slow] if name in ("xor", "iris") else [])
+    for name in CATALOG
+]
+
 
 def assert_sound(visitor, n_charts):
     assert (

@@ -19,7 +19,7 @@ def test_a_cold_deep_link(visit):
         assert "by 40 components" in visitor.text(".gs-figures")
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 def test_settings_survive_a_change_of_page_and_reach_no_one_else(visit):
     visitor = visit()
     visitor.choose("dataset", "Breast")
@@ -40,7 +40,7 @@ def test_settings_survive_a_change_of_page_and_reach_no_one_else(visit):
     assert visit().value("beta") == "1"
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 def test_lmnn_options_and_tied_lam(visit):
     visitor = visit("Compare")
     before = visitor.charts()["compared-matrices"]
@@ -52,7 +52,7 @@ def test_lmnn_options_and_tied_lam(visit):
     assert visitor.text(".scores td:nth-child(5)").split()[:4] == ["0"] * 4
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 def test_tuning_every_method(visit):
     visitor = visit("Compare")
     visitor.slide("sigma", "Home")

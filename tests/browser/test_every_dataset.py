@@ -2,7 +2,7 @@ import pytest
 
 from goodsim.datasets.catalog import CATALOG
 from goodsim.methods.parameters import SLIDERS
-from tests.browser.checks import assert_sound
+from tests.browser.checks import EVERY_DATASET, assert_sound
 
 
 def test_datasets_open(visit):
@@ -14,7 +14,7 @@ def test_datasets_open(visit):
 
 
 @pytest.mark.sweep
-@pytest.mark.parametrize("name", CATALOG)
+@pytest.mark.parametrize("name", EVERY_DATASET)
 @pytest.mark.parametrize(
     ("page", "n_charts"), [("", 4), ("Compare", 6)], ids=["Explore", "Compare"]
 )

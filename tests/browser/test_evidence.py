@@ -13,7 +13,7 @@ from goodsim.paths import RECORDS
 from goodsim.text import number
 from goodsim.views.landscape import landscape
 from scripts.driving import serve
-from tests.browser.checks import assert_sound
+from tests.browser.checks import EVERY_DATASET, assert_sound
 
 SECTIONS = {
     "Theorem 1": 1,
@@ -52,7 +52,7 @@ def test_clicking_a_cell_and_using_the_best_set_the_sliders(visit):
         assert (visitor.value("beta"), visitor.value("gamma")) == ("10⁻⁵", "0.1")
         visitor.click("Reset to defaults")
     visitor.choose("up", "Kernel width σ")
-    visitor.choose("colouring", "norm ‖A‖")
+    visitor.choose("colouring", "norm of the matrix")
     visitor.click("Use the best")
     result = landscape(Stages(load_dataset("moons"), None), ("beta", "sigma"))
     for name, value in result.values_at(result.peak).items():
@@ -89,7 +89,7 @@ def test_theory_sections(visit):
     assert_sound(visitor, 2)
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 def test_study_shows_the_record_and_runs_fresh_splits(visit):
     visitor = visit("Study")
     runs = pd.read_csv(RECORDS / "paper" / "runs.csv")
@@ -129,7 +129,7 @@ def test_pins_from_two_pages_are_listed_restored_and_downloaded(visit):
 
 
 @pytest.mark.sweep
-@pytest.mark.parametrize("name", CATALOG)
+@pytest.mark.parametrize("name", EVERY_DATASET)
 def test_every_dataset_on_the_three_pages(visit, name):
     visitor = visit("Tune")
     if name != "moons":

@@ -52,7 +52,7 @@ def test_idle_sliders_say_why_and_reset_brings_back_the_opening(visit):
 def test_overlay_and_folded_options(visit):
     visitor = visit()
     without = visitor.charts()["margins"]
-    visitor.page.get_by_label("Overlay the plain similarity").check()
+    visitor.page.get_by_label("Overlay K").check()
     visitor.page.get_by_text("scaled alike").wait_for()
     assert visitor.charts()["margins"] != without
     visitor.unfold("The data")
@@ -73,7 +73,7 @@ def test_overlay_and_folded_options(visit):
     assert "σ is not used" in visitor.text("[data-knob=sigma]")
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 def test_a_refusal_is_a_message_and_keeps_the_controls(visit):
     visitor = visit()
     visitor.slide("sigma", "Home")

@@ -92,7 +92,7 @@ def test_a_failed_upload_changes_nothing_and_guesses_can_be_overruled(visit):
     assert "40 rows, 1 attribute," in visitor.text()
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 def test_a_large_workbook_is_explored_as_a_sample_and_fitted_whole(visit, tmp_path):
     X, y = mixed_table(1600)
     file = io.BytesIO()

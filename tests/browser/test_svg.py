@@ -48,7 +48,7 @@ def download_all(page):
     return files
 
 
-@pytest.mark.parametrize("name", ["moons", pytest.param("pima", marks=pytest.mark.sweep)])
+@pytest.mark.parametrize("name", ["moons", pytest.param("pima", marks=pytest.mark.slow)])
 def test_every_figure_downloads_under_its_own_name_with_nothing_overlapping(visit, name):
     files = download_all(visit(f"?dataset={name}").page)
     trees = {view: ElementTree.fromstring(svg) for view, svg in files.items()}

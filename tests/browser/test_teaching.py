@@ -78,7 +78,7 @@ def test_a_bad_link_falls_back_with_a_notice(visit):
     assert (visitor.value("beta"), visitor.value("gamma")) == ("1", "0.1")
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 def test_a_link_to_an_upload_asks_for_the_file(visit):
     sender, content = visit("Data"), messy_file()[1]
     sender.upload("survey.csv", content)

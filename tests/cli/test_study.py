@@ -7,14 +7,15 @@ import time
 from contextlib import ExitStack, contextmanager, suppress
 
 import pandas as pd
+import psutil
 import pytest
 from typer.testing import CliRunner
 
 from goodsim.cli import commands
-from tests.samples import mixed_table
+from tests.samples import mixed_table, write_mine
 
 STUDY = ["study", "--datasets", "pima,blobs", "--splits", "5", "--seed", "3"]
-FILES = ("runs.csv", "tables.md", "tables.tex")
+FILES = ("runs.csv", "split_rows.csv", "tables.md", "tables.tex", "chart.svg")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="ends process groups")
 
 
@@ -37,6 +38,12 @@ def wait_until(condition):
         time.sleep(0.02)
 
 
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 @contextmanager
 def started(*arguments):
     process = subprocess.Popen([sys.executable, *map(str, arguments)], start_new_session=True)
@@ -50,6 +57,12 @@ def started(*arguments):
 
 def goodsim(*arguments):
     return started("-c", "from goodsim.cli import main; main()", *arguments)
+
+
+def own_study(folder):
+    folder.mkdir()
+    flags = [f"--similarity={write_mine(folder)}:Mine", f"--similarity={folder / 'more.py'}:cubic"]
+    return ["study", "--datasets", "iris", "--splits", 2, "--rivals", "nca", *flags]
 
 
 @pytest.fixture(scope="module")
@@ -82,8 +95,11 @@ def test_files_and_printed_tables(whole):
 def test_resumes_with_nothing_lost_whatever_the_jobs(whole, tmp_path, ending):
     with goodsim(*STUDY, "--jobs", 2, "--out", tmp_path) as process:
         wait_until(lambda: len(finished(tmp_path)) >= 2)
-        (os.killpg if ending == "SIGKILL" else os.kill)(process.pid, getattr(signal, ending))
+        workers = psutil.Process(process.pid).children(recursive=True)
+        process.send_signal(getattr(signal, ending))
         assert process.wait() == {"SIGKILL": -9, "SIGTERM": 130}[ending]
+        assert len(workers) >= 2
+        wait_until(lambda: not any(map(is_alive, workers)))
     (damaged, _), *kept = finished(tmp_path).items()
     assert len(kept) < 9
     damaged.write_text(
@@ -95,7 +111,7 @@ def test_resumes_with_nothing_lost_whatever_the_jobs(whole, tmp_path, ending):
 
 
 @posix_only
-def test_a_cluster_that_loses_a_worker(whole, tmp_path):
+def test_a_cluster_that_loses_a_worker_and_has_none_of_the_users_files(whole, tmp_path):
     from distributed import Client
 
     out, address_file = tmp_path / "out", tmp_path / "scheduler.json"
@@ -124,6 +140,11 @@ def test_a_cluster_that_loses_a_worker(whole, tmp_path):
         doomed.kill()
         assert study.wait(120) == 0
         assert len(client.nthreads()) == 1
+        own = own_study(tmp_path / "code")
+        away = ("--scheduler", client.scheduler.address, "--out", tmp_path / "away")
+        assert stack.enter_context(goodsim(*own, *away)).wait(120) == 0
+    assert invoke(*own, "--jobs", 1, "--out", tmp_path / "here").exit_code == 0
+    assert contents(tmp_path / "away") == contents(tmp_path / "here")
     assert contents(out) == contents(whole[0])
 
 
@@ -155,6 +176,9 @@ def test_a_strange_folder_is_refused(tmp_path, file, content, words):
         (["--datasets", "pima", "[irish]"], "no dataset named '[irish]'"),
         (["--splits", 0], "--splits must be"),
         (["--protocol", "best"], "'paper' or 'tuned'"),
+        (["--rivals", "svm"], "no rival 'svm'"),
+        (["--similarity", "mine.py"], "takes FILE.py:NAME"),
+        (["--similarity", "absent.py:Mine"], "no file absent.py"),
         (["--jobs", 0], "--jobs must be"),
         (["pima"], "after --datasets"),
         (["--out", __file__], "Cannot write"),
@@ -187,3 +211,32 @@ def test_a_study_of_files_refuses_to_resume_on_changed_ones(tmp_path):
     assert "Resuming: 2 of 2" in CliRunner().invoke(commands, arguments).output
     X.assign(kind=y)[1:].to_csv(file, index=False)
     assert "has changed since" in CliRunner().invoke(commands, arguments).output
+
+
+@posix_only
+def test_own_similarities_run_in_other_processes_and_resume_in_another(tmp_path):
+    study, out = own_study(tmp_path / "code"), ("--out", tmp_path / "out")
+    with goodsim(*study, "--jobs", 2, *out) as process:
+        assert process.wait(120) == 0
+    runs = pd.read_csv(tmp_path / "out" / "runs.csv")
+    assert runs.groupby("method")["accuracy"].min()[["Mine", "cubic", "NCA"]].min() > 0.7
+    assert "Resuming: 2 of 2" in invoke(*study, *out).output
+    assert "--similarity FILE.py:Mine" in invoke(*study[:-2], *out).output
+
+
+@pytest.mark.parametrize("command", ["app", "study"])
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("Other = 1", "defines no Mine. It has 'Other'"),
+        ("\nimport absent", "No module named 'absent' (mine.py, line 2)"),
+        ("def Mine(:", "SyntaxError"),
+        ("Mine = 3", "Mine is no similarity"),
+        ("class Mine:\n def __init__(self, a): pass", "made without arguments"),
+    ],
+)
+def test_a_file_that_gives_no_similarity(tmp_path, command, code, words):
+    (tmp_path / "mine.py").write_text(code)
+    result = invoke(command, "--similarity", f"{tmp_path / 'mine.py'}:Mine")
+    assert (result.exit_code, len(result.output.strip().splitlines())) == (1, 1)
+    assert words in result.output

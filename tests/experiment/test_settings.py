@@ -1,5 +1,6 @@
 import dataclasses
 import json
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -34,6 +35,8 @@ def test_round_trip_with_numpy_numbers():
         ('{"version": 99}', "Upgrade"),
         ('{"version": 1, "betta": 1}', "no setting 'betta'"),
         ('{"version": 1, "beta": NaN}', "beta must be"),
+        ('{"version": 2, "rivals": "ITML"}', "rivals must be"),
+        ('{"version": 2, "params": {"gamma": 1}}', "method.parameter"),
         ('{"version": 1, "tie_lam": "no"}', "tie_lam must be"),
     ],
 )
@@ -45,10 +48,19 @@ def test_refusals(text, words):
 def test_defaults_are_the_estimators():
     own = SLLC().get_params() | {f"lmnn_{k}": v for k, v in LMNN().get_params().items()}
     for name, value in dataclasses.asdict(Settings()).items():
-        assert name in ("seed", "positive_class", "tie_lam", "tune_all") or own[name] == value
+        of_runs = ("seed", "positive_class", "tie_lam", "tune_all", "method", "rivals", "params")
+        assert name in of_runs or own[name] == value
 
 
 @pytest.mark.parametrize("name", SLIDERS)
 def test_sliders_have_a_stop_for_each_opening_value_and_the_papers_ends(name):
     openings = {getattr(Settings(**entry.opening), name) for entry in CATALOG.values()}
     assert {*openings, *SLIDERS[name].paper} <= set(SLIDERS[name].stops)
+
+
+def test_settings_with_parameters_are_still_one_frozen_value():
+    settings = Settings(rivals=["NCA"], params={"ITML.gamma": np.float64(2), "Mine.kind": "a"})
+    copies = [Settings.from_json(settings.to_json()), Settings(**dataclasses.asdict(settings))]
+    assert {*copies, pickle.loads(pickle.dumps(settings)), eval(repr(settings))} == {settings}
+    with pytest.raises(TypeError, match="frozen"):
+        settings.params["ITML.gamma"] = 3

@@ -6,9 +6,10 @@ from collections import Counter
 
 import pytest
 
-from goodsim import palette
-from goodsim.live import assets
-from goodsim.views.decision import MARGIN_EDGES
+from goodsim import load_dataset, palette
+from goodsim.experiment.stages import Stages
+from goodsim.live import assets, messages
+from goodsim.views.margins import IN_UNITS_OF_GAMMA
 
 APP_SHEET = assets.FOLDER.parent / "ui" / "style.css"
 SOURCES = [*sorted(assets.FOLDER.glob("js/*.js")), assets.FOLDER / "live.css", APP_SHEET]
@@ -33,7 +34,8 @@ def test_every_colour_that_a_sheet_uses_is_defined():
 
 def test_the_script_has_pythons_colours_and_bins():
     assert constant("CLASS_COLOURS") == list(palette.CLASS_COLOURS)
-    assert constant("MARGIN_AXIS")["edges"] == MARGIN_EDGES.tolist()
+    scene = json.loads(messages.scene(Stages(load_dataset("blobs", size=40), None)))["scene"]
+    assert scene["marginAxis"]["edges"] == IN_UNITS_OF_GAMMA.edges.tolist()
 
 
 def test_the_joined_script_imports_nothing_and_declares_each_name_once():

@@ -1,5 +1,7 @@
 """What every description must keep to."""
 
+import inspect
+import json
 import pickle
 from dataclasses import replace
 
@@ -9,11 +11,14 @@ import pytest
 from goodsim import Dataset, Settings, compare, load_dataset, run
 from goodsim.experiment.search import MEASURES, cross_validate
 from goodsim.experiment.stages import Stages
-from goodsim.methods.catalog import PAPER_METHODS
-from goodsim.models.similarity import factorise, similarity_matrix
+from goodsim.live import messages
+from goodsim.methods.catalog import BUILT_IN, RIVALS
+from goodsim.models.similarity import factorise
+from goodsim.views.landscape import landscape
 from tests.samples import mixed_table
 
-every_method = pytest.mark.parametrize("method", PAPER_METHODS, ids=lambda method: method.name)
+METHODS = BUILT_IN.methods.values()
+every_method = pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
 every_case = pytest.mark.parametrize(
     "stages",
     [
@@ -34,8 +39,9 @@ def product_of_factors(similarity, rows):
 @every_case
 def test_factors_equal_the_similarity_which_is_scaled_and_follows_the_matrix(method, stages):
     fit, rows = stages.fit(method), stages.training_rows(method)
-    K = similarity_matrix(fit.similarity, rows, rows)
-    np.testing.assert_allclose(product_of_factors(fit.similarity, rows), K, atol=1e-9)
+    K = product_of_factors(fit.similarity, rows)
+    if hasattr(fit.similarity, "similarity"):
+        np.testing.assert_allclose(fit.similarity.similarity(rows, rows), K, atol=1e-9)
     assert np.abs(K).max() == pytest.approx(1)
     form = rows @ fit.matrix.values @ rows.T
     if fit.matrix.name == "LᵀL":
@@ -45,7 +51,7 @@ def test_factors_equal_the_similarity_which_is_scaled_and_follows_the_matrix(met
 
 
 @pytest.mark.parametrize(
-    "method", [each for each in PAPER_METHODS if each.fast_path], ids=lambda method: method.name
+    "method", [each for each in METHODS if each.fast_path], ids=lambda method: method.name
 )
 @every_case
 def test_the_fast_path_equals_the_estimator(method, stages):
@@ -68,13 +74,28 @@ def test_the_fast_path_equals_the_estimator(method, stages):
 
 @every_method
 def test_each_parameter_reaches_the_estimator_and_its_grids_are_within_its_stops(method):
-    assert set(method.arguments.values()) <= set(method.estimator.get_params())
+    inspect.signature(method.estimator).bind_partial(**dict.fromkeys(method.arguments.values()))
     for parameter in method.parameters:
         assert parameter.name in method.arguments
         assert set(parameter.landscape) <= set(parameter.stops)
+        for grid in method.grids.values():
+            assert set(grid.get(parameter.name, ())) <= set(parameter.stops)
+
+
+def test_no_two_methods_look_alike():
+    for part in ("colour", "symbol", "dash"):
+        assert len({getattr(method.look, part) for method in METHODS}) == len(METHODS)
 
 
 def test_results_can_be_pickled():
     data = load_dataset("blobs", size=40)
-    for result in (run(data), compare(data)):
+    for result in (run(data), compare(data, Settings(rivals=[each.name for each in RIVALS]))):
         assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
+
+
+@every_method
+def test_every_method_can_be_explored_and_tuned(method):
+    stages = Stages(load_dataset("blobs", size=30), Settings(method=method.name))
+    assert json.loads(messages.scene(stages))["scene"]["method"]["name"] == method.name
+    assert len(json.loads(messages.rivals(stages))["rivals"]["similarities"]) >= 2
+    assert landscape(stages, ("lam",)).mean("linear").max() > 0.8

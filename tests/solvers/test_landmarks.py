@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goodsim import LMNN, BilinearSimilarity, IdentitySimilarity
+from goodsim import LMNN, BilinearSimilarity, DataError, IdentitySimilarity
 from goodsim.datasets.catalog import PAPER_SETS
 from goodsim.models.similarity import factorise
 from goodsim.solvers.landmarks import LandmarkProblem, solve_landmarks
@@ -54,3 +54,10 @@ def test_alpha_empties_exactly_at_the_stated_lam(rank):
     below, above = solve_landmarks(problem, problem.lambda_max() * np.array([0.999, 1.001]))
     assert below.alpha.any()
     assert not above.alpha.any()
+
+
+def test_values_that_highs_refuses_are_explained():
+    X, signs = blobs()
+    problem = LandmarkProblem(1e20 * (X @ X.T) * signs[:, None], None, np.ones(len(X)))
+    with pytest.raises(DataError, match="HiGHS could not solve"):
+        solve_landmarks(problem, [1.0])

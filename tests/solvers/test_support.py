@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import numpy as np
 from hypothesis import given
@@ -6,7 +7,7 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from goodsim.solvers.sampling import reasonable_points
-from goodsim.solvers.threads import one_thread_if_small
+from goodsim.solvers.threads import one_thread, one_thread_if_small
 
 
 @given(st.integers(1, 60), st.integers(1, 60), st.integers(1, 100), st.integers(1, 100))
@@ -32,3 +33,18 @@ def test_the_blas_limit_is_lifted_and_other_threads_leave_it_alone():
         before = blas_threads()
         assert set(while_limited()) == {1}
         assert other.submit(while_limited).result() == blas_threads() == before
+
+
+def test_a_limit_held_by_two_threads_is_lifted_by_the_last_to_leave():
+    def blas_threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    first, second = ExitStack(), ExitStack()
+    with ThreadPoolExecutor(1) as other:
+        before = blas_threads()
+        first.enter_context(one_thread())
+        other.submit(lambda: second.enter_context(one_thread())).result()
+        first.close()
+        assert blas_threads() == {1}
+        other.submit(second.close).result()
+        assert blas_threads() == before

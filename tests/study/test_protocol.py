@@ -27,7 +27,8 @@ from goodsim.study import paper, summary
 from goodsim.study.folder import StudyFolder, runs_table
 from goodsim.study.options import Options
 from goodsim.study.protocol import Job, random_split, run_job
-from goodsim.study.tables import as_latex, as_markdown, study_tables
+from goodsim.study.tables import study_tables
+from goodsim.study.typesetting import as_latex, as_markdown
 
 MOONS = load_dataset("moons", size=120)
 

@@ -3,8 +3,10 @@ from urllib.parse import parse_qsl, urlencode
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.metrics.pairwise import pairwise_kernels
 
-from goodsim import Settings
+from goodsim import Method, Settings
+from goodsim.methods.catalog import Catalog
 from goodsim.views import control_ranges, links
 from goodsim.views.drawing import GRID, Drawing
 from goodsim.views.sources import Bundled, Choice
@@ -67,7 +69,12 @@ def test_a_choice_comes_back_exactly(points, beta, kernel):
         ("dataset=drawn&points=9000." + "AAAA" * 9000, "at most 1,500"),
         ("dataset=drawn&points=2.AAAA", "cut short"),
         ("colour=red", "no setting 'colour'"),
-        ("v=2", "Upgrade"),
+        ("v=99", "Upgrade"),
+        ("method=mine.py:Mine", "no method 'mine.py:Mine' here"),
+        ("rivals=Mine&Mine.C=1", "no method 'Mine' here"),
+        ("ITML.gamma=1e9", "must be one of"),
+        ("ITML.slack=1", "no parameter 'ITML.slack'"),
+        ("params=x", "no setting 'params'"),
     ],
     ids=lambda value: value[:30],
 )
@@ -88,3 +95,15 @@ def test_any_query_gives_settings_that_the_controls_offer(query):
 def test_a_large_drawing_asks_for_its_file():
     choice = Choice.opening(Drawing(((1, 2, 0),) * 1001))
     assert opened(urlencode(links.encode(choice))).awaited.values["sigma"] == 0.4
+
+
+def test_a_link_names_the_methods_and_keeps_those_that_are_present():
+    own = Catalog.of({"Mine": Method(pairwise_kernels, params={"metric": ["rbf", "cosine"]})})
+    params = {"ITML.gamma": 10.0, "Mine.metric": "cosine"}
+    choice = Choice(MOONS, Settings(method="Mine", rivals=["ITML"], params=params))
+    query = links.encode(choice, own)
+    assert links.decode(query, MOONS, own) == links.Link(choice)
+    elsewhere = links.decode(query, MOONS)
+    assert elsewhere.choice.settings == Settings(rivals=["ITML"], params={"ITML.gamma": 10})
+    (notice,) = elsewhere.notices
+    assert "no method 'Mine' here" in notice

@@ -1,0 +1,160 @@
+"""The pages' logic, without a browser."""
+
+import html
+import json
+import re
+import subprocess
+import sys
+from contextlib import nullcontext
+
+import pytest
+import streamlit as st
+from streamlit.testing.v1 import AppTest
+
+from goodsim import Settings, load_dataset, run
+from goodsim.methods.loading import load_catalog
+from goodsim.solvers.threads import one_thread
+from goodsim.text import percent
+from goodsim.ui.page import PAGES
+from scripts.driving import ROOT
+from tests.samples import write_mine
+
+SMALL = {"dataset": "blobs", "data_size": "60"}
+
+
+class Page:
+    def __init__(self, name, **query):
+        self.app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
+        self.app.query_params.update(SMALL | query)
+        self.go(name)
+
+    def go(self, name):
+        self.run(self.app.switch_page(PAGES[name]))
+
+    def run(self, changed):
+        changed.run()
+        assert not self.app.exception
+
+    def press(self, label):
+        self.run(next(button for button in self.app.button if button.label == label).click())
+
+    def text(self, kind="gs-"):
+        """Of the page's own HTML that has this class."""
+        bodies = (each.proto.body for each in self.app.get("html"))
+        wanted = " ".join(body for body in bodies if re.search(f'class="[^"]*{kind}', body))
+        return html.unescape(re.sub("<[^>]*>", "", wanted))
+
+    def message(self, part):
+        sent = (json.loads(each.proto.bytes)[1] for each in self.app.get("bidi_component"))
+        return next(message[part] for message in sent if part in message)
+
+    @property
+    def settings(self):
+        return self.app.session_state["choice"].settings
+
+
+@pytest.fixture(autouse=True)
+def _a_new_server(monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["app.py"])
+    st.cache_resource.clear()  # which has the component, and each AppTest has its own registry
+    monkeypatch.setattr("goodsim.ui.state.one_thread", nullcontext)  # a server keeps that for good
+    with one_thread():
+        yield
+
+
+@pytest.fixture
+def references(tmp_path, monkeypatch):
+    given = (f"{write_mine(tmp_path)}:Mine", f"{tmp_path / 'more.py'}:broken")
+    monkeypatch.setattr(sys, "argv", ["app.py", *(f"--similarity={each}" for each in given)])
+    return given
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_page_opens_on_a_result(name):
+    page = Page(name)
+    assert page.text("gs-failure") == ""
+    assert page.app.get("plotly_chart") or page.message("scene")["frame"]
+
+
+@pytest.mark.parametrize("method", ["K_A", "K_I", "NCA"])
+def test_explore_tune_and_model_follow_the_method(method):
+    page, result = Page("Explore"), run(load_dataset("blobs", size=60), similarity=method)
+    page.run(page.app.selectbox("method").select(method))
+    assert page.message("scene")["frame"]["figures"][0][1] == percent(result.accuracy.value)
+    assert [knob["name"] for knob in page.message("controls")["knobs"]] == list(
+        result.method.sliders
+    )
+    page.go("Model")
+    assert f"Test accuracy{percent(result.accuracy.value)}" in page.text("gs-figures")
+    assert ("always holds K" in page.text("gs-warning")) == (method != "K_A")
+    page.go("Tune")
+    page.press("Use the best")
+    assert page.text("gs-failure") == ""
+    page.go("Theory")
+    assert "beta" in page.message("controls")["values"]
+    assert page.settings.method == method
+
+
+def test_rivals_join_compare_and_outlive_a_change_of_dataset():
+    page = Page("Compare")
+    assert "ITML" not in page.text("scores")
+    page.run(page.app.pills("rivals").set_value(["ITML"]))
+    page.run(page.app.select_slider("ITML.gamma").set_value(10.0))
+    assert all("ITML, 3-NN" in page.text(table) for table in ("scores", "tests"))
+    page.go("Data")
+    page.run(page.app.selectbox("dataset").select("iris"))
+    assert (page.settings.rivals, page.settings.params) == (("ITML",), {"ITML.gamma": 10})
+    page.press("Reset to defaults")
+    assert page.settings == Settings(positive_class="versicolor", rivals=["ITML"])
+
+
+def test_a_failing_similarity_is_named_beside_the_others_results(references):
+    page = Page("Compare", method="broken")
+    assert "broken failed to compare rows" in page.text("gs-failure")
+    assert "Mine, linear" in page.text("scores")
+    page.go("Explore")
+    assert "more.py, line 3" in page.text("gs-failure")
+    page.run(page.app.selectbox("method").select("Mine"))
+    assert page.message("scene")["frame"]["matrix"]["classes"] == [["left", 21], ["right", 21]]
+
+
+def test_a_link_to_an_absent_method_says_so_and_loads_nothing(tmp_path):
+    (tmp_path / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    reference = f"{tmp_path / 'mine.py'}:Mine"
+    page = Page("Explore", method="Mine", rivals=reference, similarity=reference)
+    assert "There is no method 'Mine' here" in page.text("gs-warning")
+    assert page.message("scene")["method"]["name"] == "K_A"
+    assert not (tmp_path / "ran").exists()
+
+
+def test_the_exported_script_loads_the_users_file_from_beside_it(references, tmp_path):
+    page = Page("Explore", method="Mine", **{"Mine.reach": "0.1"})
+    script = page.app.session_state["choice"].script(load_catalog(references))
+    assert str(tmp_path) not in script
+    (tmp_path / "script.py").write_text(script, "utf-8")
+    printed = subprocess.check_output(
+        [sys.executable, "-X", "utf8", tmp_path / "script.py"]
+    ).decode()
+    assert printed.startswith(f"Test accuracy {page.message('scene')['frame']['figures'][0][1]}")
+    assert "Mine, 3-NN" in printed
+
+
+@pytest.mark.parametrize(("sigma", "is_compared"), [("1", True), ("0.5", False)])
+def test_fresh_splits_meet_the_papers_figures_only_at_its_settings(sigma, is_compared):
+    page = Page("Study", dataset="breast", sigma=sigma)
+    page.run(page.app.selectbox("source").select("The current dataset"))
+    page.run(page.app.number_input("splits").set_value(2))
+    page.press("Run fresh splits")
+    assert ("[96.93]" in page.text("study-1")) == is_compared
+    assert ("the paper's" in page.text("gs-verdict")) == is_compared
+
+
+def test_pins_tell_methods_and_their_parameters_apart():
+    page = Page("Explore", method="OASIS", **{"OASIS.C": "1.0"})
+    page.press("Pin this run")
+    page.run(page.app.selectbox("method").select("K_I"))
+    page.press("Reset to defaults")
+    page.press("Pin this run")
+    assert all(row in page.text("pins") for row in ("methodOASISKI", "OASIS.C10.1"))
+    page.press("Restore 1")
+    assert (page.settings.method, page.settings.params) == ("OASIS", {"OASIS.C": 1})
