@@ -36,6 +36,13 @@ class SimilarityError(DataError):
     """Someone else's similarity has failed. The message names it and the cause."""
 
 
+class AbsentMethodError(DataError):
+    """A method is neither built in nor given. `args` has the message, then the name."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
 _notes: ContextVar[list[str] | None] = ContextVar("notes", default=None)
 _subject: ContextVar[str] = ContextVar("subject", default="")
 

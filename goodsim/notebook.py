@@ -33,6 +33,7 @@ class Explorer(anywidget.AnyWidget):
         self._sequence, sample = 0, dataset.sample(MAX_SHOWN_ROWS)
         self._notes = [] if sample is dataset else [sample.notes[-1]]
         self._stages = subject_stages(sample, settings, similarity)
+        self._is_subject_given = similarity is not None
         self._show(self._stages, [])
         self.on_msg(self._on_change)
 
@@ -44,6 +45,8 @@ class Explorer(anywidget.AnyWidget):
     @settings.setter
     def settings(self, settings: Settings) -> None:
         now = self._stages
+        if self._is_subject_given:
+            settings = settings.replace(method=now.subject.name)
         self._show(Stages(now.dataset, settings, now.cache, catalog=now.catalog), [])
 
     @property
@@ -54,10 +57,11 @@ class Explorer(anywidget.AnyWidget):
     @property
     def model(self) -> SLLC:
         """The model on the screen: an `SLLC` fitted on the training rows."""
-        if self.settings.method != Settings().method:
+        if not self._stages.subject.is_sllc:
             raise DataError(
                 f"An SLLC learns K_A, and the screen shows {self.settings.method}. For a model of "
-                "that, give it to LandmarkClassifier."
+                "that, fit LandmarkClassifier(estimator) on rows of the method's space, or read "
+                "its numbers from .result."
             )
         X, y, train = self._stages.dataset.X, self._stages.dataset.y, self._stages.split.train
         return fitted_model(Dataset(X.iloc[train], y.iloc[train]), self.settings)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
+import cloudpickle
 import numpy as np
 
 
@@ -21,11 +22,24 @@ class Rule:
     def or_none(self) -> "Rule":
         return Rule(f"{self.wanted}, or None", lambda value: value is None or self.accepts(value))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A result is pickled with its methods' rules, and pickle alone cannot hold a lambda.
+        return _unpickled_rule, (self.wanted, cloudpickle.dumps(self.accepts))
+
+
+def _unpickled_rule(wanted: str, accepts: bytes) -> Rule:
+    return Rule(wanted, cloudpickle.loads(accepts))
+
+
+def plain(value: Any) -> Any:
+    """Python's own number in place of NumPy's, which JSON cannot hold."""
+    return value.item() if isinstance(value, np.generic) else value
+
 
 def number(wanted: str, accepts: Callable[[Any], bool]) -> Rule:
     def accepts_number(value: Any) -> bool:
-        plain = value.item() if isinstance(value, np.generic) else value
-        return isinstance(plain, Real) and not isinstance(plain, bool) and accepts(plain)
+        value = plain(value)
+        return isinstance(value, Real) and not isinstance(value, bool) and accepts(value)
 
     return Rule(wanted, accepts_number)
 

@@ -24,11 +24,6 @@ def number(value: float, digits: int = 3) -> str:
     return power if float(mantissa) == 1 else f"{float(mantissa):g}×{power}".replace("-", "−")
 
 
-def setting_value(value: float | str, digits: int = 3) -> str:
-    """A parameter's value, which may be a choice among words."""
-    return value if isinstance(value, str) else number(value, digits)
-
-
 def percent(share: float, decimals: int = 1) -> str:
     return f"{100 * share:.{decimals}f} %"
 

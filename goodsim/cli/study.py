@@ -87,13 +87,13 @@ def study(
             names = _names([*(datasets or ()), *context.args] or PAPER_SETS)
             options = Options(
                 names,
-                splits,
-                seed,
-                scaling,
-                protocol,
-                label,
-                _rivals(rivals),
-                load_catalog(tuple(similarity or ())),
+                splits=splits,
+                seed=seed,
+                scaling=scaling,
+                protocol=protocol,
+                label=label,
+                rivals=_rivals(rivals),
+                catalog=load_catalog(tuple(similarity or ())),
             )
             with collect_notes() as notes:
                 options.jobs()

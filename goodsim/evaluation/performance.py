@@ -45,7 +45,9 @@ def roc(stages: Stages) -> Roc | None:
     is_positive = stages.test_labels.signs > 0
     if is_positive.all() or not is_positive.any():
         return None
-    scores = stages.shown(stages.trained(stages.subject).value.scores)[0, stages.split.test]
+    scores = stages.for_shown_class(stages.trained(stages.subject).value.scores)[
+        0, stages.split.test
+    ]
     false_rates, true_rates, _ = roc_curve(is_positive, scores)
     at_zero = float((scores[~is_positive] > 0).mean()), float((scores[is_positive] > 0).mean())
     return Roc(false_rates, true_rates, float(auc(false_rates, true_rates)), at_zero)

@@ -42,7 +42,7 @@ def tune_sllc(
     """Choose those of σ, β and the components that are not `given`, by folds of these rows."""
     defaults, table = SLLC().get_params(), dataset.X.iloc[rows]
     values = defaults | given
-    labels = labels_of(dataset).take(rows).with_settings(None, values["class_weight"])
+    labels = labels_of(dataset).take(rows).viewed_with(None, values["class_weight"])
     X = ColumnEncoder.fit(table).transform(table)
     usual = default_components(X.shape[1])
     grid: dict[str, Any] = {

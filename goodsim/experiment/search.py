@@ -1,7 +1,8 @@
 """Cross-validating a method over a grid of its settings."""
 
-from collections.abc import Collection, Sequence
-from itertools import cycle, product
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import cycle, product, starmap
+from typing import Any
 
 import numpy as np
 
@@ -30,6 +31,7 @@ def cross_validate(
     grid: Grid,
     measures: Collection[str],
     report: Report = lambda share: None,
+    map_tasks: Callable[..., Iterable[Any]] = starmap,
 ) -> SearchResult:
     """Measure the method at every cell of the grid. Other settings stay as in `values`.
 
@@ -47,7 +49,9 @@ def cross_validate(
             table = np.moveaxis(table, -1, 1 + list(part).index("lam"))
         return dict(zip(measures, table, strict=True))
 
-    return grid_search(folds, grid, evaluate, one_at_a_time=rules.EMBEDDING, report=report)
+    return grid_search(
+        folds, grid, evaluate, one_at_a_time=rules.EMBEDDING, map_tasks=map_tasks, report=report
+    )
 
 
 def _measure_cells(
@@ -59,7 +63,7 @@ def _measure_cells(
 ) -> Floats:
     """Over measures × cells × λ."""
     table = np.zeros((len(measures), len(cells), len(lams)))
-    cells = [{**cell, **method.resolve(cell, fold.rows, fold.labels)} for cell in cells]
+    cells = [{**cell, **method.settings_of_cell(cell, fold.rows, fold.labels)} for cell in cells]
     try:
         fitted = method.fit_many(cells, fold.rows, fold.labels)
     except SimilarityError:

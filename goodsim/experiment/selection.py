@@ -34,7 +34,7 @@ def choose(
         best = result.best(classifier, tie_rule)
         cell = {**stages.values, **best}
         rows = stages.mapped(method.space, cell).value.rows[stages.split.train]
-        best |= method.resolve(cell, rows, stages.training_labels)
+        best |= method.settings_of_cell(cell, rows, stages.training_labels)
         choices[classifier] = {name: best[name] for name in method.tunable if name in best}
     choices[NEIGHBORS].pop("lam", None)
     linear = stages.changed(**choices[LINEAR])
@@ -76,7 +76,9 @@ def comparison_choices(stages: Stages, method: Description) -> StageResult[Choic
 def _tune_everything(stages: Stages, method: Description) -> StageResult[Choices]:
     widths = {"sigma": sorted(SIGMAS)} if method.space.has_width(stages.values) else {}
     grid = {**widths, **method.grids.get(TUNED, {}), "lam": LAMS}
-    neutral = stages.changed(sigma=1.0, beta=1.0)  # so that the key ignores these idle sliders
+    # So that the key ignores the sliders that the search sets aside.
+    first = {name: axis[0] for name, axis in grid.items() if name in stages.values}
+    neutral = stages.changed(**first | {"beta": 1.0})
     return stages.cached(
         ("tuned", neutral.key(method)),
         lambda: choose(neutral, method, stages.folds_embedded_apart(), grid),

@@ -7,14 +7,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-import numpy as np
-
 from goodsim import rules
 from goodsim.datasets.catalog import bundled_opening
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
 from goodsim.experiment.opening import opening_values
 from goodsim.methods.catalog import Catalog
+from goodsim.methods.parameters import is_param_name
 from goodsim.text import html_table
 
 # Version 2 adds method, rivals and params, whose defaults are what version 1 meant.
@@ -37,14 +36,16 @@ _RULES = {
 }
 
 
-def _plain(value: Any) -> Any:
-    """JSON cannot hold NumPy's numbers."""
-    return value.item() if isinstance(value, np.generic) else value
-
-
 def _is_param(name: Any, value: Any) -> bool:
-    is_value = isinstance(value, str) or rules.number("", math.isfinite).accepts(value)
-    return isinstance(name, str) and "." in name and is_value
+    is_value = isinstance(value, str | bool | None) or rules.number("", math.isfinite).accepts(
+        value
+    )
+    return isinstance(name, str) and is_param_name(name) and is_value
+
+
+def _param_value(value: Any) -> float | str:
+    """A choice such as True or None is held as its text."""
+    return str(value) if isinstance(value, bool | None) else rules.plain(value)
 
 
 class FrozenParams(dict[str, Any]):
@@ -152,12 +153,12 @@ class Settings:
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             _RULES[name].check(name, value)
-            object.__setattr__(self, name, _plain(value))
+            object.__setattr__(self, name, rules.plain(value))
         object.__setattr__(self, "rivals", tuple(dict.fromkeys(self.rivals)))
         object.__setattr__(
             self,
             "params",
-            FrozenParams((name, _plain(value)) for name, value in self.params.items()),
+            FrozenParams((name, _param_value(value)) for name, value in self.params.items()),
         )
 
     @classmethod
@@ -244,6 +245,6 @@ def flat_values(settings: Settings, catalog: Catalog) -> dict[str, Any]:
 
 def with_values(settings: Settings, values: Mapping[str, Any]) -> Settings:
     """Change settings that are named as `flat_values` names them."""
-    fields = {name: value for name, value in values.items() if "." not in name}
-    params = {name: value for name, value in values.items() if "." in name}
+    fields = {name: value for name, value in values.items() if not is_param_name(name)}
+    params = {name: value for name, value in values.items() if is_param_name(name)}
     return settings.replace(**{"params": {**settings.params, **params}} | fields)

@@ -121,7 +121,7 @@ class Stages:
         split = (
             split or self.cached("split", lambda: split_dataset(self.dataset, settings.seed)).value
         )
-        labels = split.labels.with_settings(settings.positive_class, settings.class_weight)
+        labels = split.labels.viewed_with(settings.positive_class, settings.class_weight)
         return replace(split, labels=labels)
 
     @cached_property
@@ -132,11 +132,11 @@ class Stages:
     def test_labels(self) -> Labels:
         return self.split.labels.take(self.split.test)
 
-    def shown(self, by_class: Iterable[Value]) -> Value:
+    def for_shown_class(self, by_class: Iterable[Value]) -> Value:
         """Of one item for each class against the rest, or one for all, the positive class's."""
         classes = [problem.positive for problem in self.training_labels.one_vs_rest]
         items = list(by_class)
-        return items[classes.index(self.split.labels.positive) % len(items)]
+        return items[classes.index(self.split.labels.positive) if len(items) > 1 else 0]
 
     def mapped(self, space: Space, values: Values | None = None) -> StageResult[Mapped]:
         X, train, given = self.split.X, self.split.train, values or self.values
@@ -170,7 +170,7 @@ class Stages:
 
     def fit(self, method: Description) -> Fit:
         """The fit that the views show."""
-        return self.shown(self.fits(method).value)
+        return self.for_shown_class(self.fits(method).value)
 
     def train(self, method: Description, fits: Sequence[Fit], lams: Sequence[float]) -> Trained:
         """Fit the linear classifier on these similarities, and score every row."""

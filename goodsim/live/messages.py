@@ -12,7 +12,7 @@ from goodsim.evaluation.scores import linear_score
 from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.live.frames import Blobs, frame, quantised
-from goodsim.methods.catalog import rivals_for
+from goodsim.methods.catalog import quoted_beside
 from goodsim.methods.description import Description
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.spaces import Values
@@ -23,7 +23,7 @@ from goodsim.views.drawing import GRID, Drawing, on_grid
 from goodsim.views.glossary import SYMBOLS, TERMS
 from goodsim.views.margins import SHARE_TICKS
 from goodsim.views.matrix import MatrixView
-from goodsim.views.path import path_key, solve_path
+from goodsim.views.path import live_stops, path_key, solve_path
 from goodsim.views.plane import DrawnDataset
 from goodsim.views.runs import run_stages
 
@@ -55,14 +55,14 @@ def _digest(stages: Stages, key: object) -> str:
     return hashlib.blake2b(repr((stages.split_key, key)).encode(), digest_size=12).hexdigest()
 
 
-def _sent_apart(stages: Stages) -> list[Description]:
+def _methods_outside_frames(stages: Stages) -> list[Description]:
     """The methods whose similarities follow the first picture. At rank one, a frame has its own."""
     subject = stages.subject
-    return rivals_for(subject) + ([] if stages.fit(subject).has_rank_one else [subject])
+    return quoted_beside(subject) + ([] if stages.fit(subject).has_rank_one else [subject])
 
 
 def _rivals_key(stages: Stages) -> object:
-    settings, methods = stages.settings, map(stages.key, _sent_apart(stages))
+    settings, methods = stages.settings, map(stages.key, _methods_outside_frames(stages))
     return (
         "rivals",
         stages.subject,
@@ -152,7 +152,7 @@ def scene(
         arrays |= {"mu": mu, "w": w}
         # At any β and γ, the landmark is among the rows furthest along μ.
         landmarks.update(train[np.abs(w[train]) >= 1 - 1e-9][:SHOWN_COLUMNS].tolist())
-    listed, axis, rivals = sorted(landmarks), result.margins.axis, rivals_for(result.method)
+    listed, axis, rivals = sorted(landmarks), result.margins.axis, quoted_beside(result.method)
     cells = dataset.X.iloc[listed, :SHOWN_COLUMNS].to_numpy(object)
     return _json(
         scene={
@@ -161,8 +161,7 @@ def scene(
             "table": stages.table_key,
             "pathKey": _digest(stages, path_key(stages)),
             "rivalsKey": _digest(stages, _rivals_key(stages)),
-            "beta": result.settings.beta,
-            "gamma": result.settings.gamma,
+            "values": {name: stages.values[name] for name in ("gamma", *live_stops(stages))},
             "notes": list(notes),
             "classes": [str(name) for name in result.classes],
             "x": _axis(view.x.label, view.x.limits),
@@ -226,8 +225,7 @@ def path(stages: Stages) -> str:
         return _json(
             path={
                 "key": _digest(stages, path_key(stages)),
-                "betas": solved.stops["beta"],
-                "gammas": solved.stops["gamma"],
+                "stops": solved.stops,
                 "index": solved.index.tolist(),
                 "frames": [frame(result, blobs) for result in solved.runs],
                 "blobs": blobs.packed,
@@ -242,14 +240,14 @@ def rivals(stages: Stages) -> str:
 
     def write() -> str:
         blobs, similarities = Blobs(), []
-        for method in _sent_apart(stages):
+        for method in _methods_outside_frames(stages):
             rows = stages.rows(method)
             (U, W), unit = factorise(stages.fit(method).similarity, rows, rows), 1.0
             if W is None:
                 U, unit = quantised(U)
             arrays = {"K": U} if W is None else {"U": U, "W": W}
             similarities.append({"name": method.name, "unit": unit, "arrays": blobs.places(arrays)})
-        scores = [linear_score(stages, method) for method in rivals_for(stages.subject)]
+        scores = [linear_score(stages, method) for method in quoted_beside(stages.subject)]
         return _json(
             rivals={
                 "key": _digest(stages, _rivals_key(stages)),

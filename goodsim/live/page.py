@@ -5,7 +5,7 @@ from string import Template
 
 from goodsim.experiment.stages import Stages
 from goodsim.live import assets, messages
-from goodsim.text import listing, setting_value
+from goodsim.text import listing
 from goodsim.views.path import is_live, live_stops
 
 _PAGE = Template("""<!doctype html>
@@ -40,7 +40,7 @@ def web_page(stages: Stages, name: str) -> str:
     stages = stages.changed(solver="auto")  # which finds the same A
     live, sliders = live_stops(stages) if is_live(stages) else {}, stages.subject.sliders
     fixed = [
-        f"{each.short_name} = {setting_value(stages.values[setting])}"
+        f"{each.short_name} = {each.text(stages.values[setting])}"
         for setting, each in sliders.items()
         if setting not in live
     ]

@@ -49,9 +49,11 @@ BILINEAR = Description(
     parameters=(BETA, GAMMA, TAU),
     grids={PAPER: {"beta": DECADES, "gamma": DECADES, "tau": PAPER_TAUS}, TUNED: {"rho": RHOS}},
     per_class=True,
+    is_sllc=True,
     learn=_learn,
     fast_path=rank_one.fit_path,
-    resolve=rank_one.rho_to_beta,
+    settings_of_cell=rank_one.rho_to_beta,
     idle_notes=rank_one.idle_notes,
+    why_not_live=rank_one.why_not_live,
     neighbor_notes=rank_one.neighbor_notes,
 )

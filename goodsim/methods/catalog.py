@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from goodsim import palette
-from goodsim.errors import DataError
+from goodsim.errors import AbsentMethodError, DataError
 from goodsim.methods import rivals
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.description import Description, Look
@@ -57,6 +57,10 @@ class Catalog:
             own.append(describe(name, given, _own_look(len(own))))
         return cls(tuple(own))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Built-in methods are told apart by identity, so another process must use its own.
+        return Catalog, (self.own, self.files)
+
     @cached_property
     def methods(self) -> dict[str, Description]:
         return {method.name: method for method in (*PAPER_METHODS, *RIVALS, *self.own)}
@@ -74,19 +78,26 @@ class Catalog:
 
     def get(self, name: str) -> Description:
         if name not in self.methods:
-            raise DataError(
+            raise AbsentMethodError(
                 f"There is no method {name[:60]!r} here, only {first_few(self.methods, 20)}. "
-                "One of your own must be given too: by --similarity, or in Python as a similarity."
+                "One of your own must be given too: by --similarity, or in Python as a similarity.",
+                name[:60],
             )
         return self.methods[name]
 
-    def check_params(self, params: Iterable[str]) -> None:
-        """Refuse a parameter that its method does not have. Those of absent methods do nothing."""
-        for name in params:
-            if name not in self.defaults and name.rpartition(".")[0] in self.methods:
-                raise DataError(
-                    f"There is no parameter {name!r}. Choose from {first_few(self.defaults, 20)}."
-                )
+    def parameter(self, name: str) -> Parameter:
+        """The one that is named "method.parameter"."""
+        self.get(name.rpartition(".")[0])
+        if name not in self.defaults:
+            raise DataError(
+                f"There is no parameter {name!r}. Choose from {first_few(self.defaults, 20)}."
+            )
+        return self.parameters[name]
+
+    def check_params(self, params: Mapping[str, Any]) -> None:
+        for name, value in params.items():
+            if rule := self.parameter(name).rule:
+                rule.check(name, value)
 
     def compared(self, names: Iterable[str]) -> tuple[Description, ...]:
         """The paper's four, these rivals, and all of the user's own."""
@@ -120,6 +131,6 @@ def baseline_for(method: Description) -> Description:
     return BILINEAR if method is IDENTITY else IDENTITY
 
 
-def rivals_for(method: Description) -> list[Description]:
+def quoted_beside(method: Description) -> list[Description]:
     """The methods that Explore quotes beside its own."""
     return [rival for rival in (BILINEAR, IDENTITY, LMNN_RAW) if rival is not method]

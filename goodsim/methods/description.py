@@ -121,15 +121,18 @@ class Description:
     # Whether each of many classes is learned against the rest.
     per_class: bool = False
     learn: Callable[[Any, Floats, Labels], Fit] = learn_plainly
-    given: Any = None  # the `Method` behind it, if it is a user's own
+    as_given: Any = None  # the `Method` behind it, if it is a user's own
+    is_sllc: bool = False  # whether `SLLC`, and so a model file, learns it
 
     # The rest is optional. Each function also gets the training rows and their labels.
     # What `fit` gives at many values, sooner. Values with the same similarity share its object.
     fast_path: Callable[[Sequence[Values], Floats, Labels], list[Fit]] | None = None
     # For a grid with an axis that is no setting: the settings that a cell stands for.
-    resolve: Callable[[Values, Floats, Labels], Values] = _nothing
+    settings_of_cell: Callable[[Values, Floats, Labels], Values] = _nothing
     # For each of its sliders that has stopped mattering, why.
     idle_notes: Callable[[Values, Fit, Floats, Labels], dict[str, str]] = _nothing
+    # Why its live sliders are not live here, if they are not.
+    why_not_live: Callable[[Values, Floats, Labels], str] | None = None
     # Why the neighbour rule does badly, if the method knows.
     neighbor_notes: Callable[[Sequence[Fit], Floats, Labels], Iterable[str]] = _nothing
 

@@ -1,5 +1,6 @@
 """Running someone else's code: its warnings become notes, and its exceptions plain messages."""
 
+import os
 import sysconfig
 import textwrap
 import traceback
@@ -30,11 +31,13 @@ class _Forwarded(Warning, metaclass=_MatchesWhileForwarding):
 class _ShowOrForward:
     show: Callable[..., None]
 
-    def __call__(self, message: Warning | str, category: type[Warning], *place: Any) -> None:
+    def __call__(
+        self, message: Warning | str, category: type[Warning], *place: Any, **output: Any
+    ) -> None:
         if issubclass(category, _Forwarded):
             warn(str(message).strip())
         else:
-            self.show(message, category, *place)
+            self.show(message, category, *place, **output)
 
 
 @contextmanager
@@ -46,7 +49,7 @@ def standard_warnings_as_notes() -> Iterator[None]:
     if not any(category is _Forwarded for _, _, category, _, _ in warnings.filters[:1]):
         warnings.simplefilter("always", _Forwarded)
     if not isinstance(warnings.showwarning, _ShowOrForward):
-        warnings.showwarning = _ShowOrForward(warnings.showwarning)  # type: ignore[assignment]
+        warnings.showwarning = _ShowOrForward(warnings.showwarning)
     token = _is_forwarding.set(is_collecting_notes())
     try:
         yield
@@ -54,19 +57,19 @@ def standard_warnings_as_notes() -> Iterator[None]:
         _is_forwarding.reset(token)
 
 
+def is_library_file(file: str) -> bool:
+    """Whether it is Python's, an installed package's or goodsim's, and so not the user's."""
+    folders = (sysconfig.get_path("stdlib"), str(Path(__file__).parents[1]) + os.sep, "<frozen")
+    return file.startswith(folders) or "site-packages" in file or "dist-packages" in file
+
+
 def describe_failure(error: BaseException) -> str:
     """An exception of someone else's code, and the last place in it that is no library's."""
-    libraries = (
-        sysconfig.get_path("stdlib"),
-        sysconfig.get_path("purelib"),
-        str(Path(__file__).parents[1]),
-        "<",
-    )
     frames = traceback.extract_tb(error.__traceback__)
     places = [
         f" ({Path(frame.filename).name}, line {frame.lineno})"
         for frame in frames
-        if not frame.filename.startswith(libraries)
+        if not is_library_file(frame.filename)
     ]
     message = textwrap.shorten(str(error), 400, placeholder=" …").rstrip(".")
     return f"{type(error).__name__}{': ' if message else ''}{message}{''.join(places[-1:])}"

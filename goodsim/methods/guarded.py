@@ -18,6 +18,7 @@ from goodsim.models.labels import Labels
 from goodsim.models.similarity import checked, checked_factors, has_factors, largest_similarity
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.neighbors import closeness_factors, squared_diameter
+from goodsim.text import listing, shortened
 
 
 @contextmanager
@@ -80,8 +81,13 @@ class GuardedDistance:
         return closeness_factors(self.transform(X), self.transform(Y), self.squared_diameter)
 
 
+def has_params(estimator: Any) -> bool:
+    """Whether it keeps its parameters as scikit-learn's estimators do."""
+    return hasattr(estimator, "get_params") and hasattr(estimator, "set_params")
+
+
 @dataclass(frozen=True)
-class Foreign:
+class Unfitted:
     """What was given, with the values of its parameters. It is never changed itself."""
 
     name: str
@@ -93,7 +99,7 @@ class Foreign:
         """A new copy with these parameters, and seeded if it draws at random without a seed."""
         if not hasattr(self.given, "fit"):
             return partial(self.given, **self.parameters)
-        if not hasattr(self.given, "set_params"):
+        if not has_params(self.given):
             model = copy.deepcopy(self.given)
             for name, value in self.parameters.items():
                 setattr(model, name, value)
@@ -108,21 +114,36 @@ class Foreign:
 
 
 def learn_guarded(
-    foreign: Foreign, rows: Floats, labels: Labels, *, per_class: bool = False
+    unfitted: Unfitted, rows: Floats, labels: Labels, *, per_class: bool = False
 ) -> Fit:
     """Fit it on classes counted from 0, and scale it into [−1, 1] on the training rows."""
-    name, targets = foreign.name, labels.codes
+    try:
+        return _learn(unfitted, rows, labels, per_class)
+    except SimilarityError as error:
+        values = [f"{name} = {value!r}" for name, value in unfitted.parameters.items()]
+        if not values:
+            raise
+        raise SimilarityError(f"{error} It had {shortened(listing(values), 200)}.") from error
+
+
+def _learn(unfitted: Unfitted, rows: Floats, labels: Labels, per_class: bool) -> Fit:
+    name, targets = unfitted.name, labels.codes
     if per_class and labels.has_many_classes:
         targets = (labels.signs > 0).astype(np.intp)
     with guard(name, "to fit"):
-        model = foreign.configured()
+        model = unfitted.configured()
         if hasattr(model, "fit"):
             model.fit(rows.copy(), targets.copy())
     matrix = _matrix(name, model, rows)
     if hasattr(model, "fit") and not hasattr(model, "similarity"):
         mapped = GuardedDistance(name, model.transform).transform(rows)
         centre = mapped.mean(axis=0)
-        reach = squared_diameter(mapped - centre) or 1.0
+        with np.errstate(all="ignore"):
+            reach = squared_diameter(mapped - centre) or 1.0
+        if not np.isfinite(reach):
+            raise SimilarityError(
+                f"{name} maps rows so far apart that distances overflow. Scale its output."
+            )
         return Fit(GuardedDistance(name, model.transform, centre, reach), matrix)
     unscaled = (
         GuardedFactors(name, model.factors)

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib.util
+import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,7 +14,7 @@ import cloudpickle
 
 from goodsim.errors import DataError
 from goodsim.methods.catalog import Catalog
-from goodsim.methods.foreign_code import describe_failure
+from goodsim.methods.foreign_code import describe_failure, is_library_file
 from goodsim.text import first_few
 
 FLAG = "--similarity"
@@ -55,15 +56,21 @@ def _run_file(path: Path) -> ModuleType:
     spec = importlib.util.spec_from_file_location(name, path)
     assert spec is not None
     assert spec.loader is not None
-    before = set(sys.modules)
+    before, folder = set(sys.modules), str(path.parent)
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    sys.path.append(str(path.parent))  # so that it can import the files beside it
+    sys.path.insert(0, folder)  # as Python does for a script, so that it finds the files beside it
     try:
         spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:
         raise DataError(f"{path.name} could not be loaded: {describe_failure(error)}.") from error
-    # A cluster's workers do not have these files, so their code travels with each job.
-    for loaded in (sys.modules[each] for each in set(sys.modules) - before):
-        if Path(getattr(loaded, "__file__", None) or "/").parent == path.parent:
-            cloudpickle.register_pickle_by_value(loaded)
+    finally:
+        sys.path.remove(folder)
+        sys.path.append(folder)  # for what it imports only later
+        for loaded in set(sys.modules) - before:
+            file = getattr(sys.modules[loaded], "__file__", None) or ""
+            if file.startswith(folder + os.sep) and not is_library_file(file):
+                # A cluster's workers do not have these files, so their code travels with each job.
+                cloudpickle.register_pickle_by_value(sys.modules[loaded])
+                if loaded != name:  # another folder may have a file of the same name
+                    del sys.modules[loaded]
     return module

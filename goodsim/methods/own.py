@@ -1,6 +1,5 @@
 """From a user's similarity to its description."""
 
-import hashlib
 import inspect
 import math
 import re
@@ -17,7 +16,7 @@ from sklearn.utils import get_tags
 from goodsim import rules
 from goodsim.errors import DataError
 from goodsim.methods.description import PROTOCOLS, Description, Look
-from goodsim.methods.guarded import Foreign, guard, learn_guarded
+from goodsim.methods.guarded import Unfitted, guard, has_params, learn_guarded
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.spaces import ATTRIBUTES, EMBEDDING
 from goodsim.text import first_few
@@ -92,7 +91,7 @@ def describe(name: str, given: Any, look: Look) -> Description:
     parameters, grid, objects = [], {}, {}
     for argument, listed in (method.params or {}).items():
         setting, own = f"{name}.{argument}", _own_value(name, estimator, argument)
-        objects[argument] = by_setting = _as_settings(listed)
+        objects[setting] = by_setting = _as_settings(listed)
         grid[setting] = list(by_setting)[::-1]  # the search gives ties to the last
         parameters.append(_parameter(setting, argument, list(by_setting), own))
     per_class = _needs_two_classes(estimator)
@@ -100,30 +99,27 @@ def describe(name: str, given: Any, look: Look) -> Description:
     return Description(
         name,
         f"{name} is your own similarity, on the {space.name}.",
-        partial(_foreign, name, estimator, objects),
+        partial(_unfitted, name, estimator, objects),
         space,
         look,
-        arguments={f"{name}.{argument}": argument for argument in objects} | {"seed": SEED},
+        arguments={setting: setting for setting in (*grid, "seed")},
         parameters=tuple(parameters),
         grids=dict.fromkeys(PROTOCOLS, grid),
         per_class=per_class,
         learn=partial(learn_guarded, per_class=per_class),
-        given=Method(estimator, space=method.space, params=method.params),
+        as_given=Method(estimator, space=method.space, params=method.params),
     )
 
 
-# No parameter of a user's can have this name.
-SEED = "the split's seed"
-
-
-def _foreign(
-    name: str, given: Any, objects: dict[str, dict[Any, Any]], /, **values: Any
-) -> Foreign:
-    seed = values.pop(SEED)
+def _unfitted(
+    name: str, given: Any, objects: dict[str, dict[Any, Any]], seed: int, **settings: Any
+) -> Unfitted:
+    """`objects` has, for each setting, what each of its values stands for."""
     parameters = {
-        argument: objects[argument].get(value, value) for argument, value in values.items()
+        setting.removeprefix(f"{name}."): objects[setting].get(value, value)
+        for setting, value in settings.items()
     }
-    return Foreign(name, given, parameters, seed)
+    return Unfitted(name, given, parameters, seed)
 
 
 def _usable(name: str, given: Any) -> Any:
@@ -134,6 +130,8 @@ def _usable(name: str, given: Any) -> Any:
     can_fit = hasattr(given, "fit") and (
         hasattr(given, "similarity") or hasattr(given, "transform")
     )
+    if hasattr(given, "similarity") and not hasattr(given, "fit"):
+        raise DataError(f"{name} has no fit(X, y). Add one; it may just return self.")
     if not can_fit and (hasattr(given, "fit") or not rules.is_function(given)):
         raise DataError(
             f"{name} is no similarity: it is of type {type(given).__name__}. Give an object with "
@@ -150,7 +148,7 @@ def _needs_two_classes(estimator: Any) -> bool:
 
 def _own_value(name: str, estimator: Any, argument: str) -> Any:
     """The value that a parameter has as given. Raises if there is no such parameter."""
-    if hasattr(estimator, "set_params"):
+    if has_params(estimator):
         known = estimator.get_params()
     elif hasattr(estimator, "fit"):
         known = {each: getattr(estimator, each) for each in dir(estimator) if each == argument}
@@ -173,7 +171,7 @@ def _is_number(value: Any) -> bool:
 
 def _as_settings(listed: Collection[Any]) -> dict[Any, Any]:
     """Each value, by what a setting holds for it: numbers as they are, and all else as text."""
-    values = [each.item() if isinstance(each, np.generic) else each for each in listed]
+    values = list(map(rules.plain, listed))
     if all(map(_is_number, values)):
         return {value: value for value in values}
     texts = list(map(_text, values))
@@ -189,29 +187,15 @@ def _text(value: Any) -> str:
 
 
 def _parameter(setting: str, argument: str, listed: list[Any], own: Any) -> Parameter:
-    own = own.item() if isinstance(own, np.generic) else own
+    own, rule = rules.plain(own), None
     if _is_number(listed[0]):
         default = own if _is_number(own) else listed[0]
         stops, landscape = sorted({*listed, default}), sorted(listed)
     else:
         default = _text(own) if _text(own) in listed else listed[0]
         stops = landscape = listed
+        rule = rules.one_of(*listed)
     meaning = f"A parameter of {setting.removesuffix(f'.{argument}')}."
     return Parameter(
-        setting, argument, "", meaning, tuple(stops), tuple(landscape), default=default
+        setting, argument, "", meaning, tuple(stops), tuple(landscape), default=default, rule=rule
     )
-
-
-def definition_digest(method: Method) -> str:
-    """A digest of its parameters and, if that can be read, of its class's or function's source."""
-    given = getattr(method.estimator, "func", method.estimator)
-    definition = given if inspect.isroutine(given) else type(given)
-    try:
-        source = inspect.getsource(definition)
-    except (OSError, TypeError):
-        source = definition.__qualname__
-    state = getattr(method.estimator, "keywords", None) or getattr(given, "__dict__", {})
-    state = given.get_params() if hasattr(given, "get_params") else state
-    described = repr((source, sorted(state.items()), method.space, method.params))
-    # Addresses differ from run to run.
-    return hashlib.blake2b(re.sub(r" at 0x\w+", "", described).encode(), digest_size=16).hexdigest()

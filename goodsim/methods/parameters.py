@@ -3,6 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from goodsim.rules import Rule
+from goodsim.text import number
+
 # Four steps to a decade. β and γ share them, so that every βγ² lies on one lattice too.
 QUARTERS = tuple(10 ** (step / 4) for step in range(4))
 TENTHS = (1, 1.25, 1.6, 2, 2.5, 3.2, 4, 5, 6.3, 8)
@@ -13,6 +16,11 @@ def logarithmic(low: int, high: int, steps: tuple[float, ...] = QUARTERS) -> tup
     """From 10**low to 10**high."""
     inner = (float(f"{step}e{power}") for power in range(low, high) for step in steps)
     return (*inner, float(f"1e{high}"))
+
+
+def is_param_name(name: str) -> bool:
+    """Whether a setting is named "method.parameter", as those in `Settings.params` are."""
+    return "." in name
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,7 @@ class Parameter:
     paper: tuple[float, float] | None = None  # the range that the paper searched
     is_live: bool = False  # whether the method's fast path solves all stops ahead of a drag
     default: Any = None  # of one that is kept in `Settings.params`, under "method.parameter"
+    rule: Rule | None = None  # and what it may be there, where any number will not do
 
     @property
     def label(self) -> str:
@@ -36,10 +45,16 @@ class Parameter:
     def short_name(self) -> str:
         return self.symbol or self.words
 
+    def text(self, value: Any, digits: int = 3) -> str:
+        """A value for people to read. One that a user listed is not rounded."""
+        if isinstance(value, str | int):
+            return str(value)
+        return f"{value:.6g}" if self.is_in_params else number(value, digits)
+
     @property
     def is_in_params(self) -> bool:
         """Whether it lives in `Settings.params`. Then the controls offer its stops alone."""
-        return "." in self.name
+        return is_param_name(self.name)
 
 
 SIGMA = Parameter(

@@ -1,6 +1,6 @@
 """What K_A's rank-one form gives: its fast path, and the reasons why a slider or a vote fails."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,12 +11,21 @@ from goodsim.methods.spaces import Values
 from goodsim.models.labels import Labels
 from goodsim.models.neighbors import N_VOTERS
 from goodsim.solvers.arrays import Floats, largest_product
-from goodsim.solvers.bilinear import TOLERANCE, GoodnessProblem, solve_rank_one_path
+from goodsim.solvers.bilinear import (
+    TOLERANCE,
+    GoodnessProblem,
+    GoodnessSolution,
+    solve_rank_one_path,
+)
 from goodsim.solvers.hinge import ON_THE_MARGIN
 from goodsim.text import first_few, number
 
 # A change in A, relative to its norm, that no view shows.
 UNSEEN = 1e-3
+# Training rows × components² × matrices. Beyond it, the whole path would take many seconds.
+MAX_LIVE_WORK = 50_000_000
+# Under a limit on ‖A‖, each γ needs a search of its own.
+LIMITED_NORM_WORK = 4
 INEXACT = f"A may not be the optimum: the duality gap is above {TOLERANCE:g} of it."
 
 
@@ -44,21 +53,47 @@ def goodness_problem(values: Values, rows: Floats, labels: Labels) -> GoodnessPr
 def fit_path(cells: Sequence[Values], rows: Floats, labels: Labels) -> list[Fit]:
     """Fit K_A at cells that differ in β, γ and τ, along one path over ρ."""
     at_tau = cache(lambda tau: goodness_problem({**cells[0], "tau": tau}, rows, labels))
-    problems = [at_tau(cell["tau"]).at(cell["beta"], cell["gamma"]) for cell in cells]
-    distinct: dict[tuple[float, float], RankOneSimilarity] = {}
-    fits = []
-    for cell, problem, solved in zip(cells, problems, solve_rank_one_path(problems), strict=True):
-        mu, squared = problem.mu, float(problem.mu @ problem.mu) or 1.0
-        if (key := (solved.rho, cell["tau"])) not in distinct:
-            v = solved.left * squared / problem.gamma
+    keys = list(map(_program_key, cells))
+    problems = {
+        key: at_tau(cell["tau"]).at(cell["beta"], cell["gamma"])
+        for key, cell in dict(zip(keys, cells, strict=True)).items()
+    }
+    similarities: dict[Hashable, RankOneSimilarity] = {}
+    solutions = {}
+    for key, solved in zip(problems, solve_rank_one_path(list(problems.values())), strict=True):
+        mu = problems[key].mu
+        squared, same_v = float(mu @ mu) or 1.0, (solved.rho, key[0])  # a limit can make ρ the same
+        if same_v not in similarities:
+            v = solved.left * squared / problems[key].gamma
             scale = largest_product(rows @ v, rows @ solved.right) or 1.0
-            distinct[key] = RankOneSimilarity(v[:, 0], mu, scale)
-        similarity = distinct[key]
-        matrix = RankOneMatrix("A", (similarity.v, mu), problem.gamma / squared)
+            similarities[same_v] = RankOneSimilarity(v[:, 0], mu, scale)
+        solutions[key] = similarities[same_v], solved, squared
+
+    def fit(
+        gamma: float, similarity: RankOneSimilarity, solved: GoodnessSolution, squared: float
+    ) -> Fit:
+        matrix = RankOneMatrix("A", (similarity.v, similarity.mu), gamma / squared)
         notes = (INEXACT,) if solved.gap > TOLERANCE * solved.objective else ()
-        margin_scale = similarity.scale / squared
-        fits.append(Fit(similarity, matrix, margin_scale, solved.rho, solved.objective, notes))
-    return fits
+        return Fit(
+            similarity, matrix, similarity.scale / squared, solved.rho, solved.objective, notes
+        )
+
+    return [fit(cell["gamma"], *solutions[key]) for cell, key in zip(cells, keys, strict=True)]
+
+
+def _program_key(cell: Values) -> tuple[float, str, float | None]:
+    """Equal for cells with the same v: β and γ act as βγ², but for a limit on ‖A‖."""
+    strength = f"{cell['beta'] * cell['gamma'] ** 2:.12e}"  # equal on paper is then equal here
+    return cell["tau"], strength, cell["gamma"] if cell["max_norm"] else None
+
+
+def why_not_live(values: Values, rows: Floats, labels: Labels) -> str:
+    if values["solver"] == "cvxpy":
+        return "With cvxpy, the views follow β and γ on release."
+    work = len(rows) * rows.shape[1] ** 2 * len(labels.one_vs_rest)
+    if work * (LIMITED_NORM_WORK if values["max_norm"] else 1) > MAX_LIVE_WORK:
+        return "With so many components, the views follow β and γ on release."
+    return ""
 
 
 def rho_to_beta(cell: Values, rows: Floats, labels: Labels) -> Values:

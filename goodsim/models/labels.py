@@ -75,7 +75,7 @@ class Labels:
             )
         return np.array([float(given.get(name, 1.0)) for name in self.names])[self.codes]
 
-    def with_settings(self, positive_class: str | None, class_weight: str | None) -> Self:
+    def viewed_with(self, positive_class: str | None, class_weight: str | None) -> Self:
         names = [str(name) for name in self.names]
         if positive_class is not None and positive_class not in names:
             raise DataError(

@@ -108,10 +108,20 @@ def matrices(result: Comparison) -> go.Figure:
             y = matrix_axis(size, downward=True) | {"title": {"text": "row"}}
         traces.append(cells)
         layout |= panel.axes(x | frame, y | frame)
-    bar = colour_bar(traces[0]["zmax"], ("−max", "max"), x=1.01)
-    traces[0] |= {"showscale": True, "colorbar": bar}
+    _add_colour_bars(traces)
     suffixes = [f": {shown.matrix.name}" for shown in result.methods.values()]
     return _figure(result, "The matrices, each on its own colour scale", traces, suffixes, **layout)
+
+
+def _add_colour_bars(heatmaps: list[Spec]) -> None:
+    """One for the matrices, which are centred on zero, and one for similarities, which are not."""
+    matrix, similarities = heatmaps[0], [cells for cells in heatmaps if "zmax" not in cells]
+    upper = {"y": 0.78, "len": 0.44} if similarities else {}
+    bar = colour_bar(matrix["zmax"], ("−max", "max"), x=1.01, **upper)
+    matrix |= {"showscale": True, "colorbar": bar}
+    for cells in similarities[:1]:
+        ends = {"tickvals": [cells["z"].min(), cells["z"].max()], "ticktext": ["least K", "most K"]}
+        cells |= {"showscale": True, "colorbar": bar | ends | {"y": 0.22}}
 
 
 def margins(result: Comparison) -> go.Figure:

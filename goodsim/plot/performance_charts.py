@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from goodsim import palette
 from goodsim.evaluation.performance import Importance, Roc
-from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.description import Description
 from goodsim.models.labels import Labels
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
@@ -59,14 +59,17 @@ def balance(sizes: pd.Series, labels: Labels) -> go.Figure:
     )
 
 
-def confusion(counts: Ints, names: tuple[object, ...]) -> go.Figure:
+def confusion(counts: Ints, names: tuple[object, ...], method: Description) -> go.Figure:
     cells = {
         "type": "heatmap",
         "z": counts / np.maximum(1, counts.sum(axis=1, keepdims=True)),
         "customdata": counts,
         "zmin": 0,
         "zmax": 1,
-        "colorscale": [(0, theme.tint(theme.OURS, 0.04)), (1, theme.tint(theme.OURS, 0.7))],
+        "colorscale": [
+            (0, theme.tint(method.look.colour, 0.04)),
+            (1, theme.tint(method.look.colour, 0.7)),
+        ],
         "showscale": False,
         "xgap": 2,
         "ygap": 2,
@@ -88,7 +91,7 @@ def confusion(counts: Ints, names: tuple[object, ...]) -> go.Figure:
     )
 
 
-def roc(curve: Roc | None, positive: object) -> go.Figure:
+def roc(curve: Roc | None, positive: object, method: Description) -> go.Figure:
     if curve is None:
         return theme.figure("An ROC curve needs test rows on both sides", [], height=300)
     hover = "finds %{y:.1%}, with %{x:.1%} false alarms<extra></extra>"
@@ -102,14 +105,18 @@ def roc(curve: Roc | None, positive: object) -> go.Figure:
     here |= {
         "x": curve.at_zero[:1],
         "y": curve.at_zero[1:],
-        "marker": theme.method_marker(BILINEAR, 14),
+        "marker": theme.method_marker(method, 14),
     }
     return theme.figure(
         f"ROC curve for the class {_short(positive)}",
         [
             theme.line("chance", (0, 1), (0, 1), theme.TRAINING, hover),
             theme.line(
-                "every threshold", curve.false_rates, curve.true_rates, theme.HELD_OUT, hover
+                "every threshold",
+                curve.false_rates,
+                curve.true_rates,
+                theme.HELD_OUT | {"color": method.look.colour},
+                hover,
             ),
             here,
         ],
@@ -121,7 +128,7 @@ def roc(curve: Roc | None, positive: object) -> go.Figure:
     )
 
 
-def importance(result: Importance) -> go.Figure:
+def importance(result: Importance, method: Description) -> go.Figure:
     drops = 100 * result.drops[:MOST_BARS]
     bars = {
         "type": "bar",
@@ -129,7 +136,7 @@ def importance(result: Importance) -> go.Figure:
         "x": drops.mean(axis=1),
         "y": np.arange(len(drops)),
         "error_x": {"array": drops.std(axis=1), "color": palette.INK, "width": 0},
-        "marker": {"color": theme.OURS},
+        "marker": {"color": method.look.colour},
         "hovertemplate": "%{x:.1f} points<extra></extra>",
     }
     return theme.figure(

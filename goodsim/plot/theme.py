@@ -41,7 +41,7 @@ _AXIS = {
     "ticks": "",
     "ticklabelstandoff": 3,
     "automargin": True,
-    "title": {"standoff": 4, "font": {"size": 13}},
+    "title": {"standoff": 7, "font": {"size": 13}},
     "tickfont": {"size": 12},
 }
 LEGEND = {
@@ -56,7 +56,7 @@ LEGEND = {
 }
 TOP_RIGHT_LEGEND = LEGEND | {"x": 1, "xanchor": "right", "y": 1.08}
 # A stock template would take longer to copy than the model takes to fit.
-_TEMPLATE = {"layout": {"xaxis": _AXIS, "yaxis": _AXIS}}
+_TEMPLATE = {"layout": {"xaxis": _AXIS | {"ticklabelstandoff": 6}, "yaxis": _AXIS}}
 
 
 def figure(title: str, traces: list[Spec], *, height: int, **layout: Any) -> go.Figure:
@@ -73,7 +73,8 @@ def figure(title: str, traces: list[Spec], *, height: int, **layout: Any) -> go.
             "pad": {"t": 6, "l": 2},
         },
         "height": height,
-        "font": {"family": '"Source Sans", "Source Sans 3", system-ui, sans-serif'},
+        # A downloaded figure is laid out in this font, so it is one that every machine can match.
+        "font": {"family": 'Arial, Helvetica, "Liberation Sans", sans-serif'},
         "margin": {"l": 46, "r": 14, "t": 50, "b": 36},
         "plot_bgcolor": CLEAR,
         "hovermode": "closest",

@@ -99,7 +99,7 @@ def landmark_errors(curves: dict[Description, LandmarkCurve], epsilon: float) ->
         xaxis={
             "title": {"text": "landmarks, drawn without their labels"},
             "type": "log",
-            "tickvals": counts,
+            "tickvals": [*counts[counts < 0.75 * counts[-1]], counts[-1]],
         },
         yaxis={"title": {"text": "test error"}, "tickformat": ".0%", "range": (-0.01, top)},
     )

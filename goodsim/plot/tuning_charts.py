@@ -11,7 +11,7 @@ from goodsim.methods.parameters import Parameter
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Floats
-from goodsim.text import number, percent, setting_value
+from goodsim.text import number, percent
 from goodsim.views.landscape import Landscape, position_on_grid
 
 CLICKABLE = "cells"
@@ -30,7 +30,7 @@ def _grid_axis(parameter: Parameter, most_ticks: int = 13) -> Spec:
         },
         "range": (-0.5, len(grid) - 0.5),
         "tickvals": np.arange(len(grid))[::step],
-        "ticktext": [theme.text(setting_value(value)) for value in grid[::step]],
+        "ticktext": [theme.text(parameter.text(value)) for value in grid[::step]],
         "showgrid": False,
         "fixedrange": True,
     }
@@ -112,9 +112,9 @@ def landscape(result: Landscape, colouring: str) -> go.Figure:
     errors = result.standard_error(LINEAR)
 
     def details(cell: tuple[int, ...]) -> str:
-        where = ", ".join(
-            f"{theme.text(result.method.tunable[k].short_name)} = {theme.text(setting_value(v))}"
-            for k, v in result.values_at(cell).items()
+        values = zip(parameters, result.values_at(cell).values(), strict=True)
+        where = theme.text(
+            ", ".join(f"{each.short_name} = {each.text(value)}" for each, value in values)
         )
         others = [
             f"{name} = {number(means[measure][cell])}"

@@ -13,7 +13,7 @@ from goodsim.methods.description import REFERENCE_LOOK, Description, Look
 from goodsim.study.tables import title_of
 from goodsim.text import shortened
 
-OURS, THEIRS = "ours, with its 95 % interval", "the paper's"
+OURS, THEIRS = "measured, with its 95 % interval", "the paper's"
 AXIS_TITLE = "test accuracy, %"
 MOST_PANELS_ACROSS = 4
 LONGEST_NAME = 24

@@ -12,8 +12,9 @@ import pandas as pd
 from goodsim.errors import DataError
 from goodsim.evaluation.scores import REFERENCE
 from goodsim.files import write_atomically
-from goodsim.methods.own import definition_digest
+from goodsim.methods.parameters import is_param_name
 from goodsim.study import paper
+from goodsim.study.definitions import definition_digest
 from goodsim.study.options import Options
 from goodsim.study.protocol import COLUMNS, SETTING_COLUMNS, SHAPE_COLUMNS, Row, cells_of
 from goodsim.text import listing
@@ -28,7 +29,7 @@ ELSEWHERE = "choose another folder for the results"
 def runs_table(rows: list[Row], datasets: tuple[str, ...]) -> pd.DataFrame:
     """In one order, however the splits arrived. Each tuned "method.parameter" adds a column."""
     ordered = sorted(rows, key=lambda row: (datasets.index(row["dataset"]), row["split"]))
-    params = {name: None for row in ordered for name in row if "." in name}
+    params = {name: None for row in ordered for name in row if is_param_name(name)}
     table = pd.DataFrame(ordered, columns=[*COLUMNS, *params])
     return table.astype({"size": "Int64", "accuracy": float})
 
@@ -69,7 +70,9 @@ class StudyFolder:
     def open(cls, path: Path, options: Options) -> Self:
         """Start a study here, or take up the one with these options."""
         methods = tuple(method.name for method in options.methods)
-        digests = {method.name: definition_digest(method.given) for method in options.catalog.own}
+        digests = {
+            method.name: definition_digest(method.as_given) for method in options.catalog.own
+        }
         folder = cls(path, options, (), options.contents, methods, digests)
         if (path / MANIFEST).exists():
             earlier = cls.read(path)
@@ -102,9 +105,12 @@ class StudyFolder:
             if self.similarities.get(name) != later.similarities.get(name)
         ]
         if names:
-            return f"of {listing(names)}, whose code or parameters have changed since. Undo that"
+            return (
+                f"of {listing(names)}, whose code or parameters have changed since. Put them back "
+                "to resume it"
+            )
         if self.contents != later.contents:
-            return "of other data: a file or its label has changed since. Undo that"
+            return "of other data: a file or its label has changed since. Put it back to resume"
         return ""
 
     def _write_manifest(self) -> None:

@@ -96,7 +96,7 @@ def study_tables(runs: pd.DataFrame, *, with_paper: bool = True) -> list[Table]:
     ):
         if len(noted):
             first = noted.groupby(summary.CELL, sort=False)["notes"].agg(
-                splits="count", first="first"
+                **{"splits": "count", "first note": "first"}
             )
             tables.append(
                 Table(title, f"{caption} runs.csv has every note.", first.reset_index().astype(str))
@@ -138,7 +138,7 @@ def _size(cell: Any) -> str:
 
 
 def _difference(test: Any) -> str:
-    shown = _with_error(f"{round(test.difference, 2) + 0.0:+.2f}", test.error)
+    shown = _with_error(f"{round(test.difference, 2) + 0.0:+.2f}".replace("-", "−"), test.error)
     if pd.isna(test.p_holm):
         return shown
     p = "p < 0.001" if test.p_holm < 0.001 else f"p = {test.p_holm:.2g}"

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from goodsim.study.tables import Table
 from goodsim.text import one_line
 
+LONGEST_UNWRAPPED = 45
 _LATEX = {
     **{sign: f"\\{sign}" for sign in "%&#$_{}"},
     **{sign: f"${sign}$" for sign in ("K_A", "K_I", "<", ">", "|")},
@@ -52,6 +53,12 @@ def _latex_row(table: Table, row: Sequence[str]) -> str:
     return " & ".join(cells) + r" \\"
 
 
+def _alignments(table: Table) -> str:
+    """Of each column but the first. One of sentences wraps, or it would run off the page."""
+    longest = table.cells.iloc[:, 1:].map(len).max()
+    return "".join(r"p{0.5\linewidth}" if length > LONGEST_UNWRAPPED else "r" for length in longest)
+
+
 def as_latex(tables: Sequence[Table], provenance: Sequence[str]) -> str:
     """Tables to \\input; they need no package."""
     lines = [f"% {one_line(line)}" for line in provenance]
@@ -65,7 +72,7 @@ def as_latex(tables: Sequence[Table], provenance: Sequence[str]) -> str:
             "",
             r"\begin{table}[ht]\centering\scriptsize",
             rf"\caption{{{_latex(title)}. {_latex(table.caption)}{bold}}}",
-            rf"\begin{{tabular}}{{l{'r' * (table.cells.shape[1] - 1)}}}",
+            rf"\begin{{tabular}}{{l{_alignments(table)}}}",
             *(r"\hline", head, r"\hline", *body, r"\hline"),
             r"\end{tabular}",
             r"\end{table}",

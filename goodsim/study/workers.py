@@ -3,10 +3,8 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import cloudpickle
@@ -14,9 +12,9 @@ import psutil
 from joblib import Parallel, delayed, effective_n_jobs
 
 from goodsim.errors import DataError, warn
-from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.foreign_code import describe_failure
 from goodsim.study.protocol import Job, Row, run_job
+from goodsim.text import listing
 
 CONNECT_SECONDS = 10
 WATCH_SECONDS = 0.5
@@ -27,7 +25,6 @@ def run_locally(jobs: Sequence[Job], n_jobs: int) -> Generator[list[Row], None, 
     if effective_n_jobs(n_jobs) == 1:
         yield from map(run_job, jobs)
         return
-    work = _portable(jobs[0].catalog)
     parallel = Parallel(
         n_jobs,
         "loky",
@@ -36,7 +33,7 @@ def run_locally(jobs: Sequence[Job], n_jobs: int) -> Generator[list[Row], None, 
         initializer=_end_with,
         initargs=(os.getpid(),),
     )
-    yield from parallel(delayed(work)(replace(job, catalog=BUILT_IN)) for job in jobs)
+    yield from parallel(delayed(_run_packed)(_packed(job)) for job in jobs)
 
 
 def _end_with(parent: int) -> None:
@@ -52,21 +49,20 @@ def _end_with(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _portable(catalog: Catalog) -> Callable[[Job], list[Row]]:
-    """`run_job`, carrying the user's own methods and their code to wherever it is sent."""
-    for method in catalog.own:
-        try:
-            cloudpickle.dumps(method)
-        except Exception as error:
-            raise DataError(
-                f"{method.name} cannot be sent to another process ({describe_failure(error)}). "
-                "Run the study in one: --jobs 1, or n_jobs=1."
-            ) from None
-    return partial(_run_with, cloudpickle.dumps(catalog))
+def _packed(job: Job) -> bytes:
+    """The job, with the user's own methods and their code, for wherever it is sent."""
+    try:
+        return cloudpickle.dumps(job)
+    except Exception as error:
+        names = listing([method.name for method in job.catalog.own]) or job.name
+        raise DataError(
+            f"{names} cannot be sent to another process ({describe_failure(error)}). "
+            "Run the study in one: --jobs 1, or n_jobs=1."
+        ) from None
 
 
-def _run_with(catalog: bytes, job: Job) -> list[Row]:
-    return run_job(replace(job, catalog=cloudpickle.loads(catalog)))
+def _run_packed(job: bytes) -> list[Row]:
+    return run_job(cloudpickle.loads(job))
 
 
 def connect(address: str) -> Any:
@@ -92,9 +88,7 @@ def run_on_cluster(jobs: Sequence[Job], address: str) -> Generator[list[Row], No
 
         if not client.nthreads():
             warn(f"The scheduler at {address} has no worker yet. The study waits for one.")
-        futures = client.map(
-            _portable(jobs[0].catalog), [replace(job, catalog=BUILT_IN) for job in jobs], pure=False
-        )
+        futures = client.map(_run_packed, list(map(_packed, jobs)), pure=False)
         try:
             for future in as_completed(futures, loop=client.loop):
                 yield future.result()

@@ -9,7 +9,7 @@ from goodsim.errors import DataError
 from goodsim.experiment.folds import FOLDS
 from goodsim.methods.description import TUNED, Description
 from goodsim.methods.parameters import SLIDERS, Parameter
-from goodsim.text import number, setting_value
+from goodsim.text import number
 from goodsim.ui import state, widgets
 from goodsim.ui.page import open_page
 from goodsim.ui.sidebar import sidebar
@@ -90,7 +90,7 @@ def _parameters(method: Description, parameters: list[Parameter]) -> None:
             column.select_slider(
                 widgets.without_markdown(f"{method.name}: {parameter.label}"),
                 stops if value in stops else sorted([*stops, value]),
-                format_func=setting_value,
+                format_func=parameter.text,
                 help=widgets.without_markdown(parameter.meaning),
                 disabled=is_tuning and parameter.name in method.grids.get(TUNED, {}),
                 **setting(parameter.name),

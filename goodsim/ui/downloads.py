@@ -13,7 +13,6 @@ from goodsim import limits, plot
 from goodsim.errors import collect_notes
 from goodsim.evaluation import performance
 from goodsim.evaluation.fitting import fitted_model
-from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.files import as_csv
 from goodsim.io.model_file import model_bytes
@@ -43,12 +42,17 @@ FIGURES: dict[str, tuple[str, Callable[[Stages], go.Figure]]] = {
     "Landmark weights": ("landmarks", lambda stages: plot.landmarks(run_stages(stages))),
     "Confusion matrix": (
         "confusion",
-        lambda stages: draw.confusion(performance.confusion(stages), stages.split.labels.names),
+        lambda stages: draw.confusion(
+            performance.confusion(stages), stages.split.labels.names, stages.subject
+        ),
     ),
-    "ROC curve": ("roc", lambda stages: draw.roc(performance.roc(stages), stages.split.classes[1])),
+    "ROC curve": (
+        "roc",
+        lambda stages: draw.roc(performance.roc(stages), stages.split.classes[1], stages.subject),
+    ),
     "Which columns matter": (
         "importance",
-        lambda stages: draw.importance(performance.importance(stages)),
+        lambda stages: draw.importance(performance.importance(stages), stages.subject),
     ),
     **{
         f"Compare: {view}": (f"compared-{view}", partial(_compared, view))
@@ -91,8 +95,8 @@ def _model() -> None:
     choice, kept = state.current(), st.session_state.get("refit")
     n_rows = len(choice.source.whole.X)
     widgets.heading("Take the model away")
-    if (shown := choice.settings.method) != Settings().method:
-        widgets.warnings([f"A model file always holds K_A, so this one is not of {shown}."])
+    if not (shown := state.current_stages().subject).is_sllc:
+        widgets.warnings([f"A model file always holds K_A, so this one is not of {shown.name}."])
     widgets.paragraph(
         f"It is refitted at these settings on all {n_rows:,} rows, test rows too. "
         "Use it with “goodsim predict”, or with goodsim.load_model in Python."

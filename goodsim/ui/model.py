@@ -26,7 +26,8 @@ def model() -> None:
             _confusion(stages)
         with middle:
             _roc(stages)
-        _costs(stages)
+        if stages.subject.is_sllc:
+            _costs(stages)
         downloads.take_away(stages)
         mistakes = exports.mistakes(stages)
         widgets.heading(f"{count(len(mistakes), 'mistake')}, as rows of the table: test rows first")
@@ -101,7 +102,7 @@ def _confusion(stages: Stages) -> None:
         if counts.trace() < counts.sum()
         else "Every test row is right."
     )
-    widgets.chart(draw.confusion(counts, names), caption, "confusion")
+    widgets.chart(draw.confusion(counts, names, stages.subject), caption, "confusion")
 
 
 def _roc(stages: Stages) -> None:
@@ -111,7 +112,7 @@ def _roc(stages: Stages) -> None:
         return
     alarms, found = (percent(rate, 0) for rate in curve.at_zero)
     caption = f"A positive score finds {found} of this class, and {alarms} of the other rows."
-    widgets.chart(draw.roc(curve, positive), caption, "roc")
+    widgets.chart(draw.roc(curve, positive, stages.subject), caption, "roc")
 
 
 def _importance(stages: Stages) -> None:
@@ -130,4 +131,4 @@ def _importance(stages: Stages) -> None:
         if lost > 0
         else "No one column's shuffling costs any accuracy."
     )
-    widgets.chart(draw.importance(result), caption, "importance")
+    widgets.chart(draw.importance(result, stages.subject), caption, "importance")

@@ -99,7 +99,7 @@ def _recorded(protocol: str) -> None:
         each.name for each in state.current_stages().compared if each.name not in folder.methods
     ]:
         widgets.warnings(
-            [f"The recorded run is without {listing(absent)}. Run fresh splits to add that."]
+            [f"The recorded run is without {listing(absent)}. Fresh splits compare every method."]
         )
     widgets.paragraph(findings, "verdict")
     title = f"The recorded run: {folder.options.splits} splits of each set"

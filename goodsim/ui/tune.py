@@ -6,7 +6,7 @@ import streamlit as st
 from goodsim.experiment.search import LINEAR
 from goodsim.experiment.stages import Stages
 from goodsim.plot import tuning_charts as draw
-from goodsim.text import percent, setting_value
+from goodsim.text import percent
 from goodsim.ui import state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar_with_notes
@@ -71,7 +71,7 @@ def _computed(stages: Stages, names: tuple[str, ...]) -> Landscape:
 
 def _best_values(result: Landscape) -> str:
     values = zip(result.parameters, result.values_at(result.peak).values(), strict=True)
-    return ", ".join(f"{each.short_name} = {setting_value(value)}" for each, value in values)
+    return ", ".join(f"{each.short_name} = {each.text(value)}" for each, value in values)
 
 
 def _labels(stages: Stages) -> dict[str, str]:

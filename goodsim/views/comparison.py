@@ -1,4 +1,4 @@
-"""The four similarities and the references on one split: what the Compare page shows, as data."""
+"""The similarities and the references on one split: what the Compare page shows, as data."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from goodsim.datasets.dataset import Dataset
-from goodsim.errors import SimilarityError
+from goodsim.errors import SimilarityError, collect_notes
 from goodsim.evaluation.references import compared_reference
 from goodsim.evaluation.scores import REFERENCE, Score, method_scores
 from goodsim.evaluation.verdict import paired_tests, verdict_text
@@ -17,11 +17,11 @@ from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.methods.catalog import REFERENCES, Catalog
 from goodsim.methods.description import Description
-from goodsim.methods.parameters import SLIDERS, TENTHS, logarithmic
+from goodsim.methods.parameters import SLIDERS, TENTHS, is_param_name, logarithmic
 from goodsim.models.similarity import goodness_loss
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.threads import one_thread_if_small
-from goodsim.text import html_table, percent, setting_value
+from goodsim.text import html_table, number, percent
 from goodsim.views.decision import DecisionView, decision_view
 from goodsim.views.matrix import MatrixView, SimilarityView, matrix_view
 
@@ -55,7 +55,9 @@ class Comparison:
     @property
     def table(self) -> pd.DataFrame:
         """A row for each method and classifier."""
-        params = {name: None for score in self.scores for name in score.chosen if "." in name}
+        params = {
+            name: None for score in self.scores for name in score.chosen if is_param_name(name)
+        }
         return pd.DataFrame(
             {
                 "method": score.method,
@@ -132,11 +134,12 @@ def note_about(name: str, note: str) -> str:
 
 def _chosen(score: Score, method: Description | None) -> str:
     values = score.chosen | ({} if score.lam is None else {"lam": score.lam})
-    names = {
-        name: each.short_name for name, each in (method.tunable if method else SLIDERS).items()
-    }
+    parameters = method.tunable if method else SLIDERS
     written = [
-        f"{names.get(name, name)} {setting_value(value, 2)}" for name, value in values.items()
+        f"{parameters[name].short_name} {parameters[name].text(value, 2)}"
+        if name in parameters
+        else f"{name} {number(value, 2)}"
+        for name, value in values.items()
     ]
     return ", ".join(written) or "–"
 
@@ -219,17 +222,17 @@ def growing_comparison(stages: Stages) -> Iterator[Comparison]:
 
 
 def _method_views(stages: Stages, method: Description, linear: Score) -> MethodViews:
-    test, margins, path = (
-        stages.split.test,
-        stages.margins(method),
-        stages.trained(method, PATH_LAMS),
-    )
+    test, path = stages.split.test, stages.trained(method, PATH_LAMS)
+    with collect_notes() as notes:
+        margins = stages.margins(method)
+        decision = decision_view(stages, method, stages.trained(method).value)
+        matrix = matrix_view(stages, method, stages.fit(method))
     return MethodViews(
-        decision_view(stages, method, stages.trained(method).value),
-        matrix_view(stages, method, stages.fit(method)),
+        decision,
+        matrix,
         margins,
         np.array([goodness_loss(margins[test], gamma) for gamma in GAMMAS]),
         path.value.classifier.sizes,
         (path.value.predicted == stages.split.labels.codes)[:, test].mean(axis=1),
-        tuple(note for note in path.notes if note not in linear.notes),
+        tuple(note for note in (*path.notes, *notes) if note not in linear.notes),
     )

@@ -5,10 +5,11 @@ from dataclasses import fields
 from typing import Any
 
 from goodsim import rules
+from goodsim.errors import AbsentMethodError
 from goodsim.experiment.settings import Settings, with_values
 from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.methods.catalog import BUILT_IN, PAPER_METHODS, Catalog
-from goodsim.methods.parameters import Parameter
+from goodsim.methods.parameters import Parameter, is_param_name
 from goodsim.rules import Rule
 from goodsim.text import first_few, number
 
@@ -51,7 +52,7 @@ def with_setting(
     settings: Settings, name: str, value: Any, catalog: Catalog = BUILT_IN
 ) -> Settings:
     """Change one setting, or raise a ValueError that says what is allowed."""
-    if "." in name:
+    if is_param_name(name):
         return with_values(settings, {name: _stop(name, value, catalog)})
     if name not in SETTINGS:
         raise ValueError(f"There is no setting {name!r}. Choose from {', '.join(SETTINGS)}.")
@@ -66,9 +67,7 @@ def with_setting(
 
 def _stop(name: str, value: Any, catalog: Catalog) -> Any:
     """The stop of a method's own parameter that this value or text stands for."""
-    catalog.get(name.rpartition(".")[0])
-    catalog.check_params([name])
-    stops = catalog.parameters[name].stops
+    stops = catalog.parameter(name).stops
     for stop in stops:
         if value in (stop, str(stop)):
             return stop
@@ -79,12 +78,15 @@ def with_settings(
     settings: Settings, values: Mapping[str, Any], catalog: Catalog = BUILT_IN
 ) -> tuple[Settings, list[str]]:
     """Change some settings. A bad value leaves its setting as it was, with a notice."""
-    notices = []
+    notices: list[str] = []
+    absent: dict[str, None] = {}
 
     def attempt(name: str, value: Any) -> None:
         nonlocal settings
         try:
             settings = with_setting(settings, name, value, catalog)
+        except AbsentMethodError as error:
+            absent[error.args[1]] = None
         except ValueError as error:
             has_fallback = name in SETTINGS and name != "rivals"
             kept = f" It is {getattr(settings, name)!r} instead." if has_fallback else ""
@@ -103,9 +105,9 @@ def with_settings(
                 attempt(*pair)
         else:
             attempt(name, value)
-    # An absent method is named once, however many of its settings there are.
-    return settings, [
-        note
-        for note in dict.fromkeys(notices)
-        if not any(other.startswith(f"{note} ") for other in notices)
-    ]
+    if absent:
+        notices.append(
+            f"There is no method {first_few(absent)} here, so this shows {settings.method} and "
+            "the methods that there are. To add one, start the app with --similarity FILE.py:NAME."
+        )
+    return settings, notices

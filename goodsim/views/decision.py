@@ -29,7 +29,10 @@ class DecisionView:
 
 def decision_view(stages: Stages, method: Description, trained: Trained) -> DecisionView:
     split, plane, surface = stages.split, plane_of(stages), None
-    path, (scores,) = stages.shown(trained.classifier.paths), stages.shown(trained.scores)
+    path, (scores,) = (
+        stages.for_shown_class(trained.classifier.paths),
+        stages.for_shown_class(trained.scores),
+    )
     x = plane.x
     if x is None:
         relative = scores / (np.abs(scores).max() or 1.0)

@@ -27,7 +27,7 @@ def idle_sliders(stages: Stages, baseline: Description) -> dict[str, str]:
 
 
 def _scores(stages: Stages, method: Description) -> Floats:
-    return stages.shown(stages.trained(method).value.scores)[0]
+    return stages.for_shown_class(stages.trained(method).value.scores)[0]
 
 
 def _width(stages: Stages) -> str:
@@ -56,7 +56,8 @@ def _share(stages: Stages) -> str:
 def _sparsity(stages: Stages, baseline: Description) -> str:
     method, split = stages.subject, stages.split
     own, other = (
-        stages.shown(stages.trained(each).value.classifier.paths) for each in (method, baseline)
+        stages.for_shown_class(stages.trained(each).value.classifier.paths)
+        for each in (method, baseline)
     )
     if not own.alphas.any() and not other.alphas.any():
         return "Higher changes nothing: no landmark is left."

@@ -25,7 +25,9 @@ class LandmarkView:
 
 
 def landmark_view(stages: Stages, trained: dict[Description, Trained]) -> LandmarkView:
-    paths = {method: stages.shown(each.classifier.paths) for method, each in trained.items()}
+    paths = {
+        method: stages.for_shown_class(each.classifier.paths) for method, each in trained.items()
+    }
     return LandmarkView(
         stages.split.train,
         row_numbers(stages.dataset)[stages.split.train],

@@ -1,6 +1,8 @@
 """Cross-validated results over one or two sliders: what the Tune page shows."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -79,11 +81,19 @@ def landscape(
     # So that the key ignores the sliders that are searched.
     stages = stages.changed(solver="auto", **{name: axis[0] for name, axis in grid.items()})
 
-    def search() -> SearchResult:
-        with one_thread_if_small(len(stages.split.train) ** 2):
-            folds = stages.folds_embedded_apart()
-            return cross_validate(method, stages.values, folds, grid, MEASURES, report)
+    key = (
+        "landscape",
+        stages.key(method),
+        names,
+        *(stages.values[name] for name in ("gamma", "tau", "lam")),
+    )
 
-    scoring = [stages.values[name] for name in ("gamma", "tau", "lam")]
-    result = stages.cached(("landscape", stages.key(method), names, *scoring), search).value
+    def remember_each(work: Callable[..., Any], tasks: list[Any]) -> Iterator[Any]:
+        """So that a search which is interrupted goes on where it stopped."""
+        for position, task in enumerate(tasks):
+            yield stages.cached((key, position), partial(work, *task)).value
+
+    with one_thread_if_small(len(stages.split.train) ** 2):
+        folds = stages.folds_embedded_apart()
+        result = cross_validate(method, stages.values, folds, grid, MEASURES, report, remember_each)
     return Landscape(result.grid, result.measures, method, here)

@@ -11,6 +11,7 @@ from goodsim.experiment.settings import Settings, flat_values
 from goodsim.experiment.split import labels_of
 from goodsim.io.reading.table import Overrides
 from goodsim.methods.catalog import BUILT_IN, Catalog
+from goodsim.methods.parameters import is_param_name
 from goodsim.views import control_ranges
 from goodsim.views.drawing import Drawing
 from goodsim.views.sources import Bundled, Choice, OwnTable, Source, Upload
@@ -97,7 +98,7 @@ def _value(name: str, text: str) -> Any:
     text = text[:LONGEST_VALUE]
     if name == "rivals":
         return list(filter(None, text.split(",")))
-    if name in ("kernel", "scaling", "solver", "method") or "." in name:
+    if name in ("kernel", "scaling", "solver", "method") or is_param_name(name):
         return text
     for kind in (int, float):
         try:
@@ -125,7 +126,7 @@ def decode(query: Mapping[str, str], fallback: Bundled, catalog: Catalog = BUILT
     names = [
         name
         for name in rest
-        if name != "params" and (name in control_ranges.SETTINGS or "." in name)
+        if name != "params" and (name in control_ranges.SETTINGS or is_param_name(name))
     ]
     values = {name[:LONGEST_VALUE]: _value(name, rest.pop(name)) for name in names}
     if rest:
@@ -167,7 +168,7 @@ def settled(
     settings, notices = control_ranges.with_settings(start, values, catalog)
     if settings.positive_class is not None:
         try:
-            labels_of(source.dataset).with_settings(settings.positive_class, None)
+            labels_of(source.dataset).viewed_with(settings.positive_class, None)
         except DataError:
             name = settings.positive_class[:40]
             notices.append(f"{source.title} has no class {name!r}, so its usual one is shown.")

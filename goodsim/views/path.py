@@ -11,11 +11,6 @@ from goodsim.experiment.stages import Stages
 from goodsim.solvers.arrays import Ints
 from goodsim.views.runs import Run, describe_run
 
-# Training rows × components² × matrices. Beyond it, the path would take many seconds.
-MAX_WORK = 50_000_000
-# Under a limit on ‖A‖, each γ needs a search of its own.
-LIMITED_NORM_WORK = 4
-
 
 @dataclass(frozen=True)
 class Path:
@@ -33,15 +28,9 @@ def live_stops(stages: Stages) -> dict[str, list[float]]:
 
 def why_not_live(stages: Stages) -> str:
     """Say so if sliders that are usually live are not."""
-    if not live_stops(stages):
-        return ""
-    if stages.settings.solver == "cvxpy":
-        return "With cvxpy, the views follow β and γ on release."
-    n_rows, width = stages.training_rows(stages.subject).shape
-    work = n_rows * width**2 * len(stages.training_labels.one_vs_rest)
-    if work * (LIMITED_NORM_WORK if stages.settings.max_norm else 1) > MAX_WORK:
-        return "With so many components, the views follow β and γ on release."
-    return ""
+    method, labels = stages.subject, stages.training_labels
+    explain = method.why_not_live
+    return explain(stages.values, stages.training_rows(method), labels) if explain else ""
 
 
 def is_live(stages: Stages) -> bool:

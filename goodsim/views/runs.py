@@ -156,7 +156,7 @@ def run_stages(stages: Stages) -> Run:
 
 def describe_run(stages: Stages, trained: Trained, notes: Iterable[str]) -> Run:
     """Work out the numbers and views of a trained method, whichever way it was fitted."""
-    split, method, fit = stages.split, stages.subject, stages.shown(trained.fits)
+    split, method, fit = stages.split, stages.subject, stages.for_shown_class(trained.fits)
     baseline, mapping = baseline_for(method), stages.mapped(method.space).value.mapping
     beside, margins = stages.trained(baseline), margin_view(stages, method, fit, baseline)
     (predicted,) = trained.predicted

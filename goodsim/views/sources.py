@@ -185,7 +185,7 @@ class Choice:
         lines = ["import goodsim", "", *source.code()]
         if is_sampled(source):
             lines.append(f"data = data.sample({MAX_SHOWN_ROWS})  # the rows that the app explores")
-        subject = others = ""
+        arguments = others = "data, settings"
         if catalog.files:
             lines += [
                 "",
@@ -200,9 +200,13 @@ class Choice:
                     f"    {name!r}: runpy.run_path(str(here / {Path(file).name!r}))[{name!r}],"
                 )
             lines.append("}")
-            others = ", similarities=own"
-        if (method := self.settings.method) in catalog.files:
-            subject = f", similarity={{{method!r}: own[{method!r}]}}"
+            others += ", similarities=own"
+            # A run knows only its own method, and would refuse the parameters of the others.
+            method, params = self.settings.method, self.settings.params.items()
+            kept = {name: value for name, value in params if name.rpartition(".")[0] == method}
+            arguments = f"data, settings.replace(params={kept!r})"
+            if method in catalog.files:
+                arguments += f", similarity={{{method!r}: own[{method!r}]}}"
         return "\n".join(
             [
                 *lines,
@@ -210,9 +214,9 @@ class Choice:
                 *(f"    {name}={value!r}," for name, value in asdict(self.settings).items()),
                 ")",
                 "",
-                f"result = goodsim.run(data, settings{subject})",
+                f"result = goodsim.run({arguments})",
                 "print(result)",
-                f"print(goodsim.compare(data, settings{others}))",
+                f"print(goodsim.compare({others}))",
                 "# goodsim.plot.decision(result).show()",
                 "",
             ]

@@ -23,7 +23,7 @@ def test_the_manuals_similarity_is_on_every_page(visit, tmp_path):
         visitor.choose("method", "Mine")
         visitor.slide("Mine.reach", "Home")
         settings = Settings.for_dataset(data).replace(params={"Mine.reach": 0.1})
-        result = run(data, settings, similarity={"Mine": mine.given})
+        result = run(data, settings, similarity={"Mine": mine.as_given})
         assert f"Test accuracy{percent(result.accuracy.value)}" in visitor.text(".gs-figures")
         assert "Similarities of 84 training points" in visitor.text()
         assert_sound(visitor, 4)

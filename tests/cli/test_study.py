@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -83,10 +84,10 @@ def test_files_and_printed_tables(whole):
         "accuracy"
     ]
     cell = f"{100 * mean.mean():.2f} ± {100 * mean.sem():.2f} [75.62]"
-    _, markdown, latex = contents(folder)
+    _, _, markdown, latex, _ = contents(folder)
     assert cell in printed
     assert cell in markdown
-    assert cell.replace("±", r"$\pm$") in latex
+    assert cell.replace("±", r"$\pm$") in re.sub(r"\\textbf\{(.*?)\}", r"\1", latex)
     assert all("--seed 3" in text and "scikit-learn" in text for text in (printed, markdown, latex))
 
 

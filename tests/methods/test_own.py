@@ -3,6 +3,7 @@
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 
+import cloudpickle
 import numpy as np
 import pytest
 from sklearn.base import BaseEstimator
@@ -29,6 +30,7 @@ from goodsim import (
     run,
 )
 from goodsim.errors import collect_notes
+from goodsim.methods.catalog import Catalog
 from goodsim.methods.foreign_code import standard_warnings_as_notes
 from goodsim.views.matrix import SimilarityView
 from tests.samples import HOSTILE_TEXT
@@ -107,9 +109,10 @@ def test_tuning_searches_the_grid_and_of_equals_takes_the_first():
     def kernel(X, Y, gamma=1e4, unused=0):
         return laplacian_kernel(X, Y, gamma)
 
-    method = Method(kernel, space="attributes", params={"gamma": [1e4, 5], "unused": [2, 1, 3]})
+    method = Method(kernel, space="attributes", params={"gamma": [1e4, 5], "unused": [128, 1, 3]})
     result = compare(MOONS.sample(60), Settings(tune_all=True), similarities={"Mine": method})
-    assert rows_of(result, "Mine").loc["linear", ["Mine.gamma", "Mine.unused"]].tolist() == [5, 2]
+    assert rows_of(result, "Mine").loc["linear", ["Mine.gamma", "Mine.unused"]].tolist() == [5, 128]
+    assert "unused 128" in repr(result)
 
 
 def raises(X, Y):
@@ -189,6 +192,14 @@ def test_names_and_values_that_mean_nothing_are_refused():
         run(MOONS, Settings(method="Mine"))
     with pytest.raises(DataError, match=r"no parameter 'ITML\.gama'"):
         run(MOONS, Settings(params={"ITML.gama": 1}))
+    with pytest.raises(DataError, match=r"no method 'Mine'.*'Dot'"):
+        run(MOONS, Settings(params={"Mine.C": 1}), similarity=Dot())
+    with pytest.raises(ValueError, match=r"ITML\.gamma must be a positive"):
+        compare(MOONS, Settings(params={"ITML.gamma": -1}))
+    whitening = Method(PCA(), params={"whiten": [False, True]})
+    with pytest.raises(ValueError, match="'False' or 'True', not 'false'"):
+        run(MOONS, Settings(params={"PCA.whiten": "false"}), similarity=whitening)
+    assert run(MOONS, Settings(params={"PCA.whiten": True}), similarity=whitening).n_landmarks
     with pytest.raises(ValueError, match="params must be"):
         Method(Dot(), params={"C": 1})
 
@@ -226,5 +237,22 @@ def test_the_widget_moves_a_methods_own_slider():
     widget = explore(MOONS, similarity=method)
     widget._on_change(None, {"sequence": 1, "changes": {"PCA.n_components": 4.0}}, [])
     assert (widget.settings.params, widget.result.matrix.rank) == ({"PCA.n_components": 4}, 4)
+    widget.settings = Settings(sigma=0.5)
+    assert widget.settings.method == "PCA"
     with pytest.raises(DataError, match="LandmarkClassifier"):
         _ = widget.model
+
+
+def test_a_failure_names_the_value_that_was_tried():
+    def flaky(X, Y, p=1):
+        return X @ Y.T / {1: 1, 2: 2}[p]
+
+    similarities = {"Flaky": Method(flaky, params={"p": [1, 2, 3]})}
+    result = compare(MOONS.sample(40), Settings(tune_all=True), similarities=similarities)
+    assert "It had p = 3." in result.failures[0]
+
+
+def test_a_catalog_in_another_process_has_the_same_built_in_methods():
+    catalog = Catalog.of({"Dot": np.inner})
+    compared = catalog.compared(["NCA"])
+    assert cloudpickle.loads(cloudpickle.dumps(catalog)).compared(["NCA"])[:-1] == compared[:-1]

@@ -107,3 +107,11 @@ def test_a_link_names_the_methods_and_keeps_those_that_are_present():
     assert elsewhere.choice.settings == Settings(rivals=["ITML"], params={"ITML.gamma": 10})
     (notice,) = elsewhere.notices
     assert "no method 'Mine' here" in notice
+
+
+def test_all_absent_methods_share_one_notice():
+    query = {"method": "Mine", "rivals": "Mine,Yours,NCA", "Mine.reach": "1"}
+    link = links.decode(query, Bundled("moons", {}))
+    (notice,) = link.notices
+    assert "no method 'Mine' and 'Yours' here, so this shows K_A" in notice
+    assert link.choice.settings.rivals == ("NCA",)

@@ -5,11 +5,6 @@ import { button, element, number, parseNumber, typeset, write } from "./text.js"
 const PLAY_MS = 160;
 const NARROW = matchMedia("(max-width: 640px)");
 
-// A parameter of a user's method may be a choice among words.
-function valueText(value) {
-  return typeof value === "string" ? value : number(value);
-}
-
 class Knob {
   timer = null;
   isKeyDown = false;
@@ -71,6 +66,11 @@ class Knob {
     return this.stops.findIndex((stop) => (this.isChoice ? stop === value : stop >= value));
   }
 
+  // What a user's method lists, which may be words, is not rounded to three digits.
+  text(value) {
+    return this.isChoice ? value : number(value, this.about.takesStopsOnly ? 6 : 3);
+  }
+
   type() {
     const { stops, name, takesStopsOnly } = this.about;
     let value = parseNumber(this.typed.value);
@@ -87,7 +87,7 @@ class Knob {
       this.store.move(name, value);
       this.release();
     }
-    this.typed.value = number(this.store.value(name));
+    this.typed.value = this.text(this.store.value(name));
     this.store.changed();
   }
 
@@ -128,8 +128,8 @@ class Knob {
     const { stops, position } = this;
     const value = this.store.value(name);
     Object.assign(this.slider, { max: stops.length - 1, value: position });
-    this.slider.setAttribute("aria-valuetext", valueText(value));
-    if (this.shown !== value) this.typed.value = valueText((this.shown = value));
+    this.slider.setAttribute("aria-valuetext", this.text(value));
+    if (this.shown !== value) this.typed.value = this.text((this.shown = value));
     const [low, high] = (paper ?? []).map((end) => stops.indexOf(end) / (stops.length - 1));
     this.paper.style.cssText = `left:${100 * low}%;right:${100 - 100 * high}%`;
     this.player.hidden = !(isLive && controls.canPlay);

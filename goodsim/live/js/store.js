@@ -56,7 +56,7 @@ export class Store {
   }
 
   value(name) {
-    return this.held[name] ?? this.controls?.values[name] ?? this.scene?.[name];
+    return this.held[name] ?? this.controls?.values[name] ?? this.scene?.values?.[name];
   }
 
   move(name, value) {
@@ -77,15 +77,16 @@ export class Store {
     return Boolean(this.path) && this.path.key === this.scene?.pathKey;
   }
 
-  // The solve for the sliders' β and γ; or Python's last one, marked as behind them.
+  // The solve for the live sliders' values; or Python's last one, marked as behind them.
   shown() {
     const { scene, path } = this;
-    const [beta, gamma] = [this.value("beta"), this.value("gamma")];
-    const isCurrent = !scene.frame || !scene.layout.hasSliders || (beta === scene.beta && gamma === scene.gamma);
-    const at = this.hasPath ? path.index[path.betas.indexOf(beta)]?.[path.gammas.indexOf(gamma)] : undefined;
-    if (!isCurrent && at !== undefined) return { frame: withArrays(path.frames[at], path.blobs), gamma };
+    const isUnmoved = ([name, value]) => this.value(name) === value;
+    const isCurrent = !scene.frame || !scene.layout.hasSliders || Object.entries(scene.values).every(isUnmoved);
+    const step = (index, [name, stops]) => index?.[stops.indexOf(this.value(name))];
+    const at = this.hasPath ? Object.entries(path.stops).reduce(step, path.index) : undefined;
+    if (!isCurrent && at !== undefined) return { frame: withArrays(path.frames[at], path.blobs), gamma: this.value("gamma") };
     const frame = scene.frame && withArrays(scene.frame, scene.blobs);
-    return { frame, gamma: scene.gamma, isBehind: !isCurrent };
+    return { frame, gamma: scene.values?.gamma, isBehind: !isCurrent };
   }
 
   watch(root, draw) {

@@ -6,7 +6,7 @@ const SYMBOL = /(\b(?:K_[AI]|LMNN)\b|‖A‖|ε̂|[σβγτλραμ])/;
 export function number(value, digits = 3) {
   if (!Number.isFinite(value)) return "∞";
   const [mantissa, exponent] = value.toExponential(digits - 1).split("e").map(Number);
-  if (value === 0 || (exponent >= -3 && exponent <= 4)) {
+  if (value === 0 || (exponent >= -3 && exponent <= Math.max(4, digits - 1))) {
     return value.toLocaleString("en-US", { maximumSignificantDigits: digits }).replace("-", "−");
   }
   const raised = [...String(exponent)].map((sign) => SUPERSCRIPTS[sign] ?? "⁻").join("");

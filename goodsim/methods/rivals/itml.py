@@ -1,6 +1,6 @@
 """ITML, on the attributes."""
 
-from goodsim import palette
+from goodsim import palette, rules
 from goodsim.methods.description import PROTOCOLS, Description, Look, learn_distance
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.spaces import ATTRIBUTES
@@ -14,6 +14,7 @@ SLACK_PRICE = Parameter(
     stops=(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0),
     landscape=(0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0),
     default=ITML().gamma,
+    rule=rules.POSITIVE,
 )
 METHOD = Description(
     "ITML",

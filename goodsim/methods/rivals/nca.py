@@ -4,17 +4,17 @@ from sklearn.neighbors import NeighborhoodComponentsAnalysis
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from goodsim import palette
+from goodsim import palette, rules
 from goodsim.methods.description import PROTOCOLS, Description, Look
-from goodsim.methods.guarded import Foreign, learn_guarded
+from goodsim.methods.guarded import Unfitted, learn_guarded
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.spaces import ATTRIBUTES
 
 
-def _standardised_nca(max_iter: int, seed: int) -> Foreign:
+def _standardised_nca(max_iter: int, seed: int) -> Unfitted:
     # NCA starts from the distances as they are, and on short rows all neighbours would look alike.
     steps = make_pipeline(StandardScaler(), NeighborhoodComponentsAnalysis(max_iter=max_iter))
-    return Foreign("NCA", steps, {}, seed)
+    return Unfitted("NCA", steps, {}, seed)
 
 
 ITERATIONS = Parameter(
@@ -25,6 +25,7 @@ ITERATIONS = Parameter(
     stops=(1, 2, 3, 5, 10, 20, 50, 100),
     landscape=(1, 3, 10, 50),
     default=NeighborhoodComponentsAnalysis().max_iter,
+    rule=rules.whole_number(1),
 )
 METHOD = Description(
     "NCA",

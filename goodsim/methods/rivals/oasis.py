@@ -1,6 +1,6 @@
 """OASIS, on the embedding, whose rows have the unit length that it expects."""
 
-from goodsim import palette
+from goodsim import palette, rules
 from goodsim.methods.description import PROTOCOLS, Description, Fit, Look, Matrix
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.spaces import EMBEDDING
@@ -21,6 +21,7 @@ STEP = Parameter(
     stops=(0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0),
     landscape=(0.0001, 0.001, 0.01, 0.1, 1.0, 10.0),
     default=OASIS().C,
+    rule=rules.POSITIVE,
 )
 METHOD = Description(
     "OASIS",
