@@ -98,7 +98,8 @@ async def attend(address: str, seed: int, pause: float, waits: dict[str, list[fl
             expected[name] = dice.choice(stops[max(0, near - 6) : near + 7])
             await student.slide(name, expected[name])
             scene = student.shown["scene"]
-            seen = student.shown["controls"]["values"] | scene["values"]
+            shown = student.shown["controls"]["values"] | scene["values"]
+            seen = {each: shown[each] for each in expected}
             if seen != expected:
                 raise RuntimeError(f"Student {seed} set {expected} and was shown {seen}.")
 

@@ -122,7 +122,7 @@ def test_a_link_to_an_absent_method_says_so_and_loads_nothing(tmp_path):
     (tmp_path / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     reference = f"{tmp_path / 'mine.py'}:Mine"
     page = Page("Explore", method="Mine", rivals=reference, similarity=reference)
-    assert "There is no method 'Mine' here" in page.text("gs-warning")
+    assert "There is no method 'Mine' and '/" in page.text("gs-warning")
     assert page.message("scene")["method"]["name"] == "K_A"
     assert not (tmp_path / "ran").exists()
 
