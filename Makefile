@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Two workers that each start a thread for every core would only crowd each other.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
 
 .PHONY: run test lint test-slow test-sweep test-wheel test-oldest bench record animation
 
@@ -7,7 +9,7 @@ run: .venv/.run
 	$(BIN)/streamlit run app.py $(ARGS)
 
 test: .venv/.test
-	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+	$(PYTEST) $(ARGS)
 
 lint: .venv/.dev node_modules/.installed
 	$(BIN)/ruff check .
@@ -16,13 +18,13 @@ lint: .venv/.dev node_modules/.installed
 	$(BIN)/lint-imports
 	node_modules/.bin/eslint goodsim/live/js
 
-# The browser tests that `test` has no time for, with a sample of the sweep.
+# The long journeys through a browser or a cluster, with a sample of the sweep.
 test-slow: .venv/.test
-	$(BIN)/pytest -n 2 --dist worksteal -m slow $(ARGS)
+	$(PYTEST) -m slow $(ARGS)
 
 # Every dataset on every page, and at both ends of every slider.
 test-sweep: .venv/.test
-	$(BIN)/pytest -n 2 --dist worksteal -m sweep $(ARGS)
+	$(PYTEST) -m sweep $(ARGS)
 
 # Installs a built wheel, then the last commit by its git URL, and serves each from elsewhere.
 test-wheel: .venv/.test

@@ -6,8 +6,7 @@ from goodsim.datasets.catalog import CATALOG
 
 # `make test-slow` takes a sample: a generated set, and a real one of three classes.
 EVERY_DATASET = [
-    pytest.param(name, marks=[pytest.mark.slow] if name in ("xor", "iris") else [])
-    for name in CATALOG
+    pytest.param(name, marks=[pytest.mark.slow] if name == "iris" else []) for name in CATALOG
 ]
 
 

@@ -5,6 +5,7 @@ from goodsim.methods.parameters import SLIDERS
 from tests.browser.checks import EVERY_DATASET, assert_sound
 
 
+@pytest.mark.slow
 def test_datasets_open(visit):
     """The sweep below has the rest."""
     visitor = visit()

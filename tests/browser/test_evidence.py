@@ -45,6 +45,7 @@ def click_cell(visitor, across, up):
         visitor.page.mouse.click(x + 4, y + 3)
 
 
+@pytest.mark.slow
 def test_clicking_a_cell_and_using_the_best_set_the_sliders(visit):
     visitor = visit("Tune")
     for _ in range(2):  # the same cell works again after the sliders have left it
@@ -63,6 +64,7 @@ def test_clicking_a_cell_and_using_the_best_set_the_sliders(visit):
     assert_sound(visitor, 2)
 
 
+@pytest.mark.slow
 def test_theory_sections(visit):
     visitor = visit("Theory")
     visitor.widget("row").get_by_role("spinbutton").fill("12")

@@ -115,6 +115,7 @@ def stroke(visitor, tool, start, end):
         visitor.page.mouse.up()
 
 
+@pytest.mark.slow
 def test_a_drawing_works_on_every_page_and_travels_in_a_link(visit):
     visitor = visit()
     visitor.choose("dataset", "Draw your own")

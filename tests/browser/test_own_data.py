@@ -28,6 +28,7 @@ def assert_text_stayed_text(visitor):
     assert main.locator("i:text-is('low'), b:text-is('x')").count() == 0
 
 
+@pytest.mark.slow
 def test_from_upload_to_every_page_to_a_model(visit, tmp_path):
     table, content = messy_file()
     visitor = visit("Data")

@@ -15,6 +15,7 @@ from tests.samples import write_mine
 APP = [sys.executable, "-c", "from goodsim.cli import main; main()", "app"]
 
 
+@pytest.mark.slow
 def test_the_manuals_similarity_is_on_every_page(visit, tmp_path):
     (mine,) = load_catalog((f"{write_mine(tmp_path)}:Mine",)).own
     data = load_dataset("moons", size=120)

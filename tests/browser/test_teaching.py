@@ -20,6 +20,7 @@ def assert_shows_its_own_scene(visitor):
     )
 
 
+@pytest.mark.slow
 def test_a_student_goes_through_every_lesson(visit):
     visitor = visit()
     visitor.click("New here? Start with lesson 1 →")
@@ -60,6 +61,7 @@ def test_a_lecturers_lesson_opens_in_explore_where_its_sliders_stand(visit, tmp_
         assert (visitor.text(".gs-figures"), visitor.value("beta")) == (figures, "1,000")
 
 
+@pytest.mark.slow
 def test_a_link_shows_the_same_numbers_on_a_restarted_server(visit):
     visitor = visit("Model?dataset=blobs&data_noise=0.6&seed=7&class_weight=balanced")
     visitor.slide("beta", "PageUp")

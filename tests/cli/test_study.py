@@ -112,6 +112,7 @@ def test_resumes_with_nothing_lost_whatever_the_jobs(whole, tmp_path, ending):
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_and_has_none_of_the_users_files(whole, tmp_path):
     from distributed import Client
 
