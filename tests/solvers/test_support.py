@@ -40,11 +40,15 @@ def test_a_limit_held_by_two_threads_is_lifted_by_the_last_to_leave():
         return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
 
     first, second = ExitStack(), ExitStack()
+    two = threadpool_limits(2)
+    with threadpool_limits(None):  # leaving it lets other threads set limits again
+        pass
     with ThreadPoolExecutor(1) as other:
-        before = blas_threads()
+        assert blas_threads() == {2}
         first.enter_context(one_thread())
         other.submit(lambda: second.enter_context(one_thread())).result()
         first.close()
         assert blas_threads() == {1}
         other.submit(second.close).result()
-        assert blas_threads() == before
+        assert blas_threads() == {2}
+    two.__exit__(None, None, None)
