@@ -15,7 +15,7 @@ from tests.browser.checks import overlapping_text
 
 # By a chart's name on the page: its file's name, and words that the file must have.
 FIGURES = {
-    "decision": ("decision", ["The data and the decision", "mistake", "landmark"]),
+    "decision": ("decision", ["KA: The data and the decision", "mistake", "landmark"]),
     "matrix": ("matrix", ["The learned matrix A", "singular values"]),
     "margins": ("margins", ["Goodness margins", "wrong side", "≥ 5γ"]),
     "landmarks": ("landmarks", ["Landmark weights", "KA: ", "weight α"]),

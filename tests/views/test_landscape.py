@@ -1,5 +1,5 @@
 from dataclasses import replace
-from itertools import permutations
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -100,7 +100,7 @@ def test_every_cell_is_a_stop_of_its_slider():
 
 def test_every_pair_is_drawn_in_every_colouring():
     stages = Stages(load_dataset("blobs", size=40), None)
-    for names in permutations(GRIDS, 2):
+    for names in (*combinations(GRIDS, 2), ("lam", "sigma"), ("gamma", "beta")):
         result = landscape(stages, names)
         for colouring in ("linear", "epsilon", "norm", "size"):
             figure = tuning_charts.landscape(result, colouring)

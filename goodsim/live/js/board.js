@@ -153,6 +153,8 @@ export class Board {
     margins.describe("Goodness margins, as shares of each class", captions[this.overlay.checked ? "overlaid" : "margins"]);
     margins.explain(marginKeys(scene, this.overlay.checked));
     landmarks.describe("Landmark weights: most are exactly zero", captions.landmarks);
+    // A saved figure has no page around it to say which method it shows.
+    for (const { heading } of [decision, matrix, margins]) heading.title = `${scene.method.name}: ${heading.title}`;
     write(this.overlayName, `Overlay ${scene.baseline.name}`);
     const shareNames = ["class and rows", "below γ", "below 0", `below 0 under ${scene.baseline.name}`];
     fill(this.shares[0], [shareNames], (rows) => tableRows(rows, "th"));
