@@ -77,9 +77,8 @@ class Fit:
     margin_scale: float | None = None
     rho: float = np.nan  # the strength of its regularisation, if one number sums that up
     objective: float = np.nan
-    notes: tuple[
-        str, ...
-    ] = ()  # from a fast path, where a warning could not say which fit it meant
+    # A fast path's caveats. It gives many fits at once, so a warning could not say which it meant.
+    notes: tuple[str, ...] = ()
 
     @property
     def has_rank_one(self) -> bool:
@@ -87,6 +86,7 @@ class Fit:
 
 
 def learn_plainly(estimator: Any, rows: Floats, labels: Labels) -> Fit:
+    """For an estimator that is a similarity as it stands, with no matrix to draw."""
     return Fit(estimator.fit(rows, np.array(labels.names, dtype=object)[labels.codes]))
 
 
@@ -97,6 +97,7 @@ def learn_distance(estimator: Any, rows: Floats, labels: Labels) -> Fit:
 
 
 def _nothing(*_: object) -> dict[str, Any]:
+    """The default of the optional functions below: no settings, and no notes."""
     return {}
 
 

@@ -108,6 +108,7 @@ def with_settings(
     if absent:
         notices.append(
             f"There is no method {first_few(absent)} here, so this shows {settings.method} and "
-            "the methods that there are. To add one, start the app with --similarity FILE.py:NAME."
+            "leaves out what is missing. To add a method, start the app with "
+            "--similarity FILE.py:NAME."
         )
     return settings, notices
