@@ -39,13 +39,16 @@ test-oldest: .venv/.test
 bench: .venv/.test .venv-peers/.installed
 	$(BIN)/python -m benchmarks --peers .venv-peers/bin/python $(ARGS)
 
-# The recorded runs that the Study page opens on. Takes about twenty minutes.
+# The recorded runs that the Study page opens on. Takes about an hour.
 record: .venv/.run
 	rm -rf build/study
-	for protocol in paper tuned; do \
-	  $(BIN)/goodsim study --protocol $$protocol --out build/study/$$protocol && \
-	  cp build/study/$$protocol/runs.csv build/study/$$protocol/study.json \
-	    build/study/$$protocol/tables.* data/study/$$protocol/ || exit 1; \
+	$(BIN)/goodsim study --out build/study/paper
+	$(BIN)/goodsim study --protocol tuned --out build/study/tuned
+	$(BIN)/goodsim study --protocol tuned --splits 30 --out build/study/every-method \
+	  --rivals ITML,K_A-diagonal,K_A-identity,K_A-sparse,K_A-symmetric,NCA,OASIS
+	for name in paper tuned every-method; do \
+	  cp build/study/$$name/runs.csv build/study/$$name/study.json \
+	    build/study/$$name/tables.* data/study/$$name/ || exit 1; \
 	done
 
 animation: .venv/.test

@@ -17,6 +17,7 @@ from benchmarks import (
     itml,
     live,
     lmnn,
+    penalties,
     programs,
     scale,
     study,
@@ -29,11 +30,15 @@ PACKAGES = ("numpy", "scipy", "scikit-learn", "cvxpy", "highspy", "streamlit", "
 def main() -> None:
     benchmarks: dict[str, Callable[[], None]] = {
         "similarity": programs.similarity,
+        "penalties": penalties.penalties,
+        "online": penalties.online,
+        "embedding": penalties.exact_embedding,
         "classifier": programs.classifier,
         "lmnn": lambda: lmnn.lmnn(arguments.peers),
         "itml": lambda: itml.itml(arguments.peers),
         "explore": explore.explore,
         "live": live.live,
+        "shapes": live.shapes,
         "classroom": classroom.classroom,
         "accuracy": accuracy.accuracy,
         "scale": scale.scale,

@@ -1,8 +1,12 @@
 """The live view in a real browser, beside a page that redraws four Plotly charts."""
 
-import numpy as np
+from functools import partial
 
-from benchmarks.common import PAPER_SIZES, print_header, print_row
+import numpy as np
+from playwright.sync_api import Locator
+
+from benchmarks.common import PAPER_SIZES, print_header, print_row, timed
+from goodsim.rules import PENALTIES
 from scripts.driving import STREAMLIT, Visitor, chromium, serve
 
 MOVES = 9
@@ -80,3 +84,27 @@ def live() -> None:
                     f"{max(waits) / peer:.2f}",
                 )
                 visitor.page.close()
+
+
+def _frame_times(slider: Locator) -> str:
+    times = slider.evaluate(_DRAG)
+    return f"{np.median(times):.0f} ({max(times):.0f})"
+
+
+def shapes() -> None:
+    """Frames of β under each penalty, and of the online rule's replay."""
+    print_header("Frames, ms: median (slowest); seconds until live", "set", *PENALTIES, "replay")
+    with chromium() as browser, serve() as address:
+        for name in ("moons", "ionosphere"):
+            cells = []
+            for penalty in PENALTIES:
+                visitor = Visitor(browser, f"{address}/?dataset={name}&penalty={penalty}&lam=2")
+                _, seconds = timed(partial(visitor.slide, "lam", "ArrowLeft"), 1)
+                slider = visitor.widget("beta").get_by_role("slider")
+                cells.append(f"{_frame_times(slider)}; {seconds:.1f}")
+                visitor.page.close()
+            visitor = Visitor(browser, f"{address}/?dataset={name}")
+            _, seconds = timed(partial(visitor.click, "Watch it learn"), 1)
+            slider = visitor.widget("replay").get_by_role("slider")
+            print_row(name, *cells, f"{_frame_times(slider)}; {seconds:.1f}")
+            visitor.page.close()

@@ -13,14 +13,17 @@ from sklearn.svm import SVC, LinearSVC
 
 from benchmarks.common import duration, print_header, print_row, timed
 from goodsim import LMNN, SLLC, SLLCCV
+from goodsim.rules import PENALTIES
 from goodsim.solvers.arrays import Bools, Floats
 
 TEST_ROWS = 10_000
 TUNED = "SLLC, tuned on 1,500 rows"
+WITH_PENALTY = {f"SLLC, {name}": SLLC(penalty=name) for name in PENALTIES[1:]}
 CASES = [
     ("SLLC", 20_000),
     ("SVC", 20_000),
     ("SLLC", 100_000),
+    *((name, 100_000) for name in WITH_PENALTY),
     (TUNED, 100_000),
     ("Nystroem + LinearSVC", 100_000),
     ("SLLC", 1_000_000),
@@ -29,7 +32,7 @@ CASES = [
 ]
 
 
-def _rows(n_rows: int, width: int, seed: int) -> tuple[Floats, Bools]:
+def synthetic_rows(n_rows: int, width: int, seed: int) -> tuple[Floats, Bools]:
     """Six hidden causes seen through noisy columns, with a curved and noisy boundary."""
     random = np.random.default_rng(seed)
     causes = random.standard_normal((n_rows, 6))
@@ -41,9 +44,9 @@ def _rows(n_rows: int, width: int, seed: int) -> tuple[Floats, Bools]:
 
 def _measure(name: str, n_rows: int) -> list[str]:
     width = 27 if name == "LMNN" else 20
-    (X, y), (X_test, y_test) = _rows(n_rows, width, 1), _rows(TEST_ROWS, width, 2)
+    (X, y), (X_test, y_test) = synthetic_rows(n_rows, width, 1), synthetic_rows(TEST_ROWS, width, 2)
     approximate = make_pipeline(Nystroem(n_components=60, random_state=0), LinearSVC())
-    model = {"SLLC": SLLC(), "SVC": SVC(), "LMNN": LMNN()}.get(name, approximate)
+    model = {"SLLC": SLLC(), "SVC": SVC(), "LMNN": LMNN(), **WITH_PENALTY}.get(name, approximate)
 
     def fit() -> Any:
         if name == TUNED:

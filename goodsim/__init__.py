@@ -18,6 +18,7 @@ from goodsim.models.landmarks import LandmarkClassifier
 from goodsim.models.lmnn import LMNN
 from goodsim.models.neighbors import SimilarityNeighborsClassifier
 from goodsim.models.oasis import OASIS
+from goodsim.models.online import OnlineBilinearSimilarity
 from goodsim.models.similarity import goodness_margins
 from goodsim.models.sllc import SLLC
 from goodsim.models.sllc_cv import SLLCCV
@@ -38,6 +39,7 @@ __all__ = [
     "KernelEmbedding",
     "LandmarkClassifier",
     "Method",
+    "OnlineBilinearSimilarity",
     "Settings",
     "SimilarityNeighborsClassifier",
     "compare",

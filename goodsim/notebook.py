@@ -27,6 +27,8 @@ class Explorer(anywidget.AnyWidget):
     _view = traitlets.Unicode("{}").tag(sync=True)
     _path = traitlets.Unicode("{}").tag(sync=True)
     _rivals = traitlets.Unicode("{}").tag(sync=True)
+    _replay = traitlets.Unicode("{}").tag(sync=True)
+    _is_watching = False
 
     def __init__(self, dataset: Dataset, settings: Settings | None, similarity: Any = None) -> None:
         super().__init__()
@@ -79,13 +81,18 @@ class Explorer(anywidget.AnyWidget):
                 classes=map(str, labels.names) if labels.has_many_classes else (),
                 can_play=True,
             )
-            scene = messages.scene(stages, notes=filter(None, [*self._notes, *notes, obstacle]))
+            layout = messages.Layout(can_ask=True, is_watching=self._is_watching)
+            shown_notes = filter(None, [*self._notes, *notes, obstacle])
+            scene = messages.scene(stages, layout, notes=shown_notes)
             self._view = f"[{controls},{scene},{messages.glossary()}]"
+            if self._is_watching and stages.subject.online:
+                self._replay = messages.replay(stages)
             self._path = messages.path(stages) if is_live(stages) else "{}"
             self._rivals = rivals
 
     def _on_change(self, _: Any, report: dict[str, Any], __: Any) -> None:
-        self._sequence, changes = report["sequence"], report["changes"]
+        self._sequence, changes = report["sequence"], dict(report["changes"])
+        self._is_watching = changes.pop("watch", self._is_watching)
         sliders = self._stages.subject.sliders
         values = {
             name: _as_stop(sliders[name], value) if name in sliders else value

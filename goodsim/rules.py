@@ -22,6 +22,10 @@ class Rule:
     def or_none(self) -> "Rule":
         return Rule(f"{self.wanted}, or None", lambda value: value is None or self.accepts(value))
 
+    def or_word(self, word: str) -> "Rule":
+        is_word = one_of(word).accepts
+        return Rule(f"{self.wanted}, {word!r}", lambda value: is_word(value) or self.accepts(value))
+
     def __reduce__(self) -> tuple[Any, ...]:
         # A result is pickled with its methods' rules, and pickle alone cannot hold a lambda.
         return _unpickled_rule, (self.wanted, cloudpickle.dumps(self.accepts))
@@ -61,6 +65,9 @@ def one_of(*choices: str) -> Rule:
 KERNELS = ("gaussian", "none")
 SCALINGS = ("sphere", "box")
 SOLVERS = ("auto", "cvxpy")
+PENALTIES = ("frobenius", "symmetric", "diagonal", "identity", "sparse")
+# A limit on ‖A‖_F is met by a stronger penalty, so the penalty must be that same norm.
+PENALTIES_WITH_MAX_NORM = PENALTIES[:3]
 
 POSITIVE = number("a positive number (from 1e-50 to 1e50)", lambda value: 1e-50 <= value <= 1e50)
 NOT_NEGATIVE = number("a number from 0 to 1e50", lambda value: 0 <= value <= 1e50)
@@ -118,11 +125,12 @@ SIMILARITY = Rule(
 # The parameters that `Settings` shares with an estimator.
 EMBEDDING = {
     "sigma": POSITIVE,
-    "n_components": whole_number(1).or_none(),
+    "n_components": whole_number(1).or_word("all").or_none(),
     "kernel": one_of(*KERNELS),
     "scaling": one_of(*SCALINGS),
 }
 BILINEAR = {
+    "penalty": one_of(*PENALTIES),
     "beta": POSITIVE,
     "gamma": POSITIVE,
     "tau": SHARE,
@@ -131,3 +139,11 @@ BILINEAR = {
 }
 LMNN = {"n_neighbors": whole_number(1), "push_weight": SHARE, "ridge": NOT_NEGATIVE}
 SLLC = EMBEDDING | BILINEAR | {"lam": POSITIVE, "class_weight": CLASS_WEIGHT}
+
+
+def check_max_norm(penalty: str, max_norm: float | None) -> None:
+    if max_norm is not None and penalty not in PENALTIES_WITH_MAX_NORM:
+        raise ValueError(
+            f"max_norm cannot be used with penalty={penalty!r}. Set max_norm to None, or choose "
+            f"the penalty {one_of(*PENALTIES_WITH_MAX_NORM).wanted}."
+        )

@@ -1,7 +1,7 @@
 """`goodsim fit` and `goodsim predict`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -17,7 +17,7 @@ from goodsim.io.reading.reader import read_dataset
 from goodsim.io.reading.table import TYPES, Overrides
 from goodsim.models.sllc import SLLC
 from goodsim.models.validation import check_parameters
-from goodsim.rules import SEED
+from goodsim.rules import PENALTIES, SEED
 from goodsim.text import count, number, percent
 
 READING = "Reading the file (guessed if not given)"
@@ -54,6 +54,13 @@ def _types(options: list[str]) -> dict[str, str]:
             raise DataError(f"--type takes NAME={'|'.join(TYPES)}, not {option!r}.")
         types[name] = kind
     return types
+
+
+def _whole_number_or_word(text: str | None) -> int | str | None:
+    try:
+        return int(text or "")
+    except ValueError:
+        return text
 
 
 def _refuse_continuous_label(data: Dataset) -> None:
@@ -94,13 +101,17 @@ def fit(
         ),
     ] = None,
     sigma: Annotated[float | None, typer.Option(help="Kernel width σ. Tuned if not given.")] = None,
+    penalty: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help=f"What β is the price of: {', '.join(PENALTIES)}."),
+    ] = None,
     beta: Annotated[float | None, typer.Option(help="Penalty β. Tuned if not given.")] = None,
     gamma: Annotated[float | None, typer.Option(help="Margin γ. It acts through β.")] = None,
-    tau: Annotated[
-        float | None, typer.Option(help="Reasonable share τ. It acts through β.")
-    ] = None,
+    tau: Annotated[float | None, typer.Option(help="Reasonable share τ.")] = None,
     lam: Annotated[float | None, typer.Option(help="Sparsity λ.")] = None,
-    components: Annotated[int | None, typer.Option(help="Kernel components to keep.")] = None,
+    components: Annotated[
+        str | None, typer.Option(metavar="N|all", help="Kernel components to keep.")
+    ] = None,
     balanced: Annotated[bool, typer.Option("--balanced", help="Weigh classes equally.")] = False,
     seed: Annotated[int, typer.Option(help="Draws the held-out rows.")] = 0,
     header: Header = None,
@@ -110,7 +121,11 @@ def fit(
 ) -> None:
     """Tune on 70 % of the rows, test on the rest, and save a model refitted on all of them."""
     options = {"sigma": sigma, "beta": beta, "gamma": gamma, "tau": tau, "lam": lam}
-    given = options | {"n_components": components, "class_weight": "balanced" if balanced else None}
+    given: dict[str, Any] = options | {
+        "penalty": penalty,
+        "n_components": _whole_number_or_word(components),
+        "class_weight": "balanced" if balanced else None,
+    }
     given = {name: value for name, value in given.items() if value is not None}
     with failures_explained(out), collect_notes() as notes:
         _check_target(out, file)

@@ -14,6 +14,7 @@ from goodsim.cli.failures import failures_explained
 from goodsim.cli.similarities import Similarities
 from goodsim.datasets.catalog import CATALOG, PAPER_SETS
 from goodsim.errors import collect_notes
+from goodsim.methods.bilinear import PENALTY_RIVALS
 from goodsim.methods.catalog import RIVALS
 from goodsim.methods.loading import load_catalog
 from goodsim.study.conduct import Study, conduct_study
@@ -22,7 +23,7 @@ from goodsim.text import one_line
 
 DEFAULTS = Options()
 INTERRUPTED = 130
-RIVAL_NAMES = {method.name.lower(): method.name for method in RIVALS}
+RIVAL_NAMES = {method.name.lower(): method.name for method in (*RIVALS, *PENALTY_RIVALS.values())}
 
 
 def study(

@@ -12,6 +12,7 @@ from goodsim.experiment.stages import Stages
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.description import Description
 from goodsim.methods.spaces import ATTRIBUTES, EMBEDDING
+from goodsim.models.bilinear import learned_parts
 from goodsim.models.embedding import numbers_stored
 from goodsim.solvers.arrays import Floats, Ints
 
@@ -110,9 +111,10 @@ def costs(stages: Stages) -> tuple[Cost, Cost]:
             min(timeit.repeat(predict, number=1, repeat=3)) / len(rows)
             for predict in (lambda: ours(split.X), lambda: svm.predict(rows))
         ]
-        # Each class has v, μ and its landmark.
-        kept = 3 * len(stages.training_labels.one_vs_rest) * stages.rows(BILINEAR).shape[1]
-        kept += numbers_stored(embedding)
+        kept = numbers_stored(embedding)
+        for path in stages.trained(BILINEAR).value.classifier.paths:
+            unit = learned_parts(path.similarity)[0]
+            kept += unit.n_numbers + path.landmarks.size
         return Cost(kept, seconds[0]), Cost(
             svm.support_vectors_.size + svm.dual_coef_.size, seconds[1]
         )

@@ -10,6 +10,7 @@ from goodsim.experiment.folds import fold_positions, make_folds
 from goodsim.experiment.search import LINEAR, cross_validate
 from goodsim.experiment.split import labels_of, split_rows
 from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.shapes import SHAPES
 from goodsim.models.columns import ColumnEncoder
 from goodsim.models.embedding import default_components
 from goodsim.models.search import Report, last_of_equals
@@ -45,11 +46,15 @@ def tune_sllc(
     labels = labels_of(dataset).take(rows).viewed_with(None, values["class_weight"])
     X = ColumnEncoder.fit(table).transform(table)
     usual = default_components(X.shape[1])
+    # β acts through ρ, so its grid follows the penalty and a γ that is given.
+    shape = SHAPES[values["penalty"]]
+    power = shape.penalty.power
+    stretch = shape.rho_scale * (defaults["gamma"] / values["gamma"]) ** power
+    stretch *= defaults["gamma"] ** (2 - power)
     grid: dict[str, Any] = {
         "n_components": [MORE_COMPONENTS, usual] if 2 * usual <= MORE_COMPONENTS else [usual],
         "sigma": sorted(SIGMAS),
-        # β acts through βγ², so its grid follows a γ that is given.
-        "beta": [beta * (defaults["gamma"] / values["gamma"]) ** 2 for beta in sorted(BETAS)],
+        "beta": [beta * stretch for beta in sorted(BETAS)],
     }
     grid = {name: axis for name, axis in grid.items() if name not in given and len(axis) > 1}
     if not grid:

@@ -63,7 +63,10 @@ def _measure_cells(
 ) -> Floats:
     """Over measures × cells × λ."""
     table = np.zeros((len(measures), len(cells), len(lams)))
-    cells = [{**cell, **method.settings_of_cell(cell, fold.rows, fold.labels)} for cell in cells]
+    cells = [
+        {**cell, **method.settings_of_cell(cell, fold.rows, fold.labels)}
+        for cell in map(method.settled, cells)
+    ]
     try:
         fitted = method.fit_many(cells, fold.rows, fold.labels)
     except SimilarityError:

@@ -16,7 +16,7 @@ from goodsim.methods.catalog import Catalog
 from goodsim.methods.parameters import is_param_name
 from goodsim.text import html_table
 
-# Version 2 adds method, rivals and params, whose defaults are what version 1 meant.
+# Version 2 adds penalty, method, rivals and params, whose defaults are what version 1 meant.
 FORMAT_VERSION = 2
 _RULES = {
     **rules.SLLC,
@@ -73,12 +73,14 @@ class Settings:
         Draws the split, the folds and the reasonable points.
     sigma : float, default=1.0
         The Gaussian kernel's width, as a multiple of the mean distance between training rows.
-    n_components : int or None, default=None
+    n_components : int, "all" or None, default=None
         The kernel components to keep. None is three for each attribute, from 8 to 256.
     kernel : {"gaussian", "none"}, default="gaussian"
         "none" skips kernel PCA.
     scaling : {"sphere", "box"}, default="sphere"
         How embedded rows are brought into the unit ball, as in `KernelEmbedding`.
+    penalty : {"frobenius", "symmetric", "diagonal", "identity", "sparse"}, default="frobenius"
+        What β is the price of, which gives A its shape, as in `BilinearSimilarity`.
     beta : float, default=1.0
         The penalty on the size of A.
     gamma : float, default=0.01
@@ -86,7 +88,7 @@ class Settings:
     tau : float, default=1.0
         The share of training rows that are reasonable points.
     max_norm : float or None, default=None
-        A limit on ‖A‖_F.
+        A limit on ‖A‖_F. The penalties "identity" and "sparse" cannot have one.
     solver : {"auto", "cvxpy"}, default="auto"
         "cvxpy" solves for every entry of A, far more slowly.
     lam : float, default=1.0
@@ -108,7 +110,8 @@ class Settings:
     method : str, default="K_A"
         What `run` and `explore` are about: "K_A", "K_I", "LMNN", "LMNN-KPCA", or a rival.
     rivals : sequence of str, default=()
-        Any of "ITML", "NCA" and "OASIS", which `compare` then sets beside the paper's four.
+        Any of "ITML", "NCA" and "OASIS", which `compare` then sets beside the paper's four; and
+        K_A under other penalties, named as "K_A-sparse" is.
     params : dict, default={}
         The parameters of the rivals and of your own `Method`, each as "method.parameter":
         "ITML.gamma", "NCA.max_iter", "OASIS.C". One that is left out has its default.
@@ -130,9 +133,10 @@ class Settings:
 
     seed: int = 0
     sigma: float = 1.0
-    n_components: int | None = None
+    n_components: int | str | None = None
     kernel: str = "gaussian"
     scaling: str = "sphere"
+    penalty: str = "frobenius"
     beta: float = 1.0
     gamma: float = 0.01
     tau: float = 1.0
@@ -154,6 +158,7 @@ class Settings:
         for name, value in vars(self).items():
             _RULES[name].check(name, value)
             object.__setattr__(self, name, rules.plain(value))
+        rules.check_max_norm(self.penalty, self.max_norm)
         object.__setattr__(self, "rivals", tuple(dict.fromkeys(self.rivals)))
         object.__setattr__(
             self,

@@ -98,7 +98,7 @@ class Stages:
     @property
     def compared(self) -> tuple[Description, ...]:
         """The methods of a comparison."""
-        return self.catalog.compared(self.settings.rivals)
+        return self.catalog.compared(self.settings.rivals, self.settings.penalty)
 
     @property
     def split_key(self) -> tuple[str, int]:
@@ -182,10 +182,11 @@ class Stages:
 
     def trained(self, method: Description, lams: tuple[float, ...] = ()) -> StageResult[Trained]:
         """By default at the settings' λ. Its time and notes include those of the similarities."""
+        mapped = self.mapped(method.space)
         fits, lams = self.fits(method), lams or (self.settings.lam,)
         key = ("trained", self.key(method), lams)
         done = self.cached(key, lambda: self.train(method, fits.value, lams))
-        notes = tuple(dict.fromkeys([*fits.notes, *done.notes]))
+        notes = tuple(dict.fromkeys([*mapped.notes, *fits.notes, *done.notes]))
         return StageResult(done.value, fits.seconds + done.seconds, notes)
 
     @property

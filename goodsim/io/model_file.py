@@ -21,13 +21,13 @@ from goodsim.models.sllc_cv import SLLCCV
 from goodsim.models.tables import column_encoder
 from goodsim.models.validation import check_parameters
 
-FORMAT, FORMAT_VERSION = "goodsim model", 1
+FORMAT, FORMAT_VERSION = "goodsim model", 2
 HEADER = "model.json"
 
-# SLLC's parameters, as version 1 stores them.
+# SLLC's parameters, as they are stored. Version 1 has no penalty, and means the default.
 PARAMETERS = (
     *("beta", "class_weight", "gamma", "kernel", "lam", "max_norm", "n_components"),
-    *("random_state", "scaling", "sigma", "solver", "tau"),
+    *("penalty", "random_state", "scaling", "sigma", "solver", "tau"),
 )
 
 
@@ -186,7 +186,7 @@ def _array(content: bytes) -> np.ndarray:
 
 def _rebuild(header: dict[str, Any], arrays: Arrays) -> SLLC:
     """Make the model that a file describes, and check on one row that it predicts."""
-    if (header["format"], header["version"]) != (FORMAT, FORMAT_VERSION):
+    if header["format"] != FORMAT or header["version"] not in range(1, FORMAT_VERSION + 1):
         raise ValueError("its header is of another kind")
     model = SLLC(**header["parameters"])
     if isinstance(model.class_weight, list):

@@ -88,7 +88,9 @@ class Scene:
         choice = self._with_data(given)
         if hand:
             choice = Choice(hand.drawing, self.choice.settings.replace(kernel="none"))
-        for name, value in check(_TABLE, "settings", given.get("settings", {})).items():
+        changes = check(_TABLE, "settings", given.get("settings", {}))
+        # What is unset goes first, since a limit on ‖A‖ would refuse some penalties.
+        for name, value in sorted(changes.items(), key=lambda change: change[1] != "none"):
             if name == "method":
                 raise Mistake(name, "A lesson is about K_A, so it cannot set the method.")
             try:

@@ -1,16 +1,22 @@
 """One run as the browser draws it. Sizes of A are in units of γ, so one frame serves every γ."""
 
 import base64
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
+from goodsim.datasets.dataset import Dataset
+from goodsim.methods.description import ScaledMatrix
 from goodsim.solvers.arrays import Floats
+from goodsim.text import cell
 from goodsim.views import captions
 from goodsim.views.margins import MarginView
 from goodsim.views.matrix import SHOWN_SINGULAR_VALUES, SimilarityView
 from goodsim.views.runs import Run, headline
 
+SHOWN_COLUMNS = 70
+_PARTS = ("left", "right", "diagonal")
 _LARGEST = float(np.finfo(np.float32).max)
 
 
@@ -57,15 +63,19 @@ def _matrix(result: Run, arrays: dict[str, np.ndarray]) -> dict[str, Any]:
         arrays["entries"] = view.values
         return {"title": captions.matrix_title(result), "classes": list(view.classes.items())}
     if view.factors is not None:
-        u = result.margins.learned * result.margins.signs
-        arrays |= {"v": view.factors[0], "u": u / (np.abs(u[~result.margins.is_test]).max() or 1.0)}
-    if view.factors is None or result.settings.solver == "cvxpy":  # whose A need not be v μᵀ
-        arrays["entries"] = view.values
+        arrays["v"], arrays["mu"] = view.factors
+    if isinstance(matrix := result.fit.matrix, ScaledMatrix):
+        parts = vars(matrix.unit)
+        arrays |= {name: parts[name] for name in _PARTS if parts[name] is not None}
+    else:
+        arrays["entries"] = view.values / gamma
     return {
         "name": view.name,
         "coordinate": view.coordinate,
+        "size": len(view.values),
         "norm": view.norm / gamma,
         "spectrum": (view.singular_values[:SHOWN_SINGULAR_VALUES] / gamma).tolist(),
+        "largestSimilarity": result.fit.margin_scale,
     }
 
 
@@ -94,3 +104,21 @@ def frame(result: Run, blobs: Blobs) -> dict[str, Any]:
         "landmarks": result.landmarks.weights(result.method),
         "arrays": blobs.places(arrays),
     }
+
+
+def original_rows(dataset: Dataset, rows: Iterable[int]) -> dict[int, list[str]]:
+    """Some rows' labels and cells, as text, by their positions."""
+    listed = sorted(set(rows))
+    cells = dataset.X.iloc[listed, :SHOWN_COLUMNS].to_numpy(object)
+    return {
+        row: [cell(value) for value in (label, *values)]
+        for row, label, values in zip(listed, dataset.y.iloc[listed], cells, strict=True)
+    }
+
+
+def sequence_of_frames(dataset: Dataset, results: Iterable[Run]) -> dict[str, Any]:
+    """Many frames, with the arrays and the landmarks' rows that they share."""
+    blobs = Blobs()
+    frames = [frame(result, blobs) for result in results]
+    landmarks = (row for each in frames for row, _ in each["landmarks"])
+    return {"frames": frames, "originals": original_rows(dataset, landmarks), "blobs": blobs.packed}

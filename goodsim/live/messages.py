@@ -1,9 +1,9 @@
-"""What the browser is sent, as JSON: `controls` and `scene`, and later `path` and `rivals`."""
+"""What the browser is sent, as JSON: `controls` and `scene`, then `path`, `rivals` and `replay`."""
 
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,24 +11,33 @@ import numpy as np
 from goodsim.evaluation.scores import linear_score
 from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
-from goodsim.live.frames import Blobs, frame, quantised
+from goodsim.live.frames import (
+    SHOWN_COLUMNS,
+    Blobs,
+    frame,
+    original_rows,
+    quantised,
+    sequence_of_frames,
+)
 from goodsim.methods.catalog import quoted_beside
-from goodsim.methods.description import Description
+from goodsim.methods.description import Description, ScaledMatrix
 from goodsim.methods.parameters import Parameter
+from goodsim.methods.shapes import SHAPES
 from goodsim.methods.spaces import Values
 from goodsim.models.similarity import factorise
-from goodsim.text import cell, listing
+from goodsim.text import listing
 from goodsim.views import captions
+from goodsim.views import replay as online
 from goodsim.views.drawing import GRID, Drawing, on_grid
 from goodsim.views.glossary import SYMBOLS, TERMS
 from goodsim.views.margins import SHARE_TICKS
 from goodsim.views.matrix import MatrixView
 from goodsim.views.path import live_stops, path_key, solve_path
 from goodsim.views.plane import DrawnDataset
+from goodsim.views.replay import exact_stages
 from goodsim.views.runs import run_stages
 
 VIEWS = ("figures", "rivals", "decision", "matrix", "margins", "landmarks", "details")
-SHOWN_COLUMNS = 70
 
 
 @dataclass(frozen=True)
@@ -40,10 +49,16 @@ class Layout:
     can_pick: bool = True
     can_draw: bool = False
     has_sliders: bool = True  # if not, those of an earlier scene must not drive it
+    can_ask: bool = False  # whether the views offer what needs Python: another shape, the replay
+    is_watching: bool = False
 
     def sent(self) -> dict[str, Any]:
         shown = {name: getattr(self, name) for name in ("views", "title", "overlay", "row")}
-        return shown | {"canPick": self.can_pick, "hasSliders": self.has_sliders}
+        return shown | {
+            "canPick": self.can_pick,
+            "hasSliders": self.has_sliders,
+            "isWatching": self.is_watching,
+        }
 
 
 def _json(**parts: Any) -> str:
@@ -55,10 +70,14 @@ def _digest(stages: Stages, key: object) -> str:
     return hashlib.blake2b(repr((stages.split_key, key)).encode(), digest_size=12).hexdigest()
 
 
+def _is_in_frames(stages: Stages) -> bool:
+    """Whether a frame has its similarity's whole matrix, so that the rows are all that it needs."""
+    return isinstance(stages.fit(stages.subject).matrix, ScaledMatrix)
+
+
 def _methods_outside_frames(stages: Stages) -> list[Description]:
-    """The methods whose similarities follow the first picture. At rank one, a frame has its own."""
-    subject = stages.subject
-    return quoted_beside(subject) + ([] if stages.fit(subject).has_rank_one else [subject])
+    """The methods whose similarities follow the first picture."""
+    return quoted_beside(stages.subject) + ([] if _is_in_frames(stages) else [stages.subject])
 
 
 def _rivals_key(stages: Stages) -> object:
@@ -66,11 +85,18 @@ def _rivals_key(stages: Stages) -> object:
     return (
         "rivals",
         stages.subject,
+        stages.subject.space.key(stages.values),
         *methods,
         stages.split.labels.positive,
         settings.tie_lam,
         settings.lam,
     )
+
+
+def _replay_key(stages: Stages) -> str:
+    exact = exact_stages(stages)
+    key = exact.key(exact.subject), exact.split.labels.positive, exact.settings.lam
+    return _digest(stages, ("replay", *key))
 
 
 def glossary() -> str:
@@ -135,8 +161,25 @@ def scene(
     stages: Stages, layout: Layout | None = None, sequence: int = 0, notes: Iterable[str] = ()
 ) -> str:
     """What β and γ leave alone, and the frame for their present values."""
-    layout, result, blobs = layout or Layout(), run_stages(stages), Blobs()
-    view, dataset, train = result.decision, stages.dataset, stages.split.train
+    shown = _scene(stages, layout or Layout())
+    return _json(scene={"sequence": sequence, "notes": list(notes), **shown})
+
+
+def _shapes(stages: Stages) -> dict[str, Any] | None:
+    """The choice of the matrix's shape, if the method leaves it open."""
+    chosen = stages.fit(stages.subject).shape
+    if chosen is None or stages.subject.fixed:
+        return None
+    is_limited = stages.settings.max_norm is not None
+    options = [
+        (each.name, each.label, each.takes_max_norm or not is_limited) for each in SHAPES.values()
+    ]
+    return {"chosen": chosen.name, "options": options}
+
+
+def _scene(stages: Stages, layout: Layout) -> dict[str, Any]:
+    result, blobs = run_stages(stages), Blobs()
+    view, dataset = result.decision, stages.dataset
     arrays: dict[str, np.ndarray] = {
         "ys": view.y.values,
         "sides": view.signs > 0,
@@ -144,55 +187,42 @@ def scene(
         "numbers": view.row_numbers,
     } | ({} if view.surface is None else {"xs": view.x.values})
     shown, beside = frame(result, blobs), result.landmarks.weights(result.baseline)
-    landmarks = {row for row, _ in [*shown["landmarks"], *beside]}
-    if isinstance(result.matrix, MatrixView) and result.matrix.factors is not None:
-        mu = result.matrix.factors[1]
-        w = stages.rows(result.method) @ mu
-        w /= np.abs(w[train]).max() or 1.0
-        arrays |= {"mu": mu, "w": w}
-        # At any β and γ, the landmark is among the rows furthest along μ.
-        landmarks.update(train[np.abs(w[train]) >= 1 - 1e-9][:SHOWN_COLUMNS].tolist())
-    listed, axis, rivals = sorted(landmarks), result.margins.axis, quoted_beside(result.method)
-    cells = dataset.X.iloc[listed, :SHOWN_COLUMNS].to_numpy(object)
-    return _json(
-        scene={
-            "sequence": sequence,
-            "layout": layout.sent(),
-            "table": stages.table_key,
-            "pathKey": _digest(stages, path_key(stages)),
-            "rivalsKey": _digest(stages, _rivals_key(stages)),
-            "values": {name: stages.values[name] for name in ("gamma", *live_stops(stages))},
-            "notes": list(notes),
-            "classes": [str(name) for name in result.classes],
-            "x": _axis(view.x.label, view.x.limits),
-            "y": _axis(view.y.label, view.y.limits),
-            "sketch": _sketch(on_grid(view), is_drawn=isinstance(dataset, DrawnDataset))
-            if layout.can_draw
-            else None,
-            "method": _look(result.method),
-            "baseline": _look(result.baseline),
-            "compared": [
-                each.name for each in dict.fromkeys([result.baseline, result.method, *rivals])
-            ],
-            "waiting": f"Fitting {listing([each.name for each in rivals])} on the same split…",
-            "marginAxis": {
-                "title": axis.title,
-                "edges": axis.edges.tolist(),
-                "ticks": [(at, label, label in ("0", "γ")) for at, label in axis.ticks.items()],
-                "gamma": axis.gamma,
-                "shareTicks": SHARE_TICKS,
-            },
-            "baselineLandmarks": beside,
-            "columns": [str(name) for name in (dataset.y.name, *dataset.X.columns[:SHOWN_COLUMNS])],
-            "originals": {
-                row: [cell(value) for value in (label, *values)]
-                for row, label, values in zip(listed, dataset.y.iloc[listed], cells, strict=True)
-            },
-            "arrays": blobs.places(arrays),
-            "frame": shown,
-            "blobs": blobs.packed,
-        }
-    )
+    axis, rivals = result.margins.axis, quoted_beside(result.method)
+    return {
+        "layout": layout.sent(),
+        "table": stages.table_key,
+        "pathKey": _digest(stages, path_key(stages)),
+        "rivalsKey": _digest(stages, _rivals_key(stages)),
+        "values": {name: stages.values[name] for name in ("gamma", *live_stops(stages))},
+        "classes": [str(name) for name in result.classes],
+        "x": _axis(view.x.label, view.x.limits),
+        "y": _axis(view.y.label, view.y.limits),
+        "sketch": _sketch(on_grid(view), is_drawn=isinstance(dataset, DrawnDataset))
+        if layout.can_draw
+        else None,
+        "method": _look(result.method),
+        "baseline": _look(result.baseline),
+        "compared": [
+            each.name for each in dict.fromkeys([result.baseline, result.method, *rivals])
+        ],
+        "waiting": f"Fitting {listing([each.name for each in rivals])} on the same split…",
+        "marginAxis": {
+            "title": axis.title,
+            "edges": axis.edges.tolist(),
+            "ticks": [(at, label, label in ("0", "γ")) for at, label in axis.ticks.items()],
+            "gamma": axis.gamma,
+            "shareTicks": SHARE_TICKS,
+        },
+        "baselineLandmarks": beside,
+        "columns": [str(name) for name in (dataset.y.name, *dataset.X.columns[:SHOWN_COLUMNS])],
+        "originals": original_rows(dataset, (row for row, _ in [*shown["landmarks"], *beside])),
+        "rowNames": result.matrix.names if isinstance(result.matrix, MatrixView) else (),
+        "shapes": _shapes(stages) if layout.can_ask else None,
+        "replayKey": _replay_key(stages) if layout.can_ask and result.method.online else None,
+        "arrays": blobs.places(arrays),
+        "frame": shown,
+        "blobs": blobs.packed,
+    }
 
 
 def bare_scene(drawing: Drawing, sequence: int, note: str) -> str:
@@ -221,14 +251,13 @@ def path(stages: Stages) -> str:
     """A frame for every position of β and γ."""
 
     def write() -> str:
-        solved, blobs = solve_path(stages), Blobs()
+        solved = solve_path(stages)
         return _json(
             path={
                 "key": _digest(stages, path_key(stages)),
                 "stops": solved.stops,
                 "index": solved.index.tolist(),
-                "frames": [frame(result, blobs) for result in solved.runs],
-                "blobs": blobs.packed,
+                **sequence_of_frames(stages.dataset, solved.runs),
             }
         )
 
@@ -247,6 +276,9 @@ def rivals(stages: Stages) -> str:
                 U, unit = quantised(U)
             arrays = {"K": U} if W is None else {"U": U, "W": W}
             similarities.append({"name": method.name, "unit": unit, "arrays": blobs.places(arrays)})
+        if _is_in_frames(stages):
+            arrays = {"rows": stages.rows(stages.subject)}
+            similarities.append({"name": stages.subject.name, "arrays": blobs.places(arrays)})
         scores = [linear_score(stages, method) for method in quoted_beside(stages.subject)]
         return _json(
             rivals={
@@ -258,3 +290,27 @@ def rivals(stages: Stages) -> str:
         )
 
     return stages.cached(_digest(stages, _rivals_key(stages)), write).value
+
+
+def replay(stages: Stages) -> str:
+    """A frame for each step of the online rule, and the scene of the exact solve that it nears."""
+
+    def write() -> str:
+        assert stages.subject.online
+        exact, played = exact_stages(stages), online.replay(stages)
+        runs = (replace(result, notes=()) for result in played.runs)
+        return _json(
+            replay={
+                "key": _replay_key(stages),
+                "about": stages.subject.online.about,
+                "scene": {"notes": [], **_scene(exact, Layout(can_pick=False))},
+                "seen": played.n_seen,
+                "lastRows": [played.order[count - 1] for count in played.n_seen],
+                "perPass": len(stages.split.train),
+                "objectives": played.objectives,
+                "optimum": exact.fit(exact.subject).objective,
+                **sequence_of_frames(stages.dataset, runs),
+            }
+        )
+
+    return stages.cached(_replay_key(stages), write).value

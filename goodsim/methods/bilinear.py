@@ -1,14 +1,19 @@
-"""K_A, the paper's learned similarity."""
+"""K_A, the paper's learned similarity, and K_A under each penalty as a rival."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from goodsim import palette, rules
 from goodsim.errors import DataError
-from goodsim.methods import rank_one
-from goodsim.methods.description import PAPER, TUNED, Description, Fit, Look, Matrix
+from goodsim.methods import bilinear_notes, bilinear_path
+from goodsim.methods.bilinear_online import ONLINE
+from goodsim.methods.description import PAPER, TUNED, Description, Fit
+from goodsim.methods.looks import Look
 from goodsim.methods.parameters import BETA, GAMMA, PAPER_TAUS, TAU, logarithmic
+from goodsim.methods.shapes import SHAPES, Shape
 from goodsim.methods.spaces import EMBEDDING
-from goodsim.models.bilinear import BilinearSimilarity, fit_beta_path, mu_and_scale
+from goodsim.models.bilinear import BilinearSimilarity, fit_beta_path, learned_parts
 from goodsim.models.labels import Labels
 from goodsim.solvers.arrays import Floats
 
@@ -20,17 +25,18 @@ MAX_CVXPY_COEFFICIENTS = 4_000_000
 
 
 def _learn(model: BilinearSimilarity, rows: Floats, labels: Labels) -> Fit:
+    shape = SHAPES[model.penalty]
     if model.solver == "cvxpy":
-        _refuse_slow_cvxpy(len(rows), rows.shape[1], len(labels.one_vs_rest))
+        _refuse_slow_cvxpy(shape, len(rows), rows.shape[1], len(labels.one_vs_rest))
     signs = labels.orientation * labels.signs  # A is the same either way round
     (fitted,) = fit_beta_path(model, rows, signs, labels.weights, [model.beta])
-    mu, scale = mu_and_scale(fitted)
-    matrix = Matrix("A", fitted.A_, factors=(fitted.A_ @ mu / model.gamma, mu))
-    return Fit(fitted, matrix, scale / model.gamma, fitted.rho_, fitted.objective_)
+    unit, mu, scale = learned_parts(fitted)
+    matrix = bilinear_path.matrix_of(unit, model.gamma, mu, shape)
+    return Fit(fitted, matrix, scale / model.gamma, fitted.rho_, fitted.objective_, shape=shape)
 
 
-def _refuse_slow_cvxpy(n_rows: int, width: int, n_matrices: int) -> None:
-    if n_matrices * n_rows * width**2 > MAX_CVXPY_COEFFICIENTS:
+def _refuse_slow_cvxpy(shape: Shape, n_rows: int, width: int, n_matrices: int) -> None:
+    if n_matrices * n_rows * shape.penalty.n_unknowns(width) > MAX_CVXPY_COEFFICIENTS:
         most = max(1, int(np.sqrt(MAX_CVXPY_COEFFICIENTS / n_rows / n_matrices)) - 1)
         raise DataError(
             f"cvxpy would take minutes for {n_rows:,} rows and a {width} × {width} matrix. "
@@ -51,9 +57,27 @@ BILINEAR = Description(
     per_class=True,
     is_sllc=True,
     learn=_learn,
-    fast_path=rank_one.fit_path,
-    settings_of_cell=rank_one.rho_to_beta,
-    idle_notes=rank_one.idle_notes,
-    why_not_live=rank_one.why_not_live,
-    neighbor_notes=rank_one.neighbor_notes,
+    fast_path=bilinear_path.fit_path,
+    settings_of_cell=bilinear_path.rho_to_beta,
+    idle_notes=bilinear_notes.idle_notes,
+    why_not_live=bilinear_notes.why_not_live,
+    neighbor_notes=bilinear_notes.neighbor_notes,
+    online=ONLINE,
 )
+
+
+def _with_shape(shape: Shape) -> Description:
+    fixed = {"penalty": shape.name} | ({} if shape.takes_max_norm else {"max_norm": None})
+    return replace(
+        BILINEAR,
+        name=f"K_A-{shape.name}",
+        about=f"This is K_A with the penalty “{shape.name}”.",
+        look=shape.look,
+        fixed=fixed,
+        is_sllc=False,
+        online=None,
+    )
+
+
+# By their penalty. They share K_A's sliders.
+PENALTY_RIVALS = {name: _with_shape(shape) for name, shape in SHAPES.items()}

@@ -10,10 +10,11 @@ from typing import Any
 from goodsim import palette
 from goodsim.errors import AbsentMethodError, DataError
 from goodsim.methods import rivals
-from goodsim.methods.bilinear import BILINEAR
-from goodsim.methods.description import Description, Look
+from goodsim.methods.bilinear import BILINEAR, PENALTY_RIVALS
+from goodsim.methods.description import Description
 from goodsim.methods.identity import IDENTITY
 from goodsim.methods.lmnn import LMNN_EMBEDDED, LMNN_RAW
+from goodsim.methods.looks import Look
 from goodsim.methods.own import Method, describe
 from goodsim.methods.parameters import Parameter
 from goodsim.models.similarity import name_of
@@ -63,7 +64,8 @@ class Catalog:
 
     @cached_property
     def methods(self) -> dict[str, Description]:
-        return {method.name: method for method in (*PAPER_METHODS, *RIVALS, *self.own)}
+        everything = (*PAPER_METHODS, *PENALTY_RIVALS.values(), *RIVALS, *self.own)
+        return {method.name: method for method in everything}
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
@@ -99,9 +101,10 @@ class Catalog:
             if rule := self.parameter(name).rule:
                 rule.check(name, value)
 
-    def compared(self, names: Iterable[str]) -> tuple[Description, ...]:
-        """The paper's four, these rivals, and all of the user's own."""
+    def compared(self, names: Iterable[str], penalty: str = "frobenius") -> tuple[Description, ...]:
+        """The paper's four, these rivals, and all of the user's own. `penalty` is K_A's."""
         chosen = {*PAPER_METHODS, *map(self.get, names), *self.own}
+        chosen.discard(PENALTY_RIVALS[penalty])  # which would be K_A a second time
         return tuple(method for method in self.methods.values() if method in chosen)
 
 

@@ -1,32 +1,21 @@
 """What goodsim needs to know of a method, and what it gets from fitting one."""
 
-import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from goodsim import palette
+from goodsim.methods.looks import Look
 from goodsim.methods.parameters import GOODNESS_PARAMETERS, LAMBDA, Parameter
+from goodsim.methods.shapes import Shape
 from goodsim.methods.spaces import Space, Values
 from goodsim.models.labels import Labels
 from goodsim.models.search import Grid
-from goodsim.solvers.arrays import Floats
+from goodsim.solvers.arrays import Floats, Ints
+from goodsim.solvers.matrices import StructuredMatrix
 
 PAPER, TUNED = PROTOCOLS = ("paper", "tuned")
-
-
-@dataclass(frozen=True)
-class Look:
-    """How charts tell a method from the others. `symbol` and `dash` are Plotly's names."""
-
-    colour: str
-    symbol: str
-    dash: str
-
-
-REFERENCE_LOOK = Look(palette.INK, "circle", "solid")
 
 
 @dataclass(frozen=True)
@@ -35,7 +24,7 @@ class Matrix:
 
     name: str
     values: Floats
-    factors: tuple[Floats, Floats] | None = None  # v and μ, if it should be v μᵀ up to scale
+    factors = None
 
     @property
     def singular_values(self) -> Floats:
@@ -47,24 +36,25 @@ class Matrix:
 
 
 @dataclass(frozen=True)
-class RankOneMatrix:
-    """A matrix that is scale · v μᵀ. A fast path gives thousands, so each is built on demand."""
+class ScaledMatrix:
+    """A matrix that is scale · unit. A fast path gives thousands, so each is built on demand."""
 
     name: str
-    factors: tuple[Floats, Floats]
+    unit: StructuredMatrix
     scale: float
+    factors: tuple[Floats, Floats] | None = None  # v and μ, if it should be v μᵀ up to scale
 
     @property
     def values(self) -> Floats:
-        return self.scale * np.outer(*self.factors)
+        return self.scale * self.unit.values
 
     @property
     def singular_values(self) -> Floats:
-        return np.pad([self.norm], (0, len(self.factors[0]) - 1))
+        return self.scale * self.unit.singular_values
 
     @property
     def norm(self) -> float:
-        return self.scale * math.prod(float(np.linalg.norm(factor)) for factor in self.factors)
+        return self.scale * self.unit.norm
 
 
 @dataclass(frozen=True)
@@ -72,13 +62,14 @@ class Fit:
     """A method, fitted once."""
 
     similarity: Any  # within [−1, 1] on the training rows
-    matrix: Matrix | RankOneMatrix | None = None
+    matrix: Matrix | ScaledMatrix | None = None
     # If it learns to reach the margin γ: what turns the similarity's margins into units of γ.
     margin_scale: float | None = None
     rho: float = np.nan  # the strength of its regularisation, if one number sums that up
     objective: float = np.nan
     # A fast path's caveats. It gives many fits at once, so a warning could not say which it meant.
     notes: tuple[str, ...] = ()
+    shape: Shape | None = None  # of its matrix, if that is a choice
 
     @property
     def has_rank_one(self) -> bool:
@@ -101,6 +92,16 @@ def _nothing(*_: object) -> dict[str, Any]:
     return {}
 
 
+@dataclass(frozen=True)
+class OnlineRule:
+    """How a method can also be learned one row at a time."""
+
+    about: str
+    settings: Values  # those at which the method itself solves the same problem
+    # Gives a fit after each batch of rows, which are given by their positions.
+    fit_batches: Callable[[Values, Floats, Labels, Sequence[Ints]], list[Fit]]
+
+
 @dataclass(frozen=True, eq=False)
 class Description:
     """One method. The pages, the search and the study loop over these, and know none by name.
@@ -115,7 +116,9 @@ class Description:
     look: Look
     # For each setting that reaches the estimator, its parameter there.
     arguments: Mapping[str, str] = field(default_factory=dict)
-    # Those of them that have a slider.
+    # Settings that it holds at these values, whatever the user's are.
+    fixed: Values = field(default_factory=dict)
+    # Those of its arguments that have a slider.
     parameters: tuple[Parameter, ...] = ()
     # What each of the study's protocols searches besides λ, the most regularised values last.
     grids: Mapping[str, Grid] = field(default_factory=dict)
@@ -136,6 +139,7 @@ class Description:
     why_not_live: Callable[[Values, Floats, Labels], str] | None = None
     # Why the neighbour rule does badly, if the method knows.
     neighbor_notes: Callable[[Sequence[Fit], Floats, Labels], Iterable[str]] = _nothing
+    online: OnlineRule | None = None
 
     @property
     def sliders(self) -> dict[str, Parameter]:
@@ -149,9 +153,13 @@ class Description:
         """The sliders that can change its predictions."""
         return {each.name: each for each in (*self.space.parameters, *self.parameters, LAMBDA)}
 
+    def settled(self, values: Values) -> Values:
+        """The settings as they apply to this method."""
+        return {**values, **self.fixed} if self.fixed else values
+
     def key(self, values: Values) -> Hashable:
         """Equal where the fit is the same."""
-        own = [values[name] for name in self.arguments]
+        own = [self.settled(values)[name] for name in self.arguments]
         return self, self.space.key(values), values["class_weight"], *own
 
     def problems(self, labels: Labels) -> list[Labels]:
@@ -159,6 +167,7 @@ class Description:
         return labels.one_vs_rest if self.per_class else [labels]
 
     def fit(self, values: Values, rows: Floats, labels: Labels) -> Fit:
+        values = self.settled(values)
         arguments = {argument: values[name] for name, argument in self.arguments.items()}
         return self.learn(self.estimator(**arguments), rows, labels)
 
@@ -169,7 +178,7 @@ class Description:
 
         def path(problem: Labels) -> list[Fit]:
             if self.fast_path:
-                return self.fast_path(cells, rows, problem)
+                return self.fast_path(list(map(self.settled, cells)), rows, problem)
             return [self.fit(values, rows, problem) for values in cells]
 
         return list(zip(*map(path, self.problems(labels)), strict=True))

@@ -3,7 +3,8 @@
 import numpy as np
 
 from goodsim import palette
-from goodsim.methods.description import Description, Fit, Look, Matrix
+from goodsim.methods.description import Description, Fit, Matrix
+from goodsim.methods.looks import Look
 from goodsim.methods.spaces import EMBEDDING
 from goodsim.models.identity import IdentitySimilarity
 from goodsim.models.labels import Labels

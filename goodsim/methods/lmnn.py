@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from goodsim import palette
-from goodsim.methods.description import Description, Look, learn_distance
+from goodsim.methods.description import Description, learn_distance
+from goodsim.methods.looks import Look
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.spaces import ATTRIBUTES, EMBEDDING
 from goodsim.models.lmnn import LMNN

@@ -15,8 +15,9 @@ from sklearn.utils import get_tags
 
 from goodsim import rules
 from goodsim.errors import DataError
-from goodsim.methods.description import PROTOCOLS, Description, Look
+from goodsim.methods.description import PROTOCOLS, Description
 from goodsim.methods.guarded import Unfitted, guard, has_params, learn_guarded
+from goodsim.methods.looks import Look
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.spaces import ATTRIBUTES, EMBEDDING
 from goodsim.text import first_few

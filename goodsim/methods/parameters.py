@@ -70,10 +70,9 @@ BETA = Parameter(
     "beta",
     "Penalty",
     "β",
-    "The price of a large A. Low fits the noise, high smooths.",
+    "The price of what A learns. Low fits the noise, high smooths.",
     stops=logarithmic(-7, 5),
     landscape=logarithmic(-7, 5)[::4],
-    changes="the boundary, A and margins",
     paper=(1e-7, 1e-2),
     is_live=True,
 )
@@ -84,7 +83,6 @@ GAMMA = Parameter(
     "How much more similar a point should be to its own class.",
     stops=logarithmic(-7, 1),
     landscape=logarithmic(-7, 1)[::2],
-    changes="the boundary, A and margins",
     paper=(1e-7, 1e-2),
     is_live=True,
 )
@@ -95,7 +93,6 @@ TAU = Parameter(
     "The share of training points that every point is compared with.",
     stops=tuple(step / 100 for step in range(1, 101)),
     landscape=PAPER_TAUS,
-    changes="the data view and A",
     paper=(0.01, 1.0),
 )
 LAMBDA = Parameter(
@@ -105,7 +102,7 @@ LAMBDA = Parameter(
     "The price of weight on landmarks. High keeps fewer.",
     stops=logarithmic(-3, 4),
     landscape=logarithmic(-3, 4)[::2],
-    changes="the landmarks",
+    changes="the classifier, not A",
     paper=(1e-3, 1e2),
 )
 SLIDERS = {parameter.name: parameter for parameter in (SIGMA, BETA, GAMMA, TAU, LAMBDA)}

@@ -10,6 +10,7 @@ from sklearn.utils import check_random_state
 
 from goodsim import rules
 from goodsim.errors import warn
+from goodsim.models.bilinear_notes import degeneracy_notes, inexactness_note
 from goodsim.models.similarity import FactoredSimilarity
 from goodsim.models.validation import (
     TwoClassesMixin,
@@ -18,14 +19,15 @@ from goodsim.models.validation import (
     signs_among,
     training_rows,
 )
-from goodsim.solvers.arrays import Floats, largest_product
+from goodsim.solvers.arrays import Floats, product_bound
 from goodsim.solvers.bilinear import (
-    TOLERANCE,
     GoodnessProblem,
     GoodnessSolution,
-    solve_rank_one_path,
+    solve_reduced_path,
 )
 from goodsim.solvers.literal import solve_full_matrix
+from goodsim.solvers.matrices import StructuredMatrix
+from goodsim.solvers.penalties import PENALTIES
 from goodsim.solvers.sampling import reasonable_points
 
 
@@ -36,7 +38,9 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
     those of the other. The reasonable points are a sample of the training rows. With the labels
     ℓ as −1 and +1, and g(x) the mean of ℓ′ K_A(x, x′) over those points, A minimises
 
-        mean([1 − ℓ g(x) / γ]₊) + β‖A‖²_F.
+        mean([1 − ℓ g(x) / γ]₊) + βΩ(A),
+
+    where the penalty Ω(A) is by default ‖A‖²_F.
 
     A need not be symmetric or positive semi-definite. `similarity` divides xᵀA x′ by its largest
     absolute value on the training rows. Rows should lie in the unit ball, as `KernelEmbedding`
@@ -44,6 +48,14 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
 
     Parameters
     ----------
+    penalty : {"frobenius", "symmetric", "diagonal", "identity", "sparse"}, default="frobenius"
+        What β is the price of, which gives A its shape.
+
+        - "frobenius": ‖A‖²_F, as in the paper. A has rank one, and there is one landmark.
+        - "symmetric": the same, among symmetric matrices. A has rank two.
+        - "diagonal": the same, among diagonal matrices. A weighs each column of the rows.
+        - "identity": ‖A − cI‖²_F, with c = γ/‖μ‖². As β rises, K_A becomes the dot product.
+        - "sparse": the sum of the lengths of A's rows. As β rises, whole rows become zero.
     beta : float, default=1.0
         The penalty β on the size of A. Lower values fit the training rows more closely.
     gamma : float, default=0.01
@@ -52,9 +64,10 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         The share of training rows that are reasonable points, with which each row is compared
         while A is learned. At least one row of each class is.
     max_norm : float or None, default=None
-        A limit on ‖A‖_F, or None for no limit. The paper's theory assumes 1.
+        A limit on ‖A‖_F, or None for no limit. The paper's theory assumes 1. The penalties
+        "identity" and "sparse" cannot have one.
     solver : {"auto", "cvxpy"}, default="auto"
-        "auto" uses the optimum's rank-one form. "cvxpy" solves for every entry of A, far more
+        "auto" uses the optimum's reduced form. "cvxpy" solves for every entry of A, far more
         slowly, and inaccurately when βγ² is tiny.
     random_state : int, RandomState or None, default=None
         Draws the reasonable points.
@@ -68,8 +81,9 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
     reasonable_indices_ : ndarray of shape (n_reasonable,)
         The reasonable points' positions among the training rows.
     rho_ : float
-        βγ²/‖μ‖², where μ is the mean of ℓx over the reasonable points: the one number through
-        which β, γ and τ reach predictions. `max_norm` may raise it. Infinite if μ = 0.
+        βγ²/‖μ‖², or βγ/‖μ‖ under "sparse", where μ is the mean of ℓx over the reasonable points.
+        β and γ reach predictions through this one number, and where A has rank one, so does τ.
+        `max_norm` may raise it. Infinite if μ = 0.
     objective_ : float
         The objective reached.
     dual_gap_ : float
@@ -94,11 +108,14 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
     1.0
     """
 
+    penalty = "frobenius"  # for a model that was pickled before it had this parameter
+
     _rules: ClassVar[dict[str, rules.Rule]] = rules.BILINEAR | {"random_state": rules.RANDOM_STATE}
 
     def __init__(
         self,
         *,
+        penalty: str = "frobenius",
         beta: float = 1.0,
         gamma: float = 0.01,
         tau: float = 1.0,
@@ -106,6 +123,7 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         solver: str = "auto",
         random_state: Any = None,
     ) -> None:
+        self.penalty = penalty
         self.beta = beta
         self.gamma = gamma
         self.tau = tau
@@ -137,52 +155,27 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         self.classes_, signs = encode_signs(rows, y)
         weights = np.ones(len(rows)) if weights is None else weights
         reasonable = reasonable_points(signs, self.tau, check_random_state(self.random_state))
-        return GoodnessProblem(
-            rows, signs, weights, reasonable, self.beta, self.gamma, self.max_norm
-        )
+        options = self.beta, self.gamma, self.max_norm, PENALTIES[self.penalty]
+        return GoodnessProblem(rows, signs, weights, reasonable, *options)
 
     def _solve(self, problems: list[GoodnessProblem]) -> list[GoodnessSolution]:
         if self.solver == "cvxpy":
             return list(map(solve_full_matrix, problems))
-        return solve_rank_one_path(problems)
+        return solve_reduced_path(problems)
 
     def _adopt(self, problem: GoodnessProblem, solved: GoodnessSolution) -> Self:
         """Set the fitted attributes from a solution."""
-        rows = problem.X
-        self.A_ = solved.left @ solved.right.T
+        self._unit, self._mu = solved.unit, problem.mu
+        self._left, self._right = solved.unit.scaled(problem.gamma).factors
+        self._largest = problem.gamma * similarity_scale(problem.X, *solved.unit.factors)
+        self.A_ = self._left @ self._right.T
         self.reasonable_indices_ = problem.reasonable
         self.rho_, self.objective_, self.dual_gap_ = solved.rho, solved.objective, solved.gap
-        self._left, self._right, self._mu = solved.left, solved.right, problem.mu
-        self._largest = largest_product(rows @ solved.left, rows @ solved.right) or 1.0
-        self._warn_if_empty_or_inexact()
+        for note in degeneracy_notes(problem, solved):
+            warn(note)
+        if note := inexactness_note(problem, solved, self.solver):
+            warn(note, ConvergenceWarning)
         return self
-
-    def _warn_if_empty_or_inexact(self) -> None:
-        if not self.A_.any():
-            cause = "training rows" if self._mu.any() else "reasonable points (μ = 0)"
-            warn(
-                f"A = 0, because the two classes cancel out among the {cause}. "
-                "Use a kernel, or change σ or τ."
-            )
-        if self.dual_gap_ > TOLERANCE * self.objective_:
-            advice = 'Use solver="auto"' if self.solver == "cvxpy" else "Scale the rows"
-            warn(
-                f"A may not be the optimum: the duality gap is "
-                f"{self.dual_gap_ / self.objective_:.1e} of the objective, above {TOLERANCE:g}. "
-                f"{advice}, or raise β or γ.",
-                ConvergenceWarning,
-            )
-
-        elif self.A_.any():
-            # The optimum has the form v μᵀ. Check that too, since the gap is small for other
-            # matrices as well when the penalty is a tiny part of the objective.
-            along_mu = np.outer(self.A_ @ self._mu, self._mu) / (self._mu @ self._mu)
-            if (stray := np.linalg.norm(self.A_ - along_mu) / np.linalg.norm(self.A_)) > 1e-3:
-                warn(
-                    f"A is not the optimum, which has rank one: {stray:.1%} of its norm lies "
-                    'elsewhere. Use solver="auto", or raise β or γ.',
-                    ConvergenceWarning,
-                )
 
     def margins(self, X: Any, y: Any) -> Floats:
         """Compute each row's margin ℓ g(x) over the fitted reasonable points.
@@ -209,6 +202,11 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         return X @ (self._left / self._largest), Y @ self._right
 
 
+def similarity_scale(rows: Floats, left: Floats, right: Floats) -> float:
+    """What to divide xᵀ left rightᵀ x′ by, so that it lies within [−1, 1] on these rows."""
+    return product_bound(rows @ left, rows @ right) or 1.0
+
+
 def fit_beta_path(
     model: BilinearSimilarity, X: Any, y: Any, weights: Floats, betas: Sequence[float]
 ) -> list[BilinearSimilarity]:
@@ -222,6 +220,6 @@ def fit_beta_path(
     return path
 
 
-def mu_and_scale(model: BilinearSimilarity) -> tuple[Floats, float]:
-    """A fitted model's μ, and the number that its similarity divides xᵀA x′ by."""
-    return model._mu, model._largest
+def learned_parts(model: BilinearSimilarity) -> tuple[StructuredMatrix, Floats, float]:
+    """A / γ, μ, and the number that the similarity divides xᵀA x′ by, of a fitted model."""
+    return model._unit, model._mu, model._largest

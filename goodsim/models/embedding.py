@@ -8,12 +8,13 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags, check_random_state
 
 from goodsim import rules
-from goodsim.errors import DataError
+from goodsim.errors import DataError, warn
 from goodsim.models.scaling import BoxScaler, SphereScaler
 from goodsim.models.validation import new_rows, training_rows
 from goodsim.solvers.arrays import Floats, Ints, row_blocks
-from goodsim.solvers.kernel_pca import KernelComponents, fit_kernel_pca
+from goodsim.solvers.kernel_pca import KernelComponents, KernelFit, fit_kernel_pca
 from goodsim.solvers.threads import one_thread_if_small
+from goodsim.text import number
 
 # Above this many rows, the components are those of a sample (Nyström's method).
 EXACT_ROWS = 3000
@@ -36,9 +37,10 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     ----------
     sigma : float, default=1.0
         The Gaussian kernel's width σ, as a multiple of the mean distance between training rows.
-    n_components : int or None, default=None
+    n_components : int, "all" or None, default=None
         How many kernel components to keep. None is three for each attribute, from 8 to 256.
-        Components with no variance are dropped.
+        "all" solves the kernelised problem itself, up to 3,000 rows. Components with no variance
+        are dropped.
     kernel : {"gaussian", "none"}, default="gaussian"
         "none" skips kernel PCA, so that σ and `n_components` have no effect.
     scaling : {"sphere", "box"}, default="sphere"
@@ -85,7 +87,7 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         self,
         *,
         sigma: float = 1.0,
-        n_components: int | None = None,
+        n_components: int | str | None = None,
         kernel: str = "gaussian",
         scaling: str = "sphere",
         random_state: Any = None,
@@ -111,7 +113,30 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         self : KernelEmbedding
             The fitted estimator.
         """
-        rows = training_rows(self, X, raw=True)
+        self._fit(X)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Floats:
+        """Fit, and embed the same rows, sooner than the two steps would apart.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            The training rows. They may hold NaN.
+        y : any, default=None
+            Not used. It lets the embedding stand in a pipeline.
+
+        Returns
+        -------
+        embedded : ndarray of shape (n_samples, n_features_out)
+            What `transform` gives for X.
+        """
+        rows, components = self._fit(X)
+        return self._ball.transform(components) if len(rows) <= EXACT_ROWS else self._embed(rows)
+
+    def _fit(self, X: Any) -> tuple[Floats, Floats]:
+        """Give the checked rows, and the components of those that were used: all, or a sample."""
+        rows = sample = training_rows(self, X, raw=True)
         attributes = BoxScaler.fit(rows)
         if not attributes.half_ranges.any():
             raise DataError(
@@ -122,19 +147,45 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         with one_thread_if_small(len(rows) ** 2):
             random = check_random_state(self.random_state or 0)
             if len(rows) > EXACT_ROWS:
-                rows = rows[_sample_with_distinct_rows(rows, attributes, SCALING_ROWS, random)]
-            components = attributes.transform(rows)
+                sample = rows[_sample_with_distinct_rows(rows, attributes, SCALING_ROWS, random)]
+            components = attributes.transform(sample)
             if self.kernel == "gaussian":
-                count = self.n_components or default_components(rows.shape[1])
-                basis = components[
-                    : len(rows) if len(rows) <= EXACT_ROWS else max(NYSTROEM_ROWS, 4 * count)
-                ]
-                width = float(self.sigma * pdist(components[:EXACT_ROWS]).mean())
-                pca = fit_kernel_pca(basis, width, count)
-                components = pca.project(components)
+                pca, components = self._kernel_pca(components)
         scaler = SphereScaler if self.scaling == "sphere" else BoxScaler
         self._adopt(attributes, pca, scaler.fit(components))
-        return self
+        return rows, components
+
+    def _kernel_pca(self, rows: Floats) -> tuple[KernelComponents, Floats]:
+        """Fit components to scaled rows, and project those. Many rows must come shuffled."""
+        is_exact = len(rows) <= EXACT_ROWS
+        if self.n_components == "all":
+            n_rows = count = len(rows) if is_exact else NYSTROEM_ROWS
+        else:
+            count = int(self.n_components or default_components(rows.shape[1]))
+            n_rows = len(rows) if is_exact else max(NYSTROEM_ROWS, 4 * count)
+
+        def fit(ordered: Floats) -> KernelFit:
+            width = float(self.sigma * pdist(ordered[:EXACT_ROWS]).mean())
+            return fit_kernel_pca(ordered[:n_rows], width, count)
+
+        fitted = fit(rows)
+        projected = fitted.projected if is_exact else fitted.components.project(rows)
+        if fitted.has_ties and is_exact:
+            # Among equal eigenvalues the rows' order would pick the vectors, so fix one order.
+            order = np.lexsort(rows.T)
+            fitted = fit(rows[order])
+            projected = fitted.projected[np.argsort(order)]
+        if fitted.is_too_narrow:
+            warn(
+                f"At σ = {number(self.sigma)} the kernel is so narrow that most training rows see "
+                "no other, so predictions for new rows are arbitrary. Raise σ."
+            )
+        elif fitted.cuts_a_tie:
+            warn(
+                f"The last of the {count} components is an arbitrary choice among several of equal "
+                "variance. Raise σ, or keep more components."
+            )
+        return fitted.components, projected
 
     def _adopt(
         self, attributes: BoxScaler, pca: KernelComponents | None, ball: SphereScaler | BoxScaler
@@ -161,7 +212,9 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
             `n_components_` columns, and one more with `scaling="sphere"`. With "box", a row
             beyond the training range can lie outside the unit ball.
         """
-        rows = new_rows(self, X, raw=True)
+        return self._embed(new_rows(self, X, raw=True))
+
+    def _embed(self, rows: Floats) -> Floats:
         embedded = np.empty((len(rows), self._n_features_out))
         with one_thread_if_small(len(rows) * self._n_features_out):
             for block in row_blocks(len(rows), max(rows.shape[1], self._n_features_out)):

@@ -12,6 +12,7 @@ from goodsim.models.scaling import BoxScaler, SphereScaler
 from goodsim.models.sllc import SLLC
 from goodsim.models.sparse_classifier import LandmarkPath
 from goodsim.solvers.kernel_pca import KernelComponents
+from goodsim.solvers.matrices import StructuredMatrix
 
 Arrays = dict[str, np.ndarray]
 
@@ -80,6 +81,7 @@ def _landmark_path(model: SLLC, arrays: Arrays, prefix: str) -> LandmarkPath:
     }
     learned = model._new_similarity()
     learned._left, learned._right, learned._mu = stored["left"], stored["right"], stored["mu"]
+    learned._unit = StructuredMatrix(learned._left / model.gamma, learned._right)
     learned._largest, learned.rho_, learned.objective_, learned.dual_gap_ = stored["solve"].tolist()
     learned.A_, learned.reasonable_indices_ = learned._left @ learned._right.T, stored["reasonable"]
     learned.classes_ = model.classes_ if len(model.classes_) == 2 else np.array([False, True])

@@ -35,14 +35,23 @@ class SLLC(TableClassifier):
     ----------
     sigma : float, default=1.0
         The Gaussian kernel's width σ, as a multiple of the mean distance between training rows.
-    n_components : int or None, default=None
+    n_components : int, "all" or None, default=None
         How many kernel components to keep. None is three for each attribute, from 8 to 256.
-        Components with no variance are dropped.
+        "all" solves the kernelised problem itself, up to 3,000 rows. Components with no variance
+        are dropped.
     kernel : {"gaussian", "none"}, default="gaussian"
         "none" skips kernel PCA, so that σ and `n_components` have no effect.
     scaling : {"sphere", "box"}, default="sphere"
         How rows are brought into the unit ball. "sphere" appends a constant column and gives each
         row length 1. "box" takes each of the d components to [−1/d, 1/d].
+    penalty : {"frobenius", "symmetric", "diagonal", "identity", "sparse"}, default="frobenius"
+        What β is the price of, which gives A its shape.
+
+        - "frobenius": ‖A‖²_F, as in the paper. A has rank one, and there is one landmark.
+        - "symmetric": the same, among symmetric matrices. A has rank two.
+        - "diagonal": the same, among diagonal matrices. A weighs each column of the rows.
+        - "identity": ‖A − cI‖²_F, with c = γ/‖μ‖². As β rises, K_A becomes the dot product.
+        - "sparse": the sum of the lengths of A's rows. As β rises, whole rows become zero.
     beta : float, default=1.0
         The penalty β on the size of A. Lower values fit the training rows more closely.
     gamma : float, default=0.01
@@ -51,9 +60,10 @@ class SLLC(TableClassifier):
         The share of training rows that are reasonable points, with which each row is compared
         while A is learned. At least one row of each class is.
     max_norm : float or None, default=None
-        A limit on ‖A‖_F, or None for no limit. The paper's theory assumes 1.
+        A limit on ‖A‖_F, or None for no limit. The paper's theory assumes 1. The penalties
+        "identity" and "sparse" cannot have one.
     solver : {"auto", "cvxpy"}, default="auto"
-        "auto" uses the optimum's rank-one form. "cvxpy" solves for every entry of A, far more
+        "auto" uses the optimum's reduced form. "cvxpy" solves for every entry of A, far more
         slowly, and inaccurately when βγ² is tiny.
     lam : float, default=1.0
         The penalty λ on ‖α‖₁. Higher values leave fewer landmarks, and in the end none.
@@ -99,15 +109,18 @@ class SLLC(TableClassifier):
     # Set by SLLCCV: a fold's held-out rows and their embedding, so that they are embedded once.
     _embedded: tuple[Any, Floats] | None = None
 
+    penalty = "frobenius"  # for a model that was pickled before it had this parameter
+
     _rules: ClassVar[dict[str, rules.Rule]] = rules.SLLC | {"random_state": rules.RANDOM_STATE}
 
     def __init__(
         self,
         *,
         sigma: float = 1.0,
-        n_components: int | None = None,
+        n_components: int | str | None = None,
         kernel: str = "gaussian",
         scaling: str = "sphere",
+        penalty: str = "frobenius",
         beta: float = 1.0,
         gamma: float = 0.01,
         tau: float = 1.0,
@@ -121,6 +134,7 @@ class SLLC(TableClassifier):
         self.n_components = n_components
         self.kernel = kernel
         self.scaling = scaling
+        self.penalty = penalty
         self.beta = beta
         self.gamma = gamma
         self.tau = tau

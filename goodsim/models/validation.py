@@ -10,6 +10,7 @@ from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from goodsim.errors import DataError
+from goodsim.rules import check_max_norm
 from goodsim.solvers.arrays import Floats, Ints
 
 # Similarities multiply rows together, and the solvers square the products.
@@ -35,15 +36,17 @@ def check_parameters(estimator: Any) -> None:
     for name, value in estimator.get_params(deep=False).items():
         if name in rules:
             rules[name].check(name, value)
+    if {"penalty", "max_norm"} <= set(rules):
+        check_max_norm(estimator.penalty, estimator.max_norm)
 
 
-def training_rows(estimator: Any, X: Any, *, raw: bool = False) -> Floats:
+def training_rows(estimator: Any, X: Any, *, raw: bool = False, fewest: int = 2) -> Floats:
     """Check the estimator's parameters and X for `fit`, and record X's columns.
 
     With `raw`, the rows are yet to be scaled, so NaN and values of any finite size are allowed.
     """
     check_parameters(estimator)
-    rows = _checked_rows(estimator, X, raw, reset=True, ensure_min_samples=2)
+    rows = _checked_rows(estimator, X, raw, reset=True, ensure_min_samples=fewest)
     if not raw and 0 < max(rows.max(), -rows.min()) < 1 / LARGEST_VALUE:
         raise DataError("The values are too small to multiply. Scale them with KernelEmbedding.")
     return rows

@@ -9,8 +9,10 @@ from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Floats
 from goodsim.text import number, shortened
 from goodsim.views import captions
-from goodsim.views.matrix import SHOWN_SINGULAR_VALUES, SimilarityView
+from goodsim.views.matrix import SHOWN_SINGULAR_VALUES, MatrixView, SimilarityView
 from goodsim.views.runs import Run
+
+MOST_ROW_NAMES = 12
 
 
 def heatmap(values: Floats, name: str, panel: int) -> Spec:
@@ -118,8 +120,11 @@ def matrix(result: Run) -> go.Figure:
     frame = {"showline": True, "mirror": True}
     bare = {"showticklabels": False, "showgrid": False}
     factor = bare | {"range": (-1.05, 1.05), "zeroline": True, "zerolinecolor": theme.FAINT}
-    named_down = down | {"title": {"text": f"{view.coordinate} of x"}}
-    x, traces = across | frame | {"title": {"text": f"{view.coordinate} of x′"}}, [cells, singular]
+    coordinate = "column" if view.names else view.coordinate
+    named_down = down | (
+        _row_names(view) if view.names else {"title": {"text": f"{coordinate} of x"}}
+    )
+    x, traces = across | frame | {"title": {"text": f"{coordinate} of x′"}}, [cells, singular]
     layout = theme.axes(1, x, named_down | frame)
     if view.factors is not None:
         v, mu = view.factors
@@ -148,6 +153,16 @@ def matrix(result: Run) -> go.Figure:
             | {"ticktext": ("0", number(spectrum[0]) if spectrum[0] else "")},
         ),
     )
+
+
+def _row_names(view: MatrixView) -> Spec:
+    """As many of the table's column names as fit, those of the longest rows first."""
+    shown: list[int] = []
+    for row in dict.fromkeys([*view.used_rows.tolist(), *range(len(view.names))]):
+        if all(abs(row - other) >= len(view.names) / MOST_ROW_NAMES for other in shown):
+            shown.append(row)
+    names = [theme.text(shortened(view.names[row], 14)) for row in shown]
+    return {"tickvals": [row + 1 for row in shown], "ticktext": names}
 
 
 def _sorted_similarities(view: SimilarityView, title: str) -> go.Figure:

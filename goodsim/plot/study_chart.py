@@ -1,14 +1,18 @@
-"""The study's cells: our figure, its interval and the paper's."""
+"""The study's accuracies with their intervals: beside the paper's, and against their sizes."""
 
 import numpy as np
 import plotly.graph_objects as go
 
 from goodsim import palette
+from goodsim.experiment.search import LINEAR
 from goodsim.plot import theme
-from goodsim.study.chart import AXIS_TITLE, OURS, THEIRS, Mark, StudyChart
+from goodsim.study.chart import AXIS_TITLE, LONGEST_NAME, OURS, THEIRS, Mark, Panel, StudyChart
+from goodsim.text import shortened
 
 PAPER_MARK = {"symbol": "line-ns", "size": 15, "line": {"color": palette.ALARM, "width": 2.5}}
-GAP = 0.04
+GAP, WIDE_GAP = 0.04, 0.055
+# A mean below one landmark is of splits that kept none. A log axis has no room for 0.
+SMALLEST_SIZE = 0.8
 
 
 def study(chart: StudyChart, title: str) -> go.Figure:
@@ -57,4 +61,52 @@ def _ours(mark: Mark) -> theme.Spec:
         "marker": {"color": mark.look.colour, "symbol": mark.look.symbol, "size": 9},
         "error_x": {"array": [mark.half_width], "color": mark.look.colour, "width": 0},
         "hovertemplate": "ours: %{x:.2f}<extra></extra>",
+    }
+
+
+def accuracy_against_size(chart: StudyChart) -> go.Figure:
+    """Draw each linear classifier's mean accuracy against its mean number of landmarks."""
+    traces, headings, width = [], [], (1 + WIDE_GAP) / len(chart.panels)
+    layout: theme.Spec = {}
+    in_legend: set[str] = set()
+    for number, panel in enumerate(chart.panels, start=1):
+        marks = [mark for mark in panel.marks if mark.classifier == LINEAR]
+        for mark in marks:
+            shown = {"showlegend": mark.method not in in_legend, "type": "scatter"}
+            traces.append(theme.on_axes(number) | shown | _sized(mark))
+            in_legend.add(mark.method)
+        domain = ((number - 1) * width, min(1.0, number * width - WIDE_GAP))
+        headings.append(theme.label(f"<b>{theme.text(panel.title)}</b>", sum(domain) / 2, 1))
+        largest = max([10, *(mark.size for mark in marks)])
+        x = {
+            "domain": domain,
+            "type": "log",
+            "range": np.log10([0.8 * SMALLEST_SIZE, 1.4 * largest]),
+            "tickvals": (1, 3, 10, 30, 100, 300, 1000),
+            "title": {"text": "landmarks"},
+            "showline": True,
+        }
+        y = {"title": {"text": AXIS_TITLE if number == 1 else ""}, "nticks": 6}
+        layout |= theme.axes(number, x, y | {"range": Panel(panel.title, marks).limits})
+    return theme.figure(
+        "Accuracy against landmarks, for the linear classifier",
+        traces,
+        height=420,
+        margin={"l": 56, "r": 14, "t": 110, "b": 40},
+        legend=theme.LEGEND | {"y": 1.09},
+        annotations=headings,
+        **layout,
+    )
+
+
+def _sized(mark: Mark) -> theme.Spec:
+    faint = theme.tint(mark.look.colour, 0.45)
+    return {
+        "name": theme.name(shortened(mark.method, LONGEST_NAME)),
+        "mode": "markers",
+        "x": [max(mark.size, SMALLEST_SIZE)],
+        "y": [mark.accuracy],
+        "marker": {"color": mark.look.colour, "symbol": mark.look.symbol, "size": 11},
+        "error_y": {"array": [mark.half_width], "color": faint, "width": 0, "thickness": 1.5},
+        "hovertemplate": f"%{{y:.2f}} with {mark.size:.3g} landmarks",
     }

@@ -8,7 +8,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from goodsim.methods.bilinear import BILINEAR
-from goodsim.methods.description import REFERENCE_LOOK, Description
+from goodsim.methods.description import Description
+from goodsim.methods.looks import REFERENCE_LOOK
 from goodsim.palette import GRID_OPACITY, INK, NEGATIVE, NEUTRAL, POSITIVE
 from goodsim.text import number, shortened
 

@@ -184,7 +184,7 @@ def bound_terms(result: Generalisation) -> go.Figure:
 
 
 def both_solvers(ours: Floats, literal: Floats | None) -> go.Figure:
-    shown = {"by the rank-one form": ours}
+    shown = {"by the reduced form": ours}
     if literal is not None:
         shown |= {
             "by cvxpy, as written": literal,

@@ -1,4 +1,4 @@
-"""Program (2), through its rank-one form: A = γ v μᵀ / ‖μ‖², with v a linear SVM."""
+"""Program (2), through its reduced form: a linear SVM in v = Aμ / γ, from which A follows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,8 +8,10 @@ import numpy as np
 
 from goodsim.errors import DataError
 from goodsim.solvers.arrays import Floats, Ints
-from goodsim.solvers.hinge import HingeProblem, cancels_out
-from goodsim.solvers.hinge_path import solve_hinge_path
+from goodsim.solvers.hinge import HingeProblem, is_rounding_error
+from goodsim.solvers.hinge_l1 import L1HingeProblem
+from goodsim.solvers.matrices import StructuredMatrix
+from goodsim.solvers.penalties import PENALTIES, Penalty
 
 # The share of the objective that the gap may reach before the user is told.
 TOLERANCE = 1e-6
@@ -17,7 +19,7 @@ TOLERANCE = 1e-6
 
 @dataclass(frozen=True)
 class GoodnessProblem:
-    """min over A of mean(c_i [1 − ℓ_i x_iᵀAμ / γ]₊) + β‖A‖²_F, with ‖A‖_F ≤ max_norm if set."""
+    """min over A of mean(c_i [1 − ℓ_i x_iᵀAμ / γ]₊) + βΩ(A), with ‖A‖_F ≤ max_norm if set."""
 
     X: Floats
     signs: Floats
@@ -26,63 +28,73 @@ class GoodnessProblem:
     beta: float
     gamma: float
     max_norm: float | None = None
+    penalty: Penalty = PENALTIES["frobenius"]
 
     @cached_property
     def mu(self) -> Floats:
         rows = self.X if len(self.reasonable) == len(self.X) else self.X[self.reasonable]
         mean = self.signs[self.reasonable] @ rows / len(rows)
-        return np.zeros_like(mean) if cancels_out(mean, rows) else mean
+        return np.where(is_rounding_error(mean, rows), 0.0, mean)
 
     @cached_property
-    def signed_rows(self) -> Floats:
-        return self.X * self.signs[:, None]
+    def reduced_rows(self) -> Floats:
+        """ℓx, in the variables of the reduced form."""
+        signed = self.X * self.signs[:, None]
+        return self.penalty.change_variables(signed, self.mu) if self.mu.any() else signed
 
     def at(self, beta: float, gamma: float) -> "GoodnessProblem":
         """The problem at another β and γ. It shares this one's arrays."""
         other = replace(self, beta=beta, gamma=gamma)
-        vars(other).update(mu=self.mu, signed_rows=self.signed_rows)
+        vars(other).update(mu=self.mu, reduced_rows=self.reduced_rows)
         return other
 
-    def reduced(self) -> HingeProblem:
-        """The same problem in v = Aμ / γ. It needs μ ≠ 0."""
+    def reduced(self) -> HingeProblem | L1HingeProblem:
+        """The same problem as a linear SVM. It needs μ ≠ 0."""
         with np.errstate(all="ignore"):
             stretch = self.gamma / np.linalg.norm(self.mu)
-            rho = float(self.beta * stretch * stretch)
+            rho = float(self.beta * stretch**self.penalty.power)
         if not 1e-200 < rho < 1e100:
             raise DataError(
-                f"beta={self.beta:g} and gamma={self.gamma:g} give ρ = βγ²/‖μ‖² = {rho:g}, which "
-                "is beyond floating point. Bring them nearer to 1, or scale the rows."
+                f"beta={self.beta:g} and gamma={self.gamma:g} give "
+                f"ρ = {self.penalty.rho_formula} = {rho:g}, which is beyond floating point. Bring "
+                "them nearer to 1, or scale the rows."
             )
         radius = np.inf if self.max_norm is None else float(self.max_norm / stretch)
-        return HingeProblem(self.signed_rows, self.weights, rho, radius)
+        return self.penalty.reduced(self.reduced_rows, self.weights, self.mu, rho, radius)
 
 
 @dataclass(frozen=True)
 class GoodnessSolution:
-    """A = left @ right.T."""
-
-    left: Floats
-    right: Floats
+    unit: StructuredMatrix  # A / γ, which is the same wherever ρ is
     rho: float
     objective: float
     gap: float
 
 
-def solve_rank_one(problem: GoodnessProblem) -> GoodnessSolution:
-    return solve_rank_one_path([problem])[0]
+def unlearned(problem: GoodnessProblem) -> GoodnessSolution:
+    """The solution where μ = 0. Every margin is then 0, whatever A is."""
+    unit = problem.penalty.unlearned_matrix(len(problem.mu))
+    return GoodnessSolution(unit, np.inf, float(problem.weights.mean()), 0.0)
 
 
-def solve_rank_one_path(problems: Sequence[GoodnessProblem]) -> list[GoodnessSolution]:
-    """Solve problems that differ in β, γ and the reasonable points alone, along one path over ρ."""
-    reduced = [problem.reduced() for problem in problems if problem.mu.any()]
-    path = iter(solve_hinge_path(reduced) if reduced else ())
+def solve_reduced(problem: GoodnessProblem) -> GoodnessSolution:
+    return solve_reduced_path([problem])[0]
 
-    def next_solution(problem: GoodnessProblem) -> GoodnessSolution:
-        mu = problem.mu[:, None]
-        if not mu.any():
-            return GoodnessSolution(mu, mu, np.inf, float(problem.weights.mean()), 0.0)
-        solved, stretch = next(path), problem.gamma / (problem.mu @ problem.mu)
-        left = solved.v[:, None] * stretch
-        return GoodnessSolution(left, mu, solved.rho, solved.objective, solved.gap)
 
-    return list(map(next_solution, problems))
+def solve_reduced_path(problems: Sequence[GoodnessProblem]) -> list[GoodnessSolution]:
+    """Solve problems that differ in β, γ and the reasonable points alone, along paths over ρ."""
+    penalty, solutions = problems[0].penalty, {}
+    paths: dict[bytes, list[int]] = {}
+    for position, problem in enumerate(problems):
+        if problem.mu.any():
+            key = b"" if penalty.has_rank_one else problem.mu.tobytes()
+            paths.setdefault(key, []).append(position)
+        else:
+            solutions[position] = unlearned(problem)
+    for positions in paths.values():
+        path = penalty.solve_path([problems[position].reduced() for position in positions])
+        for position, solved in zip(positions, path, strict=True):
+            mu = problems[position].mu
+            unit = penalty.cheapest_matrix(penalty.change_variables(solved.v, mu), mu)
+            solutions[position] = GoodnessSolution(unit, solved.rho, solved.objective, solved.gap)
+    return [solutions[position] for position in range(len(problems))]

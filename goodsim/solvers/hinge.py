@@ -1,19 +1,23 @@
 """A linear SVM without intercept, solved to a certified relative gap at any ρ.
 
-    minimise over v   mean(c_i [1 − z_iᵀv]₊) + ρ ‖v‖²,   optionally with ‖v‖ ≤ radius
+    minimise over v   mean(c_i [1 − z_iᵀv]₊) + ρ ‖v − centre‖²
+
+The centre is 0 unless one is given, and without one there may be a limit, ‖v‖ ≤ radius.
 
 Ready-made SVM solvers stop far from the optimum once ρ is tiny, and the paper's grid takes it to
 10⁻²⁰. This is Mehrotra's predictor-corrector method, with a linear system the size of v.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.linalg import blas, lapack, qr
 from scipy.optimize import brentq
 
-from goodsim.solvers.arrays import Floats, largest_norm
-from goodsim.solvers.hinge_large import solve_pooled
+from goodsim.solvers.arrays import Bools, Floats, largest_norm
+from goodsim.solvers.hinge_large import is_worth_pooling, solve_pooled
 from goodsim.solvers.threads import one_thread_if_small
 
 TARGET_GAP = 1e-10
@@ -22,10 +26,12 @@ MAX_ITERATIONS = 200
 ROUNDING_GAP = 1e-7
 PATIENCE = 3
 SMALLEST_RHO = 1e-100
+# On separable rows the objective is far below the rounding error of one margin, so v is stretched
+# by such a share, which moves the rows on the margin just clear of it.
+CLEARANCES = (1e-12, 1e-10, 1e-8)
+REFINEMENTS = 3
 # Rows on the margin are left within this of it, on either side.
 ON_THE_MARGIN = 1e-6
-# With fewer rows than this, pooling would leave most of them free.
-DIRECT_ROWS, DIRECT_ROWS_PER_COLUMN = 5000, 300
 
 
 @dataclass(frozen=True)
@@ -43,10 +49,17 @@ class HingeProblem:
     weights: Floats
     rho: float
     radius: float = np.inf
+    centre: Floats | None = None
+
+    @cached_property
+    def origin(self) -> Floats:
+        """The v that costs no penalty."""
+        return np.zeros(self.Z.shape[1]) if self.centre is None else self.centre
 
     def objective(self, v: Floats) -> float:
         loss = self.weights @ np.maximum(1.0 - self.Z @ v, 0.0) / len(self.Z)
-        return float(loss + self.rho * (v @ v))
+        offset = v - self.origin
+        return float(loss + self.rho * (offset @ offset))
 
     def lower_bound(self, multipliers: Floats) -> float:
         """No v does better than this, whatever the multipliers."""
@@ -54,7 +67,8 @@ class HingeProblem:
         total = a @ self.Z
         pull = float(np.sqrt(total @ total)) / len(a)
         length = min(pull / (2 * self.rho), self.radius)
-        return max(0.0, float(a.sum()) / len(a) + length * (self.rho * length - pull))
+        shortfall = float(a.sum() - total @ self.origin) / len(a)
+        return max(0.0, shortfall + length * (self.rho * length - pull))
 
     def certify(self, v: Floats, multipliers: Floats, rho: float) -> HingeSolution:
         objective = self.objective(v)
@@ -65,15 +79,15 @@ class HingeProblem:
 def solve_hinge(problem: HingeProblem) -> HingeSolution:
     with one_thread_if_small(problem.Z.size):
         rho = problem.rho
-        v, multipliers = _solve_free(problem.Z, problem.weights, rho)
+        v, multipliers = _solve_free(problem.origin, problem.Z, problem.weights, rho)
         if np.linalg.norm(v) > problem.radius:
             rho, v, multipliers = _raise_rho_to_fit(problem, v, multipliers)
         return problem.certify(v, multipliers, rho)
 
 
-def cancels_out(mean: Floats, rows: Floats) -> bool:
-    """Whether a mean of these rows is zero, but for rounding."""
-    return bool(np.all(np.abs(mean) <= 1e-14 * np.maximum(rows.max(axis=0), -rows.min(axis=0))))
+def is_rounding_error(mean: Floats, rows: Floats) -> Bools:
+    """For each column, whether a mean of these rows is zero but for rounding."""
+    return np.abs(mean) <= 1e-14 * np.maximum(rows.max(axis=0), -rows.min(axis=0))
 
 
 def _raise_rho_to_fit(
@@ -84,7 +98,8 @@ def _raise_rho_to_fit(
 
     def excess(log_rho: float) -> float:
         if log_rho not in solved:
-            solved[log_rho] = _solve_free(problem.Z, problem.weights, float(np.exp(log_rho)))
+            rho = float(np.exp(log_rho))
+            solved[log_rho] = _solve_free(problem.origin, problem.Z, problem.weights, rho)
         return float(np.log(np.linalg.norm(solved[log_rho][0]) / problem.radius))
 
     # v = 0 scores mean(c), so ρ‖v‖² cannot be more; and 2ρv is a weighted mean of the rows.
@@ -96,59 +111,84 @@ def _raise_rho_to_fit(
     return float(np.exp(log_rho)), v * np.exp(-overshoot), multipliers
 
 
-def _solve_free(Z: Floats, weights: Floats, rho: float) -> tuple[Floats, Floats]:
+def _solve_free(centre: Floats, Z: Floats, weights: Floats, rho: float) -> tuple[Floats, Floats]:
     """The optimum and its multipliers at this ρ, with no limit on ‖v‖."""
-    if len(Z) > DIRECT_ROWS + DIRECT_ROWS_PER_COLUMN * Z.shape[1]:
-        return solve_pooled(Z, weights, rho, _solve_free, _solve_directly)
-    return _solve_directly(Z, weights, rho)
+    if is_worth_pooling(Z):
+        solvers = partial(_solve_free, centre), partial(_solve_directly, centre)
+        return solve_pooled(Z, weights, rho, *solvers)
+    return _solve_directly(centre, Z, weights, rho)
 
 
-def _solve_directly(Z: Floats, weights: Floats, rho: float) -> tuple[Floats, Floats]:
-    mean = weights @ Z / len(Z)
-    if cancels_out(mean, Z):
-        return np.zeros(Z.shape[1]), weights
-    if (Z @ mean).max() <= 2 * rho:  # every row is inside the margin, so the loss is linear
-        return mean / (2 * rho), weights
+def _solve_directly(
+    centre: Floats, Z: Floats, weights: Floats, rho: float
+) -> tuple[Floats, Floats]:
+    shortfalls = 1.0 - Z @ centre
+    is_short = shortfalls > 0
+    mean = (weights * is_short) @ Z / len(Z)
+    if is_rounding_error(mean, Z).all():
+        return centre, weights * is_short
+    # If no row crosses the margin on the way from the centre, the loss is linear there.
+    gains, room = Z @ mean, 2 * rho * shortfalls
+    if np.where(is_short, gains <= room, gains >= room).all():
+        return centre + mean / (2 * rho), weights * is_short
 
     scale = largest_norm(Z)
-    unit = HingeProblem(Z / scale, weights, max(rho / scale**2, SMALLEST_RHO))
-    best = _interior_point(unit) if Z.shape[0] > Z.shape[1] else None
-    if best is None or best.gap > ROUNDING_GAP * best.objective:
-        # Collinear columns make the system singular. In the rows' own span it is not.
-        _, singular, basis = np.linalg.svd(unit.Z, full_matrices=False)
-        basis = basis[singular > 1e-15 * singular[0]]
-        spanned = _interior_point(HingeProblem(unit.Z @ basis.T, weights, unit.rho))
-        retried = unit.certify(spanned.v @ basis, spanned.multipliers, unit.rho)
-        if best is None or retried.gap < best.gap:
-            best = retried
+    unit = HingeProblem(
+        Z / scale, weights, max(rho / scale**2, SMALLEST_RHO), centre=centre * scale
+    )
+    attempts: list[Callable[[HingeProblem], HingeSolution]] = [
+        _interior_point,
+        _interior_point_in_span,
+        partial(_interior_point, careful=True),
+    ]
+    first, *others = attempts if Z.shape[0] > Z.shape[1] else attempts[1:]
+    best = first(unit)
+    for attempt in others:
+        if best.gap <= ROUNDING_GAP * best.objective:
+            break
+        solved = attempt(unit)
+        v = min(best.v, solved.v, key=unit.objective)
+        multipliers = max(best.multipliers, solved.multipliers, key=unit.lower_bound)
+        best = unit.certify(v, multipliers, unit.rho)
     return best.v / scale, best.multipliers
 
 
-def _interior_point(problem: HingeProblem) -> HingeSolution:
-    """The best point and the best bound met on the way, which need not be from one iterate."""
-    n_rows, width = problem.Z.shape
-    v = np.zeros(width)
+def _interior_point_in_span(problem: HingeProblem) -> HingeSolution:
+    """Collinear columns make the system singular. In the rows' own span it is not."""
+    _, singular, basis = np.linalg.svd(problem.Z, full_matrices=False)
+    basis = basis[singular > 1e-15 * singular[0]]
+    centre = basis @ problem.origin
+    spanned = _interior_point(replace(problem, Z=problem.Z @ basis.T, centre=centre))
+    v = problem.origin + (spanned.v - centre) @ basis
+    return problem.certify(v, spanned.multipliers, problem.rho)
+
+
+def _interior_point(problem: HingeProblem, *, careful: bool = False) -> HingeSolution:
+    """The best point and the best bound met on the way, which need not be from one iterate.
+
+    `careful` takes slower, more accurate steps. Rows that are nearly equal need them at a tiny ρ.
+    """
+    n_rows, v = len(problem.Z), problem.origin
+    margins = problem.Z @ v
+    losses = np.maximum(1 - margins, 0.0) + max(1.0, np.abs(margins).mean())
     # Rows: the surplus zᵀv + ξ − 1, the loss ξ, and their multipliers a and c − a.
-    state = np.array(
-        [np.ones(n_rows), np.full(n_rows, 2.0), problem.weights / 2, problem.weights / 2]
-    )
+    state = np.array([margins + losses - 1, losses, problem.weights / 2, problem.weights / 2])
     best_v, best_multipliers = v, state[2]
     upper, lower = problem.objective(v), 0.0
     idle = 0
     with np.errstate(all="ignore"):
-        for _ in range(MAX_ITERATIONS):
-            v, state = _step(problem, v, state)
+        for _ in range(3 * MAX_ITERATIONS if careful else MAX_ITERATIONS):
+            v, state = _step(problem, v, state, careful)
             complementarity = np.vdot(state[:2], state[2:]) / n_rows
             if not np.isfinite(complementarity + v.sum()):
                 break
             if complementarity > 1e-3 * upper:
                 continue
             gap_before = upper - lower
-            # On separable rows the objective is far below the rounding error of one margin,
-            # so rows on the margin are moved just clear of it.
-            cleared = v * (1 + 1e-12)
-            if (objective := problem.objective(cleared)) < upper:
-                best_v, upper = cleared, objective
+            for clearance in CLEARANCES if careful else CLEARANCES[:1]:
+                cleared = v * (1 + clearance)
+                if (objective := problem.objective(cleared)) < upper:
+                    best_v, upper = cleared, objective
             if (bound := problem.lower_bound(state[2])) > lower:
                 best_multipliers, lower = state[2], bound
             exhausted = complementarity < 1e-3 * TARGET_GAP * upper
@@ -158,14 +198,14 @@ def _interior_point(problem: HingeProblem) -> HingeSolution:
     return HingeSolution(best_v, best_multipliers, problem.rho, upper, max(0.0, upper - lower))
 
 
-def _step(problem: HingeProblem, v: Floats, state: Floats) -> tuple[Floats, Floats]:
+def _step(problem: HingeProblem, v: Floats, state: Floats, careful: bool) -> tuple[Floats, Floats]:
     Z = problem.Z
     slacks, duals = state[:2], state[2:]
     curvature = 2 * problem.rho * len(Z)
     ratios = slacks / duals
     conductance = 1.0 / (ratios[0] + ratios[1])
-    factor = _factorise(Z * np.sqrt(conductance)[:, None], curvature)
-    stationarity = duals[0] @ Z - curvature * v
+    factor = _factorise(Z * np.sqrt(conductance)[:, None], curvature, careful)
+    stationarity = duals[0] @ Z - curvature * (v - problem.origin)
     shortfall = 1.0 - Z @ v
 
     def direction(targets: Floats) -> tuple[Floats, Floats]:
@@ -174,6 +214,10 @@ def _step(problem: HingeProblem, v: Floats, state: Floats) -> tuple[Floats, Floa
         dv = lapack.dpotrs(factor, stationarity + pull @ Z, lower=1)[0]
         move = np.empty_like(state)
         move[2] = pull - conductance * (Z @ dv)
+        for _ in range(REFINEMENTS if careful else 0):
+            residual = stationarity + move[2] @ Z - curvature * dv
+            correction = lapack.dpotrs(factor, residual, lower=1)[0]
+            dv, move[2] = dv + correction, move[2] - conductance * (Z @ correction)
         move[3] = -move[2]
         move[:2] = targets - slacks - ratios * move[2:]
         return dv, move
@@ -190,13 +234,13 @@ def _step(problem: HingeProblem, v: Floats, state: Floats) -> tuple[Floats, Floa
     return v + length * dv, state + length * move
 
 
-def _factorise(rows: Floats, curvature: float) -> Floats:
+def _factorise(rows: Floats, curvature: float, careful: bool) -> Floats:
     """The lower Cholesky factor of rowsᵀ rows + curvature · I."""
     width = rows.shape[1]
     system = blas.dsyrk(1.0, rows.T, lower=1)
     system.flat[:: width + 1] += curvature
     factor, failed = lapack.dpotrf(system, lower=1, overwrite_a=1, clean=0)
-    if failed:  # QR never squares the condition number
+    if failed or careful:  # QR never squares the condition number
         stacked = np.vstack([rows, np.sqrt(curvature) * np.eye(width)])
         factor = qr(stacked, mode="r", check_finite=False)[0][:width].T
     return factor

@@ -1,4 +1,4 @@
-"""The hinge problem on many rows, by solving exactly for the few near the margin.
+"""A hinge loss with any penalty on many rows, solved exactly for the few near the margin.
 
 A sample's solution says roughly where the margin is. Rows well to one side of it are pooled into a
 few mean rows, whose loss equals theirs as long as they stay on that side. Any that cross are taken
@@ -15,20 +15,36 @@ from goodsim.solvers.arrays import Floats
 SAMPLE_STEP = 6
 POOLS = 64
 MAX_ROUNDS = 30
+# With fewer rows than this, pooling would leave most of them free.
+DIRECT_ROWS, DIRECT_ROWS_PER_COLUMN = 5000, 300
 
 # Rows, their weights and ρ in; v and the multipliers out.
 Solver = Callable[[Floats, Floats, float], tuple[Floats, Floats]]
 
 
+def is_worth_pooling(Z: Floats, rows_per_column: int = DIRECT_ROWS_PER_COLUMN) -> bool:
+    return len(Z) > DIRECT_ROWS + rows_per_column * Z.shape[1]
+
+
 def solve_pooled(
-    Z: Floats, weights: Floats, rho: float, solve: Solver, solve_directly: Solver
+    Z: Floats,
+    weights: Floats,
+    rho: float,
+    solve: Solver,
+    solve_directly: Solver,
+    W: Floats | None = None,
 ) -> tuple[Floats, Floats]:
+    """The optimum and its multipliers. The margins are Z v, or Z Wᵀ v if there is a W."""
+
+    def margins_of(v: Floats) -> Floats:
+        return Z @ (v if W is None else v @ W)
+
     n_rows, width = Z.shape
     sample = np.sort(np.random.default_rng(0).choice(n_rows, n_rows // SAMPLE_STEP, replace=False))
     v, _ = solve(Z[sample], weights[sample], rho)
     # A sample of n rows misplaces about √(width / n) of all rows.
     band = min(n_rows - 1, int(3 * n_rows * np.sqrt(width / len(sample))))
-    margins = Z @ v
+    margins = margins_of(v)
     is_short = margins < 1
     is_free = np.zeros(n_rows, dtype=bool)
     is_free[np.argpartition(np.abs(margins - 1), band)[:band]] = True
@@ -41,7 +57,7 @@ def solve_pooled(
         means = sparse.csc_array((shares, group, np.arange(n_rows + 1))) @ Z
         # The solver divides the loss by its own number of rows.
         v, pooled = solve_directly(means, totals, rho * n_rows / len(means))
-        margins = Z @ v
+        margins = margins_of(v)
         crossed = ~is_free & np.where(is_short, margins > 1, margins < 1)
         if not crossed.any():
             break

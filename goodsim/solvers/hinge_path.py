@@ -15,13 +15,17 @@ from goodsim.solvers.threads import one_thread_if_small
 ACCEPTED_GAP = 3 * TARGET_GAP
 
 
+def rounded_rho(rho: float) -> float:
+    """Round off the last bits, in which products such as βγ² differ that are equal on paper."""
+    return float(f"{rho:.12e}")
+
+
 def solve_hinge_path(problems: Sequence[HingeProblem]) -> list[HingeSolution]:
     """The problems must differ in `rho` and `radius` alone."""
     if len(problems) == 1:
         return [solve_hinge(problems[0])]
     with one_thread_if_small(problems[0].Z.size):
-        # Products such as βγ² that are equal on paper differ in their last bits.
-        keys = [float(f"{problem.rho:.12e}") for problem in problems]
+        keys = [rounded_rho(problem.rho) for problem in problems]
         rhos = sorted(set(keys))
         path = _free_path([replace(problems[0], rho=rho, radius=np.inf) for rho in rhos])
         free = dict(zip(rhos, path, strict=True))

@@ -8,11 +8,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import LinAlgError, eigh
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist, squareform
 
 from goodsim.solvers.arrays import Floats, row_blocks
+from goodsim.solvers.lanczos import largest_eigenpairs
 
 NEGLIGIBLE_EIGENVALUE = 1e-12
+# Eigenvalues that differ by less than this share are equal: rounding then picks their vectors.
+EQUAL_EIGENVALUES = 1e-9
+# A row whose kernel with every other is below this is alone, as far as floating point can tell.
+UNSEEN = 1e-12
 
 
 @dataclass(frozen=True)
@@ -26,21 +31,41 @@ class KernelComponents:
     def project(self, X: Floats) -> Floats:
         components = np.empty((len(X), self.axes.shape[1]))
         for block in row_blocks(len(X), len(self.rows)):
-            kernel = _kernel_minus_one(X[block], self.rows, self.width)
+            kernel = _kernel_minus_one(cdist(X[block], self.rows, "sqeuclidean"), self.width)
             components[block] = _centre(kernel, self.column_means) @ self.axes
         return components
 
 
-def fit_kernel_pca(X: Floats, width: float, n_components: int) -> KernelComponents:
+@dataclass(frozen=True)
+class KernelFit:
+    """The components, and what else their fit has found."""
+
+    components: KernelComponents
+    projected: Floats  # the rows that they were fitted on
+    has_ties: bool  # whether a component has the same variance as another, kept or not
+    cuts_a_tie: bool  # whether the first that is left out has the same as the last that is kept
+    is_too_narrow: bool  # whether most rows are alone
+
+
+def fit_kernel_pca(X: Floats, width: float, n_components: int) -> KernelFit:
     """X must have at least two distinct rows."""
-    kernel = _kernel_minus_one(X, X, width)
+    kernel = squareform(_kernel_minus_one(pdist(X, "sqeuclidean"), width))
+    is_alone = np.count_nonzero(kernel > UNSEEN - 1, axis=1) == 1
     column_means = kernel.mean(axis=0)
     kernel = _centre(kernel, column_means)
-    values, vectors = _leading_eigenpairs(kernel, min(n_components, len(X)))
-    kept = values > NEGLIGIBLE_EIGENVALUE * values[0]
-    values, vectors = values[kept], vectors[:, kept]
+    values, vectors = _leading_eigenpairs(kernel, min(n_components + 1, len(X)))
+    values = values[values > NEGLIGIBLE_EIGENVALUE * values[0]]
+    is_tied = values[1:] > values[:-1] * (1 - EQUAL_EIGENVALUES)
+    values = values[:n_components]
+    axes = fix_signs(vectors[:, : len(values)]) / np.sqrt(values)
     share = min(1.0, float(values.sum() / np.trace(kernel)))
-    return KernelComponents(X, width, column_means, fix_signs(vectors) / np.sqrt(values), share)
+    return KernelFit(
+        KernelComponents(X, width, column_means, axes, share),
+        kernel @ axes,
+        has_ties=bool(is_tied.any()),
+        cuts_a_tie=bool(is_tied[n_components - 1 :].any()),
+        is_too_narrow=bool(is_alone.mean() > 0.5),
+    )
 
 
 def fix_signs(columns: Floats) -> Floats:
@@ -50,9 +75,9 @@ def fix_signs(columns: Floats) -> Floats:
     return columns * np.where(columns[largest, np.arange(columns.shape[1])] < 0, -1.0, 1.0)
 
 
-def _kernel_minus_one(X: Floats, Y: Floats, width: float) -> Floats:
+def _kernel_minus_one(squared_distances: Floats, width: float) -> Floats:
     # Centring removes any constant, and without the 1 a wide kernel keeps all its digits.
-    exponents = cdist(X, Y, "sqeuclidean")
+    exponents = squared_distances  # overwritten, to save memory
     with np.errstate(over="ignore"):
         exponents *= -0.5 / width**2
     return np.expm1(exponents, out=exponents)
@@ -66,6 +91,8 @@ def _centre(kernel: Floats, column_means: Floats) -> Floats:
 
 def _leading_eigenpairs(matrix: Floats, count: int) -> tuple[Floats, Floats]:
     size = len(matrix)
+    if found := largest_eigenpairs(matrix, count):
+        return found
     values = vectors = np.empty(0)
     if 4 * count < size:
         try:

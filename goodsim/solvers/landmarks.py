@@ -15,17 +15,21 @@ import numpy as np
 
 from goodsim.errors import DataError
 from goodsim.solvers.arrays import Floats, Ints
+from goodsim.solvers.hinge_large import is_worth_pooling, solve_pooled
+from goodsim.solvers.simplex import FEASIBILITY, add_constraints, hinge_dual
 from goodsim.solvers.threads import one_thread_if_small
 
 TOLERANCE = 1e-5
-FEASIBILITY = 1e-9
 MAX_ROUNDS = 1000
 BATCH = 8
+# The simplex slows down sooner than an interior point does, so it is worth pooling fewer rows.
+ROWS_PER_COLUMN = 100
 
 
 @dataclass(frozen=True)
 class LandmarkSolution:
     alpha: Floats
+    multipliers: Floats
     objective: float
     gap: float
 
@@ -54,7 +58,7 @@ class LandmarkProblem:
         objective = float(self.weights @ losses + lam * np.abs(alpha).sum())
         a = np.clip(multipliers, 0.0, self.weights)
         bound = a.sum() * lam / max(lam, np.abs(self.correlations(a)).max())
-        return LandmarkSolution(alpha, objective, max(0.0, objective - float(bound)))
+        return LandmarkSolution(alpha, a, objective, max(0.0, objective - float(bound)))
 
 
 def solve_landmarks(problem: LandmarkProblem, lams: Sequence[float]) -> list[LandmarkSolution]:
@@ -62,6 +66,8 @@ def solve_landmarks(problem: LandmarkProblem, lams: Sequence[float]) -> list[Lan
     with one_thread_if_small(problem.signed.size):
         if problem.W is not None and problem.W.shape[1] == 1:
             return [_solve_rank_one(problem, problem.W[:, 0], lam) for lam in lams]
+        if is_worth_pooling(problem.signed, ROWS_PER_COLUMN):
+            return [_solve_many_rows(problem, lam) for lam in lams]
         dual = _GrowingDual(problem)
         solved = {lam: dual.solve(lam) for lam in sorted(set(lams), reverse=True)}
         return [solved[lam] for lam in lams]
@@ -85,33 +91,42 @@ def _solve_rank_one(problem: LandmarkProblem, w: Floats, lam: float) -> Landmark
     return problem.certify(alpha, multipliers, lam)
 
 
+def _solve_many_rows(problem: LandmarkProblem, lam: float) -> LandmarkSolution:
+    """Pool the rows that are far from the margin. Each solve starts on the last one's landmarks."""
+    landmarks = np.empty(0, dtype=np.intp)
+
+    def directly(signed: Floats, weights: Floats, rho: float) -> tuple[Floats, Floats]:
+        nonlocal landmarks
+        dual = _GrowingDual(LandmarkProblem(signed, problem.W, weights))
+        solved = dual.solve(rho * len(signed), landmarks)
+        landmarks = np.flatnonzero(solved.alpha)
+        return solved.alpha, solved.multipliers
+
+    def solve(signed: Floats, weights: Floats, rho: float) -> tuple[Floats, Floats]:
+        if is_worth_pooling(signed, ROWS_PER_COLUMN):
+            return solve_pooled(signed, weights, rho, solve, directly, problem.W)
+        return directly(signed, weights, rho)
+
+    return problem.certify(*solve(problem.signed, problem.weights, lam / len(problem.signed)), lam)
+
+
 class _GrowingDual:
     """The dual over the landmarks found so far. The simplex restarts from its last basis."""
 
     def __init__(self, problem: LandmarkProblem) -> None:
         self.problem = problem
         self.held = np.empty(0, dtype=np.intp)
-        self.highs = highspy.Highs()
-        for option, value in {
-            "output_flag": False,
-            "presolve": "off",
-            "solver": "simplex",
-            "simplex_scale_strategy": 0,
-            "small_matrix_value": 1e-12,
-            "primal_feasibility_tolerance": FEASIBILITY,
-            "dual_feasibility_tolerance": FEASIBILITY,
-        }.items():
-            self.highs.setOptionValue(option, value)
-        n_rows = len(problem.weights)
-        self.highs.addVars(n_rows, np.zeros(n_rows), problem.weights)
-        self.highs.changeColsCost(n_rows, np.arange(n_rows, dtype=np.int32), -np.ones(n_rows))
+        self.highs = hinge_dual(problem.weights)
         self.duals = np.empty(0)
 
-    def solve(self, lam: float) -> LandmarkSolution:
+    def solve(self, lam: float, likely: Ints | None = None) -> LandmarkSolution:
+        """`likely` are landmarks that are not held yet, and worth having from the start."""
         multipliers = self.problem.weights
         self._drop_idle()
         for row in range(len(self.held)):
             self.highs.changeRowBounds(row, -lam, lam)
+        if likely is not None and len(likely):
+            self._add(likely, lam)
         for _ in range(MAX_ROUNDS):
             if len(self.held):
                 self._check(self.highs.run())
@@ -141,18 +156,8 @@ class _GrowingDual:
         return violated[first[: max(BATCH, np.count_nonzero(self.duals) // 2)]]
 
     def _add(self, landmarks: Ints, lam: float) -> None:
-        columns = self.problem.columns(landmarks)
-        count, n_rows = columns.shape
-        status = self.highs.addRows(
-            count,
-            np.full(count, -lam),
-            np.full(count, lam),
-            columns.size,
-            np.arange(count, dtype=np.int32) * n_rows,
-            np.tile(np.arange(n_rows, dtype=np.int32), count),
-            columns.ravel(),
-        )
-        self._check(status)
+        count, columns = len(landmarks), self.problem.columns(landmarks)
+        self._check(add_constraints(self.highs, columns, np.full(count, lam)))
         self.held = np.concatenate([self.held, landmarks])
         self.duals = np.concatenate([self.duals, np.zeros(count)])
 

@@ -8,9 +8,13 @@ from scipy.optimize import linprog
 
 from goodsim.errors import DataError
 from goodsim.solvers.arrays import Floats
-from goodsim.solvers.bilinear import GoodnessProblem, GoodnessSolution
+from goodsim.solvers.bilinear import GoodnessProblem, GoodnessSolution, unlearned
+from goodsim.solvers.hinge_l1 import L1HingeProblem
+from goodsim.solvers.matrices import StructuredMatrix
 
 MAX_COEFFICIENTS = 30_000_000
+# A row of A that moves no margin by more than this share of γ is one that should be zero.
+NEGLIGIBLE_ROW = 1e-6
 
 
 def solve_full_matrix(problem: GoodnessProblem) -> GoodnessSolution:
@@ -19,15 +23,20 @@ def solve_full_matrix(problem: GoodnessProblem) -> GoodnessSolution:
 
     X, signs, weights = problem.X, problem.signs, problem.weights
     n_rows, width = X.shape
-    if n_rows * width**2 > MAX_COEFFICIENTS:
+    if n_rows * problem.penalty.n_unknowns(width) > MAX_COEFFICIENTS:
         raise DataError(
             f"The full program for {n_rows:,} rows and a {width} × {width} matrix would take "
             'gigabytes. Use solver="auto", which finds the same A, or fewer components.'
         )
-    A, losses = cp.Variable((width, width)), cp.Variable(n_rows, nonneg=True)
+    if not problem.mu.any():
+        return unlearned(problem)
+    A, penalty = problem.penalty.as_written(
+        cp, width, problem.gamma / float(problem.mu @ problem.mu)
+    )
+    losses = cp.Variable(n_rows, nonneg=True)
     hinge = losses >= 1 - cp.multiply(signs, X @ (A @ problem.mu)) / problem.gamma
     limits = [] if problem.max_norm is None else [cp.norm(A, "fro") <= problem.max_norm]
-    cost = weights @ losses / n_rows + problem.beta * cp.sum_squares(A)
+    cost = weights @ losses / n_rows + problem.beta * penalty
     program = cp.Problem(cp.Minimize(cost), [hinge, *limits])
     # An inaccurate solve is reported through the gap below, which says by how much.
     try:
@@ -43,18 +52,21 @@ def solve_full_matrix(problem: GoodnessProblem) -> GoodnessSolution:
             f'({outcome}). Use solver="auto", which is exact there, or raise them.'
         )
 
-    if not problem.mu.any():
-        zero = np.zeros((width, 1))
-        return GoodnessSolution(zero, zero, np.inf, float(weights.mean()), 0.0)
-    matrix, reduced = A.value, problem.reduced()
-    rho, norm = reduced.rho, float(np.linalg.norm(matrix))
+    matrix, reduced = np.array(A.value), problem.reduced()
+    rho, norm, omega = reduced.rho, float(np.linalg.norm(matrix)), float(penalty.value)
     if problem.max_norm is not None and norm > problem.max_norm * (1 - 1e-6):
-        matrix = matrix * min(1.0, problem.max_norm / norm)
+        shrink = min(1.0, problem.max_norm / norm)
+        matrix, omega = matrix * shrink, omega * shrink**2
         rho *= 1 + float(limits[0].dual_value) / (2 * problem.beta * problem.max_norm)
     shortfall = np.maximum(1 - signs * (X @ matrix @ problem.mu) / problem.gamma, 0.0)
-    objective = float(weights @ shortfall / n_rows + problem.beta * np.sum(matrix**2))
+    objective = float(weights @ shortfall / n_rows + problem.beta * omega)
     gap = max(0.0, objective - reduced.lower_bound(n_rows * hinge.dual_value))
-    return GoodnessSolution(matrix, np.eye(width), rho, objective, gap)
+    if isinstance(reduced, L1HingeProblem):
+        # An interior point has no exact zeros, and scaling would blow an empty A's noise up.
+        reach = np.abs(matrix @ problem.mu) * np.abs(X).max(axis=0) / problem.gamma
+        matrix[reach < NEGLIGIBLE_ROW] = 0.0
+    unit = StructuredMatrix(matrix / problem.gamma, np.eye(width))
+    return GoodnessSolution(unit, rho, objective, gap)
 
 
 def solve_dense_landmarks(K: Floats, signs: Floats, lam: float) -> tuple[Floats, float]:

@@ -30,6 +30,20 @@ def scores(cells: pd.DataFrame) -> str:
     )
 
 
+def sizes(cells: pd.DataFrame) -> str:
+    linear = cells[(cells["classifier"] == LINEAR) & (cells["splits"] > 0)]
+    means = linear.groupby("method", sort=False)[["accuracy", "size"]].mean()
+    named = dict.fromkeys([BILINEAR.name, means["accuracy"].idxmax(), means["size"].idxmax()])
+    each = [
+        f"{name} {means.at[name, 'accuracy']:.2f} % with {means.at[name, 'size']:.3g}"
+        for name in named
+    ]
+    return (
+        "Up is more accurate, and left is a smaller model. Bars are 95 % intervals. Means of "
+        f"accuracy and landmarks, for K_A, the most accurate and the largest: {listing(each)}."
+    )
+
+
 def findings(runs: pd.DataFrame, protocol: str, *, with_paper: bool = True) -> str:
     """The study's headline."""
     cells, sentences = summary.cells(runs, with_paper=with_paper and protocol == PAPER), []

@@ -9,7 +9,8 @@ import pandas as pd
 from goodsim.evaluation.scores import REFERENCE, row_name
 from goodsim.experiment.search import CLASSIFIERS
 from goodsim.methods.catalog import COMMONER, REFERENCES
-from goodsim.methods.description import REFERENCE_LOOK, Description, Look
+from goodsim.methods.description import Description
+from goodsim.methods.looks import REFERENCE_LOOK, Look
 from goodsim.study.tables import title_of
 from goodsim.text import shortened
 
@@ -27,6 +28,8 @@ class Mark:
     accuracy: float
     half_width: float
     paper: float  # NaN where the paper has no figure
+    classifier: str
+    size: float
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,8 @@ def study_chart(
                 cell.accuracy,
                 cell.half_width,
                 cell.paper,
+                cell.classifier,
+                cell.size,
             )
             for cell in drawn[drawn["dataset"] == dataset].itertuples()
         ]

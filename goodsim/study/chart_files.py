@@ -21,6 +21,8 @@ _MARKERS = {
     **{"circle": "o", "star": "*", "square": "s", "diamond": "D", "cross": "P", "x": "X"},
     **{"triangle-up": "^", "triangle-down": "v", "triangle-left": "<", "triangle-right": ">"},
     **{"pentagon": "p", "hexagon": "h", "hourglass": "d"},
+    **{"hexagram": (6, 1, 0), "bowtie": (4, 1, 45), "diamond-tall": "d", "octagon": "8"},
+    "star-triangle-up": (3, 1, 0),
 }
 _PAPER_MARK: dict[str, Any] = {
     "marker": "|",

@@ -75,7 +75,8 @@ def run_study(
         scikit-learn transformer, a function of two sets of rows, or a `Method`. Where one fails,
         its rows have no accuracy, and a warning says why.
     rivals : list of str, default=()
-        Any of "ITML", "NCA" and "OASIS".
+        Any of "ITML", "NCA" and "OASIS", and K_A under other penalties: "K_A-symmetric",
+        "K_A-diagonal", "K_A-identity" and "K_A-sparse".
     splits : int, default=100
         How many splits of each dataset.
     seed : int, default=0

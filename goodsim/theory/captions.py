@@ -5,7 +5,7 @@ import math
 import pandas as pd
 
 from goodsim.methods.bilinear import BILINEAR
-from goodsim.methods.description import Description
+from goodsim.methods.description import Description, Fit
 from goodsim.solvers.arrays import Floats
 from goodsim.text import listing, number, percent
 from goodsim.theory.generalisation import DRAWS as SUBSAMPLES
@@ -54,7 +54,9 @@ def votes(view: Votes, classes: tuple[object, object]) -> str:
     )
 
 
-def landmark_errors(curves: dict[Description, LandmarkCurve], epsilon: float, lam: float) -> str:
+def landmark_errors(
+    curves: dict[Description, LandmarkCurve], fit: Fit, epsilon: float, lam: float
+) -> str:
     ends = [
         f"{method.name} from {percent(curve.errors[:, 0].mean(), 0)} to "
         f"{percent(curve.errors[:, -1].mean(), 0)}"
@@ -63,11 +65,16 @@ def landmark_errors(curves: dict[Description, LandmarkCurve], epsilon: float, la
     most = next(iter(curves.values())).counts[-1]
     last = curves[BILINEAR].errors[:, -1].mean()
     outcome = "within" if last <= epsilon else "above"
+    rank = ""
+    if fit.has_rank_one:
+        rank = (
+            f"It has rank one, so any one landmark that λ = {number(lam)} keeps "
+            "serves as well as many. "
+        )
     return (
-        f"K_A ends {outcome} its ε̂ of {number(round(epsilon, 4))}. It has rank one, so any one "
-        f"landmark that λ = {number(lam)} keeps serves as well as many. From 1 landmark to {most}, "
-        f"the error goes: {listing(ends)}. Lines are the mean of {DRAWS} draws, and bands their "
-        "range."
+        f"K_A ends {outcome} its ε̂ of {number(round(epsilon, 4))}. {rank}From 1 landmark "
+        f"to {most}, the error goes: {listing(ends)}. Lines are the mean of {DRAWS} draws, and "
+        "bands their range."
     )
 
 

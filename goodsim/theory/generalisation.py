@@ -6,10 +6,10 @@ import numpy as np
 
 from goodsim.experiment.stages import Stages
 from goodsim.methods.bilinear import BILINEAR
-from goodsim.methods.rank_one import goodness_problem
+from goodsim.methods.bilinear_path import goodness_problem
 from goodsim.models.similarity import goodness_loss
 from goodsim.solvers.arrays import Floats, Ints, largest_norm
-from goodsim.solvers.bilinear import solve_rank_one
+from goodsim.solvers.bilinear import solve_reduced
 from goodsim.solvers.sampling import stratified_order
 from goodsim.text import number
 from goodsim.theory.bounds import Bounds
@@ -50,8 +50,7 @@ def _measure(stages: Stages) -> Generalisation:
     def fit(members: Ints) -> tuple[float, float, float]:
         """Training loss, test loss and ‖A‖, with the embedding held fixed."""
         problem = goodness_problem(stages.values, rows[members], split.labels.take(members))
-        solved = solve_rank_one(problem)
-        A = solved.left @ solved.right.T
+        A = settings.gamma * solve_reduced(problem).unit.values
         margins = signs * (rows @ (A @ problem.mu))
         training, test = (
             goodness_loss(margins[part], settings.gamma) for part in (members, split.test)

@@ -7,9 +7,9 @@ import numpy as np
 from goodsim.datasets.dataset import row_numbers
 from goodsim.experiment.stages import Stages
 from goodsim.methods.bilinear import BILINEAR
-from goodsim.methods.rank_one import goodness_problem
+from goodsim.methods.bilinear_path import goodness_problem
 from goodsim.solvers.arrays import Bools, Floats, Ints
-from goodsim.solvers.bilinear import GoodnessProblem, solve_rank_one
+from goodsim.solvers.bilinear import GoodnessProblem, solve_reduced
 from goodsim.theory.bounds import Bounds
 
 TRIALS = 25  # on each side of R
@@ -44,8 +44,7 @@ def _measure(stages: Stages) -> Replacements:
     n_rows, signs = len(split.train), split.labels.orientation * split.signs
 
     def matrix_and_losses(program: GoodnessProblem) -> tuple[Floats, Floats]:
-        solved = solve_rank_one(program)
-        A = solved.left @ solved.right.T
+        A = settings.gamma * solve_reduced(program).unit.values
         return A, np.maximum(1 - signs * (rows @ (A @ program.mu)) / settings.gamma, 0)
 
     random = np.random.RandomState(settings.seed)

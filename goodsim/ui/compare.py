@@ -7,9 +7,10 @@ import streamlit as st
 from goodsim import plot
 from goodsim.errors import DataError
 from goodsim.experiment.folds import FOLDS
+from goodsim.experiment.stages import Stages
 from goodsim.methods.description import TUNED, Description
 from goodsim.methods.parameters import SLIDERS, Parameter
-from goodsim.text import number
+from goodsim.text import listing, number
 from goodsim.ui import state, widgets
 from goodsim.ui.page import open_page
 from goodsim.ui.sidebar import sidebar
@@ -34,7 +35,8 @@ def compare() -> None:
         idle = dict.fromkeys(("sigma", "beta", "lam"), "Not used while every method is tuned.")
     sidebar(idle)
     verdict, notes = st.empty(), st.container(gap="xsmall")
-    widgets.rival_picker()
+    widgets.rival_picker(settings.penalty)
+    widgets.warnings(_shape_notes(state.current_stages()))
     left, right = st.columns([2, 3], gap="small")
     chart, table = left.empty(), right.empty()
     st.toggle("Tune every method on the training rows", **setting("tune_all"))
@@ -65,6 +67,20 @@ def compare() -> None:
     widgets.warnings(result.caveats, notes)
     _tests(result)
     _side_by_side(result)
+
+
+def _shape_notes(stages: Stages) -> list[str]:
+    """What makes a match between the shapes of A uneven."""
+    settings, notes = stages.settings, []
+    shapes = [method for method in stages.compared if method.fixed]
+    if shapes and not settings.tune_all:
+        notes.append(
+            "All shapes of A use the sliders' β, which does not hold each back equally. For a fair "
+            "match, tune every method."
+        )
+    if settings.max_norm and (free := [each.name for each in shapes if "max_norm" in each.fixed]):
+        notes.append(f"The limit on ‖A‖ does not apply to {listing(free)}.")
+    return notes
 
 
 def _options() -> None:

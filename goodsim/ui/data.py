@@ -65,7 +65,7 @@ def _opening_note(source: Source) -> list[str]:
         f"{SLIDERS[name].symbol} = {number(getattr(source.opening, name))}"
         for name in ("sigma", "beta")
     ]
-    if source.opening.n_components:
+    if isinstance(source.opening.n_components, int):
         values.append(count(source.opening.n_components, "component"))
     return [f"It opens on {listing(values)}, from a quick cross-validation on its training rows."]
 

@@ -16,7 +16,7 @@ from goodsim.views.runs import run_stages
 def explore() -> None:
     if stages := draw_run():
         with explained_failures():
-            live.follow_up(stages)
+            live.follow_up(stages, with_replay=state.is_watching())
 
 
 def draw_run() -> Stages | None:
@@ -36,9 +36,13 @@ def draw_run() -> Stages | None:
         return None
     can_draw = isinstance(source, Drawing) or bool(source.options)
     layout = messages.Layout(
-        presenting.views(), can_draw=can_draw, has_sliders=bool(presenting.controls())
+        presenting.views(),
+        can_draw=can_draw,
+        has_sliders=bool(presenting.controls()),
+        can_ask=True,
+        is_watching=state.is_watching(),
     )
     notes = filter(None, [why_not_live(stages)])
     live.show("view", messages.scene(stages, layout, live.sequence(), notes), state.on_change)
-    sidebar(result.idle_sliders, can_play=True)
+    sidebar(result.idle_sliders, can_play=True, has_shape=False)  # it is beside the matrix
     return stages

@@ -61,10 +61,17 @@ def _path(stages: Stages) -> str:
 
 
 def follow_up(
-    stages: Stages, *, with_path: bool = True, with_rivals: bool = True, channel: str = MAIN
+    stages: Stages,
+    *,
+    with_path: bool = True,
+    with_rivals: bool = True,
+    with_replay: bool = False,
+    channel: str = MAIN,
 ) -> None:
     """What the first picture does not wait for."""
     with st.container(key=f"unseen-{channel}"):
+        if with_replay and stages.subject.online:
+            show("replay", messages.replay(stages), channel=channel)
         if with_path and is_live(stages):
             show("path", _path(stages), channel=channel)
         if with_rivals:

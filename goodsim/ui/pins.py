@@ -24,6 +24,7 @@ HEADINGS = {
     "data_balance": "share of the second class",
     "seed": "seed of the split",
     "n_components": "components",
+    "penalty": "penalty on A",
     "max_norm": "limit on ‖A‖",
     "class_weight": "class weights",
     "positive_class": "positive class",

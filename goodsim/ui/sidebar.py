@@ -12,16 +12,17 @@ from goodsim.experiment.split import labels_of
 from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.live import messages
 from goodsim.methods.parameters import SLIDERS
+from goodsim.methods.shapes import SHAPES
 from goodsim.ui import live, presenting, state
 from goodsim.ui.widgets import bound, paragraph, setting, warnings
 from goodsim.views.drawing import Drawing
 from goodsim.views.runs import run_stages
 from goodsim.views.sources import is_sampled
 
-COMPONENTS = (None, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 64, 96, 128, 192, 256)
+COMPONENTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 64, 96, 128, 192, 256)
 
 
-def sidebar(idle: Mapping[str, str], *, can_play: bool = False) -> None:
+def sidebar(idle: Mapping[str, str], *, can_play: bool = False, has_shape: bool = True) -> None:
     """Draw the sidebar. `idle` says, for each slider that has stopped mattering, why."""
     shown, stages = presenting.controls(), state.current_stages()
     if not shown:
@@ -31,6 +32,8 @@ def sidebar(idle: Mapping[str, str], *, can_play: bool = False) -> None:
             _dataset_and_seed()
             _method()
         _sample_and_class()
+        if presenting.DATASET in shown and has_shape:
+            _shape()
         sliders = [
             slider
             for name, slider in stages.subject.sliders.items()
@@ -85,16 +88,42 @@ def _dataset_and_seed() -> None:
 
 def _method() -> None:
     if state.follows_method():
+        # K_A's other penalties are chosen by the shape of A.
+        offered = [
+            name
+            for name, method in state.catalog().methods.items()
+            if not method.fixed or name == state.current().settings.method
+        ]
         with st.container(
             horizontal=True, vertical_alignment="center", gap="xsmall", key="method-row"
         ):
             st.html('<span class="gs-label" aria-hidden="true">Method</span>', width="content")
             st.selectbox(
                 "Method",
-                list(state.catalog().methods),
+                offered,
                 label_visibility="collapsed",
                 **setting("method"),
             )
+
+
+def _shape() -> None:
+    stages = state.current_stages()
+    if "penalty" not in stages.subject.arguments or stages.subject.fixed:
+        return
+    is_limited = stages.settings.max_norm is not None
+    with st.container(
+        horizontal=True,
+        vertical_alignment="center",
+        gap="xsmall",
+    ):
+        st.html('<span class="gs-label" aria-hidden="true">Shape of A</span>', width="content")
+        st.selectbox(
+            "Shape of A",
+            [name for name, shape in SHAPES.items() if shape.takes_max_norm or not is_limited],
+            format_func=lambda name: SHAPES[name].label,
+            label_visibility="collapsed",
+            **setting("penalty"),
+        )
 
 
 def _sample_and_class() -> None:
@@ -147,12 +176,14 @@ def _model_options() -> None:
     st.radio(
         "Kernel", rules.KERNELS, format_func=str.capitalize, horizontal=True, **setting("kernel")
     )
+    counts = {count for count in (*COMPONENTS, settings.n_components) if isinstance(count, int)}
     st.select_slider(
         "Components",
-        sorted({count or 0 for count in (*COMPONENTS, settings.n_components)}),
+        [0, *sorted(counts), "all"],
         format_func=lambda count: str(count or "auto"),
         help="How many kernel principal components describe a row. Auto is three for each "
-        "attribute, and at least 8.",
+        "attribute, and at least 8. All solves the kernelised problem itself, with up to one "
+        "component for each training row.",
         disabled=settings.kernel == "none",
         **bound(
             "n_components",
@@ -173,7 +204,8 @@ def _model_options() -> None:
     st.toggle(
         "Limit the norm: ‖A‖ ≤ 1",
         help="The paper's theory assumes this limit on the Frobenius norm, but its program does "
-        "not enforce it.",
+        "not enforce it. It cannot be set while A is near the identity or has few rows.",
+        disabled=not SHAPES[settings.penalty].takes_max_norm,
         **bound(
             "max_norm",
             settings.max_norm is not None,
@@ -184,7 +216,7 @@ def _model_options() -> None:
         "Solver",
         rules.SOLVERS,
         horizontal=True,
-        help="Auto uses the optimum's rank-one form, and takes milliseconds. cvxpy solves for "
+        help="Auto uses the optimum's reduced form, and takes milliseconds. cvxpy solves for "
         "every entry of A, as the paper writes it, and takes seconds.",
         **setting("solver"),
     )

@@ -70,8 +70,11 @@ def change_settings(**changes: Any) -> None:
 
 
 def on_change(changes: dict[str, Any]) -> None:
-    """Take in what the live view reports: sliders' values, and drawn points."""
-    sliders = {name: value for name, value in changes.items() if name in catalog().parameters}
+    """Take in what the live view reports: settings, drawn points, and the wish to watch."""
+    offered = (*catalog().parameters, "penalty")
+    sliders = {name: value for name, value in changes.items() if name in offered}
+    if "watch" in changes:
+        st.session_state["is watching"] = changes["watch"] is True
     choice = replace(current(), settings=with_settings(current().settings, sliders, catalog())[0])
     if "points" in changes:
         with suppress(DataError):
@@ -79,6 +82,11 @@ def on_change(changes: dict[str, Any]) -> None:
                 Drawing.of(changes["points"]), choice.settings.replace(positive_class=None)
             )
     restore(choice)
+
+
+def is_watching() -> bool:
+    """Whether Explore plays the online rule, in place of the exact solve."""
+    return st.session_state.get("is watching", False)
 
 
 def change_options(**changes: Any) -> None:

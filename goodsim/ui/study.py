@@ -7,12 +7,14 @@ import pandas as pd
 import streamlit as st
 
 from goodsim.errors import DataError
+from goodsim.experiment.settings import Settings
 from goodsim.files import as_csv
-from goodsim.methods.description import PAPER, PROTOCOLS, TUNED
+from goodsim.methods.description import PAPER, TUNED
 from goodsim.paths import RECORDS
+from goodsim.plot.study_chart import accuracy_against_size
 from goodsim.plot.study_chart import study as draw
 from goodsim.study import captions, summary
-from goodsim.study.chart import study_chart
+from goodsim.study.chart import StudyChart, study_chart
 from goodsim.study.conduct import split_rows_table
 from goodsim.study.folder import StudyFolder, runs_table
 from goodsim.study.options import Options
@@ -25,7 +27,13 @@ from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar
 from goodsim.views.sources import Bundled
 
-PROTOCOL_NAMES = {PAPER: "The paper's protocol", TUNED: "Tuned with equal care"}
+# The recorded runs, by their folders. The last is of the tuned protocol too.
+EVERY_METHOD = "every-method"
+RECORD_NAMES = {
+    PAPER: "The paper's protocol",
+    TUNED: "Tuned with equal care",
+    EVERY_METHOD: "Tuned, with every penalty and rival",
+}
 ABOUT = {
     PAPER: "In each split, one 70/30 cut of the training rows picks β, γ, τ and λ from the paper's "
     "grid, and any added method's parameters from its own.",
@@ -38,6 +46,7 @@ PAPERS_SETS, CURRENT = "The paper's four sets", "The current dataset"
 
 @dataclass
 class FreshRun:
+    record: str  # the recorded run in whose place it is shown
     label: str
     jobs: list[Job]
     finished: list[list[Row]] = field(default_factory=list)
@@ -55,10 +64,11 @@ class FreshRun:
 
 
 @st.cache_resource(show_spinner=False)
-def _record(protocol: str) -> tuple[StudyFolder, pd.DataFrame, str, list[Table]]:
-    folder = StudyFolder.read(RECORDS / protocol)
+def _record(name: str) -> tuple[StudyFolder, pd.DataFrame, str, list[Table]]:
+    folder = StudyFolder.read(RECORDS / name)
     runs = folder.runs()
-    return folder, summary.cells(runs), captions.findings(runs, protocol), study_tables(runs)
+    findings = captions.findings(runs, folder.options.protocol)
+    return folder, summary.cells(runs), findings, study_tables(runs)
 
 
 def study() -> None:
@@ -66,55 +76,61 @@ def study() -> None:
     sidebar(
         {
             "sigma": "Used only for fresh splits of the current dataset.",
-            "beta": "The study sets β, γ, τ and λ itself.",
-        }
+            "beta": "The study sets β, γ, τ and λ itself, and its K_A has the paper's penalty.",
+        },
+        has_shape=False,
     )
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
-        protocol = st.selectbox(
+        record = st.selectbox(
             "Protocol",
-            PROTOCOLS,
-            format_func=PROTOCOL_NAMES.__getitem__,
+            list(RECORD_NAMES),
+            format_func=RECORD_NAMES.__getitem__,
             **widgets.remembered("protocol", PAPER),
         )
+        protocol = PAPER if record == PAPER else TUNED
         source = st.selectbox(
             "Fresh splits of", (PAPERS_SETS, CURRENT), **widgets.remembered("source", PAPERS_SETS)
         )
         splits = st.number_input("How many", 2, 100, width=130, **widgets.remembered("splits", 5))
         st.button(
-            "Run fresh splits", type="primary", on_click=_start, args=(protocol, source, splits)
+            "Run fresh splits", type="primary", on_click=_start, args=(record, source, splits)
         )
-    widgets.rival_picker()
+    widgets.rival_picker(Settings().penalty)
     widgets.paragraph(ABOUT[protocol])
     fresh: FreshRun | None = st.session_state.get("fresh run")
-    if fresh and fresh.jobs[0].protocol == protocol:
+    if fresh and fresh.record == record:
         with explained_failures():
             _fresh(fresh)
     else:
-        _recorded(protocol)
+        _recorded(record)
 
 
-def _recorded(protocol: str) -> None:
-    folder, cells, findings, tables = _record(protocol)
-    if absent := [
-        each.name for each in state.current_stages().compared if each.name not in folder.methods
-    ]:
-        widgets.warnings(
-            [f"The recorded run is without {listing(absent)}. Fresh splits compare every method."]
-        )
+def _recorded(record: str) -> None:
+    folder, cells, findings, tables = _record(record)
+    chosen = state.catalog().compared(state.current().settings.rivals)
+    if absent := [each.name for each in chosen if each.name not in folder.methods]:
+        note = f"This recorded run is without {listing(absent)}. Fresh splits compare every method"
+        if set(absent) <= set(_record(EVERY_METHOD)[0].methods):
+            note += f", and so does the protocol “{RECORD_NAMES[EVERY_METHOD]}”"
+        widgets.warnings([f"{note}."])
     widgets.paragraph(findings, "verdict")
     title = f"The recorded run: {folder.options.splits} splits of each set"
-    widgets.chart(
-        draw(study_chart(cells, map(str, folder.options.datasets), folder.options.methods), title),
-        captions.scores(cells),
-        "study",
-        wide=True,
-    )
+    chart = study_chart(cells, map(str, folder.options.datasets), folder.options.methods)
+    widgets.chart(draw(chart, title), captions.scores(cells), "study", wide=True)
+    _sizes(chart, cells)
     st.code(folder.options.command, language=None, wrap_lines=True)
     widgets.paragraph(f"That command made this run, with {'; '.join(folder.versions)}.")
     _tables(tables)
 
 
-def _start(protocol: str, source: str, splits: int) -> None:
+def _sizes(chart: StudyChart, cells: pd.DataFrame) -> None:
+    widgets.chart(accuracy_against_size(chart), captions.sizes(cells), "study-sizes", wide=True)
+
+
+def _start(record: str, source: str, splits: int) -> None:
+    protocol, rivals = PAPER if record == PAPER else TUNED, tuple(state.current().settings.rivals)
+    if record == EVERY_METHOD:
+        rivals = _record(record)[0].options.rivals
     # The recorded runs have seed 0, and each press takes the next.
     seed = st.session_state["fresh seed"] = st.session_state.get("fresh seed", 0) + 1
     if source == PAPERS_SETS:
@@ -122,16 +138,16 @@ def _start(protocol: str, source: str, splits: int) -> None:
             splits=splits,
             seed=seed,
             protocol=protocol,
-            rivals=tuple(state.current().settings.rivals),
+            rivals=rivals,
             catalog=state.catalog(),
         )
-        fresh = FreshRun(f"The same as: {options.command}", options.jobs())
+        fresh = FreshRun(record, f"The same as: {options.command}", options.jobs())
     else:
         stages, data = state.current_stages(), state.current().source
         is_bundled = isinstance(data, Bundled)
         # An upload may be named like one of the paper's sets.
         name = data.key if is_bundled else f"Yours: {data.title}"
-        settings = stages.settings.replace(seed=seed)
+        settings = stages.settings.replace(seed=seed, rivals=rivals)
         jobs = [
             Job(name, stages.dataset, settings, protocol, index, stages.catalog)
             for index in range(splits)
@@ -141,7 +157,7 @@ def _start(protocol: str, source: str, splits: int) -> None:
             "If those were picked on these same rows, as opening ones are, the scores are a little "
             "too high."
         )
-        fresh = FreshRun(label, jobs)
+        fresh = FreshRun(record, label, jobs)
     st.session_state["fresh run"] = fresh
 
 
@@ -185,6 +201,7 @@ def _fresh(fresh: FreshRun) -> None:
     )
     for failure in captions.failures(runs):
         widgets.failure(failure, headline)
+    _sizes(study_chart(cells, fresh.datasets, methods), cells)
     _tables(study_tables(runs, with_paper=fresh.with_paper))
     files = {
         "runs.csv": lambda: as_csv(runs),

@@ -11,11 +11,13 @@ from goodsim.experiment.stages import StageResult, Stages
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.description import Fit
 from goodsim.methods.parameters import SLIDERS
+from goodsim.methods.shapes import SHAPES
 from goodsim.plot import theory_charts as draw
 from goodsim.text import number, percent
 from goodsim.theory import captions, goodness
 from goodsim.theory.generalisation import generalisation
 from goodsim.theory.landmarks import error_against_landmarks
+from goodsim.theory.shapes import THEORY
 from goodsim.theory.stability import replacements
 from goodsim.ui import state, widgets
 from goodsim.ui.page import explained_failures, open_page
@@ -38,12 +40,14 @@ def theory() -> None:
         "Theorem 1": _landmarks,
         "Lemmas 2 and 3": _stability,
         "Theorem 3": _generalisation,
-        "The rank-one form": _rank_one,
+        "The reduced form": _reduced_form,
     }
     section = widgets.remembered("section", next(iter(sections)))
     st.segmented_control(
         "Section", list(sections), required=True, label_visibility="collapsed", **section
     )
+    if guarantees := THEORY[state.current().settings.penalty].guarantees:
+        widgets.warnings([guarantees])
     if state.current().settings.class_weight:
         widgets.warnings(["The theory knows no class weights, so this page leaves them out."])
     with explained_failures():
@@ -112,7 +116,7 @@ def _landmarks(stages: Stages) -> None:
     for failure in failures:
         widgets.failure(failure)
     epsilon = run_stages(stages).test_epsilon
-    caption = captions.landmark_errors(curves, epsilon, stages.settings.lam)
+    caption = captions.landmark_errors(curves, stages.fit(BILINEAR), epsilon, stages.settings.lam)
     widgets.chart(draw.landmark_errors(curves, epsilon), caption, "theorem-1")
 
 
@@ -172,9 +176,11 @@ def _generalisation(stages: Stages) -> None:
     with chart:
         widgets.chart(draw.bound_terms(result), captions.gap(result), "theorem-3")
     with side:
-        widgets.paragraph(captions.bound(result), "verdict")
+        applies = THEORY[stages.settings.penalty].has_theorem_3
+        verdict = captions.bound(result) if applies else "The bound does not cover this shape of A."
+        widgets.paragraph(verdict, "verdict")
         widgets.table(captions.bound_table(result), kind="bound")
-        widgets.warnings(result.broken_assumptions)
+        widgets.warnings(result.broken_assumptions if applies else ())
         accuracy = run_stages(stages).accuracy
         widgets.paragraph(
             f"What you can rely on: the test error over all classes is "
@@ -183,7 +189,8 @@ def _generalisation(stages: Stages) -> None:
             "provided that the test rows chose no setting.",
             "rivals",
         )
-        _offer("For a smaller bound:", TIGHT_THEOREM)
+        if applies:
+            _offer("For a smaller bound:", TIGHT_THEOREM)
     widgets.paragraph(
         "The theorem also rests on Lemma 2, which can fail for a row inside R, and on an embedding "
         "that is fixed in advance, where ours is fitted on the training rows."
@@ -202,20 +209,19 @@ def _timed_fit(stages: Stages) -> StageResult[Fit]:
     return stages.cached(key, lambda: BILINEAR.fit(stages.values, rows, labels))
 
 
-def _rank_one(stages: Stages) -> None:
+def _reduced_form(stages: Stages) -> None:
+    shape = THEORY[stages.settings.penalty]
     _statement(
-        r"(2)\;\; \min_A\; \hat\varepsilon + \beta\|A\|_F^2 \quad\Longrightarrow\quad "
-        r"A = \frac{\gamma\, v \mu^\top}{\|\mu\|^2},\quad v = \arg\min\; "
-        r"\tfrac1N \textstyle\sum_i [1 - \ell_i x_i^\top v]_+ + \rho \|v\|^2,\qquad "
-        r"\rho = \dfrac{\beta\gamma^2}{\|\mu\|^2}",
-        "The loss sees A only through Aμ, where μ is the reasonable points' signed mean. The "
-        "smallest A that does the job is one column times one row, so (2) is a linear SVM.",
+        shape.formula,
+        "The loss sees A only through v = Aμ / γ, where μ is the reasonable points' signed mean. "
+        + shape.reading,
     )
     ours, literal = _timed_fit(stages), None
     size = len(ours.value.similarity.A_)
+    n_unknowns = SHAPES[stages.settings.penalty].penalty.n_unknowns(size)
     caption = (
-        f"The rank-one form took {1000 * ours.seconds:.1f} ms for {size} unknowns. As written, "
-        f"(2) has {size**2:,}."
+        f"The reduced form took {1000 * ours.seconds:.1f} ms for {size} unknowns. As written, "
+        f"(2) has {n_unknowns:,}."
     )
     asked = (stages.split_key, stages.key(BILINEAR), stages.split.labels.positive)
     if st.button("Solve for all of A, with cvxpy", type="primary"):
@@ -246,5 +252,5 @@ def _rank_one(stages: Stages) -> None:
             )
     widgets.warnings(notes)
     widgets.chart(
-        draw.both_solvers(ours.value.similarity.A_, literal), caption, "rank-one", wide=True
+        draw.both_solvers(ours.value.similarity.A_, literal), caption, "reduced-form", wide=True
     )

@@ -10,7 +10,10 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from goodsim.live.frames import SHOWN_COLUMNS
+from goodsim.methods.bilinear import PENALTY_RIVALS
 from goodsim.methods.catalog import RIVALS
+from goodsim.methods.shapes import SHAPES
 from goodsim.plot.theme import download_options, typeset
 from goodsim.text import cell, html_table
 from goodsim.ui import state
@@ -18,7 +21,7 @@ from goodsim.views.glossary import SYMBOLS
 
 LAST_USED = "last used widget"
 _SYMBOL = re.compile("|".join(rf"\b{name}\b" if name.isascii() else name for name in SYMBOLS))
-SHOWN_ROWS, SHOWN_COLUMNS = 100, 70
+SHOWN_ROWS = 100
 # Of a downloaded figure, in pixels.
 FIGURE_WIDTH, WIDE_FIGURE_WIDTH = 700, 1100
 DOWNLOAD = "Download this figure as SVG"
@@ -50,19 +53,39 @@ def remembered(
     return bound(key, within(kept.get(key, opening)), lambda value: kept.update({key: value}))
 
 
-def rival_picker() -> None:
-    """The rivals beyond the paper's. A user's own methods are always compared."""
+def rival_picker(penalty: str) -> None:
+    """The rivals beyond the paper's, and K_A under each penalty but this one, which it has.
+
+    A user's own methods are always compared.
+    """
     own = [method.name for method in state.catalog().own]
-    offered = [method.name for method in RIVALS if method.name not in own]
-    chosen = [name for name in offered if name in state.current().settings.rivals]
+    others = {
+        method.name: SHAPES[name].label
+        for name, method in PENALTY_RIVALS.items()
+        if name != penalty
+    }
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.html('<span class="gs-label" aria-hidden="true">More rivals:</span>', width="content")
+        rivals = {method.name: method.name for method in RIVALS}
+        _rival_pills("More rivals", "rivals", rivals, own)
+        _rival_pills("Other shapes of A", "shapes", others, own)
+
+
+def _rival_pills(label: str, key: str, labels: dict[str, str], own: list[str]) -> None:
+    offered, rivals = [name for name in labels if name not in own], state.current().settings.rivals
+
+    def choose(names: list[str]) -> None:
+        others = set(state.current().settings.rivals) - set(offered)
+        state.change_settings(rivals=sorted([*others, *names]))
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
+        st.html(f'<span class="gs-label" aria-hidden="true">{label}:</span>', width="content")
         st.pills(
-            "More rivals",
+            label,
             offered,
+            format_func=labels.__getitem__,
             selection_mode="multi",
             label_visibility="collapsed",
-            **bound("rivals", chosen, lambda names: state.change_settings(rivals=sorted(names))),
+            **bound(key, [name for name in offered if name in rivals], choose),
         )
 
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from goodsim.evaluation.scores import Score
 from goodsim.experiment.search import LINEAR
-from goodsim.text import count, listing, number, percent
+from goodsim.text import count, first_few, listing, number, percent
 from goodsim.views.comparison import GAMMAS, Comparison, note_about
-from goodsim.views.matrix import SimilarityView
+from goodsim.views.matrix import MatrixView, SimilarityView
 from goodsim.views.runs import Run
 
 
@@ -35,11 +35,21 @@ def matrix(run: Run) -> str:
     shape = f"{view.name} is {len(view.values)} × {len(view.values)}"
     if not view.norm:
         return f"{shape}, and zero."
-    form = (
-        "rank 1: column v times row μ" if view.factors and view.rank == 1 else f"rank {view.rank}"
-    )
-    constant = " (components and a constant)" if len(view.values) > run.n_components else ""
-    return f"{shape}{constant}, of {form}."
+    if len(view.values) > run.n_components:
+        shape += f" ({'columns' if view.names else 'components'} and a constant)"
+    chosen = run.fit.shape
+    if chosen is None or (view.factors and view.rank > 1):  # as cvxpy can leave it
+        return f"{shape}, of rank {view.rank}."
+    if view.factors and len(view.used_rows) < len(view.values) and chosen.blanks_rows:
+        return f"{shape}. {_rows_left(view)}"
+    return f"{shape}, of rank {view.rank}: {chosen.form}."
+
+
+def _rows_left(view: MatrixView) -> str:
+    left = f"Rows that are not blank: {len(view.used_rows)}"
+    if not view.names:
+        return f"{left}."
+    return f"{left}, for {first_few([view.names[row] for row in view.used_rows], 3)}."
 
 
 def margins(run: Run, *, overlay: bool) -> str:

@@ -36,7 +36,7 @@ _RANGES = {
         for method in PAPER_METHODS
         for name, parameter in method.tunable.items()
     },
-    "n_components": rules.whole_number(1, 256).or_none(),
+    "n_components": rules.whole_number(1, 256).or_word("all").or_none(),
     "max_norm": rules.number("1", lambda value: value == 1).or_none(),
 }
 SETTINGS = tuple(field.name for field in fields(Settings))
@@ -92,8 +92,9 @@ def with_settings(
             kept = f" It is {getattr(settings, name)!r} instead." if has_fallback else ""
             notices.append(f"{error}{kept}")
 
-    # Rivals and parameters are taken one by one, so that one bad entry costs no other.
-    for name, value in values.items():
+    # Rivals and parameters are taken one by one, so that one bad entry costs no other. What is
+    # unset goes first, since a limit on ‖A‖ would refuse some penalties.
+    for name, value in sorted(values.items(), key=lambda change: change[1] is not None):
         if name == "rivals":
             attempt(name, ())
             for rival in value:

@@ -28,9 +28,14 @@ TERMS = {
     "a low one; a similarity of 0 scores 1.",
     "Landmarks, α": "The classifier adds up a row's similarities to a few landmark rows, with "
     "weights α. Its size is their number.",
-    "Factors v, μ": "A is the column v times the row μ, up to scale. μ is the reasonable points' "
-    "mean, with one class counted as negative, and v is the direction that is learned.",
-    "Regularisation ρ": "βγ²/‖μ‖². β, γ and τ reach the predictions only through it.",
+    "Factors v, μ": "At rank one, A is the column v times the row μ, up to scale. μ is the "
+    "reasonable points' mean, with one class counted as negative, and v is the direction that is "
+    "learned.",
+    "Regularisation ρ": "βγ²/‖μ‖², or βγ/‖μ‖ if A has few rows. β and γ reach the predictions only "
+    "through it, and where A has rank one, so does τ.",
+    "Shape of A": "What β is the price of. With the paper's penalty any A may be chosen, and the "
+    "best has rank one. A can also be held symmetric or diagonal, pulled towards the identity, "
+    "which is K_I, or made to pay for each row that it uses.",
     "κ, δ": "In the paper's bound: how far one row can move the loss, times N; and the chance that "
     "the bound fails.",
     "ℓ, [c]₊, N, ε, ε₁": "A row's class, as −1 or +1; c if it is positive, else 0; the number of "

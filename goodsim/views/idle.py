@@ -16,7 +16,8 @@ NARROW, WIDE = 0.1, 10
 
 def idle_sliders(stages: Stages, baseline: Description) -> dict[str, str]:
     method, labels = stages.subject, stages.training_labels
-    own = method.idle_notes(stages.values, stages.fit(method), stages.training_rows(method), labels)
+    values, rows = method.settled(stages.values), stages.training_rows(method)
+    own = method.idle_notes(values, stages.fit(method), rows, labels)
     reasons = own | {
         "sigma": _width(stages),
         "tau": _share(stages),

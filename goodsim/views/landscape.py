@@ -13,6 +13,7 @@ from goodsim.methods.description import Description
 from goodsim.methods.parameters import Parameter
 from goodsim.models.search import Cell, Report, SearchResult, best_cell
 from goodsim.solvers.arrays import Bools
+from goodsim.solvers.penalties import PENALTIES
 from goodsim.solvers.threads import one_thread_if_small
 
 MEASURES = (LINEAR, "training", "size", "epsilon", "rho", "norm")
@@ -24,6 +25,7 @@ class Landscape(SearchResult):
 
     method: Description
     here: tuple[float, ...]  # where the user's settings lie, counted in cells
+    rho_formula: str  # if the method has a ρ
 
     @property
     def parameters(self) -> list[Parameter]:
@@ -96,4 +98,5 @@ def landscape(
     with one_thread_if_small(len(stages.split.train) ** 2):
         folds = stages.folds_embedded_apart()
         result = cross_validate(method, stages.values, folds, grid, MEASURES, report, remember_each)
-    return Landscape(result.grid, result.measures, method, here)
+    penalty = PENALTIES[method.settled(stages.values)["penalty"]]
+    return Landscape(result.grid, result.measures, method, here, penalty.rho_formula)

@@ -16,7 +16,7 @@ from goodsim.views import control_ranges
 from goodsim.views.drawing import Drawing
 from goodsim.views.sources import Bundled, Choice, OwnTable, Source, Upload
 
-# Version 2 adds the method, the rivals and their parameters.
+# Version 2 adds the penalty, the method, the rivals and their parameters.
 FORMAT_VERSION = 2
 # Four characters each. Many more, and mail programs and proxies cut the address.
 MAX_LINKED_POINTS = 1000
@@ -98,7 +98,7 @@ def _value(name: str, text: str) -> Any:
     text = text[:LONGEST_VALUE]
     if name == "rivals":
         return list(filter(None, text.split(",")))
-    if name in ("kernel", "scaling", "solver", "method") or is_param_name(name):
+    if name in ("kernel", "scaling", "solver", "penalty", "method") or is_param_name(name):
         return text
     for kind in (int, float):
         try:

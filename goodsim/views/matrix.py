@@ -7,11 +7,12 @@ import numpy as np
 from goodsim.experiment.stages import Stages
 from goodsim.methods.description import Description, Fit
 from goodsim.models.similarity import factorise
-from goodsim.solvers.arrays import Floats
+from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.sampling import stratified_order
 
 SHOWN_SINGULAR_VALUES = 5
 SHOWN_POINTS = 120
+CONSTANT = "(constant)"
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,13 @@ class MatrixView:
     singular_values: Floats
     norm: float
     factors: tuple[Floats, Floats] | None  # v and μ, if it should be their product up to scale
+    names: tuple[str, ...] = ()  # of its rows, if they stand for the table's own columns
+
+    @property
+    def used_rows(self) -> Ints:
+        """The rows that are not all zero, the longest first."""
+        lengths = np.linalg.norm(self.values, axis=1)
+        return np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
 
     @property
     def rank(self) -> int:
@@ -58,7 +66,14 @@ def matrix_view(stages: Stages, method: Description, fit: Fit) -> MatrixView | S
         matrix.singular_values,
         matrix.norm,
         factors,
+        _row_names(stages, method, len(matrix.singular_values)),
     )
+
+
+def _row_names(stages: Stages, method: Description, n_rows: int) -> tuple[str, ...]:
+    if method.space.has_width(stages.values):
+        return ()
+    return (*map(str, stages.split.columns), CONSTANT)[:n_rows]
 
 
 def _similarity_view(stages: Stages, method: Description, fit: Fit) -> SimilarityView:

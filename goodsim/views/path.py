@@ -29,8 +29,8 @@ def live_stops(stages: Stages) -> dict[str, list[float]]:
 def why_not_live(stages: Stages) -> str:
     """Say so if sliders that are usually live are not."""
     method, labels = stages.subject, stages.training_labels
-    explain = method.why_not_live
-    return explain(stages.values, stages.training_rows(method), labels) if explain else ""
+    explain, values = method.why_not_live, method.settled(stages.values)
+    return explain(values, stages.training_rows(method), labels) if explain else ""
 
 
 def is_live(stages: Stages) -> bool:
@@ -58,7 +58,7 @@ def solve_path(stages: Stages) -> Path:
         with collect_notes() as notes:
             trained = moved.train(method, fits, [stages.settings.lam])
         own = dict.fromkeys(note for fit in fits for note in fit.notes)
-        return describe_run(moved, trained, [*own, *notes])
+        return describe_run(moved, trained, [*stages.mapped(method.space).notes, *own, *notes])
 
     index = np.argsort(order)[index].reshape([len(each) for each in stops.values()])
     return Path(stops, index, map(run_at, firsts[order]))

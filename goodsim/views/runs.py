@@ -1,7 +1,7 @@
 """One run: what the Explore page shows, as data."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -86,8 +86,8 @@ def headline(result: Run) -> list[tuple[str, str, str]]:
         ("Test loss ε̂", number(round(result.test_epsilon, 4)), loss),
         ("Landmarks", str(result.n_landmarks), f"of {n_candidates} training rows"),
     ]
-    if not math.isnan(result.rho):
-        figures.append(("Regularisation ρ", number(result.rho, 2), "β, γ and τ in one"))
+    if shape := result.fit.shape:
+        figures.append(("Regularisation ρ", number(result.rho, 2), shape.rho_meaning))
     if "sigma" in result.method.tunable:
         figures.append(("Variance captured", percent(result.variance_captured), components))
     return figures
@@ -154,7 +154,7 @@ def run_stages(stages: Stages) -> Run:
     return stages.cached(("run", stages.subject, stages.settings), compute).value
 
 
-def describe_run(stages: Stages, trained: Trained, notes: Iterable[str]) -> Run:
+def describe_run(stages: Stages, trained: Trained, notes: Sequence[str]) -> Run:
     """Work out the numbers and views of a trained method, whichever way it was fitted."""
     split, method, fit = stages.split, stages.subject, stages.for_shown_class(trained.fits)
     baseline, mapping = baseline_for(method), stages.mapped(method.space).value.mapping
@@ -176,7 +176,7 @@ def describe_run(stages: Stages, trained: Trained, notes: Iterable[str]) -> Run:
         notes=(
             *notes,
             *trained.classifier.notes_if_empty(),
-            *(f"{baseline.name}: {note}" for note in beside.notes),
+            *(f"{baseline.name}: {note}" for note in beside.notes if note not in notes),
         ),
         decision=decision_view(stages, method, trained),
         matrix=matrix_view(stages, method, fit),

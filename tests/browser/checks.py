@@ -1,8 +1,13 @@
 import re
 
+import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 from goodsim.datasets.catalog import CATALOG
+from goodsim.text import number
+from goodsim.views import captions
+from goodsim.views.runs import headline
 
 # `make test-slow` takes a sample: a generated set, and a real one of three classes.
 EVERY_DATASET = [
@@ -17,6 +22,29 @@ def assert_sound(visitor, n_charts):
     )
     assert visitor.page.locator(".gtitle, .gs-chart:visible").count() == n_charts
     assert not re.search(r"\b(nan|inf|None)\b|not be the optimum", visitor.text())
+
+
+_DRAWN = """() => {
+  const {frame: {left, right, diagonal, scores}, gamma} = document.querySelector(".gs-board").drawn;
+  return [gamma, ...[left, right, diagonal, scores].map(values => [...(values ?? [])])];
+}"""
+
+
+def assert_shows(page, result):
+    """The board's numbers, words, matrix and scores are those of this run."""
+
+    def text(selector):
+        return "".join(page.locator(selector).all_text_contents())
+
+    expect(page.locator(".gs-figures")).to_have_text("".join(map("".join, headline(result))))
+    assert text("[data-view=matrix] .gs-title").endswith(number(result.matrix.norm))
+    assert captions.margins(result, overlay=False) in text("[data-view=margins] > .gs-reading")
+    gamma, left, right, diagonal, scores = page.evaluate(_DRAWN)
+    size = len(result.matrix.values)
+    left, right = (np.reshape(part, (size, len(part) // size)) for part in (left, right))
+    A = gamma * (left @ right.T + np.diag(diagonal or np.zeros(size)))
+    assert np.linalg.norm(A - result.matrix.values) <= 1e-3 * result.matrix.norm
+    np.testing.assert_allclose(scores, result.decision.scores, atol=1e-2, rtol=1e-3)
 
 
 # Each text's box is a quadrilateral, so that slanted labels side by side do not count as touching.

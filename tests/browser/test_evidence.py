@@ -19,12 +19,12 @@ SECTIONS = {
     "Theorem 1": 1,
     "Lemmas 2 and 3": 2,
     "Theorem 3": 1,
-    "The rank-one form": 1,
+    "The reduced form": 1,
     "Definition 1": 3,
 }
 
 
-@pytest.mark.parametrize(("page", "n_charts"), [("Tune", 2), ("Theory", 3), ("Study", 1)])
+@pytest.mark.parametrize(("page", "n_charts"), [("Tune", 2), ("Theory", 3), ("Study", 2)])
 def test_a_cold_deep_link(visit, page, n_charts):
     with serve() as cold:
         assert_sound(visit(page, server=cold), n_charts)
@@ -75,7 +75,7 @@ def test_theory_sections(visit):
     assert "to 256" in visitor.text()
     visitor.click("Theorem 3")
     assert "vacuous" in visitor.text(".gs-verdict")
-    visitor.click("The rank-one form")
+    visitor.click("The reduced form")
     visitor.click("Solve for all of A, with cvxpy")
     assert "their difference" in visitor.text()
     visitor.slide("sigma", "Home")
@@ -144,4 +144,4 @@ def test_every_dataset_on_the_three_pages(visit, name):
     visitor.go("Study")
     visitor.choose("source", "The current dataset")
     visitor.click("Run fresh splits")
-    assert_sound(visitor, 1)
+    assert_sound(visitor, 2)

@@ -2,7 +2,6 @@
 
 import io
 
-import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -14,27 +13,7 @@ from goodsim.methods.identity import IDENTITY
 from goodsim.methods.lmnn import LMNN_RAW
 from goodsim.methods.parameters import SLIDERS
 from goodsim.text import number
-from goodsim.views import captions
-from goodsim.views.runs import headline
-from tests.browser.checks import assert_sound
-
-DRAWN = """() => {
-  const {scene, frame, gamma} = document.querySelector(".gs-board").drawn;
-  return {gamma, v: [...frame.v], mu: [...scene.mu], scores: [...frame.scores]};
-}"""
-
-
-def assert_shows(page, result):
-    def text(selector):
-        return "".join(page.locator(selector).all_text_contents())
-
-    expect(page.locator(".gs-figures")).to_have_text("".join(map("".join, headline(result))))
-    assert text("[data-view=matrix] .gs-title").endswith(number(result.matrix.norm))
-    assert captions.margins(result, overlay=False) in text("[data-view=margins] > .gs-reading")
-    drawn = page.evaluate(DRAWN)
-    A = drawn["gamma"] * np.outer(drawn["v"], drawn["mu"]) / np.dot(drawn["mu"], drawn["mu"])
-    assert np.linalg.norm(A - result.matrix.values) < 1e-3 * result.matrix.norm
-    np.testing.assert_allclose(drawn["scores"], result.decision.scores, atol=1e-2, rtol=1e-3)
+from tests.browser.checks import assert_shows, assert_sound
 
 
 @pytest.mark.parametrize("name", ["moons", "pima"])

@@ -46,7 +46,7 @@ def test_the_manuals_similarity_is_on_every_page(visit, tmp_path):
         visitor.choose("source", "The current dataset")
         visitor.click("Run fresh splits")
         assert "Mine" in visitor.text(".study-1")
-        assert_sound(visitor, 1)
+        assert_sound(visitor, 2)
     assert "no method 'Mine' here" in visit("?" + link.partition("?")[2]).text(".gs-warning")
 
 
@@ -72,7 +72,7 @@ def test_every_plotly_chart_downloads_under_its_own_name_with_nothing_overlappin
     for page in ("Data", "Compare", "Tune", "Study", "Model", "Theory"):
         visitor.go(page)
         files |= download_plotly_charts(visitor)
-    for section in ("Theorem 1", "Lemmas 2 and 3", "Theorem 3", "The rank-one form"):
+    for section in ("Theorem 1", "Lemmas 2 and 3", "Theorem 3", "The reduced form"):
         visitor.click(section)
         files |= download_plotly_charts(visitor)
     assert len(files) == 21

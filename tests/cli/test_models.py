@@ -96,3 +96,12 @@ def test_a_position_a_type_and_a_threshold(tmp_path):
     model = load_model(tmp_path / "model")
     assert model.classes_.tolist() == ["at most 0.5", "over 0.5"]
     assert model._encoder.categories == {"zip": ("10", "20")}
+
+
+def test_a_penalty_and_all_components_reach_the_model(folder, tmp_path):
+    given = ("fit", folder / "train.csv", "--sigma", 1, "--out", tmp_path / "model")
+    assert invoke(*given, "--penalty", "sparse", "--components", "all").exit_code == 0
+    model = load_model(tmp_path / "model")
+    assert (model.penalty, model.n_components, model.score(X, Y) > 0.9) == ("sparse", "all", True)
+    assert "penalty must be 'frobenius' or" in invoke(*given, "--penalty", "l1").output
+    assert "at least 1, 'all'" in invoke(*given, "--components", "many").output

@@ -26,6 +26,10 @@ KEPT = Path(__file__).with_name("model_v1.goodsim")
         (SLLC(lam=1e6), mixed_table()),
         (SLLC(solver="cvxpy", n_components=3), blobs()),
         (SLLCCV(sigmas=[1], betas=[1, 0.1]), mixed_table()),
+        (SLLC(penalty="symmetric", max_norm=1, n_components="all"), blobs()),
+        (SLLC(penalty="diagonal", beta=0.01), mixed_table(n_classes=3)),
+        (SLLC(penalty="sparse", kernel="none"), mixed_table()),
+        (SLLCCV(penalty="identity", sigmas=[1], betas=[1, 0.1]), mixed_table()),
     ],
 )
 def test_a_loaded_model_is_the_saved_one(tmp_path, model, data):
@@ -49,6 +53,7 @@ def test_a_loaded_model_is_the_saved_one(tmp_path, model, data):
 def test_version_1_opens_and_predicts_as_it_did():
     expected = pd.read_csv(KEPT.with_suffix(".csv"))
     model = load_model(KEPT)
+    assert model.penalty == "frobenius"
     assert model.predict(expected).tolist() == expected["prediction"].tolist()
     np.testing.assert_allclose(
         model.decision_function(expected).max(axis=1), expected["score"], atol=1e-9
@@ -78,7 +83,7 @@ def array_file(array):
         (lambda: KEPT.read_bytes()[:-200], "damaged"),
         (
             lambda: rewritten(
-                "model.json", lambda old: json.dumps(json.loads(old) | {"version": 2})
+                "model.json", lambda old: json.dumps(json.loads(old) | {"version": 3})
             ),
             "Upgrade",
         ),

@@ -79,3 +79,12 @@ def test_the_manuals_example_is_a_lesson(tmp_path):
     (tmp_path / "example.md").write_text(example.removeprefix("markdown"), "utf-8")
     (step,) = read_lesson(tmp_path / "example.md").steps
     assert all(map(Values(step.before, step.after).holds, step.claims))
+
+
+def test_a_lesson_can_change_the_penalty(tmp_path):
+    (tmp_path / "mine.md").write_text(
+        LESSON.replace("beta = 1000", 'penalty = "symmetric"'), "utf-8"
+    )
+    (step,) = read_lesson(tmp_path / "mine.md").steps
+    values = Values(step.before, step.after, WorkCache())
+    assert all(map(values.holds, ["before.rank == 1", "after.rank == 2"]))

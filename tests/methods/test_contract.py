@@ -24,7 +24,7 @@ every_case = pytest.mark.parametrize(
     [
         Stages(load_dataset("moons", size=80), Settings(seed=2, positive_class="lower")),
         Stages(Dataset(*mixed_table(60, n_classes=3)), Settings(class_weight="balanced")),
-        Stages(load_dataset("xor", size=60), Settings(max_norm=1, scaling="box")),
+        Stages(load_dataset("xor", size=60), Settings(max_norm=1, scaling="box", beta=0.01)),
     ],
     ids=["two classes, flipped", "three classes, weighted", "a limited norm"],
 )

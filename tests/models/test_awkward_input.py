@@ -110,7 +110,7 @@ def test_one_row_of_each_class():
         assert LMNN().fit([[0], [1]], ["a", "b"]).similarity([[0]], [[1]]) == pytest.approx(-1)
 
 
-@pytest.mark.filterwarnings("ignore:α = 0")
+@pytest.mark.filterwarnings("ignore:(α = 0|At σ =)")
 @pytest.mark.parametrize("scaling", ["sphere", "box"])
 @pytest.mark.parametrize("sigma", [1e-50, 1e-3, 1e3, 1e50])
 def test_extreme_widths(sigma, scaling):

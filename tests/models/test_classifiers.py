@@ -15,9 +15,11 @@ from goodsim import (
     IdentitySimilarity,
     KernelEmbedding,
     LandmarkClassifier,
+    OnlineBilinearSimilarity,
     SimilarityNeighborsClassifier,
     load_dataset,
 )
+from goodsim.rules import PENALTIES
 from goodsim.solvers.literal import solve_dense_landmarks
 from tests.samples import blobs
 
@@ -28,6 +30,9 @@ from tests.samples import blobs
         KernelEmbedding(),
         KernelEmbedding(kernel="none", scaling="box"),
         BilinearSimilarity(),
+        *(BilinearSimilarity(penalty=name) for name in PENALTIES[1:]),
+        OnlineBilinearSimilarity(n_passes=3),
+        LandmarkClassifier(OnlineBilinearSimilarity(n_passes=3, random_state=0)),
         IdentitySimilarity(),
         LMNN(),
         SLLC(),

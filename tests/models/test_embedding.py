@@ -1,10 +1,12 @@
+import cvxpy as cp
 import numpy as np
 import pytest
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import pdist, squareform
 from sklearn.decomposition import KernelPCA
 
 from goodsim import SLLC, KernelEmbedding, load_dataset
 from goodsim.models import embedding
+from goodsim.solvers import lanczos
 from tests.samples import blobs
 
 
@@ -66,7 +68,8 @@ def test_a_wide_kernel_keeps_no_component_of_rounding_error():
 
 @pytest.mark.parametrize("sigma", [1e-3, 1e-2])
 def test_a_narrow_kernel_with_equal_eigenvalues(sigma):
-    rows = KernelEmbedding(sigma=sigma).fit_transform(load_dataset("pima").X[:537])
+    with pytest.warns(UserWarning, match="so narrow.*Raise σ"):
+        rows = KernelEmbedding(sigma=sigma).fit_transform(load_dataset("pima").X[:537])
     assert rows.shape == (537, 25)
     np.testing.assert_allclose(np.linalg.norm(rows, axis=1), 1)
 
@@ -87,3 +90,72 @@ def test_many_rows_that_are_nearly_all_the_same():
     X = np.zeros((30_000, 2))
     X[7] = 1
     assert np.isfinite(KernelEmbedding().fit_transform(X)).all()
+
+
+@pytest.mark.filterwarnings("ignore:(At σ =|The last of|α = 0)")
+@pytest.mark.parametrize("sigma", [0.015, 0.05, 0.1, 0.2])
+def test_shuffling_the_training_rows_changes_no_prediction_at_a_narrow_kernel(sigma):
+    random = np.random.RandomState(0)
+    X = random.standard_normal((200, 12))
+    y = X[:, 0] + X[:, 1] * X[:, 2] > 0
+    first, *others = (
+        SLLC(sigma=sigma).fit(X[order], y[order]).predict(X[120:])
+        for order in (random.permutation(120) for _ in range(5))
+    )
+    assert all((other == first).all() for other in others)
+
+
+def test_a_cut_between_equal_eigenvalues_is_named_and_is_the_same_in_any_order():
+    grid = np.indices((5, 5)).reshape(2, -1).T.astype(float)  # its two axes have equal variance
+    with pytest.warns(UserWarning, match="arbitrary choice"):
+        forward, backward = (KernelEmbedding(n_components=1).fit(X) for X in (grid, grid[::-1]))
+    np.testing.assert_array_equal(forward.transform(grid), backward.transform(grid))
+    whole = KernelEmbedding(n_components=2)
+    np.testing.assert_allclose(whole.fit_transform(grid[::-1]), whole.transform(grid[::-1]))
+
+
+@pytest.mark.parametrize("beta", [0.01, 10])
+def test_all_components_solve_the_dual_of_the_kernel_svm(beta):
+    X, signs = blobs(50, 3)
+    model = SLLC(n_components="all", sigma=0.5, beta=beta).fit(X, signs)
+    learned, distances = model.estimators_[0].similarity_, pdist(box(X, X))
+    centring = np.eye(50) - 1 / 50
+    kernel = np.exp(-(squareform(distances) ** 2) / (2 * (0.5 * distances.mean()) ** 2))
+    kernel = centring @ kernel @ centring
+    kernel = kernel / kernel.diagonal().mean() + 1  # the constant column
+    kernel /= np.sqrt(np.outer(kernel.diagonal(), kernel.diagonal()))
+    signed = kernel * np.outer(signs, signs)
+    rho, a = beta * 0.01**2 / signed.mean(), cp.Variable(50)
+    dual = cp.sum(a) / 50 - cp.quad_form(a, cp.psd_wrap(signed)) / (4 * rho * 50**2)
+    optimum = cp.Problem(cp.Maximize(dual), [a >= 0, a <= 1]).solve(solver=cp.CLARABEL)
+    assert model.embedding_.n_components_ == 49
+    assert (learned.objective_, learned.rho_) == pytest.approx((optimum, rho), rel=1e-6)
+    margins = learned.margins(model.embedding_.transform(X), signs) / 0.01
+    np.testing.assert_allclose(margins, signed @ a.value / (2 * rho * 50), atol=2e-3)
+
+
+def test_all_components_of_many_rows_are_those_of_the_sample(monkeypatch):
+    monkeypatch.setattr(embedding, "EXACT_ROWS", 100)
+    monkeypatch.setattr(embedding, "NYSTROEM_ROWS", 40)
+    assert KernelEmbedding(n_components="all").fit_transform(blobs(150, 6)[0]).shape == (150, 40)
+
+
+@pytest.mark.parametrize(("width", "sigma"), [(2, 1), (2, 30), (6, 1)])
+def test_lanczos_finds_the_components_that_lapack_does(monkeypatch, width, sigma):
+    X, found = blobs(1200, width)[0], []
+    by_lanczos = lanczos.largest_eigenpairs
+
+    def noted(*given):
+        found.append(by_lanczos(*given))
+        return found[-1]
+
+    monkeypatch.setattr("goodsim.solvers.kernel_pca.largest_eigenpairs", noted)
+    quick = KernelEmbedding(sigma=sigma).fit_transform(X)
+    monkeypatch.setattr(lanczos, "FEWEST_ROWS", np.inf)
+    np.testing.assert_allclose(quick, KernelEmbedding(sigma=sigma).fit_transform(X), atol=1e-8)
+    assert [each is not None for each in found] == [True, False]
+
+
+def test_lanczos_gives_way_where_it_could_miss_copies_of_an_eigenvalue():
+    values = np.repeat([2.0, 1.0, 0.0], [60, 40, 1100])
+    assert lanczos.largest_eigenpairs(np.diag(values), 50) is None

@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 from goodsim import SLLC, DataError, Dataset, Settings, limits, run
-from goodsim.solvers import hinge
+from goodsim.solvers import hinge, hinge_large
 from tests.samples import blobs, mixed_table
 
 X, Y = mixed_table()
@@ -77,6 +77,6 @@ def test_pooling_rows_finds_the_same_optimum(monkeypatch, rho, apart):
     rows, signs = blobs(12_000, 5, apart=apart)
     problem = hinge.HingeProblem(rows * signs[:, None], np.where(signs > 0, 2.0, 1.0), rho)
     pooled = hinge.solve_hinge(problem)
-    monkeypatch.setattr(hinge, "DIRECT_ROWS", np.inf)
+    monkeypatch.setattr(hinge_large, "DIRECT_ROWS", np.inf)
     assert pooled.objective == pytest.approx(hinge.solve_hinge(problem).objective, rel=1e-7, abs=0)
     assert pooled.gap <= 1e-7 * pooled.objective

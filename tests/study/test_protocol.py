@@ -20,6 +20,7 @@ from goodsim import (
 from goodsim.experiment.selection import lam_keeping_a_landmark
 from goodsim.experiment.stages import Stages
 from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.catalog import BUILT_IN
 from goodsim.methods.description import PROTOCOLS
 from goodsim.methods.identity import IDENTITY
 from goodsim.paths import RECORDS
@@ -118,13 +119,24 @@ def test_the_corrected_test_by_hand():
     assert summary.corrected_t_test(np.zeros(5), 0.4) == (0, 1)
 
 
-@pytest.mark.parametrize("name", PROTOCOLS)
-def test_the_record_is_whole_and_its_tables_are_of_its_runs(name):
+EVERY_RIVAL = tuple(sorted(set(BUILT_IN.methods) - {*paper.METHODS, "K_A-frobenius"}))
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "n_cells"),
+    [
+        ("paper", Options(), 8),
+        ("tuned", Options(protocol="tuned"), 12),
+        ("every-method", Options(protocol="tuned", splits=30, rivals=EVERY_RIVAL), 26),
+    ],
+    ids=["paper", "tuned", "every method"],
+)
+def test_the_record_is_whole_and_its_tables_are_of_its_runs(name, options, n_cells):
     folder = StudyFolder.read(RECORDS / name)
     runs = folder.runs()
-    assert folder.options == Options(protocol=name)
-    assert set(summary.cells(runs)["splits"]) == {100}
-    assert len(runs) == 400 * {"paper": 8, "tuned": 12}[name]
+    assert folder.options == options
+    assert set(summary.cells(runs)["splits"]) == {options.splits}
+    assert len(runs) == 4 * options.splits * n_cells
     provenance = [f"Command: {folder.options.command}", f"Versions: {folder.versions[0]}"]
     for file, render in (("tables.md", as_markdown), ("tables.tex", as_latex)):
         assert (folder.path / file).read_text("utf-8") == render(study_tables(runs), provenance)
@@ -138,6 +150,7 @@ def test_the_record_is_whole_and_its_tables_are_of_its_runs(name):
         ("paper", "rings", 7),
         ("paper", "pima", 99),
         ("tuned", "pima", 5),
+        pytest.param("every-method", "rings", 11, marks=pytest.mark.slow),
     ],
 )
 def test_recorded_splits_are_what_the_code_gives_today(name, dataset, index):
@@ -145,8 +158,8 @@ def test_recorded_splits_are_what_the_code_gives_today(name, dataset, index):
     (job,) = (job for job in folder.options.jobs() if (job.name, job.index) == (dataset, index))
     today = runs_table(run_job(job), (dataset,))
     recorded = folder.runs().query("dataset == @dataset and split == @index").reset_index(drop=True)
-    # LMNN stops near its optimum, at a point that depends on the processor's rounding.
-    exact = ~today["method"].str.startswith("LMNN")
+    # LMNN and NCA stop near an optimum, at a point that depends on the processor's rounding.
+    exact = ~today["method"].str.startswith(("LMNN", "NCA"))
     columns = ["accuracy", "size", "beta", "gamma", "tau", "lam", "C", "components"]
     np.testing.assert_allclose(
         *(table.loc[exact, columns].astype(float) for table in (today, recorded)), rtol=1e-6

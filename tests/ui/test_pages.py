@@ -158,3 +158,40 @@ def test_pins_tell_methods_and_their_parameters_apart():
     assert all(row in page.text("pins") for row in ("methodOASISKI", "OASIS.C10.1"))
     page.press("Restore 1")
     assert (page.settings.method, page.settings.params) == ("OASIS", {"OASIS.C": 1})
+
+
+@pytest.mark.parametrize(("penalty", "has_bound"), [("diagonal", True), ("sparse", False)])
+def test_theory_says_which_guarantees_apply_and_checks_the_reduced_form(penalty, has_bound):
+    page = Page("Theory")
+    page.run(page.app.selectbox("penalty").select(penalty))
+    assert ("carries over to" in page.text("gs-warning")) == has_bound
+    for section in ("Theorem 1", "Lemmas 2 and 3", "Theorem 3"):
+        page.run(page.app.segmented_control("section").set_value(section))
+    assert ("does not cover" not in page.text("gs-verdict")) == has_bound
+    page.run(page.app.segmented_control("section").set_value("The reduced form"))
+    page.press("Solve for all of A, with cvxpy")
+    ours, theirs = re.search(r"objectives are (\S+) and (\S+)\.", page.text("gs-reading")).groups()
+    assert float(ours) == pytest.approx(float(theirs), rel=1e-5)
+    assert page.text("gs-failure") == ""
+
+
+def test_the_sidebar_offers_all_components_and_no_limit_that_the_shape_refuses():
+    page = Page("Explore", penalty="identity")
+    page.run(page.app.select_slider("n_components").set_value("all"))
+    assert page.message("scene")["frame"]["matrix"]["size"] > 30
+    assert page.app.toggle("max_norm").disabled
+    options = Page("Explore", max_norm="1").message("scene")["shapes"]["options"]
+    assert [name for name, _, is_offered in options if not is_offered] == ["identity", "sparse"]
+
+
+def test_other_shapes_join_compare_beside_the_rivals():
+    page = Page("Compare", rivals="OASIS")
+    page.run(page.app.pills("shapes").set_value(["K_A-sparse"]))
+    assert page.settings.rivals == ("K_A-sparse", "OASIS")
+    assert "KA-sparse, linear" in page.text("scores")
+    assert "For a fair match" in page.text("gs-warning")
+    page.go("Study")
+    assert "with every penalty and rival" in page.text("gs-warning")
+    page.run(page.app.selectbox("protocol").select("every-method"))
+    assert page.text("gs-warning") == ""
+    assert "KA-identity" in page.text("study-1")

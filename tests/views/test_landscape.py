@@ -88,6 +88,7 @@ def test_best_and_its_standard_error_by_hand():
         {"linear": accuracy.T, "rho": np.tile([2.0, 1, 3, 4], (2, 1)).T},
         BILINEAR,
         (3,),
+        "",
     )
     assert result.peak == (0,)
     assert list(result.near_peak) == [True, True, True, False]

@@ -18,6 +18,10 @@ from tests.samples import mixed_table
         ("rings", {"max_norm": 1.0}),
         ("pima", {"class_weight": "balanced", "positive_class": "neg", "lam": 100.0}),
         ("wine", {"beta": 0.42}),
+        ("iris", {"penalty": "symmetric", "max_norm": 1.0}),
+        ("iris", {"penalty": "diagonal", "tau": 0.2}),
+        ("wine", {"penalty": "identity", "class_weight": "balanced"}),
+        ("pima", {"penalty": "sparse", "kernel": "none", "positive_class": "neg"}),
         ("xor", {"kernel": "none", "scaling": "box"}),
     ],
 )
@@ -30,6 +34,7 @@ def test_every_position_is_the_librarys_run(name, changes):
         gamma, frame = gammas[column], runs[path.index[row, column]]
         exact = run(data, settings.replace(beta=betas[row], gamma=gamma))
         assert (frame.accuracy, frame.n_landmarks) == (exact.accuracy, exact.n_landmarks)
+        assert set(frame.notes) == set(exact.notes)
         assert (frame.rho, frame.test_epsilon) == pytest.approx(
             (exact.rho, exact.test_epsilon), rel=1e-3, abs=1e-6
         )

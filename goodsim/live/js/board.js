@@ -1,10 +1,12 @@
 // The headline numbers and the views, drawn from a store.
 
 import { Chart, nearest } from "./chart.js";
-import { decisionKeys, drawRegions, drawRows, plane, ring, rowProbe, scoreDetail } from "./decision.js";
+import { decisionKeys, drawExactBoundary, drawRegions, drawRows, plane, ring, rowProbe, scoreDetail } from "./decision.js";
 import { drawLandmarks, landmarkRows } from "./landmarks.js";
 import { drawMargins, marginKeys } from "./margins.js";
 import { drawMatrix, drawSortedSimilarities, matrixTitle } from "./matrix.js";
+import { Player, curveKeys, curveReading, drawCurve } from "./player.js";
+import { ShapeMenu } from "./shapes.js";
 import { drawSimilarity, similaritiesTo, similarityHeading, similarityReading } from "./similarity.js";
 import { Sketch } from "./sketch.js";
 import { button, element, fill, tableRows, typeset, write } from "./text.js";
@@ -31,9 +33,13 @@ export class Board {
 
   constructor(store, release) {
     this.store = store;
-    this.charts = Object.fromEntries(VIEWS.map((name) => [name, new Chart(name)]));
-    const { decision, matrix, margins, landmarks } = this.charts;
+    this.charts = Object.fromEntries([...VIEWS, "learning"].map((name) => [name, new Chart(name)]));
+    const { decision, matrix, margins, landmarks, learning } = this.charts;
     this.sketch = new Sketch(decision, store, release);
+    this.player = new Player(store, release);
+    this.shapes = new ShapeMenu(store, release);
+    decision.tools.append(this.player.opener);
+    matrix.tools.append(this.shapes.root);
     this.heading = element("h3", { class: "gs-case" });
     this.figures = element("dl", { class: "gs-figures" });
     this.rivals = element("p", { class: "gs-rivals" });
@@ -65,9 +71,11 @@ export class Board {
     this.close = button("Close", () => this.pick(null));
     this.strip = element("section", { class: "gs-strip" }, element("header", {}, this.pickedTitle, this.close), element("div"));
     this.listen(decision);
-    const views = element("div", { class: "gs-views" }, decision.root, matrix.root, this.strip, margins.root, landmarks.root);
+    const views = element("div", { class: "gs-views" }, decision.root, matrix.root, this.strip);
+    views.append(margins.root, landmarks.root, learning.root);
     store.dock = element("div", { class: "gs-dock gs-controls" });
-    this.root = element("div", { class: "gs-board" }, this.heading, this.figures, this.rivals, this.notes, views, store.dock);
+    this.root = element("div", { class: "gs-board" }, this.heading, this.figures, this.rivals, this.notes);
+    this.root.append(this.player.root, views, store.dock);
     // The style sheet gives the text's colour a transition, so this learns of a change of theme.
     this.root.addEventListener("transitionend", () => store.changed());
     this.resizes = new ResizeObserver(() => store.changed());
@@ -106,8 +114,7 @@ export class Board {
   }
 
   draw() {
-    const { scene } = this.store;
-    const { frame, gamma, isBehind } = this.store.shown();
+    const { scene, frame, gamma, isBehind, online } = this.store.shown();
     const { layout } = scene;
     const subject = JSON.stringify([scene.table, layout.row, layout.overlay]);
     if (this.table !== subject) {
@@ -122,59 +129,71 @@ export class Board {
     this.root.dataset.views = VIEWS.filter(shows).length;
     for (const name of VIEWS) this.charts[name].root.hidden = !shows(name);
     this.charts.decision.root.hidden &&= Boolean(frame);
+    // The curve takes the place of the landmarks, of which a matrix of rank one has just one.
+    this.charts.learning.root.hidden = !online;
+    this.charts.landmarks.root.hidden ||= Boolean(online);
     for (const part of this.details) part.hidden = !shows("details");
     this.close.hidden = shows("similarities");
     this.picked ??= shows("similarities") ? layout.row : null;
     this.strip.hidden = this.picked === null || !frame || !layout.canPick;
-    [this.figures.hidden, this.rivals.hidden, this.heading.hidden] = [!shows("figures"), !shows("rivals"), !layout.title];
+    [this.figures.hidden, this.heading.hidden] = [!shows("figures"), !layout.title];
+    this.rivals.hidden = !shows("rivals") || this.store.isWatching;
     write(this.heading, layout.title);
     this.sketch.showTools();
+    this.player.draw();
+    this.shapes.draw();
     fill(this.notes, [...scene.notes, ...(frame?.notes ?? [])], (notes) =>
       notes.map((note) => element("p", { class: "gs-warning" }, ...typeset(note))),
     );
-    if (frame) this.describe(scene, frame, gamma, rivals);
+    if (frame) this.describe(scene, frame, gamma, rivals, online);
     else this.charts.decision.describe("Draw two classes", "The model appears once it has enough points.");
-    this.charts.decision.explain(frame ? decisionKeys(scene) : []);
+    this.charts.decision.explain(frame ? decisionKeys(scene, online) : []);
 
-    const visible = this.painters(scene, frame, gamma, rivals).filter(([chart]) => !chart.root.closest("[hidden]"));
+    const visible = this.painters(scene, frame, gamma, rivals, online).filter(([chart]) => !chart.root.closest("[hidden]"));
     for (const [chart] of visible) chart.measure();
     for (const [chart, paint] of visible) chart.draw(paint);
-    this.root.dispatchEvent(new CustomEvent("goodsim-frame", { bubbles: true, detail: { scene, frame, gamma, isBehind } }));
+    this.root.dispatchEvent(new CustomEvent("goodsim-frame", { bubbles: true, detail: { scene, frame, gamma, isBehind, online } }));
   }
 
-  describe(scene, frame, gamma, rivals) {
-    const { decision, matrix, margins, landmarks } = this.charts;
+  describe(scene, frame, gamma, rivals, online) {
+    const { decision, matrix, margins, landmarks, learning } = this.charts;
     const { captions } = frame;
     const hint = scene.layout.canPick ? " Click a row for its similarities." : "";
     fill(this.figures, frame.figures, (cards) => cards.map(card));
     write(this.rivals, rivals?.line ?? scene.waiting);
     decision.describe("The data and the decision", captions.decision + hint);
-    matrix.describe(matrixTitle(frame.matrix, gamma), captions.matrix);
+    matrix.describe(matrixTitle(frame.matrix, gamma), online ? "Ticks mark v and μ of the exact solve." : captions.matrix);
     margins.describe("Goodness margins, as shares of each class", captions[this.overlay.checked ? "overlaid" : "margins"]);
-    margins.explain(marginKeys(scene, this.overlay.checked));
+    margins.explain(marginKeys(scene, this.overlay.checked, online?.exact));
     landmarks.describe("Landmark weights: most are exactly zero", captions.landmarks);
+    if (online) {
+      learning.describe("The objective, as points are seen", curveReading(this.store.replay, this.store.step));
+      learning.explain(curveKeys(scene.method));
+    }
     // A saved figure has no page around it to say which method it shows.
-    for (const { heading } of [decision, matrix, margins]) heading.title = `${scene.method.name}: ${heading.title}`;
+    const subject = online ? `${scene.method.name}, online at point ${this.store.replay.seen[this.store.step]}` : scene.method.name;
+    for (const { heading } of [decision, matrix, margins]) heading.title = `${subject}: ${heading.title}`;
     write(this.overlayName, `Overlay ${scene.baseline.name}`);
     const shareNames = ["class and rows", "below γ", "below 0", `below 0 under ${scene.baseline.name}`];
     fill(this.shares[0], [shareNames], (rows) => tableRows(rows, "th"));
     fill(this.shares[1], frame.shares, (rows) => tableRows(rows, "td"));
     const parts = [
       [["similarity", "row", "weight α", ...scene.columns]],
-      landmarkRows(scene, scene.method.name, frame.landmarks),
-      landmarkRows(scene, scene.baseline.name, scene.baselineLandmarks),
+      landmarkRows(scene, scene.method.name, frame.landmarks, frame.originals),
+      landmarkRows(scene, scene.baseline.name, scene.baselineLandmarks, scene.originals),
     ];
     parts.forEach((rows, at) => fill(this.landmarkParts[at], rows, () => tableRows(rows, at ? "td" : "th")));
   }
 
   // Pairs of a chart and what paints it.
-  painters(scene, frame, gamma, rivals) {
-    const { decision, matrix, margins, landmarks } = this.charts;
+  painters(scene, frame, gamma, rivals, online) {
+    const { decision, matrix, margins, landmarks, learning } = this.charts;
     const painters = [
-      [decision, (pen) => this.drawDecision(pen, scene, frame)],
-      [matrix, (pen) => (frame.matrix.classes ? drawSortedSimilarities(pen, frame) : drawMatrix(pen, scene, frame, gamma))],
-      [margins, (pen) => drawMargins(pen, scene, frame, this.overlay.checked)],
+      [decision, (pen) => this.drawDecision(pen, scene, frame, online)],
+      [matrix, (pen) => (frame.matrix.classes ? drawSortedSimilarities(pen, frame) : drawMatrix(pen, scene, frame, gamma, online?.exact))],
+      [margins, (pen) => drawMargins(pen, scene, frame, this.overlay.checked, online?.exact)],
       [landmarks, (pen) => drawLandmarks(pen, scene, frame)],
+      [learning, (pen) => drawCurve(pen, this.store.replay, this.store.step, scene.method)],
     ];
     if (this.strip.hidden) return painters;
     const row = this.picked;
@@ -197,12 +216,16 @@ export class Board {
     return painters;
   }
 
-  drawDecision(pen, scene, frame) {
+  drawDecision(pen, scene, frame, online) {
     const { panel, places } = plane(pen, scene, frame);
     this.places.set(this.charts.decision, places);
     if (frame) drawRegions(panel, frame);
     if (this.sketch.draw(panel, frame)) return () => null;
     drawRows(pen, places, scene, frame);
+    if (online) {
+      drawExactBoundary(panel, online.exact, scene.method);
+      ring(pen, places[online.lastRow]);
+    }
     if (pen.isOnScreen && !this.strip.hidden) ring(pen, places[this.picked]);
     return this.sketch.tool === null ? rowProbe(places, scene, scoreDetail(frame)) : () => null;
   }

@@ -18,7 +18,11 @@ export function pointLook(side, role = REASONABLE, colour = CLASS_COLOURS[side])
   return role === OTHER ? { shape, radius: 2.2, fill: tint(colour, 0.35) } : { shape, radius: 2.7, fill: tint(colour, 0.9) };
 }
 
-export function decisionKeys({ classes, roles }) {
+export function exactLook({ colour }) {
+  return { stroke: colour, width: 2 };
+}
+
+export function decisionKeys({ classes, roles, method }, online) {
   return [
     ...classes.map((name, side) => [name, pointLook(side)]),
     ["reasonable", pointLook(0, REASONABLE, INK)],
@@ -26,6 +30,8 @@ export function decisionKeys({ classes, roles }) {
     ["test", pointLook(0, TEST, INK)],
     ["mistake", MISTAKE],
     ["landmark", LANDMARK],
+    ...(online ? [["just seen", ringLook(INK)]] : []),
+    ...(online?.exact.surface ? [["exact solve", { ...exactLook(method), shape: "dash", radius: 5 }]] : []),
   ];
 }
 
@@ -95,6 +101,10 @@ export function drawRegions(panel, frame) {
   pen.paint(rest, { fill: low, rule: "evenodd" });
   pen.paint(region, { fill: high });
   pen.paint(edge, { stroke: INK, width: 1.8 });
+}
+
+export function drawExactBoundary(panel, { surface }, method) {
+  if (surface) panel.pen.paint(trace(panel, surface).edge, exactLook(method));
 }
 
 export function drawRows(pen, places, scene, frame) {

@@ -35,6 +35,6 @@ export function drawLandmarks(pen, scene, frame) {
 }
 
 // As rows of the original table.
-export function landmarkRows(scene, method, weights) {
-  return weights.map(([row, alpha]) => [method, String(scene.numbers[row]), number(alpha, 4), ...scene.originals[row]]);
+export function landmarkRows(scene, method, weights, originals) {
+  return weights.map(([row, alpha]) => [method, String(scene.numbers[row]), number(alpha, 4), ...originals[row]]);
 }

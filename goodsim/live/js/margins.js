@@ -11,12 +11,14 @@ const BARS = [
   { fill: tint(CLASS_COLOURS[1], 0.25), stroke: CLASS_COLOURS[1], width: 1.3 },
 ];
 
-function baselineLook({ colour }) {
+function outlineLook({ colour }) {
   return { stroke: colour, width: 2 };
 }
 
-export function marginKeys({ classes, baseline }, overlay) {
-  const keys = [...classes.map((name, side) => [name, BARS[side]]), ...(overlay ? [[baseline.name, baselineLook(baseline)]] : [])];
+export function marginKeys({ classes, baseline, method }, overlay, exact) {
+  const keys = classes.map((name, side) => [name, BARS[side]]);
+  if (overlay) keys.push([baseline.name, outlineLook(baseline)]);
+  if (exact) keys.push(["exact solve", outlineLook(method)]);
   return keys.map(([name, look]) => [name, { ...look, shape: "square", radius: 3.6 }]);
 }
 
@@ -32,13 +34,13 @@ function marginZones([low, high], gamma) {
 
 // The axis is { edges, ticks, gamma, title, shareTicks }, with γ in the units of the edges.
 // A narrow screen keeps the bold ticks and the two ends, and the title up to its colon.
-export function drawMargins(pen, scene, frame, overlay) {
+export function drawMargins(pen, scene, frame, overlay, exact) {
   const axis = scene.marginAxis;
   const { edges, gamma } = axis;
   const [bins, range] = [edges.length - 1, [edges[0], edges.at(-1)]];
   const isInRange = (value) => value >= range[0] && value <= range[1];
   // For training rows, then test rows: each class's shares, then the baseline's.
-  const series = (part, which) => frame.histograms.subarray((3 * part + which) * bins, (3 * part + which + 1) * bins);
+  const series = (part, which, of = frame) => of.histograms.subarray((3 * part + which) * bins, (3 * part + which + 1) * bins);
   // Rows pile up at γ, or at 0. On a root scale the pile and the tails both fit a fixed axis.
   const shareTicks = axis.shareTicks.map((share) => [Math.sqrt(share), `${number(100 * share)}%`]);
   const zones = marginZones(range, gamma);
@@ -58,13 +60,17 @@ export function drawMargins(pen, scene, frame, overlay) {
       });
       pen.paint(bars, BARS[side]);
     }
-    if (overlay) {
+    const drawOutline = (shares, look) => {
       const outline = pen.path();
-      series(part, 2).forEach((share, bin) => {
+      shares.forEach((share, bin) => {
         for (const at of [bin, bin + 1]) outline.lineTo(panel.x(edges[at]), panel.y(Math.sqrt(share)));
       });
-      pen.paint(outline, baselineLook(scene.baseline));
-    }
+      pen.paint(outline, look);
+    };
+    if (overlay) drawOutline(series(part, 2), outlineLook(scene.baseline));
+    // Around the taller of the two classes' bars, so that they come to fill it.
+    const taller = exact && series(part, 0, exact).map((share, bin) => Math.max(share, series(part, 1, exact)[bin]));
+    if (exact) drawOutline(taller, outlineLook(scene.method));
     if (isInRange(0)) panel.upright(0);
     if (isInRange(gamma)) panel.upright(gamma, { dash: 5 });
     return panel;

@@ -5,12 +5,15 @@ import { INK, MIDPOINT, NEGATIVE, POSITIVE } from "./palette.js";
 import { Panel, largest } from "./panel.js";
 import { number } from "./text.js";
 
+const FACTOR_ROOM = 40;
+const [LONGEST_ROW_NAME, ROW_NAME] = [84, { size: 11, align: "right" }];
+
 // Clear at zero. A few entries dwarf the rest, so the colour rises as a cube root.
-function heat(panel, size, entry, reach) {
+function heat(panel, size, entries, reach) {
   const image = new ImageData(size, size);
   const [negative, positive] = [channels(NEGATIVE), channels(POSITIVE)];
   for (let at = 0; at < size * size; at++) {
-    const value = entry(Math.floor(at / size), at % size) / (reach || 1);
+    const value = entries[at] / (reach || 1);
     image.data.set(value > 0 ? positive : negative, 4 * at);
     image.data[4 * at + 3] = 255 * Math.cbrt(Math.abs(value));
   }
@@ -79,21 +82,26 @@ export function drawSortedSimilarities(pen, { entries, matrix: { classes } }) {
   };
 }
 
-// v beside the matrix and μ above it. Gives what is under the pointer there.
-function drawFactors(cells, v, mu) {
+// v beside the matrix and μ above it, with ticks at the exact ones if they are given. Gives what is
+// under the pointer there.
+function drawFactors(cells, { v, mu }, exact) {
   const { pen, left, top, right, bottom } = cells;
-  const column = new Panel(pen, [36, top, left - 4, bottom], [-1, 1], cells.up);
+  const column = new Panel(pen, [left - FACTOR_ROOM, top, left - 4, bottom], [-1, 1], cells.up);
   const row = new Panel(pen, [left, 2, right, top - 4], cells.across, [-1, 1]);
-  const [vReach, muReach] = [largest(v) || 1, largest(mu) || 1];
+  const [vReach, muReach] = ["v", "mu"].map((name) => largest([...{ v, mu }[name], ...(exact?.[name] ?? [])]) || 1);
   for (let at = 0; at < v.length; at++) {
     const [from, to] = [at + 0.55, at + 1.45];
     pen.box(column.x(0), column.y(from), column.x(v[at] / vReach), column.y(to), v[at] > 0 ? POSITIVE : NEGATIVE);
     pen.box(row.x(from), row.y(0), row.x(to), row.y(mu[at] / muReach), mu[at] > 0 ? POSITIVE : NEGATIVE);
+    if (!exact) continue;
+    const [x, y] = [column.x(exact.v[at] / vReach), row.y(exact.mu[at] / muReach)];
+    pen.box(x - 0.7, column.y(from), x + 0.7, column.y(to), pen.ink);
+    pen.box(row.x(from), y - 0.7, row.x(to), y + 0.7, pen.ink);
   }
   row.level(0);
   pen.box(column.x(0), top, column.x(0) + 1, bottom, FAINT);
-  pen.text("column", 50, 15);
-  pen.text("factor v", 50, 29);
+  pen.text("column", left - 26, 15);
+  pen.text("factor v", left - 26, 29);
   pen.text("row factor μ", right + 5, 19, { align: "left" });
   return (x, y) => {
     const [inColumn, inRow] = [column, row].map((panel) => panel.shares(x, y));
@@ -103,25 +111,52 @@ function drawFactors(cells, v, mu) {
   };
 }
 
-// A matrix comes as its entries, or as the factors v and μ, or as both.
-export function drawMatrix(pen, { mu, method }, { v, entries, matrix }, gamma) {
-  const size = v?.length ?? Math.sqrt(entries.length);
-  const scale = v && gamma / (mu.reduce((sum, value) => sum + value * value, 0) || 1);
-  const entry = (row, column) => (entries ? entries[row * size + column] : scale * v[row] * mu[column]);
-  const reach = entries ? largest(entries) : scale * largest(v) * largest(mu);
-  const [top, bottom, left, right] = [v ? 40 : 8, pen.height - 35, v ? 76 : 40, pen.width - Math.max(150, 0.38 * pen.width)];
+// A frame's matrix, in units of γ. It comes as its entries, or as left rightᵀ and perhaps a diagonal.
+export function entryOf({ entries, left, right, diagonal, matrix: { size } }) {
+  if (entries) return (row, column) => entries[row * size + column];
+  const rank = left.length / size;
+  return (row, column) => {
+    let sum = row === column && diagonal ? diagonal[row] : 0;
+    for (let at = 0; at < rank; at++) sum += left[row * rank + at] * right[column * rank + at];
+    return sum;
+  };
+}
+
+// As many names as fit, those of the largest rows first. Once some rows are blank, the others are bold.
+function drawRowNames(cells, right, names, entries) {
+  const lengths = names.map((_, row) => largest(entries.subarray(row * names.length, (row + 1) * names.length)));
+  const taken = [];
+  for (const row of [...names.keys()].sort((first, second) => lengths[second] - lengths[first])) {
+    const y = cells.y(row + 1);
+    if (taken.some((other) => Math.abs(y - other) < ROW_NAME.size)) continue;
+    taken.push(y);
+    cells.pen.text(names[row], right, y, { ...ROW_NAME, room: LONGEST_ROW_NAME, bold: lengths[row] > 0 && lengths.includes(0) });
+  }
+}
+
+export function drawMatrix(pen, { method, rowNames }, frame, gamma, exact) {
+  const { v, matrix } = frame;
+  const { size } = matrix;
+  const entry = entryOf(frame);
+  const entries = Float64Array.from({ length: size * size }, (_, at) => gamma * entry(Math.floor(at / size), at % size));
+  const reach = largest(entries);
+  const nameWidths = rowNames.map((name) => pen.measure(name, { ...ROW_NAME, bold: true }));
+  const labelsEnd = rowNames.length ? 4 + Math.min(LONGEST_ROW_NAME, Math.max(...nameWidths)) : 36;
+  const [top, bottom, left] = [v ? 40 : 8, pen.height - 35, labelsEnd + (v ? FACTOR_ROOM : 4)];
+  const right = pen.width - Math.max(150, (rowNames.length ? 0.33 : 0.38) * pen.width);
   const ends = [...new Set([1, size])].map((end) => [end, String(end)]);
 
   const cells = new Panel(pen, [left, top, right, bottom], [0.5, size + 0.5], [size + 0.5, 0.5]);
-  heat(cells, size, entry, reach);
+  heat(cells, size, entries, reach);
   const frameLine = pen.path();
   frameLine.rect(left, top, right - left, bottom - top);
   pen.paint(frameLine, { stroke: FAINT });
-  cells.below(ends, `${matrix.coordinate} of x′`);
+  cells.below(ends, `${rowNames.length ? "column" : matrix.coordinate} of x′`);
   colourBar(pen, right + 5, top, bottom, heatColour, [number(-reach, 2), "0", number(reach, 2)]);
 
-  new Panel(pen, [36, top, left, bottom], [0, 1], cells.up).beside(ends, `${matrix.coordinate} of x`);
-  const probeFactors = v ? drawFactors(cells, v, mu) : () => null;
+  if (rowNames.length) drawRowNames(cells, labelsEnd - 2, rowNames, entries);
+  else new Panel(pen, [labelsEnd, top, left, bottom], [0, 1], cells.up).beside(ends, `${matrix.coordinate} of x`);
+  const probeFactors = v ? drawFactors(cells, frame, exact) : () => null;
 
   const values = matrix.spectrum.map((value) => gamma * value);
   const barsLeft = pen.width - Math.max(76, 0.2 * pen.width);
@@ -135,7 +170,8 @@ export function drawMatrix(pen, { mu, method }, { v, entries, matrix }, gamma) {
     const [inCells, inBars] = [cells, bars].map((panel) => panel.shares(x, y));
     if (inCells) {
       const [down, across] = [cellIndex(1 - inCells[1], size), cellIndex(inCells[0], size)];
-      return `${matrix.name}[${down + 1}, ${across + 1}] = ${number(entry(down, across))}`;
+      const [row, column] = [down, across].map((at) => rowNames[at] ?? at + 1);
+      return `${matrix.name}[${row}, ${column}] = ${number(entries[down * size + across])}`;
     }
     if (!inBars) return probeFactors(x, y);
     const at = cellIndex(inBars[0], values.length);

@@ -21,6 +21,10 @@ const SHAPES = {
   square: (path, x, y, radius) => path.rect(x - radius, y - radius, 2 * radius, 2 * radius),
   diamond: (path, x, y, radius) => polygon(path, x, y, Array(4).fill(1.3 * radius)),
   star: (path, x, y, radius) => polygon(path, x, y, Array.from({ length: 10 }, (_, at) => (at % 2 ? 0.42 : 1) * radius)),
+  dash(path, x, y, radius) {
+    path.moveTo(x - radius, y);
+    path.lineTo(x + radius, y);
+  },
   saltire(path, x, y, radius) {
     for (const side of [-radius, radius]) {
       path.moveTo(x - radius, y - side);

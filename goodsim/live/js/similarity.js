@@ -1,16 +1,29 @@
 // One row's similarity to every other.
 
 import { plane, ring, ringLook, rowProbe } from "./decision.js";
-import { colourBar, likeness } from "./matrix.js";
+import { colourBar, entryOf, likeness } from "./matrix.js";
 import { CLASS_SYMBOLS, FIGURE_TEXT, MIDPOINT } from "./palette.js";
 import { number } from "./text.js";
 
-// One row of a similarity, which Python sends whole or as factors, K = U Wᵀ. Null until it has come.
+// xᵀA x′, scaled, from x at this row to every x′.
+function formsWith(row, rows, frame) {
+  const { size, largestSimilarity } = frame.matrix;
+  const entry = entryOf(frame);
+  const weights = new Float64Array(size);
+  for (let down = 0; down < size; down++) {
+    for (let across = 0; across < size; across++) weights[across] += rows[row * size + down] * entry(down, across);
+  }
+  const form = (other) => weights.reduce((sum, weight, at) => sum + weight * rows[other * size + at], 0);
+  return Array.from({ length: rows.length / size }, (_, other) => form(other) / largestSimilarity);
+}
+
+// One row of a similarity. Python sends it whole; or as factors, K = U Wᵀ; or as the rows that the
+// frame's matrix is applied to. Null until it has come.
 export function similaritiesTo(row, method, scene, frame, rivals) {
-  const inFrame = method === scene.method.name && frame.u && { U: frame.u, W: scene.w };
-  const sent = inFrame || rivals?.similarities.find(({ name }) => name === method);
+  const sent = rivals?.similarities.find(({ name }) => name === method);
   if (!sent) return null;
-  const { K, U, W, unit } = sent;
+  const { K, U, W, unit, rows } = sent;
+  if (rows) return formsWith(row, rows, frame);
   if (K) return Array.from(scene.ys, (_, other) => unit * K[row * scene.ys.length + other]);
   const rank = U.length / scene.ys.length;
   return Array.from(scene.ys, (_, other) => {

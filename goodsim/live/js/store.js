@@ -18,11 +18,19 @@ export function withArrays(part, blobs) {
   return part;
 }
 
+// One of a message's frames, with what its frames share.
+function frameOf({ blobs, originals }, frame) {
+  return Object.assign(withArrays(frame, blobs), { originals });
+}
+
 export class Store {
   controls = null;
   scene = null;
   path = null;
   rivals = null;
+  replay = null;
+  // The replay's step that is shown.
+  step = 0;
   // Where the views have room for sliders.
   dock = null;
   // Values that Python has not confirmed. They win over a late reply, which would pull a thumb back.
@@ -32,7 +40,7 @@ export class Store {
   watchers = new Map();
   isQueued = false;
 
-  receive({ controls, scene, path, rivals }) {
+  receive({ controls, scene, path, rivals, replay }) {
     if (controls) {
       // What was held for another page or lesson step must not carry over.
       if (controls.subject !== this.controls?.subject) [this.held, this.unsent] = [{}, new Set()];
@@ -44,6 +52,7 @@ export class Store {
       this.confirm(scene.sequence, (name) => name === "points");
     }
     if (path) this.path = path;
+    if (replay) this.replay = { ...replay, scene: withArrays(replay.scene, replay.scene.blobs) };
     if (rivals) this.rivals = { ...rivals, similarities: rivals.similarities.map((each) => withArrays(each, rivals.blobs)) };
     this.changed();
   }
@@ -77,16 +86,36 @@ export class Store {
     return Boolean(this.path) && this.path.key === this.scene?.pathKey;
   }
 
+  get isWatching() {
+    return Boolean(this.scene?.replayKey) && (this.held.watch ?? this.scene.layout.isWatching);
+  }
+
+  get hasReplay() {
+    return Boolean(this.replay) && this.replay.key === this.scene?.replayKey;
+  }
+
   // The solve for the live sliders' values; or Python's last one, marked as behind them.
   shown() {
     const { scene, path } = this;
     const isUnmoved = ([name, value]) => this.value(name) === value;
     const isCurrent = !scene.frame || !scene.layout.hasSliders || Object.entries(scene.values).every(isUnmoved);
+    if (this.isWatching && this.hasReplay) return { ...this.replayed(), isBehind: !isCurrent };
+    const isWaiting = this.isWatching || (scene.shapes && (this.held.penalty ?? scene.shapes.chosen) !== scene.shapes.chosen);
     const step = (index, [name, stops]) => index?.[stops.indexOf(this.value(name))];
     const at = this.hasPath ? Object.entries(path.stops).reduce(step, path.index) : undefined;
-    if (!isCurrent && at !== undefined) return { frame: withArrays(path.frames[at], path.blobs), gamma: this.value("gamma") };
-    const frame = scene.frame && withArrays(scene.frame, scene.blobs);
-    return { frame, gamma: scene.values?.gamma, isBehind: !isCurrent };
+    if (!isCurrent && at !== undefined) {
+      return { scene, frame: frameOf(path, path.frames[at]), gamma: this.value("gamma"), isBehind: isWaiting };
+    }
+    return { scene, frame: scene.frame && frameOf(scene, scene.frame), gamma: scene.values?.gamma, isBehind: isWaiting || !isCurrent };
+  }
+
+  // The replay has a scene of its own, since the online rule sets some of the settings aside.
+  replayed() {
+    const { replay } = this;
+    this.step = Math.min(this.step, replay.frames.length - 1);
+    const scene = { ...replay.scene, layout: { ...this.scene.layout, canPick: false } };
+    const online = { exact: frameOf(scene, scene.frame), lastRow: replay.lastRows[this.step] };
+    return { scene, frame: frameOf(replay, replay.frames[this.step]), gamma: scene.values.gamma, online };
   }
 
   watch(root, draw) {

@@ -1,7 +1,8 @@
 """ITML, on the attributes."""
 
 from goodsim import palette, rules
-from goodsim.methods.description import PROTOCOLS, Description, Look, learn_distance
+from goodsim.methods.description import PROTOCOLS, Description, learn_distance
+from goodsim.methods.looks import Look
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.spaces import ATTRIBUTES
 from goodsim.models.itml import ITML

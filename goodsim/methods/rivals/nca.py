@@ -5,8 +5,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from goodsim import palette, rules
-from goodsim.methods.description import PROTOCOLS, Description, Look
+from goodsim.methods.description import PROTOCOLS, Description
 from goodsim.methods.guarded import Unfitted, learn_guarded
+from goodsim.methods.looks import Look
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.spaces import ATTRIBUTES
 

@@ -1,7 +1,8 @@
 """OASIS, on the embedding, whose rows have the unit length that it expects."""
 
 from goodsim import palette, rules
-from goodsim.methods.description import PROTOCOLS, Description, Fit, Look, Matrix
+from goodsim.methods.description import PROTOCOLS, Description, Fit, Matrix
+from goodsim.methods.looks import Look
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.spaces import EMBEDDING
 from goodsim.models.labels import Labels

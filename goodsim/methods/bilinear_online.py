@@ -1,0 +1,43 @@
+"""K_A's online rule, as Explore replays it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from goodsim.methods.bilinear_path import MatrixSimilarity, matrix_of
+from goodsim.methods.description import Fit, OnlineRule
+from goodsim.methods.shapes import SHAPES
+from goodsim.methods.spaces import Values
+from goodsim.models.labels import Labels
+from goodsim.models.online import OnlineBilinearSimilarity, learned_so_far
+from goodsim.models.similarity import goodness_loss
+from goodsim.solvers.arrays import Floats, Ints
+
+SHAPE = SHAPES["frobenius"]
+
+
+def _fit_batches(
+    values: Values, rows: Floats, labels: Labels, batches: Sequence[Ints]
+) -> list[Fit]:
+    beta, gamma, signs = values["beta"], values["gamma"], labels.orientation * labels.signs
+    model, whole_mu = OnlineBilinearSimilarity(beta=beta, gamma=gamma), signs @ rows / len(rows)
+
+    def fit_after(batch: Ints) -> Fit:
+        unit, mu = learned_so_far(model.partial_fit(rows[batch], signs[batch], classes=[-1, 1]))
+        similarity, matrix = (
+            MatrixSimilarity.scaled_on(rows, unit),
+            matrix_of(unit, gamma, mu, SHAPE),
+        )
+        loss = goodness_loss(signs * (rows @ unit.times(whole_mu)), 1.0)
+        rho = beta * gamma**2 / (mu @ mu) if mu.any() else np.inf
+        objective = loss + beta * matrix.norm**2
+        return Fit(similarity, matrix, similarity.scale, rho, objective, shape=SHAPE)
+
+    return list(map(fit_after, batches))
+
+
+ONLINE = OnlineRule(
+    "It has the paper's penalty and τ = 1, with no class weights and no limit on ‖A‖.",
+    {"penalty": SHAPE.name, "tau": 1.0, "max_norm": None, "class_weight": None, "solver": "auto"},
+    _fit_batches,
+)

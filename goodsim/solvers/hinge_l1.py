@@ -1,0 +1,135 @@
+"""A linear SVM with an L1 penalty, solved to a certified relative gap at any ρ.
+
+    minimise over v   mean(c_i [1 − z_iᵀv]₊) + ρ ‖v‖₁
+
+HiGHS solves the dual, which has a constraint |mean(a_i z_ij)| ≤ ρ for each column j, so the zeros
+of v are exact. The sliders take ρ to 10⁻¹⁴, far below HiGHS's tolerance. There the program is
+shifted to its last answer and magnified, and solved again (Gleixner, Steffy and Wolter's iterative
+refinement).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from goodsim.solvers.arrays import Floats
+from goodsim.solvers.hinge import CLEARANCES, HingeSolution
+from goodsim.solvers.hinge_large import is_worth_pooling, solve_pooled
+from goodsim.solvers.hinge_path import rounded_rho
+from goodsim.solvers.simplex import FEASIBILITY, add_constraints, hinge_dual
+from goodsim.solvers.threads import one_thread_if_small
+
+TARGET_GAP = 1e-8
+# For each round: the magnification, and how far inside its constraints the answer must stay, in
+# units of the rounding error of checking them.
+ROUNDS = ((1.0, 0.0), (1e4, 0.0), (1e8, 0.1), (1e8, 1.0), (1e8, 4.0), (1e12, 4.0))
+# In a magnified program, no multiplier is let move further than this.
+LONGEST_MOVE = 1e6
+
+
+@dataclass(frozen=True)
+class L1HingeProblem:
+    Z: Floats  # rows times their labels
+    weights: Floats
+    rho: float
+
+    def objective(self, v: Floats) -> float:
+        loss = self.weights @ np.maximum(1.0 - self.Z @ v, 0.0) / len(self.Z)
+        return float(loss + self.rho * np.abs(v).sum())
+
+    def largest_pull(self, multipliers: Floats) -> float:
+        return float(np.abs(multipliers @ self.Z).max()) / len(self.Z)
+
+    def rho_max(self) -> float:
+        """The smallest ρ at which v = 0."""
+        return self.largest_pull(self.weights)
+
+    def lower_bound(self, multipliers: Floats) -> float:
+        """No v does better than this, whatever the multipliers."""
+        a = np.clip(multipliers, 0.0, self.weights)
+        return float(a.mean()) * self.rho / max(self.rho, self.largest_pull(a))
+
+    def certify(self, v: Floats, multipliers: Floats) -> HingeSolution:
+        objective = self.objective(v)
+        gap = max(0.0, objective - self.lower_bound(multipliers))
+        return HingeSolution(v, multipliers, self.rho, objective, gap)
+
+
+def solve_l1_hinge_path(problems: Sequence[L1HingeProblem]) -> list[HingeSolution]:
+    """The problems must differ in `rho` alone."""
+    Z, weights = problems[0].Z, problems[0].weights
+    rhos = [rounded_rho(problem.rho) for problem in problems]
+    descending = sorted(set(rhos), reverse=True)
+    with one_thread_if_small(Z.size):
+        if is_worth_pooling(Z):
+            path = [
+                L1HingeProblem(Z, weights, rho).certify(*_solve(Z, weights, rho))
+                for rho in descending
+            ]
+        else:
+            path = list(map(_Dual(Z, weights).solve, descending))
+    solved = dict(zip(descending, path, strict=True))
+    return [solved[rho] for rho in rhos]
+
+
+def _solve(Z: Floats, weights: Floats, rho: float) -> tuple[Floats, Floats]:
+    if is_worth_pooling(Z):
+        return solve_pooled(Z, weights, rho, _solve, _solve_directly)
+    return _solve_directly(Z, weights, rho)
+
+
+def _solve_directly(Z: Floats, weights: Floats, rho: float) -> tuple[Floats, Floats]:
+    solved = _Dual(Z, weights).solve(rho)
+    return solved.v, solved.multipliers
+
+
+class _Dual:
+    """The dual, with every column scaled to size 1. The simplex restarts from its last basis."""
+
+    def __init__(self, Z: Floats, weights: Floats) -> None:
+        self.problem = L1HingeProblem(Z, weights, 1.0)
+        sizes = np.abs(Z).max(axis=0)
+        self.sizes = np.where(sizes > 0, sizes, 1.0)
+        self.columns = np.ascontiguousarray((Z / self.sizes).T)
+        self.highs = hinge_dual(weights)
+        add_constraints(self.highs, self.columns, np.ones(len(sizes)))
+
+    def solve(self, rho: float) -> HingeSolution:
+        problem = replace(self.problem, rho=rho)
+        v, bounding = np.zeros(len(self.sizes)), problem.weights
+        solved, multipliers = problem.certify(v, bounding), np.zeros(len(bounding))
+        for magnification, caution in ROUNDS:
+            if solved.gap <= TARGET_GAP * solved.objective:
+                break
+            vertex, multipliers = self._solve_around(multipliers, rho, magnification, caution)
+            v = min(
+                [v, vertex, *(vertex * (1 + each) for each in CLEARANCES)], key=problem.objective
+            )
+            bounding = max(bounding, multipliers, key=problem.lower_bound)
+            solved = problem.certify(v, bounding)
+        return solved
+
+    def _solve_around(
+        self, start: Floats, rho: float, magnification: float, caution: float
+    ) -> tuple[Floats, Floats]:
+        """Solve for the magnified move from these multipliers. Give v, and where they end."""
+        weights, n_rows = self.problem.weights, len(start)
+        moves = magnification * np.array([-start, weights - start])
+        if magnification > 1:
+            moves = np.clip(moves, -LONGEST_MOVE, LONGEST_MOVE)
+        self.highs.changeColsBounds(n_rows, np.arange(n_rows, dtype=np.int32), *moves)
+        rounding = np.finfo(float).eps * (np.abs(self.columns) @ start)
+        limits = np.maximum(n_rows * rho / self.sizes - caution * rounding, 0.0)
+        pulls = self.columns @ start
+        for at, (limit, pull) in enumerate(zip(limits, pulls, strict=True)):
+            self.highs.changeRowBounds(
+                at, magnification * (-limit - pull), magnification * (limit - pull)
+            )
+        self.highs.run()  # whatever its status, the certificate says how good the answer is
+        solution = self.highs.getSolution()
+        duals, moved = np.array(solution.row_dual), np.array(solution.col_value)
+        if len(duals) != len(limits) or not np.isfinite(duals.sum() + moved.sum()):
+            return np.zeros(len(limits)), start
+        v = np.where(np.abs(duals) > FEASIBILITY, -duals, 0.0) / self.sizes
+        return v, np.clip(start + moved / magnification, 0.0, weights)

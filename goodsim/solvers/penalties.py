@@ -1,0 +1,142 @@
+"""The penalties Ω(A) that program (2) can have. docs/method.md derives each reduced form.
+
+The loss sees A only through v = Aμ / γ. Each class knows the cheapest A that gives a v, and the
+linear SVM that is then left to solve. With u = μ / ‖μ‖ and c = γ / ‖μ‖², its docstring says both.
+"""
+
+from collections.abc import Sequence
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from goodsim.solvers.arrays import Floats
+from goodsim.solvers.hinge import HingeProblem, HingeSolution
+from goodsim.solvers.hinge_l1 import L1HingeProblem, solve_l1_hinge_path
+from goodsim.solvers.hinge_path import solve_hinge_path
+from goodsim.solvers.matrices import StructuredMatrix
+
+
+class Frobenius:
+    """The paper's ‖A‖²_F. A = c v μᵀ, at a cost of ρ‖v‖². The others say how they differ."""
+
+    name = "frobenius"
+    power = 2  # ρ = β (γ / ‖μ‖) ** power
+    rho_formula = "βγ²/‖μ‖²"
+    has_rank_one = True  # if so, μ reaches v through ρ alone
+
+    def change_variables(self, rows: Floats, mu: Floats) -> Floats:
+        """Multiply by the symmetric T for which the penalty is a plain norm of w, with v = T w."""
+        return rows
+
+    def reduced(self, Z: Floats, weights: Floats, mu: Floats, rho: float, radius: float) -> Any:
+        """The linear SVM in w, for rows whose variables are already changed."""
+        return HingeProblem(Z, weights, rho, radius)
+
+    def solve_path(self, reduced: Sequence[Any]) -> list[HingeSolution]:
+        return solve_hinge_path(reduced)
+
+    def cheapest_matrix(self, v: Floats, mu: Floats) -> StructuredMatrix:
+        """A / γ, for the cheapest A with Aμ = γv."""
+        return StructuredMatrix(v[:, None] / (mu @ mu), mu[:, None])
+
+    def unlearned_matrix(self, width: int) -> StructuredMatrix:
+        """A / γ where μ = 0, so that A cannot change the loss."""
+        return StructuredMatrix(np.zeros((width, 1)), np.zeros((width, 1)))
+
+    def n_unknowns(self, width: int) -> int:
+        return width**2
+
+    def as_written(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
+        """A and Ω(A), as expressions of cvxpy, which is `cp`."""
+        A = cp.Variable((width, width))
+        return A, cp.sum_squares(A)
+
+
+class Symmetric(Frobenius):
+    """‖A‖²_F with A = Aᵀ. A has rank two, at a cost of ρ (2‖v‖² − (uᵀv)²)."""
+
+    name = "symmetric"
+    has_rank_one = False
+
+    def change_variables(self, rows: Floats, mu: Floats) -> Floats:
+        along = (rows @ mu)[..., None] * mu / (mu @ mu)
+        return along + (rows - along) / np.sqrt(2)
+
+    def cheapest_matrix(self, v: Floats, mu: Floats) -> StructuredMatrix:
+        half = (v - (v @ mu) / (mu @ mu) * mu / 2) / (mu @ mu)
+        return StructuredMatrix(np.column_stack([half, mu]), np.column_stack([mu, half]))
+
+    def n_unknowns(self, width: int) -> int:
+        return width * (width + 1) // 2
+
+    def as_written(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
+        A = cp.Variable((width, width), symmetric=True)
+        return A, cp.sum_squares(A)
+
+
+class Diagonal(Frobenius):
+    """‖A‖²_F with A diagonal. A_ii = γ v_i / μ_i, at a cost of ρ Σ (v_i / u_i)²."""
+
+    name = "diagonal"
+    has_rank_one = False
+
+    def change_variables(self, rows: Floats, mu: Floats) -> Floats:
+        return rows * (mu / np.linalg.norm(mu))
+
+    def cheapest_matrix(self, v: Floats, mu: Floats) -> StructuredMatrix:
+        return StructuredMatrix.from_diagonal(np.divide(v, mu, np.zeros(len(v)), where=mu != 0))
+
+    def n_unknowns(self, width: int) -> int:
+        return width
+
+    def as_written(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
+        diagonal = cp.Variable(width)
+        return cp.diag(diagonal), cp.sum_squares(diagonal)
+
+
+class Identity(Frobenius):
+    """‖A − cI‖²_F. With δ = v − μ / ‖μ‖², A = c (I + δμᵀ), at a cost of ρ‖δ‖²."""
+
+    name = "identity"
+    has_rank_one = False
+
+    def reduced(self, Z: Floats, weights: Floats, mu: Floats, rho: float, radius: float) -> Any:
+        return HingeProblem(Z, weights, rho, centre=mu / (mu @ mu))
+
+    def cheapest_matrix(self, v: Floats, mu: Floats) -> StructuredMatrix:
+        squared = float(mu @ mu)
+        delta = v - mu / squared
+        return StructuredMatrix(delta[:, None], mu[:, None], np.ones(len(v))).scaled(1 / squared)
+
+    def unlearned_matrix(self, width: int) -> StructuredMatrix:
+        """There c has no value, and any would give the same similarity. It is taken to be γ."""
+        return StructuredMatrix.from_diagonal(np.ones(width))
+
+    def as_written(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
+        A = cp.Variable((width, width))
+        return A, cp.sum_squares(A - c * np.eye(width))
+
+
+class Sparse(Frobenius):
+    """The sum of the lengths of A's rows. A = c v μᵀ, at a cost of ρ‖v‖₁, which zeroes rows."""
+
+    name = "sparse"
+    power = 1
+    rho_formula = "βγ/‖μ‖"
+
+    def reduced(self, Z: Floats, weights: Floats, mu: Floats, rho: float, radius: float) -> Any:
+        return L1HingeProblem(Z, weights, rho)
+
+    def solve_path(self, reduced: Sequence[Any]) -> list[HingeSolution]:
+        return solve_l1_hinge_path(reduced)
+
+    def as_written(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
+        A = cp.Variable((width, width))
+        return A, cp.sum(cp.norm(A, 2, axis=1))
+
+
+Penalty = Frobenius
+PENALTIES: dict[str, Penalty] = {
+    each.name: each() for each in (Frobenius, Symmetric, Diagonal, Identity, Sparse)
+}

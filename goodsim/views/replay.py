@@ -1,0 +1,64 @@
+"""A method's online rule, point by point: what "Watch it learn" plays."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from goodsim.errors import collect_notes
+from goodsim.experiment.stages import Stages
+from goodsim.methods.description import Fit
+from goodsim.solvers.arrays import Ints
+from goodsim.views.runs import Run, describe_run
+
+PASSES = 20
+# After this many points, one more changes too little to see, so each step takes a share more.
+SINGLE_STEPS, GROWTH = 150, 1.04
+
+
+@dataclass(frozen=True)
+class Replay:
+    order: Ints  # of the points as they are seen, over all passes, as positions in the table
+    n_seen: list[int]  # after each step
+    objectives: list[float]  # of program (2) on all training points
+    runs: Iterator[Run]
+
+
+def exact_stages(stages: Stages) -> Stages:
+    """The settings at which the method solves exactly what its online rule approaches."""
+    assert stages.subject.online
+    return stages.changed(**stages.subject.online.settings)
+
+
+def step_ends(n_points: int) -> list[int]:
+    """How many points have been seen after each step."""
+    ends = list(range(1, min(SINGLE_STEPS, n_points) + 1))
+    while ends[-1] < n_points:
+        ends.append(min(n_points, int(ends[-1] * GROWTH)))
+    return ends
+
+
+def replay(stages: Stages) -> Replay:
+    stages = exact_stages(stages)
+    method, rows, labels = (
+        stages.subject,
+        stages.training_rows(stages.subject),
+        stages.training_labels,
+    )
+    assert method.online
+    random = np.random.RandomState(stages.settings.seed)
+    order = np.concatenate([random.permutation(len(rows)) for _ in range(PASSES)])
+    ends = step_ends(len(order))
+    batches = np.split(order, ends[:-1])
+    by_class = [
+        method.online.fit_batches(stages.values, rows, problem, batches)
+        for problem in method.problems(labels)
+    ]
+
+    def run_of(*fits: Fit) -> Run:
+        with collect_notes():  # early steps would have caveats, which come and go as it plays
+            trained = stages.train(method, fits, [stages.settings.lam])
+        return describe_run(stages, trained, [])
+
+    objectives = [fit.objective for fit in stages.for_shown_class(by_class)]
+    return Replay(stages.split.train[order], ends, objectives, map(run_of, *by_class))

@@ -1,0 +1,123 @@
+"""What the views say and show under each penalty, and in the online rule's replay."""
+
+import numpy as np
+import pytest
+
+from goodsim import (
+    LandmarkClassifier,
+    OnlineBilinearSimilarity,
+    Settings,
+    compare,
+    load_dataset,
+    plot,
+    run,
+    run_study,
+)
+from goodsim.experiment.stages import Stages
+from goodsim.methods.bilinear import BILINEAR
+from goodsim.rules import PENALTIES
+from goodsim.views import captions, links
+from goodsim.views.landscape import landscape
+from goodsim.views.replay import replay
+from goodsim.views.runs import headline
+from goodsim.views.sources import Bundled, Choice
+
+MOONS = load_dataset("moons", size=120)
+
+
+def moons(**changes):
+    return run(MOONS, Settings.for_dataset(MOONS).replace(**changes))
+
+
+def test_near_the_identity_stripes_melt_and_landmarks_multiply():
+    low, high = (moons(penalty="identity", beta=beta) for beta in (1e-4, 1e5))
+    shares = [
+        np.linalg.norm(each.matrix.values.diagonal()) / each.matrix.norm for each in (low, high)
+    ]
+    assert shares[0] < 0.5 < 0.999 < shares[1]
+    assert low.n_landmarks < high.n_landmarks
+    assert "nearly K_I" in high.idle_sliders["beta"]
+    assert "lam" not in moons(penalty="identity", lam=0.01).idle_sliders
+    assert "changes no" not in captions.landmarks(low)
+
+
+def test_rows_go_blank_under_the_tables_own_names():
+    pima, settings = load_dataset("pima"), Settings(penalty="sparse", kernel="none")
+    results = [run(pima, settings.replace(beta=beta)) for beta in (1e-4, 0.3, 2, 100)]
+    left = [len(each.matrix.used_rows) for each in results]
+    assert left[0] == 9 > left[1] > left[2] > left[3] == 0
+    assert results[1].matrix.names == (*pima.X.columns, "(constant)")
+    assert f"not blank: {left[1]}, for 'glucose'" in captions.matrix(results[1])
+    assert "glucose" in plot.matrix(results[1]).layout.yaxis2.ticktext
+    assert "no row of A is left" in results[3].idle_sliders["beta"]
+    assert "Lower β" in results[3].notes[0]
+    assert moons(penalty="sparse").matrix.names == ()
+
+
+@pytest.mark.parametrize("penalty", PENALTIES)
+def test_the_headline_names_what_acts_through_rho_alone(penalty):
+    here = moons(penalty=penalty, beta=0.1)
+    power = 1 if penalty == "sparse" else 2
+    same = moons(penalty=penalty, beta=0.1 * 10**power, gamma=0.001)
+    other = moons(penalty=penalty, beta=0.1, tau=0.1)
+    matched = moons(penalty=penalty, beta=0.1 * here.rho / other.rho, tau=0.1)
+    assert same.rho == pytest.approx(here.rho) == matched.rho
+    np.testing.assert_allclose(same.margins.learned, here.margins.learned, atol=1e-4)
+    is_tau_in_rho = np.allclose(matched.margins.learned, here.margins.learned, atol=1e-3)
+    assert ("τ" in headline(here)[4][2]) == is_tau_in_rho
+
+
+@pytest.mark.parametrize(("penalty", "formula"), [("sparse", "βγ/‖μ‖"), ("symmetric", "βγ²/‖μ‖²")])
+def test_accuracy_is_constant_along_tunes_lines_of_equal_rho(penalty, formula):
+    stages = Stages(load_dataset("blobs", size=30), Settings(penalty=penalty))
+    result = landscape(stages, ("beta", "gamma"))
+    along = 2 if penalty == "sparse" else 1  # γ's cells are half as wide as β's
+    for measure in ("rho", "linear"):
+        mean = result.mean(measure)
+        np.testing.assert_allclose(mean[1:, :-along], mean[:-1, along:])
+    assert result.rho_formula == formula
+
+
+def test_compare_sets_the_penalties_side_by_side_and_none_twice():
+    data, rivals = load_dataset("blobs", size=40), [f"K_A-{name}" for name in PENALTIES]
+    result = compare(data, Settings(penalty="symmetric", max_norm=1, rivals=rivals))
+    assert list(result.methods)[4:] == [name for name in rivals if name != "K_A-symmetric"]
+    for name in ("diagonal", "identity"):
+        alone = run(data, Settings(penalty=name, max_norm=1 if name == "diagonal" else None))
+        np.testing.assert_allclose(result.methods[f"K_A-{name}"].matrix.values, alone.matrix.values)
+
+
+def test_the_study_tunes_each_penalty_over_its_own_rho():
+    data = load_dataset("blobs", size=40)
+    runs = run_study([data], rivals=["K_A-sparse"], splits=1, protocol="tuned", n_jobs=1).runs
+    sparse = runs.query("method == 'K_A-sparse' and classifier == 'linear'").iloc[0]
+    assert 2 * np.log10(sparse["rho"]) == pytest.approx(round(2 * np.log10(sparse["rho"])))
+    assert (sparse["size"], sparse["accuracy"] > 0.7) == (1, True)
+
+
+def test_links_and_settings_files_carry_the_penalty_and_all_components():
+    source = Bundled.named("moons")
+    settings = Settings(penalty="sparse", n_components="all", rivals=["K_A-identity"])
+    query = links.encode(Choice(source, settings))
+    assert links.decode(query, source).choice.settings == settings
+    assert Settings.from_json(settings.to_json()) == settings
+    refused = links.decode(query | {"max_norm": "1"}, source)
+    assert refused.choice.settings == settings
+    assert "max_norm cannot be used with penalty='sparse'" in refused.notices[0]
+
+
+def test_the_replay_is_the_online_estimator_on_its_way_to_the_exact_solve():
+    stages = Stages(MOONS, Settings(penalty="identity", tau=0.5, positive_class="lower"))
+    played, rows, y = replay(stages), stages.rows(BILINEAR), MOONS.y.to_numpy()
+    runs, train = list(played.runs), stages.split.train
+    assert (played.n_seen[:3], played.n_seen[-1]) == ([1, 2, 3], 20 * len(train))
+    for step in (0, 40, -1):
+        seen = played.order[: played.n_seen[step]]
+        model = OnlineBilinearSimilarity().partial_fit(rows[seen], y[seen], classes=np.unique(y))
+        np.testing.assert_allclose(runs[step].matrix.values, model.A_, atol=1e-12)
+        objective = runs[step].training_epsilon + np.sum(model.A_**2)
+        assert played.objectives[step] == pytest.approx(objective)
+    classifier = LandmarkClassifier(model.similarity).fit(rows[train], y[train])
+    assert runs[-1].training_accuracy == classifier.score(rows[train], y[train])
+    optimum = run(MOONS, Settings()).fit.objective
+    assert optimum < min(played.objectives) <= played.objectives[-1] < 1.2 * optimum
