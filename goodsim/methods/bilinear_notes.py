@@ -6,9 +6,10 @@ import numpy as np
 
 from goodsim.methods.bilinear_path import fit_path, goodness_problem
 from goodsim.methods.description import Fit
+from goodsim.methods.shapes import SHAPES
 from goodsim.methods.spaces import Values
 from goodsim.models.labels import Labels
-from goodsim.models.neighbors import N_VOTERS
+from goodsim.models.neighbors import N_VOTERS, predict_by_neighbors
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.hinge import ON_THE_MARGIN
 from goodsim.solvers.penalties import PENALTIES
@@ -16,6 +17,7 @@ from goodsim.text import first_few, number
 
 # A change in A, relative to its norm, that no view shows.
 UNSEEN = 1e-3
+ONE_SIDED = 0.95
 # Training rows × components² × matrices. Beyond it, the whole path would take many seconds.
 MAX_LIVE_WORK = 50_000_000
 # Under a limit on ‖A‖, each γ needs a search of its own.
@@ -78,14 +80,28 @@ def idle_notes(values: Values, fit: Fit, rows: Floats, labels: Labels) -> dict[s
 
 
 def neighbor_notes(fits: Sequence[Fit], rows: Floats, labels: Labels) -> list[str]:
-    """At rank one, name those of many classes whose rows are not at the end of their μ."""
+    """Say where a low rank leaves 3-NN only a few extreme rows to choose from."""
+    if labels.has_many_classes:
+        return _classes_not_at_an_end(fits, rows, labels)
+    if fits[0].shape is SHAPES["symmetric"]:
+        votes = predict_by_neighbors([fits[0].similarity], rows, rows, labels)
+        if np.bincount(votes).max() > ONE_SIDED * len(rows):
+            return [
+                "3-NN gives nearly every row one class: under a matrix of rank two only a few "
+                "extreme rows are ever neighbours, and here those are of that class."
+            ]
+    return []
+
+
+def _classes_not_at_an_end(fits: Sequence[Fit], rows: Floats, labels: Labels) -> list[str]:
+    """At rank one, name the classes whose rows are not at the end of their μ."""
     missed = []
     for fit, problem in zip(fits, labels.one_vs_rest, strict=True):
         if fit.matrix and fit.matrix.factors:
             signs = problem.signs[np.argsort(rows @ fit.matrix.factors[1])]
             if signs[-N_VOTERS:].sum() < 0 or signs[:N_VOTERS].sum() > 0:
                 missed.append(problem.sign_names[1])
-    if not (missed and labels.has_many_classes):
+    if not missed:
         return []
     return [
         f"3-NN does badly on {first_few(missed)}: under a matrix of rank one only the rows at "

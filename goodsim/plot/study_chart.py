@@ -1,5 +1,7 @@
 """The study's accuracies with their intervals: beside the paper's, and against their sizes."""
 
+from dataclasses import replace
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -59,6 +61,7 @@ def _ours(mark: Mark) -> theme.Spec:
         "x": [mark.accuracy],
         "y": [mark.line],
         "marker": {"color": mark.look.colour, "symbol": mark.look.symbol, "size": 9},
+        "cliponaxis": False,
         "error_x": {"array": [mark.half_width], "color": mark.look.colour, "width": 0},
         "hovertemplate": "ours: %{x:.2f}<extra></extra>",
     }
@@ -70,7 +73,7 @@ def accuracy_against_size(chart: StudyChart) -> go.Figure:
     layout: theme.Spec = {}
     in_legend: set[str] = set()
     for number, panel in enumerate(chart.panels, start=1):
-        marks = [mark for mark in panel.marks if mark.classifier == LINEAR]
+        marks = [replace(mark, paper=np.nan) for mark in panel.marks if mark.classifier == LINEAR]
         for mark in marks:
             shown = {"showlegend": mark.method not in in_legend, "type": "scatter"}
             traces.append(theme.on_axes(number) | shown | _sized(mark))
@@ -91,8 +94,8 @@ def accuracy_against_size(chart: StudyChart) -> go.Figure:
     return theme.figure(
         "Accuracy against landmarks, for the linear classifier",
         traces,
-        height=420,
-        margin={"l": 56, "r": 14, "t": 110, "b": 40},
+        height=400,
+        margin={"l": 56, "r": 14, "t": 96, "b": 40},
         legend=theme.LEGEND | {"y": 1.09},
         annotations=headings,
         **layout,

@@ -77,7 +77,7 @@ def _rho_lines(result: Landscape) -> list[Spec]:
     levels = np.arange(np.ceil(powers.min() / step), powers.max() / step) * step
     lines = {
         "type": "contour",
-        "name": f"equal ρ = {result.rho_formula}, as a power of 10",
+        "name": "equal ρ, as a power of 10",
         "z": powers.T,
         "contours": {"coloring": "none", "showlabels": True, "size": step}
         | {"labelfont": {"color": palette.RHO_LABEL, "size": 13}},

@@ -8,7 +8,7 @@ Ready-made SVM solvers stop far from the optimum once ρ is tiny, and the paper'
 10⁻²⁰. This is Mehrotra's predictor-corrector method, with a linear system the size of v.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -28,7 +28,7 @@ PATIENCE = 3
 SMALLEST_RHO = 1e-100
 # On separable rows the objective is far below the rounding error of one margin, so v is stretched
 # by such a share, which moves the rows on the margin just clear of it.
-CLEARANCES = (1e-12, 1e-10, 1e-8)
+CLEARANCES = (1e-12, 1e-10, 1e-8, 1e-7, 3e-7)
 REFINEMENTS = 3
 # Rows on the margin are left within this of it, on either side.
 ON_THE_MARGIN = 1e-6
@@ -82,7 +82,12 @@ def solve_hinge(problem: HingeProblem) -> HingeSolution:
         v, multipliers = _solve_free(problem.origin, problem.Z, problem.weights, rho)
         if np.linalg.norm(v) > problem.radius:
             rho, v, multipliers = _raise_rho_to_fit(problem, v, multipliers)
-        return problem.certify(v, multipliers, rho)
+        solved = problem.certify(v, multipliers, rho)
+        if solved.gap > ROUNDING_GAP * solved.objective and rho == problem.rho:
+            # Undoing the rows' scale rounds v again, which can leave some short of the margin.
+            points = [v, *(v * (1 + clearance) for clearance in CLEARANCES)]
+            return problem.certify(min(points, key=problem.objective), multipliers, rho)
+        return solved
 
 
 def is_rounding_error(mean: Floats, rows: Floats) -> Bools:
@@ -168,20 +173,11 @@ def _interior_point(problem: HingeProblem, *, careful: bool = False) -> HingeSol
 
     `careful` takes slower, more accurate steps. Rows that are nearly equal need them at a tiny ρ.
     """
-    n_rows, v = len(problem.Z), problem.origin
-    margins = problem.Z @ v
-    losses = np.maximum(1 - margins, 0.0) + max(1.0, np.abs(margins).mean())
-    # Rows: the surplus zᵀv + ξ − 1, the loss ξ, and their multipliers a and c − a.
-    state = np.array([margins + losses - 1, losses, problem.weights / 2, problem.weights / 2])
-    best_v, best_multipliers = v, state[2]
-    upper, lower = problem.objective(v), 0.0
+    best_v, best_multipliers = problem.origin, problem.weights / 2
+    upper, lower = problem.objective(best_v), 0.0
     idle = 0
     with np.errstate(all="ignore"):
-        for _ in range(3 * MAX_ITERATIONS if careful else MAX_ITERATIONS):
-            v, state = _step(problem, v, state, careful)
-            complementarity = np.vdot(state[:2], state[2:]) / n_rows
-            if not np.isfinite(complementarity + v.sum()):
-                break
+        for v, multipliers, complementarity in interior_points(problem, careful=careful):
             if complementarity > 1e-3 * upper:
                 continue
             gap_before = upper - lower
@@ -189,13 +185,30 @@ def _interior_point(problem: HingeProblem, *, careful: bool = False) -> HingeSol
                 cleared = v * (1 + clearance)
                 if (objective := problem.objective(cleared)) < upper:
                     best_v, upper = cleared, objective
-            if (bound := problem.lower_bound(state[2])) > lower:
-                best_multipliers, lower = state[2], bound
+            if (bound := problem.lower_bound(multipliers)) > lower:
+                best_multipliers, lower = multipliers, bound
             exhausted = complementarity < 1e-3 * TARGET_GAP * upper
             idle = idle + 1 if exhausted and upper - lower > gap_before / 2 else 0
             if upper - lower <= TARGET_GAP * upper or idle > PATIENCE:
                 break
     return HingeSolution(best_v, best_multipliers, problem.rho, upper, max(0.0, upper - lower))
+
+
+def interior_points(
+    problem: HingeProblem, *, careful: bool
+) -> Iterator[tuple[Floats, Floats, float]]:
+    """Give v, the multipliers and the complementarity after each step, while they are finite."""
+    v = problem.origin
+    margins = problem.Z @ v
+    losses = np.maximum(1 - margins, 0.0) + max(1.0, np.abs(margins).mean())
+    # Rows: the surplus zᵀv + ξ − 1, the loss ξ, and their multipliers a and c − a.
+    state = np.array([margins + losses - 1, losses, problem.weights / 2, problem.weights / 2])
+    for _ in range(3 * MAX_ITERATIONS if careful else MAX_ITERATIONS):
+        v, state = _step(problem, v, state, careful)
+        complementarity = float(np.vdot(state[:2], state[2:])) / len(problem.Z)
+        if not np.isfinite(complementarity + v.sum()):
+            return
+        yield v, state[2], complementarity
 
 
 def _step(problem: HingeProblem, v: Floats, state: Floats, careful: bool) -> tuple[Floats, Floats]:

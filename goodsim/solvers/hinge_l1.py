@@ -5,7 +5,8 @@
 HiGHS solves the dual, which has a constraint |mean(a_i z_ij)| ≤ ρ for each column j, so the zeros
 of v are exact. The sliders take ρ to 10⁻¹⁴, far below HiGHS's tolerance. There the program is
 shifted to its last answer and magnified, and solved again (Gleixner, Steffy and Wolter's iterative
-refinement).
+refinement). Where rows are so nearly equal that v reaches 10⁹, the simplex fails even so, and an
+interior point takes over.
 """
 
 from collections.abc import Sequence
@@ -14,7 +15,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from goodsim.solvers.arrays import Floats
-from goodsim.solvers.hinge import CLEARANCES, HingeSolution
+from goodsim.solvers.hinge import (
+    CLEARANCES,
+    ROUNDING_GAP,
+    SMALLEST_RHO,
+    HingeProblem,
+    HingeSolution,
+    interior_points,
+)
 from goodsim.solvers.hinge_large import is_worth_pooling, solve_pooled
 from goodsim.solvers.hinge_path import rounded_rho
 from goodsim.solvers.simplex import FEASIBILITY, add_constraints, hinge_dual
@@ -55,6 +63,12 @@ class L1HingeProblem:
         gap = max(0.0, objective - self.lower_bound(multipliers))
         return HingeSolution(v, multipliers, self.rho, objective, gap)
 
+    def improved(self, best: HingeSolution, v: Floats, multipliers: Floats) -> HingeSolution:
+        """Keep the better point and the better bound, which need not be from one solve."""
+        points = [best.v, v, *(v * (1 + clearance) for clearance in CLEARANCES)]
+        bounding = max(best.multipliers, multipliers, key=self.lower_bound)
+        return self.certify(min(points, key=self.objective), bounding)
+
 
 def solve_l1_hinge_path(problems: Sequence[L1HingeProblem]) -> list[HingeSolution]:
     """The problems must differ in `rho` alone."""
@@ -84,6 +98,29 @@ def _solve_directly(Z: Floats, weights: Floats, rho: float) -> tuple[Floats, Flo
     return solved.v, solved.multipliers
 
 
+def _by_interior_point(problem: L1HingeProblem, best: HingeSolution) -> HingeSolution:
+    """Improve on a solution, with the penalty written as two more rows for each column.
+
+    [1 − v_j]₊ + [1 + v_j]₊ is |v_j| + 1 beyond ±1, and flat within: near enough, for a huge v.
+    """
+    (n_rows, width), Z = problem.Z.shape, problem.Z
+    rows = np.vstack([Z, np.eye(width), -np.eye(width)])
+    rounding = np.finfo(float).eps * np.sqrt(n_rows) * np.abs(Z).max()
+    for caution in (0.0, 0.01, 0.03, 0.1, 0.3, 1.0):
+        price = n_rows * problem.rho - caution * rounding
+        if best.gap <= ROUNDING_GAP * best.objective or price <= 0:
+            break
+        weights = np.concatenate([problem.weights, np.full(2 * width, price)])
+        steps = interior_points(HingeProblem(rows, weights, SMALLEST_RHO), careful=True)
+        with np.errstate(all="ignore"):
+            for v, multipliers, complementarity in steps:
+                if complementarity < 1e-3 * best.objective:
+                    best = problem.improved(best, v, multipliers[:n_rows])
+                if complementarity < np.finfo(float).eps * best.objective:
+                    break
+    return best
+
+
 class _Dual:
     """The dual, with every column scaled to size 1. The simplex restarts from its last basis."""
 
@@ -97,18 +134,14 @@ class _Dual:
 
     def solve(self, rho: float) -> HingeSolution:
         problem = replace(self.problem, rho=rho)
-        v, bounding = np.zeros(len(self.sizes)), problem.weights
-        solved, multipliers = problem.certify(v, bounding), np.zeros(len(bounding))
+        best = problem.certify(np.zeros(len(self.sizes)), problem.weights)
+        multipliers = np.zeros(len(problem.weights))
         for magnification, caution in ROUNDS:
-            if solved.gap <= TARGET_GAP * solved.objective:
-                break
-            vertex, multipliers = self._solve_around(multipliers, rho, magnification, caution)
-            v = min(
-                [v, vertex, *(vertex * (1 + each) for each in CLEARANCES)], key=problem.objective
-            )
-            bounding = max(bounding, multipliers, key=problem.lower_bound)
-            solved = problem.certify(v, bounding)
-        return solved
+            if best.gap <= TARGET_GAP * best.objective:
+                return best
+            v, multipliers = self._solve_around(multipliers, rho, magnification, caution)
+            best = problem.improved(best, v, multipliers)
+        return _by_interior_point(problem, best)
 
     def _solve_around(
         self, start: Floats, rho: float, magnification: float, caution: float

@@ -33,14 +33,19 @@ def scores(cells: pd.DataFrame) -> str:
 def sizes(cells: pd.DataFrame) -> str:
     linear = cells[(cells["classifier"] == LINEAR) & (cells["splits"] > 0)]
     means = linear.groupby("method", sort=False)[["accuracy", "size"]].mean()
-    named = dict.fromkeys([BILINEAR.name, means["accuracy"].idxmax(), means["size"].idxmax()])
-    each = [
-        f"{name} {means.at[name, 'accuracy']:.2f} % with {means.at[name, 'size']:.3g}"
-        for name in named
-    ]
+
+    def figures(name: str) -> str:
+        return f"{means.at[name, 'accuracy']:.2f} % at a size of {means.at[name, 'size']:.3g}"
+
+    best = str(means["accuracy"].idxmax())
+    leader = (
+        "which no other beats"
+        if best == BILINEAR.name
+        else f"and {best} leads with {figures(best)}"
+    )
     return (
-        "Up is more accurate, and left is a smaller model. Bars are 95 % intervals. Means of "
-        f"accuracy and landmarks, for K_A, the most accurate and the largest: {listing(each)}."
+        "Up is more accurate, and left is a smaller model. Bars are 95 % intervals. On average "
+        f"K_A scores {figures(BILINEAR.name)}, {leader}."
     )
 
 

@@ -95,7 +95,8 @@ def study() -> None:
         st.button(
             "Run fresh splits", type="primary", on_click=_start, args=(record, source, splits)
         )
-    widgets.rival_picker(Settings().penalty)
+    if record != EVERY_METHOD:
+        widgets.rival_picker(Settings().penalty)
     widgets.paragraph(ABOUT[protocol])
     fresh: FreshRun | None = st.session_state.get("fresh run")
     if fresh and fresh.record == record:

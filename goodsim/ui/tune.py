@@ -101,6 +101,8 @@ def _landscape(stages: Stages) -> None:
         f"and yours is {percent(float(own.mean(LINEAR)))}. {result.near_peak.sum()} of "
         f"{accuracy.size} cells are within one standard error of it. Click a cell to go there."
     )
+    if np.isfinite(result.mean("rho")).all():
+        caption += f" Here ρ = {result.rho_formula}."
     if not np.ptp(accuracy):
         caption = (
             f"Every cell gets {percent(accuracy[best])}: at your other settings, these two "

@@ -84,7 +84,11 @@ def test_the_gap_is_met_and_is_of_the_objective_as_written(
 
 @pytest.mark.parametrize(
     ("name", "changes"),
-    [*((name, {}) for name in CATALOG), ("iris", {"sigma": 0.01, "tau": 0.01})],
+    [
+        *((name, {}) for name in CATALOG),
+        ("iris", {"sigma": 0.01, "tau": 0.01}),
+        ("iris", {"sigma": 0.02}),
+    ],
     ids=str,
 )
 def test_the_gap_is_met_from_one_end_of_the_sliders_to_the_other(name, changes):

@@ -13,6 +13,7 @@ from goodsim import (
     run,
     run_study,
 )
+from goodsim.evaluation.scores import neighbors_score
 from goodsim.experiment.stages import Stages
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.rules import PENALTIES
@@ -121,3 +122,11 @@ def test_the_replay_is_the_online_estimator_on_its_way_to_the_exact_solve():
     assert runs[-1].training_accuracy == classifier.score(rows[train], y[train])
     optimum = run(MOONS, Settings()).fit.objective
     assert optimum < min(played.objectives) <= played.objectives[-1] < 1.2 * optimum
+
+
+def test_compare_says_why_neighbours_fail_at_rank_two():
+    stages = Stages(load_dataset("pima"), Settings(penalty="symmetric"))
+    score = neighbors_score(stages, BILINEAR)
+    assert len(set(score.predicted)) == 1
+    assert "rank two" in score.notes[0]
+    assert neighbors_score(stages.changed(penalty="frobenius"), BILINEAR).notes == ()
