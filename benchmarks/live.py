@@ -6,7 +6,7 @@ import numpy as np
 from playwright.sync_api import Locator
 
 from benchmarks.common import PAPER_SIZES, print_header, print_row, timed
-from goodsim.rules import PENALTIES
+from goodsim.rules import PENALTY_NAMES
 from scripts.driving import STREAMLIT, Visitor, chromium, serve
 
 MOVES = 9
@@ -93,11 +93,13 @@ def _frame_times(slider: Locator) -> str:
 
 def shapes() -> None:
     """Frames of β under each penalty, and of the online rule's replay."""
-    print_header("Frames, ms: median (slowest); seconds until live", "set", *PENALTIES, "replay")
+    print_header(
+        "Frames, ms: median (slowest); seconds until live", "set", *PENALTY_NAMES, "replay"
+    )
     with chromium() as browser, serve() as address:
         for name in ("moons", "ionosphere"):
             cells = []
-            for penalty in PENALTIES:
+            for penalty in PENALTY_NAMES:
                 visitor = Visitor(browser, f"{address}/?dataset={name}&penalty={penalty}&lam=2")
                 _, seconds = timed(partial(visitor.slide, "lam", "ArrowLeft"), 1)
                 slider = visitor.widget("beta").get_by_role("slider")

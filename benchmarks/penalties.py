@@ -15,7 +15,7 @@ from benchmarks.common import (
 )
 from benchmarks.scale import synthetic_rows
 from goodsim import SLLC, BilinearSimilarity, OnlineBilinearSimilarity
-from goodsim.rules import PENALTIES
+from goodsim.rules import PENALTY_NAMES
 from goodsim.solvers import lanczos
 
 REAL_SETS = ("breast", "ionosphere", "pima")
@@ -27,7 +27,7 @@ def penalties() -> None:
     columns = (*REAL_SETS, "geometric mean", "objectives differ by")
     print_header("Each penalty: goodsim / cvxpy", "penalty", *columns)
     sets = list(map(training_rows, REAL_SETS))
-    for penalty in PENALTIES:
+    for penalty in PENALTY_NAMES:
         times, differences = [], []
         for rows in sets:
             ours = BilinearSimilarity(penalty=penalty)

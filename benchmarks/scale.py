@@ -13,12 +13,12 @@ from sklearn.svm import SVC, LinearSVC
 
 from benchmarks.common import duration, print_header, print_row, timed
 from goodsim import LMNN, SLLC, SLLCCV
-from goodsim.rules import PENALTIES
+from goodsim.rules import PENALTY_NAMES
 from goodsim.solvers.arrays import Bools, Floats
 
 TEST_ROWS = 10_000
 TUNED = "SLLC, tuned on 1,500 rows"
-WITH_PENALTY = {f"SLLC, {name}": SLLC(penalty=name) for name in PENALTIES[1:]}
+WITH_PENALTY = {f"SLLC, {name}": SLLC(penalty=name) for name in PENALTY_NAMES[1:]}
 CASES = [
     ("SLLC", 20_000),
     ("SVC", 20_000),

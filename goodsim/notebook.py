@@ -16,6 +16,7 @@ from goodsim.methods.parameters import Parameter
 from goodsim.models.sllc import SLLC
 from goodsim.solvers.threads import one_thread
 from goodsim.views.path import is_live, why_not_live
+from goodsim.views.replay import replay_idle_sliders
 from goodsim.views.runs import Run, run_stages, subject_stages
 
 
@@ -73,10 +74,11 @@ class Explorer(anywidget.AnyWidget):
             result, labels, obstacle = run_stages(stages), stages.split.labels, why_not_live(stages)
             rivals = messages.rivals(stages)  # the last that can fail, before anything is changed
             self._stages = stages
+            is_watching = self._is_watching and stages.subject.online is not None
             controls = messages.controls(
                 stages.subject.sliders.values(),
                 {**stages.values, "positive_class": str(labels.sign_names[1])},
-                idle=result.idle_sliders,
+                idle=replay_idle_sliders(stages) if is_watching else result.idle_sliders,
                 sequence=self._sequence,
                 classes=map(str, labels.names) if labels.has_many_classes else (),
                 can_play=True,
@@ -85,7 +87,7 @@ class Explorer(anywidget.AnyWidget):
             shown_notes = filter(None, [*self._notes, *notes, obstacle])
             scene = messages.scene(stages, layout, notes=shown_notes)
             self._view = f"[{controls},{scene},{messages.glossary()}]"
-            if self._is_watching and stages.subject.online:
+            if is_watching:
                 self._replay = messages.replay(stages)
             self._path = messages.path(stages) if is_live(stages) else "{}"
             self._rivals = rivals

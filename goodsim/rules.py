@@ -65,9 +65,9 @@ def one_of(*choices: str) -> Rule:
 KERNELS = ("gaussian", "none")
 SCALINGS = ("sphere", "box")
 SOLVERS = ("auto", "cvxpy")
-PENALTIES = ("frobenius", "symmetric", "diagonal", "identity", "sparse")
+PENALTY_NAMES = ("frobenius", "symmetric", "diagonal", "identity", "sparse")
 # A limit on ‖A‖_F is met by a stronger penalty, so the penalty must be that same norm.
-PENALTIES_WITH_MAX_NORM = PENALTIES[:3]
+PENALTIES_WITH_MAX_NORM = PENALTY_NAMES[:3]
 
 POSITIVE = number("a positive number (from 1e-50 to 1e50)", lambda value: 1e-50 <= value <= 1e50)
 NOT_NEGATIVE = number("a number from 0 to 1e50", lambda value: 0 <= value <= 1e50)
@@ -130,7 +130,7 @@ EMBEDDING = {
     "scaling": one_of(*SCALINGS),
 }
 BILINEAR = {
-    "penalty": one_of(*PENALTIES),
+    "penalty": one_of(*PENALTY_NAMES),
     "beta": POSITIVE,
     "gamma": POSITIVE,
     "tau": SHARE,

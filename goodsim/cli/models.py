@@ -1,8 +1,10 @@
 """`goodsim fit` and `goodsim predict`."""
 
+from itertools import compress
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 import typer
 
 from goodsim import limits
@@ -16,9 +18,10 @@ from goodsim.io.predicting import predict_file
 from goodsim.io.reading.reader import read_dataset
 from goodsim.io.reading.table import TYPES, Overrides
 from goodsim.models.sllc import SLLC
+from goodsim.models.tables import column_encoder
 from goodsim.models.validation import check_parameters
-from goodsim.rules import PENALTIES, SEED
-from goodsim.text import count, number, percent
+from goodsim.rules import PENALTY_NAMES, SEED
+from goodsim.text import count, first_few, number, percent
 
 READING = "Reading the file (guessed if not given)"
 File = Annotated[Path, typer.Argument(help="Delimited text, .xlsx, Parquet, ARFF or LIBSVM.")]
@@ -72,6 +75,12 @@ def _refuse_continuous_label(data: Dataset) -> None:
         )
 
 
+def _selected_columns(model: SLLC) -> list[str]:
+    encoder = column_encoder(model)
+    is_used = np.any([each.similarity_.A_.any(axis=1) for each in model.estimators_], axis=0)
+    return list(compress(encoder.names if encoder else [], is_used))
+
+
 def _print_notes(notes: list[str] | tuple[str, ...]) -> None:
     for note in notes:
         typer.echo(f"Note: {note}", err=True)
@@ -101,9 +110,12 @@ def fit(
         ),
     ] = None,
     sigma: Annotated[float | None, typer.Option(help="Kernel width σ. Tuned if not given.")] = None,
+    kernel: Annotated[
+        str | None, typer.Option(help="gaussian, or none to work on the columns themselves.")
+    ] = None,
     penalty: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help=f"What β is the price of: {', '.join(PENALTIES)}."),
+        typer.Option(metavar="NAME", help=f"What β is the price of: {', '.join(PENALTY_NAMES)}."),
     ] = None,
     beta: Annotated[float | None, typer.Option(help="Penalty β. Tuned if not given.")] = None,
     gamma: Annotated[float | None, typer.Option(help="Margin γ. It acts through β.")] = None,
@@ -122,6 +134,7 @@ def fit(
     """Tune on 70 % of the rows, test on the rest, and save a model refitted on all of them."""
     options = {"sigma": sigma, "beta": beta, "gamma": gamma, "tau": tau, "lam": lam}
     given: dict[str, Any] = options | {
+        "kernel": kernel,
         "penalty": penalty,
         "n_components": _whole_number_or_word(components),
         "class_weight": "balanced" if balanced else None,
@@ -162,6 +175,8 @@ def fit(
         f"{percent(fitted.balanced_accuracy)}. The commonest class alone gets "
         f"{percent(fitted.commoner_share)}."
     )
+    if (kernel, penalty) == ("none", "sparse"):
+        typer.echo(f"Columns with a row in A: {first_few(_selected_columns(model), 20) or 'none'}.")
     if not balanced and fitted.balanced_accuracy < fitted.accuracy.value - 0.1:
         typer.echo("Small classes are often missed: --balanced weighs the classes equally.")
     typer.echo(f"Saved {out}, refitted on all rows, with {count(model.n_landmarks_, 'landmark')}.")

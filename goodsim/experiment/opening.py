@@ -47,15 +47,14 @@ def tune_sllc(
     X = ColumnEncoder.fit(table).transform(table)
     usual = default_components(X.shape[1])
     # β acts through ρ, so its grid follows the penalty and a γ that is given.
-    shape = SHAPES[values["penalty"]]
-    power = shape.penalty.power
-    stretch = shape.rho_scale * (defaults["gamma"] / values["gamma"]) ** power
-    stretch *= defaults["gamma"] ** (2 - power)
+    stretch = SHAPES[values["penalty"]].beta_for(defaults["gamma"] ** 2, values["gamma"])
     grid: dict[str, Any] = {
         "n_components": [MORE_COMPONENTS, usual] if 2 * usual <= MORE_COMPONENTS else [usual],
         "sigma": sorted(SIGMAS),
         "beta": [beta * stretch for beta in sorted(BETAS)],
     }
+    if values["kernel"] == "none":
+        grid = {"beta": grid["beta"]}
     grid = {name: axis for name, axis in grid.items() if name not in given and len(axis) > 1}
     if not grid:
         return {}

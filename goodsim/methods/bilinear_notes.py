@@ -53,7 +53,7 @@ def idle_notes(values: Values, fit: Fit, rows: Floats, labels: Labels) -> dict[s
     def for_both(reason: str) -> dict[str, str]:
         return dict.fromkeys(("beta", "gamma"), reason)
 
-    if not A.any() and problem.penalty is PENALTIES["sparse"] and at(values["beta"] / 1e12).any():
+    if not A.any() and problem.penalty.blanks_rows and at(values["beta"] / 1e12).any():
         return for_both("Higher changes nothing: no row of A is left.")
     if not A.any():
         return for_both("A = 0 at any value: the classes cancel out.")
@@ -71,6 +71,13 @@ def idle_notes(values: Values, fit: Fit, rows: Floats, labels: Labels) -> dict[s
             "gamma": "Higher changes no prediction: every point is already short of γ.",
         }
     if is_like_a(at(values["beta"] / 10)):
+        if (
+            problem.penalty.blanks_rows
+        ):  # it can go on acting, since its path has long flat stretches
+            return {
+                "beta": "Ten times lower gives the same A: it changes only in steps.",
+                "gamma": "Ten times lower only rescales A: it changes only in steps.",
+            }
         return {
             "beta": f"Ten times lower gives the same A: at ρ = {number(fit.rho, 2)} "
             "the penalty is too weak to act.",

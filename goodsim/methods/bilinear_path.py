@@ -10,7 +10,7 @@ from goodsim.methods.description import Fit, ScaledMatrix
 from goodsim.methods.shapes import SHAPES, Shape
 from goodsim.methods.spaces import Values
 from goodsim.models.bilinear import similarity_scale
-from goodsim.models.bilinear_notes import degeneracy_notes, inexactness_note
+from goodsim.models.bilinear_warnings import degeneracy_notes, inexactness_note
 from goodsim.models.labels import Labels
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.bilinear import GoodnessProblem, GoodnessSolution, solve_reduced_path
@@ -97,5 +97,7 @@ def rho_to_beta(cell: Values, rows: Floats, labels: Labels) -> Values:
         return {}
     shape = SHAPES[cell["penalty"]]
     mus = [goodness_problem(cell, rows, problem).mu for problem in labels.one_vs_rest]
-    squared, power = float(np.mean([mu @ mu for mu in mus])) or 1.0, shape.penalty.power
-    return {"beta": cell["rho"] * shape.rho_scale * squared ** (power / 2) / cell["gamma"] ** power}
+    squared = float(np.mean([mu @ mu for mu in mus])) or 1.0
+    return {
+        "beta": shape.beta_for(cell["rho"] * squared ** (shape.penalty.power / 2), cell["gamma"])
+    }

@@ -15,15 +15,23 @@ class Shape:
     # Where ρ acts, relative to the paper's penalty. Searches move their six decades of ρ by this.
     rho_scale: float
     look: Look  # when it stands beside K_A
-    blanks_rows: bool = False
 
     @property
     def penalty(self) -> Penalty:
         return PENALTIES[self.name]
 
     @property
+    def named_label(self) -> str:
+        """The label, with the penalty's name unless it says that already."""
+        return self.label if self.name in self.label.lower() else f"{self.label}: {self.name}"
+
+    @property
     def takes_max_norm(self) -> bool:
         return self.name in rules.PENALTIES_WITH_MAX_NORM
+
+    def beta_for(self, strength: float, gamma: float) -> float:
+        """The β that holds this shape back about as βγ² = `strength` does the paper's."""
+        return strength * self.rho_scale / gamma**self.penalty.power
 
     @property
     def rho_meaning(self) -> str:
@@ -65,7 +73,6 @@ _SHAPES = (
         "column v times row μ. Raise β to blank rows",
         10.0,  # from ρ = 1 on, A is empty
         Look(palette.NAVY, "star-triangle-up", "2px,7px"),
-        blanks_rows=True,
     ),
 )
 SHAPES = {shape.name: shape for shape in _SHAPES}

@@ -10,7 +10,7 @@ from sklearn.utils import check_random_state
 
 from goodsim import rules
 from goodsim.errors import warn
-from goodsim.models.bilinear_notes import degeneracy_notes, inexactness_note
+from goodsim.models.bilinear_warnings import degeneracy_notes, inexactness_note
 from goodsim.models.similarity import FactoredSimilarity
 from goodsim.models.validation import (
     TwoClassesMixin,

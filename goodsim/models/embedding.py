@@ -178,7 +178,7 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         if fitted.is_too_narrow:
             warn(
                 f"At σ = {number(self.sigma)} the kernel is so narrow that most training rows see "
-                "no other, so predictions for new rows are arbitrary. Raise σ."
+                "no other, so new rows all get nearly the same score. Raise σ."
             )
         elif fitted.cuts_a_tie:
             warn(

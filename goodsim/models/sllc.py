@@ -12,10 +12,11 @@ from goodsim.models.bilinear import BilinearSimilarity, fit_beta_path
 from goodsim.models.embedding import KernelEmbedding
 from goodsim.models.labels import Labels
 from goodsim.models.landmarks import LandmarkClassifier
-from goodsim.models.sparse_classifier import LandmarkPath, fit_sparse_classifier
+from goodsim.models.sparse_classifier import LandmarkPath, SparseClassifier, fit_sparse_classifier
 from goodsim.models.tables import TableClassifier
 from goodsim.models.validation import encode_classes
 from goodsim.solvers.arrays import Floats
+from goodsim.text import number
 
 
 class SLLC(TableClassifier):
@@ -184,6 +185,7 @@ class SLLC(TableClassifier):
             fitted = fit_sparse_classifier(similarities, rows, labels, [self.lam])
             for note in fitted.notes_if_empty():
                 warn(note)
+            _warn_if_one_class(fitted, rows, model.beta)
             model._adopt_classifiers(list(map(model._landmark_classifier, fitted.paths)))
         return path
 
@@ -247,6 +249,15 @@ class SLLC(TableClassifier):
             One of `classes_` for each row.
         """
         return classes_of_scores(self.decision_function(X), self.classes_)
+
+
+def _warn_if_one_class(fitted: SparseClassifier, rows: Floats, beta: float) -> None:
+    (predicted,) = fitted.predict(rows)
+    if fitted.sizes[0] and not np.ptp(predicted):
+        warn(
+            f"Every training row gets the class {fitted.labels.names[predicted[0]]!r}. At "
+            f"β = {number(beta)} the penalty may be too strong: lower beta, or use SLLCCV."
+        )
 
 
 def classes_of_scores(scores: Floats, classes: np.ndarray) -> np.ndarray:

@@ -42,7 +42,8 @@ class SLLCCV(TableClassifier):
         The Gaussian kernel's widths σ to try, as multiples of the mean distance between rows.
     betas : sequence of float, default=(100.0, 10.0, 1.0, 0.1, 0.01, 0.001)
         The penalties β on the size of A to try. Of equal scores, the earliest β wins, then the
-        earliest σ.
+        earliest σ. The default suits the paper's penalty: "diagonal" and "sparse" often want
+        lower values.
     cv : int, splitter or iterable of splits, default=5
         The folds. A number gives that many stratified folds, unshuffled.
     scoring : str, callable or None, default=None

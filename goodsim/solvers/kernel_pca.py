@@ -16,8 +16,9 @@ from goodsim.solvers.lanczos import largest_eigenpairs
 NEGLIGIBLE_EIGENVALUE = 1e-12
 # Eigenvalues that differ by less than this share are equal: rounding then picks their vectors.
 EQUAL_EIGENVALUES = 1e-9
-# A row whose kernel with every other is below this is alone, as far as floating point can tell.
-UNSEEN = 1e-12
+# A row whose kernel with every other is below this is alone: beside the constant, it has no say.
+UNSEEN = 1e-6
+FEW_COPIES = 3
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class KernelFit:
 def fit_kernel_pca(X: Floats, width: float, n_components: int) -> KernelFit:
     """X must have at least two distinct rows."""
     kernel = squareform(_kernel_minus_one(pdist(X, "sqeuclidean"), width))
-    is_alone = np.count_nonzero(kernel > UNSEEN - 1, axis=1) == 1
+    is_too_narrow = _is_too_narrow(kernel)
     column_means = kernel.mean(axis=0)
     kernel = _centre(kernel, column_means)
     values, vectors = _leading_eigenpairs(kernel, min(n_components + 1, len(X)))
@@ -64,8 +65,15 @@ def fit_kernel_pca(X: Floats, width: float, n_components: int) -> KernelFit:
         kernel @ axes,
         has_ties=bool(is_tied.any()),
         cuts_a_tie=bool(is_tied[n_components - 1 :].any()),
-        is_too_narrow=bool(is_alone.mean() > 0.5),
+        is_too_narrow=is_too_narrow,
     )
+
+
+def _is_too_narrow(kernel_minus_one: Floats) -> bool:
+    """Whether most rows see only their own copies, and new rows would seldom be such copies."""
+    n_copies = np.count_nonzero(kernel_minus_one == 0, axis=1)
+    n_seen = np.count_nonzero(kernel_minus_one > UNSEEN - 1, axis=1)
+    return bool(np.mean((n_seen == n_copies) & (n_copies <= FEW_COPIES)) > 0.5)
 
 
 def fix_signs(columns: Floats) -> Floats:

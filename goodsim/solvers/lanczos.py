@@ -1,7 +1,7 @@
 """A few eigenpairs of a large symmetric matrix, by the block Lanczos method.
 
 SciPy's ARPACK multiplies one vector at a time, which waits on memory and takes three times as
-long. It can also miss a repeated eigenvalue. Here the residuals certify the answer.
+long. It can also miss a repeated eigenvalue. A block finds as many copies as it has vectors.
 """
 
 import numpy as np

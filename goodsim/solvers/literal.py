@@ -9,7 +9,6 @@ from scipy.optimize import linprog
 from goodsim.errors import DataError
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.bilinear import GoodnessProblem, GoodnessSolution, unlearned
-from goodsim.solvers.hinge_l1 import L1HingeProblem
 from goodsim.solvers.matrices import StructuredMatrix
 
 MAX_COEFFICIENTS = 30_000_000
@@ -61,7 +60,7 @@ def solve_full_matrix(problem: GoodnessProblem) -> GoodnessSolution:
     shortfall = np.maximum(1 - signs * (X @ matrix @ problem.mu) / problem.gamma, 0.0)
     objective = float(weights @ shortfall / n_rows + problem.beta * omega)
     gap = max(0.0, objective - reduced.lower_bound(n_rows * hinge.dual_value))
-    if isinstance(reduced, L1HingeProblem):
+    if problem.penalty.blanks_rows:
         # An interior point has no exact zeros, and scaling would blow an empty A's noise up.
         reach = np.abs(matrix @ problem.mu) * np.abs(X).max(axis=0) / problem.gamma
         matrix[reach < NEGLIGIBLE_ROW] = 0.0

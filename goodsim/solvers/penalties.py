@@ -4,6 +4,7 @@ The loss sees A only through v = Aμ / γ. Each class knows the cheapest A that 
 linear SVM that is then left to solve. With u = μ / ‖μ‖ and c = γ / ‖μ‖², its docstring says both.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
@@ -17,13 +18,22 @@ from goodsim.solvers.hinge_path import solve_hinge_path
 from goodsim.solvers.matrices import StructuredMatrix
 
 
-class Frobenius:
-    """The paper's ‖A‖²_F. A = c v μᵀ, at a cost of ρ‖v‖². The others say how they differ."""
+class Penalty(ABC):
+    """One penalty. Unless a subclass says otherwise, its reduced form has the cost ρ‖w‖²."""
 
-    name = "frobenius"
+    name: str
+    has_rank_one: bool  # if so, μ reaches v through ρ alone
     power = 2  # ρ = β (γ / ‖μ‖) ** power
     rho_formula = "βγ²/‖μ‖²"
-    has_rank_one = True  # if so, μ reaches v through ρ alone
+    blanks_rows = False  # whether it sets rows of A to exactly 0, and in the end all
+
+    @abstractmethod
+    def cheapest_matrix(self, v: Floats, mu: Floats) -> StructuredMatrix:
+        """A / γ, for the cheapest A with Aμ = γv."""
+
+    @abstractmethod
+    def as_written(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
+        """A and Ω(A), as expressions of cvxpy, which is `cp`."""
 
     def change_variables(self, rows: Floats, mu: Floats) -> Floats:
         """Multiply by the symmetric T for which the penalty is a plain norm of w, with v = T w."""
@@ -36,10 +46,6 @@ class Frobenius:
     def solve_path(self, reduced: Sequence[Any]) -> list[HingeSolution]:
         return solve_hinge_path(reduced)
 
-    def cheapest_matrix(self, v: Floats, mu: Floats) -> StructuredMatrix:
-        """A / γ, for the cheapest A with Aμ = γv."""
-        return StructuredMatrix(v[:, None] / (mu @ mu), mu[:, None])
-
     def unlearned_matrix(self, width: int) -> StructuredMatrix:
         """A / γ where μ = 0, so that A cannot change the loss."""
         return StructuredMatrix(np.zeros((width, 1)), np.zeros((width, 1)))
@@ -47,13 +53,22 @@ class Frobenius:
     def n_unknowns(self, width: int) -> int:
         return width**2
 
+
+class Frobenius(Penalty):
+    """The paper's ‖A‖²_F. A = c v μᵀ, at a cost of ρ‖v‖²."""
+
+    name = "frobenius"
+    has_rank_one = True
+
+    def cheapest_matrix(self, v: Floats, mu: Floats) -> StructuredMatrix:
+        return StructuredMatrix(v[:, None] / (mu @ mu), mu[:, None])
+
     def as_written(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
-        """A and Ω(A), as expressions of cvxpy, which is `cp`."""
         A = cp.Variable((width, width))
         return A, cp.sum_squares(A)
 
 
-class Symmetric(Frobenius):
+class Symmetric(Penalty):
     """‖A‖²_F with A = Aᵀ. A has rank two, at a cost of ρ (2‖v‖² − (uᵀv)²)."""
 
     name = "symmetric"
@@ -75,7 +90,7 @@ class Symmetric(Frobenius):
         return A, cp.sum_squares(A)
 
 
-class Diagonal(Frobenius):
+class Diagonal(Penalty):
     """‖A‖²_F with A diagonal. A_ii = γ v_i / μ_i, at a cost of ρ Σ (v_i / u_i)²."""
 
     name = "diagonal"
@@ -95,7 +110,7 @@ class Diagonal(Frobenius):
         return cp.diag(diagonal), cp.sum_squares(diagonal)
 
 
-class Identity(Frobenius):
+class Identity(Penalty):
     """‖A − cI‖²_F. With δ = v − μ / ‖μ‖², A = c (I + δμᵀ), at a cost of ρ‖δ‖²."""
 
     name = "identity"
@@ -124,6 +139,7 @@ class Sparse(Frobenius):
     name = "sparse"
     power = 1
     rho_formula = "βγ/‖μ‖"
+    blanks_rows = True
 
     def reduced(self, Z: Floats, weights: Floats, mu: Floats, rho: float, radius: float) -> Any:
         return L1HingeProblem(Z, weights, rho)
@@ -136,7 +152,6 @@ class Sparse(Frobenius):
         return A, cp.sum(cp.norm(A, 2, axis=1))
 
 
-Penalty = Frobenius
 PENALTIES: dict[str, Penalty] = {
-    each.name: each() for each in (Frobenius, Symmetric, Diagonal, Identity, Sparse)
+    each.name: each for each in (Frobenius(), Symmetric(), Diagonal(), Identity(), Sparse())
 }

@@ -4,7 +4,7 @@ import pandas as pd
 
 from goodsim.evaluation.statistics import LEVEL
 from goodsim.experiment.search import LINEAR, NEIGHBORS
-from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.bilinear import BILINEAR, PENALTY_RIVALS
 from goodsim.methods.catalog import COMMONER
 from goodsim.methods.description import PAPER
 from goodsim.methods.identity import IDENTITY
@@ -61,6 +61,12 @@ def findings(runs: pd.DataFrame, protocol: str, *, with_paper: bool = True) -> s
     if behind := [title_of(name) for name in lead.index[lead >= 0.005]]:
         sentences.append(f"The plain K_I scores above K_A on {listing(behind)}.")
     tests = summary.differences(runs)
+    shapes = tests["method"].isin([each.name for each in PENALTY_RIVALS.values()])
+    p_values = tests.loc[shapes & (tests["classifier"] == LINEAR), "p_holm"]
+    if len(p_values) and (p_values >= LEVEL).all():
+        sentences.insert(
+            0, "As a linear classifier, no other penalty can be told from the paper's."
+        )
     return " ".join([*sentences, _winners(tests[tests["method"] != COMMONER])])
 
 

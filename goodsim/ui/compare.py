@@ -7,6 +7,7 @@ import streamlit as st
 from goodsim import plot
 from goodsim.errors import DataError
 from goodsim.experiment.folds import FOLDS
+from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.methods.description import TUNED, Description
 from goodsim.methods.parameters import SLIDERS, Parameter
@@ -70,8 +71,10 @@ def compare() -> None:
 
 
 def _shape_notes(stages: Stages) -> list[str]:
-    """What makes a match between the shapes of A uneven."""
+    """Say if K_A is not the paper's, and what makes a match between the shapes of A uneven."""
     settings, notes = stages.settings, []
+    if settings.penalty != Settings().penalty:
+        notes.append(f"K_A has the penalty “{settings.penalty}” here, and not the paper's.")
     shapes = [method for method in stages.compared if method.fixed]
     if shapes and not settings.tune_all:
         notes.append(

@@ -10,6 +10,7 @@ from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar
 from goodsim.views.drawing import Drawing
 from goodsim.views.path import why_not_live
+from goodsim.views.replay import replay_idle_sliders
 from goodsim.views.runs import run_stages
 
 
@@ -44,5 +45,10 @@ def draw_run() -> Stages | None:
     )
     notes = filter(None, [why_not_live(stages)])
     live.show("view", messages.scene(stages, layout, live.sequence(), notes), state.on_change)
-    sidebar(result.idle_sliders, can_play=True, has_shape=False)  # it is beside the matrix
+    idle = (
+        replay_idle_sliders(stages)
+        if state.is_watching() and stages.subject.online
+        else result.idle_sliders
+    )
+    sidebar(idle, can_play=True, has_shape=False)  # it is beside the matrix
     return stages

@@ -17,7 +17,7 @@ from goodsim.text import number, percent
 from goodsim.theory import captions, goodness
 from goodsim.theory.generalisation import generalisation
 from goodsim.theory.landmarks import error_against_landmarks
-from goodsim.theory.shapes import THEORY
+from goodsim.theory.penalties import THEORY
 from goodsim.theory.stability import replacements
 from goodsim.ui import state, widgets
 from goodsim.ui.page import explained_failures, open_page
@@ -149,7 +149,8 @@ def _stability(stages: Stages) -> None:
         "Lemma 2's argument treats R as fixed. A row inside R also moves μ, which every row's loss "
         "depends on, so the limit can fail there, and most of all when R is small."
     )
-    _offer("To see it fail with a small R:", TIGHT_LEMMAS)
+    if not SHAPES[stages.settings.penalty].penalty.blanks_rows:  # those settings would empty A
+        _offer("To see it fail with a small R:", TIGHT_LEMMAS)
 
 
 def _offer(label: str, changes: dict[str, float]) -> None:

@@ -60,7 +60,7 @@ def rival_picker(penalty: str) -> None:
     """
     own = [method.name for method in state.catalog().own]
     others = {
-        method.name: SHAPES[name].label
+        method.name: SHAPES[name].named_label
         for name, method in PENALTY_RIVALS.items()
         if name != penalty
     }

@@ -6,8 +6,10 @@ from goodsim.evaluation.scores import Score
 from goodsim.experiment.search import LINEAR
 from goodsim.text import count, first_few, listing, number, percent
 from goodsim.views.comparison import GAMMAS, Comparison, note_about
-from goodsim.views.matrix import MatrixView, SimilarityView
+from goodsim.views.matrix import CONSTANT, MatrixView, SimilarityView
 from goodsim.views.runs import Run
+
+CLEARLY_WORSE = 0.1
 
 
 def decision(run: Run) -> str:
@@ -17,6 +19,9 @@ def decision(run: Run) -> str:
         for name, part in (("training", ~view.is_test), ("test", view.is_test))
     ]
     few = f" Reasonable points: {view.is_reasonable.sum()}." if run.settings.tau < 1 else ""
+    is_positive = view.scores > 0
+    if run.fit.shape and view.is_landmark.any() and (is_positive == is_positive[0]).all():
+        few += " All get one class: lower β or λ."
     return f"Wrong on {listing(wrong)} rows.{few}"
 
 
@@ -40,16 +45,18 @@ def matrix(run: Run) -> str:
     chosen = run.fit.shape
     if chosen is None or (view.factors and view.rank > 1):  # as cvxpy can leave it
         return f"{shape}, of rank {view.rank}."
-    if view.factors and len(view.used_rows) < len(view.values) and chosen.blanks_rows:
+    if view.factors and len(view.used_rows) < len(view.values) and chosen.penalty.blanks_rows:
         return f"{shape}. {_rows_left(view)}"
-    return f"{shape}, of rank {view.rank}: {chosen.form}."
+    rank = f", of rank {view.rank}" if view.rank <= 2 else ""
+    return f"{shape}{rank}: {chosen.form}."
 
 
 def _rows_left(view: MatrixView) -> str:
-    left = f"Rows that are not blank: {len(view.used_rows)}"
+    left = f"It has {count(len(view.used_rows), 'row')} left"
     if not view.names:
         return f"{left}."
-    return f"{left}, for {first_few([view.names[row] for row in view.used_rows], 3)}."
+    names = sorted((view.names[row] for row in view.used_rows), key=lambda name: name == CONSTANT)
+    return f"{left}: {first_few(names, 3)}."
 
 
 def margins(run: Run, *, overlay: bool) -> str:
@@ -71,7 +78,16 @@ def landmarks(run: Run) -> str:
     )
     if own == 1 and run.fit.has_rank_one:
         caption += f" Below {number(view.lambda_max)}, λ changes no {run.method.name} prediction."
+    elif own and _is_behind_its_margins(run):
+        caption += " The margins promise more: lower λ."
     return caption
+
+
+def _is_behind_its_margins(run: Run) -> bool:
+    """Whether the vote of all reasonable points does far better than the landmarks in training."""
+    is_training = ~run.decision.is_test
+    _, wrong_side, _ = run.margins.shares(is_training)
+    return run.decision.is_mistake[is_training].mean() > wrong_side + CLEARLY_WORSE
 
 
 def accuracies(result: Comparison) -> str:

@@ -10,6 +10,7 @@ from goodsim.solvers.hinge import ON_THE_MARGIN
 from goodsim.text import number
 
 FEW = 0.01
+NO_KERNEL = "Without a kernel, σ is not used."
 # Only beyond these is a second embedding worth its time.
 NARROW, WIDE = 0.1, 10
 
@@ -34,7 +35,7 @@ def _scores(stages: Stages, method: Description) -> Floats:
 def _width(stages: Stages) -> str:
     sigma = stages.settings.sigma
     if not stages.subject.space.has_width(stages.values):
-        return "Without a kernel, σ is not used."
+        return NO_KERNEL
     if sigma <= NARROW and _predicts_alike(stages, min(SIGMA.stops[0], sigma / 2)):
         return "Narrower changes few test predictions: those points already see no training point."
     if sigma >= WIDE and _predicts_alike(stages, max(SIGMA.stops[-1], sigma * 2)):

@@ -9,6 +9,7 @@ from goodsim.errors import collect_notes
 from goodsim.experiment.stages import Stages
 from goodsim.methods.description import Fit
 from goodsim.solvers.arrays import Ints
+from goodsim.views.idle import NO_KERNEL
 from goodsim.views.runs import Run, describe_run
 
 PASSES = 20
@@ -28,6 +29,14 @@ def exact_stages(stages: Stages) -> Stages:
     """The settings at which the method solves exactly what its online rule approaches."""
     assert stages.subject.online
     return stages.changed(**stages.subject.online.settings)
+
+
+def replay_idle_sliders(stages: Stages) -> dict[str, str]:
+    """The notes under the sliders while the replay plays. Those of the exact solve do not hold."""
+    notes = {"tau": "Not used while you watch: every point that has been seen is reasonable."}
+    if not stages.subject.space.has_width(stages.values):
+        notes["sigma"] = NO_KERNEL
+    return notes
 
 
 def step_ends(n_points: int) -> list[int]:

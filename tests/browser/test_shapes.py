@@ -9,7 +9,7 @@ from goodsim import Settings, load_dataset, run
 from goodsim.experiment.stages import Stages
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.parameters import BETA
-from goodsim.rules import PENALTIES
+from goodsim.rules import PENALTY_NAMES
 from goodsim.text import number
 from goodsim.views.replay import replay
 from goodsim.views.runs import run_stages
@@ -23,7 +23,7 @@ def choose_shape(visitor, penalty):
 
 def drag_each_shape(visitor, name, stops):
     stages = Stages(load_dataset(name), None)
-    for penalty in (*PENALTIES[1:], PENALTIES[0]):
+    for penalty in (*PENALTY_NAMES[1:], PENALTY_NAMES[0]):
         choose_shape(visitor, penalty)
         runs = visitor.page.evaluate("window.finishedRuns")
         with visitor.holding("beta") as drag:
@@ -76,6 +76,7 @@ def test_watching_it_learn(visit):
     runs, bar = list(played.runs), page.locator(".gs-replay")
     visitor.click("Watch it learn")
     expect(bar).to_contain_text("Not the exact solve")
+    assert "Not used while you watch" in visitor.widget("tau").inner_text()
     asked = page.evaluate("window.finishedRuns")
     page.get_by_label("One step on").click()
     expect(bar).to_contain_text("Point 2, pass 1")

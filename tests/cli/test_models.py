@@ -105,3 +105,11 @@ def test_a_penalty_and_all_components_reach_the_model(folder, tmp_path):
     assert (model.penalty, model.n_components, model.score(X, Y) > 0.9) == ("sparse", "all", True)
     assert "penalty must be 'frobenius' or" in invoke(*given, "--penalty", "l1").output
     assert "at least 1, 'all'" in invoke(*given, "--components", "many").output
+
+
+def test_without_a_kernel_the_sparse_penalty_prints_its_columns(tmp_path):
+    X.assign(same=1, kind=Y).to_csv(tmp_path / "train.csv", index=False)
+    options = ("--kernel", "none", "--penalty", "sparse", "--out", tmp_path / "model")
+    printed = invoke("fit", tmp_path / "train.csv", *options).stdout
+    assert "Columns with a row in A: 'size'" in printed
+    assert ("'same'" in printed, "sigma" in printed) == (False, False)

@@ -19,18 +19,18 @@ from goodsim import (
     SimilarityNeighborsClassifier,
     load_dataset,
 )
-from goodsim.rules import PENALTIES
+from goodsim.rules import PENALTY_NAMES
 from goodsim.solvers.literal import solve_dense_landmarks
 from tests.samples import blobs
 
 
-@pytest.mark.filterwarnings("ignore:(α = 0|A = 0|LMNN gives)")
+@pytest.mark.filterwarnings("ignore:(α = 0|A = 0|LMNN gives|Every training row)")
 @parametrize_with_checks(
     [
         KernelEmbedding(),
         KernelEmbedding(kernel="none", scaling="box"),
         BilinearSimilarity(),
-        *(BilinearSimilarity(penalty=name) for name in PENALTIES[1:]),
+        *(BilinearSimilarity(penalty=name) for name in PENALTY_NAMES[1:]),
         OnlineBilinearSimilarity(n_passes=3),
         LandmarkClassifier(OnlineBilinearSimilarity(n_passes=3, random_state=0)),
         IdentitySimilarity(),

@@ -159,3 +159,11 @@ def test_lanczos_finds_the_components_that_lapack_does(monkeypatch, width, sigma
 def test_lanczos_gives_way_where_it_could_miss_copies_of_an_eigenvalue():
     values = np.repeat([2.0, 1.0, 0.0], [60, 40, 1100])
     assert lanczos.largest_eigenpairs(np.diag(values), 50) is None
+
+
+def test_copies_of_rows_hide_no_narrow_kernel_but_a_small_table_of_categories_is_none(recwarn):
+    X = np.random.RandomState(0).standard_normal((60, 12))
+    KernelEmbedding(sigma=0.015, n_components="all").fit(np.tile(X[:6], (20, 1)))
+    assert not recwarn
+    with pytest.warns(UserWarning, match="so narrow"):
+        KernelEmbedding(sigma=0.015, n_components="all").fit(np.tile(X, (2, 1)))

@@ -1,11 +1,13 @@
 """The five penalties: each against its own definition, against cvxpy, and on awkward rows."""
 
 import pickle
+from functools import partial
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 
 from goodsim import SLLC, SLLCCV, BilinearSimilarity, IdentitySimilarity, Settings, load_dataset
@@ -15,15 +17,15 @@ from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.bilinear_path import goodness_problem
 from goodsim.methods.shapes import SHAPES
 from goodsim.models.bilinear import fit_beta_path
-from goodsim.rules import PENALTIES, PENALTIES_WITH_MAX_NORM
+from goodsim.rules import PENALTIES_WITH_MAX_NORM, PENALTY_NAMES
 from goodsim.solvers import arrays, hinge_large, penalties
 from goodsim.solvers.bilinear import solve_reduced_path
-from goodsim.theory.shapes import THEORY
+from goodsim.theory.penalties import THEORY
 from tests.samples import blobs, embedded, mixed_table
 
-every_penalty = pytest.mark.parametrize("penalty", PENALTIES)
-new_penalties = pytest.mark.parametrize("penalty", PENALTIES[1:])
-may_be_empty = pytest.mark.filterwarnings("ignore:(A = 0|α = 0)")
+every_penalty = pytest.mark.parametrize("penalty", PENALTY_NAMES)
+new_penalties = pytest.mark.parametrize("penalty", PENALTY_NAMES[1:])
+may_be_empty = pytest.mark.filterwarnings("ignore:(A = 0|α = 0|Every training row)")
 
 
 def objective_as_written(model, X, signs, weights=1.0):
@@ -39,7 +41,7 @@ def objective_as_written(model, X, signs, weights=1.0):
 
 
 def test_every_layer_knows_the_same_penalties():
-    assert PENALTIES == tuple(penalties.PENALTIES) == tuple(SHAPES) == tuple(THEORY)
+    assert PENALTY_NAMES == tuple(penalties.PENALTIES) == tuple(SHAPES) == tuple(THEORY)
 
 
 @may_be_empty
@@ -64,7 +66,7 @@ def test_both_solvers_find_the_same_matrix_with_weights(penalty, beta, gamma, ta
 @may_be_empty
 @pytest.mark.filterwarnings("ignore:A diagonal")
 @given(
-    st.sampled_from(PENALTIES),
+    st.sampled_from(PENALTY_NAMES),
     st.integers(0, 10**6),
     st.integers(3, 50),
     st.integers(1, 20),
@@ -82,28 +84,39 @@ def test_the_gap_is_met_and_is_of_the_objective_as_written(
     assert model.objective_ == pytest.approx(objective_as_written(model, X, signs), abs=1e-10)
 
 
-@pytest.mark.parametrize(
-    ("name", "changes"),
-    [
-        *((name, {}) for name in CATALOG),
-        ("iris", {"sigma": 0.01, "tau": 0.01}),
-        ("iris", {"sigma": 0.02}),
-    ],
-    ids=str,
-)
-def test_the_gap_is_met_from_one_end_of_the_sliders_to_the_other(name, changes):
-    stages = Stages(load_dataset(name), None).changed(**changes)
+@pytest.mark.parametrize("name", CATALOG)
+def test_the_gap_is_met_from_one_end_of_the_sliders_to_the_other(name):
+    stages = Stages(load_dataset(name), None)
     rows, labels = stages.training_rows(BILINEAR), stages.training_labels
     ends = [(1e-7, 1e-7), (1e-5, 1e-4), (1e-2, 1e-2), (1, 0.1), (1e5, 10)]
-    for penalty in PENALTIES:
+    for penalty in PENALTY_NAMES:
         problem = goodness_problem({**stages.values, "penalty": penalty}, rows, labels)
         for solved in solve_reduced_path([problem.at(*each) for each in ends]):
             assert solved.gap <= 1e-6 * solved.objective, (penalty, solved.rho)
 
 
+@every_penalty
+@pytest.mark.parametrize(
+    ("name", "sigma", "tau", "beta", "gamma"),
+    [
+        ("iris", 0.01, 0.01, 1e-7, 1e-7),
+        ("iris", 0.01, 0.01, 1e-2, 1e-2),
+        ("iris", 0.025, 1, 1e-7, 1e-4),
+        ("wine", 0.063, 1, 1e-7, 1e-6),
+        ("wine", 0.1, 0.01, 1e-7, 1e-7),
+    ],
+)
+def test_the_gap_is_met_where_a_narrow_kernel_leaves_rows_nearly_equal(
+    penalty, name, sigma, tau, beta, gamma
+):
+    settings = Settings(penalty=penalty, sigma=sigma, tau=tau, beta=beta, gamma=gamma)
+    learned = Stages(load_dataset(name), settings).fit(BILINEAR).similarity
+    assert learned.dual_gap_ <= 1e-6 * learned.objective_
+
+
 def test_each_matrix_has_its_shape():
     X, signs = embedded("pima")
-    A = {name: BilinearSimilarity(penalty=name).fit(X, signs).A_ for name in PENALTIES}
+    A = {name: BilinearSimilarity(penalty=name).fit(X, signs).A_ for name in PENALTY_NAMES}
     assert [np.linalg.matrix_rank(each) for each in A.values()] == [1, 2, 25, 25, 1]
     np.testing.assert_allclose(A["symmetric"], A["symmetric"].T, atol=1e-15)
     np.testing.assert_array_equal(A["diagonal"], np.diag(A["diagonal"].diagonal()))
@@ -206,8 +219,16 @@ def test_the_scale_of_many_rows_is_exact_or_else_a_bound(monkeypatch):
     assert largest < arrays.product_bound(U, W) < 2 * largest
 
 
-@pytest.mark.parametrize("kind", [BilinearSimilarity, SLLC, SLLCCV])
+@pytest.mark.parametrize("kind", [BilinearSimilarity, SLLC, partial(SLLCCV, sigmas=[1], betas=[1])])
 def test_an_estimator_pickled_without_a_penalty_has_the_papers(kind):
-    model = kind()
+    model = kind().fit(*blobs())
     del vars(model)["penalty"]
-    assert pickle.loads(pickle.dumps(model)).get_params()["penalty"] == "frobenius"
+    assert clone(pickle.loads(pickle.dumps(model))).fit(*blobs()).penalty == "frobenius"
+
+
+def test_a_model_that_gives_every_row_one_class_says_so(recwarn):
+    pima = load_dataset("pima")
+    assert SLLC(penalty="sparse", kernel="none", beta=0.3).fit(pima.X, pima.y).n_landmarks_ == 1
+    assert not recwarn
+    with pytest.warns(UserWarning, match="Every training row gets the class 'neg'.*SLLCCV"):
+        SLLC(penalty="sparse", kernel="none").fit(pima.X, pima.y)

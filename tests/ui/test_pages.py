@@ -194,4 +194,5 @@ def test_other_shapes_join_compare_beside_the_rivals():
     assert "with every penalty and rival" in page.text("gs-warning")
     page.run(page.app.selectbox("protocol").select("every-method"))
     assert page.text("gs-warning") == ""
+    assert "no other penalty can be told" in page.text("gs-verdict")
     assert "KA-identity" in page.text("study-1")

@@ -16,7 +16,7 @@ from goodsim import (
 from goodsim.evaluation.scores import neighbors_score
 from goodsim.experiment.stages import Stages
 from goodsim.methods.bilinear import BILINEAR
-from goodsim.rules import PENALTIES
+from goodsim.rules import PENALTY_NAMES
 from goodsim.views import captions, links
 from goodsim.views.landscape import landscape
 from goodsim.views.replay import replay
@@ -48,14 +48,14 @@ def test_rows_go_blank_under_the_tables_own_names():
     left = [len(each.matrix.used_rows) for each in results]
     assert left[0] == 9 > left[1] > left[2] > left[3] == 0
     assert results[1].matrix.names == (*pima.X.columns, "(constant)")
-    assert f"not blank: {left[1]}, for 'glucose'" in captions.matrix(results[1])
+    assert f"{left[1]} rows left: 'glucose'" in captions.matrix(results[1])
     assert "glucose" in plot.matrix(results[1]).layout.yaxis2.ticktext
     assert "no row of A is left" in results[3].idle_sliders["beta"]
     assert "Lower β" in results[3].notes[0]
     assert moons(penalty="sparse").matrix.names == ()
 
 
-@pytest.mark.parametrize("penalty", PENALTIES)
+@pytest.mark.parametrize("penalty", PENALTY_NAMES)
 def test_the_headline_names_what_acts_through_rho_alone(penalty):
     here = moons(penalty=penalty, beta=0.1)
     power = 1 if penalty == "sparse" else 2
@@ -80,7 +80,7 @@ def test_accuracy_is_constant_along_tunes_lines_of_equal_rho(penalty, formula):
 
 
 def test_compare_sets_the_penalties_side_by_side_and_none_twice():
-    data, rivals = load_dataset("blobs", size=40), [f"K_A-{name}" for name in PENALTIES]
+    data, rivals = load_dataset("blobs", size=40), [f"K_A-{name}" for name in PENALTY_NAMES]
     result = compare(data, Settings(penalty="symmetric", max_norm=1, rivals=rivals))
     assert list(result.methods)[4:] == [name for name in rivals if name != "K_A-symmetric"]
     for name in ("diagonal", "identity"):
@@ -130,3 +130,13 @@ def test_compare_says_why_neighbours_fail_at_rank_two():
     assert len(set(score.predicted)) == 1
     assert "rank two" in score.notes[0]
     assert neighbors_score(stages.changed(penalty="frobenius"), BILINEAR).notes == ()
+
+
+def test_captions_say_what_to_move_when_the_classifier_is_held_back():
+    pima = run(load_dataset("pima"), Settings(penalty="sparse", kernel="none"))
+    assert "All get one class: lower β" in captions.decision(pima)
+    data = load_dataset("moons")
+    settings = Settings.for_dataset(data).replace(penalty="diagonal", beta=1e-7, seed=1)
+    held, freed = (run(data, settings.replace(lam=lam)) for lam in (1, 1e-3))
+    assert held.training_accuracy < 0.7 < 0.9 < freed.training_accuracy
+    assert ["lower λ" in captions.landmarks(each) for each in (held, freed)] == [True, False]

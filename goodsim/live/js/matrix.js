@@ -5,18 +5,25 @@ import { INK, MIDPOINT, NEGATIVE, POSITIVE } from "./palette.js";
 import { Panel, largest } from "./panel.js";
 import { number } from "./text.js";
 
-const FACTOR_ROOM = 40;
+const [FACTOR_ROOM, MOST_CELLS] = [40, 150];
 const [LONGEST_ROW_NAME, ROW_NAME] = [84, { size: 11, align: "right" }];
 
 // Clear at zero. A few entries dwarf the rest, so the colour rises as a cube root.
 function heat(panel, size, entries, reach) {
-  const image = new ImageData(size, size);
+  // Where entries outnumber pixels, each cell shows its largest, or a lone row could vanish.
+  const step = Math.ceil(size / MOST_CELLS);
+  const count = Math.ceil(size / step);
+  const cells = new Float64Array(count * count);
+  entries.forEach((value, at) => {
+    const cell = Math.floor(at / size / step) * count + Math.floor((at % size) / step);
+    if (Math.abs(value) > Math.abs(cells[cell])) cells[cell] = value;
+  });
+  const image = new ImageData(count, count);
   const [negative, positive] = [channels(NEGATIVE), channels(POSITIVE)];
-  for (let at = 0; at < size * size; at++) {
-    const value = entries[at] / (reach || 1);
+  cells.forEach((value, at) => {
     image.data.set(value > 0 ? positive : negative, 4 * at);
-    image.data[4 * at + 3] = 255 * Math.cbrt(Math.abs(value));
-  }
+    image.data[4 * at + 3] = 255 * Math.cbrt(Math.abs(value) / (reach || 1));
+  });
   panel.pen.image(panel.left, panel.top, panel.right, panel.bottom, image);
 }
 
@@ -130,7 +137,7 @@ function drawRowNames(cells, right, names, entries) {
     const y = cells.y(row + 1);
     if (taken.some((other) => Math.abs(y - other) < ROW_NAME.size)) continue;
     taken.push(y);
-    cells.pen.text(names[row], right, y, { ...ROW_NAME, room: LONGEST_ROW_NAME, bold: lengths[row] > 0 && lengths.includes(0) });
+    cells.pen.text(names[row], right, y, { ...ROW_NAME, room: right - 2, bold: lengths[row] > 0 && lengths.includes(0) });
   }
 }
 
@@ -141,7 +148,7 @@ export function drawMatrix(pen, { method, rowNames }, frame, gamma, exact) {
   const entries = Float64Array.from({ length: size * size }, (_, at) => gamma * entry(Math.floor(at / size), at % size));
   const reach = largest(entries);
   const nameWidths = rowNames.map((name) => pen.measure(name, { ...ROW_NAME, bold: true }));
-  const labelsEnd = rowNames.length ? 4 + Math.min(LONGEST_ROW_NAME, Math.max(...nameWidths)) : 36;
+  const labelsEnd = rowNames.length ? 4 + Math.min(LONGEST_ROW_NAME, 0.17 * pen.width, Math.max(...nameWidths)) : 36;
   const [top, bottom, left] = [v ? 40 : 8, pen.height - 35, labelsEnd + (v ? FACTOR_ROOM : 4)];
   const right = pen.width - Math.max(150, (rowNames.length ? 0.33 : 0.38) * pen.width);
   const ends = [...new Set([1, size])].map((end) => [end, String(end)]);
@@ -152,7 +159,7 @@ export function drawMatrix(pen, { method, rowNames }, frame, gamma, exact) {
   frameLine.rect(left, top, right - left, bottom - top);
   pen.paint(frameLine, { stroke: FAINT });
   cells.below(ends, `${rowNames.length ? "column" : matrix.coordinate} of x′`);
-  colourBar(pen, right + 5, top, bottom, heatColour, [number(-reach, 2), "0", number(reach, 2)]);
+  if (reach) colourBar(pen, right + 5, top, bottom, heatColour, [number(-reach, 2), "0", number(reach, 2)]);
 
   if (rowNames.length) drawRowNames(cells, labelsEnd - 2, rowNames, entries);
   else new Panel(pen, [labelsEnd, top, left, bottom], [0, 1], cells.up).beside(ends, `${matrix.coordinate} of x`);
@@ -164,7 +171,7 @@ export function drawMatrix(pen, { method, rowNames }, frame, gamma, exact) {
   bars.level(0);
   values.forEach((value, at) => pen.box(bars.x(at + 0.6), bars.y(value / (values[0] || 1)), bars.x(at + 1.4), bottom, method.colour));
   bars.below(values.map((_, at) => [at + 1, String(at + 1)]), "singular values");
-  pen.text(number(values[0]), barsLeft, bars.top - 8, { align: "left" });
+  if (reach) pen.text(number(values[0]), barsLeft, bars.top - 8, { align: "left" });
 
   return (x, y) => {
     const [inCells, inBars] = [cells, bars].map((panel) => panel.shares(x, y));

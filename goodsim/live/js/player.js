@@ -3,10 +3,11 @@
 import { exactLook } from "./decision.js";
 import { INK } from "./palette.js";
 import { Panel } from "./panel.js";
-import { button, element, number, write } from "./text.js";
+import { button, element, number, percent, write } from "./text.js";
 
 // Milliseconds for a step: slow enough at first to follow each point, then the rate of a drag.
 const [FIRST_STEP_MS, QUICKER_BY_MS, LAST_STEP_MS] = [240, 6, 20];
+const FAR = 1.5;
 const STILL = matchMedia("(prefers-reduced-motion: reduce)");
 
 function whole(count) {
@@ -68,8 +69,9 @@ export class Player {
       store.changed();
     };
     const advance = () => {
-      if (!this.root.isConnected || !store.isWatching || store.step >= this.lastStep) return this.pause();
-      store.step++;
+      const isOver = store.hasReplay && store.step >= this.lastStep;
+      if (!this.root.isConnected || !store.isWatching || isOver) return this.pause();
+      if (store.hasReplay) store.step++; // or else it waits for the replay of new settings
       wait();
     };
     wait();
@@ -110,8 +112,10 @@ export function curveKeys(method) {
 }
 
 export function curveReading({ objectives, optimum }, step) {
-  const [now, ratio] = [objectives[step], objectives[step] / optimum].map((value) => number(value));
-  return `The loss ε̂ plus the penalty is ${now}: ${ratio} times the exact solve's ${number(optimum)}.`;
+  const ratio = objectives[step] / optimum;
+  const distance = ratio < 2 ? `${percent(Math.max(0, ratio - 1))} above` : `${number(ratio)} times`;
+  const advice = objectives.at(-1) > FAR * optimum ? " At so low a β or γ it needs many more passes." : "";
+  return `The loss ε̂ plus the penalty is ${number(objectives[step])}: ${distance} the exact solve's ${number(optimum)}.${advice}`;
 }
 
 // Powers of ten within a range of exponents, and 3 times each if they are few.

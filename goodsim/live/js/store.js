@@ -52,6 +52,8 @@ export class Store {
       this.confirm(scene.sequence, (name) => name === "points");
     }
     if (path) this.path = path;
+    // Other settings are best compared at the same step, but other data start afresh.
+    if (replay && replay.scene.table !== this.replay?.scene.table) this.step = 0;
     if (replay) this.replay = { ...replay, scene: withArrays(replay.scene, replay.scene.blobs) };
     if (rivals) this.rivals = { ...rivals, similarities: rivals.similarities.map((each) => withArrays(each, rivals.blobs)) };
     this.changed();

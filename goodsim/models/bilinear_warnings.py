@@ -45,7 +45,7 @@ def _why_empty(problem: GoodnessProblem) -> str:
 def inexactness_note(problem: GoodnessProblem, solved: GoodnessSolution, solver: str) -> str:
     """Say why A may not be the optimum, if it may not."""
     if solved.gap > TOLERANCE * solved.objective:
-        advice = 'Use solver="auto"' if solver == "cvxpy" else "Scale the rows"
+        advice = 'Use solver="auto"' if solver == "cvxpy" else "Widen the kernel, scale the rows"
         return (
             f"A may not be the optimum: the duality gap is {solved.gap / solved.objective:.1e} of "
             f"the objective, above {TOLERANCE:g}. {advice}, or raise β or γ."
