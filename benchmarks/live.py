@@ -10,6 +10,7 @@ from goodsim.rules import PENALTY_NAMES
 from scripts.driving import STREAMLIT, Visitor, chromium, serve
 
 MOVES = 9
+SHAPE_SETS = ("moons",)
 # From each move of the thumb until its picture has been painted.
 _DRAG = """async slider => {
   const times = [];
@@ -97,7 +98,7 @@ def shapes() -> None:
         "Frames, ms: median (slowest); seconds until live", "set", *PENALTY_NAMES, "replay"
     )
     with chromium() as browser, serve() as address:
-        for name in ("moons", "ionosphere"):
+        for name in SHAPE_SETS:
             cells = []
             for penalty in PENALTY_NAMES:
                 visitor = Visitor(browser, f"{address}/?dataset={name}&penalty={penalty}&lam=2")

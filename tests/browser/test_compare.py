@@ -5,6 +5,7 @@ from goodsim.methods.parameters import SLIDERS
 from scripts.driving import serve
 
 
+@pytest.mark.slow
 def test_a_cold_deep_link(visit):
     with serve() as cold:
         visitor = visit("Compare", server=cold)

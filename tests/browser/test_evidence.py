@@ -24,6 +24,7 @@ SECTIONS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("page", "n_charts"), [("Tune", 2), ("Theory", 3), ("Study", 2)])
 def test_a_cold_deep_link(visit, page, n_charts):
     with serve() as cold:

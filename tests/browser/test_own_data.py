@@ -68,6 +68,7 @@ def test_from_upload_to_every_page_to_a_model(visit, tmp_path):
     assert "survey.csv" in visitor.text(".study-1")
 
 
+@pytest.mark.slow
 def test_a_failed_upload_changes_nothing_and_guesses_can_be_overruled(visit):
     visitor = visit("Data")
     visitor.slide("beta", "End")
