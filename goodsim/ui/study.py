@@ -120,7 +120,9 @@ def _recorded(record: str) -> None:
     widgets.chart(draw(chart, title), captions.scores(cells), "study", wide=True)
     _sizes(chart, cells)
     st.code(folder.options.command, language=None, wrap_lines=True)
-    widgets.paragraph(f"That command repeats this run, which was made with {'; '.join(folder.versions)}.")
+    widgets.paragraph(
+        f"That command repeats this run, which was made with {'; '.join(folder.versions)}."
+    )
     _tables(tables)
 
 
