@@ -17,6 +17,7 @@ from goodsim.text import first_few, number
 
 # A change in A, relative to its norm, that no view shows.
 UNSEEN = 1e-3
+# The share of rows given one class, above which 3-NN is said to have failed.
 ONE_SIDED = 0.95
 # Training rows × components² × matrices. Beyond it, the whole path would take many seconds.
 MAX_LIVE_WORK = 50_000_000
@@ -71,9 +72,8 @@ def idle_notes(values: Values, fit: Fit, rows: Floats, labels: Labels) -> dict[s
             "gamma": "Higher changes no prediction: every point is already short of γ.",
         }
     if is_like_a(at(values["beta"] / 10)):
-        if (
-            problem.penalty.blanks_rows
-        ):  # it can go on acting, since its path has long flat stretches
+        # A sparse A can stay the same over a decade of β while the penalty still acts.
+        if problem.penalty.blanks_rows:
             return {
                 "beta": "Ten times lower gives the same A: it changes only in steps.",
                 "gamma": "Ten times lower only rescales A: it changes only in steps.",

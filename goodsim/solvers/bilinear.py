@@ -65,7 +65,7 @@ class GoodnessProblem:
 
 @dataclass(frozen=True)
 class GoodnessSolution:
-    unit: StructuredMatrix  # A / γ, which is the same wherever ρ is
+    unit: StructuredMatrix  # A / γ, which all pairs of β and γ with the same ρ share
     rho: float
     objective: float
     gap: float

@@ -29,7 +29,7 @@ SMALLEST_RHO = 1e-100
 # On separable rows the objective is far below the rounding error of one margin, so v is stretched
 # by such a share, which moves the rows on the margin just clear of it.
 CLEARANCES = (1e-12, 1e-10, 1e-8, 1e-7, 3e-7)
-REFINEMENTS = 3
+REFINEMENTS = 3  # how often a careful step corrects the rounding error of its linear solve
 # Rows on the margin are left within this of it, on either side.
 ON_THE_MARGIN = 1e-6
 
@@ -85,9 +85,15 @@ def solve_hinge(problem: HingeProblem) -> HingeSolution:
         solved = problem.certify(v, multipliers, rho)
         if solved.gap > ROUNDING_GAP * solved.objective and rho == problem.rho:
             # Undoing the rows' scale rounds v again, which can leave some short of the margin.
-            points = [v, *(v * (1 + clearance) for clearance in CLEARANCES)]
-            return problem.certify(min(points, key=problem.objective), multipliers, rho)
+            return problem.certify(
+                min(stretched_copies(v), key=problem.objective), multipliers, rho
+            )
         return solved
+
+
+def stretched_copies(v: Floats) -> list[Floats]:
+    """v itself, and v stretched by each of CLEARANCES."""
+    return [v, *(v * (1 + clearance) for clearance in CLEARANCES)]
 
 
 def is_rounding_error(mean: Floats, rows: Floats) -> Bools:
@@ -159,7 +165,7 @@ def _solve_directly(
 
 
 def _interior_point_in_span(problem: HingeProblem) -> HingeSolution:
-    """Collinear columns make the system singular. In the rows' own span it is not."""
+    """Solve within the rows' own span, where collinear columns cannot make the system singular."""
     _, singular, basis = np.linalg.svd(problem.Z, full_matrices=False)
     basis = basis[singular > 1e-15 * singular[0]]
     centre = basis @ problem.origin

@@ -16,12 +16,12 @@ import numpy as np
 
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.hinge import (
-    CLEARANCES,
     ROUNDING_GAP,
     SMALLEST_RHO,
     HingeProblem,
     HingeSolution,
     interior_points,
+    stretched_copies,
 )
 from goodsim.solvers.hinge_large import is_worth_pooling, solve_pooled
 from goodsim.solvers.hinge_path import rounded_rho
@@ -65,7 +65,7 @@ class L1HingeProblem:
 
     def improved(self, best: HingeSolution, v: Floats, multipliers: Floats) -> HingeSolution:
         """Keep the better point and the better bound, which need not be from one solve."""
-        points = [best.v, v, *(v * (1 + clearance) for clearance in CLEARANCES)]
+        points = [best.v, *stretched_copies(v)]
         bounding = max(best.multipliers, multipliers, key=self.lower_bound)
         return self.certify(min(points, key=self.objective), bounding)
 
