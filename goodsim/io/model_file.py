@@ -111,6 +111,7 @@ def _header(model: SLLC) -> dict[str, Any]:
         "classes": list(model.classes_),
         "classes_dtype": model.classes_.dtype.str,
         "columns": None if encoder is None else list(encoder.categories.items()),
+        "reading": json.loads(encoder.reading) if encoder and encoder.reading else None,
     }
 
 
@@ -195,7 +196,8 @@ def _rebuild(header: dict[str, Any], arrays: Arrays) -> SLLC:
     classes, encoder = np.array(header["classes"], dtype=header["classes_dtype"]), None
     if header["columns"] is not None:
         encoder = ColumnEncoder(
-            {name: values and tuple(values) for name, values in header["columns"]}
+            {name: values and tuple(values) for name, values in header["columns"]},
+            json.dumps(header["reading"]) if header.get("reading") else None,
         )
     restore_fit(model, classes, encoder, arrays)
     row = model.embedding_.transform(np.full((1, model.embedding_.n_features_in_), np.nan))

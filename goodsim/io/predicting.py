@@ -12,8 +12,8 @@ import pandas as pd
 from goodsim.errors import DataError, warn
 from goodsim.io.reading import numbers, positions
 from goodsim.io.reading.columns import file_evidence, typed_column
+from goodsim.io.reading.formats import read_table
 from goodsim.io.reading.layout import EMPTY_COLUMNS_NOTE, EMPTY_ROWS_NOTE, unique_names
-from goodsim.io.reading.reader import read_table
 from goodsim.io.reading.source import content_of
 from goodsim.io.reading.table import CATEGORY, NUMBER, TEXT, Overrides, RawTable
 from goodsim.models.sllc import SLLC, classes_of_scores

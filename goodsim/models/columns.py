@@ -14,6 +14,8 @@ from goodsim.solvers.arrays import Floats
 from goodsim.text import listing
 
 _NUMERIC = ("integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty")
+# The key in `DataFrame.attrs` under which the reader says, as JSON, how it read the table.
+READING = "goodsim.reading"
 
 
 def _as_text(column: pd.Series) -> pd.Series:
@@ -28,10 +30,11 @@ class ColumnEncoder:
     """Turns a DataFrame of numbers and categories into an array of numbers.
 
     `categories` maps each column's name to None if it holds numbers, and else to its values. Among
-    those, None stands for a missing value.
+    those, None stands for a missing value. `reading` is what the reader said of the table's file.
     """
 
     categories: dict[str, tuple[str | None, ...] | None]
+    reading: str | None = None
 
     @classmethod
     def fit(cls, table: pd.DataFrame) -> Self:
@@ -49,7 +52,7 @@ class ColumnEncoder:
                 raise DataError(
                     f"Column {name!r} holds {kind} values. Make it all numbers or all text."
                 )
-        encoder = cls(categories)
+        encoder = cls(categories, table.attrs.get(READING))
         limits.check_shape(len(table), len(encoder.names), " after encoding")
         return encoder
 

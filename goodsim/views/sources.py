@@ -18,7 +18,8 @@ from goodsim.experiment.settings import Settings
 from goodsim.experiment.split import labels_of
 from goodsim.experiment.stages import Stages
 from goodsim.io.reading.columns import Column
-from goodsim.io.reading.reader import columns_of, dataset_of, read_table
+from goodsim.io.reading.formats import read_table
+from goodsim.io.reading.reader import columns_of, dataset_of
 from goodsim.io.reading.source import content_of, decode
 from goodsim.io.reading.table import Overrides, RawTable
 from goodsim.limits import MAX_SHOWN_ROWS

@@ -28,6 +28,8 @@ class Overrides:
     decimal: str | None = None
     sheet: str | int | None = None
     types: Mapping[str, str] = field(default_factory=dict)
+    encoding: str | None = None
+    missing: Sequence[str] | None = None  # the cells that mean a gap, besides a blank
 
     def __post_init__(self) -> None:
         SWITCH.or_none().check("header", self.header)
@@ -46,6 +48,8 @@ class RawTable:
     declared: dict[str, str] = field(default_factory=dict)  # types that the format states
     label: str | None = None  # the column that the format marks
     decimal: str | None = None  # as the format or the user states it
+    missing: Sequence[str] | None = None  # as the format or the user states them
+    encoding: str | None = None  # of a text file
     separator: str | None = None
     has_header: bool = True
     sheets: tuple[str, ...] = ()  # of a workbook
@@ -58,6 +62,10 @@ class RawTable:
     # In a workbook, the lines where a column has a number stored as text. Only those have a
     # decimal mark to guess.
     numbers_as_text: dict[str, list[int]] | None = None
+    # In a workbook, the columns that store a fraction, 0.25, and show it as a percentage, 25 %.
+    shown_as_percent: frozenset[str] = frozenset()
+    set_aside: dict[str, str] = field(default_factory=dict)  # why, where the format tells: "dates"
+    totals_lines: tuple[int, ...] = ()  # among `cells`: rows that sum up the others
 
 
 def text_grid(rows: Iterable[tuple[int, Sequence[str]]]) -> pd.DataFrame:
