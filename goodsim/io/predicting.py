@@ -25,8 +25,12 @@ RESULTS = ["prediction", "score"]
 Needs = dict[str, tuple[str | None, ...] | None]
 
 
-def predict_file(model: SLLC, source: Any, overrides: Overrides) -> pd.DataFrame:
+def predict_file(
+    model: SLLC, source: Any, overrides: Overrides, *, probability: bool = False
+) -> pd.DataFrame:
     """Score a file. Return its rows as they were written, with each one's class and score."""
+    if probability:
+        raise DataError("This model has no probabilities. Fit it again with `goodsim fit`.")
     content, _ = content_of(source)
     encoder = column_encoder(model)
     needs: Needs = (

@@ -85,7 +85,10 @@ def typed_column(
     """Read one column as numbers or as a category: as `stated`, or else as its cells suggest."""
     cells = table.cells[name]
     notes: list[str] = []
+    markers = tuple(marker.lower() for marker in table.missing or ())
+    sentinels = numbers.parse(pd.Series(markers, dtype=TEXT), ".")
     if cells.dtype != TEXT:
+        cells = cells.mask(cells.isin(sentinels))
         if stated != CATEGORY:
             return _without_infinities(Column(cells.astype(float)))
         cells = cells.map(lambda value: f"{value:.15g}", na_action="ignore").astype(TEXT).fillna("")
@@ -98,6 +101,8 @@ def typed_column(
         if stated == NUMBER:
             values[numbers.among(cells, ("true",))] = 1.0
             values[numbers.among(cells, ("false",))] = 0.0
+        is_marked = numbers.among(cells, markers) | np.isin(values, sentinels)
+        values[is_marked], cells = np.nan, cells.mask(is_marked, "")
         unread = cells[np.isnan(values)]
         strays = unread[~numbers.among(unread, numbers.MISSING_NUMBER)]
         n_numbers = len(cells) - len(unread)
@@ -134,7 +139,8 @@ def typed_column(
                 f"{first_few(strays.unique())}."
             )
     is_known = cells.isin(table.categories.get(name, ())).to_numpy(bool)
-    present = cells.mask(numbers.among(cells, numbers.MISSING) & ~is_known)
+    gaps = numbers.MISSING if table.missing is None else ("", *markers)
+    present = cells.mask(numbers.among(cells, gaps) & ~is_known)
     return Column(
         present.astype(object).where(present.notna(), np.nan).astype("category"), notes=notes
     )

@@ -1,6 +1,6 @@
 """Reading a user's file: from bytes to cells, to typed columns, to a dataset."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -9,6 +9,7 @@ from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
 from goodsim.io.reading.columns import Column, typed_columns
 from goodsim.io.reading.formats import read_table
+from goodsim.io.reading.gaps import as_markers
 from goodsim.io.reading.labels import (
     cut_at,
     guess_label,
@@ -31,6 +32,8 @@ def read_dataset(
     sheet: str | int | None = None,
     types: Mapping[str, str] | None = None,
     threshold: float | None = None,
+    encoding: str | None = None,
+    missing: Sequence[str | float] | None = None,
 ) -> Dataset:
     """Read a labelled table from delimited text, .xlsx, Parquet, ARFF or LIBSVM.
 
@@ -59,6 +62,11 @@ def read_dataset(
     threshold : float or None, default=None
         Cuts a label of numbers into two classes: up to this value, and above it. None leaves the
         label uncut.
+    encoding : str or None, default=None
+        A text file's encoding, by any name that Python knows, such as "gbk".
+    missing : list of str or float, or None, default=None
+        The cells that mean a gap, besides a blank. A number, such as -999, matches however it is
+        written. None takes the usual markers, such as "NA" and "?", and `[]` takes none.
 
     Returns
     -------
@@ -87,7 +95,9 @@ def read_dataset(
     'Cells are separated by semicolons.'
     """
     content, name = content_of(source)
-    overrides = Overrides(header, separator, decimal, sheet, dict(types or {}))
+    overrides = Overrides(
+        header, separator, decimal, sheet, dict(types or {}), encoding, as_markers(missing)
+    )
     table = read_table(content, overrides)
     return dataset_of(table, columns_of(table, overrides.types), label, threshold, name)[0]
 

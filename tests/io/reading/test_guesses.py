@@ -92,3 +92,23 @@ def test_a_continuous_last_column_is_offered_and_a_threshold_takes_it():
 )
 def test_the_offered_cut_is_even_and_round(values, cut):
     assert even_cut(pd.Series(values, dtype=float)) == cut
+
+
+def test_no_missing_markers_keeps_a_class_named_na():
+    content = table(a=[0.5, 1.5], region=["EU", "NA", "APAC"])
+    assert read(content).y.value_counts().to_dict() == {"EU": 4, "APAC": 4}
+    assert read(content, missing=[]).y.value_counts().to_dict() == {"EU": 4, "NA": 4, "APAC": 4}
+
+
+@pytest.mark.parametrize("missing", [["-999"], [-999], -999.0])
+@pytest.mark.parametrize("form", ["text", "workbook", "parquet"])
+def test_a_number_that_means_a_gap(missing, form):
+    frame = pd.DataFrame({"a": [1.5, -999.0] * 3, "b": [-999, 4, 5] * 2, "class": ["x", "y"] * 3})
+    content = {
+        "text": frame.to_csv(index=False),
+        "workbook": workbook(Data=[list(frame), *frame.to_numpy().tolist()]),
+        "parquet": frame.to_parquet(),
+    }[form]
+    np.testing.assert_array_equal(
+        read(content, missing=missing).X[:2], [[1.5, np.nan], [np.nan, 4]]
+    )
