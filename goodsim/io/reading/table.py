@@ -1,13 +1,15 @@
 """What passes between the reader's stages."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import codecs
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import Any
 
 import pandas as pd
 
 from goodsim import limits
-from goodsim.rules import SWITCH, Rule, one_of
+from goodsim.rules import SWITCH, Rule, number, one_of
 from goodsim.text import first_few
 
 NUMBER, CATEGORY, IGNORE = TYPES = ("number", "category", "ignore")
@@ -17,6 +19,29 @@ _SEPARATOR = Rule(
     "one character",
     lambda value: isinstance(value, str) and len(value) == 1 and value not in "\r\n\"'",
 )
+# Python counts these among its text encodings, though no file is saved in them.
+_NOT_FOR_FILES = ("charmap", "idna", "punycode", "raw-unicode-escape", "unicode-escape")
+
+
+def _is_encoding(name: Any) -> bool:
+    try:
+        "a".encode(name)  # refuses codecs such as "hex" and "zlib"
+    except (LookupError, TypeError, ValueError):
+        return False
+    return codecs.lookup(name).name not in _NOT_FOR_FILES
+
+
+def _is_marker(value: Any) -> bool:
+    return isinstance(value, str) or number("", lambda _: True).accepts(value)
+
+
+def _are_markers(values: Any) -> bool:
+    is_list = isinstance(values, Collection) and not isinstance(values, Mapping | bytes)
+    return _is_marker(values) or (is_list and all(map(_is_marker, values)))
+
+
+_ENCODING = Rule("a text encoding, such as 'utf-8', 'cp1252' or 'gbk'", _is_encoding)
+_MISSING = Rule("a list of the cells that mean a gap, such as ['NA', '-999']", _are_markers)
 
 
 @dataclass(frozen=True)
@@ -37,6 +62,13 @@ class Overrides:
         one_of(".", ",").or_none().check("decimal", self.decimal)
         for kind in self.types.values():
             one_of(*TYPES).check("A column's type", kind)
+        if self.encoding is not None:
+            _ENCODING.check("encoding", self.encoding)
+        if self.missing is not None:
+            _MISSING.check("missing", self.missing)
+            given = [self.missing] if _is_marker(self.missing) else self.missing
+            # Cells are text without outer spaces, and markers are compared with them.
+            object.__setattr__(self, "missing", tuple(str(each).strip() for each in given))
 
 
 @dataclass
