@@ -9,6 +9,7 @@ from goodsim.solvers.arrays import Floats, squared_norms
 
 # Scaled values are clipped only at this size, so that a row's squared length cannot overflow.
 LARGEST_SCALED = 1e40
+ROBUST_BOUND = 3.0
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,52 @@ class BoxScaler:
                 where=self.half_ranges > 0,
             )
         return np.clip(scaled, -LARGEST_SCALED, LARGEST_SCALED) / X.shape[1]
+
+    def outside_range(self, X: Floats) -> Floats:
+        """How far each cell lies outside its column's training range, as a share of that range.
+
+        It is 0 within the range, and in a column that did not vary; and NaN for a gap.
+        """
+        with np.errstate(over="ignore", divide="ignore", invalid="ignore"):
+            excess = (np.abs(X - self.centres) / self.half_ranges - 1) / 2
+        return np.where(self.half_ranges > 0, np.maximum(excess, 0.0), 0.0)
+
+
+@dataclass(frozen=True)
+class RobustScaler(BoxScaler):
+    """Fills gaps with the median, and scales by the quartiles, which a few outliers do not move.
+
+    With z = (x − median) / interquartile range, a value becomes z / √(1 + z² / 9), so none is
+    beyond ±3. A column of 0 and 1 stays as it is. The training range is kept for `outside_range`.
+    """
+
+    half_spreads: Floats  # half the interquartile range, or a quarter of the range where that is 0
+    is_indicator: Floats  # 1 or 0
+
+    @classmethod
+    def fit(cls, X: Floats) -> Self:
+        box = BoxScaler.fit(X)
+        half_spreads, is_indicator = np.zeros((2, X.shape[1]))
+        for position in np.flatnonzero(box.half_ranges):
+            halves = X[~np.isnan(X[:, position]), position] / 2
+            is_indicator[position] = ((halves == 0) | (halves == 0.5)).all()
+            if not is_indicator[position]:
+                lower, upper = np.quantile(halves, [0.25, 0.75], overwrite_input=True)
+                half_spreads[position] = upper - lower or box.half_ranges[position] / 2
+        return cls(box.medians, box.centres, box.half_ranges, half_spreads, is_indicator)
+
+    def transform(self, X: Floats) -> Floats:
+        filled = np.where(np.isnan(X), self.medians, X)
+        with np.errstate(over="ignore"):
+            z = np.divide(
+                filled / 2 - self.medians / 2,
+                self.half_spreads,
+                out=np.zeros(X.shape),
+                where=self.half_spreads > 0,
+            )
+        z = np.clip(z, -LARGEST_SCALED, LARGEST_SCALED)
+        indicators = np.clip(filled, -ROBUST_BOUND, ROBUST_BOUND)
+        return np.where(self.is_indicator, indicators, z / np.sqrt(1 + (z / ROBUST_BOUND) ** 2))
 
 
 @dataclass(frozen=True)
