@@ -41,9 +41,7 @@ class Split:
     @property
     def column_blocks(self) -> dict[str, slice]:
         """Where each of the table's columns lies in X."""
-        categories = self.encoder.categories
-        ends = np.cumsum([0, *(1 if each is None else len(each) for each in categories.values())])
-        return {name: slice(ends[at], ends[at + 1]) for at, name in enumerate(categories)}
+        return self.encoder.blocks
 
 
 def split_dataset(

@@ -112,6 +112,7 @@ def _header(model: SLLC) -> dict[str, Any]:
         "classes_dtype": model.classes_.dtype.str,
         "columns": None if encoder is None else list(encoder.categories.items()),
         "reading": json.loads(encoder.reading) if encoder and encoder.reading else None,
+        "pooled": (encoder and encoder.pooled) or {},
     }
 
 
@@ -198,6 +199,7 @@ def _rebuild(header: dict[str, Any], arrays: Arrays) -> SLLC:
         encoder = ColumnEncoder(
             {name: values and tuple(values) for name, values in header["columns"]},
             json.dumps(header["reading"]) if header.get("reading") else None,
+            {name: tuple(values) for name, values in header.get("pooled", {}).items()},
         )
     restore_fit(model, classes, encoder, arrays)
     row = model.embedding_.transform(np.full((1, model.embedding_.n_features_in_), np.nan))

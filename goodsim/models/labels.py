@@ -69,7 +69,9 @@ class Labels:
         if self.class_weight == "balanced":
             return self.balancing_weights
         given = self.class_weight or {}
-        if unknown := [name for name in given if name not in self.names]:
+        # As in scikit-learn: a fold may lack a class, but one without a weight suggests a slip.
+        unknown = [name for name in given if name not in self.names]
+        if unknown and not all(name in given for name in self.names):
             raise DataError(
                 f"class_weight names {unknown[0]!r}, and the classes are {list(self.names)}."
             )

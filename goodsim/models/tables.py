@@ -3,29 +3,34 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from goodsim.errors import DataError
-from goodsim.models.columns import ColumnEncoder
+from goodsim.models.columns import ColumnEncoder, positional_names
 from goodsim.models.validation import check_parameters, new_rows, training_rows
 from goodsim.solvers.arrays import Floats
+from goodsim.tables import dense, named_table, table_with_text
 
 
 class TableClassifier(ClassifierMixin, BaseEstimator):
-    """Takes an array of numbers, or a DataFrame that may have categories; either with gaps."""
+    """Takes a table of any kind, which may have categories and gaps."""
 
     _encoder: ColumnEncoder | None
 
     def _training_rows(self, X: Any) -> Floats:
-        self._encoder = None
-        if not isinstance(X, pd.DataFrame) or len(X) < 2:
-            return training_rows(self, X, raw=True)
+        self._encoder, named = None, named_table(X)
+        table = table_with_text(dense(X)) if named is None else named
+        if table is None or len(table) < 2:
+            return training_rows(self, dense(X) if table is None else table, raw=True)
         check_parameters(self)
-        self._adopt_columns(ColumnEncoder.fit(X))
-        return self._new_rows(X)
+        if named is None:
+            table.columns = positional_names(table.shape[1])
+        self._adopt_columns(ColumnEncoder.fit(table))
+        if named is None:
+            del self.feature_names_in_
+        return self._new_rows(table)
 
     def _adopt_columns(self, encoder: ColumnEncoder) -> None:
         self._encoder, self.n_features_in_ = encoder, len(encoder.categories)
@@ -35,11 +40,14 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         if getattr(X, "shape", ())[:1] == (0,) or (isinstance(X, list) and not X):
             raise DataError("The table has no rows. Give it at least one.")
-        return new_rows(self, X, raw=True) if self._encoder is None else self._encoder.transform(X)
+        if self._encoder is not None:
+            return self._encoder.transform(X)
+        table = named_table(X)
+        return new_rows(self, dense(X) if table is None else table, raw=True)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
 

@@ -1,0 +1,99 @@
+"""Any table that people have, as a pandas DataFrame or as a plain array."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import narwhals
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from goodsim import limits
+from goodsim.errors import DataError
+
+
+def named_table(X: Any) -> pd.DataFrame | None:
+    """X as a DataFrame with one name for each column, or None if its columns have no names.
+
+    Polars and Arrow tables have names, and so have a list of dicts, a dict of columns and a
+    structured array.
+    """
+    if isinstance(X, pd.DataFrame):
+        return _with_flat_names(X)
+    if isinstance(X, np.ndarray):
+        return pd.DataFrame(X) if X.dtype.names else None
+    if sparse.issparse(X):  # one of its formats is a dict
+        return None
+    if isinstance(X, Mapping):
+        return _with_flat_names(_from_columns(X))
+    if isinstance(X, Sequence):
+        return _from_records(X)
+    table = narwhals.from_native(X, pass_through=True)
+    if isinstance(table, narwhals.LazyFrame):
+        table = table.collect()
+    return table.to_pandas() if isinstance(table, narwhals.DataFrame) else None
+
+
+def _with_flat_names(table: pd.DataFrame) -> pd.DataFrame:
+    if not isinstance(table.columns, pd.MultiIndex):
+        return table
+    names = [" / ".join(str(part) for part in parts if part != "") for parts in table.columns]
+    return table.set_axis(names, axis=1)
+
+
+def _from_columns(columns: Mapping[Any, Any]) -> pd.DataFrame:
+    try:
+        return pd.DataFrame(columns)
+    except ValueError as error:
+        raise DataError(
+            f"The dict is not a table ({error}). Give each name a list of values, all of one "
+            "length. For a single row, put the dict in a list."
+        ) from None
+
+
+def _from_records(rows: Sequence[Any]) -> pd.DataFrame | None:
+    """A list of rows that each name their cells: dicts, Series or named tuples."""
+
+    def is_named(row: Any) -> bool:
+        return isinstance(row, Mapping | pd.Series) or hasattr(row, "_asdict")
+
+    if not any(map(is_named, rows)):
+        return None
+    if not all(map(is_named, rows)):
+        raise DataError("Some rows name their cells and others do not. Give all in one form.")
+    records = [row._asdict() if isinstance(row, tuple) else dict(row) for row in rows]  # type: ignore[attr-defined]
+    return _with_flat_names(pd.DataFrame(records))
+
+
+def dense(X: Any) -> Any:
+    """A sparse matrix with its zeros written out. Anything else is given back as it is."""
+    if not sparse.issparse(X):
+        return X
+    if np.prod(X.shape, dtype=float) > limits.MAX_CELLS:
+        raise DataError(
+            f"With its zeros, the sparse matrix is over the limit of {limits.MAX_CELLS:,} cells. "
+            "Use fewer rows, or fewer columns, as TruncatedSVD gives."
+        )
+    return X.toarray()
+
+
+def table_with_text(X: Any) -> pd.DataFrame | None:
+    """An array or a list of rows as a DataFrame, if it has text that is not numbers; else None."""
+    if isinstance(X, np.ndarray) and X.dtype.kind not in "OUT":
+        return None
+    with suppress(TypeError, ValueError):
+        np.asarray(X, dtype=np.float64)
+        return None
+    cells = np.asarray(X, dtype=object)
+    if cells.ndim != 2 or not any(isinstance(cell, str) or cell is pd.NA for cell in cells.flat):
+        return None
+    return pd.DataFrame({at: _numbers_if_all_are(column) for at, column in enumerate(cells.T)})
+
+
+def _numbers_if_all_are(cells: np.ndarray) -> np.ndarray:
+    """An array of mixed columns has often turned its numbers into text."""
+    try:
+        return np.where(pd.isna(cells), np.nan, cells).astype(np.float64)
+    except (TypeError, ValueError):
+        return cells
