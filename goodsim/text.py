@@ -2,12 +2,16 @@
 
 import html
 import math
+import re
+from collections import Counter
 from collections.abc import Iterable
+from itertools import takewhile
 
 import pandas as pd
 
 LONGEST_CELL = 80
 
+_BETWEEN_WORDS = re.compile(r"[\s_]+")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -50,6 +54,53 @@ def one_line(words: object) -> str:
 def shortened(words: object, most: int) -> str:
     line = one_line(words)
     return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def short_names(names: Iterable[object], most: int) -> list[str]:
+    """Shorten names that are shown together, so that different ones still look different.
+
+    Names that start alike lose their middle instead of their end. Where there is too little room
+    even for that, they are numbered.
+    """
+    given = [str(name) for name in names]
+    different = list(dict.fromkeys(given))
+    short = _keeping_differences([one_line(name) for name in different], most)
+    counts, shown = Counter(short), {}
+    for place, (name, text) in enumerate(zip(different, short, strict=True), start=1):
+        tag = f" #{place}"
+        shown[name] = text if counts[text] == 1 else shortened(text, max(2, most - len(tag))) + tag
+    return [shown[name] for name in given]
+
+
+def _keeping_differences(names: list[str], most: int) -> list[str]:
+    short = [shortened(name, most) for name in names]
+    room = most - most // 4 - 1
+    for text, size in Counter(short).items():
+        if size == 1 or room < 2:
+            continue
+        places = [place for place, each in enumerate(short) if each == text]
+        alike = [names[place] for place in places]
+        ends = [shortened(end, room) for end in _after_shared_start(alike, room)]
+        if len(set(ends)) < size:
+            ends = [shortened(words, room) for words in _unshared_words(alike)]
+        head = text[: most - 1 - max(map(len, ends))]
+        for place, end in zip(places, ends, strict=True):
+            short[place] = f"{head}…{end}"
+    return short
+
+
+def _after_shared_start(names: list[str], room: int) -> list[str]:
+    """Each name from the word in which they first differ, or from within it if that is long."""
+    shared = len(list(takewhile(lambda each: len(set(each)) == 1, zip(*names, strict=False))))
+    word = _BETWEEN_WORDS.split(names[0][:shared])[-1]
+    start = max(0, shared - (len(word) if len(word) <= room - 2 else room // 3))
+    return [name[start:] for name in names]
+
+
+def _unshared_words(names: list[str]) -> list[str]:
+    words = [_BETWEEN_WORDS.split(name) for name in names]
+    shared = set(words[0]).intersection(*words)
+    return [" ".join(word for word in each if word not in shared) for each in words]
 
 
 def cell(value: object) -> str:
