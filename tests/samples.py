@@ -12,6 +12,9 @@ from goodsim import KernelEmbedding, load_dataset
 
 HOSTILE_TEXT = ("<b>x</b>", "$a$ [x](y) %{x}")
 
+# The environment in which output is encoded as when Windows redirects it.
+WINDOWS_OUTPUT = {"PYTHONIOENCODING": "cp1252", "PYTHONUTF8": "0"}
+
 
 def blobs(n_rows=60, width=4, seed=0, apart=1.0):
     """Overlapping classes of −1 and +1, in the unit ball."""

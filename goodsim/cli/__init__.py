@@ -10,10 +10,12 @@ from typing import Annotated
 
 import typer
 
+from goodsim import advice
 from goodsim.cli.failures import failures_explained
 from goodsim.cli.models import fit, predict
 from goodsim.cli.similarities import Similarities
 from goodsim.cli.study import study
+from goodsim.files import print_any_character
 from goodsim.lessons.files import FOLDER_VARIABLE, check_lessons
 from goodsim.methods.loading import FLAG, load_catalog
 from goodsim.paths import APP_ROOT
@@ -22,8 +24,10 @@ commands = typer.Typer(add_completion=False, no_args_is_help=True, pretty_except
 
 
 @commands.callback()
-def about() -> None:
+def about(context: typer.Context) -> None:
     """Similarity learning for sparse linear classifiers."""
+    token = advice.front_end.set(advice.COMMAND_LINE)
+    context.call_on_close(lambda: advice.front_end.reset(token))
 
 
 @commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
@@ -53,6 +57,7 @@ commands.command()(predict)
 
 
 def main() -> None:
+    print_any_character()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that workers end too
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     commands()

@@ -5,7 +5,7 @@ import streamlit as st
 
 from goodsim.errors import DataError
 from goodsim.evaluation.pitfalls import pitfalls
-from goodsim.files import as_csv
+from goodsim.files import csv_download
 from goodsim.methods.parameters import SLIDERS
 from goodsim.plot import performance_charts as draw
 from goodsim.text import count, listing, number, percent
@@ -38,7 +38,7 @@ def data() -> None:
                 uploads.answers(source.upload)
             st.download_button(
                 "Download the table as it is used",
-                lambda: as_csv(pd.concat([whole.X, whole.y], axis=1)),
+                lambda: csv_download(pd.concat([whole.X, whole.y], axis=1)),
                 "table.csv",
                 on_click="ignore",
             )

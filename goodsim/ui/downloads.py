@@ -14,7 +14,7 @@ from goodsim.errors import collect_notes
 from goodsim.evaluation import performance
 from goodsim.evaluation.fitting import fitted_model
 from goodsim.experiment.stages import Stages
-from goodsim.files import as_csv
+from goodsim.files import csv_download
 from goodsim.io.model_file import model_bytes
 from goodsim.io.predicting import predict_file
 from goodsim.io.reading.table import Overrides
@@ -134,7 +134,9 @@ def _scored(refit: Refit, file_id: str, content: bytes) -> None:
     )
     widgets.bullets([*notes, score])
     widgets.rows(pd.concat([table.iloc[:, -2:], table.iloc[:, :-2]], axis=1), "scored")
-    _offer(f"Download {count(len(table), 'scored row')}", partial(as_csv, table), "scored.csv")
+    _offer(
+        f"Download {count(len(table), 'scored row')}", partial(csv_download, table), "scored.csv"
+    )
 
 
 def _figure_page(stages: Stages, name: str) -> str:
@@ -157,7 +159,7 @@ def _results(stages: Stages) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         for table, make in TABLES.items():
             name = table.format(matrix=run_stages(stages).matrix.name.replace("ᵀ", "t"))
-            _offer(f"{name}.csv", lambda make=make: as_csv(make(stages)), f"{name}.csv")  # type: ignore[misc]
+            _offer(f"{name}.csv", lambda make=make: csv_download(make(stages)), f"{name}.csv")  # type: ignore[misc]
         _offer("Python script", partial(choice.script, stages.catalog), "reproduce.py")
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
         names = list(FIGURES)

@@ -9,7 +9,7 @@ import streamlit as st
 from goodsim.errors import DataError
 from goodsim.experiment.search import LINEAR
 from goodsim.experiment.selection import comparison_choices
-from goodsim.files import as_csv
+from goodsim.files import csv_download
 from goodsim.methods.parameters import SLIDERS
 from goodsim.text import number, percent
 from goodsim.ui import state, widgets
@@ -103,7 +103,7 @@ def pin_controls() -> None:
             [{"pin": pin.number, **pin.inputs, **pin.results} for pin in pins], dtype=object
         )
         st.download_button(
-            "Download all, as CSV", as_csv(table), "pinned-runs.csv", on_click="ignore"
+            "Download all, as CSV", csv_download(table), "pinned-runs.csv", on_click="ignore"
         )
 
 

@@ -1,5 +1,6 @@
 """The Study page."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,7 +9,7 @@ import streamlit as st
 
 from goodsim.errors import DataError
 from goodsim.experiment.settings import Settings
-from goodsim.files import as_csv
+from goodsim.files import csv_download
 from goodsim.methods.description import PAPER, TUNED
 from goodsim.paths import RECORDS
 from goodsim.plot.study_chart import accuracy_against_size
@@ -206,9 +207,9 @@ def _fresh(fresh: FreshRun) -> None:
         widgets.failure(failure, headline)
     _sizes(study_chart(cells, fresh.datasets, methods), cells)
     _tables(study_tables(runs, with_paper=fresh.with_paper))
-    files = {
-        "runs.csv": lambda: as_csv(runs),
-        "split_rows.csv": lambda: as_csv(split_rows_table(fresh.jobs)),
+    files: dict[str, Callable[[], str | bytes]] = {
+        "runs.csv": lambda: csv_download(runs),
+        "split_rows.csv": lambda: csv_download(split_rows_table(fresh.jobs)),
         "tables.tex": lambda: as_latex(
             study_tables(runs, with_paper=fresh.with_paper), [fresh.label]
         ),

@@ -183,7 +183,7 @@ class Choice:
     def script(self, catalog: Catalog = BUILT_IN) -> str:
         """A program that prints Explore's and Compare's numbers. `repr` keeps text as text."""
         source = self.source
-        lines = ["import goodsim", "", *source.code()]
+        lines = ["import sys", "", "import goodsim", "", *source.code()]
         if is_sampled(source):
             lines.append(f"data = data.sample({MAX_SHOWN_ROWS})  # the rows that the app explores")
         arguments = others = "data, settings"
@@ -215,6 +215,8 @@ class Choice:
                 *(f"    {name}={value!r}," for name, value in asdict(self.settings).items()),
                 ")",
                 "",
+                'if hasattr(sys.stdout, "reconfigure"):  # or Windows cannot write σ to a file',
+                '    sys.stdout.reconfigure(encoding="utf-8")',
                 f"result = goodsim.run({arguments})",
                 "print(result)",
                 f"print(goodsim.compare({others}))",

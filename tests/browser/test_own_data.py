@@ -59,7 +59,7 @@ def test_from_upload_to_every_page_to_a_model(visit, tmp_path):
     assert b"The data and the decision" in visitor.download("Download the figure")
     (tmp_path / "survey.csv").write_bytes(content)
     (tmp_path / "script.py").write_bytes(visitor.download("Python script"))
-    printed = subprocess.check_output([sys.executable, "-X", "utf8", "script.py"], cwd=tmp_path)
+    printed = subprocess.check_output([sys.executable, "script.py"], cwd=tmp_path)
     assert printed.decode().startswith(f"Test accuracy {accuracy}")
 
     visitor.go("Study")

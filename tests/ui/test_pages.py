@@ -132,9 +132,7 @@ def test_the_exported_script_loads_the_users_file_from_beside_it(references, tmp
     script = page.app.session_state["choice"].script(load_catalog(references))
     assert str(tmp_path) not in script
     (tmp_path / "script.py").write_text(script, "utf-8")
-    printed = subprocess.check_output(
-        [sys.executable, "-X", "utf8", tmp_path / "script.py"]
-    ).decode()
+    printed = subprocess.check_output([sys.executable, tmp_path / "script.py"]).decode()
     assert printed.startswith(f"Test accuracy {page.message('scene')['frame']['figures'][0][1]}")
     assert "Mine, 3-NN" in printed
 

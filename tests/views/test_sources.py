@@ -1,5 +1,6 @@
 import csv
 import io
+import os
 import subprocess
 import sys
 from dataclasses import replace
@@ -17,7 +18,7 @@ from goodsim.views import sources
 from goodsim.views.exports import TABLES
 from goodsim.views.sources import Bundled, Choice, OwnTable, Upload
 from scripts.driving import ROOT
-from tests.samples import mixed_table
+from tests.samples import WINDOWS_OUTPUT, mixed_table
 
 AWKWARD = 'it\'s """<b>$a$</b>\\'
 
@@ -38,7 +39,9 @@ def test_the_script_prints_the_apps_numbers(tmp_path, monkeypatch, kind):
     choice = Choice(source, source.opening.replace(seed=4, tau=0.5))
     (tmp_path / "script.py").write_text(choice.script(), "utf-8")
     program = f"import sys, runpy; sys.path[:0] = [{str(ROOT)!r}]; runpy.run_path('script.py')"
-    printed = subprocess.check_output([sys.executable, "-X", "utf8", "-c", program], cwd=tmp_path)
+    printed = subprocess.check_output(
+        [sys.executable, "-c", program], cwd=tmp_path, env=os.environ | WINDOWS_OUTPUT
+    )
     assert len(source.dataset.X) == 60
     assert printed.decode().startswith(repr(run(source.dataset, choice.settings)))
     assert "RBF SVM" in printed.decode()
