@@ -10,7 +10,6 @@ from goodsim.methods.catalog import REFERENCES
 from goodsim.plot import comparison_panels as panels
 from goodsim.plot import theme
 from goodsim.rules import one_of
-from goodsim.text import shortened
 from goodsim.views.comparison import GAMMAS, PATH_LAMS, Comparison
 
 
@@ -57,6 +56,8 @@ def _accuracy(result: Comparison) -> go.Figure:
     # Every row has its place from the start, so nothing moves as results arrive.
     names = [f"{method}, {classifier}" for classifier in CLASSIFIERS for method in result.compared]
     names += REFERENCES
+    short = theme.short_texts(result.compared, 32)
+    ticks = [f"{method}, {classifier}" for classifier in CLASSIFIERS for method in short]
     traces = []
     for score in result.scores:
         accuracy, marker = (
@@ -97,7 +98,7 @@ def _accuracy(result: Comparison) -> go.Figure:
         yaxis={
             "range": (len(names) - 0.5, -0.5),
             "tickvals": np.arange(len(names)),
-            "ticktext": [theme.name(shortened(name, 40)) + " " for name in names],
+            "ticktext": [theme.typeset(name) + " " for name in (*ticks, *REFERENCES)],
             "tickfont": {"size": 12},
             "showgrid": False,
         },
@@ -117,7 +118,7 @@ def _with_legend(result: Comparison) -> theme.Spec:
 def _goodness(result: Comparison) -> go.Figure:
     hover = "ε̂ = %{y:.3g} at γ = %{x:.2g}"
     traces = [
-        theme.method_curve(result.compared[method])
+        theme.method_curve(result.compared[method], result.compared)
         | {"mode": "lines", "x": GAMMAS, "y": shown.epsilons, "hovertemplate": hover}
         for method, shown in result.methods.items()
     ]
@@ -134,7 +135,7 @@ def _sparsity(result: Comparison) -> go.Figure:
     # log(1 + size) has room for a classifier with no landmark.
     hover = "%{y:.1%} with %{customdata[0]:d} landmarks, at λ = %{customdata[1]:.3g}"
     traces = [
-        theme.method_curve(result.compared[method])
+        theme.method_curve(result.compared[method], result.compared)
         | {
             "mode": "lines+markers",
             "x": np.log1p(shown.path_sizes),
@@ -146,7 +147,7 @@ def _sparsity(result: Comparison) -> go.Figure:
         for method, shown in result.methods.items()
     ]
     traces += [
-        theme.method_curve(result.compared[score.method])
+        theme.method_curve(result.compared[score.method], result.compared)
         | {
             "mode": "markers",
             "showlegend": False,

@@ -13,7 +13,6 @@ from goodsim.plot.decision_chart import decision_axes, decision_keys, decision_p
 from goodsim.plot.margins_chart import SHARE_AXIS, class_bars
 from goodsim.plot.matrix_chart import colour_bar, heatmap, matrix_axis, similarity_heatmap
 from goodsim.plot.theme import Spec
-from goodsim.text import shortened
 from goodsim.views.comparison import MARGIN_EDGES, Comparison, MethodViews
 from goodsim.views.margins import class_histograms
 from goodsim.views.matrix import SimilarityView
@@ -60,9 +59,10 @@ def _figure(
     suffixes: list[str] | None = None,
     **layout: object,
 ) -> go.Figure:
+    short = dict(zip(result.compared, theme.short_texts(result.compared, 20), strict=True))
     headings = [
         theme.label(
-            f"<b>{theme.name(shortened(name, 20))}{suffix}</b>", sum(panel.across) / 2, panel.up[1]
+            f"<b>{theme.typeset(short[name])}{suffix}</b>", sum(panel.across) / 2, panel.up[1]
         )
         | {"font": {"size": 13, "color": result.compared[name].look.colour}}
         for name, panel, suffix in zip(

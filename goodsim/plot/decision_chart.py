@@ -63,9 +63,10 @@ def decision(result: Run) -> go.Figure:
 
 
 def decision_axes(view: DecisionView) -> tuple[Spec, Spec]:
+    titles = theme.short_texts([view.x.label, view.y.label], 32)
     x, y = (
-        {"title": {"text": theme.text(axis.label)}, "range": axis.limits, "showgrid": False}
-        for axis in (view.x, view.y)
+        {"title": {"text": title}, "range": axis.limits, "showgrid": False}
+        for axis, title in zip((view.x, view.y), titles, strict=True)
     )
     return x, y
 
@@ -74,8 +75,10 @@ def decision_keys(view: DecisionView, classes: tuple[object, object]) -> list[Sp
     has_others = (~view.is_test & ~view.is_reasonable).any()
     return [
         *(
-            theme.legend_key(theme.text(name), color=colour, symbol=symbol)
-            for name, colour, symbol in zip(classes, CLASS_COLOURS, CLASS_SYMBOLS, strict=True)
+            theme.legend_key(name, color=colour, symbol=symbol)
+            for name, colour, symbol in zip(
+                theme.short_texts(classes), CLASS_COLOURS, CLASS_SYMBOLS, strict=True
+            )
         ),
         theme.legend_key("reasonable", color=INK),
         *(

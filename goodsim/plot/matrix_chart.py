@@ -7,7 +7,7 @@ from goodsim import palette
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Floats
-from goodsim.text import number, shortened
+from goodsim.text import number
 from goodsim.views import captions
 from goodsim.views.matrix import SHOWN_SINGULAR_VALUES, MatrixView, SimilarityView
 from goodsim.views.runs import Run
@@ -45,9 +45,7 @@ def similarity_heatmap(view: SimilarityView, panel: int) -> tuple[Spec, Spec]:
     }
     is_named = sizes >= sizes.sum() / 12
     room = np.maximum(3, 24 * sizes // sizes.sum())
-    names = [
-        theme.text(shortened(name, most)) for name, most in zip(view.classes, room, strict=True)
-    ]
+    names = [theme.short_texts(view.classes, most)[at] for at, most in enumerate(room)]
     axis = {
         "range": (-0.5, sizes.sum() - 0.5),
         "tickvals": (sizes.cumsum() - (sizes + 1) / 2)[is_named],
@@ -161,8 +159,8 @@ def _row_names(view: MatrixView) -> Spec:
     for row in dict.fromkeys([*view.used_rows.tolist(), *range(len(view.names))]):
         if all(abs(row - other) >= len(view.names) / MOST_ROW_NAMES for other in shown):
             shown.append(row)
-    names = [theme.text(shortened(view.names[row], 14)) for row in shown]
-    return {"tickvals": [row + 1 for row in shown], "ticktext": names}
+    names = theme.short_texts(view.names, 18)
+    return {"tickvals": [row + 1 for row in shown], "ticktext": [names[row] for row in shown]}
 
 
 def _sorted_similarities(view: SimilarityView, title: str) -> go.Figure:

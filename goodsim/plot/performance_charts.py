@@ -1,5 +1,7 @@
 """The classes' sizes, and how the classifier fares on each."""
 
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -11,23 +13,25 @@ from goodsim.models.labels import Labels
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Ints
-from goodsim.text import shortened
 
 MOST_BARS = 12
 MOST_WRITTEN = 12
 LONGEST_NAME = 22
 
 
-def _short(name: object) -> str:
-    return theme.text(shortened(name, LONGEST_NAME))
-
-
-def _named_axis(names: list[object], title: str = "", *, downward: bool = False) -> Spec:
+def _named_axis(
+    names: Sequence[object],
+    title: str = "",
+    *,
+    downward: bool = False,
+    among: Iterable[object] = (),
+) -> Spec:
+    """`among` has the names that are not shown, and that these must not be mistaken for."""
     ends = (-0.5, len(names) - 0.5)
     return {
         "title": {"text": title},
         "tickvals": np.arange(len(names)),
-        "ticktext": [_short(name) for name in names],
+        "ticktext": theme.short_texts([*names, *among], LONGEST_NAME)[: len(names)],
         "range": ends[::-1] if downward else ends,
         "showgrid": False,
     }
@@ -55,7 +59,7 @@ def balance(sizes: pd.Series, labels: Labels) -> go.Figure:
         height=max(170, 80 + 22 * len(shown)),
         margin={"l": 46, "r": 14, "t": 32, "b": 36},
         xaxis={"title": {"text": "rows"}, "range": (0, 1.2 * shown.max())},
-        yaxis=_named_axis(list(shown.index), downward=True),
+        yaxis=_named_axis(list(shown.index), downward=True, among=sizes.index),
     )
 
 
@@ -86,12 +90,16 @@ def confusion(counts: Ints, names: tuple[object, ...], method: Description) -> g
         height=300,
         margin={"l": 46, "r": 14, "t": 32, "b": 36},
         annotations=written,
-        xaxis=_named_axis(list(names), "predicted class"),
-        yaxis=_named_axis(list(names), "true class", downward=True),
+        xaxis=_named_axis(names, "predicted class"),
+        yaxis=_named_axis(names, "true class", downward=True),
     )
 
 
-def roc(curve: Roc | None, positive: object, method: Description) -> go.Figure:
+def _positive_class(labels: Labels) -> str:
+    return theme.short_texts(labels.names, LONGEST_NAME)[labels.positive]
+
+
+def roc(curve: Roc | None, labels: Labels, method: Description) -> go.Figure:
     if curve is None:
         return theme.figure("An ROC curve needs test rows on both sides", [], height=300)
     hover = "finds %{y:.1%}, with %{x:.1%} false alarms<extra></extra>"
@@ -99,7 +107,7 @@ def roc(curve: Roc | None, positive: object, method: Description) -> go.Figure:
     here: Spec = {
         "type": "scatter",
         "mode": "markers",
-        "name": "at a score of 0",
+        "name": "the threshold in use",
         "hovertemplate": hover,
     }
     here |= {
@@ -108,7 +116,7 @@ def roc(curve: Roc | None, positive: object, method: Description) -> go.Figure:
         "marker": theme.method_marker(method, 14),
     }
     return theme.figure(
-        f"ROC curve for the class {_short(positive)}",
+        f"ROC curve for the class {_positive_class(labels)}",
         [
             theme.line("chance", (0, 1), (0, 1), theme.TRAINING, hover),
             theme.line(
@@ -145,5 +153,5 @@ def importance(result: Importance, method: Description) -> go.Figure:
         height=300,
         margin={"l": 46, "r": 14, "t": 32, "b": 36},
         xaxis={"title": {"text": "accuracy lost, in points"}},
-        yaxis=_named_axis(list(result.columns[:MOST_BARS]), downward=True),
+        yaxis=_named_axis(result.columns[:MOST_BARS], downward=True, among=result.columns),
     )

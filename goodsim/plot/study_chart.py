@@ -9,7 +9,6 @@ from goodsim import palette
 from goodsim.experiment.search import LINEAR
 from goodsim.plot import theme
 from goodsim.study.chart import AXIS_TITLE, LONGEST_NAME, OURS, THEIRS, Mark, Panel, StudyChart
-from goodsim.text import shortened
 
 PAPER_MARK = {"symbol": "line-ns", "size": 15, "line": {"color": palette.ALARM, "width": 2.5}}
 GAP, WIDE_GAP = 0.04, 0.055
@@ -72,11 +71,13 @@ def accuracy_against_size(chart: StudyChart) -> go.Figure:
     traces, headings, width = [], [], (1 + WIDE_GAP) / len(chart.panels)
     layout: theme.Spec = {}
     in_legend: set[str] = set()
+    methods = list({mark.method: None for panel in chart.panels for mark in panel.marks})
+    short = dict(zip(methods, theme.short_texts(methods, LONGEST_NAME), strict=True))
     for number, panel in enumerate(chart.panels, start=1):
         marks = [replace(mark, paper=np.nan) for mark in panel.marks if mark.classifier == LINEAR]
         for mark in marks:
             shown = {"showlegend": mark.method not in in_legend, "type": "scatter"}
-            traces.append(theme.on_axes(number) | shown | _sized(mark))
+            traces.append(theme.on_axes(number) | shown | _sized(mark, short[mark.method]))
             in_legend.add(mark.method)
         domain = ((number - 1) * width, min(1.0, number * width - WIDE_GAP))
         headings.append(theme.label(f"<b>{theme.text(panel.title)}</b>", sum(domain) / 2, 1))
@@ -102,10 +103,10 @@ def accuracy_against_size(chart: StudyChart) -> go.Figure:
     )
 
 
-def _sized(mark: Mark) -> theme.Spec:
+def _sized(mark: Mark, name: str) -> theme.Spec:
     faint = theme.tint(mark.look.colour, 0.45)
     return {
-        "name": theme.name(shortened(mark.method, LONGEST_NAME)),
+        "name": theme.typeset(name),
         "mode": "markers",
         "x": [max(mark.size, SMALLEST_SIZE)],
         "y": [mark.accuracy],

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,13 @@ from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.description import Description
 from goodsim.methods.looks import REFERENCE_LOOK
 from goodsim.palette import GRID_OPACITY, INK, NEGATIVE, NEUTRAL, POSITIVE
-from goodsim.text import number, shortened
+from goodsim.text import number, short_names
 
 Spec = dict[str, Any]
 
 OURS = BILINEAR.look.colour
 CLEAR = "rgba(0,0,0,0)"
+LONGEST_NAME = 24
 TRAINING: Spec = {"color": INK, "dash": "dash", "width": 2}
 HELD_OUT: Spec = {"color": OURS, "width": 2.5}
 
@@ -104,6 +106,11 @@ def text(value: object) -> str:
     return re.sub(r"[$%]", lambda sign: f"&#{ord(sign[0])};", html.escape(str(value), quote=False))
 
 
+def short_texts(names: Iterable[object], most: int = LONGEST_NAME) -> list[str]:
+    """A user's names as `text`, each short enough to fit and still unlike the others."""
+    return [text(short) for short in short_names(names, most)]
+
+
 def typeset(name: str) -> str:
     return re.sub(r"\bK_([AI])\b", r"K<sub>\1</sub>", name)
 
@@ -181,9 +188,11 @@ def method_marker(method: Description | None, size: float) -> Spec:
     return {"color": look.colour, "symbol": look.symbol, "size": size}
 
 
-def method_curve(method: Description) -> Spec:
+def method_curve(method: Description, others: Iterable[str] = ()) -> Spec:
+    """`others` names the methods in the same legend, from which a long name must stand out."""
     line = {"color": method.look.colour, "dash": method.look.dash, "width": 2}
-    return {"type": "scatter", "name": name(shortened(method.name, 24)), "line": line}
+    short = short_texts([*others, method.name])[-1]
+    return {"type": "scatter", "name": typeset(short), "line": line}
 
 
 def line(name: str, x: Any, y: Any, look: Spec, hover: str) -> Spec:

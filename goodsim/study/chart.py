@@ -12,7 +12,7 @@ from goodsim.methods.catalog import COMMONER, REFERENCES
 from goodsim.methods.description import Description
 from goodsim.methods.looks import REFERENCE_LOOK, Look
 from goodsim.study.tables import title_of
-from goodsim.text import shortened
+from goodsim.text import short_names
 
 OURS, THEIRS = "measured, with its 95 % interval", "the paper's"
 AXIS_TITLE = "test accuracy, %"
@@ -73,7 +73,7 @@ def study_chart(
         lines += [(name, REFERENCE) for name in REFERENCES if name != COMMONER]
     drawn = cells[(cells["method"] != COMMONER) & (cells["splits"] > 0)].fillna({"half_width": 0})
 
-    def panel(dataset: str) -> Panel:
+    def panel(dataset: str, title: str) -> Panel:
         marks = [
             Mark(
                 cell.method,
@@ -87,7 +87,10 @@ def study_chart(
             )
             for cell in drawn[drawn["dataset"] == dataset].itertuples()
         ]
-        return Panel(shortened(title_of(dataset), LONGEST_NAME), marks)
+        return Panel(title, marks)
 
-    names = [row_name(shortened(name, 30), classifier) for name, classifier in lines]
-    return StudyChart(names, list(map(panel, datasets)))
+    short = short_names((name for name, _ in lines), 30)
+    names = [row_name(name, classifier) for name, (_, classifier) in zip(short, lines, strict=True)]
+    datasets = list(datasets)
+    titles = short_names(map(title_of, datasets), LONGEST_NAME)
+    return StudyChart(names, list(map(panel, datasets, titles)))

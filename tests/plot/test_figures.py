@@ -1,8 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics.pairwise import rbf_kernel
 
 from goodsim import Dataset, Settings, compare, load_dataset, plot, run
+from goodsim.evaluation import performance
+from goodsim.experiment.stages import Stages
+from goodsim.plot import performance_charts
 from tests.samples import HOSTILE_TEXT, blobs
 
 VIEWS = ("accuracy", "boundaries", "matrices", "margins", "goodness", "sparsity")
@@ -50,6 +54,28 @@ def test_users_text_stays_text():
     assert figures[0].layout.xaxis.title.text == "&lt;b&gt;x&lt;/b&gt;"
     for figure in figures:
         assert not any(text in repr(figure.to_dict()) for text in ("<b>x</b>", "$a$", "(y) %{x}"))
+
+
+def test_long_names_that_start_alike_differ_in_every_figure():
+    X, signs = blobs(40, 2)
+    first, second = (f"what the customer answered to the survey of {year}" for year in (2019, 2020))
+    data = Dataset(pd.DataFrame(X, columns=[first, second]), np.where(signs > 0, first, second))
+    settings = Settings(kernel="none", tie_lam=True)
+    stages, result = Stages(data, settings), run(data, settings)
+    compared = compare(data, settings, similarities=dict.fromkeys((first, second), rbf_kernel))
+    labels, method = stages.split.labels, stages.subject
+    figures = [
+        *(draw(result) for draw in (plot.decision, plot.matrix, plot.margins)),
+        plot.matrix(run(data, settings, similarity=rbf_kernel)),
+        *(plot.comparison(compared, view=view) for view in VIEWS),
+        performance_charts.balance(data.y.value_counts(), labels),
+        performance_charts.confusion(performance.confusion(stages), labels.names, method),
+        performance_charts.importance(performance.importance(stages), method),
+    ]
+    for figure in figures:
+        legend = [trace.name for trace in figure.data if trace.showlegend is not False]
+        written = f"{figure.layout} {legend}"
+        assert ("…2019" in written, "…2020" in written) == (True, True), figure.layout.title.text
 
 
 @pytest.mark.parametrize(
