@@ -29,7 +29,7 @@ def number(value: float, digits: int = 3) -> str:
 
 
 def percent(share: float, decimals: int = 1) -> str:
-    return f"{100 * share:.{decimals}f} %"
+    return "–" if math.isnan(share) else f"{100 * share:.{decimals}f} %"
 
 
 def count(amount: int, noun: str) -> str:

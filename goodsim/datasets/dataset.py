@@ -2,14 +2,20 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from goodsim.errors import DataError
 from goodsim.rules import whole_number
+from goodsim.solvers.arrays import Ints
 from goodsim.solvers.sampling import stratified_order
-from goodsim.text import cell, html_table
+from goodsim.tables import dense, named_table, table_with_text
+from goodsim.text import cell, first_few, html_table
+
+# A sample keeps this many rows of a rare class, so that some can be learned from and some tested.
+RARE_CLASS_ROWS = 50
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -20,9 +26,10 @@ class Dataset:
 
     Parameters
     ----------
-    X : DataFrame or array-like of shape (n_samples, n_features)
-        The attributes. They may have categories and missing values. An array's columns are named
-        "x1", "x2" and so on.
+    X : table or array-like of shape (n_samples, n_features)
+        The attributes, which may have categories and missing values: a pandas, Polars or Arrow
+        table, a list of dicts, an array or a sparse matrix. Columns without names are named "x1",
+        "x2" and so on.
     y : array-like of shape (n_samples,)
         The labels, matched to the rows by position.
     notes : tuple of str, default=()
@@ -61,13 +68,7 @@ class Dataset:
     name: str = field(default="Your data", kw_only=True)
 
     def __post_init__(self) -> None:
-        X = self.X
-        if not isinstance(X, pd.DataFrame):
-            X = pd.DataFrame(X).rename(columns=lambda position: f"x{position + 1}")
-        labels = pd.DataFrame(self.y).rename(columns={0: "class"})
-        if labels.shape[1] != 1:
-            raise DataError(f"y has {labels.shape[1]} columns. Give one label for each row.")
-        y = labels.iloc[:, 0]
+        X, y = _as_table(self.X), _as_labels(self.y)
         if len(X) != len(y):
             raise DataError(f"X has {len(X)} rows and y has {len(y)} labels. Give one for each.")
         object.__setattr__(self, "X", X)
@@ -76,7 +77,9 @@ class Dataset:
     def sample(self, size: int) -> "Dataset":
         """Take a stratified sample: fewer rows, with about the same share of each class.
 
-        The rows keep their order, and the same call always gives the same ones.
+        A rare class gets more than its share: 50 rows, or all that it has, but no more than half of
+        what equal classes would get. The rows keep their order, and the same call always gives the
+        same ones.
 
         Parameters
         ----------
@@ -105,9 +108,13 @@ class Dataset:
         whole_number(1).check("size", size)
         if len(self.X) <= size:
             return self
-        codes, _ = pd.factorize(self.y, sort=True)
-        rows = np.sort(stratified_order(codes, np.random.RandomState(0))[:size])
+        codes, names = pd.factorize(self.y, sort=True, use_na_sentinel=False)
+        rows, favoured = _sampled_rows(codes, size)
         note = f"This is a stratified sample: {size:,} of {len(self.X):,} rows."
+        if len(favoured):
+            note += f" It keeps more than their share of the rare {first_few(names[favoured])}."
+        if len(absent := np.setdiff1d(codes, codes[rows])):
+            note += f" It has no room for {first_few(names[absent])}."
         return Sample(
             self.X.iloc[rows],
             self.y.iloc[rows],
@@ -115,6 +122,7 @@ class Dataset:
             name=self.name,
             whole=whole_of(self),
             rows=row_numbers(self)[rows],
+            favours_rare=len(favoured) > 0 or favours_rare(self),
         )
 
     def _repr_html_(self) -> str:
@@ -137,6 +145,41 @@ class Sample(Dataset):
 
     whole: Dataset
     rows: np.ndarray  # their positions in it
+    favours_rare: bool = False
+
+
+def _as_table(X: Any) -> pd.DataFrame:
+    if (named := named_table(X)) is not None:
+        return named
+    X = dense(X)
+    with_text = None if isinstance(X, pd.Series) else table_with_text(X)
+    table = pd.DataFrame(X) if with_text is None else with_text
+    return table.rename(columns=lambda name: f"x{name + 1}" if isinstance(name, int) else name)
+
+
+def _as_labels(y: Any) -> pd.Series:
+    labels = pd.DataFrame(y.to_pandas() if hasattr(type(y), "to_pandas") else y)
+    if labels.shape[1] != 1:
+        raise DataError(f"y has {labels.shape[1]} columns. Give one label for each row.")
+    return labels.rename(columns={0: "class", "": "class"}).iloc[:, 0]
+
+
+def _sampled_rows(codes: Ints, size: int) -> tuple[Ints, Ints]:
+    """The positions of a sample's rows, and the classes that get more rows than their share."""
+    order = stratified_order(codes, np.random.RandomState(0))
+    sizes = np.bincount(codes)
+    least = min(RARE_CLASS_ROWS, size // (2 * len(sizes)))
+    is_assured = pd.Series(order).groupby(codes[order]).cumcount().to_numpy() < least
+    rows = np.sort(np.concatenate([order[is_assured], order[~is_assured]])[:size])
+    kept, by_share = (
+        np.bincount(codes[each], minlength=len(sizes)) for each in (rows, order[:size])
+    )
+    return rows, np.flatnonzero(kept > by_share)
+
+
+def favours_rare(dataset: Dataset) -> bool:
+    """Whether this is a sample in which rare classes have more than their share of the rows."""
+    return isinstance(dataset, Sample) and dataset.favours_rare
 
 
 def whole_of(dataset: Dataset) -> Dataset:

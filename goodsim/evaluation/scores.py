@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from goodsim.evaluation.coverage import balanced_accuracy
 from goodsim.evaluation.statistics import Accuracy
 from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.experiment.selection import Choices, comparison_choices
@@ -37,7 +38,7 @@ class Score:
 
     @property
     def balanced_accuracy(self) -> float:
-        return self.truth.balanced_accuracy(self.predicted)
+        return balanced_accuracy(self.truth, self.predicted)
 
     @property
     def accuracy(self) -> Accuracy:

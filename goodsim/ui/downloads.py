@@ -48,7 +48,7 @@ FIGURES: dict[str, tuple[str, Callable[[Stages], go.Figure]]] = {
     ),
     "ROC curve": (
         "roc",
-        lambda stages: draw.roc(performance.roc(stages), stages.split.classes[1], stages.subject),
+        lambda stages: draw.roc(performance.roc(stages), stages.split.labels, stages.subject),
     ),
     "Which columns matter": (
         "importance",

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from goodsim.evaluation import performance
+from goodsim.evaluation import coverage, performance
 from goodsim.experiment.stages import Stages
 from goodsim.plot import performance_charts as draw
 from goodsim.text import count, first_few, number, percent
@@ -38,7 +38,8 @@ def model() -> None:
 
 def _headline(stages: Stages) -> None:
     result, curve = run_stages(stages), performance.roc(stages)
-    commonest = stages.training_labels.commonest
+    truth, untested = stages.test_labels, coverage.untested(stages.test_labels)
+    constant = np.full(len(truth.codes), stages.training_labels.commonest)
     widgets.figures(
         [
             (
@@ -49,12 +50,14 @@ def _headline(stages: Stages) -> None:
             (
                 "Balanced accuracy",
                 percent(result.balanced_accuracy),
-                "the mean of the classes' own",
+                f"without {first_few(untested, 2)}: not tested"
+                if untested
+                else "the mean of the classes' own",
             ),
             (
                 "Commonest class alone",
-                percent(float(np.mean(stages.test_labels.codes == commonest))),
-                f"balanced: {percent(1 / len(np.unique(stages.test_labels.codes)))}",
+                percent(float(np.mean(truth.codes == constant))),
+                f"balanced: {percent(coverage.balanced_accuracy(truth, constant))}",
             ),
             (
                 "Area under the ROC curve",
@@ -102,6 +105,8 @@ def _confusion(stages: Stages) -> None:
         if counts.trace() < counts.sum()
         else "Every test row is right."
     )
+    if untested := coverage.untested(stages.test_labels):
+        caption += f" There is no test row of {first_few(untested)}."
     widgets.chart(draw.confusion(counts, names, stages.subject), caption, "confusion")
 
 
@@ -111,8 +116,8 @@ def _roc(stages: Stages) -> None:
         widgets.warnings([f"An ROC curve needs test rows of {positive!r}, and others. Add rows."])
         return
     alarms, found = (percent(rate, 0) for rate in curve.at_zero)
-    caption = f"A positive score finds {found} of this class, and {alarms} of the other rows."
-    widgets.chart(draw.roc(curve, positive, stages.subject), caption, "roc")
+    caption = f"The threshold in use finds {found} of this class, and {alarms} of the other rows."
+    widgets.chart(draw.roc(curve, stages.split.labels, stages.subject), caption, "roc")
 
 
 def _importance(stages: Stages) -> None:

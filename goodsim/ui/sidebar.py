@@ -129,7 +129,7 @@ def _shape() -> None:
 def _sample_and_class() -> None:
     source = state.current().source
     if is_sampled(source):
-        paragraph(f"{source.dataset.notes[-1]} The Model page fits them all.", "idle")
+        paragraph(f"{source.dataset.notes[-1]} The Model page fits all rows.", "idle")
     if source.dataset.y.nunique() > 2:
         class_picker("Class shown, against the rest")
 

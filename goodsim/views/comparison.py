@@ -9,6 +9,7 @@ import pandas as pd
 
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import SimilarityError, collect_notes
+from goodsim.evaluation import coverage
 from goodsim.evaluation.references import compared_reference
 from goodsim.evaluation.scores import REFERENCE, Score, method_scores
 from goodsim.evaluation.verdict import paired_tests, verdict_text
@@ -51,6 +52,7 @@ class Comparison:
     scores: tuple[Score, ...] = ()
     methods: dict[str, MethodViews] = field(default_factory=dict)
     failures: tuple[str, ...] = ()
+    about_test_rows: tuple[str, ...] = ()
 
     @property
     def table(self) -> pd.DataFrame:
@@ -99,9 +101,10 @@ class Comparison:
     def caveats(self) -> tuple[str, ...]:
         sources = [(score.method, score.notes) for score in self.scores]
         sources += [(method, shown.notes) for method, shown in self.methods.items()]
-        return tuple(
-            dict.fromkeys(note_about(name, note) for name, notes in sources for note in notes)
+        by_method = dict.fromkeys(
+            note_about(name, note) for name, notes in sources for note in notes
         )
+        return (*self.about_test_rows, *by_method)
 
     def _repr_html_(self) -> str:
         table = score_table(self)
@@ -195,10 +198,13 @@ def finished_comparison(stages: Stages) -> Comparison:
 def growing_comparison(stages: Stages) -> Iterator[Comparison]:
     """Give the comparison after each method, and at last with the references."""
     compared = {method.name: method for method in stages.compared}
-    result, order = (
-        Comparison(stages.settings, stages.split.classes, compared),
-        (*CLASSIFIERS, REFERENCE),
+    result = Comparison(
+        stages.settings,
+        stages.split.classes,
+        compared,
+        about_test_rows=tuple(coverage.notes(stages)),
     )
+    order = (*CLASSIFIERS, REFERENCE)
     cells = len(stages.split.train) ** 2
     for name, method in compared.items():
         try:

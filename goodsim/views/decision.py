@@ -25,6 +25,7 @@ class DecisionView:
     is_landmark: Bools
     is_mistake: Bools
     row_numbers: Ints  # in the whole table, of which these rows may be a sample
+    predicted: Ints  # each row's class among all, as a position in the labels' names
 
 
 def decision_view(stages: Stages, method: Description, trained: Trained) -> DecisionView:
@@ -57,4 +58,5 @@ def decision_view(stages: Stages, method: Description, trained: Trained) -> Deci
         is_landmark=among(split.train[path.alphas[0] != 0]),
         is_mistake=(scores > 0) != (split.signs > 0),
         row_numbers=row_numbers(stages.dataset),
+        predicted=trained.predicted[0],
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from goodsim.datasets.dataset import Dataset
+from goodsim.evaluation import coverage
 from goodsim.evaluation.statistics import Accuracy
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages, Trained
@@ -112,7 +113,8 @@ def run(dataset: Dataset, settings: Settings | None = None, *, similarity: Any =
         It has `accuracy` (with `value`, `low` and `high`), `balanced_accuracy`,
         `training_accuracy`, `training_epsilon`, `test_epsilon`, `n_landmarks`, `rho` (NaN but for
         K_A), `n_components`, `variance_captured`, `classes`, `settings` and `notes`. The functions
-        of `goodsim.plot` draw it.
+        of `goodsim.plot` draw it. A class with no test row is named in `notes`, and if that leaves
+        only one, `balanced_accuracy` is NaN.
 
     Raises
     ------
@@ -165,7 +167,7 @@ def describe_run(stages: Stages, trained: Trained, notes: Sequence[str]) -> Run:
         settings=stages.settings,
         classes=split.classes,
         accuracy=Accuracy.of(is_right[split.test]),
-        balanced_accuracy=stages.test_labels.balanced_accuracy(predicted[split.test]),
+        balanced_accuracy=coverage.balanced_accuracy(stages.test_labels, predicted[split.test]),
         training_accuracy=float(is_right[split.train].mean()),
         training_epsilon=goodness_loss(margins.learned[split.train], 1.0),
         test_epsilon=goodness_loss(margins.learned[split.test], 1.0),
@@ -177,6 +179,7 @@ def describe_run(stages: Stages, trained: Trained, notes: Sequence[str]) -> Run:
             *notes,
             *trained.classifier.notes_if_empty(),
             *(f"{baseline.name}: {note}" for note in beside.notes if note not in notes),
+            *coverage.notes(stages, predicted[split.test]),
         ),
         decision=decision_view(stages, method, trained),
         matrix=matrix_view(stages, method, fit),

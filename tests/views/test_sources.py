@@ -71,6 +71,14 @@ def test_a_sample_keeps_shares_and_every_class():
     assert data.sample(2000) is data
 
 
+def test_a_sample_keeps_the_rows_of_a_rare_class_and_says_so():
+    y = np.repeat(["usual", "rare", "scarce"], [39_581, 19, 400])
+    sample = Dataset(np.arange(40_000.0)[:, None], y).sample(1500)
+    assert sample.y.value_counts().to_dict() == {"usual": 1431, "scarce": 50, "rare": 19}
+    assert sample.notes[-1].endswith("more than their share of the rare 'rare' and 'scarce'.")
+    assert sample.sample(2).notes[-1].endswith("no room for 'scarce'.")
+
+
 def test_a_new_table_opens_on_settings_from_its_training_rows_alone():
     spirals = load_dataset("spirals")
     data = Dataset(spirals.X, spirals.y)
