@@ -21,6 +21,7 @@ from benchmarks import (
     programs,
     scale,
     study,
+    tables,
     tuning,
 )
 
@@ -45,11 +46,13 @@ def main() -> None:
         "classes": accuracy.many_classes,
         "departures": departures.departures,
         "tuning": tuning.tuning,
+        "tables": lambda: tables.tables(arguments.tables),
         "study": lambda: study.study(arguments.peers),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"some of {', '.join(benchmarks)}; by default all")
     parser.add_argument("--peers", type=Path, default=Path(".venv-peers/bin/python"))
+    parser.add_argument("--tables", type=Path, help="a folder of tables, each with its label")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(benchmarks):
         parser.error(f"no benchmark is named {', '.join(unknown)}")

@@ -9,7 +9,8 @@ from sklearn.model_selection import GridSearchCV
 from benchmarks.common import PAPER_SIZES, duration, print_header, print_mean, print_row, timed
 from goodsim import SLLC, SLLCCV, Dataset, load_dataset
 from goodsim.experiment.stages import Stages
-from goodsim.models.sllc_cv import BETAS, SIGMAS
+from goodsim.models.sllc_cv import SIGMAS
+from goodsim.models.tuning.climbing import BETAS
 from goodsim.plot import tuning_charts
 from goodsim.views.landscape import landscape
 
@@ -32,7 +33,7 @@ def tuning() -> None:
         data = load_dataset(name)
         train = Stages(data, None).split.train
         X, y = data.X.iloc[train], data.y.iloc[train]
-        ours, our_time = timed(partial(SLLCCV().fit, X, y), 3)
+        ours, our_time = timed(partial(SLLCCV(sigmas=SIGMAS, betas=BETAS).fit, X, y), 3)
         search = GridSearchCV(SLLC(), {"sigma": SIGMAS, "beta": BETAS})
         peer, peer_time = timed(partial(search.fit, X, y), 3)
         scores = [fitted.cv_results_["mean_test_score"] for fitted in (ours, peer)]

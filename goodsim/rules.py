@@ -64,6 +64,7 @@ def one_of(*choices: str) -> Rule:
 
 KERNELS = ("gaussian", "none")
 SCALINGS = ("sphere", "box")
+ATTRIBUTE_SCALINGS = ("range", "robust")
 SOLVERS = ("auto", "cvxpy")
 PENALTY_NAMES = ("frobenius", "symmetric", "diagonal", "identity", "sparse")
 # A limit on ‖A‖_F is met by a stronger penalty, so the penalty must be that same norm.
@@ -128,6 +129,7 @@ EMBEDDING = {
     "n_components": whole_number(1).or_word("all").or_none(),
     "kernel": one_of(*KERNELS),
     "scaling": one_of(*SCALINGS),
+    "attribute_scaling": one_of(*ATTRIBUTE_SCALINGS),
 }
 BILINEAR = {
     "penalty": one_of(*PENALTY_NAMES),

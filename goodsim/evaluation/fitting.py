@@ -1,5 +1,7 @@
-"""A model to take away, with its accuracy on rows that it has not seen."""
+"""A model to take away, with its probabilities, and its accuracy on rows that it has not seen."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,14 +9,20 @@ import numpy as np
 
 from goodsim import rules
 from goodsim.datasets.dataset import Dataset
-from goodsim.errors import collect_notes
+from goodsim.errors import DataError, collect_notes
 from goodsim.evaluation.statistics import Accuracy
+from goodsim.experiment.folds import fold_positions
 from goodsim.experiment.opening import tune_sllc
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.split import labels_of, split_rows
-from goodsim.models.sllc import SLLC
+from goodsim.models.calibration import class_codes
+from goodsim.models.sllc import SLLC, set_calibration
+from goodsim.models.tuning.refitting import CALIBRATION_ROWS, refitted_held_out
+from goodsim.models.tuning.trials import HeldOut, Task
 
-TUNING_ROWS = 1500
+# Gets what is being done, and the share of all the work that is behind.
+Progress = Callable[[str, float], object]
+TUNING_SHARE, TESTING_SHARE = 0.6, 0.15
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,7 @@ class Fitted:
     balanced_accuracy: float
     commoner_share: float  # what always giving the training rows' commonest class scores
     n_test: int
+    untested: list[object]  # the classes that have no held-out row
 
 
 def fitted_model(dataset: Dataset, settings: Settings) -> SLLC:
@@ -35,21 +44,50 @@ def fitted_model(dataset: Dataset, settings: Settings) -> SLLC:
     return model.fit(dataset.X, dataset.y)
 
 
-def fit_for_export(dataset: Dataset, seed: int, given: dict[str, Any]) -> Fitted:
+def calibrated_model(dataset: Dataset, settings: Settings) -> SLLC:
+    """Fit SLLC at these settings on every row, with probabilities if the rows allow folds."""
+    model, labels = fitted_model(dataset, settings), labels_of(dataset)
+    with suppress(DataError):
+        folds = fold_positions(labels, settings.seed)
+        task = Task(model, dataset.X, model.classes_, labels, folds, len(dataset.X))
+        set_calibration(model, refitted_held_out(task, {}).calibration)
+    return model
+
+
+def fit_for_export(
+    dataset: Dataset, seed: int, given: dict[str, Any], progress: Progress = lambda *_: None
+) -> Fitted:
     """Tune what is not `given`, test on held-out rows, then refit on all of them."""
     labels = labels_of(dataset)
     train, test = split_rows(labels, seed)
-    tuned = tune_sllc(dataset, train[:TUNING_ROWS], given | {"seed": seed})
-    settings = Settings(seed=seed, **given, **tuned)
+    progress("Tuning", 0.0)
+    best = tune_sllc(
+        dataset,
+        train,
+        given | {"random_state": seed},
+        len(dataset.X),
+        lambda share: progress("Tuning", TUNING_SHARE * share),
+    )
+    tuned = best.parameters if best else {}
+    settings, held = Settings(seed=seed, **given, **tuned), labels.take(test)
+
+    progress("Testing on held-out rows", TUNING_SHARE)
     with collect_notes():  # the final fit warns of its own
-        trained = fitted_model(Dataset(dataset.X.iloc[train], dataset.y.iloc[train]), settings)
-        correct = trained.predict(dataset.X.iloc[test]) == dataset.y.iloc[test].to_numpy()
-    held = labels.take(test)
+        training = Dataset(dataset.X.iloc[train], dataset.y.iloc[train])
+        scores = fitted_model(training, settings).decision_function(dataset.X.iloc[test])
+    predicted, held_out = class_codes(scores), [HeldOut(scores, held.codes)]
+    if best and len(test) < CALIBRATION_ROWS:
+        held_out.append(best.held_out)
+
+    progress("Refitting on all rows", TUNING_SHARE + TESTING_SHARE)
+    model = fitted_model(dataset, settings)
+    set_calibration(model, HeldOut.joined(held_out).calibration)
     return Fitted(
-        fitted_model(dataset, settings),
+        model,
         tuned,
-        Accuracy.of(correct),
-        held.balanced_accuracy(np.where(correct, held.codes, -1)),
+        Accuracy.of(predicted == held.codes),
+        held.balanced_accuracy(predicted),
         float(np.mean(held.codes == labels.take(train).commonest)),
         len(test),
+        [name for code, name in enumerate(labels.names) if code not in held.codes],
     )

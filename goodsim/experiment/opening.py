@@ -6,68 +6,64 @@ import numpy as np
 
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError, collect_notes, warn
-from goodsim.experiment.folds import fold_positions, make_folds
-from goodsim.experiment.search import LINEAR, cross_validate
+from goodsim.experiment.folds import FOLDS, fold_positions
 from goodsim.experiment.split import labels_of, split_rows
-from goodsim.methods.bilinear import BILINEAR
-from goodsim.methods.shapes import SHAPES
+from goodsim.methods.parameters import BETA
 from goodsim.models.columns import ColumnEncoder
-from goodsim.models.embedding import default_components
-from goodsim.models.search import Report, last_of_equals
+from goodsim.models.search import Report
 from goodsim.models.sllc import SLLC
-from goodsim.models.sllc_cv import BETAS, SIGMAS
+from goodsim.models.tuning.climbing import SEARCH_ROWS, SEARCHED, climb
+from goodsim.models.tuning.trials import Task, Trial, sample_of
 from goodsim.solvers.arrays import Ints
-from goodsim.solvers.threads import one_thread_if_small
 
 QUICK_ROWS = 600
-# Three for each attribute are too few for fine shapes in few attributes.
-MORE_COMPONENTS = 48
-# Rows × components² × matrices, over all folds. Beyond it, a quick search uses fewer folds.
-QUICK_WORK = 60_000_000
+# A quick search has fewer folds where a candidate would have more two-class problems than this.
+QUICK_PROBLEMS = 20
 
 
 def opening_values(dataset: Dataset, report: Report = lambda share: None) -> dict[str, Any]:
-    """Search quickly, on the training rows of seed 0."""
+    """Search quickly, on the training rows of seed 0, for a model that is small enough to draw."""
     train, _ = split_rows(labels_of(dataset), seed=0)
     with collect_notes():
-        return tune_sllc(dataset, train[:QUICK_ROWS], {"seed": 0}, QUICK_WORK, report)
+        best = tune_sllc(dataset, train, {"random_state": 0}, len(train), report, is_quick=True)
+    if best is None:
+        return {}
+    beta = float(np.clip(best.parameters["beta"], BETA.stops[0], BETA.stops[-1]))
+    return best.parameters | {"beta": beta}
 
 
 def tune_sllc(
     dataset: Dataset,
     rows: Ints,
     given: dict[str, Any],
-    work: float = np.inf,
+    n_final_rows: int,
     report: Report = lambda share: None,
-) -> dict[str, Any]:
-    """Choose those of σ, β and the components that are not `given`, by folds of these rows."""
-    defaults, table = SLLC().get_params(), dataset.X.iloc[rows]
-    values = defaults | given
-    labels = labels_of(dataset).take(rows).viewed_with(None, values["class_weight"])
-    X = ColumnEncoder.fit(table).transform(table)
-    usual = default_components(X.shape[1])
-    # β acts through ρ, so its grid follows the penalty and a γ that is given.
-    stretch = SHAPES[values["penalty"]].beta_for(defaults["gamma"] ** 2, values["gamma"])
-    grid: dict[str, Any] = {
-        "n_components": [MORE_COMPONENTS, usual] if 2 * usual <= MORE_COMPONENTS else [usual],
-        "sigma": sorted(SIGMAS),
-        "beta": [beta * stretch for beta in sorted(BETAS)],
-    }
-    if values["kernel"] == "none":
-        grid = {"beta": grid["beta"]}
-    grid = {name: axis for name, axis in grid.items() if name not in given and len(axis) > 1}
-    if not grid:
-        return {}
-    n_folds = int(np.clip(work / (len(rows) * usual**2 * len(labels.one_vs_rest)), 2, len(rows)))
+    *,
+    is_quick: bool = False,
+) -> Trial | None:
+    """Choose SLLC's parameters that are not `given`, as SLLCCV would, by folds of these rows.
+
+    The result is None if they are too few to choose by.
+    """
+    model = SLLC(**given)
+    labels = labels_of(dataset).take(rows).viewed_with(None, model.class_weight)
+    with collect_notes():  # the final fit warns of its own
+        encoder = ColumnEncoder.fit(dataset.X.iloc[rows])
+        kept = sample_of(labels.codes, QUICK_ROWS if is_quick else SEARCH_ROWS, model.random_state)
+        X, labels = encoder.transform(dataset.X.iloc[rows[kept]]), labels.take(kept)
+    n_folds = max(1, QUICK_PROBLEMS // len(labels.one_vs_rest)) if is_quick else FOLDS
     try:
-        folds = make_folds(
+        task = Task(
+            model,
+            X,
+            np.arange(len(labels.names)),
             labels,
-            fold_positions(labels, values["seed"])[:n_folds],
-            lambda space, candidate, fit: space.fit(candidate, X[fit]).transform(X),
+            fold_positions(labels, model.random_state)[:n_folds],
+            n_final_rows,
+            scoring="balanced_accuracy" if model.class_weight else None,
         )
-        with one_thread_if_small(len(rows) ** 2):
-            result = cross_validate(BILINEAR, values, folds, grid, [LINEAR], report)
+        free = [name for name in SEARCHED if name not in given]
+        return climb(task, free, keeps_a_small=is_quick, report=report)[0]
     except DataError:
         warn("Too few rows differ to tune on, so σ and β keep their defaults.")
-        return {}
-    return result.best(LINEAR, last_of_equals)
+        return None

@@ -16,7 +16,8 @@ from goodsim.methods.catalog import Catalog
 from goodsim.methods.parameters import is_param_name
 from goodsim.text import html_table
 
-# Version 2 adds penalty, method, rivals and params, whose defaults are what version 1 meant.
+# Version 2 adds attribute_scaling, penalty, method, rivals and params. Their defaults are what
+# version 1 meant.
 FORMAT_VERSION = 2
 _RULES = {
     **rules.SLLC,
@@ -79,6 +80,8 @@ class Settings:
         "none" skips kernel PCA.
     scaling : {"sphere", "box"}, default="sphere"
         How embedded rows are brought into the unit ball, as in `KernelEmbedding`.
+    attribute_scaling : {"range", "robust"}, default="range"
+        How attributes are scaled before the embedding: by their range, or by their quartiles.
     penalty : {"frobenius", "symmetric", "diagonal", "identity", "sparse"}, default="frobenius"
         What β is the price of, which gives A its shape, as in `BilinearSimilarity`.
     beta : float, default=1.0
@@ -136,6 +139,7 @@ class Settings:
     n_components: int | str | None = None
     kernel: str = "gaussian"
     scaling: str = "sphere"
+    attribute_scaling: str = "range"
     penalty: str = "frobenius"
     beta: float = 1.0
     gamma: float = 0.01
@@ -173,8 +177,8 @@ class Settings:
         Parameters
         ----------
         dataset : Dataset
-            For your own, σ, β and the components come from a quick cross-validation on the
-            training rows of seed 0.
+            For your own, σ, β, the attributes' scaling and the components come from a quick
+            cross-validation on the training rows of seed 0.
 
         Returns
         -------

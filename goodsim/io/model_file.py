@@ -24,10 +24,11 @@ from goodsim.models.validation import check_parameters
 FORMAT, FORMAT_VERSION = "goodsim model", 2
 HEADER = "model.json"
 
-# SLLC's parameters, as they are stored. Version 1 has no penalty, and means the default.
+# SLLC's parameters, as they are stored. Version 1 lacks attribute_scaling and penalty, and means
+# their defaults.
 PARAMETERS = (
-    *("beta", "class_weight", "gamma", "kernel", "lam", "max_norm", "n_components"),
-    *("penalty", "random_state", "scaling", "sigma", "solver", "tau"),
+    *("attribute_scaling", "beta", "class_weight", "gamma", "kernel", "lam", "max_norm"),
+    *("n_components", "penalty", "random_state", "scaling", "sigma", "solver", "tau"),
 )
 
 
@@ -40,7 +41,7 @@ def save_model(model: SLLC | SLLCCV, path: str | os.PathLike[str]) -> None:
     Parameters
     ----------
     model : SLLC or SLLCCV
-        A fitted model. Of an `SLLCCV`, only the best estimator is saved.
+        A fitted model. Of an `SLLCCV`, the best estimator is saved, with its calibration.
     path : str or path-like
         Where to write. A file that is there is replaced atomically.
 

@@ -89,15 +89,13 @@ def _notes(problem: GoodnessProblem, solved: GoodnessSolution, labels: Labels) -
 
 
 def rho_to_beta(cell: Values, rows: Floats, labels: Labels) -> Values:
-    """The β that gives the cell's ρ, times its shape's `rho_scale`.
+    """The β that gives the cell's ρ, times its penalty's `rho_scale`.
 
     Many classes share one β, by their mean ‖μ‖².
     """
     if "rho" not in cell:
         return {}
-    shape = SHAPES[cell["penalty"]]
+    penalty = SHAPES[cell["penalty"]].penalty
     mus = [goodness_problem(cell, rows, problem).mu for problem in labels.one_vs_rest]
     squared = float(np.mean([mu @ mu for mu in mus])) or 1.0
-    return {
-        "beta": shape.beta_for(cell["rho"] * squared ** (shape.penalty.power / 2), cell["gamma"])
-    }
+    return {"beta": penalty.beta_for(cell["rho"] * squared ** (penalty.power / 2), cell["gamma"])}

@@ -12,8 +12,6 @@ class Shape:
     name: str  # of its penalty
     label: str
     form: str  # what A is made of
-    # Where ρ acts, relative to the paper's penalty. Searches move their six decades of ρ by this.
-    rho_scale: float
     look: Look  # when it stands beside K_A
 
     @property
@@ -29,10 +27,6 @@ class Shape:
     def takes_max_norm(self) -> bool:
         return self.name in rules.PENALTIES_WITH_MAX_NORM
 
-    def beta_for(self, strength: float, gamma: float) -> float:
-        """The β that holds this shape back about as βγ² = `strength` does the paper's."""
-        return strength * self.rho_scale / gamma**self.penalty.power
-
     @property
     def rho_meaning(self) -> str:
         return "β, γ and τ in one" if self.penalty.has_rank_one else "β and γ in one"
@@ -43,35 +37,30 @@ _SHAPES = (
         "frobenius",
         "Any (the paper's)",
         "column v times row μ",
-        1.0,
         Look(palette.PINK, "hexagram", "1px,2px"),
     ),
     Shape(
         "symmetric",
         "Symmetric",
         "the same across its diagonal",
-        1.0,
         Look(palette.PLUM, "bowtie", "9px,2px,2px,2px"),
     ),
     Shape(
         "diagonal",
         "Diagonal",
         "one weight for each coordinate",
-        0.01,  # each column is multiplied by its share of μ, whose square is near this
         Look(palette.SAND, "diamond-tall", "4px,6px"),
     ),
     Shape(
         "identity",
         "Near the identity",
         "K_I's diagonal, plus stripes that fade as β rises",
-        100.0,  # so as to reach K_I
         Look(palette.CORAL, "octagon", "18px,4px"),
     ),
     Shape(
         "sparse",
         "Few rows",
         "column v times row μ. Raise β to blank rows",
-        10.0,  # from ρ = 1 on, A is empty
         Look(palette.NAVY, "star-triangle-up", "2px,7px"),
     ),
 )

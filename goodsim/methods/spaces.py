@@ -46,7 +46,7 @@ class Embedding:
 
     def key(self, values: Values) -> Hashable:
         kernel = (values["sigma"], values["n_components"]) if self.has_width(values) else None
-        return values["scaling"], kernel
+        return values["attribute_scaling"], values["scaling"], kernel
 
     def has_width(self, values: Values) -> bool:
         return values["kernel"] != "none"

@@ -9,7 +9,7 @@ from sklearn.utils import Tags, check_random_state
 
 from goodsim import rules
 from goodsim.errors import DataError, warn
-from goodsim.models.scaling import BoxScaler, SphereScaler
+from goodsim.models.scaling import ATTRIBUTE_SCALERS, BoxScaler, SphereScaler
 from goodsim.models.validation import new_rows, training_rows
 from goodsim.solvers.arrays import Floats, Ints, row_blocks
 from goodsim.solvers.kernel_pca import KernelComponents, KernelFit, fit_kernel_pca
@@ -26,12 +26,22 @@ def default_components(n_attributes: int) -> int:
     return int(np.clip(3 * n_attributes, 8, 256))
 
 
+def attribute_scaler(rows: Floats, attribute_scaling: str) -> BoxScaler:
+    """Fit the scaler of that name, on rows of which at least two differ."""
+    scaler = ATTRIBUTE_SCALERS[attribute_scaling].fit(rows)
+    if not scaler.half_ranges.any():
+        raise DataError(
+            "All training rows are the same, so nothing tells them apart. Add a column that varies."
+        )
+    return scaler
+
+
 class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Map rows of numbers into the unit ball by kernel PCA, ready for a similarity.
 
-    Missing values take their column's training median, and each of the d attributes is scaled to
-    [−1/d, 1/d]. Kernel PCA with a Gaussian kernel follows, so that a bilinear similarity on the
-    result can draw curved boundaries. Last, the rows are scaled into the unit ball.
+    Missing values take their column's training median, and the attributes are scaled. Kernel PCA
+    with a Gaussian kernel follows, so that a bilinear similarity on the result can draw curved
+    boundaries. Last, the rows are scaled into the unit ball.
 
     Parameters
     ----------
@@ -46,6 +56,9 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     scaling : {"sphere", "box"}, default="sphere"
         How rows are brought into the unit ball. "sphere" appends a constant column and gives each
         row length 1. "box" takes each of the d components to [−1/d, 1/d].
+    attribute_scaling : {"range", "robust"}, default="range"
+        "range" takes each of the d attributes to [−1/d, 1/d], as the paper does. "robust" scales
+        by the median and the quartiles, draws outliers in, and leaves columns of 0 and 1 alone.
     random_state : int, RandomState or None, default=None
         Up to 3,000 rows the embedding is exact, and draws nothing. Above, this draws the sample
         whose components and mean distance are used. None acts as 0.
@@ -81,6 +94,8 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     array([1., 1., 1.])
     """
 
+    attribute_scaling = "range"  # for a model that was pickled before it had this parameter
+
     _rules: ClassVar[dict[str, rules.Rule]] = rules.EMBEDDING | {"random_state": rules.RANDOM_STATE}
 
     def __init__(
@@ -90,12 +105,14 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         n_components: int | str | None = None,
         kernel: str = "gaussian",
         scaling: str = "sphere",
+        attribute_scaling: str = "range",
         random_state: Any = None,
     ) -> None:
         self.sigma = sigma
         self.n_components = n_components
         self.kernel = kernel
         self.scaling = scaling
+        self.attribute_scaling = attribute_scaling
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -137,13 +154,7 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     def _fit(self, X: Any) -> tuple[Floats, Floats]:
         """Give the checked rows, and the components of those that were used: all, or a sample."""
         rows = sample = training_rows(self, X, raw=True)
-        attributes = BoxScaler.fit(rows)
-        if not attributes.half_ranges.any():
-            raise DataError(
-                "All training rows are the same, so nothing tells them apart. "
-                "Add a column that varies."
-            )
-        pca = None
+        attributes, pca = attribute_scaler(rows, self.attribute_scaling), None
         with one_thread_if_small(len(rows) ** 2):
             random = check_random_state(self.random_state or 0)
             if len(rows) > EXACT_ROWS:
@@ -234,6 +245,14 @@ def numbers_stored(embedding: KernelEmbedding) -> int:
     """How many numbers its kernel keeps in order to embed a new row."""
     pca = embedding._pca
     return pca.rows.size + pca.axes.size + pca.column_means.size if pca else 0
+
+
+def recovered_rows(embedding: KernelEmbedding) -> Floats:
+    """The training rows that an embedding scaled by range still holds, or else their medians."""
+    scaler, pca = embedding._attributes, embedding._pca
+    if pca is None:
+        return scaler.medians[None]
+    return scaler.centres + pca.rows * pca.rows.shape[1] * scaler.half_ranges
 
 
 def _sample_with_distinct_rows(

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from goodsim.models.calibration import Calibration
 from goodsim.models.columns import ColumnEncoder
-from goodsim.models.scaling import BoxScaler, SphereScaler
+from goodsim.models.scaling import ATTRIBUTE_SCALERS, BoxScaler, RobustScaler, SphereScaler
 from goodsim.models.sllc import SLLC
 from goodsim.models.sparse_classifier import LandmarkPath
 from goodsim.solvers.kernel_pca import KernelComponents
@@ -16,10 +17,12 @@ from goodsim.solvers.matrices import StructuredMatrix
 
 Arrays = dict[str, np.ndarray]
 
-# The fields to save for each step of the embedding, in the order of its constructor's arguments.
+# The fields to save for each step of the model, in the order of its constructor's arguments.
 _STORED_FIELDS: dict[type, tuple[str, ...]] = {
     BoxScaler: ("medians", "centres", "half_ranges"),
+    RobustScaler: ("medians", "centres", "half_ranges", "half_spreads", "is_indicator"),
     SphereScaler: ("constant",),
+    Calibration: ("slope_below", "slope_above"),
     KernelComponents: ("rows", "width", "column_means", "axes", "variance_share"),
 }
 
@@ -27,13 +30,20 @@ _STORED_FIELDS: dict[type, tuple[str, ...]] = {
 def fitted_arrays(model: SLLC) -> Arrays:
     """All that the model has learned, apart from its classes and its columns."""
     embedding = model.embedding_
-    steps = {"attributes": embedding._attributes, "kernel": embedding._pca, "ball": embedding._ball}
+    steps = {
+        "attributes": embedding._attributes,
+        "kernel": embedding._pca,
+        "ball": embedding._ball,
+        "calibration": model._calibration,
+    }
     arrays = {
         f"{name}/{field}": getattr(step, field)
         for name, step in steps.items()
         if step is not None
         for field in _STORED_FIELDS[type(step)]
     }
+    if model._background is not None:
+        arrays["background"] = model._background
     for position, classifier in enumerate(model.estimators_):
         learned = classifier.similarity_
         values = {
@@ -61,11 +71,16 @@ def restore_fit(
 
     model.classes_, model.embedding_ = classes, model._new_embedding()
     model.embedding_._adopt(
-        step(BoxScaler, "attributes"),
+        step(ATTRIBUTE_SCALERS[model.attribute_scaling], "attributes"),
         step(KernelComponents, "kernel") if model.kernel == "gaussian" else None,
         step(SphereScaler if model.scaling == "sphere" else BoxScaler, "ball"),
     )
     model._encoder, model.n_features_in_ = None, model.embedding_.n_features_in_
+    model._background = arrays.get("background")
+    if model._background is not None and model._background.shape[1:] != (model.n_features_in_,):
+        raise ValueError("its background rows do not fit its arrays")
+    is_calibrated = "calibration/slope_below" in arrays
+    model._calibration = step(Calibration, "calibration") if is_calibrated else None
     if encoder is not None:
         if len(encoder.names) != model.n_features_in_:
             raise ValueError("its columns do not fit its arrays")

@@ -33,11 +33,13 @@ class BoxScaler:
                 medians[position] = np.median(halves, overwrite_input=True)
         return cls(2 * medians, low + high, high - low)
 
+    def filled(self, X: Floats) -> Floats:
+        return np.where(np.isnan(X), self.medians, X)
+
     def transform(self, X: Floats) -> Floats:
-        filled = np.where(np.isnan(X), self.medians, X)
         with np.errstate(over="ignore"):
             scaled = np.divide(
-                filled - self.centres,
+                self.filled(X) - self.centres,
                 self.half_ranges,
                 out=np.zeros(X.shape),
                 where=self.half_ranges > 0,
@@ -78,7 +80,7 @@ class RobustScaler(BoxScaler):
         return cls(box.medians, box.centres, box.half_ranges, half_spreads, is_indicator)
 
     def transform(self, X: Floats) -> Floats:
-        filled = np.where(np.isnan(X), self.medians, X)
+        filled = self.filled(X)
         with np.errstate(over="ignore"):
             z = np.divide(
                 filled / 2 - self.medians / 2,
@@ -89,6 +91,9 @@ class RobustScaler(BoxScaler):
         z = np.clip(z, -LARGEST_SCALED, LARGEST_SCALED)
         indicators = np.clip(filled, -ROBUST_BOUND, ROBUST_BOUND)
         return np.where(self.is_indicator, indicators, z / np.sqrt(1 + (z / ROBUST_BOUND) ** 2))
+
+
+ATTRIBUTE_SCALERS: dict[str, type[BoxScaler]] = {"range": BoxScaler, "robust": RobustScaler}
 
 
 @dataclass(frozen=True)

@@ -1,65 +1,68 @@
-"""SLLC with σ and β chosen by cross-validation."""
+"""SLLC with its parameters chosen by cross-validation."""
 
 from collections.abc import Sequence
-from functools import partial
-from itertools import starmap
+from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 from scipy.stats import rankdata
 from sklearn.base import clone
 from sklearn.metrics import check_scoring
-from sklearn.model_selection import check_cv
+from sklearn.model_selection import StratifiedKFold, check_cv
+from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import check_is_fitted
 
 from goodsim import rules
 from goodsim.errors import DataError, collect_notes
-from goodsim.models.search import Grid, SearchResult, first_of_equals, grid_search
-from goodsim.models.sllc import SLLC
+from goodsim.models.sllc import SLLC, checked_labels, probabilities_of_scores, set_calibration
 from goodsim.models.tables import TableClassifier
-from goodsim.models.validation import (
-    encode_classes,
-    label_array,
-)
-from goodsim.solvers.arrays import Floats, Ints
+from goodsim.models.tuning.climbing import BETAS, SEARCH_ROWS, climb
+from goodsim.models.tuning.refitting import refitted_held_out, refitted_trials
+from goodsim.models.tuning.trials import HeldOut, Task, Trial
+from goodsim.models.validation import encode_classes, label_array
+from goodsim.solvers.arrays import Floats
+from goodsim.tables import named_table
 
 # The most regularised come first, since of equal scores the first wins.
 SIGMAS = (2.0, 1.0, 0.5, 0.25, 0.125)
-BETAS = (100.0, 10.0, 1.0, 0.1, 0.01, 0.001)
 
 
 class SLLCCV(TableClassifier):
-    """`SLLC`, with `sigma` and `beta` chosen by cross-validation, then refitted on all rows.
+    """`SLLC`, tuned by cross-validation and refitted on all rows. It gives probabilities too.
 
-    It agrees with `GridSearchCV(SLLC(), {"sigma": sigmas, "beta": betas})`, but embeds each fold
-    once for each σ, and solves all of β along one path.
+    With no grid, it climbs over the attributes' scaling, σ and β, on a sample of 1,500 rows if
+    there are more, and keeps as many components as it can afford. docs/library.md has the details.
+
+    Given `sigmas` or `betas`, it tries every pair, and agrees with
+    `GridSearchCV(SLLC(), {"sigma": sigmas, "beta": betas})` in a fraction of the time.
 
     Parameters
     ----------
-    sigmas : sequence of float, default=(2.0, 1.0, 0.5, 0.25, 0.125)
-        The Gaussian kernel's widths σ to try, as multiples of the mean distance between rows.
-    betas : sequence of float, default=(100.0, 10.0, 1.0, 0.1, 0.01, 0.001)
-        The penalties β on the size of A to try. Of equal scores, the earliest β wins, then the
-        earliest σ. The default suits the paper's penalty: "diagonal" and "sparse" often want
-        lower values.
+    sigmas : sequence of float or None, default=None
+        A grid of the Gaussian kernel's widths σ, as multiples of the mean distance between rows.
+        If only `betas` is given, it is 2, 1, 0.5, 0.25 and 0.125.
+    betas : sequence of float or None, default=None
+        A grid of penalties β on the size of A. If only `sigmas` is given, it is 100, 10, … 0.001.
+        Of equal scores, the earliest β wins, then the earliest σ.
     cv : int, splitter or iterable of splits, default=5
-        The folds. A number gives that many stratified folds, unshuffled.
+        The folds. A number gives that many stratified folds, shuffled unless there is a grid.
     scoring : str, callable or None, default=None
         One scikit-learn scorer, or its name. None is accuracy.
     n_jobs : int or None, default=None
-        How many pairs of fold and σ to work on at once. −1 uses every core, and None leaves it to
-        joblib, whose default is one.
+        How many folds to work on at once. −1 uses every core, and None leaves it to joblib, whose
+        default is one.
     n_components : int, "all" or None, default=None
-        How many kernel components to keep. None is three for each attribute, from 8 to 256.
-        "all" solves the kernelised problem itself, up to 3,000 rows. Components with no variance
-        are dropped.
+        How many kernel components to keep. "all" solves the kernelised problem itself, up to 3,000
+        rows. None leaves it to the search; with a grid, it is three for each attribute.
     kernel : {"gaussian", "none"}, default="gaussian"
         "none" skips kernel PCA, so that σ and `n_components` have no effect.
     scaling : {"sphere", "box"}, default="sphere"
         How rows are brought into the unit ball. "sphere" appends a constant column and gives each
         row length 1. "box" takes each of the d components to [−1/d, 1/d].
+    attribute_scaling : {"range", "robust"} or None, default=None
+        "range" takes each of the d attributes to [−1/d, 1/d]. "robust" scales by the median and
+        the quartiles. None leaves it to the search; with a grid, it is "range".
     penalty : {"frobenius", "symmetric", "diagonal", "identity", "sparse"}, default="frobenius"
         What β is the price of, which gives A its shape.
 
@@ -85,24 +88,25 @@ class SLLCCV(TableClassifier):
         Multiplies each class's loss, in learning both A and α. A dict gives a weight by label,
         "balanced" makes each class count the same, and None makes each row count the same.
     random_state : int, RandomState or None, default=None
-        Draws the reasonable points and, above 3,000 rows, the sample for kernel PCA.
+        Draws the reasonable points, the folds and any sample of rows. For the last two, None acts
+        as 0.
 
     Attributes
     ----------
     best_params_ : dict
-        The chosen "sigma" and "beta".
+        What was chosen, as `SLLC`'s parameters. With a grid, that is "sigma" and "beta".
     best_score_ : float
         Their mean score over the folds.
     best_estimator_ : SLLC
         The model with those values, fitted on all rows.
     cv_results_ : dict
-        Every candidate's scores, with `GridSearchCV`'s keys and order, but without its times.
+        The scores of every candidate that was tried, with `GridSearchCV`'s keys but its times.
     classes_ : ndarray of shape (n_classes,)
         The labels, sorted.
     n_features_in_ : int
         The number of columns of X in `fit`.
     feature_names_in_ : ndarray of shape (n_features_in_,)
-        Their names, if X was a DataFrame.
+        Their names, if they had names.
 
     References
     ----------
@@ -113,33 +117,39 @@ class SLLCCV(TableClassifier):
     --------
     >>> from goodsim import SLLCCV, load_dataset
     >>> data = load_dataset("moons", size=200)
-    >>> search = SLLCCV(sigmas=[4, 0.5], betas=[1, 0.01], cv=3).fit(data.X, data.y)
-    >>> search.best_params_["sigma"]
-    0.5
-    >>> search.best_score_ > 0.9
+    >>> model = SLLCCV().fit(data.X, data.y)
+    >>> model.best_score_ > 0.9
     True
+    >>> model.predict_proba(data.X).shape
+    (200, 2)
+    >>> SLLCCV(sigmas=[4, 0.5], betas=[1, 0.01], cv=3).fit(data.X, data.y).best_params_["sigma"]
+    0.5
     """
 
-    penalty = "frobenius"  # for a model that was pickled before it had this parameter
+    # For a model that was pickled before it had these parameters.
+    penalty = "frobenius"
+    attribute_scaling: str | None = None
 
     _rules: ClassVar[dict[str, rules.Rule]] = rules.SLLC | {
         "random_state": rules.RANDOM_STATE,
-        "sigmas": rules.GRID,
-        "betas": rules.GRID,
+        "attribute_scaling": rules.SLLC["attribute_scaling"].or_none(),
+        "sigmas": rules.GRID.or_none(),
+        "betas": rules.GRID.or_none(),
         "scoring": rules.SCORING,
     }
 
     def __init__(
         self,
         *,
-        sigmas: Sequence[float] = SIGMAS,
-        betas: Sequence[float] = BETAS,
+        sigmas: Sequence[float] | None = None,
+        betas: Sequence[float] | None = None,
         cv: Any = 5,
         scoring: Any = None,
         n_jobs: int | None = None,
         n_components: int | str | None = None,
         kernel: str = "gaussian",
         scaling: str = "sphere",
+        attribute_scaling: str | None = None,
         penalty: str = "frobenius",
         gamma: float = 0.01,
         tau: float = 1.0,
@@ -157,6 +167,7 @@ class SLLCCV(TableClassifier):
         self.n_components = n_components
         self.kernel = kernel
         self.scaling = scaling
+        self.attribute_scaling = attribute_scaling
         self.penalty = penalty
         self.gamma = gamma
         self.tau = tau
@@ -167,58 +178,96 @@ class SLLCCV(TableClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """Score each σ and β on the folds, then fit the best pair on all rows.
+        """Score candidates on the folds, then fit the best on all rows.
 
         Parameters
         ----------
-        X : DataFrame or array-like of shape (n_samples, n_features)
-            The training rows. They may hold NaN, and a DataFrame may have text or categorical
-            columns.
+        X : table, array-like or sparse matrix of shape (n_samples, n_features)
+            The training rows. They may hold NaN, and columns of text or categories.
         y : array-like of shape (n_samples,)
             Their labels, of 2 to 100 classes.
         groups : array-like of shape (n_samples,) or None, default=None
-            Each row's group, for a splitter such as `GroupKFold`.
+            Each row's group, for a splitter such as `GroupKFold`. Under metadata routing it is
+            requested whenever the splitter asks for it.
 
         Returns
         -------
         self : SLLCCV
             The fitted estimator.
         """
-        rows = self._training_rows(X)
+        has_grid = self.sigmas is not None or self.betas is not None
+        task = self._task(X, y, groups, shuffles=not has_grid)
+        best, trials, held_out = self._try_grid(task) if has_grid else self._climb(task)
+        self.cv_results_ = _results(trials)
+        self.best_params_, self.best_score_ = dict(best.parameters), best.mean_score
+        model, labels = clone(task.template).set_params(**best.parameters), task.y(slice(None))
+        del task, trials  # they hold a copy of the table
+        self.best_estimator_ = model.fit(X, labels)
+        set_calibration(self.best_estimator_, held_out.calibration)
+        return self
+
+    def get_metadata_routing(self) -> Any:
+        """Say which metadata `fit` takes: `groups`, if the splitter asks for them.
+
+        Returns
+        -------
+        routing : MetadataRequest
+        """
+        request = super().get_metadata_routing()
+        splitter = get_routing_for_object(self.cv if hasattr(self.cv, "split") else None)
+        if request.fit.requests.get("groups") is None and splitter.consumes("split", ["groups"]):
+            request.fit.add_request(param="groups", alias=True)
+        return request
+
+    def _task(self, X: Any, y: Any, groups: Any, *, shuffles: bool) -> Task:
+        with collect_notes():  # the final fit reads the table again, and warns then
+            rows = self._training_rows(X)
         labels = label_array(rows, y)
         self.classes_, codes = encode_classes(rows, labels)
-        template = SLLC(
-            **{name: getattr(self, name) for name in SLLC._rules if hasattr(self, name)}
+        shared = {name: getattr(self, name) for name in SLLC._rules if hasattr(self, name)}
+        template = SLLC(**shared).set_params(attribute_scaling=self.attribute_scaling or "range")
+        check_scoring(template, self.scoring)
+        cv = self.cv
+        if shuffles and isinstance(cv, Integral):
+            cv = StratifiedKFold(cv, shuffle=True, random_state=self.random_state or 0)
+        folds = list(check_cv(cv, labels, classifier=True).split(rows, labels, groups))
+        # A grid encodes each fold anew, as GridSearchCV would; and a scorer may want the columns.
+        table = named_table(X) if not shuffles or callable(self.scoring) else None
+        return Task(
+            template,
+            rows if table is None else table,
+            self.classes_,
+            checked_labels(self.classes_, codes, self.class_weight),
+            [(np.arange(len(rows))[fit], np.arange(len(rows))[held]) for fit, held in folds],
+            len(rows),
+            self.scoring,
+            self.n_jobs,
         )
-        table = X if isinstance(X, pd.DataFrame) else rows  # a scorer may want the columns
-        scorer = check_scoring(template, self.scoring)
-        folds = list(check_cv(self.cv, labels, classifier=True).split(rows, labels, groups))
-        if not folds or any(len(np.unique(codes[fit])) < 2 for fit, _ in folds):
-            raise DataError(
-                "Cross-validation needs folds that each leave two classes to train on. "
-                "Add rows of the smaller class, change cv, or use SLLC."
-            )
-        search = grid_search(
-            folds,
-            {"beta": list(self.betas), "sigma": list(self.sigmas)},
-            partial(_path_scores, template, scorer, table, labels),
-            one_at_a_time=["sigma"],
-            map_tasks=lambda work, tasks: Parallel(self.n_jobs)(starmap(delayed(work), tasks)),
-        )
-        self.cv_results_ = _results(search)
-        self.best_params_ = search.best("score", first_of_equals)
-        self.best_score_ = float(np.nanmax(search.mean("score")))
-        self.best_estimator_ = template.set_params(**self.best_params_).fit(X, labels)
-        return self
+
+    def _try_grid(self, task: Task) -> tuple[Trial, list[Trial], HeldOut]:
+        sigmas = SIGMAS if self.sigmas is None else self.sigmas
+        betas = BETAS if self.betas is None else self.betas
+        trials = refitted_trials(task, [{"sigma": sigma} for sigma in sigmas], list(betas))
+        best = max(trials, key=lambda trial: trial.mean_score)
+        return best, trials, best.held_out
+
+    def _climb(self, task: Task) -> tuple[Trial, list[Trial], HeldOut]:
+        left_open = [
+            name for name in ("attribute_scaling", "n_components") if getattr(self, name) is None
+        ]
+        best, trials = climb(task.sample(SEARCH_ROWS), ["sigma", "beta", *left_open])
+        # Models of a small sample are less sure than the final one has a right to be.
+        if task.n_final_rows > 2 * SEARCH_ROWS:
+            return best, trials, refitted_held_out(task, best.parameters)
+        return best, trials, best.held_out
 
     def decision_function(self, X: Any) -> Floats:
         """Score each row with the best estimator.
 
         Parameters
         ----------
-        X : DataFrame or array-like of shape (n_samples, n_features)
-            The rows to classify. If `fit` had a DataFrame, columns are matched by name, and
-            others are ignored.
+        X : table, array-like or sparse matrix of shape (n_samples, n_features)
+            The rows to classify. Columns with names are matched by name, and others are ignored.
 
         Returns
         -------
@@ -234,9 +283,8 @@ class SLLCCV(TableClassifier):
 
         Parameters
         ----------
-        X : DataFrame or array-like of shape (n_samples, n_features)
-            The rows to classify. If `fit` had a DataFrame, columns are matched by name, and
-            others are ignored.
+        X : table, array-like or sparse matrix of shape (n_samples, n_features)
+            The rows to classify. Columns with names are matched by name, and others are ignored.
 
         Returns
         -------
@@ -246,14 +294,72 @@ class SLLCCV(TableClassifier):
         check_is_fitted(self)
         return self.best_estimator_.predict(X)
 
+    def predict_proba(self, X: Any) -> Floats:
+        """Estimate each class's probability, as calibrated on the held-out folds.
+
+        Parameters
+        ----------
+        X : table, array-like or sparse matrix of shape (n_samples, n_features)
+            The rows to classify. Columns with names are matched by name, and others are ignored.
+
+        Returns
+        -------
+        probabilities : ndarray of shape (n_samples, n_classes)
+            In the order of `classes_`. The largest is always that of the predicted class.
+        """
+        scores = self.decision_function(X)
+        return probabilities_of_scores(self.best_estimator_, scores)
+
+    def explain(self, X: Any) -> pd.DataFrame:
+        """Measure each column's effect on each row's score, as a Shapley value.
+
+        A row is set against up to 32 typical training rows, whose mean score is the baseline. The
+        effects are exact up to eight columns, and estimated beyond. Either way they add up to the
+        row's `decision_function` less the baseline.
+
+        Parameters
+        ----------
+        X : table, array-like or sparse matrix of shape (n_samples, n_features)
+            The rows to explain. Each takes as long as predicting some thousands of rows.
+
+        Returns
+        -------
+        effects : DataFrame of shape (n_samples, n_features)
+            With X's index and columns. With two classes, a positive effect speaks for the second
+            of `classes_`, and `effects.attrs["baseline"]` is a number. With more, the score is that
+            of the row's predicted class, and the baseline is a dict by class.
+        """
+        check_is_fitted(self)
+        return self.best_estimator_.explain(X)
+
+    def similarity(self, X: Any, Y: Any) -> Floats:
+        """Compute the learned similarity K_A of each raw row of X to each raw row of Y.
+
+        It is learned to separate the classes, and is not a distance: it need not be symmetric, and
+        a row need not be the most similar to itself.
+
+        Parameters
+        ----------
+        X : table, array-like or sparse matrix of shape (n_samples_X, n_features)
+            The rows that are K's first argument.
+        Y : table, array-like or sparse matrix of shape (n_samples_Y, n_features)
+            The rows that are its second.
+
+        Returns
+        -------
+        K : ndarray of shape (n_samples_X, n_samples_Y) or (n_samples_X, n_samples_Y, n_classes)
+            Within [−1, 1] between training rows. With more than two classes, each has its own.
+        """
+        check_is_fitted(self)
+        return self.best_estimator_.similarity(X, Y)
+
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Measure the best estimator with `scoring`, the scorer that chose it.
 
         Parameters
         ----------
-        X : DataFrame or array-like of shape (n_samples, n_features)
-            The rows to classify. If `fit` had a DataFrame, columns are matched by name, and
-            others are ignored.
+        X : table, array-like or sparse matrix of shape (n_samples, n_features)
+            The rows to classify. Columns with names are matched by name, and others are ignored.
         y : array-like of shape (n_samples,)
             Their true labels.
         sample_weight : array-like of shape (n_samples,) or None, default=None
@@ -271,25 +377,10 @@ class SLLCCV(TableClassifier):
         )
 
 
-def _path_scores(
-    template: SLLC, scorer: Any, table: Any, labels: Any, fold: tuple[Ints, Ints], grid: Grid
-) -> dict[str, list[float]]:
-    """Score every β at one σ, on one embedding of the fold."""
-    fit, held = fold
-    fit_rows, held_rows = (table.take(part, axis=0) for part in fold)
-    model = clone(template).set_params(sigma=grid["sigma"][0])
-    with collect_notes():  # drop the candidates' warnings; the final fit gives its own
-        path = model._fit_path(fit_rows, labels[fit], grid["beta"])
-        embedded = path[0]._embed(held_rows)
-    for candidate in path:
-        candidate._embedded = (held_rows, embedded)
-    return {"score": [scorer(candidate, held_rows, labels[held]) for candidate in path]}
-
-
-def _results(search: SearchResult) -> dict[str, Any]:
-    """The search, as GridSearchCV's `cv_results_`."""
-    candidates = list(map(search.values_at, np.ndindex(search.mean("score").shape)))
-    scores = search.measures["score"].reshape(len(candidates), -1)
+def _results(trials: Sequence[Trial]) -> dict[str, Any]:
+    """The trials, as GridSearchCV's `cv_results_`."""
+    candidates = [trial.parameters for trial in trials]
+    scores = np.array([trial.fold_scores for trial in trials])
     means = scores.mean(axis=1)
     if np.isnan(means).all():
         raise DataError("The scorer gave NaN for every candidate. Use fewer folds, or another one.")

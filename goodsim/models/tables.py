@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
@@ -44,6 +45,31 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
             return self._encoder.transform(X)
         table = named_table(X)
         return new_rows(self, dense(X) if table is None else table, raw=True)
+
+    @property
+    def _encoded_names(self) -> list[str]:
+        if self._encoder is None:
+            return positional_names(self.n_features_in_)
+        return self._encoder.names
+
+    @property
+    def _blocks(self) -> list[slice]:
+        """Where each column of training lies among the encoded ones."""
+        if self._encoder is None:
+            return [slice(at, at + 1) for at in range(self.n_features_in_)]
+        return list(self._encoder.blocks.values())
+
+    def _shaped_like(self, X: Any, values: Floats) -> pd.DataFrame:
+        """Label a value for each row and column of training as X is. X's other columns get 0."""
+        table = named_table(X)
+        if table is None:
+            return pd.DataFrame(values, columns=getattr(self, "feature_names_in_", None))
+        names = [str(name) for name in table.columns]
+        own = list(self._encoder.categories) if self._encoder else []
+        if own and set(own) <= set(names):
+            values = pd.DataFrame(values, columns=own).reindex(columns=names, fill_value=0.0)
+        columns = X.columns if isinstance(X, pd.DataFrame) else table.columns
+        return pd.DataFrame(np.asarray(values), index=table.index, columns=columns)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

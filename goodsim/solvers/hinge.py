@@ -18,6 +18,7 @@ from scipy.optimize import brentq
 
 from goodsim.solvers.arrays import Bools, Floats, largest_norm
 from goodsim.solvers.hinge_large import is_worth_pooling, solve_pooled
+from goodsim.solvers.hinge_wide import is_wide, propose_multipliers
 from goodsim.solvers.threads import one_thread_if_small
 
 TARGET_GAP = 1e-10
@@ -152,6 +153,10 @@ def _solve_directly(
         _interior_point_in_span,
         partial(_interior_point, careful=True),
     ]
+    if not centre.any() and is_wide(unit.Z, weights, unit.rho):
+        proposed = _from_multipliers(unit, propose_multipliers(unit.Z, weights, unit.rho))
+        if proposed.gap <= TARGET_GAP * proposed.objective:
+            return proposed.v / scale, proposed.multipliers
     first, *others = attempts if Z.shape[0] > Z.shape[1] else attempts[1:]
     best = first(unit)
     for attempt in others:
@@ -162,6 +167,12 @@ def _solve_directly(
         multipliers = max(best.multipliers, solved.multipliers, key=unit.lower_bound)
         best = unit.certify(v, multipliers, unit.rho)
     return best.v / scale, best.multipliers
+
+
+def _from_multipliers(problem: HingeProblem, multipliers: Floats) -> HingeSolution:
+    v = multipliers @ problem.Z / (2 * len(problem.Z) * problem.rho)
+    v = min(stretched_copies(v), key=problem.objective)
+    return problem.certify(v, multipliers, problem.rho)
 
 
 def _interior_point_in_span(problem: HingeProblem) -> HingeSolution:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.linalg import LinAlgError, eigh
 from scipy.spatial.distance import cdist, pdist, squareform
 
-from goodsim.solvers.arrays import Floats, row_blocks
+from goodsim.solvers.arrays import Floats, row_blocks, squared_norms
 from goodsim.solvers.lanczos import largest_eigenpairs
 
 NEGLIGIBLE_EIGENVALUE = 1e-12
@@ -19,6 +19,8 @@ EQUAL_EIGENVALUES = 1e-9
 # A row whose kernel with every other is below this is alone: beside the constant, it has no say.
 UNSEEN = 1e-6
 FEW_COPIES = 3
+# On wider rows a matrix product finds distances several times sooner than differences do.
+NARROW_COLUMNS = 64
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class KernelComponents:
     def project(self, X: Floats) -> Floats:
         components = np.empty((len(X), self.axes.shape[1]))
         for block in row_blocks(len(X), len(self.rows)):
-            kernel = _kernel_minus_one(cdist(X[block], self.rows, "sqeuclidean"), self.width)
+            kernel = _kernel_minus_one(_squared_distances(X[block], self.rows), self.width)
             components[block] = _centre(kernel, self.column_means) @ self.axes
         return components
 
@@ -81,6 +83,14 @@ def fix_signs(columns: Floats) -> Floats:
     sizes = np.abs(columns)
     largest = np.argmax(sizes >= sizes.max(axis=0) * (1 - 1e-9), axis=0)
     return columns * np.where(columns[largest, np.arange(columns.shape[1])] < 0, -1.0, 1.0)
+
+
+def _squared_distances(X: Floats, Y: Floats) -> Floats:
+    if X.shape[1] <= NARROW_COLUMNS:
+        return cdist(X, Y, "sqeuclidean")
+    centre = Y.mean(axis=0)  # short rows lose fewer digits in the product
+    X, Y = X - centre, Y - centre
+    return np.maximum(squared_norms(X)[:, None] + squared_norms(Y) - 2 * X @ Y.T, 0.0)
 
 
 def _kernel_minus_one(squared_distances: Floats, width: float) -> Floats:

@@ -25,6 +25,8 @@ class Penalty(ABC):
     has_rank_one: bool  # if so, μ reaches v through ρ alone
     power = 2  # ρ = β (γ / ‖μ‖) ** power
     rho_formula = "βγ²/‖μ‖²"
+    # Where ρ acts, relative to the paper's penalty. Searches move their six decades of ρ by this.
+    rho_scale = 1.0
     blanks_rows = False  # whether it sets rows of A to exactly 0, and in the end all
 
     @abstractmethod
@@ -34,6 +36,10 @@ class Penalty(ABC):
     @abstractmethod
     def as_written(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
         """A and Ω(A), as expressions of cvxpy, which is `cp`."""
+
+    def beta_for(self, strength: float, gamma: float) -> float:
+        """The β that holds A back about as βγ² = `strength` does under the paper's penalty."""
+        return strength * self.rho_scale / gamma**self.power
 
     def change_variables(self, rows: Floats, mu: Floats) -> Floats:
         """Multiply by the symmetric T for which the penalty is a plain norm of w, with v = T w."""
@@ -94,6 +100,7 @@ class Diagonal(Penalty):
     """‖A‖²_F with A diagonal. A_ii = γ v_i / μ_i, at a cost of ρ Σ (v_i / u_i)²."""
 
     name = "diagonal"
+    rho_scale = 0.01  # each column is multiplied by its share of μ, whose square is near this
     has_rank_one = False
 
     def change_variables(self, rows: Floats, mu: Floats) -> Floats:
@@ -114,6 +121,7 @@ class Identity(Penalty):
     """‖A − cI‖²_F. With δ = v − μ / ‖μ‖², A = c (I + δμᵀ), at a cost of ρ‖δ‖²."""
 
     name = "identity"
+    rho_scale = 100.0  # so as to reach K_I
     has_rank_one = False
 
     def reduced(self, Z: Floats, weights: Floats, mu: Floats, rho: float, radius: float) -> Any:
@@ -137,6 +145,7 @@ class Sparse(Frobenius):
     """The sum of the lengths of A's rows. A = c v μᵀ, at a cost of ρ‖v‖₁, which zeroes rows."""
 
     name = "sparse"
+    rho_scale = 10.0  # from ρ = 1 on, A is empty
     power = 1
     rho_formula = "βγ/‖μ‖"
     blanks_rows = True

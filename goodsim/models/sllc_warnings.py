@@ -1,0 +1,77 @@
+"""What SLLC warns of: a fit that is plainly too weak, and new rows unlike the training rows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from goodsim.errors import warn
+from goodsim.models.labels import Labels
+from goodsim.models.scaling import BoxScaler
+from goodsim.solvers.arrays import Floats, Ints, row_blocks
+from goodsim.text import first_few, number, percent
+
+# A fit is too weak if ridge regression, on rows that it has not seen, beats its accuracy on the
+# training rows by this much, and by this many standard errors.
+PLAIN_SHORTFALL, STANDARD_ERRORS = 0.08, 2.5
+RIDGE_ROWS, RIDGE_PENALTIES = 1000, (0.01, 0.1, 1.0)
+# Of a few values, most may lie just outside the range by chance. They must then lie well outside.
+FEW_VALUES, WELL_OUTSIDE = 10, 0.25
+ROUNDING = 1e-9
+
+
+def warn_if_underfitted(rows: Floats, labels: Labels, predicted: Ints, beta: float) -> None:
+    """Warn if the embedded training rows can be told apart far better than `predicted` does."""
+    advice = f"At β = {number(beta)} the penalty may be too strong: lower beta, or use SLLCCV."
+    if not np.ptp(predicted):
+        warn(f"Every training row gets the class {labels.names[predicted[0]]!r}. {advice}")
+        return
+    reached = float(np.average(predicted == labels.codes, weights=labels.weights))
+    chosen = np.random.RandomState(0).permutation(len(rows))[:RIDGE_ROWS]
+    error = np.sqrt(reached * (1 - reached) / len(chosen))
+    plainly_better = reached + max(PLAIN_SHORTFALL, STANDARD_ERRORS * error)
+    if plainly_better > 1:
+        return
+    possible = _leave_one_out_accuracy(rows[chosen], labels.take(chosen))
+    if possible > plainly_better:
+        warn(
+            f"The model has underfitted: it is right on {percent(reached, 0)} of its training "
+            f"rows, where about {percent(possible, 0)} is within reach. {advice}"
+        )
+
+
+def _leave_one_out_accuracy(rows: Floats, labels: Labels) -> float:
+    """That of ridge regression at its best penalty, which takes one decomposition of the rows."""
+    roots = np.sqrt(labels.weights)[:, None]
+    targets = roots * np.column_stack([problem.signs for problem in labels.one_vs_rest])
+    weighted = roots * rows
+    variances, axes = np.linalg.eigh(weighted.T @ weighted)
+    components, accuracies = weighted @ axes, []
+    for penalty in RIDGE_PENALTIES:
+        shrunk = components / (np.abs(variances) + penalty)
+        own_share = np.einsum("ij,ij->i", shrunk, components)[:, None]
+        # Without a row's own label, its score is this, up to a positive factor.
+        scores = shrunk @ (components.T @ targets) - own_share * targets
+        is_right = labels.decide(scores.T) == labels.codes
+        accuracies.append(float(np.average(is_right, weights=labels.weights)))
+    return max(accuracies)
+
+
+def warn_if_outside_training(rows: Floats, scaler: BoxScaler, names: Sequence[str]) -> None:
+    """Warn of each column whose new values lie mostly outside its training range."""
+    present, outside, well_outside = np.zeros((3, rows.shape[1]))
+    for block in row_blocks(*rows.shape):
+        excess = scaler.outside_range(rows[block])
+        present += np.count_nonzero(~np.isnan(rows[block]), axis=0)
+        outside += np.count_nonzero(excess > ROUNDING, axis=0)
+        well_outside += np.count_nonzero(excess > WELL_OUTSIDE, axis=0)
+    strange = np.flatnonzero(2 * np.where(present < FEW_VALUES, well_outside, outside) > present)
+    if not len(strange):
+        return
+    first, *others = strange.tolist()
+    centre, half_range = scaler.centres[first], scaler.half_ranges[first]
+    also = f" So do those of {first_few(names[at] for at in others)}." if others else ""
+    warn(
+        f"Most new values of {names[first]!r} lie outside its training range, "
+        f"{centre - half_range:,.6g} to {centre + half_range:,.6g}.{also} The predictions may be "
+        "wrong: check the unit and the decimal mark."
+    )

@@ -1,0 +1,120 @@
+"""Trying candidates under the paper's penalty, by libsvm on the embedded rows' Gram matrix.
+
+There program (2) is a linear SVM with C = 1 / (2Nρ), so only the rows' dot products matter. With
+all components, those follow from the kernel with no eigendecomposition. A fold's model differs a
+little from SLLC's own: all folds share one embedding, which uses no labels; each keeps the final
+model's C; libsvm adds a free intercept; and it stops at its usual tolerance.
+"""
+
+from functools import cached_property
+
+import numpy as np
+from sklearn import config_context
+from sklearn.base import clone
+from sklearn.metrics.pairwise import euclidean_distances
+from sklearn.svm import SVC
+from sklearn.utils import check_random_state
+from sklearn.utils.parallel import Parallel, delayed
+
+from goodsim.errors import collect_notes
+from goodsim.models.embedding import attribute_scaler
+from goodsim.models.labels import Labels
+from goodsim.models.sllc import SLLC
+from goodsim.models.tuning.trials import (
+    Fold,
+    Parameters,
+    Task,
+    Trial,
+    judged,
+    scores_of_all_classes,
+)
+from goodsim.solvers.arrays import Floats
+from goodsim.solvers.landmarks import LandmarkProblem, solve_landmarks
+from goodsim.solvers.sampling import reasonable_points
+
+SMALLEST_SQUARED_MU = 1e-20
+
+
+def is_plain_svm(model: SLLC) -> bool:
+    """Whether the model's program (2) is one that libsvm can solve in its place."""
+    return (model.penalty, model.max_norm, model.solver) == ("frobenius", None, "auto")
+
+
+class GramTrials:
+    """Tries any β with one embedding."""
+
+    def __init__(self, task: Task, embedding: Parameters) -> None:
+        self.task, self.embedding = task, embedding
+        self.gram = embedded_gram(clone(task.template).set_params(**embedding), task.rows)
+
+    @cached_property
+    def _beta_times_c(self) -> dict[int, float]:
+        """βC = ‖μ‖² / (2Nγ²), for each class that is set against the rest."""
+        template, products = self.task.template, {}
+        random = check_random_state(template.random_state or 0)
+        for problem in self.task.labels.one_vs_rest:
+            chosen = reasonable_points(problem.signs, template.tau, random)
+            shares = np.zeros(len(self.gram))
+            shares[chosen] = problem.signs[chosen] / len(chosen)
+            squared_mu = max(float(shares @ self.gram @ shares), SMALLEST_SQUARED_MU)
+            products[problem.positive] = squared_mu / self.task.n_final_rows / template.gamma**2 / 2
+        return products
+
+    def beta_for(self, c: float) -> float:
+        """The β, to two digits, at which a typical class's SVM has this C on a typical row."""
+        typical = np.exp(np.mean(np.log(list(self._beta_times_c.values()))))
+        return float(f"{typical * self.task.labels.weights.mean() / c:.2g}")
+
+    def trial(self, beta: float) -> Trial:
+        costs = {code: product / beta for code, product in self._beta_times_c.items()}
+        scores = Parallel(self.task.n_jobs, prefer="threads")(
+            delayed(self._held_out_scores)(fold, costs) for fold in self.task.folds
+        )
+        return judged(self.task, {"beta": beta, **self.embedding}, scores)
+
+    def _held_out_scores(self, fold: Fold, costs: dict[int, float]) -> Floats:
+        fit, held = fold
+        labels, fit_gram = self.task.labels.take(fit), self.gram[fit].take(fit, axis=1)
+        scores = []
+        for problem in labels.one_vs_rest:
+            svm = SVC(C=costs[problem.positive], kernel="precomputed")
+            with config_context(assume_finite=True, skip_parameter_validation=True):
+                svm.fit(fit_gram, problem.signs, problem.weights)
+            votes = svm.dual_coef_[0] @ self.gram[fit[svm.support_]] + svm.intercept_
+            scores.append(
+                _as_one_landmark(votes[fit], votes[held], problem, self.task.template.lam)
+            )
+        by_class = np.column_stack(scores) if labels.has_many_classes else scores[0]
+        return scores_of_all_classes(by_class, np.unique(labels.codes), len(labels.names))
+
+
+def _as_one_landmark(fit_votes: Floats, held_votes: Floats, labels: Labels, lam: float) -> Floats:
+    """The held-out rows' scores once program (1) has weighed its one landmark."""
+    largest = np.abs(fit_votes).max() or 1.0
+    signed = (labels.signs * fit_votes / largest)[:, None]
+    (solved,) = solve_landmarks(LandmarkProblem(signed, np.ones((1, 1)), labels.weights), [lam])
+    if not solved.alpha[0]:
+        return np.full(len(held_votes), labels.signs.mean())
+    return solved.alpha[0] * held_votes / largest
+
+
+def embedded_gram(model: SLLC, rows: Floats) -> Floats:
+    """The dot products of these rows in the model's embedding, fitted on them."""
+    count = len(rows) if model.n_components == "all" else int(model.n_components or 0)
+    if (model.kernel, model.scaling) != ("gaussian", "sphere") or count < len(rows):
+        with collect_notes():  # the final fit gives its own warnings
+            embedded = model._new_embedding().fit_transform(rows)
+        return embedded @ embedded.T
+    scaled = attribute_scaler(rows, model.attribute_scaling).transform(rows)
+    gram = euclidean_distances(scaled, squared=True)
+    width = model.sigma * np.sqrt(gram).sum() / (len(rows) * (len(rows) - 1))
+    gram *= -0.5 / width**2
+    np.expm1(gram, out=gram)
+    gram -= gram.mean(axis=0)
+    gram -= gram.mean(axis=1, keepdims=True)
+    # The sphere scaling: a constant as long as a typical row, then each row to length 1.
+    gram += gram.diagonal().mean()
+    lengths = np.sqrt(gram.diagonal())
+    gram /= lengths
+    gram /= lengths[:, None]
+    return gram

@@ -1,0 +1,70 @@
+"""Trying candidates by fitting SLLC itself on each fold, which suits every parameter and scorer."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.utils.parallel import Parallel, delayed
+
+from goodsim.errors import collect_notes
+from goodsim.models.tuning.trials import (
+    Fold,
+    HeldOut,
+    Parameters,
+    Task,
+    Trial,
+    judged,
+    scores_of_all_classes,
+)
+from goodsim.solvers.arrays import Floats
+
+# More held-out rows than this would hardly move a calibration's two slopes.
+CALIBRATION_ROWS = 1000
+
+
+def refitted_trials(
+    task: Task, embeddings: Sequence[Parameters], betas: Sequence[float]
+) -> list[Trial]:
+    """Try each β with each embedding, in that order. A fold is embedded once for all of β."""
+    paths = Parallel(task.n_jobs)(
+        delayed(_score_path)(task, fold, embedding, betas)
+        for embedding, fold in product(embeddings, task.folds)
+    )
+    trials, n_folds = [], len(task.folds)
+    for (step, beta), (place, embedding) in product(enumerate(betas), enumerate(embeddings)):
+        by_fold = [path[step] for path in paths[place * n_folds : (place + 1) * n_folds]]
+        scores, marks = zip(*by_fold, strict=True)
+        trials.append(judged(task, {"beta": beta, **embedding}, scores, marks))
+    return trials
+
+
+def refitted_held_out(task: Task, parameters: Parameters) -> HeldOut:
+    """One candidate's held-out scores, from as few folds as its calibration needs."""
+    totals = np.cumsum([len(held) for _, held in task.folds])
+    n_folds = int(np.searchsorted(totals, CALIBRATION_ROWS)) + 1
+    enough = replace(task, folds=task.folds[:n_folds], scoring=None)
+    beta = parameters.get("beta", task.template.beta)
+    return refitted_trials(enough, [parameters], [beta])[0].held_out
+
+
+def _score_path(
+    task: Task, fold: Fold, embedding: Parameters, betas: Sequence[float]
+) -> list[tuple[Floats, Any]]:
+    """For each β, the held-out rows' scores, and what a callable scorer makes of the model."""
+    fit, held = fold
+    fit_rows, held_rows = (task.table.take(part, axis=0) for part in fold)
+    model = clone(task.template).set_params(**embedding)
+    present, results = np.unique(task.labels.codes[fit]), []
+    with collect_notes():  # drop the candidates' warnings; the final fit gives its own
+        path = model._fit_path(*model._fit_embedding(fit_rows, task.y(fit)), betas)
+        embedded = model._embed(held_rows)
+        for candidate in path:
+            candidate._embedded = (held_rows, embedded)
+            scores = scores_of_all_classes(candidate._scores(embedded), present, len(task.classes))
+            is_called = callable(task.scoring)
+            mark = task.scoring(candidate, held_rows, task.y(held)) if is_called else None
+            results.append((scores, mark))
+    return results

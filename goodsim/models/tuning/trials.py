@@ -1,0 +1,164 @@
+"""What a search works on, and what it learns from trying one candidate."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import get_scorer
+from sklearn.utils import check_random_state
+
+from goodsim.errors import DataError, collect_notes
+from goodsim.models.calibration import Calibration, class_codes
+from goodsim.models.columns import ColumnEncoder
+from goodsim.models.labels import Labels
+from goodsim.models.sllc import SLLC
+from goodsim.solvers.arrays import Floats, Ints
+from goodsim.solvers.sampling import stratified_order
+
+# The rows to fit on, and the rows held out.
+Fold = tuple[Ints, Ints]
+Parameters = dict[str, Any]
+
+# A sample keeps this many rows of each class, or all that it has.
+FEWEST_OF_A_CLASS = 10
+
+
+def sample_of(codes: Ints, size: int, random_state: Any) -> Ints:
+    """The positions, in order, of a stratified sample of about this size that keeps every class."""
+    order = stratified_order(codes, check_random_state(random_state or 0))
+    firsts = [order[codes[order] == code][:FEWEST_OF_A_CLASS] for code in np.unique(codes)]
+    return np.unique(np.concatenate([order[:size], *firsts]))
+
+
+@dataclass(frozen=True)
+class Task:
+    """The rows on which candidates are tried, and how they are judged."""
+
+    template: SLLC  # has every parameter that is not being chosen
+    table: Any  # an array of numbers, or a DataFrame
+    classes: np.ndarray
+    labels: Labels
+    folds: Sequence[Fold]
+    n_final_rows: int  # how many rows the chosen candidate will be fitted on
+    scoring: Any = None
+    n_jobs: int | None = None
+
+    def __post_init__(self) -> None:
+        if not self.folds or not all(self.has_two_classes(fit) for fit, _ in self.folds):
+            raise DataError(
+                "Cross-validation needs folds that each leave two classes to train on. "
+                "Add rows of the smaller class, change cv, or use SLLC."
+            )
+
+    @cached_property
+    def rows(self) -> Floats:
+        """The table as numbers."""
+        if isinstance(self.table, np.ndarray):
+            return self.table
+        with collect_notes():  # the final fit warns of its own
+            return ColumnEncoder.fit(self.table).transform(self.table)
+
+    def has_two_classes(self, rows: Ints) -> bool:
+        return len(np.unique(self.labels.codes[rows])) > 1
+
+    def y(self, rows: Ints | slice) -> np.ndarray:
+        return self.classes[self.labels.codes[rows]]
+
+    def sample(self, size: int) -> Self:
+        """The task on a stratified sample of about this many rows. Each stays in its folds."""
+        kept = sample_of(self.labels.codes, size, self.template.random_state)
+        parts = [[np.flatnonzero(np.isin(kept, part)) for part in fold] for fold in self.folds]
+        return replace(
+            self,
+            table=self.table.take(kept, axis=0),
+            labels=self.labels.take(kept),
+            folds=[
+                (fit, held) for fit, held in parts if len(held) and self.has_two_classes(kept[fit])
+            ],
+        )
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Scores that were given to rows by models that had not seen them, and the rows' classes."""
+
+    scores: Floats
+    codes: Ints
+
+    @classmethod
+    def joined(cls, parts: Sequence["HeldOut"]) -> "HeldOut":
+        scores, codes = zip(*((part.scores, part.codes) for part in parts), strict=True)
+        return cls(np.concatenate(scores), np.concatenate(codes))
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        return Calibration.fit(self.scores, self.codes)
+
+    @cached_property
+    def hinge_loss(self) -> float:
+        if self.scores.ndim == 1:
+            signs = 2.0 * self.codes - 1
+        else:
+            signs = np.where(self.codes[:, None] == np.arange(self.scores.shape[1]), 1.0, -1.0)
+        return float(np.maximum(1 - signs * self.scores, 0.0).mean())
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One candidate's result."""
+
+    parameters: Parameters
+    fold_scores: Floats  # by the task's scorer
+    held_out: HeldOut
+
+    @property
+    def mean_score(self) -> float:
+        """The mean over the folds, or −∞ if the scorer gave NaN."""
+        return float(np.nan_to_num(self.fold_scores.mean(), nan=-np.inf))
+
+
+def scores_of_all_classes(scores: Floats, present: Ints, n_classes: int) -> Floats:
+    """Widen the scores of a model whose training rows lacked some classes. Those never win."""
+    if len(present) == n_classes:
+        return scores
+    own = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+    widened = np.repeat(np.minimum(own.min(axis=1, keepdims=True), 0.0) - 1, n_classes, axis=1)
+    widened[:, present] = own
+    return widened
+
+
+def judged(
+    task: Task, parameters: Parameters, scores: Sequence[Floats], marks: Any = None
+) -> Trial:
+    """Make a trial from each fold's held-out scores. `marks` are a callable scorer's, if any."""
+    parts = [
+        HeldOut(fold_scores, task.labels.codes[held])
+        for fold_scores, (_, held) in zip(scores, task.folds, strict=True)
+    ]
+    whole = HeldOut.joined(parts)
+    if task.scoring is None:
+        marks = [np.mean(class_codes(part.scores) == part.codes) for part in parts]
+    elif isinstance(task.scoring, str):
+        scorer, answers = get_scorer(task.scoring), _Answers(task.classes, whole)
+        marks = [scorer(answers, part.scores, task.classes[part.codes]) for part in parts]
+    return Trial(parameters, np.array(marks, dtype=float), whole)
+
+
+class _Answers(ClassifierMixin, BaseEstimator):
+    """Stands in for a candidate before scikit-learn's named scorers. Its X is the scores."""
+
+    def __init__(self, classes: np.ndarray, held_out: HeldOut) -> None:
+        self.classes = self.classes_ = classes
+        self.held_out = held_out
+
+    def decision_function(self, scores: Floats) -> Floats:
+        return scores
+
+    def predict(self, scores: Floats) -> np.ndarray:
+        return self.classes[class_codes(scores)]
+
+    def predict_proba(self, scores: Floats) -> Floats:
+        return self.held_out.calibration.probabilities(scores)

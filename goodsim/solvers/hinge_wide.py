@@ -1,0 +1,81 @@
+"""The hinge problem on rows with about as many columns as there are rows.
+
+An interior point would factorise a matrix of that size at each of some thirty steps. libsvm finds
+which rows lie on the margin far sooner, and one linear system then puts them exactly there. The
+result is only a proposal: the caller checks its duality gap.
+"""
+
+import numpy as np
+from scipy.linalg import LinAlgError, cho_factor, cho_solve
+from sklearn import config_context
+from sklearn.svm import SVC
+
+from goodsim.solvers.arrays import Floats
+
+# On narrower rows the interior point is quick enough.
+FEWEST_COLUMNS, MOST_ROWS, MOST_ROWS_PER_COLUMN = 110, 3000, 2
+# Beyond this C = c / (2Nρ), on rows of length 1, libsvm crawls.
+LARGEST_C = 20_000.0
+LIBSVM_TOLERANCE = 1e-4
+MAX_ROUNDS = 20
+# Copies of a row make the system singular. This much is added, and its effect refined away.
+JITTER, REFINEMENTS = 1e-11, 4
+SLACK = 1e-11
+
+
+def is_wide(Z: Floats, weights: Floats, rho: float) -> bool:
+    """Whether `propose_multipliers` is worth trying, on rows no longer than 1."""
+    n_rows, width = Z.shape
+    return (
+        width >= FEWEST_COLUMNS
+        and n_rows <= min(MOST_ROWS, MOST_ROWS_PER_COLUMN * width)
+        and weights.mean() / (2 * n_rows * rho) <= LARGEST_C
+    )
+
+
+def propose_multipliers(Z: Floats, weights: Floats, rho: float) -> Floats:
+    """Multipliers a at or near the optimum, where v = Zᵀa / (2Nρ)."""
+    gram, scale = Z @ Z.T, 2 * len(Z) * rho
+    limits = weights / scale
+    return scale * _polished(gram, limits, _by_libsvm(gram, limits))
+
+
+def _by_libsvm(gram: Floats, limits: Floats) -> Floats:
+    """Maximise Σa − aᵀ gram a / 2 over 0 ≤ a ≤ limits, roughly.
+
+    libsvm always has an intercept. One more row, of zeros, of the other class and too dear to
+    misplace, pins it at −1. The real rows must then reach 2, so everything is twice as large.
+    """
+    size = len(gram)
+    signs, costs = np.append(np.ones(size), -1.0), np.append(2 * limits, 4 * limits.sum())
+    svm = SVC(kernel="precomputed", tol=LIBSVM_TOLERANCE)
+    with config_context(assume_finite=True):
+        svm.fit(np.pad(gram, (0, 1)), signs, costs)
+    multipliers = np.zeros(size + 1)
+    multipliers[svm.support_] = np.abs(svm.dual_coef_[0]) / 2
+    return np.minimum(multipliers[:size], limits)
+
+
+def _polished(gram: Floats, limits: Floats, a: Floats) -> Floats:
+    """Put the rows with free multipliers on the margin, until no row is on the wrong side."""
+    is_free = (a > 0) & (a < limits)
+    for _ in range(MAX_ROUNDS):
+        free = np.flatnonzero(is_free)
+        if len(free):
+            try:
+                factor = cho_factor(gram[np.ix_(free, free)] + JITTER * np.eye(len(free)))
+            except LinAlgError:
+                break
+            for _ in range(REFINEMENTS):
+                a[free] += cho_solve(factor, 1 - gram[free] @ a, check_finite=False)
+        is_beyond = (a < 0) | (a > limits)
+        a = np.clip(a, 0.0, limits)
+        if is_beyond.any():
+            is_free &= ~is_beyond
+            continue
+        margins = gram @ a
+        is_misplaced = ~is_free & np.where(a > 0, margins > 1 + SLACK, margins < 1 - SLACK)
+        if not is_misplaced.any():
+            break
+        is_free |= is_misplaced
+    return a
