@@ -33,6 +33,7 @@ PACKAGES = ("goodsim", "numpy", "scipy", "scikit-learn", "highspy")
 REPEATS = 2
 # The settings that a study takes as they are.
 GIVEN = (
+    "attribute_scaling",
     "sigma",
     "n_components",
     "kernel",

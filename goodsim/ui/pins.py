@@ -23,6 +23,7 @@ HEADINGS = {
     "data_seed": "seed of the points",
     "data_balance": "share of the second class",
     "seed": "seed of the split",
+    "attribute_scaling": "scaling of the attributes",
     "n_components": "components",
     "penalty": "penalty on A",
     "max_norm": "limit on ‖A‖",

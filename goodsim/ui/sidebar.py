@@ -16,6 +16,7 @@ from goodsim.methods.shapes import SHAPES
 from goodsim.ui import live, presenting, state
 from goodsim.ui.widgets import bound, paragraph, setting, warnings
 from goodsim.views.drawing import Drawing
+from goodsim.views.glossary import TERMS
 from goodsim.views.runs import run_stages
 from goodsim.views.sources import is_sampled
 
@@ -174,6 +175,14 @@ def _data_options() -> None:
 def _model_options() -> None:
     settings = state.current().settings
     st.radio(
+        "Scaling of the attributes",
+        rules.ATTRIBUTE_SCALINGS,
+        format_func=str.capitalize,
+        horizontal=True,
+        help=TERMS["Scaling of the attributes"],
+        **setting("attribute_scaling"),
+    )
+    st.radio(
         "Kernel", rules.KERNELS, format_func=str.capitalize, horizontal=True, **setting("kernel")
     )
     counts = {count for count in (*COMPONENTS, settings.n_components) if isinstance(count, int)}
@@ -192,7 +201,7 @@ def _model_options() -> None:
         ),
     )
     st.radio(
-        "Scaling",
+        "Scaling of the embedded rows",
         rules.SCALINGS,
         format_func=str.capitalize,
         horizontal=True,

@@ -6,6 +6,9 @@ TERMS = {
     **{knob.label: knob.meaning for knob in SLIDERS.values()},
     "Row, attribute": "A row of the table is one example, drawn as a point. Its attributes are "
     "what is known of it, apart from its class.",
+    "Scaling of the attributes": "Puts the attributes on one scale before rows are compared. "
+    "Range stretches each from its least to its greatest value, as the paper does, so one far "
+    "value squeezes the rest. Robust uses the median and the quartiles, and draws far values in.",
     "Kernel": "A rule for how near two rows are: 1 for equal rows, fading to 0 beyond about σ.",
     "Matrix A, ‖A‖": "The square table of numbers that is learned. Its norm ‖A‖ is its size: the "
     "root of the sum of their squares.",

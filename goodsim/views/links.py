@@ -98,7 +98,7 @@ def _value(name: str, text: str) -> Any:
     text = text[:LONGEST_VALUE]
     if name == "rivals":
         return list(filter(None, text.split(",")))
-    if name in ("kernel", "scaling", "solver", "penalty", "method") or is_param_name(name):
+    if is_param_name(name) or isinstance(getattr(Settings, name, None), str):
         return text
     for kind in (int, float):
         try:

@@ -14,8 +14,10 @@ from streamlit.testing.v1 import AppTest
 from goodsim import Settings, load_dataset, run
 from goodsim.methods.loading import load_catalog
 from goodsim.solvers.threads import one_thread
+from goodsim.study.protocol import Job, stages_of
 from goodsim.text import percent
 from goodsim.ui.page import PAGES
+from goodsim.views import links
 from scripts.driving import ROOT
 from tests.samples import write_mine
 
@@ -180,6 +182,17 @@ def test_the_sidebar_offers_all_components_and_no_limit_that_the_shape_refuses()
     assert page.app.toggle("max_norm").disabled
     options = Page("Explore", max_norm="1").message("scene")["shapes"]["options"]
     assert [name for name, _, is_offered in options if not is_offered] == ["identity", "sparse"]
+
+
+def test_the_attributes_scaling_reaches_the_run_its_link_its_script_and_a_study():
+    page = Page("Explore")
+    page.run(page.app.radio("attribute_scaling").set_value("robust"))
+    choice = page.app.session_state["choice"]
+    assert choice.settings == Settings(attribute_scaling="robust")
+    assert links.decode(links.encode(choice), choice.source).choice == choice
+    assert "attribute_scaling='robust'" in choice.script()
+    job = Job("blobs", choice.source.dataset, choice.settings, "paper", 0)
+    assert stages_of(job).settings.attribute_scaling == "robust"
 
 
 def test_other_shapes_join_compare_beside_the_rivals():
