@@ -30,7 +30,7 @@ OPTIONS = {
     "decimal": Option("--decimal", "Decimal mark", {".": "point", ",": "comma"}),
     "sheet": Option("--sheet", "Sheet"),
     "encoding": Option("--encoding", "Encoding"),
-    "missing": Option("--missing", "Cells that mean a gap"),
+    "missing": Option("--missing", "Cells that mean a gap", {(): "only blanks"}),
     "label": Option("--label", "Label"),
     "threshold": Option("--threshold", "Cut it into two classes at"),
     "types": Option("--type", "Read that column as"),
@@ -40,16 +40,17 @@ OPTIONS = {
 def set_option(name: str, value: Any = None) -> str:
     """Words such as "set decimal to ','", for the front end in use. None names no value."""
     option = OPTIONS[name]
+    values = list(value) if isinstance(value, list | tuple) else [value]
     if front_end.get() == PAGE:
-        shown = "" if value is None else f" to “{option.choices.get(value, value)}”"
-        return f"set “{option.control}”{shown}"
+        shown = [f"“{option.choices.get(each, each)}”" for each in values or [()]]
+        return f"set “{option.control}”" + ("" if value is None else f" to {' and '.join(shown)}")
     if front_end.get() == PYTHON:
         return f"set {name}" if value is None else f"set {name} to {value!r}"
     if value is False:
         return f"give --no-{option.flag.removeprefix('--')}"
     if value is None or value is True:
         return f"give {option.flag}"
-    return f"give {option.flag} {shlex.quote(str(value))}"
+    return "give " + " ".join(f"{option.flag} {shlex.quote(str(each))}" for each in values or [""])
 
 
 def by_front_end(*, python: str, command_line: str | None = None, page: str | None = None) -> str:
