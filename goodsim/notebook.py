@@ -11,7 +11,7 @@ from goodsim.evaluation.fitting import fitted_model
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
-from goodsim.live import assets, messages
+from goodsim.live import assets, card, messages
 from goodsim.methods.parameters import Parameter
 from goodsim.models.sllc import SLLC
 from goodsim.solvers.threads import one_thread
@@ -29,7 +29,9 @@ class Explorer(anywidget.AnyWidget):
     _path = traitlets.Unicode("{}").tag(sync=True)
     _rivals = traitlets.Unicode("{}").tag(sync=True)
     _replay = traitlets.Unicode("{}").tag(sync=True)
+    _point = traitlets.Unicode("{}").tag(sync=True)
     _is_watching = False
+    _picked: int | None = None
 
     def __init__(self, dataset: Dataset, settings: Settings | None, similarity: Any = None) -> None:
         super().__init__()
@@ -83,18 +85,24 @@ class Explorer(anywidget.AnyWidget):
                 classes=map(str, labels.names) if labels.has_many_classes else (),
                 can_play=True,
             )
-            layout = messages.Layout(can_ask=True, is_watching=self._is_watching)
+            layout = messages.Layout(
+                can_ask=True, is_watching=self._is_watching, has_card=True, picked=self._picked
+            )
             shown_notes = filter(None, [*self._notes, *notes, obstacle])
             scene = messages.scene(stages, layout, notes=shown_notes)
             self._view = f"[{controls},{scene},{messages.glossary()}]"
             if is_watching:
                 self._replay = messages.replay(stages)
+            elif self._picked is not None:
+                self._point = messages.point(stages, self._picked)
             self._path = messages.path(stages) if is_live(stages) else "{}"
             self._rivals = rivals
 
     def _on_change(self, _: Any, report: dict[str, Any], __: Any) -> None:
         self._sequence, changes = report["sequence"], dict(report["changes"])
         self._is_watching = changes.pop("watch", self._is_watching)
+        if "picked" in changes:
+            self._picked = card.picked_row(self._stages, changes.pop("picked"))
         sliders = self._stages.subject.sliders
         values = {
             name: _as_stop(sliders[name], value) if name in sliders else value
@@ -122,6 +130,9 @@ def explore(
     data: Any, y: Any = None, *, settings: Settings | None = None, similarity: Any = None
 ) -> Explorer:
     """Show the sliders and Explore's four views in a notebook's cell.
+
+    A click on a point shows its values, its prediction, each column's effect on its score, and the
+    nearest training rows of each class.
 
     Parameters
     ----------

@@ -38,7 +38,7 @@ def module() -> str:
 
 
 def style(*more_sheets: Path) -> str:
-    """live.css and any more sheets, after the palette's colours as custom properties.
+    """The live view's sheets and any more, after the palette's colours as custom properties.
 
     LANDMARK_STAR is `var(--gs-landmark-star)`, and the classes are `--gs-class-0` and `-1`.
     A selector cannot read a property, so there `$LANDMARK_STAR` stands for `rgb(255, 225, 77)`.
@@ -52,6 +52,7 @@ def style(*more_sheets: Path) -> str:
         f"  --gs-{name.lower().replace('_', '-')}: {colour};\n" for name, colour in colours.items()
     )
     as_rgb = {name: f"rgb{tuple(bytes.fromhex(colour[1:]))}" for name, colour in colours.items()}
-    sheets = "".join(path.read_text("utf-8") for path in (FOLDER / "live.css", *more_sheets))
+    paths = (FOLDER / "live.css", FOLDER / "card.css", *more_sheets)
+    sheets = "".join(path.read_text("utf-8") for path in paths)
     # :host is for notebooks that put a widget in a shadow tree.
     return f":root, :host {{\n{properties}}}\n{Template(sheets).safe_substitute(as_rgb)}"

@@ -17,6 +17,7 @@ from goodsim.views.runs import Run, headline
 
 SHOWN_COLUMNS = 70
 _PARTS = ("left", "right", "diagonal")
+_SHORT_INTEGERS = {"int8": "b", "int16": "h"}
 _LARGEST = float(np.finfo(np.float32).max)
 
 
@@ -38,7 +39,7 @@ class Blobs:
 
 
 def _packed(array: np.ndarray) -> str:
-    letter = "f" if array.dtype.kind == "f" else "h" if array.dtype == np.int16 else "i"
+    letter = "f" if array.dtype.kind == "f" else _SHORT_INTEGERS.get(array.dtype.name, "i")
     values = np.clip(array, -_LARGEST, _LARGEST) if letter == "f" else array
     return letter + base64.b64encode(values.astype(f"<{letter}").tobytes()).decode()
 
@@ -86,6 +87,8 @@ def frame(result: Run, blobs: Blobs) -> dict[str, Any]:
         "mistakes": np.flatnonzero(view.is_mistake),
         "histograms": _histograms(result.margins),
     }
+    if result.has_many_classes:  # of two, the score's sign says which is predicted
+        arrays["predicted"] = view.predicted.astype(np.int8)
     matrix = _matrix(result, arrays)
     if view.surface is not None:
         arrays["surface"], _ = quantised(view.surface)

@@ -1,8 +1,8 @@
-"""What the browser is sent, as JSON: `controls` and `scene`, then `path`, `rivals` and `replay`."""
+"""What the browser is sent, as JSON: `controls` and `scene` first, and the slower parts after."""
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 from goodsim.evaluation.scores import linear_score
 from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
+from goodsim.live import card
 from goodsim.live.frames import (
     SHOWN_COLUMNS,
     Blobs,
@@ -19,6 +20,7 @@ from goodsim.live.frames import (
     quantised,
     sequence_of_frames,
 )
+from goodsim.live.names import short_forms
 from goodsim.methods.catalog import quoted_beside
 from goodsim.methods.description import Description, ScaledMatrix
 from goodsim.methods.parameters import Parameter
@@ -34,6 +36,7 @@ from goodsim.views.margins import SHARE_TICKS
 from goodsim.views.matrix import MatrixView
 from goodsim.views.path import live_stops, path_key, solve_path
 from goodsim.views.plane import DrawnDataset
+from goodsim.views.point import MOST_BARS
 from goodsim.views.replay import exact_stages
 from goodsim.views.runs import run_stages
 
@@ -51,10 +54,14 @@ class Layout:
     has_sliders: bool = True  # if not, those of an earlier scene must not drive it
     can_ask: bool = False  # whether the views offer what needs Python: another shape, the replay
     is_watching: bool = False
+    has_card: bool = False  # whether a picked point gets its card, besides its similarities
+    picked: int | None = None  # the row that Python was last asked to explain
 
     def sent(self) -> dict[str, Any]:
         shown = {name: getattr(self, name) for name in ("views", "title", "overlay", "row")}
         return shown | {
+            "picked": self.picked,
+            "canAsk": self.can_ask,
             "canPick": self.can_pick,
             "hasSliders": self.has_sliders,
             "isWatching": self.is_watching,
@@ -177,6 +184,20 @@ def _shapes(stages: Stages) -> dict[str, Any] | None:
     return {"chosen": chosen.name, "options": options}
 
 
+def _card(stages: Stages) -> dict[str, Any]:
+    """The classes, and the keys by which the browser knows a `point` for one of this scene."""
+    labels = stages.split.labels
+    return {
+        "classes": card.with_short_forms(labels.names),
+        "positive": labels.positive,
+        # Everywhere else, a score above 0 means the second of two classes.
+        "noun": "score" if labels.orientation > 0 else "decision value",
+        "barCount": min(MOST_BARS, stages.dataset.X.shape[1]),
+        "rowsKey": _digest(stages, card.rows_key(stages)),
+        "effectsKey": _digest(stages, card.effects_key(stages)),
+    }
+
+
 def _scene(stages: Stages, layout: Layout) -> dict[str, Any]:
     result, blobs = run_stages(stages), Blobs()
     view, dataset = result.decision, stages.dataset
@@ -185,6 +206,7 @@ def _scene(stages: Stages, layout: Layout) -> dict[str, Any]:
         "sides": view.signs > 0,
         "roles": view.is_reasonable + 2 * view.is_test,
         "numbers": view.row_numbers,
+        "codes": stages.split.labels.codes,
     } | ({} if view.surface is None else {"xs": view.x.values})
     shown, beside = frame(result, blobs), result.landmarks.weights(result.baseline)
     axis, rivals = result.margins.axis, quoted_beside(result.method)
@@ -217,6 +239,8 @@ def _scene(stages: Stages, layout: Layout) -> dict[str, Any]:
         "columns": [str(name) for name in (dataset.y.name, *dataset.X.columns[:SHOWN_COLUMNS])],
         "originals": original_rows(dataset, (row for row, _ in [*shown["landmarks"], *beside])),
         "rowNames": result.matrix.names if isinstance(result.matrix, MatrixView) else (),
+        "shortForms": stages.cached("short forms", lambda: short_forms(stages.split)).value,
+        "card": _card(stages) if layout.has_card else None,
         "shapes": _shapes(stages) if layout.can_ask else None,
         "replayKey": _replay_key(stages) if layout.can_ask and result.method.online else None,
         "arrays": blobs.places(arrays),
@@ -290,6 +314,17 @@ def rivals(stages: Stages) -> str:
         )
 
     return stages.cached(_digest(stages, _rivals_key(stages)), write).value
+
+
+def point(stages: Stages, row: int | None) -> str:
+    """What a row's card shows. With no row, it is what every row's can show without Python."""
+
+    def part(key: object, write: Callable[[Stages, Any], dict[str, Any]]) -> dict[str, Any]:
+        digest = _digest(stages, key)
+        return {"key": digest, **stages.cached((digest, row), lambda: write(stages, row)).value}
+
+    effects = None if row is None else part(card.effects_key(stages), card.effects)
+    return _json(point={"rows": part(card.rows_key(stages), card.rows), "effects": effects})
 
 
 def replay(stages: Stages) -> str:

@@ -44,7 +44,8 @@ def web_page(stages: Stages, name: str) -> str:
         for setting, each in sliders.items()
         if setting not in live
     ]
-    parts, invitation = [messages.glossary(), messages.scene(stages), messages.rivals(stages)], ""
+    scene, invitation = messages.scene(stages, messages.Layout(has_card=True)), ""
+    parts = [messages.glossary(), scene, messages.rivals(stages), messages.point(stages, None)]
     if live:
         controls = messages.controls(
             map(sliders.__getitem__, live), stages.values, can_play=True, is_offline=True

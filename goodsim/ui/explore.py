@@ -17,7 +17,15 @@ from goodsim.views.runs import run_stages
 def explore() -> None:
     if stages := draw_run():
         with explained_failures():
+            _explain_picked_row(stages)
             live.follow_up(stages, with_replay=state.is_watching())
+
+
+def _explain_picked_row(stages: Stages) -> None:
+    # The container is always there, or what follows it would be mounted anew at each pick.
+    with st.container(key="unseen-point"):
+        if (row := state.picked_row(stages)) is not None:
+            live.show("point", messages.point(stages, row))
 
 
 def draw_run() -> Stages | None:
@@ -42,6 +50,8 @@ def draw_run() -> Stages | None:
         has_sliders=bool(presenting.controls()),
         can_ask=True,
         is_watching=state.is_watching(),
+        has_card=True,
+        picked=state.picked_row(stages),
     )
     notes = filter(None, [why_not_live(stages)])
     live.show("view", messages.scene(stages, layout, live.sequence(), notes), state.on_change)

@@ -12,6 +12,7 @@ from goodsim.errors import DataError
 from goodsim.experiment.cache import WorkCache
 from goodsim.experiment.settings import Settings, flat_values, with_values
 from goodsim.experiment.stages import Stages
+from goodsim.live import card
 from goodsim.methods.catalog import Catalog
 from goodsim.methods.loading import flagged_references, load_catalog
 from goodsim.solvers.threads import one_thread
@@ -70,11 +71,13 @@ def change_settings(**changes: Any) -> None:
 
 
 def on_change(changes: dict[str, Any]) -> None:
-    """Take in what the live view reports: settings, drawn points, and the wish to watch."""
+    """Take in what the live view reports: settings, drawn points, a pick, the wish to watch."""
     offered = (*catalog().parameters, "penalty")
     sliders = {name: value for name, value in changes.items() if name in offered}
     if "watch" in changes:
         st.session_state["is watching"] = changes["watch"] is True
+    if "picked" in changes:
+        st.session_state["picked"] = changes["picked"]
     choice = replace(current(), settings=with_settings(current().settings, sliders, catalog())[0])
     if "points" in changes:
         with suppress(DataError):
@@ -87,6 +90,11 @@ def on_change(changes: dict[str, Any]) -> None:
 def is_watching() -> bool:
     """Whether Explore plays the online rule, in place of the exact solve."""
     return st.session_state.get("is watching", False)
+
+
+def picked_row(stages: Stages) -> int | None:
+    """The row whose card is open on Explore."""
+    return card.picked_row(stages, st.session_state.get("picked"))
 
 
 def change_options(**changes: Any) -> None:

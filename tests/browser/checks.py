@@ -5,9 +5,11 @@ import pytest
 from playwright.sync_api import expect
 
 from goodsim.datasets.catalog import CATALOG
-from goodsim.text import number
-from goodsim.views import captions
+from goodsim.live.card import LONGEST_NAME
+from goodsim.text import number, short_names
+from goodsim.views import captions, point
 from goodsim.views.runs import headline
+from scripts.driving import PATIENCE_MS
 
 # `make test-slow` takes a sample: a generated set, and a real one of three classes.
 EVERY_DATASET = [
@@ -45,6 +47,36 @@ def assert_shows(page, result):
     A = gamma * (left @ right.T + np.diag(diagonal or np.zeros(size)))
     assert np.linalg.norm(A - result.matrix.values) <= 1e-3 * result.matrix.norm
     np.testing.assert_allclose(scores, result.decision.scores, atol=1e-2, rtol=1e-3)
+
+
+def assert_explains(page, stages, row, rank=0, has_python=True):
+    """The card is about this row at these settings, and about its score of this rank."""
+
+    def assert_texts(selector, texts):
+        expect(page.locator(selector)).to_have_text(texts, timeout=PATIENCE_MS)
+
+    labels, X = stages.split.labels, stages.dataset.X
+    explained, names = point.score_effects(stages, row), short_names(labels.names, LONGEST_NAME)
+    chart = point.effect_chart(explained[rank])
+    if has_python:
+        assert_texts(".gs-effects .gs-reading b", [chart.baseline, chart.total, chart.score])
+        assert_texts(".gs-effects td:last-child", [bar.effect for bar in chart.bars])
+        assert_texts(".gs-effects thead [data-side='1']", f"towards {names[chart.code]}")
+        sides = page.locator(".gs-effects td > [data-side]").evaluate_all(
+            "bars => bars.map(bar => bar.dataset.side === '1')"
+        )
+        assert sides == [bar.length > 0 for bar in chart.bars]
+    else:
+        assert_texts(".gs-excuse", re.compile("goodsim app or in a notebook"))
+    (nearest,) = point.nearest_rows(stages, [row])
+    assert_texts(".gs-nearest thead button", [str(other) for other, _ in nearest])
+    (cells,) = point.cells_of(stages.dataset, [row], X.shape[1])
+    assert_texts(".gs-nearest tbody td:nth-child(2)", [cell or "missing" for cell in cells])
+    (predicted,) = stages.trained(stages.subject).value.predicted
+    role = "test" if row in stages.split.test else "training"
+    expect(page.locator(".gs-prediction")).to_contain_text(
+        f"A {role} row of class {names[labels.codes[row]]}. Predicted {names[predicted[row]]},"
+    )
 
 
 # Each text's box is a quadrilateral, so that slanted labels side by side do not count as touching.

@@ -11,8 +11,10 @@ import nbformat
 from playwright.sync_api import expect
 
 from goodsim import Settings, load_dataset, run
+from goodsim.experiment.stages import Stages
 from goodsim.text import percent
 from scripts.driving import PATIENCE_MS, free_port, is_up
+from tests.browser.checks import assert_explains
 
 
 @contextmanager
@@ -73,9 +75,13 @@ def test_sliders_reach_python_and_python_reaches_the_sliders(browser, tmp_path):
         result = run(load_dataset("breast"), Settings(beta=1e5, sigma=0.8))
         for shown in (result.accuracy.value, result.variance_captured):
             expect(page.locator(".gs-figures")).to_contain_text(percent(shown), timeout=PATIENCE_MS)
+        page.locator("[data-view=decision] .gs-canvas canvas").press("ArrowRight")
+        stages = Stages(load_dataset("breast"), result.settings)
+        assert_explains(page, stages, 0)
         page.locator(".jp-Cell .cm-content").nth(1).click()
         command(page, "notebook:run-cell-and-select-next")
         page.get_by_text("read 100000.0 0.8").wait_for()
         command(page, "notebook:run-cell")
         expect(page.get_by_label("Margin γ, as a number")).to_have_value("1", timeout=PATIENCE_MS)
+        assert_explains(page, stages.changed(gamma=1), 0)
         page.close()

@@ -12,7 +12,7 @@ from goodsim.live import assets, messages
 from goodsim.views.margins import IN_UNITS_OF_GAMMA
 
 APP_SHEET = assets.FOLDER.parent / "ui" / "style.css"
-SOURCES = [*sorted(assets.FOLDER.glob("js/*.js")), assets.FOLDER / "live.css", APP_SHEET]
+SOURCES = [*sorted(assets.FOLDER.glob("js/*.js")), *sorted(assets.FOLDER.glob("*.css")), APP_SHEET]
 COLOUR = re.compile(r"#[0-9a-f]{3,8}\b|\b(?:rgba?|hsla?|hwb|(?:ok)?l(?:ab|ch))\(", re.IGNORECASE)
 
 

@@ -1,7 +1,8 @@
 // The headline numbers and the views, drawn from a store.
 
+import { Card } from "./card.js";
 import { Chart, nearest } from "./chart.js";
-import { decisionKeys, drawExactBoundary, drawRegions, drawRows, plane, ring, rowProbe, scoreDetail } from "./decision.js";
+import { decisionKeys, drawExactBoundary, drawNearest, drawRegions, drawRows, plane, ring, rowProbe, scoreDetail } from "./decision.js";
 import { drawLandmarks, landmarkRows } from "./landmarks.js";
 import { drawMargins, marginKeys } from "./margins.js";
 import { drawMatrix, drawSortedSimilarities, matrixTitle } from "./matrix.js";
@@ -18,7 +19,7 @@ function table(kind, ...parts) {
   return element("div", { class: `gs-table ${kind}`, tabindex: 0 }, element("table", {}, ...parts));
 }
 
-function card([name, value, detail]) {
+function figure([name, value, detail]) {
   const shown = element("dd", {}, element("b", {}, value), element("small", {}, ...typeset(detail.replace(/ %$/, "\u00a0%"))));
   return element("div", {}, element("dt", {}, ...typeset(name)), shown);
 }
@@ -26,13 +27,14 @@ function card([name, value, detail]) {
 export class Board {
   picked = null;
   table = null;
+  shortForms = new Map();
   // Each chart's places of the rows, for picking one.
   places = new Map();
   // The strip's chart for each method, by its name.
   panels = new Map();
 
   constructor(store, release) {
-    this.store = store;
+    Object.assign(this, { store, release });
     this.charts = Object.fromEntries([...VIEWS, "learning"].map((name) => [name, new Chart(name)]));
     const { decision, matrix, margins, landmarks, learning } = this.charts;
     this.sketch = new Sketch(decision, store, release);
@@ -70,8 +72,9 @@ export class Board {
     this.pickedTitle = element("h3", { class: "gs-title" });
     this.close = button("Close", () => this.pick(null));
     this.strip = element("section", { class: "gs-strip" }, element("header", {}, this.pickedTitle, this.close), element("div"));
+    this.card = new Card(store, (row) => this.pick(row));
     this.listen(decision);
-    const views = element("div", { class: "gs-views" }, decision.root, matrix.root, this.strip);
+    const views = element("div", { class: "gs-views" }, decision.root, this.card.root, matrix.root, this.strip);
     views.append(margins.root, landmarks.root, learning.root);
     store.dock = element("div", { class: "gs-dock gs-controls" });
     this.root = element("div", { class: "gs-board" }, this.heading, this.figures, this.rivals, this.notes);
@@ -87,19 +90,25 @@ export class Board {
     chart.canvas.tabIndex = 0;
     chart.canvas.addEventListener("click", (event) => {
       const row = nearest(this.places.get(chart) ?? [], ...chart.place(event));
+      // A tap's click lands a little off its touch, which may have raised another row's tip.
+      chart.hover(chart.place(event));
       if (this.sketch.tool === null && row !== null) this.pick(row);
     });
     chart.canvas.addEventListener("keydown", (event) => {
       if (this.sketch.tool !== null || !(event.key in ROW_STEPS || event.key === "Escape")) return;
       event.preventDefault();
       const count = this.store.scene.ys.length;
-      this.pick(event.key === "Escape" ? null : ((this.picked ?? -1) + ROW_STEPS[event.key] + count) % count);
+      const from = this.picked ?? (ROW_STEPS[event.key] > 0 ? -1 : 0);
+      this.choose(event.key === "Escape" ? null : (from + ROW_STEPS[event.key] + count) % count);
     });
+    // A held key runs through many rows, and Python is asked about the last.
+    for (const type of ["keyup", "blur"]) chart.canvas.addEventListener(type, () => this.store.unsent.has("picked") && this.release());
   }
 
   panel(method) {
     if (!this.panels.has(method)) {
       const chart = new Chart(method, `similarity-${method}`);
+      chart.shortForms = this.shortForms;
       this.listen(chart);
       this.resizes.observe(chart.canvas);
       this.panels.set(method, chart);
@@ -107,10 +116,20 @@ export class Board {
     return this.panels.get(method);
   }
 
-  pick(row) {
+  choose(row) {
+    const { card, layout, table } = this.store.scene;
     this.picked = row;
+    if (card && layout.canAsk) this.store.move("picked", { table, row });
     this.store.changed();
-    requestAnimationFrame(() => this.strip.scrollIntoView({ block: "nearest", behavior: "smooth" }));
+    // A card opens right under the picture, which then stays where it is for the next click.
+    if (!card) requestAnimationFrame(() => this.strip.scrollIntoView({ block: "nearest", behavior: "smooth" }));
+  }
+
+  pick(row) {
+    // The button that closes the card is about to be hidden.
+    if (row === null) this.charts.decision.canvas.focus({ preventScroll: true });
+    this.choose(row);
+    if (this.store.unsent.has("picked")) this.release();
   }
 
   draw() {
@@ -122,6 +141,9 @@ export class Board {
       if (!scene.sketch?.isDrawn) this.sketch.close();
       if (layout.overlay !== null) this.overlay.checked = layout.overlay;
     }
+    if (scene.card && layout.canAsk) this.picked = this.store.picked;
+    this.shortForms = new Map(scene.shortForms);
+    for (const chart of [...Object.values(this.charts), ...this.panels.values()]) chart.shortForms = this.shortForms;
     const rivals = this.store.rivals?.key === scene.rivalsKey ? this.store.rivals : null;
     const shows = (name) => layout.views.includes(name) && Boolean(frame);
     this.root.classList.toggle("gs-behind", Boolean(isBehind));
@@ -133,9 +155,10 @@ export class Board {
     this.charts.learning.root.hidden = !online;
     this.charts.landmarks.root.hidden ||= Boolean(online);
     for (const part of this.details) part.hidden = !shows("details");
-    this.close.hidden = shows("similarities");
+    this.close.hidden = shows("similarities") || Boolean(scene.card);
     this.picked ??= shows("similarities") ? layout.row : null;
-    this.strip.hidden = this.picked === null || !frame || !layout.canPick;
+    this.strip.hidden = this.picked === null || !frame || !layout.canPick || (Boolean(scene.card) && !shows("decision"));
+    this.card.draw(this.strip.hidden || !scene.card ? null : this.picked, scene, frame, isBehind);
     [this.figures.hidden, this.heading.hidden] = [!shows("figures"), !layout.title];
     this.rivals.hidden = !shows("rivals") || this.store.isWatching;
     write(this.heading, layout.title);
@@ -158,8 +181,9 @@ export class Board {
   describe(scene, frame, gamma, rivals, online) {
     const { decision, matrix, margins, landmarks, learning } = this.charts;
     const { captions } = frame;
-    const hint = scene.layout.canPick ? " Click a row for its similarities." : "";
-    fill(this.figures, frame.figures, (cards) => cards.map(card));
+    const offer = scene.card ? " Click a point to explain it." : " Click a row for its similarities.";
+    const hint = scene.layout.canPick ? offer : "";
+    fill(this.figures, frame.figures, (cards) => cards.map(figure));
     write(this.rivals, rivals?.line ?? scene.waiting);
     decision.describe("The data and the decision", captions.decision + hint);
     matrix.describe(matrixTitle(frame.matrix, gamma), online ? "Ticks mark v and μ of the exact solve." : captions.matrix);
@@ -197,7 +221,8 @@ export class Board {
     ];
     if (this.strip.hidden) return painters;
     const row = this.picked;
-    write(this.pickedTitle, `How similar row ${scene.numbers[row]} (${scene.classes[scene.sides[row]]}, ringed) is to each row`);
+    const about = scene.card ? "ringed" : `${scene.classes[scene.sides[row]]}, ringed`;
+    write(this.pickedTitle, `How similar row ${scene.numbers[row]} (${about}) is to each row`);
     fill(this.strip.lastChild, scene.compared, (methods) => methods.map((method) => this.panel(method).root));
     for (const method of scene.compared) {
       const chart = this.panel(method);
@@ -226,7 +251,13 @@ export class Board {
       drawExactBoundary(panel, online.exact, scene.method);
       ring(pen, places[online.lastRow]);
     }
-    if (pen.isOnScreen && !this.strip.hidden) ring(pen, places[this.picked]);
-    return this.sketch.tool === null ? rowProbe(places, scene, scoreDetail(frame)) : () => null;
+    if (pen.isOnScreen && !this.strip.hidden) {
+      drawNearest(pen, places, this.picked, this.card.nearestRows, this.card.stressed);
+      ring(pen, places[this.picked]);
+    }
+    if (this.sketch.tool !== null) return () => null;
+    const probe = rowProbe(places, scene, scoreDetail(frame));
+    // The picked point's usual tip would hide its nearest rows, and its card says more.
+    return (x, y) => (this.card.row !== null && nearest(places, x, y) === this.card.row ? this.card.signpost() : probe(x, y));
   }
 }

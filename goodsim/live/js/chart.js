@@ -6,6 +6,7 @@ import { button, element, fill, typeset, write } from "./text.js";
 
 const BASE_TYPE = 15;
 const NEAR = 14;
+const LONGEST_KEY = 24;
 const DOWNLOAD = "Download this figure as SVG";
 
 export function nearest(places, x, y) {
@@ -23,6 +24,8 @@ export class Chart {
   pointer = null;
   // What the SVG file has above its picture.
   heading = { title: "", keys: [] };
+  // As a pen has them.
+  shortForms = new Map();
 
   constructor(name, fileName = name) {
     this.title = element("h3", { class: "gs-title" });
@@ -80,11 +83,14 @@ export class Chart {
   // Keys are [name, look].
   explain(keys) {
     this.heading.keys = keys;
-    fill(this.legend, keys, () =>
-      keys.map(([name, look]) => {
+    const shortForms = keys.map(([name]) => this.shortForms.get(name));
+    fill(this.legend, [keys, shortForms], () =>
+      keys.map(([name, look], at) => {
         const swatch = element("canvas");
         new CanvasPen(swatch, { width: 14, height: 14, unit: 2 }).swatch(7, 7, look);
-        return element("div", { title: name }, swatch, element("span", {}, ...typeset(name)));
+        // The style sheet would cut the end off, so a name that starts like another wraps instead.
+        const form = shortForms[at] && [name, ...shortForms[at]].find((each) => [...each].length <= LONGEST_KEY);
+        return element("div", { title: name }, swatch, element("span", form ? { class: "gs-wraps" } : {}, ...typeset(form ?? name)));
       }),
     );
   }
@@ -93,12 +99,14 @@ export class Chart {
     this.paint = paint;
     // The width is NaN once the canvas has left the page.
     if (!(this.look.width >= 60)) return;
-    this.probe = paint(new CanvasPen(this.canvas, this.look));
+    const pen = new CanvasPen(this.canvas, this.look);
+    pen.shortForms = this.shortForms;
+    this.probe = paint(pen);
     this.hover(this.pointer);
   }
 
   save(fileName) {
-    downloadSvg(fileName, this.heading, this.paint);
+    downloadSvg(fileName, this.heading, this.paint, this.shortForms);
     // A painter remembers where it put things, for clicks, and those must be the screen's places.
     this.draw(this.paint);
   }

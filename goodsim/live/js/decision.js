@@ -2,11 +2,11 @@
 
 import { nearest } from "./chart.js";
 import { tint } from "./colour.js";
-import { ALARM, CLASS_COLOURS, CLASS_SYMBOLS, INK, LANDMARK_STAR, MARK_OUTLINE, REGION_OPACITY } from "./palette.js";
+import { ACCENT, ALARM, CLASS_COLOURS, CLASS_SYMBOLS, INK, LANDMARK_STAR, MARK_OUTLINE, REGION_OPACITY } from "./palette.js";
 import { Panel, largest, niceTicks } from "./panel.js";
 import { number } from "./text.js";
 
-const [OTHER, REASONABLE, TEST] = [0, 1, 2];
+export const [OTHER, REASONABLE, TEST] = [0, 1, 2];
 const ROLES = ["training row", "reasonable point", "test row"];
 const MISTAKE = { shape: "saltire", radius: 3.5, stroke: ALARM, width: 1.4 };
 const LANDMARK = { shape: "star", radius: 9, fill: LANDMARK_STAR, stroke: MARK_OUTLINE, width: 1.2 };
@@ -130,6 +130,18 @@ export function ringLook(stroke) {
 
 export function ring(pen, place) {
   pen.marks([place], ringLook(pen.ink));
+}
+
+// A square on each of the picked row's nearest rows, and a line to it. One of them may stand out.
+export function drawNearest(pen, places, picked, rows, stressed) {
+  for (const row of rows) {
+    const look = row === stressed ? { stroke: ACCENT, width: 3, radius: 7 } : { stroke: pen.ink, width: 1.2, radius: 4.5 };
+    const line = pen.path();
+    line.moveTo(...places[picked]);
+    line.lineTo(...places[row]);
+    pen.paint(line, { ...look, width: look.width / 1.5 });
+    pen.marks([places[row]], { ...look, shape: "square" });
+  }
 }
 
 export function rowProbe(places, scene, detail) {

@@ -23,11 +23,13 @@ function drawHeading(pen, title, keys) {
   return top + (keys.length ? KEY.height : 0);
 }
 
-function svgFile({ title, keys }, paint) {
+function svgFile({ title, keys }, paint, shortForms) {
   const { width, height, margin } = FILE;
   const heading = new SvgPen(width - 2 * margin, height - 2 * margin);
+  heading.shortForms = shortForms;
   const taken = drawHeading(heading, title, keys);
   const picture = new SvgPen(heading.width, heading.height - taken);
+  picture.shortForms = shortForms;
   paint(picture);
   heading.group.setAttribute("transform", `translate(${margin} ${margin})`);
   picture.group.setAttribute("transform", `translate(${margin} ${margin + taken})`);
@@ -43,8 +45,8 @@ function svgFile({ title, keys }, paint) {
 }
 
 // `heading` is { title, keys }, and `paint` takes a pen.
-export function downloadSvg(name, heading, paint) {
-  const address = URL.createObjectURL(new Blob([svgFile(heading, paint)], { type: "image/svg+xml" }));
+export function downloadSvg(name, heading, paint, shortForms) {
+  const address = URL.createObjectURL(new Blob([svgFile(heading, paint, shortForms)], { type: "image/svg+xml" }));
   element("a", { href: address, download: `goodsim-${name}.svg` }).click();
   // Not at once: a browser may first ask where to save it.
   setTimeout(() => URL.revokeObjectURL(address), 60_000);

@@ -53,7 +53,7 @@ function inJupyter({ model, el }) {
   // Or JupyterLab would take the arrow keys.
   el.addEventListener("focusin", (event) => event.target.setAttribute("data-lm-suppress-shortcuts", "true"));
   mount.send = (report) => model.send(report);
-  for (const trait of ["_view", "_path", "_rivals", "_replay"]) {
+  for (const trait of ["_view", "_path", "_rivals", "_replay", "_point"]) {
     const show = () => [JSON.parse(model.get(trait))].flat().forEach((message) => mount.show(message));
     model.on(`change:${trait}`, show);
     show();

@@ -52,6 +52,9 @@ function runsOf(words, size) {
 //   image(left, top, right, bottom, pixels)   an ImageData, stretched without smoothing
 //   letter(runs, x, y, options)               for `text` alone
 export class Pen {
+  // For a name that starts like another: ever shorter forms of it, which keep the difference.
+  shortForms = new Map();
+
   // The context measures text, for either kind of pen.
   constructor(context, { width, height, ink, font }) {
     Object.assign(this, { context, width, height, ink, font });
@@ -85,7 +88,9 @@ export class Pen {
   // One line, with its middle at y. What is wider than `room` is cut short.
   text(words, x, y, { align = "center", size = 12, bold, upright, room } = {}) {
     if (!words) return;
-    const letters = [...printable(words)];
+    const forms = [words, ...((room && this.shortForms.get(words)) || [])];
+    const fitting = room && forms.find((form) => this.measure(form, { size, bold }) <= room);
+    const letters = [...printable(fitting || forms.at(-1))];
     const upTo = (count) => runsOf(letters.slice(0, count).join("") + (count < letters.length ? "…" : ""), size);
     let count = Math.min(letters.length, MOST_LETTERS);
     while (room && count > 1 && this.widthOf(upTo(count), bold) > room) count--;

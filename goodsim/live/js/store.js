@@ -1,6 +1,6 @@
 // What Python has sent, and what the visitor has done since. Nothing is solved here.
 
-const ARRAYS = { f: Float32Array, h: Int16Array, i: Int32Array };
+const ARRAYS = { b: Int8Array, f: Float32Array, h: Int16Array, i: Int32Array };
 
 function unpack(packed) {
   const text = atob(packed.slice(1));
@@ -29,6 +29,7 @@ export class Store {
   path = null;
   rivals = null;
   replay = null;
+  point = null;
   // The replay's step that is shown.
   step = 0;
   // Where the views have room for sliders.
@@ -40,7 +41,7 @@ export class Store {
   watchers = new Map();
   isQueued = false;
 
-  receive({ controls, scene, path, rivals, replay }) {
+  receive({ controls, scene, path, rivals, replay, point }) {
     if (controls) {
       // What was held for another page or lesson step must not carry over.
       if (controls.subject !== this.controls?.subject) [this.held, this.unsent] = [{}, new Set()];
@@ -52,6 +53,7 @@ export class Store {
       this.confirm(scene.sequence, (name) => name === "points");
     }
     if (path) this.path = path;
+    if (point) this.point = point;
     // Other settings are best compared at the same step, but other data start afresh.
     if (replay && replay.scene.table !== this.replay?.scene.table) this.step = 0;
     if (replay) this.replay = { ...replay, scene: withArrays(replay.scene, replay.scene.blobs) };
@@ -90,6 +92,12 @@ export class Store {
 
   get isWatching() {
     return Boolean(this.scene?.replayKey) && (this.held.watch ?? this.scene.layout.isWatching);
+  }
+
+  // The row that Python explains, or is about to.
+  get picked() {
+    const { held, scene } = this;
+    return held.picked && held.picked.table === scene.table ? held.picked.row : scene.layout.picked;
   }
 
   get hasReplay() {

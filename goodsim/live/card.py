@@ -1,0 +1,65 @@
+"""What the browser needs for the card of a picked point, and its report of which point that is."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from goodsim.errors import DataError
+from goodsim.experiment.stages import Stages
+from goodsim.live.frames import SHOWN_COLUMNS
+from goodsim.text import number, short_names
+from goodsim.views import point
+
+LONGEST_NAME = 28
+
+
+def picked_row(stages: Stages, report: object) -> int | None:
+    """Find the row that a browser's report names, unless it is about another table."""
+    if not isinstance(report, dict) or report.get("table") != stages.table_key:
+        return None
+    row = report.get("row")
+    return row if type(row) is int and 0 <= row < len(stages.dataset.X) else None
+
+
+def rows_key(stages: Stages) -> Hashable:
+    """Equal, on one split, where the nearest rows are."""
+    return "nearest", point.distance_scaling(stages)
+
+
+def effects_key(stages: Stages) -> Hashable:
+    """Equal, on one split, where the scores are."""
+    return "effects", stages.key(stages.subject), stages.settings.lam
+
+
+def with_short_forms(names: Sequence[object]) -> list[tuple[str, str]]:
+    return list(zip(map(str, names), short_names(names, LONGEST_NAME), strict=True))
+
+
+def rows(stages: Stages, picked: int | None) -> dict[str, Any]:
+    """Give a row's values and its nearest rows, with theirs. With none picked, give every row's."""
+    dataset = stages.dataset
+    subjects = range(len(dataset.X)) if picked is None else [picked]
+    nearest = point.nearest_rows(stages, subjects)
+    listed = sorted({*subjects, *(row for found in nearest for row, _ in found)})
+    n_columns = SHOWN_COLUMNS if picked is None else dataset.X.shape[1]
+    cells = point.cells_of(dataset, listed, n_columns)
+    return {
+        "columns": with_short_forms(list(dataset.X.columns)),
+        "cells": {
+            row: values if row == picked else values[:SHOWN_COLUMNS]
+            for row, values in zip(listed, cells, strict=True)
+        },
+        "nearest": {
+            subject: [(row, number(distance)) for row, distance in found]
+            for subject, found in zip(subjects, nearest, strict=True)
+        },
+        "measure": point.MEASURES[point.distance_scaling(stages)],
+    }
+
+
+def effects(stages: Stages, row: int) -> dict[str, Any]:
+    try:
+        charts = map(point.effect_chart, point.score_effects(stages, row))
+    except DataError as error:  # a user's similarity may refuse rows that mix two of the table's
+        return {"row": row, "charts": [], "failure": str(error)}
+    return {"row": row, "charts": [asdict(chart) for chart in charts]}

@@ -1,0 +1,164 @@
+"""One point of the picture: its values, its nearest training rows, and why it got its score."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from goodsim.datasets.dataset import Dataset
+from goodsim.experiment.stages import Stages
+from goodsim.methods.spaces import EMBEDDING
+from goodsim.models.scaling import ATTRIBUTE_SCALERS, BoxScaler
+from goodsim.models.shapley import background_rows, shapley_effects
+from goodsim.solvers.arrays import Floats, Ints
+from goodsim.solvers.threads import one_thread_if_small
+from goodsim.text import LONGEST_CELL, number, short_names
+
+MOST_BARS = 9
+# The nearest rows are shared among the classes, though each class has at least one.
+NEAREST_ROWS = 6
+MEASURES = {
+    "range": "Euclidean distance, with each column scaled by its training range.",
+    "robust": "Euclidean distance, with each column scaled by its training quartiles.",
+}
+# A number with no more digits than the first was probably typed, and is shown whole.
+TYPED_DIGITS, COMPUTED_DIGITS = 12, 6
+
+
+def cells_of(dataset: Dataset, rows: Sequence[int], n_columns: int) -> list[list[str | None]]:
+    """Give some rows' values in the first columns, as text. A gap is None."""
+    table = dataset.X.iloc[list(rows), :n_columns].astype(object).to_numpy()
+    columns = [_column_as_text(column) for column in table.T]
+    return [list(cells) for cells in zip(*columns, strict=True)]
+
+
+def _column_as_text(values: np.ndarray) -> list[str | None]:
+    texts = short_names(map(_as_text, values), LONGEST_CELL)
+    return [None if is_gap else text for text, is_gap in zip(texts, pd.isna(values), strict=True)]
+
+
+def _as_text(value: object) -> str:
+    if not isinstance(value, float | np.floating):
+        return str(value)
+    if float(value).is_integer() and abs(float(value)) < 2**53:
+        return str(int(value))
+    typed = f"{value:.{TYPED_DIGITS}g}"
+    return typed if float(typed) == value else f"{value:.{COMPUTED_DIGITS}g}"
+
+
+def distance_scaling(stages: Stages) -> str:
+    """Name the scaling of the columns that the method on show starts from."""
+    return stages.settings.attribute_scaling if stages.subject.space is EMBEDDING else "range"
+
+
+def nearest_rows(stages: Stages, rows: Sequence[int]) -> list[list[tuple[int, float]]]:
+    """For each of the rows, give the nearest other training rows of each class, with distances.
+
+    The nearest class comes first. The learned similarity is not the measure: at rank one, it
+    finds the same rows most similar to every point on one side of the boundary.
+    """
+    split, scaling = stages.split, distance_scaling(stages)
+    scaled = ATTRIBUTE_SCALERS[scaling].fit(split.X[split.train]).transform(split.X)
+    if scaling == "range":
+        scaled *= scaled.shape[1] / 2  # so that a column's range is 1
+    codes, per_class = stages.training_labels.codes, max(1, NEAREST_ROWS // len(split.labels.names))
+    found = []
+    for row, distances in zip(rows, cdist(scaled[list(rows)], scaled[split.train]), strict=True):
+        order = np.argsort(distances, kind="stable")
+        order = order[split.train[order] != row]
+        chosen = [
+            place
+            for code in pd.unique(codes[order])
+            for place in order[codes[order] == code][:per_class]
+        ]
+        found.append([(int(split.train[place]), float(distances[place])) for place in chosen])
+    return found
+
+
+@dataclass(frozen=True)
+class ScoreEffects:
+    """One score of a row, as a baseline plus an effect for each of the table's columns."""
+
+    code: int  # of the class that a higher score speaks for
+    baseline: float
+    effects: Floats
+    score: float
+
+
+def score_effects(stages: Stages, row: int) -> list[ScoreEffects]:
+    """Explain a row's score; or, with many classes, its score for each, the highest first.
+
+    With two classes the score is the picture's, which is above 0 for the positive class.
+    """
+    split, method = stages.split, stages.subject
+    mapping, trained = stages.mapped(method.space).value.mapping, stages.trained(method).value
+
+    def score(rows: Floats) -> Floats:
+        return trained.classifier.scores(np.asarray(mapping.transform(rows)))[:, 0].T
+
+    def choose_background() -> Floats:
+        training = split.X[split.train]
+        return BoxScaler.fit(training).filled(background_rows(training))
+
+    background = stages.cached("background", choose_background).value
+    with one_thread_if_small(len(split.train) ** 2):
+        (effects,), baselines = shapley_effects(
+            score, split.X[[row]], background, list(split.column_blocks.values())
+        )
+    explained = [
+        ScoreEffects(problem.positive, baselines[at], effects[:, at], trained.scores[at, 0, row])
+        for at, problem in enumerate(stages.training_labels.one_vs_rest)
+    ]
+    return sorted(explained, key=lambda each: -each.score)
+
+
+@dataclass(frozen=True)
+class Bar:
+    column: int | None  # None stands for all the columns that have no bar of their own
+    effect: str
+    length: float  # from −1 to 1
+
+
+@dataclass(frozen=True)
+class EffectChart:
+    """`ScoreEffects` as the card shows them."""
+
+    code: int
+    bars: list[Bar]
+    baseline: str
+    total: str
+    score: str
+
+
+def effect_chart(explained: ScoreEffects) -> EffectChart:
+    """Give the largest effects a bar each, and the rest one bar together."""
+    effects = explained.effects
+    order: Ints = np.argsort(-np.abs(effects), kind="stable")
+    n_own = len(order) if len(order) <= MOST_BARS else MOST_BARS - 1
+    shown: dict[int | None, float] = {int(column): effects[column] for column in order[:n_own]}
+    if n_own < len(order):
+        shown[None] = effects[order[n_own:]].sum()
+    longest = max(map(abs, shown.values()))
+    signed = _signed_to_suit(max(longest, abs(explained.baseline), abs(explained.score)))
+    return EffectChart(
+        explained.code,
+        [Bar(column, signed(effect), effect / (longest or 1)) for column, effect in shown.items()],
+        signed(explained.baseline),
+        signed(effects.sum()),
+        signed(explained.score),
+    )
+
+
+def _signed_to_suit(largest: float) -> Callable[[float], str]:
+    """Choose a way to write numbers up to this size: with equal decimals, so they can be added."""
+    if not 1e-4 <= largest < 1e5:
+        return lambda value: ("+" if value > 0 else "") + number(value)
+    return partial(_signed, decimals=max(0, 2 - math.floor(math.log10(largest))))
+
+
+def _signed(value: float, decimals: int) -> str:
+    return f"{value:+,.{decimals}f}".replace("-", "−") if value else "0"
