@@ -1,5 +1,10 @@
 """`goodsim fit` and `goodsim predict`."""
 
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import compress
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,14 +14,17 @@ import typer
 
 from goodsim import limits
 from goodsim.cli.failures import failures_explained
+from goodsim.cli.progress import shown_progress
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError, collect_notes
-from goodsim.evaluation.fitting import fit_for_export
-from goodsim.files import as_csv, write_atomically
+from goodsim.evaluation.fitting import Fitted, fit_for_export
+from goodsim.experiment.split import labels_of
+from goodsim.files import as_csv, check_writable, write_atomically
 from goodsim.io.model_file import load_model, save_model
 from goodsim.io.predicting import predict_file
 from goodsim.io.reading.reader import read_dataset
 from goodsim.io.reading.table import TYPES, Overrides
+from goodsim.models.columns import ColumnEncoder
 from goodsim.models.sllc import SLLC
 from goodsim.models.tables import column_encoder
 from goodsim.models.validation import check_parameters
@@ -24,7 +32,9 @@ from goodsim.rules import PENALTY_NAMES, SEED
 from goodsim.text import count, first_few, number, percent
 
 READING = "Reading the file (guessed if not given)"
-File = Annotated[Path, typer.Argument(help="Delimited text, .xlsx, Parquet, ARFF or LIBSVM.")]
+File = Annotated[
+    Path, typer.Argument(help="Delimited text, a workbook, Parquet, ARFF, Orange or LIBSVM.")
+]
 Header = Annotated[
     bool | None,
     typer.Option(
@@ -38,14 +48,36 @@ Decimal = Annotated[str | None, typer.Option(help="A point or a comma.", rich_he
 Sheet = Annotated[
     str | None, typer.Option(help="A workbook's sheet, by name or from 0.", rich_help_panel=READING)
 ]
+Encoding = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Such as utf-8, cp1252 or gbk.", rich_help_panel=READING),
+]
+Missing = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="CELL",
+        help='A cell that means a gap, in place of NA, ? and the like. Repeatable. Give "" for '
+        "none but a blank.",
+        rich_help_panel=READING,
+    ),
+]
+
+
+def _separator(option: str | None) -> str | None:
+    return option and option.replace(r"\t", "\t")
+
+
+def _is_standard_output(out: Path) -> bool:
+    with suppress(OSError, ValueError):
+        return os.path.samestat(out.stat(), os.fstat(sys.stdout.fileno()))
+    return False
 
 
 def _check_target(out: Path | None, *inputs: Path) -> None:
     if out is None:
         return
-    if out.is_dir() or not out.parent.is_dir():
-        raise DataError(f"Cannot write to {out}. Name a file in a folder that exists.")
-    if out.exists() and any(each.exists() and out.samefile(each) for each in inputs):
+    check_writable(out)
+    if out.is_file() and any(each.exists() and out.samefile(each) for each in inputs):
         raise DataError(f"--out would overwrite the input {out}. Choose another name.")
 
 
@@ -124,18 +156,25 @@ def fit(
     components: Annotated[
         str | None, typer.Option(metavar="N|all", help="Kernel components to keep.")
     ] = None,
+    attribute_scaling: Annotated[
+        str | None,
+        typer.Option(metavar="range|robust", help="How to scale the columns. Tuned if not given."),
+    ] = None,
     balanced: Annotated[bool, typer.Option("--balanced", help="Weigh classes equally.")] = False,
     seed: Annotated[int, typer.Option(help="Draws the held-out rows.")] = 0,
     header: Header = None,
     separator: Separator = None,
     decimal: Decimal = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
+    missing: Missing = None,
 ) -> None:
     """Tune on 70 % of the rows, test on the rest, and save a model refitted on all of them."""
     options = {"sigma": sigma, "beta": beta, "gamma": gamma, "tau": tau, "lam": lam}
     given: dict[str, Any] = options | {
         "kernel": kernel,
         "penalty": penalty,
+        "attribute_scaling": attribute_scaling,
         "n_components": _whole_number_or_word(components),
         "class_weight": "balanced" if balanced else None,
     }
@@ -144,58 +183,82 @@ def fit(
         _check_target(out, file)
         SEED.check("--seed", seed)
         check_parameters(SLLC().set_params(**given))
-        separator = separator and separator.replace(r"\t", "\t")
         data = read_dataset(
             file,
             label,
             header=header,
-            separator=separator,
+            separator=_separator(separator),
             decimal=decimal,
             sheet=sheet,
             types=_types(types or []),
             threshold=threshold,
+            encoding=encoding,
+            missing=missing or None,
         )
         _refuse_continuous_label(data)
-        fitted = fit_for_export(data, seed, given)
-        save_model(fitted.model, out)
-    _print_notes([*data.notes, *notes])
-    model = fitted.model
-    typer.echo(
-        f"Read {count(len(data.X), 'row')} of {count(data.X.shape[1], 'attribute')}; "
-        f"{data.y.name!r} "
-        f"has {len(model.classes_)} classes."
-    )
-    if fitted.tuned:
-        typer.echo(
-            "Tuned: "
-            f"{', '.join(f'{name} = {number(value)}' for name, value in fitted.tuned.items())}."
+        ColumnEncoder.fit(data.X)  # refuses or pools a huge category, before any tuning
+        say = partial(typer.echo, err=_is_standard_output(out))
+        _print_notes([*data.notes, *notes])
+        say(
+            f"Read {count(len(data.X), 'row')} of {count(data.X.shape[1], 'attribute')}; "
+            f"{data.y.name!r} has {len(labels_of(data).names)} classes."
         )
-    typer.echo(
+        n_printed = len(notes)
+        with shown_progress() as progress:
+            fitted = fit_for_export(data, seed, given, progress)
+        save_model(fitted.model, out)
+    _print_notes(notes[n_printed:])
+    for line in _results(fitted):
+        say(line)
+    say(f"Saved {out}, refitted on all rows, with {count(fitted.model.n_landmarks_, 'landmark')}.")
+
+
+def _results(fitted: Fitted) -> Iterator[str]:
+    model = fitted.model
+    if fitted.tuned:
+        values = (
+            f"{name} = {value if isinstance(value, str) else number(value)}"
+            for name, value in fitted.tuned.items()
+        )
+        yield f"Tuned: {', '.join(values)}."
+    yield (
         f"Held-out accuracy on {count(fitted.n_test, 'row')}: {fitted.accuracy}. Balanced, it is "
         f"{percent(fitted.balanced_accuracy)}. The commonest class alone gets "
         f"{percent(fitted.commoner_share)}."
     )
-    if (kernel, penalty) == ("none", "sparse"):
-        typer.echo(f"Columns with a row in A: {first_few(_selected_columns(model), 20) or 'none'}.")
-    if not balanced and fitted.balanced_accuracy < fitted.accuracy.value - 0.1:
-        typer.echo("Small classes are often missed: --balanced weighs the classes equally.")
-    typer.echo(f"Saved {out}, refitted on all rows, with {count(model.n_landmarks_, 'landmark')}.")
+    yield from fitted.untested_notes
+    if (model.kernel, model.penalty) == ("none", "sparse"):
+        yield f"Columns with a row in A: {first_few(_selected_columns(model), 20) or 'none'}."
+    if not model.class_weight and fitted.balanced_accuracy < fitted.accuracy.value - 0.1:
+        yield "Small classes are often missed: --balanced weighs the classes equally."
 
 
 def predict(
     model: Annotated[Path, typer.Argument(help="What `goodsim fit` or save_model wrote.")],
     file: File,
     out: Annotated[Path | None, typer.Option(metavar="CSV", help="Else standard output.")] = None,
+    probability: Annotated[
+        bool, typer.Option("--probability", help="Add each class's probability.")
+    ] = False,
     header: Header = None,
     separator: Separator = None,
     decimal: Decimal = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
+    missing: Missing = None,
 ) -> None:
     """Write every row of the file, in order, with its prediction and score. It needs no label."""
     with failures_explained(out), collect_notes() as notes:
         _check_target(out, model, file)
-        overrides = Overrides(header, separator and separator.replace(r"\t", "\t"), decimal, sheet)
-        content = as_csv(predict_file(load_model(model), file, overrides))
+        overrides = Overrides(
+            header,
+            _separator(separator),
+            decimal,
+            sheet,
+            encoding=encoding,
+            missing=missing or None,
+        )
+        content = as_csv(predict_file(load_model(model), file, overrides, probability=probability))
         if out:
             write_atomically(out, content)
         else:

@@ -10,6 +10,7 @@ import numpy as np
 from goodsim import rules
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError, collect_notes
+from goodsim.evaluation.coverage import balanced_accuracy, untested_notes
 from goodsim.evaluation.statistics import Accuracy
 from goodsim.experiment.folds import fold_positions
 from goodsim.experiment.opening import tune_sllc
@@ -33,7 +34,7 @@ class Fitted:
     balanced_accuracy: float
     commoner_share: float  # what always giving the training rows' commonest class scores
     n_test: int
-    untested: list[object]  # the classes that have no held-out row
+    untested_notes: list[str]  # of the classes that have no held-out row
 
 
 def fitted_model(dataset: Dataset, settings: Settings) -> SLLC:
@@ -86,8 +87,8 @@ def fit_for_export(
         model,
         tuned,
         Accuracy.of(predicted == held.codes),
-        held.balanced_accuracy(predicted),
+        balanced_accuracy(held, predicted),
         float(np.mean(held.codes == labels.take(train).commonest)),
         len(test),
-        [name for code, name in enumerate(labels.names) if code not in held.codes],
+        untested_notes(held),
     )

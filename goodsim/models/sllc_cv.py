@@ -101,6 +101,7 @@ class SLLCCV(TableClassifier):
         The model with those values, fitted on all rows.
     cv_results_ : dict
         The scores of every candidate that was tried, with `GridSearchCV`'s keys but its times.
+        Without a grid, the best come first.
     classes_ : ndarray of shape (n_classes,)
         The labels, sorted.
     n_features_in_ : int
@@ -215,8 +216,9 @@ class SLLCCV(TableClassifier):
         """
         request = super().get_metadata_routing()
         splitter = get_routing_for_object(self.cv if hasattr(self.cv, "split") else None)
-        if request.fit.requests.get("groups") is None and splitter.consumes("split", ["groups"]):
-            request.fit.add_request(param="groups", alias=True)
+        if request.fit.requests.get("groups") is None:  # else the user has said
+            is_wanted = bool(splitter.consumes("split", ["groups"]))
+            request.fit.add_request(param="groups", alias=is_wanted)
         return request
 
     def _task(self, X: Any, y: Any, groups: Any, *, shuffles: bool) -> Task:
@@ -255,7 +257,8 @@ class SLLCCV(TableClassifier):
         left_open = [
             name for name in ("attribute_scaling", "n_components") if getattr(self, name) is None
         ]
-        best, trials = climb(task.sample(SEARCH_ROWS), ["sigma", "beta", *left_open])
+        trials = climb(task.sample(SEARCH_ROWS), ["sigma", "beta", *left_open])
+        best = trials[0]
         # Models of a small sample are less sure than the final one has a right to be.
         if task.n_final_rows > 2 * SEARCH_ROWS:
             return best, trials, refitted_held_out(task, best.parameters)

@@ -14,9 +14,9 @@ from goodsim.solvers.arrays import Floats
 
 # On narrower rows the interior point is quick enough.
 FEWEST_COLUMNS, MOST_ROWS, MOST_ROWS_PER_COLUMN = 110, 3000, 2
-# Beyond this C = c / (2Nρ), on rows of length 1, libsvm crawls.
-LARGEST_C = 20_000.0
-LIBSVM_TOLERANCE = 1e-4
+# libsvm slows down as C = c / (2Nρ) grows. From about this C for each row, it is the slower way.
+LARGEST_C_PER_ROW = 1.0
+LIBSVM_TOLERANCE = 5e-3
 MAX_ROUNDS = 20
 # Copies of a row make the system singular. This much is added, and its effect refined away.
 JITTER, REFINEMENTS = 1e-11, 4
@@ -29,7 +29,7 @@ def is_wide(Z: Floats, weights: Floats, rho: float) -> bool:
     return (
         width >= FEWEST_COLUMNS
         and n_rows <= min(MOST_ROWS, MOST_ROWS_PER_COLUMN * width)
-        and weights.mean() / (2 * n_rows * rho) <= LARGEST_C
+        and weights.mean() / (2 * n_rows * rho) <= LARGEST_C_PER_ROW * n_rows
     )
 
 

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from goodsim import load_model
+from goodsim import SLLC, load_model, save_model
 from goodsim.cli import commands
+from goodsim.evaluation import fitting
 from tests.samples import mixed_table
 
 X, Y = mixed_table(n_classes=3)
@@ -69,7 +70,7 @@ def test_a_libsvm_file_that_lacks_the_last_index(tmp_path):
     [
         ("fit absent.csv --out m", "Cannot read absent.csv"),
         ("fit train.csv --out train.csv", "would overwrite"),
-        ("fit train.csv --out no/such/m", "folder that exists"),
+        ("fit train.csv --out no/such/m", "there is no folder"),
         ("fit train.csv --out m --beta -1", "beta must be"),
         ("fit train.csv --out m --label size", "with --threshold"),
         ("fit train.csv --out m --type size=text", "NAME=number|category|ignore"),
@@ -113,3 +114,47 @@ def test_without_a_kernel_the_sparse_penalty_prints_its_columns(tmp_path):
     printed = invoke("fit", tmp_path / "train.csv", *options).stdout
     assert "Columns with a row in A: 'size'" in printed
     assert ("'same'" in printed, "sigma" in printed) == (False, False)
+
+
+def test_probabilities_agree_with_the_predictions(folder, tmp_path):
+    X.to_csv(tmp_path / "new.csv", index=False)
+    printed = invoke("predict", folder / "model", tmp_path / "new.csv", "--probability").stdout
+    result, model = pd.read_csv(io.StringIO(printed)), load_model(folder / "model")
+    shares = result[[f"probability of {name}" for name in model.classes_]].to_numpy()
+    np.testing.assert_allclose(shares, model.predict_proba(X), atol=1e-6)
+    assert model.classes_[shares.argmax(axis=1)].tolist() == result["prediction"].tolist()
+
+    save_model(SLLC().fit(X, Y), tmp_path / "bare")
+    refused = invoke("predict", tmp_path / "bare", tmp_path / "new.csv", "--probability")
+    assert (refused.exit_code, "Fit it again with `goodsim fit`" in refused.output) == (1, True)
+
+
+def test_the_guesses_come_before_the_tuning(folder, tmp_path, monkeypatch):
+    def interrupted(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(fitting, "tune_sllc", interrupted)
+    lines = invoke("fit", folder / "train.csv", "--out", tmp_path / "model").output.splitlines()
+    assert lines[0].startswith("Note: ")
+    assert lines[lines.index("Tuning...") - 1].startswith("Read 90 rows")
+
+
+def test_a_category_over_the_limit_is_refused_before_the_tuning(tmp_path):
+    rows = np.arange(25_005)
+    table = pd.DataFrame({"town": [f"t{row % 5001}" for row in rows], "x": rows % 7, "y": rows % 2})
+    table.to_csv(tmp_path / "towns.csv", index=False)
+    result = invoke("fit", tmp_path / "towns.csv", "--out", tmp_path / "model")
+    assert result.exit_code == 1
+    assert "5,001 different values" in result.output
+    assert "--type town=ignore" in result.output
+    assert "Tuning" not in result.output
+
+
+def test_an_encoding_and_missing_markers(tmp_path):
+    table = X.assign(region=Y.map({"low": "NA", "high": "Юг", "top": "Север"}))
+    table.to_csv(tmp_path / "train.csv", index=False, encoding="koi8_r")
+    options = ("--encoding", "koi8_r", "--missing", "", "--attribute-scaling", "range")
+    result = invoke("fit", tmp_path / "train.csv", *options, "--out", tmp_path / "model")
+    assert result.exit_code == 0, result.output
+    model = load_model(tmp_path / "model")
+    assert (model.classes_.tolist(), model.attribute_scaling) == (["NA", "Север", "Юг"], "range")

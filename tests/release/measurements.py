@@ -81,9 +81,10 @@ MEASUREMENTS = {
     "compare: tied, no kernel": lambda: compare(
         load_dataset("blobs", size=90), Settings(tie_lam=True, lam=0.3, kernel="none")
     ),
-    "search: moons": lambda: search(load_dataset("moons", size=100)),
+    # The first release's default grid.
+    "search: moons": lambda: search(
+        load_dataset("moons", size=100), sigmas=[2, 1, 0.5, 0.25, 0.125]
+    ),
     "search: wine": lambda: search(load_dataset("wine"), sigmas=[1, 0.5], betas=[10, 0.1], cv=3),
-    "opening: spirals": lambda: opening(own("spirals", size=300)),
-    "opening: wine": lambda: opening(own("wine")),
     "opening: a sample of a bundled set": lambda: opening(load_dataset("sonar").sample(50)),
 }

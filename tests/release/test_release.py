@@ -19,7 +19,7 @@ from goodsim.lessons.values import Values
 from goodsim.views import links
 from goodsim.views.landscape import landscape
 from goodsim.views.sources import Bundled, OwnTable, Upload
-from tests.release.measurements import MEASUREMENTS
+from tests.release.measurements import MEASUREMENTS, own
 from tests.samples import blobs
 
 FILES = Path(__file__).with_name("files")
@@ -46,6 +46,14 @@ def assert_alike(today, then, place=""):
 @pytest.mark.parametrize("name", MEASUREMENTS)
 def test_numbers(name):
     assert_alike(MEASUREMENTS[name](), stored("measurements.json")[name])
+
+
+@pytest.mark.parametrize(("name", "options"), [("spirals", {"size": 300}), ("wine", {})])
+def test_an_upload_opens_on_settings_about_as_good_or_better(name, options):
+    sigma, beta, n_components = stored("measurements.json")[f"opening: {name}"]
+    data = own(name, **options)
+    then = run(data, Settings(sigma=sigma, beta=beta, n_components=n_components))
+    assert run(data).accuracy.value >= then.accuracy.value - 0.02
 
 
 @pytest.mark.parametrize("case", stored("landscapes.json"))

@@ -71,19 +71,19 @@ def climb(
     *,
     keeps_a_small: bool = False,
     report: Report = lambda share: None,
-) -> tuple[Trial, list[Trial]]:
-    """Choose the `free` parameters. Give the best trial, and all in the order they were made.
+) -> list[Trial]:
+    """Choose the `free` parameters. Give every trial that was made, the best first.
 
     `keeps_a_small` chooses among few components only. `report` gets a guess at the share done.
     """
     with one_thread_if_small(len(task.rows) ** 2):
         search = _Climb(task, free, keeps_a_small, report)
         search.run()
-    named = {
-        point: replace(trial, parameters={name: trial.parameters[name] for name in search.free})
-        for point, trial in search.trials.items()
-    }
-    return named[search.best], list(named.values())
+    ranked = (search.trials[at] for at in sorted(search.trials, key=search.merit, reverse=True))
+    return [
+        replace(trial, parameters={name: trial.parameters[name] for name in search.free})
+        for trial in ranked
+    ]
 
 
 class _Climb:
@@ -108,15 +108,14 @@ class _Climb:
     def _choices(self, name: str, usual: Sequence[Any]) -> Sequence[Any]:
         return usual if name in self.free else [getattr(self.task.template, name)]
 
+    def merit(self, point: _Point) -> tuple[float, ...]:
+        """Of equal scores, fewer components win, and then the wider margins on held-out rows."""
+        trial, fewer = self.trials[point], self.components.index(point.n_components)
+        return round(trial.mean_score, 12), fewer, -trial.held_out.hinge_loss
+
     @property
     def best(self) -> _Point:
-        """Of equal scores, fewer components win, and then the wider margins on held-out rows."""
-
-        def merit(point: _Point) -> tuple[float, ...]:
-            trial, fewer = self.trials[point], self.components.index(point.n_components)
-            return round(trial.mean_score, 12), fewer, -trial.held_out.hinge_loss
-
-        return max(self.trials, key=merit)
+        return max(self.trials, key=self.merit)
 
     def run(self) -> None:
         for sigma in self._choices("sigma", FIRST_SIGMAS):

@@ -3,7 +3,7 @@
 There program (2) is a linear SVM with C = 1 / (2Nρ), so only the rows' dot products matter. With
 all components, those follow from the kernel with no eigendecomposition. A fold's model differs a
 little from SLLC's own: all folds share one embedding, which uses no labels; each keeps the final
-model's C; libsvm adds a free intercept; and it stops at its usual tolerance.
+model's C; libsvm adds a free intercept; and it stops short of the exact optimum.
 """
 
 from functools import cached_property
@@ -33,6 +33,8 @@ from goodsim.solvers.landmarks import LandmarkProblem, solve_landmarks
 from goodsim.solvers.sampling import reasonable_points
 
 SMALLEST_SQUARED_MU = 1e-20
+# In margins. A tighter one takes twice as long at a large C, and changes few predictions.
+LIBSVM_TOLERANCE = 0.1
 
 
 def is_plain_svm(model: SLLC) -> bool:
@@ -77,7 +79,7 @@ class GramTrials:
         labels, fit_gram = self.task.labels.take(fit), self.gram[fit].take(fit, axis=1)
         scores = []
         for problem in labels.one_vs_rest:
-            svm = SVC(C=costs[problem.positive], kernel="precomputed")
+            svm = SVC(C=costs[problem.positive], kernel="precomputed", tol=LIBSVM_TOLERANCE)
             with config_context(assume_finite=True, skip_parameter_validation=True):
                 svm.fit(fit_gram, problem.signs, problem.weights)
             votes = svm.dual_coef_[0] @ self.gram[fit[svm.support_]] + svm.intercept_

@@ -1,0 +1,86 @@
+"""Columns are matched by name in every kind of table that has names."""
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from scipy import sparse
+
+from goodsim import SLLC, SLLCCV, DataError, load_model, save_model
+from goodsim.errors import collect_notes
+from goodsim.models import columns
+from tests.samples import blobs, mixed_table
+
+X, Y = mixed_table()
+X["weight"] = np.arange(len(X)) % 7
+MODEL = SLLC().fit(X, Y)
+
+NAMED = {
+    "Polars": pl.from_pandas,
+    "lazy Polars": lambda table: pl.from_pandas(table).lazy(),
+    "Polars categories": lambda table: pl.from_pandas(table).cast({"colour": pl.Categorical}),
+    "Arrow": pa.Table.from_pandas,
+    "dicts": lambda table: table.to_dict("records"),
+    "dict of lists": lambda table: table.to_dict("list"),
+    "named tuples": lambda table: list(table.itertuples(index=False)),
+    "structured": lambda table: table.to_records(index=False),
+}
+
+
+@pytest.mark.parametrize("kind", NAMED)
+def test_reordered_columns_score_the_same(kind):
+    table, reordered = NAMED[kind](X), NAMED[kind](X.iloc[:, ::-1])
+    expected = MODEL.decision_function(X)
+    np.testing.assert_array_equal(MODEL.decision_function(reordered), expected)
+    np.testing.assert_array_equal(SLLC().fit(table, Y).decision_function(reordered), expected)
+    with pytest.raises(DataError, match="needs the column 'weight'"):
+        MODEL.predict(NAMED[kind](X.drop(columns="weight")))
+
+
+@pytest.mark.parametrize("grid", [{}, {"sigmas": [1], "betas": [1]}])
+def test_the_search_takes_them_too(grid):
+    search = SLLCCV(cv=2, **grid).fit(pl.from_pandas(X), pl.from_pandas(Y))
+    assert search.score(X.iloc[:, ::-1].to_dict("records"), Y) > 0.9
+    assert list(search.explain(pl.from_pandas(X[:1].iloc[:, ::-1]))) == list(X)[::-1]
+
+
+def test_columns_with_two_levels_of_names():
+    table = X.set_axis(pd.MultiIndex.from_tuples([("a", "x"), ("a", "y"), ("b", "x")]), axis=1)
+    model = SLLC().fit(table, Y)
+    reordered = table.iloc[:, ::-1]
+    np.testing.assert_array_equal(model.decision_function(reordered), MODEL.decision_function(X))
+    assert model.explain(reordered[:1]).columns.equals(reordered.columns)
+
+
+def test_an_array_of_numbers_and_text():
+    cells = X.to_numpy(object)
+    model = SLLC().fit(cells, Y)
+    np.testing.assert_array_equal(model.decision_function(cells), MODEL.decision_function(X))
+    assert model.explain(cells[:2]).shape == (2, 3)
+
+
+@pytest.mark.parametrize("kind", [sparse.csr_matrix, sparse.coo_array, sparse.dok_array])
+def test_sparse_matrices(kind):
+    rows, y = blobs()
+    rows[rows < 0] = 0
+    np.testing.assert_array_equal(
+        SLLC().fit(kind(rows), y).decision_function(kind(rows)),
+        SLLC().fit(rows, y).decision_function(rows),
+    )
+
+
+def test_rare_values_are_pooled_in_the_model_and_its_file(monkeypatch, tmp_path):
+    monkeypatch.setattr(columns, "CATEGORY_CELLS", 1)
+    monkeypatch.setattr(columns, "ALWAYS_KEPT", 2)
+    table = X.assign(town=["a", "b"] * 40 + [f"rare {n}" for n in range(10)])
+    with collect_notes() as notes:
+        model = SLLC().fit(table, Y)
+    assert any("The 2 commonest are kept apart, and the other 10" in note for note in notes)
+    assert model._encoder.names[-3:] == ["town = a", "town = b", "town: a rare value"]
+    save_model(model, tmp_path / "model")
+    loaded = load_model(tmp_path / "model")
+    with collect_notes():
+        scores = [loaded.decision_function(table.assign(town=town)) for town in ("rare 3", "new")]
+    np.testing.assert_array_equal(*scores)
+    np.testing.assert_array_equal(loaded.decision_function(table), model.decision_function(table))
