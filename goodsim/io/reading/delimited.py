@@ -6,16 +6,19 @@ from itertools import islice
 
 from goodsim import limits
 from goodsim.errors import DataError
+from goodsim.io.reading import orange
 from goodsim.io.reading.header import SAMPLE_ROWS
 from goodsim.io.reading.layout import find_table
 from goodsim.io.reading.numbers import is_number
 from goodsim.io.reading.quoting import split_rows
 from goodsim.io.reading.source import fewest_rows
 from goodsim.io.reading.table import Overrides, RawTable, text_grid
+from goodsim.io.reading.totals import totals_lines
 from goodsim.io.reading.widths import even_rows, filled_width
 
 # In order of preference, where two fit equally.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+_LEADING_COMMENTS = re.compile(r"(?:#.*\n+(?=#)){20,}+(?=#.*\n+[^#\n])")
 _SIGNS_OF_ANOTHER_SEPARATOR = re.compile(r"[\t;|]|\d +[-\d]|^[^ ]*,|\"")
 
 
@@ -23,7 +26,9 @@ def read_delimited(text: str, overrides: Overrides, notes: list[str]) -> RawTabl
     separator = overrides.separator
     if hint := re.match(r'"?sep=(.)"?\n', text):  # Excel's way to name the separator
         separator, text = separator or hint[1], "\n" + text[hint.end() :]
-    head = text[:1_000_000]
+    # A long comment would fill the sample. Its last line stays, since it may be the header.
+    start = found.end() if (found := _LEADING_COMMENTS.match(text)) else 0
+    head = text[start : start + 1_000_000]
     n_single_quoted = len(re.findall(r"(?m)(?:^|[,;\t| ])'[^'\n]*'(?=[,;\t| ]|$)", head))
     quote = "'" if n_single_quoted > max(head.count('"') // 2, head.count("\n") // 2) else '"'
     if separator is None:
@@ -34,9 +39,11 @@ def read_delimited(text: str, overrides: Overrides, notes: list[str]) -> RawTabl
     width, _ = _usual_width(sample)
     used = max((filled_width(cells) for cells in sample if len(cells) == width), default=width)
     limits.check_shape(fewest_rows(text.count("\n"), quote in text or "\n\n" in text), width)
-    rows = even_rows(split_rows(text, separator, quote), width, used, overrides.header, notes)
-    table = find_table(text_grid(rows), overrides.header, notes)
-    table.separator = separator
+    rows, declared = orange.split_header(split_rows(text, separator, quote), overrides.header)
+    header = True if declared else overrides.header
+    table = find_table(text_grid(even_rows(rows, width, used, header, notes)), header, notes)
+    orange.declare(table, declared)
+    table.separator, table.totals_lines = separator, totals_lines(table.cells)
     return table
 
 

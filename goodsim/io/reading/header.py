@@ -23,7 +23,8 @@ class FirstRows:
         self.cells = cells
         self.counts = (cells != "").sum(axis=1)
         self.numbers = np.vectorize(is_number, otypes=[bool])(cells)
-        self.words = np.vectorize(is_word, otypes=[bool])(cells)
+        self.words = ~self.numbers
+        self.words[~self.numbers] = list(map(is_word, cells[~self.numbers]))
         lower = slice(len(cells) // 2, None)
         self.numeric = self.numbers[lower].sum(axis=0) > self.words[lower].sum(axis=0)
         self.usual_count = np.median(self.counts[lower])

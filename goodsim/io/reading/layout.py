@@ -4,10 +4,11 @@ import re
 
 import pandas as pd
 
+from goodsim.advice import set_option
 from goodsim.errors import DataError
 from goodsim.io.reading.header import SAMPLE_ROWS, FirstRows
 from goodsim.io.reading.numbers import is_number
-from goodsim.io.reading.table import IGNORE, RawTable
+from goodsim.io.reading.table import IGNORE, RawTable, filled_cells
 from goodsim.text import first_few
 
 EMPTY_ROWS_NOTE = "Empty rows were skipped"
@@ -16,7 +17,7 @@ EMPTY_COLUMNS_NOTE = "Empty columns with no name were skipped"
 
 def find_table(grid: pd.DataFrame, header: bool | None, notes: list[str]) -> RawTable:
     """Drop empty rows, empty columns and titles from a grid, and name its columns."""
-    filled = grid.ne("").to_numpy(bool)
+    filled = filled_cells(grid)
     if not filled.any():
         raise DataError("The file has no rows. Check that it was saved with its data.")
     empty_lines, width = grid.index[~filled.any(axis=1)], grid.shape[1]
@@ -24,9 +25,10 @@ def find_table(grid: pd.DataFrame, header: bool | None, notes: list[str]) -> Raw
         notes.append(f"{EMPTY_ROWS_NOTE}: {len(empty_lines):,}.")
     if blank_columns := int((~filled.any(axis=0)).sum()):
         notes.append(f"{EMPTY_COLUMNS_NOTE}: {blank_columns:,}.")
-    grid = grid.set_axis(range(width), axis=1).loc[filled.any(axis=1), filled.any(axis=0)]
+    if len(empty_lines) or blank_columns:
+        grid = grid.loc[filled.any(axis=1), filled.any(axis=0)]
 
-    sample = grid.iloc[:SAMPLE_ROWS].to_numpy(object)
+    sample = (grid.iloc[:SAMPLE_ROWS] if len(grid) > SAMPLE_ROWS else grid).to_numpy(object)
     header_row, start = FirstRows(sample).header_and_start(header)
     if titles := [line for row, line in enumerate(grid.index[:start]) if row != header_row]:
         notes.append(f"Lines above the data were skipped, as titles or units: {first_few(titles)}.")
@@ -42,13 +44,15 @@ def find_table(grid: pd.DataFrame, header: bool | None, notes: list[str]) -> Raw
         body = _without_repeated_header(body, given, notes)
     if not len(body):
         raise DataError(
-            "The file has a header and no rows. If that line is data, set header=False."
+            "The file has a header and no rows. If that line is data, "
+            f"{set_option('header', False)}."
         )
 
     places = list(grid.columns)
     names = unique_names(given, notes if header_row is not None else [], places)
     table = RawTable(body.set_axis(names, axis=1), notes, has_header=header_row is not None)
     table.places, table.width = dict(zip(names, places, strict=True)), width
+    table.header_line = None if header_row is None else int(grid.index[header_row])
     top = grid.index[start - 1] if start else body.index[0]
     table.empty_lines = tuple(empty_lines[(empty_lines > top) & (empty_lines < body.index[-1])])
     is_unnamed = re.fullmatch(r"|Unnamed: 0|\.\.\.1|rownames|row\.names", given[0])
@@ -66,10 +70,15 @@ def could_be_row_names(cells: pd.Series) -> bool:
 def _without_repeated_header(
     body: pd.DataFrame, names: list[str], notes: list[str]
 ) -> pd.DataFrame:
-    suspects = body[body.iloc[:, -1] == names[-1]]
-    lines = suspects.index[suspects.eq(names).all(axis=1)] if not all(map(is_number, names)) else []
-    if len(lines):
-        notes.append(f"Lines that repeat the header were skipped: {first_few(lines)}.")
+    if all(map(is_number, names)):
+        return body
+    repeats = (body.iloc[:, -1] == names[-1]).to_numpy(bool)
+    for place, name in enumerate(names):
+        repeats = repeats & (body.iloc[:, place] == name).to_numpy(bool)
+        if not repeats.any():
+            return body
+    lines = body.index[repeats]
+    notes.append(f"Lines that repeat the header were skipped: {first_few(lines)}.")
     return body.drop(index=lines)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -10,21 +11,17 @@ from goodsim import limits
 from goodsim.errors import DataError
 from goodsim.io.reading.table import NUMBER, TEXT, RawTable
 
-_ROW = re.compile(r"([^\s:,;]+\s+)?(qid:\S+\s+)?([0-9]+:[^\s:,;]+(\s+|$))+")
+_ROW = re.compile(r"([^\s:,;]+\s+|[0-9]+(,[0-9]+)+ )?(qid:\S+\s+)?([0-9]+:[^\s:,;]+(\s+|$))+")
 # "1 3:10" is a row. A time of day follows a day or a date, or has a leading zero.
 _TIME = re.compile(r"\S+\s+([01]?[0-9]|2[0-3]):[0-5][0-9]")
 _LABEL_AND_INDEX = re.compile(r"[-+]?[0-9]+(\.[0-9]*)?\s+(0|[1-9][0-9]*):")
 
 
 def looks_like_libsvm(text: str) -> bool:
-    lines = [
-        line for raw in text[:200_000].split("\n")[:20] if (line := raw.partition("#")[0].strip())
-    ]
-    rows = [
-        line
-        for line in lines
-        if _ROW.fullmatch(line[:2000].rpartition(" ")[0] if len(line) > 2000 else line)
-    ]
+    # The first entries of the first lines that are not comments.
+    found = islice(re.finditer(r"(?m)^[ \t]*+[^#\s][^#\n]*", text), 20)
+    lines = [" ".join(line[0].split(maxsplit=50)[:50]) for line in found]
+    rows = list(filter(_ROW.fullmatch, lines))
     alone = sum(len(line.split()) == 1 and line not in rows for line in lines)
     are_times = all(map(_TIME.fullmatch, rows)) and not all(map(_LABEL_AND_INDEX.match, rows))
     return len(rows) > (len(lines) - alone) / 2 and not are_times
@@ -39,6 +36,11 @@ def read_libsvm(text: str, notes: list[str]) -> RawTable:
         if not (entries := line.partition("#")[0].split()):
             continue
         labels.append("" if ":" in entries[0] else entries.pop(0))
+        if "," in labels[-1]:
+            raise DataError(
+                f"Line {number} has several labels, {labels[-1][:40]!r}, and goodsim learns one "
+                "for each row. Keep one of them."
+            )
         seen = set()
         for entry in entries:
             index, _, value = entry.partition(":")

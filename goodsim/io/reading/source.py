@@ -1,29 +1,38 @@
-"""From a path or a file to its bytes, and from bytes to text."""
+"""From a path or a file to its bytes, unpacked and within the limits on size."""
 
-import codecs
+import bz2
 import gzip
 import io
+import lzma
 import os
 import re
-import unicodedata
+import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from goodsim import limits
 from goodsim.errors import DataError
+from goodsim.io.reading import signatures
+from goodsim.io.reading.encodings import decoded
+from goodsim.text import first_few
 
 PIECE_BYTES = 1 << 24
 LINES_OUTSIDE_THE_TABLE = 10_000  # titles, comments and an ARFF header
 LINES_TO_A_ROW = 3  # on average, where cells may hold line breaks or blank lines part the rows
-BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
+MOST_LAYERS = 3  # of packing, as in a gzipped table inside a zip file
+_PACKINGS: dict[str, tuple[bytes, Callable[[Any], Any]]] = {
+    "gzip": (rb"\x1f\x8b", gzip.open),
+    "bzip2": (rb"BZh[1-9](1AY&SY|\x17rE8P)", bz2.open),
+    "xz": (rb"\xfd7zXZ\x00", lzma.open),
 }
+# What systems add to a zip file, and the papers that come with a table.
+_BESIDE_THE_TABLE = re.compile(
+    r"(^|/)(__MACOSX/|\.[^./]|thumbs\.db$|desktop\.ini$|(readme|licen[cs]e|citation)[^/]*$|index$)"
+    r"|\.(md|names|pdf|docx?|html?|png|jpe?g)$",
+    re.IGNORECASE,
+)
 
 
 def content_of(source: Any) -> tuple[bytes, str]:
@@ -40,10 +49,12 @@ def content_of(source: Any) -> tuple[bytes, str]:
             raise TypeError('source must be a path, or a file opened in binary mode ("rb").')
         content = b"".join(_pieces(source))
         name = Path(str(getattr(source, "name", "Your data"))).name
-    if content.startswith(b"\x1f\x8b"):
-        return _gunzip(content), name
-    _check_size(io.BytesIO(content))
-    return content, name
+    return _unpacked(content), name
+
+
+def decode(content: bytes, notes: list[str], encoding: str | None = None) -> str:
+    """A text file's text. A workbook or a Parquet file is refused, for its control characters."""
+    return decoded(content, notes, encoding)[0]
 
 
 def fewest_rows(n_lines: int, may_be_spread: bool) -> int:
@@ -55,7 +66,8 @@ def _check_size(stream: Any) -> None:
     """Refuse a file that is clearly past a size limit, without holding all of it in memory."""
     n_lines, may_be_spread, width = 0, False, 0
     for at, piece in enumerate(_pieces(stream)):
-        if not at and not piece.startswith((b"PK\x03\x04", b"PAR1")):
+        if not at and not _is_binary(piece):
+            signatures.refuse_other_formats(piece)
             width = _fewest_columns(piece) if len(piece) == PIECE_BYTES else 1
         if not width:  # not text
             continue
@@ -98,37 +110,52 @@ def _pieces(stream: Any) -> Iterator[bytes]:
         yield piece
 
 
-def _gunzip(packed: bytes) -> bytes:
-    try:
-        # The stated size can be false, so a first pass counts without keeping.
-        _check_size(gzip.GzipFile(fileobj=io.BytesIO(packed)))
-        return gzip.decompress(packed)
-    except (OSError, EOFError, zlib.error) as error:
-        raise DataError(f"The gzip file is damaged ({error}). Pack or download it again.") from None
+def _is_binary(head: bytes) -> bool:
+    is_packed = any(re.match(signature, head) for signature, _ in _PACKINGS.values())
+    return is_packed or head.startswith((*signatures.ZIP, signatures.OLE, b"PAR1"))
 
 
-def decode(content: bytes, notes: list[str]) -> str:
-    """Guess the encoding and decode the text, with \\n for every kind of line end."""
-    encoding = next(
-        (name for mark, name in BYTE_ORDER_MARKS.items() if content.startswith(mark)), None
-    )
-    head = content[:2000]
-    if encoding is None and head.count(0) > len(head) / 4:
-        encoding = "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    try:
-        text = content.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        if encoding:
-            raise DataError(f"The file is not valid {encoding}. Save it again as UTF-8.") from None
-        text, encoding = content.decode("cp1252", errors="replace"), "Windows-1252"
-    if encoding and encoding != "utf-8-sig":
-        notes.append(f"The text was read as {encoding.upper().replace('WINDOWS', 'Windows')}.")
-    text = text.rstrip("\x1a\x00").lstrip("\ufeff")
-    if control := re.search(r"[\x00-\x08\x0e-\x1a]", text):
-        line = text.count("\n", 0, control.start()) + 1
+def _unpacked(content: bytes) -> bytes:
+    _check_size(io.BytesIO(content))
+    for _ in range(MOST_LAYERS + 1):
+        if not (packing := _packing(content)):
+            return content
+        kind, opened = packing
+        try:
+            # The stated size can be false, so a first pass counts without keeping.
+            _check_size(opened(io.BytesIO(content)))
+            content = b"".join(_pieces(opened(io.BytesIO(content))))
+        except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+            raise DataError(
+                f"The {kind} file is damaged ({error}). Pack or download it again."
+            ) from None
+    raise DataError(f"The file is packed more than {MOST_LAYERS} times over. Unpack it first.")
+
+
+def _packing(content: bytes) -> tuple[str, Callable[[Any], Any]] | None:
+    """The name of the content's packing, if it has one, and a function that opens what is in it."""
+    for kind, (signature, opened) in _PACKINGS.items():
+        if re.match(signature, content):
+            return kind, opened
+    if content.startswith(signatures.ZIP) and not signatures.workbook_kind(content):
+        return "zip", _open_only_table
+    return None
+
+
+def _open_only_table(file: Any) -> Any:
+    archive = zipfile.ZipFile(file)
+    members = [member for member in archive.infolist() if not member.filename.endswith("/")]
+    tables = [member for member in members if not _BESIDE_THE_TABLE.search(member.filename)]
+    tables = tables or members
+    if not tables:
+        raise DataError("The zip file is empty. Pack or download it again.")
+    if len(tables) > 1:
         raise DataError(
-            f"The file is not a table that goodsim knows: line {line} has the control character "
-            f"{control[0]!r}. Remove it, or save the table as CSV, .xlsx, Parquet, ARFF or LIBSVM."
+            f"The zip file holds {len(tables):,} files, "
+            f"{first_few(member.filename for member in tables)}. Unpack it, and give one of them."
         )
-    text = unicodedata.normalize("NFC", text)  # macOS writes an accent apart from its letter
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    if tables[0].flag_bits & 1:
+        raise DataError("The zip file is password-protected. Unpack it, and give the table inside.")
+    limits.check_bytes(tables[0].file_size)
+    with signatures.damage_explained("zip file"):  # such as a method that Python lacks
+        return archive.open(tables[0])

@@ -3,16 +3,20 @@
 import codecs
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice, zip_longest
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow
+import pyarrow.compute
 
 from goodsim import limits
 from goodsim.rules import SWITCH, Rule, number, one_of
 from goodsim.text import first_few
 
 NUMBER, CATEGORY, IGNORE = TYPES = ("number", "category", "ignore")
+DATES = "dates"  # a reason to set a column aside
 TEXT = pd.StringDtype("pyarrow")
 CHUNK_CELLS = 1_000_000
 _SEPARATOR = Rule(
@@ -84,6 +88,7 @@ class RawTable:
     encoding: str | None = None  # of a text file
     separator: str | None = None
     has_header: bool = True
+    header_line: int | None = None
     sheets: tuple[str, ...] = ()  # of a workbook
     is_sparse: bool = False  # a column that is absent is all zeros
     categories: dict[str, tuple[str, ...]] = field(default_factory=dict)  # never read as missing
@@ -98,22 +103,45 @@ class RawTable:
     shown_as_percent: frozenset[str] = frozenset()
     set_aside: dict[str, str] = field(default_factory=dict)  # why, where the format tells: "dates"
     totals_lines: tuple[int, ...] = ()  # among `cells`: rows that sum up the others
+    overrides: Overrides = field(default_factory=Overrides)  # the user's, as it was read
 
 
-def text_grid(rows: Iterable[tuple[int, Sequence[str]]]) -> pd.DataFrame:
+def text_grid(rows: Iterable[tuple[int, Sequence[str]]], *, strip: bool = True) -> pd.DataFrame:
     """Make a table of text, indexed by line, from rows of any lengths. Short rows are padded."""
-    remaining, chunks, n_rows, width = iter(rows), [], 0, 1
-    while chunk := list(islice(remaining, min(n_rows + 10, CHUNK_CELLS // width))):
-        n_rows, width = n_rows + len(chunk), max(width, *(len(cells) for _, cells in chunk))
-        limits.check_shape(n_rows - 1, width)  # the first may be a header
-        lines = [line for line, _ in chunk]
-        padded = [
-            row if len(row) == width else [*row, *[""] * (width - len(row))] for _, row in chunk
-        ]
-        chunks.append(pd.DataFrame(padded, index=lines, dtype=object).astype(TEXT))
-    if not chunks:
+    remaining, width = iter(rows), 1
+    lines: list[int] = []
+    blocks = []  # of rows: their number, and their cells column after column
+    while chunk := list(islice(remaining, min(len(lines) + 10, CHUNK_CELLS // width))):
+        lines += [line for line, _ in chunk]
+        width = max(width, *(len(cells) for _, cells in chunk))
+        limits.check_shape(len(lines) - 1, width)  # the first may be a header
+        columns = zip_longest(*(cells for _, cells in chunk), fillvalue="")
+        cells = pyarrow.array(list(chain.from_iterable(columns)), pyarrow.large_string())
+        blocks.append((len(chunk), pyarrow.compute.utf8_trim_whitespace(cells) if strip else cells))
+    if not blocks:
         return pd.DataFrame()
-    return pd.concat(chunks).astype(TEXT).fillna("").apply(lambda column: column.str.strip())
+
+    def column(place: int) -> Any:
+        parts = [
+            cells.slice(place * height, height)
+            if place * height < len(cells)
+            else pyarrow.array([""] * height, cells.type)
+            for height, cells in blocks
+        ]
+        return pd.arrays.ArrowStringArray(pyarrow.chunked_array(parts))
+
+    return pd.DataFrame({place: column(place) for place in range(width)}, pd.Index(lines))
+
+
+def filled_cells(grid: pd.DataFrame) -> np.ndarray:
+    """Which cells of a grid of text are not empty. pandas takes long over each of many columns."""
+    if len(grid) < 1000:
+        return grid.to_numpy(object) != ""
+    return grid.ne("").to_numpy(bool)
+
+
+def durations_note(names: list[str]) -> list[str]:
+    return [f"Durations were read as seconds, in {first_few(names)}."] if names else []
 
 
 def on_lines(lines: pd.Index) -> str:

@@ -5,6 +5,7 @@ from itertools import chain, islice
 import numpy as np
 import pandas as pd
 
+from goodsim.advice import set_option
 from goodsim.errors import DataError
 from goodsim.io.reading.header import SAMPLE_ROWS, FirstRows
 from goodsim.io.reading.layout import could_be_row_names
@@ -115,12 +116,13 @@ def _header_names(line: int, cells: list[str], grid: np.ndarray, used: int) -> l
         return None
     raise DataError(
         f"Line {line} has {len(names)} names for {used} columns, so it is unclear which is which. "
-        "Give each column one name, or set header=False (--no-header) if that line is a title."
+        f"Give each column one name, or {set_option('header', False)} if that line is a title."
     )
 
 
 def _refuse_width(line: int, found: int, width: int) -> None:
     raise DataError(
         f"Line {line} has {found} cells where the other rows have {width}. Put quotes around any "
-        "cell that contains the separator, and leave missing cells empty."
+        "cell that contains the separator, and leave missing cells empty. If the separator was "
+        f"guessed wrongly, {set_option('separator')}."
     )

@@ -43,13 +43,13 @@ def test_a_workbook_is_measured_unpacked(monkeypatch):
 
 @pytest.mark.parametrize(("unit", "words"), [(b"1\n", "5,000,000 rows"), (b"1,", "16 MB")])
 def test_gzipped_text_is_refused_before_it_is_decoded(monkeypatch, unit, words):
-    monkeypatch.delattr(formats, "decode")
+    monkeypatch.delattr(formats, "decoded")
     with pytest.raises(DataError, match=words):
         read(gzip.compress(unit * 9_000_000, 1))
 
 
 def test_cells_are_counted_before_they_are_decoded(monkeypatch):
-    monkeypatch.delattr(formats, "decode")
+    monkeypatch.delattr(formats, "decoded")
     monkeypatch.setattr(limits, "MAX_CELLS", 10**6)
     with pytest.raises(DataError, match="1,000,000 cells"):
         read(gzip.compress((b"1," * 99 + b"1\n") * 90_000, 1))

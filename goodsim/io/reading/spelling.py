@@ -1,0 +1,104 @@
+"""Whether words, decoded in some encoding, are spelled as the languages that use it would be.
+
+charset-normalizer needs running text. On a table's few words it takes most French for Czech, so
+it is asked to choose only among the encodings that give well-spelled words.
+"""
+
+import re
+import string
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+
+_SIGNS = "€£¥¢°ºªµ²³¹¼½¾±×÷§¶©®™‰†‡•«»‹›“”„‚¿¡№"  # beside a word, and not within one
+_BETWEEN_WORDS = re.compile(r"[\x00-@\[-`{-\x7f\xa0\xad’‘´–—…·×]+")
+_POWER = re.compile("²|(?<=m)³")
+_NOT_ICELANDIC = re.compile("ý.*ý|.þ(?![óæíú])")  # Turkish ı and ş, read as Windows-1252
+# Each language's letters beyond ASCII.
+_WESTERN = (
+    *("àâæçéèêëîïôœùûüÿ", "äöüßé", "áéíóúñü", "áâãàçéêíóôõú", "àçèéìíïòóúü"),
+    *("åäöé", "æøåéóò", "áéíóúýðþæö", "äöõüšž", "áéíóúèëïöü"),
+)
+_CENTRAL = ("ąćęłńóśźż", "áäčďéěíĺľňóôřŕšťúůýž", "áéíóöőúüű", "čćđšž", "ăâîşţ")
+
+
+@dataclass(frozen=True)
+class Legacy:
+    """An encoding from before Unicode."""
+
+    title: str
+    is_word: Callable[[str], bool]
+
+    def spells(self, text: str) -> bool:
+        return all(word.isascii() or self.is_word(word) for word in _BETWEEN_WORDS.split(text))
+
+
+def _has_usual_case(word: str) -> bool:
+    """Whether no capital beyond ASCII follows a small letter."""
+    return not any(
+        before.islower() and before != "ß" and letter.isupper() and not letter.isascii()
+        for before, letter in pairwise(word)
+    )
+
+
+def _is_latin(alphabets: tuple[str, ...], word: str) -> bool:
+    letters = _POWER.sub("", word).strip(_SIGNS)
+    if not letters:
+        return len(word) == 1 or set(word) <= set("€£¥°±µ²³¼½¾")
+    if _NOT_ICELANDIC.search(letters):
+        return False
+    accented = set(letters.lower().replace("i̇", "ı")) - set(string.ascii_lowercase)
+    has_plain_letter = len(set(word)) == 1 or any(map(str.isascii, letters))
+    return has_plain_letter and _has_usual_case(letters) and any(map(accented.issubset, alphabets))
+
+
+def _is_in_script(pattern: str, word: str) -> bool:
+    letters = word.strip(_SIGNS)
+    is_regular = _has_usual_case(letters) and not (letters[:2].isupper() and not letters.isupper())
+    return is_regular and re.fullmatch(pattern, letters.lower()) is not None
+
+
+def _is_everyday(standard: str, last: int, word: str) -> bool:
+    """Whether each character is among the frequent ones, which a national standard lists first."""
+    codes = [letter.encode(standard, "replace") for letter in word if not letter.isascii()]
+    # Small ASCII letters beside a lone character are the rest of an accented Western word.
+    is_stray = re.search(r"[a-z][^\x00-\x7f]([a-zA-Z]|$)|^[^\x00-\x7f][a-z]", word)
+    return not is_stray and all(len(code) == 2 and code[0] <= last for code in codes)
+
+
+def _latin(title: str, *alphabets: str) -> Legacy:
+    return Legacy(title, partial(_is_latin, alphabets))
+
+
+def _script(title: str, pattern: str) -> Legacy:
+    return Legacy(title, partial(_is_in_script, pattern))
+
+
+def _east_asian(title: str, standard: str, last: int) -> Legacy:
+    return Legacy(title, partial(_is_everyday, standard, last))
+
+
+_CYRILLIC = "(?![ъыь])[а-яёіїєґўјљњћђџ]*"
+# By Python's name, in order of preference. Korean also passes for Chinese, so it comes first.
+LEGACY = {
+    "cp1252": _latin("Windows-1252", *_WESTERN),
+    "cp949": _east_asian("EUC-KR (Korean)", "euc_kr", 0xC8),
+    "gb18030": _east_asian("GBK (simplified Chinese)", "gb2312", 0xD7),
+    "cp932": _east_asian("Shift-JIS (Japanese)", "shift_jis", 0x98),
+    "cp950": _east_asian("Big5 (traditional Chinese)", "big5", 0xC6),
+    "euc_jp": _east_asian("EUC-JP (Japanese)", "euc_jp", 0xCF),
+    "cp1251": _script("Windows-1251 (Cyrillic)", _CYRILLIC),
+    "cp1250": _latin("Windows-1250 (Central European)", *_CENTRAL),
+    "cp1254": _latin("Windows-1254 (Turkish)", "âçğıîöşûü"),
+    "cp1253": _script("Windows-1253 (Greek)", "[ΐά-ρσ-ώ]*ς?"),
+    "cp1255": _script("Windows-1255 (Hebrew)", "[אבגדהוזחטיכלמנסעפצקרשת]*[ךםןףץ]?"),
+    "cp1256": _script("Windows-1256 (Arabic)", "[\u0600-\u06ff\u200c]*"),
+    "cp1257": _latin("Windows-1257 (Baltic)", "ąčęėįšųūž", "āčēģīķļņšūž"),
+    "cp874": _script("Windows-874 (Thai)", "([ก-ฮเ-ไ][ก-๎]*)?"),
+    "iso8859-2": _latin("ISO-8859-2 (Central European)", *_CENTRAL),
+    "koi8-r": _script("KOI8-R (Cyrillic)", _CYRILLIC),
+    "cp866": _script("DOS-866 (Cyrillic)", _CYRILLIC),
+    "mac-roman": _latin("Mac Roman (Western)", *_WESTERN),
+    "cp850": _latin("DOS-850 (Western)", *_WESTERN),
+}

@@ -1,0 +1,1 @@
+"""Spreadsheets: a module for each format gives sheets, and one reader finds their table."""
