@@ -1,19 +1,23 @@
 """Which cells mean that a value is missing."""
 
-from collections.abc import Iterable
-from numbers import Real
-from typing import Any
+from collections.abc import Collection, Iterable
+
+import numpy as np
+
+SPREADSHEET_ERRORS = (
+    *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"),
+    *("#nv", "#wert!", "#zahl!", "#bezug!", "#valeur!", "#nombre!", "#¡div/0!", "#¡valor!"),
+)
+INFINITIES = tuple(
+    sign + word for sign in ("", "+", "-", "−") for word in ("inf", "infinity", "∞", "1.#inf")
+)
+MISSING = frozenset(
+    ("", "?", "na", "n/a", "nan", "null", "#n/a", "<na>", "<null>", *SPREADSHEET_ERRORS)
+)
+# These could be categories, so they are gaps only among numbers.
+MISSING_NUMBER = MISSING | {*INFINITIES, "-", "--", "–", "—", ".", "none", "missing", "\\n"}
 
 
-def as_markers(missing: Any) -> tuple[str, ...] | None:
-    """Turn the `missing` argument into text. One marker may be given without a list."""
-    if missing is None:
-        return None
-    given = (
-        list(missing)
-        if isinstance(missing, Iterable) and not isinstance(missing, str)
-        else [missing]
-    )
-    if not all(isinstance(marker, str | Real) for marker in given):
-        raise ValueError(f"missing must be a list of texts or numbers, or None, not {missing!r}.")
-    return tuple(str(marker).strip() for marker in given)
+def among(cells: Iterable[str], words: Collection[str]) -> np.ndarray:
+    """Which cells are one of these lower-case words, in any case."""
+    return np.array([cell.lower() in words for cell in cells], bool)

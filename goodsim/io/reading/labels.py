@@ -3,12 +3,14 @@
 import math
 import re
 import unicodedata
+from collections.abc import Callable
 from numbers import Integral
 
 import numpy as np
 import pandas as pd
 
 from goodsim import limits, rules
+from goodsim.advice import set_option
 from goodsim.errors import DataError
 from goodsim.io.reading.columns import Column
 from goodsim.io.reading.header import LABEL_NAMES, SURE_LABEL_NAMES
@@ -20,21 +22,27 @@ FEW_CLASSES = 30
 
 def _can_be_label(column: Column, most: int = FEW_CLASSES) -> bool:
     """Whether a column has two or more classes that repeat, and not too many."""
-    present = column.values.dropna()
-    if column.set_aside_as or (column.is_numeric and (present % 1 != 0).any()):
+    if column.set_aside_as:
         return False
-    most = most if column.is_numeric else limits.MAX_CLASSES
-    n_classes = (present if column.is_numeric else _normalised(present)).nunique()
+    if column.is_numeric:
+        values = column.values.to_numpy()
+        present = values[~np.isnan(values)]
+        n_classes = 0 if (present % 1 != 0).any() else len(pd.unique(present))
+    else:
+        values, most = column.values.array, limits.MAX_CLASSES
+        present = values.codes[values.codes >= 0]
+        n_classes = len(set(map(_class_key(column), values.categories.tolist())))
     return 2 <= n_classes <= min(most, max(2, len(present) // 2))
 
 
-def _normalised(values: pd.Series) -> pd.Series:
-    """Normalise case, spaces and a final full stop, so that spellings of one class are equal."""
+def _class_key(column: Column) -> Callable[[str], str]:
+    """What the spellings of one class have in common. Declared classes have one spelling each."""
+    return str if column.is_declared else _normalised
 
-    def fold(text: str) -> str:
-        return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
-    return values.map(fold, na_action="ignore").astype(object)
+def _normalised(text: str) -> str:
+    """Normalise case, spaces and a final full stop."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
 def named_label(names: list[str], label: str | int) -> str:
@@ -107,13 +115,14 @@ def guess_label(
         label, why = possible[0], "no other column has classes"
     elif possible:
         raise DataError(
-            f"Any of {first_few(possible, 12)} could be the label.{to_cut} Say which is."
+            f"Any of {first_few(possible, 12)} could be the label.{to_cut} To say which is, "
+            f"{set_option('label')}."
         )
     else:
         raise DataError(
-            "No column looks like a label, with two or more classes that repeat. Say which of "
-            f"{first_few(columns, 12)} it is, and cut one of numbers at a threshold; or "
-            "check the separator."
+            "No column looks like a label, with two or more classes that repeat. To say which of "
+            f"{first_few(columns, 12)} it is, {set_option('label')}; to cut one of numbers in two, "
+            f"{set_option('threshold')}. Or check the separator."
         )
     rivals = [name for name in possible if name != label]
     note = f"The label is {label!r}, as {why}."
@@ -153,14 +162,15 @@ def label_values(column: Column, notes: list[str]) -> pd.Series:
             or labels.abs().max() > 2**53
         ):
             notes.append(
-                f"The label, {labels.name!r}, is continuous: set threshold to cut it into classes."
+                f"The label, {labels.name!r}, is continuous: {set_option('threshold')} to cut it "
+                "into classes."
             )
             return labels
         return labels.astype(np.int64)
     # The commonest spelling stands for the others; of equals, the first in alphabetical order.
     counts = labels.value_counts().sort_index().sort_values(ascending=False, kind="stable")
     spellings = counts.index.to_series().astype(object)
-    usual = spellings.groupby(_normalised(spellings)).transform("first")
+    usual = spellings.groupby(spellings.map(_class_key(column))).transform("first")
     limits.check_classes(usual.nunique())
     if len(merged := usual[usual != spellings]):
         notes.append(

@@ -1,47 +1,175 @@
-"""Recognising and parsing numbers and missing values, as people write them."""
+"""Recognising and parsing numbers, as people write them.
+
+One rule covers them all: a number is digits, perhaps in groups, with at most one unit and one
+sign, each on either side. The rule is applied to a cell's shape, such as "(CHF 9'909.99)", since a
+column has few shapes however long it is.
+"""
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import count
 
 import numpy as np
-import pandas as pd
 
-from goodsim.io.reading.table import TEXT
+from goodsim.io.reading.currencies import is_currency
+from goodsim.io.reading.gaps import MISSING_NUMBER
 
-SPREADSHEET_ERRORS = (
-    *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"),
-    *("#nv", "#wert!", "#zahl!", "#bezug!", "#valeur!", "#nombre!", "#¡div/0!", "#¡valor!"),
+MARKS = ".,"
+OTHER_MARK = {".": ",", ",": "."}
+LONGEST_NUMBER = 400
+
+_SHAPE = bytes.maketrans(b"12345678", b"9" * 8)
+# Each character gives one, so that a place in a shape is the same place in the cell.
+_USUAL_CHARACTERS = str.maketrans(
+    {
+        variant: usual
+        for usual, variants in {
+            " ": "\u00a0\u202f\u2009\u2007\u3000\u200e\u200f\u061c",
+            "'": "’‘ʼ´`٬",
+            "-": "−–‐‑‒－",
+            ".": "．٫",
+            ",": "，",
+            "+": "＋",
+            "%": "％٪",
+            "(": "（",
+            ")": "）",
+            "0": "０٠۰०",
+        }.items()
+        for variant in variants
+    }
 )
-INFINITIES = tuple(
-    sign + word for sign in ("", "+", "-", "−") for word in ("inf", "infinity", "∞", "1.#inf")
+# A point after a letter ends an abbreviation, as in "Rs.500".
+_PARTS = re.compile(
+    r"(\D{0,12}?)((?:(?<![^\W\d])(?<!/)[.,])?\d(?:[\d.,' ]*\d)?[.,]?)([eE][+-]?\d+)?(\D{0,12})"
 )
-MISSING = ("", "?", "na", "n/a", "nan", "null", "#n/a", "<na>", "<null>", *SPREADSHEET_ERRORS)
-# These could be categories, so they are gaps only among numbers.
-MISSING_NUMBER = (*MISSING, *INFINITIES, "-", "--", "–", "—", ".", "none", "missing", "\\n")
-
-_UNIT = "[$€£¥%]"
-_SPACE = "[ \u00a0\u202f\u2009]"
-# Full-width characters, which East Asian keyboards type, and their ASCII forms.
-_TO_ASCII = str.maketrans("０１２３４５６７８９．，＋－％", "0123456789.,+-%")
+_NO_CENTS = re.compile(r"(?:(?<=[\d][.,])|(?<=\d)/)--?(?!\d)")  # "Fr. 12.-" is not negative
+_CREDIT_OR_DEBIT = re.compile(r"(?i)(?<![a-z])(cr|dr)\.?$")
+_WORD = re.compile(r"[^\W\d_]{1,4}[$./]{0,2}")
+# By the signs around the digits, which are "#".
+_SIGNS = {"#": 1, "+#": 1, "#+": 1, "-#": -1, "#-": -1, "(#)": -1, "(-#)": -1}
 
 
-def _pattern(decimal: str) -> str:
-    """The regular expression for a number with this decimal mark, and any sign, unit or groups."""
-    point, group = (r"\.", ",") if decimal == "." else (",", r"\.")
-    grouped = "|".join(
-        rf"[1-9][0-9]{{0,2}}(?:{mark}[0-9]{{3}})+" for mark in (group, _SPACE, "['’]")
+def _digits_pattern(decimal: str) -> re.Pattern[str]:
+    """Digits with this decimal mark, in groups of three, or of two and then three as in India."""
+    point, group = re.escape(decimal), re.escape(OTHER_MARK[decimal])
+    thousands = rf"\d{{1,3}}(?P<mark>[{group}' ])\d{{3}}(?:(?P=mark)\d{{3}})*"
+    lakhs = r"|\d\d?(?:,\d\d)+,\d{3}" if decimal == "." else ""
+    return re.compile(rf"(?:(?!0)(?:{thousands}{lakhs})|\d+)(?:{point}\d*)?|{point}\d+")
+
+
+_DIGITS = {decimal: _digits_pattern(decimal) for decimal in MARKS}
+_FOR_FLOAT = {decimal: str.maketrans(decimal, ".", f"{OTHER_MARK[decimal]}' ") for decimal in MARKS}
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """How a cell writes its number."""
+
+    place: slice  # of the digits in the cell
+    digits: str  # their shape
+    decimals: str  # the decimal marks that it can be read with
+    signs: str  # a key of `_SIGNS`
+    side: str  # "CR" or "DR" in accounts, else empty
+    unit: str
+    is_known: bool  # whether the unit, if there is one, is a currency or "%"
+    is_plain: bool  # whether `float` reads the cell as it is, given a decimal point
+
+    @property
+    def has_mark(self) -> bool:
+        return "." in self.digits or "," in self.digits
+
+
+def _shape_of(cell: str) -> bytes:
+    return cell.encode(errors="replace").translate(_SHAPE) if len(cell) <= LONGEST_NUMBER else b""
+
+
+@lru_cache(maxsize=2**15)
+def _form_of(shape: bytes) -> Form | None:
+    """The form of the cells of this shape, or None if they are no numbers."""
+    text = shape.decode().translate(_USUAL_CHARACTERS)
+    parts = _PARTS.fullmatch(_NO_CENTS.sub(lambda dashes: " " * len(dashes[0]), text))
+    if not parts:
+        return None
+    before, digits, _, after = parts.groups()
+    side = _CREDIT_OR_DEBIT.search(after)
+    after = after[: side.start()] if side else after
+    signs = re.sub(r"[^-+()#]", "", f"{before}#{after}")
+    units = [word for each in (before, after) if (word := each.strip("-+() "))]
+    is_known = all(unit == "%" or is_currency(unit) for unit in units)
+    decimals = "".join(mark for mark in MARKS if _DIGITS[mark].fullmatch(digits))
+    if not decimals or signs not in _SIGNS or (side and signs != "#"):
+        return None
+    if not is_known and (len(units) > 1 or not _WORD.fullmatch(units[0])):
+        return None
+    is_bound = signs == "#+" and not re.search(r"[.,]\d\d$", digits)  # "65+"
+    is_code = any(map(str.isalpha, units)) and re.match(r"0\d", digits)  # "CAD007"
+    if is_bound or is_code:
+        return None
+    return Form(
+        slice(parts.start(2), parts.start(4)),
+        digits,
+        decimals,
+        signs,
+        side[1].upper() if side else "",
+        " ".join(units),
+        is_known,
+        is_plain=re.fullmatch(rb"[-+]?[09.]+(?:[eE][-+]?[09]+)?", shape) is not None,
     )
-    digits = rf"(?:(?:{grouped}|[0-9]+)(?:{point}[0-9]*)?|{point}[0-9]+)(?:[eE][+-]?[0-9]+)?"
-    amount = rf"(?:{_UNIT}{_SPACE}?[-−]?)?{digits}(?:{_SPACE}?{_UNIT})?"
-    return rf"(?:[-+−]?{amount}|\({amount}\))"
 
 
-PATTERNS = {decimal: _pattern(decimal) for decimal in ".,"}
-_ANY_NUMBER = re.compile("|".join(PATTERNS.values()))
+class Numerals:
+    """Cells of text, with the form of each one that could be a number."""
+
+    def __init__(self, cells: np.ndarray) -> None:
+        places: dict[bytes, int] = defaultdict(count().__next__)
+        self.cells = cells
+        self._codes = np.fromiter(map(places.__getitem__, map(_shape_of, cells)), np.int32)
+        self._forms = list(map(_form_of, places))
+
+    @property
+    def forms(self) -> list[Form]:
+        return [form for form in self._forms if form]
+
+    def where(self, test: Callable[[Form], object]) -> np.ndarray:
+        """Which cells have a form that passes the test."""
+        return np.array([bool(form and test(form)) for form in self._forms], bool)[self._codes]
+
+    def keep_units(self, words: Collection[str] = ()) -> None:
+        """Count a cell as text if its unit is neither a known one nor one of these words."""
+        self._forms = [
+            form if form and (form.is_known or form.unit in words) else None for form in self._forms
+        ]
+
+    def values(self, decimal: str) -> np.ndarray:
+        """Each cell's number with this decimal mark, or NaN. CR and DR give no sign here."""
+        values = np.full(len(self.cells), np.nan)
+        is_plain = self.where(lambda form: form.is_plain and "." in form.decimals)
+        is_plain &= decimal == "."
+        # pandas.to_numeric can be off in the last digit.
+        values[is_plain] = self.cells[is_plain].astype(np.float64)
+        rest = self.where(lambda form: decimal in form.decimals) & ~is_plain
+        forms = map(self._forms.__getitem__, self._codes[rest].tolist())
+        values[rest] = [
+            _value(cell, form, decimal)
+            for cell, form in zip(self.cells[rest], forms, strict=True)
+            if form
+        ]
+        return values
+
+
+def _value(cell: str, form: Form, decimal: str) -> float:
+    digits = cell[form.place]
+    if not digits.isascii():
+        digits = digits.translate(_USUAL_CHARACTERS)
+    return _SIGNS[form.signs] * float(digits.translate(_FOR_FLOAT[decimal]))
 
 
 def is_number(cell: str) -> bool:
-    return _ANY_NUMBER.fullmatch(cell if cell.isascii() else cell.translate(_TO_ASCII)) is not None
+    form = _form_of(_shape_of(cell))
+    return form is not None and form.is_known
 
 
 def is_word(cell: str) -> bool:
@@ -49,46 +177,8 @@ def is_word(cell: str) -> bool:
     return not is_number(cell) and cell.lower() not in MISSING_NUMBER
 
 
-def among(cells: pd.Series, words: tuple[str, ...]) -> np.ndarray:
-    """Which cells are one of these lower-case words, in any case."""
-    return cells.str.lower().isin(words).to_numpy(bool)
-
-
-def matches(cells: pd.Series, pattern: str) -> np.ndarray:
-    """Which cells match the pattern in full."""
-    if len(cells) < 1000:  # Arrow compiles the pattern at every call, which is slow for few cells
-        fullmatch = re.compile(pattern, re.ASCII).fullmatch
-        return np.array([fullmatch(cell) is not None for cell in cells.to_numpy(object)], bool)
-    return cells.str.fullmatch(f"(?:{pattern})").to_numpy(bool)
-
-
-def decimal_evidence(columns: Iterable[pd.Series]) -> dict[str, int]:
-    """For each mark, how many cells can be read only with it as the decimal one."""
-    evidence = dict.fromkeys(".,", 0)
-    for cells in columns:
-        point, comma = (matches(cells, pattern) for pattern in PATTERNS.values())
-        if (point | comma).any() and (point | comma | among(cells, MISSING_NUMBER)).mean() > 0.5:
-            evidence["."] += int((point & ~comma).sum())
-            evidence[","] += int((comma & ~point).sum())
-    return evidence
-
-
-def parse(cells: pd.Series, decimal: str) -> np.ndarray:
+def parse(cells: Iterable[str], decimal: str) -> np.ndarray:
     """Parse cells as numbers with this decimal mark, giving NaN for any that is not one."""
-    if cells.str.contains("[０-９]").any():
-        cells = cells.str.translate(_TO_ASCII)
-    is_plain = matches(cells, r"-?[0-9]+(?:\.[0-9]+)?" if decimal == "." else "-?[0-9]+")
-    values = np.full(len(cells), np.nan)
-    values[is_plain] = _floats(cells[is_plain])
-    rest = np.flatnonzero(~is_plain)
-    rest = rest[matches(cells.iloc[rest], PATTERNS[decimal])]
-    if len(rest):
-        signed = cells.iloc[rest].str.replace("[(−]", "-", regex=True)
-        bare = signed.str.replace(f"[^-+0-9eE{decimal}]", "", regex=True).str.replace(",", ".")
-        values[rest] = _floats(bare.str.replace(r"^[-+]-+", "-", regex=True))
-    return values
-
-
-def _floats(cells: pd.Series) -> np.ndarray:
-    # pandas.to_numeric can be off in the last digit.
-    return np.array(cells.astype(TEXT).to_numpy(object), dtype=np.float64)
+    numerals = Numerals(np.array(list(cells), dtype=object))
+    numerals.keep_units()
+    return numerals.values(decimal)

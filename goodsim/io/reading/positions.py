@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from goodsim.errors import DataError
-from goodsim.io.reading import numbers
+from goodsim.io.reading import gaps, numbers
 from goodsim.io.reading.table import IGNORE, TEXT, RawTable
 from goodsim.text import first_few
 
@@ -55,14 +55,14 @@ def as_in_training(table: RawTable, places: list[int], classes: list[object]) ->
     """
     names, n_used = _candidates(table)
     n_columns, span = len(places), max(places) + 1
-    gaps = sorted(set(range(span)) - set(places))
+    skipped = sorted(set(range(span)) - set(places))
     readings = []
     if n_used <= n_columns <= len(names) and (n_used == n_columns or len(names) < span):
         readings.append(names[:n_columns])
     if len(names) >= span and _label_is_in_place(table, names[:n_used], places, classes):
         readings.append([names[place] for place in places])
     if n_columns < len(names) == span - 1:  # the label was in a gap, and is left out
-        readings += [[names[place - (place > gap)] for place in places] for gap in gaps]
+        readings += [[names[place - (place > gap)] for place in places] for gap in skipped]
     if not readings or any(reading != readings[0] for reading in readings):
         raise DataError(
             f"The model was fitted without a header, on columns "
@@ -89,7 +89,7 @@ def _label_is_in_place(
 
 def _could_be_label(cells: pd.Series, classes: list[object]) -> bool:
     cells = cells.astype(TEXT).fillna("")
-    cells = cells[~numbers.among(cells, numbers.MISSING_NUMBER)]
+    cells = cells[~gaps.among(cells, gaps.MISSING_NUMBER)]
     if str(classes[0]).startswith("at most "):  # cut at a threshold
         return all(map(numbers.is_number, cells.iloc[:100]))
     return not len(cells) or _are_classes(cells, classes).mean() >= 0.5

@@ -1,15 +1,18 @@
 """Reading a user's file: from bytes to cells, to typed columns, to a dataset."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from goodsim.advice import set_option
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
 from goodsim.io.reading.columns import Column, typed_columns
 from goodsim.io.reading.formats import read_table
-from goodsim.io.reading.gaps import as_markers
 from goodsim.io.reading.labels import (
     cut_at,
     guess_label,
@@ -18,7 +21,9 @@ from goodsim.io.reading.labels import (
     with_text_classes,
 )
 from goodsim.io.reading.source import content_of
+from goodsim.io.reading.styles import Reading, usual_sizes
 from goodsim.io.reading.table import Overrides, RawTable, on_lines
+from goodsim.models.columns import READING
 from goodsim.text import first_few
 
 
@@ -96,7 +101,13 @@ def read_dataset(
     """
     content, name = content_of(source)
     overrides = Overrides(
-        header, separator, decimal, sheet, dict(types or {}), encoding, as_markers(missing)
+        header,
+        separator,
+        decimal,
+        sheet,
+        dict(types or {}),
+        encoding,
+        missing,  # type: ignore[arg-type]
     )
     table = read_table(content, overrides)
     return dataset_of(table, columns_of(table, overrides.types), label, threshold, name)[0]
@@ -123,8 +134,10 @@ def dataset_of(
     if len(columns) < 2:
         raise DataError(
             "Only one column was found, and a label and an attribute are needed. Check the "
-            "separator."
+            f"separator, or {set_option('separator')}."
         )
+    if totals := list(table.totals_lines):
+        notes.append(f"Rows of totals were set aside: {on_lines(pd.Index(totals))}.")
 
     chosen = (
         guess_label(columns, table.label, notes, will_be_cut=threshold is not None)
@@ -138,18 +151,40 @@ def dataset_of(
     sizes = y.value_counts()
     if len(lone := sizes.index[sizes == 1]) and len(sizes) < len(y) / 2:
         notes.append(f"Classes of a single row may be typing errors: {first_few(lone)}.")
-    if len(unlabelled := table.cells.index.difference(y.index)):
-        notes.append(
-            f"Rows without a label were set aside: {len(unlabelled):,}, {on_lines(unlabelled)}."
-        )
-    X = _attributes(columns, notes).loc[y.index]
-    dataset = Dataset(
-        X.reset_index(drop=True),
-        y.reset_index(drop=True),
-        notes=tuple(dict.fromkeys(notes)),
-        name=name,
-    )
+    if len(unlabelled := target.values.index.difference(y.index)):
+        notes.append(_unlabelled_note(table.cells.loc[unlabelled, chosen], table))
+    X = _attributes(columns, notes)
+    X = (X.loc[y.index] if len(unlabelled) else X).reset_index(drop=True)
+    X.attrs[READING] = _reading(table, {name: columns[name] for name in X}).as_json()
+    dataset = Dataset(X, y.reset_index(drop=True), notes=tuple(dict.fromkeys(notes)), name=name)
     return dataset, y.index
+
+
+def _unlabelled_note(cells: pd.Series, table: RawTable) -> str:
+    """Say which rows have no label, and how to keep them if a word such as "NA" is a class."""
+    note = f"Rows without a label were set aside: {len(cells):,}, {on_lines(cells.index)}."
+    words = [cell for cell in cells.unique() if isinstance(cell, str) and cell.isalpha()]
+    if not words or table.missing is not None:
+        return note
+    return f"{note} If {words[0][:40]!r} is a class, {set_option('missing', [])}."
+
+
+def _reading(table: RawTable, columns: dict[str, Column]) -> Reading:
+    """What a model should remember of how these columns were read."""
+    given = table.overrides
+    answers = Overrides(
+        header=None if given.header is None else bool(given.header),
+        separator=given.separator,
+        sheet=None if given.sheet is None else str(given.sheet),
+        encoding=table.encoding,
+        missing=given.missing,
+    )
+    styles = {
+        name: replace(column.style, sizes=usual_sizes(column.values.to_numpy()))
+        for name, column in columns.items()
+        if column.is_numeric
+    }
+    return Reading(answers, styles)
 
 
 def _attributes(columns: dict[str, Column], notes: list[str]) -> pd.DataFrame:
@@ -163,17 +198,18 @@ def _attributes(columns: dict[str, Column], notes: list[str]) -> pd.DataFrame:
     if not usable:
         reasons = first_few([f"{name}: {column.set_aside_as}" for name, column in columns.items()])
         raise DataError(
-            f"No column is left to learn from ({reasons}). Set a column's type to use it."
+            f"No column is left to learn from ({reasons}). To use one, {set_option('types')}."
         )
     if categories := [name for name, column in usable.items() if not column.is_numeric]:
         notes.append(f"These columns were read as categories: {first_few(categories, 20)}.")
     for name in categories:
-        values = usable[name].values.cat.categories.astype(str)
-        if len(alike := values[values.str.lower().duplicated(keep=False)]):
+        values = usable[name].values.array.categories.tolist()
+        counts = Counter(map(str.lower, values))
+        if alike := [value for value in values if counts[value.lower()] > 1]:
             notes.append(
                 f"In column {name!r}, values that differ in case stay apart: {first_few(alike)}."
             )
-    X = pd.DataFrame({name: column.values for name, column in usable.items()})
-    if gaps := int(X.isna().sum().sum()):
-        notes.append(f"Missing cells: {gaps:,}, in {first_few(X.columns[X.isna().any()])}.")
-    return X
+    n_gaps = {name: np.count_nonzero(column.values.array.isna()) for name, column in usable.items()}
+    if gappy := [name for name, count in n_gaps.items() if count]:
+        notes.append(f"Missing cells: {sum(n_gaps.values()):,}, in {first_few(gappy)}.")
+    return pd.DataFrame({name: column.values for name, column in usable.items()})

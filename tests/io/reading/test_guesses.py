@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from goodsim.io.reading.labels import even_cut
-from tests.io.reading.helpers import noted, read, table, workbook
+from tests.io.reading.helpers import as_file, noted, read, table, workbook
 
 
 @pytest.mark.parametrize(
@@ -112,3 +112,56 @@ def test_a_number_that_means_a_gap(missing, form):
     np.testing.assert_array_equal(
         read(content, missing=missing).X[:2], [[1.5, np.nan], [np.nan, 4]]
     )
+
+
+def test_given_markers_replace_the_usual_ones_and_keep_their_case():
+    content = table(a=["1.5", "NA", "gone"], ion=["Na", "NA", "?"], grade=["1", "2", "NA"])
+    data = read(content, missing=["gone"])
+    assert data.y[:3].tolist() == ["1", "2", "NA"]
+    assert data.X["ion"][:3].tolist() == ["Na", "NA", "?"]
+    np.testing.assert_array_equal(data.X["a"][:3], [1.5, np.nan, np.nan])
+    assert noted(data, "not numbers count as missing: 'NA'")
+    assert read(content, missing=["NA"]).X["ion"][:2].isna().tolist() == [False, True]
+
+
+def test_rows_lost_to_a_word_name_the_way_to_keep_them():
+    data = read(table(a=[0.5], region=["EU", "NA", "APAC"]))
+    assert noted(data, "If 'NA' is a class, set missing to [].")
+
+
+def declared(n_rows, **columns):
+    head = [f"@attribute {name} {{{','.join(values)}}}" for name, values in columns.items()]
+    rows = table(n_rows, **columns).splitlines()[1:]
+    return "\n".join(["@relation r", *head, "@data", *rows])
+
+
+def test_declared_classes_are_not_merged():
+    data = read(declared(12, a=["u", "v", "?x"], kind=["aa", "aA", "Aa", "aa."]))
+    assert data.y[:4].tolist() == ["aa", "aA", "Aa", "aa."]
+
+
+def test_the_users_marker_overrules_a_declared_value():
+    data = read(declared(12, a=["u", "unknown"], kind=["x", "y", "z"]), missing=["unknown"])
+    assert data.X["a"].isna().sum() == 6
+
+
+def test_a_declared_category_with_a_value_for_each_row_is_an_identifier():
+    columns = {"name": [f"n{n}" for n in range(30)], "a": ["u", "v"], "kind": ["x", "y"]}
+    parquet = pd.read_csv(as_file(table(30, **columns)), dtype="category").to_parquet()
+    for content in (declared(30, **columns), parquet):
+        assert noted(read(content), "'name' was set aside, as an identifier")
+        assert list(read(content, types={"name": "category"}).X) == ["name", "a"]
+
+
+def test_a_category_of_thousands_of_values_is_left_to_the_model():
+    columns = {"shop": [f"s{n}" for n in range(5001)], "kind": ["x", "y"]}
+    for content in (table(10_002, **columns), declared(7000, **columns)):
+        assert read(content).X["shop"].nunique() == 5001
+
+
+def test_a_row_of_totals_is_set_aside():
+    rows = "".join(f"r{n},{n}.5,{n % 2}\n" for n in range(20))
+    data = read(f"name,amount,result\n{rows}Total,200,10\n")
+    assert data.y.value_counts().to_dict() == {0: 10, 1: 10}
+    assert noted(data, "Rows of totals were set aside: on line 22.")
+    assert not noted(data, "without a label")

@@ -1,0 +1,123 @@
+"""Finding a model's columns in a second file, which may be too short for the usual guesses."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from goodsim.advice import set_option
+from goodsim.errors import DataError
+from goodsim.io.reading import positions
+from goodsim.io.reading.formats import read_table
+from goodsim.io.reading.numbers import is_number
+from goodsim.io.reading.respelling import respellings
+from goodsim.io.reading.table import Overrides, RawTable
+from goodsim.text import first_few
+
+# The columns that a model needs, by name: None for numbers, else the category's known values.
+Needs = dict[str, tuple[str | None, ...] | None]
+
+
+def best_reading(content: bytes, given: Overrides, training: Overrides, needs: Needs) -> RawTable:
+    """Read the file as `given` says, and otherwise as in `training`, where that fits the file."""
+    if given.missing is None:
+        given = replace(given, missing=training.missing)
+    is_nameless = positions.places_in_training(list(needs)) is not None
+    for inherited in _inheritances(content, given, training):
+        for tried in _layouts(inherited, needs, is_nameless, training.header):
+            with suppress(DataError):
+                table = read_table(content, tried)
+                if _fits_by_position(table, given, needs) if is_nameless else by_name(table, needs):
+                    table.notes += _inheritance_notes(table, given)
+                    return table
+    return read_table(content, given)
+
+
+def _inheritances(content: bytes, given: Overrides, training: Overrides) -> list[Overrides]:
+    """The user's answers with training's filled in, then with fewer of those, then with none."""
+    is_legacy = training.encoding and not training.encoding.lower().startswith("utf")
+    encoding = training.encoding if is_legacy and not _could_be_unicode(content) else None
+    some = replace(
+        given,
+        sheet=training.sheet if given.sheet is None else given.sheet,
+        encoding=given.encoding or encoding,
+    )
+    options = [replace(some, separator=given.separator or training.separator), some, given]
+    return [option for at, option in enumerate(options) if option not in options[:at]]
+
+
+def _could_be_unicode(content: bytes) -> bool:
+    try:
+        content.decode()
+    except UnicodeDecodeError:
+        return b"\x00" in content  # as UTF-16 has
+    return True
+
+
+def _layouts(
+    answers: Overrides, needs: Needs, is_nameless: bool, header_in_training: bool | None
+) -> Iterator[Overrides]:
+    """The settings of header and separator to try, ending with the reader's own guesses."""
+    if is_nameless:
+        if answers.header is None and (any(needs.values()) or header_in_training is False):
+            yield replace(answers, header=False)
+    elif answers.header is not False:
+        # In a file of one column, commas and spaces are within its cells.
+        if len(needs) == 1 and answers.separator is None:
+            yield replace(answers, header=True, separator="\t")
+        if answers.header is None:
+            yield replace(answers, header=True)  # with this, no row is skipped as one of units
+    yield answers
+
+
+def _fits_by_position(table: RawTable, given: Overrides, needs: Needs) -> bool:
+    """Whether what was assumed of a file, beyond the user's answers, suits its cells."""
+    if table.overrides.separator != given.separator and table.cells.shape[1] < 2:
+        return False
+    if table.overrides.header == given.header:
+        return True
+    first = list(map(str, table.cells.iloc[0]))
+    known = {value for values in needs.values() for value in values or ()}
+    if n_categories := sum(values is not None for values in needs.values()):
+        return sum(cell in known for cell in first) >= n_categories / 2
+    return any(map(is_number, first))
+
+
+def _inheritance_notes(table: RawTable, given: Overrides) -> list[str]:
+    can_differ = {"sheet": len(table.sheets) > 1, "encoding": table.encoding is not None}
+    return [
+        f"The {name} is {value!r}, as in training. If that is wrong, {set_option(name)}."
+        for name, matters in can_differ.items()
+        if matters and (value := getattr(table.overrides, name)) != getattr(given, name)
+    ]
+
+
+def by_name(table: RawTable, needs: Needs) -> dict[str, str] | None:
+    """Map each of the model's columns to the file's, by name. None if any is absent."""
+    sources = respellings(list(needs), list(table.cells))
+    if table.is_sparse and all(name[:1] == "x" and name[1:].isdigit() for name in needs):
+        return {name: name for name in needs}
+    return sources if table.has_header and len(set(sources.values())) == len(needs) else None
+
+
+def lacking_names(table: RawTable, needs: Needs) -> DataError:
+    """The refusal of a file that does not name the model's columns, with the likely way out."""
+    if not table.has_header:
+        return DataError(
+            f"The model finds its columns by name, and the file has no header. Add a first line "
+            f"that names {first_few(needs, 10)}, or {set_option('header', True)} if there is one."
+        )
+    found = respellings(list(needs), list(table.cells))
+    absent = [name for name in needs if name not in found]
+    absent = absent or [name for name in needs if name not in table.cells]
+    if table.encoding and not any(map(str.isascii, absent)):
+        way_out = f"If its names are garbled, {set_option('encoding')}."
+    elif not found and len(table.sheets) > 1:
+        way_out = f"If they are on another sheet, {set_option('sheet')}."
+    elif not found and table.separator:
+        way_out = f"If its cells were split wrongly, {set_option('separator')}."
+    else:
+        way_out = "Cells that are unknown may be empty."
+    return DataError(
+        f"The model needs the {'columns' if len(absent) > 1 else 'column'} "
+        f"{first_few(absent, 10)}, which the file lacks: it has {first_few(table.cells)}. {way_out}"
+    )

@@ -1,0 +1,296 @@
+"""A model remembers how its table was read, and reads a second file by that."""
+
+import io
+import json
+from dataclasses import replace
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+from goodsim import SLLC, SLLCCV, DataError, Dataset, load_model, save_model
+from goodsim.advice import PAGE, front_end
+from goodsim.cli import commands
+from goodsim.errors import collect_notes
+from goodsim.evaluation.fitting import fitted_model
+from goodsim.experiment.settings import Settings
+from goodsim.files import as_csv
+from goodsim.io.predicting import predict_file, result_names
+from goodsim.io.reading.table import Overrides
+from goodsim.models.columns import READING
+from goodsim.models.tables import column_encoder
+from goodsim.views.sources import Upload
+from tests.io.reading.helpers import as_file, read, workbook
+
+STEPS = np.arange(2, 22)  # from 0 or 1, they would number the rows
+CLASSES = np.where(STEPS < 12, "low", "high")
+
+
+def text(a, separator="\t", header=True, **more):
+    frame = pd.DataFrame({"a": a, "b": np.resize([1, 2, 3], len(a)), **more})
+    return frame.to_csv(sep=separator, index=False, header=header)
+
+
+def percent_workbook(fractions, **more):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["a", "b", *more])
+    for row in zip(fractions, np.resize([1, 2, 3], len(fractions)), *more.values(), strict=True):
+        book.active.append(row)
+        book.active.cell(book.active.max_row, 1).number_format = "0.0%"
+    book.save(file)
+    return file.getvalue()
+
+
+def fitted(content, **options):
+    data = read(content, -1, **options)
+    with collect_notes():
+        return SLLC().fit(data.X, data.y)
+
+
+def trained_on(cells, **options):
+    return fitted(text(np.resize(cells, 20), kind=CLASSES), **options)
+
+
+def scored(model, content, probability=False, **overrides):
+    with collect_notes() as notes:
+        table = predict_file(
+            model, as_file(content), Overrides(**overrides), probability=probability
+        )
+    return table, " ".join(notes)
+
+
+def assert_read_as(model, content, values, **overrides):
+    """Check the scores against those of the right values, and return the notes."""
+    table, notes = scored(model, content, **overrides)
+    right = pd.DataFrame({"a": values, "b": np.resize([1, 2, 3], len(values))})
+    with collect_notes():
+        expected = model.decision_function(right.set_axis(model.feature_names_in_, axis=1))
+    assert np.ptp(expected) > 0
+    np.testing.assert_allclose(table["score"], expected)
+    return notes
+
+
+GERMAN = [f"{20 + 4 * n}.040,50" for n in STEPS]
+WHOLE = 20_000 + 4000 * STEPS
+POINTS = [f"{4 * n}%" for n in STEPS]
+
+
+@pytest.mark.parametrize(
+    ("training", "new", "values", "note"),
+    [
+        (GERMAN, ["75.040", "21.500"], [75040, 21500], ""),
+        (GERMAN, ["75040.5", "21500"], [75040.5, 21500], "another decimal mark than in training"),
+        (WHOLE, ["75.040", "21.500"], [75040, 21500], "'75.040' was read as 75040"),
+        (WHOLE, ["75,040", "21,500"], [75040, 21500], "'75,040' was read as 75040"),
+        (STEPS + 1, ["1.250", "17.125"], [1.25, 17.125], ""),
+        ([f"{n},5" for n in STEPS], ["1,250", "17,125"], [1.25, 17.125], ""),
+        (POINTS, ["25%", "0.5%"], [25, 0.5], ""),
+        (POINTS, ["25", "80"], [25, 80], "25 was read as 25"),
+        (POINTS, ["0.25", "0.8"], [25, 80], "0.25 was read as 25"),
+        (STEPS / 20, ["25%", "80%"], [0.25, 0.8], "25 % was read as 0.25"),
+        (STEPS * 5, ["25%", "80%"], [25, 80], "25 % was read as 25"),
+        ([f"{n}.25{' CR' * (n < 10)}" for n in range(20)], ["5 CR", "2 CR"], [-5, -2], "as -5"),
+        ([f"R{n}.25" for n in STEPS], ["R5", "R17"], [5, 17], ""),
+        ([f"${n}" for n in STEPS], ["€5", "€17"], [5, 17], "was in '$' in training, and has '€'"),
+        (STEPS // 12, ["WAHR", "FALSCH"], [1, 0], ""),
+    ],
+)
+def test_numbers(training, new, values, note):
+    notes = assert_read_as(trained_on(training), text(new), values, separator="\t", header=True)
+    assert note in notes if note else not notes
+
+
+def test_a_file_in_another_locale_whose_other_columns_show_it():
+    model = trained_on([f"{n}.5" for n in STEPS + 1])
+    notes = assert_read_as(model, "a;b\n1,250;1,0\n17,125;2,0\n", [1.25, 17.125])
+    assert "'1,250' was read as 1.25" in notes
+    assert_read_as(model, "a;b;other\n1.250;1;0,5\n17.125;2;0,5\n", [1.25, 17.125])
+
+
+def test_the_users_answer_about_the_second_file_comes_first():
+    model = trained_on(GERMAN, missing=["21.500"])
+    assert_read_as(model, text(["75,040", "21,500"]), [75040, 21500], decimal=".")
+    assert_read_as(model, text(["75.040", "21.500"]), [np.nan, 21500], missing=["75.040"])
+
+
+def test_percentages_between_a_workbook_and_text():
+    of_workbook = fitted(percent_workbook(STEPS / 20, kind=CLASSES))
+    assert_read_as(of_workbook, text(["25%", "0.8%"]), [0.25, 0.008])
+    assert_read_as(of_workbook, text([25, 80]), [0.25, 0.8])
+    assert_read_as(of_workbook, percent_workbook([0.25, 0.8]), [0.25, 0.8])
+    assert_read_as(trained_on(POINTS), percent_workbook([0.25, 0.008]), [25, 0.8])
+
+
+@pytest.mark.parametrize(
+    ("known", "new"),
+    [
+        (["02116", "10001"], ["2116", "10001.0"]),
+        (["2116", "10001"], ["02116", "10001"]),
+        (["1.10", "2.50"], ["1,1", "2.5"]),
+        (["01234567890123456789", "01234567890123456788"], ["1234567890123456789", "x"]),
+        (["True", "False"], ["1", "0"]),
+        (["1", "0"], ["TRUE", "FALSE"]),
+        (["yes", "no"], ["1.0", "0.0"]),
+    ],
+)
+def test_a_category_that_was_respelt(known, new):
+    model = trained_on(np.repeat(known, 10), types={"a": "category"})
+    right = [known[0], "x" if new[1] == "x" else known[1]]
+    assert f"{new[0]!r}" in assert_read_as(model, text(new), right)
+
+
+@pytest.mark.parametrize(("known", "new"), [(["01", "001"], "1"), (["M", "F"], "0")])
+def test_a_value_that_could_be_anything_stays_unknown(known, new):
+    model = trained_on(np.repeat(known, 10), types={"a": "category"})
+    assert "training did not" in assert_read_as(model, text([known[0], new]), [known[0], new])
+
+
+def test_a_model_that_remembers_nothing_reads_as_the_first_release_did():
+    for cells, new, values in [
+        (GERMAN, ["75.040", "21500"], [75.04, 21500]),
+        (np.repeat(["02116", "x"], 10), ["2116", "x"], ["2116", "x"]),
+    ]:
+        model = trained_on(cells)
+        model._encoder = replace(column_encoder(model), reading=None)
+        assert_read_as(model, text(new), values)
+
+
+def test_the_reading_survives_wrapping_sampling_slicing_and_saving(tmp_path):
+    data = read(text(GERMAN, kind=CLASSES))
+    sample = Dataset(data.X[["b", "a"]][1:].copy(), data.y[1:]).sample(16)
+    with collect_notes():
+        save_model(SLLCCV(sigmas=[1], betas=[1], cv=2).fit(sample.X, sample.y), tmp_path / "model")
+    assert column_encoder(load_model(tmp_path / "model")).reading == data.X.attrs[READING]
+    assert json.loads(data.X.attrs[READING])["numbers"]["a"]["decimal"] == ","
+
+
+@pytest.mark.parametrize(
+    "reading", ["[]", '{"numbers": {"a": {"decimal": "x"}}}', '{"numbers": {}, "header": "x"}']
+)
+def test_a_damaged_reading_is_refused(reading):
+    model = trained_on(STEPS)
+    model._encoder = replace(column_encoder(model), reading=reading)
+    with pytest.raises(DataError, match="how its table was read is damaged"):
+        scored(model, text([1]))
+
+
+def sheets(a, **more):
+    rows = pd.DataFrame({"a": a, "b": np.resize([1, 2, 3], len(a)), **more})
+    decoy = rows.assign(a=7)
+    return workbook(
+        **{
+            title: [list(each), *each.to_numpy(object).tolist()]
+            for title, each in {"Old": decoy, "New": rows}.items()
+        }
+    )
+
+
+GREEK = ["ναι", "όχι"]
+# By correction: the answers, the first file, the second file, and the second file's true values.
+CORRECTIONS = {
+    "decimal": (
+        {"decimal": ","},
+        text([f"{20 + n}.040" for n in STEPS], kind=CLASSES),
+        text(["21.500", "38.040"]),
+        [21500, 38040],
+    ),
+    "separator": ({"separator": "~"}, text(STEPS, "~", kind=CLASSES), text([2, 17], "~"), [2, 17]),
+    "header": (
+        {"header": False},
+        text(STEPS, header=False, kind=CLASSES),
+        text(["n.d.", 17, 2], header=False),
+        [np.nan, 17, 2],
+    ),
+    "sheet": ({"sheet": "New"}, sheets(STEPS, kind=CLASSES), sheets([2, 17]), [2, 17]),
+    "encoding": (
+        {"encoding": "cp737"},
+        text(np.repeat(GREEK, 10), kind=CLASSES).encode("cp737"),
+        text(GREEK).encode("cp737"),
+        GREEK,
+    ),
+    "missing": (
+        {"missing": ["-999"]},
+        text([*STEPS[:-1], -999], kind=CLASSES),
+        text([2, -999.0]),
+        [2, np.nan],
+    ),
+    "types": (
+        {"types": {"a": "category"}},
+        text(np.repeat(["02116", "06520"], 10), kind=CLASSES),
+        text([2116, 6520]),
+        ["02116", "06520"],
+    ),
+}
+
+
+@pytest.mark.parametrize("correction", CORRECTIONS)
+def test_the_page_and_the_command_agree_after_a_correction(correction, tmp_path):
+    answers, first, second, values = CORRECTIONS[correction]
+    upload = Upload("first", as_file(first).getvalue(), overrides=Overrides(**answers))
+    with collect_notes():
+        model = fitted_model(upload.dataset, Settings())
+    assert_read_as(model, second, values)
+    save_model(model, tmp_path / "model")
+    (tmp_path / "second").write_bytes(as_file(second).getvalue())
+    printed = CliRunner().invoke(commands, ["predict", f"{tmp_path}/model", f"{tmp_path}/second"])
+    assert printed.stdout == as_csv(scored(model, second)[0])
+
+
+def test_trainings_answers_give_way_to_a_file_that_they_do_not_fit():
+    first = text(np.repeat(GREEK, 10), "~", kind=CLASSES).encode("cp737")
+    assert_read_as(fitted(first, separator="~", encoding="cp737"), text(GREEK, ","), GREEK)
+    model = fitted(sheets(STEPS, kind=CLASSES), sheet="New")
+    assert_read_as(model, workbook(Sheet1=[["a", "b"], [2, 1], [17, 2]]), [2, 17])
+    assert_read_as(model, sheets([2, 17]), [7, 7], sheet="Old")
+
+
+def test_a_refusal_names_the_pages_control():
+    token = front_end.set(PAGE)
+    try:
+        with pytest.raises(DataError, match="split wrongly, set “Separator”"):
+            scored(trained_on(STEPS), text([2, 17], "~"))
+    finally:
+        front_end.reset(token)
+
+
+def test_a_row_of_totals_comes_back_without_a_prediction():
+    model = fitted(text(STEPS, kind=STEPS // 12))
+    rows = "".join(f"r{n},{n},2\n" for n in STEPS)
+    table, notes = scored(model, f"name,a,b\n{rows}Total,230,40\n")
+    lines = as_csv(table).splitlines()
+    assert (lines[1].split(",")[:4], lines[-1]) == (["r2", "2", "2", "0"], "Total,230,40,,")
+    assert "totals were not scored: on line 22" in notes
+
+
+def test_parquet_is_written_back_as_it_was_given():
+    given = pd.DataFrame(
+        {
+            "a": np.array([0.1, 17], np.float32),
+            "b": pd.array([1, None], "Int64"),
+            "long": pd.array([1234567890123456789, None], "Int64"),
+            "flag": pd.array([True, None], "boolean"),
+            "code": pd.Categorical(["007", "NA"]),
+        }
+    )
+    table, _ = scored(trained_on(STEPS), given.to_parquet())
+    assert as_csv(table.iloc[:, :-2]) == as_csv(given)
+
+
+def test_probabilities():
+    data = read(text(STEPS, kind=CLASSES))
+    with collect_notes():
+        search = SLLCCV(sigmas=[1], betas=[1], cv=2).fit(data.X, data.y)
+    table, _ = scored(search.best_estimator_, text(STEPS), probability=True)
+    names = ["probability of high", "probability of low"]
+    assert list(table)[2:] == result_names(search, True) == ["prediction", "score", *names]
+    np.testing.assert_allclose(table[names], search.predict_proba(data.X))
+    with pytest.raises(DataError, match="no probabilities"):
+        scored(trained_on(STEPS), text(STEPS), probability=True)
+
+
+def test_the_models_warnings_are_noted_once():
+    model = fitted(text(STEPS, c=np.resize(["u", "v"], 20), kind=CLASSES))
+    _, notes = scored(model, text(1000 + np.arange(20_000), c="w"))
+    assert (notes.count("outside its training range"), notes.count("training did not")) == (1, 1)
