@@ -4,7 +4,6 @@ import pickle
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from sklearn.kernel_approximation import Nystroem
@@ -17,14 +16,14 @@ from goodsim.rules import PENALTY_NAMES
 from goodsim.solvers.arrays import Bools, Floats
 
 TEST_ROWS = 10_000
-TUNED = "SLLC, tuned on 1,500 rows"
 WITH_PENALTY = {f"SLLC, {name}": SLLC(penalty=name) for name in PENALTY_NAMES[1:]}
 CASES = [
     ("SLLC", 20_000),
     ("SVC", 20_000),
     ("SLLC", 100_000),
     *((name, 100_000) for name in WITH_PENALTY),
-    (TUNED, 100_000),
+    ("SLLCCV", 20_000),
+    ("SLLCCV", 100_000),
     ("Nystroem + LinearSVC", 100_000),
     ("SLLC", 1_000_000),
     ("Nystroem + LinearSVC", 1_000_000),
@@ -46,14 +45,9 @@ def _measure(name: str, n_rows: int) -> list[str]:
     width = 27 if name == "LMNN" else 20
     (X, y), (X_test, y_test) = synthetic_rows(n_rows, width, 1), synthetic_rows(TEST_ROWS, width, 2)
     approximate = make_pipeline(Nystroem(n_components=60, random_state=0), LinearSVC())
-    model = {"SLLC": SLLC(), "SVC": SVC(), "LMNN": LMNN(), **WITH_PENALTY}.get(name, approximate)
-
-    def fit() -> Any:
-        if name == TUNED:
-            return SLLCCV().fit(X[:1500], y[:1500]).best_estimator_.fit(X, y)
-        return model.fit(X, y)
-
-    model, seconds = timed(fit, 1)
+    models = {"SLLC": SLLC(), "SLLCCV": SLLCCV(), "SVC": SVC(), "LMNN": LMNN(), **WITH_PENALTY}
+    fitted, seconds = timed(lambda: models.get(name, approximate).fit(X, y), 1)
+    model = getattr(fitted, "best_estimator_", fitted)
     # Linux's figure for this process alone; getrusage would count the parent's too.
     kilobytes = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
     peak = f"{kilobytes * 1024 / 1e9:.2f} GB"

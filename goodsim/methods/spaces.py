@@ -6,7 +6,7 @@ from typing import Any
 from goodsim import rules
 from goodsim.methods.parameters import SIGMA, Parameter
 from goodsim.models.embedding import KernelEmbedding
-from goodsim.models.scaling import BoxScaler
+from goodsim.models.scaling import ATTRIBUTE_SCALERS
 from goodsim.solvers.arrays import Floats
 
 # Every setting's value, by its name.
@@ -22,11 +22,11 @@ class Attributes:
 
     def fit(self, values: Values, X: Floats) -> Any:
         """Fit what transforms raw rows into this space."""
-        return BoxScaler.fit(X)
+        return ATTRIBUTE_SCALERS[values["attribute_scaling"]].fit(X)
 
     def key(self, values: Values) -> Hashable:
         """Equal where the space is the same."""
-        return self.name
+        return self.name, values["attribute_scaling"]
 
     def has_width(self, values: Values) -> bool:
         """Whether σ changes it."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from goodsim.advice import by_front_end
 from goodsim.errors import warn
 from goodsim.models.labels import Labels
 from goodsim.models.scaling import BoxScaler
@@ -13,6 +14,7 @@ from goodsim.text import first_few, number, percent
 # A fit is too weak if ridge regression, on rows that it has not seen, beats its accuracy on the
 # training rows by this much, and by this many standard errors.
 PLAIN_SHORTFALL, STANDARD_ERRORS = 0.08, 2.5
+DOMINANT_SHARE = 0.75
 RIDGE_ROWS, RIDGE_PENALTIES = 1000, (0.01, 0.1, 1.0)
 # Of a few values, most may lie just outside the range by chance. They must then lie well outside.
 FEW_VALUES, WELL_OUTSIDE = 10, 0.25
@@ -21,8 +23,18 @@ ROUNDING = 1e-9
 
 def warn_if_underfitted(rows: Floats, labels: Labels, predicted: Ints, beta: float) -> None:
     """Warn if the embedded training rows can be told apart far better than `predicted` does."""
-    advice = f"At β = {number(beta)} the penalty may be too strong: lower beta, or use SLLCCV."
+    advice = f"At β = {number(beta)} the penalty may be too strong: " + by_front_end(
+        python="lower beta, or use SLLCCV.",
+        command_line="give a lower --beta, or none to have it tuned.",
+        page="lower β, or see the Tune page.",
+    )
     if not np.ptp(predicted):
+        if labels.class_weight is None and np.mean(predicted == labels.codes) > DOMINANT_SHARE:
+            advice += " To find a rare class, " + by_front_end(
+                python='set class_weight to "balanced".',
+                command_line="give --balanced.",
+                page="switch on “Weigh classes equally”.",
+            )
         warn(f"Every training row gets the class {labels.names[predicted[0]]!r}. {advice}")
         return
     reached = float(np.average(predicted == labels.codes, weights=labels.weights))
@@ -68,10 +80,12 @@ def warn_if_outside_training(rows: Floats, scaler: BoxScaler, names: Sequence[st
     if not len(strange):
         return
     first, *others = strange.tolist()
+    name = repr(names[first])
+    subject = f"The value of {name} lies" if len(rows) == 1 else f"Most new values of {name} lie"
     centre, half_range = scaler.centres[first], scaler.half_ranges[first]
-    also = f" So do those of {first_few(names[at] for at in others)}." if others else ""
+    also = f" The same holds for {first_few(names[at] for at in others)}." if others else ""
     warn(
-        f"Most new values of {names[first]!r} lie outside its training range, "
+        f"{subject} outside its training range, "
         f"{centre - half_range:,.6g} to {centre + half_range:,.6g}.{also} The predictions may be "
         "wrong: check the unit and the decimal mark."
     )

@@ -160,7 +160,7 @@ def test_new_values_mostly_outside_training_are_named(fitted):
 
     (note,) = notes_on(X.assign(size=100 * X["size"], noise=-X["noise"]))
     assert "values of 'size' lie outside its training range, 0.002 to 0.99" in note
-    assert "So do those of 'noise'" in note
+    assert "The same holds for 'noise'" in note
     assert notes_on(X[1:2].assign(size=25))
     assert not notes_on(X[1:2].assign(size=1.05))
     assert not notes_on(X.assign(size=1.3 * X["size"]))

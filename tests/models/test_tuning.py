@@ -148,7 +148,7 @@ def test_a_sample_keeps_rare_classes():
 
 def test_components_are_all_until_they_cost_too_much():
     counts = [affordable_components(n, 100, 1) for n in (1500, 3000, 5000, 50_000, 10**6)]
-    assert counts == ["all", 1500, 750, 200, 48]
+    assert counts == ["all", 1500, 750, 150, 48]
     assert affordable_components(1500, 100, 100) == 707
 
 

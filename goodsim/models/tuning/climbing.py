@@ -34,7 +34,7 @@ BETAS, BETAS_GAMMA = (100.0, 10.0, 1.0, 0.1, 0.01, 0.001), 0.01
 # Three for each attribute are too few for fine shapes in few attributes.
 MORE_COMPONENTS = 48
 # What a fit may take: the cells of its matrices A and of its embedded rows, and its products.
-MATRIX_CELLS, EMBEDDED_CELLS, PRODUCTS = 50_000_000, 10_000_000, 20_000_000_000
+MATRIX_CELLS, EMBEDDED_CELLS, PRODUCTS = 50_000_000, 7_500_000, 10_000_000_000
 
 
 def few_components(n_attributes: int) -> list[int]:
