@@ -10,7 +10,7 @@ from goodsim.live.frames import SHOWN_COLUMNS
 from goodsim.text import number, short_names
 from goodsim.views import point
 
-LONGEST_NAME = 28
+LONGEST_NAME = 24
 
 
 def picked_row(stages: Stages, report: object) -> int | None:

@@ -1,7 +1,7 @@
 """One point of the picture: its values, its nearest training rows, and why it got its score."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -16,29 +16,43 @@ from goodsim.models.scaling import ATTRIBUTE_SCALERS, BoxScaler
 from goodsim.models.shapley import background_rows, shapley_effects
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.threads import one_thread_if_small
-from goodsim.text import LONGEST_CELL, number, short_names
+from goodsim.text import number, short_names
 
 MOST_BARS = 9
 # The nearest rows are shared among the classes, though each class has at least one.
 NEAREST_ROWS = 6
 MEASURES = {
-    "range": "Euclidean distance, with each column scaled by its training range.",
-    "robust": "Euclidean distance, with each column scaled by its training quartiles.",
+    "range": "Euclidean distance, each column scaled by its range.",
+    "robust": "Euclidean distance, each column scaled by its quartiles.",
 }
 # A number with no more digits than the first was probably typed, and is shown whole.
 TYPED_DIGITS, COMPUTED_DIGITS = 12, 6
+LONGEST_VALUE, LONGEST_TITLE = 18, 300
+
+# A value; a long one with its short form; or None for a gap.
+Cell = str | tuple[str, str] | None
 
 
-def cells_of(dataset: Dataset, rows: Sequence[int], n_columns: int) -> list[list[str | None]]:
-    """Give some rows' values in the first columns, as text. A gap is None."""
-    table = dataset.X.iloc[list(rows), :n_columns].astype(object).to_numpy()
-    columns = [_column_as_text(column) for column in table.T]
+def cells_of(dataset: Dataset, rows: Sequence[int], n_columns: int) -> list[list[Cell]]:
+    """Give some rows' values in the first columns, as text."""
+    table = dataset.X.iloc[:, :n_columns]
+    values = table.iloc[list(rows)].astype(object).to_numpy()
+    columns = [_cells(table, position, column) for position, column in enumerate(values.T)]
     return [list(cells) for cells in zip(*columns, strict=True)]
 
 
-def _column_as_text(values: np.ndarray) -> list[str | None]:
-    texts = short_names(map(_as_text, values), LONGEST_CELL)
-    return [None if is_gap else text for text, is_gap in zip(texts, pd.isna(values), strict=True)]
+def _cells(table: pd.DataFrame, position: int, values: np.ndarray) -> list[Cell]:
+    short = {}
+    if any(isinstance(value, str) and len(value) > LONGEST_VALUE for value in values):
+        # Among all of the column's values, since these rows may lack one that starts alike.
+        texts = [str(value) for value in table.iloc[:, position].dropna().unique()]
+        short = dict(zip(texts, short_names(texts, LONGEST_VALUE), strict=True))
+
+    def cell(value: object) -> Cell:
+        text = _as_text(value)
+        return text if short.get(text, text) == text else (text[:LONGEST_TITLE], short[text])
+
+    return [None if pd.isna(value) else cell(value) for value in values]
 
 
 def _as_text(value: object) -> str:
@@ -143,22 +157,25 @@ def effect_chart(explained: ScoreEffects) -> EffectChart:
     if n_own < len(order):
         shown[None] = effects[order[n_own:]].sum()
     longest = max(map(abs, shown.values()))
-    signed = _signed_to_suit(max(longest, abs(explained.baseline), abs(explained.score)))
+    decimals = _shared_decimals(max(longest, abs(explained.baseline), abs(explained.score)))
+    signed, total = partial(_signed, decimals=decimals), effects.sum()
+    if decimals is not None:  # so that the three numbers add up as they are written
+        total = round(explained.score, decimals) - round(explained.baseline, decimals)
     return EffectChart(
         explained.code,
         [Bar(column, signed(effect), effect / (longest or 1)) for column, effect in shown.items()],
         signed(explained.baseline),
-        signed(effects.sum()),
+        signed(total),
         signed(explained.score),
     )
 
 
-def _signed_to_suit(largest: float) -> Callable[[float], str]:
-    """Choose a way to write numbers up to this size: with equal decimals, so they can be added."""
-    if not 1e-4 <= largest < 1e5:
-        return lambda value: ("+" if value > 0 else "") + number(value)
-    return partial(_signed, decimals=max(0, 2 - math.floor(math.log10(largest))))
+def _shared_decimals(largest: float) -> int | None:
+    """Give the decimals for three digits of this number, unless it needs a power of ten."""
+    return max(0, 2 - math.floor(math.log10(largest))) if 1e-4 <= largest < 1e5 else None
 
 
-def _signed(value: float, decimals: int) -> str:
-    return f"{value:+,.{decimals}f}".replace("-", "−") if value else "0"
+def _signed(value: float, decimals: int | None) -> str:
+    if value == 0 or decimals is None:
+        return ("+" if value > 0 else "") + number(value)
+    return f"{value:+,.{decimals}f}".replace("-", "−")

@@ -61,7 +61,7 @@ def assert_explains(page, stages, row, rank=0, has_python=True):
     if has_python:
         assert_texts(".gs-effects .gs-reading b", [chart.baseline, chart.total, chart.score])
         assert_texts(".gs-effects td:last-child", [bar.effect for bar in chart.bars])
-        assert_texts(".gs-effects thead [data-side='1']", f"towards {names[chart.code]}")
+        assert_texts(".gs-effects caption [data-side='1']", f"towards {names[chart.code]}")
         sides = page.locator(".gs-effects td > [data-side]").evaluate_all(
             "bars => bars.map(bar => bar.dataset.side === '1')"
         )

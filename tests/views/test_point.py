@@ -83,6 +83,19 @@ def test_a_wide_table_shows_its_largest_effects_and_the_sum_of_the_rest():
     assert (chart.baseline, chart.total, chart.score) == ("−0.25", "+2.70", "+2.45")
 
 
+@pytest.mark.parametrize(
+    ("baseline", "score", "written"),
+    [
+        (-0.026, 1.856, ("−0.03", "+1.89", "+1.86")),
+        (-2e-7, 1e-7, ("−2×10⁻⁷", "+3×10⁻⁷", "+10⁻⁷")),
+        (0.0, 0.0, ("0", "0", "0")),
+    ],
+)
+def test_the_baseline_and_the_effects_add_up_as_they_are_written(baseline, score, written):
+    chart = point.effect_chart(point.ScoreEffects(1, baseline, np.array([score - baseline]), score))
+    assert (chart.baseline, chart.total, chart.score) == written
+
+
 def test_a_model_without_landmarks_has_no_effects():
     stages = Stages(Dataset(*mixed_table()), Settings(lam=1e4))
     chart = point.effect_chart(point.score_effects(stages, 5)[0])
@@ -135,7 +148,8 @@ def test_values_are_shown_as_the_table_has_them():
         ["0.333333", None, "0", "2.5", None, "False"],
         [None, "7", "-2", "3", "<b>", "True"],
     ]
-    assert [row[6][-3:] for row in cells] == ["one", "two", "ort"]
+    assert [row[6] for row in cells[1:]] == [(f"{start}two", "the same long …two"), "short"]
+    assert point.cells_of(Dataset(X, [0, 1, 0]), [1], 7) == [cells[1]]
 
 
 def test_a_report_of_another_table_or_of_no_row_picks_nothing():

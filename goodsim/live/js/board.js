@@ -157,7 +157,8 @@ export class Board {
     for (const part of this.details) part.hidden = !shows("details");
     this.close.hidden = shows("similarities") || Boolean(scene.card);
     this.picked ??= shows("similarities") ? layout.row : null;
-    this.strip.hidden = this.picked === null || !frame || !layout.canPick || (Boolean(scene.card) && !shows("decision"));
+    this.strip.hidden = this.picked === null || !frame || !layout.canPick || this.store.isWatching;
+    this.strip.hidden ||= Boolean(scene.card) && !shows("decision");
     this.card.draw(this.strip.hidden || !scene.card ? null : this.picked, scene, frame, isBehind);
     [this.figures.hidden, this.heading.hidden] = [!shows("figures"), !layout.title];
     this.rivals.hidden = !shows("rivals") || this.store.isWatching;

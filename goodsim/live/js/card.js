@@ -2,8 +2,10 @@
 
 import { effectsSum, effectsTable, nameOf, nearestTable, valuesNote } from "./card_tables.js";
 import { TEST } from "./decision.js";
-import { button, element, fill, number, write } from "./text.js";
+import { button, element, fill, number, textBox, write } from "./text.js";
 
+// Longer names of classes need more lines.
+const SHORT_NAME = 10;
 const OFFLINE = "The effects are worked out in Python. To see them, open this table in the goodsim app or in a notebook.";
 const BEHIND = "The effects will follow when the slider comes to rest.";
 const WAITING = "Working out the effects…";
@@ -33,8 +35,7 @@ export class Card {
 
   constructor(store, pick) {
     Object.assign(this, { store, pick });
-    this.typed = element("input", { type: "text", inputmode: "numeric", "aria-label": "Row to explain", onchange: () => this.type() });
-    this.typed.addEventListener("focus", () => this.typed.select());
+    this.typed = textBox(() => this.type(), { inputmode: "numeric", "aria-label": "Row to explain" });
     this.verdict = element("p", { class: "gs-prediction", role: "status" });
     const steps = [
       button("‹", () => this.step(-1), { "aria-label": "Previous row" }),
@@ -43,7 +44,7 @@ export class Card {
     const label = element("label", { class: "gs-title", title: "Rows are counted from 0." }, "Row ", this.typed);
     const chooser = element("div", { class: "gs-player" }, label, ...steps);
     this.menu = element("select", { "aria-label": "Class whose score is explained", onchange: () => this.chooseClass() });
-    this.effects = this.part("gs-effects", "Each column's effect");
+    this.effects = this.part("gs-effects", "Each value's effect");
     this.effects.header.append(this.menu);
     this.nearest = this.part("gs-nearest", "Its values, and the nearest training rows of each class");
     this.root = element(
@@ -121,6 +122,7 @@ export class Card {
     const { card } = scene;
     const { point, held } = this.store;
     this.root.style.setProperty("--bars", card.barCount);
+    this.root.classList.toggle("gs-long-names", card.classes.some(([, short]) => short.length > SHORT_NAME));
     const said = [this.complaint, row, scene.table, scene.roles[row], card.positive, frame.scores[row], frame.predicted?.[row]];
     fill(this.verdict, said, () => (this.complaint ? [this.complaint] : verdict(row, scene, frame)));
     const rows = point?.rows.key === card.rowsKey && point.rows.nearest[row] ? point.rows : null;
@@ -137,15 +139,19 @@ export class Card {
     const { row, nearest } = this;
     this.nearestRows = rows?.nearest[row].map(([other]) => other) ?? [];
     fill(nearest.box, [row, rows?.key, scene.card.positive], () => (rows ? [nearestTable(row, rows, scene)] : []));
-    const reading = rows ? `They have squares in the picture. ${rows.measure}${valuesNote(row, rows)}` : "";
-    fill(nearest.foot, reading, () => [reading]);
+    fill(nearest.foot, [row, rows?.key], () => {
+      if (!rows) return [];
+      // Where scroll bars are hidden, a class could be missed.
+      const more = nearest.box.scrollWidth > nearest.box.clientWidth ? "Scroll right for more rows. " : "";
+      return [`${more}Squares mark them in the picture. ${rows.measure}${valuesNote(row, rows)}`];
+    });
   }
 
   // With an `excuse`, the effects are not those of the picture: their columns stay, and no figure does.
   drawEffects(scene, rows, effects, excuse) {
     const { heading, box, foot, root } = this.effects;
     const { classes, positive, noun } = scene.card;
-    write(heading, `Each column's effect on the ${noun}`);
+    write(heading, `Each value's effect on the ${noun}`);
     const charts = effects?.charts ?? [];
     const chart = charts.find(({ code }) => code === this.chosenClass) ?? charts[0];
     root.dataset.state = excuse ? "excused" : "shown";

@@ -9,7 +9,8 @@ export function nameOf([name, short]) {
 
 function valueCell(value, attributes = {}) {
   if (value === undefined) return element("td", attributes);
-  return element("td", attributes, value === null ? element("i", { class: "gs-gap" }, "missing") : element("bdi", {}, value));
+  if (value === null) return element("td", attributes, element("i", { class: "gs-gap" }, "missing"));
+  return element("td", attributes, nameOf(Array.isArray(value) ? value : [value, value]));
 }
 
 // Which way each sign pushes. The picture's two sides keep their colours; any other class has none.
@@ -22,7 +23,6 @@ function directions({ code }, { classes, positive }) {
 export function effectsTable(chart, columns, cells, card, isBlank) {
   const { colours, words } = directions(chart, card);
   const [lower, higher] = words.map((parts, side) => element("span", { "data-side": side }, ...parts));
-  const heading = (...parts) => element("th", { scope: "col" }, ...parts);
   const rest = `the other ${(columns.length - chart.bars.length + 1).toLocaleString("en-US")}`;
   const line = ({ column, effect, length }) => {
     const name = column === null ? rest : nameOf(columns[column]);
@@ -31,8 +31,8 @@ export function effectsTable(chart, columns, cells, card, isBlank) {
     const cell = column === null ? element("td") : valueCell(cells[column]);
     return element("tr", {}, element("th", { scope: "row" }, name), cell, ...figures.map((parts) => element("td", {}, ...parts)));
   };
-  const head = element("tr", {}, heading("column"), heading("value"), heading(element("div", {}, lower, higher)), heading("effect"));
-  return element("table", { "data-colours": colours }, element("thead", {}, head), element("tbody", {}, ...chart.bars.map(line)));
+  const key = element("caption", {}, element("div", {}, lower, higher));
+  return element("table", { "data-colours": colours }, key, element("tbody", {}, ...chart.bars.map(line)));
 }
 
 export function effectsSum({ baseline, total, score }, noun) {
@@ -43,19 +43,21 @@ export function effectsSum({ baseline, total, score }, noun) {
 // The picked row comes first, then its nearest rows. Each of them is a column of this table.
 export function nearestTable(picked, { columns, cells, nearest }, { card, codes, numbers, sides }) {
   const rows = [picked, ...nearest[picked].map(([row]) => row)];
-  const marked = (at) => {
-    const startsClass = at === 1 || codes[rows[at]] !== codes[rows[at - 1]];
-    return at ? { "data-row": rows[at], ...(startsClass ? { class: "gs-divided" } : {}) } : {};
-  };
-  const line = (name, cell) => element("tr", {}, element("th", { scope: "row" }, name), ...rows.map((row, at) => cell(row, at)));
+  const startsClass = (at) => at === 1 || (at > 1 && codes[rows[at]] !== codes[rows[at - 1]]);
+  const marked = (at) => (at ? { "data-row": rows[at], class: startsClass(at) ? "gs-divided" : "" } : {});
+  const line = (name, cell) => element("tr", {}, element("th", { scope: "row" }, name), ...rows.flatMap(cell));
   const rowHeading = (row, at) => {
     const opener = element("button", { type: "button", "aria-label": `Explain row ${numbers[row]}` }, String(numbers[row]));
     return element("th", { scope: "col", ...marked(at) }, at ? opener : String(numbers[row]));
   };
-  const classCell = (row, at) => element("td", marked(at), element("span", { "data-side": sides[row] }, nameOf(card.classes[codes[row]])));
+  const classCell = (row, at) => {
+    if (!startsClass(at)) return at ? [] : element("td", {}, "this row");
+    const colspan = rows.slice(1).filter((other) => codes[other] === codes[row]).length;
+    return element("th", { scope: "colgroup", colspan, class: "gs-divided", "data-side": sides[row] }, nameOf(card.classes[codes[row]]));
+  };
   const distanceCell = (_, at) => element("td", marked(at), at ? nearest[picked][at - 1][1] : "–");
   const values = cells[picked].map((_, column) => line(nameOf(columns[column]), (row, at) => valueCell(cells[row][column], marked(at))));
-  const head = element("thead", {}, line("row", rowHeading), line("class", classCell), line("distance", distanceCell));
+  const head = element("thead", {}, line("class", classCell), line("row", rowHeading), line("distance", distanceCell));
   return element("table", {}, head, element("tbody", {}, ...values));
 }
 

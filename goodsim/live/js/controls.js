@@ -1,6 +1,6 @@
 // One slider for each setting, with a box to type in. β and γ also step and play.
 
-import { button, element, number, parseNumber, typeset, write } from "./text.js";
+import { button, element, number, parseNumber, textBox, typeset, write } from "./text.js";
 
 const PLAY_MS = 160;
 const NARROW = matchMedia("(max-width: 640px)");
@@ -26,10 +26,9 @@ class Knob {
         if (!this.timer) release();
       });
     }
-    this.typed = element("input", { type: "text", "aria-label": `${label}, as a number`, onchange: () => this.type() });
+    this.typed = textBox(() => this.type(), { "aria-label": `${label}, as a number` });
     this.isChoice = typeof about.stops[0] === "string";
     this.typed.readOnly = this.isChoice;
-    this.typed.addEventListener("focus", () => this.typed.select());
     this.play = button("", () => (this.timer ? this.stop() : this.start()), { class: "gs-button gs-play" });
     this.player = element(
       "span",
@@ -73,6 +72,8 @@ class Knob {
 
   type() {
     const { stops, name, takesStopsOnly } = this.about;
+    // What the box shows is rounded, and must not replace the value itself.
+    if (this.typed.value === this.text(this.store.value(name))) return;
     let value = parseNumber(this.typed.value);
     const [low, high] = [stops[0], stops.at(-1)];
     const example = takesStopsOnly ? "" : ", such as 0.5 or 1e-2";

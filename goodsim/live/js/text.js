@@ -50,6 +50,18 @@ export function button(label, onclick, attributes = {}) {
   return element("button", { type: "button", class: "gs-button", onclick, ...attributes }, label);
 }
 
+// `onEntered` is called on Enter, and on leaving it after a change.
+export function textBox(onEntered, attributes) {
+  const box = element("input", { type: "text", onchange: onEntered, onfocus: () => box.select(), ...attributes });
+  // In JupyterLab, Enter brings no change event.
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    onEntered();
+  });
+  return box;
+}
+
 // With subscripts, and each symbol marked for the glossary.
 export function typeset(words) {
   return words.split(SYMBOL).map((piece, at) => {
