@@ -210,6 +210,8 @@ def _scene(stages: Stages, layout: Layout) -> dict[str, Any]:
     } | ({} if view.surface is None else {"xs": view.x.values})
     shown, beside = frame(result, blobs), result.landmarks.weights(result.baseline)
     axis, rivals = result.margins.axis, quoted_beside(result.method)
+    row_names = result.matrix.names if isinstance(result.matrix, MatrixView) else ()
+    axis_labels = view.x.label, view.y.label
     return {
         "layout": layout.sent(),
         "table": stages.table_key,
@@ -238,8 +240,8 @@ def _scene(stages: Stages, layout: Layout) -> dict[str, Any]:
         "baselineLandmarks": beside,
         "columns": [str(name) for name in (dataset.y.name, *dataset.X.columns[:SHOWN_COLUMNS])],
         "originals": original_rows(dataset, (row for row, _ in [*shown["landmarks"], *beside])),
-        "rowNames": result.matrix.names if isinstance(result.matrix, MatrixView) else (),
-        "shortForms": stages.cached("short forms", lambda: short_forms(stages.split)).value,
+        "rowNames": row_names,
+        "shortForms": short_forms(stages.split.labels.names, row_names or axis_labels),
         "card": _card(stages) if layout.has_card else None,
         "shapes": _shapes(stages) if layout.can_ask else None,
         "replayKey": _replay_key(stages) if layout.can_ask and result.method.online else None,

@@ -1,15 +1,16 @@
 """Shorter forms of long names. The browser measures them, and draws the longest that fits."""
 
-from goodsim.experiment.split import Split
+from collections.abc import Iterable
+
 from goodsim.text import short_names, shortened
 
 LENGTHS = (64, 48, 36, 28, 24, 20, 17, 14, 12, 10, 8, 6)
 
 
-def short_forms(split: Split) -> list[tuple[str, list[str]]]:
-    """List the classes and columns that would look like another if their ends were cut off."""
+def short_forms(*groups: Iterable[object]) -> list[tuple[str, list[str]]]:
+    """List the names that would look like another of their group if their ends were cut off."""
     found = []
-    for group in (split.labels.names, split.columns):
+    for group in groups:
         names = [str(name) for name in group]
         by_length = [short_names(names, length) for length in LENGTHS]
         for name, *forms in zip(names, *by_length, strict=True):

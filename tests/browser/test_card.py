@@ -33,6 +33,7 @@ def type_row(page, typed):
     page.get_by_label("Row to explain").press("Enter")
 
 
+@pytest.mark.slow
 def test_a_click_explains_a_point_on_one_screen_and_never_at_other_settings(visit):
     visitor, stages = visit("?dataset=pima"), Stages(load_dataset("pima"), None)
     page = visitor.page
