@@ -125,6 +125,8 @@ def _attributes(table: RawTable, model: SLLC) -> pd.DataFrame:
             known = [value for value in values if value is not None]
             found = reader.category(source, known).values
             columns[name] = _respelt_as_in_training(found, known, was_read=reading is not None)
+    for note in gaps.notes_on_gaps(columns):
+        warn(note)
     return pd.DataFrame(columns, table.cells.index)
 
 

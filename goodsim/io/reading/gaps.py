@@ -1,8 +1,11 @@
 """Which cells mean that a value is missing."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 import numpy as np
+import pandas as pd
+
+from goodsim.text import first_few
 
 SPREADSHEET_ERRORS = (
     *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"),
@@ -21,3 +24,10 @@ MISSING_NUMBER = MISSING | {*INFINITIES, "-", "--", "–", "—", ".", "none", "
 def among(cells: Iterable[str], words: Collection[str]) -> np.ndarray:
     """Which cells are one of these lower-case words, in any case."""
     return np.array([cell.lower() in words for cell in cells], bool)
+
+
+def notes_on_gaps(columns: Mapping[str, pd.Series]) -> list[str]:
+    """Count the missing cells, if there are any, and name the columns that have them."""
+    counts = {name: np.count_nonzero(values.array.isna()) for name, values in columns.items()}
+    names = [name for name, count in counts.items() if count]
+    return [f"Missing cells: {sum(counts.values()):,}, in {first_few(names)}."] if names else []

@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Callable
 from numbers import Integral
 
@@ -14,6 +13,7 @@ from goodsim.advice import set_option
 from goodsim.errors import DataError
 from goodsim.io.reading.columns import Column
 from goodsim.io.reading.header import LABEL_NAMES, SURE_LABEL_NAMES
+from goodsim.io.reading.respelling import as_typed
 from goodsim.text import first_few
 
 # More whole numbers than this are a measurement, unless a name or the user says otherwise.
@@ -37,12 +37,7 @@ def _can_be_label(column: Column, most: int = FEW_CLASSES) -> bool:
 
 def _class_key(column: Column) -> Callable[[str], str]:
     """What the spellings of one class have in common. Declared classes have one spelling each."""
-    return str if column.is_declared else _normalised
-
-
-def _normalised(text: str) -> str:
-    """Normalise case, spaces and a final full stop."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
+    return str if column.is_declared else as_typed
 
 
 def named_label(names: list[str], label: str | int) -> str:

@@ -1,7 +1,7 @@
 """Recognising and parsing numbers, as people write them.
 
 One rule covers them all: a number is digits, perhaps in groups, with at most one unit and one
-sign, each on either side. The rule is applied to a cell's shape, such as "(CHF 9'909.99)", since a
+sign, each on either side. The rule is applied to a cell's shape, such as "(CHF 9'999.99)", since a
 column has few shapes however long it is.
 """
 
@@ -83,7 +83,10 @@ class Form:
 
 
 def _shape_of(cell: str) -> bytes:
-    return cell.encode(errors="replace").translate(_SHAPE) if len(cell) <= LONGEST_NUMBER else b""
+    """The cell with 9 for its digits. A zero that may lead the digits stays, as in "0,999"."""
+    if len(cell) > LONGEST_NUMBER:
+        return b""
+    return cell.encode("utf-8", "replace").translate(_SHAPE).replace(b"90", b"99")
 
 
 @lru_cache(maxsize=2**15)

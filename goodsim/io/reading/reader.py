@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from goodsim.advice import set_option
@@ -13,6 +12,7 @@ from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
 from goodsim.io.reading.columns import Column, typed_columns
 from goodsim.io.reading.formats import read_table
+from goodsim.io.reading.gaps import notes_on_gaps
 from goodsim.io.reading.labels import (
     cut_at,
     guess_label,
@@ -209,7 +209,6 @@ def _attributes(columns: dict[str, Column], notes: list[str]) -> pd.DataFrame:
             notes.append(
                 f"In column {name!r}, values that differ in case stay apart: {first_few(alike)}."
             )
-    n_gaps = {name: np.count_nonzero(column.values.array.isna()) for name, column in usable.items()}
-    if gappy := [name for name, count in n_gaps.items() if count]:
-        notes.append(f"Missing cells: {sum(n_gaps.values()):,}, in {first_few(gappy)}.")
-    return pd.DataFrame({name: column.values for name, column in usable.items()})
+    attributes = {name: column.values for name, column in usable.items()}
+    notes += notes_on_gaps(attributes)
+    return pd.DataFrame(attributes)

@@ -1,6 +1,7 @@
 """The ways in which programs respell a name or a category's value, and undoing them."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Sequence
 from decimal import Decimal
@@ -20,6 +21,11 @@ def folded(text: str) -> str:
     """Normalise case and spaces, for a loose comparison."""
     # Our own CSVs put an apostrophe before what a spreadsheet would run.
     return " ".join(text.removeprefix("'").casefold().split())
+
+
+def as_typed(text: str) -> str:
+    """Normalise what differs between typists: case, spaces, full-width forms, a final full stop."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
 def truth(text: str) -> bool | None:
@@ -55,4 +61,5 @@ def keys_of_values(known: Collection[str]) -> list[Key]:
     """What may have changed in a category's values: case, a code's zeros, a boolean's form."""
     # In {"M", "F"}, "F" is not false.
     are_booleans = all(truth(value) is not None for value in known)
-    return [folded, code_value, truth] if are_booleans else [folded, code_value]
+    keys: list[Key] = [folded, as_typed, code_value]
+    return [*keys, truth] if are_booleans else keys

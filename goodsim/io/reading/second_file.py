@@ -1,5 +1,6 @@
 """Finding a model's columns in a second file, which may be too short for the usual guesses."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -22,7 +23,12 @@ def best_reading(content: bytes, given: Overrides, training: Overrides, needs: N
     if given.missing is None:
         given = replace(given, missing=training.missing)
     is_nameless = positions.places_in_training(list(needs)) is not None
-    for inherited in _inheritances(content, given, training):
+    options = _inheritances(content, given, training)
+    if given.separator is None and not is_nameless:
+        # Lines of remarks can outvote a few rows in the guess of the separator.
+        beside = _separators_beside(content, next(iter(needs)))
+        options += [replace(given, separator=separator) for separator in beside]
+    for inherited in options:
         for tried in _layouts(inherited, needs, is_nameless, training.header):
             with suppress(DataError):
                 table = read_table(content, tried)
@@ -43,6 +49,13 @@ def _inheritances(content: bytes, given: Overrides, training: Overrides) -> list
     )
     options = [replace(some, separator=given.separator or training.separator), some, given]
     return [option for at, option in enumerate(options) if option not in options[:at]]
+
+
+def _separators_beside(content: bytes, name: str) -> list[str]:
+    """The usual separators that stand beside a column's name near the top of the file."""
+    top, word = content[:100_000], re.escape(name.encode(errors="replace"))
+    beside = re.findall(rb'([\t;|,])"?%b|%b"?([\t;|,])' % (word, word), top)
+    return list(dict.fromkeys((before or after).decode() for before, after in beside))
 
 
 def _could_be_unicode(content: bytes) -> bool:
@@ -101,6 +114,10 @@ def by_name(table: RawTable, needs: Needs) -> dict[str, str] | None:
 
 def lacking_names(table: RawTable, needs: Needs) -> DataError:
     """The refusal of a file that does not name the model's columns, with the likely way out."""
+    if not table.has_header and len(table.cells) == 1 and set(needs) <= set(table.cells.iloc[0]):
+        return DataError(
+            "The file has a header and no rows. Check that it was saved with its data."
+        )
     if not table.has_header:
         return DataError(
             f"The model finds its columns by name, and the file has no header. Add a first line "

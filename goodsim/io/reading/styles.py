@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -72,7 +72,7 @@ class Reading:
 
 
 def _given(record: Any) -> dict[str, Any]:
-    return {name: value for name, value in asdict(record).items() if value is not None}
+    return {name: value for name, value in vars(record).items() if value is not None}
 
 
 def _checked(style: Style) -> Style:

@@ -133,6 +133,7 @@ def test_percentages_between_a_workbook_and_text():
         (["True", "False"], ["1", "0"]),
         (["1", "0"], ["TRUE", "FALSE"]),
         (["yes", "no"], ["1.0", "0.0"]),
+        (["Bonn", "Kiel"], ["Bonn.", "Ｋｉｅｌ"]),
     ],
 )
 def test_a_category_that_was_respelt(known, new):
@@ -244,6 +245,18 @@ def test_trainings_answers_give_way_to_a_file_that_they_do_not_fit():
     model = fitted(sheets(STEPS, kind=CLASSES), sheet="New")
     assert_read_as(model, workbook(Sheet1=[["a", "b"], [2, 1], [17, 2]]), [2, 17])
     assert_read_as(model, sheets([2, 17]), [7, 7], sheet="Old")
+
+
+def test_the_models_names_tell_the_separator_under_lines_of_remarks():
+    remarks = "# Exported: 2024-10-07\n# Source: the lab\n"
+    assert_read_as(trained_on(STEPS), remarks + text([2, 17]), [2, 17])
+
+
+def test_gaps_are_counted_and_a_header_alone_is_refused():
+    model = trained_on(STEPS)
+    assert "Missing cells: 2, in 'b'." in scored(model, "a,b\n2,\n17,?\n")[1]
+    with pytest.raises(DataError, match="a header and no rows"):
+        scored(model, "a,b\n")
 
 
 def test_a_refusal_names_the_pages_control():
