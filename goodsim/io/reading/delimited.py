@@ -39,7 +39,9 @@ def read_delimited(text: str, overrides: Overrides, notes: list[str]) -> RawTabl
     width, _ = _usual_width(sample)
     used = max((filled_width(cells) for cells in sample if len(cells) == width), default=width)
     limits.check_shape(fewest_rows(text.count("\n"), quote in text or "\n\n" in text), width)
-    rows, declared = orange.split_header(split_rows(text, separator, quote), overrides.header)
+    rows, declared = orange.split_header(
+        split_rows(text, separator, quote), overrides.header, notes
+    )
     header = True if declared else overrides.header
     table = find_table(text_grid(even_rows(rows, width, used, header, notes)), header, notes)
     orange.declare(table, declared)

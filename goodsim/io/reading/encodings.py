@@ -5,11 +5,10 @@ import re
 import unicodedata
 
 import charset_normalizer
-from charset_normalizer.constant import COMMON_CJK_CHARACTERS
 
 from goodsim.advice import set_option
 from goodsim.errors import DataError
-from goodsim.io.reading.spelling import LEGACY
+from goodsim.io.reading.spelling import LEGACY, familiarity
 
 # Python's name for each encoding that is detected, and the name that people know.
 ENCODINGS = {"utf-8": "UTF-8", "utf-16": "UTF-16"} | {
@@ -25,7 +24,7 @@ BYTE_ORDER_MARKS = {
 WESTERN = "cp1252"
 SAMPLE_BYTES = 1_000_000
 SAMPLE_WORDS = 300
-FEWEST_BYTES_TO_DETECT = 10  # different ones; with fewer, charset-normalizer finds no language
+FEWEST_BYTES_TO_DETECT = 16  # different ones; with fewer, charset-normalizer finds no language
 # The share of well-spelled words with which Windows-1252 is taken, whatever else would fit.
 SURELY_WESTERN = 0.9
 # What each byte that is not UTF-8 means in Windows-1252, by its surrogate escape.
@@ -113,8 +112,9 @@ def _words_beyond_ascii(content: bytes) -> list[bytes]:
     """A sample of the different words that tell encodings apart. Digits would drown them."""
     first = re.search(rb"[\x80-\xff]", content)
     start = max(0, first.start() - 100) if first else 0
-    # The second byte of an East Asian character can be any from @ on.
-    words = dict.fromkeys(re.findall(rb"[@-\xff]{1,200}", content[start : start + SAMPLE_BYTES]))
+    # The second byte of an East Asian character can be any from @ on, or a digit in GB18030.
+    word = rb"(?:[\x81-\xfe][0-9][\x81-\xfe][0-9]|[@-\xff]){1,200}"
+    words = dict.fromkeys(re.findall(word, content[start : start + SAMPLE_BYTES]))
     return [word for word in words if not word.isascii()][:SAMPLE_WORDS]
 
 
@@ -135,10 +135,6 @@ def _legacy_encoding(content: bytes, words: list[bytes]) -> str:
     likely = [name for name in shares if name != WESTERN and shares[name] >= 0.9 * best]
     sample = b" ".join(words)
     match = charset_normalizer.from_bytes(sample, cp_isolation=likely).best()
-    if match and len(set(sample)) >= FEWEST_BYTES_TO_DETECT:
+    if match and (match.coherence or len(set(sample)) >= FEWEST_BYTES_TO_DETECT):
         return codecs.lookup(match.encoding).name
-
-    def n_common(name: str) -> int:
-        return len(COMMON_CJK_CHARACTERS.intersection(sample.decode(name, "replace")))
-
-    return max(likely, key=lambda name: (shares[name], n_common(name)))
+    return max(likely, key=lambda name: (shares[name], familiarity(sample.decode(name, "replace"))))

@@ -11,6 +11,7 @@ from itertools import chain, islice, zip_longest
 from goodsim.io.reading.numbers import is_number, is_word
 from goodsim.io.reading.quoting import Rows
 from goodsim.io.reading.table import CATEGORY, DATES, IGNORE, NUMBER, RawTable
+from goodsim.text import first_few
 
 _TYPES = {
     **dict.fromkeys(("c", "continuous"), NUMBER),
@@ -18,10 +19,11 @@ _TYPES = {
     **dict.fromkeys(("s", "string", "text"), "text"),
     **dict.fromkeys(("t", "time"), DATES),
 }
-_ROLES = {role[0]: role for role in ("class", "meta", "ignore", "weight")}
+_ROLES = {word: role for role in ("class", "meta", "ignore", "weight") for word in (role, role[0])}
 _FLAG = re.compile(r"class|meta|ignore|weight|[cmiw]|[^=\s]+=.*")
 _UNESCAPED_SPACE = re.compile(r"(?<!\\) +")
 _PREFIXED = re.compile(r"([cmiw][CDST]?|[CDST][cmiw]?)#(.+)", re.DOTALL)
+_TITLE_ROWS = 8
 _BODY_ROWS = 20
 
 
@@ -32,48 +34,68 @@ class Declaration:
     values: tuple[str, ...] = ()
 
 
-def split_header(rows: Rows, header: bool | None) -> tuple[Rows, list[Declaration]]:
-    """The rows with a plain header, and what Orange's declares, if the rows start with one."""
+def split_header(
+    rows: Rows, header: bool | None, notes: list[str]
+) -> tuple[Rows, list[Declaration]]:
+    """The rows with a plain header, and what Orange's declares, if the table has one."""
     if header is False:
         return rows, []
-    top = list(islice(rows, 3 + _BODY_ROWS))
-    cells = [[cell.strip() for cell in row] for _, row in top]
-    declared: list[Declaration] = []
-    if len(top) > 2 and _are_types(cells[1], cells[2], cells[3:]):
-        has_flags = _are_flags(cells[2])
-        flags = cells[2] if has_flags else []
-        declared = [_declaration(*each) for each in zip_longest(cells[1], flags, fillvalue="")]
-        del top[1 : 2 + has_flags]
-    elif top and _has_prefixes(cells[0]):
-        found = [_PREFIXED.fullmatch(name) for name in cells[0]]
-        declared = [_from_prefix(each[1] if each else "") for each in found]
-        names = [each[2] if each else name for each, name in zip(found, cells[0], strict=True)]
-        top[0] = top[0][0], names
-    return chain(top, rows), declared
+    top = list(islice(rows, _TITLE_ROWS + _BODY_ROWS))
+    filled = [at for at, (_, row) in enumerate(top) if any(map(str.strip, row))]
+    cells = [[cell.strip() for cell in top[at][1]] for at in filled]
+    for at, names in enumerate(cells[:_TITLE_ROWS]):
+        if at + 2 < len(cells) and _are_types(cells[at + 1], cells[at + 2], cells[at + 3 :]):
+            has_flags = _marks_class(cells[at + 2]) or all(map(_are_flags, cells[at + 2]))
+            pairs = zip_longest(cells[at + 1], cells[at + 2] if has_flags else [], fillvalue="")
+            declared = [_declaration(kind, flags) for kind, flags in pairs]
+            start = filled[at + 2] + has_flags
+        elif not at and _has_prefixes(names):
+            found = [_PREFIXED.fullmatch(name) for name in names]
+            declared = [_from_prefix(each[1] if each else "") for each in found]
+            names = [each[2] if each else name for each, name in zip(found, names, strict=True)]
+            start = filled[at] + 1
+        else:
+            continue
+        if titles := [top[title][0] for title in filled[:at]]:
+            notes.append(f"Lines above the table were skipped, as titles: {first_few(titles)}.")
+        return chain([(top[filled[at]][0], names)], top[start:], rows), declared
+    return chain(top, rows), []
 
 
 def _words(cell: str) -> list[str]:
     return [word.replace("\\ ", " ") for word in _UNESCAPED_SPACE.split(cell) if word]
 
 
-def _are_flags(row: list[str]) -> bool:
-    return all(_FLAG.fullmatch(word) for cell in row for word in _words(cell))
+def _are_flags(cell: str) -> bool:
+    return all(map(_FLAG.fullmatch, _words(cell)))
+
+
+def _marks_class(row: list[str]) -> bool:
+    has_class = any("class" in _words(cell) for cell in row)
+    return has_class and sum(map(_are_flags, row)) > len(row) / 2
 
 
 def _are_types(types: list[str], below: list[str], body: list[list[str]]) -> bool:
     """Whether a row gives types. Data can be letters such as "c" and "d" too."""
-    if not any(types) or not all(kind in _TYPES or len(_words(kind)) != 1 for kind in types):
+    n_known = sum(kind in _TYPES or not kind or " " in kind for kind in types)
+    if n_known <= len(types) / 2:
         return False
-    is_marked = _are_flags(below) and any("class" in _words(cell) for cell in below)
+    if _marks_class(below) and len(below) <= len(types) and any(kind in _TYPES for kind in types):
+        return True
+    if n_known < len(types):
+        return False
     is_proven = False
     for kind, column in zip(types, zip_longest(*body, fillvalue=""), strict=False):
         has_numbers = sum(map(is_number, column)) > sum(map(is_word, column))
-        if not is_marked and kind in ("c", "continuous") and any(column) and not has_numbers:
+        if _TYPES.get(kind) == NUMBER and any(column) and not has_numbers:
             return False
-        if not is_marked and kind and kind not in _TYPES and not set(_words(kind)) & set(column):
+        if kind == "s" and has_numbers and not all(map(_are_flags, below)):
+            return False  # a row of units
+        if " " in kind and not set(_words(kind)) & set(column):
             return False
-        is_proven |= kind in _TYPES and kind not in column and (has_numbers or len(kind) > 4)
-    return is_marked or is_proven
+        is_proven |= (_TYPES.get(kind) == NUMBER and has_numbers) or kind == "discrete"
+    are_all_discrete = len(types) > 1 and set(types) == {"d"}
+    return is_proven or (are_all_discrete and not any("d" in row for row in [below, *body]))
 
 
 def _has_prefixes(names: list[str]) -> bool:
@@ -83,8 +105,8 @@ def _has_prefixes(names: list[str]) -> bool:
 
 
 def _declaration(kind: str, flags: str) -> Declaration:
-    role = next((_ROLES[word[0]] for word in _words(flags) if "=" not in word), None)
-    if kind and kind not in _TYPES:
+    role = next((_ROLES[word] for word in _words(flags) if word in _ROLES), None)
+    if " " in kind:
         return Declaration(CATEGORY, role, tuple(_words(kind)))
     return Declaration(_TYPES.get(kind), role)
 

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
+from charset_normalizer.constant import COMMON_CJK_CHARACTERS
+
 _SIGNS = "€£¥¢°ºªµ²³¹¼½¾±×÷§¶©®™‰†‡•«»‹›“”„‚¿¡№"  # beside a word, and not within one
 _BETWEEN_WORDS = re.compile(r"[\x00-@\[-`{-\x7f\xa0\xad’‘´–—…·×]+")
 _POWER = re.compile("²|(?<=m)³")
@@ -34,6 +36,18 @@ class Legacy:
         return all(word.isascii() or self.is_word(word) for word in _BETWEEN_WORDS.split(text))
 
 
+def familiarity(text: str) -> float:
+    """Score East Asian text by its commonest characters, for words too few to show a language.
+
+    Korean has no such list. Its syllables score less than real Chinese does on average, and more
+    than other text that is read as Chinese.
+    """
+    return sum(
+        0.4 if "가" <= letter <= "힣" else letter in COMMON_CJK_CHARACTERS or "ぁ" <= letter <= "ヶ"
+        for letter in set(text)
+    )
+
+
 def _has_usual_case(word: str) -> bool:
     """Whether no capital beyond ASCII follows a small letter."""
     return not any(
@@ -54,17 +68,21 @@ def _is_latin(alphabets: tuple[str, ...], word: str) -> bool:
 
 
 def _is_in_script(pattern: str, word: str) -> bool:
-    letters = word.strip(_SIGNS)
+    letters = word.strip("«»“”„°№€")
     is_regular = _has_usual_case(letters) and not (letters[:2].isupper() and not letters.isupper())
     return is_regular and re.fullmatch(pattern, letters.lower()) is not None
 
 
-def _is_everyday(standard: str, last: int, word: str) -> bool:
+def _is_everyday(standard: str, first: int, last: int, word: str) -> bool:
     """Whether each character is among the frequent ones, which a national standard lists first."""
-    codes = [letter.encode(standard, "replace") for letter in word if not letter.isascii()]
+
+    def is_frequent(letter: str) -> bool:
+        code = letter.encode(standard, "replace")
+        return len(code) == 2 and code[0] <= last and (code[0] >= first or not letter.isalpha())
+
     # Small ASCII letters beside a lone character are the rest of an accented Western word.
     is_stray = re.search(r"[a-z][^\x00-\x7f]([a-zA-Z]|$)|^[^\x00-\x7f][a-z]", word)
-    return not is_stray and all(len(code) == 2 and code[0] <= last for code in codes)
+    return not is_stray and all(letter.isascii() or is_frequent(letter) for letter in word)
 
 
 def _latin(title: str, *alphabets: str) -> Legacy:
@@ -75,19 +93,19 @@ def _script(title: str, pattern: str) -> Legacy:
     return Legacy(title, partial(_is_in_script, pattern))
 
 
-def _east_asian(title: str, standard: str, last: int) -> Legacy:
-    return Legacy(title, partial(_is_everyday, standard, last))
+def _east_asian(title: str, standard: str, first: int, last: int) -> Legacy:
+    return Legacy(title, partial(_is_everyday, standard, first, last))
 
 
 _CYRILLIC = "(?![ъыь])[а-яёіїєґўјљњћђџ]*"
 # By Python's name, in order of preference. Korean also passes for Chinese, so it comes first.
 LEGACY = {
     "cp1252": _latin("Windows-1252", *_WESTERN),
-    "cp949": _east_asian("EUC-KR (Korean)", "euc_kr", 0xC8),
-    "gb18030": _east_asian("GBK (simplified Chinese)", "gb2312", 0xD7),
-    "cp932": _east_asian("Shift-JIS (Japanese)", "shift_jis", 0x98),
-    "cp950": _east_asian("Big5 (traditional Chinese)", "big5", 0xC6),
-    "euc_jp": _east_asian("EUC-JP (Japanese)", "euc_jp", 0xCF),
+    "cp949": _east_asian("EUC-KR (Korean)", "euc_kr", 0xB0, 0xC8),
+    "gb18030": _east_asian("GBK (simplified Chinese)", "gb2312", 0xB0, 0xD7),
+    "cp932": _east_asian("Shift-JIS (Japanese)", "shift_jis", 0x81, 0x98),
+    "cp950": _east_asian("Big5 (traditional Chinese)", "big5", 0xA4, 0xC6),
+    "euc_jp": _east_asian("EUC-JP (Japanese)", "euc_jp", 0xA1, 0xCF),
     "cp1251": _script("Windows-1251 (Cyrillic)", _CYRILLIC),
     "cp1250": _latin("Windows-1250 (Central European)", *_CENTRAL),
     "cp1254": _latin("Windows-1254 (Turkish)", "âçğıîöşûü"),

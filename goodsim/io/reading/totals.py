@@ -4,7 +4,8 @@ The test is arithmetic, so it holds in any language: the row's numbers are the s
 the rows that it stands for. A name such as "Total" only lowers how much agreement is needed.
 """
 
-from collections import defaultdict
+import re
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -20,9 +21,10 @@ _OTHER_SUMMARY = (
     "all|overall|average|avg|mean|median|min|minimum|max|maximum|std|stdev|sd|count"
     "|mittelwert|durchschnitt|moyenne|media|média|promedio|среднее|平均值?|평균"
 )
-_NAME = rf"(?:.*[^\pL])?(?:{_TOTAL})(?:[^\pL].*)?|(?:{_OTHER_SUMMARY})[.:]?"
-_PLAIN_NAME = rf"(?:{_TOTAL})[^\pL]*"
+_NAME = rf"(?:.*[ (_-])?(?:{_TOTAL})(?:[ :.)_-].*)?|(?:{_OTHER_SUMMARY})[.:]?"
+_BARE_NAME = rf"(?:{_TOTAL}|{_OTHER_SUMMARY})\W*"
 EDGE_ROWS = 8  # at the bottom, where several summaries may follow one another
+MOST_COLUMNS = 100
 MOST_SUSPECTS = 5_000
 SAMPLE_ROWS = 20  # from each end, to tell which columns hold numbers
 MOST_CELLS = 1_000_000  # to parse
@@ -35,44 +37,56 @@ def totals_lines(cells: pd.DataFrame) -> tuple[int, ...]:
     """The lines of the rows that sum up others."""
     if len(cells) <= FEWEST_TERMS:
         return ()
-    cells = cells.iloc[:, :100]
+    cells = cells.iloc[:, :MOST_COLUMNS]
     ends = cells if len(cells) <= 2 * SAMPLE_ROWS else cells.iloc[np.r_[-SAMPLE_ROWS:SAMPLE_ROWS]]
-    is_numeric = [_holds_numbers(column) for column in ends.to_numpy(object).T]
-    numeric = np.flatnonzero(is_numeric)[: np.clip(MOST_CELLS // len(cells), 3, 12)]
-    if not len(numeric):
+    is_numeric = np.array([_holds_numbers(column) for column in ends.to_numpy(object).T])
+    if not is_numeric.any():
         return ()
-    texts = cells.iloc[:, sorted({0, *np.flatnonzero(np.logical_not(is_numeric))[:5]})]
-    names = _names(texts)
-    sums = _Sums(cells.iloc[:, numeric])
-    n_blank = texts.eq("").to_numpy(bool).sum(axis=1) + np.isnan(sums.values).sum(axis=1)
-    gappy = np.flatnonzero(n_blank > np.median(n_blank))
-    edges = {0, *range(max(0, len(cells) - EDGE_ROWS), len(cells))}
-    suspects = edges | set(names) | set(gappy.tolist() if len(gappy) <= MOST_SUSPECTS else ())
-    is_odd = dict.fromkeys(gappy.tolist(), True) if len(gappy) <= len(cells) / 2 else {}
+    n_columns = np.clip(MOST_CELLS // len(cells), 3, 12)
+    sums = _Sums(cells.iloc[:, np.flatnonzero(is_numeric)[:n_columns]])
+    texts = cells.iloc[:, sorted({0, *np.flatnonzero(~is_numeric)[:5]})]
+    return tuple(cells.index[_summaries(sums, texts)].tolist())
 
-    found: list[int] = []
-    starts = sorted(names)
-    for row in sorted(suspects):
-        # A pivot table puts a subtotal above its group.
-        following = starts[np.searchsorted(starts, row, "right") :][:1] if row in names else []
-        blocks = [(found[-1] + 1 if found else 0, row), (0, row)]
-        blocks += [(row + 1, stop) for stop in following] + [(row + 1, len(cells))] * (row == 0)
+
+def _summaries(sums: "_Sums", texts: pd.DataFrame) -> list[int]:
+    """Test the rows at either end, those with a summary's name, and those with unusual gaps."""
+    names, n_rows = _names(texts), len(texts)
+    edges = {0, *range(max(0, n_rows - EDGE_ROWS), n_rows)}
+    n_blank = texts.eq("").to_numpy(bool).sum(axis=1) + np.isnan(sums.values).sum(axis=1)
+    gappy = set(np.flatnonzero(n_blank > np.median(n_blank))[-MOST_SUSPECTS:].tolist())
+    counts = Counter(names.values())
+    # A name that is used once, at an end, is hardly a value of the data.
+    sure = [row for row in edges & set(names) if counts[names[row]] == 1]
+
+    digits: dict[int, float] = {}  # by which each row that was found agrees
+    starts, after_last = np.array(sorted(names)), 0
+    for row in sorted(edges | gappy | set(names)):
+        blocks = [(after_last, row), (0, row)] if row else [(1, n_rows)]
         if row in names:
-            is_total = any(sums.fits_named(row, *block) for block in blocks) or (
-                row in edges and sums.is_other_summary(row, [at for at in names if at in edges])
-            )
+            # A pivot table puts a subtotal above its group.
+            blocks.append((row + 1, next(iter(starts[starts > row]), n_rows)))
+            agreed = max(sums.named_digits(row, *block) for block in blocks)
+            is_bare = row in sure and re.fullmatch(_BARE_NAME, names[row].lower())
+            if is_bare and sums.is_statistic(row, sure):
+                agreed = max(agreed, 1)
         else:
-            is_total = any(sums.fits(row, *block, is_odd=row in is_odd) for block in blocks)
-        if is_total:
-            found.append(row)
+            agreed = max(sums.nameless_digits(row, *block, row in gappy) for block in blocks)
+        if agreed:
+            digits[row], after_last = agreed, row + 1
             sums.leave_out(row)
 
     # The last row may be a total that was not brought up to date, or never calculated.
-    last = len(cells) - 1
-    is_plainly_named = texts.iloc[last].str.lower().str.fullmatch(_PLAIN_NAME).any()
-    if last not in found and is_plainly_named and sums.is_unlike_data(last):
-        found.append(last)
-    return tuple(cells.index[_without_data(found, names)].tolist())
+    last = n_rows - 1
+    is_named_total = last in sure and re.fullmatch(rf"(?:{_TOTAL})\W*", names[last].lower())
+    if is_named_total and last not in digits and sums.is_unlike_data(last):
+        digits[last] = 1
+    # A name is a value of the data, as "average" is of a rating, unless most of its rows agree.
+    agreeing = Counter(names.get(row) for row in digits)
+    found = [row for row in digits if agreeing[names.get(row)] >= 0.75 * counts[names.get(row, "")]]
+    doubtful = [row for row in found if row not in sure]
+    if sum(digits[row] for row in doubtful) < max(FEWEST_DIGITS, len(doubtful)):
+        return [row for row in found if row in sure]
+    return found
 
 
 def _holds_numbers(cells: np.ndarray) -> bool:
@@ -87,15 +101,6 @@ def _names(texts: pd.DataFrame) -> dict[int, str]:
         if len(rows) <= MOST_SUSPECTS:
             names = dict(zip(rows.tolist(), column.iloc[rows], strict=True)) | names
     return names
-
-
-def _without_data(found: list[int], names: dict[int, str]) -> list[int]:
-    """Drop the rows whose name is a value of the data too, as "average" is of a rating."""
-    rows_by_name, is_found = defaultdict(set), set(found)
-    for row, name in names.items():
-        rows_by_name[name].add(row)
-    are_data = {name for name, rows in rows_by_name.items() if len(rows - is_found) > len(rows) / 4}
-    return [row for row in found if names.get(row) not in are_data]
 
 
 class _Sums:
@@ -118,51 +123,48 @@ class _Sums:
         totals = self._terms[self._left_out[first:last]].sum(axis=0)
         return self._running[stop] - self._running[start] - totals
 
-    def _agreement(self, row: int, start: int, stop: int) -> tuple[np.ndarray, ...]:
-        """Which of the row's numbers are sums, which are means, and how many terms each has."""
+    def nameless_digits(self, row: int, start: int, stop: int, has_gaps: bool) -> float:
+        """By how many digits a row is the sums or means of a block, or 0 if it could be chance."""
         total, count, n_terms = self._block(start, stop)
         value = self.values[row]
         step = _last_digit(value)
-        # A sum of rounded numbers can be off by a few of their last digits.
-        slack = np.minimum(step * np.sqrt(count), np.abs(value) / 1000) + 1e-9 * np.abs(value)
-        is_sum = np.abs(value - total) <= np.maximum(slack, step / 2)
-        is_mean = np.abs(value - total / np.maximum(count, 1)) <= step * 0.51
-        return is_sum & (count > 0), is_mean & (count > 0), n_terms, count
-
-    def fits(self, row: int, start: int, stop: int, *, is_odd: bool) -> bool:
-        """Whether a row with no name is the sums, or else the means, beyond chance."""
-        is_sum, is_mean, n_terms, _ = self._agreement(row, start, stop)
-        value = self.values[row]
-        has_number = ~np.isnan(value)
-        digits = np.where(np.abs(value) > 0, np.log10(1 + np.abs(value) / _last_digit(value)), 0)
-        digits[n_terms < FEWEST_TERMS] = 0
-        # A gap in data is often filled with the mean, so a row of means must differ in its layout.
+        is_sum = _is_near(value, total, np.where(step < 1, step * np.sqrt(count), 0))
         is_last = row >= len(self.values) - EDGE_ROWS
-        agrees = is_sum | (is_mean & is_last & (is_odd or is_sum.any()))
-        digits[is_sum & (n_terms >= 20) & self._exceeds(row, is_sum & is_last)] *= 2
-        return bool(agrees[has_number].all() and digits[agrees].sum() >= FEWEST_DIGITS)
+        # A gap in data is often filled with the mean, so a row of means needs another sign.
+        may_be_means = is_last and (has_gaps or is_sum.any())
+        agrees = is_sum | (_is_near(value, total / np.maximum(count, 1)) & may_be_means)
+        if not agrees[~np.isnan(value)].all():
+            return 0
+        digits = np.where(agrees & (n_terms >= FEWEST_TERMS), np.log10(1 + np.abs(value) / step), 0)
+        digits[self._exceeds(row, is_sum & is_last & (n_terms >= 20))] *= 2
+        return float(digits.sum()) if digits.sum() >= FEWEST_DIGITS else 0
 
-    def fits_named(self, row: int, start: int, stop: int) -> bool:
-        """Whether most of a named row's numbers are sums, means or counts."""
-        is_sum, is_mean, n_terms, count = self._agreement(row, start, stop)
+    def named_digits(self, row: int, start: int, stop: int) -> float:
+        """By how many digits a named row agrees with a block; 0 if most of its numbers do not."""
+        total, count, n_terms = self._block(start, stop)
         value = self.values[row]
-        agrees = is_sum | (is_mean & (count >= FEWEST_TERMS)) | ((value == count) & (count > 5))
-        is_telling = (agrees & (n_terms > 0) & (value != 0)).any()
-        is_large_sum = (is_sum & (n_terms >= FEWEST_TERMS) & (np.abs(value) >= 100)).any()
-        return bool(is_large_sum or (is_telling and agrees.sum() > (~np.isnan(value)).sum() / 2))
+        step = _last_digit(value)
+        is_sum = _is_near(value, total, step * np.sqrt(count)) & (n_terms > 0)
+        # A whole number is too easily the rounded mean.
+        is_mean = (
+            _is_near(value, total / np.maximum(count, 1)) & (count >= FEWEST_TERMS) & (step < 1)
+        )
+        agrees, has_number = is_sum | is_mean, np.nan_to_num(value) != 0
+        is_large_sum = is_sum & (n_terms >= FEWEST_TERMS) & (np.abs(value) >= 100)
+        if not is_large_sum.any() and (agrees | (value == count)).sum() <= has_number.sum() / 2:
+            return 0
+        digits = np.log10(1 + np.abs(value) / step)
+        # The subtotal of a single row is a copy of it, as any row of data can be.
+        return float(np.where(n_terms > 1, digits, digits / 10)[agrees].sum())
 
-    def is_other_summary(self, row: int, summaries: list[int]) -> bool:
-        """Whether a named row is the same statistic of two or more columns, such as their least."""
-        value = self.values[row]
-        has_number = ~np.isnan(value)
+    def is_statistic(self, row: int, summaries: list[int]) -> bool:
+        """Whether a row is one statistic of all of its columns, such as their least."""
+        has_number = ~np.isnan(self.values[row])
         data = np.delete(self.values, summaries + self._left_out, axis=0)[:, has_number]
-        if not has_number.any() or len(data) < FEWEST_TERMS:
+        if not data.size or len(data) < FEWEST_TERMS or has_number.sum() + len(summaries) < 3:
             return False
-        if has_number.sum() < 2 and len(summaries) < 2:
-            return False
-        statistics = pd.DataFrame(data).agg(["sum", "mean", "median", "min", "max", "std"])
-        gaps = np.abs(statistics.to_numpy() - value[has_number])
-        return bool((gaps <= 0.51 * _last_digit(value[has_number])).all(axis=1).any())
+        statistics = pd.DataFrame(data).agg(["sum", "mean", "median", "min", "max", "std", "count"])
+        return bool(_is_near(self.values[row, has_number], statistics.to_numpy()).all(axis=1).any())
 
     def _exceeds(self, row: int, columns: np.ndarray) -> np.ndarray:
         """In which of these columns the row's number is over twice the size of any other."""
@@ -185,6 +187,12 @@ def _parsed(cells: pd.Series) -> np.ndarray:
         if np.isnan(with_comma).sum() < np.isnan(values).sum():
             return with_comma
     return values
+
+
+def _is_near(values: np.ndarray, exact: np.ndarray, drift: np.ndarray | float = 0) -> np.ndarray:
+    """Which values are `exact`, rounded. A sum of rounded numbers can `drift` a little further."""
+    slack = np.maximum(0.51 * _last_digit(values), np.minimum(drift, np.abs(values) / 1000))
+    return np.abs(values - exact) <= slack + 1e-11 * np.abs(values)
 
 
 def _last_digit(values: np.ndarray) -> np.ndarray:

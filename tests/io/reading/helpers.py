@@ -1,10 +1,14 @@
 import io
+import zipfile
 
 import numpy as np
 import openpyxl
 import pandas as pd
 
 from goodsim import read_dataset
+from goodsim.io.reading.formats import read_table
+from goodsim.io.reading.source import content_of
+from goodsim.io.reading.table import Overrides
 
 
 def as_file(content):
@@ -33,3 +37,22 @@ def workbook(**sheets):
 
 def noted(data, words):
     return any(words in note for note in data.notes)
+
+
+def raw(content, **options):
+    """The cells as a format's reader gives them, before they are typed."""
+    return read_table(content_of(as_file(content))[0], Overrides(**options))
+
+
+def zipped(parts):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in parts.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return file.getvalue()
+
+
+def saved(write):
+    file = io.BytesIO()
+    write(file)
+    return file.getvalue()

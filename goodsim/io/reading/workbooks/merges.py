@@ -42,7 +42,7 @@ def fill_merged(table: RawTable, merged: list[Area]) -> int:
     lines, cells = table.cells.index.to_numpy(), table.cells.to_numpy(object, copy=True)
     places, n_filled = np.array(list(names)), 0
     as_text = {name: set(found) for name, found in (table.numbers_as_text or {}).items()}
-    for down, across in merged:
+    for down, across in sorted(merged, key=lambda area: area.rows.start):
         top, bottom = np.searchsorted(lines, [down.start + 1, down.stop + 1])
         left, right = np.searchsorted(places, [across.start, across.stop])
         if top == bottom or left == right or lines[top] != down.start + 1 or not cells[top, left]:

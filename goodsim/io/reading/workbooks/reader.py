@@ -64,7 +64,7 @@ def read_workbook(content: bytes, overrides: Overrides, notes: list[str]) -> Raw
         sheet = _chosen(sheets, overrides.sheet, notes)
         marks = sheet.marks()
         rows = with_headings_lowered(_known_values(sheet.rows(), marks), marks.merged)
-        lines, declared = orange.split_header(_text_rows(rows, kinds), overrides.header)
+        lines, declared = orange.split_header(_text_rows(rows, kinds), overrides.header, notes)
         grid = text_grid(lines)
     try:
         table = find_table(grid, True if declared else overrides.header, notes)

@@ -52,6 +52,17 @@ def _value(cell: Any) -> Any:
     return meaning(value) if meaning else value
 
 
+def _may_have_marks(archive: ZipFile, part: str) -> bool:
+    """Search a sheet's bytes for formulas and merges, which is far quicker than parsing them."""
+    with archive.open(part) as file:
+        piece = b""
+        while more := file.read(1 << 20):
+            piece = piece[-20:] + more
+            if re.search(rb"[<:](f|mergeCell)\b|\x00", piece):  # a zero byte, if it is in UTF-16
+                return True
+    return False
+
+
 def _marks(archive: ZipFile, part: str, is_stale: bool) -> Marks:
     """Find merged cells and formulas with no value, neither of which openpyxl shows as it streams.
 
@@ -60,7 +71,7 @@ def _marks(archive: ZipFile, part: str, is_stale: bool) -> Marks:
     from openpyxl.utils import coordinate_to_tuple, range_boundaries
 
     marks, zeros, has_results, line = Marks(), [], False, 0
-    for _, element in iterparse(archive.open(part)):
+    for _, element in iterparse(archive.open(part)) if _may_have_marks(archive, part) else ():
         namespace, _, tag = element.tag.rpartition("}")
         if tag == "mergeCell":
             left, top, right, bottom = range_boundaries(element.get("ref"))
