@@ -32,7 +32,7 @@ def balanced_accuracy(truth: Labels, predicted: Ints) -> float:
     return truth.balanced_accuracy(predicted) if len(np.unique(truth.codes)) > 1 else math.nan
 
 
-def table_weights(stages: Stages) -> Floats:
+def _table_weights(stages: Stages) -> Floats:
     """A weight for each test row, which gives each class the share that it has in the table."""
     truth = stages.test_labels
 
@@ -49,7 +49,14 @@ def notes(stages: Stages, predicted: Ints | None = None) -> list[str]:
     if favours_rare(stages.dataset):
         note = "Rare classes count for more in this sample than in the whole table."
         if predicted is not None:
-            share = np.average(predicted == stages.test_labels.codes, weights=table_weights(stages))
-            note += f" At the table's shares, the test accuracy is {percent(share, 2)}."
+            truth, weights = stages.test_labels.codes, _table_weights(stages)
+            own, constant = (
+                percent(np.average(each == truth, weights=weights), 2)
+                for each in (predicted, stages.training_labels.commonest)
+            )
+            note += (
+                f" At the table's shares the test accuracy is {own}, and the commonest class alone "
+                f"gets {constant}."
+            )
         found.append(note)
     return found

@@ -77,7 +77,10 @@ def decision_keys(view: DecisionView, classes: tuple[object, object]) -> list[Sp
         *(
             theme.legend_key(name, color=colour, symbol=symbol)
             for name, colour, symbol in zip(
-                theme.short_texts(classes), CLASS_COLOURS, CLASS_SYMBOLS, strict=True
+                theme.short_texts(classes, theme.LONGEST_CLASS),
+                CLASS_COLOURS,
+                CLASS_SYMBOLS,
+                strict=True,
             )
         ),
         theme.legend_key("reasonable", color=INK),

@@ -120,7 +120,7 @@ def class_bars(
             theme.on_axes(panel)
             | {
                 "type": "bar",
-                "name": theme.short_texts(classes)[side],
+                "name": theme.short_texts(classes, theme.LONGEST_CLASS)[side],
                 "showlegend": panel == 1,
                 "x": (edges[:-1] + edges[1:]) / 2,
                 "y": np.sqrt(shares),

@@ -1,6 +1,7 @@
 """The classes' sizes, and how the classifier fares on each."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import astuple
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import plotly.graph_objects as go
 
 from goodsim import palette
 from goodsim.evaluation.performance import Importance, Roc
+from goodsim.evaluation.reliability import Reliability
 from goodsim.methods.description import Description
 from goodsim.models.labels import Labels
 from goodsim.plot import theme
@@ -17,6 +19,9 @@ from goodsim.solvers.arrays import Ints
 MOST_BARS = 12
 MOST_WRITTEN = 12
 LONGEST_NAME = 22
+# Beyond this, a name fits neither under a column nor in a title.
+SHORT_NAME = 14
+SHARE_AXIS = {"range": (-0.03, 1.03), "tickformat": ".0%"}
 
 
 def _named_axis(
@@ -84,14 +89,21 @@ def confusion(counts: Ints, names: tuple[object, ...], method: Description) -> g
         for (row, column), amount in np.ndenumerate(counts)
         if len(counts) <= MOST_WRITTEN and (amount or len(counts) < 5)
     ]
+    across = _named_axis(names, "predicted class")
+    down = _named_axis(names, "true class", downward=True)
+    # Plotly hides a name that does not fit under its column, so a number stands for it there.
+    if max(len(str(name)) for name in names) > SHORT_NAME:
+        numbers = [f"({place})" for place in range(1, len(names) + 1)]
+        across["ticktext"] = numbers
+        down["ticktext"] = list(map("{} {}".format, down["ticktext"], numbers))
     return theme.figure(
         "Confusion matrix of the test rows",
         [cells],
         height=300,
         margin={"l": 46, "r": 14, "t": 32, "b": 36},
         annotations=written,
-        xaxis=_named_axis(names, "predicted class"),
-        yaxis=_named_axis(names, "true class", downward=True),
+        xaxis=across,
+        yaxis=down,
     )
 
 
@@ -103,11 +115,10 @@ def roc(curve: Roc | None, labels: Labels, method: Description) -> go.Figure:
     if curve is None:
         return theme.figure("An ROC curve needs test rows on both sides", [], height=300)
     hover = "finds %{y:.1%}, with %{x:.1%} false alarms<extra></extra>"
-    rate = {"range": (-0.02, 1.02), "tickformat": ".0%"}
     here: Spec = {
         "type": "scatter",
         "mode": "markers",
-        "name": "the threshold in use",
+        "name": "a threshold of 0",
         "hovertemplate": hover,
     }
     here |= {
@@ -115,8 +126,9 @@ def roc(curve: Roc | None, labels: Labels, method: Description) -> go.Figure:
         "y": curve.at_zero[1:],
         "marker": theme.method_marker(method, 14),
     }
+    is_short = len(str(labels.sign_names[1])) <= SHORT_NAME
     return theme.figure(
-        f"ROC curve for the class {_positive_class(labels)}",
+        f"{'ROC curve for the class' if is_short else 'ROC:'} {_positive_class(labels)}",
         [
             theme.line("chance", (0, 1), (0, 1), theme.TRAINING, hover),
             theme.line(
@@ -131,8 +143,47 @@ def roc(curve: Roc | None, labels: Labels, method: Description) -> go.Figure:
         height=300,
         margin={"l": 46, "r": 14, "t": 32, "b": 36},
         legend=theme.LEGEND | {"orientation": "v", "x": 1, "xanchor": "right", "y": 0.04},
-        xaxis=rate | {"title": {"text": "false positive rate"}},
-        yaxis=rate | {"title": {"text": "true positive rate"}},
+        xaxis=SHARE_AXIS | {"title": {"text": "false positive rate"}},
+        yaxis=SHARE_AXIS | {"title": {"text": "true positive rate"}},
+    )
+
+
+def reliability(result: Reliability | None, labels: Labels) -> go.Figure:
+    """Draw how often each group of test rows is of the positive class, against its probability."""
+    if result is None:
+        return theme.figure("There are too few rows to calibrate on", [], height=300)
+    sizes = np.array([group.size for group in result.groups])
+    shares, low, high = np.array([astuple(group.share) for group in result.groups]).T
+    groups = {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "name": "groups of test rows",
+        "x": [group.probability for group in result.groups],
+        "y": shares,
+        "customdata": sizes,
+        "line": theme.HELD_OUT | {"width": 1.5},
+        "marker": {
+            "size": 6 + 8 * np.sqrt(sizes / sizes.max()),
+            "opacity": 1,
+            "line": {"width": 0},
+        },
+        "error_y": {
+            "array": high - shares,
+            "arrayminus": shares - low,
+            "color": theme.tint(theme.OURS, 0.45),
+            "width": 0,
+        },
+        "hovertemplate": "%{customdata} rows, given %{x:.0%}: %{y:.0%} are<extra></extra>",
+    }
+    ideal = theme.line("ideal", (0, 1), (0, 1), theme.TRAINING, "") | {"hoverinfo": "skip"}
+    return theme.figure(
+        theme.typeset("Calibration of K_A's probabilities"),
+        [ideal, groups],
+        height=300,
+        margin={"l": 46, "r": 14, "t": 32, "b": 36},
+        showlegend=False,
+        xaxis=SHARE_AXIS | {"title": {"text": f"probability of {_positive_class(labels)}"}},
+        yaxis=SHARE_AXIS | {"title": {"text": "share that are of that class"}},
     )
 
 

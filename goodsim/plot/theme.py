@@ -19,6 +19,8 @@ Spec = dict[str, Any]
 OURS = BILINEAR.look.colour
 CLEAR = "rgba(0,0,0,0)"
 LONGEST_NAME = 24
+# In a legend. Beside “the rest”, a class is not seen with those that it must be told from.
+LONGEST_CLASS = 44
 TRAINING: Spec = {"color": INK, "dash": "dash", "width": 2}
 HELD_OUT: Spec = {"color": OURS, "width": 2.5}
 

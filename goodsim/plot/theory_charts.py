@@ -45,7 +45,7 @@ def votes(view: Votes, classes: tuple[object, object]) -> go.Figure:
         (own, slice(0, n_own + 1), "added", "solid"),
         (1 - own, slice(n_own, None), "subtracted", "dash"),
     ):
-        name = f"similarity to {theme.short_texts(classes)[side]}, {verb}"
+        name = f"similarity to {theme.short_texts(classes, theme.LONGEST_CLASS)[side]}, {verb}"
         look = {"color": palette.CLASS_COLOURS[side], "dash": dash, "width": 2.5}
         traces.append(
             theme.line(name, steps[part], running[part], look, "%{y:.3g} γ after %{x} points")

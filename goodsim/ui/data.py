@@ -6,12 +6,12 @@ import streamlit as st
 from goodsim.errors import DataError
 from goodsim.evaluation.pitfalls import pitfalls
 from goodsim.files import csv_download
-from goodsim.methods.parameters import SLIDERS
 from goodsim.plot import performance_charts as draw
-from goodsim.text import count, listing, number, percent
+from goodsim.text import count, listing, percent
 from goodsim.ui import state, uploads, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import class_picker, sidebar
+from goodsim.views.corrections import setting_in_words
 from goodsim.views.sources import OwnTable, Source, Upload
 
 
@@ -25,9 +25,10 @@ def data() -> None:
         _refused(waiting)
     source = state.current().source
     whole = source.whole
+    classes = "1 class" if whole.y.nunique() == 1 else f"{whole.y.nunique()} classes"
     widgets.heading(
         f"{source.title}: {count(len(whole.X), 'row')}, {count(whole.X.shape[1], 'attribute')}, "
-        f"and the label {whole.y.name!r} with {whole.y.nunique()} classes"
+        f"and the label {whole.y.name!r} with {classes}"
     )
     with explained_failures():
         widgets.warnings(pitfalls(state.current_stages()))
@@ -61,12 +62,10 @@ def _refused(waiting: uploads.Draft) -> None:
 def _opening_note(source: Source) -> list[str]:
     if not isinstance(source, OwnTable):
         return []
-    values = [
-        f"{SLIDERS[name].symbol} = {number(getattr(source.opening, name))}"
-        for name in ("sigma", "beta")
-    ]
-    if isinstance(source.opening.n_components, int):
-        values.append(count(source.opening.n_components, "component"))
+    names = ["sigma", "beta", "attribute_scaling"]
+    if source.opening.n_components is not None:
+        names.append("n_components")
+    values = [setting_in_words(name, getattr(source.opening, name)) for name in names]
     return [f"It opens on {listing(values)}, from a quick cross-validation on its training rows."]
 
 

@@ -1,17 +1,19 @@
-"""The Model page: how the classifier fares. `downloads` has the ways to take it away."""
+"""The Model page: how the classifier fares. `scoring` and `downloads` take it away."""
 
 import numpy as np
 import streamlit as st
 
 from goodsim.evaluation import coverage, performance
+from goodsim.evaluation.reliability import reliability
 from goodsim.experiment.stages import Stages
 from goodsim.plot import performance_charts as draw
 from goodsim.text import count, first_few, number, percent
-from goodsim.ui import downloads, state, widgets
+from goodsim.ui import downloads, scoring, state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar_with_notes
-from goodsim.views import exports
+from goodsim.views import captions, exports
 from goodsim.views.runs import run_stages
+from goodsim.views.scoring import meaning_of_score
 
 
 def model() -> None:
@@ -28,12 +30,20 @@ def model() -> None:
             _roc(stages)
         if stages.subject.is_sllc:
             _costs(stages)
-        downloads.take_away(stages)
-        mistakes = exports.mistakes(stages)
-        widgets.heading(f"{count(len(mistakes), 'mistake')}, as rows of the table: test rows first")
-        widgets.rows(mistakes, "mistakes")
+        calibration, model_file, results = st.columns(3, gap="medium")
+        second_file = st.container()
+        _mistakes(stages)
+        with results:
+            downloads.offer_results(stages)
+        # What needs further fits comes last, so that nothing else waits for it.
+        with model_file, explained_failures():
+            if refit := scoring.offer_model():
+                with second_file:
+                    scoring.second_file(refit)
+        with calibration:
+            _calibration(stages)
         with right:
-            _importance(stages)  # last, so that nothing waits for it
+            _importance(stages)
 
 
 def _headline(stages: Stages) -> None:
@@ -116,8 +126,25 @@ def _roc(stages: Stages) -> None:
         widgets.warnings([f"An ROC curve needs test rows of {positive!r}, and others. Add rows."])
         return
     alarms, found = (percent(rate, 0) for rate in curve.at_zero)
-    caption = f"The threshold in use finds {found} of this class, and {alarms} of the other rows."
+    caption = f"A threshold of 0 finds {found} of this class, and {alarms} of the other rows."
     widgets.chart(draw.roc(curve, stages.split.labels, stages.subject), caption, "roc")
+
+
+def _mistakes(stages: Stages) -> None:
+    mistakes = exports.mistakes(stages)
+    widgets.heading(f"{count(len(mistakes), 'mistake')}, as rows of the table: test rows first")
+    widgets.paragraph(meaning_of_score(stages.split.labels.names))
+    widgets.rows(mistakes, "mistakes")
+
+
+def _calibration(stages: Stages) -> None:
+    with st.spinner("Calibrating on folds…", show_time=True):
+        result = reliability(stages)
+    if result is None:
+        widgets.warnings(["There are too few training rows to calibrate probabilities on."])
+        return
+    caption = captions.calibration(result, stages)
+    widgets.chart(draw.reliability(result, stages.split.labels), caption, "calibration")
 
 
 def _importance(stages: Stages) -> None:

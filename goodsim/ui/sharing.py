@@ -1,6 +1,7 @@
 """Links, settings files and the web page: making them, and following them."""
 
 from dataclasses import asdict
+from typing import Any
 from urllib.parse import urlencode, urlsplit, urlunsplit
 
 import streamlit as st
@@ -13,6 +14,7 @@ from goodsim.methods.catalog import Catalog
 from goodsim.methods.spaces import EMBEDDING
 from goodsim.ui import presenting, state, widgets
 from goodsim.views import links
+from goodsim.views.corrections import chosen_values, corrected
 from goodsim.views.drawing import Drawing
 from goodsim.views.sources import Bundled, OwnTable
 
@@ -49,17 +51,19 @@ def awaited() -> links.AwaitedFile | None:
 
 
 def adopt(table: OwnTable) -> None:
-    """A new table opens on its own settings, unless a link has been waiting for it."""
+    """A new table opens on its own settings, unless a link has been waiting for it.
+
+    Another reading of the current file keeps every setting that the visitor chose.
+    """
     file, earlier = awaited(), state.current()
     state.open_source(table)
     choice = state.current()
     notices: list[str] = []
+    chosen: dict[str, Any] = {}
     if isinstance(earlier.source, OwnTable) and earlier.source.upload.digest == table.upload.digest:
-        # Another reading of the same file keeps what was said about its classes.
-        kept = {
-            name: getattr(earlier.settings, name) for name in ("class_weight", "positive_class")
-        }
-        choice, _ = links.settled(table, choice.settings, kept, state.catalog())
+        chosen = chosen_values(earlier, st.session_state.get("chosen", {}))
+        choice, notices = corrected(earlier, table, chosen, state.catalog())
+    st.session_state["chosen"] = chosen
     if file and file.digest in ("", table.upload.digest):
         choice, notices = links.settled(table, table.opening, file.values, state.catalog())
     elif file:
@@ -86,19 +90,16 @@ def notices() -> list[str]:
     return needed + (shown if about == state.current() else [])
 
 
-def _load_settings(key: str) -> None:
-    if (file := st.session_state[key]) is None:
-        return
-    st.session_state["settings files"] = st.session_state.get("settings files", 0) + 1
+def _load_settings(name: str, content: bytes) -> None:
     choice = state.current()
     try:
-        values = asdict(Settings.from_json(file.getvalue()))
+        values = asdict(Settings.from_json(content))
     except DataError as error:
-        notify([f"{file.name} was not loaded. {error}"])
+        notify([f"{name} was not loaded. {error}"])
         return
     choice, problems = links.settled(choice.source, choice.settings, values, state.catalog())
     state.restore(choice)
-    notify([f"In {file.name}: {problem}" for problem in problems])
+    notify([f"In {name}: {problem}" for problem in problems])
 
 
 def _can_learn(stages: Stages) -> bool:
@@ -147,7 +148,4 @@ def menu(view: dict[str, str] | None) -> None:
             st.download_button(
                 "Save settings", choice.settings.to_json(), "settings.json", on_click="ignore"
             )
-        key = f"settings-file-{st.session_state.get('settings files', 0)}"
-        st.file_uploader(
-            "Load settings", key=key, on_change=_load_settings, args=(key,), max_upload_size=1
-        )
+        widgets.emptying_uploader("Load settings", "settings-file", _load_settings, 1)

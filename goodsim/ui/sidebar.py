@@ -13,6 +13,7 @@ from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.live import messages
 from goodsim.methods.parameters import SLIDERS
 from goodsim.methods.shapes import SHAPES
+from goodsim.text import short_names
 from goodsim.ui import live, presenting, state
 from goodsim.ui.widgets import bound, paragraph, setting, warnings
 from goodsim.views.drawing import Drawing
@@ -21,6 +22,7 @@ from goodsim.views.runs import run_stages
 from goodsim.views.sources import is_sampled
 
 COMPONENTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 64, 96, 128, 192, 256)
+LONGEST_CLASS = 30  # what fits the sidebar
 
 
 def sidebar(idle: Mapping[str, str], *, can_play: bool = False, has_shape: bool = True) -> None:
@@ -138,9 +140,11 @@ def _sample_and_class() -> None:
 def class_picker(label: str) -> None:
     labels = labels_of(state.current().source.dataset)
     chosen = state.current().settings.positive_class or str(labels.sign_names[1])
+    names = [str(name) for name in labels.names]
     st.selectbox(
         label,
-        [str(name) for name in labels.names],
+        names,
+        format_func=dict(zip(names, short_names(names, LONGEST_CLASS), strict=True)).__getitem__,
         **bound("positive_class", chosen, lambda name: state.change_settings(positive_class=name)),
     )
 

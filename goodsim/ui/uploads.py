@@ -1,24 +1,21 @@
 """Taking in a visitor's file, and their answers on how to read it."""
 
-from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 import streamlit as st
 
 from goodsim import limits
+from goodsim.advice import OPTIONS
 from goodsim.errors import DataError
 from goodsim.io.reading.labels import even_cut, named_label
 from goodsim.io.reading.table import CATEGORY, IGNORE, NUMBER
+from goodsim.text import first_few
 from goodsim.ui import sharing, widgets
+from goodsim.ui.layout_controls import CONTROL_WIDTH, FORMATS, choice_box, layout_controls
 from goodsim.views.sources import OwnTable, Upload
 
-GUESS = "as guessed"
-HEADERS = {None: GUESS, True: "there is one", False: "none"}
-SEPARATORS = {None: GUESS, ",": "comma", ";": "semicolon", "\t": "tab", " ": "spaces", "|": "bar"}
-DECIMALS = {None: GUESS, ".": "point", ",": "comma"}
-TYPES = {None: GUESS, NUMBER: "number", CATEGORY: "category", IGNORE: "set aside"}
+TYPES = {NUMBER: "number", CATEGORY: "category", IGNORE: "set aside"}
 
 
 @dataclass
@@ -63,84 +60,30 @@ def try_draft() -> None:
 
 
 def intake() -> None:
-    # A new key empties the uploader, so that the same file can be given again.
-    key = f"upload-{st.session_state.get('uploads', 0)}"
-
-    def take_file() -> None:
-        if file := st.session_state[key]:
-            st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-            _receive(Upload(file.name, file.getvalue()))
-
     def take_text() -> None:
         text = st.session_state["pasted"].encode(errors="replace")
         _receive(Upload("pasted table", text, is_pasted=True))
 
     left, right = st.columns([3, 2], gap="medium", vertical_alignment="bottom")
-    left.file_uploader(
-        "Your own table: delimited text, .xlsx, Parquet, ARFF or LIBSVM, plain or gzipped",
-        key=key,
-        on_change=take_file,
-        max_upload_size=limits.MAX_UPLOAD_MB,
-    )
+    with left:
+        widgets.emptying_uploader(
+            f"Your own table: {FORMATS}",
+            "upload",
+            lambda name, content: _receive(Upload(name, content)),
+            limits.MAX_UPLOAD_MB,
+        )
     with right.expander("Or paste a table"), st.form("paste", border=False):
         st.text_area("Cells copied from a spreadsheet, or any delimited text", key="pasted")
         st.form_submit_button("Read it", on_click=take_text)
 
 
-def _answer(
-    label: str, key: str, choices: Mapping[Any, str], value: Any, then: Callable[[Any], Upload]
-) -> None:
-    # By position, since Streamlit takes None for no choice at all.
-    if value not in list(choices):  # a link can bring any
-        choices = {**choices, value: repr(value)}
-    values, names = list(choices), list(choices.values())
-    st.selectbox(
-        label,
-        range(len(values)),
-        format_func=names.__getitem__,
-        **widgets.bound(key, values.index(value), lambda at: _propose(then(values[at]))),
-    )
-
-
-def _guessing(choices: Mapping[Any, str], answer: Any, guess: object) -> dict[Any, str]:
-    return {**choices, None: f"guessed: {guess}" if guess and answer is None else GUESS}
-
-
 def answers(upload: Upload) -> None:
     """Controls that overrule each guess, as far as the file can be read."""
-    table, given = None, upload.overrides
+    table = None
     with suppress(DataError):
         table = upload.table
         upload = upload.answered(sheets=table.sheets)
-    is_text = table.separator is not None if table else upload.could_be_delimited
-    with st.container(horizontal=True, gap="xsmall"):
-        if len(upload.sheets) > 1:
-            choices = {None: GUESS} | {name: name for name in upload.sheets}
-            _answer("Sheet", "sheet", choices, given.sheet, lambda new: upload.laid_out(sheet=new))
-        if is_text or upload.sheets:
-            guess = table and HEADERS[table.has_header]
-            _answer(
-                "Header",
-                "header",
-                _guessing(HEADERS, given.header, guess),
-                given.header,
-                lambda new: upload.laid_out(header=new),
-            )
-            _answer(
-                "Decimal mark",
-                "decimal",
-                DECIMALS,
-                given.decimal,
-                lambda new: upload.laid_out(decimal=new),
-            )
-        if is_text:
-            _answer(
-                "Separator",
-                "separator",
-                _guessing(SEPARATORS, given.separator, table and SEPARATORS.get(table.separator)),
-                given.separator,
-                lambda new: upload.laid_out(separator=new),
-            )
+    layout_controls(upload, table, lambda **changes: _propose(upload.laid_out(**changes)))
     if table is not None:
         _column_answers(upload, list(table.cells))
 
@@ -148,29 +91,33 @@ def answers(upload: Upload) -> None:
 def _column_answers(upload: Upload, names: list[str]) -> None:
     types = upload.overrides.types
 
-    def typed(name: str, kind: str | None) -> Upload:
-        others = {other: value for other, value in types.items() if other != name}
-        return upload.answered(types=others | ({name: kind} if kind else {}))
+    def set_type(kind: str | None) -> None:
+        others = {other: value for other, value in types.items() if other != column}
+        _propose(upload.answered(types=others | ({column: kind} if kind else {})))
 
     with st.container(horizontal=True, gap="xsmall"):
-        guess = upload.dataset.y.name if "dataset" in vars(upload) else None
-        choices = _guessing({None: GUESS} | {name: name for name in names}, upload.label, guess)
-        _answer(
-            "Label",
+        choice_box(
+            OPTIONS["label"].control,
             "label",
-            choices,
+            {name: name for name in names},
             upload.label,
-            lambda new: upload.answered(label=new, threshold=None),
+            lambda new: _propose(upload.labelled(new)),
+            guess=upload.dataset.y.name if "dataset" in vars(upload) else None,
         )
         shown = widgets.remembered(
             "column", names[0], lambda name: name if name in names else names[0]
         )
-        column = st.selectbox("Column", names, **shown)
-        _answer(
-            "Read that column as", "type", TYPES, types.get(column), lambda new: typed(column, new)
-        )
+        column = st.selectbox("Column", names, width=CONTROL_WIDTH, **shown)
+        choice_box(OPTIONS["types"].control, "type", TYPES, types.get(column), set_type)
     with suppress(DataError):
         _offer_cut(upload)
+    if absent := upload.dormant.columns:
+        widgets.warnings(
+            [
+                f"Read this way, the file has no column {first_few(absent)}. What you chose for it "
+                "is kept for when it is found again."
+            ]
+        )
 
 
 def _offer_cut(upload: Upload) -> None:
@@ -183,16 +130,14 @@ def _offer_cut(upload: Upload) -> None:
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
         key = f"threshold-{list(upload.columns).index(values.name)}-{middle}"
         st.number_input(
-            "The label holds numbers. Cut it into two classes at",
+            f"The label holds numbers. {OPTIONS['threshold'].control}",
             value=float(middle if upload.threshold is None else upload.threshold),
             format="%g",
             key=key,
         )
         st.button(
             "Cut",
-            on_click=lambda: _propose(
-                upload.answered(label=values.name, threshold=st.session_state[key])
-            ),
+            on_click=lambda: _propose(upload.labelled(name, st.session_state[key])),
         )
         if upload.threshold is not None:
             st.button("Undo the cut", on_click=_propose, args=(upload.answered(threshold=None),))

@@ -10,6 +10,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from goodsim import advice
 from goodsim.live.frames import SHOWN_COLUMNS
 from goodsim.methods.bilinear import PENALTY_RIVALS
 from goodsim.methods.catalog import RIVALS
@@ -35,6 +36,7 @@ def bound(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
         st.session_state[key] = value
 
     def changed() -> None:
+        advice.front_end.set(advice.PAGE)  # this runs before the page, and may read a file
         st.session_state[LAST_USED] = key
         store(st.session_state[key])
 
@@ -51,6 +53,27 @@ def remembered(
     """Like `setting`, for a choice of what to look at."""
     kept = st.session_state.setdefault("remembered", {})
     return bound(key, within(kept.get(key, opening)), lambda value: kept.update({key: value}))
+
+
+def emptying_uploader(
+    label: str, key: str, take: Callable[[str, bytes], None], most_megabytes: int
+) -> None:
+    """An uploader that hands a file's name and content to `take`, and is then empty again."""
+    # A new key empties it, so that the same file can be given again.
+    counts = st.session_state.setdefault("files taken", {})
+    own_key = f"{key}-{counts.setdefault(key, 0)}"
+
+    def changed() -> None:
+        if file := st.session_state[own_key]:
+            counts[key] += 1
+            take(file.name, file.getvalue())
+
+    st.file_uploader(label, key=own_key, on_change=changed, max_upload_size=most_megabytes)
+
+
+def download(label: str, make: Callable[[], str | bytes], name: str, **look: str) -> None:
+    """A button for a file whose content is made only when it is asked for."""
+    st.download_button(label, make, name, on_click="ignore", **look)  # type: ignore[arg-type]
 
 
 def rival_picker(penalty: str) -> None:

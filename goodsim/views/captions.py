@@ -2,8 +2,11 @@
 
 import numpy as np
 
+from goodsim.datasets.dataset import favours_rare
+from goodsim.evaluation.reliability import Reliability
 from goodsim.evaluation.scores import Score
 from goodsim.experiment.search import LINEAR
+from goodsim.experiment.stages import Stages
 from goodsim.text import count, first_few, listing, number, percent
 from goodsim.views.comparison import GAMMAS, Comparison, note_about
 from goodsim.views.matrix import CONSTANT, MatrixView, SimilarityView
@@ -156,6 +159,21 @@ def sparsity(result: Comparison) -> str:
         f"The large marks are the λ in use: {listing(sizes)}. "
         "They were not picked from this chart, which uses test rows."
     )
+
+
+def calibration(result: Reliability, stages: Stages) -> str:
+    worst = max(result.groups, key=lambda group: group.size * group.gap)
+    caption = (
+        f"On the dashed line, a probability comes true as often as it says. Of "
+        f"{count(worst.size, 'test row')} given about {percent(worst.probability, 0)}, "
+        f"{percent(worst.share.value, 0)} are of this class. The mean gap is "
+        f"{100 * result.mean_gap:.1f} points; bars are 95 % intervals."
+    )
+    if stages.settings.class_weight:
+        caption += " With classes weighed equally, a small class's probabilities run high."
+    if favours_rare(stages.dataset):
+        caption += " These are for the sample, in which rare classes are commoner."
+    return caption
 
 
 def margin_shares(run: Run) -> list[tuple[str, ...]]:

@@ -132,6 +132,8 @@ def decode(query: Mapping[str, str], fallback: Bundled, catalog: Catalog = BUILT
     if rest:
         link.notices.append(f"There is no setting {next(iter(rest))[:40]!r}, so it was ignored.")
     if key == OwnTable.key:
+        # A link from before this setting meant its default, and the file may open on another.
+        values.setdefault("attribute_scaling", Settings.attribute_scaling)
         link.awaited = AwaitedFile(file[0][:LONGEST_VALUE], file[1], file[2], values)
         return link
     source: Source = fallback

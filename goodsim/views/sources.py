@@ -26,6 +26,7 @@ from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.spaces import EMBEDDING
 from goodsim.models.search import Report
+from goodsim.views.answers import ColumnAnswers
 from goodsim.views.drawing import Drawing
 
 
@@ -81,6 +82,8 @@ class Upload:
     label: str | None = None
     threshold: float | None = None
     sheets: tuple[str, ...] = ()  # a workbook's, kept for when the chosen one cannot be read
+    names: tuple[str, ...] = ()  # the columns of the last reading, kept for the same reason
+    dormant: ColumnAnswers = field(default_factory=ColumnAnswers)  # about columns not found now
 
     @cached_property
     def could_be_delimited(self) -> bool:
@@ -107,9 +110,30 @@ class Upload:
         return UploadedDataset(**vars(dataset), cells=self.table.cells, lines=lines)
 
     def laid_out(self, **changes: Any) -> "Upload":
-        """Another header, separator or sheet gives other columns, so answers about those lapse."""
-        overrides = replace(self.overrides, types={}, **changes)
-        return replace(self, overrides=overrides, label=None, threshold=None)
+        """With other answers on the layout. Answers about a column hold wherever it is found."""
+        names = tuple(self.table.cells) if "table" in vars(self) else self.names
+        other = replace(self, overrides=replace(self.overrides, **changes), names=names)
+        try:
+            found = list(other.table.cells)
+        except DataError:
+            return other
+        answers = ColumnAnswers(self.label, self.threshold, self.overrides.types)
+        # These two give the same columns other names.
+        if set(changes) <= {"header", "encoding"} and len(found) == len(names):
+            answers = answers.renamed(dict(zip(names, found, strict=True)))
+        answers = answers.over(self.dormant)
+        kept = answers.about(found)
+        return other.answered(
+            label=kept.label,
+            threshold=kept.threshold,
+            types=kept.types,
+            dormant=answers.about(set(answers.columns) - set(found)),
+        )
+
+    def labelled(self, label: str | None, threshold: float | None = None) -> "Upload":
+        """With this label, in place of any that was chosen before."""
+        dormant = ColumnAnswers(types=self.dormant.types)
+        return self.answered(label=label, threshold=threshold, dormant=dormant)
 
     def answered(self, **changes: Any) -> "Upload":
         """With another label, threshold or `types`. The file is not parsed again."""
@@ -153,7 +177,11 @@ class OwnTable:
     def code(self) -> list[str]:
         upload = self.upload
         answers = asdict(upload.overrides) | {"threshold": upload.threshold}
-        given = {name: value for name, value in answers.items() if value not in (None, {})}
+        given: dict[str, Any] = {
+            name: value for name, value in answers.items() if value not in (None, {})
+        }
+        if upload.overrides.missing is not None:
+            given["missing"] = list(upload.overrides.missing)
         arguments = _arguments(self.whole.y.name, **given)
         if upload.is_pasted:
             file = f"io.BytesIO({upload.content.decode()!r}.encode())"

@@ -1,5 +1,6 @@
 """From a messy file, through every page, to a model."""
 
+import codecs
 import io
 import subprocess
 import sys
@@ -37,7 +38,7 @@ def test_from_upload_to_every_page_to_a_model(visit, tmp_path):
     assert "set aside: an identifier" in visitor.text(".columns")
     assert NAMES["size"] in visitor.text(".columns")
     assert "survey" not in visit("Data").text("body")
-    for page, n_charts in {"Compare": 6, "Tune": 2, "Theory": 3, "Explore": 4, "Model": 3}.items():
+    for page, n_charts in {"Compare": 6, "Tune": 2, "Theory": 3, "Explore": 4, "Model": 4}.items():
         visitor.go(page)
         assert_sound(visitor, n_charts)
         assert_text_stayed_text(visitor)
@@ -50,7 +51,11 @@ def test_from_upload_to_every_page_to_a_model(visit, tmp_path):
     model = load_model(tmp_path / "model")
     assert model.score(table, table["kind"]) > 0.9
     visitor.upload("new.csv", table.drop(columns="kind").to_csv(index=False).encode())
-    scored = pd.read_csv(io.BytesIO(visitor.download("Download 90 scored rows")))
+    visitor.click("Add each class's probability")
+    saved = visitor.download("Download 90 scored rows")
+    assert saved.startswith(codecs.BOM_UTF8)
+    scored = pd.read_csv(io.BytesIO(saved))
+    assert scored.filter(like="probability of").sum(axis=1).tolist() == pytest.approx([1] * 90)
     assert scored["prediction"].str.lstrip("'").tolist() == model.predict(table).tolist()
     for name in ("predictions.csv", "A.csv", "margins.csv", "landmarks.csv"):
         saved = visitor.download(name)

@@ -1,67 +1,19 @@
 """The pages' logic, without a browser."""
 
-import html
-import json
 import re
 import subprocess
 import sys
-from contextlib import nullcontext
 
 import pytest
-import streamlit as st
-from streamlit.testing.v1 import AppTest
 
 from goodsim import Settings, load_dataset, run
 from goodsim.methods.loading import load_catalog
-from goodsim.solvers.threads import one_thread
 from goodsim.study.protocol import Job, stages_of
 from goodsim.text import percent
 from goodsim.ui.page import PAGES
 from goodsim.views import links
-from scripts.driving import ROOT
 from tests.samples import write_mine
-
-SMALL = {"dataset": "blobs", "data_size": "60"}
-
-
-class Page:
-    def __init__(self, name, **query):
-        self.app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
-        self.app.query_params.update(SMALL | query)
-        self.go(name)
-
-    def go(self, name):
-        self.run(self.app.switch_page(PAGES[name]))
-
-    def run(self, changed):
-        changed.run()
-        assert not self.app.exception
-
-    def press(self, label):
-        self.run(next(button for button in self.app.button if button.label == label).click())
-
-    def text(self, kind="gs-"):
-        """Of the page's own HTML that has this class."""
-        bodies = (each.proto.body for each in self.app.get("html"))
-        wanted = " ".join(body for body in bodies if re.search(f'class="[^"]*{kind}', body))
-        return html.unescape(re.sub("<[^>]*>", "", wanted))
-
-    def message(self, part):
-        sent = (json.loads(each.proto.bytes)[1] for each in self.app.get("bidi_component"))
-        return next(message[part] for message in sent if part in message)
-
-    @property
-    def settings(self):
-        return self.app.session_state["choice"].settings
-
-
-@pytest.fixture(autouse=True)
-def _a_new_server(monkeypatch):
-    monkeypatch.setattr(sys, "argv", ["app.py"])
-    st.cache_resource.clear()  # which has the component, and each AppTest has its own registry
-    monkeypatch.setattr("goodsim.ui.state.one_thread", nullcontext)  # a server keeps that for good
-    with one_thread():
-        yield
+from tests.ui.visiting import Page
 
 
 @pytest.fixture

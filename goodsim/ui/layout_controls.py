@@ -1,0 +1,106 @@
+"""Controls that overrule the guesses on how a file is laid out, for the Data and Model pages."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from goodsim.advice import OPTIONS
+from goodsim.io.reading.encodings import ENCODINGS
+from goodsim.io.reading.table import RawTable
+from goodsim.ui import widgets
+from goodsim.views.sources import Upload
+
+GUESS = "as guessed"
+FORMATS = (
+    "delimited text, .xlsx, .xls, .ods, Parquet, ARFF, Orange or LIBSVM, plain or in .gz, .zip, "
+    ".bz2 or .xz"
+)
+ONLY_BLANKS = OPTIONS["missing"].choices[()]
+SUGGESTED_MARKERS = ("NA", "N/A", "NaN", "null", "?", "-", "-1", "-99", "-999")
+# In pixels. Controls wrap onto further lines, where they would otherwise shrink past reading.
+CONTROL_WIDTH = 190
+
+
+def choice_box(
+    label: str,
+    key: str,
+    choices: Mapping[Any, str],
+    value: Any,
+    then: Callable[[Any], None],
+    guess: object = None,
+) -> None:
+    """A list of answers after None, which leaves the question to the reader and its `guess`."""
+    choices = {None: f"guessed: {guess}" if guess and value is None else GUESS, **choices}
+    if value not in list(choices):  # a link can bring any
+        choices[value] = repr(value)
+    # By position, since Streamlit takes None for no choice at all.
+    values, names = list(choices), list(choices.values())
+    st.selectbox(
+        label,
+        range(len(values)),
+        format_func=names.__getitem__,
+        width=CONTROL_WIDTH,
+        **widgets.bound(key, values.index(value), lambda at: then(values[at])),
+    )
+
+
+def layout_controls(
+    upload: Upload, table: RawTable | None, change: Callable[..., None], key_prefix: str = ""
+) -> None:
+    """Draw the controls that bear on this kind of file, whether or not it gave a `table`.
+
+    `change` takes a new answer as a keyword of `Overrides`.
+    """
+
+    def box(name: str, choices: Mapping[Any, str] | None = None, guess: Any = None) -> None:
+        option = OPTIONS[name]
+        choices = choices or option.choices
+        choice_box(
+            option.control,
+            key_prefix + name,
+            choices,
+            getattr(upload.overrides, name),
+            lambda new: change(**{name: new}),
+            choices.get(guess, guess),
+        )
+
+    sheets = table.sheets if table else upload.sheets
+    is_text = table.encoding is not None if table else upload.could_be_delimited
+    is_delimited = table.separator is not None if table else upload.could_be_delimited
+    with st.container(horizontal=True, gap="xsmall"):
+        if len(sheets) > 1:
+            box("sheet", {name: name for name in sheets})
+        if is_delimited or sheets:
+            box("header", guess=table and table.has_header)
+            box("decimal")
+        if is_delimited:
+            box("separator", guess=table and table.separator)
+        if is_text and not upload.is_pasted:
+            box("encoding", ENCODINGS, guess=table and table.encoding)
+        if table or is_text or sheets:
+            given = upload.overrides.missing
+            _markers_box(f"{key_prefix}missing", given, lambda new: change(missing=new))
+
+
+def _markers_box(
+    key: str, given: Sequence[str] | None, then: Callable[[Sequence[str] | None], None]
+) -> None:
+    def store(listed: list[str]) -> None:
+        # “Only blanks” contradicts any marker, so the one that was picked last wins.
+        if listed[-1:] == [ONLY_BLANKS]:
+            then(())
+        else:
+            then([each for each in listed if each != ONLY_BLANKS] or None)
+
+    shown = [] if given is None else list(dict.fromkeys(filter(None, given))) or [ONLY_BLANKS]
+    st.multiselect(
+        OPTIONS["missing"].control,
+        list(dict.fromkeys([ONLY_BLANKS, *SUGGESTED_MARKERS, *shown])),
+        placeholder=GUESS,
+        accept_new_options=True,
+        help="Pick or type each one. They take the place of the usual markers, such as NA and a "
+        "question mark. A blank cell is always a gap.",
+        width=CONTROL_WIDTH,
+        **widgets.bound(key, shown, store),
+    )

@@ -1,0 +1,123 @@
+"""The Model page's refitted model, and the second file that it scores."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from goodsim import limits
+from goodsim.files import csv_download
+from goodsim.io.model_file import model_bytes
+from goodsim.text import count
+from goodsim.ui import state, widgets
+from goodsim.ui.layout_controls import layout_controls
+from goodsim.views.scoring import Refit, Scored, meaning_of_score, model_inputs
+from goodsim.views.sources import OwnTable, Upload, is_sampled
+
+# In the session, since a widget forgets its file when its page is left.
+SECOND_FILE = "second file"
+
+
+def offer_model() -> Refit | None:
+    """Offer the model for download. None until a large table's fit has been asked for."""
+    choice, refit = state.current(), st.session_state.get("refit")
+    n_rows = len(choice.source.whole.X)
+    widgets.heading("Take the model away")
+    if not (shown := state.current_stages().subject).is_sllc:
+        widgets.warnings([f"A model file always holds K_A, so this one is not of {shown.name}."])
+    widgets.paragraph(
+        f"It is refitted at these settings on all {n_rows:,} rows, test rows too, and calibrated "
+        "on folds of them. Use it with “goodsim predict”, or with goodsim.load_model in Python."
+    )
+    if refit is None or refit.inputs != model_inputs(choice):
+        ask = st.empty()
+        if is_sampled(choice.source) and not ask.button(f"Fit all {n_rows:,} rows", type="primary"):
+            if upload := _second_file():
+                widgets.paragraph(f"{upload.name} will then be scored again.")
+            return None
+        ask.empty()
+        with st.spinner("Fitting all rows…", show_time=True):
+            refit = st.session_state["refit"] = Refit.of(choice)
+    widgets.warnings(refit.notes)
+    content = partial(model_bytes, refit.model)
+    widgets.download("Download the model", content, "model.goodsim", type="primary")
+    _uploader()
+    return refit
+
+
+def _table_identity() -> str:
+    """The same through a change of settings, or a correction to how the table is read."""
+    source = state.current().source
+    return source.upload.digest if isinstance(source, OwnTable) else source.key
+
+
+def _second_file() -> Upload | None:
+    """The file to score, unless it was given for the model of another table."""
+    identity, upload = st.session_state.get(SECOND_FILE, (None, None))
+    return upload if identity == _table_identity() else None
+
+
+def _keep(upload: Upload | None) -> None:
+    st.session_state[SECOND_FILE] = (_table_identity(), upload)
+    st.session_state.pop("scored", None)
+
+
+def _uploader() -> None:
+    widgets.emptying_uploader(
+        "Score a second file with it. The file needs no label.",
+        "second-file",
+        lambda name, content: _keep(Upload(name, content)),
+        limits.MAX_UPLOAD_MB,
+    )
+
+
+def second_file(refit: Refit) -> None:
+    """Show the second file's scores, with a control for each guess about it."""
+    if (upload := _second_file()) is None:
+        return
+
+    def change(**answers: Any) -> None:
+        _keep(replace(upload, overrides=replace(upload.overrides, **answers)))
+
+    with st.container(border=True, gap="xsmall", key="second-file-scores"):
+        widgets.heading(f"{upload.name}, scored")
+        # The controls stand above the results, but show what scoring guessed.
+        controls, results = st.container(), st.container(gap="xsmall")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            download = st.empty()
+            wants_probabilities = st.toggle(
+                "Add each class's probability",
+                disabled=not refit.has_probabilities,
+                help=None if refit.has_probabilities else "There are too few rows to calibrate on.",
+                **widgets.remembered("probability", False),
+            )
+            st.button("Remove the file", on_click=_keep, args=(None,))
+        with results:
+            scored = _scored(refit, upload, wants_probabilities and refit.has_probabilities)
+            _show(scored, refit)
+        with controls:
+            layout_controls(upload, scored.reading, change, key_prefix="second-")
+        if scored.rows is not None:
+            with download:
+                label = f"Download {count(len(scored.rows), 'scored row')}"
+                content = partial(csv_download, scored.rows)
+                widgets.download(label, content, "scored.csv", type="primary")
+
+
+def _scored(*inputs: Any) -> Scored:
+    kept: Scored | None = st.session_state.get("scored")
+    if kept is None or kept.inputs != inputs:
+        with st.spinner("Scoring…", show_time=True):
+            kept = st.session_state["scored"] = Scored.of(*inputs)
+    return kept
+
+
+def _show(scored: Scored, refit: Refit) -> None:
+    if scored.rows is None:
+        widgets.failure(f"It could not be scored. {scored.error}")
+        if scored.reading:
+            widgets.rows(scored.reading.cells, "draft")
+        return
+    widgets.bullets([*scored.notes, meaning_of_score(refit.model.classes_.tolist())])
+    widgets.rows(scored.results_first(), "scored")

@@ -1,0 +1,24 @@
+from contextvars import copy_context
+
+import pytest
+
+from goodsim import advice
+
+
+@pytest.mark.parametrize(
+    ("front_end", "none", "two"),
+    [
+        (advice.PYTHON, "set missing to []", "set missing to ['?', 'n a']"),
+        (advice.COMMAND_LINE, "give --missing ''", "give --missing '?' --missing 'n a'"),
+        (
+            advice.PAGE,
+            "set “Cells that mean a gap” to “only blanks”",
+            "set “Cells that mean a gap” to “?” and “n a”",
+        ),
+    ],
+)
+def test_a_list_of_markers_is_worded_for_each_front_end(front_end, none, two):
+    context = copy_context()
+    context.run(advice.front_end.set, front_end)
+    said = [context.run(advice.set_option, "missing", each) for each in ([], ["?", "n a"])]
+    assert said == [none, two]
