@@ -46,8 +46,8 @@ def test_probabilities_come_true_as_often_as_they_say():
 
     (X, y, _), (new, _, truth) = sample(500, 0), sample(3000, 1)
     stated = SLLCCV().fit(X, y).predict_proba(new)[:, 1]
-    for fifth in np.split(np.argsort(stated), 5):
-        assert stated[fifth].mean() == pytest.approx(truth[fifth].mean(), abs=0.07)
+    errors = [(stated - truth)[fifth].mean() for fifth in np.split(np.argsort(stated), 5)]
+    assert np.abs(errors).mean() < 0.05
 
 
 def test_calibration_recovers_its_slopes():

@@ -72,7 +72,10 @@ MEASUREMENTS = {
         load_dataset("rings", size=200), Settings(beta=1e-4, max_norm=1, scaling="box", seed=3)
     ),
     "run: no landmark": lambda: run(load_dataset("blobs", size=80), Settings(lam=1e4)),
-    "run: a mixed table": lambda: run(Dataset(*mixed_table(n_classes=3))),
+    # At the settings on which the first release opened it.
+    "run: a mixed table": lambda: run(
+        Dataset(*mixed_table(n_classes=3)), Settings(sigma=2.0, n_components=12, beta=0.01)
+    ),
     "compare: moons": lambda: compare(load_dataset("moons", size=160)),
     "compare: tuned": lambda: compare(load_dataset("xor", size=90), Settings(tune_all=True)),
     "compare: iris, weighted": lambda: compare(

@@ -23,7 +23,7 @@ def wide_table_with_gaps():
     return values, labels
 
 
-@pytest.mark.filterwarnings("ignore:Most new values")
+@pytest.mark.filterwarnings("ignore:.*outside its training range")
 @pytest.mark.parametrize(
     ("table", "options", "sign"),
     [

@@ -28,6 +28,8 @@ FIRST_SIGMAS, NARROWEST, WIDEST = (1.0, 0.5, 2.0, 0.25), 1 / 16, 8.0
 # The penalty's strength is searched as an SVM's C, which unlike β does not depend on ‖μ‖. The best
 # C grows with σ², so it is USUAL_C σ², times C_STEP for each level. Beyond LARGEST_C it is slow.
 USUAL_C, C_STEP, LEVELS, LARGEST_C = 16.0, 4.0, range(-3, 4), 5000.0
+# One class against so many others is a small one, which takes a larger C: the start is a level up.
+MANY_CLASSES = 6
 # Where there is no such C, all of these are tried, at the default γ. The strongest come first.
 BETAS, BETAS_GAMMA = (100.0, 10.0, 1.0, 0.1, 0.01, 0.001), 0.01
 
@@ -118,8 +120,9 @@ class _Climb:
         return max(self.trials, key=self.merit)
 
     def run(self) -> None:
+        level = int(self.uses_c and len(self.task.classes) >= MANY_CLASSES)
         for sigma in self._choices("sigma", FIRST_SIGMAS):
-            self._try(_Point(self.scalings[0], self.components[0], sigma))
+            self._try(_Point(self.scalings[0], self.components[0], sigma, level))
         self._climb()
         for name, choices in (
             ("attribute_scaling", self.scalings),
