@@ -19,6 +19,7 @@ from benchmarks import (
     lmnn,
     penalties,
     programs,
+    reading,
     scale,
     study,
     tables,
@@ -46,6 +47,7 @@ def main() -> None:
         "classes": accuracy.many_classes,
         "departures": departures.departures,
         "tuning": tuning.tuning,
+        "reading": reading.reading,
         "tables": lambda: tables.tables(arguments.tables),
         "study": lambda: study.study(arguments.peers),
     }
