@@ -50,7 +50,12 @@ def set_option(name: str, value: Any = None) -> str:
         return f"give --no-{option.flag.removeprefix('--')}"
     if value is None or value is True:
         return f"give {option.flag}"
-    return "give " + " ".join(f"{option.flag} {shlex.quote(str(each))}" for each in values or [""])
+    return "give " + " ".join(f"{option.flag} {_quoted(str(each))}" for each in values or [""])
+
+
+def _quoted(value: str) -> str:
+    """As a shell needs it. A lone mark is quoted too, or it would pass for the sentence's own."""
+    return f"'{value}'" if value in (".", ",") else shlex.quote(value)
 
 
 def by_front_end(*, python: str, command_line: str | None = None, page: str | None = None) -> str:

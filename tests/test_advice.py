@@ -22,3 +22,9 @@ def test_a_list_of_markers_is_worded_for_each_front_end(front_end, none, two):
     context.run(advice.front_end.set, front_end)
     said = [context.run(advice.set_option, "missing", each) for each in ([], ["?", "n a"])]
     assert said == [none, two]
+
+
+def test_a_mark_on_the_command_line_stands_apart_from_the_sentence():
+    context = copy_context()
+    context.run(advice.front_end.set, advice.COMMAND_LINE)
+    assert context.run(advice.set_option, "decimal", ".") == "give --decimal '.'"

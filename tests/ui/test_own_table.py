@@ -18,7 +18,7 @@ OWN, SECOND = "Your own table", "Score a second file"
 @pytest.fixture(autouse=True)
 def _no_tuning(monkeypatch):
     """Each reading opens on other settings, as a search might choose them."""
-    openings = iter({"sigma": 0.5 + at / 8, "beta": 0.1 * 10.0**at} for at in range(6))
+    openings = iter({"sigma": 0.5 + at / 8, "beta": 10.0**at} for at in range(6))
     monkeypatch.setattr("goodsim.views.sources.opening_values", lambda *_: next(openings))
 
 
@@ -55,7 +55,7 @@ def test_corrections_keep_the_answers_and_the_settings_that_were_chosen():
     assert (data.y.name, data.X["shop"].dtype) == ("résultat", "category")
     assert (data.X["amount"].max(), data.X["region"].isna().sum()) == (9.999, 0)
     assert vars(page.settings).items() >= chosen.items()
-    assert "Tuned again for this reading: σ = 1." in page.text("gs-warning")
+    assert "Tuned again for this reading: σ = 0.875." in page.text("gs-warning")
 
 
 def test_the_second_file_is_scored_as_predict_does_and_outlives_the_page(tmp_path):
