@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from numbers import Real
 from typing import Any
 
 import narwhals
@@ -56,7 +57,9 @@ def _from_records(rows: Sequence[Any]) -> pd.DataFrame | None:
     """A list of rows that each name their cells: dicts, Series or named tuples."""
 
     def is_named(row: Any) -> bool:
-        return isinstance(row, Mapping | pd.Series) or hasattr(row, "_asdict")
+        if hasattr(row, "_fields"):  # a name that Python would not take became "_0", and is lost
+            return not any(name.startswith("_") for name in row._fields)
+        return isinstance(row, Mapping | pd.Series)
 
     if not any(map(is_named, rows)):
         return None
@@ -88,11 +91,15 @@ def table_with_text(X: Any) -> pd.DataFrame | None:
     cells = np.asarray(X, dtype=object)
     if cells.ndim != 2 or not any(isinstance(cell, str) or cell is pd.NA for cell in cells.flat):
         return None
-    return pd.DataFrame({at: _numbers_if_all_are(column) for at, column in enumerate(cells.T)})
+    # NumPy turns a mixed table's numbers into text. Beside real numbers, "007" is meant as text.
+    has_numbers = any(isinstance(cell, Real) and not pd.isna(cell) for cell in cells.flat)
+    columns = (_numbers_if_all_are(column, keeps_text=has_numbers) for column in cells.T)
+    return pd.DataFrame(dict(enumerate(columns)))
 
 
-def _numbers_if_all_are(cells: np.ndarray) -> np.ndarray:
-    """An array of mixed columns has often turned its numbers into text."""
+def _numbers_if_all_are(cells: np.ndarray, *, keeps_text: bool) -> np.ndarray:
+    if keeps_text and any(isinstance(cell, str) for cell in cells):
+        return cells
     try:
         return np.where(pd.isna(cells), np.nan, cells).astype(np.float64)
     except (TypeError, ValueError):

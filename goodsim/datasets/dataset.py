@@ -15,7 +15,8 @@ from goodsim.tables import dense, named_table, table_with_text
 from goodsim.text import cell, first_few, html_table
 
 # A sample keeps this many rows of a rare class, so that some can be learned from and some tested.
-RARE_CLASS_ROWS = 50
+# A sample keeps this many rows of a rare class, but gives it no more than one row in RARE_ONE_IN.
+RARE_CLASS_ROWS, RARE_ONE_IN = 50, 30
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -168,7 +169,7 @@ def _sampled_rows(codes: Ints, size: int) -> tuple[Ints, Ints]:
     """The positions of a sample's rows, and the classes that get more rows than their share."""
     order = stratified_order(codes, np.random.RandomState(0))
     sizes = np.bincount(codes)
-    least = min(RARE_CLASS_ROWS, size // (2 * len(sizes)))
+    least = min(RARE_CLASS_ROWS, max(1, size // RARE_ONE_IN), size // (2 * len(sizes)))
     is_assured = pd.Series(order).groupby(codes[order]).cumcount().to_numpy() < least
     rows = np.sort(np.concatenate([order[is_assured], order[~is_assured]])[:size])
     kept, by_share = (

@@ -1,7 +1,7 @@
 """A model to take away, with its probabilities, and its accuracy on rows that it has not seen."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,7 @@ from goodsim.experiment.settings import Settings
 from goodsim.experiment.split import labels_of, split_rows
 from goodsim.models.calibration import class_codes
 from goodsim.models.sllc import SLLC, set_calibration
+from goodsim.models.sllc_warnings import tuned_beta
 from goodsim.models.tuning.refitting import CALIBRATION_ROWS, refitted_held_out
 from goodsim.models.tuning.trials import HeldOut, Task
 
@@ -47,7 +48,8 @@ def fitted_model(dataset: Dataset, settings: Settings) -> SLLC:
 
 def calibrated_model(dataset: Dataset, settings: Settings) -> SLLC:
     """Fit SLLC at these settings on every row, with probabilities if the rows allow folds."""
-    model, labels = fitted_model(dataset, settings), labels_of(dataset)
+    model = fitted_model(dataset, settings)
+    labels = labels_of(dataset).viewed_with(None, settings.class_weight)
     with suppress(DataError):
         folds = fold_positions(labels, settings.seed)
         task = Task(model, dataset.X, model.classes_, labels, folds, len(dataset.X))
@@ -76,12 +78,14 @@ def fit_for_export(
     with collect_notes():  # the final fit warns of its own
         training = Dataset(dataset.X.iloc[train], dataset.y.iloc[train])
         scores = fitted_model(training, settings).decision_function(dataset.X.iloc[test])
-    predicted, held_out = class_codes(scores), [HeldOut(scores, held.codes)]
+    weights = labels.viewed_with(None, settings.class_weight).weights
+    predicted, held_out = class_codes(scores), [HeldOut(scores, held.codes, weights[test])]
     if best and len(test) < CALIBRATION_ROWS:
         held_out.append(best.held_out)
 
     progress("Refitting on all rows", TUNING_SHARE + TESTING_SHARE)
-    model = fitted_model(dataset, settings)
+    with tuned_beta() if "beta" in tuned else nullcontext():
+        model = fitted_model(dataset, settings)
     set_calibration(model, HeldOut.joined(held_out).calibration)
     return Fitted(
         model,

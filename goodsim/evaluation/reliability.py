@@ -7,11 +7,10 @@ import numpy as np
 
 from goodsim import rules
 from goodsim.datasets.dataset import Dataset
-from goodsim.errors import DataError
 from goodsim.evaluation.fitting import calibrated_model
 from goodsim.evaluation.statistics import Accuracy
 from goodsim.experiment.stages import Stages
-from goodsim.models.sllc import probabilities_of_scores
+from goodsim.models.sllc import has_probabilities
 from goodsim.solvers.arrays import Bools, Floats
 
 # Test rows are grouped by probability, into equal stretches: fewer of them where rows are few.
@@ -62,11 +61,7 @@ def reliability(stages: Stages) -> Reliability | None:
         training = Dataset(data.X.iloc[split.train], data.y.iloc[split.train])
         # Both solvers find the same A.
         model = calibrated_model(training, settings.replace(solver="auto"))
-        scores = model.decision_function(data.X.iloc[split.test])
-        try:
-            return probabilities_of_scores(model, scores)
-        except DataError:
-            return None
+        return model.predict_proba(data.X.iloc[split.test]) if has_probabilities(model) else None
 
     key = ("probabilities", *(getattr(settings, name) for name in rules.SLLC))
     if (by_class := stages.cached(key, probabilities).value) is None:

@@ -60,7 +60,6 @@ def tune_sllc(
             labels,
             fold_positions(labels, model.random_state)[:n_folds],
             n_final_rows,
-            scoring="balanced_accuracy" if model.class_weight else None,
         )
         free = [name for name in SEARCHED if name not in given]
         return climb(task, free, keeps_a_small=is_quick, report=report)[0]

@@ -23,7 +23,7 @@ def picked_row(stages: Stages, report: object) -> int | None:
 
 def rows_key(stages: Stages) -> Hashable:
     """Equal, on one split, where the nearest rows are."""
-    return "nearest", point.distance_scaling(stages)
+    return "nearest", stages.settings.attribute_scaling
 
 
 def effects_key(stages: Stages) -> Hashable:
@@ -53,7 +53,7 @@ def rows(stages: Stages, picked: int | None) -> dict[str, Any]:
             subject: [(row, number(distance)) for row, distance in found]
             for subject, found in zip(subjects, nearest, strict=True)
         },
-        "measure": point.MEASURES[point.distance_scaling(stages)],
+        "measure": point.MEASURES[stages.settings.attribute_scaling],
     }
 
 

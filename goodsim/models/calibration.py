@@ -36,19 +36,24 @@ class Calibration:
     slope_above: float
 
     @classmethod
-    def fit(cls, scores: Floats, codes: Ints) -> Self:
-        """Minimise the log loss of scores that were given to rows held out from training."""
+    def fit(cls, scores: Floats, codes: Ints, weights: Floats) -> Self:
+        """Minimise the log loss of scores that were given to rows held out from training.
+
+        The rows' `weights` are those of training, for which the boundary is at even odds.
+        """
         parts = _parts(scores)
         n_rows, n_classes, _ = parts.shape
         # As in Platt's method, a class of n rows is certain only up to (n + 1) / (n + 2).
         doubt = 1 / (np.bincount(codes)[codes] + 2)
         targets = np.repeat(doubt[:, None] / (n_classes - 1), n_classes, axis=1)
         targets[np.arange(n_rows), codes] = 1 - doubt
+        shares = (weights / (weights.mean() or 1.0))[:, None]
 
         def loss(slopes: Floats) -> tuple[float, Floats]:
             logs, difference = log_softmax(parts @ slopes, axis=1), slopes - slopes[::-1]
-            value = PULL_TOGETHER * difference[0] ** 2 / 2 - np.vdot(targets, logs)
-            gradient = PULL_TOGETHER * difference + np.tensordot(np.exp(logs) - targets, parts)
+            value = PULL_TOGETHER * difference[0] ** 2 / 2 - np.vdot(shares * targets, logs)
+            errors = shares * (np.exp(logs) - targets)
+            gradient = PULL_TOGETHER * difference + np.tensordot(errors, parts)
             return value / n_rows, gradient / n_rows
 
         found = minimize(loss, np.ones(2), jac=True, method="L-BFGS-B", bounds=[SLOPES] * 2)

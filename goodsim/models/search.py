@@ -53,11 +53,6 @@ def last_of_equals(scores: Floats, _: SearchResult) -> Cell:
     return best_cell(scores)
 
 
-def first_of_equals(scores: Floats, _: SearchResult) -> Cell:
-    """Pick the first of the best cells and ignore NaN, as scikit-learn does."""
-    return tuple(map(int, np.unravel_index(np.nanargmax(scores), scores.shape)))
-
-
 def grid_search(
     folds: Sequence[AnyFold],
     grid: Grid,

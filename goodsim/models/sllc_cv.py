@@ -1,6 +1,7 @@
 """SLLC with its parameters chosen by cross-validation."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, ClassVar, Self
 
@@ -11,11 +12,19 @@ from sklearn.base import clone
 from sklearn.metrics import check_scoring
 from sklearn.model_selection import StratifiedKFold, check_cv
 from sklearn.utils.metadata_routing import get_routing_for_object
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from goodsim import rules
 from goodsim.errors import DataError, collect_notes
-from goodsim.models.sllc import SLLC, checked_labels, probabilities_of_scores, set_calibration
+from goodsim.models.sllc import (
+    SLLC,
+    checked_labels,
+    has_probabilities,
+    probabilities_of_scores,
+    set_calibration,
+)
+from goodsim.models.sllc_warnings import tuned_beta
 from goodsim.models.tables import TableClassifier
 from goodsim.models.tuning.climbing import BETAS, SEARCH_ROWS, climb
 from goodsim.models.tuning.refitting import refitted_held_out, refitted_trials
@@ -26,6 +35,11 @@ from goodsim.tables import named_table
 
 # The most regularised come first, since of equal scores the first wins.
 SIGMAS = (2.0, 1.0, 0.5, 0.25, 0.125)
+
+
+def _can_give_probabilities(search: "SLLCCV") -> bool:
+    """A search that was pickled before they were calibrated cannot, and ensembles look for this."""
+    return not hasattr(search, "best_estimator_") or has_probabilities(search.best_estimator_)
 
 
 class SLLCCV(TableClassifier):
@@ -48,7 +62,8 @@ class SLLCCV(TableClassifier):
     cv : int, splitter or iterable of splits, default=5
         The folds. A number gives that many stratified folds, shuffled unless there is a grid.
     scoring : str, callable or None, default=None
-        One scikit-learn scorer, or its name. None is accuracy.
+        One scikit-learn scorer, or its name. None is accuracy, which a search with no grid weighs
+        by `class_weight`.
     n_jobs : int or None, default=None
         How many folds to work on at once. −1 uses every core, and None leaves it to joblib, whose
         default is one.
@@ -203,7 +218,8 @@ class SLLCCV(TableClassifier):
         self.best_params_, self.best_score_ = dict(best.parameters), best.mean_score
         model, labels = clone(task.template).set_params(**best.parameters), task.y(slice(None))
         del task, trials  # they hold a copy of the table
-        self.best_estimator_ = model.fit(X, labels)
+        with tuned_beta():
+            self.best_estimator_ = model.fit(X, labels)
         set_calibration(self.best_estimator_, held_out.calibration)
         return self
 
@@ -249,6 +265,7 @@ class SLLCCV(TableClassifier):
     def _try_grid(self, task: Task) -> tuple[Trial, list[Trial], HeldOut]:
         sigmas = SIGMAS if self.sigmas is None else self.sigmas
         betas = BETAS if self.betas is None else self.betas
+        task = replace(task, scoring=self.scoring or "accuracy")  # as in GridSearchCV, unweighted
         trials = refitted_trials(task, [{"sigma": sigma} for sigma in sigmas], list(betas))
         best = max(trials, key=lambda trial: trial.mean_score)
         return best, trials, best.held_out
@@ -297,8 +314,11 @@ class SLLCCV(TableClassifier):
         check_is_fitted(self)
         return self.best_estimator_.predict(X)
 
+    @available_if(_can_give_probabilities)
     def predict_proba(self, X: Any) -> Floats:
         """Estimate each class's probability, as calibrated on the held-out folds.
+
+        With `class_weight`, they are those of a table whose classes have been weighed so.
 
         Parameters
         ----------

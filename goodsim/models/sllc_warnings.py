@@ -1,6 +1,8 @@
 """What SLLC warns of: a fit that is plainly too weak, and new rows unlike the training rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 import numpy as np
 
@@ -20,6 +22,18 @@ RIDGE_ROWS, RIDGE_PENALTIES = 1000, (0.01, 0.1, 1.0)
 FEW_VALUES, WELL_OUTSIDE = 10, 0.25
 ROUNDING = 1e-9
 
+_is_tuned = ContextVar("β was tuned", default=False)
+
+
+@contextmanager
+def tuned_beta() -> Iterator[None]:
+    """Within this, a fit's β comes from a search, so that a warning does not advise one."""
+    token = _is_tuned.set(True)
+    try:
+        yield
+    finally:
+        _is_tuned.reset(token)
+
 
 def warn_if_underfitted(rows: Floats, labels: Labels, predicted: Ints, beta: float) -> None:
     """Warn if the embedded training rows can be told apart far better than `predicted` does."""
@@ -28,6 +42,8 @@ def warn_if_underfitted(rows: Floats, labels: Labels, predicted: Ints, beta: flo
         command_line="give a lower --beta, or none to have it tuned.",
         page="lower β, or see the Tune page.",
     )
+    if _is_tuned.get():
+        advice = "Nothing else that was tried did better on held-out rows."
     if not np.ptp(predicted):
         if labels.class_weight is None and np.mean(predicted == labels.codes) > DOMINANT_SHARE:
             advice += " To find a rare class, " + by_front_end(

@@ -11,7 +11,6 @@ from scipy.spatial.distance import cdist
 
 from goodsim.datasets.dataset import Dataset
 from goodsim.experiment.stages import Stages
-from goodsim.methods.spaces import EMBEDDING
 from goodsim.models.scaling import ATTRIBUTE_SCALERS, BoxScaler
 from goodsim.models.shapley import background_rows, shapley_effects
 from goodsim.solvers.arrays import Floats, Ints
@@ -64,18 +63,13 @@ def _as_text(value: object) -> str:
     return typed if float(typed) == value else f"{value:.{COMPUTED_DIGITS}g}"
 
 
-def distance_scaling(stages: Stages) -> str:
-    """Name the scaling of the columns that the method on show starts from."""
-    return stages.settings.attribute_scaling if stages.subject.space is EMBEDDING else "range"
-
-
 def nearest_rows(stages: Stages, rows: Sequence[int]) -> list[list[tuple[int, float]]]:
     """For each of the rows, give the nearest other training rows of each class, with distances.
 
     The nearest class comes first. The learned similarity is not the measure: at rank one, it
     finds the same rows most similar to every point on one side of the boundary.
     """
-    split, scaling = stages.split, distance_scaling(stages)
+    split, scaling = stages.split, stages.settings.attribute_scaling
     scaled = ATTRIBUTE_SCALERS[scaling].fit(split.X[split.train]).transform(split.X)
     if scaling == "range":
         scaled *= scaled.shape[1] / 2  # so that a column's range is 1

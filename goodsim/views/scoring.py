@@ -1,7 +1,6 @@
 """The model that a visitor takes away, and a second file scored with it."""
 
 import io
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -14,7 +13,7 @@ from goodsim.evaluation.fitting import calibrated_model
 from goodsim.io.predicting import predict_file, result_names, table_to_score
 from goodsim.io.reading.source import content_of
 from goodsim.io.reading.table import RawTable
-from goodsim.models.sllc import SLLC, classes_of_scores, probabilities_of_scores
+from goodsim.models.sllc import SLLC, classes_of_scores, has_probabilities
 from goodsim.text import first_few
 from goodsim.views.sources import Choice, Upload, is_sampled
 
@@ -54,10 +53,7 @@ class Refit:
                 f"Fitted on all rows, the model finds none of the sample's rows of "
                 f"{first_few(missed)}, though it was trained on them. {way_out}."
             )
-        has_probabilities = False
-        with suppress(DataError):
-            has_probabilities = len(probabilities_of_scores(model, scores)) > 0
-        return cls(model_inputs(choice), model, has_probabilities, notes)
+        return cls(model_inputs(choice), model, has_probabilities(model), notes)
 
 
 @dataclass(frozen=True, eq=False)

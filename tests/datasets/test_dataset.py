@@ -38,3 +38,9 @@ def test_how_the_table_was_read_survives_a_sample():
     table = pd.DataFrame(COLUMNS)
     table.attrs[READING] = "{}"
     assert Dataset(table, KINDS).sample(2).X.attrs == {READING: "{}"}
+
+
+@pytest.mark.parametrize("size", [100, 200, 400])
+def test_a_class_that_is_only_small_keeps_its_share(size):
+    data = Dataset(np.arange(2000.0)[:, None], np.arange(2000) % 10 == 0)
+    assert data.sample(size).y.sum() == size // 10

@@ -22,7 +22,7 @@ def test_the_accuracy_on_a_sample_is_also_given_at_the_tables_shares():
     X = np.random.RandomState(0).normal(size=(4000, 2))
     sample = Dataset(X, np.repeat(["rare", "usual"], [19, 3981])).sample(200)
     counts = confusion(Stages(sample, Settings()))
-    assert counts.sum(axis=1).tolist() == [6, 54]
+    assert counts.sum(axis=1).tolist() == [2, 58]
     expected = counts.diagonal() / counts.sum(axis=1) @ [19 / 4000, 3981 / 4000]
     result = run(sample, Settings())
     assert f"the test accuracy is {percent(expected, 2)}," in result.notes[-1]

@@ -57,7 +57,7 @@ def test_calibration_recovers_its_slopes():
     scores = random.randn(20_000, 3)
     shares = Calibration(0.7, 2.0).probabilities(scores)
     codes = (random.rand(len(scores), 1) > shares.cumsum(axis=1)).sum(axis=1)
-    found = Calibration.fit(scores, codes)
+    found = Calibration.fit(scores, codes, np.ones(len(codes)))
     assert (found.slope_below, found.slope_above) == pytest.approx((0.7, 2.0), rel=0.06)
 
 

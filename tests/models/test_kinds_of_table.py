@@ -84,3 +84,14 @@ def test_rare_values_are_pooled_in_the_model_and_its_file(monkeypatch, tmp_path)
         scores = [loaded.decision_function(table.assign(town=town)) for town in ("rare 3", "new")]
     np.testing.assert_array_equal(*scores)
     np.testing.assert_array_equal(loaded.decision_function(table), model.decision_function(table))
+
+
+def test_named_tuples_that_lost_their_names_go_by_position():
+    table = X.rename(columns={"weight": "weight in kg"})
+    scores = SLLC().fit(table, Y).decision_function(list(table.itertuples(index=False)))
+    np.testing.assert_array_equal(scores, MODEL.decision_function(X))
+
+
+def test_codes_stay_text_beside_real_numbers():
+    cells = np.array([[0.5, "a", "007"], [0.5, "a", "7"]] * 10, dtype=object)
+    assert SLLC().fit(cells, [0, 1] * 10).predict(cells[:2]).tolist() == [0, 1]

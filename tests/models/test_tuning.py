@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import sklearn
-from sklearn.metrics import f1_score, log_loss, make_scorer
+from scipy.special import expit
+from sklearn.metrics import f1_score, get_scorer, log_loss, make_scorer
 from sklearn.model_selection import GroupKFold, KFold, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -175,3 +176,53 @@ def test_parallel_folds_keep_scikit_learns_configuration():
 def test_equal_rows_are_refused_in_words():
     with pytest.raises(DataError, match="All training rows are the same"):
         SLLCCV().fit(np.ones((20, 2)), [0, 1] * 10)
+
+
+def a_rare_class_with_a_weak_signal(n_rows, seed):
+    random = np.random.RandomState(seed)
+    X = random.randn(n_rows, 4)
+    return X, random.rand(n_rows) < expit(X[:, 0] - 2.5)
+
+
+@pytest.mark.parametrize("weights", ["balanced", {True: 10}])
+def test_class_weights_reach_the_choice_and_the_probabilities(weights):
+    search = SLLCCV(class_weight=weights).fit(*a_rare_class_with_a_weak_signal(400, 0))
+    X, y = a_rare_class_with_a_weak_signal(2000, 1)
+    assert search.predict(X[y]).mean() > 0.3
+    assert search.predict_proba(X)[:, 1].max() > 0.65
+
+
+def test_a_search_that_finds_nothing_does_not_advise_a_search():
+    X, y = a_rare_class_with_a_weak_signal(200, 0)
+    with pytest.warns(UserWarning, match="Nothing else that was tried did better.*class_weight"):
+        SLLCCV(sigmas=[4], betas=[100]).fit(X, y)
+
+
+@pytest.mark.parametrize("penalty", ["diagonal", "identity"])
+def test_the_climb_goes_on_from_the_weakest_penalties(penalty):
+    data = load_dataset("moons", size=120, noise=0.1)
+    tried = SLLCCV(penalty=penalty, cv=2).fit(data.X, data.y).cv_results_
+    assert set(tried["param_attribute_scaling"]) == {"robust", "range"}
+    assert len(set(tried["param_n_components"])) == 2
+
+
+def test_a_scorer_that_is_a_function_may_ask_for_probabilities():
+    data = load_dataset("moons", size=100)
+    grid = {"sigmas": [0.5], "betas": [0.1], "cv": 2}
+    called = SLLCCV(scoring=get_scorer("neg_log_loss"), **grid).fit(data.X, data.y)
+    named = SLLCCV(scoring="neg_log_loss", **grid).fit(data.X, data.y)
+    assert called.best_score_ == pytest.approx(named.best_score_, abs=0.05)
+
+
+@pytest.mark.filterwarnings("ignore:The least populated class")
+def test_a_fold_may_lack_the_one_class_that_has_a_weight():
+    X, y = np.arange(41.0)[:, None], np.repeat([0, 1, 2], [20, 20, 1])
+    assert SLLCCV(sigmas=[1], betas=[0.1], class_weight={2: 3}).fit(X, y).score(X, y) > 0.8
+
+
+def test_a_search_without_probabilities_does_not_offer_them():
+    data = load_dataset("moons", size=60)
+    search = SLLCCV(sigmas=[1], betas=[0.1])
+    assert hasattr(search, "predict_proba")
+    search.fit(data.X, data.y).best_estimator_.fit(data.X, data.y)  # as the first release's is
+    assert not hasattr(search, "predict_proba")

@@ -60,7 +60,7 @@ class _Point:
     attribute_scaling: str
     n_components: int | str | None
     sigma: float
-    level: int = 0
+    level: int = 0  # of C; or where there is none, the place among BETAS
 
     @property
     def c(self) -> float:
@@ -144,11 +144,11 @@ class _Climb:
                         self._try(replace(centre, sigma=sigma))
 
     def _try(self, point: _Point) -> None:
-        if point in self.trials or point.level not in LEVELS:
-            return
-        if self.uses_c and self.trials and point.c > LARGEST_C:
-            return
         embedding = replace(point, level=0)
+        if (point if self.uses_c else embedding) in self.trials:
+            return
+        if self.uses_c and self.trials and (point.level not in LEVELS or point.c > LARGEST_C):
+            return
         if not self.uses_c:
             path = refitted_trials(self.task, [_parameters(embedding)], self._betas())
             self.trials |= {replace(point, level=at): trial for at, trial in enumerate(path)}

@@ -10,6 +10,7 @@ from sklearn.base import clone
 from sklearn.utils.parallel import Parallel, delayed
 
 from goodsim.errors import collect_notes
+from goodsim.models.sllc import set_calibration
 from goodsim.models.tuning.trials import (
     Fold,
     HeldOut,
@@ -57,6 +58,8 @@ def _score_path(
     fit, held = fold
     fit_rows, held_rows = (task.table.take(part, axis=0) for part in fold)
     model = clone(task.template).set_params(**embedding)
+    if isinstance(model.class_weight, dict):  # the fold may lack a class that it names
+        model.class_weight = dict.fromkeys(task.classes.tolist(), 1.0) | model.class_weight
     present, results = np.unique(task.labels.codes[fit]), []
     with collect_notes():  # drop the candidates' warnings; the final fit gives its own
         path = model._fit_path(*model._fit_embedding(fit_rows, task.y(fit)), betas)
@@ -64,7 +67,10 @@ def _score_path(
         for candidate in path:
             candidate._embedded = (held_rows, embedded)
             scores = scores_of_all_classes(candidate._scores(embedded), present, len(task.classes))
-            is_called = callable(task.scoring)
-            mark = task.scoring(candidate, held_rows, task.y(held)) if is_called else None
+            mark = None
+            if callable(task.scoring):  # it may ask for probabilities
+                held_out = HeldOut(scores, task.labels.codes[held], task.labels.weights[held])
+                set_calibration(candidate, held_out.calibration)
+                mark = task.scoring(candidate, held_rows, task.y(held))
             results.append((scores, mark))
     return results

@@ -43,7 +43,7 @@ class Task:
     labels: Labels
     folds: Sequence[Fold]
     n_final_rows: int  # how many rows the chosen candidate will be fitted on
-    scoring: Any = None
+    scoring: Any = None  # None is accuracy, under the labels' weights
     n_jobs: int | None = None
 
     def __post_init__(self) -> None:
@@ -87,15 +87,20 @@ class HeldOut:
 
     scores: Floats
     codes: Ints
+    weights: Floats
 
     @classmethod
     def joined(cls, parts: Sequence["HeldOut"]) -> "HeldOut":
-        scores, codes = zip(*((part.scores, part.codes) for part in parts), strict=True)
-        return cls(np.concatenate(scores), np.concatenate(codes))
+        fields = zip(*((part.scores, part.codes, part.weights) for part in parts), strict=True)
+        return cls(*map(np.concatenate, fields))
 
     @cached_property
     def calibration(self) -> Calibration:
-        return Calibration.fit(self.scores, self.codes)
+        return Calibration.fit(self.scores, self.codes, self.weights)
+
+    @property
+    def accuracy(self) -> float:
+        return self._mean(class_codes(self.scores) == self.codes)
 
     @cached_property
     def hinge_loss(self) -> float:
@@ -103,7 +108,11 @@ class HeldOut:
             signs = 2.0 * self.codes - 1
         else:
             signs = np.where(self.codes[:, None] == np.arange(self.scores.shape[1]), 1.0, -1.0)
-        return float(np.maximum(1 - signs * self.scores, 0.0).mean())
+        losses = np.maximum(1 - signs * self.scores, 0.0)
+        return self._mean(losses.reshape(len(losses), -1).mean(axis=1))
+
+    def _mean(self, by_row: np.ndarray) -> float:
+        return float(by_row @ self.weights / (self.weights.sum() or 1.0))
 
 
 @dataclass(frozen=True)
@@ -135,12 +144,12 @@ def judged(
 ) -> Trial:
     """Make a trial from each fold's held-out scores. `marks` are a callable scorer's, if any."""
     parts = [
-        HeldOut(fold_scores, task.labels.codes[held])
+        HeldOut(fold_scores, task.labels.codes[held], task.labels.weights[held])
         for fold_scores, (_, held) in zip(scores, task.folds, strict=True)
     ]
     whole = HeldOut.joined(parts)
     if task.scoring is None:
-        marks = [np.mean(class_codes(part.scores) == part.codes) for part in parts]
+        marks = [part.accuracy for part in parts]
     elif isinstance(task.scoring, str):
         scorer, answers = get_scorer(task.scoring), _Answers(task.classes, whole)
         marks = [scorer(answers, part.scores, task.classes[part.codes]) for part in parts]
