@@ -12,6 +12,7 @@ from goodsim.io.reading.layout import could_be_row_names
 from goodsim.io.reading.numbers import is_number
 from goodsim.io.reading.quoting import Rows
 from goodsim.io.reading.table import TEXT
+from goodsim.io.reading.totals import is_total
 from goodsim.text import first_few
 
 
@@ -41,12 +42,12 @@ def even_rows(rows: Rows, width: int, used: int, header: bool | None, notes: lis
 
 
 def _body(rows: Rows, width: int, used: int, notes: list[str]) -> Rows:
-    """Yield the data's rows, and skip comments and a footer.
+    """Yield the data's rows, and skip comments and a footer, which may be a short total.
 
     Any other row with too many or too few cells is refused, since its values may have shifted.
     """
     comments: list[int] = []
-    footer: list[int] = []
+    footer: dict[int, int] = {}  # each line's number of cells
     for line, cells in rows:
         n_filled = sum(map(bool, map(str.strip, cells))) if len(cells) != width else width
         if not n_filled:
@@ -54,16 +55,18 @@ def _body(rows: Rows, width: int, used: int, notes: list[str]) -> Rows:
                 yield line, [""] * width
         elif len(cells) == width or (len(cells) >= max(2, used) and filled_width(cells) <= width):
             if footer and filled_width(cells):
-                _refuse_width(footer[0], 1, width)
+                _refuse_width(*min(footer.items()), width)
             yield line, cells if len(cells) == width else [*cells, *[""] * width][:width]
         elif cells[0].lstrip().startswith("#"):
             comments.append(line)
-        elif n_filled == 1 and not is_number(cells[0].strip()):
-            footer.append(line)  # unless data follows
+        elif (n_filled == 1 and not is_number(cells[0].strip())) or is_total(cells[0]):
+            footer[line] = len(cells)  # unless data follows
         else:
             _refuse_width(line, len(cells), width)
     if comments or footer:
-        notes.append(f"Lines of remarks were skipped: {first_few(sorted(comments + footer))}.")
+        lines = first_few(sorted([*comments, *footer]))
+        what = "remarks or totals" if max(footer.values(), default=1) > 1 else "remarks"
+        notes.append(f"Lines of {what} were skipped: {lines}.")
 
 
 def _header_among(

@@ -72,3 +72,45 @@ def test_small_whole_numbers_agree_only_by_chance(seed):
     random = np.random.RandomState(seed)
     frame = pd.DataFrame(random.randint(0, 3, (8, 2)), columns=["a", "b"])
     assert lines(frame.assign(knee=random.choice(["total", "partial"], 8))) == ()
+
+
+LABELLED = DATA.assign(**{"class": ["x", "y"] * 15})
+
+
+def test_one_exact_sum_is_enough_beside_a_ratio():
+    assert lines(DATA, summary("Yhteensä", age=51)) == (32,)
+
+
+def test_a_total_among_categories_alone():
+    assert raw("a,b,class\n" + "p,q,x\nr,s,y\n" * 5 + "Total,10,10\n").totals_lines == (12,)
+
+
+def test_a_total_with_fewer_cells():
+    data = read(LABELLED.to_csv(index=False) + "Total:,1503\n")
+    assert len(data.y) == 30
+    assert noted(data, "totals were skipped: 32")
+
+
+def test_a_total_for_each_class():
+    parts = [summary(f"Total {kind}", DATA[kind::2], **{"class": kind}) for kind in (0, 1)]
+    assert lines(DATA, *parts) == (32, 33)
+    assert lines(DATA, *parts, summary("Total")) == (32, 33, 34)
+
+
+def test_a_row_with_a_class_needs_sums_to_be_a_total():
+    assert lines(LABELLED, summary("Total", amount=99_000.5, age=30, **{"class": "x"})) == ()
+    assert lines(LABELLED, summary("", how="mean", **{"class": "x"})) == ()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "year,zip,x\n" + "2024,90210,0.5\n2024,90210,0.25\n" * 5 + "2024,90210,\n",
+        "price,note\n10000,a\n20000,b\n30000,a\n60000,\n20000,b\n",
+        "name,a,b\nAnn,1,0\nBob,3,1\nEve,2,0\nJoe,1,1\nMax,3,1\n",
+        "age,knee\n60,partial\n71,partial\n55,partial\n68,partial\n64,total\n",
+    ],
+    ids=["constants", "round prices", "a person", "a rare value"],
+)
+def test_what_agrees_too_easily(content):
+    assert raw(content).totals_lines == ()
