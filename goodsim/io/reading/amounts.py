@@ -8,9 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from goodsim.advice import set_option
+from goodsim.io.reading.currencies import WITH_THREE_DECIMALS, is_currency
 from goodsim.io.reading.gaps import MISSING_NUMBER, among
 from goodsim.io.reading.header import SAMPLE_ROWS
-from goodsim.io.reading.numbers import OTHER_MARK, Numerals
+from goodsim.io.reading.numbers import OTHER_MARK, UNUSUAL_NEGATIVES, Numerals
 from goodsim.io.reading.styles import FRACTION, POINTS, Style
 from goodsim.io.reading.table import TEXT, RawTable
 from goodsim.text import first_few
@@ -107,6 +108,8 @@ class Amounts:
         mark = _commoner(_evidence(self.numerals, is_marked))
         if not mark and remembered and self._file.decimal in (None, remembered):
             return remembered
+        if not mark and not self._before and (decimal := self._decimal_if_grouped(is_marked)):
+            return self._noted_as_ambiguous(is_marked, decimal)
         if not mark and (remembered or not self._file.decimal):
             return self._ambiguous_decimal(is_marked, remembered)
         mark = mark or self._file.decimal or "."
@@ -126,6 +129,27 @@ class Amounts:
             )
         return mark
 
+    def _decimal_if_grouped(self, is_marked: np.ndarray) -> str | None:
+        """The other mark, if cells that are all like 1.234, or all like 1,234, must be thousands.
+
+        Money has no third decimal, but for a price per litre. And a program that pads 12.3 to
+        12.300 would not write whole hundreds, such as 850, with no decimals.
+        """
+        numerals = self.numerals
+        used = [mark for mark in ".," if any(mark in form.digits for form in numerals.forms)]
+        if len(used) != 1:
+            return None
+        sizes = np.abs(numerals.values(used[0]))
+        is_money = numerals.where(
+            lambda form: is_currency(form.unit) and form.unit not in WITH_THREE_DECIMALS
+        )
+        hundreds = np.unique(sizes[~is_marked & (sizes >= 100) & (sizes < 1000)])
+        is_padded = any(re.search(r"0\D*$", cell) for cell in numerals.cells[is_marked][:1000])
+        is_grouped = (is_marked & is_money & (sizes >= 10)).any() or (
+            is_padded and len(hundreds) >= 3 and self._file.decimal != used[0]
+        )
+        return OTHER_MARK[used[0]] if is_grouped else None
+
     def _ambiguous_decimal(self, is_marked: np.ndarray, remembered: str | None) -> str:
         """Choose a mark for cells that are all like 1,234 or 1.234, and say so if it matters."""
         has_commas = (is_marked & self.numerals.where(lambda form: "," in form.digits)).any()
@@ -138,12 +162,17 @@ class Amounts:
             # A file with no sign of another mark is overruled only by values ten times too far.
             if distances[OTHER_MARK[usual]] + (0 if remembered else 1) < distances[usual]:
                 mark = OTHER_MARK[usual]
-        if has_commas or has_semicolons or remembered or mark != usual:
-            self.notes.append(
-                f"Column {self._name!r} is ambiguous: "
-                f"{self._example(is_marked, self.numerals.values(mark))}. If that is wrong, "
-                f"{set_option('decimal', OTHER_MARK[mark])}."
-            )
+        is_money = any(is_currency(form.unit) for form in self.numerals.forms)
+        if has_commas or has_semicolons or is_money or remembered or mark != usual:
+            return self._noted_as_ambiguous(is_marked, mark)
+        return mark
+
+    def _noted_as_ambiguous(self, is_marked: np.ndarray, mark: str) -> str:
+        self.notes.append(
+            f"Column {self._name!r} is ambiguous: "
+            f"{self._example(is_marked, self.numerals.values(mark))}. If that is wrong, "
+            f"{set_option('decimal', OTHER_MARK[mark])}."
+        )
         return mark
 
     def _example(self, is_shown: np.ndarray, values: np.ndarray) -> str:
@@ -182,7 +211,7 @@ class Amounts:
             negative = remembered or ("CR" if sides == {"", "CR"} else "DR")
             self.values[self.numerals.where(lambda form: form.side == negative)] *= -1
         is_unusual = self.numerals.where(
-            lambda form: form.side == negative or form.signs in ("#-", "(#)")
+            lambda form: form.side == negative or form.signs in UNUSUAL_NEGATIVES
         )
         if (is_unusual := is_unusual & (self.values < 0)).any():
             self.notes.append(

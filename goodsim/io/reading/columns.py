@@ -75,6 +75,7 @@ class ColumnReader:
         self._markers = {"", *(table.missing or ())}
         self._users_markers = {"", *(table.overrides.missing or ())}
         marked = parse(self._markers, ".")
+        marked = np.where(np.isnan(marked), parse(self._markers, ","), marked)
         self._marked_numbers = marked[~np.isnan(marked)]
         # A dtype is slow to make, and the columns of a wide table often share their values.
         self._dtype_of = cache(lambda values: pd.CategoricalDtype(list(values)))

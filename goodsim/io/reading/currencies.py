@@ -16,10 +16,13 @@ XOF XPF YER ZAR ZMW ZWG
 _LOCAL_NAMES = """
 Bs CFA DH DM Dh Dhs Euro FCFA Fr Ft Gs KSh Kr Ksh Kč Lek RM RMB Rp Rs S/ SFr TL TSh Tk USh din eur
 euro euros fr kn kr lei usd zł đ грн дин лв р руб сом тг ש"ח ج.م د.إ ر.س रु रू บาท 元 円 원
+dollars pounds francs rupees yen yuan pesos kroner kronor рублей ден تومان ریال ريال so'm Bs.S د.م
 """
-_NAMES = frozenset(f"{_ISO_4217} {_LOCAL_NAMES}".split())
-# As in "R$", "US$" and "$US". A lone K, M or B is a multiple, as in "M$", and no country.
-_SIGN_OF_A_COUNTRY = re.compile(r"(?:[A-Z]{2,3}|[AC-JLN-Z])[$£¥]|\$[A-Z]{2,3}")
+_NAMES = frozenset([*_ISO_4217.split(), *_LOCAL_NAMES.split(), "F CFA"])
+# Dinars have three decimals, and so can a share's price in dollars or pounds.
+WITH_THREE_DECIMALS = ("$", "£", "USD", "GBP", "BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND")
+# As in "R$", "GH₵" and "$US". A lone K, M or B is a multiple, as in "M$", and no country.
+_SIGN_OF_A_COUNTRY = re.compile(r"(?:[A-Z]{2,3}|[AC-JLN-Z])[$£¥₠-⃀]|\$(?:[A-Z]{2,3}|U)")
 
 
 def is_currency(unit: str) -> bool:

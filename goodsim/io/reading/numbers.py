@@ -29,7 +29,8 @@ _USUAL_CHARACTERS = str.maketrans(
         for usual, variants in {
             " ": "\u00a0\u202f\u2009\u2007\u3000\u200e\u200f\u061c",
             "'": "’‘ʼ´`٬",
-            "-": "−–‐‑‒－",
+            "-": "−–—‐‑‒－﹣",
+            "△": "▲",
             ".": "．٫",
             ",": "，",
             "+": "＋",
@@ -49,7 +50,8 @@ _NO_CENTS = re.compile(r"(?:(?<=[\d][.,])|(?<=\d)/)--?(?!\d)")  # "Fr. 12.-" is 
 _CREDIT_OR_DEBIT = re.compile(r"(?i)(?<![a-z])(cr|dr)\.?$")
 _WORD = re.compile(r"[^\W\d_]{1,4}[$./]{0,2}")
 # By the signs around the digits, which are "#".
-_SIGNS = {"#": 1, "+#": 1, "#+": 1, "-#": -1, "#-": -1, "(#)": -1, "(-#)": -1}
+UNUSUAL_NEGATIVES = ("#-", "(#)", "<#>", "△#")  # the last is Japan's
+_SIGNS = {"#": 1, "+#": 1, "#+": 1, "-#": -1, "(-#)": -1} | dict.fromkeys(UNUSUAL_NEGATIVES, -1)
 
 
 def _digits_pattern(decimal: str) -> re.Pattern[str]:
@@ -95,12 +97,12 @@ def _form_of(shape: bytes) -> Form | None:
     text = shape.decode().translate(_USUAL_CHARACTERS)
     parts = _PARTS.fullmatch(_NO_CENTS.sub(lambda dashes: " " * len(dashes[0]), text))
     if not parts:
-        return None
+        return _accounting_zero(text)
     before, digits, _, after = parts.groups()
     side = _CREDIT_OR_DEBIT.search(after)
     after = after[: side.start()] if side else after
-    signs = re.sub(r"[^-+()#]", "", f"{before}#{after}")
-    units = [word for each in (before, after) if (word := each.strip("-+() "))]
+    signs = re.sub(r"[^-+()<>△#]", "", f"{before}#{after}")
+    units = [word for each in (before, after) if (word := each.strip("-+()<>△ "))]
     is_known = all(unit == "%" or is_currency(unit) for unit in units)
     decimals = "".join(mark for mark in MARKS if _DIGITS[mark].fullmatch(digits))
     if not decimals or signs not in _SIGNS or (side and signs != "#"):
@@ -121,6 +123,14 @@ def _form_of(shape: bytes) -> Form | None:
         is_known,
         is_plain=re.fullmatch(rb"[-+]?[09.]+(?:[eE][-+]?[09]+)?", shape) is not None,
     )
+
+
+def _accounting_zero(text: str) -> Form | None:
+    """A spreadsheet's accounting format shows 0 as a dash beside the currency, as in "$ -"."""
+    unit = text.strip("- ")
+    if text.count("-") != 1 or not is_currency(unit):
+        return None
+    return Form(slice(0), "0", MARKS, "#", "", unit, is_known=True, is_plain=False)
 
 
 class Numerals:
@@ -164,7 +174,7 @@ class Numerals:
 
 
 def _value(cell: str, form: Form, decimal: str) -> float:
-    digits = cell[form.place]
+    digits = cell[form.place] or "0"
     if not digits.isascii():
         digits = digits.translate(_USUAL_CHARACTERS)
     return _SIGNS[form.signs] * float(digits.translate(_FOR_FLOAT[decimal]))

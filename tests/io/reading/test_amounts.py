@@ -40,6 +40,11 @@ def column(cells, **options):
         ("$ (1,234.50)", ".", -1234.5),
         ("(12,5) %", ",", -12.5),
         ("5 IDR", ".", 5),
+        ("GH₵1,234.50", ".", 1234.5),
+        ("1 500 F CFA", ",", 1500),
+        ("$ -", ".", 0),
+        ("-   €", ",", 0),
+        ("—12.5", ".", -12.5),
         ("–2,5e-3", ",", -0.0025),
     ],
 )
@@ -53,6 +58,7 @@ def test_an_amount(cell, decimal, value):
     [
         *("A11", "R10.4", "rs123", "CAD007", "65+", "1-2", "--5", "-5-", "(5", "5 (kg)", "10²"),
         *("$5M", "5 M$", "5k€", "1,2,3", "12,34.5", "0,123.5", "1 23", "1.2.2024", "CR5", "$", ""),
+        *("<5", "5>", "-", "- %", "$--"),
     ],
 )
 def test_what_is_no_amount(cell):
@@ -67,6 +73,8 @@ def test_what_is_no_amount(cell):
         (["10.50", "2.25DR"], [10.5, -2.25]),
         (["10.50 Cr", "$2.25 Dr"], [10.5, -2.25]),
         (["10.50", "2.25-"], [10.5, -2.25]),
+        (["10.50", "<2.25>"], [10.5, -2.25]),
+        (["10.50", "▲2.25"], [10.5, -2.25]),
     ],
 )
 def test_an_unusual_negative_is_read_and_said(cells, values):
@@ -93,3 +101,29 @@ def test_mixtures_are_said_or_refused():
     assert noted(column(["25%", "0.3"]), "0.3 was read as 0.3 %")
     with pytest.raises(DataError, match="does not fit 'CHF 1,5' on line 4"):
         column(["CHF 1.5", "CHF 2.5", "CHF 1,5"])
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["Rp 15.000", "Rp 7.500"], [15_000, 7_500]),
+        (["12.300 €", "850 €"], [12_300, 850]),
+        (["1.659 €", "1.719 €"], [1.659, 1.719]),
+        (["KWD 12.300", "KWD 1.250"], [12.3, 1.25]),
+        (["6.910", "850", "420", "999"], [6910, 850]),
+    ],
+)
+def test_three_digits_after_a_point_are_thousands_where_decimals_are_unlikely(cells, values):
+    data = read(table(a=cells, kind=CLASSES))
+    assert data.X["a"][:2].tolist() == values
+    assert noted(data, "'a' is ambiguous")
+
+
+@pytest.mark.parametrize("cells", [["6.910", "-999"], ["33.333", "100", "150", "200"]])
+def test_whole_numbers_alone_do_not_make_decimals_into_thousands(cells):
+    assert read(table(a=cells, kind=CLASSES)).X["a"][0] == float(cells[0])
+
+
+def test_a_marker_with_a_decimal_comma_matches_however_it_is_written():
+    data = column(["-99,90", "1,5"], missing=["-99,9"])
+    np.testing.assert_array_equal(data.X["a"][:2], [np.nan, 1.5])
