@@ -21,7 +21,7 @@ BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
-WESTERN = "cp1252"
+WESTERN, HEBREW = "cp1252", "cp1255"
 SAMPLE_BYTES = 1_000_000
 SAMPLE_WORDS = 300
 FEWEST_BYTES_TO_DETECT = 16  # different ones; with fewer, charset-normalizer finds no language
@@ -43,7 +43,11 @@ def decoded(content: bytes, notes: list[str], encoding: str | None = None) -> tu
             encoding = marked
     elif (encoding := marked or _utf16_without_mark(content)) not in (None, "utf-8"):
         notes.append(f"The text was read as {_title(str(encoding))}.")
-    if encoding:
+    if encoding == WESTERN:  # as when it is guessed, since it lacks only five bytes
+        text = content.decode(WESTERN, "replace")
+        if "\ufffd" in text:
+            notes.append("Some bytes are not Windows-1252, and were replaced by '\ufffd'.")
+    elif encoding:
         text = _strictly(content, encoding)
     else:
         text, encoding = _guessed(content, notes)
@@ -94,8 +98,9 @@ def _guessed(content: bytes, notes: list[str]) -> tuple[str, str]:
         return content.decode("utf-8"), "utf-8"
     except UnicodeDecodeError:
         words = _words_beyond_ascii(content)
-    # Two bytes of another encoding can pass for UTF-8, but a longer word seldom does.
-    if sum(len(word) > 2 and _is_in(word, "utf-8") for word in words) >= len(words) / 2:
+    # Two bytes of another encoding can pass for UTF-8, and so can a word such as "CAFÉ®".
+    n_unicode = sum(len(word) > 2 and _is_in(word, "utf-8") for word in words)
+    if n_unicode >= len(words) / 2 and _share_spelled(words, WESTERN) < SURELY_WESTERN:
         text = content.decode("utf-8", "surrogateescape").translate(_STRAY_BYTES)
         notes.append("The text mixes UTF-8 with other bytes, which were read as Windows-1252.")
         return text, "utf-8"
@@ -118,22 +123,26 @@ def _words_beyond_ascii(content: bytes) -> list[bytes]:
     return [word for word in words if not word.isascii()][:SAMPLE_WORDS]
 
 
+def _share_spelled(words: list[bytes], encoding: str) -> float:
+    spells = LEGACY[encoding].spells
+    return sum(spells(word.decode(encoding, "replace")) for word in words) / len(words)
+
+
 def _legacy_encoding(content: bytes, words: list[bytes]) -> str:
     """Choose among the encodings that spell the words best, and prefer Windows-1252."""
-
-    def share(name: str) -> float:
-        spells = LEGACY[name].spells
-        return sum(spells(word.decode(name, "replace")) for word in words) / len(words)
-
-    if share(WESTERN) >= SURELY_WESTERN:
+    if _share_spelled(words, WESTERN) >= SURELY_WESTERN:
         return WESTERN
-    shares = {name: share(name) for name in LEGACY if name == WESTERN or _is_in(content, name)}
+    possible = [name for name in LEGACY if name == WESTERN or _is_in(content, name)]
+    shares = {name: _share_spelled(words, name) for name in possible}
     best = max(shares.values())
     if shares[WESTERN] == best:
         return WESTERN
     # A rare character or a name from abroad should not rule an encoding out.
     likely = [name for name in shares if name != WESTERN and shares[name] >= 0.9 * best]
     sample = b" ".join(words)
+    # Hebrew passes for Greek or Russian, which soon put one of its final letters inside a word.
+    if shares.get(HEBREW) == best and len(set(sample)) >= FEWEST_BYTES_TO_DETECT / 2:
+        return HEBREW
     match = charset_normalizer.from_bytes(sample, cp_isolation=likely).best()
     if match and (match.coherence or len(set(sample)) >= FEWEST_BYTES_TO_DETECT):
         return codecs.lookup(match.encoding).name

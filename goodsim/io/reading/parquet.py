@@ -62,6 +62,7 @@ def read_parquet(content: bytes, notes: list[str]) -> RawTable:
         if not arrow.num_rows or not arrow.num_columns:
             raise DataError("The file has no rows. Check that it was saved with its data.")
         about = arrow.schema.pandas_metadata or {}
+        arrow, index = _with_row_names(arrow, about.get("index_columns", []))
         # pyarrow restores only categories of text. pandas lists those of numbers too.
         categorical = {
             column.get("field_name")
@@ -74,7 +75,7 @@ def read_parquet(content: bytes, notes: list[str]) -> RawTable:
             is_category = pyarrow.types.is_dictionary(field.type) or field.name in categorical
             if pyarrow.types.is_dictionary(field.type):
                 column = column.cast(field.type.value_type)
-            is_index = field.name in about.get("index_columns", [])
+            is_index = field.name in index
             columns[name] = _cells(column, as_text=is_category)
             if is_index or _is_compound(column.type):
                 table.declared[name] = IGNORE
@@ -92,6 +93,21 @@ def read_parquet(content: bytes, notes: list[str]) -> RawTable:
     return table
 
 
+def _with_row_names(arrow: Any, index: list[Any]) -> tuple[Any, list[str]]:
+    """Add a named index of consecutive numbers, which pandas stores as its two ends alone.
+
+    Returns the table, and the names of its index's columns.
+    """
+    names = [each for each in index if isinstance(each, str)]
+    for each in index:
+        if isinstance(each, dict) and each["name"] not in (None, *arrow.column_names):
+            steps = range(each["start"], each["stop"], each["step"])
+            if len(steps) == arrow.num_rows:  # else the rows were filtered since
+                arrow = arrow.append_column(str(each["name"]), [list(steps)])
+                names.append(str(each["name"]))
+    return arrow, names
+
+
 def _is_compound(kind: Any) -> bool:
     import pyarrow
 
@@ -102,10 +118,13 @@ def _cells(column: Any, *, as_text: bool) -> pd.Series:
     """A column as numbers if it holds them and is no category, and else as text."""
     import pyarrow
 
+    # pandas would make floats of the integers in a list, and write a small decimal as 1E-8.
+    if _is_compound(column.type) or pyarrow.types.is_decimal(column.type):
+        spec = "" if _is_compound(column.type) else "f"
+        texts = ["" if each is None else format(each, spec) for each in column.to_pylist()]
+        return pd.Series(texts, dtype=TEXT)
     values = column.to_pandas()
-    if _is_compound(column.type):
-        values = values.map(repr)
-    elif pyarrow.types.is_duration(column.type):
+    if pyarrow.types.is_duration(column.type):
         values = values.dt.total_seconds()
     elif pyarrow.types.is_integer(column.type):
         if as_text:

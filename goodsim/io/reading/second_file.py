@@ -8,6 +8,7 @@ from dataclasses import replace
 from goodsim.advice import set_option
 from goodsim.errors import DataError
 from goodsim.io.reading import positions
+from goodsim.io.reading.encodings import SAMPLE_BYTES, WESTERN
 from goodsim.io.reading.formats import read_table
 from goodsim.io.reading.numbers import is_number
 from goodsim.io.reading.respelling import respellings
@@ -22,6 +23,8 @@ def best_reading(content: bytes, given: Overrides, training: Overrides, needs: N
     """Read the file as `given` says, and otherwise as in `training`, where that fits the file."""
     if given.missing is None:
         given = replace(given, missing=training.missing)
+    if training.encoding is None and _has_western_words(content, needs):
+        training = replace(training, encoding=WESTERN)
     is_nameless = positions.places_in_training(list(needs)) is not None
     options = _inheritances(content, given, training)
     if given.separator is None and not is_nameless:
@@ -36,6 +39,17 @@ def best_reading(content: bytes, given: Overrides, training: Overrides, needs: N
                     table.notes += _inheritance_notes(table, given)
                     return table
     return read_table(content, given)
+
+
+def _has_western_words(content: bytes, needs: Needs) -> bool:
+    """Whether the file, read as Windows-1252, has one of the model's names or values beyond ASCII.
+
+    Older models keep no encoding. All legacy text was read so for them, even where that garbled it.
+    """
+    known = [*needs, *(value for values in needs.values() for value in values or () if value)]
+    words = [word for word in known if len(word) > 1 and not word.isascii()][:100]
+    text = content[:SAMPLE_BYTES].decode(WESTERN, "replace") if words else ""
+    return any(word in text for word in words)
 
 
 def _inheritances(content: bytes, given: Overrides, training: Overrides) -> list[Overrides]:

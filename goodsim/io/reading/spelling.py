@@ -15,6 +15,7 @@ from charset_normalizer.constant import COMMON_CJK_CHARACTERS
 
 _SIGNS = "€£¥¢°ºªµ²³¹¼½¾±×÷§¶©®™‰†‡•«»‹›“”„‚¿¡№"  # beside a word, and not within one
 _BETWEEN_WORDS = re.compile(r"[\x00-@\[-`{-\x7f\xa0\xad’‘´–—…·×]+")
+_CAMEL_CASE = re.compile("(?<=[a-zA-Z][a-z])[ÁÀÄÅÉÈÍÎÓÖØÚÜ](?=[a-zé]{2})")
 _POWER = re.compile("²|(?<=m)³")
 _NOT_ICELANDIC = re.compile("ý.*ý|.þ(?![óæíú])")  # Turkish ı and ş, read as Windows-1252
 # Each language's letters beyond ASCII.
@@ -49,7 +50,8 @@ def familiarity(text: str) -> float:
 
 
 def _has_usual_case(word: str) -> bool:
-    """Whether no capital beyond ASCII follows a small letter."""
+    """Whether no capital beyond ASCII follows a small letter, but as in "prixÉlevé"."""
+    word = _CAMEL_CASE.sub("", word)
     return not any(
         before.islower() and before != "ß" and letter.isupper() and not letter.isascii()
         for before, letter in pairwise(word)
@@ -57,14 +59,18 @@ def _has_usual_case(word: str) -> bool:
 
 
 def _is_latin(alphabets: tuple[str, ...], word: str) -> bool:
+    if len(set(word)) == 1 and not word.isalpha():  # any sign alone, or a rating such as "•••"
+        return word.isprintable() and word[0] != "\ufffd"
     letters = _POWER.sub("", word).strip(_SIGNS)
     if not letters:
         return len(word) == 1 or set(word) <= set("€£¥°±µ²³¼½¾")
     if _NOT_ICELANDIC.search(letters):
         return False
     accented = set(letters.lower().replace("i̇", "ı")) - set(string.ascii_lowercase)
-    has_plain_letter = len(set(word)) == 1 or any(map(str.isascii, letters))
-    return has_plain_letter and _has_usual_case(letters) and any(map(accented.issubset, alphabets))
+    # Accented letters alone are another script's word, unless they are a list such as "äöü".
+    is_list = len(accented) == len(letters) > 2 and accented <= set("äöüßåæø")
+    is_likely = len(set(word)) == 1 or is_list or any(map(str.isascii, letters))
+    return is_likely and _has_usual_case(letters) and any(map(accented.issubset, alphabets))
 
 
 def _is_in_script(pattern: str, word: str) -> bool:

@@ -50,6 +50,7 @@ def words_of(table):
         ("koi8_r", "город Москва Казань Самара", "KOI8-R"),
         ("cp1250", "miasto Łódź Kraków Wrocław", "Windows-1250"),
         ("cp1253", "πόλη Αθήνα Πάτρα Θεσσαλονίκη", "Windows-1253"),
+        ("cp1255", "מצב רגיל פעיל חדש", "Windows-1255"),
         ("cp1254", "sonuç başarılı başarısız", "Windows-1254"),
         ("mac_roman", "Größe groß mäßig dünn", "Mac Roman"),
     ],
@@ -67,6 +68,7 @@ def test_an_encoding_is_detected_and_named(encoding, words, title):
         *("class café thé", "class crème bière", "class não sim", "año sí no", "class blå grøn"),
         *("città sì no", "£ a b", "µg/m³ a b", "°C a b", "class € €€ €€€", "class “a” l’été"),
         *("name Škoda Þór Muñoz Zoë", "ÉTÉ OUI NON", "kgCO²e ½ ¼", "class hyvää pää"),
+        *("NESTLÉ™ Málaga b", "prixÉlevé a b", "class äöü ÅÄÖ", "class • •••", "¦ ¬ Köln"),
     ],
 )
 def test_western_text_with_few_accents_stays_western(words):

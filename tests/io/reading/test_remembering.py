@@ -3,6 +3,7 @@
 import io
 import json
 from dataclasses import replace
+from decimal import Decimal
 
 import numpy as np
 import openpyxl
@@ -307,3 +308,25 @@ def test_the_models_warnings_are_noted_once():
     model = fitted(text(STEPS, c=np.resize(["u", "v"], 20), kind=CLASSES))
     _, notes = scored(model, text(1000 + np.arange(20_000), c="w"))
     assert (notes.count("outside its training range"), notes.count("training did not")) == (1, 1)
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "shift_jis"])
+def test_an_older_model_still_finds_the_values_that_it_learned_garbled(encoding):
+    values = np.resize(["合格", "不合格"], 20)
+    garbled = [value.encode(encoding).decode("cp1252", "replace") for value in values]
+    X = pd.DataFrame({"a": garbled, "b": np.resize([1, 2, 3], 20)})
+    with collect_notes():
+        model = SLLC().fit(X, values)
+    assert_read_as(model, text(values).encode(encoding), garbled)
+
+
+def test_parquet_is_written_back_with_its_lists_decimals_and_row_names():
+    frame = pd.DataFrame(
+        {"a": [3, 4], "b": [1, 2], "ids": [[2**60 + 1, None], None], "rate": [Decimal("1e-8")] * 2},
+        pd.RangeIndex(100, 102, name="customer"),
+    )
+    table, _ = scored(trained_on(STEPS), frame.to_parquet())
+    assert table[["ids", "rate", "customer"]].to_numpy().tolist() == [
+        ["[1152921504606846977, None]", "0.00000001", 100],
+        ["", "0.00000001", 101],
+    ]
