@@ -13,6 +13,7 @@ from goodsim.text import first_few
 
 EMPTY_ROWS_NOTE = "Empty rows were skipped"
 EMPTY_COLUMNS_NOTE = "Empty columns with no name were skipped"
+_RULE = re.compile(":?-{3,}:?|:-+:?|-+:")  # as Markdown and database shells draw one
 
 
 def find_table(grid: pd.DataFrame, header: bool | None, notes: list[str]) -> RawTable:
@@ -27,6 +28,10 @@ def find_table(grid: pd.DataFrame, header: bool | None, notes: list[str]) -> Raw
         notes.append(f"{EMPTY_COLUMNS_NOTE}: {blank_columns:,}.")
     if len(empty_lines) or blank_columns:
         grid = grid.loc[filled.any(axis=1), filled.any(axis=0)]
+
+    if len(grid) > 2 and all(map(_RULE.fullmatch, grid.iloc[1:2].to_numpy(object)[0])):
+        notes.append(f"Line {grid.index[1]} was skipped, as a rule under the header.")
+        grid = grid.drop(index=grid.index[1])
 
     sample = (grid.iloc[:SAMPLE_ROWS] if len(grid) > SAMPLE_ROWS else grid).to_numpy(object)
     header_row, start = FirstRows(sample).header_and_start(header)

@@ -50,6 +50,7 @@ _OTHER_FORMATS = (
     (rb"(?s).{257}ustar[\x00 ][0 ][0\x00]", "a tar archive", _UNPACK),
     (rb"\x28\xb5\x2f\xfd", "packed with Zstandard (zstd)", _UNPACK),
     (rb"\x04\x22\x4d\x18", "packed with LZ4", _UNPACK),
+    (rb"\x5d\x00\x00", "packed with the old LZMA format (.lzma)", _UNPACK),
     (rb"\x1f\x9d", "packed with Unix compress (.Z)", _UNPACK),
 )
 # Formats that are zip files, by the name of a part.
@@ -73,6 +74,10 @@ _OTHER_TEXTS = (
         "a web page (HTML)",
         _COPY,
     ),
+    (r"MIME-Version: 1", "a web archive (MHTML)", _COPY),
+    (r"ID;P[^\n]*\n[BCFOP];", "a SYLK spreadsheet (.slk)", _SAVE),
+    (r"TABLE\n0,1\n", "a DIF spreadsheet", _SAVE),
+    (r"(---\n)?(\w+:\n *)?- \w+: .*\n +\w+: ", "YAML", _EXPORT),
     (r"<[?!]|<[\w:]+( [^<>]*)?>\s*<", "XML", _EXPORT),
     (r"(?i)(--.*\n\s*)*+(create table|insert into|begin transaction;|pragma )", "SQL", _EXPORT),
 )

@@ -100,3 +100,9 @@ def test_a_stated_header_keeps_a_row_that_looks_like_units():
         f"{n},2,{n},{'ab'[n % 2]}\n" for n in range(12)
     )
     assert [len(read(content, header=header).X) for header in (None, True)] == [12, 13]
+
+
+def test_a_rule_under_the_header_is_no_row():
+    data = read("| a | kind |\n|--:|:---|\n" + "| 1.5 | x |\n| 2 | y |\n" * 5)
+    assert data.y.value_counts().to_dict() == {"x": 5, "y": 5}
+    assert data.X["a"].sum() == 17.5
