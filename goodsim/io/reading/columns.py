@@ -21,6 +21,8 @@ from goodsim.io.reading.unusable import SHARE_TO_DECIDE, why_unusable
 from goodsim.text import first_few
 
 _PADDED = re.compile("0[0-9]+")
+# As spreadsheets and pandas write one. "1:30" is left alone, as it could be hours or minutes.
+_DURATION = re.compile(r"(?:(\d{1,6}) days?,? )?(\d{1,9}):([0-5]\d):([0-5]\d(?:[.,]\d+)?)")
 
 
 @dataclass
@@ -131,7 +133,10 @@ class ColumnReader:
         if cells.dtype != TEXT:
             values = cells.to_numpy(np.float64, na_value=np.nan)
             return self._finished(name, values, np.zeros(len(cells), bool), Style(), before, [])
-        amounts = Amounts(name, self._numerals(name), self._file, before, is_asked=False)
+        numerals = self._numerals(name)
+        if before and before.is_duration:
+            numerals = Numerals(np.array(list(map(_as_seconds, numerals.cells)), object))
+        amounts = Amounts(name, numerals, self._file, before, is_asked=False)
         self._refuse_mixed_marks(name, amounts)
         _read_booleans(amounts, in_any_words=before is not None and before.sizes in (None, [1, 1]))
         return self._written_numbers(name, amounts, before, is_guessed=False)
@@ -218,6 +223,15 @@ def _as_text(value: object) -> str:
     if pd.isna(value):
         return ""
     return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
+def _as_seconds(cell: str) -> str:
+    """A duration such as "25:30:00" as its seconds, and any other cell as it is."""
+    if not (found := _DURATION.fullmatch(cell)):
+        return cell
+    days, hours, minutes, seconds = (float(part.replace(",", ".")) for part in found.groups("0"))
+    total = ((days * 24 + hours) * 60 + minutes) * 60 + seconds
+    return f"{total:.6f}".removesuffix(".000000")
 
 
 def _numbers_and_words(amounts: Amounts) -> tuple[int, np.ndarray]:

@@ -9,7 +9,7 @@ from goodsim import limits
 from goodsim.errors import DataError
 from goodsim.io.reading.layout import unique_names
 from goodsim.io.reading.signatures import damage_explained
-from goodsim.io.reading.table import CATEGORY, DATES, IGNORE, TEXT, RawTable, durations_note
+from goodsim.io.reading.table import CATEGORY, DATES, IGNORE, TEXT, RawTable, mark_durations
 
 
 def _check_unpacked_size(content: bytes) -> None:
@@ -88,7 +88,7 @@ def read_parquet(content: bytes, notes: list[str]) -> RawTable:
                 durations.append(name)
             elif pyarrow.types.is_temporal(column.type):
                 table.set_aside[name] = DATES
-    notes += durations_note(durations)
+    mark_durations(table, durations)
     table.cells = pd.DataFrame(columns).set_axis(range(1, arrow.num_rows + 1))
     return table
 

@@ -180,7 +180,11 @@ def _reading(table: RawTable, columns: dict[str, Column]) -> Reading:
         missing=given.missing,
     )
     styles = {
-        name: replace(column.style, sizes=usual_sizes(column.values.to_numpy()))
+        name: replace(
+            column.style,
+            is_duration=name in table.durations or None,
+            sizes=usual_sizes(column.values.to_numpy()),
+        )
         for name, column in columns.items()
         if column.is_numeric
     }

@@ -21,6 +21,7 @@ class Style:
     percent: str | None = None
     units: list[str] | None = None  # such as currencies, which were dropped
     negative: str | None = None  # "CR" or "DR"
+    is_duration: bool | None = None  # which was read as seconds
     sizes: list[float] | None = None  # the least and the greatest of its usual absolute values
 
     def distance(self, values: np.ndarray) -> float:

@@ -101,6 +101,7 @@ class RawTable:
     numbers_as_text: dict[str, list[int]] | None = None
     # In a workbook, the columns that store a fraction, 0.25, and show it as a percentage, 25 %.
     shown_as_percent: frozenset[str] = frozenset()
+    durations: tuple[str, ...] = ()  # the columns of durations, which are given as seconds
     set_aside: dict[str, str] = field(default_factory=dict)  # why, where the format tells: "dates"
     totals_lines: tuple[int, ...] = ()  # among `cells`: rows that sum up the others
     overrides: Overrides = field(default_factory=Overrides)  # the user's, as it was read
@@ -140,8 +141,10 @@ def filled_cells(grid: pd.DataFrame) -> np.ndarray:
     return grid.ne("").to_numpy(bool)
 
 
-def durations_note(names: list[str]) -> list[str]:
-    return [f"Durations were read as seconds, in {first_few(names)}."] if names else []
+def mark_durations(table: RawTable, names: list[str]) -> None:
+    table.durations = tuple(names)
+    if names:
+        table.notes.append(f"Durations were read as seconds, in {first_few(names)}.")
 
 
 def on_lines(lines: pd.Index) -> str:

@@ -3,6 +3,7 @@
 import io
 import json
 from dataclasses import replace
+from datetime import timedelta
 from decimal import Decimal
 
 import numpy as np
@@ -330,3 +331,10 @@ def test_parquet_is_written_back_with_its_lists_decimals_and_row_names():
         ["[1152921504606846977, None]", "0.00000001", 100],
         ["", "0.00000001", 101],
     ]
+
+
+def test_durations_are_seconds_when_the_workbook_is_saved_as_text():
+    rows = [[timedelta(hours=2 * int(n)), int(n % 3), str(CLASSES[n - 2])] for n in STEPS]
+    model = fitted(workbook(Data=[["a", "b", "kind"], *rows]))
+    cells = ["3:20:00", "25:00:00", "1 days 02:00:00.125"]
+    assert_read_as(model, text(cells), [12_000, 90_000, 93_600.125])

@@ -8,7 +8,6 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
@@ -20,7 +19,7 @@ from goodsim.errors import DataError
 from goodsim.io.reading import numbers, orange, signatures
 from goodsim.io.reading.layout import find_table
 from goodsim.io.reading.quoting import Rows
-from goodsim.io.reading.table import IGNORE, Overrides, RawTable, durations_note, text_grid
+from goodsim.io.reading.table import IGNORE, Overrides, RawTable, mark_durations, text_grid
 from goodsim.io.reading.totals import totals_lines
 from goodsim.io.reading.widths import filled_width
 from goodsim.io.reading.workbooks import ods, xls, xlsx
@@ -32,18 +31,14 @@ XLS = ".xls workbook"
 _SHEETS = {signatures.XLSX: xlsx.sheets, signatures.ODS: ods.sheets, XLS: xls.sheets}
 
 
-def _lines_by_place() -> dict[int, list[int]]:
-    return defaultdict(list)
-
-
-@dataclass
 class _Kinds:
     """For each column's place, the lines of the cells whose text does not say all about them."""
 
-    numbers_as_text: dict[int, list[int]] = field(default_factory=_lines_by_place)
-    percentages: dict[int, list[int]] = field(default_factory=_lines_by_place)
-    durations: dict[int, list[int]] = field(default_factory=_lines_by_place)
-    times: dict[int, list[int]] = field(default_factory=_lines_by_place)
+    def __init__(self) -> None:
+        self.numbers_as_text: dict[int, list[int]] = defaultdict(list)
+        self.percentages: dict[int, list[int]] = defaultdict(list)
+        self.durations: dict[int, list[int]] = defaultdict(list)
+        self.times: dict[int, list[int]] = defaultdict(list)
 
 
 @contextmanager
@@ -206,7 +201,7 @@ def _read_durations(table: RawTable, kinds: _Kinds) -> None:
         times = map(datetime.time.fromisoformat, table.cells.loc[lines, name])
         if len(lines):
             table.cells.loc[lines, name] = [_cell_text(as_duration(time)) for time in times]
-    table.notes += durations_note(names)
+    mark_durations(table, names)
 
 
 def _formulas_needed(table: RawTable, marks: Marks, overrides: Overrides) -> list[tuple[int, int]]:
