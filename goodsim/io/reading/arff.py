@@ -94,12 +94,7 @@ def read_arff(text: str, notes: list[str]) -> RawTable:
     table = RawTable(grid.set_axis(names, axis=1), notes, decimal=".")
     table.label = next((name for name in roles.get("@output", []) if name in names), None)
     for name, kind in zip(names, kinds, strict=True):
-        if (
-            name != table.label
-            and "@input" in roles
-            and name not in roles["@input"]
-            and table.label
-        ):
+        if table.label and name != table.label and name not in roles.get("@input", [name]):
             table.declared[name] = IGNORE
             notes.append(f"Column {name!r} was set aside, as @inputs leaves it out.")
         elif _NUMERIC.match(kind):

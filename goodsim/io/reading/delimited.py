@@ -68,9 +68,8 @@ def _usual_width(sample: list[list[str]]) -> tuple[int, float]:
     """
     if not sample:
         return 1, 0.0
-    width = Counter(
-        map(len, sample[: len(sample) // 3 - 1 if len(sample) > 2 else None : -1])
-    ).most_common(1)[0][0]
+    from_the_end = reversed(sample[len(sample) // 3 :])  # so that the last rows decide a tie
+    width = Counter(map(len, from_the_end)).most_common(1)[0][0]
     return width, sum(len(cells) == width for cells in sample) / len(sample)
 
 

@@ -81,7 +81,7 @@ def _summaries(sums: "_Sums", texts: pd.DataFrame, names: dict[int, str]) -> lis
             is_bare = row in sure and re.fullmatch(_BARE_NAME, names[row].lower())
             if is_bare and sums.is_statistic(row, sure, row in with_category):
                 agreed = max(agreed, NAMED_DIGITS)
-            if row in with_category and agreed < NAMED_DIGITS and row in sure:
+            if row in sure and row in with_category and agreed < NAMED_DIGITS:
                 agreed = 0
         else:
             # A gap in data is often filled with the mean, so a row of means needs other signs.
