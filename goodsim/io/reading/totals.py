@@ -30,7 +30,7 @@ SAMPLE_ROWS = 20  # from each end, to tell which columns hold numbers
 MOST_CELLS = 1_000_000  # to parse
 # A row with no name has to match this many significant digits, lest it agree by chance.
 FEWEST_DIGITS = 5
-NAMED_DIGITS = 2  # for a row with a name, if it also has a category as data does
+NAMED_DIGITS = 2  # for a row that could be data: it has a category, or a name such as "all"
 FEWEST_TERMS = 3
 MANY_TERMS = 10  # with these, one exact sum that dwarfs its column is proof enough
 
@@ -81,7 +81,8 @@ def _summaries(sums: "_Sums", texts: pd.DataFrame, names: dict[int, str]) -> lis
             is_bare = row in sure and re.fullmatch(_BARE_NAME, names[row].lower())
             if is_bare and sums.is_statistic(row, sure, row in with_category):
                 agreed = max(agreed, NAMED_DIGITS)
-            if row in sure and row in with_category and agreed < NAMED_DIGITS:
+            could_be_data = row in with_category or (is_bare and not is_total(names[row]))
+            if row in sure and could_be_data and agreed < NAMED_DIGITS:
                 agreed = 0
         else:
             # A gap in data is often filled with the mean, so a row of means needs other signs.

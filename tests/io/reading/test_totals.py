@@ -109,8 +109,9 @@ def test_a_row_with_a_class_needs_sums_to_be_a_total():
         "price,note\n10000,a\n20000,b\n30000,a\n60000,\n20000,b\n",
         "name,a,b\nAnn,1,0\nBob,3,1\nEve,2,0\nJoe,1,1\nMax,3,1\n",
         "age,knee\n60,partial\n71,partial\n55,partial\n68,partial\n64,total\n",
+        "kind,class\nb,1\nall,1\nc,0\nd,0\n",
     ],
-    ids=["constants", "round prices", "a person", "a rare value"],
+    ids=["constants", "round prices", "a person", "a rare value", "a common word"],
 )
 def test_what_agrees_too_easily(content):
     assert raw(content).totals_lines == ()
