@@ -30,6 +30,8 @@ def named_table(X: Any) -> pd.DataFrame | None:
         return _with_flat_names(_from_columns(X))
     if isinstance(X, Sequence):
         return _from_records(X)
+    if hasattr(X, "column_names") and hasattr(X, "to_pandas"):  # narwhals lacks Arrow's batches
+        return X.to_pandas()
     table = narwhals.from_native(X, pass_through=True)
     if isinstance(table, narwhals.LazyFrame):
         table = table.collect()

@@ -16,7 +16,7 @@ from goodsim import limits
 from goodsim.cli.failures import failures_explained
 from goodsim.cli.progress import shown_progress
 from goodsim.datasets.dataset import Dataset
-from goodsim.errors import DataError, collect_notes
+from goodsim.errors import DataError, collect_notes, warn
 from goodsim.evaluation.fitting import Fitted, fit_for_export
 from goodsim.experiment.split import labels_of
 from goodsim.files import as_csv, check_writable, write_atomically
@@ -31,6 +31,7 @@ from goodsim.models.validation import check_parameters
 from goodsim.rules import PENALTY_NAMES, SEED
 from goodsim.text import count, first_few, number, percent
 
+NOT_CSV = (".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".arff", ".json", ".gz", ".zip")
 READING = "Reading the file (guessed if not given)"
 File = Annotated[
     Path, typer.Argument(help="Delimited text, a workbook, Parquet, ARFF, Orange or LIBSVM.")
@@ -261,6 +262,8 @@ def predict(
         content = as_csv(predict_file(load_model(model), file, overrides, probability=probability))
         if out:
             write_atomically(out, content)
+            if out.suffix.lower() in NOT_CSV:
+                warn(f"{out} is CSV, despite its name.")
         else:
             typer.echo(content.encode(), nl=False)
     _print_notes(notes)

@@ -19,7 +19,7 @@ from goodsim.experiment.split import labels_of, split_rows
 from goodsim.models.calibration import class_codes
 from goodsim.models.sllc import SLLC, set_calibration
 from goodsim.models.sllc_warnings import tuned_beta
-from goodsim.models.tuning.refitting import CALIBRATION_ROWS, refitted_held_out
+from goodsim.models.tuning.refitting import CALIBRATION_ROWS, components_for_part, refitted_held_out
 from goodsim.models.tuning.trials import HeldOut, Task
 
 # Gets what is being done, and the share of all the work that is behind.
@@ -77,11 +77,13 @@ def fit_for_export(
     progress("Testing on held-out rows", TUNING_SHARE)
     with collect_notes():  # the final fit warns of its own
         training = Dataset(dataset.X.iloc[train], dataset.y.iloc[train])
-        scores = fitted_model(training, settings).decision_function(dataset.X.iloc[test])
+        count = components_for_part(settings.n_components, len(train), len(dataset.X))
+        tested = fitted_model(training, settings.replace(n_components=count))
+        scores = tested.decision_function(dataset.X.iloc[test])
     weights = labels.viewed_with(None, settings.class_weight).weights
     predicted, held_out = class_codes(scores), [HeldOut(scores, held.codes, weights[test])]
     if best and len(test) < CALIBRATION_ROWS:
-        held_out.append(best.held_out)
+        held_out.append(best.held_out.stretched(best.held_out.scores, scores))
 
     progress("Refitting on all rows", TUNING_SHARE + TESTING_SHARE)
     with tuned_beta() if "beta" in tuned else nullcontext():

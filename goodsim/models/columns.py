@@ -15,7 +15,7 @@ from goodsim.errors import DataError, warn
 from goodsim.models.validation import refuse_misleading_columns
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.tables import dense, named_table
-from goodsim.text import listing
+from goodsim.text import first_few, listing
 
 _NUMERIC = ("integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty")
 # The key in `DataFrame.attrs` under which the reader says, as JSON, how it read the table.
@@ -134,9 +134,12 @@ class ColumnEncoder:
             warn("The model was fitted on columns without names, so these are taken in order.")
             return table.set_axis(names, axis=1)
         if absent:
+            others = [name for name in table if name not in self.categories]
+            rename = f" It has {first_few(others)}: rename any that is meant." if others else ""
             raise DataError(
-                f"The model needs the column {listing(absent[:10])}, which the table lacks. Add "
-                "it, empty if unknown."
+                f"The model needs the {'columns' if absent[1:] else 'column'} "
+                f"{listing(absent[:10])}, which the table lacks.{rename} "
+                "Unknown cells may be empty."
             )
         return table[names]
 

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.stats import rankdata
 from sklearn.base import clone
 from sklearn.metrics import check_scoring
-from sklearn.model_selection import StratifiedKFold, check_cv
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, check_cv
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
@@ -30,7 +30,7 @@ from goodsim.models.tuning.climbing import BETAS, SEARCH_ROWS, climb
 from goodsim.models.tuning.refitting import refitted_held_out, refitted_trials
 from goodsim.models.tuning.trials import HeldOut, Task, Trial
 from goodsim.models.validation import encode_classes, label_array
-from goodsim.solvers.arrays import Floats
+from goodsim.solvers.arrays import Floats, Ints
 from goodsim.tables import named_table
 
 # The most regularised come first, since of equal scores the first wins.
@@ -60,7 +60,8 @@ class SLLCCV(TableClassifier):
         A grid of penalties β on the size of A. If only `sigmas` is given, it is 100, 10, … 0.001.
         Of equal scores, the earliest β wins, then the earliest σ.
     cv : int, splitter or iterable of splits, default=5
-        The folds. A number gives that many stratified folds, shuffled unless there is a grid.
+        The folds. A number gives that many stratified folds. Unless there is a grid, they are
+        shuffled, and keep any `groups` whole.
     scoring : str, callable or None, default=None
         One scikit-learn scorer, or its name. None is accuracy, which a search with no grid weighs
         by `class_weight`.
@@ -247,7 +248,7 @@ class SLLCCV(TableClassifier):
         check_scoring(template, self.scoring)
         cv = self.cv
         if shuffles and isinstance(cv, Integral):
-            cv = StratifiedKFold(cv, shuffle=True, random_state=self.random_state or 0)
+            cv = _shuffled_folds(int(cv), codes, groups, self.random_state or 0)
         folds = list(check_cv(cv, labels, classifier=True).split(rows, labels, groups))
         # A grid encodes each fold anew, as GridSearchCV would; and a scorer may want the columns.
         table = named_table(X) if not shuffles or callable(self.scoring) else None
@@ -274,12 +275,16 @@ class SLLCCV(TableClassifier):
         left_open = [
             name for name in ("attribute_scaling", "n_components") if getattr(self, name) is None
         ]
-        trials = climb(task.sample(SEARCH_ROWS), ["sigma", "beta", *left_open])
+        sample = task.sample(SEARCH_ROWS)
+        trials = climb(sample, ["sigma", "beta", *left_open])
         best = trials[0]
         # Models of a small sample are less sure than the final one has a right to be.
         if task.n_final_rows > 2 * SEARCH_ROWS:
             return best, trials, refitted_held_out(task, best.parameters)
-        return best, trials, best.held_out
+        # The search's scores are rough, and at a narrow σ of another size than a real fit's.
+        exact = refitted_held_out(replace(task, folds=task.folds[:1]), best.parameters).scores
+        rough = best.held_out.scores[: len(sample.folds[0][1])]
+        return best, trials, best.held_out.stretched(rough, exact)
 
     def decision_function(self, X: Any) -> Floats:
         """Score each row with the best estimator.
@@ -398,6 +403,18 @@ class SLLCCV(TableClassifier):
         return check_scoring(self.best_estimator_, self.scoring)(
             self.best_estimator_, X, y, **weights
         )
+
+
+def _shuffled_folds(n_folds: int, codes: Ints, groups: Any, random_state: Any) -> Any:
+    """A stratified splitter that keeps any groups whole, with fewer folds if the rows are few."""
+    most = min(np.bincount(codes).max(), len(codes if groups is None else np.unique(groups)))
+    if most < 2:
+        raise DataError(
+            "Cross-validation needs a class with two rows or more, and two groups if there are "
+            "any. Add rows, or use SLLC."
+        )
+    splitter = StratifiedKFold if groups is None else StratifiedGroupKFold
+    return splitter(min(n_folds, most), shuffle=True, random_state=random_state)
 
 
 def _results(trials: Sequence[Trial]) -> dict[str, Any]:

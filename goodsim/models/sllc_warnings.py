@@ -10,7 +10,7 @@ from goodsim.advice import by_front_end
 from goodsim.errors import warn
 from goodsim.models.labels import Labels
 from goodsim.models.scaling import BoxScaler
-from goodsim.solvers.arrays import Floats, Ints, row_blocks
+from goodsim.solvers.arrays import Bools, Floats, Ints, row_blocks
 from goodsim.text import first_few, number, percent
 
 # A fit is too weak if ridge regression, on rows that it has not seen, beats its accuracy on the
@@ -20,6 +20,8 @@ DOMINANT_SHARE = 0.75
 RIDGE_ROWS, RIDGE_PENALTIES = 1000, (0.01, 0.1, 1.0)
 # Of a few values, most may lie just outside the range by chance. They must then lie well outside.
 FEW_VALUES, WELL_OUTSIDE = 10, 0.25
+# A smaller share counts if it lies this many ranges away, as a marker such as -999 does.
+SOME, FAR_OUTSIDE = 0.05, 3.0
 ROUNDING = 1e-9
 
 _is_tuned = ContextVar("β was tuned", default=False)
@@ -85,23 +87,35 @@ def _leave_one_out_accuracy(rows: Floats, labels: Labels) -> float:
 
 
 def warn_if_outside_training(rows: Floats, scaler: BoxScaler, names: Sequence[str]) -> None:
-    """Warn of each column whose new values lie mostly outside its training range."""
-    present, outside, well_outside = np.zeros((3, rows.shape[1]))
+    """Warn of each column whose new values lie outside its training range, or are all missing."""
+    present, outside, well_outside, far_outside = np.zeros((4, rows.shape[1]))
     for block in row_blocks(*rows.shape):
         excess = scaler.outside_range(rows[block])
         present += np.count_nonzero(~np.isnan(rows[block]), axis=0)
         outside += np.count_nonzero(excess > ROUNDING, axis=0)
         well_outside += np.count_nonzero(excess > WELL_OUTSIDE, axis=0)
-    strange = np.flatnonzero(2 * np.where(present < FEW_VALUES, well_outside, outside) > present)
-    if not len(strange):
-        return
-    first, *others = strange.tolist()
-    name = repr(names[first])
-    subject = f"The value of {name} lies" if len(rows) == 1 else f"Most new values of {name} lie"
-    centre, half_range = scaler.centres[first], scaler.half_ranges[first]
-    also = f" The same holds for {first_few(names[at] for at in others)}." if others else ""
-    warn(
-        f"{subject} outside its training range, "
-        f"{centre - half_range:,.6g} to {centre + half_range:,.6g}.{also} The predictions may be "
-        "wrong: check the unit and the decimal mark."
-    )
+        far_outside += np.count_nonzero(excess > FAR_OUTSIDE, axis=0)
+    varied = scaler.half_ranges > 0
+    mostly = 2 * np.where(present < FEW_VALUES, well_outside, outside) > present
+    partly = ~mostly & varied & (far_outside > np.maximum(2, SOME * present))
+
+    def say(columns: Bools, subject: str, advice: str) -> None:
+        if not columns.any():
+            return
+        first, *others = np.flatnonzero(columns).tolist()
+        centre, half_range = scaler.centres[first], scaler.half_ranges[first]
+        also = f" The same holds for {first_few(names[at] for at in others)}." if others else ""
+        warn(
+            f"{subject.format(repr(names[first]))} outside its training range, "
+            f"{centre - half_range:,.6g} to {centre + half_range:,.6g}.{also} The predictions may "
+            f"be wrong: {advice}."
+        )
+
+    subject = "The value of {} lies" if len(rows) == 1 else "Most new values of {} lie"
+    say(mostly, subject, "check the unit and the decimal mark")
+    say(partly, "Some new values of {} lie far", "check for a number that stands for a gap")
+    if len(rows) >= FEW_VALUES and (empty := np.flatnonzero(varied & (present == 0)).tolist()):
+        warn(
+            f"No new row has a value of {first_few(names[at] for at in empty)}, so training's "
+            "median stands in. The predictions may be worse."
+        )

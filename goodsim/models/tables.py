@@ -1,5 +1,7 @@
 """What the estimators that take a raw table have in common."""
 
+from collections.abc import Iterator, ValuesView
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -39,6 +41,10 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
 
     def _new_rows(self, X: Any) -> Floats:
         check_is_fitted(self)
+        if isinstance(X, str | PathLike):
+            raise DataError("X must be a table, not a path. Read the file first.")
+        if isinstance(X, Iterator | ValuesView):  # its rows may name their cells
+            X = list(X)
         if getattr(X, "shape", ())[:1] == (0,) or (isinstance(X, list) and not X):
             raise DataError("The table has no rows. Give it at least one.")
         if self._encoder is not None:

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
+from sklearn.datasets import make_classification
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
@@ -166,4 +167,26 @@ def test_new_values_mostly_outside_training_are_named(fitted):
     assert notes_on(X[1:2].assign(size=25))
     assert not notes_on(X[1:2].assign(size=1.05))
     assert not notes_on(X.assign(size=1.3 * X["size"]))
-    assert not notes_on(X.assign(size=np.nan))
+    assert not notes_on(X[:5].assign(size=np.nan))
+
+
+@pytest.mark.parametrize("n_components", ["all", 150])
+def test_probabilities_keep_their_size_at_a_narrow_kernel(monkeypatch, n_components):
+    monkeypatch.setattr("goodsim.models.tuning.climbing.FIRST_SIGMAS", (0.25,))
+    monkeypatch.setattr("goodsim.models.tuning.climbing.WIDEST", 0.25)
+    X, y = make_classification(3000, 20, n_informative=12, random_state=2)
+    search = SLLCCV(n_components=n_components).fit(X[:400], y[:400])
+    confidence = search.predict_proba(X[400:]).max(axis=1).mean()
+    assert -0.08 < confidence - search.score(X[400:], y[400:]) < 0.03
+
+
+@pytest.mark.parametrize(
+    ("marker", "every", "said"),
+    [(-999, 5, "Some new values of 'age' lie far"), (np.nan, 1, "No new row has a value of 'age'")],
+)
+def test_a_marker_or_an_empty_column_in_new_rows_is_warned_of(marker, every, said):
+    table = pd.DataFrame({"age": np.linspace(20, 80, 60), "size": np.arange(60.0) % 7})
+    model = SLLC().fit(table, table["age"] > 50)
+    table.loc[::every, "age"] = marker
+    with pytest.warns(UserWarning, match=said):
+        model.predict(table)

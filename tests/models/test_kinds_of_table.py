@@ -21,6 +21,7 @@ NAMED = {
     "lazy Polars": lambda table: pl.from_pandas(table).lazy(),
     "Polars categories": lambda table: pl.from_pandas(table).cast({"colour": pl.Categorical}),
     "Arrow": pa.Table.from_pandas,
+    "Arrow batch": pa.RecordBatch.from_pandas,
     "dicts": lambda table: table.to_dict("records"),
     "dict of lists": lambda table: table.to_dict("list"),
     "named tuples": lambda table: list(table.itertuples(index=False)),
@@ -95,3 +96,15 @@ def test_named_tuples_that_lost_their_names_go_by_position():
 def test_codes_stay_text_beside_real_numbers():
     cells = np.array([[0.5, "a", "007"], [0.5, "a", "7"]] * 10, dtype=object)
     assert SLLC().fit(cells, [0, 1] * 10).predict(cells[:2]).tolist() == [0, 1]
+
+
+def test_rows_that_come_one_at_a_time_are_matched_by_name():
+    rows = pl.from_pandas(X.iloc[:, ::-1]).iter_rows(named=True)
+    np.testing.assert_array_equal(MODEL.decision_function(rows), MODEL.decision_function(X))
+
+
+def test_a_misspelt_column_or_a_path_is_named():
+    with pytest.raises(DataError, match="It has 'Weight': rename"):
+        MODEL.predict(X.rename(columns={"weight": "Weight"}))
+    with pytest.raises(DataError, match="not a path"):
+        MODEL.predict("new.csv")

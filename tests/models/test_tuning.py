@@ -226,3 +226,18 @@ def test_a_search_without_probabilities_does_not_offer_them():
     assert hasattr(search, "predict_proba")
     search.fit(data.X, data.y).best_estimator_.fit(data.X, data.y)  # as the first release's is
     assert not hasattr(search, "predict_proba")
+
+
+def test_groups_stay_whole_without_a_splitter():
+    random = np.random.RandomState(0)
+    X, y, groups = (
+        np.repeat(each, 5, axis=0) for each in (random.randn(40, 6), np.arange(40) % 2, range(40))
+    )
+    assert SLLCCV().fit(X, y, groups=groups).best_score_ < 0.85  # copies across folds would give 1
+
+
+def test_few_rows_get_fewer_folds():
+    X, y = np.array([[0.0], [1], [2], [7], [8], [9]]), [0, 0, 0, 1, 1, 1]
+    assert SLLCCV().fit(X, y).score(X, y) == 1
+    with pytest.raises(DataError, match="two rows or more"):
+        SLLCCV().fit(X[2:4], y[2:4])

@@ -10,6 +10,7 @@ from sklearn.base import clone
 from sklearn.utils.parallel import Parallel, delayed
 
 from goodsim.errors import collect_notes
+from goodsim.models.embedding import EXACT_ROWS
 from goodsim.models.sllc import set_calibration
 from goodsim.models.tuning.trials import (
     Fold,
@@ -23,7 +24,8 @@ from goodsim.models.tuning.trials import (
 from goodsim.solvers.arrays import Floats
 
 # More held-out rows than this would hardly move a calibration's two slopes.
-CALIBRATION_ROWS = 1000
+CALIBRATION_ROWS = 600
+FEW_COMPONENTS = 100
 
 
 def refitted_trials(
@@ -48,7 +50,19 @@ def refitted_held_out(task: Task, parameters: Parameters) -> HeldOut:
     n_folds = int(np.searchsorted(totals, CALIBRATION_ROWS)) + 1
     enough = replace(task, folds=task.folds[:n_folds], scoring=None)
     beta = parameters.get("beta", task.template.beta)
-    return refitted_trials(enough, [parameters], [beta])[0].held_out
+    count = parameters.get("n_components", task.template.n_components)
+    count = components_for_part(count, len(task.folds[0][0]), task.n_final_rows)
+    return refitted_trials(enough, [parameters | {"n_components": count}], [beta])[0].held_out
+
+
+def components_for_part(count: Any, n_part: int, n_rows: int) -> Any:
+    """How many components make a fit on a part of the rows score new rows as the whole would.
+
+    Where they are many beside the rows, it is their share that sets the size of a score.
+    """
+    if isinstance(count, int) and n_rows <= EXACT_ROWS and count > max(FEW_COMPONENTS, n_rows / 4):
+        return round(count * n_part / n_rows)
+    return count
 
 
 def _score_path(

@@ -94,6 +94,11 @@ class HeldOut:
         fields = zip(*((part.scores, part.codes, part.weights) for part in parts), strict=True)
         return cls(*map(np.concatenate, fields))
 
+    def stretched(self, rough: Floats, exact: Floats) -> "HeldOut":
+        """With the scores multiplied by what gives `rough` ones the size of `exact` ones."""
+        factor = np.abs(exact).mean() / (np.abs(rough).mean() or 1.0)
+        return replace(self, scores=factor * self.scores)
+
     @cached_property
     def calibration(self) -> Calibration:
         return Calibration.fit(self.scores, self.codes, self.weights)
