@@ -10,6 +10,7 @@ from itertools import takewhile
 import pandas as pd
 
 LONGEST_CELL = 80
+LONGEST_LISTED, COMPARED_NAMES = 40, 100
 
 _BETWEEN_WORDS = re.compile(r"[\s_]+")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -42,8 +43,15 @@ def listing(items: list[str]) -> str:
 
 def first_few(items: Iterable[object], most: int = 5) -> str:
     """List the first items in words, and count the rest."""
-    shown = [repr(item[:40]) if isinstance(item, str) else str(item) for item in items]
-    return listing(shown if len(shown) <= most else [*shown[:most], f"{len(shown) - most:,} more"])
+    given = list(items)
+    # A name must not be mistaken for one that is left out, but shortening them all could be slow.
+    texts = [item for item in given[: most + COMPARED_NAMES] if isinstance(item, str)]
+    long = [text for text in texts if len(text) > LONGEST_LISTED]
+    short = dict(zip(long, short_names(long, LONGEST_LISTED), strict=True))
+    shown = [
+        repr(short.get(item, item)) if isinstance(item, str) else str(item) for item in given[:most]
+    ]
+    return listing(shown if len(given) <= most else [*shown, f"{len(given) - most:,} more"])
 
 
 def one_line(words: object) -> str:

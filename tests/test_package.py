@@ -59,7 +59,9 @@ def test_no_private_name_is_used_across_folders():
                 used[folder] |= {*node.module.split("."), *(each.name for each in node.names)}
     for folder, names in used.items():
         assert {
-            name for name in names - defined[folder] if re.match("_(?!_|exit$|asdict$|fields$)", name)
+            name
+            for name in names - defined[folder]
+            if re.match("_(?!_|exit$|asdict$|fields$)", name)
         } == set(), folder
 
 

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goodsim.text import short_names
+from goodsim.text import first_few, short_names
 
 
 def test_names_that_start_alike_keep_the_part_that_differs():
@@ -28,3 +28,9 @@ def test_different_names_stay_different_and_fit(ends, most):
     short = short_names(names, most)
     assert len(set(short)) == len(set(names)) == len(set(zip(names, short, strict=True)))
     assert all(len(name) <= most for name in short)
+
+
+def test_a_list_in_a_message_keeps_long_names_apart():
+    start = "How satisfied were you, all things considered, with the "
+    said = first_few([f"{start}price", f"{start}staff", "age"], 1)
+    assert said.endswith("…price' and 2 more")

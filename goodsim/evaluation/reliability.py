@@ -15,6 +15,8 @@ from goodsim.solvers.arrays import Bools, Floats
 
 # Test rows are grouped by probability, into equal stretches: fewer of them where rows are few.
 FEWEST_GROUPS, MOST_GROUPS, ROWS_TO_A_GROUP = 3, 10, 40
+# The share of a smaller group says next to nothing, so it joins the next.
+SMALLEST_GROUP = 10
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,13 @@ class Reliability:
     def of(cls, probabilities: Floats, is_of_class: Bools) -> Self:
         n_groups = np.clip(len(probabilities) // ROWS_TO_A_GROUP, FEWEST_GROUPS, MOST_GROUPS)
         places = np.minimum((probabilities * n_groups).astype(int), n_groups - 1)
+        for place in range(n_groups - 1):
+            if np.count_nonzero(places == place) < SMALLEST_GROUP:
+                places[places == place] += 1
+        if np.count_nonzero(is_last := places == n_groups - 1) < SMALLEST_GROUP and not all(
+            is_last
+        ):
+            places[is_last] = places[~is_last].max()
         members = (places == place for place in np.unique(places))
         return cls(
             [
@@ -54,7 +63,10 @@ class Reliability:
 
 
 def reliability(stages: Stages) -> Reliability | None:
-    """For K_A and the positive class. None if the training rows are too few to calibrate on."""
+    """For K_A and the positive class, or with many classes each row's predicted one.
+
+    It is None if the training rows are too few to calibrate on.
+    """
     data, split, settings = stages.dataset, stages.split, stages.settings
 
     def probabilities() -> Floats | None:
@@ -66,4 +78,8 @@ def reliability(stages: Stages) -> Reliability | None:
     key = ("probabilities", *(getattr(settings, name) for name in rules.SLLC))
     if (by_class := stages.cached(key, probabilities).value) is None:
         return None
+    if split.labels.has_many_classes:
+        trained = np.unique(stages.training_labels.codes)
+        is_right = trained[by_class.argmax(axis=1)] == stages.test_labels.codes
+        return Reliability.of(by_class.max(axis=1), is_right)
     return Reliability.of(by_class[:, split.labels.positive], stages.test_labels.signs > 0)

@@ -23,6 +23,8 @@ FEW_VALUES, WELL_OUTSIDE = 10, 0.25
 # A smaller share counts if it lies this many ranges away, as a marker such as -999 does.
 SOME, FAR_OUTSIDE = 0.05, 3.0
 ROUNDING = 1e-9
+# By these words a page tells such a warning from the routine notes on a file.
+IN_DOUBT = "The predictions may be"
 
 _is_tuned = ContextVar("β was tuned", default=False)
 
@@ -107,8 +109,8 @@ def warn_if_outside_training(rows: Floats, scaler: BoxScaler, names: Sequence[st
         also = f" The same holds for {first_few(names[at] for at in others)}." if others else ""
         warn(
             f"{subject.format(repr(names[first]))} outside its training range, "
-            f"{centre - half_range:,.6g} to {centre + half_range:,.6g}.{also} The predictions may "
-            f"be wrong: {advice}."
+            f"{centre - half_range:,.6g} to {centre + half_range:,.6g}.{also} {IN_DOUBT} wrong: "
+            f"{advice}."
         )
 
     subject = "The value of {} lies" if len(rows) == 1 else "Most new values of {} lie"
@@ -117,5 +119,5 @@ def warn_if_outside_training(rows: Floats, scaler: BoxScaler, names: Sequence[st
     if len(rows) >= FEW_VALUES and (empty := np.flatnonzero(varied & (present == 0)).tolist()):
         warn(
             f"No new row has a value of {first_few(names[at] for at in empty)}, so training's "
-            "median stands in. The predictions may be worse."
+            f"median stands in. {IN_DOUBT} worse."
         )

@@ -1,5 +1,6 @@
 """The classes' sizes, and how the classifier fares on each."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 
@@ -18,6 +19,7 @@ from goodsim.solvers.arrays import Ints
 
 MOST_BARS = 12
 MOST_WRITTEN = 12
+MOST_TICKS = 14
 LONGEST_NAME = 22
 # Beyond this, a name fits neither under a column nor in a title.
 SHORT_NAME = 14
@@ -69,6 +71,7 @@ def balance(sizes: pd.Series, labels: Labels) -> go.Figure:
 
 
 def confusion(counts: Ints, names: tuple[object, ...], method: Description) -> go.Figure:
+    short = theme.short_texts(names, LONGEST_NAME)
     cells = {
         "type": "heatmap",
         "z": counts / np.maximum(1, counts.sum(axis=1, keepdims=True)),
@@ -77,12 +80,14 @@ def confusion(counts: Ints, names: tuple[object, ...], method: Description) -> g
         "zmax": 1,
         "colorscale": [
             (0, theme.tint(method.look.colour, 0.04)),
+            (0.02, theme.tint(method.look.colour, 0.2)),  # so that a few mistakes show
             (1, theme.tint(method.look.colour, 0.7)),
         ],
         "showscale": False,
         "xgap": 2,
         "ygap": 2,
-        "hovertemplate": "%{customdata} rows, %{z:.0%} of the class<extra></extra>",
+        "text": [[f"{true}, predicted {given}" for given in short] for true in short],
+        "hovertemplate": "%{text}: %{customdata} rows, %{z:.0%} of the class<extra></extra>",
     }
     written = [
         theme.label(str(amount), column, row, xref="x", yref="y", yanchor="middle")
@@ -96,6 +101,9 @@ def confusion(counts: Ints, names: tuple[object, ...], method: Description) -> g
         numbers = [f"({place})" for place in range(1, len(names) + 1)]
         across["ticktext"] = numbers
         down["ticktext"] = list(map("{} {}".format, down["ticktext"], numbers))
+    step = math.ceil(len(names) / MOST_TICKS)
+    for axis in (across, down):
+        axis["tickvals"], axis["ticktext"] = axis["tickvals"][::step], axis["ticktext"][::step]
     return theme.figure(
         "Confusion matrix of the test rows",
         [cells],
@@ -149,7 +157,7 @@ def roc(curve: Roc | None, labels: Labels, method: Description) -> go.Figure:
 
 
 def reliability(result: Reliability | None, labels: Labels) -> go.Figure:
-    """Draw how often each group of test rows is of the positive class, against its probability."""
+    """Draw how often each group of test rows is of a class, against its probability."""
     if result is None:
         return theme.figure("There are too few rows to calibrate on", [], height=300)
     sizes = np.array([group.size for group in result.groups])
@@ -175,6 +183,7 @@ def reliability(result: Reliability | None, labels: Labels) -> go.Figure:
         },
         "hovertemplate": "%{customdata} rows, given %{x:.0%}: %{y:.0%} are<extra></extra>",
     }
+    which = "the predicted class" if labels.has_many_classes else _positive_class(labels)
     ideal = theme.line("ideal", (0, 1), (0, 1), theme.TRAINING, "") | {"hoverinfo": "skip"}
     return theme.figure(
         theme.typeset("Calibration of K_A's probabilities"),
@@ -182,7 +191,7 @@ def reliability(result: Reliability | None, labels: Labels) -> go.Figure:
         height=300,
         margin={"l": 46, "r": 14, "t": 32, "b": 36},
         showlegend=False,
-        xaxis=SHARE_AXIS | {"title": {"text": f"probability of {_positive_class(labels)}"}},
+        xaxis=SHARE_AXIS | {"title": {"text": f"probability of {which}"}},
         yaxis=SHARE_AXIS | {"title": {"text": "share that are of that class"}},
     )
 

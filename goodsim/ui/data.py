@@ -7,12 +7,14 @@ from goodsim.errors import DataError
 from goodsim.evaluation.pitfalls import pitfalls
 from goodsim.files import csv_download
 from goodsim.plot import performance_charts as draw
-from goodsim.text import count, listing, percent
+from goodsim.text import count, listing, percent, short_names
 from goodsim.ui import state, uploads, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import class_picker, sidebar
 from goodsim.views.corrections import setting_in_words
 from goodsim.views.sources import OwnTable, Source, Upload
+
+LONGEST_NAME = 28
 
 
 def data() -> None:
@@ -66,14 +68,15 @@ def _opening_note(source: Source) -> list[str]:
     if source.opening.n_components is not None:
         names.append("n_components")
     values = [setting_in_words(name, getattr(source.opening, name)) for name in names]
-    return [f"It opens on {listing(values)}, from a quick cross-validation on its training rows."]
+    return [f"A quick cross-validation on its training rows chose {listing(values)}."]
 
 
 def _classes(source: Source) -> None:
     labels = state.current_stages().split.labels
     sizes = source.whole.y.value_counts().reindex(labels.names)
     commonest, share = sizes.index.tolist()[sizes.argmax()], sizes.max() / sizes.sum()
-    caption = f"Orange is ℓ = +1. Always predicting {commonest!r} would get {percent(share)}."
+    accuracy = percent(share, 1 if share < 0.999 else 3)  # which would round to 100 %
+    caption = f"Orange is ℓ = +1. Always predicting {commonest!r} would get {accuracy}."
     if sizes.max() > 2 * sizes.min():
         caption += " The sidebar's “The data” can weigh the classes equally."
     widgets.chart(draw.balance(sizes, labels), caption, "balance")
@@ -103,6 +106,8 @@ def _columns(source: Source) -> pd.DataFrame:
     if upload:
         found = {name: (each.values, each.set_aside_as) for name, each in upload.columns.items()}
 
+    short = dict(zip(found, short_names(found, LONGEST_NAME), strict=True))
+
     def role(name: str, reason: str) -> str:
         if name == whole.y.name:
             return "label"
@@ -112,7 +117,7 @@ def _columns(source: Source) -> pd.DataFrame:
 
     return pd.DataFrame(
         {
-            "column": name,
+            "column": short[name],
             "role": role(name, reason),
             "type": "number" if values.dtype.kind in "iuf" else "category",
             "missing": percent(values.isna().mean()),

@@ -87,7 +87,7 @@ def _missed_classes(stages: Stages) -> None:
             widgets.warnings([f"No test row of {first_few(missed)} is found."])
         if missed and not stages.settings.class_weight:
             st.button(
-                "Give small classes more weight",
+                "Weigh classes equally",
                 on_click=state.change_settings,
                 kwargs={"class_weight": "balanced"},
             )

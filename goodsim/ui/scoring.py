@@ -9,6 +9,7 @@ import streamlit as st
 from goodsim import limits
 from goodsim.files import csv_download
 from goodsim.io.model_file import model_bytes
+from goodsim.models.sllc_warnings import IN_DOUBT
 from goodsim.text import count
 from goodsim.ui import state, widgets
 from goodsim.ui.layout_controls import layout_controls
@@ -119,5 +120,7 @@ def _show(scored: Scored, refit: Refit) -> None:
         if scored.reading:
             widgets.rows(scored.reading.cells, "draft")
         return
-    widgets.bullets([*scored.notes, meaning_of_score(refit.model.classes_.tolist())])
+    widgets.warnings(note for note in scored.notes if IN_DOUBT in note)
+    routine = [note for note in scored.notes if IN_DOUBT not in note]
+    widgets.bullets([*routine, meaning_of_score(refit.model.classes_.tolist())])
     widgets.rows(scored.results_first(), "scored")

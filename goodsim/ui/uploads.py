@@ -10,12 +10,13 @@ from goodsim.advice import OPTIONS
 from goodsim.errors import DataError
 from goodsim.io.reading.labels import even_cut, named_label
 from goodsim.io.reading.table import CATEGORY, IGNORE, NUMBER
-from goodsim.text import first_few
+from goodsim.text import first_few, short_names
 from goodsim.ui import sharing, widgets
 from goodsim.ui.layout_controls import CONTROL_WIDTH, FORMATS, choice_box, layout_controls
 from goodsim.views.sources import OwnTable, Upload
 
 TYPES = {NUMBER: "number", CATEGORY: "category", IGNORE: "set aside"}
+LONGEST_CHOICE = 22
 
 
 @dataclass
@@ -32,6 +33,7 @@ def draft() -> Draft | None:
 
 def _propose(upload: Upload) -> None:
     st.session_state["draft"] = Draft(upload)
+    sharing.notify([])  # they were about the reading before
 
 
 def _receive(upload: Upload) -> None:
@@ -82,7 +84,6 @@ def answers(upload: Upload) -> None:
     table = None
     with suppress(DataError):
         table = upload.table
-        upload = upload.answered(sheets=table.sheets)
     layout_controls(upload, table, lambda **changes: _propose(upload.laid_out(**changes)))
     if table is not None:
         _column_answers(upload, list(table.cells))
@@ -90,6 +91,7 @@ def answers(upload: Upload) -> None:
 
 def _column_answers(upload: Upload, names: list[str]) -> None:
     types = upload.overrides.types
+    short = dict(zip(names, short_names(names, LONGEST_CHOICE), strict=True))
 
     def set_type(kind: str | None) -> None:
         others = {other: value for other, value in types.items() if other != column}
@@ -99,15 +101,17 @@ def _column_answers(upload: Upload, names: list[str]) -> None:
         choice_box(
             OPTIONS["label"].control,
             "label",
-            {name: name for name in names},
+            short,
             upload.label,
             lambda new: _propose(upload.labelled(new)),
-            guess=upload.dataset.y.name if "dataset" in vars(upload) else None,
+            guess=short.get(str(upload.dataset.y.name)) if "dataset" in vars(upload) else None,
         )
         shown = widgets.remembered(
             "column", names[0], lambda name: name if name in names else names[0]
         )
-        column = st.selectbox("Column", names, width=CONTROL_WIDTH, **shown)
+        column = st.selectbox(
+            "Column", names, format_func=short.__getitem__, width=CONTROL_WIDTH, **shown
+        )
         choice_box(OPTIONS["types"].control, "type", TYPES, types.get(column), set_type)
     with suppress(DataError):
         _offer_cut(upload)

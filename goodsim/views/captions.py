@@ -166,7 +166,7 @@ def calibration(result: Reliability, stages: Stages) -> str:
     caption = (
         f"On the dashed line, a probability comes true as often as it says. Of "
         f"{count(worst.size, 'test row')} given about {percent(worst.probability, 0)}, "
-        f"{percent(worst.share.value, 0)} are of this class. The mean gap is "
+        f"{percent(worst.share.value, 0)} are of that class. The mean gap is "
         f"{100 * result.mean_gap:.1f} points; bars are 95 % intervals."
     )
     if stages.settings.class_weight:

@@ -66,8 +66,9 @@ def _as_text(value: object) -> str:
 def nearest_rows(stages: Stages, rows: Sequence[int]) -> list[list[tuple[int, float]]]:
     """For each of the rows, give the nearest other training rows of each class, with distances.
 
-    The nearest class comes first. The learned similarity is not the measure: at rank one, it
-    finds the same rows most similar to every point on one side of the boundary.
+    Each class's nearest row comes before any second one, so that a narrow card shows every class.
+    The learned similarity is not the measure: at rank one, it finds the same rows most similar to
+    every point on one side of the boundary.
     """
     split, scaling = stages.split, stages.settings.attribute_scaling
     scaled = ATTRIBUTE_SCALERS[scaling].fit(split.X[split.train]).transform(split.X)
@@ -78,11 +79,8 @@ def nearest_rows(stages: Stages, rows: Sequence[int]) -> list[list[tuple[int, fl
     for row, distances in zip(rows, cdist(scaled[list(rows)], scaled[split.train]), strict=True):
         order = np.argsort(distances, kind="stable")
         order = order[split.train[order] != row]
-        chosen = [
-            place
-            for code in pd.unique(codes[order])
-            for place in order[codes[order] == code][:per_class]
-        ]
+        ranks = pd.Series(order).groupby(codes[order]).cumcount().to_numpy()
+        chosen = np.concatenate([order[ranks == rank] for rank in range(per_class)])
         found.append([(int(split.train[place]), float(distances[place])) for place in chosen])
     return found
 
@@ -155,9 +153,15 @@ def effect_chart(explained: ScoreEffects) -> EffectChart:
     signed, total = partial(_signed, decimals=decimals), effects.sum()
     if decimals is not None:  # so that the three numbers add up as they are written
         total = round(explained.score, decimals) - round(explained.baseline, decimals)
+    # Among very many columns each effect is tiny, and the largest should still show two digits.
+    finer = _shared_decimals(10 * abs(effects[order[0]]))
+    of_bars = None if decimals is None or finer is None else max(decimals, finer)
     return EffectChart(
         explained.code,
-        [Bar(column, signed(effect), effect / (longest or 1)) for column, effect in shown.items()],
+        [
+            Bar(column, _signed(effect, of_bars), effect / (longest or 1))
+            for column, effect in shown.items()
+        ],
         signed(explained.baseline),
         signed(total),
         signed(explained.score),

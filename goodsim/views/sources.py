@@ -18,7 +18,7 @@ from goodsim.experiment.settings import Settings
 from goodsim.experiment.split import labels_of
 from goodsim.experiment.stages import Stages
 from goodsim.io.reading.columns import Column
-from goodsim.io.reading.formats import read_table
+from goodsim.io.reading.formats import read_table, sheet_names
 from goodsim.io.reading.reader import columns_of, dataset_of
 from goodsim.io.reading.source import content_of, decode
 from goodsim.io.reading.table import Overrides, RawTable
@@ -81,8 +81,7 @@ class Upload:
     overrides: Overrides = field(default_factory=Overrides)
     label: str | None = None
     threshold: float | None = None
-    sheets: tuple[str, ...] = ()  # a workbook's, kept for when the chosen one cannot be read
-    names: tuple[str, ...] = ()  # the columns of the last reading, kept for the same reason
+    names: tuple[str, ...] = ()  # the columns of the last reading, for when the next one fails
     dormant: ColumnAnswers = field(default_factory=ColumnAnswers)  # about columns not found now
 
     @cached_property
@@ -91,6 +90,14 @@ class Upload:
             return bool(decode(content_of(io.BytesIO(self.content))[0], []).strip())
         except DataError:
             return False
+
+    @cached_property
+    def sheets(self) -> tuple[str, ...]:
+        """A workbook's, even if the chosen one cannot be read."""
+        try:
+            return sheet_names(content_of(io.BytesIO(self.content))[0])
+        except DataError:
+            return ()
 
     @cached_property
     def digest(self) -> str:
@@ -142,7 +149,7 @@ class Upload:
         other = replace(self, overrides=overrides, **changes)
         kept = ["digest", "table"]
         if types is None:
-            kept += ["columns", "dataset"] if set(changes) <= {"sheets"} else ["columns"]
+            kept += ["columns"]
         vars(other).update({name: vars(self)[name] for name in kept if name in vars(self)})
         return other
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.calibration import calibration_curve
 
-from goodsim import Dataset, Settings, load_dataset
+from goodsim import Dataset, Settings, load_dataset, run
 from goodsim.evaluation.reliability import Reliability, reliability
 from goodsim.experiment.stages import Stages
 
@@ -32,3 +32,16 @@ def test_probabilities_are_of_the_positive_class_and_do_not_see_the_test_rows():
     shuffled = reliability(Stages(Dataset(moved, data.y), Settings()))
     assert shuffled.groups[-1].probability == pytest.approx(usual.groups[-1].probability)
     assert shuffled.mean_gap > 0.15
+
+
+def test_a_group_of_a_few_rows_joins_its_neighbour():
+    said = np.repeat([0.01, 0.55, 0.75, 0.95], [400, 8, 4, 3])
+    assert [group.size for group in Reliability.of(said, said > 0.5).groups] == [400, 15]
+
+
+def test_with_many_classes_it_is_about_each_rows_predicted_one():
+    stages = Stages(load_dataset("iris"), Settings())
+    groups = reliability(stages).groups
+    assert min(group.probability for group in groups) > 1 / 3
+    right = sum(group.size * group.share.value for group in groups) / len(stages.split.test)
+    assert right == pytest.approx(run(stages.dataset, Settings()).accuracy.value)

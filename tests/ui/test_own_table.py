@@ -100,3 +100,28 @@ def test_an_empty_drawing_shows_no_nan(name):
     page = Page(name, dataset="drawn", points="0.")
     assert "no rows yet" in page.text("gs-failure")
     assert "nan" not in page.text()
+
+
+def test_a_usual_marker_that_becomes_a_value_is_named():
+    page = uploaded()
+    page.run(page.app.multiselect("missing").set_value(["-999"]))
+    assert "In column 'region', 'NA' counts as a value" in page.text()
+
+
+def test_doubt_about_the_predictions_stands_apart_from_the_notes():
+    page = uploaded()
+    page.go("Model")
+    page.upload(SECOND, "new.csv", orders().assign(shop=500).to_csv(sep="\t").encode())
+    assert "Most new values of 'shop' lie outside" in page.text("gs-warning")
+
+
+def test_a_hidden_sheet_can_be_chosen_when_no_other_has_a_table():
+    content = io.BytesIO()
+    with pd.ExcelWriter(content) as writer:
+        pd.DataFrame().to_excel(writer, sheet_name="cover")
+        orders().iloc[:, :2].to_excel(writer, sheet_name="old", index=False)
+        writer.sheets["old"].sheet_state = "hidden"
+    page = Page("Data")
+    page.upload(OWN, "orders.xlsx", content.getvalue())
+    page.choose("sheet", "old")
+    assert len(page.app.session_state["choice"].source.whole.X) == 40

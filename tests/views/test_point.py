@@ -115,6 +115,7 @@ def test_the_nearest_rows_are_other_training_rows_of_each_class(name, per_class)
         expected = distances.sort_values().groupby(y).head(per_class)
         assert dict(found) == pytest.approx(expected.to_dict())
         assert found[0][0] == expected.index[0]
+        assert {y[other] for other, _ in found[: y.nunique()]} == set(y)
 
 
 def test_under_robust_scaling_an_outlier_does_not_hide_its_column_from_the_distance():
@@ -185,3 +186,8 @@ def test_effects_of_other_settings_do_not_pass_for_the_scenes(change):
     assert before["effects"]["key"] != after["effects"]["key"] == scene["card"]["effectsKey"]
     assert after["rows"]["key"] == scene["card"]["rowsKey"]
     assert (before["rows"] == after["rows"]) == {"seed", "attribute_scaling"}.isdisjoint(change)
+
+
+def test_effects_among_very_many_columns_keep_two_digits():
+    chart = point.effect_chart(point.ScoreEffects(1, 0.0, np.full(2000, -0.0012), -2.4))
+    assert (chart.bars[0].effect, chart.score) == ("−0.0012", "−2.40")

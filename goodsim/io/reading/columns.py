@@ -125,7 +125,15 @@ class ColumnReader:
         places = {text: place for place, text in enumerate(kept)}
         codes = np.array([places.get(cell, -1) for cell in cells], np.int32)
         values = pd.Categorical.from_codes(codes, dtype=self._dtype_of(tuple(kept)), validate=False)
-        return Column(self._series(name, values), is_declared=name in self._table.categories)
+        column = Column(self._series(name, values), is_declared=name in self._table.categories)
+        if any(self._users_markers) and (
+            usual := [text for text in kept if text.lower() in gaps.MISSING]
+        ):
+            column.notes.append(
+                f"In column {name!r}, {first_few(usual)} counts as a value, since it is not among "
+                "the markers that you gave."
+            )
+        return column
 
     def numbers(self, name: str, before: Style | None = None) -> Column:
         """Read a column as numbers, in the light of how it was written in training."""

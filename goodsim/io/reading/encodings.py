@@ -39,10 +39,10 @@ def decoded(content: bytes, notes: list[str], encoding: str | None = None) -> tu
     if encoding is not None:
         encoding = codecs.lookup(encoding).name
         if marked and not encoding.startswith(marked):
-            notes.append(f"The file marks itself as {_title(marked)}, and was read so.")
+            notes.append(f"The file marks itself as {title_of(marked)}, and was read so.")
             encoding = marked
     elif (encoding := marked or _utf16_without_mark(content)) not in (None, "utf-8"):
-        notes.append(f"The text was read as {_title(str(encoding))}.")
+        notes.append(f"The text was read as {title_of(str(encoding))}.")
     if encoding == WESTERN:  # as when it is guessed, since it lacks only five bytes
         text = content.decode(WESTERN, "replace")
         if "\ufffd" in text:
@@ -62,7 +62,7 @@ def decoded(content: bytes, notes: list[str], encoding: str | None = None) -> tu
     return text.replace("\r\n", "\n").replace("\r", "\n"), encoding
 
 
-def _title(encoding: str) -> str:
+def title_of(encoding: str) -> str:
     return ENCODINGS.get(encoding, encoding.upper())
 
 
@@ -80,7 +80,7 @@ def _strictly(content: bytes, encoding: str) -> str:
         before = content[: getattr(error, "start", 0)].decode(encoding, "ignore")
         line = before.count("\n") + 1
         raise DataError(
-            f"Line {line} is not valid {_title(encoding)}. Save the file again as UTF-8, or "
+            f"Line {line} is not valid {title_of(encoding)}. Save the file again as UTF-8, or "
             f"{set_option('encoding')} with the one that it is in."
         ) from None
 
@@ -107,7 +107,7 @@ def _guessed(content: bytes, notes: list[str]) -> tuple[str, str]:
     encoding = _legacy_encoding(content, words)
     example = max(words[:5], key=len).decode(encoding, "replace")[:40]
     notes.append(
-        f"The text was read as {_title(encoding)}. If {example!r} is garbled, "
+        f"The text was read as {title_of(encoding)}. If {example!r} is garbled, "
         f"{set_option('encoding')}."
     )
     return content.decode(encoding, "replace"), encoding

@@ -8,7 +8,7 @@ from dataclasses import replace
 from goodsim.advice import set_option
 from goodsim.errors import DataError
 from goodsim.io.reading import positions
-from goodsim.io.reading.encodings import SAMPLE_BYTES, WESTERN
+from goodsim.io.reading.encodings import SAMPLE_BYTES, WESTERN, title_of
 from goodsim.io.reading.formats import read_table
 from goodsim.io.reading.numbers import is_number
 from goodsim.io.reading.respelling import respellings
@@ -110,11 +110,14 @@ def _fits_by_position(table: RawTable, given: Overrides, needs: Needs) -> bool:
 
 
 def _inheritance_notes(table: RawTable, given: Overrides) -> list[str]:
-    can_differ = {"sheet": len(table.sheets) > 1, "encoding": table.encoding is not None}
+    used, inherited = table.overrides, {}
+    if len(table.sheets) > 1 and used.sheet != given.sheet:
+        inherited["sheet"] = repr(used.sheet)
+    if table.encoding and used.encoding != given.encoding:
+        inherited["encoding"] = title_of(table.encoding)
     return [
-        f"The {name} is {value!r}, as in training. If that is wrong, {set_option(name)}."
-        for name, matters in can_differ.items()
-        if matters and (value := getattr(table.overrides, name)) != getattr(given, name)
+        f"The {name} is {value}, as in training. If that is wrong, {set_option(name)}."
+        for name, value in inherited.items()
     ]
 
 

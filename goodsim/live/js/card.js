@@ -94,7 +94,8 @@ export class Card {
     const digits = this.typed.value.replace(/[\s,]/g, "");
     const row = /^\d+$/.test(digits) ? numbers.indexOf(Number(digits)) : -1;
     const sample = numbers.at(-1) < numbers.length ? "" : " Only a sample of them is drawn.";
-    this.complaint = row < 0 ? `That row is not in the picture, whose rows run from ${numbers[0]} to ${numbers.at(-1)}.${sample}` : "";
+    const absent = `Row “${this.typed.value}” is not in the picture, whose rows run from ${numbers[0]} to ${numbers.at(-1)}.`;
+    this.complaint = row < 0 ? `${absent}${sample} This is still row ${numbers[this.row]}.` : "";
     if (row >= 0) return this.pick(row);
     this.typed.value = numbers[this.row];
     this.store.changed();

@@ -43,17 +43,15 @@ export function effectsSum({ baseline, total, score }, noun) {
 // The picked row comes first, then its nearest rows. Each of them is a column of this table.
 export function nearestTable(picked, { columns, cells, nearest }, { card, codes, numbers, sides }) {
   const rows = [picked, ...nearest[picked].map(([row]) => row)];
-  const startsClass = (at) => at === 1 || (at > 1 && codes[rows[at]] !== codes[rows[at - 1]]);
-  const marked = (at) => (at ? { "data-row": rows[at], class: startsClass(at) ? "gs-divided" : "" } : {});
-  const line = (name, cell) => element("tr", {}, element("th", { scope: "row" }, name), ...rows.flatMap(cell));
+  const marked = (at) => (at ? { "data-row": rows[at], class: "gs-divided" } : {});
+  const line = (name, cell) => element("tr", {}, element("th", { scope: "row" }, name), ...rows.map(cell));
   const rowHeading = (row, at) => {
     const opener = element("button", { type: "button", "aria-label": `Explain row ${numbers[row]}` }, String(numbers[row]));
     return element("th", { scope: "col", ...marked(at) }, at ? opener : String(numbers[row]));
   };
   const classCell = (row, at) => {
-    if (!startsClass(at)) return at ? [] : element("td", {}, "this row");
-    const colspan = rows.slice(1).filter((other) => codes[other] === codes[row]).length;
-    return element("th", { scope: "colgroup", colspan, class: "gs-divided", "data-side": sides[row] }, nameOf(card.classes[codes[row]]));
+    if (!at) return element("td", {}, "this row");
+    return element("th", { scope: "col", class: "gs-divided", "data-side": sides[row] }, nameOf(card.classes[codes[row]]));
   };
   const distanceCell = (_, at) => element("td", marked(at), at ? nearest[picked][at - 1][1] : "–");
   const values = cells[picked].map((_, column) => line(nameOf(columns[column]), (row, at) => valueCell(cells[row][column], marked(at))));
