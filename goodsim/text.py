@@ -10,7 +10,7 @@ from itertools import takewhile
 import pandas as pd
 
 LONGEST_CELL = 80
-LONGEST_LISTED, COMPARED_NAMES = 40, 100
+COMPARED_NAMES = 100
 
 _BETWEEN_WORDS = re.compile(r"[\s_]+")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -46,8 +46,8 @@ def first_few(items: Iterable[object], most: int = 5) -> str:
     given = list(items)
     # A name must not be mistaken for one that is left out, but shortening them all could be slow.
     texts = [item for item in given[: most + COMPARED_NAMES] if isinstance(item, str)]
-    long = [text for text in texts if len(text) > LONGEST_LISTED]
-    short = dict(zip(long, short_names(long, LONGEST_LISTED), strict=True))
+    long = [text for text in texts if len(text) > LONGEST_CELL]
+    short = dict(zip(long, short_names(long, LONGEST_CELL), strict=True))
     shown = [
         repr(short.get(item, item)) if isinstance(item, str) else str(item) for item in given[:most]
     ]

@@ -31,6 +31,6 @@ def test_different_names_stay_different_and_fit(ends, most):
 
 
 def test_a_list_in_a_message_keeps_long_names_apart():
-    start = "How satisfied were you, all things considered, with the "
+    start = "How satisfied were you, all things considered, " * 2 + "with the "
     said = first_few([f"{start}price", f"{start}staff", "age"], 1)
     assert said.endswith("…price' and 2 more")

@@ -5,6 +5,7 @@ import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
 from goodsim.experiment.stages import Stages
+from goodsim.solvers.arrays import Floats, Ints
 from goodsim.text import count, first_few, percent
 
 GIVES_AWAY = 0.99
@@ -22,11 +23,13 @@ def _giveaways(stages: Stages) -> list[str]:
         return []
     found = []
     for name, block in split.column_blocks.items():
+        n_leaves = 2 * len(truth.names) + block.stop - block.start
+        if _is_too_mixed(split.X[split.test, block], truth.codes, n_leaves):
+            continue
         # Ranks keep apart values that the tree's single precision would merge or overflow.
         values = pd.DataFrame(split.X[:, block]).rank(method="dense").to_numpy()
-        tree = DecisionTreeClassifier(
-            max_leaf_nodes=2 * len(truth.names) + values.shape[1], random_state=0
-        ).fit(values[split.train], stages.training_labels.codes)
+        tree = DecisionTreeClassifier(max_leaf_nodes=n_leaves, random_state=0)
+        tree.fit(values[split.train], stages.training_labels.codes)
         if truth.balanced_accuracy(tree.predict(values[split.test])) >= GIVES_AWAY:
             found.append(name)
     if not found:
@@ -36,6 +39,17 @@ def _giveaways(stages: Stages) -> list[str]:
         f"{percent(GIVES_AWAY, 0)} or more of the test rows right. If it would not be known when "
         "you predict, set it aside."
     ]
+
+
+def _is_too_mixed(values: Floats, codes: Ints, n_leaves: int) -> bool:
+    """Whether the class changes too often along a column for any such tree. It saves fitting one.
+
+    The tree's prediction changes between leaves and at the gaps, and each mistake adds two changes.
+    """
+    sizes = np.bincount(codes)
+    most_mistakes = (1 - GIVES_AWAY) * len(sizes) * sizes.max()
+    n_changes = np.count_nonzero(np.diff(codes[np.lexsort(values.T)]))
+    return bool(values.shape[1] == 1 and n_changes > n_leaves + 2 * most_mistakes)
 
 
 def _duplicates(stages: Stages) -> list[str]:

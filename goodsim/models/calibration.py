@@ -43,8 +43,9 @@ class Calibration:
         """
         parts = _parts(scores)
         n_rows, n_classes, _ = parts.shape
-        # As in Platt's method, a class of n rows is certain only up to (n + 1) / (n + 2).
-        doubt = 1 / (np.bincount(codes)[codes] + 2)
+        # As in Platt's method, a class of n rows is certain only up to (n + 1) / (n + 2). That
+        # imagines two mistakes in all, and more classes share those.
+        doubt = 2 / n_classes / (np.bincount(codes)[codes] + 2)
         targets = np.repeat(doubt[:, None] / (n_classes - 1), n_classes, axis=1)
         targets[np.arange(n_rows), codes] = 1 - doubt
         shares = (weights / (weights.mean() or 1.0))[:, None]

@@ -1,15 +1,30 @@
 """Bringing columns into the unit ball. Each scaler is fitted on training rows alone."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from goodsim.solvers.arrays import Floats, squared_norms
+from goodsim.solvers.arrays import Floats, Ints, row_blocks, squared_norms
 
 # Scaled values are clipped only at this size, so that a row's squared length cannot overflow.
 LARGEST_SCALED = 1e40
 ROBUST_BOUND = 3.0
+
+
+def _halved_columns(X: Floats) -> Iterator[tuple[Ints, Floats]]:
+    """Yield some columns' positions, and a row of each one's values, halved so no sum overflows.
+
+    Gaps are left out, so a column that has any comes alone.
+    """
+    has_gaps = np.isnan(X).any(axis=0)
+    whole = np.flatnonzero(~has_gaps)
+    for block in row_blocks(len(whole), len(X)):
+        yield whole[block], X.T[whole[block]] / 2
+    for position in np.flatnonzero(has_gaps):
+        if len(values := X[~np.isnan(X[:, position]), position]):
+            yield np.array([position]), values[None] / 2
 
 
 @dataclass(frozen=True)
@@ -26,11 +41,9 @@ class BoxScaler:
     @classmethod
     def fit(cls, X: Floats) -> Self:
         low, medians, high = np.zeros((3, X.shape[1]))
-        for position, column in enumerate(X.T):
-            halves = column[~np.isnan(column)] / 2  # so that no sum overflows
-            if len(halves):
-                low[position], high[position] = halves.min(), halves.max()
-                medians[position] = np.median(halves, overwrite_input=True)
+        for columns, halves in _halved_columns(X):
+            low[columns], high[columns] = halves.min(axis=1), halves.max(axis=1)
+            medians[columns] = np.median(halves, axis=1, overwrite_input=True)
         return cls(2 * medians, low + high, high - low)
 
     def filled(self, X: Floats) -> Floats:
@@ -71,12 +84,12 @@ class RobustScaler(BoxScaler):
     def fit(cls, X: Floats) -> Self:
         box = BoxScaler.fit(X)
         half_spreads, is_indicator = np.zeros((2, X.shape[1]))
-        for position in np.flatnonzero(box.half_ranges):
-            halves = X[~np.isnan(X[:, position]), position] / 2
-            is_indicator[position] = ((halves == 0) | (halves == 0.5)).all()
-            if not is_indicator[position]:
-                lower, upper = np.quantile(halves, [0.25, 0.75], overwrite_input=True)
-                half_spreads[position] = upper - lower or box.half_ranges[position] / 2
+        for columns, halves in _halved_columns(X):
+            is_binary = ((halves == 0) | (halves == 0.5)).all(axis=1)
+            is_indicator[columns] = is_binary & (box.half_ranges[columns] > 0)
+            rest = columns[~is_binary]
+            lower, upper = np.quantile(halves[~is_binary], [0.25, 0.75], axis=1)
+            half_spreads[rest] = np.where(upper > lower, upper - lower, box.half_ranges[rest] / 2)
         return cls(box.medians, box.centres, box.half_ranges, half_spreads, is_indicator)
 
     def transform(self, X: Floats) -> Floats:
