@@ -24,6 +24,7 @@ def _opening_landscape(data: Dataset) -> None:
 
 
 def tuning() -> None:
+    warnings.simplefilter("ignore", UserWarning)  # the grid's strongest penalties underfit
     warnings.filterwarnings("ignore", "α = 0")
     print_header(
         "Tuning", "set", "SLLCCV", "GridSearchCV", "ratio", "scores differ by", "Tune page"

@@ -75,7 +75,7 @@ def test_every_plotly_chart_downloads_under_its_own_name_with_nothing_overlappin
     for section in ("Theorem 1", "Lemmas 2 and 3", "Theorem 3", "The reduced form"):
         visitor.click(section)
         files |= download_plotly_charts(visitor)
-    assert len(files) == 22
+    assert len(files) == 23
     assert all(name.startswith("goodsim-") and name.endswith(".svg") for name in files)
     overlaps = {name: overlapping_text(visitor.page, svg) for name, svg in files.items()}
     assert {name: found for name, found in overlaps.items() if found} == {}

@@ -7,7 +7,7 @@ column has few shapes however long it is.
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
@@ -20,6 +20,7 @@ from goodsim.io.reading.gaps import MISSING_NUMBER
 MARKS = ".,"
 OTHER_MARK = {".": ",", ",": "."}
 LONGEST_NUMBER = 400
+CELLS_AT_ONCE = 10_000
 
 _SHAPE = bytes.maketrans(b"12345678", b"9" * 8)
 # Each character gives one, so that a place in a shape is the same place in the cell.
@@ -77,18 +78,26 @@ class Form:
     side: str  # "CR" or "DR" in accounts, else empty
     unit: str
     is_known: bool  # whether the unit, if there is one, is a currency or "%"
-    is_plain: bool  # whether `float` reads the cell as it is, given a decimal point
+    is_plain: bool  # whether it has nothing but digits, marks, a leading sign and an exponent
 
     @property
     def has_mark(self) -> bool:
         return "." in self.digits or "," in self.digits
 
 
-def _shape_of(cell: str) -> bytes:
-    """The cell with 9 for its digits. A zero that may lead the digits stays, as in "0,999"."""
-    if len(cell) > LONGEST_NUMBER:
-        return b""
-    return cell.encode("utf-8", "replace").translate(_SHAPE).replace(b"90", b"99")
+def _shape_of(text: str) -> bytes:
+    """The text with 9 for its digits. A zero that may lead the digits stays, as in "0,999"."""
+    return text.encode("utf-8", "replace").translate(_SHAPE).replace(b"90", b"99")
+
+
+def _shapes_of(cells: np.ndarray) -> Iterator[bytes]:
+    """Each cell's shape. Many are made at once, since one at a time takes most of a reading."""
+    for start in range(0, len(cells), CELLS_AT_ONCE):
+        some = cells[start : start + CELLS_AT_ONCE].tolist()
+        shapes = _shape_of("\0".join(some)).split(b"\0")
+        if len(shapes) != len(some) or max(map(len, some)) > LONGEST_NUMBER:
+            shapes = [_shape_of(cell) if len(cell) <= LONGEST_NUMBER else b"" for cell in some]
+        yield from shapes
 
 
 @lru_cache(maxsize=2**15)
@@ -121,7 +130,7 @@ def _form_of(shape: bytes) -> Form | None:
         side[1].upper() if side else "",
         " ".join(units),
         is_known,
-        is_plain=re.fullmatch(rb"[-+]?[09.]+(?:[eE][-+]?[09]+)?", shape) is not None,
+        is_plain=re.fullmatch(rb"[-+]?[09.,]+(?:[eE][-+]?[09]+)?", shape) is not None,
     )
 
 
@@ -139,7 +148,7 @@ class Numerals:
     def __init__(self, cells: np.ndarray) -> None:
         places: dict[bytes, int] = defaultdict(count().__next__)
         self.cells = cells
-        self._codes = np.fromiter(map(places.__getitem__, map(_shape_of, cells)), np.int32)
+        self._codes = np.fromiter(map(places.__getitem__, _shapes_of(cells)), np.int32)
         self._forms = list(map(_form_of, places))
 
     @property
@@ -159,10 +168,18 @@ class Numerals:
     def values(self, decimal: str) -> np.ndarray:
         """Each cell's number with this decimal mark, or NaN. CR and DR give no sign here."""
         values = np.full(len(self.cells), np.nan)
-        is_plain = self.where(lambda form: form.is_plain and "." in form.decimals)
-        is_plain &= decimal == "."
+        is_plain = self.where(
+            lambda form: (
+                form.is_plain
+                and decimal in form.decimals
+                and OTHER_MARK[decimal] not in form.digits
+            )
+        )
+        plain = self.cells[is_plain].tolist()
         # pandas.to_numeric can be off in the last digit.
-        values[is_plain] = self.cells[is_plain].astype(np.float64)
+        values[is_plain] = list(
+            map(float, plain if decimal == "." else [cell.replace(",", ".") for cell in plain])
+        )
         rest = self.where(lambda form: decimal in form.decimals) & ~is_plain
         forms = map(self._forms.__getitem__, self._codes[rest].tolist())
         values[rest] = [
@@ -181,7 +198,7 @@ def _value(cell: str, form: Form, decimal: str) -> float:
 
 
 def is_number(cell: str) -> bool:
-    form = _form_of(_shape_of(cell))
+    form = _form_of(_shape_of(cell)) if len(cell) <= LONGEST_NUMBER else None
     return form is not None and form.is_known
 
 
