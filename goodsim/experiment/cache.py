@@ -2,12 +2,15 @@
 
 import threading
 from collections.abc import Callable, Hashable
+from operator import itemgetter
 from types import ModuleType
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
-from cachetools import LRUCache, cached
+from cachetools import LRUCache
+
+from goodsim import work
 
 Result = TypeVar("Result")
 
@@ -15,21 +18,42 @@ MAX_BYTES = 400 * 2**20
 
 
 class WorkCache:
-    """Threads that ask for the same key wait for the one that computes it."""
+    """Threads that ask for the same key wait for the one that computes it.
+
+    If that one fails or is abandoned, a waiter computes it in its place.
+    """
 
     def __init__(self, max_bytes: int = MAX_BYTES) -> None:
-        store: LRUCache[Hashable, Any] = LRUCache(max_bytes, getsizeof=_footprint)
-        self._store, self._lock = store, threading.Condition()
-        self._fetch = cached(store, key=lambda key, _: key, condition=self._lock)(
-            lambda _, compute: compute()
-        )
+        self._store: LRUCache[Hashable, tuple[Any, int]] = LRUCache(max_bytes, itemgetter(1))
+        self._under_way: dict[Hashable, tuple[threading.Event, work.Job | None]] = {}
+        self._lock = threading.Lock()
 
     def __contains__(self, key: Hashable) -> bool:
         with self._lock:
             return key in self._store
 
     def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        return self._fetch(key, compute)
+        mine = threading.Event(), work.current_job.get()
+        while True:
+            with self._lock:
+                if key in self._store:
+                    return self._store[key][0]
+                first = self._under_way.setdefault(key, mine)
+            if first is mine:
+                break
+            work.wait_for(*first)
+        try:
+            with work.computing():
+                value = compute()
+            size = _footprint(value)
+            with self._lock:
+                if size <= self._store.maxsize:
+                    self._store[key] = value, size
+            return value
+        finally:
+            with self._lock:
+                del self._under_way[key]
+            mine[0].set()
 
 
 def _footprint(value: Any) -> int:

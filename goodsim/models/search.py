@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from goodsim.solvers.arrays import Floats
+from goodsim.work import checkpoint
 
 AnyFold = TypeVar("AnyFold")
 Grid = Mapping[str, Sequence[Any]]
@@ -84,4 +85,5 @@ def grid_search(
             whole = measures.setdefault(name, np.empty(shape))
             whole[*part, fold] = np.reshape(values, whole[*part, fold].shape)
         report((done + 1) / len(tasks))
+        checkpoint()
     return SearchResult(grid, measures)

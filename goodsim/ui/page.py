@@ -9,7 +9,7 @@ import streamlit as st
 from goodsim import advice
 from goodsim.errors import DataError
 from goodsim.live import assets, messages
-from goodsim.ui import live, presenting, sharing, state
+from goodsim.ui import live, presenting, running, sharing, state
 from goodsim.ui.pins import pin_controls
 from goodsim.ui.widgets import LAST_USED, failure, markup, warnings
 from goodsim.views.glossary import TERMS
@@ -32,6 +32,7 @@ def open_page(
     A page that gives its `view` shows data of its own, and has no run to pin.
     """
     advice.front_end.set(advice.PAGE)
+    running.start_job()
     st.set_page_config(page_title=f"{name} · goodsim", page_icon=str(ICON), layout="wide")
     if st.session_state.get("page") != name:
         st.session_state.update({"page": name, LAST_USED: None})
