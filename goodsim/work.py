@@ -3,13 +3,15 @@
 A host, such as a run of a page, does its work as a `Job`. Long loops call `checkpoint`, which is
 the only place where a job stops or waits. With no job, as in the library, it does nothing.
 
-The job that has had the least time goes first. So a first picture goes before long work, everyone's
-nearest frames go before anyone's farthest, and a heavy job gets only the time that is left.
+Jobs stand in a multilevel queue: one sinks as it uses time, and waits while any above it computes.
+So a first picture goes before all else, everyone's nearest frames go before anyone's farthest, and
+a heavy job gets only the time that is left. Within a level the oldest go first.
 """
 
 import os
 import threading
 import time
+from bisect import bisect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -20,8 +22,9 @@ AT_ONCE = min(2, os.cpu_count() or 1)
 TURN_SECONDS = 0.02
 # A rerun often asks for the very work that its predecessor was doing, and needs a moment to do so.
 GRACE_SECONDS = 0.3
-# Background work counts as having had this much more time.
-BACKGROUND_SECONDS = 1.0
+# A first picture leaves the top level after this long, for that of background work of its age.
+URGENT_SECONDS = 1.0
+LEVEL_SECONDS = (0.25, 1.0, 4.0, 16.0, 64.0, 256.0)
 # A job that reaches no checkpoint for this long holds nobody up.
 STUCK_SECONDS = 0.5
 
@@ -34,57 +37,78 @@ class Abandoned(BaseException):
 class Job:
     is_abandoned: Callable[[], bool]
     stop: type[BaseException] = Abandoned  # what ends it, in the way that its host understands
-    # Other jobs that wait for a result that this one is computing. They keep it going.
-    waiters: list["Job | None"] = field(default_factory=list)
+    # Other jobs that wait for a result that this one is computing. None is a caller with no job.
+    _waiters: list["Job | None"] = field(default_factory=list)
     _seconds: float = 0.0
-    _handicap: float = 0.0
-    _depth: int = 0
-    _is_blocked: bool = False
+    _is_background: bool = False
+    _depth: int = 0  # of `computing`
+    _n_blocked: int = 0  # its threads that wait for another job
     _last_seen: float = 0.0
+    _started: float = field(default_factory=time.monotonic)
     _wanted_at: float = field(default_factory=time.monotonic)
 
     @property
-    def _rank(self) -> float:
-        """The lowest goes first. A waiter lends its own, or it would wait behind a heavy job."""
-        return min(job._seconds + job._handicap if job else 0.0 for job in [self, *self.waiters])
+    def _own_level(self) -> int:
+        if not self._is_background and self._seconds < URGENT_SECONDS:
+            return 0
+        return 1 + bisect(LEVEL_SECONDS, self._seconds)
+
+    @property
+    def _level(self) -> int:
+        """A waiter lends its own, or it would wait behind a heavy job."""
+        return min(job._own_level if job else 0 for job in [self, *self._waiters])
+
+    @property
+    def _is_computing(self) -> bool:
+        return self._depth > 0 and not self._n_blocked
 
     def _stop_if_unwanted(self) -> None:
         now = time.monotonic()
-        if self.waiters or not self.is_abandoned():
+        if self._waiters or not self.is_abandoned():
             self._wanted_at = now
         elif now - self._wanted_at > GRACE_SECONDS:
             raise self.stop
 
+    def _count_time(self) -> None:
+        """A job's waiters use that time too, or two of them could keep heavy work urgent."""
+        now = time.monotonic()
+        for job in filter(None, [self, *self._waiters]) if self._is_computing else ():
+            job._seconds += now - self._last_seen
+        self._last_seen = now
+
 
 # Threads that work for a job share it, by running in a copy of its context.
 current_job: ContextVar[Job | None] = ContextVar("job", default=None)
-_computing: set[Job] = set()
+_begun: set[Job] = set()
 _lock = threading.Lock()
 
 
 def checkpoint() -> None:
     """Stop here if nobody wants this work, and wait here while other work is more urgent."""
     job = current_job.get()
-    if job is None or (elapsed := time.monotonic() - job._last_seen) < TURN_SECONDS:
+    if job is None or time.monotonic() - job._last_seen < TURN_SECONDS:
         return
-    if job._depth and not job._is_blocked:
-        job._seconds += elapsed
-    while True:
+    job._count_time()
+    _take_turn(job)
+
+
+def _take_turn(job: Job) -> None:
+    job._stop_if_unwanted()
+    while job._is_computing and not _has_turn(job):
+        time.sleep(TURN_SECONDS)
         job._last_seen = time.monotonic()
         job._stop_if_unwanted()
-        if not job._depth or job._is_blocked or _has_turn(job):
-            return
-        time.sleep(TURN_SECONDS)
 
 
 def _has_turn(job: Job) -> bool:
+    recently, level, n_older = time.monotonic() - STUCK_SECONDS, job._level, 0
     with _lock:
-        others = [other for other in _computing if other is not job and not other._is_blocked]
-    rank, recently = job._rank, time.monotonic() - STUCK_SECONDS
-    ahead = [other._rank for other in others if other._last_seen > recently and other._rank < rank]
-    # Even a second thread slows a first picture, since they share Python's lock.
-    is_outranked = rank >= BACKGROUND_SECONDS and any(each < BACKGROUND_SECONDS for each in ahead)
-    return len(ahead) < AT_ONCE and not is_outranked
+        others = [other for other in _begun if other._is_computing and other._last_seen > recently]
+    for other in others:
+        if other._level < level:  # even a second thread would slow it, as they share Python's lock
+            return False
+        n_older += other._level == level and other._started < job._started
+    return n_older < AT_ONCE
 
 
 @contextmanager
@@ -94,44 +118,46 @@ def computing() -> Iterator[None]:
         yield
         return
     with _lock:
-        if not job._depth:
-            job._last_seen = time.monotonic()
+        job._count_time()
         job._depth += 1
-        _computing.add(job)
+        _begun.add(job)
     try:
-        checkpoint()
+        _take_turn(job)
         yield
     finally:
         with _lock:
+            job._count_time()
             job._depth -= 1
             if not job._depth:
-                job._seconds += time.monotonic() - job._last_seen
-                _computing.discard(job)
+                _begun.discard(job)
 
 
 @contextmanager
 def in_background() -> Iterator[None]:
     """Mark work that no picture is waiting for, so that everyone's first pictures go before it."""
     job = current_job.get() or Job(lambda: False)
-    before, job._handicap = job._handicap, BACKGROUND_SECONDS
+    before, job._is_background = job._is_background, True
     try:
         yield
     finally:
-        job._handicap = before
+        job._is_background = before
 
 
 def wait_for(done: threading.Event, owner: Job | None) -> None:
     """Wait for what another job is computing, and keep that going for as long as this is wanted."""
-    job, waiters = current_job.get(), owner.waiters if owner else []
-    if job is None or job is not owner:
+    job = current_job.get()
+    if job is owner:  # another thread of this job has it, and stops when the job does
+        done.wait()
+        return
+    waiters, blocked = owner._waiters if owner else [], job or Job(lambda: False)
+    with _lock:
         waiters.append(job)
+        blocked._n_blocked += 1
     try:
-        if job and job is not owner:
-            job._is_blocked = True
         while not done.wait(TURN_SECONDS):
-            checkpoint()
+            blocked._stop_if_unwanted()
     finally:
-        if job is None or job is not owner:
+        with _lock:
             waiters.remove(job)
-        if job:
-            job._is_blocked = False
+            blocked._count_time()
+            blocked._n_blocked -= 1
