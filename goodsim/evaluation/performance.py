@@ -15,6 +15,7 @@ from goodsim.methods.spaces import ATTRIBUTES, EMBEDDING
 from goodsim.models.bilinear import learned_parts
 from goodsim.models.embedding import numbers_stored
 from goodsim.solvers.arrays import Floats, Ints
+from goodsim.work import checkpoint
 
 # Shuffles in all. A wide table gets fewer for each column.
 SHUFFLES, MOST_REPEATS = 200, 10
@@ -82,6 +83,7 @@ def importance(stages: Stages) -> Importance:
         for position, block in enumerate(blocks.values()):
             shuffled = X.copy()
             for repeat in range(repeats):
+                checkpoint()
                 shuffled[:, block] = X[random.permutation(len(X)), block]
                 drops[position, repeat] -= accuracy(shuffled)
         order, names = np.argsort(-drops.mean(axis=1), kind="stable"), list(blocks)

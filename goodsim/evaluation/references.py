@@ -18,6 +18,7 @@ from goodsim.methods.spaces import ATTRIBUTES, EMBEDDING, Space
 from goodsim.models.search import Grid, grid_search, last_of_equals
 from goodsim.models.sllc_cv import SIGMAS
 from goodsim.solvers.arrays import Floats, squared_norms
+from goodsim.work import checkpoint
 
 # The most regularised comes last.
 COSTS = (1000.0, 100.0, 10.0, 1.0, 0.1, 0.01)
@@ -40,6 +41,7 @@ def _at_unit_scale(name: str, fold: Fold) -> Fold:
 
 def _fitted(name: str, fold: Fold, cost: float, width: float) -> Any:
     """Fit the reference. A cost and a width of 1 are scikit-learn's defaults."""
+    checkpoint()
     spread: Floats = fold.rows.shape[1] * fold.rows.var()
     weights = fold.labels.class_weight
     model = {

@@ -17,6 +17,7 @@ from goodsim.models.search import Grid, Report, SearchResult, grid_search
 from goodsim.models.similarity import goodness_loss, margins_among
 from goodsim.models.sparse_classifier import fit_sparse_classifier
 from goodsim.solvers.arrays import Floats
+from goodsim.work import checkpoint
 
 LINEAR, NEIGHBORS = CLASSIFIERS = ("linear", "3-NN")
 # Each classifier's name is also that of its accuracy on the held rows. "epsilon" is on those too.
@@ -75,6 +76,7 @@ def _measure_cells(
         return table
     scored: dict[tuple[int, ...], dict[str, Floats | float]] = {}
     for position, (cell, fits) in enumerate(zip(cells, fitted, strict=True)):
+        checkpoint()
         if (same := tuple(id(fit.similarity) for fit in fits)) not in scored:
             scored[same] = _score(fits, cell, fold, lams, measures)
         results = scored[same] | {"rho": sum(fit.rho for fit in fits) / len(fits)}

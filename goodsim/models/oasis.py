@@ -13,6 +13,7 @@ from goodsim.rules import POSITIVE, RANDOM_STATE, Rule, whole_number
 from goodsim.solvers.arrays import Floats, Ints, largest_product
 from goodsim.solvers.pairs import Partners
 from goodsim.solvers.threads import one_thread_if_small
+from goodsim.work import checkpoint
 
 # Triplets between two rewrites of W. It changes the speed, and the result only by rounding.
 BATCH = 64
@@ -129,6 +130,7 @@ def learn_from_triplets(X: Floats, triplets: Ints, C: float) -> Floats:
     """
     W = np.eye(X.shape[1])
     for start in range(0, len(triplets), BATCH):
+        checkpoint()
         anchors, alike, unlike = X.take(triplets[start : start + BATCH].T, axis=0)
         differences = alike - unlike
         losses = 1.0 - np.einsum("ij,ij->i", anchors @ W, differences)

@@ -15,6 +15,7 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.special import comb
 
 from goodsim.solvers.arrays import BLOCK_CELLS, Bools, Floats, Ints, row_blocks
+from goodsim.work import checkpoint
 
 Score = Callable[[Floats], Floats]
 
@@ -72,6 +73,7 @@ def shapley_effects(
     baseline = score(background).mean(axis=0)
     effects = np.zeros((len(rows), len(blocks), len(baseline)))
     for row, row_effects in zip(rows, effects, strict=True):
+        checkpoint()
         pairs = [_Pair(row, other, block_of, seed) for seed, other in enumerate(background)]
         mixtures = (part for pair in pairs for part in pair.mixtures())
         scores = np.concatenate([score(batch) for batch in _in_batches(mixtures)])

@@ -22,6 +22,7 @@ from goodsim.models.sparse_classifier import LandmarkPath, fit_sparse_classifier
 from goodsim.models.tables import TableClassifier
 from goodsim.models.validation import encode_classes
 from goodsim.solvers.arrays import Floats, Ints
+from goodsim.work import checkpoint
 
 
 class SLLC(TableClassifier):
@@ -198,6 +199,7 @@ class SLLC(TableClassifier):
         """A fitted copy for each β, all on these embedded rows."""
         by_class, weights = [], labels.weights
         for problem in labels.one_vs_rest:
+            checkpoint()
             targets = problem.signs > 0 if labels.has_many_classes else self.classes_[labels.codes]
             by_class.append(fit_beta_path(self._new_similarity(), rows, targets, weights, betas))
 

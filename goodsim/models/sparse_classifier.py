@@ -15,6 +15,7 @@ from goodsim.models.similarity import factorise, name_of, weighted_similarity
 from goodsim.solvers.arrays import Floats, Ints, largest_norm, largest_product
 from goodsim.solvers.landmarks import TOLERANCE, LandmarkProblem, solve_landmarks
 from goodsim.text import listing, number
+from goodsim.work import checkpoint
 
 # Larger similarities are scaled down. Beside them λ would have almost no effect, and the solver's
 # tolerances would be too coarse.
@@ -146,6 +147,7 @@ def fit_sparse_classifier(
     """
     paths, candidates = [], rows if candidates is None else candidates
     for problem, similarity in zip(labels.one_vs_rest, cycle(similarities)):
+        checkpoint()
         with prefix_warnings(problem.warning_prefix):
             paths.append(fit_landmark_path(similarity, rows, problem, lams, candidates))
     return SparseClassifier(labels, lams, paths)

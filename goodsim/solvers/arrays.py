@@ -5,6 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from goodsim.work import checkpoint
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
@@ -15,9 +17,13 @@ MOST_ENTRIES = 400_000_000
 
 
 def row_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
-    """Slices of rows, such that a block of `n_columns` columns has about BLOCK_CELLS cells."""
+    """Slices of rows, such that a block of `n_columns` columns has about BLOCK_CELLS cells.
+
+    There is a checkpoint before each, so every loop over blocks can be stopped.
+    """
     step = max(1, BLOCK_CELLS // max(1, n_columns))
     for start in range(0, n_rows, step):
+        checkpoint()
         yield slice(start, min(start + step, n_rows))
 
 

@@ -20,6 +20,7 @@ from goodsim.solvers.arrays import Bools, Floats, largest_norm
 from goodsim.solvers.hinge_large import is_worth_pooling, solve_pooled
 from goodsim.solvers.hinge_wide import is_wide, propose_multipliers
 from goodsim.solvers.threads import one_thread_if_small
+from goodsim.work import checkpoint
 
 TARGET_GAP = 1e-10
 MAX_ITERATIONS = 200
@@ -221,6 +222,7 @@ def interior_points(
     # Rows: the surplus zᵀv + ξ − 1, the loss ξ, and their multipliers a and c − a.
     state = np.array([margins + losses - 1, losses, problem.weights / 2, problem.weights / 2])
     for _ in range(3 * MAX_ITERATIONS if careful else MAX_ITERATIONS):
+        checkpoint()
         v, state = _step(problem, v, state, careful)
         complementarity = float(np.vdot(state[:2], state[2:])) / len(problem.Z)
         if not np.isfinite(complementarity + v.sum()):

@@ -27,6 +27,7 @@ from goodsim.solvers.hinge_large import is_worth_pooling, solve_pooled
 from goodsim.solvers.hinge_path import rounded_rho
 from goodsim.solvers.simplex import FEASIBILITY, add_constraints, hinge_dual
 from goodsim.solvers.threads import one_thread_if_small
+from goodsim.work import checkpoint
 
 TARGET_GAP = 1e-8
 # For each round: the magnification, and how far inside its constraints the answer must stay, in
@@ -137,6 +138,7 @@ class _Dual:
         best = problem.certify(np.zeros(len(self.sizes)), problem.weights)
         multipliers = np.zeros(len(problem.weights))
         for magnification, caution in ROUNDS:
+            checkpoint()
             if best.gap <= TARGET_GAP * best.objective:
                 return best
             v, multipliers = self._solve_around(multipliers, rho, magnification, caution)

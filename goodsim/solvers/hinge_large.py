@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from goodsim.solvers.arrays import Floats
+from goodsim.work import checkpoint
 
 SAMPLE_STEP = 6
 POOLS = 64
@@ -50,6 +51,7 @@ def solve_pooled(
     is_free[np.argpartition(np.abs(margins - 1), band)[:band]] = True
     rows = np.arange(n_rows)
     for _ in range(MAX_ROUNDS):
+        checkpoint()
         group = np.where(is_free, 2 * POOLS + np.cumsum(is_free), rows % POOLS + POOLS * is_short)
         _, group = np.unique(group, return_inverse=True)
         totals = np.bincount(group, weights).astype(np.float64)

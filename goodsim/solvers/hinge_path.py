@@ -11,6 +11,7 @@ import numpy as np
 
 from goodsim.solvers.hinge import TARGET_GAP, HingeProblem, HingeSolution, solve_hinge
 from goodsim.solvers.threads import one_thread_if_small
+from goodsim.work import checkpoint
 
 ACCEPTED_GAP = 3 * TARGET_GAP
 
@@ -47,6 +48,7 @@ def _free_path(problems: list[HingeProblem]) -> list[HingeSolution]:
     solved = {end: solve_hinge(problems[end]) for end in {0, last}}
     stretches = [(0, last)]
     while stretches:
+        checkpoint()
         low, high = stretches.pop()
         if high - low > 1:
             middle = (low + high) // 2

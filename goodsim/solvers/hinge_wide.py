@@ -11,6 +11,7 @@ from sklearn import config_context
 from sklearn.svm import SVC
 
 from goodsim.solvers.arrays import Floats
+from goodsim.work import checkpoint
 
 # On narrower rows the interior point is quick enough.
 FEWEST_COLUMNS, MOST_ROWS, MOST_ROWS_PER_COLUMN = 110, 3000, 2
@@ -60,6 +61,7 @@ def _polished(gram: Floats, limits: Floats, a: Floats) -> Floats:
     """Put the rows with free multipliers on the margin, until no row is on the wrong side."""
     is_free = (a > 0) & (a < limits)
     for _ in range(MAX_ROUNDS):
+        checkpoint()
         free = np.flatnonzero(is_free)
         if len(free):
             try:

@@ -23,6 +23,7 @@ from scipy.spatial.distance import pdist
 from goodsim.solvers.arrays import Floats, Ints, squared_norms
 from goodsim.solvers.pairs import Partners
 from goodsim.solvers.threads import one_thread_if_small
+from goodsim.work import checkpoint
 
 TOLERANCE = 1e-6
 TARGET_GAP = 1e-9
@@ -164,6 +165,7 @@ def _projected_newton(problem: ItmlProblem, limit: int) -> tuple[Iterate, int]:
     best = point = problem.evaluate(np.zeros(len(problem.Z)))
     assert best is not None  # λ = 0 is M = I
     for count in range(limit):
+        checkpoint()
         if point is None:
             return best, count
         if point.is_within(TARGET_GAP):
@@ -187,6 +189,7 @@ def _newton_step(problem: ItmlProblem, point: Iterate) -> Iterate | None:
         solved = _solve_newton_system(point.mapped[free], slack_curvature[free], excess[free])
         step[free] = signs[free] * solved
     for halvings in range(50):
+        checkpoint()
         trial = problem.evaluate(np.maximum(multipliers + 0.5**halvings * step, 0.0))
         if trial is not None:
             promised = max(0.0, float(gradient @ (trial.multipliers - multipliers)))
@@ -203,6 +206,7 @@ def _solve_newton_system(mapped: Floats, diagonal: Floats, right: Floats) -> Flo
         return _solve_positive(np.square(mapped @ mapped.T), diagonal, right)
 
     def multiply(u: Floats) -> Floats:
+        checkpoint()
         return np.einsum("ij,ij->i", mapped @ ((mapped.T * u) @ mapped), mapped) + diagonal * u
 
     shape, sizes = (len(right), len(right)), squared_norms(mapped) ** 2 + diagonal
@@ -233,6 +237,7 @@ def _interior_point(problem: ItmlProblem, best: Iterate) -> tuple[Iterate, int]:
     surplus, slacks = barrier / point.multipliers, point.slacks
     M, length = max(1.0, barrier) * point.L.T @ point.L, 0.5
     for count in range(1, MAX_ITERATIONS + 1):
+        checkpoint()
         multipliers, W = point.multipliers, point.mapped
         room = gamma - signs * multipliers
         # A short step means that the iterate is off centre, so μ waits for it.

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.linalg import eigh, qr
 
 from goodsim.solvers.arrays import Floats
+from goodsim.work import checkpoint
 
 BLOCK = 32
 BLOCKS_BETWEEN_CHECKS = 2
@@ -25,6 +26,7 @@ def largest_eigenpairs(matrix: Floats, count: int) -> tuple[Floats, Floats] | No
     basis, images = np.empty((2, size // 3, size))  # as rows
     block = np.random.default_rng(0).standard_normal((BLOCK, size))
     for n_blocks in range(1, len(basis) // BLOCK + 1):
+        checkpoint()
         start, end = (n_blocks - 1) * BLOCK, n_blocks * BLOCK
         for _ in range(2):  # once leaves rounding errors, which would grow
             block = block - (block @ basis[:start].T) @ basis[:start]

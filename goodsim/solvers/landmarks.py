@@ -18,6 +18,7 @@ from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.hinge_large import is_worth_pooling, solve_pooled
 from goodsim.solvers.simplex import FEASIBILITY, add_constraints, hinge_dual
 from goodsim.solvers.threads import one_thread_if_small
+from goodsim.work import checkpoint
 
 TOLERANCE = 1e-5
 MAX_ROUNDS = 1000
@@ -128,6 +129,7 @@ class _GrowingDual:
         if likely is not None and len(likely):
             self._add(likely, lam)
         for _ in range(MAX_ROUNDS):
+            checkpoint()
             if len(self.held):
                 self._check(self.highs.run())
                 solution = self.highs.getSolution()

@@ -14,6 +14,7 @@ from scipy.optimize import minimize
 from goodsim.solvers.arrays import Floats, Ints, row_blocks, squared_norms
 from goodsim.solvers.neighbors import distance_factors, nearest_others
 from goodsim.solvers.threads import one_thread_if_small
+from goodsim.work import checkpoint
 
 MAX_ITERATIONS = 2000
 # The loss has kinks, so one small step proves little: progress is judged over a window of them.
@@ -66,6 +67,7 @@ class LmnnLoss:
         intrusions = np.zeros(reach.shape)  # for each target pair, the impostors within its reach
         repulsion = np.zeros_like(mapped)
         for rows, columns in self.rectangles:
+            checkpoint()
             counts = _count_intrusions(U[rows] @ W[columns].T, reach, intrusions, rows, columns)
             repulsion[rows] += counts.sum(axis=1)[:, None] * mapped[rows] - counts @ mapped[columns]
             repulsion[columns] += (

@@ -12,6 +12,7 @@ import numpy as np
 from scipy.linalg import blas
 
 from goodsim.solvers.arrays import Floats
+from goodsim.work import checkpoint
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class OnlineState:
         """Take a step for each row of Z, which is ℓx. `strength` is βγ²."""
         t, mu, v, average = self.n_seen, self.mu.copy(), self.iterate.copy(), self.average.copy()
         for z in Z:
+            checkpoint()
             t += 1
             mu += (z - mu) / t
             inverse_rho, is_short = float(mu @ mu) / strength, z @ v < 1

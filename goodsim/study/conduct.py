@@ -24,6 +24,7 @@ from goodsim.study.tables import Table, study_tables
 from goodsim.study.typesetting import as_latex, as_markdown
 from goodsim.study.workers import run_locally, run_on_cluster
 from goodsim.text import html_table
+from goodsim.work import checkpoint
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -157,6 +158,7 @@ def conduct_study(
         arrivals = run_on_cluster(waiting, scheduler) if scheduler else run_locally(waiting, n_jobs)
         with closing(arrivals):
             for rows in arrivals:
+                checkpoint()
                 if folder:
                     folder.save(rows)
                 finished.append(rows)

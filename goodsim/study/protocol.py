@@ -28,6 +28,7 @@ from goodsim.models.search import Cell, SearchResult, best_cell, last_of_equals
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.threads import one_thread
 from goodsim.study import paper
+from goodsim.work import computing
 
 PACKAGES = ("goodsim", "numpy", "scipy", "scikit-learn", "highspy")
 REPEATS = 2
@@ -115,7 +116,8 @@ def stages_of(job: Job) -> Stages:
 
 
 def run_job(job: Job) -> list[Row]:
-    with one_thread():  # workers then neither crowd the cores nor differ in their last bits
+    # On one thread, workers neither crowd the cores nor differ in their last bits.
+    with computing(), one_thread():
         try:
             stages = stages_of(job)
             results = _results(stages, job.protocol)

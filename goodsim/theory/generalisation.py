@@ -13,6 +13,7 @@ from goodsim.solvers.bilinear import solve_reduced
 from goodsim.solvers.sampling import stratified_order
 from goodsim.text import number
 from goodsim.theory.bounds import Bounds
+from goodsim.work import checkpoint
 
 DRAWS = 5
 SIZES = 8
@@ -70,6 +71,7 @@ def _measure(stages: Stages) -> Generalisation:
     for draw in range(DRAWS):
         order = split.train[stratified_order(stages.training_labels.signs, random)]
         for position, size in enumerate(sizes):
+            checkpoint()
             training, test, _ = fit(np.sort(order[:size]))
             gaps[draw, position] = bounds.bounded(abs(test - training))
     training, test, norm = fit(split.train)

@@ -8,6 +8,7 @@ from goodsim.experiment.stages import Stages
 from goodsim.methods.description import Description
 from goodsim.models.sparse_classifier import fit_landmark_path
 from goodsim.solvers.arrays import Floats, Ints
+from goodsim.work import checkpoint
 
 DRAWS = 7
 
@@ -26,6 +27,7 @@ def error_against_landmarks(stages: Stages, method: Description) -> LandmarkCurv
     counts = np.unique(np.minimum(2 ** np.arange(9), len(rows)))
 
     def error(candidates: Floats) -> float:
+        checkpoint()
         (scores,) = fit_landmark_path(similarity, rows, labels, [lam], candidates).scores(test_rows)
         return float(np.mean((scores > 0) != (split.signs[split.test] > 0)))
 

@@ -11,6 +11,7 @@ from goodsim.methods.bilinear_path import goodness_problem
 from goodsim.solvers.arrays import Bools, Floats, Ints
 from goodsim.solvers.bilinear import GoodnessProblem, solve_reduced
 from goodsim.theory.bounds import Bounds
+from goodsim.work import checkpoint
 
 TRIALS = 25  # on each side of R
 # Stands in for a τ that leaves no row outside R.
@@ -61,6 +62,7 @@ def _measure(stages: Stages) -> Replacements:
     A, losses = matrix_and_losses(problem)
     shifts = []
     for target, newcomer in zip(targets, newcomers, strict=True):
+        checkpoint()
         members = split.train.copy()
         members[target] = newcomer
         new_A, new_losses = matrix_and_losses(

@@ -25,6 +25,7 @@ from goodsim.solvers.threads import one_thread_if_small
 from goodsim.text import html_table, number, percent
 from goodsim.views.decision import DecisionView, decision_view
 from goodsim.views.matrix import MatrixView, SimilarityView, matrix_view
+from goodsim.work import computing
 
 GAMMAS = np.array(logarithmic(-3, 0, TENTHS))
 MARGIN_EDGES = np.linspace(-1, 1, 41)
@@ -208,7 +209,7 @@ def growing_comparison(stages: Stages) -> Iterator[Comparison]:
     cells = len(stages.split.train) ** 2
     for name, method in compared.items():
         try:
-            with one_thread_if_small(cells):
+            with computing(), one_thread_if_small(cells):
                 linear, neighbors = method_scores(stages, method)
                 shown = _method_views(stages.changed(**linear.chosen), method, linear)
         except SimilarityError as error:
@@ -222,7 +223,7 @@ def growing_comparison(stages: Stages) -> Iterator[Comparison]:
             )
             result = replace(result, scores=tuple(scores), methods=result.methods | {name: shown})
         yield result
-    with one_thread_if_small(cells):
+    with computing(), one_thread_if_small(cells):
         references = [compared_reference(stages, name) for name in REFERENCES]
     yield replace(result, scores=(*result.scores, *references))
 

@@ -10,12 +10,17 @@ from goodsim.methods.guarded import Unfitted, learn_guarded
 from goodsim.methods.looks import Look
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.spaces import ATTRIBUTES
+from goodsim.work import checkpoint
+
+
+def _after_iteration(*_: object) -> None:
+    checkpoint()
 
 
 def _standardised_nca(max_iter: int, seed: int) -> Unfitted:
+    nca = NeighborhoodComponentsAnalysis(max_iter=max_iter, callback=_after_iteration)
     # NCA starts from the distances as they are, and on short rows all neighbours would look alike.
-    steps = make_pipeline(StandardScaler(), NeighborhoodComponentsAnalysis(max_iter=max_iter))
-    return Unfitted("NCA", steps, {}, seed)
+    return Unfitted("NCA", make_pipeline(StandardScaler(), nca), {}, seed)
 
 
 ITERATIONS = Parameter(

@@ -31,6 +31,7 @@ from goodsim.models.tuning.trials import (
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.landmarks import LandmarkProblem, solve_landmarks
 from goodsim.solvers.sampling import reasonable_points
+from goodsim.work import checkpoint
 
 SMALLEST_SQUARED_MU = 1e-20
 # In margins. A tighter one takes twice as long at a large C, and changes few predictions.
@@ -79,6 +80,7 @@ class GramTrials:
         labels, fit_gram = self.task.labels.take(fit), self.gram[fit].take(fit, axis=1)
         scores = []
         for problem in labels.one_vs_rest:
+            checkpoint()
             svm = SVC(C=costs[problem.positive], kernel="precomputed", tol=LIBSVM_TOLERANCE)
             with config_context(assume_finite=True, skip_parameter_validation=True):
                 svm.fit(fit_gram, problem.signs, problem.weights)

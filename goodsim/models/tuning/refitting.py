@@ -22,6 +22,7 @@ from goodsim.models.tuning.trials import (
     scores_of_all_classes,
 )
 from goodsim.solvers.arrays import Floats
+from goodsim.work import checkpoint
 
 # More held-out rows than this would hardly move a calibration's two slopes.
 CALIBRATION_ROWS = 600
@@ -79,6 +80,7 @@ def _score_path(
         path = model._fit_path(*model._fit_embedding(fit_rows, task.y(fit)), betas)
         embedded = model._embed(held_rows)
         for candidate in path:
+            checkpoint()
             candidate._embedded = (held_rows, embedded)
             scores = scores_of_all_classes(candidate._scores(embedded), present, len(task.classes))
             mark = None
