@@ -10,6 +10,7 @@ MAX_CELLS = 150_000_000
 MAX_CLASSES = 100
 # More rows than this would keep every page waiting, so the pages work on a sample.
 MAX_SHOWN_ROWS = 1500
+MAX_KEPT_DRAWINGS = 20  # of one visitor
 
 
 def check_bytes(size: int) -> None:

@@ -13,7 +13,7 @@ from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.live import messages
 from goodsim.methods.parameters import SLIDERS
 from goodsim.methods.shapes import SHAPES
-from goodsim.text import short_names
+from goodsim.text import count, short_names
 from goodsim.ui import live, presenting, state
 from goodsim.ui.widgets import bound, paragraph, setting, warnings
 from goodsim.views.drawing import Drawing
@@ -28,6 +28,7 @@ LONGEST_CLASS = 30  # what fits the sidebar
 def sidebar(idle: Mapping[str, str], *, can_play: bool = False, has_shape: bool = True) -> None:
     """Draw the sidebar. `idle` says, for each slider that has stopped mattering, why."""
     shown, stages = presenting.controls(), state.current_stages()
+    _tell_of_drawing_set_aside()
     if not shown:
         return
     with st.sidebar:
@@ -71,9 +72,26 @@ def sidebar_with_notes() -> None:
     warnings(result.notes)
 
 
+def _earlier_titles() -> dict[str, str]:
+    return {
+        key: f"Earlier drawing {place} ({count(len(drawing.points), 'point')})"
+        for place, (key, drawing) in enumerate(state.earlier_drawings().items(), start=1)
+    }
+
+
+def _tell_of_drawing_set_aside() -> None:
+    """In a toast, which moves nothing on the page, and shows while the sidebar is closed."""
+    set_aside = state.take_drawing_set_aside()
+    for key, drawing in state.earlier_drawings().items():
+        if drawing == set_aside:
+            title = _earlier_titles()[key]
+            st.toast(f"Your drawing is kept under Dataset, as “{title}”.", duration="long")
+
+
 def _dataset_and_seed() -> None:
     left, right = st.columns([4, 3], gap="xxsmall")
     titles = {key: source.title for key, source in state.own_sources().items()}
+    titles |= _earlier_titles()
     titles |= {key: entry.title for key, entry in CATALOG.items()} | {Drawing.key: "Draw your own"}
     left.selectbox(
         "Dataset",
@@ -189,11 +207,11 @@ def _model_options() -> None:
     st.radio(
         "Kernel", rules.KERNELS, format_func=str.capitalize, horizontal=True, **setting("kernel")
     )
-    counts = {count for count in (*COMPONENTS, settings.n_components) if isinstance(count, int)}
+    counts = {each for each in (*COMPONENTS, settings.n_components) if isinstance(each, int)}
     st.select_slider(
         "Components",
         [0, *sorted(counts), "all"],
-        format_func=lambda count: str(count or "auto"),
+        format_func=lambda chosen: str(chosen or "auto"),
         help="How many kernel principal components describe a row. Auto is three for each "
         "attribute, and at least 8. All solves the kernelised problem itself, with up to one "
         "component for each training row.",
@@ -201,7 +219,7 @@ def _model_options() -> None:
         **bound(
             "n_components",
             settings.n_components or 0,
-            lambda count: state.change_settings(n_components=count or None),
+            lambda chosen: state.change_settings(n_components=chosen or None),
         ),
     )
     st.radio(

@@ -1,6 +1,7 @@
 """One visitor's choice of dataset and settings, which outlives any page's widgets."""
 
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -12,6 +13,7 @@ from goodsim.errors import DataError
 from goodsim.experiment.cache import WorkCache
 from goodsim.experiment.settings import Settings, flat_values, with_values
 from goodsim.experiment.stages import Stages
+from goodsim.limits import MAX_KEPT_DRAWINGS
 from goodsim.live import card
 from goodsim.methods.catalog import Catalog
 from goodsim.methods.loading import flagged_references, load_catalog
@@ -22,6 +24,8 @@ from goodsim.views.sources import Bundled, Choice, Source
 
 FIRST_DATASET = "moons"
 METHOD_SETTINGS = ("method", "rivals", "params")
+# Compare's options say how to compare, whatever the dataset.
+COMPARE_OPTIONS = ("tie_lam", "tune_all", "lmnn_n_neighbors", "lmnn_push_weight", "lmnn_ridge")
 # These pages are about the chosen method. The others are about K_A, or about all methods.
 METHOD_PAGES = ("Explore", "Tune", "Model")
 
@@ -34,6 +38,8 @@ def current() -> Choice:
 
 def restore(choice: Choice) -> None:
     st.session_state["choice"] = choice
+    if isinstance(choice.source, Drawing):
+        _keep(choice.source)
     if not isinstance(choice.source, Bundled):
         own_sources()[choice.source.key] = choice.source
 
@@ -41,6 +47,44 @@ def restore(choice: Choice) -> None:
 def own_sources() -> dict[str, Source]:
     """The visitor's latest table of each kind, which stays on offer beside the bundled ones."""
     return st.session_state.setdefault("own sources", {Drawing.key: Drawing()})
+
+
+def drawings() -> list[Drawing]:
+    """The visitor's drawings that have points, the latest last."""
+    return list(st.session_state.get("drawings", ()))
+
+
+def _set_drawings(given: Iterable[Drawing]) -> None:
+    latest_first = dict.fromkeys(each for each in reversed(list(given)) if each.points)
+    st.session_state["drawings"] = list(latest_first)[:MAX_KEPT_DRAWINGS][::-1]
+
+
+def _keep(drawing: Drawing) -> None:
+    before = own_sources()[Drawing.key]
+    if before != drawing and before in drawings():
+        st.session_state["drawing set aside"] = before
+    _set_drawings([*drawings(), drawing])
+
+
+def adopt_drawings(earlier: Iterable[Drawing]) -> None:
+    """Take in the drawings of an earlier visit, as older than any of this one."""
+    earlier, own = [each for each in earlier if each.points], drawings()
+    _set_drawings([*earlier, *own])
+    if earlier and own and earlier[-1] not in own:
+        st.session_state["drawing set aside"] = earlier[-1]
+    elif earlier and not own and not isinstance(current().source, Drawing):
+        own_sources()[Drawing.key] = earlier[-1]
+
+
+def earlier_drawings() -> dict[str, Drawing]:
+    """Those that "Draw your own" does not open, the latest first, by keys for `choose_dataset`."""
+    others = [each for each in reversed(drawings()) if each != own_sources()[Drawing.key]]
+    return {f"{Drawing.key}-{place}": each for place, each in enumerate(others, start=1)}
+
+
+def take_drawing_set_aside() -> Drawing | None:
+    """The drawing whose place another has taken, once, so that the visitor can be told."""
+    return st.session_state.pop("drawing set aside", None)
 
 
 @st.cache_resource(show_spinner=False)
@@ -54,8 +98,9 @@ def catalog() -> Catalog:
 
 
 def open_source(source: Source, seed: int | None = None) -> None:
-    """Go to a dataset's opening settings, and keep the choice of methods."""
-    kept = {name: getattr(current().settings, name) for name in METHOD_SETTINGS}
+    """Go to a dataset's opening settings, and keep the choice of methods and their options."""
+    names = (*METHOD_SETTINGS, *COMPARE_OPTIONS)
+    kept = {name: getattr(current().settings, name) for name in names}
     restore(Choice(source, source.opening.replace(**kept, seed=seed or source.opening.seed)))
 
 
@@ -63,7 +108,7 @@ def choose_dataset(key: str) -> None:
     if key in CATALOG:
         open_source(Bundled.named(key), current().settings.seed)
     else:  # with the seed on whose training rows its opening settings were tuned
-        open_source(own_sources()[key])
+        open_source((own_sources() | earlier_drawings())[key])
 
 
 def change_settings(**changes: Any) -> None:
@@ -81,9 +126,11 @@ def on_change(changes: dict[str, Any]) -> None:
     choice = replace(current(), settings=with_settings(current().settings, sliders, catalog())[0])
     if "points" in changes:
         with suppress(DataError):
-            choice = Choice(
-                Drawing.of(changes["points"]), choice.settings.replace(positive_class=None)
-            )
+            drawing, before = Drawing.of(changes["points"]), choice.source
+            # An edit takes the place of what was edited. After Clear, that is worth keeping.
+            if isinstance(before, Drawing) and set(before.points) & set(drawing.points):
+                _set_drawings(each for each in drawings() if each != before)
+            choice = Choice(drawing, choice.settings.replace(positive_class=None))
     restore(choice)
 
 
@@ -105,7 +152,7 @@ def change_options(**changes: Any) -> None:
 def reset() -> None:
     source = current().source
     open_source(Bundled.named(source.key) if source.key in CATALOG else source)
-    change_settings(params={})
+    change_settings(params={}, **{name: getattr(source.opening, name) for name in COMPARE_OPTIONS})
 
 
 @st.cache_resource(show_spinner=False)

@@ -47,10 +47,10 @@ PAPERS_SETS, CURRENT = "The paper's four sets", "The current dataset"
 
 @dataclass
 class FreshRun:
-    record: str  # the recorded run in whose place it is shown
     label: str
     jobs: list[Job]
     finished: list[list[Row]] = field(default_factory=list)
+    is_shown: bool = True
 
     @property
     def datasets(self) -> tuple[str, ...]:
@@ -59,6 +59,9 @@ class FreshRun:
     @cached_property
     def with_paper(self) -> bool:
         return all(follows_the_paper(job) for job in self.jobs if job.index == 0)
+
+    def show(self, is_shown: bool) -> None:
+        self.is_shown = is_shown
 
     def runs(self) -> pd.DataFrame:
         return runs_table([row for rows in self.finished for row in rows], self.datasets)
@@ -99,12 +102,23 @@ def study() -> None:
     if record != EVERY_METHOD:
         widgets.rival_picker(Settings().penalty)
     widgets.paragraph(ABOUT[protocol])
-    fresh: FreshRun | None = st.session_state.get("fresh run")
-    if fresh and fresh.record == record:
+    fresh = _fresh_runs().get(record)
+    if fresh and fresh.is_shown:
         with explained_failures():
             _fresh(fresh)
-    else:
-        _recorded(record)
+        return
+    if fresh:
+        st.button(
+            f"Back to the fresh splits ({len(fresh.finished)} of {len(fresh.jobs)} done)",
+            on_click=fresh.show,
+            args=(True,),
+        )
+    _recorded(record)
+
+
+def _fresh_runs() -> dict[str, FreshRun]:
+    """The visitor's latest fresh run of each protocol, by the recorded run that it repeats."""
+    return st.session_state.setdefault("fresh runs", {})
 
 
 def _recorded(record: str) -> None:
@@ -145,7 +159,7 @@ def _start(record: str, source: str, splits: int) -> None:
             rivals=rivals,
             catalog=state.catalog(),
         )
-        fresh = FreshRun(record, f"The same as: {options.command}", options.jobs())
+        fresh = FreshRun(f"The same as: {options.command}", options.jobs())
     else:
         stages, data = state.current_stages(), state.current().source
         is_bundled = isinstance(data, Bundled)
@@ -161,16 +175,14 @@ def _start(record: str, source: str, splits: int) -> None:
             "If those were picked on these same rows, as opening ones are, the scores are a little "
             "too high."
         )
-        fresh = FreshRun(record, label, jobs)
-    st.session_state["fresh run"] = fresh
+        fresh = FreshRun(label, jobs)
+    _fresh_runs()[record] = fresh
 
 
 def _fresh(fresh: FreshRun) -> None:
     """A rerun interrupts this, and takes it up again where it stopped."""
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
-            "Back to the recorded run", on_click=lambda: st.session_state.pop("fresh run", None)
-        )
+        st.button("Back to the recorded run", on_click=fresh.show, args=(False,))
         progress = st.empty()
     headline, chart, total, first = (
         st.container(gap="xsmall"),

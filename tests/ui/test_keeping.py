@@ -1,0 +1,68 @@
+"""What a visitor has made or chosen outlives their next choice."""
+
+import pytest
+
+from goodsim.experiment.settings import Settings
+from goodsim.limits import MAX_KEPT_DRAWINGS
+from goodsim.methods.parameters import SLIDERS
+from goodsim.ui import state
+from goodsim.views.drawing import Drawing
+from goodsim.views.sources import Choice
+
+
+def line(height, length=3):
+    return Drawing.of([[across, height, across % 2] for across in range(length)])
+
+
+def draw(drawing):
+    state.on_change({"points": [list(point) for point in drawing.points]})
+
+
+@pytest.fixture
+def session(monkeypatch):
+    monkeypatch.setattr(state.st, "session_state", {})
+
+
+def test_an_edit_replaces_its_drawing_and_nothing_else_does(session):
+    draw(line(1))
+    draw(line(1, 5))
+    assert (state.drawings(), state.take_drawing_set_aside()) == ([line(1, 5)], None)
+    state.choose_dataset("moons")
+    draw(line(2))
+    assert state.take_drawing_set_aside() == line(1, 5)
+    state.restore(Choice.opening(line(2, 2)))  # as a pin of an earlier stage of it would
+    assert state.take_drawing_set_aside() == line(2)
+    draw(Drawing())
+    assert list(state.earlier_drawings().values()) == [line(2, 2), line(2), line(1, 5)]
+    state.choose_dataset("drawn-3")
+    assert state.current().source == line(1, 5)
+    assert state.drawings() == [line(2), line(2, 2), line(1, 5)]
+
+
+def test_the_drawings_of_an_earlier_visit_are_adopted(session):
+    earlier = [line(height) for height in range(MAX_KEPT_DRAWINGS + 2)]
+    state.adopt_drawings(earlier)
+    state.choose_dataset(Drawing.key)
+    assert state.current().source == earlier[-1]
+    assert (state.drawings(), state.take_drawing_set_aside()) == (earlier[2:], None)
+
+
+def test_a_linked_drawing_sets_aside_that_of_an_earlier_visit(session):
+    state.restore(Choice.opening(line(2)))
+    state.adopt_drawings([line(2), line(1)])
+    assert (state.drawings(), state.take_drawing_set_aside()) == ([line(1), line(2)], line(1))
+
+
+def test_compares_options_outlive_a_change_of_dataset_but_not_a_reset(session):
+    options = {"tie_lam": True, "tune_all": True, "lmnn_n_neighbors": 5, "lmnn_ridge": 0.5}
+    state.change_settings(**options, sigma=7.0)
+    state.choose_dataset("iris")
+    assert state.current().settings == state.current().source.opening.replace(**options)
+    state.reset()
+    assert state.current().settings == state.current().source.opening
+
+
+def test_each_parameter_of_a_compared_method_is_a_slider_or_is_kept():
+    methods = state.catalog().compared(Settings().rivals)
+    own = {each.name for method in methods for each in method.parameters if not each.is_in_params}
+    assert own - set(SLIDERS) <= set(state.COMPARE_OPTIONS)
