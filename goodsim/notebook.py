@@ -1,5 +1,6 @@
 """The live view in a Jupyter cell."""
 
+from functools import partial
 from typing import Any
 
 import anywidget
@@ -11,11 +12,10 @@ from goodsim.evaluation.fitting import fitted_model
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
-from goodsim.live import assets, card, messages
+from goodsim.live import assets, card, errands, messages
 from goodsim.methods.parameters import Parameter
 from goodsim.models.sllc import SLLC
 from goodsim.solvers.threads import one_thread
-from goodsim.views.path import is_live, why_not_live
 from goodsim.views.replay import replay_idle_sliders
 from goodsim.views.runs import Run, run_stages, subject_stages
 
@@ -26,12 +26,12 @@ class Explorer(anywidget.AnyWidget):
     _esm = assets.module()
     _css = assets.style()
     _view = traitlets.Unicode("{}").tag(sync=True)
-    _path = traitlets.Unicode("{}").tag(sync=True)
     _rivals = traitlets.Unicode("{}").tag(sync=True)
     _replay = traitlets.Unicode("{}").tag(sync=True)
     _point = traitlets.Unicode("{}").tag(sync=True)
     _is_watching = False
     _picked: int | None = None
+    _errands: tuple[errands.Errand, ...] = ()
 
     def __init__(self, dataset: Dataset, settings: Settings | None, similarity: Any = None) -> None:
         super().__init__()
@@ -72,9 +72,12 @@ class Explorer(anywidget.AnyWidget):
         return fitted_model(Dataset(X.iloc[train], y.iloc[train]), self.settings)
 
     def _show(self, stages: Stages, notes: list[str]) -> None:
+        self._abandon_errands()
+        self.send('{"run":true}')  # the browser then asks again for what it lacks
         with one_thread():
-            result, labels, obstacle = run_stages(stages), stages.split.labels, why_not_live(stages)
-            rivals = messages.rivals(stages)  # the last that can fail, before anything is changed
+            result, labels = run_stages(stages), stages.split.labels
+            if stages.subject.as_given:  # the last that can fail, before anything is changed
+                self._rivals = messages.rivals(stages)
             self._stages = stages
             is_watching = self._is_watching and stages.subject.online is not None
             controls = messages.controls(
@@ -88,17 +91,33 @@ class Explorer(anywidget.AnyWidget):
             layout = messages.Layout(
                 can_ask=True, is_watching=self._is_watching, has_card=True, picked=self._picked
             )
-            shown_notes = filter(None, [*self._notes, *notes, obstacle])
-            scene = messages.scene(stages, layout, notes=shown_notes)
+            scene = messages.scene(stages, layout, self._sequence, [*self._notes, *notes])
             self._view = f"[{controls},{scene},{messages.glossary()}]"
             if is_watching:
                 self._replay = messages.replay(stages)
             elif self._picked is not None:
                 self._point = messages.point(stages, self._picked)
-            self._path = messages.path(stages) if is_live(stages) else "{}"
-            self._rivals = rivals
+
+    def _abandon_errands(self) -> None:
+        for errand in self._errands:
+            errand.abandon()
+
+    def _answer(self, request: dict[str, Any]) -> None:
+        """Solve frames and the rivals' line in threads, so that the kernel stays free."""
+        self._abandon_errands()
+        self._errands = (errands.Errand(errands.frames(self._stages, request), self.send),)
+        if request.get("rivals"):
+            line = errands.rivals_or_failure(self._stages)
+            self._errands += (errands.Errand(line, partial(setattr, self, "_rivals")),)
+
+    def close(self) -> None:
+        self._abandon_errands()
+        super().close()
 
     def _on_change(self, _: Any, report: dict[str, Any], __: Any) -> None:
+        if "request" in report:
+            self._answer(report["request"])
+            return
         self._sequence, changes = report["sequence"], dict(report["changes"])
         self._is_watching = changes.pop("watch", self._is_watching)
         if "picked" in changes:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from goodsim.errors import DataError
 from goodsim.evaluation.scores import linear_score
 from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
@@ -34,11 +35,11 @@ from goodsim.views.drawing import GRID, Drawing, on_grid
 from goodsim.views.glossary import SYMBOLS, TERMS
 from goodsim.views.margins import SHARE_TICKS
 from goodsim.views.matrix import MatrixView
-from goodsim.views.path import live_stops, path_key, solve_path
+from goodsim.views.path import path_key, solve_path, why_not_live
 from goodsim.views.plane import DrawnDataset
 from goodsim.views.point import MOST_BARS
 from goodsim.views.replay import exact_stages
-from goodsim.views.runs import run_stages
+from goodsim.views.runs import Run, run_stages, run_without_idle_notes
 
 VIEWS = ("figures", "rivals", "decision", "matrix", "margins", "landmarks", "details")
 
@@ -132,7 +133,7 @@ def controls(
                 for part in ("name", "label", "meaning", "changes", "stops", "paper")
             },
             "symbol": each.short_name,
-            "isLive": each.is_live,
+            "canPlay": each.can_play,
             "takesStopsOnly": each.is_in_params or isinstance(each.stops[0], int),
         }
         for each in sliders
@@ -167,7 +168,7 @@ def _sketch(points: Any, *, is_drawn: bool) -> dict[str, Any]:
 def scene(
     stages: Stages, layout: Layout | None = None, sequence: int = 0, notes: Iterable[str] = ()
 ) -> str:
-    """What β and γ leave alone, and the frame for their present values."""
+    """What the sliders leave alone, and the frame for their present values."""
     shown = _scene(stages, layout or Layout())
     return _json(scene={"sequence": sequence, "notes": list(notes), **shown})
 
@@ -198,26 +199,57 @@ def _card(stages: Stages) -> dict[str, Any]:
     }
 
 
+def slider_keys(stages: Stages) -> dict[str, str]:
+    """For each live slider, a key that is the same wherever that slider alone stands."""
+    not_live = why_not_live(stages)
+
+    def key(name: str) -> str:
+        others = sorted(item for item in stages.values.items() if item[0] != name)
+        return _digest(stages, (stages.subject, others))
+
+    return {name: key(name) for name in stages.subject.sliders if name not in not_live}
+
+
+def _solved(stages: Stages, result: Run, blobs: Blobs) -> dict[str, Any]:
+    """All of a scene that a slider can change, so that a drag shows no part of another solve."""
+    view, axis = result.decision, result.margins.axis
+    shown, beside = frame(result, blobs), result.landmarks.weights(result.baseline)
+    landmarks = (row for row, _ in [*shown["landmarks"], *beside])
+    return {
+        "rivalsKey": _digest(stages, _rivals_key(stages)),
+        "values": {name: stages.values[name] for name in stages.subject.sliders},
+        "marginAxis": {
+            "title": axis.title,
+            "edges": axis.edges.tolist(),
+            "ticks": [(at, label, label in ("0", "γ")) for at, label in axis.ticks.items()],
+            "gamma": axis.gamma,
+            "shareTicks": SHARE_TICKS,
+        },
+        "baselineLandmarks": beside,
+        "originals": original_rows(stages.dataset, landmarks),
+        "rowNames": result.matrix.names if isinstance(result.matrix, MatrixView) else (),
+        "arrays": blobs.places({"roles": (view.is_reasonable + 2 * view.is_test).astype(np.int8)}),
+        "frame": shown,
+    }
+
+
 def _scene(stages: Stages, layout: Layout) -> dict[str, Any]:
     result, blobs = run_stages(stages), Blobs()
     view, dataset = result.decision, stages.dataset
     arrays: dict[str, np.ndarray] = {
         "ys": view.y.values,
         "sides": view.signs > 0,
-        "roles": view.is_reasonable + 2 * view.is_test,
         "numbers": view.row_numbers,
         "codes": stages.split.labels.codes,
     } | ({} if view.surface is None else {"xs": view.x.values})
-    shown, beside = frame(result, blobs), result.landmarks.weights(result.baseline)
-    axis, rivals = result.margins.axis, quoted_beside(result.method)
-    row_names = result.matrix.names if isinstance(result.matrix, MatrixView) else ()
+    solved, rivals = _solved(stages, result, blobs), quoted_beside(result.method)
     axis_labels = view.x.label, view.y.label
-    return {
+    return solved | {
         "layout": layout.sent(),
         "table": stages.table_key,
         "pathKey": _digest(stages, path_key(stages)),
-        "rivalsKey": _digest(stages, _rivals_key(stages)),
-        "values": {name: stages.values[name] for name in ("gamma", *live_stops(stages))},
+        "sliderKeys": slider_keys(stages),
+        "whyNotLive": why_not_live(stages),
         "classes": [str(name) for name in result.classes],
         "x": _axis(view.x.label, view.x.limits),
         "y": _axis(view.y.label, view.y.limits),
@@ -230,25 +262,28 @@ def _scene(stages: Stages, layout: Layout) -> dict[str, Any]:
             each.name for each in dict.fromkeys([result.baseline, result.method, *rivals])
         ],
         "waiting": f"Fitting {listing([each.name for each in rivals])} on the same split…",
-        "marginAxis": {
-            "title": axis.title,
-            "edges": axis.edges.tolist(),
-            "ticks": [(at, label, label in ("0", "γ")) for at, label in axis.ticks.items()],
-            "gamma": axis.gamma,
-            "shareTicks": SHARE_TICKS,
-        },
-        "baselineLandmarks": beside,
         "columns": [str(name) for name in (dataset.y.name, *dataset.X.columns[:SHOWN_COLUMNS])],
-        "originals": original_rows(dataset, (row for row, _ in [*shown["landmarks"], *beside])),
-        "rowNames": row_names,
-        "shortForms": short_forms(stages.split.labels.names, row_names or axis_labels),
+        "shortForms": short_forms(stages.split.labels.names, solved["rowNames"] or axis_labels),
         "card": _card(stages) if layout.has_card else None,
         "shapes": _shapes(stages) if layout.can_ask else None,
         "replayKey": _replay_key(stages) if layout.can_ask and result.method.online else None,
-        "arrays": blobs.places(arrays),
-        "frame": shown,
+        "arrays": solved["arrays"] | blobs.places(arrays),
         "blobs": blobs.packed,
     }
+
+
+def stop(stages: Stages, key: str, name: str, value: Any) -> str:
+    """The solve with one slider at this value, or null if it fails. `key` is that slider's."""
+
+    def write() -> str:
+        moved, blobs = stages.changed(**{name: value}), Blobs()
+        try:
+            solved = _solved(moved, run_without_idle_notes(moved), blobs) | {"blobs": blobs.packed}
+        except DataError:  # which the page explains, if the slider is let go there
+            solved = None
+        return _json(stop={"key": key, "value": value, "solved": solved})
+
+    return stages.cached(("stop", key, value), write).value
 
 
 def bare_scene(drawing: Drawing, sequence: int, note: str) -> str:
@@ -269,12 +304,8 @@ def bare_scene(drawing: Drawing, sequence: int, note: str) -> str:
     )
 
 
-def has_path(stages: Stages) -> bool:
-    return (stages.split_key, _digest(stages, path_key(stages))) in stages.cache
-
-
 def path(stages: Stages) -> str:
-    """A frame for every position of β and γ."""
+    """A frame for every position of β and γ, for a page that has no Python to ask."""
 
     def write() -> str:
         solved = solve_path(stages)
@@ -316,6 +347,11 @@ def rivals(stages: Stages) -> str:
         )
 
     return stages.cached(_digest(stages, _rivals_key(stages)), write).value
+
+
+def failed_rivals(stages: Stages, error: DataError) -> str:
+    key = _digest(stages, _rivals_key(stages))
+    return _json(rivals={"key": key, "line": str(error), "similarities": []})
 
 
 def point(stages: Stages, row: int | None) -> str:

@@ -6,7 +6,7 @@ from string import Template
 from goodsim.experiment.stages import Stages
 from goodsim.live import assets, messages
 from goodsim.text import listing
-from goodsim.views.path import is_live, live_stops
+from goodsim.views.path import has_path, path_stops
 
 _PAGE = Template("""<!doctype html>
 <html lang="en">
@@ -38,7 +38,7 @@ start({
 
 def web_page(stages: Stages, name: str) -> str:
     stages = stages.changed(solver="auto")  # which finds the same A
-    live, sliders = live_stops(stages) if is_live(stages) else {}, stages.subject.sliders
+    live, sliders = path_stops(stages) if has_path(stages) else {}, stages.subject.sliders
     fixed = [
         f"{each.short_name} = {each.text(stages.values[setting])}"
         for setting, each in sliders.items()

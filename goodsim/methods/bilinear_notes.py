@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from goodsim.methods.bilinear_path import fit_path, goodness_problem
-from goodsim.methods.description import Fit
+from goodsim.methods.description import TOO_LARGE, Fit
 from goodsim.methods.shapes import SHAPES
 from goodsim.methods.spaces import Values
 from goodsim.models.labels import Labels
@@ -29,14 +29,14 @@ FULL_RANK_WORK = 8
 
 def why_not_live(values: Values, rows: Floats, labels: Labels) -> str:
     if values["solver"] == "cvxpy":
-        return "With cvxpy, the views follow β and γ on release."
+        return "Not live with cvxpy: the views follow on release."
     work = len(rows) * rows.shape[1] ** 2 * len(labels.one_vs_rest)
     if values["max_norm"]:
         work *= LIMITED_NORM_WORK
     if values["penalty"] in ("diagonal", "identity"):
         work *= FULL_RANK_WORK
     if work > MAX_LIVE_WORK:
-        return "With so many components, the views follow β and γ on release."
+        return TOO_LARGE
     return ""
 
 

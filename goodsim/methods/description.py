@@ -16,6 +16,7 @@ from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.matrices import StructuredMatrix
 
 PAPER, TUNED = PROTOCOLS = ("paper", "tuned")
+TOO_LARGE = "Too large to be live: the views follow on release."
 
 
 @dataclass(frozen=True)
@@ -135,7 +136,7 @@ class Description:
     settings_of_cell: Callable[[Values, Floats, Labels], Values] = _nothing
     # For each of its sliders that has stopped mattering, why.
     idle_notes: Callable[[Values, Fit, Floats, Labels], dict[str, str]] = _nothing
-    # Why its live sliders are not live here, if they are not.
+    # Why its fast path is too slow here for sliders to be live, if it is.
     why_not_live: Callable[[Values, Floats, Labels], str] | None = None
     # Why the neighbour rule does badly, if the method knows.
     neighbor_notes: Callable[[Sequence[Fit], Floats, Labels], Iterable[str]] = _nothing

@@ -33,7 +33,8 @@ class Parameter:
     landscape: tuple[Any, ...] = ()  # the stops that the Tune page tries, if not all
     changes: str = "every view"
     paper: tuple[float, float] | None = None  # the range that the paper searched
-    is_live: bool = False  # whether the method's fast path solves all stops ahead of a drag
+    is_on_path: bool = False  # whether the method's fast path solves all its stops at once
+    can_play: bool = False  # whether it has ‹ ▶ ›, and stays in view on a phone
     default: Any = None  # of one that is kept in `Settings.params`, under "method.parameter"
     rule: Rule | None = None  # and what it may be there, where any number will not do
 
@@ -65,6 +66,7 @@ SIGMA = Parameter(
     stops=logarithmic(-2, 2, TENTHS),
     landscape=logarithmic(-2, 2, TENTHS)[5:-4:3],
     paper=(1.0, 1.0),
+    can_play=True,
 )
 BETA = Parameter(
     "beta",
@@ -74,7 +76,8 @@ BETA = Parameter(
     stops=logarithmic(-7, 5),
     landscape=logarithmic(-7, 5)[::4],
     paper=(1e-7, 1e-2),
-    is_live=True,
+    is_on_path=True,
+    can_play=True,
 )
 GAMMA = Parameter(
     "gamma",
@@ -84,7 +87,8 @@ GAMMA = Parameter(
     stops=logarithmic(-7, 1),
     landscape=logarithmic(-7, 1)[::2],
     paper=(1e-7, 1e-2),
-    is_live=True,
+    is_on_path=True,
+    can_play=True,
 )
 TAU = Parameter(
     "tau",
@@ -108,6 +112,6 @@ LAMBDA = Parameter(
 SLIDERS = {parameter.name: parameter for parameter in (SIGMA, BETA, GAMMA, TAU, LAMBDA)}
 # For a method that does not learn from γ and τ, they only measure it.
 GOODNESS_PARAMETERS = tuple(
-    replace(each, changes="the margins and ε̂ alone", paper=None, is_live=False)
+    replace(each, changes="the margins and ε̂ alone", paper=None, is_on_path=False, can_play=False)
     for each in (GAMMA, TAU)
 )

@@ -9,7 +9,6 @@ from goodsim.ui import live, presenting, state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar
 from goodsim.views.drawing import Drawing
-from goodsim.views.path import why_not_live
 from goodsim.views.replay import replay_idle_sliders
 from goodsim.views.runs import run_stages
 
@@ -53,8 +52,7 @@ def draw_run() -> Stages | None:
         has_card=True,
         picked=state.picked_row(stages),
     )
-    notes = filter(None, [why_not_live(stages)])
-    live.show("view", messages.scene(stages, layout, live.sequence(), notes), state.on_change)
+    live.show("view", messages.scene(stages, layout, live.sequence()), state.on_change)
     idle = (
         replay_idle_sliders(stages)
         if state.is_watching() and stages.subject.online

@@ -58,7 +58,6 @@ def show(scenes: Sequence[Scene], controls: tuple[str, ...]) -> None:
 def _scene(scene: Scene, channel: str, controls: tuple[str, ...], *, is_alone: bool) -> None:
     stages = scene.stages(state.shared_cache())
     views = tuple(view for view in scene.views if view in LIVE_VIEWS)
-    is_live = bool(views) and any(SLIDERS[name].is_live for name in controls)
     if controls:
         sequence, subject = live.sequence(channel), str(st.session_state.get("scenes seen"))
         sliders = messages.controls(
@@ -66,7 +65,7 @@ def _scene(scene: Scene, channel: str, controls: tuple[str, ...], *, is_alone: b
             stages.values,
             sequence=sequence,
             subject=subject,
-            can_play=is_live,
+            can_play=bool(views),
         )
         live.show("controls", sliders, _on_change, channel, subject)
     if views:
@@ -98,7 +97,7 @@ def _scene(scene: Scene, channel: str, controls: tuple[str, ...], *, is_alone: b
         _bound(stages, channel)
     if views:
         with_rivals = (is_alone and "decision" in views) or row is not None
-        live.follow_up(stages, with_path=is_live, with_rivals=with_rivals, channel=channel)
+        live.follow_up(stages, with_rivals=with_rivals, channel=channel)
 
 
 def _hand(scene: Scene, example: HandExample, key: str) -> None:

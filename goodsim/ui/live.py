@@ -1,23 +1,33 @@
 """The live view as a Streamlit component. Its instances on one channel share their data."""
 
-import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from itertools import count
+from queue import Empty, SimpleQueue
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from goodsim import advice
 from goodsim.experiment.stages import Stages
-from goodsim.live import assets, messages
-from goodsim.views.path import is_live
+from goodsim.live import assets, errands, messages
 
 MAIN = "main"
-# Paths are solved one at a time, so that they do not slow other visitors' first pictures.
-_TURN = threading.Lock()
+POLL_SECONDS = 0.02
+# Each batch makes Streamlit's front end render, which a drag would feel.
+BATCH_SECONDS = 0.2
 
 
 @st.cache_resource(show_spinner=False)
 def _component() -> Callable[..., Any]:
     return st.components.v2.component("goodsim", js=assets.module(), isolate_styles=False)
+
+
+@st.cache_resource(show_spinner=False)
+def _courier() -> Callable[..., Any]:
+    source = (assets.FOLDER / "js" / "courier.js").read_text("utf-8")
+    return st.components.v2.component("goodsim_courier", js=source, isolate_styles=False)
 
 
 def sequence(channel: str = MAIN) -> int:
@@ -49,30 +59,75 @@ def show(
     _component()(key=key, data=f'["{channel}",{message}]'.encode(), on_report_change=reported)
 
 
-def _path(stages: Stages) -> str:
-    while not messages.has_path(stages):
-        sequence()  # reading the state ends this run, if the visitor has moved on
-        if _TURN.acquire(timeout=0.1):
-            try:
-                return messages.path(stages)
-            finally:
-                _TURN.release()
-    return messages.path(stages)
-
-
 def follow_up(
-    stages: Stages,
-    *,
-    with_path: bool = True,
-    with_rivals: bool = True,
-    with_replay: bool = False,
-    channel: str = MAIN,
+    stages: Stages, *, with_rivals: bool = True, with_replay: bool = False, channel: str = MAIN
 ) -> None:
     """What the first picture does not wait for."""
     with st.container(key=f"unseen-{channel}"):
         if with_replay and stages.subject.online:
             show("replay", messages.replay(stages), channel=channel)
-        if with_path and is_live(stages):
-            show("path", _path(stages), channel=channel)
+        _answer_requests(stages, channel, with_rivals, sequence(channel), str(time.time_ns()))
         if with_rivals:
-            show("rivals", messages.rivals(stages), channel=channel)
+            _relay([errands.rivals(stages)], lambda line: show("rivals", line[0], channel=channel))
+
+
+@st.fragment
+def _answer_requests(stages: Stages, channel: str, with_rivals: bool, seen: int, run: str) -> None:
+    """A fragment, so that reaching for a slider leaves the rest of the page alone.
+
+    A run of the whole page drops the request under way. A new `run` tells the browser so.
+    """
+    if sequence(channel) != seen:  # Streamlit sent a report together with the request
+        st.rerun()
+    advice.front_end.set(advice.PAGE)
+
+    def post(key: object, batch: list[str], **callbacks: Any) -> Any:
+        data = f'["{channel}",{",".join(batch)}]'.encode()
+        return _courier()(key=f"courier-{channel}-{key}", data=data, **callbacks)
+
+    request = post("requests", [f'{{"run":"{run}"}}'], on_request_change=lambda: None).request
+    if isinstance(request, dict):
+        wanted, numbers = [errands.frames(stages, request)], count()
+        if with_rivals and request.get("rivals"):
+            wanted.append(errands.rivals_or_failure(stages))
+        _relay(wanted, lambda batch: post(next(numbers), batch))
+
+
+def _relay(wanted: list[Iterator[str]], send: Callable[[list[str]], object]) -> None:
+    """Send messages in batches as they are written, until the browser wants something else."""
+    written: SimpleQueue[str] = SimpleQueue()
+    started = [errands.Errand(each, written.put) for each in wanted]
+    batch: list[str] = []
+    due = time.monotonic() + BATCH_SECONDS
+    is_first = True
+    try:
+        while not _is_request_waiting():
+            is_over = all(each.outcome.done() for each in started)
+            batch += _drained(written, 0 if is_over else POLL_SECONDS)
+            has_nearest = is_first and len(batch) >= errands.NEAREST
+            if batch and (is_over or has_nearest or time.monotonic() > due):
+                send(batch)
+                is_first = is_first and len(batch) < errands.NEAREST
+                batch, due = [], time.monotonic() + BATCH_SECONDS
+            if is_over:
+                for each in started:
+                    each.outcome.result()
+                return
+    finally:
+        for each in started:
+            each.abandon()
+
+
+def _drained(written: SimpleQueue[str], timeout: float) -> list[str]:
+    try:
+        first = written.get(timeout=timeout)
+    except Empty:
+        return []
+    return [first, *(written.get() for _ in range(written.qsize()))]
+
+
+def _is_request_waiting() -> bool:
+    """Streamlit queues a fragment's rerun behind this run, and has no public way to tell of it."""
+    context = get_script_run_ctx()
+    requests = context.script_requests if context else None
+    return requests is not None and vars(requests)["_state"].name != "CONTINUE"

@@ -1,4 +1,4 @@
-"""The run at every position of the live sliders, from the method's fast path."""
+"""Which sliders are live, and the run at every position of those on the method's fast path."""
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
@@ -8,8 +8,13 @@ import numpy as np
 
 from goodsim.errors import collect_notes
 from goodsim.experiment.stages import Stages
+from goodsim.methods.description import TOO_LARGE
+from goodsim.methods.parameters import LAMBDA, SIGMA
 from goodsim.solvers.arrays import Ints
 from goodsim.views.runs import Run, describe_run
+
+# Training rows × components × classifiers. Beyond it, finding the landmarks takes about a second.
+MAX_LIVE_LANDMARK_WORK = 150_000
 
 
 @dataclass(frozen=True)
@@ -20,32 +25,43 @@ class Path:
     runs: Iterator[Run]
 
 
-def live_stops(stages: Stages) -> dict[str, list[float]]:
-    """The stops of each live slider, with its present value among them."""
-    live = [each for each in stages.subject.parameters if each.is_live]
-    return {each.name: sorted({*each.stops, stages.values[each.name]}) for each in live}
-
-
-def why_not_live(stages: Stages) -> str:
-    """Say so if sliders that are usually live are not."""
+def why_not_live(stages: Stages) -> dict[str, str]:
+    """For each slider whose frames would come too slowly, what it says of that."""
     method, labels = stages.subject, stages.training_labels
-    explain, values = method.why_not_live, method.settled(stages.values)
-    return explain(values, stages.training_rows(method), labels) if explain else ""
+    if method.as_given:  # its cost is unknown, and it need not be safe in threads
+        return dict.fromkeys(method.sliders, "")
+    rows, explain = stages.training_rows(method), method.why_not_live
+    if reason := explain and explain(method.settled(stages.values), rows, labels):
+        return dict.fromkeys(method.sliders, reason)
+    reasons = {}
+    if method.parameters and not method.fast_path:
+        refitting = (each for each in method.tunable if each != LAMBDA.name)
+        reasons = dict.fromkeys(refitting, f"Not live: {method.name} is fitted on release.")
+    if rows.size * len(labels.one_vs_rest) > MAX_LIVE_LANDMARK_WORK:
+        reasons |= dict.fromkeys((SIGMA.name, LAMBDA.name), TOO_LARGE)
+    return reasons
 
 
-def is_live(stages: Stages) -> bool:
-    return bool(live_stops(stages)) and not why_not_live(stages)
+def path_stops(stages: Stages) -> dict[str, list[float]]:
+    """The stops of each slider on the fast path, with its present value among them."""
+    on_path = [each for each in stages.subject.parameters if each.is_on_path]
+    return {each.name: sorted({*each.stops, stages.values[each.name]}) for each in on_path}
+
+
+def has_path(stages: Stages) -> bool:
+    stops = path_stops(stages)
+    return bool(stops) and not set(stops) & set(why_not_live(stages))
 
 
 def path_key(stages: Stages) -> Hashable:
-    """The same wherever the live sliders stand among their stops."""
-    stops = live_stops(stages)
+    """The same wherever the path's sliders stand among their stops."""
+    stops = path_stops(stages)
     others = stages.changed(**dict.fromkeys(stops, 1.0)).key(stages.subject)
     return others, stages.split.labels.positive, stages.settings.lam, *map(tuple, stops.values())
 
 
 def solve_path(stages: Stages) -> Path:
-    method, stops = stages.subject, live_stops(stages)
+    method, stops = stages.subject, path_stops(stages)
     cells = [dict(zip(stops, at, strict=True)) for at in product(*stops.values())]
     rows, labels = stages.training_rows(method), stages.training_labels
     fitted = method.fit_many([{**stages.values, **cell} for cell in cells], rows, labels)

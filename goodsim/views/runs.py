@@ -149,11 +149,16 @@ def subject_stages(dataset: Dataset, settings: Settings | None, similarity: Any)
 def run_stages(stages: Stages) -> Run:
     def compute() -> Run:
         with one_thread_if_small(len(stages.split.train) ** 2):
-            trained = stages.trained(stages.subject)
-            result = describe_run(stages, trained.value, trained.notes)
+            result = run_without_idle_notes(stages)
             return replace(result, idle_sliders=idle_sliders(stages, result.baseline))
 
     return stages.cached(("run", stages.subject, stages.settings), compute).value
+
+
+def run_without_idle_notes(stages: Stages) -> Run:
+    """All that a frame shows. Finding the idle sliders takes more solves."""
+    trained = stages.trained(stages.subject)
+    return describe_run(stages, trained.value, trained.notes)
 
 
 def describe_run(stages: Stages, trained: Trained, notes: Sequence[str]) -> Run:

@@ -26,6 +26,7 @@ def assert_sound(visitor, n_charts):
     assert not re.search(r"\b(nan|inf|None)\b|not be the optimum", visitor.text())
 
 
+MOVE = "(slider, stop) => { slider.value = stop; slider.dispatchEvent(new Event('input')); }"
 _DRAWN = """() => {
   const {frame: {left, right, diagonal, scores}, gamma} = document.querySelector(".gs-board").drawn;
   return [gamma, ...[left, right, diagonal, scores].map(values => [...(values ?? [])])];
@@ -38,7 +39,10 @@ def assert_shows(page, result):
     def text(selector):
         return "".join(page.locator(selector).all_text_contents())
 
-    expect(page.locator(".gs-figures")).to_have_text("".join(map("".join, headline(result))))
+    expect(page.locator(".gs-figures")).to_have_text(
+        "".join(map("".join, headline(result))), timeout=PATIENCE_MS
+    )
+    expect(page.locator(".gs-behind")).to_have_count(0, timeout=PATIENCE_MS)
     assert text("[data-view=matrix] .gs-title").endswith(number(result.matrix.norm))
     assert captions.margins(result, overlay=False) in text("[data-view=margins] > .gs-reading")
     gamma, left, right, diagonal, scores = page.evaluate(_DRAWN)

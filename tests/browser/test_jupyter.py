@@ -12,9 +12,10 @@ from playwright.sync_api import expect
 
 from goodsim import Settings, load_dataset, run
 from goodsim.experiment.stages import Stages
+from goodsim.methods.parameters import SLIDERS
 from goodsim.text import percent
 from scripts.driving import PATIENCE_MS, free_port, is_up
-from tests.browser.checks import assert_explains
+from tests.browser.checks import MOVE, assert_explains, assert_shows
 
 
 @contextmanager
@@ -68,8 +69,14 @@ def test_sliders_reach_python_and_python_reaches_the_sliders(browser, tmp_path):
         page = browser.new_page(viewport={"width": 1366, "height": 1400})
         open_notebook(page, address("try.ipynb"))
         command(page, "notebook:run-cell-and-select-next")
-        page.locator(".gs-board[data-live=true]").wait_for()
+        expect(page.locator(".gs-rivals")).to_contain_text("%", timeout=PATIENCE_MS)
         assert page.locator(".gs-chart:visible").count() == 4
+        width = page.get_by_role("slider", name="Kernel width σ")
+        width.hover()
+        page.locator("[data-knob=sigma][data-missing='0']").wait_for()
+        width.evaluate(MOVE, SLIDERS["sigma"].stops.index(0.5))  # a drag, of which Python is not told
+        assert_shows(page, run(load_dataset("breast"), Settings(sigma=0.5)))
+        width.evaluate(MOVE, SLIDERS["sigma"].stops.index(1))
         page.get_by_role("slider", name="Penalty β").press("End")
         page.get_by_role("slider", name="Kernel width σ").press("ArrowLeft")
         result = run(load_dataset("breast"), Settings(beta=1e5, sigma=0.8))

@@ -16,11 +16,12 @@ from goodsim.text import number
 from tests.browser.checks import assert_shows, assert_sound
 
 
-@pytest.mark.parametrize("name", ["moons", "pima"])
-def test_frames_are_the_librarys_numbers_without_asking_the_server(visit, name):
+@pytest.mark.parametrize("name", ["moons", pytest.param("pima", marks=pytest.mark.slow)])
+def test_frames_are_the_librarys_numbers_without_a_run_of_the_page(visit, name):
     visitor, data = visit(f"?dataset={name}"), load_dataset(name)
     settings = Settings.for_dataset(data)
-    for knob, stops in (("beta", (14, 40, 22)), ("gamma", (16, 24))):
+    moves = {"sigma": (14, 18), "lam": (14,), "beta": (14, 40, 22), "gamma": (16, 24), "tau": (40,)}
+    for knob, stops in moves.items():
         runs = visitor.page.evaluate("window.finishedRuns")
         with visitor.holding(knob) as drag:
             for stop in stops:
@@ -28,7 +29,8 @@ def test_frames_are_the_librarys_numbers_without_asking_the_server(visit, name):
                 drag(stop)
                 settings = settings.replace(**{knob: SLIDERS[knob].stops[stop]})
                 assert_shows(visitor.page, run(data, settings))
-                assert before["matrix"] != visitor.charts()["matrix"]
+                changing = "landmarks" if knob == "lam" else "matrix"
+                assert before[changing] != visitor.charts()[changing]
             assert visitor.page.evaluate("window.finishedRuns") == runs
         assert_shows(visitor.page, run(data, settings))
     visitor.go("Tune")

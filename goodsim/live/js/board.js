@@ -147,7 +147,8 @@ export class Board {
     const rivals = this.store.rivals?.key === scene.rivalsKey ? this.store.rivals : null;
     const shows = (name) => layout.views.includes(name) && Boolean(frame);
     this.root.classList.toggle("gs-behind", Boolean(isBehind));
-    this.root.dataset.live = this.store.hasPath;
+    // Sliders that were taken off the page can no longer take themselves out of the dock.
+    if (!layout.hasSliders) this.store.dock.replaceChildren();
     this.root.dataset.views = VIEWS.filter(shows).length;
     for (const name of VIEWS) this.charts[name].root.hidden = !shows(name);
     this.charts.decision.root.hidden &&= Boolean(frame);
@@ -159,7 +160,7 @@ export class Board {
     this.picked ??= shows("similarities") ? layout.row : null;
     this.strip.hidden = this.picked === null || !frame || !layout.canPick || this.store.isWatching;
     this.strip.hidden ||= Boolean(scene.card) && !shows("decision");
-    this.card.draw(this.strip.hidden || !scene.card ? null : this.picked, scene, frame, isBehind);
+    this.card.draw(this.strip.hidden || !scene.card ? null : this.picked, scene, frame, isBehind || scene !== this.store.scene);
     [this.figures.hidden, this.heading.hidden] = [!shows("figures"), !layout.title];
     this.rivals.hidden = !shows("rivals") || this.store.isWatching;
     write(this.heading, layout.title);
@@ -185,7 +186,11 @@ export class Board {
     const offer = scene.card ? " Click a point to explain it." : " Click a row for its similarities.";
     const hint = scene.layout.canPick ? offer : "";
     fill(this.figures, frame.figures, (cards) => cards.map(figure));
-    write(this.rivals, rivals?.line ?? scene.waiting);
+    // A line about other settings keeps its room through a drag, or the views below it would jump.
+    const isPassing = !rivals && scene !== this.store.scene;
+    const lineAtRest = this.store.rivals?.key === this.store.scene.rivalsKey ? this.store.rivals.line : scene.waiting;
+    write(this.rivals, rivals?.line ?? lineAtRest);
+    this.rivals.classList.toggle("gs-late", isPassing);
     decision.describe("The data and the decision", captions.decision + hint);
     matrix.describe(matrixTitle(frame.matrix, gamma), online ? "Ticks mark v and μ of the exact solve." : captions.matrix);
     margins.describe("Goodness margins, as shares of each class", captions[this.overlay.checked ? "overlaid" : "margins"]);
@@ -225,10 +230,11 @@ export class Board {
     const about = scene.card ? "ringed" : `${scene.classes[scene.sides[row]]}, ringed`;
     write(this.pickedTitle, `How similar row ${scene.numbers[row]} (${about}) is to each row`);
     fill(this.strip.lastChild, scene.compared, (methods) => methods.map((method) => this.panel(method).root));
+    const excuse = scene === this.store.scene ? "Fitting…" : "It follows when the slider comes to rest.";
     for (const method of scene.compared) {
       const chart = this.panel(method);
       const values = similaritiesTo(row, method, scene, frame, rivals);
-      chart.describe(`Under ${method}`, values ? similarityReading(row, values, scene) : "Fitting…");
+      chart.describe(`Under ${method}`, values ? similarityReading(row, values, scene) : excuse);
       chart.heading = similarityHeading(row, method, scene);
       chart.download.disabled = !values;
       const paint = (pen) => {

@@ -1,4 +1,4 @@
-// One slider for each setting, with a box to type in. β and γ also step and play.
+// One slider for each setting, with a box to type in. σ, β and γ also step and play.
 
 import { button, element, number, parseNumber, textBox, typeset, write } from "./text.js";
 
@@ -6,7 +6,6 @@ const PLAY_MS = 160;
 const NARROW = matchMedia("(max-width: 640px)");
 
 class Knob {
-  timer = null;
   isKeyDown = false;
 
   constructor(about, store, release) {
@@ -14,7 +13,8 @@ class Knob {
     const { name, label } = about;
     this.slider = element("input", { type: "range", min: 0, "aria-label": label });
     this.slider.addEventListener("input", () => {
-      this.pause();
+      store.pauseTour();
+      store.frames.reach(name);
       store.move(name, this.stops[this.slider.valueAsNumber]);
     });
     // A held key is one drag, and is reported when it lifts.
@@ -23,13 +23,13 @@ class Knob {
     for (const type of ["keyup", "blur", "pointerup"]) {
       this.slider.addEventListener(type, () => {
         this.isKeyDown = false;
-        if (!this.timer) release();
+        if (!store.tour) release();
       });
     }
     this.typed = textBox(() => this.type(), { "aria-label": `${label}, as a number` });
     this.isChoice = typeof about.stops[0] === "string";
     this.typed.readOnly = this.isChoice;
-    this.play = button("", () => (this.timer ? this.stop() : this.start()), { class: "gs-button gs-play" });
+    this.play = button("", () => (this.isPlaying ? this.stop() : this.start()), { class: "gs-button gs-play" });
     this.player = element(
       "span",
       { class: "gs-player" },
@@ -51,6 +51,24 @@ class Knob {
       element("p", { class: "gs-meaning" }, ...meaning),
       this.note,
     );
+    for (const type of ["pointerenter", "focusin"]) this.root.addEventListener(type, () => this.reach(name));
+    this.root.addEventListener("pointerleave", () => this.leave());
+    this.root.addEventListener("focusout", () => setTimeout(() => this.leave()));
+  }
+
+  get isPlaying() {
+    return this.store.tour?.name === this.about.name;
+  }
+
+  reach(name) {
+    this.store.frames.reach(this.store.tour?.name ?? name);
+  }
+
+  // The frames go on for the slider that still has the pointer, or else the focus.
+  leave() {
+    const [root, knob] = [this.root.closest(".gs-controls"), "[data-knob]"];
+    const inUse = root?.querySelector(`${knob}:hover`) ?? root?.querySelector(`${knob}:focus-within`);
+    if (this.store.frames.reached === this.about.name) this.reach(inUse?.dataset.knob ?? null);
   }
 
   // With a value that was typed, or that came in a link.
@@ -73,7 +91,7 @@ class Knob {
   type() {
     const { stops, name, takesStopsOnly } = this.about;
     // What the box shows is rounded, and must not replace the value itself.
-    if (this.typed.value === this.text(this.store.value(name))) return;
+    if (this.shown === undefined || this.typed.value === this.text(this.shown)) return;
     let value = parseNumber(this.typed.value);
     const [low, high] = [stops[0], stops.at(-1)];
     const example = takesStopsOnly ? "" : ", such as 0.5 or 1e-2";
@@ -85,15 +103,16 @@ class Knob {
       if (this.store.controls.isOffline || takesStopsOnly) {
         value = stops.reduce((best, stop) => (distance(stop) < distance(best) ? stop : best));
       }
+      this.store.pauseTour();
       this.store.move(name, value);
       this.release();
     }
-    this.typed.value = this.text(this.store.value(name));
+    this.typed.value = this.text((this.shown = this.store.value(name)));
     this.store.changed();
   }
 
   step(by) {
-    this.pause();
+    this.store.pauseTour();
     const value = this.stops[this.position + by];
     if (value !== undefined) this.store.move(this.about.name, value);
     this.release();
@@ -103,29 +122,28 @@ class Knob {
   start() {
     const { stops, position } = this;
     const tour = [...stops.slice(0, position).reverse(), ...stops.slice(1), ...stops.slice(position, -1).reverse()];
-    const { subject } = this.store.controls;
-    this.timer = setInterval(() => {
-      if (!this.root.isConnected || subject !== this.store.controls.subject) this.pause();
-      else if (!tour.length || !this.store.hasPath) this.stop();
-      else this.store.move(this.about.name, tour.shift());
-    }, PLAY_MS);
-    this.store.changed();
-  }
-
-  pause() {
-    clearInterval(this.timer);
-    this.timer = null;
-    this.store.changed();
+    const { store } = this;
+    const { name } = this.about;
+    const advance = () => {
+      const line = store.frames.line(name);
+      if (!this.root.isConnected) store.dropTour();
+      else if (!tour.length || !store.isLive(name)) this.stop();
+      // It waits for a frame that has not come. A replay has none, and follows at the end.
+      else if (store.hasPath || store.isWatching || line.has(tour[0]) || !this.about.stops.includes(tour[0])) store.move(name, tour.shift());
+    };
+    this.stop();
+    store.tour = { name, timer: setInterval(advance, PLAY_MS) };
+    this.reach(name);
   }
 
   stop() {
-    this.pause();
+    this.store.pauseTour();
     this.release();
   }
 
   draw() {
     const { controls } = this.store;
-    const { name, symbol, paper, isLive } = this.about;
+    const { name, symbol, paper, canPlay } = this.about;
     const { stops, position } = this;
     const value = this.store.value(name);
     Object.assign(this.slider, { max: stops.length - 1, value: position });
@@ -133,12 +151,17 @@ class Knob {
     if (this.shown !== value) this.typed.value = this.text((this.shown = value));
     const [low, high] = (paper ?? []).map((end) => stops.indexOf(end) / (stops.length - 1));
     this.paper.style.cssText = `left:${100 * low}%;right:${100 - 100 * high}%`;
-    this.player.hidden = !(isLive && controls.canPlay);
-    this.play.disabled = !this.store.hasPath && !this.timer;
-    this.play.setAttribute("aria-label", `${this.timer ? "Pause" : "Play"} ${symbol}`);
-    this.play.classList.toggle("gs-playing", Boolean(this.timer));
-    // A note stays through a drag, or the slider below it would jump.
-    const note = (this.complainedAt === value && this.complaint) || controls.idle[name] || "";
+    this.player.hidden = !(canPlay && controls.canPlay);
+    this.play.disabled = !this.store.isLive(name) && !this.isPlaying;
+    this.play.setAttribute("aria-label", `${this.isPlaying ? "Pause" : "Play"} ${symbol}`);
+    this.play.classList.toggle("gs-playing", this.isPlaying);
+    this.root.dataset.missing = this.store.isLive(name) ? this.store.frames.missing(name).length : "";
+    // A note stays through a drag, or the slider below it would jump. It is about the values at rest.
+    const complaint = this.complainedAt === value && this.complaint;
+    const whyNotLive = controls.canPlay && this.store.scene?.whyNotLive?.[name];
+    const note = complaint || [controls.idle[name], whyNotLive].filter(Boolean).join(" ");
+    const hasMoved = Object.entries(controls.values).some(([each, atRest]) => this.store.value(each) !== atRest);
+    this.note.classList.toggle("gs-late", Boolean(hasMoved && !complaint && controls.idle[name]));
     write(this.note, note);
     this.note.hidden = !note;
   }
@@ -162,16 +185,20 @@ export class Controls {
     return element("label", { class: "gs-knob" }, element("b", {}, "Class shown, against the rest"), this.picker);
   }
 
-  // On a phone the sliders would hide the views, so β and γ move to the views' foot.
+  // On a phone the sliders would hide the views, so those that play move to the views' foot.
   placeKnobs() {
-    const { dock, controls } = this.store;
-    const isDocked = NARROW.matches && controls.canPlay && dock?.isConnected;
-    const docked = this.knobs.filter((knob) => isDocked && knob.about.isLive).map((knob) => knob.root);
+    const { dock, controls, scene } = this.store;
+    const isDocked = NARROW.matches && controls.canPlay && dock?.isConnected && scene.layout.hasSliders;
+    const docked = this.knobs.filter((knob) => isDocked && knob.about.canPlay).map((knob) => knob.root);
     const staying = [...this.extras, ...this.knobs.map((knob) => knob.root).filter((root) => !docked.includes(root))];
     for (const [parent, children] of [[dock, docked], [this.root, staying]]) {
       const isSo = parent?.children.length === children.length && children.every((child) => child.parentElement === parent);
       if (!isSo) parent?.replaceChildren(...children);
     }
+  }
+
+  settle() {
+    for (const knob of this.knobs) knob.type();
   }
 
   draw() {

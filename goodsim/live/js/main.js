@@ -4,8 +4,39 @@ import { Board } from "./board.js";
 import { Controls } from "./controls.js";
 import { offerGlossary } from "./glossary.js";
 import { downloadPlotlyChart } from "./plotly_download.js";
-import { Store } from "./store.js";
+import { Store, markUnconfirmed } from "./store.js";
 import { element } from "./text.js";
+
+// Those with sliders or views, which may hold something that Python has not heard.
+const mounts = new Set();
+
+function mountsOnPage() {
+  for (const mount of mounts) if (!mount.root.isConnected) mounts.delete(mount);
+  // A store reports through its sliders, if it has any: a lesson's views are not listened to.
+  return [...mounts].sort((first, second) => Boolean(second.parts.controls) - Boolean(first.parts.controls));
+}
+
+// The visitor is about to use something else, which must find in Python what the screen shows.
+function settle() {
+  for (const { store, parts, send } of mountsOnPage()) {
+    store.pauseTour();
+    parts.controls?.settle();
+    store.release(send);
+  }
+}
+
+// The server may have missed any report or request, or be another one.
+function reportAgain() {
+  const reported = new Set();
+  for (const { store, send } of mountsOnPage()) {
+    if (reported.has(store)) continue;
+    reported.add(store);
+    store.pauseTour();
+    store.report(send);
+    store.isInDoubt = true;
+    store.frames.connect();
+  }
+}
 
 // Shows the sliders or the views, whichever a message has, and passes the rest to the store.
 class Mount {
@@ -32,19 +63,55 @@ class Mount {
 // Instances on one channel share a store: the sidebar's sliders drive the page's views.
 const channelStores = {};
 
+function storeOf(channel) {
+  return (channelStores[channel] ??= new Store());
+}
+
+// What courier.js has left. Each run of the page names the way to ask it for frames.
+function readMail() {
+  for (const { data, ask } of window.goodsimMail?.splice(0) ?? []) {
+    const [channel, ...messages] = JSON.parse(new TextDecoder().decode(data));
+    const store = storeOf(channel);
+    for (const message of messages) {
+      if (!message.run) store.receive(message);
+      else if (message.run === store.run) store.frames.ask = ask;
+      else store.frames.connect(ask);
+      store.run = message.run ?? store.run;
+    }
+  }
+}
+
+const STREAMLIT_LISTENERS = {
+  click: downloadPlotlyChart,
+  "goodsim-mail": readMail,
+  "goodsim-settle": settle,
+  "goodsim-reconnected": reportAgain,
+};
+
 function inStreamlit({ parentElement, data, setTriggerValue }) {
-  document.addEventListener("click", downloadPlotlyChart); // adding it again does nothing
+  // Adding one again does nothing.
+  for (const [type, listener] of Object.entries(STREAMLIT_LISTENERS)) document.addEventListener(type, listener);
   let mount = parentElement.goodsimMount;
   if (mount?.root.parentElement !== parentElement) mount = null;
-  if (mount?.data !== data) {
+  const isNew = mount?.data !== data;
+  if (isNew) {
     const [channel, message] = JSON.parse(new TextDecoder().decode(data));
-    const store = (channelStores[channel] ??= new Store());
+    const store = storeOf(channel);
     for (const root of store.watchers.keys()) if (!root.isConnected) store.watchers.delete(root);
     mount = parentElement.goodsimMount = mount ?? new Mount(parentElement, store);
     mount.data = data;
     mount.show(message);
   }
   mount.send = (report) => setTriggerValue("report", report);
+  if (Object.keys(mount.parts).length) mounts.add(mount);
+  // A new server hears a component only once it has drawn it.
+  if (isNew && mount.store.isInDoubt && mount === mountsOnPage().find(({ store }) => store === mount.store)) {
+    mount.store.isInDoubt = false;
+    mount.store.report(mount.send);
+  }
+  readMail();
+  // What was held by a view that has left the page is no longer on the screen.
+  return () => setTimeout(markUnconfirmed);
 }
 
 function inJupyter({ model, el }) {
@@ -53,7 +120,15 @@ function inJupyter({ model, el }) {
   // Or JupyterLab would take the arrow keys.
   el.addEventListener("focusin", (event) => event.target.setAttribute("data-lm-suppress-shortcuts", "true"));
   mount.send = (report) => model.send(report);
-  for (const trait of ["_view", "_path", "_rivals", "_replay", "_point"]) {
+  const { frames } = mount.store;
+  frames.asksForRivals = true;
+  frames.connect((request) => model.send({ request }));
+  model.on("msg:custom", (text) => {
+    const message = JSON.parse(text);
+    if (message.run) frames.connect();
+    else mount.show(message);
+  });
+  for (const trait of ["_view", "_rivals", "_replay", "_point"]) {
     const show = () => [JSON.parse(model.get(trait))].flat().forEach((message) => mount.show(message));
     model.on(`change:${trait}`, show);
     show();

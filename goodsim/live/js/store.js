@@ -1,5 +1,7 @@
 // What Python has sent, and what the visitor has done since. Nothing is solved here.
 
+import { Frames } from "./frames.js";
+
 const ARRAYS = { b: Int8Array, f: Float32Array, h: Int16Array, i: Int32Array };
 
 function unpack(packed) {
@@ -23,6 +25,17 @@ function frameOf({ blobs, originals }, frame) {
   return Object.assign(withArrays(frame, blobs), { originals });
 }
 
+// Those that hold a value which Python has not confirmed.
+const unconfirmed = new Set();
+
+// The attribute holds the sequence of the report that is awaited, or nothing while one is unsent.
+export function markUnconfirmed() {
+  const store = [...unconfirmed].find((each) => each.isOnPage && !each.controls?.isOffline);
+  const { dataset } = document.documentElement;
+  if (store) dataset.goodsimUnconfirmed = store.unsent.size ? "" : store.sequence;
+  else delete dataset.goodsimUnconfirmed;
+}
+
 export class Store {
   controls = null;
   scene = null;
@@ -30,6 +43,8 @@ export class Store {
   rivals = null;
   replay = null;
   point = null;
+  // The run of the Streamlit page that answers requests for frames.
+  run = null;
   // The replay's step that is shown.
   step = 0;
   // Where the views have room for sliders.
@@ -38,20 +53,31 @@ export class Store {
   held = {};
   unsent = new Set();
   sequence = 0;
+  // Whether the last report went to a server that may not have been ready for it.
+  isInDoubt = false;
+  frames = new Frames(this);
+  // The slider that ▶ is playing, as { name, timer }. There is one tour at most.
+  tour = null;
+  lastShown = null;
   watchers = new Map();
   isQueued = false;
 
-  receive({ controls, scene, path, rivals, replay, point }) {
+  receive({ controls, scene, stop, path, rivals, replay, point }) {
     if (controls) {
       // What was held for another page or lesson step must not carry over.
-      if (controls.subject !== this.controls?.subject) [this.held, this.unsent] = [{}, new Set()];
+      if (controls.subject !== this.controls?.subject) this.forget();
+      const isImposed = ([name, value]) => !(name in this.held) && value !== this.controls?.values[name];
+      if (Object.entries(controls.values).some(isImposed)) this.dropTour();
       this.controls = controls;
       this.confirm(controls.sequence, (name) => name !== "points");
     }
     if (scene) {
+      if (scene.table !== this.scene?.table) this.dropTour();
       this.scene = withArrays(scene, scene.blobs);
-      this.confirm(scene.sequence, (name) => name === "points");
+      this.frames.enter(scene);
+      this.confirm(scene.sequence, (name) => !(name in (this.controls?.values ?? {})));
     }
+    if (stop) this.frames.add(stop);
     if (path) this.path = path;
     if (point) this.point = point;
     // Other settings are best compared at the same step, but other data start afresh.
@@ -59,6 +85,25 @@ export class Store {
     if (replay) this.replay = { ...replay, scene: withArrays(replay.scene, replay.scene.blobs) };
     if (rivals) this.rivals = { ...rivals, similarities: rivals.similarities.map((each) => withArrays(each, rivals.blobs)) };
     this.changed();
+  }
+
+  forget() {
+    this.pauseTour();
+    [this.held, this.unsent] = [{}, new Set()];
+  }
+
+  pauseTour() {
+    clearInterval(this.tour?.timer);
+    this.tour = null;
+    this.changed();
+  }
+
+  // A tour belongs to the table and the settings on which it began.
+  dropTour() {
+    if (!this.tour) return;
+    delete this.held[this.tour.name];
+    this.unsent.delete(this.tour.name);
+    this.pauseTour();
   }
 
   confirm(sequence, applies) {
@@ -79,11 +124,28 @@ export class Store {
   }
 
   release(send) {
-    if (!send || !this.unsent.size) return;
+    if (this.unsent.size) this.report(send);
+  }
+
+  report(send) {
+    if (!send || !Object.keys(this.held).length) return;
     this.unsent.clear();
     // The clock keeps it rising across reloads, which Python's side may outlive.
     this.sequence = Math.max(this.sequence + 1, Date.now());
     send({ sequence: this.sequence, subject: this.controls?.subject, changes: { ...this.held } });
+    markUnconfirmed();
+  }
+
+  get isAwaitingReply() {
+    return Object.keys(this.held).some((name) => !this.unsent.has(name));
+  }
+
+  get isOnPage() {
+    return [...this.watchers.keys()].some((root) => root.isConnected);
+  }
+
+  isLive(name) {
+    return Boolean(this.controls?.isOffline ? this.hasPath : this.frames.line(name));
   }
 
   get hasPath() {
@@ -104,19 +166,35 @@ export class Store {
     return Boolean(this.replay) && this.replay.key === this.scene?.replayKey;
   }
 
-  // The solve for the live sliders' values; or Python's last one, marked as behind them.
+  // The solve for the sliders' values; or the last one shown, marked as behind them.
   shown() {
-    const { scene, path } = this;
-    const isUnmoved = ([name, value]) => this.value(name) === value;
-    const isCurrent = !scene.frame || !scene.layout.hasSliders || Object.entries(scene.values).every(isUnmoved);
-    if (this.isWatching && this.hasReplay) return { ...this.replayed(), isBehind: !isCurrent };
+    const { scene } = this;
+    const names = scene.frame && scene.layout.hasSliders ? Object.keys(scene.values) : [];
+    const moved = names.filter((name) => this.value(name) !== scene.values[name]);
+    if (this.isWatching && this.hasReplay) return { ...this.replayed(), isBehind: moved.length > 0 };
     const isWaiting = this.isWatching || (scene.shapes && (this.held.penalty ?? scene.shapes.chosen) !== scene.shapes.chosen);
+    const atRest = { scene, frame: scene.frame && frameOf(scene, scene.frame), gamma: scene.values?.gamma };
+    const exact = moved.length ? (this.alongSlider(moved) ?? this.alongPath()) : atRest;
+    if (exact || this.lastShown?.from !== scene) this.lastShown = { from: scene, solve: exact ?? atRest };
+    return { ...this.lastShown.solve, isBehind: Boolean(isWaiting) || !exact };
+  }
+
+  // A slider's frames hold every other one where the scene has it.
+  alongSlider([name, ...others]) {
+    const solved = others.length ? null : this.frames.line(name)?.get(this.value(name));
+    if (!solved) return null;
+    withArrays(solved, solved.blobs);
+    // It may be an earlier scene, whose layout is out of date.
+    const { layout, notes, sketch } = this.scene;
+    const scene = { ...this.scene, ...solved, layout, notes, sketch };
+    return { scene, frame: frameOf(solved, solved.frame), gamma: solved.values.gamma };
+  }
+
+  alongPath() {
+    const { scene, path } = this;
     const step = (index, [name, stops]) => index?.[stops.indexOf(this.value(name))];
     const at = this.hasPath ? Object.entries(path.stops).reduce(step, path.index) : undefined;
-    if (!isCurrent && at !== undefined) {
-      return { scene, frame: frameOf(path, path.frames[at]), gamma: this.value("gamma"), isBehind: isWaiting };
-    }
-    return { scene, frame: scene.frame && frameOf(scene, scene.frame), gamma: scene.values?.gamma, isBehind: isWaiting || !isCurrent };
+    return at === undefined ? null : { scene, frame: frameOf(path, path.frames[at]), gamma: this.value("gamma") };
   }
 
   // The replay has a scene of its own, since the online rule sets some of the settings aside.
@@ -133,6 +211,9 @@ export class Store {
   }
 
   changed() {
+    unconfirmed[Object.keys(this.held).length ? "add" : "delete"](this);
+    markUnconfirmed();
+    this.frames.update();
     if (this.isQueued) return;
     this.isQueued = true;
     requestAnimationFrame(() => {

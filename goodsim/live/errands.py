@@ -1,0 +1,82 @@
+"""What the browser asks for after the first picture: a slider's frames, and the rivals' line.
+
+Each is worked out in a thread, so that the host stays free to hear the next request.
+"""
+
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import nullcontext
+from contextvars import copy_context
+
+from goodsim import work
+from goodsim.errors import DataError
+from goodsim.experiment.stages import Stages
+from goodsim.live import messages
+from goodsim.solvers.threads import one_thread
+
+# The stops on either side of the thumb. A picture is about to wait for them.
+NEAREST = 2
+
+
+class Errand:
+    """Delivers messages as they are written, until it is abandoned."""
+
+    def __init__(self, written: Iterator[str], deliver: Callable[[str], object]) -> None:
+        self.outcome: Future[None] = Future()
+        self._is_abandoned = False
+        # Not a daemon, which could be inside a solver while the interpreter shuts down.
+        threading.Thread(target=copy_context().run, args=(self._run, written, deliver)).start()
+
+    def abandon(self) -> None:
+        """A solve under way goes on for a moment, in which a successor may take it over."""
+        self._is_abandoned = True
+
+    def _is_unwanted(self) -> bool:
+        return self._is_abandoned or not threading.main_thread().is_alive()
+
+    def _run(self, written: Iterator[str], deliver: Callable[[str], object]) -> None:
+        work.current_job.set(work.Job(self._is_unwanted))
+        try:
+            with one_thread():
+                for message in written:
+                    if self._is_unwanted():
+                        break
+                    deliver(message)
+        except work.Abandoned:
+            pass
+        except BaseException as error:  # noqa: BLE001  # whoever reads the outcome raises it
+            self.outcome.set_exception(error)
+            return
+        self.outcome.set_result(None)
+
+
+def frames(stages: Stages, request: object) -> Iterator[str]:
+    """The frames that a browser's request lists, in its order. One for another scene gets none."""
+    if not isinstance(request, dict) or not isinstance(positions := request.get("stops"), list):
+        return
+    keys = messages.slider_keys(stages)
+    name = next((name for name, key in keys.items() if key == request.get("key")), None)
+    if name is None:
+        return
+    stops = stages.subject.sliders[name].stops
+    wanted = dict.fromkeys(at for at in positions if type(at) is int and 0 <= at < len(stops))
+    for rank, position in enumerate(wanted):
+        is_near = rank < NEAREST and request.get("isWaiting") is True
+        with nullcontext() if is_near else work.in_background():
+            message = messages.stop(stages, keys[name], name, stops[position])
+        yield message
+
+
+def rivals(stages: Stages) -> Iterator[str]:
+    with work.in_background():
+        message = messages.rivals(stages)
+    yield message
+
+
+def rivals_or_failure(stages: Stages) -> Iterator[str]:
+    """For a host that has no place for a failure but the line itself."""
+    try:
+        yield from rivals(stages)
+    except DataError as error:
+        yield messages.failed_rivals(stages, error)
