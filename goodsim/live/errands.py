@@ -45,7 +45,7 @@ class Errand:
                     deliver(message)
         except work.Abandoned:
             pass
-        except BaseException as error:  # noqa: BLE001  # whoever reads the outcome raises it
+        except BaseException as error:  # whoever reads the outcome raises it
             self.outcome.set_exception(error)
             return
         self.outcome.set_result(None)

@@ -74,7 +74,9 @@ def test_sliders_reach_python_and_python_reaches_the_sliders(browser, tmp_path):
         width = page.get_by_role("slider", name="Kernel width σ")
         width.hover()
         page.locator("[data-knob=sigma][data-missing='0']").wait_for()
-        width.evaluate(MOVE, SLIDERS["sigma"].stops.index(0.5))  # a drag, of which Python is not told
+        width.evaluate(
+            MOVE, SLIDERS["sigma"].stops.index(0.5)
+        )  # a drag, of which Python is not told
         assert_shows(page, run(load_dataset("breast"), Settings(sigma=0.5)))
         width.evaluate(MOVE, SLIDERS["sigma"].stops.index(1))
         page.get_by_role("slider", name="Penalty β").press("End")

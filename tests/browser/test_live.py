@@ -16,9 +16,12 @@ from goodsim.text import number
 from tests.browser.checks import assert_shows, assert_sound
 
 
-@pytest.mark.parametrize("name", ["moons", pytest.param("pima", marks=pytest.mark.slow)])
-def test_frames_are_the_librarys_numbers_without_a_run_of_the_page(visit, name):
-    visitor, data = visit(f"?dataset={name}"), load_dataset(name)
+@pytest.mark.parametrize(
+    ("name", "options"), [("moons", {"size": 80}), pytest.param("iris", {}, marks=pytest.mark.slow)]
+)
+def test_frames_are_the_librarys_numbers_without_a_run_of_the_page(visit, name, options):
+    query = "".join(f"&data_{option}={value}" for option, value in options.items())
+    visitor, data = visit(f"?dataset={name}{query}"), load_dataset(name, **options)
     settings = Settings.for_dataset(data)
     moves = {"sigma": (14, 18), "lam": (14,), "beta": (14, 40, 22), "gamma": (16, 24), "tau": (40,)}
     for knob, stops in moves.items():

@@ -124,12 +124,11 @@ class Knob {
     const tour = [...stops.slice(0, position).reverse(), ...stops.slice(1), ...stops.slice(position, -1).reverse()];
     const { store } = this;
     const { name } = this.about;
+    const isAwaited = (value) => store.frames.missing(name).some(({ at }) => this.about.stops[at] === value);
     const advance = () => {
-      const line = store.frames.line(name);
       if (!this.root.isConnected) store.dropTour();
       else if (!tour.length || !store.isLive(name)) this.stop();
-      // It waits for a frame that has not come. A replay has none, and follows at the end.
-      else if (store.hasPath || store.isWatching || line.has(tour[0]) || !this.about.stops.includes(tour[0])) store.move(name, tour.shift());
+      else if (!isAwaited(tour[0])) store.move(name, tour.shift());
     };
     this.stop();
     store.tour = { name, timer: setInterval(advance, PLAY_MS) };
