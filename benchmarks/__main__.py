@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks import (
     accuracy,
     classroom,
+    comparing,
     departures,
     explore,
     itml,
@@ -38,6 +39,7 @@ def main() -> None:
         "classifier": programs.classifier,
         "lmnn": lambda: lmnn.lmnn(arguments.peers),
         "itml": lambda: itml.itml(arguments.peers),
+        "comparing": lambda: comparing.comparing(arguments.cases),
         "explore": explore.explore,
         "live": live.live,
         "shapes": live.shapes,
@@ -55,6 +57,9 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help=f"some of {', '.join(benchmarks)}; by default all")
     parser.add_argument("--peers", type=Path, default=Path(".venv-peers/bin/python"))
     parser.add_argument("--tables", type=Path, help="a folder of tables, each with its label")
+    parser.add_argument(
+        "--cases", nargs="+", choices=comparing.CASES, default=comparing.CASES, help="of comparing"
+    )
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(benchmarks):
         parser.error(f"no benchmark is named {', '.join(unknown)}")

@@ -17,6 +17,7 @@ from goodsim.errors import collect_notes
 from goodsim.methods.bilinear import PENALTY_RIVALS
 from goodsim.methods.catalog import RIVALS
 from goodsim.methods.loading import load_catalog
+from goodsim.progress import without_bars
 from goodsim.study.conduct import Study, conduct_study
 from goodsim.study.options import Options
 from goodsim.text import one_line
@@ -100,7 +101,7 @@ def study(
                 options.jobs()
             for note in notes:
                 errors.print(f"Note: {note}")
-            with _SplitProgress(errors) as progress:
+            with without_bars(), _SplitProgress(errors) as progress:
                 result = conduct_study(
                     options, out=out, n_jobs=jobs, scheduler=scheduler, report=progress.report
                 )

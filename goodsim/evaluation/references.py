@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from sklearn import config_context
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
 from goodsim.errors import DataError
@@ -17,11 +19,14 @@ from goodsim.methods.catalog import COMMONER, LINEAR_SVM, LOGISTIC, RBF_SVM
 from goodsim.methods.spaces import ATTRIBUTES, EMBEDDING, Space
 from goodsim.models.search import Grid, grid_search, last_of_equals
 from goodsim.models.sllc_cv import SIGMAS
-from goodsim.solvers.arrays import Floats, squared_norms
+from goodsim.solvers.arrays import Floats, Ints, squared_norms
+from goodsim.solvers.shortcuts import is_large
 from goodsim.work import checkpoint
 
 # The most regularised comes last.
 COSTS = (1000.0, 100.0, 10.0, 1.0, 0.1, 0.01)
+# Up to this many rows, a fold's kernel matrix is held whole: 72 MB.
+KERNEL_ROWS = 3000
 
 
 def _space_of(name: str) -> Space:
@@ -39,18 +44,48 @@ def _at_unit_scale(name: str, fold: Fold) -> Fold:
     return replace(fold, rows=rows, held_rows=held)
 
 
-def _fitted(name: str, fold: Fold, cost: float, width: float) -> Any:
-    """Fit the reference. A cost and a width of 1 are scikit-learn's defaults."""
-    checkpoint()
+def _gamma(fold: Fold, width: float) -> float:
     spread: Floats = fold.rows.shape[1] * fold.rows.var()
+    return 1 / (float(spread) or 1.0) / width**2
+
+
+def _unfitted(name: str, fold: Fold, cost: float, width: float) -> Any:
+    """A cost and a width of 1 are scikit-learn's defaults."""
     weights = fold.labels.class_weight
-    model = {
+    return {
         COMMONER: DummyClassifier(),
         LOGISTIC: LogisticRegression(C=cost, max_iter=10_000, class_weight=weights),
         LINEAR_SVM: SVC(C=cost, kernel="linear", class_weight=weights),
-        RBF_SVM: SVC(C=cost, gamma=1 / (float(spread) or 1.0) / width**2, class_weight=weights),
+        RBF_SVM: SVC(C=cost, gamma=_gamma(fold, width), class_weight=weights),
     }[name]
-    return model.fit(fold.rows, fold.labels.codes)
+
+
+def _fitted(name: str, fold: Fold, cost: float, width: float) -> Any:
+    checkpoint()
+    return _unfitted(name, fold, cost, width).fit(fold.rows, fold.labels.codes)
+
+
+def _held_predictions(name: str, fold: Fold, width: float) -> list[Ints]:
+    """For each of COSTS. The SVMs of a large fold share their work."""
+    if name == LOGISTIC or not is_large(*fold.rows.shape):
+        return [_fitted(name, fold, cost, width).predict(fold.held_rows) for cost in COSTS]
+    rows, held, kernel = fold.rows, fold.held_rows, {}
+    if len(rows) <= KERNEL_ROWS:
+        if name == LINEAR_SVM:
+            rows, held = rows @ rows.T, held @ rows.T
+        else:
+            gamma = _gamma(fold, width)
+            rows, held = rbf_kernel(rows, gamma=gamma), rbf_kernel(held, rows, gamma=gamma)
+        kernel = {"kernel": "precomputed"}
+    predictions: list[Ints] = []
+    for cost in reversed(COSTS):
+        checkpoint()
+        svm = _unfitted(name, fold, cost, width).set_params(**kernel)
+        with config_context(assume_finite=True):
+            predictions.append(svm.fit(rows, fold.labels.codes).predict(held))
+        if np.abs(svm.dual_coef_).max() < cost * svm.class_weight_.min():
+            break  # no multiplier is at its limit, so a higher one changes nothing
+    return [predictions[-1]] * (len(COSTS) - len(predictions)) + predictions[::-1]
 
 
 def reference_score(stages: Stages, name: str, chosen: dict[str, float]) -> Score:
@@ -79,11 +114,16 @@ def tune_reference(
     def evaluate(make_fold: FoldMaker, part: Grid) -> dict[str, list[Floats]]:
         (sigma,) = part.get("sigma", [1.0])
         fold = _at_unit_scale(name, make_fold(_space_of(name), {**stages.values, "sigma": sigma}))
-        predictions = (_fitted(name, fold, cost, sigma).predict(fold.held_rows) for cost in COSTS)
+        predictions = _held_predictions(name, fold, sigma)
         return {"accuracy": list(map(fold.held_labels.accuracy, predictions))}
 
     grid: Grid = {"C": COSTS} if name == LOGISTIC else {"sigma": sigmas, "C": COSTS}
-    search = grid_search(folds, grid, evaluate, one_at_a_time=["sigma"])
+    search = grid_search(
+        folds,
+        grid,
+        evaluate,
+        one_at_a_time=["sigma"],
+    )
     return dict(sorted(search.best("accuracy", last_of_equals).items()))
 
 

@@ -11,6 +11,7 @@ from goodsim.methods.description import TUNED, Description
 from goodsim.methods.parameters import logarithmic
 from goodsim.models.search import Grid, TieRule, last_of_equals
 from goodsim.models.sllc_cv import SIGMAS
+from goodsim.solvers.shortcuts import roughly
 
 # Half decades, over the paper's range.
 LAMS = logarithmic(-3, 2)[::2]
@@ -28,7 +29,8 @@ def choose(
 ) -> Choices:
     """Find each classifier's best cell of a grid that has λ among its axes."""
     classifiers = CLASSIFIERS if len(grid) > 1 else [LINEAR]  # λ is nothing to 3-NN
-    result = cross_validate(method, stages.values, folds, grid, [*classifiers, "rho"])
+    with roughly():
+        result = cross_validate(method, stages.values, folds, grid, [*classifiers, "rho"])
     choices: Choices = {NEIGHBORS: {}}
     for classifier in classifiers:
         best = result.best(classifier, tie_rule)

@@ -14,6 +14,7 @@ from goodsim.errors import DataError
 from goodsim.experiment.opening import opening_values
 from goodsim.methods.catalog import Catalog
 from goodsim.methods.parameters import is_param_name
+from goodsim.progress import long_call
 from goodsim.text import html_table
 
 # Version 2 adds attribute_scaling, penalty, method, rivals and params. Their defaults are what
@@ -184,8 +185,10 @@ class Settings:
         -------
         settings : Settings
         """
-        bundled = bundled_opening(dataset)
-        return cls(**(opening_values(dataset) if bundled is None else bundled))
+        if (bundled := bundled_opening(dataset)) is not None:
+            return cls(**bundled)
+        with long_call("Choosing settings") as report:
+            return cls(**opening_values(dataset, report))
 
     def replace(self, **changes: Any) -> Self:
         """Copy the settings, with some of them changed.

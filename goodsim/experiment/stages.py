@@ -22,6 +22,7 @@ from goodsim.models.labels import Labels
 from goodsim.models.similarity import margins_among
 from goodsim.models.sparse_classifier import SparseClassifier, fit_sparse_classifier
 from goodsim.solvers.arrays import Floats, Ints
+from goodsim.work import current_job
 
 Value = TypeVar("Value")
 
@@ -108,10 +109,12 @@ class Stages:
         """Compute once for this split. Fetch earlier stages first, or their time counts here."""
 
         def record() -> StageResult[Value]:
-            start = time.perf_counter()
+            # A job shares the cores, and its waiting is no part of what a fit costs.
+            clock = time.thread_time if current_job.get() else time.perf_counter
+            start = clock()
             with collect_notes() as notes:
                 value = compute()
-            return StageResult(value, time.perf_counter() - start, tuple(notes))
+            return StageResult(value, clock() - start, tuple(notes))
 
         return self.cache.get((self.split_key, key), record)
 

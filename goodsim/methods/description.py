@@ -10,6 +10,7 @@ from goodsim.methods.looks import Look
 from goodsim.methods.parameters import GOODNESS_PARAMETERS, LAMBDA, Parameter
 from goodsim.methods.shapes import Shape
 from goodsim.methods.spaces import Space, Values
+from goodsim.models.distance import used_rows
 from goodsim.models.labels import Labels
 from goodsim.models.search import Grid
 from goodsim.solvers.arrays import Floats, Ints
@@ -85,7 +86,8 @@ def learn_plainly(estimator: Any, rows: Floats, labels: Labels) -> Fit:
 def learn_distance(estimator: Any, rows: Floats, labels: Labels) -> Fit:
     """For an estimator whose `components_` is the map L of a Mahalanobis distance."""
     fitted = learn_plainly(estimator, rows, labels).similarity
-    return Fit(fitted, Matrix("LᵀL", fitted.components_.T @ fitted.components_))
+    L = used_rows(fitted.components_)
+    return Fit(fitted, Matrix("LᵀL", L.T @ L))
 
 
 def _nothing(*_: object) -> dict[str, Any]:

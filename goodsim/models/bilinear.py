@@ -19,6 +19,7 @@ from goodsim.models.validation import (
     signs_among,
     training_rows,
 )
+from goodsim.progress import long_call
 from goodsim.solvers.arrays import Floats, product_bound
 from goodsim.solvers.bilinear import (
     GoodnessProblem,
@@ -147,7 +148,8 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
             The fitted estimator.
         """
         problem = self._problem(X, y, None)
-        return self._adopt(problem, self._solve([problem])[0])
+        with long_call("Fitting the similarity"):
+            return self._adopt(problem, self._solve([problem])[0])
 
     def _problem(self, X: Any, y: Any, weights: Floats | None) -> GoodnessProblem:
         """Check the input, set `classes_`, and state the problem to solve."""

@@ -9,10 +9,16 @@ from goodsim.models.similarity import FactoredSimilarity
 from goodsim.models.validation import new_rows
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.neighbors import closeness_factors, squared_diameter
+from goodsim.solvers.shortcuts import is_large
 
 NO_DISTANCES = (
     "All training rows are the same, so there are no distances to learn. Add a column that varies."
 )
+
+
+def used_rows(L: Floats) -> Floats:
+    """L, without its rows of zeros if it is large. A wide table's has little else."""
+    return L[L.any(axis=1)] if is_large(*L.shape) else L
 
 
 class LearnedDistance(ClassNamePrefixFeaturesOutMixin, TransformerMixin, FactoredSimilarity):
@@ -45,7 +51,7 @@ class LearnedDistance(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Factore
         return new_rows(self, X) @ self.components_.T
 
     def _centred_map(self, X: Floats) -> Floats:
-        return (X - self._centre) @ self.components_.T
+        return (X - self._centre) @ used_rows(self.components_).T
 
     def _factors(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
         return closeness_factors(self._centred_map(X), self._centred_map(Y), self._squared_diameter)

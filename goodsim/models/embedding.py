@@ -11,6 +11,7 @@ from goodsim import rules
 from goodsim.errors import DataError, warn
 from goodsim.models.scaling import ATTRIBUTE_SCALERS, BoxScaler, SphereScaler
 from goodsim.models.validation import new_rows, training_rows
+from goodsim.progress import long_call
 from goodsim.solvers.arrays import Floats, Ints, row_blocks
 from goodsim.solvers.kernel_pca import KernelComponents, KernelFit, fit_kernel_pca
 from goodsim.solvers.threads import one_thread_if_small
@@ -161,7 +162,8 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
                 sample = rows[_sample_with_distinct_rows(rows, attributes, SCALING_ROWS, random)]
             components = attributes.transform(sample)
             if self.kernel == "gaussian":
-                pca, components = self._kernel_pca(components)
+                with long_call("Embedding"):
+                    pca, components = self._kernel_pca(components)
         scaler = SphereScaler if self.scaling == "sphere" else BoxScaler
         self._adopt(attributes, pca, scaler.fit(components))
         return rows, components

@@ -8,6 +8,7 @@ from sklearn.utils import check_random_state
 from goodsim.errors import DataError, warn
 from goodsim.models.distance import NO_DISTANCES, LearnedDistance
 from goodsim.models.validation import encode_classes, training_rows
+from goodsim.progress import long_call
 from goodsim.rules import POSITIVE, RANDOM_STATE, Rule, whole_number
 from goodsim.solvers.itml import TOLERANCE, distance_bounds, draw_pairs, pair_problem, solve_itml
 
@@ -111,7 +112,8 @@ class ITML(LearnedDistance):
         bounds = distance_bounds(rows, random)
         if bounds is None:
             raise DataError(NO_DISTANCES)
-        solved = solve_itml(pair_problem(rows, pairs, signs, bounds, float(self.gamma)))
+        with long_call("Fitting ITML"):
+            solved = solve_itml(pair_problem(rows, pairs, signs, bounds, float(self.gamma)))
         if not solved.converged:
             warn(
                 f"ITML may not have reached its optimum: the duality gap is "

@@ -15,6 +15,7 @@ from goodsim.models.validation import (
     encode_signs,
     label_array,
 )
+from goodsim.progress import long_call
 from goodsim.solvers.arrays import Floats
 
 
@@ -133,11 +134,12 @@ class LandmarkClassifier(AnySimilarityMixin, TwoClassesMixin, ClassifierMixin, B
             raise DataError(
                 "With 'precomputed', the candidates are X's columns. Leave out landmarks."
             )
-        similarity = self._fitted_similarity(rows, given)
-        if landmarks is not None:
-            candidates = self._checked_rows(landmarks)
-        labels = Labels((signs > 0).astype(np.intp), tuple(classes.tolist()), positive=1)
-        fitted = fit_sparse_classifier([similarity], rows, labels, [self.lam], candidates)
+        with long_call("Choosing landmarks"):
+            similarity = self._fitted_similarity(rows, given)
+            if landmarks is not None:
+                candidates = self._checked_rows(landmarks)
+            labels = Labels((signs > 0).astype(np.intp), tuple(classes.tolist()), positive=1)
+            fitted = fit_sparse_classifier([similarity], rows, labels, [self.lam], candidates)
         for note in fitted.notes_if_empty():
             warn(note)
         return self._adopt(fitted.paths[0], classes)

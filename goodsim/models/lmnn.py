@@ -9,6 +9,7 @@ from goodsim import rules
 from goodsim.errors import DataError, warn
 from goodsim.models.distance import NO_DISTANCES, LearnedDistance
 from goodsim.models.validation import encode_classes, training_rows
+from goodsim.progress import long_call
 from goodsim.solvers.lmnn import solve_lmnn
 
 
@@ -98,7 +99,8 @@ class LMNN(LearnedDistance):
                     f"place of {self.n_neighbors}, as the class has only {size} in training."
                 )
         count = max(1, min(self.n_neighbors, int(sizes.max()) - 1))
-        solved = solve_lmnn(rows, codes, count, self.push_weight, self.ridge)
+        with long_call("Fitting LMNN"):
+            solved = solve_lmnn(rows, codes, count, self.push_weight, self.ridge)
         if not solved.converged:
             warn(
                 f"LMNN was still improving after {solved.n_iterations} iterations. "

@@ -9,6 +9,7 @@ from sklearn.utils import Tags, check_random_state
 from goodsim.errors import warn
 from goodsim.models.similarity import FactoredSimilarity
 from goodsim.models.validation import encode_classes, training_rows
+from goodsim.progress import long_call
 from goodsim.rules import POSITIVE, RANDOM_STATE, Rule, whole_number
 from goodsim.solvers.arrays import Floats, Ints, largest_product
 from goodsim.solvers.pairs import Partners
@@ -101,7 +102,7 @@ class OASIS(FactoredSimilarity):
         triplets = draw_triplets(codes, self.n_triplets, check_random_state(self.random_state))
         if not len(triplets):
             warn("OASIS learned nothing, as no class has two training rows. Add rows.")
-        with one_thread_if_small(rows.shape[1] ** 2):
+        with long_call("Fitting OASIS"), one_thread_if_small(rows.shape[1] ** 2):
             self.W_ = learn_from_triplets(rows, triplets, float(self.C))
         self._largest = largest_product(rows @ self.W_, rows) or 1.0
         return self

@@ -18,6 +18,7 @@ from goodsim.models.validation import (
     signs_among,
     training_rows,
 )
+from goodsim.progress import long_call
 from goodsim.solvers.arrays import Floats, Ints, largest_norm, row_blocks
 from goodsim.solvers.matrices import StructuredMatrix
 from goodsim.solvers.online import OnlineState
@@ -121,8 +122,9 @@ class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         rows = training_rows(self, X)
         classes, signs = encode_signs(rows, y)
         state, random = OnlineState.start(rows.shape[1]), check_random_state(self.random_state)
-        for _ in range(self.n_passes):
-            state = self._steps(state, rows, signs, random.permutation(len(rows)))
+        with long_call("Fitting the similarity"):
+            for _ in range(self.n_passes):
+                state = self._steps(state, rows, signs, random.permutation(len(rows)))
         self._adopt(state, classes, largest_norm(rows))
         self._largest = similarity_scale(rows, *self._unit.factors)
         if not self._unit.left.any():

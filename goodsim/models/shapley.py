@@ -14,8 +14,8 @@ import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 from scipy.special import comb
 
+from goodsim.models.search import Report
 from goodsim.solvers.arrays import BLOCK_CELLS, Bools, Floats, Ints, row_blocks
-from goodsim.work import checkpoint
 
 Score = Callable[[Floats], Floats]
 
@@ -59,7 +59,11 @@ def background_rows(rows: Floats) -> Floats:
 
 
 def shapley_effects(
-    score: Score, rows: Floats, background: Floats, blocks: Sequence[slice]
+    score: Score,
+    rows: Floats,
+    background: Floats,
+    blocks: Sequence[slice],
+    report: Report = lambda share: None,
 ) -> tuple[Floats, Floats]:
     """Give the effects, over rows × blocks × outputs, and the baseline of each output.
 
@@ -72,8 +76,8 @@ def shapley_effects(
         block_of[block] = position
     baseline = score(background).mean(axis=0)
     effects = np.zeros((len(rows), len(blocks), len(baseline)))
-    for row, row_effects in zip(rows, effects, strict=True):
-        checkpoint()
+    for done, (row, row_effects) in enumerate(zip(rows, effects, strict=True)):
+        report(done / len(rows))
         pairs = [_Pair(row, other, block_of, seed) for seed, other in enumerate(background)]
         mixtures = (part for pair in pairs for part in pair.mixtures())
         scores = np.concatenate([score(batch) for batch in _in_batches(mixtures)])

@@ -21,6 +21,7 @@ from goodsim.models.sllc_warnings import warn_if_outside_training, warn_if_under
 from goodsim.models.sparse_classifier import LandmarkPath, fit_sparse_classifier
 from goodsim.models.tables import TableClassifier
 from goodsim.models.validation import encode_classes
+from goodsim.progress import long_call
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.work import checkpoint
 
@@ -175,11 +176,12 @@ class SLLC(TableClassifier):
         self : SLLC
             The fitted estimator.
         """
-        rows, labels = self._fit_embedding(X, y, for_explaining=True)
-        (fitted,) = self._fit_path(rows, labels, [self.beta])
-        self._adopt_classifiers(fitted.estimators_)
-        if self.n_landmarks_:  # else λ is the cause, which has its own warning
-            warn_if_underfitted(rows, labels, class_codes(self._scores(rows)), self.beta)
+        with long_call("Fitting SLLC"):
+            rows, labels = self._fit_embedding(X, y, for_explaining=True)
+            (fitted,) = self._fit_path(rows, labels, [self.beta])
+            self._adopt_classifiers(fitted.estimators_)
+            if self.n_landmarks_:  # else λ is the cause, which has its own warning
+                warn_if_underfitted(rows, labels, class_codes(self._scores(rows)), self.beta)
         return self
 
     def _fit_embedding(
@@ -321,7 +323,8 @@ class SLLC(TableClassifier):
         background = self._background
         if background is None:  # a model that was saved before it kept any
             background = background_rows(recovered_rows(self.embedding_))
-        effects, baselines = shapley_effects(score, rows, background, self._blocks)
+        with long_call("Explaining") as report:
+            effects, baselines = shapley_effects(score, rows, background, self._blocks, report)
         explained = self._shaped_like(
             X, effects[np.arange(len(rows)), :, score(rows).argmax(axis=1)]
         )

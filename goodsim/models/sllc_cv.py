@@ -17,6 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from goodsim import rules
 from goodsim.errors import DataError, collect_notes
+from goodsim.models.search import Report
 from goodsim.models.sllc import (
     SLLC,
     checked_labels,
@@ -30,9 +31,11 @@ from goodsim.models.tuning.climbing import BETAS, SEARCH_ROWS, climb
 from goodsim.models.tuning.refitting import refitted_held_out, refitted_trials
 from goodsim.models.tuning.trials import HeldOut, Task, Trial
 from goodsim.models.validation import encode_classes, label_array
+from goodsim.progress import long_call
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.tables import named_table
 
+SEARCH_SHARE = 0.8  # of a fit's time, roughly; the rest is the refit
 # The most regularised come first, since of equal scores the first wins.
 SIGMAS = (2.0, 1.0, 0.5, 0.25, 0.125)
 
@@ -213,14 +216,16 @@ class SLLCCV(TableClassifier):
             The fitted estimator.
         """
         has_grid = self.sigmas is not None or self.betas is not None
-        task = self._task(X, y, groups, shuffles=not has_grid)
-        best, trials, held_out = self._try_grid(task) if has_grid else self._climb(task)
-        self.cv_results_ = _results(trials)
-        self.best_params_, self.best_score_ = dict(best.parameters), best.mean_score
-        model, labels = clone(task.template).set_params(**best.parameters), task.y(slice(None))
-        del task, trials  # they hold a copy of the table
-        with tuned_beta():
-            self.best_estimator_ = model.fit(X, labels)
+        with long_call("Tuning SLLC") as report:
+            task = self._task(X, y, groups, shuffles=not has_grid)
+            search = self._try_grid if has_grid else self._climb
+            best, trials, held_out = search(task, lambda share: report(SEARCH_SHARE * share))
+            self.cv_results_ = _results(trials)
+            self.best_params_, self.best_score_ = dict(best.parameters), best.mean_score
+            model, labels = clone(task.template).set_params(**best.parameters), task.y(slice(None))
+            del task, trials  # they hold a copy of the table
+            with tuned_beta():
+                self.best_estimator_ = model.fit(X, labels)
         set_calibration(self.best_estimator_, held_out.calibration)
         return self
 
@@ -263,20 +268,20 @@ class SLLCCV(TableClassifier):
             self.n_jobs,
         )
 
-    def _try_grid(self, task: Task) -> tuple[Trial, list[Trial], HeldOut]:
+    def _try_grid(self, task: Task, report: Report) -> tuple[Trial, list[Trial], HeldOut]:
         sigmas = SIGMAS if self.sigmas is None else self.sigmas
         betas = BETAS if self.betas is None else self.betas
         task = replace(task, scoring=self.scoring or "accuracy")  # as in GridSearchCV, unweighted
-        trials = refitted_trials(task, [{"sigma": sigma} for sigma in sigmas], list(betas))
+        trials = refitted_trials(task, [{"sigma": sigma} for sigma in sigmas], list(betas), report)
         best = max(trials, key=lambda trial: trial.mean_score)
         return best, trials, best.held_out
 
-    def _climb(self, task: Task) -> tuple[Trial, list[Trial], HeldOut]:
+    def _climb(self, task: Task, report: Report) -> tuple[Trial, list[Trial], HeldOut]:
         left_open = [
             name for name in ("attribute_scaling", "n_components") if getattr(self, name) is None
         ]
         sample = task.sample(SEARCH_ROWS)
-        trials = climb(sample, ["sigma", "beta", *left_open])
+        trials = climb(sample, ["sigma", "beta", *left_open], report=report)
         best = trials[0]
         # Models of a small sample are less sure than the final one has a right to be.
         if task.n_final_rows > 2 * SEARCH_ROWS:

@@ -70,7 +70,19 @@ def fit_landmark_path(
     similarity: Any, rows: Any, labels: Labels, lams: Sequence[float], candidates: Any
 ) -> LandmarkPath:
     """Solve for α at each λ, with a similarity that is already fitted."""
-    U, W = factorise(similarity, rows, candidates)
+    return _path_of_factors(
+        similarity, *factorise(similarity, rows, candidates), labels, lams, candidates
+    )
+
+
+def _path_of_factors(
+    similarity: Any,
+    U: Floats,
+    W: Floats | None,
+    labels: Labels,
+    lams: Sequence[float],
+    candidates: Any,
+) -> LandmarkPath:
     scale = _divisor_for_huge_values(similarity, U, W)
     problem = LandmarkProblem(U * (labels.signs / scale)[:, None], W, labels.weights)
     solutions = solve_landmarks(problem, lams)
@@ -145,9 +157,13 @@ def fit_sparse_classifier(
 
     The candidates for landmarks are the rows, unless others are given.
     """
-    paths, candidates = [], rows if candidates is None else candidates
-    for problem, similarity in zip(labels.one_vs_rest, cycle(similarities)):
+    candidates = rows if candidates is None else candidates
+    problems, paths = labels.one_vs_rest, []
+    is_shared = len(similarities) < len(problems)
+    shared = factorise(similarities[0], rows, candidates) if is_shared else None
+    for problem, similarity in zip(problems, cycle(similarities)):
         checkpoint()
         with prefix_warnings(problem.warning_prefix):
-            paths.append(fit_landmark_path(similarity, rows, problem, lams, candidates))
+            U, W = shared or factorise(similarity, rows, candidates)
+            paths.append(_path_of_factors(similarity, U, W, problem, lams, candidates))
     return SparseClassifier(labels, lams, paths)

@@ -4,7 +4,8 @@
 
 Its dual has a variable 0 ≤ a_i ≤ c_i for each row, and a constraint |Σ_i a_i ℓ_i K_ij| ≤ λ for each
 landmark. Few of those bind, so HiGHS gets them only as they are found violated, and the factors
-find them without forming K.
+find them without forming K. In a large problem the variables come and go likewise: a row that is
+well beyond the margin has a_i = 0, and is left out for as long as it stays there.
 """
 
 from collections.abc import Sequence
@@ -16,7 +17,8 @@ import numpy as np
 from goodsim.errors import DataError
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.hinge_large import is_worth_pooling, solve_pooled
-from goodsim.solvers.simplex import FEASIBILITY, add_constraints, hinge_dual
+from goodsim.solvers.shortcuts import is_large
+from goodsim.solvers.simplex import FEASIBILITY, add_constraints, add_variables, hinge_dual
 from goodsim.solvers.threads import one_thread_if_small
 from goodsim.work import checkpoint
 
@@ -25,6 +27,8 @@ MAX_ROUNDS = 1000
 BATCH = 8
 # The simplex slows down sooner than an interior point does, so it is worth pooling fewer rows.
 ROWS_PER_COLUMN = 100
+# Besides the rows that have a multiplier, this many of the nearest to the margin stay in the dual.
+SPARE_ROWS = 50
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,8 @@ def solve_landmarks(problem: LandmarkProblem, lams: Sequence[float]) -> list[Lan
             return [_solve_rank_one(problem, problem.W[:, 0], lam) for lam in lams]
         if is_worth_pooling(problem.signed, ROWS_PER_COLUMN):
             return [_solve_many_rows(problem, lam) for lam in lams]
-        dual = _GrowingDual(problem)
+        is_screened = problem.W is not None and is_large(*problem.signed.shape)
+        dual = (_ScreenedDual if is_screened else _GrowingDual)(problem)
         solved = {lam: dual.solve(lam) for lam in sorted(set(lams), reverse=True)}
         return [solved[lam] for lam in lams]
 
@@ -157,8 +162,11 @@ class _GrowingDual:
         _, first = np.unique(-excess[violated], return_index=True)
         return violated[first[: max(BATCH, np.count_nonzero(self.duals) // 2)]]
 
+    def _columns(self, landmarks: Ints) -> Floats:
+        return self.problem.columns(landmarks)
+
     def _add(self, landmarks: Ints, lam: float) -> None:
-        count, columns = len(landmarks), self.problem.columns(landmarks)
+        count, columns = len(landmarks), self._columns(landmarks)
         self._check(add_constraints(self.highs, columns, np.full(count, lam)))
         self.held = np.concatenate([self.held, landmarks])
         self.duals = np.concatenate([self.duals, np.zeros(count)])
@@ -168,3 +176,68 @@ class _GrowingDual:
         if len(idle):
             self.highs.deleteRows(len(idle), idle.astype(np.int32))
             self.held, self.duals = np.delete(self.held, idle), np.delete(self.duals, idle)
+
+
+class _ScreenedDual(_GrowingDual):
+    """The dual over the rows near the margin, too. Each λ must be below the one before."""
+
+    def __init__(self, problem: LandmarkProblem) -> None:
+        super().__init__(problem)
+        assert problem.W is not None
+        self.W = problem.W
+        self._hold_rows(np.arange(len(problem.weights)))
+        self.last: tuple[float, LandmarkSolution] | None = None
+
+    def solve(self, lam: float, likely: Ints | None = None) -> LandmarkSolution:
+        weights = self.problem.weights
+        if self.last and (self.last[1].multipliers < weights).all():
+            # No row falls short of the margin, so α stays, and the multipliers shrink with λ.
+            above, solved = self.last
+            return self.problem.certify(solved.alpha, solved.multipliers * lam / above, lam)
+        self._drop_idle()
+        for row in range(len(self.held)):
+            self.highs.changeRowBounds(row, -lam, lam)
+        a = weights[self.rows]
+        for _ in range(MAX_ROUNDS):
+            checkpoint()
+            if len(self.held):
+                self._check(self.highs.run())
+                solution = self.highs.getSolution()
+                a, self.duals = np.array(solution.col_value), np.array(solution.row_dual)
+            margins = self.problem.signed @ -(self.duals @ self.W[self.held])
+            excess = np.abs(self.W @ (a @ self.signed)) - lam
+            excess[self.held] = 0.0
+            violated = np.flatnonzero(excess > FEASIBILITY * min(1.0, 10 * lam))
+            is_short = margins < 1 - FEASIBILITY
+            is_short[self.rows] = False
+            if not (len(violated) or is_short.any()):
+                break
+            if is_short.any():
+                self._add_rows(np.flatnonzero(is_short))
+                a = np.pad(a, (0, len(self.rows) - len(a)))
+            if len(violated):
+                self._add(self._worst(violated, excess), lam)
+        alpha, multipliers = np.zeros(len(excess)), np.zeros(len(weights))
+        alpha[self.held] = np.where(np.abs(self.duals) > FEASIBILITY, -self.duals, 0.0)
+        multipliers[self.rows] = a
+        self._drop_far_rows(np.flatnonzero(a == 0), margins)
+        self.last = lam, self.problem.certify(alpha, multipliers, lam)
+        return self.last[1]
+
+    def _columns(self, landmarks: Ints) -> Floats:
+        return self.W[landmarks] @ self.signed.T
+
+    def _hold_rows(self, rows: Ints) -> None:
+        self.rows, self.signed = rows, self.problem.signed[rows]
+
+    def _add_rows(self, rows: Ints) -> None:
+        coefficients = self.problem.signed[rows] @ self.W[self.held].T
+        self._check(add_variables(self.highs, coefficients, self.problem.weights[rows]))
+        self._hold_rows(np.concatenate([self.rows, rows]))
+
+    def _drop_far_rows(self, idle: Ints, margins: Floats) -> None:
+        """`idle` are positions among the rows that are held."""
+        far = np.sort(idle[np.argsort(margins[self.rows[idle]], kind="stable")[SPARE_ROWS:]])
+        if len(far):
+            self.highs.deleteCols(len(far), far.astype(np.int32))
+            self._hold_rows(np.delete(self.rows, far))

@@ -11,15 +11,17 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-from goodsim.solvers.arrays import Floats, Ints, row_blocks, squared_norms
-from goodsim.solvers.neighbors import distance_factors, nearest_others
+from goodsim.solvers.arrays import Floats, Ints
+from goodsim.solvers.lbfgs import descend
+from goodsim.solvers.lmnn_loss import LmnnLoss, QuickLmnnLoss
+from goodsim.solvers.neighbors import nearest_others
+from goodsim.solvers.shortcuts import is_large, is_rough
 from goodsim.solvers.threads import one_thread_if_small
-from goodsim.work import checkpoint
 
 MAX_ITERATIONS = 2000
 # The loss has kinks, so one small step proves little: progress is judged over a window of them.
 WINDOW = 5
-PROGRESS = 1e-4
+PROGRESS, ROUGH_PROGRESS = 1e-4, 1e-3
 
 
 @dataclass(frozen=True)
@@ -40,103 +42,95 @@ def target_neighbors(X: Floats, labels: Ints, count: int) -> Ints:
     return targets
 
 
-class LmnnLoss:
-    """The objective without its ridge term, and its gradient in L."""
-
-    def __init__(self, X: Floats, labels: Ints, targets: Ints, push_weight: float) -> None:
-        # With the rows sorted by class, each pair of classes is a rectangle, visited once.
-        order = np.argsort(labels, kind="stable")
-        self.X = X[order]
-        self.is_target = (targets != np.arange(len(X))[:, None])[order].T
-        self.differences = (X - X[targets.T])[:, order].reshape(-1, X.shape[1])
-        self.push_weight = push_weight
-        ends = (np.flatnonzero(np.diff(labels[order])) + 1).tolist()
-        self.rectangles = [
-            (slice(start + block.start, start + block.stop), slice(end, len(X)))
-            for start, end in zip([0, *ends], ends, strict=False)
-            for block in row_blocks(end - start, len(X) - end)
-        ]
-
-    def __call__(self, L: Floats) -> tuple[float, Floats]:
-        X, push = self.X, self.push_weight
-        mapped, mapped_differences = X @ L.T, self.differences @ L.T
-        to_targets = squared_norms(mapped_differences).reshape(self.is_target.shape)
-        reach = np.where(self.is_target, 1.0 + to_targets, -np.inf)
-        U, W = distance_factors(mapped, mapped)
-
-        intrusions = np.zeros(reach.shape)  # for each target pair, the impostors within its reach
-        repulsion = np.zeros_like(mapped)
-        for rows, columns in self.rectangles:
-            checkpoint()
-            counts = _count_intrusions(U[rows] @ W[columns].T, reach, intrusions, rows, columns)
-            repulsion[rows] += counts.sum(axis=1)[:, None] * mapped[rows] - counts @ mapped[columns]
-            repulsion[columns] += (
-                counts.sum(axis=0)[:, None] * mapped[columns] - counts.T @ mapped[rows]
-            )
-
-        attraction = (1 - push + push * intrusions).reshape(-1, 1) * mapped_differences
-        half_gradient = attraction.T @ self.differences - push * (repulsion.T @ X)
-        # With the active triples fixed, the loss is their count plus a quadratic form in L.
-        return float(push * intrusions.sum() + np.vdot(half_gradient, L)), 2 * half_gradient
-
-
-def _count_intrusions(
-    distances: Floats, reach: Floats, intrusions: Floats, rows: slice, columns: slice
-) -> Floats:
-    """How many active triples each pair of rows is in. Adds each target's to `intrusions`."""
-    counts = np.zeros(distances.shape, dtype=np.min_scalar_type(2 * len(reach)))
-    for target, radii in enumerate(reach):
-        near_row = (distances < radii[rows, None]).view(np.uint8)
-        near_column = (distances < radii[columns]).view(np.uint8)
-        intrusions[target, rows] += near_row.sum(axis=1, dtype=np.uint32)
-        intrusions[target, columns] += near_column.sum(axis=0, dtype=np.uint32)
-        counts += near_row
-        counts += near_column
-    return counts.astype(np.float64)
-
-
 def solve_lmnn(
     X: Floats, labels: Ints, n_neighbors: int, push_weight: float, ridge: float
 ) -> LmnnSolution:
     """X must have at least two distinct rows."""
+    width, large = X.shape[1], is_large(*X.shape)
     with one_thread_if_small(X.size):
         targets = target_neighbors(X, labels, n_neighbors)
         X = np.where(np.ptp(X, axis=0) > 0, X - X.mean(axis=0), 0.0)
+        span = _span(X) if large and width > len(X) else None
+        if span is not None:
+            X = X @ span.T
         differences = (X - X[targets.T]).reshape(-1, X.shape[1])
         scatter = differences.T @ differences
-        penalty = ridge * np.trace(scatter) / X.shape[1]
+        penalty = ridge * np.trace(scatter) / width
         n_pairs = int((targets != np.arange(len(X))[:, None]).sum())
 
         whiten, start = _whitening(X, scatter, penalty)
         start *= np.sqrt(max(n_pairs, 1))  # so that targets are about 1 apart
-        loss = LmnnLoss(X @ whiten, labels, targets, push_weight)
-        ridge_form = penalty * (whiten.T @ whiten)
-
-        def penalised(flat: Floats) -> tuple[float, Floats]:
-            B = flat.reshape(start.shape)
-            value, gradient = loss(B)
-            shrink = B @ ridge_form
-            return value + float(np.vdot(shrink, B)), (gradient + 2 * shrink).ravel()
-
-        history: list[float] = []
-
-        def stop_when_flat(intermediate_result: dict[str, float]) -> None:
-            history.append(intermediate_result["fun"])
-            if len(history) > WINDOW and history[-1 - WINDOW] <= history[-1] * (1 + PROGRESS):
-                raise StopIteration
-
-        result = minimize(
-            penalised,
-            start.ravel(),
-            jac=True,
-            method="L-BFGS-B",
-            callback=stop_when_flat,
-            options={"maxiter": MAX_ITERATIONS, "ftol": 1e-10, "gtol": 0.0, "maxls": 50},
+        minimise = _minimise_large if large else _minimise_small
+        B, objective, count = minimise(
+            X @ whiten, labels, targets, push_weight, penalty * (whiten.T @ whiten), start
         )
-    B = result.x.reshape(start.shape)
-    L = np.zeros((X.shape[1], X.shape[1]))
-    L[: len(B)] = B @ whiten.T
-    return LmnnSolution(L, float(result.fun), int(result.nit), result.nit < MAX_ITERATIONS)
+    L = np.zeros((width, width))
+    L[: len(B)] = B @ whiten.T if span is None else B @ whiten.T @ span
+    return LmnnSolution(L, objective, count, count < MAX_ITERATIONS)
+
+
+def _span(X: Floats) -> Floats:
+    """Orthonormal rows that span those of X. Outside them, L would only pay its ridge."""
+    _, singular, basis = np.linalg.svd(X, full_matrices=False)
+    return basis[singular > 1e-10 * singular[0]]
+
+
+def _is_flat(history: list[float], progress: float) -> bool:
+    return len(history) > WINDOW and history[-1 - WINDOW] <= history[-1] * (1 + progress)
+
+
+def _minimise_small(
+    X: Floats, labels: Ints, targets: Ints, push_weight: float, ridge_form: Floats, start: Floats
+) -> tuple[Floats, float, int]:
+    """The map of the whitened rows, its objective, and the iterations."""
+    loss = LmnnLoss(X, labels, targets, push_weight)
+
+    def penalised(flat: Floats) -> tuple[float, Floats]:
+        B = flat.reshape(start.shape)
+        value, gradient = loss(B)
+        shrink = B @ ridge_form
+        return value + float(np.vdot(shrink, B)), (gradient + 2 * shrink).ravel()
+
+    history: list[float] = []
+
+    def stop_when_flat(intermediate_result: dict[str, float]) -> None:
+        history.append(intermediate_result["fun"])
+        if _is_flat(history, PROGRESS):
+            raise StopIteration
+
+    result = minimize(
+        penalised,
+        start.ravel(),
+        jac=True,
+        method="L-BFGS-B",
+        callback=stop_when_flat,
+        options={"maxiter": MAX_ITERATIONS, "ftol": 1e-10, "gtol": 0.0, "maxls": 50},
+    )
+    return result.x.reshape(start.shape), float(result.fun), int(result.nit)
+
+
+def _minimise_large(
+    X: Floats, labels: Ints, targets: Ints, push_weight: float, ridge_form: Floats, start: Floats
+) -> tuple[Floats, float, int]:
+    """The same by cheaper steps, along axes on which the ridge is a price for each column."""
+    prices, axes = np.linalg.eigh(ridge_form)
+    loss = QuickLmnnLoss(X @ axes, labels, targets, push_weight)
+    prices = prices.astype(np.float32)
+
+    def penalised(flat: Floats) -> tuple[float, Floats]:
+        B = flat.reshape(start.shape)
+        value, gradient = loss(B)
+        shrink = B * prices
+        return value + float(np.vdot(shrink, B)), (gradient + 2 * shrink).ravel()
+
+    history, progress = [], ROUGH_PROGRESS if is_rough() else PROGRESS
+    for flat, value in descend(penalised, (start @ axes).astype(np.float32).ravel()):  # noqa: B007
+        history.append(value)
+        if _is_flat(history, progress) or len(history) > MAX_ITERATIONS:
+            break
+    B = flat.reshape(start.shape) @ axes.T
+    objective = LmnnLoss(X, labels, targets, push_weight)(B)[0] + np.vdot(B @ ridge_form, B)
+    return B, float(objective), len(history) - 1
 
 
 def _whitening(X: Floats, scatter: Floats, penalty: float) -> tuple[Floats, Floats]:

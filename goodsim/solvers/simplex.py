@@ -41,3 +41,20 @@ def add_constraints(
         np.tile(np.arange(n_rows, dtype=np.int32), count),
         coefficients.ravel(),
     )
+
+
+def add_variables(
+    highs: highspy.Highs, coefficients: Floats, weights: Floats
+) -> highspy.HighsStatus:
+    """Add multipliers, each with a row of `coefficients` in the constraints so far."""
+    count, n_constraints = coefficients.shape
+    return highs.addCols(
+        count,
+        -np.ones(count),
+        np.zeros(count),
+        weights,
+        coefficients.size,
+        np.arange(count, dtype=np.int32) * n_constraints,
+        np.tile(np.arange(n_constraints, dtype=np.int32), count),
+        coefficients.ravel(),
+    )

@@ -16,6 +16,7 @@ from goodsim.datasets.dataset import Dataset
 from goodsim.errors import warn
 from goodsim.files import as_csv, write_atomically
 from goodsim.methods.catalog import Catalog
+from goodsim.progress import long_call
 from goodsim.study import captions, summary
 from goodsim.study.folder import StudyFolder, runs_table
 from goodsim.study.options import Options
@@ -122,9 +123,14 @@ def run_study(
         catalog=Catalog.of(similarities),
         dashes="",
     )
-    return conduct_study(
-        options, out=None if out is None else Path(out), n_jobs=n_jobs, scheduler=scheduler
-    )
+    with long_call("Running the study") as report:
+        return conduct_study(
+            options,
+            out=None if out is None else Path(out),
+            n_jobs=n_jobs,
+            scheduler=scheduler,
+            report=lambda done, total: report(done / total),
+        )
 
 
 def _dataset_option(given: object) -> str | Dataset:

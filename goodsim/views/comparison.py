@@ -1,7 +1,9 @@
 """The similarities and the references on one split: what the Compare page shows, as data."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from goodsim.evaluation import coverage
 from goodsim.evaluation.references import compared_reference
 from goodsim.evaluation.scores import REFERENCE, Score, method_scores
 from goodsim.evaluation.verdict import paired_tests, verdict_text
+from goodsim.experiment.parallel import in_threads
 from goodsim.experiment.search import CLASSIFIERS
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
@@ -20,7 +23,9 @@ from goodsim.methods.catalog import REFERENCES, Catalog
 from goodsim.methods.description import Description
 from goodsim.methods.parameters import SLIDERS, TENTHS, is_param_name, logarithmic
 from goodsim.models.similarity import goodness_loss
+from goodsim.progress import long_call
 from goodsim.solvers.arrays import Floats, Ints
+from goodsim.solvers.shortcuts import is_large
 from goodsim.solvers.threads import one_thread_if_small
 from goodsim.text import html_table, number, percent
 from goodsim.views.decision import DecisionView, decision_view
@@ -188,7 +193,11 @@ def compare(
     >>> result.table.query("classifier == 'linear'")["method"].tolist()
     ['K_A', 'K_I', 'LMNN', 'LMNN-KPCA', 'Laplacian']
     """
-    return finished_comparison(Stages(dataset, settings, catalog=Catalog.of(similarities)))
+    with long_call("Comparing") as report:
+        stages = Stages(dataset, settings, catalog=Catalog.of(similarities))
+        for done, result in enumerate(growing_comparison(stages), start=1):  # noqa: B007
+            report(done / (len(stages.compared) + 1))
+    return result
 
 
 def finished_comparison(stages: Stages) -> Comparison:
@@ -206,26 +215,51 @@ def growing_comparison(stages: Stages) -> Iterator[Comparison]:
         about_test_rows=tuple(coverage.notes(stages)),
     )
     order = (*CLASSIFIERS, REFERENCE)
-    cells = len(stages.split.train) ** 2
-    for name, method in compared.items():
-        try:
-            with computing(), one_thread_if_small(cells):
-                linear, neighbors = method_scores(stages, method)
-                shown = _method_views(stages.changed(**linear.chosen), method, linear)
-        except SimilarityError as error:
-            others = {each: kept for each, kept in result.compared.items() if each != name}
-            result = replace(
-                result, compared=others, failures=(*result.failures, f"{error} It is left out.")
-            )
-        else:
-            scores = sorted(
-                [*result.scores, linear, neighbors], key=lambda score: order.index(score.classifier)
-            )
-            result = replace(result, scores=tuple(scores), methods=result.methods | {name: shown})
-        yield result
-    with computing(), one_thread_if_small(cells):
-        references = [compared_reference(stages, name) for name in REFERENCES]
+    tasks: list[Callable[[], Any]] = [
+        partial(_method_results, stages, method) for method in compared.values()
+    ]
+    tasks += [partial(compared_reference, stages, name) for name in REFERENCES]
+    with closing(_outcomes(stages, tasks)) as outcomes:
+        for name, outcome in zip(compared, outcomes, strict=False):
+            if isinstance(outcome, SimilarityError):
+                others = {each: kept for each, kept in result.compared.items() if each != name}
+                failures = (*result.failures, f"{outcome} It is left out.")
+                result = replace(result, compared=others, failures=failures)
+            else:
+                *new, shown = outcome
+                scores = sorted(
+                    [*result.scores, *new], key=lambda score: order.index(score.classifier)
+                )
+                result = replace(
+                    result, scores=tuple(scores), methods=result.methods | {name: shown}
+                )
+            yield result
+        references = list(outcomes)
     yield replace(result, scores=(*result.scores, *references))
+
+
+def _outcomes(stages: Stages, tasks: Sequence[Callable[[], Any]]) -> Generator[Any, None, None]:
+    """In threads, unless the fits are too short to gain, or a user's code might not bear them."""
+    n_rows, width = len(stages.split.train), stages.split.X.shape[1]
+
+    def outcome(task: Callable[[], Any]) -> Any:
+        with computing(), one_thread_if_small(n_rows**2):
+            return task()
+
+    if is_large(n_rows, width) and all(method.as_given is None for method in stages.compared):
+        yield from in_threads(outcome, tasks)
+    else:
+        yield from map(outcome, tasks)
+
+
+def _method_results(
+    stages: Stages, method: Description
+) -> tuple[Score, Score, MethodViews] | SimilarityError:
+    try:
+        linear, neighbors = method_scores(stages, method)
+        return linear, neighbors, _method_views(stages.changed(**linear.chosen), method, linear)
+    except SimilarityError as error:
+        return error
 
 
 def _method_views(stages: Stages, method: Description, linear: Score) -> MethodViews:

@@ -1,6 +1,6 @@
 """Trying candidates by fitting SLLC itself on each fold, which suits every parameter and scorer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -11,6 +11,7 @@ from sklearn.utils.parallel import Parallel, delayed
 
 from goodsim.errors import collect_notes
 from goodsim.models.embedding import EXACT_ROWS
+from goodsim.models.search import Report
 from goodsim.models.sllc import set_calibration
 from goodsim.models.tuning.trials import (
     Fold,
@@ -30,13 +31,21 @@ FEW_COMPONENTS = 100
 
 
 def refitted_trials(
-    task: Task, embeddings: Sequence[Parameters], betas: Sequence[float]
+    task: Task,
+    embeddings: Sequence[Parameters],
+    betas: Sequence[float],
+    report: Report = lambda share: None,
 ) -> list[Trial]:
     """Try each β with each embedding, in that order. A fold is embedded once for all of β."""
-    paths = Parallel(task.n_jobs)(
-        delayed(_score_path)(task, fold, embedding, betas)
-        for embedding, fold in product(embeddings, task.folds)
-    )
+    n_paths = len(embeddings) * len(task.folds)
+
+    def calls() -> Iterator[Any]:
+        # joblib draws on this as workers fall free. Not every backend can give results singly.
+        for started, (embedding, fold) in enumerate(product(embeddings, task.folds)):
+            report(started / n_paths)
+            yield delayed(_score_path)(task, fold, embedding, betas)
+
+    paths = Parallel(task.n_jobs)(calls())
     trials, n_folds = [], len(task.folds)
     for (step, beta), (place, embedding) in product(enumerate(betas), enumerate(embeddings)):
         by_fold = [path[step] for path in paths[place * n_folds : (place + 1) * n_folds]]

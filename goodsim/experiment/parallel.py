@@ -1,0 +1,49 @@
+"""Independent fits side by side, with the results that they would give in turn."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from typing import Any, TypeVar
+
+from joblib import cpu_count
+
+from goodsim import work
+from goodsim.progress import is_main_worker
+from goodsim.solvers.threads import one_thread
+
+Result = TypeVar("Result")
+
+# Each holds the arrays of a whole fit, and more would mostly wait for Python's lock.
+MOST_THREADS = 4
+
+
+def in_threads(task: Callable[[Any], Result], arguments: Sequence[Any]) -> Iterator[Result]:
+    """Like `map`, on the cores that are this caller's to use.
+
+    A job of a server, which shares the cores with other visitors, has one; so does a pool's worker.
+    """
+    n_threads = min(MOST_THREADS, len(arguments), _own_cores())
+    if n_threads < 2:
+        yield from map(task, arguments)
+        return
+
+    # After an interrupt or a failure, the other threads end at their next checkpoint.
+    is_over = threading.Event()
+    job = work.Job(is_over.is_set)
+
+    def run(given: Any) -> Result:
+        work.current_job.set(job)
+        return task(given)
+
+    with one_thread(), ThreadPoolExecutor(n_threads) as pool:
+        try:
+            for future in [pool.submit(copy_context().run, run, given) for given in arguments]:
+                yield future.result()
+        finally:
+            is_over.set()
+            pool.shutdown(cancel_futures=True)
+
+
+def _own_cores() -> int:
+    return cpu_count() if work.current_job.get() is None and is_main_worker() else 1
