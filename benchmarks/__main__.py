@@ -44,6 +44,7 @@ def main() -> None:
         "live": live.live,
         "shapes": live.shapes,
         "classroom": classroom.classroom,
+        "leaving": classroom.leaving,
         "accuracy": accuracy.accuracy,
         "scale": scale.scale,
         "classes": accuracy.many_classes,
