@@ -18,6 +18,7 @@ from benchmarks.common import duration, print_header, print_row
 REPOSITORY = Path(__file__).parents[1]
 FIRST_RELEASE = "285e89e"
 CASES = ("500x200", "digits", "5000x20")
+RELEASE_SECONDS = 180  # it is not waited for any longer
 
 # It uses only what the first release had. That opened a table on other settings, so they are given.
 PROGRAM = """
@@ -53,23 +54,27 @@ def comparing(cases: Sequence[str] = CASES) -> None:
             *("equal accuracies", "the others, now less release, in points"),
         )
         for case in cases:
-            then, now = _measure(Path(release), case), _measure(REPOSITORY, case)
-            gains = {
-                name: 100 * (now["accuracies"][name] - accuracy)
-                for name, accuracy in then["accuracies"].items()
-            }
-            changed = [
-                f"{name} {gain:+.1f}" for name, gain in gains.items() if not np.isclose(gain, 0)
-            ]
-            print_row(
-                case.replace("x", " × "),
-                duration(then["seconds"]),
-                duration(now["seconds"]),
-                f"{then['seconds'] / now['seconds']:.1f}",
-                f"{duration(then['processor'])}, {duration(now['processor'])}",
-                f"{len(gains) - len(changed)} of {len(gains)}",
-                "; ".join(changed) or "–",
-            )
+            now = _measure(REPOSITORY, case)
+            try:
+                cells = _beside(_measure(Path(release), case, RELEASE_SECONDS), now)
+            except subprocess.TimeoutExpired:
+                cells = [f"stopped at {RELEASE_SECONDS} s", duration(now["seconds"]), *"––––"]
+            print_row(case.replace("x", " × "), *cells)
+
+
+def _beside(then: dict[str, Any], now: dict[str, Any]) -> list[str]:
+    gains = {
+        name: 100 * (now["accuracies"][name] - was) for name, was in then["accuracies"].items()
+    }
+    changed = [f"{name} {gain:+.1f}" for name, gain in gains.items() if not np.isclose(gain, 0)]
+    return [
+        duration(then["seconds"]),
+        duration(now["seconds"]),
+        f"{then['seconds'] / now['seconds']:.1f}",
+        f"{duration(then['processor'])}, {duration(now['processor'])}",
+        f"{len(gains) - len(changed)} of {len(gains)}",
+        "; ".join(changed) or "–",
+    ]
 
 
 def _extract_release(folder: Path) -> bool:
@@ -84,12 +89,13 @@ def _extract_release(folder: Path) -> bool:
     return True
 
 
-def _measure(source: Path, case: str) -> dict[str, Any]:
+def _measure(source: Path, case: str, limit: float | None = None) -> dict[str, Any]:
     done = subprocess.run(
         [sys.executable, "-c", PROGRAM, case],
         cwd=source,
         env=os.environ | {"PYTHONPATH": str(source)},
         stdout=subprocess.PIPE,
         check=True,
+        timeout=limit,
     )
     return json.loads(done.stdout)

@@ -10,7 +10,6 @@ from joblib import cpu_count
 
 from goodsim import work
 from goodsim.progress import is_main_worker
-from goodsim.solvers.threads import one_thread
 
 Result = TypeVar("Result")
 
@@ -36,7 +35,7 @@ def in_threads(task: Callable[[Any], Result], arguments: Sequence[Any]) -> Itera
         work.current_job.set(job)
         return task(given)
 
-    with one_thread(), ThreadPoolExecutor(n_threads) as pool:
+    with ThreadPoolExecutor(n_threads) as pool:
         try:
             for future in [pool.submit(copy_context().run, run, given) for given in arguments]:
                 yield future.result()

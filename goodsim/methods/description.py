@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -26,10 +27,14 @@ class Matrix:
 
     name: str
     values: Floats
+    root: Floats | None = None  # an L for which the values are LᵀL
     factors = None
 
-    @property
+    @cached_property
     def singular_values(self) -> Floats:
+        if self.root is not None and len(self.root) < len(self.values):  # far quicker if it is wide
+            squares = np.linalg.svd(self.root, compute_uv=False) ** 2
+            return np.pad(squares, (0, len(self.values) - len(squares)))
         return np.asarray(np.linalg.svd(self.values, compute_uv=False), dtype=np.float64)
 
     @property
@@ -87,7 +92,7 @@ def learn_distance(estimator: Any, rows: Floats, labels: Labels) -> Fit:
     """For an estimator whose `components_` is the map L of a Mahalanobis distance."""
     fitted = learn_plainly(estimator, rows, labels).similarity
     L = used_rows(fitted.components_)
-    return Fit(fitted, Matrix("LᵀL", L.T @ L))
+    return Fit(fitted, Matrix("LᵀL", L.T @ L, L))
 
 
 def _nothing(*_: object) -> dict[str, Any]:

@@ -26,7 +26,7 @@ from goodsim.models.similarity import goodness_loss
 from goodsim.progress import long_call
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.shortcuts import is_large
-from goodsim.solvers.threads import one_thread_if_small
+from goodsim.solvers.threads import one_thread, one_thread_if_small
 from goodsim.text import html_table, number, percent
 from goodsim.views.decision import DecisionView, decision_view
 from goodsim.views.matrix import MatrixView, SimilarityView, matrix_view
@@ -241,15 +241,15 @@ def growing_comparison(stages: Stages) -> Iterator[Comparison]:
 def _outcomes(stages: Stages, tasks: Sequence[Callable[[], Any]]) -> Generator[Any, None, None]:
     """In threads, unless the fits are too short to gain, or a user's code might not bear them."""
     n_rows, width = len(stages.split.train), stages.split.X.shape[1]
+    is_built_in = all(method.as_given is None for method in stages.compared)
+    may_use_threads = is_built_in and is_large(n_rows, width)
 
     def outcome(task: Callable[[], Any]) -> Any:
-        with computing(), one_thread_if_small(n_rows**2):
+        # BLAS rounds differently on more threads, so it has one however many cores there are.
+        with computing(), one_thread() if may_use_threads else one_thread_if_small(n_rows**2):
             return task()
 
-    if is_large(n_rows, width) and all(method.as_given is None for method in stages.compared):
-        yield from in_threads(outcome, tasks)
-    else:
-        yield from map(outcome, tasks)
+    yield from (in_threads if may_use_threads else map)(outcome, tasks)
 
 
 def _method_results(

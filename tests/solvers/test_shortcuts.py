@@ -112,3 +112,11 @@ def test_a_comparison_is_the_same_on_any_number_of_cores(make_all_large, monkeyp
     one, many = (result.table.drop(columns="fit_seconds") for result in results)
     assert one.equals(many)
     assert results[0].notes == results[1].notes
+
+
+def test_a_wide_matrix_has_the_singular_values_of_its_map():
+    stages = Stages(Dataset(*table(30, 300)), Settings())
+    matrix = stages.fit(stages.catalog.get("LMNN")).matrix
+    expected = np.linalg.svd(matrix.values, compute_uv=False)
+    assert len(matrix.root) < len(expected)
+    np.testing.assert_allclose(matrix.singular_values, expected, atol=1e-10 * expected[0])
