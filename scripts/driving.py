@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Browser, FilePayload, Locator, Page, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, FilePayload, Locator, Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parent.parent
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py")
@@ -40,6 +40,7 @@ window.WebSocket = class extends WebSocket {
 """
 _SETTLED = """before => window.finishedRuns > before
   && document.querySelector("[data-test-script-state=notRunning]")
+  && window.goodsimSession?.report === null
   && !document.querySelector("[data-stale=true], [data-testid=stSkeleton]")
   && [...document.querySelectorAll("[data-testid=stPlotlyChart]")].every(
     chart => chart.querySelector(".gtitle"))
@@ -108,9 +109,12 @@ def is_up(port: int, path: str = "/_stcore/health") -> bool:
 class Visitor:
     """One person at a 1366 × 768 screen. Each action returns once the page has settled."""
 
-    def __init__(self, browser: Browser, address: str, **context: Any) -> None:
+    def __init__(self, browser: Browser | BrowserContext, address: str, **context: Any) -> None:
+        """Given another visitor's context, this is a second tab of theirs."""
         options: dict[str, Any] = {"viewport": {"width": 1366, "height": 768}} | context
-        self.page: Page = browser.new_page(**options)
+        self.page: Page = (
+            browser.new_page(**options) if isinstance(browser, Browser) else browser.new_page()
+        )
         self.page.set_default_timeout(PATIENCE_MS)
         self.requests: list[str] = []
         self.script_errors: list[str] = []
@@ -118,9 +122,21 @@ class Visitor:
         self.page.on("websocket", lambda connection: self.requests.append(connection.url))
         self.page.on("pageerror", lambda error: self.script_errors.append(str(error)))
         self.page.add_init_script(_COUNT_RUNS)
-        self.page.goto(address)
+        self.open(address)
+
+    def open(self, address: str | None = None) -> None:
+        """Load an address in this tab, or else reload it."""
+        if address is None:
+            self.page.reload()
+        else:
+            self.page.goto(address)
         self.page.wait_for_function(_SETTLED, arg=0, polling=POLL_MS)
         self.page.evaluate(_IDLE)
+
+    def travel(self, steps: int) -> None:
+        """Through the tab's history: −1 is Back, and 1 is Forward."""
+        with self.rerun():
+            self.page.evaluate("steps => history.go(steps)", steps)
 
     @contextmanager
     def rerun(self) -> Iterator[None]:

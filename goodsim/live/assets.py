@@ -19,8 +19,8 @@ def _palette_module(names: set[str]) -> str:
 
 
 @cache
-def module() -> str:
-    """The files in js/, each after those it imports. Their top-level names must differ."""
+def module(entry: str = "main") -> str:
+    """A file in js/, after all that it imports. Their top-level names must differ."""
     joined: dict[str, str] = {}
     from_palette: set[str] = set()
 
@@ -33,7 +33,7 @@ def module() -> str:
                 add(imported)
         joined[name] = _IMPORT.sub("", source)
 
-    add("main")
+    add(entry)
     return "\n".join([_palette_module(from_palette), *joined.values()])
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
@@ -17,7 +18,7 @@ from goodsim.lessons.files import (
 )
 from goodsim.lessons.values import Values
 from goodsim.paths import LESSONS
-from goodsim.ui import lesson_scenes, presenting, sharing, state, widgets
+from goodsim.ui import lesson_scenes, presenting, session, sharing, state, widgets
 from goodsim.ui.page import PAGES, explained_failures, open_page
 
 _CODE_OR_MATHEMATICS = re.compile(
@@ -45,35 +46,59 @@ def _shelf() -> tuple[dict[str, Lesson], list[DataError]]:
 def _go(name: str, step: int) -> None:
     st.session_state["lesson"] = (name, step)
     lesson_scenes.forget_moves()
-    st.query_params.from_dict({"lesson": name, "step": str(step + 1)} | presenting.query())
+
+
+def _follow(view: dict[str, str], shelf: dict[str, Lesson]) -> None:
+    """Go to the step that an address names, with its answer and its sliders."""
+    name, step = view.get("lesson", next(iter(shelf))), view.get("step", "1")
+    steps = [str(at + 1) for at in range(len(shelf[name].steps))] if name in shelf else []
+    if step not in steps:
+        sharing.notify(["The link's lesson or step is not here, so this starts from the top."])
+        _go(name, 0)
+        return
+    at = steps.index(step)
+    choices = {str(each + 1): each for each in range(len(shelf[name].steps[at].choices))}
+    _answer((name, at), choices.get(view.get("answer", "")))
+    for move in view.get("moved", "").split(","):
+        slider, _, value = move.partition(":")
+        if slider in shelf[name].steps[at].controls:
+            with suppress(ValueError):
+                st.session_state["lesson moves"][slider] = float(value)
+    st.session_state["lesson"] = (name, at)
 
 
 def _position(shelf: dict[str, Lesson]) -> tuple[Lesson, int]:
-    first = next(iter(shelf))
     if "lesson" not in st.session_state:
-        link = st.session_state["link"]
-        name, step = link.get("lesson", first), link.get("step", "1")
-        steps = [str(at + 1) for at in range(len(shelf[name].steps))] if name in shelf else []
-        if step not in steps:
-            sharing.notify(["The link's lesson or step is not here, so this starts from the top."])
-        st.session_state["lesson"] = (name, steps.index(step) if step in steps else 0)
+        _follow(st.session_state["lesson view"], shelf)
     name, at = st.session_state["lesson"]
-    lesson = shelf.get(name, shelf[first])
+    lesson = shelf.get(name, next(iter(shelf.values())))
     return lesson, min(at, len(lesson.steps) - 1)
 
 
+def _view(lesson: Lesson, at: int) -> dict[str, str]:
+    """This page's part of the address."""
+    said, moves = _answers().get((lesson.name, at)), st.session_state["lesson moves"]
+    view = {
+        "lesson": lesson.name,
+        "step": str(at + 1),
+        "answer": "" if said is None else str(said + 1),
+        "moved": ",".join(f"{slider}:{value}" for slider, value in moves.items()),
+    }
+    return {name: text for name, text in view.items() if text}
+
+
 def lessons() -> None:
-    sharing.follow_link()
+    session.begin()
     if st.session_state.get("page") != "Lessons":
         lesson_scenes.forget_moves()
     shelf, mistakes = _shelf()
     lesson, at = _position(shelf)
+    st.session_state["lesson view"] = _view(lesson, at)
     names = list(shelf)
     open_page(
         "Lessons",
         f"Lesson {names.index(lesson.name) + 1} of {len(names)}. Predict first, then look. "
         "Click any symbol for its meaning.",
-        view={"lesson": lesson.name, "step": str(at + 1)},
     )
     _contents(shelf, lesson)
     with st.container():
@@ -136,14 +161,18 @@ def _prose(text: str) -> None:
     st.markdown("".join(pieces), unsafe_allow_html=True)
 
 
+def _answers() -> dict[tuple[str, int], int | None]:
+    return st.session_state.setdefault("answers", {})
+
+
 def _answer(key: tuple[str, int], choice: int | None) -> None:
-    st.session_state["answers"][key] = choice
+    _answers()[key] = choice
     lesson_scenes.forget_moves()
 
 
 def _step(lesson: Lesson, at: int, following: tuple[str, int] | None) -> None:
     step, key = lesson.steps[at], (lesson.name, at)
-    said = st.session_state.setdefault("answers", {}).get(key)
+    said = _answers().get(key)
     values = Values(step.before, step.after, state.shared_cache())
     left, right = st.columns(2, gap="medium")
     with left, st.container(key="lesson-text"):

@@ -9,34 +9,26 @@ import streamlit as st
 from goodsim import advice
 from goodsim.errors import DataError
 from goodsim.live import assets, messages
-from goodsim.ui import live, presenting, running, sharing, state
+from goodsim.ui import address, live, presenting, running, session, sharing, state
 from goodsim.ui.pins import pin_controls
 from goodsim.ui.widgets import LAST_USED, failure, markup, warnings
 from goodsim.views.glossary import TERMS
 
 OTHER_PAGES = ("Lessons", "Data", "Compare", "Tune", "Theory", "Study", "Model")
 PAGES = {"Explore": "app.py", **{name: f"pages/{name}.py" for name in OTHER_PAGES}}
-STYLE = assets.style(Path(__file__).with_name("style.css"))
+STYLE = assets.style(assets.FOLDER / "session.css", Path(__file__).with_name("style.css"))
 ICON = Path(__file__).with_name("icon.svg")
 
 
-def open_page(
-    name: str,
-    question: str | None,
-    *,
-    points_to_lessons: bool = False,
-    view: dict[str, str] | None = None,
-) -> None:
-    """Draw the page's frame. With no `question`, it opens on a line about the chosen method.
-
-    A page that gives its `view` shows data of its own, and has no run to pin.
-    """
+def open_page(name: str, question: str | None, *, points_to_lessons: bool = False) -> None:
+    """Draw the page's frame. With no `question`, it opens on a line about the chosen method."""
     advice.front_end.set(advice.PAGE)
     running.start_job()
     st.set_page_config(page_title=f"{name} · goodsim", page_icon=str(ICON), layout="wide")
     if st.session_state.get("page") != name:
         st.session_state.update({"page": name, LAST_USED: None})
-    sharing.follow_link()
+    session.begin()
+    is_lesson = name == "Lessons"  # which shows data of its own, and has no run to pin
     question = question or state.catalog().get(state.current().settings.method).about
     is_presenting = presenting.is_on()
     st.html(f"<style>{STYLE}</style>{presenting.LARGER if is_presenting else ''}")
@@ -48,20 +40,21 @@ def open_page(
             st.page_link(script, label=page)
         st.space("stretch")
         presenting.switch()
-        sharing.menu(view)
+        sharing.menu(address.to_share(name), is_lesson=is_lesson)
         with st.popover("Terms", type="tertiary"):
             terms = (
                 f"<dt>{markup(term)}</dt><dd>{markup(text)}</dd>" for term, text in TERMS.items()
             )
             st.html(f'<dl class="gs-terms">{"".join(terms)}</dl>')
-        if view is None and not is_presenting:
+        if not is_lesson and not is_presenting:
             pin_controls()
     with st.container(horizontal=True, vertical_alignment="center", key="question", gap="xxsmall"):
         st.html(f'<h1 class="gs-question">{markup(question)}</h1>')
-        if points_to_lessons and not is_presenting and "lesson" not in st.session_state:
+        if points_to_lessons and not is_presenting and not st.session_state["lesson view"]:
             st.page_link(PAGES["Lessons"], label="New here? Start with lesson 1 →")
     with st.container(key="unseen-frame"):
         live.show("glossary", messages.glossary())
+        session.publish(name, PAGES)
     warnings(sharing.notices())
 
 

@@ -1,7 +1,7 @@
 """Runs that a visitor has set aside, to compare, restore and download."""
 
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
@@ -12,9 +12,10 @@ from goodsim.experiment.selection import comparison_choices
 from goodsim.files import csv_download
 from goodsim.methods.parameters import SLIDERS
 from goodsim.text import number, percent
-from goodsim.ui import state, widgets
+from goodsim.ui import sharing, state, storage, widgets
+from goodsim.views import links
 from goodsim.views.runs import run_stages
-from goodsim.views.sources import Choice
+from goodsim.views.stored import Pin
 
 MAX_PINS = 20
 HEADINGS = {
@@ -37,26 +38,18 @@ HEADINGS = {
 }
 
 
-@dataclass(frozen=True)
-class Pin:
-    number: int
-    choice: Choice
-    results: dict[str, float]
-
-    @property
-    def inputs(self) -> dict[str, Any]:
-        options = {f"data_{name}": value for name, value in self.choice.source.options.items()}
-        settings = asdict(self.choice.settings)
-        params = settings.pop("params")
-        settings["rivals"] = ", ".join(settings["rivals"]) or None
-        return {"dataset": self.choice.source.title, **options, **settings, **params}
-
-
-def _pins() -> list[Pin]:
-    return st.session_state.setdefault("pins", [])
+def _is_pinned() -> bool:
+    # Compare may pin tuned settings, and not the sidebar's.
+    query, last = (
+        links.encode(state.current(), state.catalog(), whole=True),
+        st.session_state.get("last pinned"),
+    )
+    return any(pin.query == query or last == (state.current(), pin.key) for pin in storage.pins())
 
 
 def _pin_current() -> None:
+    if _is_pinned():
+        return
     try:
         stages = state.current_stages()
         if st.session_state["page"] == "Compare" and stages.settings.tune_all:
@@ -72,28 +65,33 @@ def _pin_current() -> None:
         "landmarks": result.n_landmarks,
         "rho": result.rho,
     }
-    st.session_state["last pinned"] = (state.current(), len(_pins()) + 1)
-    last = max((pin.number for pin in _pins()), default=0)
-    _pins().append(Pin(last + 1, replace(state.current(), settings=stages.settings), results))
+    last = max((pin.number for pin in storage.pins()), default=0)
+    choice = replace(state.current(), settings=stages.settings)
+    pin = Pin.of(last + 1, choice, results, state.catalog())
+    st.session_state["last pinned"] = (state.current(), pin.key)
+    storage.add_pin(pin)
 
 
-def _remove(pin: Pin) -> None:
-    st.session_state["pins"] = [other for other in _pins() if other.number != pin.number]
+def _restore(pin: Pin) -> None:
+    if pin.choice:
+        state.restore(pin.choice)
+    else:
+        sharing.notify(sharing.open_query(pin.query))
 
 
 def pin_controls() -> None:
-    pins = _pins()
-    is_pinned = any(pin.choice == state.current() for pin in pins)
-    is_pinned |= st.session_state.get("last pinned") == (state.current(), len(pins))
+    pins = storage.pins()
     is_full = len(pins) >= MAX_PINS
+    # "Pinned" can be clicked, since a tour or a typed value may have moved on from that run.
     st.button(
-        "Pinned" if is_pinned else "Remove a pin first" if is_full else "Pin this run",
+        "Pinned" if _is_pinned() else "Remove a pin first" if is_full else "Pin this run",
         key="pin",
         type="tertiary",
-        disabled=is_pinned or is_full,
+        disabled=is_full,
         on_click=_pin_current,
     )
     with st.popover(f"Pins ({len(pins)})", type="tertiary", key="pin-list"):
+        widgets.warnings(_notes(pins))
         if not pins:
             widgets.paragraph("Pin two runs, and they are listed here with what differs.")
             return
@@ -108,16 +106,26 @@ def pin_controls() -> None:
         )
 
 
+def _notes(pins: list[Pin]) -> Iterator[str]:
+    if storage.is_refused():
+        yield "This browser does not let goodsim store anything, so pins last until you reload."
+    for reason in dict.fromkeys(storage.unread_pins().values()):
+        yield f"A pin in this browser cannot be shown here. {reason}"
+    for pin in pins:
+        if pin.choice is None and not sharing.has_file(pin.query.get("digest", "")):
+            yield f"To restore pin {pin.number}, upload {pin.title!r} again."
+
+
 def _pin_buttons(pin: Pin) -> None:
     with st.container(horizontal=True, gap="xsmall"):
-        st.button(f"Restore {pin.number}", on_click=state.restore, args=(pin.choice,))
+        st.button(f"Restore {pin.number}", on_click=_restore, args=(pin,))
         st.download_button(
             f"Download settings {pin.number}",
-            pin.choice.settings.to_json(),
+            pin.settings.to_json(),
             f"settings-{pin.number}.json",
             on_click="ignore",
         )
-        st.button(f"Remove {pin.number}", on_click=_remove, args=(pin,))
+        st.button(f"Remove {pin.number}", on_click=storage.remove_pin, args=(pin.key,))
 
 
 def differences(pins: list[Pin]) -> pd.DataFrame:
@@ -129,7 +137,7 @@ def differences(pins: list[Pin]) -> pd.DataFrame:
     differing = [name for name in names if len({each[name] for each in inputs if name in each}) > 1]
     columns = {
         f"pin {pin.number}": {
-            "dataset": pin.choice.source.title,
+            "dataset": pin.title,
             "test accuracy": percent(pin.results["test_accuracy"]),
             "test loss ε̂": number(pin.results["test_epsilon"]),
             "landmarks": str(pin.results["landmarks"]),

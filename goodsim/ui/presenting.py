@@ -51,6 +51,7 @@ def query() -> dict[str, str]:
 def follow(query: Mapping[str, str]) -> list[str]:
     """Take up a link's presentation, and give notices of what in it is unknown."""
     notices, kept = [], st.session_state.setdefault("remembered", {})
+    kept["presenting"] = False
     for name, known in (("present", CONTROLS), ("views", SHOWN)):
         if name in query:
             asked = set(query[name].split(",")) - {""}

@@ -1,40 +1,83 @@
 """Links, settings files and the web page: making them, and following them."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
-from urllib.parse import urlencode, urlsplit, urlunsplit
+from urllib.parse import urlsplit, urlunsplit
+from weakref import WeakSet
 
 import streamlit as st
 
+from goodsim import work
 from goodsim.errors import DataError
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.live.page import web_page
 from goodsim.methods.catalog import Catalog
 from goodsim.methods.spaces import EMBEDDING
-from goodsim.ui import presenting, state, widgets
+from goodsim.ui import state, widgets
 from goodsim.views import links
 from goodsim.views.corrections import chosen_values, corrected
 from goodsim.views.drawing import Drawing
-from goodsim.views.sources import Bundled, OwnTable
+from goodsim.views.sources import Bundled, OwnTable, Source
 
 
-def follow_link() -> None:
-    """Once for each visit. The address is cleared when it no longer says what is on the screen."""
-    if "followed" not in st.session_state:
-        query = st.query_params.to_dict()
-        link = links.decode(query, Bundled.named(state.FIRST_DATASET), _catalog_or_stop())
-        state.restore(link.choice or state.current())
-        st.session_state.update(
-            {"followed": state.current(), "awaited": link.awaited, "link": query}
+def open_query(query: Mapping[str, str]) -> list[str]:
+    """Go to the choice that a query has, or wait for its file. Returns notices of what is amiss."""
+    link = links.decode(query, Bundled.named(state.FIRST_DATASET), _catalog_or_stop())
+    file = link.awaited
+    if file and (source := _at_hand(file)):
+        link.choice, notices = links.settled(source, source.opening, file.values, state.catalog())
+        link.notices += notices
+        file = None
+    state.restore(link.choice or state.current())
+    asked = {name: text for name, text in query.items() if name not in links.VIEW_KEYS}
+    st.session_state.update({"awaited": file, "awaiting": (state.current(), asked)})
+    return link.notices
+
+
+def _tables() -> WeakSet[OwnTable]:
+    """Uploads that are still held, by the dataset list or by a pin."""
+    return st.session_state.setdefault("tables", WeakSet())
+
+
+def _at_hand(file: links.AwaitedFile) -> Source | None:
+    if file.drawing:
+        return next(
+            (each for each in state.drawings() if links.digest_of(each) == file.drawing), None
         )
-        notify([f"In this link: {notice}" for notice in link.notices + presenting.follow(query)])
-    elif (
-        "lesson" not in st.query_params
-        and st.query_params
-        and st.session_state["followed"] != state.current()
-    ):
-        st.query_params.clear()
+    tables = [table for table in _tables() if table.upload.digest == file.digest]
+    for table in tables:
+        if links.reading_of(table.upload) == file.reading:
+            return table
+    if tables:
+        with suppress(DataError), work.computing():
+            table = OwnTable.of(file.answered(tables[0].upload))
+            _tables().add(table)
+            return table
+    return None
+
+
+def has_file(digest: str) -> bool:
+    return any(table.upload.digest == digest for table in _tables())
+
+
+def _awaiting() -> dict[str, str] | None:
+    """The query that waits for its file, unless the visitor has gone on to something else."""
+    shown, query = st.session_state.get("awaiting", (None, None))
+    return query if awaited() and shown == state.current() else None
+
+
+def find_awaited_drawing() -> None:
+    """The browser's drawings come a moment after the address that names one."""
+    if (query := _awaiting()) and "drawing" in query:
+        open_query(query)
+
+
+def choice_query(*, whole: bool = False) -> dict[str, str]:
+    """An address that waits for its file stays as it is, or a reload would lose its settings."""
+    return _awaiting() or links.encode(state.current(), state.catalog(), whole=whole)
 
 
 def _catalog_or_stop() -> Catalog:
@@ -56,6 +99,7 @@ def adopt(table: OwnTable) -> None:
     Another reading of the current file keeps every setting that the visitor chose.
     """
     file, earlier = awaited(), state.current()
+    _tables().add(table)
     state.open_source(table)
     choice = state.current()
     notices: list[str] = []
@@ -82,10 +126,14 @@ def notices() -> list[str]:
     about, shown = st.session_state.get("notices", (None, []))
     needed = []
     if file := awaited():
+        why = (
+            "Its drawing is too large for an address, and this browser does not have it."
+            if file.drawing
+            else "No address or pin holds an upload's rows."
+        )
         needed = [
-            f"This link needs the file {file.name!r}, which it cannot carry. Upload that on the "
-            f"Data page, and the link's settings will be used. Until then this is "
-            f"{state.current().source.title}."
+            f"This needs the file {file.name!r}. {why} Upload the file on the Data page, and its "
+            f"settings will return. Until then this is {state.current().source.title}."
         ]
     return needed + (shown if about == state.current() else [])
 
@@ -110,23 +158,17 @@ def _can_learn(stages: Stages) -> bool:
         return False
 
 
-def menu(view: dict[str, str] | None) -> None:
-    """`view` is given by a page that shows its own data, in place of the visitor's choice."""
+def menu(query: Mapping[str, str], *, is_lesson: bool) -> None:
+    """A lesson shows data of its own, so there is nothing of the visitor's to download."""
     choice, stages = state.current(), state.current_stages()
-    query = (
-        links.encode(choice, state.catalog())
-        if view is None
-        else {"v": str(links.FORMAT_VERSION), **view}
-    )
     here = urlsplit(st.context.url or "")
-    written = urlencode(query | presenting.query(), safe=",")
-    address = urlunsplit((here.scheme, here.netloc, here.path or "/", written, ""))
+    address = urlunsplit((here.scheme, here.netloc, here.path or "/", links.written(query), ""))
     with (
         st.popover("Share", type="tertiary", key="share-menu"),
         st.container(key="share", gap="xsmall"),
     ):
         words = "This address restores the page, the data, the seed and every setting."
-        if view is not None:
+        if is_lesson:
             words = "This address opens this step of the lesson."
         elif isinstance(choice.source, OwnTable):
             words += " It has your file's name, but not its rows: send the file too."
@@ -134,7 +176,7 @@ def menu(view: dict[str, str] | None) -> None:
             words = "So many points do not fit into an address: send the Data page's CSV with it."
         widgets.paragraph(words, "rivals")
         st.code(address, language=None, wrap_lines=True)
-        if view is not None:
+        if is_lesson:
             return
         with st.container(horizontal=True, gap="xsmall"):
             st.download_button(

@@ -42,7 +42,8 @@ def theory() -> None:
         "Theorem 3": _generalisation,
         "The reduced form": _reduced_form,
     }
-    section = widgets.remembered("section", next(iter(sections)))
+    first = next(iter(sections))
+    section = widgets.remembered("section", first, lambda name: name if name in sections else first)
     st.segmented_control(
         "Section", list(sections), required=True, label_visibility="collapsed", **section
     )

@@ -1,9 +1,11 @@
 """A choice as the query of an address. docs/teaching.md describes the format."""
 
+import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
+from urllib.parse import urlencode
 
 from goodsim.datasets.catalog import CATALOG
 from goodsim.errors import DataError
@@ -22,7 +24,11 @@ FORMAT_VERSION = 2
 MAX_LINKED_POINTS = 1000
 LONGEST_VALUE = 200
 # These say what to look at, and are the pages' own business.
-VIEW_KEYS = ("lesson", "step", "present", "views")
+VIEW_KEYS = (
+    *("present", "views", "watch", "section", "row"),
+    *("lesson", "step", "answer", "moved"),
+    *("across", "up", "colouring", "alone"),
+)
 _WORDS = {"none": None, "true": True, "false": False}
 
 
@@ -34,6 +40,7 @@ class AwaitedFile:
     digest: str
     reading: str
     values: dict[str, Any]  # the settings
+    drawing: str = ""  # the digest of a large drawing, which its own browser may still have
 
     def answered(self, upload: Upload) -> Upload:
         """The upload, read as its sender read it. Answers that make no sense are left out."""
@@ -64,12 +71,29 @@ def travels(source: Source) -> bool:
     )
 
 
-def encode(choice: Choice, catalog: Catalog = BUILT_IN) -> dict[str, str]:
-    """Write the query. Every setting is spelled out, so that a new default changes no link."""
+def digest_of(drawing: Drawing) -> str:
+    return hashlib.sha256(drawing.packed().encode()).hexdigest()[:16]
+
+
+def reading_of(upload: Upload) -> str:
+    answers = {"label": upload.label, "threshold": upload.threshold}
+    return json.dumps(asdict(upload.overrides) | answers)
+
+
+def written(query: Mapping[str, str]) -> str:
+    return urlencode(query, safe=",:")
+
+
+def encode(choice: Choice, catalog: Catalog = BUILT_IN, *, whole: bool = False) -> dict[str, str]:
+    """Write the query. Every setting is spelled out, so that a new default changes no link.
+
+    A `whole` one is not for an address, and has a drawing's points however many they are.
+    """
     source = choice.source
+    is_carried = whole or travels(source)
     query: dict[str, Any] = {
         "v": FORMAT_VERSION,
-        "dataset": source.key if travels(source) else OwnTable.key,
+        "dataset": source.key if is_carried else OwnTable.key,
     }
     query |= {f"data_{name}": value for name, value in source.options.items()}
     settings, own = choice.settings, [method.name for method in catalog.own]
@@ -82,10 +106,11 @@ def encode(choice: Choice, catalog: Catalog = BUILT_IN) -> dict[str, str]:
     query |= settings.params
     if isinstance(source, OwnTable):
         upload = source.upload
-        reading = asdict(upload.overrides) | {"label": upload.label, "threshold": upload.threshold}
-        query |= {"file": upload.name, "digest": upload.digest, "reading": json.dumps(reading)}
+        query |= {"file": upload.name, "digest": upload.digest, "reading": reading_of(upload)}
+    elif isinstance(source, Drawing) and is_carried:
+        query["points"] = source.packed()
     elif isinstance(source, Drawing):
-        query |= {"points": source.packed()} if travels(source) else {"file": "table.csv"}
+        query |= {"file": "table.csv", "drawing": digest_of(source)}
     return {
         name: value if isinstance(value, str) else str(value).lower()
         for name, value in query.items()
@@ -118,8 +143,8 @@ def decode(query: Mapping[str, str], fallback: Bundled, catalog: Catalog = BUILT
             f"The link is not of a version up to {FORMAT_VERSION}, which this goodsim reads, so "
             "it may show something else. Upgrade goodsim."
         )
-    key, points = rest.pop("dataset", fallback.key), rest.pop("points", "")
-    file = [rest.pop(name, "") for name in ("file", "digest", "reading")]
+    key, points = rest.pop("dataset", fallback.key).lower(), rest.pop("points", "")
+    file = [rest.pop(name, "") for name in ("file", "digest", "reading", "drawing")]
     options = {
         name: rest.pop(f"data_{name}") for name in control_ranges.OPTIONS if f"data_{name}" in rest
     }
@@ -134,7 +159,7 @@ def decode(query: Mapping[str, str], fallback: Bundled, catalog: Catalog = BUILT
     if key == OwnTable.key:
         # A link from before this setting meant its default, and the file may open on another.
         values.setdefault("attribute_scaling", Settings.attribute_scaling)
-        link.awaited = AwaitedFile(file[0][:LONGEST_VALUE], file[1], file[2], values)
+        link.awaited = AwaitedFile(file[0][:LONGEST_VALUE], file[1], file[2], values, file[3])
         return link
     source: Source = fallback
     try:

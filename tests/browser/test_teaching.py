@@ -38,7 +38,7 @@ def test_a_student_goes_through_every_lesson(visit):
         if step is not steps[-1]:
             with visitor.rerun():
                 visitor.page.get_by_role("button", name="Next").click()
-    assert visitor.page.url.endswith("lesson=7-bound&step=3")
+    assert visitor.page.url.endswith(f"lesson=7-bound&step=3&answer={step.right + 1}")
     visitor.go("Explore")
     assert "New here" not in visitor.text()
 

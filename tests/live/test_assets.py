@@ -38,8 +38,9 @@ def test_the_script_has_pythons_colours_and_bins():
     assert scene["marginAxis"]["edges"] == IN_UNITS_OF_GAMMA.edges.tolist()
 
 
-def test_the_joined_script_imports_nothing_and_declares_each_name_once():
-    script = assets.module()
+@pytest.mark.parametrize("entry", ["main", "session"])
+def test_the_joined_script_imports_nothing_and_declares_each_name_once(entry):
+    script = assets.module(entry)
     assert not re.search(r"^import ", script, re.MULTILINE)
     declared = re.findall(r"^(?:export )?(?:const|let|class|function) (\[.*?\]|\w+)", script, re.M)
     names = Counter(re.findall(r"\w+", " ".join(declared)))

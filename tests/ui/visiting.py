@@ -44,7 +44,8 @@ class Page:
         return html.unescape(re.sub("<[^>]*>", "", wanted))
 
     def message(self, part):
-        sent = (json.loads(each.proto.bytes)[1] for each in self.app.get("bidi_component"))
+        views = [each.proto for each in self.app.get("bidi_component")]
+        sent = (json.loads(view.bytes)[1] for view in views if view.component_name == "goodsim")
         return next(message[part] for message in sent if part in message)
 
     @property
