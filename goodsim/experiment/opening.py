@@ -15,6 +15,7 @@ from goodsim.models.sllc import SLLC
 from goodsim.models.tuning.climbing import SEARCH_ROWS, SEARCHED, climb
 from goodsim.models.tuning.trials import Task, Trial, sample_of
 from goodsim.solvers.arrays import Ints
+from goodsim.work import computing
 
 QUICK_ROWS = 600
 # A quick search has fewer folds where a candidate would have more two-class problems than this.
@@ -24,7 +25,7 @@ QUICK_PROBLEMS = 20
 def opening_values(dataset: Dataset, report: Report = lambda share: None) -> dict[str, Any]:
     """Search quickly, on the training rows of seed 0, for a model that is small enough to draw."""
     train, _ = split_rows(labels_of(dataset), seed=0)
-    with collect_notes():
+    with computing(), collect_notes():
         best = tune_sllc(dataset, train, {"random_state": 0}, len(train), report, is_quick=True)
     if best is None:
         return {}

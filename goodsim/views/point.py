@@ -16,6 +16,7 @@ from goodsim.models.shapley import background_rows, shapley_effects
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.threads import one_thread_if_small
 from goodsim.text import number, short_names
+from goodsim.work import computing
 
 MOST_BARS = 9
 # The nearest rows are shared among the classes, though each class has at least one.
@@ -111,7 +112,7 @@ def score_effects(stages: Stages, row: int) -> list[ScoreEffects]:
         return BoxScaler.fit(training).filled(background_rows(training))
 
     background = stages.cached("background", choose_background).value
-    with one_thread_if_small(len(split.train) ** 2):
+    with computing(), one_thread_if_small(len(split.train) ** 2):
         (effects,), baselines = shapley_effects(
             score, split.X[[row]], background, list(split.column_blocks.values())
         )

@@ -16,6 +16,7 @@ from goodsim.io.reading.table import RawTable
 from goodsim.models.sllc import SLLC, classes_of_scores, has_probabilities
 from goodsim.text import first_few
 from goodsim.views.sources import Choice, Upload, is_sampled
+from goodsim.work import computing
 
 PREVIEW_ROWS = 5
 
@@ -37,7 +38,7 @@ class Refit:
     @classmethod
     def of(cls, choice: Choice) -> Self:
         shown = choice.source.dataset
-        with collect_notes() as notes:
+        with computing(), collect_notes() as notes:
             # Both solvers find the same A.
             model = calibrated_model(choice.source.whole, choice.settings.replace(solver="auto"))
         with collect_notes():
@@ -76,7 +77,7 @@ class Scored:
                 table = table_to_score(model, content_of(io.BytesIO(upload.content))[0], given)
             reading = replace(table, cells=table.cells.head(PREVIEW_ROWS).copy())
             del table
-            with collect_notes() as notes:
+            with computing(), collect_notes() as notes:
                 file = io.BytesIO(upload.content)
                 rows = predict_file(model, file, given, probability=probability)
         except DataError as error:
