@@ -6,14 +6,16 @@ import numpy as np
 from playwright.sync_api import Locator
 
 from benchmarks.common import PAPER_SIZES, print_header, print_row, timed
+from goodsim.live.errands import NEAREST
+from goodsim.methods.parameters import SLIDERS
 from goodsim.rules import PENALTY_NAMES
-from scripts.driving import STREAMLIT, Visitor, chromium, serve
+from scripts.driving import PATIENCE_MS, STREAMLIT, Visitor, chromium, serve
 
 MOVES = 9
 SHAPE_SETS = ("moons",)
 # From each move of the thumb until its picture has been painted.
 _DRAG = """async slider => {
-  const times = [];
+  const [times, before] = [[], slider.value];
   for (let stop = 0; stop <= slider.max; stop++) {
     const start = performance.now();
     slider.value = stop;
@@ -22,14 +24,27 @@ _DRAG = """async slider => {
     await new Promise(done => setTimeout(done));
     times.push(performance.now() - start);
   }
+  slider.value = before;  // the other sliders' frames are for this value
+  slider.dispatchEvent(new Event("input"));
   return times;
+}"""
+# From the pointer's arrival until the stops beside the thumb, and then all, have their frames.
+_REACH = """(knob, nearest) => {
+  window.reached = new Promise(done => knob.addEventListener("pointerenter", ({timeStamp}) => {
+    const [all, times] = [Number(knob.dataset.missing), []];
+    const observer = new MutationObserver(() => {
+      const [missing, now] = [Number(knob.dataset.missing), performance.now() - timeStamp];
+      if (missing <= all - nearest) times[0] ??= now;
+      if (missing) return;
+      observer.disconnect();
+      done([times[0], now]);
+    });
+    observer.observe(knob, {attributeFilter: ["data-missing"]});
+  }, {once: true}));
 }"""
 # From the key's release until every chart has been painted anew.
 _WATCH = """() => {
-  const pictures = () => [
-    document.querySelector(".gs-board")?.drawn.scene.pathKey ?? [],
-    [...document.querySelectorAll(".gtitle")].map(title => title.textContent),
-  ].flat();
+  const pictures = () => [...document.querySelectorAll(".gtitle")].map(title => title.textContent);
   const before = pictures();
   window.repainted = new Promise(done => addEventListener("keyup", async ({timeStamp}) => {
     const isNew = now => before.every((each, at) => (now[at] ?? each) !== each);
@@ -49,42 +64,43 @@ def _repaint(visitor: Visitor, key: str, press: str) -> float:
     return float(np.median(times))
 
 
+def _reach(visitor: Visitor, key: str) -> list[float]:
+    """Seconds until the nearest stops are live, and until all are."""
+    visitor.widget(key).evaluate(_REACH, NEAREST)
+    visitor.widget(key).hover()
+    times = visitor.page.evaluate("window.reached")
+    visitor.page.wait_for_selector("[data-test-script-state=notRunning]", timeout=PATIENCE_MS)
+    return [time / 1000 for time in times]
+
+
 def live() -> None:
+    symbols = [slider.symbol for slider in SLIDERS.values()]
     with chromium() as browser:
         with serve([*STREAMLIT[:-1], "benchmarks/four_charts.py"]) as address:
             visitor = Visitor(browser, address)
             peer = _repaint(visitor, "stop", "ArrowRight")
             visitor.page.close()
-        print_header(
-            "The live view, ms",
-            *(
-                "set",
-                "β frame: median (slowest)",
-                "γ frame",
-                "σ",
-                "τ",
-                "λ",
-                "four Plotly charts",
-                "slowest ÷ Plotly",
-            ),
-        )
+        waits: dict[str, list[list[float]]] = {}
+        title = "A frame of the live view, ms: median (slowest)"
+        print_header(title, "set", *symbols, "four Plotly charts", "slowest median ÷ β's")
         with serve() as address:
-            for name in PAPER_SIZES:
-                visitor = Visitor(browser, f"{address}/?dataset={name}")
-                waits = [_repaint(visitor, key, "ArrowLeft") for key in ("sigma", "tau", "lam")]
-                frames = []
-                for key in ("beta", "gamma"):
-                    visitor.click("Reset to defaults")
-                    slider = visitor.widget(key).get_by_role("slider")
-                    frames.append(slider.evaluate(_DRAG))
-                    visitor.slide(key, "ArrowLeft")
+            for name in dict.fromkeys(("moons", *PAPER_SIZES)):
+                visitor, frames = Visitor(browser, f"{address}/?dataset={name}"), {}
+                waits[name] = []
+                for key in SLIDERS:
+                    waits[name].append(_reach(visitor, key))
+                    frames[key] = visitor.widget(key).get_by_role("slider").evaluate(_DRAG)
+                medians = {key: np.median(times) for key, times in frames.items()}
                 print_row(
                     name,
-                    *(f"{np.median(times):.0f} ({max(times):.0f})" for times in frames),
-                    *(f"{wait:.0f}" for wait in (*waits, peer)),
-                    f"{max(waits) / peer:.2f}",
+                    *(f"{medians[key]:.0f} ({max(frames[key]):.0f})" for key in frames),
+                    f"{peer:.0f}",
+                    f"{max(medians.values()) / medians['beta']:.2f}",
                 )
                 visitor.page.close()
+    print_header("From reaching for a slider, s: its nearest stops; all of it", "set", *symbols)
+    for name, times in waits.items():
+        print_row(name, *(f"{nearest:.2f}; {whole:.1f}" for nearest, whole in times))
 
 
 def _frame_times(slider: Locator) -> str:
@@ -101,8 +117,8 @@ def shapes() -> None:
         for name in SHAPE_SETS:
             cells = []
             for penalty in PENALTY_NAMES:
-                visitor = Visitor(browser, f"{address}/?dataset={name}&penalty={penalty}&lam=2")
-                _, seconds = timed(partial(visitor.slide, "lam", "ArrowLeft"), 1)
+                visitor = Visitor(browser, f"{address}/?dataset={name}&penalty={penalty}")
+                _, seconds = _reach(visitor, "beta")
                 slider = visitor.widget("beta").get_by_role("slider")
                 cells.append(f"{_frame_times(slider)}; {seconds:.1f}")
                 visitor.page.close()

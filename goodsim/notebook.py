@@ -1,5 +1,6 @@
 """The live view in a Jupyter cell."""
 
+from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
@@ -105,10 +106,14 @@ class Explorer(anywidget.AnyWidget):
     def _answer(self, request: dict[str, Any]) -> None:
         """Solve frames and the rivals' line in threads, so that the kernel stays free."""
         self._abandon_errands()
-        self._errands = (errands.Errand(errands.frames(self._stages, request), self.send),)
-        if request.get("rivals"):
-            line = errands.rivals_or_failure(self._stages)
-            self._errands += (errands.Errand(line, partial(setattr, self, "_rivals")),)
+        stages = self._stages
+        started = [errands.Errand(each, self.send) for each in errands.frames(stages, request)]
+        if errands.lacks_rivals(stages, request):
+            line = errands.rivals_or_failure(stages)
+            started.append(errands.Errand(line, partial(setattr, self, "_rivals")))
+        for errand in started:
+            errand.outcome.add_done_callback(Future.result)  # which logs a failure
+        self._errands = tuple(started)
 
     def close(self) -> None:
         self._abandon_errands()

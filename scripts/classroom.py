@@ -133,7 +133,7 @@ class Student:
             request = {
                 "key": key,
                 "stops": lacking,
-                "rivals": self.shown.get("rivals", {}).get("key") != scene["rivalsKey"],
+                "rivals": self.shown.get("rivals", {}).get("key"),
                 "isWaiting": bool(nearest),
             }
             component, fragment = self.courier

@@ -4,15 +4,17 @@ Each is worked out in a thread, so that the host stays free to hear the next req
 """
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import nullcontext
 from contextvars import copy_context
+from typing import Any
 
 from goodsim import work
 from goodsim.errors import DataError
 from goodsim.experiment.stages import Stages
 from goodsim.live import messages
+from goodsim.methods.parameters import SIGMA
 from goodsim.solvers.threads import one_thread
 
 # The stops on either side of the thumb. A picture is about to wait for them.
@@ -51,21 +53,33 @@ class Errand:
         self.outcome.set_result(None)
 
 
-def frames(stages: Stages, request: object) -> Iterator[str]:
-    """The frames that a browser's request lists, in its order. One for another scene gets none."""
-    if not isinstance(request, dict) or not isinstance(positions := request.get("stops"), list):
-        return
-    keys = messages.slider_keys(stages)
+def frames(stages: Stages, request: Mapping[str, Any]) -> list[Iterator[str]]:
+    """The frames that a browser's request lists, in its order, dealt out among a few errands.
+
+    A request that is about another scene gets none.
+    """
+    keys, positions = messages.slider_keys(stages), request.get("stops")
     name = next((name for name, key in keys.items() if key == request.get("key")), None)
-    if name is None:
-        return
+    if name is None or not isinstance(positions, list):
+        return []
     stops = stages.subject.sliders[name].stops
     wanted = dict.fromkeys(at for at in positions if type(at) is int and 0 <= at < len(stops))
-    for rank, position in enumerate(wanted):
-        is_near = rank < NEAREST and request.get("isWaiting") is True
-        with nullcontext() if is_near else work.in_background():
-            message = messages.stop(stages, keys[name], name, stops[position])
-        yield message
+
+    def solve(share: list[tuple[int, int]]) -> Iterator[str]:
+        for rank, position in share:
+            is_urgent = rank < NEAREST and request.get("isWaiting") is True
+            with nullcontext() if is_urgent else work.in_background():
+                message = messages.stop(stages, keys[name], name, stops[position])
+            yield message
+
+    # Most of a frame of σ is spent outside Python's lock, which the others' frames are not.
+    n_errands = work.AT_ONCE if name == SIGMA.name else 1
+    return [solve(list(enumerate(wanted))[first::n_errands]) for first in range(n_errands)]
+
+
+def lacks_rivals(stages: Stages, request: Mapping[str, Any]) -> bool:
+    """A request names the line that the browser has, since the scene may have changed meanwhile."""
+    return request.get("rivals") != messages.rivals_key(stages)
 
 
 def rivals(stages: Stages) -> Iterator[str]:

@@ -88,9 +88,9 @@ def _methods_outside_frames(stages: Stages) -> list[Description]:
     return quoted_beside(stages.subject) + ([] if _is_in_frames(stages) else [stages.subject])
 
 
-def _rivals_key(stages: Stages) -> object:
+def rivals_key(stages: Stages) -> str:
     settings, methods = stages.settings, map(stages.key, _methods_outside_frames(stages))
-    return (
+    key = (
         "rivals",
         stages.subject,
         stages.subject.space.key(stages.values),
@@ -99,6 +99,7 @@ def _rivals_key(stages: Stages) -> object:
         settings.tie_lam,
         settings.lam,
     )
+    return _digest(stages, key)
 
 
 def _replay_key(stages: Stages) -> str:
@@ -216,7 +217,7 @@ def _solved(stages: Stages, result: Run, blobs: Blobs) -> dict[str, Any]:
     shown, beside = frame(result, blobs), result.landmarks.weights(result.baseline)
     landmarks = (row for row, _ in [*shown["landmarks"], *beside])
     return {
-        "rivalsKey": _digest(stages, _rivals_key(stages)),
+        "rivalsKey": rivals_key(stages),
         "values": {name: stages.values[name] for name in stages.subject.sliders},
         "marginAxis": {
             "title": axis.title,
@@ -339,18 +340,18 @@ def rivals(stages: Stages) -> str:
         scores = [linear_score(stages, method) for method in quoted_beside(stages.subject)]
         return _json(
             rivals={
-                "key": _digest(stages, _rivals_key(stages)),
+                "key": rivals_key(stages),
                 "line": captions.rivals(scores, stages.settings.tie_lam),
                 "similarities": similarities,
                 "blobs": blobs.packed,
             }
         )
 
-    return stages.cached(_digest(stages, _rivals_key(stages)), write).value
+    return stages.cached(rivals_key(stages), write).value
 
 
 def failed_rivals(stages: Stages, error: DataError) -> str:
-    key = _digest(stages, _rivals_key(stages))
+    key = rivals_key(stages)
     return _json(rivals={"key": key, "line": str(error), "similarities": []})
 
 

@@ -87,8 +87,8 @@ def _answer_requests(stages: Stages, channel: str, with_rivals: bool, seen: int,
 
     request = post("requests", [f'{{"run":"{run}"}}'], on_request_change=lambda: None).request
     if isinstance(request, dict):
-        wanted, numbers = [errands.frames(stages, request)], count()
-        if with_rivals and request.get("rivals"):
+        wanted, numbers = errands.frames(stages, request), count()
+        if with_rivals and errands.lacks_rivals(stages, request):
             wanted.append(errands.rivals_or_failure(stages))
         _relay(wanted, lambda batch: post(next(numbers), batch))
 

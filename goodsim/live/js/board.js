@@ -230,13 +230,18 @@ export class Board {
     const about = scene.card ? "ringed" : `${scene.classes[scene.sides[row]]}, ringed`;
     write(this.pickedTitle, `How similar row ${scene.numbers[row]} (${about}) is to each row`);
     fill(this.strip.lastChild, scene.compared, (methods) => methods.map((method) => this.panel(method).root));
-    const excuse = scene === this.store.scene ? "Fitting…" : "It follows when the slider comes to rest.";
+    // A frame of σ or λ brings no similarities. Those at rest stay, marked as late.
+    const atRest = this.store.scene;
+    const isLate = !rivals && this.store.rivals?.key === atRest.rivalsKey;
+    const source = isLate ? [atRest, this.store.frameAtRest, this.store.rivals] : [scene, frame, rivals];
     for (const method of scene.compared) {
       const chart = this.panel(method);
-      const values = similaritiesTo(row, method, scene, frame, rivals);
-      chart.describe(`Under ${method}`, values ? similarityReading(row, values, scene) : excuse);
+      const values = similaritiesTo(row, method, ...source);
+      const reading = isLate ? "It will follow when the slider comes to rest." : values && similarityReading(row, values, scene);
+      chart.describe(`Under ${method}`, reading ?? "Fitting…");
+      chart.root.classList.toggle("gs-late", isLate);
       chart.heading = similarityHeading(row, method, scene);
-      chart.download.disabled = !values;
+      chart.download.disabled = !values || isLate;
       const paint = (pen) => {
         if (!values) return () => null;
         const { places, probe } = drawSimilarity(pen, scene, frame, row, values);

@@ -163,6 +163,8 @@ class Knob {
     this.note.classList.toggle("gs-late", Boolean(hasMoved && !complaint && controls.idle[name]));
     write(this.note, note);
     this.note.hidden = !note;
+    // The dock has no room for other notes.
+    this.note.style.display = complaint || whyNotLive ? "block" : "";
   }
 }
 
@@ -184,11 +186,11 @@ export class Controls {
     return element("label", { class: "gs-knob" }, element("b", {}, "Class shown, against the rest"), this.picker);
   }
 
-  // On a phone the sliders would hide the views, so those that play move to the views' foot.
+  // On a phone the sliders would hide the views, so two that play move to the views' foot.
   placeKnobs() {
     const { dock, controls, scene } = this.store;
     const isDocked = NARROW.matches && controls.canPlay && dock?.isConnected && scene.layout.hasSliders;
-    const docked = this.knobs.filter((knob) => isDocked && knob.about.canPlay).map((knob) => knob.root);
+    const docked = this.knobs.filter((knob) => isDocked && knob.about.canPlay).slice(0, 2).map((knob) => knob.root);
     const staying = [...this.extras, ...this.knobs.map((knob) => knob.root).filter((root) => !docked.includes(root))];
     for (const [parent, children] of [[dock, docked], [this.root, staying]]) {
       const isSo = parent?.children.length === children.length && children.every((child) => child.parentElement === parent);

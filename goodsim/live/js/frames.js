@@ -78,11 +78,12 @@ export class Frames {
     if (!this.ask || !store.scene?.frame || store.isAwaitingReply) return;
     const { rivalsKey, sliderKeys } = store.scene;
     const [missing, key] = [this.missing(reached), sliderKeys[reached]];
-    const rivals = store.rivals?.key !== rivalsKey;
+    const rivals = store.rivals?.key ?? null;
     const stops = missing.map(({ at }) => at);
     const isOutrun = missing[0]?.distance === 0 && !last?.stops.slice(0, 2).includes(stops[0]);
     const needsFrames = stops.length > 0 && (last?.key !== key || isOutrun);
-    if (!needsFrames && !(rivals && this.asksForRivals && last?.rivalsKey !== rivalsKey)) return;
+    const needsRivals = this.asksForRivals && rivals !== rivalsKey && last?.rivalsKey !== rivalsKey;
+    if (!needsFrames && !needsRivals) return;
     const wait = needsFrames && last?.key === key ? last.time + AGAIN_MS - performance.now() : 0;
     if (wait > 0) return this.postpone(wait);
     this.last = { key, stops, rivalsKey, time: performance.now() };

@@ -166,6 +166,10 @@ export class Store {
     return Boolean(this.replay) && this.replay.key === this.scene?.replayKey;
   }
 
+  get frameAtRest() {
+    return this.scene.frame && frameOf(this.scene, this.scene.frame);
+  }
+
   // The solve for the sliders' values; or the last one shown, marked as behind them.
   shown() {
     const { scene } = this;
@@ -173,7 +177,7 @@ export class Store {
     const moved = names.filter((name) => this.value(name) !== scene.values[name]);
     if (this.isWatching && this.hasReplay) return { ...this.replayed(), isBehind: moved.length > 0 };
     const isWaiting = this.isWatching || (scene.shapes && (this.held.penalty ?? scene.shapes.chosen) !== scene.shapes.chosen);
-    const atRest = { scene, frame: scene.frame && frameOf(scene, scene.frame), gamma: scene.values?.gamma };
+    const atRest = { scene, frame: this.frameAtRest, gamma: scene.values?.gamma };
     const exact = moved.length ? (this.alongSlider(moved) ?? this.alongPath()) : atRest;
     if (exact || this.lastShown?.from !== scene) this.lastShown = { from: scene, solve: exact ?? atRest };
     return { ...this.lastShown.solve, isBehind: Boolean(isWaiting) || !exact };
