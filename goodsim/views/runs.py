@@ -13,6 +13,7 @@ from goodsim.experiment.stages import Stages, Trained
 from goodsim.methods.catalog import baseline_for, with_subject
 from goodsim.methods.description import Description, Fit
 from goodsim.models.similarity import goodness_loss
+from goodsim.progress import long_call
 from goodsim.solvers.threads import one_thread_if_small
 from goodsim.text import count, html_table, number, percent
 from goodsim.views.decision import DecisionView, decision_view
@@ -136,7 +137,8 @@ def run(dataset: Dataset, settings: Settings | None = None, *, similarity: Any =
     >>> run(rings, similarity=lambda X, Y: (X @ Y.T) ** 3).accuracy.value
     1.0
     """
-    return run_stages(subject_stages(dataset, settings, similarity))
+    with long_call("Running"):
+        return run_stages(subject_stages(dataset, settings, similarity))
 
 
 def subject_stages(dataset: Dataset, settings: Settings | None, similarity: Any) -> Stages:
