@@ -67,6 +67,7 @@ def test_sliders_reach_python_and_python_reaches_the_sliders(browser, tmp_path):
     nbformat.write(notebook, tmp_path / "try.ipynb")
     with jupyter_lab(tmp_path) as address:
         page = browser.new_page(viewport={"width": 1366, "height": 1400})
+        page.add_init_script("addEventListener('goodsim-frame', e => e.target.drawn = e.detail)")
         open_notebook(page, address("try.ipynb"))
         command(page, "notebook:run-cell-and-select-next")
         expect(page.locator(".gs-rivals")).to_contain_text("%", timeout=PATIENCE_MS)
