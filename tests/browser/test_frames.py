@@ -53,7 +53,7 @@ def test_frames_come_for_the_slider_in_reach_and_what_they_lack_is_behind(visit)
         drag(12)
         assert_shows(page, result_at(sigma=SLIDERS["sigma"].stops[12]))
         for late in (".gs-rivals", ".gs-strip [data-view=K_A]"):
-            expect(page.locator(late)).not_to_have_css("opacity", "1")
+            expect(page.locator(f"{late}.gs-late")).to_be_visible()
         assert "comes to rest" in visitor.text(".gs-excuse")
         assert_soon(sigma, "data-missing", "0")
         # No frame has two sliders moved.
