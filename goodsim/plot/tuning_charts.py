@@ -14,8 +14,6 @@ from goodsim.solvers.arrays import Floats
 from goodsim.text import number, percent
 from goodsim.views.landscape import Landscape, position_on_grid
 
-CLICKABLE = "cells"
-
 
 def _grid_axis(parameter: Parameter, most_ticks: int = 13) -> Spec:
     grid = parameter.landscape or parameter.stops
@@ -127,15 +125,8 @@ def landscape(result: Landscape, colouring: str) -> go.Figure:
         )
 
     def marks(name: str, points: np.ndarray, **marker: object) -> Spec:
-        steady = {"marker": {"opacity": marker.get("opacity", 1)}}
         trace = {"type": "scatter", "mode": "markers", "name": name, "hoverinfo": "skip"}
-        return trace | {
-            "x": points[:, 0],
-            "y": points[:, 1],
-            "marker": marker,
-            "selected": steady,
-            "unselected": steady,
-        }
+        return trace | {"x": points[:, 0], "y": points[:, 1], "marker": marker}
 
     here = np.array([result.here])
     traces = [
@@ -165,8 +156,8 @@ def landscape(result: Landscape, colouring: str) -> go.Figure:
             color=result.method.look.colour,
             line={"width": 3},
         ),
-        # A heatmap reports no clicks, so unseen markers stand over its cells.
-        marks(CLICKABLE, cells, symbol="square", size=22, opacity=0)
+        # Unseen markers carry each cell's details.
+        marks("cells", cells, symbol="square", size=22, opacity=0)
         | {
             "showlegend": False,
             "hoverinfo": "text",
@@ -179,6 +170,7 @@ def landscape(result: Landscape, colouring: str) -> go.Figure:
         height=470,
         margin={"l": 60, "r": 14, "t": 92, "b": 40},
         dragmode=False,
+        meta={"cells": {"names": list(result.grid), "shape": result.near_peak.shape}},
         xaxis=_grid_axis(parameters[0], most_ticks=8),
         yaxis=_grid_axis(parameters[1]),
     )

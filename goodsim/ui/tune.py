@@ -1,16 +1,21 @@
 """The Tune page."""
 
+from collections import ChainMap
+from collections.abc import Callable, MutableMapping
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
 from goodsim.experiment.search import LINEAR
 from goodsim.experiment.stages import Stages
+from goodsim.live import assets
 from goodsim.plot import tuning_charts as draw
 from goodsim.text import percent
 from goodsim.ui import state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar_with_notes
-from goodsim.views.landscape import Landscape, landscape
+from goodsim.views.landscape import Landscape, landscape, values_of_cell
 
 SHADING = {
     LINEAR: "Blue is more accurate.",
@@ -26,6 +31,7 @@ def tune() -> None:
         "Which settings are best, and how much does it matter? All here comes from folds "
         "of the training rows; no test row is used.",
     )
+    _listen_for_cells()
     sidebar_with_notes()
     stages = state.current_stages()
     if stages.settings.class_weight:
@@ -38,14 +44,40 @@ def tune() -> None:
             _curves(stages)
 
 
-def _view() -> dict[str, str]:
+@st.cache_resource(show_spinner=False)
+def _cells_component() -> Callable[..., Any]:
+    script = (assets.FOLDER / "js" / "cells.js").read_text("utf-8")
+    return st.components.v2.component("goodsim_cells", js=script)
+
+
+def _listen_for_cells() -> None:
+    """Ahead of any long work, during which the last landscape can still be clicked."""
+
+    def go_to_cell() -> None:
+        report = st.session_state.get("cells", {}).get("cell")
+        state.change_settings(**values_of_cell(state.current_stages().subject, report))
+
+    with st.container(key="unseen-cells"):
+        _cells_component()(key="cells", on_cell_change=go_to_cell)
+
+
+def _view() -> MutableMapping[str, str]:
     """What is looked at, kept for each method. It opens on the method's own parameters."""
     method = state.current_stages().subject
     first, second, *_ = dict.fromkeys(
         [*(each.name for each in method.parameters), "lam", *method.tunable, ""]
     )
     opening = {"across": first, "up": second, "colouring": LINEAR, "alone": first}
-    return st.session_state.setdefault("tune views", {}).setdefault(method.name, opening)
+    # This holds only what was chosen, which may have come from a link.
+    chosen = st.session_state.setdefault("tune views", {}).setdefault(method.name, {})
+    for part in ("across", "up", "alone"):
+        if chosen.get(part) not in method.tunable:
+            chosen.pop(part, None)
+    view = ChainMap(chosen, opening)
+    if view["across"] == view["up"]:
+        for part in ("across", "up"):
+            chosen.pop(part, None)
+    return view
 
 
 def _choose(part: str, value: str) -> None:
@@ -108,18 +140,7 @@ def _landscape(stages: Stages) -> None:
             f"Every cell gets {percent(accuracy[best])}: at your other settings, these two "
             "change nothing."
         )
-    # A new key after each click clears the selection, so that the same cell can be clicked again.
-    key = f"landscape-{st.session_state.get('landscape clicks', 0)}"
-
-    def go_to_clicked() -> None:
-        for point in st.session_state[f"chart-{key}"]["selection"]["points"][:1]:
-            state.change_settings(**result.values_at((round(point["x"]), round(point["y"]))))
-            st.session_state["landscape clicks"] = st.session_state.get("landscape clicks", 0) + 1
-
-    figure = draw.landscape(result, colouring)
-    widgets.chart(
-        figure, caption, key, name="landscape", on_select=go_to_clicked, selection_mode="points"
-    )
+    widgets.chart(draw.landscape(result, colouring), caption, "landscape")
     st.button(
         "Use the best",
         type="primary",

@@ -153,15 +153,11 @@ def progress(words: str) -> Iterator[Callable[[float], object]]:
         place.empty()
 
 
-def chart(
-    figure: go.Figure, caption: str, key: str, *, wide: bool = False, name: str = "", **events: Any
-) -> None:
+def chart(figure: go.Figure, caption: str, key: str, *, wide: bool = False, name: str = "") -> None:
     """Show a chart that downloads under `name`, or else its key. A wide one scrolls on a phone."""
     config = download_options(figure, name or key, WIDE_FIGURE_WIDTH if wide else FIGURE_WIDTH)
     with st.container(key=f"view-{'wide-' if wide else ''}{key}", gap=None):
-        st.plotly_chart(
-            figure, theme=None, config=config, key=f"chart-{key}", alt=caption, **events
-        )
+        st.plotly_chart(figure, theme=None, config=config, key=f"chart-{key}", alt=caption)
         st.html(
             f'<div class="gs-live gs-caption"><p class="gs-reading">{markup(caption)}</p>'
             '<button type="button" class="gs-button gs-download gs-plotly-download" '

@@ -72,6 +72,17 @@ def position_on_grid(parameter: Parameter, value: Any) -> float:
     return float(np.interp(scale(value), scale(grid), range(len(grid)), -0.45, len(grid) - 0.55))
 
 
+def values_of_cell(method: Description, report: Any) -> dict[str, Any]:
+    """The settings at a cell that a browser names. None, if this method lacks that cell."""
+    match report:
+        case {"names": [str(), str()] as names, "cell": [int(), int()] as cell}:
+            grids = {name: each.landscape or each.stops for name, each in method.tunable.items()}
+            places = dict(zip(names, cell, strict=True))
+            if all(0 <= at < len(grids.get(name, ())) for name, at in places.items()):
+                return {name: grids[name][at] for name, at in places.items()}
+    return {}
+
+
 def landscape(
     stages: Stages, names: tuple[str, ...], report: Report = lambda share: None
 ) -> Landscape:

@@ -14,6 +14,7 @@ from goodsim.text import number
 from goodsim.views.landscape import landscape
 from scripts.driving import serve
 from tests.browser.checks import EVERY_DATASET, assert_sound
+from tests.browser.pointing import place_of_cell
 
 SECTIONS = {
     "Theorem 1": 1,
@@ -31,26 +32,12 @@ def test_a_cold_deep_link(visit, page, n_charts):
         assert_sound(visit(page, server=cold), n_charts)
 
 
-def click_cell(visitor, across, up):
-    chart = visitor.page.locator("[class*=st-key-chart-landscape] .js-plotly-plot")
-    x, y = chart.evaluate(
-        """(chart, [x, y]) => {
-          const {xaxis, yaxis} = chart._fullLayout, box = chart.getBoundingClientRect();
-          return [box.x + xaxis._offset + xaxis.l2p(x), box.y + yaxis._offset + yaxis.l2p(y)];
-        }""",
-        [across, up],
-    )
-    visitor.page.mouse.move(x + 4, y + 3)
-    visitor.page.locator(".hovertext").wait_for()
-    with visitor.rerun():
-        visitor.page.mouse.click(x + 4, y + 3)
-
-
 @pytest.mark.slow
 def test_clicking_a_cell_and_using_the_best_set_the_sliders(visit):
     visitor = visit("Tune")
     for _ in range(2):  # the same cell works again after the sliders have left it
-        click_cell(visitor, 2, 12)
+        with visitor.rerun():
+            visitor.page.mouse.click(*place_of_cell(visitor.page, 2, 12))
         assert (visitor.value("beta"), visitor.value("gamma")) == ("10⁻⁵", "0.1")
         visitor.click("Reset to defaults")
     visitor.choose("up", "Kernel width σ")

@@ -18,7 +18,7 @@ from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.parameters import SLIDERS
 from goodsim.models.search import best_cell
 from goodsim.plot import tuning_charts
-from goodsim.views.landscape import Landscape, landscape
+from goodsim.views.landscape import Landscape, landscape, values_of_cell
 
 GRIDS = {name: slider.landscape for name, slider in SLIDERS.items()}
 MOONS = load_dataset("moons", size=100)
@@ -108,3 +108,13 @@ def test_every_pair_is_drawn_in_every_colouring():
             assert figure.data[0].z.shape == (len(GRIDS[names[1]]), len(GRIDS[names[0]]))
             assert np.isfinite(figure.data[0].z).all()
             assert figure.data[0].zmin < figure.data[0].zmax
+
+
+def test_only_a_cell_that_the_method_has_gives_settings():
+    beta, lam = BILINEAR.tunable["beta"], BILINEAR.tunable["lam"]
+    report = {"names": ["beta", "lam"], "cell": [2, 0]}
+    assert values_of_cell(BILINEAR, report) == {"beta": beta.landscape[2], "lam": lam.landscape[0]}
+    cells = [[-1, 0], [len(beta.landscape), 0], [0.5, 0], [0], None]
+    for wrong in [{"names": ["seed", "lam"]}, *({"cell": cell} for cell in cells)]:
+        assert values_of_cell(BILINEAR, report | wrong) == {}
+    assert values_of_cell(BILINEAR, None) == {}
