@@ -59,6 +59,11 @@ def _set_drawings(given: Iterable[Drawing]) -> None:
     st.session_state["drawings"] = list(latest_first)[:MAX_KEPT_DRAWINGS][::-1]
 
 
+def forget_drawing(drawing: Drawing) -> None:
+    """For one that was only a stage on the way to another."""
+    _set_drawings(each for each in drawings() if each != drawing)
+
+
 def _keep(drawing: Drawing) -> None:
     before = own_sources()[Drawing.key]
     if before != drawing and before in drawings():
@@ -129,7 +134,7 @@ def on_change(changes: dict[str, Any]) -> None:
             drawing, before = Drawing.of(changes["points"]), choice.source
             # An edit takes the place of what was edited. After Clear, that is worth keeping.
             if isinstance(before, Drawing) and set(before.points) & set(drawing.points):
-                _set_drawings(each for each in drawings() if each != before)
+                forget_drawing(before)
             choice = Choice(drawing, choice.settings.replace(positive_class=None))
     restore(choice)
 

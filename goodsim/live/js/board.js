@@ -3,6 +3,7 @@
 import { Card } from "./card.js";
 import { Chart, nearest } from "./chart.js";
 import { decisionKeys, drawExactBoundary, drawNearest, drawRegions, drawRows, plane, ring, rowProbe, scoreDetail } from "./decision.js";
+import { Easel } from "./easel.js";
 import { drawLandmarks, landmarkRows } from "./landmarks.js";
 import { drawMargins, marginKeys } from "./margins.js";
 import { drawMatrix, drawSortedSimilarities, matrixTitle } from "./matrix.js";
@@ -77,8 +78,9 @@ export class Board {
     const views = element("div", { class: "gs-views" }, decision.root, this.card.root, matrix.root, this.strip);
     views.append(margins.root, landmarks.root, learning.root);
     store.dock = element("div", { class: "gs-dock gs-controls" });
-    this.root = element("div", { class: "gs-board" }, this.heading, this.figures, this.rivals, this.notes);
-    this.root.append(this.player.root, views, store.dock);
+    this.root = element("div", { class: "gs-board" }, this.heading);
+    this.easel = new Easel(this.root, decision, [this.figures, this.rivals], [this.notes, this.player.root]);
+    this.root.append(this.easel.above, views, store.dock);
     // The style sheet gives the text's colour a transition, so this learns of a change of theme.
     this.root.addEventListener("transitionend", () => store.changed());
     this.resizes = new ResizeObserver(() => store.changed());
@@ -141,6 +143,9 @@ export class Board {
       if (!scene.sketch?.isDrawn) this.sketch.close();
       if (layout.overlay !== null) this.overlay.checked = layout.overlay;
     }
+    this.sketch.showTools();
+    const wasSketching = this.easel.isOpen;
+    this.easel.update(this.sketch.tool !== null, Boolean(frame));
     if (scene.card && layout.canAsk) this.picked = this.store.picked;
     this.shortForms = new Map(scene.shortForms);
     for (const chart of [...Object.values(this.charts), ...this.panels.values()]) chart.shortForms = this.shortForms;
@@ -149,9 +154,9 @@ export class Board {
     this.root.classList.toggle("gs-behind", Boolean(isBehind));
     // Sliders that were taken off the page can no longer take themselves out of the dock.
     if (!layout.hasSliders) this.store.dock.replaceChildren();
-    this.root.dataset.views = VIEWS.filter(shows).length;
+    if (!wasSketching || !this.easel.isOpen) this.root.dataset.views = VIEWS.filter(shows).length;
     for (const name of VIEWS) this.charts[name].root.hidden = !shows(name);
-    this.charts.decision.root.hidden &&= Boolean(frame);
+    this.charts.decision.root.hidden &&= Boolean(frame) && !this.easel.isOpen;
     // The curve takes the place of the landmarks, of which a matrix of rank one has just one.
     this.charts.learning.root.hidden = !online;
     this.charts.landmarks.root.hidden ||= Boolean(online);
@@ -164,14 +169,13 @@ export class Board {
     [this.figures.hidden, this.heading.hidden] = [!shows("figures"), !layout.title];
     this.rivals.hidden = !shows("rivals") || this.store.isWatching;
     write(this.heading, layout.title);
-    this.sketch.showTools();
     this.player.draw();
     this.shapes.draw();
     fill(this.notes, [...scene.notes, ...(frame?.notes ?? [])], (notes) =>
       notes.map((note) => element("p", { class: "gs-warning" }, ...typeset(note))),
     );
     if (frame) this.describe(scene, frame, gamma, rivals, online);
-    else this.charts.decision.describe("Draw two classes", "The model appears once it has enough points.");
+    else this.charts.decision.describe("The data and the decision", "Draw two classes. The model appears once it has enough points.");
     this.charts.decision.explain(frame ? decisionKeys(scene, online) : []);
 
     const visible = this.painters(scene, frame, gamma, rivals, online).filter(([chart]) => !chart.root.closest("[hidden]"));

@@ -39,7 +39,9 @@ export function decisionKeys({ classes, roles, method }, online) {
 export function plane(pen, scene, frame, right = 6) {
   const ticks = niceTicks(scene.y.limits, pen.height / 45);
   // Six units a letter, or more in a wide font.
-  const left = Math.max(...ticks.flatMap(([, label]) => [24 + 6 * label.length, 21 + pen.measure(label)]));
+  // A set that can be edited leaves room for a drawing's labels, so that the first stroke moves no axis.
+  const labels = [...ticks.map(([, label]) => label), ...(scene.sketch ? ["−0.5"] : [])];
+  const left = Math.max(...labels.flatMap((label) => [24 + 6 * label.length, 21 + pen.measure(label)]));
   const panel = new Panel(pen, [left, 6, pen.width - right, pen.height - 35], scene.x.limits, scene.y.limits);
   panel.below(niceTicks(scene.x.limits, (pen.width - left) / 55), scene.x.label);
   panel.beside(ticks, scene.y.label);

@@ -18,10 +18,10 @@ export class Sketch {
   constructor(chart, store, release) {
     Object.assign(this, { chart, store, release });
     this.bar = element("div", { class: "gs-tools gs-brushes" });
-    this.toggle = button("Edit points", () => this.choose(this.tool === null ? 0 : null));
+    this.toggle = button("Edit points", () => this.choose(this.tool === null ? 0 : null), { class: "gs-button gs-edit" });
     chart.tools.append(this.toggle);
-    chart.root.insertBefore(this.bar, chart.root.children[1]);
     const { canvas } = chart;
+    canvas.after(this.bar); // above, it would push the field down as it opens
     canvas.addEventListener("pointerdown", (event) => {
       if (this.tool === null) return;
       canvas.setPointerCapture(event.pointerId);
