@@ -1,5 +1,7 @@
 """Nothing covers a control or moves under the pointer, and a tap lands where it was made."""
 
+from urllib.parse import urljoin
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -10,6 +12,7 @@ from scripts.driving import PATIENCE_MS
 from tests.browser.pointing import PHONE, Finger, place_of_cell
 
 SMALL = "dataset=blobs&data_size=60"
+LESSON = "Lessons?lesson=2-goodness"
 FIELD = "[data-view=decision] .gs-canvas canvas"
 STREAMLITS_OWN = "[data-testid=stHeader] button, [data-testid=stSidebarHeader] button"
 
@@ -120,6 +123,30 @@ def test_a_drawing_that_another_replaces_can_be_brought_back(visit):
     expect(
         page.get_by_test_id("stToast").filter(has_text=f"({len(second)} points)")
     ).to_be_visible()
+    page.keyboard.press("Escape")
+    # A link, and then a lesson's points.
+    linked = Drawing(first.points[:15])
+    for address, before in [(f"?dataset=drawn&points={linked.packed()}", 20), (LESSON, 15)]:
+        page.goto(urljoin(page.url, f"/{address}"))
+        if address == LESSON:
+            page.get_by_text("Open this in Explore").click()
+        told = page.get_by_test_id("stToast").filter(has_text=f"1 ({before} points)")
+        expect(told).to_be_visible(timeout=PATIENCE_MS)
+
+
+@pytest.mark.slow
+def test_a_fresh_study_outlives_a_look_at_the_recorded_one(visit):
+    visitor = visit(f"Study?{SMALL}")
+    visitor.choose("source", "The current dataset")
+    with visitor.rerun():
+        visitor.widget("splits").locator("input").fill("2")
+        visitor.page.keyboard.press("Enter")
+    visitor.click("Run fresh splits")
+    fresh = visitor.text(".gs-table")
+    visitor.click("Back to the recorded run")
+    assert visitor.text(".gs-table") != fresh
+    visitor.click("Back to the fresh splits (2 of 2 done)")
+    assert visitor.text(".gs-table") == fresh
 
 
 @pytest.mark.slow
@@ -151,6 +178,8 @@ def test_a_tap_or_a_quick_click_applies_its_own_cell(visit):
 def test_a_page_that_computes_says_so_and_cannot_be_stopped_halfway(visit):
     visitor = visit(f"Compare?{SMALL}")
     page = visitor.page
+    visitor.unfold("Options")
+    visitor.click("Tie every method's λ to the slider")
     assert not page.evaluate(_COMPUTING)
     visitor.widget("dataset").get_by_role("combobox").fill("Digits")
     page.get_by_role("option", name="Digits").click()
@@ -164,6 +193,7 @@ def test_a_page_that_computes_says_so_and_cannot_be_stopped_halfway(visit):
     visitor.choose("dataset", "Iris")
     expect(page.locator(".gs-verdict")).to_be_visible(timeout=PATIENCE_MS)
     assert "Fitting" not in visitor.text()
+    expect(visitor.widget("tie_lam").locator("input")).to_be_checked()  # through both changes
     assert not page.evaluate(_COMPUTING)
     page.locator(".st-key-chart-compared-sparsity").scroll_into_view_if_needed()
     expect(page.get_by_test_id("stMainMenu")).not_to_be_in_viewport()
