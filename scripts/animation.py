@@ -16,6 +16,7 @@ def main() -> None:
     with serve() as address, chromium() as browser:
         visitor = Visitor(browser, address)
         with visitor.holding("beta") as drag:
+            visitor.page.locator("[data-knob=beta][data-missing='0']").wait_for()
             for stop in STOPS:
                 drag(stop)
                 frames.append(Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB"))

@@ -9,6 +9,7 @@ from goodsim import Dataset, Settings, load_dataset, run
 from goodsim.experiment.stages import Stages
 from goodsim.live.page import web_page
 from goodsim.text import number
+from scripts.driving import PATIENCE_MS
 from tests.browser.checks import assert_explains
 from tests.samples import HOSTILE_TEXT
 
@@ -47,6 +48,7 @@ def test_a_click_explains_a_point_on_one_screen_and_never_at_other_settings(visi
 
     with visitor.holding("beta") as drag:
         drag(40)
+        expect(page.locator(".gs-behind")).to_have_count(0, timeout=PATIENCE_MS)
         expect(page.locator(".gs-excuse")).to_contain_text("when the slider comes to rest")
         assert visitor.text(".gs-effects td:last-child, .gs-effects .gs-reading").strip() == ""
         stages = stages.changed(beta=1000.0)
