@@ -155,12 +155,14 @@ def test_the_web_page_stays_live_offline(visit, browser, tmp_path):
     page.close()
 
 
-def test_a_slider_that_was_playing_does_not_follow_to_another_page_or_step(visit):
+def test_a_tour_ends_on_going_to_another_page_or_step(visit):
     visitor = visit()
     visitor.page.get_by_label("Play β").click()
     expect(visitor.page.get_by_label("Penalty β, as a number")).not_to_have_value("1")
     visitor.go("Data")
-    assert visitor.value("beta") == "1"
+    stopped = visitor.value("beta")
+    visitor.page.wait_for_timeout(500)
+    assert visitor.value("beta") == stopped != "1"
     visitor = visit("Lessons?lesson=4-margins")
     visitor.page.get_by_label("Play β").click()
     visitor.click("Step 2")
