@@ -3,7 +3,7 @@
 
 const CONTROL = "a, button, input, select, textarea, summary, label, [role=option], [role=slider], .js-plotly-plot";
 // These change nothing that Python knows, so a tour plays on.
-const ASIDE = ".gs-live, [data-testid=stSidebarHeader], [data-testid=stHeader], [role=dialog]:has([data-testid=stErrorCodeBlock])";
+const ASIDE = ".gs-live, [data-testid=stSidebarHeader], [data-testid=stHeader]";
 const HELD = "a, button, [role=option]";
 // After this a click goes through anyway: a page must never stay dead.
 const LONGEST_WAIT_MS = 15000;
