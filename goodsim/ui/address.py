@@ -27,9 +27,7 @@ def follow(query: Mapping[str, str]) -> None:
     # The pages themselves check the rest, since they know what there is to look at.
     st.session_state["lesson view"] = asked["Lessons"]
     st.session_state.pop("lesson", None)
-    st.session_state.setdefault("tune views", {}).pop(_method(), None)
-    if asked["Tune"]:
-        st.session_state["tune views"][_method()] = asked["Tune"]
+    st.session_state.setdefault("tune views", {})[_method()] = asked["Tune"]
     kept, row = st.session_state.setdefault("remembered", {}), asked["Theory"].pop("row", "")
     for name in LOOKS["Theory"]:
         kept.pop(name, None)

@@ -11,8 +11,9 @@ from urllib.parse import parse_qsl
 import streamlit as st
 
 from goodsim.live import assets
-from goodsim.ui import address, sharing, storage
+from goodsim.ui import address, sharing, state, storage
 from goodsim.views import links
+from goodsim.views.drawing import Drawing
 
 LONGEST_QUERY = 100_000
 _KEY = "session"
@@ -40,9 +41,23 @@ def begin() -> None:
     if isinstance(text := report.get("query"), str):
         query = dict(parse_qsl(text[:LONGEST_QUERY], keep_blank_values=True))
         if query != address.whole():
-            address.follow(query)
+            _travel(query)
     sharing.find_awaited_drawing()
     st.session_state["answered"] = report["sequence"]
+
+
+def _travel(query: dict[str, str]) -> None:
+    """Back passes each stroke of a drawing, and those stages must not crowd out other drawings."""
+    left, kept = state.current().source, state.drawings()
+    is_stage = left == st.session_state.get("stage of a drawing")
+    address.follow(query)
+    reached = state.current().source
+    is_new = isinstance(reached, Drawing) and reached not in kept
+    if reached == left:
+        return
+    if is_stage and isinstance(left, Drawing) and isinstance(reached, Drawing):
+        state.forget_drawing(left)
+    st.session_state["stage of a drawing"] = reached if is_new else None
 
 
 def _reported() -> None:

@@ -200,7 +200,8 @@ def test_pins_and_drawings_outlive_a_reload_and_a_second_tab(browser, address):
         bookmark = second.page.url
         assert "points" not in query(bookmark)
         second.open(bookmark + "&row=0")  # another address, so the history has nothing for it
-        assert "1,001 rows" in second.text() and "needs the file" not in second.text()
+        assert "1,001 rows" in second.text()
+        assert "needs the file" not in second.text()
         first.open()
         assert re.search(r"Drawing \w{4}, 40 pointsDrawing \w{4}, 1,001 points", pins(first))
         use_pin(first, "Remove 2")
@@ -239,4 +240,5 @@ def test_a_browser_that_refuses_storage_keeps_pins_for_the_visit(browser, addres
         visitor = Visitor(tabs, f"{address}/Data{SMALL}")
         visitor.click("Pin this run")
         listed = pins(visitor)
-        assert "pins last until you reload" in listed and "pin 1" in listed
+        assert "pins last until you reload" in listed
+        assert "pin 1" in listed
