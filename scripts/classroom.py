@@ -3,6 +3,7 @@
 import asyncio
 import json
 import random
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -19,7 +20,8 @@ LESSON = "4-margins"
 RELEASE = "letting go of a slider"
 LIVE_AGAIN = "reaching for a slider, until its nearest stops are live"
 ALL_LIVE = "reaching for a slider, until all of it is live"
-PARTS = ("controls", "scene", "run", "stop", "rivals")
+# The live view's messages that a student reads. Each follows the name of its channel.
+NEEDED = re.compile(rb'\["\w+",\{"(controls|scene|run|stop|rivals)":')
 MOVED = ("beta", "sigma", "gamma", "lam", "tau")
 
 
@@ -69,7 +71,7 @@ class Student:
         if element.HasField("button"):
             self.buttons[element.button.label] = element.button.id
         content = element.bidi_component.bytes
-        if not any(f'{{"{part}":'.encode() in content[:40] for part in PARTS):
+        if not NEEDED.match(content):
             return
         for message in json.loads(content)[1:]:
             ((part, body),) = message.items()
