@@ -101,9 +101,7 @@ def pin_controls() -> None:
         table = pd.DataFrame(
             [{"pin": pin.number, **pin.inputs, **pin.results} for pin in pins], dtype=object
         )
-        st.download_button(
-            "Download all, as CSV", csv_download(table), "pinned-runs.csv", on_click="ignore"
-        )
+        widgets.download("Download all, as CSV", lambda: csv_download(table), "pinned-runs.csv")
 
 
 def _notes(pins: list[Pin]) -> Iterator[str]:
@@ -119,12 +117,8 @@ def _notes(pins: list[Pin]) -> Iterator[str]:
 def _pin_buttons(pin: Pin) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         st.button(f"Restore {pin.number}", on_click=_restore, args=(pin,))
-        st.download_button(
-            f"Download settings {pin.number}",
-            pin.settings.to_json(),
-            f"settings-{pin.number}.json",
-            on_click="ignore",
-        )
+        name = f"settings-{pin.number}.json"
+        widgets.download(f"Download settings {pin.number}", pin.settings.to_json, name)
         st.button(f"Remove {pin.number}", on_click=storage.remove_pin, args=(pin.key,))
 
 

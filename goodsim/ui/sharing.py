@@ -187,7 +187,5 @@ def menu(query: Mapping[str, str], *, is_lesson: bool) -> None:
                 disabled=not _can_learn(stages),
                 help="One offline file, in which K_A's β and γ stay live. It holds the data.",
             )
-            st.download_button(
-                "Save settings", choice.settings.to_json(), "settings.json", on_click="ignore"
-            )
+            widgets.download("Save settings", choice.settings.to_json, "settings.json")
         widgets.emptying_uploader("Load settings", "settings-file", _load_settings, 1)

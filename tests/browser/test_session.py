@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from goodsim import Settings
 from goodsim.text import number
 from goodsim.views.drawing import GRID, Drawing
 from goodsim.views.links import MAX_LINKED_POINTS
@@ -124,6 +125,13 @@ def play(visitor):
     )
 
 
+def saved_settings(visitor):
+    visitor.page.get_by_role("button", name="Share").click()
+    content = visitor.download("Save settings")
+    visitor.page.keyboard.press("Escape")
+    return content
+
+
 def stored_betas(visitor):
     kept = visitor.page.evaluate("Object.entries(localStorage)")
     records = (json.loads(record) for key, record in kept if key.startswith("goodsim.pin."))
@@ -154,6 +162,10 @@ def test_a_click_acts_on_what_a_tour_or_a_typed_value_shows(visit, relay):
     play(visitor)
     visitor.choose("dataset", "Iris")
     wait_for_address(visitor, dataset="iris", beta=str(Bundled.named("iris").opening.beta))
+    visitor.widget("seed").locator("input").fill("77")
+    page.get_by_role("button", name="Pin this run").click()
+    page.get_by_role("button", name="Pins (3)").wait_for()
+    assert "seed of the split0077" in pins(visitor)
     type_in(visitor, "beta", "0.25")
     page.get_by_role("link", name="Data", exact=True).click()
     page.wait_for_url("**/Data?*beta=0.25&*")
@@ -169,6 +181,8 @@ def test_a_tab_that_was_cut_off_comes_back_to_what_it_showed(visit, relay, addre
     tau = query(page.url)["tau"]
     relay.cut()
     expect(banner).to_contain_text("The connection is lost")
+    page.get_by_role("button", name="Pins (1)").click()
+    assert page.get_by_test_id("stPopoverBody").count() == 0
     for slider in ("beta", "sigma"):
         visitor.widget(slider).get_by_role("slider").press("End")
     with serve() if is_restart else nullcontext(address) as server:
@@ -179,6 +193,8 @@ def test_a_tab_that_was_cut_off_comes_back_to_what_it_showed(visit, relay, addre
         page.get_by_role("button", name="Pins (2)").wait_for()
         assert stored_betas(visitor) == ["1.0", "100000.0"]
         assert visitor.link() == page.url
+        expect(page.locator(".gs-late:visible, .gs-behind")).to_have_count(0)
+        assert Settings.from_json(saved_settings(visitor)).sigma == 100
         fresh = visit(page.url.rpartition("/")[2], server=server)
         assert visitor.text(".gs-figures") == fresh.text(".gs-figures")
         visitor.click("Reset to defaults")

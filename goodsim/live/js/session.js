@@ -6,6 +6,7 @@ import { Shelf } from "./session_storage.js";
 import { element } from "./text.js";
 
 const RESEND_MS = 2000;
+const UNOPENED = "[data-testid=stPopoverButton][aria-expanded=false], [data-testid=stExpander] details:not([open]) > summary";
 const CUT_OFF = "The connection is lost, so this page cannot follow your changes. It will catch up when the server is back.";
 
 const appState = (name) => document.querySelector("[data-testid=stApp]")?.getAttribute(`data-test-${name}-state`);
@@ -29,6 +30,7 @@ class Session {
     this.banner = element("p", { class: "gs-cut-off", role: "alert" }, CUT_OFF);
     this.releaseClick = holdClicks(() => this.isWaiting);
     document.addEventListener("click", (event) => this.stay(event), true);
+    document.addEventListener("click", (event) => this.keepShut(event), true);
     addEventListener("popstate", () => {
       if (!this.isResuming) settle();
       this.tell({ query: queryHere() });
@@ -93,6 +95,13 @@ class Session {
     event.preventDefault();
     event.stopPropagation();
     this.tell({});
+  }
+
+  // Streamlit fetches a widget's code when it first shows one, and never tries again if that fails.
+  keepShut(event) {
+    if (!this.isCutOff || !event.target.closest?.(UNOPENED)) return;
+    event.preventDefault();
+    event.stopPropagation();
   }
 
   // An entry that the visitor has just come to is only completed. A new one after it would trap Back.
