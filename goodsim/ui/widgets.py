@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -21,6 +21,8 @@ from goodsim.ui import state
 from goodsim.views.glossary import SYMBOLS
 
 LAST_USED = "last used widget"
+# What the tab's scripts send unasked, by the start of their component's key.
+_TRIGGERS = {"session": "report", "live-": "report", "courier-": "request"}
 _SYMBOL = re.compile("|".join(rf"\b{name}\b" if name.isascii() else name for name in SYMBOLS))
 SHOWN_ROWS = 100
 # Of a downloaded figure, in pixels.
@@ -30,17 +32,34 @@ DOWNLOAD = "Download this figure as SVG"
 
 def bound(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     """A widget's arguments, so that it shows `value` and hands a new one to `store`."""
+    overruled = st.session_state.setdefault("overruled values", {}).setdefault(key, [])
+    if (shown := st.session_state.get(key, value)) != value and shown not in overruled:
+        overruled.append(shown)
     # A widget that appears anew starts at its minimum unless it is written to. The one just
     # used is left alone, or a late rerun would pull back a thumb that has moved on since.
     if st.session_state.get(LAST_USED) != key or st.session_state.get(key) != value:
         st.session_state[key] = value
 
     def changed() -> None:
+        if st.session_state[key] in overruled and _is_rerun_sent_by_a_script():
+            st.session_state[key] = value
+            return
+        overruled.clear()
         advice.front_end.set(advice.PAGE)  # this runs before the page, and may read a file
         st.session_state[LAST_USED] = key
         store(st.session_state[key])
 
     return {"key": key, "on_change": changed}
+
+
+def _is_rerun_sent_by_a_script() -> bool:
+    """Such a rerun carries every widget's value too, perhaps from before the tab heard ours."""
+    return any(
+        st.session_state[key].get(trigger)
+        for key in map(str, st.session_state)
+        for prefix, trigger in _TRIGGERS.items()
+        if key.startswith(prefix) and isinstance(st.session_state[key], Mapping)
+    )
 
 
 def setting(name: str) -> dict[str, Any]:

@@ -84,6 +84,21 @@ def test_back_forward_and_reload_follow_the_screen(visit):
     assert visitor.page.url == "about:blank"
 
 
+def test_a_message_that_crosses_the_answer_to_back_does_not_undo_it(visit, relay):
+    visitor = visit(f"Theory{SMALL}", server=relay.address)
+    visitor.click("Theorem 1")
+    relay.delay = 1.5
+    with visitor.rerun():
+        visitor.page.evaluate("history.back()")
+        visitor.page.wait_for_timeout(1000)
+        visitor.page.evaluate("goodsimSession.send()")  # as it does when an answer is late
+        relay.delay = 0
+    visitor.click("Pin this run")
+    assert "loss-gamma" in visitor.charts()
+    visitor.click("Theorem 1")
+    assert query(visitor.page.url)["section"] == "Theorem 1"
+
+
 @pytest.mark.slow
 def test_a_lesson_keeps_its_step_and_the_visitors_own_settings(visit):
     visitor = visit(f"{SMALL}&beta=0.1")
