@@ -12,10 +12,10 @@ from goodsim.experiment.selection import comparison_choices
 from goodsim.files import csv_download
 from goodsim.methods.parameters import SLIDERS
 from goodsim.text import number, percent
-from goodsim.ui import sharing, state, storage, widgets
-from goodsim.views import links
+from goodsim.ui import running, sharing, state, storage, widgets
+from goodsim.views.control_ranges import within_reach
 from goodsim.views.runs import run_stages
-from goodsim.views.stored import Pin
+from goodsim.views.stored import Pin, pin_query
 
 MAX_PINS = 20
 HEADINGS = {
@@ -40,21 +40,19 @@ HEADINGS = {
 
 def _is_pinned() -> bool:
     # Compare may pin tuned settings, and not the sidebar's.
-    query, last = (
-        links.encode(state.current(), state.catalog(), whole=True),
-        st.session_state.get("last pinned"),
-    )
+    query, last = pin_query(state.current(), state.catalog()), st.session_state.get("last pinned")
     return any(pin.query == query or last == (state.current(), pin.key) for pin in storage.pins())
 
 
 def _pin_current() -> None:
     if _is_pinned():
         return
+    running.start_job()  # a callback comes before its page's job
     try:
         stages = state.current_stages()
         if st.session_state["page"] == "Compare" and stages.settings.tune_all:
             tuned = comparison_choices(stages, stages.subject).value[LINEAR]
-            stages = stages.changed(tie_lam=True, **tuned)
+            stages = stages.changed(tie_lam=True, **within_reach(tuned, state.catalog()))
         result = run_stages(stages)
     except DataError as error:
         st.toast(widgets.without_markdown(f"There is no run to pin. {error}"))
@@ -76,7 +74,7 @@ def _restore(pin: Pin) -> None:
     if pin.choice:
         state.restore(pin.choice)
     else:
-        sharing.notify(sharing.open_query(pin.query))
+        sharing.open_pinned(pin.query)
 
 
 def pin_controls() -> None:
@@ -92,6 +90,8 @@ def pin_controls() -> None:
     )
     with st.popover(f"Pins ({len(pins)})", type="tertiary", key="pin-list"):
         widgets.warnings(_notes(pins))
+        if storage.unread_pins():
+            st.button("Remove what cannot be shown", on_click=storage.remove_unread_pins)
         if not pins:
             widgets.paragraph("Pin two runs, and they are listed here with what differs.")
             return

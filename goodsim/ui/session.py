@@ -55,8 +55,10 @@ def _travel(query: dict[str, str]) -> None:
     is_new = isinstance(reached, Drawing) and reached not in kept
     if reached == left:
         return
-    if is_stage and isinstance(left, Drawing) and isinstance(reached, Drawing):
+    if is_stage and isinstance(left, Drawing):
         state.forget_drawing(left)
+        if not isinstance(reached, Drawing):
+            state.own_sources()[Drawing.key] = next(reversed(state.drawings()), Drawing())
     st.session_state["stage of a drawing"] = reached if is_new else None
 
 

@@ -37,6 +37,12 @@ def open_query(query: Mapping[str, str]) -> list[str]:
     return link.notices
 
 
+def open_pinned(query: Mapping[str, str]) -> None:
+    """While this waits for its file, the address stays the screen's: the pin has the settings."""
+    notify(open_query(query))
+    st.session_state["awaiting"] = (state.current(), None)
+
+
 def _tables() -> WeakSet[OwnTable]:
     """Uploads that are still held, by the dataset list or by a pin."""
     return st.session_state.setdefault("tables", WeakSet())
@@ -125,7 +131,8 @@ def notify(notices: list[str]) -> None:
 def notices() -> list[str]:
     about, shown = st.session_state.get("notices", (None, []))
     needed = []
-    if file := awaited():
+    waiting_on, _ = st.session_state.get("awaiting", (None, None))
+    if (file := awaited()) and waiting_on.source == state.current().source:
         why = (
             "Its drawing is too large for an address, and this browser does not have it."
             if file.drawing
@@ -179,11 +186,10 @@ def menu(query: Mapping[str, str], *, is_lesson: bool) -> None:
         if is_lesson:
             return
         with st.container(horizontal=True, gap="xsmall"):
-            st.download_button(
+            widgets.download(
                 "Download as a web page",
                 lambda: web_page(stages, choice.source.title),
                 "goodsim.html",
-                on_click="ignore",
                 disabled=not _can_learn(stages),
                 help="One offline file, in which K_A's β and γ stay live. It holds the data.",
             )

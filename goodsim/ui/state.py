@@ -71,11 +71,14 @@ def _keep(drawing: Drawing) -> None:
     _set_drawings([*drawings(), drawing])
 
 
-def adopt_drawings(earlier: Iterable[Drawing]) -> None:
-    """Take in the drawings of an earlier visit, as older than any of this one."""
+def adopt_drawings(earlier: Iterable[Drawing], *, has_latest: bool = True) -> None:
+    """Take in the drawings of an earlier visit, as older than any of this one.
+
+    `has_latest` says that the last of them is the one that visit was working on.
+    """
     earlier, own = [each for each in earlier if each.points], drawings()
     _set_drawings([*earlier, *own])
-    if earlier and own and earlier[-1] not in own:
+    if earlier and own and has_latest and earlier[-1] not in own:
         st.session_state["drawing set aside"] = earlier[-1]
     elif earlier and not own and not isinstance(current().source, Drawing):
         own_sources()[Drawing.key] = earlier[-1]

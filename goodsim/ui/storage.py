@@ -40,6 +40,11 @@ def unread_pins() -> dict[str, str]:
     return st.session_state.setdefault("unread pins", {})
 
 
+def remove_unread_pins() -> None:
+    _records().update(dict.fromkeys(unread_pins()))
+    unread_pins().clear()
+
+
 def is_refused() -> bool:
     return st.session_state.get("storage is refused", False)
 
@@ -48,22 +53,25 @@ def receive(brought: object, *, is_refused: bool) -> None:
     """Take in the browser's records. None stands for one that another tab has removed."""
     st.session_state["storage is refused"] = is_refused
     found = brought.items() if isinstance(brought, dict) else ()
-    ours = [(key, record) for key, record in found if stored.KEY.fullmatch(key)][:MOST_RECORDS]
+    ours = [(key, record) for key, record in found if stored.KEY.fullmatch(key)]
+    ours.sort(key=lambda each: each[1] is None)  # each stroke of a drawing leaves such a mark
     drawings = []
-    for key, record in ours:
+    for key, record in ours[:MOST_RECORDS]:
         if key.startswith(stored.PIN_KEY):
             _receive_pin(key, record)
-        elif isinstance(record, str) and key not in _records():
+        elif isinstance(record, str):
             with suppress(DataError):
                 drawings.append((*stored.read_drawing(record), key, record))
     drawings.sort(key=lambda each: each[0])
-    _records().update({key: record for *_, key, record in drawings})
-    state.adopt_drawings(drawing for _, drawing, *_ in drawings)
+    new = [each for each in drawings if each[2] not in _records()]
+    _records().update({key: record for *_, key, record in new})
+    state.adopt_drawings([drawing for _, drawing, *_ in new], has_latest=new[-1:] == drawings[-1:])
 
 
 def _receive_pin(key: str, record: object) -> None:
     if not isinstance(record, str):
         remove_pin(key)
+        unread_pins().pop(key, None)
     elif key not in _records():
         try:
             pin = Pin.read(key, record, state.catalog())
@@ -83,8 +91,9 @@ def records() -> dict[str, str | None]:
     kept = _records()
     wanted = {stored.drawing_key(drawing): drawing for drawing in state.drawings()}
     latest = next(reversed(wanted), None)
+    has_new_latest = latest != st.session_state.get("latest drawing")
     for key, drawing in wanted.items():
-        if not kept.get(key) or key == latest != st.session_state.get("latest drawing"):
+        if not kept.get(key) or (has_new_latest and key == latest):
             kept[key] = stored.drawing_record(drawing, time.time())
     st.session_state["latest drawing"] = latest
     kept |= {key: None for key in kept if key.startswith(stored.DRAWING_KEY) and key not in wanted}

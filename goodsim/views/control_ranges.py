@@ -48,6 +48,15 @@ def typed(name: str, value: Any) -> Any:
     return float(value) if type(value) is int and name not in _WHOLE_NUMBERS else value
 
 
+def within_reach(values: Mapping[str, Any], catalog: Catalog = BUILT_IN) -> dict[str, Any]:
+    """Bring tuned values back to the ends of their sliders, where they lie beyond."""
+    reached = dict(values)
+    for name in reached.keys() & catalog.parameters.keys() & _RANGES.keys():
+        stops = catalog.parameters[name].stops
+        reached[name] = min(max(values[name], stops[0]), stops[-1])
+    return reached
+
+
 def with_setting(
     settings: Settings, name: str, value: Any, catalog: Catalog = BUILT_IN
 ) -> Settings:

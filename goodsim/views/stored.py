@@ -7,7 +7,7 @@ import json
 import math
 import re
 import secrets
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 from goodsim.datasets.catalog import CATALOG
@@ -26,6 +26,17 @@ LONGEST_RECORD = 100_000
 RESULTS = ("test_accuracy", "test_epsilon", "landmarks", "rho")
 
 
+def pin_query(choice: Choice, catalog: Catalog) -> dict[str, str]:
+    """A run of a built-in method leaves out the user's own, so that it opens without them."""
+    settings = choice.settings
+    if settings.method not in (method.name for method in catalog.own):
+        params = {
+            name: value for name, value in settings.params.items() if name in BUILT_IN.defaults
+        }
+        choice, catalog = replace(choice, settings=settings.replace(params=params)), BUILT_IN
+    return links.encode(choice, catalog, whole=True)
+
+
 @dataclass(frozen=True)
 class Pin:
     """A run that was set aside. It has a `choice`, unless it waits for an upload."""
@@ -41,9 +52,7 @@ class Pin:
     def of(
         cls, number: int, choice: Choice, results: dict[str, Any], catalog: Catalog = BUILT_IN
     ) -> Self:
-        return cls(
-            number, links.encode(choice, catalog, whole=True), results, choice.settings, choice
-        )
+        return cls(number, pin_query(choice, catalog), results, choice.settings, choice)
 
     @property
     def title(self) -> str:

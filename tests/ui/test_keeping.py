@@ -5,7 +5,10 @@ import pytest
 from goodsim.experiment.settings import Settings
 from goodsim.limits import MAX_KEPT_DRAWINGS
 from goodsim.methods.parameters import SLIDERS
-from goodsim.ui import state
+from goodsim.ui import sharing, state, storage
+from goodsim.ui.session import _travel
+from goodsim.views import links, stored
+from goodsim.views.control_ranges import within_reach
 from goodsim.views.drawing import Drawing
 from goodsim.views.sources import Choice
 
@@ -51,6 +54,54 @@ def test_a_linked_drawing_sets_aside_that_of_an_earlier_visit(session):
     state.restore(Choice.opening(line(2)))
     state.adopt_drawings([line(2), line(1)])
     assert (state.drawings(), state.take_drawing_set_aside()) == ([line(1), line(2)], line(1))
+
+
+def records_of(*drawings):
+    return {
+        stored.drawing_key(each): stored.drawing_record(each, time)
+        for time, each in enumerate(drawings)
+    }
+
+
+def test_reloading_a_drawing_sets_no_older_one_aside(session):
+    state.restore(Choice.opening(line(2)))
+    storage.records()
+    storage.receive(records_of(line(1), line(2)), is_refused=False)
+    assert (state.drawings(), state.take_drawing_set_aside()) == ([line(1), line(2)], None)
+
+
+def test_back_through_a_whole_drawing_leaves_the_finished_one_on_offer(session):
+    draw(line(1, 5))
+    for query in (links.encode(Choice.opening(line(1))), {"dataset": "moons"}):
+        _travel(query)
+    assert state.drawings() == [state.own_sources()[Drawing.key]] == [line(1, 5)]
+
+
+def test_the_marks_of_many_strokes_crowd_out_no_drawing(session):
+    marks = {f"{stored.DRAWING_KEY}{each:016x}": None for each in range(storage.MOST_RECORDS)}
+    storage.receive(marks | records_of(line(1)), is_refused=True)
+    assert state.drawings() == [line(1)]
+
+
+def test_a_pin_that_cannot_be_shown_can_be_removed(session):
+    key = f"{stored.PIN_KEY}{0:016x}"
+    storage.receive({key: "{}"}, is_refused=False)
+    assert storage.unread_pins() == {key: "It is damaged."}
+    storage.remove_unread_pins()
+    assert (storage.unread_pins(), storage.records()) == ({}, {key: None})
+
+
+def test_a_pin_that_waits_for_its_file_leaves_the_address_to_the_screen(session):
+    state.choose_dataset("pima")
+    sharing.open_pinned({"dataset": "own", "file": "a.csv", "digest": "abc"})
+    assert sharing.choice_query()["dataset"] == "pima"
+    assert "'a.csv'" in sharing.notices()[0]
+    state.choose_dataset("iris")
+    assert sharing.notices() == []
+
+
+def test_tuned_values_are_pinned_within_the_sliders_ranges():
+    assert within_reach({"beta": 1.8e6, "sigma": 0.7}) == {"beta": 1e5, "sigma": 0.7}
 
 
 def test_compares_options_outlive_a_change_of_dataset_but_not_a_reset(session):

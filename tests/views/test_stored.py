@@ -6,6 +6,7 @@ import math
 import pytest
 
 from goodsim.errors import DataError
+from goodsim.methods.loading import load_catalog
 from goodsim.views import links, stored
 from goodsim.views.drawing import Drawing
 from goodsim.views.sources import Bundled, Choice
@@ -32,6 +33,13 @@ def test_version_1_is_read_and_written():
     drawing = Drawing.of([[1, 2, 0], [3, 4, 1]])
     assert stored.read_drawing(DRAWING) == (5, drawing)
     assert stored.drawing_record(drawing, 5) == DRAWING
+
+
+def test_a_pin_of_a_built_in_method_opens_without_the_servers_own(tmp_path):
+    (tmp_path / "mine.py").write_text("def mine(X, Y):\n    return X @ Y.T\n")
+    catalog = load_catalog((f"{tmp_path / 'mine.py'}:mine",))
+    pin = Pin.of(1, Choice.opening(Bundled.named("iris")), RESULTS, catalog)
+    assert Pin.read(pin.key, pin.record()) == pin
 
 
 def test_a_pin_has_a_drawing_that_no_address_holds():
