@@ -128,26 +128,41 @@ class _GrowingDual:
     def solve(self, lam: float, likely: Ints | None = None) -> LandmarkSolution:
         """`likely` are landmarks that are not held yet, and worth having from the start."""
         multipliers = self.problem.weights
-        self._drop_idle()
-        for row in range(len(self.held)):
-            self.highs.changeRowBounds(row, -lam, lam)
+        self._move_to(lam)
         if likely is not None and len(likely):
             self._add(likely, lam)
         for _ in range(MAX_ROUNDS):
             checkpoint()
             if len(self.held):
-                self._check(self.highs.run())
-                solution = self.highs.getSolution()
-                multipliers, self.duals = np.array(solution.col_value), np.array(solution.row_dual)
+                multipliers = self._run()
             excess = np.abs(self.problem.correlations(multipliers)) - lam
-            excess[self.held] = 0.0
-            violated = np.flatnonzero(excess > FEASIBILITY * min(1.0, 10 * lam))
+            violated = self._violated(excess, lam)
             if not len(violated):
                 break
             self._add(self._worst(violated, excess), lam)
-        alpha = np.zeros(len(excess))
+        return self.problem.certify(self._alpha(len(excess)), multipliers, lam)
+
+    def _move_to(self, lam: float) -> None:
+        self._drop_idle()
+        for row in range(len(self.held)):
+            self.highs.changeRowBounds(row, -lam, lam)
+
+    def _run(self) -> Floats:
+        """Solve over what is held, and return the rows' multipliers."""
+        self._check(self.highs.run())
+        solution = self.highs.getSolution()
+        self.duals = np.array(solution.row_dual)
+        return np.array(solution.col_value)
+
+    def _violated(self, excess: Floats, lam: float) -> Ints:
+        is_violated = excess > FEASIBILITY * min(1.0, 10 * lam)
+        is_violated[self.held] = False
+        return np.flatnonzero(is_violated)
+
+    def _alpha(self, n_landmarks: int) -> Floats:
+        alpha = np.zeros(n_landmarks)
         alpha[self.held] = np.where(np.abs(self.duals) > FEASIBILITY, -self.duals, 0.0)
-        return self.problem.certify(alpha, multipliers, lam)
+        return alpha
 
     def _check(self, status: highspy.HighsStatus) -> None:
         """A warning needs no check: the certificate says how good the answer is."""
@@ -194,20 +209,15 @@ class _ScreenedDual(_GrowingDual):
             # No row falls short of the margin, so α stays, and the multipliers shrink with λ.
             above, solved = self.last
             return self.problem.certify(solved.alpha, solved.multipliers * lam / above, lam)
-        self._drop_idle()
-        for row in range(len(self.held)):
-            self.highs.changeRowBounds(row, -lam, lam)
+        self._move_to(lam)
         a = weights[self.rows]
         for _ in range(MAX_ROUNDS):
             checkpoint()
             if len(self.held):
-                self._check(self.highs.run())
-                solution = self.highs.getSolution()
-                a, self.duals = np.array(solution.col_value), np.array(solution.row_dual)
+                a = self._run()
             margins = self.problem.signed @ -(self.duals @ self.W[self.held])
             excess = np.abs(self.W @ (a @ self.signed)) - lam
-            excess[self.held] = 0.0
-            violated = np.flatnonzero(excess > FEASIBILITY * min(1.0, 10 * lam))
+            violated = self._violated(excess, lam)
             is_short = margins < 1 - FEASIBILITY
             is_short[self.rows] = False
             if not (len(violated) or is_short.any()):
@@ -217,8 +227,7 @@ class _ScreenedDual(_GrowingDual):
                 a = np.pad(a, (0, len(self.rows) - len(a)))
             if len(violated):
                 self._add(self._worst(violated, excess), lam)
-        alpha, multipliers = np.zeros(len(excess)), np.zeros(len(weights))
-        alpha[self.held] = np.where(np.abs(self.duals) > FEASIBILITY, -self.duals, 0.0)
+        alpha, multipliers = self._alpha(len(excess)), np.zeros(len(weights))
         multipliers[self.rows] = a
         self._drop_far_rows(np.flatnonzero(a == 0), margins)
         self.last = lam, self.problem.certify(alpha, multipliers, lam)
