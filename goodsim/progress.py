@@ -1,6 +1,5 @@
 """A bar for a long call of the library, where someone is watching: in a terminal or a notebook."""
 
-import multiprocessing
 import sys
 import threading
 import time
@@ -10,7 +9,7 @@ from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from goodsim.work import current_job
+from goodsim.work import current_job, is_main_worker
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -83,14 +82,6 @@ def _way_to_draw() -> Callable[[Iterator[Any]], None] | None:
     if type(sys.stderr).__module__.startswith("ipykernel"):
         return _in_notebook
     return _in_terminal if _is_terminal(sys.stderr) else None
-
-
-def is_main_worker() -> bool:
-    """Whether this is the program's own thread, and no pool's thread or process."""
-    return (
-        threading.current_thread() is threading.main_thread()
-        and multiprocessing.current_process().name == "MainProcess"
-    )
 
 
 def _is_terminal(stream: Any) -> bool:

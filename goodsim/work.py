@@ -8,6 +8,7 @@ So a first picture goes before all else, everyone's nearest frames go before any
 a heavy job gets only the time that is left. Within a level the oldest go first.
 """
 
+import multiprocessing
 import os
 import threading
 import time
@@ -22,8 +23,8 @@ AT_ONCE = min(2, os.cpu_count() or 1)
 TURN_SECONDS = 0.02
 # A rerun often asks for the very work that its predecessor was doing, and needs a moment to do so.
 GRACE_SECONDS = 0.3
-# A first picture leaves the top level after this long, for that of background work of its age.
-URGENT_SECONDS = 1.0
+# A picture sinks by one level after the first of these, and among background work after the second.
+URGENT_SECONDS = (1.0, 5.0)
 LEVEL_SECONDS = (0.25, 1.0, 4.0, 16.0, 64.0, 256.0)
 # A job that reaches no checkpoint for this long holds nobody up.
 STUCK_SECONDS = 0.5
@@ -49,14 +50,22 @@ class Job:
 
     @property
     def _own_level(self) -> int:
-        if not self._is_background and self._seconds < URGENT_SECONDS:
-            return 0
-        return 1 + bisect(LEVEL_SECONDS, self._seconds)
+        if not self._is_background and self._seconds < URGENT_SECONDS[-1]:
+            return bisect(URGENT_SECONDS, self._seconds)
+        return len(URGENT_SECONDS) + bisect(LEVEL_SECONDS, self._seconds)
+
+    @property
+    def _with_waiters(self) -> list["Job | None"]:
+        """This job, those that wait for it, and those that wait for them."""
+        jobs: list[Job | None] = [self]
+        for job in filter(None, jobs):
+            jobs += [waiter for waiter in list(job._waiters) if waiter not in jobs]
+        return jobs
 
     @property
     def _level(self) -> int:
         """A waiter lends its own, or it would wait behind a heavy job."""
-        return min(job._own_level if job else 0 for job in [self, *self._waiters])
+        return min(job._own_level if job else 0 for job in self._with_waiters)
 
     @property
     def _is_computing(self) -> bool:
@@ -72,7 +81,7 @@ class Job:
     def _count_time(self) -> None:
         """A job's waiters use that time too, or two of them could keep heavy work urgent."""
         now = time.monotonic()
-        for job in filter(None, [self, *self._waiters]) if self._is_computing else ():
+        for job in filter(None, self._with_waiters) if self._is_computing else ():
             job._seconds += now - self._last_seen
         self._last_seen = now
 
@@ -81,6 +90,14 @@ class Job:
 current_job: ContextVar[Job | None] = ContextVar("job", default=None)
 _begun: set[Job] = set()
 _lock = threading.Lock()
+
+
+def is_main_worker() -> bool:
+    """Whether this is the program's own thread, and no pool's thread or process."""
+    return (
+        threading.current_thread() is threading.main_thread()
+        and multiprocessing.current_process().name == "MainProcess"
+    )
 
 
 def checkpoint() -> None:

@@ -8,6 +8,7 @@ import pytest
 
 from goodsim import work
 from goodsim.experiment.cache import WorkCache
+from goodsim.lazy import cached_property
 
 PATIENCE = 30
 
@@ -17,7 +18,7 @@ def _no_clocks(monkeypatch):
     monkeypatch.setattr(work, "GRACE_SECONDS", 0.0)
     monkeypatch.setattr(work, "TURN_SECONDS", 0.001)
     monkeypatch.setattr(work, "STUCK_SECONDS", 1000.0)
-    monkeypatch.setattr(work, "URGENT_SECONDS", 1000.0)
+    monkeypatch.setattr(work, "URGENT_SECONDS", (1000.0, 5000.0))
     yield
     while Visitor.everyone:
         Visitor.everyone.pop().finish.set()
@@ -95,6 +96,41 @@ def test_a_first_picture_goes_before_background_work_and_heavy_work(later):
     assert not other.began.is_set()
     picture.finish.set()
     goes_on(other)
+
+
+def test_a_slow_picture_still_goes_before_background_work():
+    cache = WorkCache()
+    picture = Visitor(cache, "picture", seconds_used=2000.0)
+    goes_on(picture)
+    frames = Visitor(cache, "frames", is_background=True)
+    goes_on(picture)
+    assert not frames.began.is_set()
+
+
+def test_a_place_is_lent_along_a_chain_of_waiters():
+    heavy, frames, picture = (work.Job(lambda: False) for _ in range(3))
+    heavy._seconds, frames._is_background = 9000.0, True
+    heavy._waiters, frames._waiters = [frames], [picture, heavy]
+    assert heavy._level == picture._own_level == 0
+
+
+def test_a_cached_property_that_waits_holds_up_no_other_instance():
+    class Slow:
+        def __init__(self):
+            self.began, self.finish = threading.Event(), threading.Event()
+
+        @cached_property
+        def value(self):
+            self.began.set()
+            return self.finish.wait(PATIENCE)
+
+    waiting, ready = Slow(), Slow()
+    ready.finish.set()
+    late = ThreadPoolExecutor(1).submit(lambda: waiting.value)
+    until(waiting.began.is_set)
+    assert (ready.value, late.done()) == (True, False)
+    waiting.finish.set()
+    assert late.result(PATIENCE)
 
 
 def test_a_picture_that_waits_for_background_work_lends_it_its_place():

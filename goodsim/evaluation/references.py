@@ -118,12 +118,7 @@ def tune_reference(
         return {"accuracy": list(map(fold.held_labels.accuracy, predictions))}
 
     grid: Grid = {"C": COSTS} if name == LOGISTIC else {"sigma": sigmas, "C": COSTS}
-    search = grid_search(
-        folds,
-        grid,
-        evaluate,
-        one_at_a_time=["sigma"],
-    )
+    search = grid_search(folds, grid, evaluate, one_at_a_time=["sigma"])
     return dict(sorted(search.best("accuracy", last_of_equals).items()))
 
 

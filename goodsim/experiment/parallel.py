@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 from joblib import cpu_count
 
 from goodsim import work
-from goodsim.progress import is_main_worker
 
 Result = TypeVar("Result")
 
@@ -45,4 +44,4 @@ def in_threads(task: Callable[[Any], Result], arguments: Sequence[Any]) -> Itera
 
 
 def _own_cores() -> int:
-    return cpu_count() if work.current_job.get() is None and is_main_worker() else 1
+    return cpu_count() if work.current_job.get() is None and work.is_main_worker() else 1

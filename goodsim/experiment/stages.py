@@ -4,7 +4,6 @@ import copy
 import time
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -15,6 +14,7 @@ from goodsim.experiment.cache import WorkCache
 from goodsim.experiment.folds import FoldMaker, Positions, fold_positions, make_folds
 from goodsim.experiment.settings import Settings, flat_values, with_values
 from goodsim.experiment.split import Split, split_dataset
+from goodsim.lazy import cached_property
 from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.description import Description, Fit
 from goodsim.methods.spaces import Space, Values

@@ -4,11 +4,11 @@ import importlib
 import pkgutil
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from goodsim import palette
 from goodsim.errors import AbsentMethodError, DataError
+from goodsim.lazy import cached_property
 from goodsim.methods import rivals
 from goodsim.methods.bilinear import BILINEAR, PENALTY_RIVALS
 from goodsim.methods.description import Description

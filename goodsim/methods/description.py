@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from goodsim.lazy import cached_property
 from goodsim.methods.looks import Look
 from goodsim.methods.parameters import GOODNESS_PARAMETERS, LAMBDA, Parameter
 from goodsim.methods.shapes import Shape

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from goodsim.errors import DataError
+from goodsim.lazy import cached_property
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.sampling import reasonable_points
 from goodsim.text import first_few

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from goodsim.errors import DataError
+from goodsim.lazy import cached_property
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.hinge import HingeProblem, is_rounding_error
 from goodsim.solvers.hinge_l1 import L1HingeProblem

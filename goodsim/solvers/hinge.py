@@ -10,12 +10,13 @@ Ready-made SVM solvers stop far from the optimum once ρ is tiny, and the paper'
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 from scipy.linalg import blas, lapack, qr
 from scipy.optimize import brentq
 
+from goodsim.lazy import cached_property
 from goodsim.solvers.arrays import Bools, Floats, largest_norm
 from goodsim.solvers.hinge_large import is_worth_pooling, solve_pooled
 from goodsim.solvers.hinge_wide import is_wide, propose_multipliers

@@ -1,10 +1,9 @@
 """LMNN's objective without its ridge term, and its gradient in L."""
 
-from functools import cached_property
-
 import numpy as np
 from scipy import sparse
 
+from goodsim.lazy import cached_property
 from goodsim.solvers.arrays import Floats, Ints, row_blocks, squared_norms
 from goodsim.solvers.neighbors import distance_factors
 from goodsim.work import checkpoint

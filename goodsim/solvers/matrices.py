@@ -1,10 +1,10 @@
 """A square matrix that is kept as its few parts."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from goodsim.lazy import cached_property
 from goodsim.solvers.arrays import Floats
 
 

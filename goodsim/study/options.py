@@ -2,7 +2,6 @@
 
 import shlex
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from goodsim.errors import DataError, prefix_warnings, warn
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.split import labels_of
 from goodsim.io.reading.reader import read_dataset
+from goodsim.lazy import cached_property
 from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.description import PAPER, PROTOCOLS, Description
 from goodsim.methods.loading import FLAG

@@ -39,11 +39,10 @@ def data() -> None:
             widgets.bullets([*whole.notes, *_opening_note(source)])
             if isinstance(source, OwnTable) and not waiting:
                 uploads.answers(source.upload)
-            st.download_button(
+            widgets.download(
                 "Download the table as it is used",
                 lambda: csv_download(pd.concat([whole.X, whole.y], axis=1)),
                 "table.csv",
-                on_click="ignore",
             )
         with right:
             _classes(source)

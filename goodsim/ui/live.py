@@ -7,11 +7,11 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from goodsim import advice
 from goodsim.experiment.stages import Stages
 from goodsim.live import assets, errands, messages
+from goodsim.ui import running
 
 MAIN = "main"
 POLL_SECONDS = 0.02
@@ -101,7 +101,7 @@ def _relay(wanted: list[Iterator[str]], send: Callable[[list[str]], object]) -> 
     due = time.monotonic() + BATCH_SECONDS
     is_first = True
     try:
-        while not _is_request_waiting():
+        while not running.is_request_waiting():
             is_over = all(each.outcome.done() for each in started)
             batch += _drained(written, 0 if is_over else POLL_SECONDS)
             has_nearest = is_first and len(batch) >= errands.NEAREST
@@ -124,10 +124,3 @@ def _drained(written: SimpleQueue[str], timeout: float) -> list[str]:
     except Empty:
         return []
     return [first, *(written.get() for _ in range(written.qsize()))]
-
-
-def _is_request_waiting() -> bool:
-    """Streamlit queues a fragment's rerun behind this run, and has no public way to tell of it."""
-    context = get_script_run_ctx()
-    requests = context.script_requests if context else None
-    return requests is not None and vars(requests)["_state"].name != "CONTINUE"

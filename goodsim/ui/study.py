@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import pandas as pd
 import streamlit as st
@@ -10,6 +9,7 @@ import streamlit as st
 from goodsim.errors import DataError
 from goodsim.experiment.settings import Settings
 from goodsim.files import csv_download
+from goodsim.lazy import cached_property
 from goodsim.methods.description import PAPER, TUNED
 from goodsim.paths import RECORDS
 from goodsim.plot.study_chart import accuracy_against_size
@@ -228,7 +228,7 @@ def _fresh(fresh: FreshRun) -> None:
     }
     with st.container(horizontal=True, gap="xsmall"):
         for name, write in files.items():
-            st.download_button(f"Download {name}", write, name, on_click="ignore")
+            widgets.download(f"Download {name}", write, name)
 
 
 def _tables(tables: list[Table]) -> None:

@@ -17,7 +17,7 @@ from goodsim.methods.catalog import RIVALS
 from goodsim.methods.shapes import SHAPES
 from goodsim.plot.theme import download_options, typeset
 from goodsim.text import cell, html_table
-from goodsim.ui import state
+from goodsim.ui import running, state
 from goodsim.views.glossary import SYMBOLS
 
 LAST_USED = "last used widget"
@@ -90,9 +90,9 @@ def emptying_uploader(
     st.file_uploader(label, key=own_key, on_change=changed, max_upload_size=most_megabytes)
 
 
-def download(label: str, make: Callable[[], str | bytes], name: str, **look: str) -> None:
+def download(label: str, make: Callable[[], str | bytes], name: str, **look: Any) -> None:
     """A button for a file whose content is made only when it is asked for."""
-    st.download_button(label, make, name, on_click="ignore", **look)  # type: ignore[arg-type]
+    st.download_button(label, running.as_job(make), name, on_click="ignore", **look)
 
 
 def rival_picker(penalty: str) -> None:

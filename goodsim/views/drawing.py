@@ -3,7 +3,6 @@
 import base64
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -12,6 +11,7 @@ import pandas as pd
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
 from goodsim.experiment.settings import Settings
+from goodsim.lazy import cached_property
 from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.solvers.arrays import Ints
 from goodsim.views.decision import DecisionView

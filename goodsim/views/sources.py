@@ -4,7 +4,6 @@ import hashlib
 import io
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -22,6 +21,7 @@ from goodsim.io.reading.formats import read_table, sheet_names
 from goodsim.io.reading.reader import columns_of, dataset_of
 from goodsim.io.reading.source import content_of, decode
 from goodsim.io.reading.table import Overrides, RawTable
+from goodsim.lazy import cached_property
 from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.spaces import EMBEDDING

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from goodsim.io.reading.header import SAMPLE_ROWS
 from goodsim.io.reading.numbers import OTHER_MARK, UNUSUAL_NEGATIVES, Numerals
 from goodsim.io.reading.styles import FRACTION, POINTS, Style
 from goodsim.io.reading.table import TEXT, RawTable
+from goodsim.lazy import cached_property
 from goodsim.text import first_few
 
 _CENTS_OR_GROUPS = re.compile(r"(?:\d{1,3}(?:\D\d{2,3})*\D\d{3}|\d+)(?:[.,]\d\d)?")

@@ -6,8 +6,6 @@ little from SLLC's own: all folds share one embedding, which uses no labels; eac
 model's C; libsvm adds a free intercept; and it stops short of the exact optimum.
 """
 
-from functools import cached_property
-
 import numpy as np
 from sklearn import config_context
 from sklearn.base import clone
@@ -17,6 +15,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.parallel import Parallel, delayed
 
 from goodsim.errors import collect_notes
+from goodsim.lazy import cached_property
 from goodsim.models.embedding import attribute_scaler
 from goodsim.models.labels import Labels
 from goodsim.models.sllc import SLLC

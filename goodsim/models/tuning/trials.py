@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +10,7 @@ from sklearn.metrics import get_scorer
 from sklearn.utils import check_random_state
 
 from goodsim.errors import DataError, collect_notes
+from goodsim.lazy import cached_property
 from goodsim.models.calibration import Calibration, class_codes
 from goodsim.models.columns import ColumnEncoder
 from goodsim.models.labels import Labels
