@@ -159,7 +159,7 @@ class Knob {
     const complaint = this.complainedAt === value && this.complaint;
     const whyNotLive = controls.canPlay && this.store.scene?.whyNotLive?.[name];
     const note = complaint || [controls.idle[name], whyNotLive].filter(Boolean).join(" ");
-    const hasMoved = Object.entries(controls.values).some(([each, atRest]) => this.store.value(each) !== atRest);
+    const hasMoved = Object.entries(this.store.held).some(([each, held]) => each in controls.values && held !== controls.values[each]);
     this.note.classList.toggle("gs-late", Boolean(hasMoved && !complaint && controls.idle[name]));
     write(this.note, note);
     this.note.hidden = !note;
