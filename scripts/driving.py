@@ -40,7 +40,7 @@ window.WebSocket = class extends WebSocket {
 """
 _SETTLED = """before => window.finishedRuns > before
   && document.querySelector("[data-test-script-state=notRunning]")
-  && window.goodsimSession?.report === null
+  && (!document.querySelector(".st-key-session") || window.goodsimSession?.report === null)
   && !document.querySelector("[data-stale=true], [data-testid=stSkeleton]")
   && [...document.querySelectorAll("[data-testid=stPlotlyChart]")].every(
     chart => chart.querySelector(".gtitle"))
