@@ -54,9 +54,14 @@ class Mount {
       if (!message[name] || this.parts[name]) continue;
       const part = (this.parts[name] = new Part(this.store, release));
       this.root.append(part.root);
-      this.store.watch(this.root, () => Object.values(this.parts).forEach((each) => each.draw()));
+      this.store.watch(this.root, (areViewsStale) => this.draw(areViewsStale));
     }
     this.store.receive(message);
+  }
+
+  draw(areViewsStale) {
+    this.parts.controls?.draw();
+    if (areViewsStale) this.parts.scene?.draw();
   }
 }
 

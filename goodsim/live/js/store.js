@@ -61,8 +61,10 @@ export class Store {
   lastShown = null;
   watchers = new Map();
   isQueued = false;
+  areViewsStale = false;
 
   receive({ controls, scene, stop, path, rivals, replay, point }) {
+    if (stop) return this.addFrame(stop);
     if (controls) {
       // What was held for another page or lesson step must not carry over.
       if (controls.subject !== this.controls?.subject) this.forget();
@@ -77,7 +79,6 @@ export class Store {
       this.frames.enter(scene);
       this.confirm(scene.sequence, (name) => !(name in (this.controls?.values ?? {})));
     }
-    if (stop) this.frames.add(stop);
     if (path) this.path = path;
     if (point) this.point = point;
     // Other settings are best compared at the same step, but other data start afresh.
@@ -85,6 +86,13 @@ export class Store {
     if (replay) this.replay = { ...replay, scene: withArrays(replay.scene, replay.scene.blobs) };
     if (rivals) this.rivals = { ...rivals, similarities: rivals.similarities.map((each) => withArrays(each, rivals.blobs)) };
     this.changed();
+  }
+
+  // Drawing the views for each frame that comes would take the processor from those still to come.
+  addFrame(stop) {
+    this.frames.add(stop);
+    if (Object.values(this.held).includes(stop.value)) this.changed();
+    else this.queueDrawing();
   }
 
   forget() {
@@ -217,12 +225,18 @@ export class Store {
   changed() {
     unconfirmed[Object.keys(this.held).length ? "add" : "delete"](this);
     markUnconfirmed();
+    this.areViewsStale = true;
+    this.queueDrawing();
+  }
+
+  queueDrawing() {
     this.frames.update();
     if (this.isQueued) return;
     this.isQueued = true;
     requestAnimationFrame(() => {
-      this.isQueued = false;
-      for (const draw of this.watchers.values()) draw();
+      const { areViewsStale } = this;
+      this.isQueued = this.areViewsStale = false;
+      for (const draw of this.watchers.values()) draw(areViewsStale);
     });
   }
 }

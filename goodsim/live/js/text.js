@@ -3,11 +3,15 @@
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const SYMBOL = /(\b(?:K_[AI]|LMNN)\b|‖A‖|ε̂|[σβγτλραμ])/;
 
+// By the number of digits. To make one takes far longer than to use it.
+const formats = {};
+
 export function number(value, digits = 3) {
   if (!Number.isFinite(value)) return "∞";
   const [mantissa, exponent] = value.toExponential(digits - 1).split("e").map(Number);
   if (value === 0 || (exponent >= -3 && exponent <= Math.max(4, digits - 1))) {
-    return value.toLocaleString("en-US", { maximumSignificantDigits: digits }).replace("-", "−");
+    formats[digits] ??= new Intl.NumberFormat("en-US", { maximumSignificantDigits: digits });
+    return formats[digits].format(value).replace("-", "−");
   }
   const raised = [...String(exponent)].map((sign) => SUPERSCRIPTS[sign] ?? "⁻").join("");
   return mantissa === 1 ? `10${raised}` : `${mantissa}×10${raised}`.replace("-", "−");
