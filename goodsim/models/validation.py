@@ -55,7 +55,20 @@ def training_rows(estimator: Any, X: Any, *, raw: bool = False, fewest: int = 2)
 def new_rows(estimator: Any, X: Any, *, raw: bool = False) -> Floats:
     """Check that the estimator is fitted, and that X has the columns that it was fitted on."""
     check_is_fitted(estimator)
-    return _checked_rows(estimator, X, raw, reset=False)
+    return X if _needs_no_check(estimator, X) else _checked_rows(estimator, X, raw, reset=False)
+
+
+def _needs_no_check(estimator: Any, X: Any) -> bool:
+    """Whether X is already what the checks return. On small tables they cost more than a solve."""
+    return (
+        type(X) is np.ndarray
+        and X.dtype == np.float64
+        and X.flags.c_contiguous
+        and X.shape[1:] == (getattr(estimator, "n_features_in_", None),)
+        and not hasattr(estimator, "feature_names_in_")
+        and len(X) > 0
+        and max(X.max(), -X.min()) <= LARGEST_VALUE
+    )
 
 
 def _checked_rows(estimator: Any, X: Any, raw: bool, **options: Any) -> Floats:
