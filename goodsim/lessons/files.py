@@ -3,11 +3,11 @@
 import re
 import tomllib
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 from goodsim import rules
 from goodsim.errors import DataError
+from goodsim.experiment.cache import WorkCache
 from goodsim.lessons.scenes import Mistake, Scene, check, some_of
 from goodsim.lessons.values import Values
 from goodsim.methods.parameters import SLIDERS
@@ -16,6 +16,8 @@ FOLDER_VARIABLE = "GOODSIM_LESSONS"
 MOST_SCENES = 6
 # Not after a letter or a brace, so that LaTeX's \frac{a.b}{c} is left alone.
 QUOTED_VALUE = re.compile(r"(?<![\w}])\{([A-Za-z]\w*\.\w+)\}")
+# Reading can take a fit or two, which a class that arrives together must not each repeat.
+_READ = WorkCache()
 _CHOICE = re.compile(r"[-*] \[([ xX])\] +(\S.*)")
 _CLAIMS = rules.Rule(
     'a list such as ["after.accuracy > 0.9"]',
@@ -85,7 +87,7 @@ def check_lessons(folder: Path) -> None:
 def read_lesson(path: Path) -> Lesson:
     try:
         content = path.read_bytes()
-        return _lesson(path, content.decode("utf-8-sig"))
+        return _READ.get((path, content), lambda: _lesson(path, content.decode("utf-8-sig")))
     except OSError as error:
         raise DataError(f"Cannot read {path.name}: {error.strerror}.") from None
     except UnicodeDecodeError as error:
@@ -95,7 +97,6 @@ def read_lesson(path: Path) -> Lesson:
         raise DataError(f"{path.name}, {error}") from None
 
 
-@lru_cache(maxsize=256)
 def _lesson(path: Path, text: str) -> Lesson:
     sections: list[Lines] = [[]]
     is_fenced = False

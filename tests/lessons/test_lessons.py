@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from typer.testing import CliRunner
@@ -72,6 +74,15 @@ def test_a_lesson_saved_on_windows(tmp_path):
         1,
         1000,
     )
+
+
+def test_a_class_that_arrives_together_shares_one_reading(tmp_path):
+    slow_to_read = LESSON.replace("settings = {", "same_rho = true\nsettings = {")
+    assert slow_to_read != LESSON
+    (tmp_path / "mine.md").write_text(slow_to_read.replace("beta = 1000", "gamma = 0.5"), "utf-8")
+    with ThreadPoolExecutor(8) as pool:
+        first, *others = pool.map(read_lesson, [tmp_path / "mine.md"] * 8)
+    assert all(other is first for other in others)
 
 
 def test_the_manuals_example_is_a_lesson(tmp_path):
