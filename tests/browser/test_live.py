@@ -40,6 +40,25 @@ def test_frames_are_the_librarys_numbers_without_a_run_of_the_page(visit, name, 
     assert visitor.value("gamma") == number(settings.gamma)
 
 
+def test_the_landmarks_table_is_filled_through_a_drag_and_whole_at_rest(visit):
+    visitor = visit("?dataset=moons&data_size=200&data_noise=0.3")
+    table = visitor.page.locator(".gs-table.landmarks")
+    rows, behind = table.locator("tbody tr"), visitor.page.locator(".gs-behind")
+    with visitor.holding("lam") as drag:
+        drag(4)
+        expect(behind).to_have_count(0)
+        passing = rows.all_inner_texts()
+        assert table.evaluate("table => table.scrollHeight > table.clientHeight")
+    at_rest = rows.all_inner_texts()
+    assert len(at_rest) > len(passing)
+    assert at_rest[: len(passing)] == passing
+    table.evaluate("table => table.scrollTo(0, 20)")
+    with visitor.holding("beta") as drag:
+        drag(20)
+        expect(behind).to_have_count(0)
+        assert rows.all_inner_texts()[-1] == at_rest[-1]
+
+
 def test_step_play_type_and_keys(visit):
     visitor = visit()
     page, moons = visitor.page, load_dataset("moons")

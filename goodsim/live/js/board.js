@@ -14,6 +14,8 @@ import { Sketch } from "./sketch.js";
 import { button, element, fill, tableRows, typeset, write } from "./text.js";
 
 const VIEWS = ["decision", "matrix", "margins", "landmarks"];
+// More than the landmarks' table shows without scrolling.
+const ROWS_IN_SIGHT = 8;
 const ROW_STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
 function table(kind, ...parts) {
@@ -29,6 +31,8 @@ export class Board {
   picked = null;
   table = null;
   shortForms = new Map();
+  // Whether the visitor has scrolled down the landmarks' table.
+  isTableScrolled = false;
   // Each chart's places of the rows, for picking one.
   places = new Map();
   // The strip's chart for each method, by its name.
@@ -63,9 +67,11 @@ export class Board {
       )),
     );
     this.landmarkParts = ["thead", "tbody", "tbody"].map((tag) => element(tag));
+    this.landmarkTable = table("landmarks", ...this.landmarkParts);
+    this.landmarkTable.addEventListener("scroll", () => (this.isTableScrolled = this.landmarkTable.scrollTop > 0));
     this.details[1].append(
       element("p", { class: "gs-reading" }, "The landmarks, as rows of the table, counted from 0. Scroll for more."),
-      table("landmarks", ...this.landmarkParts),
+      this.landmarkTable,
     );
     margins.root.append(this.details[0]);
     landmarks.root.append(this.details[1]);
@@ -211,10 +217,12 @@ export class Board {
     const shareNames = ["class and rows", "below γ", "below 0", `below 0 under ${scene.baseline.name}`];
     fill(this.shares[0], [shareNames], (rows) => tableRows(rows, "th"));
     fill(this.shares[1], frame.shares, (rows) => tableRows(rows, "td"));
+    // To lay out every row of a wide table would take as long as the rest of a passing frame.
+    const count = scene === this.store.scene || this.isTableScrolled ? Infinity : ROWS_IN_SIGHT;
     const parts = [
       [["similarity", "row", "weight α", ...scene.columns]],
-      landmarkRows(scene, scene.method.name, frame.landmarks, frame.originals),
-      landmarkRows(scene, scene.baseline.name, scene.baselineLandmarks, scene.originals),
+      landmarkRows(scene, scene.method.name, frame.landmarks.slice(0, count), frame.originals),
+      landmarkRows(scene, scene.baseline.name, scene.baselineLandmarks.slice(0, count), scene.originals),
     ];
     parts.forEach((rows, at) => fill(this.landmarkParts[at], rows, () => tableRows(rows, at ? "td" : "th")));
   }
