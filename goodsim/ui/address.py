@@ -13,7 +13,10 @@ LOOKS = {
     "Lessons": ("lesson", "step", "answer", "moved"),
     "Tune": ("across", "up", "colouring", "alone"),
     "Theory": ("section", "row"),
+    "Study": ("protocol", "source", "splits"),
 }
+# The pages that keep their looks with `widgets.remembered`, and the looks that are whole numbers.
+REMEMBERING, NUMBERS = ("Theory", "Study"), ("row", "splits")
 
 
 def follow(query: Mapping[str, str]) -> None:
@@ -28,11 +31,20 @@ def follow(query: Mapping[str, str]) -> None:
     st.session_state["lesson view"] = asked["Lessons"]
     st.session_state.pop("lesson", None)
     st.session_state.setdefault("tune views", {})[_method()] = asked["Tune"]
-    kept, row = st.session_state.setdefault("remembered", {}), asked["Theory"].pop("row", "")
-    for name in LOOKS["Theory"]:
-        kept.pop(name, None)
-    kept |= asked["Theory"] | ({"row": int(row)} if row.isdecimal() else {})
+    for page in REMEMBERING:
+        _remember(LOOKS[page], asked[page])
     sharing.notify([f"In this link: {notice}" for notice in notices])
+
+
+def _remember(names: tuple[str, ...], asked: Mapping[str, str]) -> None:
+    kept = st.session_state.setdefault("remembered", {})
+    for name in names:
+        kept.pop(name, None)
+    for name, text in asked.items():
+        if name not in NUMBERS:
+            kept[name] = text
+        elif text.isdecimal():
+            kept[name] = int(text)
 
 
 def _method() -> str:
@@ -45,7 +57,10 @@ def _looks() -> dict[str, dict[str, str]]:
         "Explore": {"watch": "true"} if state.is_watching() else {},
         "Lessons": st.session_state.get("lesson view", {}),
         "Tune": dict(st.session_state.get("tune views", {}).get(_method(), {})),
-        "Theory": {name: str(kept[name]) for name in LOOKS["Theory"] if name in kept},
+        **{
+            page: {name: str(kept[name]) for name in LOOKS[page] if name in kept}
+            for page in REMEMBERING
+        },
     }
 
 

@@ -82,7 +82,7 @@ def offer_results(stages: Stages) -> None:
         widgets.download("Python script", partial(choice.script, stages.catalog), "reproduce.py")
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
         names = list(FIGURES)
-        name = st.selectbox("Figure", names, **widgets.remembered("figure", names[0]))
+        name = widgets.menu("Figure", names, widgets.remembered("figure", names[0]))
         widgets.download(
             "Download the figure",
             partial(_figure_page, stages, name),

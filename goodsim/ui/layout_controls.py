@@ -35,13 +35,12 @@ def choice_box(
     if value not in list(choices):  # a link can bring any
         choices[value] = repr(value)
     # By position, since Streamlit takes None for no choice at all.
-    values, names = list(choices), list(choices.values())
-    st.selectbox(
+    values = list(choices)
+    widgets.menu(
         label,
-        range(len(values)),
-        format_func=names.__getitem__,
+        dict(enumerate(choices.values())),
+        widgets.bound(key, values.index(value), lambda at: then(values[at])),
         width=CONTROL_WIDTH,
-        **widgets.bound(key, values.index(value), lambda at: then(values[at])),
     )
 
 

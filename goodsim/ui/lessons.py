@@ -107,13 +107,12 @@ def lessons() -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="lesson-head"):
         st.html(f'<h2 class="gs-claim">{widgets.markup(lesson.title)}</h2>')
         if presenting.is_on():
-            st.selectbox(
+            widgets.menu(
                 "Lesson",
-                names,
-                format_func=lambda name: f"Lesson {names.index(name) + 1}",
+                {name: f"Lesson {place}" for place, name in enumerate(names, start=1)},
+                widgets.bound("lesson-name", lesson.name, lambda name: _go(name, 0)),
                 label_visibility="collapsed",
                 width=170,
-                **widgets.bound("lesson-name", lesson.name, lambda name: _go(name, 0)),
             )
         st.segmented_control(
             "Step",

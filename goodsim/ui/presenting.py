@@ -12,7 +12,7 @@ DATASET, OWN = "dataset", "own"
 CONTROLS = {
     DATASET: "Dataset and method",
     **{name: knob.label for name, knob in SLIDERS.items()},
-    OWN: "Another method's own",
+    OWN: "Other methods' sliders",
 }
 SHOWN = {
     "figures": "Headline numbers",

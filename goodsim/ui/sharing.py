@@ -136,11 +136,14 @@ def notices() -> list[str]:
         why = (
             "Its drawing is too large for an address, and this browser does not have it."
             if file.drawing
-            else "No address or pin holds an upload's rows."
+            else "Uploads are not saved."
         )
+        where = "below" if st.session_state.get("page") == "Data" else "on the Data page"
+        # After a change the address is the screen's again, and only this visit has the settings.
+        when = "" if waiting_on == state.current() else " before you reload"
         needed = [
-            f"This needs the file {file.name!r}. {why} Upload the file on the Data page, and its "
-            f"settings will return. Until then this is {state.current().source.title}."
+            f"This needs the file {file.name!r}. {why} Upload the file {where}{when}, and its "
+            f"settings will return. {state.current().source.title} is shown meanwhile."
         ]
     return needed + (shown if about == state.current() else [])
 

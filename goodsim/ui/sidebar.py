@@ -13,13 +13,14 @@ from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.live import messages
 from goodsim.methods.parameters import SLIDERS
 from goodsim.methods.shapes import SHAPES
-from goodsim.text import count, short_names
+from goodsim.text import short_names
 from goodsim.ui import live, presenting, state
-from goodsim.ui.widgets import bound, paragraph, setting, warnings
+from goodsim.ui.widgets import bound, menu, paragraph, setting, warnings
 from goodsim.views.drawing import Drawing
 from goodsim.views.glossary import TERMS
 from goodsim.views.runs import run_stages
 from goodsim.views.sources import is_sampled
+from goodsim.views.stored import drawing_title
 
 COMPONENTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 64, 96, 128, 192, 256)
 LONGEST_CLASS = 30  # what fits the sidebar
@@ -72,33 +73,21 @@ def sidebar_with_notes() -> None:
     warnings(result.notes)
 
 
-def _earlier_titles() -> dict[str, str]:
-    return {
-        key: f"Earlier drawing {place} ({count(len(drawing.points), 'point')})"
-        for place, (key, drawing) in enumerate(state.earlier_drawings().items(), start=1)
-    }
-
-
 def _tell_of_drawing_set_aside() -> None:
     """In a toast, which moves nothing on the page, and shows while the sidebar is closed."""
     set_aside = state.take_drawing_set_aside()
-    for key, drawing in state.earlier_drawings().items():
-        if drawing == set_aside:
-            title = _earlier_titles()[key]
-            st.toast(f"Your drawing is kept under Dataset, as “{title}”.", duration="long")
+    if set_aside and set_aside in state.earlier_drawings().values():
+        title = drawing_title(set_aside)
+        st.toast(f"Your drawing is kept under Dataset, as “{title}”.", duration="long")
 
 
 def _dataset_and_seed() -> None:
     left, right = st.columns([4, 3], gap="xxsmall")
     titles = {key: source.title for key, source in state.own_sources().items()}
-    titles |= _earlier_titles()
+    titles |= {key: drawing_title(each) for key, each in state.earlier_drawings().items()}
     titles |= {key: entry.title for key, entry in CATALOG.items()} | {Drawing.key: "Draw your own"}
-    left.selectbox(
-        "Dataset",
-        list(titles),
-        format_func=titles.__getitem__,
-        **bound("dataset", state.current().source.key, state.choose_dataset),
-    )
+    with left:
+        menu("Dataset", titles, bound("dataset", state.current().source.key, state.choose_dataset))
     right.number_input(
         "Split's seed",
         min_value=0,
@@ -119,12 +108,7 @@ def _method() -> None:
             horizontal=True, vertical_alignment="center", gap="xsmall", key="method-row"
         ):
             st.html('<span class="gs-label" aria-hidden="true">Method</span>', width="content")
-            st.selectbox(
-                "Method",
-                offered,
-                label_visibility="collapsed",
-                **setting("method"),
-            )
+            menu("Method", offered, setting("method"), label_visibility="collapsed")
 
 
 def _shape() -> None:
@@ -132,19 +116,18 @@ def _shape() -> None:
     if "penalty" not in stages.subject.arguments or stages.subject.fixed:
         return
     is_limited = stages.settings.max_norm is not None
+    offered = {
+        name: shape.label
+        for name, shape in SHAPES.items()
+        if shape.takes_max_norm or not is_limited
+    }
     with st.container(
         horizontal=True,
         vertical_alignment="center",
         gap="xsmall",
     ):
         st.html('<span class="gs-label" aria-hidden="true">Shape of A</span>', width="content")
-        st.selectbox(
-            "Shape of A",
-            [name for name, shape in SHAPES.items() if shape.takes_max_norm or not is_limited],
-            format_func=lambda name: SHAPES[name].label,
-            label_visibility="collapsed",
-            **setting("penalty"),
-        )
+        menu("Shape of A", offered, setting("penalty"), label_visibility="collapsed")
 
 
 def _sample_and_class() -> None:
@@ -159,11 +142,10 @@ def class_picker(label: str) -> None:
     labels = labels_of(state.current().source.dataset)
     chosen = state.current().settings.positive_class or str(labels.sign_names[1])
     names = [str(name) for name in labels.names]
-    st.selectbox(
+    menu(
         label,
-        names,
-        format_func=dict(zip(names, short_names(names, LONGEST_CLASS), strict=True)).__getitem__,
-        **bound("positive_class", chosen, lambda name: state.change_settings(positive_class=name)),
+        dict(zip(names, short_names(names, LONGEST_CLASS), strict=True)),
+        bound("positive_class", chosen, lambda name: state.change_settings(positive_class=name)),
     )
 
 

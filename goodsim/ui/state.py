@@ -21,6 +21,7 @@ from goodsim.solvers.threads import one_thread
 from goodsim.views.control_ranges import with_settings
 from goodsim.views.drawing import Drawing
 from goodsim.views.sources import Bundled, Choice, Source
+from goodsim.views.stored import drawing_key
 
 FIRST_DATASET = "moons"
 METHOD_SETTINGS = ("method", "rivals", "params")
@@ -87,7 +88,7 @@ def adopt_drawings(earlier: Iterable[Drawing], *, has_latest: bool = True) -> No
 def earlier_drawings() -> dict[str, Drawing]:
     """Those that "Draw your own" does not open, the latest first, by keys for `choose_dataset`."""
     others = [each for each in reversed(drawings()) if each != own_sources()[Drawing.key]]
-    return {f"{Drawing.key}-{place}": each for place, each in enumerate(others, start=1)}
+    return {drawing_key(each): each for each in others}
 
 
 def take_drawing_set_aside() -> Drawing | None:

@@ -42,7 +42,9 @@ ABOUT = {
     "reference's C, and any added method's parameters. "
     "Kernel widths and LMNN's options stay at their defaults.",
 }
-PAPERS_SETS, CURRENT = "The paper's four sets", "The current dataset"
+PAPERS_SETS = "paper"
+SOURCES = {PAPERS_SETS: "The paper's four sets", "current": "The current dataset"}
+FEWEST_SPLITS, MOST_SPLITS = 2, 100
 
 
 @dataclass
@@ -85,20 +87,12 @@ def study() -> None:
         has_shape=False,
     )
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
-        record = st.selectbox(
-            "Protocol",
-            list(RECORD_NAMES),
-            format_func=RECORD_NAMES.__getitem__,
-            **widgets.remembered("protocol", PAPER),
-        )
+        record = widgets.menu("Protocol", RECORD_NAMES, widgets.one_of("protocol", RECORD_NAMES))
         protocol = PAPER if record == PAPER else TUNED
-        source = st.selectbox(
-            "Fresh splits of", (PAPERS_SETS, CURRENT), **widgets.remembered("source", PAPERS_SETS)
-        )
-        splits = st.number_input("How many", 2, 100, width=130, **widgets.remembered("splits", 5))
-        st.button(
-            "Run fresh splits", type="primary", on_click=_start, args=(record, source, splits)
-        )
+        widgets.menu("Fresh splits of", SOURCES, widgets.one_of("source", SOURCES))
+        splits = widgets.remembered("splits", 5, lambda n: min(max(n, FEWEST_SPLITS), MOST_SPLITS))
+        st.number_input("How many", FEWEST_SPLITS, MOST_SPLITS, width=130, **splits)
+        st.button("Run fresh splits", type="primary", on_click=_start)
     if record != EVERY_METHOD:
         widgets.rival_picker(Settings().penalty)
     widgets.paragraph(ABOUT[protocol])
@@ -145,7 +139,9 @@ def _sizes(chart: StudyChart, cells: pd.DataFrame) -> None:
     widgets.chart(accuracy_against_size(chart), captions.sizes(cells), "study-sizes", wide=True)
 
 
-def _start(record: str, source: str, splits: int) -> None:
+def _start() -> None:
+    # From the widgets, since a typed number can arrive together with the click.
+    record, source, splits = (st.session_state[key] for key in ("protocol", "source", "splits"))
     protocol, rivals = PAPER if record == PAPER else TUNED, tuple(state.current().settings.rivals)
     if record == EVERY_METHOD:
         rivals = _record(record)[0].options.rivals

@@ -42,8 +42,7 @@ def theory() -> None:
         "Theorem 3": _generalisation,
         "The reduced form": _reduced_form,
     }
-    first = next(iter(sections))
-    section = widgets.remembered("section", first, lambda name: name if name in sections else first)
+    section = widgets.one_of("section", sections)
     st.segmented_control(
         "Section", list(sections), required=True, label_visibility="collapsed", **section
     )

@@ -91,8 +91,8 @@ def _choose(part: str, value: str) -> None:
 def _select(part: str, label: str, names: dict[str, str]) -> str:
     if _view()[part] not in names:  # such as the matrix's norm, at settings that give no matrix
         _choose(part, next(iter(names)))
-    arguments = widgets.bound(part, _view()[part], lambda value: _choose(part, value))
-    st.selectbox(label, list(names), format_func=names.__getitem__, **arguments)
+    binding = widgets.bound(part, _view()[part], lambda value: _choose(part, value))
+    widgets.menu(label, names, binding)
     return _view()[part]
 
 

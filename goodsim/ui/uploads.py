@@ -106,11 +106,9 @@ def _column_answers(upload: Upload, names: list[str]) -> None:
             lambda new: _propose(upload.labelled(new)),
             guess=short.get(str(upload.dataset.y.name)) if "dataset" in vars(upload) else None,
         )
-        shown = widgets.remembered(
-            "column", names[0], lambda name: name if name in names else names[0]
-        )
-        column = st.selectbox(
-            "Column", names, format_func=short.__getitem__, width=CONTROL_WIDTH, **shown
+        shown = widgets.one_of("column", names)
+        column = widgets.menu(
+            "Column", {name: short[name] for name in names}, shown, width=CONTROL_WIDTH
         )
         choice_box(OPTIONS["types"].control, "type", TYPES, types.get(column), set_type)
     with suppress(DataError):

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -72,6 +72,32 @@ def remembered(
     """Like `setting`, for a choice of what to look at."""
     kept = st.session_state.setdefault("remembered", {})
     return bound(key, within(kept.get(key, opening)), lambda value: kept.update({key: value}))
+
+
+def one_of(key: str, values: Collection[Any]) -> dict[str, Any]:
+    """Like `remembered`. It opens on the first value, and falls back to it from an unknown one."""
+    first = next(iter(values))
+    return remembered(key, first, lambda value: value if value in values else first)
+
+
+def menu(
+    label: str, names: Mapping[Any, str] | Iterable[str], binding: Mapping[str, Any], **look: Any
+) -> Any:
+    """A list to choose from, which gives the chosen value. `names` has the words for each value."""
+    words = names if isinstance(names, Mapping) else {name: name for name in names}
+    key = binding["key"]
+    shown = st.session_state[key]
+
+    def changed() -> None:
+        # A tab can send words from an earlier list, which Streamlit passes on as if a value.
+        if st.session_state[key] in words:
+            binding["on_change"]()
+        else:
+            st.session_state[key] = shown
+
+    return st.selectbox(
+        label, list(words), format_func=words.__getitem__, key=key, on_change=changed, **look
+    )
 
 
 def emptying_uploader(

@@ -28,6 +28,7 @@ VIEW_KEYS = (
     *("present", "views", "watch", "section", "row"),
     *("lesson", "step", "answer", "moved"),
     *("across", "up", "colouring", "alone"),
+    *("protocol", "source", "splits"),
 )
 _WORDS = {"none": None, "true": True, "false": False}
 

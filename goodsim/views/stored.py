@@ -14,6 +14,7 @@ from goodsim.datasets.catalog import CATALOG
 from goodsim.errors import DataError
 from goodsim.experiment.settings import Settings
 from goodsim.methods.catalog import BUILT_IN, Catalog
+from goodsim.text import count
 from goodsim.views import links
 from goodsim.views.control_ranges import with_settings
 from goodsim.views.drawing import Drawing
@@ -59,9 +60,7 @@ class Pin:
         if self.choice is None:
             return self.query["file"][: links.LONGEST_VALUE]
         source = self.choice.source
-        if isinstance(source, Drawing):
-            return f"Drawing {links.digest_of(source)[:4]}, {len(source.points):,} points"
-        return source.title
+        return drawing_title(source) if isinstance(source, Drawing) else source.title
 
     @property
     def inputs(self) -> dict[str, Any]:
@@ -108,6 +107,11 @@ class Pin:
 
 def _is_result(value: object) -> bool:
     return value is None or (isinstance(value, int | float) and 0 <= value < 1e300)
+
+
+def drawing_title(drawing: Drawing) -> str:
+    """A name that stays the drawing's own, wherever it stands in a list."""
+    return f"Drawing {links.digest_of(drawing)[:4]}, {count(len(drawing.points), 'point')}"
 
 
 def drawing_key(drawing: Drawing) -> str:

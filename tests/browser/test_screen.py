@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from goodsim.methods.parameters import SLIDERS
 from goodsim.views.drawing import Drawing
+from goodsim.views.stored import drawing_title
 from scripts.driving import PATIENCE_MS
 from tests.browser.pointing import PHONE, Finger, place_of_cell
 
@@ -104,7 +105,7 @@ def test_the_field_holds_still_as_the_model_comes_and_goes(visit, device):
 def test_a_drawing_that_another_replaces_can_be_brought_back(visit):
     first = Drawing.of([[100 * at, 500 + 900 * (at % 2), at % 2] for at in range(20)])
     visitor = visit(f"?dataset=drawn&points={first.packed()}")
-    page, title = visitor.page, "Earlier drawing 1 (20 points)"
+    page, title = visitor.page, drawing_title(first)
     visitor.click("Pin this run")
     visitor.choose("dataset", "Blobs")
     page.evaluate(_WATCH, FIELD)
@@ -115,22 +116,21 @@ def test_a_drawing_that_another_replaces_can_be_brought_back(visit):
     second = points(page)
     visitor.choose("dataset", title)
     assert Drawing.of(points(page)) == first
-    visitor.choose("dataset", f"Earlier drawing 1 ({len(second)} points)")
+    visitor.choose("dataset", drawing_title(Drawing.of(second)))
     assert points(page) == second
     page.get_by_role("button", name="Pins (1)").click()
     visitor.click("Restore 1")
     assert Drawing.of(points(page)) == first
-    expect(
-        page.get_by_test_id("stToast").filter(has_text=f"({len(second)} points)")
-    ).to_be_visible()
+    told = page.get_by_test_id("stToast").filter(has_text=drawing_title(Drawing.of(second)))
+    expect(told.last).to_be_visible()
     page.keyboard.press("Escape")
     # A link, and then a lesson's points.
     linked = Drawing(first.points[:15])
-    for address, before in [(f"?dataset=drawn&points={linked.packed()}", 20), (LESSON, 15)]:
+    for address, before in [(f"?dataset=drawn&points={linked.packed()}", first), (LESSON, linked)]:
         page.goto(urljoin(page.url, f"/{address}"))
         if address == LESSON:
             page.get_by_text("Open this in Explore").click()
-        told = page.get_by_test_id("stToast").filter(has_text=f"1 ({before} points)")
+        told = page.get_by_test_id("stToast").filter(has_text=drawing_title(before))
         expect(told).to_be_visible(timeout=PATIENCE_MS)
 
 
@@ -138,10 +138,10 @@ def test_a_drawing_that_another_replaces_can_be_brought_back(visit):
 def test_a_fresh_study_outlives_a_look_at_the_recorded_one(visit):
     visitor = visit(f"Study?{SMALL}")
     visitor.choose("source", "The current dataset")
-    with visitor.rerun():
-        visitor.widget("splits").locator("input").fill("2")
-        visitor.page.keyboard.press("Enter")
+    visitor.widget("splits").locator("input").fill("2")  # without Enter
     visitor.click("Run fresh splits")
+    expect(visitor.page.get_by_text("Fresh splits: 2 of 2")).to_be_visible(timeout=PATIENCE_MS)
+    assert visitor.page.url.endswith("source=current&splits=2")
     fresh = visitor.text(".gs-table")
     visitor.click("Back to the recorded run")
     assert visitor.text(".gs-table") != fresh

@@ -3,6 +3,8 @@
 import json
 from urllib.parse import parse_qsl
 
+import pytest
+
 from goodsim.views import stored
 from goodsim.views.drawing import Drawing
 from tests.ui.visiting import Page
@@ -30,6 +32,30 @@ def test_a_view_that_the_page_lacks_falls_back():
     page = Page("Tune", across="tau", up="nothing", alone="lam")
     assert [page.app.selectbox(key).value for key in ("across", "alone")] == ["tau", "lam"]
     assert address(page)["across"] == "tau"
+
+
+@pytest.mark.parametrize(
+    ("query", "shown"),
+    [
+        (("tuned", "current", "7"), ("tuned", "current", 7)),
+        (("other", "other", "5000"), ("paper", "paper", 100)),
+    ],
+)
+def test_the_studys_choices_are_in_its_address(query, shown):
+    keys = ("protocol", "source", "splits")
+    page = Page("Study", **dict(zip(keys, query, strict=True)))
+    assert tuple(page.app.session_state[key] for key in keys) == shown
+    page.run(page.app.selectbox("protocol").select("every-method"))
+    assert address(page)["protocol"] == "every-method"
+
+
+def test_the_request_for_an_upload_says_when_a_reload_would_lose_its_settings():
+    page = Page("Model", dataset="own", file="mine.csv", digest="0" * 16)
+    assert address(page)["file"] == "mine.csv"
+    assert "Upload the file on the Data page, and" in page.text("gs-warning")
+    page.run(page.app.number_input("seed").set_value(3))
+    assert "file" not in address(page)
+    assert "on the Data page before you reload" in page.text("gs-warning")
 
 
 def test_a_lessons_answer_and_sliders_are_in_its_address():

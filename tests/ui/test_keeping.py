@@ -5,7 +5,7 @@ import pytest
 from goodsim.experiment.settings import Settings
 from goodsim.limits import MAX_KEPT_DRAWINGS
 from goodsim.methods.parameters import SLIDERS
-from goodsim.ui import sharing, state, storage
+from goodsim.ui import sharing, state, storage, widgets
 from goodsim.ui.session import _travel
 from goodsim.views import links, stored
 from goodsim.views.control_ranges import within_reach
@@ -37,9 +37,21 @@ def test_an_edit_replaces_its_drawing_and_nothing_else_does(session):
     assert state.take_drawing_set_aside() == line(2)
     draw(Drawing())
     assert list(state.earlier_drawings().values()) == [line(2, 2), line(2), line(1, 5)]
-    state.choose_dataset("drawn-3")
+    state.choose_dataset(stored.drawing_key(line(1, 5)))
     assert state.current().source == line(1, 5)
     assert state.drawings() == [line(2), line(2, 2), line(1, 5)]
+
+
+def test_a_menu_ignores_words_from_an_earlier_list(session, monkeypatch):
+    chosen = []
+    monkeypatch.setattr(widgets.st, "selectbox", lambda *_, on_change, **__: on_change)
+    changed = widgets.menu("Set", ["moons", "xor"], widgets.bound("set", "moons", chosen.append))
+    state.st.session_state["set"] = "Drawing 5e1f, 26 points"
+    changed()
+    assert (chosen, state.st.session_state["set"]) == ([], "moons")
+    state.st.session_state["set"] = "xor"
+    changed()
+    assert chosen == ["xor"]
 
 
 def test_the_drawings_of_an_earlier_visit_are_adopted(session):

@@ -94,7 +94,7 @@ def test_the_exported_script_loads_the_users_file_from_beside_it(references, tmp
 @pytest.mark.parametrize(("sigma", "is_compared"), [("1", True), ("0.5", False)])
 def test_fresh_splits_meet_the_papers_figures_only_at_its_settings(sigma, is_compared):
     page = Page("Study", dataset="breast", sigma=sigma)
-    page.run(page.app.selectbox("source").select("The current dataset"))
+    page.run(page.app.selectbox("source").select("current"))
     page.run(page.app.number_input("splits").set_value(2))
     page.press("Run fresh splits")
     assert ("[96.93]" in page.text("study-1")) == is_compared

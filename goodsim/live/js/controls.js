@@ -174,6 +174,7 @@ export class Controls {
   constructor(store, release) {
     Object.assign(this, { store, release });
     this.root = element("div", { class: "gs-controls" });
+    this.signpost = element("p", { class: "gs-reading" }, "The sliders are at the foot of the picture.");
   }
 
   classPicker(classes) {
@@ -192,6 +193,7 @@ export class Controls {
     const isDocked = NARROW.matches && controls.canPlay && dock?.isConnected && scene.layout.hasSliders;
     const docked = this.knobs.filter((knob) => isDocked && knob.about.canPlay).slice(0, 2).map((knob) => knob.root);
     const staying = [...this.extras, ...this.knobs.map((knob) => knob.root).filter((root) => !docked.includes(root))];
+    if (docked.length && !staying.length) staying.push(this.signpost);
     for (const [parent, children] of [[dock, docked], [this.root, staying]]) {
       const isSo = parent?.children.length === children.length && children.every((child) => child.parentElement === parent);
       if (!isSo) parent?.replaceChildren(...children);

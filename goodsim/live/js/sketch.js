@@ -6,6 +6,7 @@ import { button, element, fill } from "./text.js";
 
 const ERASER = 2;
 const [SPACING, ERASER_RADIUS, SPRAY] = [7, 16, 9];
+const HINT = matchMedia("(pointer: coarse)").matches ? "Tap or drag" : "Drag, or use arrows and space";
 const ARROWS = { ArrowLeft: [-8, 0], ArrowRight: [8, 0], ArrowUp: [0, -8], ArrowDown: [0, 8] };
 
 export class Sketch {
@@ -35,6 +36,8 @@ export class Sketch {
 
   choose(tool) {
     this.tool = tool;
+    // A finger's last place would get a tip once the editing ends.
+    this.chart.hover(null);
     this.store.changed();
   }
 
@@ -115,8 +118,7 @@ export class Sketch {
       element("small"),
     ]);
     names.forEach((_, tool) => this.bar.children[tool].setAttribute("aria-pressed", tool === this.tool));
-    this.bar.lastChild.textContent =
-      this.points.length < sketch.most ? "Drag, or use arrows and space" : "Full: erase some first";
+    this.bar.lastChild.textContent = this.points.length < sketch.most ? HINT : "Full: erase some first";
   }
 
   // True if it has drawn the points, because Python has no model of them yet.
