@@ -1,5 +1,7 @@
 """What a visitor has made or chosen outlives their next choice."""
 
+from contextvars import copy_context
+
 import pytest
 
 from goodsim.experiment.settings import Settings
@@ -50,7 +52,7 @@ def test_a_menu_ignores_words_from_an_earlier_list(session, monkeypatch):
     changed()
     assert (chosen, state.st.session_state["set"]) == ([], "moons")
     state.st.session_state["set"] = "xor"
-    changed()
+    copy_context().run(changed)  # or the advice of later tests would be for a page
     assert chosen == ["xor"]
 
 
