@@ -116,16 +116,23 @@ class Session {
     }
   }
 
+  // A class, since with body:has() in a style sheet each chart's drawing would restyle the whole page.
+  showBanner(isShown) {
+    document.body.classList.toggle("gs-offline", isShown);
+    if (isShown) document.body.append(this.banner);
+    else this.banner.remove();
+  }
+
   check() {
     const [wasCutOff, isIdle] = [this.isCutOff, appState("script") === "notRunning"];
     this.isCutOff = appState("connection") !== "CONNECTED";
-    if (this.isCutOff && !wasCutOff) document.body.append(this.banner);
+    if (this.isCutOff && !wasCutOff) this.showBanner(true);
     if (wasCutOff && !this.isCutOff) this.resume();
     if (this.isCutOff || this.report) return;
     // A new server hears the sliders only once it has drawn them.
     if (this.isResuming && !document.querySelector("[class*=st-key-live-][class*=-controls][data-stale=true]")) {
       this.isResuming = false;
-      this.banner.remove();
+      this.showBanner(false);
       document.dispatchEvent(new Event("goodsim-reconnected"));
     }
     // Another tab's pins must not interrupt this one's work.
