@@ -98,6 +98,7 @@ def test_study_shows_the_record_and_runs_fresh_splits(visit):
     assert "RBF SVM" in visitor.text(".study-4")
 
 
+@pytest.mark.slow
 def test_pins_from_two_pages_are_listed_restored_and_downloaded(visit):
     visitor = visit()
     visitor.click("Pin this run")

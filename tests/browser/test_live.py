@@ -174,6 +174,7 @@ def test_the_web_page_stays_live_offline(visit, browser, tmp_path):
     page.close()
 
 
+@pytest.mark.slow
 def test_a_tour_ends_on_going_to_another_page_or_step(visit):
     visitor = visit()
     visitor.page.get_by_label("Play β").click()

@@ -84,6 +84,7 @@ def test_back_forward_and_reload_follow_the_screen(visit):
     assert visitor.page.url == "about:blank"
 
 
+@pytest.mark.slow
 def test_a_message_that_crosses_the_answer_to_back_does_not_undo_it(visit, relay):
     visitor = visit(f"Theory{SMALL}", server=relay.address)
     visitor.click("Theorem 1")

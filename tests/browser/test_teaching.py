@@ -43,6 +43,7 @@ def test_a_student_goes_through_every_lesson(visit):
     assert "New here" not in visitor.text()
 
 
+@pytest.mark.slow
 def test_a_lecturers_lesson_opens_in_explore_where_its_sliders_stand(visit, tmp_path):
     (tmp_path / "mine.md").write_text(LESSON, "utf-8")
     command = [sys.executable, "-c", "from goodsim.cli import main; main()", "app"]

@@ -92,7 +92,7 @@ def test_files_and_printed_tables(whole):
 
 
 @posix_only
-@pytest.mark.parametrize("ending", ["SIGKILL", "SIGTERM"])
+@pytest.mark.parametrize("ending", ["SIGKILL", pytest.param("SIGTERM", marks=pytest.mark.slow)])
 def test_resumes_with_nothing_lost_whatever_the_jobs(whole, tmp_path, ending):
     with goodsim(*STUDY, "--jobs", 2, "--out", tmp_path) as process:
         wait_until(lambda: len(finished(tmp_path)) >= 2)
