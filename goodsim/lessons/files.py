@@ -17,7 +17,7 @@ MOST_SCENES = 6
 # Not after a letter or a brace, so that LaTeX's \frac{a.b}{c} is left alone.
 QUOTED_VALUE = re.compile(r"(?<![\w}])\{([A-Za-z]\w*\.\w+)\}")
 # Reading can take a fit or two, which a class that arrives together must not each repeat.
-_READ = WorkCache()
+_LESSON_CACHE = WorkCache()
 _CHOICE = re.compile(r"[-*] \[([ xX])\] +(\S.*)")
 _CLAIMS = rules.Rule(
     'a list such as ["after.accuracy > 0.9"]',
@@ -87,7 +87,9 @@ def check_lessons(folder: Path) -> None:
 def read_lesson(path: Path) -> Lesson:
     try:
         content = path.read_bytes()
-        return _READ.get((path, content), lambda: _lesson(path, content.decode("utf-8-sig")))
+        return _LESSON_CACHE.get(
+            (path, content), lambda: _lesson(path, content.decode("utf-8-sig"))
+        )
     except OSError as error:
         raise DataError(f"Cannot read {path.name}: {error.strerror}.") from None
     except UnicodeDecodeError as error:

@@ -15,8 +15,8 @@ LOOKS = {
     "Theory": ("section", "row"),
     "Study": ("protocol", "source", "splits"),
 }
-# The pages that keep their looks with `widgets.remembered`, and the looks that are whole numbers.
-REMEMBERING, NUMBERS = ("Theory", "Study"), ("row", "splits")
+PAGES_WITH_REMEMBERED_LOOKS = ("Theory", "Study")  # kept by `widgets.remembered`
+WHOLE_NUMBER_LOOKS = ("row", "splits")
 
 
 def follow(query: Mapping[str, str]) -> None:
@@ -31,7 +31,7 @@ def follow(query: Mapping[str, str]) -> None:
     st.session_state["lesson view"] = asked["Lessons"]
     st.session_state.pop("lesson", None)
     st.session_state.setdefault("tune views", {})[_method()] = asked["Tune"]
-    for page in REMEMBERING:
+    for page in PAGES_WITH_REMEMBERED_LOOKS:
         _remember(LOOKS[page], asked[page])
     sharing.notify([f"In this link: {notice}" for notice in notices])
 
@@ -41,7 +41,7 @@ def _remember(names: tuple[str, ...], asked: Mapping[str, str]) -> None:
     for name in names:
         kept.pop(name, None)
     for name, text in asked.items():
-        if name not in NUMBERS:
+        if name not in WHOLE_NUMBER_LOOKS:
             kept[name] = text
         elif text.isdecimal():
             kept[name] = int(text)
@@ -59,7 +59,7 @@ def _looks() -> dict[str, dict[str, str]]:
         "Tune": dict(st.session_state.get("tune views", {}).get(_method(), {})),
         **{
             page: {name: str(kept[name]) for name in LOOKS[page] if name in kept}
-            for page in REMEMBERING
+            for page in PAGES_WITH_REMEMBERED_LOOKS
         },
     }
 

@@ -81,8 +81,7 @@ def offer_results(stages: Stages) -> None:
             widgets.download(f"{name}.csv", partial(_table_file, stages, table), f"{name}.csv")
         widgets.download("Python script", partial(choice.script, stages.catalog), "reproduce.py")
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
-        names = list(FIGURES)
-        name = widgets.menu("Figure", names, widgets.remembered("figure", names[0]))
+        name = widgets.menu("Figure", list(FIGURES), widgets.one_of("figure", FIGURES))
         widgets.download(
             "Download the figure",
             partial(_figure_page, stages, name),

@@ -75,7 +75,7 @@ def remembered(
 
 
 def one_of(key: str, values: Collection[Any]) -> dict[str, Any]:
-    """Like `remembered`. It opens on the first value, and falls back to it from an unknown one."""
+    """A widget's arguments for a remembered choice. With no valid one, it shows the first value."""
     first = next(iter(values))
     return remembered(key, first, lambda value: value if value in values else first)
 
@@ -83,7 +83,7 @@ def one_of(key: str, values: Collection[Any]) -> dict[str, Any]:
 def menu(
     label: str, names: Mapping[Any, str] | Iterable[str], binding: Mapping[str, Any], **look: Any
 ) -> Any:
-    """A list to choose from, which gives the chosen value. `names` has the words for each value."""
+    """Draw a drop-down list and return its value. `names` has the words for each value."""
     words = names if isinstance(names, Mapping) else {name: name for name in names}
     key = binding["key"]
     shown = st.session_state[key]

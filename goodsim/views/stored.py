@@ -110,7 +110,7 @@ def _is_result(value: object) -> bool:
 
 
 def drawing_title(drawing: Drawing) -> str:
-    """A name that stays the drawing's own, wherever it stands in a list."""
+    """Name a drawing by a short code and its size, the same in every list."""
     return f"Drawing {links.digest_of(drawing)[:4]}, {count(len(drawing.points), 'point')}"
 
 

@@ -217,7 +217,7 @@ export class Board {
     const shareNames = ["class and rows", "below γ", "below 0", `below 0 under ${scene.baseline.name}`];
     fill(this.shares[0], [shareNames], (rows) => tableRows(rows, "th"));
     fill(this.shares[1], frame.shares, (rows) => tableRows(rows, "td"));
-    // To lay out every row of a wide table would take as long as the rest of a passing frame.
+    // During a drag, list only the rows in sight: laying out all of a wide table doubles a frame's time.
     const count = scene === this.store.scene || this.isTableScrolled ? Infinity : ROWS_IN_SIGHT;
     const parts = [
       [["similarity", "row", "weight α", ...scene.columns]],

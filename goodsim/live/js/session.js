@@ -116,7 +116,7 @@ class Session {
     }
   }
 
-  // A class, since with body:has() in a style sheet each chart's drawing would restyle the whole page.
+  // The styles need this class. With body:has() instead, drawing a chart restyles the whole page.
   showBanner(isShown) {
     document.body.classList.toggle("gs-offline", isShown);
     if (isShown) document.body.append(this.banner);

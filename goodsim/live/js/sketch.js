@@ -36,7 +36,7 @@ export class Sketch {
 
   choose(tool) {
     this.tool = tool;
-    // A finger's last place would get a tip once the editing ends.
+    // Or a tooltip would appear where a finger last drew, once the editing ends.
     this.chart.hover(null);
     this.store.changed();
   }
