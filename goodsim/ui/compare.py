@@ -19,17 +19,23 @@ from goodsim.ui.widgets import setting
 from goodsim.views import captions
 from goodsim.views.comparison import Comparison, growing_comparison, score_table
 
-FLATTERY = (
-    "Settings that you moved while watching test accuracy flatter K_A, and so do the opening ones, "
-    "which were picked for this dataset."
+NOT_TUNED = (
+    "This comparison may favour K_A. Its starting settings were picked for this dataset, and any "
+    "slider that you moved while watching test accuracy has been fitted to the test points."
 )
-ALL_TUNED = f"Each method and classifier takes the settings that do best in the same {FOLDS} folds."
-WEIGHTED = " As classes weigh equally, so do the tosses here, and p is from random ones."
-OWN_LAM = "Not used here: each method picks its own, unless tied under Options."
+ALL_TUNED = (
+    f"Each method and classifier uses the settings that do best in {FOLDS}-fold cross-validation "
+    "on the training points. The folds are the same for all."
+)
+WEIGHTED = (
+    " Because the classes are weighted equally, each test point counts by its class's weight, and "
+    "p comes from a randomised sign-flip test instead of McNemar's."
+)
+OWN_LAM = "Not used here: each method chooses its own λ. You can change that under Options."
 
 
 def compare() -> None:
-    open_page("Compare", "Is the learned similarity better than the others here, and at what?")
+    open_page("Compare", "Does the learned similarity beat other methods on this dataset?")
     settings = state.current().settings
     idle = {} if settings.tie_lam else {"lam": OWN_LAM}
     if settings.tune_all:
@@ -40,8 +46,8 @@ def compare() -> None:
     widgets.warnings(_shape_notes(state.current_stages()))
     left, right = st.columns([2, 3], gap="small")
     chart, table = left.empty(), right.empty()
-    st.toggle("Tune every method on the training rows", **setting("tune_all"))
-    widgets.paragraph(ALL_TUNED if settings.tune_all else FLATTERY)
+    st.toggle("Tune every method on the training points", **setting("tune_all"))
+    widgets.paragraph(ALL_TUNED if settings.tune_all else NOT_TUNED)
     _options()
 
     stages = state.current_stages()
@@ -74,12 +80,12 @@ def _shape_notes(stages: Stages) -> list[str]:
     """Say if K_A is not the paper's, and what makes a match between the shapes of A uneven."""
     settings, notes = stages.settings, []
     if settings.penalty != Settings().penalty:
-        notes.append(f"K_A has the penalty “{settings.penalty}” here, and not the paper's.")
+        notes.append(f"K_A uses the penalty “{settings.penalty}” here, which is not the paper's.")
     shapes = [method for method in stages.compared if method.fixed]
     if shapes and not settings.tune_all:
         notes.append(
-            "All shapes of A use the sliders' β, which does not hold each back equally. For a fair "
-            "match, tune every method."
+            "Every shape of A uses the slider's β, but the same β regularises some shapes more "
+            "than others. For a fair match, tune every method."
         )
     if settings.max_norm and (free := [each.name for each in shapes if "max_norm" in each.fixed]):
         notes.append(f"The limit on ‖A‖ does not apply to {listing(free)}.")
@@ -89,8 +95,9 @@ def _shape_notes(stages: Stages) -> list[str]:
 def _options() -> None:
     with st.expander("Options: the sparsity λ, and each rival's parameters"):
         st.toggle(
-            "Tie every method's λ to the slider",
-            help=f"Otherwise each takes the λ that is best in {FOLDS} folds of training rows.",
+            "Use the slider's λ for every method",
+            help=f"Otherwise each method chooses its λ by {FOLDS}-fold cross-validation on the "
+            "training points.",
             disabled=state.current().settings.tune_all,
             **setting("tie_lam"),
         )
@@ -120,11 +127,13 @@ def _tests(result: Comparison) -> None:
     with st.expander("How the verdict was reached"):
         tests = result.tests
         widgets.paragraph(
-            "Only test rows that exactly one of two classifiers gets right say which is better. "
-            "An exact McNemar test asks whether they split more unevenly than coin tosses would, "
-            f"and Holm's correction allows for making {len(tests)} tests, at 5 %. K_A meets each "
-            "similarity with the same classifier, and the references with the linear one. "
-            '"Cannot tell" does not mean "equal".'
+            "Two classifiers are compared on the test points that only one of them gets right. If "
+            "they were equally good, each would win about half of those points. An exact McNemar "
+            "test gives the probability p of a split at least this uneven arising by chance. "
+            f"Holm's correction raises each p to allow for making {len(tests)} tests, and a "
+            "difference counts if the corrected p is below 0.05. K_A is compared with each other "
+            "similarity using the same classifier, and with the reference classifiers using its "
+            'linear one. "Cannot tell" means too little evidence, not that the two are equal.'
             + (WEIGHTED if result.settings.class_weight else "")
         )
         tests[["p", "p_holm"]] = tests[["p", "p_holm"]].map(lambda p: number(p, 2))
@@ -139,8 +148,9 @@ def _tests(result: Comparison) -> None:
 def _side_by_side(result: Comparison) -> None:
     if result.scores[0].truth.has_many_classes:
         widgets.paragraph(
-            f"The accuracies are over all classes. The next four charts are about the class "
-            f"{result.classes[1]!r} against the rest; the sidebar picks another.",
+            "The accuracies cover all classes. The boundaries, margins and losses below, and K_A's "
+            f"matrix, are for the class {result.classes[1]!r} against the rest. You can choose "
+            "another class in the sidebar.",
             "rivals",
         )
 

@@ -4,46 +4,60 @@ from goodsim.methods.parameters import SLIDERS
 
 TERMS = {
     **{knob.label: knob.meaning for knob in SLIDERS.values()},
-    "Row, attribute": "A row of the table is one example, drawn as a point. Its attributes are "
-    "what is known of it, apart from its class.",
-    "Scaling of the attributes": "Puts the attributes on one scale before rows are compared. "
-    "Range stretches each from its least to its greatest value, as the paper does, so one far "
-    "value squeezes the rest. Robust uses the median and the quartiles, and draws far values in.",
-    "Kernel": "A rule for how near two rows are: 1 for equal rows, fading to 0 beyond about σ.",
-    "Matrix A, ‖A‖": "The square table of numbers that is learned. Its norm ‖A‖ is its size: the "
-    "root of the sum of their squares.",
-    "Rank, singular values": "A matrix is a sum of columns times rows. The singular values are "
-    "those parts' sizes, and the rank is how many are not zero.",
-    "Variance captured": "How much of the rows' spread, as the kernel sees it, the components "
-    "keep.",
-    "Embedding, components": "Each row is rewritten as a few kernel components, in which a curved "
-    "boundary becomes straight. A constant is added as one more column.",
-    "K_A": "The learned similarity, K_A(x, x′) = xᵀA x′, between two embedded rows.",
-    "K_I": "The plain similarity: the same, with A left as the identity.",
-    "LMNN": "A rival method, which learns a distance for nearest neighbours (3-NN). LMNN-KPCA does "
-    "so on the embedding.",
-    "ITML, NCA, OASIS": "More rivals. The first two learn a distance, as LMNN does. OASIS learns a "
-    "matrix as K_A does, from three points at a time.",
-    "Reasonable points, R": "The labelled training rows that every row is compared with.",
-    "Margin": "How much more similar a row is, on average, to the reasonable points of its own "
-    "class than to the others. It should reach γ.",
-    "Loss ε̂": "How far margins fall short of γ, on average, in units of γ. A good similarity has "
-    "a low one; a similarity of 0 scores 1.",
-    "Landmarks, α": "The classifier adds up a row's similarities to a few landmark rows, with "
-    "weights α. Its size is their number.",
-    "Factors v, μ": "At rank one, A is the column v times the row μ, up to scale. μ is the "
-    "reasonable points' mean, with one class counted as negative, and v is the direction that is "
-    "learned.",
-    "Regularisation ρ": "βγ²/‖μ‖², or βγ/‖μ‖ if A has few rows. β and γ reach the predictions only "
-    "through it, and where A has rank one, so does τ.",
-    "Shape of A": "What β is the price of. With the paper's penalty any A may be chosen, and the "
-    "best has rank one. A can also be held symmetric or diagonal, pulled towards the identity, "
-    "which is K_I, or made to pay for each row that it uses.",
-    "κ, δ": "In the paper's bound: how far one row can move the loss, times N; and the chance that "
-    "the bound fails.",
-    "ℓ, [c]₊, N, ε, ε₁": "A row's class, as −1 or +1; c if it is positive, else 0; the number of "
-    "training rows; ε̂ over all possible rows; and an allowance that more landmarks shrink.",
-    "Seed": "Draws the split into 70 % training and 30 % test rows, and the reasonable points.",
+    "Point, attribute": "A point is one example: one row of the data table. Its attributes are "
+    "the values known about it, apart from its class.",
+    "Scaling of the attributes": "Puts the attributes on one scale before points are compared. "
+    "Range scales each attribute by its smallest and largest value, as the paper does, so one "
+    "outlier squeezes the other values together. Robust uses the median and the quartiles, and "
+    "pulls outliers in.",
+    "Kernel": "A measure of how close two points are. It is 1 for identical points, and fades to "
+    "0 once they are much further apart than the kernel width σ.",
+    "Matrix A, ‖A‖": "The square table of numbers that is learned, and that defines the "
+    "similarity. Its norm ‖A‖ measures its size: the square root of the sum of its squared "
+    "entries.",
+    "Rank, singular values": "Any matrix can be written as a sum of simple parts, each one column "
+    "times one row. The singular values are the sizes of those parts, and the rank is the number "
+    "that are not zero.",
+    "Variance captured": "The share of the points' spread, as measured by the kernel, that the "
+    "components keep.",
+    "Embedding, components": "Kernel PCA gives each point new coordinates, called components, in "
+    "which a curved boundary can become straight. These, with one constant coordinate added, are "
+    "the point's embedding.",
+    "K_A": "The learned similarity between two embedded points x and x′: K_A(x, x′) = xᵀA x′.",
+    "K_I": "The similarity without any learning: K_A with the identity matrix in place of A, "
+    "which is the dot product of two embedded points.",
+    "LMNN": "Large-margin nearest neighbours, a rival method. It learns a distance for "
+    "classifying a point by its three nearest neighbours (3-NN). LMNN-KPCA is LMNN run on the "
+    "embedding.",
+    "ITML, NCA, OASIS": "More rival methods. ITML and NCA learn a distance, as LMNN does. OASIS "
+    "learns a similarity of the same form as K_A, from three points at a time.",
+    "Reasonable points, R": "The training points that every point is compared with when its "
+    "margin is measured. They are a random share τ of the training set.",
+    "Margin": "How much more similar a point is, on average, to the reasonable points of its own "
+    "class than to the others. The aim is a margin of at least γ for every point.",
+    "Loss ε̂": "How far the margins fall short of γ, on average, divided by γ. Lower is better. "
+    "0 means that every point's margin reaches γ, and a similarity that is 0 everywhere scores 1.",
+    "Landmarks, α": "The classifier scores a point by adding up its similarities to a few "
+    "training points, called landmarks, each times a weight α. The classifier's size is its "
+    "number of landmarks.",
+    "Factors v, μ": "When A has rank one, it is a multiple of the column v times the row μ. μ is "
+    "the mean of the reasonable points, with those of one class counted as negative. v is the "
+    "direction that is learned.",
+    "Regularisation ρ": "One number for how strongly learning is held back. It is βγ²/‖μ‖², or "
+    "βγ/‖μ‖ with the penalty that sets rows of A to zero. β and γ affect the predictions only "
+    "through ρ. When A has rank one, the same is true of τ.",
+    "Shape of A": "Which matrices are allowed, and what β penalises. The paper allows any A and "
+    "penalises its size, and the best A then has rank one. You can instead keep A symmetric or "
+    "diagonal, pull it towards the identity (which gives K_I), or penalise each row that is not "
+    "zero.",
+    "κ, δ": "Two numbers in the paper's bound. Replacing one of the N training points should "
+    "change the loss by at most κ/N. δ is the probability that the bound fails.",
+    "ℓ, [c]₊, N, ε, ε₁": "ℓ is a point's class, written as −1 or +1. [c]₊ is c if c is positive, "
+    "and otherwise 0. N is the number of training points. ε is the loss ε̂ over all possible "
+    "points, not just a sample. ε₁ is an allowance for extra error, which shrinks with more "
+    "landmarks.",
+    "Seed": "Fixes the random choices: which 70 % of the points are for training and which 30 % "
+    "for testing, and which training points are reasonable points.",
 }
 # The term that a click on each symbol opens.
 SYMBOLS = {
