@@ -22,8 +22,9 @@ def untested_notes(truth: Labels) -> list[str]:
         return []
     subject = "The class {} was" if len(names) == 1 else "The classes {} were"
     return [
-        f"{subject.format(first_few(names))} not tested: there are too few rows to hold one out. "
-        "Every accuracy here, the balanced one too, is about the other classes only."
+        f"{subject.format(first_few(names))} not tested: there are too few points to set one aside "
+        "for testing. Every accuracy here, including balanced accuracy, covers only the other "
+        "classes."
     ]
 
 
@@ -47,7 +48,7 @@ def notes(stages: Stages, predicted: Ints | None = None) -> list[str]:
     """What an accuracy on the test rows leaves unsaid. `predicted` is for each of those."""
     found = untested_notes(stages.test_labels)
     if favours_rare(stages.dataset):
-        note = "Rare classes count for more in this sample than in the whole table."
+        note = "Rare classes make up more of this sample than of the whole table."
         if predicted is not None:
             truth, weights = stages.test_labels.codes, _table_weights(stages)
             own, constant = (
@@ -55,8 +56,8 @@ def notes(stages: Stages, predicted: Ints | None = None) -> list[str]:
                 for each in (predicted, stages.training_labels.commonest)
             )
             note += (
-                f" At the table's shares the test accuracy is {own}, and the commonest class alone "
-                f"gets {constant}."
+                f" Weighted to match the whole table, the test accuracy is {own}, and always "
+                f"guessing the commonest class gets {constant}."
             )
         found.append(note)
     return found

@@ -36,8 +36,8 @@ def _giveaways(stages: Stages) -> list[str]:
         return []
     return [
         f"The label may be given away by {first_few(found)}: one such column alone gets "
-        f"{percent(GIVES_AWAY, 0)} or more of the test rows right. If it would not be known when "
-        "you predict, set it aside."
+        f"{percent(GIVES_AWAY, 0)} or more of the test rows right. If its value would not be "
+        "known at the time of a real prediction, set the column aside."
     ]
 
 
@@ -60,5 +60,5 @@ def _duplicates(stages: Stages) -> list[str]:
     return [
         f"Duplicates across the split: {repeated:,} of {count(len(split.test), 'test row')} equal "
         "a training row in every attribute. If they are copies of one record, test accuracy "
-        f"may be up to {100 * repeated / len(split.test):.1f} points too high."
+        f"may be up to {100 * repeated / len(split.test):.1f} percentage points too high."
     ]

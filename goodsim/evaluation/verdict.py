@@ -51,12 +51,13 @@ def verdict_text(tests: pd.DataFrame) -> str:
     unclear = len(rivals(UNCLEAR))
     if not findings:
         return (
-            "We cannot tell K_A from any rival: on these test rows every difference may be noise."
+            "We cannot tell whether K_A is better or worse than any rival: on these test points, "
+            "every difference may be due to chance."
         )
     if unclear:
         findings.append(
-            f"In {unclear} of its {len(tests)} comparisons we cannot tell: "
-            "the difference may be noise."
+            f"In {unclear} of its {len(tests)} comparisons we cannot tell which is better: "
+            "the difference may be due to chance."
         )
     return " ".join(findings)
 

@@ -46,8 +46,7 @@ def _refuse_slow_cvxpy(shape: Shape, n_rows: int, width: int, n_matrices: int) -
 
 BILINEAR = Description(
     "K_A",
-    "The similarity K_A(x, x′) = xᵀA x′ is learned so that each point resembles its own class. "
-    "Drag β, and watch.",
+    "The similarity K_A(x, x′) = xᵀA x′ is learned so that each point resembles its own class.",
     BilinearSimilarity,
     EMBEDDING,
     Look(palette.ORCHID, "star", "solid"),

@@ -29,7 +29,7 @@ FULL_RANK_WORK = 8
 
 def why_not_live(values: Values, rows: Floats, labels: Labels) -> str:
     if values["solver"] == "cvxpy":
-        return "Not live with cvxpy: the views follow on release."
+        return "With cvxpy, the charts update when you release the slider."
     work = len(rows) * rows.shape[1] ** 2 * len(labels.one_vs_rest)
     if values["max_norm"]:
         work *= LIMITED_NORM_WORK
@@ -55,33 +55,40 @@ def idle_notes(values: Values, fit: Fit, rows: Floats, labels: Labels) -> dict[s
         return dict.fromkeys(("beta", "gamma"), reason)
 
     if not A.any() and problem.penalty.blanks_rows and at(values["beta"] / 1e12).any():
-        return for_both("Higher changes nothing: no row of A is left.")
+        return for_both("Raising it changes nothing: every row of A is already zero.")
     if not A.any():
-        return for_both("A = 0 at any value: the classes cancel out.")
+        return for_both("A = 0 at any value, because the two classes cancel out.")
     if not problem.mu.any():
-        return for_both("Nothing is learned at any value: the classes cancel out.")
+        return for_both("Nothing is learned at any value, because the two classes cancel out.")
     if values["max_norm"] is not None and np.linalg.norm(A) > values["max_norm"] * 0.99999:
-        return {"beta": "Lower changes nothing: the limit on ‖A‖ holds A back, not β."}
+        return {"beta": "Lowering β changes nothing: ‖A‖ is already at its limit."}
     margins = problem.signs * (rows @ (A @ problem.mu)) / problem.gamma
     if problem.penalty is PENALTIES["identity"]:
         if is_like_a(problem.gamma / (problem.mu @ problem.mu) * np.eye(len(A))):
-            return for_both("Higher changes little: the stripes are gone, so K_A is nearly K_I.")
+            return for_both(
+                "Raising it changes little: A is almost a multiple of the identity, so K_A is "
+                "nearly K_I."
+            )
     elif (margins < 1 - ON_THE_MARGIN).all():
         return {
-            "beta": "Higher only shrinks A: every point is short of γ, so the boundary stays.",
-            "gamma": "Higher changes no prediction: every point is already short of γ.",
+            "beta": "Raising β only shrinks A, and the boundary stays the same: every training "
+            "point's margin is already below γ.",
+            "gamma": "Raising γ changes no prediction: every training point's margin is already "
+            "below γ.",
         }
     if is_like_a(at(values["beta"] / 10)):
         # A sparse A can stay the same over a decade of β while the penalty still acts.
         if problem.penalty.blanks_rows:
             return {
-                "beta": "Ten times lower gives the same A: it changes only in steps.",
-                "gamma": "Ten times lower only rescales A: it changes only in steps.",
+                "beta": "A ten times lower β gives the same A: with this penalty, A changes only "
+                "in jumps.",
+                "gamma": "A ten times lower γ only rescales A: with this penalty, A changes only "
+                "in jumps.",
             }
         return {
-            "beta": f"Ten times lower gives the same A: at ρ = {number(fit.rho, 2)} "
-            "the penalty is too weak to act.",
-            "gamma": "Lower only rescales A: the penalty is too weak to act.",
+            "beta": f"A ten times lower β gives the same A: at ρ = {number(fit.rho, 2)} "
+            "the penalty is too weak to have an effect.",
+            "gamma": "Lowering γ only rescales A: the penalty is too weak to have an effect.",
         }
     return {}
 
@@ -94,8 +101,9 @@ def neighbor_notes(fits: Sequence[Fit], rows: Floats, labels: Labels) -> list[st
         votes = predict_by_neighbors([fits[0].similarity], rows, rows, labels)
         if np.bincount(votes).max() > ONE_SIDED * len(rows):
             return [
-                "3-NN gives nearly every row one class: under a matrix of rank two only a few "
-                "extreme rows are ever neighbours, and here those are of that class."
+                "3-NN predicts the same class for nearly every point. When A has rank two, only a "
+                "few outlying training points are ever the most similar ones, and here they are "
+                "mostly of that class."
             ]
     return []
 
@@ -111,6 +119,7 @@ def _classes_not_at_an_end(fits: Sequence[Fit], rows: Floats, labels: Labels) ->
     if not missed:
         return []
     return [
-        f"3-NN does badly on {first_few(missed)}: under a matrix of rank one only the rows at "
-        "the two ends of μ are ever neighbours, and here those are not of the right classes."
+        f"3-NN does badly on {first_few(missed)}. When A has rank one, only the training points "
+        "that lie furthest along μ, in either direction, are ever the most similar ones, and here "
+        "they are of the wrong classes."
     ]

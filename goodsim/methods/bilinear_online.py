@@ -37,7 +37,7 @@ def _fit_batches(
 
 
 ONLINE = OnlineRule(
-    "It has the paper's penalty and τ = 1, with no class weights and no limit on ‖A‖.",
+    "It uses the paper's penalty and τ = 1, with no class weights and no limit on ‖A‖.",
     {"penalty": SHAPE.name, "tau": 1.0, "max_norm": None, "class_weight": None, "solver": "auto"},
     _fit_batches,
 )

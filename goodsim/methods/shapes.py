@@ -29,7 +29,7 @@ class Shape:
 
     @property
     def rho_meaning(self) -> str:
-        return "β, γ and τ in one" if self.penalty.has_rank_one else "β and γ in one"
+        return "combines β, γ and τ" if self.penalty.has_rank_one else "combines β and γ"
 
 
 _SHAPES = (
@@ -42,7 +42,7 @@ _SHAPES = (
     Shape(
         "symmetric",
         "Symmetric",
-        "the same across its diagonal",
+        "mirrored across its diagonal",
         Look(palette.PLUM, "bowtie", "9px,2px,2px,2px"),
     ),
     Shape(
@@ -54,13 +54,13 @@ _SHAPES = (
     Shape(
         "identity",
         "Near the identity",
-        "K_I's diagonal, plus stripes that fade as β rises",
+        "a multiple of the identity, plus a learned part that fades as β rises",
         Look(palette.CORAL, "octagon", "18px,4px"),
     ),
     Shape(
         "sparse",
         "Few rows",
-        "column v times row μ. Raise β to blank rows",
+        "column v times row μ. Raise β to set rows to zero",
         Look(palette.NAVY, "star-triangle-up", "2px,7px"),
     ),
 )

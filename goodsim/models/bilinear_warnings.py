@@ -38,8 +38,8 @@ def _why_empty(problem: GoodnessProblem) -> str:
     is_cancelled = is_rounding_error(problem.weights @ rows / len(rows), rows).all()
     if isinstance(reduced, L1HingeProblem) and not is_cancelled:
         limit = number(reduced.rho_max() * float(np.linalg.norm(problem.mu)))
-        return f"no row of it is worth its price. Lower β until β times γ is below {limit}."
-    return CANCELLING.format("training rows")
+        return f"the penalty sets all its rows to zero. Lower β until β times γ is below {limit}."
+    return CANCELLING.format("training points")
 
 
 def inexactness_note(problem: GoodnessProblem, solved: GoodnessSolution, solver: str) -> str:
@@ -56,7 +56,7 @@ def inexactness_note(problem: GoodnessProblem, solved: GoodnessSolution, solver:
         cheapest = problem.penalty.cheapest_matrix(unit.times(mu), mu)
         if (stray := np.linalg.norm(unit.values - cheapest.values) / unit.norm) > STRAY_SHARE:
             return (
-                f"A is not the optimum: {stray:.1%} of its norm lies outside the optimum's form. "
-                'Use solver="auto", or raise β or γ.'
+                f"A is not the optimum: {stray:.1%} of its norm adds to the penalty without "
+                'changing any margin. Use solver="auto", or raise β or γ.'
             )
     return ""

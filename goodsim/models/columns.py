@@ -75,7 +75,7 @@ class ColumnEncoder:
         for name, rare in pooled.items():
             warn(
                 f"Column {name!r} has {most + len(rare):,} values. The {most:,} commonest are "
-                f"kept apart, and the other {len(rare):,} are pooled as one."
+                f"kept as separate categories, and the other {len(rare):,} are pooled as one."
             )
         return encoder
 
@@ -149,8 +149,9 @@ class ColumnEncoder:
         is_missing = text.isna().to_numpy()
         if len(unseen := text[~text.isin(self.categories[name]) & ~is_missing]):
             warn(
-                f"Column {name!r} has values that training did not, such as {unseen.iloc[0]!r}. "
-                f"They count as {'rare' if has_pool else 'none of the known'} ones."
+                f"Column {name!r} has values that were not seen in training, such as "
+                f"{unseen.iloc[0]!r}. They count as "
+                f"{'rare values' if has_pool else 'none of the known values'}."
             )
         named = pd.Index([value for value in kept if value is not None], dtype=object)
         positions = named.get_indexer(text)

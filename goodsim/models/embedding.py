@@ -190,8 +190,9 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
             projected = fitted.projected[np.argsort(order)]
         if fitted.is_too_narrow:
             warn(
-                f"At σ = {number(self.sigma)} the kernel is so narrow that most training rows see "
-                "no other, so new rows all get nearly the same score. Raise σ."
+                f"At σ = {number(self.sigma)} the kernel is so narrow that most training points "
+                "are similar to no other point, so new points all get nearly the same score. "
+                "Raise σ."
             )
         elif fitted.cuts_a_tie:
             warn(

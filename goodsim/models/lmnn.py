@@ -95,16 +95,17 @@ class LMNN(LearnedDistance):
         for label, size in zip(self.classes_.tolist(), sizes, strict=True):
             if size <= self.n_neighbors:
                 warn(
-                    f"LMNN gives the rows of class {label!r} {size - 1} target neighbours in "
-                    f"place of {self.n_neighbors}, as the class has only {size} in training."
+                    f"LMNN gives each point of class {label!r} only {size - 1} of the usual "
+                    f"{self.n_neighbors} target neighbours (points of its own class to pull "
+                    f"closer), because the training set has only {size} of that class."
                 )
         count = max(1, min(self.n_neighbors, int(sizes.max()) - 1))
         with long_call("Fitting LMNN"):
             solved = solve_lmnn(rows, codes, count, self.push_weight, self.ridge)
         if not solved.converged:
             warn(
-                f"LMNN was still improving after {solved.n_iterations} iterations. "
-                "Raise its ridge.",
+                f"LMNN was still improving when it stopped after {solved.n_iterations} iterations. "
+                "Raise its ridge penalty.",
                 ConvergenceWarning,
             )
         self.objective_, self.n_iter_ = solved.objective, solved.n_iterations

@@ -101,7 +101,7 @@ class OASIS(FactoredSimilarity):
         self.classes_, codes = encode_classes(rows, y)
         triplets = draw_triplets(codes, self.n_triplets, check_random_state(self.random_state))
         if not len(triplets):
-            warn("OASIS learned nothing, as no class has two training rows. Add rows.")
+            warn("OASIS learned nothing, because no class has two training points. Add more data.")
         with long_call("Fitting OASIS"), one_thread_if_small(rows.shape[1] ** 2):
             self.W_ = learn_from_triplets(rows, triplets, float(self.C))
         self._largest = largest_product(rows @ self.W_, rows) or 1.0

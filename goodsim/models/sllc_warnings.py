@@ -47,7 +47,7 @@ def warn_if_underfitted(rows: Floats, labels: Labels, predicted: Ints, beta: flo
         page="lower β, or see the Tune page.",
     )
     if _is_tuned.get():
-        advice = "Nothing else that was tried did better on held-out rows."
+        advice = "No other setting that the search tried did better in cross-validation."
     if not np.ptp(predicted):
         if labels.class_weight is None and np.mean(predicted == labels.codes) > DOMINANT_SHARE:
             advice += " To find a rare class, " + by_front_end(
@@ -55,7 +55,8 @@ def warn_if_underfitted(rows: Floats, labels: Labels, predicted: Ints, beta: flo
                 command_line="give --balanced.",
                 page="switch on “Weigh classes equally”.",
             )
-        warn(f"Every training row gets the class {labels.names[predicted[0]]!r}. {advice}")
+        name = labels.names[predicted[0]]
+        warn(f"Every training point is predicted to be of class {name!r}. {advice}")
         return
     reached = float(np.average(predicted == labels.codes, weights=labels.weights))
     chosen = np.random.RandomState(0).permutation(len(rows))[:RIDGE_ROWS]
@@ -67,7 +68,7 @@ def warn_if_underfitted(rows: Floats, labels: Labels, predicted: Ints, beta: flo
     if possible > plainly_better:
         warn(
             f"The model has underfitted: it is right on {percent(reached, 0)} of its training "
-            f"rows, where about {percent(possible, 0)} is within reach. {advice}"
+            f"points, while a simple ridge classifier gets about {percent(possible, 0)}. {advice}"
         )
 
 
@@ -115,9 +116,13 @@ def warn_if_outside_training(rows: Floats, scaler: BoxScaler, names: Sequence[st
 
     subject = "The value of {} lies" if len(rows) == 1 else "Most new values of {} lie"
     say(mostly, subject, "check the unit and the decimal mark")
-    say(partly, "Some new values of {} lie far", "check for a number that stands for a gap")
+    say(
+        partly,
+        "Some new values of {} lie far",
+        "check for a code, such as -999, that stands for a missing value",
+    )
     if len(rows) >= FEW_VALUES and (empty := np.flatnonzero(varied & (present == 0)).tolist()):
         warn(
-            f"No new row has a value of {first_few(names[at] for at in empty)}, so training's "
-            f"median stands in. {IN_DOUBT} worse."
+            f"No new row has a value of {first_few(names[at] for at in empty)}, so the median "
+            f"of the training rows is used instead. {IN_DOUBT} worse."
         )

@@ -61,7 +61,8 @@ def _divisor_for_huge_values(similarity: Any, U: Floats, W: Floats | None) -> fl
         return 1.0
     warn(
         f"{name_of(similarity)} gives values up to {number(largest)}, far outside [−1, 1], so "
-        "they were divided by that. If a few of them dwarf the rest, scale the rows first."
+        "they were divided by that. If a few are far larger than the others, scale the data "
+        "first."
     )
     return largest
 
@@ -135,15 +136,16 @@ class SparseClassifier:
         ]
         if not empty:
             return []
-        cause = f"at λ = {number(self.lams[0])} no landmark is worth its price"
+        cause = f"at λ = {number(self.lams[0])} the penalty sets every landmark's weight to 0"
         if labels.has_many_classes:
-            effect = f"for the class {listing(empty)}, whose score is then the same for every row"
-            return [f"α = 0 {effect}: {cause}."]
+            which = f"the class {empty[0]}" if len(empty) == 1 else f"each of {listing(empty)}"
+            effect = "so its score is the same for every point"
+            return [f"α = 0 for {which} against the rest, {effect}: {cause}."]
         cause += f". Lower λ below {number(first.lambda_max)}"
         if first.lambda_max == 0:
             cause = "the similarity does not tell the classes apart"
         commoner = labels.sign_names[first.mean_label > 0]
-        return [f"α = 0, so every row gets the commoner class, {commoner!r}: {cause}."]
+        return [f"α = 0, so every point gets the commoner class, {commoner!r}: {cause}."]
 
 
 def fit_sparse_classifier(

@@ -1,5 +1,6 @@
 """The similarities and the references on one split: what the Compare page shows, as data."""
 
+import re
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -19,7 +20,7 @@ from goodsim.experiment.parallel import in_threads
 from goodsim.experiment.search import CLASSIFIERS
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
-from goodsim.methods.catalog import REFERENCES, Catalog
+from goodsim.methods.catalog import BUILT_IN, REFERENCES, Catalog
 from goodsim.methods.description import Description
 from goodsim.methods.parameters import SLIDERS, TENTHS, is_param_name, logarithmic
 from goodsim.models.similarity import goodness_loss
@@ -35,6 +36,8 @@ from goodsim.work import computing
 GAMMAS = np.array(logarithmic(-3, 0, TENTHS))
 MARGIN_EDGES = np.linspace(-1, 1, 41)
 PATH_LAMS = logarithmic(-3, 3)[::2]
+# As `Labels.warning_prefix` starts a note about one of many classes.
+_ABOUT_A_CLASS = re.compile(r"Class (.+? against the rest): (.*)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,7 @@ class Comparison:
     settings: Settings
     classes: tuple[object, object]
     compared: dict[str, Description]
+    has_many_classes: bool
     scores: tuple[Score, ...] = ()
     methods: dict[str, MethodViews] = field(default_factory=dict)
     failures: tuple[str, ...] = ()
@@ -129,7 +133,7 @@ def score_table(result: Comparison) -> pd.DataFrame:
             "accuracy": percent(score.accuracy.value),
             "95 % interval": score.accuracy.interval.removesuffix(" %"),
             "balanced": percent(score.balanced_accuracy),
-            "rows kept": "–" if score.size is None else score.size,
+            "points kept": "–" if score.size is None else score.size,
             "settings": _chosen(score, result.compared.get(score.method)),
             "fit time": f"{1000 * score.seconds:,.0f} ms",
         }
@@ -138,7 +142,23 @@ def score_table(result: Comparison) -> pd.DataFrame:
 
 
 def note_about(name: str, note: str) -> str:
-    return note if note.startswith(f"{name} ") else f"{name}: {note}"
+    """Make a note say which method it is about, naming that method once.
+
+    An estimator's warning starts with the estimator's name, which need not be the method's:
+    LMNN also warns for LMNN-KPCA, and for a user's method that is built on it.
+    """
+    if match := _ABOUT_A_CLASS.fullmatch(note):
+        problem, body = match.groups()
+        named = note_about(name, body)
+        if named == f"{name}: {body}":
+            return f"{name}, class {problem}: {body}"
+        return f"Class {problem}: {named}"
+    if note.startswith((f"{name} ", f"{name}:", f"{name},", f"{name}'s ", f"In {name}, ")):
+        return note
+    subject, _, predicate = note.partition(" ")
+    if subject not in BUILT_IN.methods:
+        return f"{name}: {note}"
+    return f"{name} {predicate}" if name.startswith(f"{subject}-") else f"In {name}, {note}"
 
 
 def _chosen(score: Score, method: Description | None) -> str:
@@ -212,6 +232,7 @@ def growing_comparison(stages: Stages) -> Iterator[Comparison]:
         stages.settings,
         stages.split.classes,
         compared,
+        stages.split.labels.has_many_classes,
         about_test_rows=tuple(coverage.notes(stages)),
     )
     order = (*CLASSIFIERS, REFERENCE)

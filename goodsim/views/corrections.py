@@ -35,7 +35,9 @@ def corrected(
     ]
     if retuned:
         kept = " The settings that you chose are kept." if chosen else ""
-        notices.append(f"Tuned again for this reading: {listing(retuned)}.{kept}")
+        notices.append(
+            f"The table is now read differently, so it was tuned again: {listing(retuned)}.{kept}"
+        )
     return choice, notices
 
 

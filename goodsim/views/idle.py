@@ -24,7 +24,7 @@ def idle_sliders(stages: Stages, baseline: Description) -> dict[str, str]:
         "tau": _share(stages),
         "lam": _sparsity(stages, baseline),
     }
-    subject = "For this class: " if labels.has_many_classes else ""
+    subject = "For this class against the rest: " if labels.has_many_classes else ""
     return {name: subject + reason for name, reason in reasons.items() if reason}
 
 
@@ -37,9 +37,12 @@ def _width(stages: Stages) -> str:
     if not stages.subject.space.has_width(stages.values):
         return NO_KERNEL
     if sigma <= NARROW and _predicts_alike(stages, min(SIGMA.stops[0], sigma / 2)):
-        return "Narrower changes few test predictions: those points already see no training point."
+        return (
+            "Lowering σ changes few test predictions: the kernel is already too narrow to reach "
+            "from a training point to a test point."
+        )
     if sigma >= WIDE and _predicts_alike(stages, max(SIGMA.stops[-1], sigma * 2)):
-        return "Wider changes few test predictions: the kernel is already almost flat."
+        return "Raising σ changes few test predictions: the kernel is already almost flat."
     return ""
 
 
@@ -51,7 +54,7 @@ def _predicts_alike(stages: Stages, sigma: float) -> bool:
 
 def _share(stages: Stages) -> str:
     if len(stages.reasonable_rows) == 2:
-        return "Lower changes nothing: one point of each class is the fewest allowed."
+        return "Lowering τ changes nothing: there must be at least two reasonable points."
     return ""
 
 
@@ -62,17 +65,17 @@ def _sparsity(stages: Stages, baseline: Description) -> str:
         for each in (method, baseline)
     )
     if not own.alphas.any() and not other.alphas.any():
-        return "Higher changes nothing: no landmark is left."
+        return "Raising λ changes nothing: no landmark is left."
     if not stages.fit(method).has_rank_one:
         return ""
     if ((split.signs * _scores(stages, baseline))[split.train] > 1 - ON_THE_MARGIN).all():
         return (
-            f"Lower changes nothing: {baseline.name} already fits every training point, and "
-            f"{method.name} needs one."
+            f"Lowering λ changes nothing: {baseline.name} already fits every training point, and "
+            f"{method.name} needs only one landmark."
         )
     if stages.settings.lam < 0.1 and own.alphas.any():
         return (
-            f"{method.name} predicts the same at any λ below {number(own.lambda_max)}; only "
-            f"{baseline.name} responds."
+            f"{method.name} predicts the same at any λ below {number(own.lambda_max)}. In that "
+            f"range, λ affects only {baseline.name}."
         )
     return ""

@@ -36,9 +36,9 @@ class Landscape(SearchResult):
         """The measures that can colour it, with their names."""
         names = {
             LINEAR: "cross-validated accuracy",
-            "epsilon": "held-out loss ε̂",
+            "epsilon": "cross-validated loss ε̂",
             "norm": "norm of the matrix",
-            "size": "landmarks",
+            "size": "number of landmarks",
         }
         return {
             measure: name

@@ -56,9 +56,10 @@ class Run:
 
     def __repr__(self) -> str:
         strength = "" if math.isnan(self.rho) else f", at ρ = {number(self.rho)}"
+        which = f"For {self.classes[1]!r} against the rest, " if self.has_many_classes else ""
         summary = (
             f"Test accuracy {self.accuracy} with {count(self.n_landmarks, 'landmark')}. "
-            f"ε̂ is {number(self.training_epsilon)} on training rows and "
+            f"{which}ε̂ is {number(self.training_epsilon)} on training rows and "
             f"{number(self.test_epsilon)} on test rows{strength}."
         )
         return "\n".join([summary, *self.notes])
@@ -70,26 +71,30 @@ class Run:
 
 
 def headline(result: Run) -> list[tuple[str, str, str]]:
-    """Each headline number's name, value and detail."""
-    loss = "0 if every point clears γ" if result.fit.margin_scale else "rescaled; lower is better"
+    """Each headline number's name, value and detail. The first three are the main ones."""
+    loss = "Lower is better. 0 means that every point clears the margin."
+    if not result.fit.margin_scale:
+        loss = "Lower is better. The similarity is scaled into [−1, 1]."
+    of_all, of_one = "", ""
     if result.has_many_classes:
-        loss = f"{result.classes[1]} against the rest"
+        of_all, of_one = ", all classes", ", one class"
+        loss = f"“{result.classes[1]}” against the other classes. Lower is better."
     components = f"by {count(result.n_components, 'component')}"
     if result.settings.kernel == "none":
-        components = "no kernel: all of it"
+        components = "Without a kernel, nothing is lost."
     n_candidates = len(result.landmarks.candidates)
     figures = [
         (
-            "Test accuracy",
+            f"Test accuracy{of_all}",
             percent(result.accuracy.value),
             f"95 % interval: {result.accuracy.interval}",
         ),
-        ("Training loss ε̂", number(round(result.training_epsilon, 4)), loss),
-        ("Test loss ε̂", number(round(result.test_epsilon, 4)), loss),
-        ("Landmarks", str(result.n_landmarks), f"of {n_candidates} training rows"),
+        (f"Test loss ε̂{of_one}", number(round(result.test_epsilon, 4)), loss),
+        (f"Landmarks{of_all}", str(result.n_landmarks), f"of {n_candidates} training points"),
+        (f"Training loss ε̂{of_one}", number(round(result.training_epsilon, 4)), loss),
     ]
     if shape := result.fit.shape:
-        figures.append(("Regularisation ρ", number(result.rho, 2), shape.rho_meaning))
+        figures.append((f"Regularisation ρ{of_one}", number(result.rho, 2), shape.rho_meaning))
     if "sigma" in result.method.tunable:
         figures.append(("Variance captured", percent(result.variance_captured), components))
     return figures

@@ -51,8 +51,8 @@ class Refit:
                 "Lower β" if choice.settings.class_weight else "Turn on “Weigh classes equally”"
             )
             notes.append(
-                f"Fitted on all rows, the model finds none of the sample's rows of "
-                f"{first_few(missed)}, though it was trained on them. {way_out}."
+                f"After refitting on all rows, the model misclassifies every row of "
+                f"{first_few(missed)} in the sample, although it was trained on them. {way_out}."
             )
         return cls(model_inputs(choice), model, has_probabilities(model), notes)
 
@@ -95,5 +95,8 @@ class Scored:
 def meaning_of_score(classes: list[object] | tuple[object, ...]) -> str:
     """What the column "score" says in every table, whichever class is shown as positive."""
     if len(classes) > 2:
-        return "The score is that of the predicted class against the rest."
-    return f"A score above 0 predicts {classes[1]!r}, and any other {classes[0]!r}."
+        return (
+            "Each class gets a score against all the other classes, and the highest wins. The "
+            "column “score” has that of the predicted class."
+        )
+    return f"A score above 0 predicts {classes[1]!r}, and any other score predicts {classes[0]!r}."

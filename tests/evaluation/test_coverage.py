@@ -26,5 +26,5 @@ def test_the_accuracy_on_a_sample_is_also_given_at_the_tables_shares():
     expected = counts.diagonal() / counts.sum(axis=1) @ [19 / 4000, 3981 / 4000]
     result = run(sample, Settings())
     assert f"the test accuracy is {percent(expected, 2)}," in result.notes[-1]
-    assert "alone gets 99.5" in result.notes[-1]
+    assert "commonest class gets 99.5" in result.notes[-1]
     assert result.balanced_accuracy == pytest.approx(0.5, abs=0.1)

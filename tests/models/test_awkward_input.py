@@ -99,14 +99,14 @@ def test_every_row_with_both_labels_makes_mu_zero(solver):
 def test_a_class_of_k_rows_or_fewer(size):
     rows = np.vstack([X[SIGNS < 0], X[SIGNS > 0][:size]])
     labels = ["many"] * 30 + ["few"] * size
-    with pytest.warns(UserWarning, match=f"'few' {size - 1} target neighbours"):
+    with pytest.warns(UserWarning, match=f"'few' only {size - 1} of the usual 3 target"):
         assert LandmarkClassifier(LMNN(), lam=0.01).fit(rows, labels).score(rows, labels) == 1
     assert SLLC(beta=0.01, lam=0.01).fit(rows, labels).score(rows, labels) == 1
 
 
 def test_one_row_of_each_class():
     assert list(SLLC(lam=0.1).fit([[0], [1]], ["a", "b"]).predict([[0], [1]])) == ["a", "b"]
-    with pytest.warns(UserWarning, match="0 target"):
+    with pytest.warns(UserWarning, match="only 0 of the usual"):
         assert LMNN().fit([[0], [1]], ["a", "b"]).similarity([[0]], [[1]]) == pytest.approx(-1)
 
 

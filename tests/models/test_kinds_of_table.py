@@ -77,7 +77,7 @@ def test_rare_values_are_pooled_in_the_model_and_its_file(monkeypatch, tmp_path)
     table = X.assign(town=["a", "b"] * 40 + [f"rare {n}" for n in range(10)])
     with collect_notes() as notes:
         model = SLLC().fit(table, Y)
-    assert any("The 2 commonest are kept apart, and the other 10" in note for note in notes)
+    assert any("kept as separate categories, and the other 10" in note for note in notes)
     assert model._encoder.names[-3:] == ["town = a", "town = b", "town: a rare value"]
     save_model(model, tmp_path / "model")
     loaded = load_model(tmp_path / "model")

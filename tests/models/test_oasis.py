@@ -77,6 +77,6 @@ def test_awkward_rows_give_a_bounded_similarity(case, C):
 
 
 def test_without_two_rows_of_a_class_it_warns_and_stays_the_identity():
-    with pytest.warns(UserWarning, match="no class has two training rows"):
+    with pytest.warns(UserWarning, match="no class has two training points"):
         model = quick().fit(X[:3], ["a", "b", "c"])
     assert np.array_equal(model.W_, np.eye(4))

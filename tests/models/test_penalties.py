@@ -25,7 +25,7 @@ from tests.samples import blobs, embedded, mixed_table
 
 every_penalty = pytest.mark.parametrize("penalty", PENALTY_NAMES)
 new_penalties = pytest.mark.parametrize("penalty", PENALTY_NAMES[1:])
-may_be_empty = pytest.mark.filterwarnings("ignore:(A = 0|α = 0|Every training row)")
+may_be_empty = pytest.mark.filterwarnings("ignore:(A = 0|α = 0|Every training point)")
 
 
 def objective_as_written(model, X, signs, weights=1.0):
@@ -230,5 +230,5 @@ def test_a_model_that_gives_every_row_one_class_says_so(recwarn):
     pima = load_dataset("pima")
     assert SLLC(penalty="sparse", kernel="none", beta=0.3).fit(pima.X, pima.y).n_landmarks_ == 1
     assert not recwarn
-    with pytest.warns(UserWarning, match="Every training row gets the class 'neg'.*SLLCCV"):
+    with pytest.warns(UserWarning, match="Every training point .* of class 'neg'.*SLLCCV"):
         SLLC(penalty="sparse", kernel="none").fit(pima.X, pima.y)

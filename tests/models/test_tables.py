@@ -67,7 +67,7 @@ def test_many_classes_equal_one_against_the_rest():
     np.testing.assert_allclose(ours.decision_function(rows), peer.decision_function(rows))
     landmarks = {each.estimators_[0].landmark_indices_[0] for each in peer.estimators_}
     assert ours.n_landmarks_ == len(landmarks)
-    with pytest.warns(UserWarning, match="α = 0 for the class 0, 1 and 2"):
+    with pytest.warns(UserWarning, match="α = 0 for each of 0, 1 and 2 against the rest"):
         SLLC(lam=1e4).fit(rows, labels)
 
 

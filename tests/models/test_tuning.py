@@ -194,7 +194,7 @@ def test_class_weights_reach_the_choice_and_the_probabilities(weights):
 
 def test_a_search_that_finds_nothing_does_not_advise_a_search():
     X, y = a_rare_class_with_a_weak_signal(200, 0)
-    with pytest.warns(UserWarning, match="Nothing else that was tried did better.*class_weight"):
+    with pytest.warns(UserWarning, match="No other setting .* did better.*class_weight"):
         SLLCCV(sigmas=[4], betas=[100]).fit(X, y)
 
 

@@ -55,7 +55,7 @@ def test_corrections_keep_the_answers_and_the_settings_that_were_chosen():
     assert (data.y.name, data.X["shop"].dtype) == ("résultat", "category")
     assert (data.X["amount"].max(), data.X["region"].isna().sum()) == (9.999, 0)
     assert vars(page.settings).items() >= chosen.items()
-    assert "Tuned again for this reading: σ = 0.875." in page.text("gs-warning")
+    assert "so it was tuned again: σ = 0.875." in page.text("gs-warning")
 
 
 def test_the_second_file_is_scored_as_predict_does_and_outlives_the_page(tmp_path):

@@ -28,6 +28,7 @@ from goodsim.experiment.selection import LAMS
 from goodsim.methods.lmnn import LMNN_RAW
 from goodsim.models.labels import Labels
 from goodsim.models.search import last_of_equals
+from goodsim.views.comparison import note_about
 from tests.samples import blobs
 
 MOONS = load_dataset("moons", size=160)
@@ -105,7 +106,22 @@ def test_tied_lam():
 def test_a_class_of_one_row_is_explained():
     notes = " ".join(compare(Dataset(blobs(20)[0], [0] * 19 + [1])).notes)
     assert "too few to choose λ" in notes
-    assert "0 target neighbours" in notes
+    assert "LMNN-KPCA gives each point of class 1 only 0 of the usual 3 target" in notes
+    assert ": LMNN" not in notes
+
+
+@pytest.mark.parametrize(
+    ("name", "note", "named"),
+    [
+        ("LMNN", "LMNN gives less.", "LMNN gives less."),
+        ("LMNN-KPCA", "LMNN gives less.", "LMNN-KPCA gives less."),
+        ("Mine", "LMNN gives less.", "In Mine, LMNN gives less."),
+        ("K_I", "α = 0.", "K_I: α = 0."),
+        ("K_A", "Class 1 against the rest: A = 0.", "K_A, class 1 against the rest: A = 0."),
+    ],
+)
+def test_a_note_names_its_method_once(name, note, named):
+    assert note_about(name, note) == note_about(name, named) == named
 
 
 @pytest.mark.parametrize("hits", [0, 7, 20])
@@ -138,5 +154,6 @@ def test_verdict_needs_the_corrected_p_value():
     assert list(tests["p"]) == pytest.approx([2**-5, 1, 2**-11, 2**-9])
     assert verdict_text(tests) == (
         "K_A is better than LMNN (linear). K_A is worse than the RBF SVM. "
-        "In 2 of its 4 comparisons we cannot tell: the difference may be noise."
+        "In 2 of its 4 comparisons we cannot tell which is better: the difference may be due to "
+        "chance."
     )

@@ -50,7 +50,7 @@ def test_rows_go_blank_under_the_tables_own_names():
     assert results[1].matrix.names == (*pima.X.columns, "(constant)")
     assert f"{left[1]} rows left: 'glucose'" in captions.matrix(results[1])
     assert "glucose" in plot.matrix(results[1]).layout.yaxis2.ticktext
-    assert "no row of A is left" in results[3].idle_sliders["beta"]
+    assert "every row of A is already zero" in results[3].idle_sliders["beta"]
     assert "Lower β" in results[3].notes[0]
     assert moons(penalty="sparse").matrix.names == ()
 

@@ -147,7 +147,7 @@ def test_a_category_that_was_respelt(known, new):
 @pytest.mark.parametrize(("known", "new"), [(["01", "001"], "1"), (["M", "F"], "0")])
 def test_a_value_that_could_be_anything_stays_unknown(known, new):
     model = trained_on(np.repeat(known, 10), types={"a": "category"})
-    assert "training did not" in assert_read_as(model, text([known[0], new]), [known[0], new])
+    assert "not seen in training" in assert_read_as(model, text([known[0], new]), [known[0], new])
 
 
 def test_a_model_that_remembers_nothing_reads_as_the_first_release_did():
@@ -308,7 +308,7 @@ def test_probabilities():
 def test_the_models_warnings_are_noted_once():
     model = fitted(text(STEPS, c=np.resize(["u", "v"], 20), kind=CLASSES))
     _, notes = scored(model, text(1000 + np.arange(20_000), c="w"))
-    assert (notes.count("outside its training range"), notes.count("training did not")) == (1, 1)
+    assert notes.count("outside its training range") == notes.count("not seen in training") == 1
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "shift_jis"])
