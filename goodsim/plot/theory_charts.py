@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from goodsim import palette
 from goodsim.methods.description import Description
+from goodsim.models.labels import Labels
 from goodsim.plot import theme
 from goodsim.plot.matrix_chart import colour_bar, heatmap, matrix_axis
 from goodsim.solvers.arrays import Floats
@@ -21,14 +22,14 @@ SMALLEST_SHOWN = 1e-8
 
 def loss_curve(curve: LossCurve, symbol: str) -> go.Figure:
     if symbol == "γ":
-        x = theme.log_axis("margin γ that is asked for", curve.values[0], curve.values[-1])
+        x = theme.log_axis("required margin γ", curve.values[0], curve.values[-1])
     else:
         x = {"title": {"text": "reasonable share τ"}, "range": (0, 1.02)}
     return theme.figure(
         f"Loss ε̂ against {symbol}, with A held fixed",
         [
-            theme.line("training rows", curve.values, curve.training, theme.TRAINING, "%{y:.3g}"),
-            theme.line("test rows", curve.values, curve.test, theme.HELD_OUT, "%{y:.3g}"),
+            theme.line("training points", curve.values, curve.training, theme.TRAINING, "%{y:.3g}"),
+            theme.line("test points", curve.values, curve.test, theme.HELD_OUT, "%{y:.3g}"),
         ],
         height=250,
         shapes=[theme.upright(curve.current, 1, dash="dot")],
@@ -37,15 +38,17 @@ def loss_curve(curve: LossCurve, symbol: str) -> go.Figure:
     )
 
 
-def votes(view: Votes, classes: tuple[object, object]) -> go.Figure:
+def votes(view: Votes, labels: Labels) -> go.Figure:
     running = np.concatenate([[0], np.cumsum(view.contributions)]) / view.gamma
     steps, n_own, traces = np.arange(len(running)), int(view.is_own_class.sum()), []
-    own = int(view.sign > 0)
+    own, names = int(view.sign > 0), theme.short_texts(labels.sign_names, theme.LONGEST_CLASS)
+    if labels.has_many_classes:
+        names[0] = f"all classes except {names[1]}"
     for side, part, verb, dash in (
         (own, slice(0, n_own + 1), "added", "solid"),
         (1 - own, slice(n_own, None), "subtracted", "dash"),
     ):
-        name = f"similarity to {theme.short_texts(classes, theme.LONGEST_CLASS)[side]}, {verb}"
+        name = f"similarity to {names[side]}, {verb}"
         look = {"color": palette.CLASS_COLOURS[side], "dash": dash, "width": 2.5}
         traces.append(
             theme.line(name, steps[part], running[part], look, "%{y:.3g} γ after %{x} points")
@@ -59,7 +62,7 @@ def votes(view: Votes, classes: tuple[object, object]) -> go.Figure:
     }
     traces.append(end | {"marker": {"color": theme.OURS, "size": 11}})
     return theme.figure(
-        f"Row {view.row}'s margin, point by point",
+        f"How the margin of the point in row {view.row} adds up",
         traces,
         height=260,
         shapes=[theme.level(0), theme.level(1, dash="dash")],
@@ -87,7 +90,7 @@ def landmark_errors(curves: dict[Description, LandmarkCurve], epsilon: float) ->
         ]
     top = max(0.6, *(curve.errors.max() for curve in curves.values()))
     note = theme.label(
-        theme.typeset("K_A's ε̂ on test rows"), 0.99, epsilon, yref="y", xanchor="right"
+        theme.typeset("K_A's ε̂ on test points"), 0.99, epsilon, yref="y", xanchor="right"
     )
     return theme.figure(
         "Test error on random landmarks",
@@ -97,7 +100,7 @@ def landmark_errors(curves: dict[Description, LandmarkCurve], epsilon: float) ->
         shapes=[theme.level(epsilon, dash="dot")],
         annotations=[note] if epsilon < top else [],
         xaxis={
-            "title": {"text": "landmarks, drawn without their labels"},
+            "title": {"text": "number of landmarks, drawn at random"},
             "type": "log",
             "tickvals": [*counts[counts < 0.75 * counts[-1]], counts[-1]],
         },
@@ -118,15 +121,16 @@ def shifts(result: Replacements, moved: Floats, limit: float, title: str) -> go.
             "customdata": np.column_stack([result.replaced, result.newcomers, moved])[rows],
             "marker": {"color": colour, "symbol": symbol, "size": 8},
             "hovertemplate": "row %{customdata[0]:d} replaced by row %{customdata[1]:d}<br>"
-            "moved by %{customdata[2]:.3g}<extra></extra>",
+            "changed by %{customdata[2]:.3g}<extra></extra>",
         }
         for name, rows, colour, symbol in (
             ("within the limit", ratios <= 1, theme.OURS, "circle-open"),
             ("over the limit", ratios > 1, palette.ALARM, "x"),
         )
+        if rows.any()
     ]
     reach = max(1e3, 3 * ratios.max())
-    x = theme.log_axis("movement ÷ its limit", SMALLEST_SHOWN / 2, reach)
+    x = theme.log_axis("change ÷ the lemma's limit", SMALLEST_SHOWN / 2, reach)
     x["ticktext"][0] = f"≤ {x['ticktext'][0]}"
     return theme.figure(
         title,
@@ -135,7 +139,7 @@ def shifts(result: Replacements, moved: Floats, limit: float, title: str) -> go.
         showlegend=True,
         shapes=[theme.band(1, reach, 1, theme.tint(palette.ALARM, 0.1)), theme.upright(1, 1)],
         xaxis=x,
-        yaxis={"title": {"text": "the replaced row is"}, "range": (-0.6, 1.6), "showgrid": False}
+        yaxis={"title": {"text": "the replaced point is"}, "range": (-0.6, 1.6), "showgrid": False}
         | {"tickvals": (0, 1), "ticktext": ("outside R", "inside R")},
     )
 
@@ -149,7 +153,7 @@ def bound_terms(result: Generalisation) -> go.Figure:
     gaps, hover = np.maximum(result.gaps, floor), "%{y:.3g} at N = %{x}"
     traces = [
         theme.line(
-            "the bound's slack: both terms",
+            "gap that the bound allows (both terms)",
             sizes,
             first + second,
             {"color": palette.ALARM, "width": 2.5},
@@ -165,7 +169,7 @@ def bound_terms(result: Generalisation) -> go.Figure:
     ]
     top = 5 * max(first[0] + second[0], gaps.max(), bounds.trivial)
     note = theme.label(
-        "with more slack than this, the bound is vacuous",
+        "the bound is informative only if it allows less than this",
         0.99,
         np.log10(max(room, floor)),
         yref="y",
@@ -178,16 +182,16 @@ def bound_terms(result: Generalisation) -> go.Figure:
         margin={"l": 60, "r": 14, "t": 72, "b": 38},
         shapes=[theme.level(room)] if room > floor else [],
         annotations=[note] if room > floor else [],
-        xaxis={"title": {"text": "training rows N"}, "type": "log", "tickvals": sizes},
+        xaxis={"title": {"text": "training points N"}, "type": "log", "tickvals": sizes},
         yaxis=theme.log_axis("gap between test and training loss", floor / 2, top),
     )
 
 
 def both_solvers(ours: Floats, literal: Floats | None) -> go.Figure:
-    shown = {"by the reduced form": ours}
+    shown = {"from the reduced form": ours}
     if literal is not None:
         shown |= {
-            "by cvxpy, as written": literal,
+            "from cvxpy, solving directly": literal,
             "their difference, on its own scale": literal - ours,
         }
     traces, headings = [], []

@@ -2,10 +2,12 @@
 
 import math
 
+import numpy as np
 import pandas as pd
 
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.description import Description, Fit
+from goodsim.models.labels import Labels
 from goodsim.solvers.arrays import Floats
 from goodsim.text import listing, number, percent
 from goodsim.theory.generalisation import DRAWS as SUBSAMPLES
@@ -14,43 +16,77 @@ from goodsim.theory.goodness import LossCurve, Votes
 from goodsim.theory.landmarks import DRAWS, LandmarkCurve
 from goodsim.theory.stability import Replacements
 
+# ε̂ has settled along τ once it stays this close to its value at the largest τ.
+SETTLED = 0.05
+# The largest τ that counts as a small sample of the training points.
+SMALL_SHARE = 0.25
+
+
+def _loss(value: float) -> str:
+    return number(round(value, 4))
+
 
 def loss_curve(curve: LossCurve, symbol: str) -> str:
     if symbol == "τ":
-        low, high = (number(round(loss, 4)) for loss in (curve.test.min(), curve.test.max()))
-        return (
-            f"On test rows ε̂ stays between {low} and {high}. The reasonable points act only "
-            "through "
-            "their mean, which a modest sample already gives."
-        )
-    training, test = (number(round(loss, 4)) for loss in curve.at_current())
+        return _loss_against_tau(curve)
+    training, test = map(_loss, curve.at_current())
     return (
-        f"At your γ (dotted), ε̂ is {training} on training rows and {test} on test rows. Ask for "
-        "more "
-        "and rows fall short; ask for less and each mistake is more units of γ."
+        f"At your γ (the dotted line), ε̂ is {training} on training points and {test} on test "
+        "points. A larger γ is harder for the margins to reach. A smaller γ raises the loss of any "
+        "point with a negative margin, because the loss is divided by γ."
     )
 
 
-def votes(view: Votes, classes: tuple[object, object]) -> str:
+def _loss_against_tau(curve: LossCurve) -> str:
+    """Give the range of the test loss, and the τ from which it stays near its last value."""
+    low, high = _loss(curve.test.min()), _loss(curve.test.max())
+    if low == high:
+        return f"On test points, ε̂ is {low} at every τ."
+    unsettled = np.flatnonzero(np.abs(curve.test - curve.test[-1]) > SETTLED)
+    tau = curve.values[unsettled[-1] + 1 if len(unsettled) else 0]
+    spread = f"On test points, ε̂ ranges from {low} to {high} as τ changes."
+    settled = (
+        f"it stays within {SETTLED} of its value with all training points, {_loss(curve.test[-1])}"
+    )
+    if tau <= SMALL_SHARE:
+        return (
+            f"{spread} From τ = {number(tau)} upwards {settled}, so a small sample of reasonable "
+            "points is enough here."
+        )
+    return (
+        f"{spread} It takes τ = {number(tau)} before {settled}, so the number of reasonable points "
+        "matters here."
+    )
+
+
+def votes(view: Votes, labels: Labels) -> str:
+    """Say how one point's margin comes about, from the two groups of reasonable points."""
+    negative, positive = labels.sign_names
+    groups = [f"class {negative!r}", f"class {positive!r}"]
+    opening = (
+        f"This {'test' if view.is_test else 'training'} point is of class "
+        f"{labels.names[view.class_code]!r}."
+    )
+    if labels.has_many_classes:
+        groups[0] = f"all classes except {positive!r}"
+        opening += f" Its margin here is for {positive!r} against the rest."
+    own_side = int(view.sign > 0)
     own, other = (
         view.contributions[side].sum() / view.gamma
         for side in (view.is_own_class, ~view.is_own_class)
     )
+    why_positive = " (being dissimilar to them raises its margin)" if other > 0 else ""
     margin = view.margin / view.gamma
-    outcome = (
-        "reaches γ"
-        if margin > 1 - 1e-6
-        else "is short of γ"
-        if margin > 0
-        else "is on the wrong side"
-    )
+    if margin > 1 - 1e-6:
+        outcome = "reaches γ"
+    elif margin >= 0:
+        outcome = "falls short of γ"
+    else:
+        outcome = "is on the wrong side of 0"
     return (
-        f"This {'test' if view.is_test else 'training'} row is of class "
-        f"{classes[int(view.sign > 0)]}. "
-        f"Its own class contributes {number(own)} γ and the other {number(other)} γ"
-        f"{' (being unlike them counts in its favour)' if other > 0 else ''}, so its "
-        "margin of "
-        f"{number(margin)} γ {outcome}: its loss is {number(round(max(0.0, 1 - margin), 4))}."
+        f"{opening} The reasonable points of {groups[own_side]} contribute {number(own)} γ, and "
+        f"those of {groups[1 - own_side]} contribute {number(other)} γ{why_positive}. The total, "
+        f"{number(margin)} γ, {outcome}, so the point's loss is {_loss(max(0.0, 1 - margin))}."
     )
 
 
@@ -58,65 +94,66 @@ def landmark_errors(
     curves: dict[Description, LandmarkCurve], fit: Fit, epsilon: float, lam: float
 ) -> str:
     ends = [
-        f"{method.name} from {percent(curve.errors[:, 0].mean(), 0)} to "
-        f"{percent(curve.errors[:, -1].mean(), 0)}"
+        f"from {percent(curve.errors[:, 0].mean(), 0)} to "
+        f"{percent(curve.errors[:, -1].mean(), 0)} for {method.name}"
         for method, curve in curves.items()
     ]
     most = next(iter(curves.values())).counts[-1]
     last = curves[BILINEAR].errors[:, -1].mean()
-    outcome = "within" if last <= epsilon else "above"
+    outcome = "no higher than" if last <= epsilon else "higher than"
     rank = ""
     if fit.has_rank_one:
         rank = (
-            f"It has rank one, so any one landmark that λ = {number(lam)} keeps "
-            "serves as well as many. "
+            "A has rank one, so one landmark gives K_A the same predictions as many, unless "
+            f"λ = {number(lam)} sets its weight to 0. "
         )
     return (
-        f"K_A ends {outcome} its ε̂ of {number(round(epsilon, 4))}. {rank}From 1 landmark "
-        f"to {most}, the error goes: {listing(ends)}. Lines are the mean of {DRAWS} draws, and "
-        "bands their range."
+        f"With {most} landmarks, K_A's test error is {percent(last)}, which is {outcome} its test "
+        f"loss ε̂ of {_loss(epsilon)} ({percent(epsilon)}). {rank}Between 1 and {most} landmarks, "
+        f"the error goes {listing(ends)}. Each line is the mean of {DRAWS} random draws of "
+        "landmarks, and its band is their range."
     )
 
 
 def shifts(result: Replacements, moved: Floats, limit: float) -> str:
     parts = []
-    for name, side in (("Outside R", ~result.is_reasonable), ("Inside R", result.is_reasonable)):
+    for place, side in (("outside", ~result.is_reasonable), ("inside", result.is_reasonable)):
         if side.any():
             over = int((moved[side] > limit).sum())
-            outcome = (
-                f"{over} of {side.sum()} exceed it" if over else f"all {side.sum()} keep to it"
-            )
+            outcome = f"all {side.sum()} refits stay within it"
+            if over:
+                outcome = f"{over} of {side.sum()} refits {'exceeds' if over == 1 else 'exceed'} it"
             parts.append(
-                f"{name}, {outcome}; the largest is {number(moved[side].max() / limit, 2)} times "
-                "it."
+                f"When the replaced point is {place} R, {outcome}, and the largest change is "
+                f"{number(moved[side].max() / limit, 2)} times the limit."
             )
-    return f"The limit is {number(limit)}. {' '.join(parts)}"
+    return f"The lemma's limit is {number(limit)}. {' '.join(parts)}"
 
 
 def gap(result: Generalisation) -> str:
     slack = result.bounds.loss_shift(result.n_rows) + result.bounds.deviation(result.n_rows)
     return (
-        f"At N = {result.n_rows} the bound allows a gap of {number(slack)}, and the measured one "
-        "is "
-        f"{number(result.gaps[:, -1].mean())}. Smaller N are the mean and range of {SUBSAMPLES} "
-        "subsamples."
+        f"With all N = {result.n_rows} training points, the bound allows a gap of {number(slack)} "
+        f"between test and training loss. The measured gap is {number(result.gaps[:, -1].mean())}. "
+        f"For smaller N, the line is the mean of {SUBSAMPLES} random subsamples, and the band is "
+        "their range."
     )
 
 
 def bound(result: Generalisation) -> str:
+    """Say whether the bound promises less loss than A = 0 has, and if not, what it would take."""
     bounds = result.bounds
-    against = f"{number(result.bound)}, where A = 0 already scores {number(bounds.trivial)}"
+    promise = f"It says that the loss on new points is at most {number(result.bound)}"
+    baseline = f"learning nothing (A = 0) gives a loss of {number(bounds.trivial)}"
     if not result.is_vacuous:
-        return f"The bound bites: it is {against}."
+        return f"The bound is informative here. {promise}, while {baseline}."
     needed = bounds.rows_to_bite(result.training_loss)
+    remedy = f"it would take about {number(needed, 2)} training points to make it informative"
     if math.isinf(needed):
-        return (
-            f"The bound is vacuous: it is {against}. With this training loss no number of rows "
-            "would do."
-        )
+        remedy = "no number of training points would make it informative"
     return (
-        f"The bound is vacuous: it is {against}. At this training loss it would take "
-        f"{number(needed, 2)} rows to bite."
+        f"The bound is too loose to tell us anything here. {promise}, but even {baseline}. At "
+        f"this training loss, {remedy}."
     )
 
 

@@ -79,11 +79,12 @@ def _measure(stages: Stages) -> Generalisation:
     broken = []
     if norm > 1 + 1e-9:
         broken.append(
-            f"The theorem assumes ‖A‖ ≤ 1, and ‖A‖ = {number(norm)}. "
-            "Turn on the limit under “Kernel and solver”, or raise β."
+            f"The theorem assumes ‖A‖ ≤ 1, but here ‖A‖ = {number(norm)}, so it does not apply. "
+            "Turn on the limit on the norm under “Kernel and solver”, or raise β."
         )
     if (longest := largest_norm(rows)) > 1 + 1e-9:
         broken.append(
-            f"The theorem assumes rows of length at most 1, and a test row's is {number(longest)}."
+            "The theorem assumes that every embedded point has a length of at most 1, but here one "
+            f"has a length of {number(longest)}."
         )
     return Generalisation(bounds, n_rows, training, test, sizes, gaps, tuple(broken))

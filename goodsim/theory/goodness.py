@@ -61,6 +61,7 @@ class Votes:
 
     row: int
     is_test: bool
+    class_code: int  # its class among all, as a position in the labels' names
     sign: float
     voters: Ints
     is_own_class: Bools
@@ -83,4 +84,5 @@ def votes_for(stages: Stages, row: int) -> Votes:
     similarities = rows[voters] @ (rows[row] @ stages.fit(BILINEAR).similarity.A_)
     is_test, own = row in stages.split.test, signs[voters] == signs[row]
     number = int(row_numbers(stages.dataset)[row])
-    return Votes(number, is_test, signs[row], voters, own, similarities, stages.settings.gamma)
+    code, gamma = int(stages.split.labels.codes[row]), stages.settings.gamma
+    return Votes(number, is_test, code, signs[row], voters, own, similarities, gamma)

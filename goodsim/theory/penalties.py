@@ -7,7 +7,7 @@ _RANK_ONE = r"A = \frac{\gamma\, v \mu^\top}{\|\mu\|^2}"
 _RHO = r"\rho = \frac{\beta\gamma^2}{\|\mu\|^2}"
 _CARRIES_OVER = (
     "Definition 1 and Theorem 1 hold for any similarity. The paper states Lemmas 2 and 3 and "
-    "Theorem 3 for its own penalty alone. Their argument carries over to a {} A, since the penalty "
+    "Theorem 3 only for its own penalty. Their proof carries over to a {} A, because the penalty "
     "is still ‖A‖² and such matrices form a convex set."
 )
 
@@ -37,15 +37,17 @@ THEORY = {
         _RANK_ONE,
         r"\rho \|v\|^2",
         _RHO,
-        "The smallest A that does the job is one column times one row, so (2) is a linear SVM.",
+        "The smallest A that gives a particular v is one column times one row. So learning A comes "
+        "down to learning v, which is the problem that a linear SVM solves.",
     ),
     "symmetric": ShapeTheory(
         r"\beta\|A\|_F^2,\; A = A^\top",
         r"A = \frac{\gamma}{\|\mu\|}\,(v u^\top + u v^\top - u^\top v\; u u^\top)",
         r"\rho\,(2\|v\|^2 - (u^\top v)^2)",
         _RHO + r",\quad u = \frac{\mu}{\|\mu\|}",
-        "The smallest symmetric A that does the job has rank two, so (2) is a linear SVM in which "
-        "μ's direction is half as dear as the others.",
+        "The smallest symmetric A that gives a particular v has rank two at most. So learning A "
+        "comes down to a linear SVM for v, in which the direction of μ is penalised half as much "
+        "as the others.",
         _CARRIES_OVER.format("symmetric"),
     ),
     "diagonal": ShapeTheory(
@@ -53,8 +55,8 @@ THEORY = {
         r"A_{jj} = \frac{\gamma\, v_j}{\mu_j}",
         r"\rho \textstyle\sum_j (v_j / u_j)^2",
         _RHO + r",\quad u = \frac{\mu}{\|\mu\|}",
-        "Only one diagonal A does the job, so (2) is a linear SVM in which a component is cheap "
-        "where μ is large.",
+        "Only one diagonal A gives a particular v. So learning A comes down to a linear SVM for v, "
+        "in which a component is penalised less where μ is far from 0.",
         _CARRIES_OVER.format("diagonal"),
     ),
     "identity": ShapeTheory(
@@ -62,11 +64,13 @@ THEORY = {
         r"A = c\,(I + (v - v_0)\,\mu^\top)",
         r"\rho \|v - v_0\|^2",
         _RHO + r",\quad c = \frac{\gamma}{\|\mu\|^2},\quad v_0 = \frac{\mu}{\|\mu\|^2}",
-        "The A nearest to cI that does the job adds one column times one row, so (2) is a linear "
-        "SVM that is pulled towards K_I's vote.",
-        "Definition 1 and Theorem 1 hold for any similarity. The paper states the rest for its own "
-        "penalty alone. Lemma 2's argument carries over for a row outside R. Lemma 3 and Theorem 3 "
-        "assume ‖A‖ ≤ 1, which nothing ensures here, so their limits are drawn only to compare.",
+        "Of the matrices that give a particular v, the nearest to the scaled identity cI is cI "
+        "plus one column times one row. So learning A comes down to a linear SVM for v, pulled "
+        "towards the direction v₀ that K_I uses.",
+        "Definition 1 and Theorem 1 hold for any similarity. The paper states its other results "
+        "only for its own penalty. Lemma 2's proof carries over when the replaced point is not a "
+        "reasonable point. Lemma 3 and Theorem 3 assume ‖A‖ ≤ 1, which is not enforced for this "
+        "shape of A, so their limits are drawn only for comparison.",
         has_theorem_3=False,
     ),
     "sparse": ShapeTheory(
@@ -74,11 +78,13 @@ THEORY = {
         _RANK_ONE,
         r"\rho \|v\|_1",
         r"\rho = \frac{\beta\gamma}{\|\mu\|}",
-        "The cheapest A is one column times one row, so (2) is a linear SVM with an L1 penalty. "
-        "Each zero in v blanks a row of A.",
+        "The least penalised A that gives a particular v is one column times one row. So learning "
+        "A comes down to a linear SVM for v with an L1 penalty. Each zero in v makes a row of A "
+        "zero.",
         "Definition 1 and Theorem 1 hold for any similarity. Lemmas 2 and 3 and Theorem 3 do not "
-        "apply: they need a squared norm, without which A can jump when one row changes. Their "
-        "limits are drawn only to compare. Guo and Ying (2014) give bounds for such a penalty.",
+        "apply to this shape of A: they need a squared norm as the penalty, without which A can "
+        "change a lot when one training point is replaced. Their limits are drawn only for "
+        "comparison. Guo and Ying (2014) give bounds for such a penalty.",
         has_theorem_3=False,
     ),
 }

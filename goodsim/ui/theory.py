@@ -49,12 +49,15 @@ def theory() -> None:
     if guarantees := THEORY[state.current().settings.penalty].guarantees:
         widgets.warnings([guarantees])
     if state.current().settings.class_weight:
-        widgets.warnings(["The theory knows no class weights, so this page leaves them out."])
+        widgets.warnings(["The theory does not cover class weights, so this page ignores them."])
     with explained_failures():
         stages = state.current_stages().changed(solver="auto", class_weight=None)
         if stages.split.labels.has_many_classes:
             name = stages.split.classes[1]
-            widgets.paragraph(f"The charts are about the class {name!r} against the rest.")
+            widgets.paragraph(
+                f"The theory covers two classes, so this page is about the class {name!r} against "
+                "the rest. You can choose another class in the sidebar."
+            )
         # The last section runs cvxpy on request; no other waits for it.
         sections[st.session_state["section"]](stages)
 
@@ -69,9 +72,10 @@ def _goodness(stages: Stages) -> None:
     _statement(
         r"\varepsilon \ge \mathbb{E}\,[\,1 - \ell\, g(x)/\gamma\,]_+ ,\qquad "
         r"g(x) = \text{mean over } R \text{ of } \ell' K(x, x'),\qquad |R| \ge \tau N",
-        "A similarity is (ε, γ, τ)-good if rows are on average more similar, by γ, to the "
-        "reasonable "
-        "points of their own class, with a mean shortfall of at most ε.",
+        "Each point should be more similar, on average, to the reasonable points R of its own "
+        "class than to the others, by a margin of γ. A similarity is (ε, γ, τ)-good if the margins "
+        "fall short of γ by at most ε on average (in units of γ), and at least a share τ of the "
+        "points are reasonable.",
     )
     curves = {"γ": goodness.against_gamma(stages), "τ": goodness.against_tau(stages)}
     for column, (symbol, curve) in zip(st.columns(2, gap="medium"), curves.items(), strict=True):
@@ -83,18 +87,18 @@ def _goodness(stages: Stages) -> None:
     picker, chart = st.columns([1, 5], gap="medium")
     last = int(row_numbers(stages.dataset)[-1])
     row = picker.number_input(
-        "Pick a row",
+        "Pick a point, by its row",
         0,
         last,
-        help="In a sample, the next row that is in it."
+        help="Only a sample of the table is used. If this row is not in it, the next one is shown."
         if isinstance(stages.dataset, Sample)
         else None,
         **widgets.remembered("row", 0, lambda row: min(row, last)),
     )
     votes = goodness.votes_for(stages, int(row_numbers(stages.dataset).searchsorted(row)))
     with chart:
-        classes = stages.split.classes
-        widgets.chart(draw.votes(votes, classes), captions.votes(votes, classes), "votes")
+        labels = stages.split.labels
+        widgets.chart(draw.votes(votes, labels), captions.votes(votes, labels), "votes")
 
 
 def _landmarks(stages: Stages) -> None:
@@ -102,8 +106,9 @@ def _landmarks(stages: Stages) -> None:
         r"K \text{ is } (\varepsilon, \gamma, \tau)\text{-good} \;\Longrightarrow\; "
         r"\operatorname{sign} \textstyle\sum_j \alpha_j K(x, x'_j) \text{ errs at most } "
         r"\varepsilon + \varepsilon_1 \text{, for some } \alpha",
-        "With enough landmarks x′, drawn at random and needing no labels, a good similarity very "
-        "probably admits a linear classifier whose error is at most a little over ε.",
+        "A good similarity gives a good classifier. Draw enough landmarks x′ at random; their "
+        "classes need not be known. Then, with high probability, some weighted sum of the "
+        "similarities to them classifies with an error of at most ε plus a small allowance ε₁.",
     )
     curves, failures = {}, []
     with widgets.progress("Drawing landmarks…") as report:
@@ -125,32 +130,34 @@ def _stability(stages: Stages) -> None:
         r"\|A - A^i\|_F \le \frac{1}{\beta N \gamma},\qquad |V(A, z) - V(A^i, z)| \le "
         r"\frac{\kappa}{N},"
         r"\qquad \kappa = \frac{\tau + 2\beta\gamma}{\tau\beta\gamma^2}",
-        "Replacing one training row should move neither A nor any row's loss V by much. Each mark "
-        "is one such refit, with a test row as the newcomer and the embedding held fixed.",
+        "Learning should be stable: replacing one training point should change neither A nor any "
+        "point's loss V by more than these limits. Each mark below is one refit, in which a test "
+        "point replaces a training point and the embedding stays the same.",
     )
-    with st.spinner("Replacing rows…"):
+    with st.spinner("Replacing training points and refitting…"):
         result = replacements(stages)
     if result.tau != stages.settings.tau:
         widgets.warnings(
             [
-                "Your τ leaves no row outside the reasonable points R, so this uses τ = "
-                f"{result.tau}."
+                "At your τ every training point is a reasonable point (inside R). To show points "
+                f"outside R too, this section uses τ = {result.tau}."
             ]
         )
     lemmas = (
-        ("matrix", "Lemma 2: how far A moves", result.matrix_shifts, result.matrix_limit),
-        ("loss", "Lemma 3: how far any row's loss moves", result.loss_shifts, result.loss_limit),
+        ("matrix", "Lemma 2: how much A changes", result.matrix_shifts, result.matrix_limit),
+        ("loss", "Lemma 3: the largest change in a loss", result.loss_shifts, result.loss_limit),
     )
     for column, (key, title, moved, limit) in zip(st.columns(2, gap="medium"), lemmas, strict=True):
         with column:
             figure = draw.shifts(result, moved, limit, title)
             widgets.chart(figure, captions.shifts(result, moved, limit), f"lemma-{key}")
     widgets.paragraph(
-        "Lemma 2's argument treats R as fixed. A row inside R also moves μ, which every row's loss "
-        "depends on, so the limit can fail there, and most of all when R is small."
+        "Lemma 2's proof assumes that the reasonable points R stay the same. Replacing a point "
+        "inside R also moves their mean μ, on which every point's loss depends. The limit can then "
+        "be exceeded, especially when R is small."
     )
     if not SHAPES[stages.settings.penalty].penalty.blanks_rows:  # those settings would empty A
-        _offer("To see it fail with a small R:", TIGHT_LEMMAS)
+        _offer("To try a small R, where the limit is most likely to be exceeded:", TIGHT_LEMMAS)
 
 
 def _offer(label: str, changes: dict[str, float]) -> None:
@@ -168,10 +175,11 @@ def _generalisation(stages: Stages) -> None:
         r"\varepsilon \le \hat\varepsilon + \frac{\kappa}{N} + (2\kappa + "
         r"1)\sqrt{\frac{\ln(1/\delta)}{2N}},"
         r"\qquad \kappa = \frac{\tau + 2\beta\gamma}{\tau\beta\gamma^2},\qquad \delta = 0.05",
-        "With probability 1 − δ, the loss on new rows exceeds the training loss by at most two "
-        "terms. Losses here are divided by 1 + 1/γ, as the theorem has them.",
+        "With probability at least 1 − δ, the loss ε on new points is at most the training loss ε̂ "
+        "plus two terms that shrink as the number N of training points grows. As in the theorem, "
+        "the losses in this section are divided by 1 + 1/γ.",
     )
-    with st.spinner("Refitting on fewer rows…"):
+    with st.spinner("Refitting on fewer training points…"):
         result = generalisation(stages)
     chart, side = st.columns([3, 2], gap="medium")
     with chart:
@@ -184,17 +192,18 @@ def _generalisation(stages: Stages) -> None:
         widgets.warnings(result.broken_assumptions if applies else ())
         accuracy = run_stages(stages).accuracy
         widgets.paragraph(
-            f"What you can rely on: the test error over all classes is "
-            f"{percent(1 - accuracy.value)}, and its exact 95 % interval is "
-            f"{100 - 100 * accuracy.high:.1f} to {percent(1 - accuracy.low)}, "
-            "provided that the test rows chose no setting.",
+            "A direct measurement needs no theorem: the test error over all classes is "
+            f"{percent(1 - accuracy.value)}, with an exact 95 % confidence interval of "
+            f"{100 - 100 * accuracy.high:.1f} to {percent(1 - accuracy.low)}. This holds only if "
+            "no setting was chosen by looking at the test points.",
             "rivals",
         )
         if applies:
-            _offer("For a smaller bound:", TIGHT_THEOREM)
+            _offer("To try settings that keep the bound small:", TIGHT_THEOREM)
     widgets.paragraph(
-        "The theorem also rests on Lemma 2, which can fail for a row inside R, and on an embedding "
-        "that is fixed in advance, where ours is fitted on the training rows."
+        "Two more cautions. The theorem relies on Lemma 2, which can fail when a reasonable point "
+        "is replaced. It also assumes an embedding that is fixed in advance, but here the "
+        "embedding is fitted on the training points."
     )
 
 
@@ -214,15 +223,16 @@ def _reduced_form(stages: Stages) -> None:
     shape = THEORY[stages.settings.penalty]
     _statement(
         shape.formula,
-        "The loss sees A only through v = Aμ / γ, where μ is the reasonable points' signed mean. "
-        + shape.reading,
+        "(2) is the paper's optimisation problem for A. Its loss depends on A only through the "
+        "vector v = Aμ / γ, where μ is the mean of the reasonable points, with those of one class "
+        f"counted as negative. {shape.reading}",
     )
     ours, literal = _timed_fit(stages), None
     size = len(ours.value.similarity.A_)
     n_unknowns = SHAPES[stages.settings.penalty].penalty.n_unknowns(size)
     caption = (
-        f"The reduced form took {1000 * ours.seconds:.1f} ms for {size} unknowns. As written, "
-        f"(2) has {n_unknowns:,}."
+        f"Solving for v (the reduced form) took {1000 * ours.seconds:.1f} ms, with {size} "
+        f"unknowns. Solving (2) directly for A has {n_unknowns:,} unknowns."
     )
     asked = (stages.split_key, stages.key(BILINEAR), stages.split.labels.positive)
     if st.button("Solve for all of A, with cvxpy", type="primary"):
@@ -245,9 +255,9 @@ def _reduced_form(stages: Stages) -> None:
                 np.linalg.norm(ours.value.similarity.A_) or 1.0
             )
             caption += (
-                f" cvxpy took {1000 * solved.seconds:,.0f} ms, "
-                f"{solved.seconds / ours.seconds:,.0f} "
-                f"times as long. The matrices differ by {number(float(apart), 2)} of ‖A‖, and the "
+                f" That took cvxpy, a general-purpose solver, {1000 * solved.seconds:,.0f} ms: "
+                f"{solved.seconds / ours.seconds:,.0f} times as long. The two matrices differ by "
+                f"{number(float(apart), 2)} times ‖A‖, and their "
                 f"objectives are {number(ours.value.objective, 6)} and "
                 f"{number(solved.value.objective, 6)}."
             )

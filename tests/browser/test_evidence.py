@@ -58,11 +58,11 @@ def test_theory_sections(visit):
     visitor.widget("row").get_by_role("spinbutton").fill("12")
     with visitor.rerun():
         visitor.page.keyboard.press("Enter")
-    assert "Row 12's margin" in visitor.text()
+    assert "the margin of the point in row 12" in visitor.text()
     visitor.click("Theorem 1")
-    assert "to 256" in visitor.text()
+    assert "Between 1 and 256 landmarks" in visitor.text()
     visitor.click("Theorem 3")
-    assert "vacuous" in visitor.text(".gs-verdict")
+    assert "too loose to tell us anything" in visitor.text(".gs-verdict")
     visitor.click("The reduced form")
     visitor.click("Solve for all of A, with cvxpy")
     assert "their difference" in visitor.text()
@@ -75,7 +75,7 @@ def test_theory_sections(visit):
     visitor.click("Lemmas 2 and 3")
     assert "uses τ = 0.5" in visitor.text(".gs-warning")
     visitor.click("Set β = 1, γ = 0.562, τ = 0.01")
-    assert "exceed it" in visitor.text()
+    assert re.search("refits exceeds? it", visitor.text())
     assert_sound(visitor, 2)
 
 

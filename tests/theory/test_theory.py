@@ -1,10 +1,12 @@
 import math
+import re
 
 import numpy as np
 import pytest
 
 from goodsim import (
     BilinearSimilarity,
+    Dataset,
     IdentitySimilarity,
     LandmarkClassifier,
     Settings,
@@ -19,6 +21,7 @@ from goodsim.theory.bounds import Bounds
 from goodsim.theory.generalisation import generalisation
 from goodsim.theory.landmarks import error_against_landmarks
 from goodsim.theory.stability import replacements
+from tests.samples import blobs
 
 BREAST, MOONS = load_dataset("breast"), load_dataset("moons", size=150)
 
@@ -47,6 +50,30 @@ def test_definition_1_agrees_with_explore():
         votes = goodness.votes_for(stages, row)
         assert votes.margin / 0.01 == pytest.approx(result.margins.learned[row])
         assert len(votes.voters) == 42
+
+
+@pytest.mark.parametrize(
+    ("losses", "conclusion"),
+    [
+        ((0.772, 0.22, 0.21, 0.209), "From τ = 0.1 upwards .* a small sample .* is enough"),
+        ((0.772, 0.6, 0.23, 0.209), "It takes τ = 0.5 before .* matters here"),
+        ((0.209, 0.209, 0.209, 0.209), "ε̂ is 0.209 at every τ"),
+    ],
+)
+def test_the_caption_on_tau_concludes_only_what_its_curve_shows(losses, conclusion):
+    taus, losses = np.array([0.01, 0.1, 0.5, 1]), np.array(losses)
+    caption = captions.loss_curve(goodness.LossCurve(taus, losses, losses, 1.0), "τ")
+    assert re.search(conclusion, caption)
+    assert "stays between" not in caption
+
+
+def test_a_point_among_the_rest_is_called_by_its_own_class():
+    data = Dataset(blobs(45, 2)[0], ["a", "b", "c"] * 15)
+    stages = Stages(data, Settings(positive_class="b"))
+    for row, name in enumerate("abc"):
+        caption = captions.votes(goodness.votes_for(stages, row), stages.split.labels)
+        assert f"is of class {name!r}. Its margin here is for 'b' against the rest." in caption
+        assert not re.search("class '?the rest", caption)
 
 
 def test_theorem_1_ends_at_the_full_classifier():
@@ -100,6 +127,6 @@ def test_theorem_3_says_when_it_is_vacuous_and_when_it_does_not_apply():
     assert result.gaps[:, -1] == pytest.approx(
         abs(shown.test_epsilon - shown.training_epsilon) / 101
     )
-    assert "vacuous" in captions.bound(result)
+    assert "too loose to tell us anything" in captions.bound(result)
     assert "‖A‖ ≤ 1" in result.broken_assumptions[0]
     assert not generalisation(Stages(MOONS, settings.replace(max_norm=1))).broken_assumptions
