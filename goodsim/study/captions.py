@@ -24,9 +24,9 @@ def scores(cells: pd.DataFrame) -> str:
     ours = _linear(cells, BILINEAR.name)
     each = [f"{value:.2f} % on {title_of(name)}" for name, value in ours["accuracy"].items()]
     return (
-        f"K_A's linear classifier scores {listing(each)}, at a mean size of "
-        f"{ours['size'].mean():.3g}. "
-        "Intervals allow for the luck of the splits, not for that of the dataset."
+        f"K_A's linear classifier scores {listing(each)}, with a mean of "
+        f"{ours['size'].mean():.3g} landmarks. The intervals cover the variation between random "
+        "splits of one dataset, not between different samples of data."
     )
 
 
@@ -35,13 +35,13 @@ def sizes(cells: pd.DataFrame) -> str:
     means = linear.groupby("method", sort=False)[["accuracy", "size"]].mean()
 
     def figures(name: str) -> str:
-        return f"{means.at[name, 'accuracy']:.2f} % at a size of {means.at[name, 'size']:.3g}"
+        return f"{means.at[name, 'accuracy']:.2f} % with {means.at[name, 'size']:.3g} landmarks"
 
     best = str(means["accuracy"].idxmax())
     leader = (
-        "which no other beats"
+        "and no other similarity is more accurate"
         if best == BILINEAR.name
-        else f"and {best} leads with {figures(best)}"
+        else f"and {best} is the most accurate, at {figures(best)}"
     )
     return (
         "Up is more accurate, and left is a smaller model. Bars are 95 % intervals. On average "
@@ -55,17 +55,19 @@ def findings(runs: pd.DataFrame, protocol: str, *, with_paper: bool = True) -> s
     if len(apart := (cells["accuracy"] - cells["paper"]).dropna()):
         sentences.append(
             f"{(apart.abs() <= 1).sum()} of the paper's {len(apart)} accuracies reproduce to "
-            f"within a point; {(apart > 1).sum()} come out higher and {(apart < -1).sum()} lower."
+            f"within one percentage point; {(apart > 1).sum()} come out higher and "
+            f"{(apart < -1).sum()} lower."
         )
     lead = _linear(cells, IDENTITY.name)["accuracy"] - _linear(cells, BILINEAR.name)["accuracy"]
     if behind := [title_of(name) for name in lead.index[lead >= 0.005]]:
-        sentences.append(f"The plain K_I scores above K_A on {listing(behind)}.")
+        sentences.append(f"K_I, which learns nothing, scores above K_A on {listing(behind)}.")
     tests = summary.differences(runs)
     shapes = tests["method"].isin([each.name for each in PENALTY_RIVALS.values()])
     p_values = tests.loc[shapes & (tests["classifier"] == LINEAR), "p_holm"]
     if len(p_values) and (p_values >= LEVEL).all():
         sentences.insert(
-            0, "As a linear classifier, no other penalty can be told from the paper's."
+            0,
+            "With the linear classifier, no other penalty differs significantly from the paper's.",
         )
     return " ".join([*sentences, _winners(tests[tests["method"] != COMMONER])])
 
@@ -73,7 +75,10 @@ def findings(runs: pd.DataFrame, protocol: str, *, with_paper: bool = True) -> s
 def _winners(tests: pd.DataFrame) -> str:
     clear = tests[tests["p_holm"] < LEVEL]
     amount = len(clear) or "none"
-    opening = f"Of K_A's {len(tests)} differences from a rival, {amount} can be told from noise"
+    opening = (
+        f"Of K_A's {len(tests)} comparisons with a rival, {amount} "
+        f"{'show' if len(clear) > 1 else 'shows'} a statistically significant difference"
+    )
     if clear.empty:
         return f"{opening}."
     outcomes = []

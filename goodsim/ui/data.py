@@ -18,7 +18,7 @@ LONGEST_NAME = 28
 
 
 def data() -> None:
-    open_page("Data", "Which table, and how was it read?")
+    open_page("Data", "Which data are in use, and how was the table read?")
     uploads.intake()
     with st.container():
         uploads.try_draft()
@@ -52,8 +52,8 @@ def data() -> None:
 def _refused(waiting: uploads.Draft) -> None:
     upload = waiting.upload
     with st.container(border=True):
-        kept = "The data below, and your settings, are as they were."
-        widgets.failure(DataError(f"{upload.name} was not taken in. {waiting.error} {kept}"))
+        kept = "The data below and your settings are unchanged."
+        widgets.failure(DataError(f"{upload.name} could not be loaded. {waiting.error} {kept}"))
         uploads.answers(upload)
         if "table" in vars(upload):
             widgets.rows(upload.table.cells.head(5), "draft")
@@ -67,7 +67,7 @@ def _opening_note(source: Source) -> list[str]:
     if source.opening.n_components is not None:
         names.append("n_components")
     values = [setting_in_words(name, getattr(source.opening, name)) for name in names]
-    return [f"A quick cross-validation on its training rows chose {listing(values)}."]
+    return [f"A quick cross-validation on its training rows chose {listing(values)} to start with."]
 
 
 def _classes(source: Source) -> None:
@@ -75,9 +75,12 @@ def _classes(source: Source) -> None:
     sizes = source.whole.y.value_counts().reindex(labels.names)
     commonest, share = sizes.index.tolist()[sizes.argmax()], sizes.max() / sizes.sum()
     accuracy = percent(share, 1 if share < 0.999 else 3)  # which would round to 100 %
-    caption = f"Orange is ℓ = +1. Always predicting {commonest!r} would get {accuracy}."
+    orange = "the positive class (ℓ = +1)"
+    if labels.has_many_classes:
+        orange = "the class that the charts show against the rest"
+    caption = f"Orange is {orange}. Always predicting {commonest!r} would get {accuracy} right."
     if sizes.max() > 2 * sizes.min():
-        caption += " The sidebar's “The data” can weigh the classes equally."
+        caption += " To make up for the imbalance, turn on “Weigh classes equally” in the sidebar."
     widgets.chart(draw.balance(sizes, labels), caption, "balance")
     if not labels.has_many_classes:
         class_picker("Positive class, ℓ = +1")

@@ -66,11 +66,11 @@ def _figure_page(stages: Stages, name: str) -> str:
 
 def offer_results(stages: Stages) -> None:
     choice, labels = state.current(), stages.split.labels
-    widgets.heading("Take the results away")
+    widgets.heading("Save the results")
     widgets.paragraph(
-        "These are of the run on the screen, learned on the training rows alone."
+        "These files describe the model on the screen, which was fitted on the training rows only."
         + (
-            f" The last three tables are about {labels.sign_names[1]!r}."
+            f" The matrix, margins and landmarks are for {labels.sign_names[1]!r} against the rest."
             if labels.has_many_classes
             else ""
         )
@@ -88,6 +88,7 @@ def offer_results(stages: Stages) -> None:
             f"goodsim-{FIGURES[name][0]}.html",
         )
     widgets.paragraph(
-        "The script prints Explore's and Compare's numbers; keep your files beside it. A figure "
-        "comes from here as a web page, and as SVG from the button under it on its own page."
+        "The script prints the numbers of the Explore and Compare pages. If you use your own "
+        "files, keep them in the script's folder. A figure is downloaded here as a web page. For "
+        "an SVG, use the button under the figure on the page that shows it."
     )

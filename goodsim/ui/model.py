@@ -17,7 +17,7 @@ from goodsim.views.scoring import meaning_of_score
 
 
 def model() -> None:
-    open_page("Model", "Where does the classifier go wrong, and how do I take it away?")
+    open_page("Model", "Where does the classifier go wrong, and how do I download it?")
     sidebar_with_notes()
     with explained_failures():
         stages = state.current_stages()
@@ -50,6 +50,10 @@ def _headline(stages: Stages) -> None:
     result, curve = run_stages(stages), performance.roc(stages)
     truth, untested = stages.test_labels, coverage.untested(stages.test_labels)
     constant = np.full(len(truth.codes), stages.training_labels.commonest)
+    shown = str(stages.split.classes[1])
+    if truth.has_many_classes:
+        shown += " against the rest"
+    n_train = len(stages.split.train)
     widgets.figures(
         [
             (
@@ -62,19 +66,19 @@ def _headline(stages: Stages) -> None:
                 percent(result.balanced_accuracy),
                 f"without {first_few(untested, 2)}: not tested"
                 if untested
-                else "the mean of the classes' own",
+                else "mean of the accuracies on each class",
             ),
             (
-                "Commonest class alone",
+                "Always guessing the commonest class",
                 percent(float(np.mean(truth.codes == constant))),
                 f"balanced: {percent(coverage.balanced_accuracy(truth, constant))}",
             ),
             (
                 "Area under the ROC curve",
                 f"{curve.area:.3f}" if curve else "–",
-                f"of {stages.split.classes[1]}; 0.5 is chance",
+                f"for {shown}; 0.5 is chance",
             ),
-            ("Landmarks", str(result.n_landmarks), f"of {len(stages.split.train):,} training rows"),
+            ("Landmarks", str(result.n_landmarks), f"of {n_train:,} training points"),
         ]
     )
 
@@ -84,7 +88,7 @@ def _missed_classes(stages: Stages) -> None:
     missed = [names[at] for at in np.flatnonzero(counts.any(axis=1) & (counts.diagonal() == 0))]
     with st.container(horizontal=True, vertical_alignment="center"):
         if missed:
-            widgets.warnings([f"No test row of {first_few(missed)} is found."])
+            widgets.warnings([f"Every test point of {first_few(missed)} is misclassified."])
         if missed and not stages.settings.class_weight:
             st.button(
                 "Weigh classes equally",
@@ -95,12 +99,13 @@ def _missed_classes(stages: Stages) -> None:
 
 def _costs(stages: Stages) -> None:
     ours, svm = (
-        f"{cost.numbers:,} numbers and {number(1e6 * cost.seconds, 2)} µs"
+        f"stores {cost.numbers:,} numbers and takes {number(1e6 * cost.seconds, 2)} µs per point"
         for cost in performance.costs(stages)
     )
     widgets.paragraph(
-        f"Few landmarks do not make prediction cheap, as each row is embedded first. Measured "
-        f"here, K_A takes {ours} a row; scikit-learn's RBF SVM takes {svm}.",
+        "The cost of a prediction depends on more than the number of landmarks, because each point "
+        f"has to be embedded first. Measured here, K_A {ours}. For comparison, scikit-learn's RBF "
+        f"SVM {svm}.",
         "rivals",
     )
 
@@ -110,23 +115,28 @@ def _confusion(stages: Stages) -> None:
     sizes = counts.sum(axis=1)
     worst = int(np.where(sizes, counts.diagonal() / np.maximum(1, sizes), np.inf).argmin())
     caption = (
-        f"The hardest class is {names[worst]!r}: {counts[worst, worst]} of its "
-        f"{count(sizes[worst], 'test row')} are found."
+        f"The hardest class is {names[worst]!r}: the classifier gets {counts[worst, worst]} of its "
+        f"{count(sizes[worst], 'test point')} right."
         if counts.trace() < counts.sum()
-        else "Every test row is right."
+        else "Every test point is classified correctly."
     )
     if untested := coverage.untested(stages.test_labels):
-        caption += f" There is no test row of {first_few(untested)}."
+        caption += f" There is no test point of {first_few(untested)}."
     widgets.chart(draw.confusion(counts, names, stages.subject), caption, "confusion")
 
 
 def _roc(stages: Stages) -> None:
     curve, positive = performance.roc(stages), stages.split.classes[1]
     if curve is None:
-        widgets.warnings([f"An ROC curve needs test rows of {positive!r}, and others. Add rows."])
+        widgets.warnings(
+            [f"An ROC curve needs test points of {positive!r} and of another class. Add more data."]
+        )
         return
     alarms, found = (percent(rate, 0) for rate in curve.at_zero)
-    caption = f"A threshold of 0 finds {found} of this class, and {alarms} of the other rows."
+    caption = (
+        f"Predicting {positive!r} whenever its score is above 0 finds {found} of that class's test "
+        f"points, and wrongly includes {alarms} of the other test points."
+    )
     widgets.chart(draw.roc(curve, stages.split.labels, stages.subject), caption, "roc")
 
 
@@ -138,10 +148,10 @@ def _mistakes(stages: Stages) -> None:
 
 
 def _calibration(stages: Stages) -> None:
-    with st.spinner("Calibrating on folds…", show_time=True):
+    with st.spinner("Calibrating the probabilities by cross-validation…", show_time=True):
         result = reliability(stages)
     if result is None:
-        widgets.warnings(["There are too few training rows to calibrate probabilities on."])
+        widgets.warnings(["There are too few training points to estimate probabilities."])
         return
     caption = captions.calibration(result, stages)
     widgets.chart(draw.reliability(result, stages.split.labels), caption, "calibration")
@@ -156,11 +166,12 @@ def _importance(stages: Stages) -> None:
     with st.spinner("Shuffling each column…", show_time=True):
         result = performance.importance(stages)
     lost = 100 * result.drops[0].mean()
+    measure = "balanced accuracy" if stages.settings.class_weight else "test accuracy"
     caption = (
-        f"Shuffling {result.columns[0]!r} costs most: {lost:.1f} points"
-        f"{' of balanced accuracy' if stages.settings.class_weight else ''}. Columns that say the "
-        "same can cover for each other."
+        f"The classifier relies most on {result.columns[0]!r}: shuffling its values lowers "
+        f"{measure} by {lost:.1f} percentage points. A column can look unimportant if another "
+        "holds the same information."
         if lost > 0
-        else "No one column's shuffling costs any accuracy."
+        else f"There is no single column whose shuffling lowers {measure}."
     )
     widgets.chart(draw.importance(result, stages.subject), caption, "importance")

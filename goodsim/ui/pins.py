@@ -30,8 +30,8 @@ HEADINGS = {
     "max_norm": "limit on ‖A‖",
     "class_weight": "class weights",
     "positive_class": "positive class",
-    "tie_lam": "λ tied on Compare",
-    "tune_all": "tuned on Compare",
+    "tie_lam": "slider's λ for all, on Compare",
+    "tune_all": "all methods tuned, on Compare",
     "lmnn_n_neighbors": "LMNN's neighbours",
     "lmnn_push_weight": "LMNN's push weight",
     "lmnn_ridge": "LMNN's ridge",
@@ -91,9 +91,11 @@ def pin_controls() -> None:
     with st.popover(f"Pins ({len(pins)})", type="tertiary", key="pin-list"):
         widgets.warnings(_notes(pins))
         if storage.unread_pins():
-            st.button("Remove what cannot be shown", on_click=storage.remove_unread_pins)
+            st.button("Remove the pins that cannot be shown", on_click=storage.remove_unread_pins)
         if not pins:
-            widgets.paragraph("Pin two runs, and they are listed here with what differs.")
+            widgets.paragraph(
+                "Pin a run to save its settings and results. Pin two or more to compare them."
+            )
             return
         widgets.table(differences(pins), kind="pins")
         for pin in pins:

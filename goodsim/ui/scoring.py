@@ -24,12 +24,15 @@ def offer_model() -> Refit | None:
     """Offer the model for download. None until a large table's fit has been asked for."""
     choice, refit = state.current(), st.session_state.get("refit")
     n_rows = len(choice.source.whole.X)
-    widgets.heading("Take the model away")
+    widgets.heading("Save the model")
     if not (shown := state.current_stages().subject).is_sllc:
-        widgets.warnings([f"A model file always holds K_A, so this one is not of {shown.name}."])
+        widgets.warnings(
+            [f"A model file can only hold K_A, so you get K_A here, not {shown.name}."]
+        )
     widgets.paragraph(
-        f"It is refitted at these settings on all {n_rows:,} rows, test rows too, and calibrated "
-        "on folds of them. Use it with “goodsim predict”, or with goodsim.load_model in Python."
+        f"The model is refitted with these settings on all {n_rows:,} rows, including the test "
+        "rows, and its probabilities are calibrated by cross-validation. Use it with “goodsim "
+        "predict”, or with goodsim.load_model in Python."
     )
     if refit is None or refit.inputs != model_inputs(choice):
         ask = st.empty()
@@ -66,7 +69,7 @@ def _keep(upload: Upload | None) -> None:
 
 def _uploader() -> None:
     widgets.emptying_uploader(
-        "Score a second file with it. The file needs no label.",
+        "Score a second file with this model. The file needs no label column.",
         "second-file",
         lambda name, content: _keep(Upload(name, content)),
         limits.MAX_UPLOAD_MB,
@@ -90,7 +93,7 @@ def second_file(refit: Refit) -> None:
             wants_probabilities = st.toggle(
                 "Add each class's probability",
                 disabled=not refit.has_probabilities,
-                help=None if refit.has_probabilities else "There are too few rows to calibrate on.",
+                help=None if refit.has_probabilities else "Too few rows to estimate probabilities.",
                 **widgets.remembered("probability", False),
             )
             st.button("Remove the file", on_click=_keep, args=(None,))
@@ -116,7 +119,7 @@ def _scored(*inputs: Any) -> Scored:
 
 def _show(scored: Scored, refit: Refit) -> None:
     if scored.rows is None:
-        widgets.failure(f"It could not be scored. {scored.error}")
+        widgets.failure(f"The file could not be scored. {scored.error}")
         if scored.reading:
             widgets.rows(scored.reading.cells, "draft")
         return

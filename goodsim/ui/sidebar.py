@@ -194,9 +194,9 @@ def _model_options() -> None:
         "Components",
         [0, *sorted(counts), "all"],
         format_func=lambda chosen: str(chosen or "auto"),
-        help="How many kernel principal components describe a row. Auto is three for each "
-        "attribute, and at least 8. All solves the kernelised problem itself, with up to one "
-        "component for each training row.",
+        help="How many kernel principal components describe each point. “auto” keeps three for "
+        "each attribute, and at least 8. “all” keeps up to one for each training point, which "
+        "solves the kernelised problem exactly.",
         disabled=settings.kernel == "none",
         **bound(
             "n_components",
@@ -205,19 +205,20 @@ def _model_options() -> None:
         ),
     )
     st.radio(
-        "Scaling of the embedded rows",
+        "Scaling of the embedded points",
         rules.SCALINGS,
         format_func=str.capitalize,
         horizontal=True,
-        help="How rows are brought into the unit ball. Sphere adds a constant, which acts as an "
-        "intercept, and gives each row length 1. Box scales each component to the same range, "
-        "and needs a much smaller β.",
+        help="The theory needs every embedded point to have a length of at most 1. Sphere adds a "
+        "constant component, which acts as an intercept, and scales each point to length 1. Box "
+        "scales each component to the same range, and needs a much smaller β.",
         **setting("scaling"),
     )
     st.toggle(
         "Limit the norm: ‖A‖ ≤ 1",
-        help="The paper's theory assumes this limit on the Frobenius norm, but its program does "
-        "not enforce it. It cannot be set while A is near the identity or has few rows.",
+        help="The paper's theory assumes this limit on the Frobenius norm, but its optimisation "
+        "problem does not enforce it. It is not available when the shape of A is “Near the "
+        "identity” or “Few rows”.",
         disabled=not SHAPES[settings.penalty].takes_max_norm,
         **bound(
             "max_norm",
@@ -229,7 +230,7 @@ def _model_options() -> None:
         "Solver",
         rules.SOLVERS,
         horizontal=True,
-        help="Auto uses the optimum's reduced form, and takes milliseconds. cvxpy solves for "
-        "every entry of A, as the paper writes it, and takes seconds.",
+        help="Both find the same A. “auto” solves an equivalent, much smaller problem, and takes "
+        "milliseconds. “cvxpy” solves for every entry of A, as in the paper, and takes seconds.",
         **setting("solver"),
     )

@@ -36,14 +36,16 @@ RECORD_NAMES = {
     EVERY_METHOD: "Tuned, with every penalty and rival",
 }
 ABOUT = {
-    PAPER: "In each split, one 70/30 cut of the training rows picks β, γ, τ and λ from the paper's "
-    "grid, and any added method's parameters from its own.",
-    TUNED: "In each split, the same ten folds pick K_A's ρ, every linear classifier's λ and each "
-    "reference's C, and any added method's parameters. "
+    PAPER: "Each split divides the data at random into training and test points. Within the "
+    "training points, 30 % are held out to choose β, γ, τ and λ from the values that the paper "
+    "tried. Any added method's parameters are chosen in the same way.",
+    TUNED: "Each split divides the data at random into training and test points. Ten-fold "
+    "cross-validation on the training points, with the same folds for all, chooses K_A's ρ, every "
+    "linear classifier's λ, each reference classifier's C, and any added method's parameters. "
     "Kernel widths and LMNN's options stay at their defaults.",
 }
 PAPERS_SETS = "paper"
-SOURCES = {PAPERS_SETS: "The paper's four sets", "current": "The current dataset"}
+SOURCES = {PAPERS_SETS: "The paper's four datasets", "current": "The current dataset"}
 FEWEST_SPLITS, MOST_SPLITS = 2, 100
 
 
@@ -78,11 +80,14 @@ def _record(name: str) -> tuple[StudyFolder, pd.DataFrame, str, list[Table]]:
 
 
 def study() -> None:
-    open_page("Study", "Do the paper's tables reproduce? Every setting is chosen on training rows.")
+    open_page(
+        "Study",
+        "Can the paper's results be reproduced? Every setting is chosen on training points.",
+    )
     sidebar(
         {
             "sigma": "Used only for fresh splits of the current dataset.",
-            "beta": "The study sets β, γ, τ and λ itself, and its K_A has the paper's penalty.",
+            "beta": "Not used here: the study chooses β, γ, τ and λ, with the paper's penalty.",
         },
         has_shape=False,
     )
@@ -119,12 +124,15 @@ def _recorded(record: str) -> None:
     folder, cells, findings, tables = _record(record)
     chosen = state.catalog().compared(state.current().settings.rivals)
     if absent := [each.name for each in chosen if each.name not in folder.methods]:
-        note = f"This recorded run is without {listing(absent)}. Fresh splits compare every method"
+        note = (
+            f"This recorded run does not include {listing(absent)}. Fresh splits include every "
+            "method that you chose"
+        )
         if set(absent) <= set(_record(EVERY_METHOD)[0].methods):
             note += f", and so does the protocol “{RECORD_NAMES[EVERY_METHOD]}”"
         widgets.warnings([f"{note}."])
     widgets.paragraph(findings, "verdict")
-    title = f"The recorded run: {folder.options.splits} splits of each set"
+    title = f"The recorded run: {folder.options.splits} splits of each dataset"
     chart = study_chart(cells, map(str, folder.options.datasets), folder.options.methods)
     widgets.chart(draw(chart, title), captions.scores(cells), "study", wide=True)
     _sizes(chart, cells)
@@ -155,7 +163,7 @@ def _start() -> None:
             rivals=rivals,
             catalog=state.catalog(),
         )
-        fresh = FreshRun(f"The same as: {options.command}", options.jobs())
+        fresh = FreshRun(f"The command for this run is: {options.command}", options.jobs())
     else:
         stages, data = state.current_stages(), state.current().source
         is_bundled = isinstance(data, Bundled)
@@ -167,9 +175,9 @@ def _start() -> None:
             for index in range(splits)
         ]
         label = (
-            f"With seed {seed}, and the σ, embedding and LMNN options that were set at the start. "
-            "If those were picked on these same rows, as opening ones are, the scores are a little "
-            "too high."
+            f"This run uses seed {seed}, and the σ, embedding and LMNN options that were set when "
+            "it started. If those were chosen on this same dataset, as the starting settings are, "
+            "the scores may be a little too high."
         )
         fresh = FreshRun(label, jobs)
     _fresh_runs()[record] = fresh

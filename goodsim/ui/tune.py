@@ -18,24 +18,27 @@ from goodsim.ui.sidebar import sidebar_with_notes
 from goodsim.views.landscape import Landscape, landscape, values_of_cell
 
 SHADING = {
-    LINEAR: "Blue is more accurate.",
-    "epsilon": "Blue is a lower loss.",
-    "norm": "Blue is a larger matrix.",
-    "size": "Blue is more landmarks.",
+    LINEAR: "Bluer cells are more accurate.",
+    "epsilon": "Bluer cells have a lower loss.",
+    "norm": "Bluer cells have a matrix of larger norm.",
+    "size": "Bluer cells have more landmarks.",
 }
 
 
 def tune() -> None:
     open_page(
         "Tune",
-        "Which settings are best, and how much does it matter? All here comes from folds "
-        "of the training rows; no test row is used.",
+        "Which settings are best, and how much does it matter? Everything here comes from "
+        "cross-validation on the training points. No test point is used.",
     )
     _listen_for_cells()
     sidebar_with_notes()
     stages = state.current_stages()
     if stages.settings.class_weight:
-        widgets.paragraph("Classes weigh equally, so every accuracy here is the balanced one.")
+        widgets.paragraph(
+            "The classes are weighted equally, so every accuracy here is a balanced accuracy: the "
+            "mean of the accuracies on each class."
+        )
     left, right = st.columns([3, 2], gap="medium")
     with explained_failures():
         with left:
@@ -114,8 +117,8 @@ def _landscape(stages: Stages) -> None:
     labels = _labels(stages)
     if len(labels) < 2:
         widgets.paragraph(
-            f"A landscape needs two settings, and {stages.subject.name} has only λ. Give it "
-            "parameters with goodsim.Method, and they can be tuned here.",
+            f"This chart needs two settings to vary, and {stages.subject.name} has only λ. If you "
+            "give it parameters with goodsim.Method, you can tune them here.",
             "rivals",
         )
         return
@@ -128,17 +131,19 @@ def _landscape(stages: Stages) -> None:
     best, accuracy = result.peak, result.mean(LINEAR)
     caption = (
         f"{SHADING[colouring]} The best accuracy is {percent(accuracy[best])} ± "
-        f"{100 * result.standard_error(LINEAR)[best]:.1f}, at "
-        f"{_best_values(result)}, "
-        f"and yours is {percent(float(own.mean(LINEAR)))}. {result.near_peak.sum()} of "
-        f"{accuracy.size} cells are within one standard error of it. Click a cell to go there."
+        f"{100 * result.standard_error(LINEAR)[best]:.1f} (one standard error), at "
+        f"{_best_values(result)}. Your settings get {percent(float(own.mean(LINEAR)))}. "
+        f"Cells within one standard error of the best: {result.near_peak.sum()} of "
+        f"{accuracy.size}. Click a cell to use its settings."
     )
     if np.isfinite(result.mean("rho")).all():
-        caption += f" Here ρ = {result.rho_formula}."
+        caption += f" The regularisation ρ is {result.rho_formula}."
+    if stages.split.labels.has_many_classes:
+        caption += " The loss, norm and ρ are means over the classes, each against the rest."
     if not np.ptp(accuracy):
         caption = (
-            f"Every cell gets {percent(accuracy[best])}: at your other settings, these two "
-            "change nothing."
+            f"Every cell gets {percent(accuracy[best])}. With your other settings as they are, "
+            "these two do not change the accuracy."
         )
     widgets.chart(draw.landscape(result, colouring), caption, "landscape")
     st.button(
@@ -154,16 +159,14 @@ def _curves(stages: Stages) -> None:
     result = _computed(stages, (name,))
     held, training, best = result.mean(LINEAR), result.mean("training"), result.peak
     caption = (
-        f"Validation accuracy runs from {percent(held.min())} to {percent(held.max())}, and is "
-        "best "
-        f"at {_best_values(result)}, where training accuracy is "
-        f"{percent(training[best])}. "
-        "A gap between the curves is overfitting. Bands are one standard error."
+        f"Validation accuracy ranges from {percent(held.min())} to {percent(held.max())}. It is "
+        f"best at {_best_values(result)}, where training accuracy is {percent(training[best])}. "
+        "Training accuracy well above validation accuracy is a sign of overfitting. The bands "
+        "show one standard error."
     )
     if not np.ptp(held):
         caption = (
-            f"Validation accuracy is {percent(held[best])} throughout: here "
-            f"{result.parameters[0].short_name} "
-            "changes nothing."
+            f"Validation accuracy is {percent(held[best])} at every value of "
+            f"{result.parameters[0].short_name}, with your other settings as they are."
         )
     widgets.chart(draw.curves(result), caption, "curves", name="validation-curve")

@@ -116,8 +116,8 @@ def _column_answers(upload: Upload, names: list[str]) -> None:
     if absent := upload.dormant.columns:
         widgets.warnings(
             [
-                f"Read this way, the file has no column {first_few(absent)}. What you chose for it "
-                "is kept for when it is found again."
+                f"With these reading options, the file has no column {first_few(absent)}. Your "
+                "choices for it are kept, and will apply if the column comes back."
             ]
         )
 

@@ -42,7 +42,7 @@ def test_the_manuals_similarity_is_on_every_page(visit, tmp_path):
             for chart in visitor.page.locator(".js-plotly-plot").all()
         )
         visitor.go("Study")
-        assert "without Mine" in visitor.text(".gs-warning")
+        assert "does not include Mine" in visitor.text(".gs-warning")
         visitor.choose("source", "The current dataset")
         visitor.click("Run fresh splits")
         assert "Mine" in visitor.text(".study-1")

@@ -136,8 +136,8 @@ def test_the_headline_says_who_wins(done):
     lead = runs["method"].map({"Mine": 0.2, "LMNN": -0.2}).where(runs["classifier"] == "3-NN")
     runs = runs.assign(dataset="xor", accuracy=0.7 + noise + lead.fillna(0))
     assert captions.findings(runs, "paper").endswith(
-        "2 can be told from noise: K_A wins 1 (against LMNN's 3-NN on XOR) and loses 1 (against "
-        "Mine's 3-NN on XOR)."
+        "2 show a statistically significant difference: K_A wins 1 (against LMNN's 3-NN on XOR) "
+        "and loses 1 (against Mine's 3-NN on XOR)."
     )
 
 

@@ -40,7 +40,7 @@ def test_explore_tune_and_model_follow_the_method(method):
     )
     page.go("Model")
     assert f"Test accuracy{percent(result.accuracy.value)}" in page.text("gs-figures")
-    assert ("always holds K" in page.text("gs-warning")) == (method != "K_A")
+    assert ("can only hold K" in page.text("gs-warning")) == (method != "K_A")
     page.go("Tune")
     page.press("Use the best")
     assert page.text("gs-failure") == ""
@@ -157,5 +157,5 @@ def test_other_shapes_join_compare_beside_the_rivals():
     assert "with every penalty and rival" in page.text("gs-warning")
     page.run(page.app.selectbox("protocol").select("every-method"))
     assert page.text("gs-warning") == ""
-    assert "no other penalty can be told" in page.text("gs-verdict")
+    assert "no other penalty differs significantly" in page.text("gs-verdict")
     assert "KA-identity" in page.text("study-1")
