@@ -122,8 +122,9 @@ def _goodness(result: Comparison) -> go.Figure:
         | {"mode": "lines", "x": GAMMAS, "y": shown.epsilons, "hovertemplate": hover}
         for method, shown in result.methods.items()
     ]
+    which = theme.against_the_rest(result)
     return theme.figure(
-        "Loss ε̂ on test rows, against the margin γ",
+        f"Test loss ε̂{which}" if which else "Loss ε̂ on test points, against the margin γ",
         traces,
         **_with_legend(result),
         xaxis=theme.log_axis("margin γ", GAMMAS[0], GAMMAS[-1]),
@@ -163,7 +164,7 @@ def _sparsity(result: Comparison) -> go.Figure:
     sizes = [0, 1, 2, 5, 10, 20, 50, 100, 200]
     lowest = min(shown.path_accuracies.min() for shown in result.methods.values())
     return theme.figure(
-        "Accuracy against size, as the sparsity λ varies",
+        "Accuracy against landmarks, as λ varies",
         traces,
         **_with_legend(result),
         xaxis={"title": {"text": "landmarks"}, "tickvals": np.log1p(sizes), "ticktext": sizes},

@@ -82,15 +82,17 @@ def _figure(
 
 
 def boundaries(result: Comparison) -> go.Figure:
-    traces, shapes = decision_keys(next(iter(result.methods.values())).decision, result.classes), []
+    views = [shown.decision for shown in result.methods.values()]
+    traces, shapes = decision_keys(views, result.classes), []
     layout: Spec = {}
     for panel in _panels(result):
         view = panel.shown.decision
         marks, regions = decision_panel(view, result.classes, panel.number, scale=0.75)
         traces += marks
         shapes += regions
-        layout |= panel.axes(*decision_axes(view))
-    return _figure(result, "The linear classifiers' boundaries", traces, shapes=shapes, **layout)
+        layout |= panel.axes(*decision_axes(view, panel.number))
+    title = "The linear classifiers' boundaries" + theme.against_the_rest(result)
+    return _figure(result, title, traces, shapes=shapes, **layout)
 
 
 def matrices(result: Comparison) -> go.Figure:
@@ -120,7 +122,10 @@ def _add_colour_bars(heatmaps: list[Spec]) -> None:
     bar = colour_bar(matrix["zmax"], ("−max", "max"), x=1.01, **upper)
     matrix |= {"showscale": True, "colorbar": bar}
     for cells in similarities[:1]:
-        ends = {"tickvals": [cells["z"].min(), cells["z"].max()], "ticktext": ["least K", "most K"]}
+        ends = {
+            "tickvals": [cells["z"].min(), cells["z"].max()],
+            "ticktext": ["lowest K", "highest K"],
+        }
         cells |= {"showscale": True, "colorbar": bar | ends | {"y": 0.22}}
 
 
@@ -139,5 +144,5 @@ def margins(result: Comparison) -> go.Figure:
             theme.upright(0, panel.number),
         ]
         layout |= panel.axes(x, SHARE_AXIS | {"title": {"text": "share of the class"}})
-    title = "Goodness margins on test rows"
+    title = "Goodness margins of the test points" + theme.against_the_rest(result)
     return _figure(result, title, traces, shapes=shapes, barmode="overlay", bargap=0.05, **layout)

@@ -1,5 +1,7 @@
 """The data and the decision."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -16,6 +18,7 @@ from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Bools
 from goodsim.views.decision import DecisionView
+from goodsim.views.plane import Plane
 from goodsim.views.runs import Run
 
 MISTAKE = {"symbol": "x-thin", "size": 7, "line": {"color": ALARM, "width": 1.4}}
@@ -51,48 +54,62 @@ def decision(result: Run) -> go.Figure:
     theme.expect(result, Run, "run")
     view = result.decision
     traces, shapes = decision_panel(view, result.classes, 1, scale=1.0)
+    x, y = decision_axes(view, 1)
+    layout: Spec = {
+        "height": 280,
+        "margin": {"l": 46, "r": 110, "t": 32, "b": 36},
+        "legend": theme.LEGEND | {"orientation": "v", "x": 1, "yanchor": "top"},
+    }
+    if _is_to_scale(view):
+        # A square plot leaves the right of a wide figure empty, so its legend goes above it.
+        layout = {"height": 440, "margin": {"l": 46, "r": 14, "t": 72, "b": 36}}
+        x |= {"constraintoward": "left"}
     return theme.figure(
-        "The data and the decision",
-        [*traces, *decision_keys(view, result.classes)],
-        height=280,
-        margin={"l": 46, "r": 110, "t": 32, "b": 36},
-        legend=theme.LEGEND | {"orientation": "v", "x": 1, "yanchor": "top"},
+        "The data and the decision" + theme.against_the_rest(result),
+        [*traces, *decision_keys([view], result.classes)],
         shapes=shapes,
-        **theme.axes(1, *decision_axes(view)),
+        **layout,
+        **theme.axes(1, x, y),
     )
 
 
-def decision_axes(view: DecisionView) -> tuple[Spec, Spec]:
+def _is_to_scale(view: DecisionView) -> bool:
+    return view.surface is not None and Plane(view.x, view.y).is_to_scale
+
+
+def decision_axes(view: DecisionView, panel: int) -> tuple[Spec, Spec]:
+    """Build a panel's axes. Two attributes with equal spans are drawn on equal scales."""
     titles = theme.short_texts([view.x.label, view.y.label], 32)
     x, y = (
         {"title": {"text": title}, "range": axis.limits, "showgrid": False}
         for axis, title in zip((view.x, view.y), titles, strict=True)
     )
+    if _is_to_scale(view):
+        # The plot shrinks to a square. Wider ranges would reach beyond the coloured regions.
+        x |= {"constrain": "domain"}
+        y |= {"constrain": "domain", "constraintoward": "top"}
+        y |= {"scaleanchor": theme.reference("x", panel)}
     return x, y
 
 
-def decision_keys(view: DecisionView, classes: tuple[object, object]) -> list[Spec]:
-    has_others = (~view.is_test & ~view.is_reasonable).any()
-    return [
-        *(
-            theme.legend_key(name, color=colour, symbol=symbol)
-            for name, colour, symbol in zip(
-                theme.short_texts(classes, theme.LONGEST_CLASS),
-                CLASS_COLOURS,
-                CLASS_SYMBOLS,
-                strict=True,
-            )
-        ),
-        theme.legend_key("reasonable", color=INK),
-        *(
-            [theme.legend_key("other training", color=theme.tint(INK, 0.5), size=5)]
-            if has_others
-            else []
-        ),
-        theme.legend_key("test", color=INK, symbol="circle-open"),
-        theme.legend_key("mistake", **MISTAKE),
-        theme.legend_key("landmark", **LANDMARK),
+def decision_keys(views: Sequence[DecisionView], classes: tuple[object, object]) -> list[Spec]:
+    """Build the legend's entries, for the marks that at least one of the views draws."""
+    names = theme.short_texts(classes, theme.LONGEST_CLASS)
+    keys = [
+        theme.legend_key(name, color=colour, symbol=symbol)
+        for name, colour, symbol in zip(names, CLASS_COLOURS, CLASS_SYMBOLS, strict=True)
     ]
+    if any(view.is_reasonable.any() for view in views):
+        keys.append(theme.legend_key("reasonable", color=INK))
+    if any((~view.is_test & ~view.is_reasonable).any() for view in views):
+        keys.append(theme.legend_key("other training", color=theme.tint(INK, 0.5), size=5))
+    if any(view.is_test.any() for view in views):
+        keys.append(theme.legend_key("test", color=INK, symbol="circle-open"))
+    if any(view.is_mistake.any() for view in views):
+        keys.append(theme.legend_key("mistake", **MISTAKE))
+    if any(view.is_landmark.any() for view in views):
+        keys.append(theme.legend_key("landmark", **LANDMARK))
+    return keys
 
 
 def decision_panel(
@@ -119,9 +136,9 @@ def decision_panel(
     for side, sign in enumerate((-1, 1)):
         marker = {"color": CLASS_COLOURS[side], "symbol": CLASS_SYMBOLS[side], "size": 5.5 * scale}
         for role, rows, look in (
-            ("training row", other, {"opacity": 0.3, "size": 4.5 * scale}),
+            ("training point", other, {"opacity": 0.3, "size": 4.5 * scale}),
             ("reasonable point", view.is_reasonable, reasonable_look),
-            ("test row", view.is_test, {"symbol": f"{CLASS_SYMBOLS[side]}-open"}),
+            ("test point", view.is_test, {"symbol": f"{CLASS_SYMBOLS[side]}-open"}),
         ):
             hover = f"{theme.text(classes[side])}, {role}"
             traces.append(points(role, rows & (view.signs == sign), marker | look, hover))

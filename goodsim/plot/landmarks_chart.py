@@ -50,13 +50,13 @@ def landmarks(result: Run) -> go.Figure:
         ends = [number(end, 2) if reach else "" for end in (-reach, reach)]
         layout |= theme.axes(
             panel,
-            {"domain": domain, "title": {"text": "candidate's row"}, "showgrid": False}
+            {"domain": domain, "title": {"text": "training point, by its row"}, "showgrid": False}
             | {"range": np.array([-0.04, 1.04]) * view.row_numbers[-1]},
             {"range": (-1.15, 1.15), "tickvals": (-1, 0, 1), "ticktext": (ends[0], "0", ends[1])}
             | {"title": {"text": "weight α" if panel == 1 else ""}},
         )
     return theme.figure(
-        "Landmark weights: most are exactly zero",
+        "Landmark weights" + (theme.against_the_rest(result) or ": most are exactly zero"),
         traces,
         height=250,
         showlegend=False,

@@ -19,7 +19,7 @@ SHARE_AXIS = {
 
 
 def margins(result: Run, *, overlay: bool = False) -> go.Figure:
-    """Draw histograms of the margins, by class, on training and test rows.
+    """Draw histograms of the margins, by class, on training and test points.
 
     K_A's are in units of γ. Any other method's are those of its similarity scaled into [−1, 1].
 
@@ -82,7 +82,7 @@ def margins(result: Run, *, overlay: bool = False) -> go.Figure:
         "clear of γ": (gamma, edges[-1]),
     }
     return theme.figure(
-        "Goodness margins, as shares of each class",
+        "Goodness margins" + (theme.against_the_rest(result) or ", as shares of each class"),
         traces,
         height=250,
         shapes=shapes,
@@ -121,12 +121,12 @@ def class_bars(
             | {
                 "type": "bar",
                 "name": theme.short_texts(classes, theme.LONGEST_CLASS)[side],
-                "showlegend": panel == 1,
+                "showlegend": panel == 1 and bool(shares.any()),
                 "x": (edges[:-1] + edges[1:]) / 2,
                 "y": np.sqrt(shares),
                 "customdata": shares,
                 "marker": marker,
-                "hovertemplate": "%{customdata:.1%} of the class, near %{x:.3g}",
+                "hovertemplate": "%{customdata:.1%} of these points have a margin near %{x:.3g}",
             }
         )
     return bars

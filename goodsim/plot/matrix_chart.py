@@ -136,8 +136,11 @@ def matrix(result: Run) -> go.Figure:
                 theme.label("column<br>factor v", 0.045, 0.83),
             ],
         }
+    title = captions.matrix_title(result)
+    if result.method.per_class:
+        title += theme.against_the_rest(result, joint=", for ")
     return theme.figure(
-        captions.matrix_title(result),
+        title,
         traces,
         height=280,
         margin={"l": 46, "r": 8, "t": 30, "b": 36},

@@ -87,7 +87,7 @@ def confusion(counts: Ints, names: tuple[object, ...], method: Description) -> g
         "xgap": 2,
         "ygap": 2,
         "text": [[f"{true}, predicted {given}" for given in short] for true in short],
-        "hovertemplate": "%{text}: %{customdata} rows, %{z:.0%} of the class<extra></extra>",
+        "hovertemplate": "%{text}: %{customdata} points, %{z:.0%} of the class<extra></extra>",
     }
     written = [
         theme.label(str(amount), column, row, xref="x", yref="y", yanchor="middle")
@@ -105,7 +105,7 @@ def confusion(counts: Ints, names: tuple[object, ...], method: Description) -> g
     for axis in (across, down):
         axis["tickvals"], axis["ticktext"] = axis["tickvals"][::step], axis["ticktext"][::step]
     return theme.figure(
-        "Confusion matrix of the test rows",
+        "Confusion matrix of the test points",
         [cells],
         height=300,
         margin={"l": 46, "r": 14, "t": 32, "b": 36},
@@ -121,8 +121,8 @@ def _positive_class(labels: Labels) -> str:
 
 def roc(curve: Roc | None, labels: Labels, method: Description) -> go.Figure:
     if curve is None:
-        return theme.figure("An ROC curve needs test rows on both sides", [], height=300)
-    hover = "finds %{y:.1%}, with %{x:.1%} false alarms<extra></extra>"
+        return theme.figure("An ROC curve needs test points of two classes", [], height=300)
+    hover = "true positive rate %{y:.1%}<br>false positive rate %{x:.1%}<extra></extra>"
     here: Spec = {
         "type": "scatter",
         "mode": "markers",
@@ -134,9 +134,14 @@ def roc(curve: Roc | None, labels: Labels, method: Description) -> go.Figure:
         "y": curve.at_zero[1:],
         "marker": theme.method_marker(method, 14),
     }
-    is_short = len(str(labels.sign_names[1])) <= SHORT_NAME
+    title = f"ROC: {_positive_class(labels)}"
+    if labels.has_many_classes:
+        name = theme.short_texts(labels.names, SHORT_NAME)[labels.positive]
+        title = f"ROC: {name} against the rest"
+    elif len(str(labels.sign_names[1])) <= SHORT_NAME:
+        title = f"ROC curve for the class {_positive_class(labels)}"
     return theme.figure(
-        f"{'ROC curve for the class' if is_short else 'ROC:'} {_positive_class(labels)}",
+        title,
         [
             theme.line("chance", (0, 1), (0, 1), theme.TRAINING, hover),
             theme.line(
@@ -159,13 +164,13 @@ def roc(curve: Roc | None, labels: Labels, method: Description) -> go.Figure:
 def reliability(result: Reliability | None, labels: Labels) -> go.Figure:
     """Draw how often each group of test rows is of a class, against its probability."""
     if result is None:
-        return theme.figure("There are too few rows to calibrate on", [], height=300)
+        return theme.figure("There are too few points to calibrate on", [], height=300)
     sizes = np.array([group.size for group in result.groups])
     shares, low, high = np.array([astuple(group.share) for group in result.groups]).T
     groups = {
         "type": "scatter",
         "mode": "lines+markers",
-        "name": "groups of test rows",
+        "name": "groups of test points",
         "x": [group.probability for group in result.groups],
         "y": shares,
         "customdata": sizes,
@@ -181,7 +186,8 @@ def reliability(result: Reliability | None, labels: Labels) -> go.Figure:
             "color": theme.tint(theme.OURS, 0.45),
             "width": 0,
         },
-        "hovertemplate": "%{customdata} rows, given %{x:.0%}: %{y:.0%} are<extra></extra>",
+        "hovertemplate": "%{customdata} points with a mean probability of %{x:.0%}<br>"
+        "%{y:.0%} of them are of that class<extra></extra>",
     }
     which = "the predicted class" if labels.has_many_classes else _positive_class(labels)
     ideal = theme.line("ideal", (0, 1), (0, 1), theme.TRAINING, "") | {"hoverinfo": "skip"}
@@ -205,13 +211,13 @@ def importance(result: Importance, method: Description) -> go.Figure:
         "y": np.arange(len(drops)),
         "error_x": {"array": drops.std(axis=1), "color": palette.INK, "width": 0},
         "marker": {"color": method.look.colour},
-        "hovertemplate": "%{x:.1f} points<extra></extra>",
+        "hovertemplate": "%{x:.1f} percentage points<extra></extra>",
     }
     return theme.figure(
         "Which columns matter",
         [bars],
         height=300,
         margin={"l": 46, "r": 14, "t": 32, "b": 36},
-        xaxis={"title": {"text": "accuracy lost, in points"}},
+        xaxis={"title": {"text": "accuracy lost (percentage points)"}},
         yaxis=_named_axis(result.columns[:MOST_BARS], downward=True, among=result.columns),
     )

@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import plotly.graph_objects as go
@@ -111,6 +111,21 @@ def text(value: object) -> str:
 def short_texts(names: Iterable[object], most: int = LONGEST_NAME) -> list[str]:
     """A user's names as `text`, each short enough to fit and still unlike the others."""
     return [text(short) for short in short_names(names, most)]
+
+
+class HasClasses(Protocol):
+    @property
+    def classes(self) -> tuple[object, object]: ...
+
+    @property
+    def has_many_classes(self) -> bool: ...
+
+
+def against_the_rest(result: HasClasses, joint: str = ": ") -> str:
+    """The end of a title, which names the class that a chart shows if there are many."""
+    if not result.has_many_classes:
+        return ""
+    return f"{joint}{short_texts(result.classes)[1]} against the rest"
 
 
 def typeset(name: str) -> str:

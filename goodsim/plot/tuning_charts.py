@@ -75,7 +75,7 @@ def _rho_lines(result: Landscape) -> list[Spec]:
     levels = np.arange(np.ceil(powers.min() / step), powers.max() / step) * step
     lines = {
         "type": "contour",
-        "name": "equal ρ, as a power of 10",
+        "name": "lines of equal ρ (log₁₀)",
         "z": powers.T,
         "contours": {"coloring": "none", "showlabels": True, "size": step}
         | {"labelfont": {"color": palette.RHO_LABEL, "size": 13}},
@@ -100,7 +100,7 @@ def _papers_grid(parameters: list[Parameter]) -> list[Spec]:
     )
     x, y = (left, right, right, left, left), (bottom, bottom, top, top, bottom)
     look = {"color": palette.PAPER_GRID, "dash": "dash", "width": 2}
-    return [theme.line("the paper's grid", x, y, look, "") | {"hoverinfo": "skip"}]
+    return [theme.line("range that the paper searched", x, y, look, "") | {"hoverinfo": "skip"}]
 
 
 def landscape(result: Landscape, colouring: str) -> go.Figure:

@@ -44,7 +44,7 @@ def test_from_upload_to_every_page_to_a_model(visit, tmp_path):
         assert_text_stayed_text(visitor)
     accuracy = visitor.text(".gs-figures div:first-child b")
     visitor.choose("positive_class", CLASSES["top"])
-    assert f"ROC curve for the class {CLASSES['top']}" in visitor.text()
+    assert f"ROC: {CLASSES['top']} against the rest" in visitor.text()
     assert visitor.text(".gs-figures div:first-child b") == accuracy
 
     (tmp_path / "model").write_bytes(visitor.download("Download the model"))

@@ -47,6 +47,35 @@ def test_axes_hold_still(name, draw):
     assert ranges() == ranges(sigma=0.3, beta=1e-5, gamma=0.1, tau=0.1, lam=30)
 
 
+def legend(figure):
+    return {trace.name for trace in figure.data if trace.showlegend is not False}
+
+
+def test_the_legend_has_only_marks_that_are_drawn():
+    X, signs = blobs(40, 2)
+    apart = Dataset(X + 20 * signs[:, None], signs)
+    perfect, empty = (legend(plot.decision(run(apart, Settings(lam=lam)))) for lam in (1, 1e4))
+    assert perfect - empty == {"landmark"}
+    assert empty - perfect == {"mistake"}
+    assert "other training" not in perfect
+
+
+@pytest.mark.parametrize(
+    ("stretch", "anchor"), [((1, 2), "x"), ((1, 1000), None), ((1, 1, 1), None)]
+)
+def test_two_attributes_of_a_like_size_have_equal_scales(stretch, anchor):
+    X, signs = blobs(40, len(stretch))
+    assert plot.decision(run(Dataset(X * stretch, signs))).layout.yaxis.scaleanchor == anchor
+
+
+def test_a_figure_of_one_class_among_many_says_so():
+    data = Dataset(blobs(45, 2)[0], ["a", "b", "c"] * 15)
+    result = run(data, Settings(positive_class="b"))
+    for draw in (plot.decision, plot.matrix, plot.margins, plot.landmarks):
+        assert "b against the rest" in draw(result).layout.title.text
+    assert "For 'b' against the rest, ε̂ is" in repr(result)
+
+
 def test_users_text_stays_text():
     X, signs = blobs(40, 2)
     data = Dataset(pd.DataFrame(X, columns=HOSTILE_TEXT), np.where(signs > 0, *HOSTILE_TEXT))
@@ -73,8 +102,7 @@ def test_long_names_that_start_alike_differ_in_every_figure():
         performance_charts.importance(performance.importance(stages), method),
     ]
     for figure in figures:
-        legend = [trace.name for trace in figure.data if trace.showlegend is not False]
-        written = f"{figure.layout} {legend}"
+        written = f"{figure.layout} {legend(figure)}"
         assert ("…2019" in written, "…2020" in written) == (True, True), figure.layout.title.text
 
 
