@@ -14,6 +14,7 @@ from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.live import assets, card, errands, messages
+from goodsim.live.space import space
 from goodsim.methods.parameters import Parameter
 from goodsim.models.sllc import SLLC
 from goodsim.solvers.threads import one_thread
@@ -30,7 +31,9 @@ class Explorer(anywidget.AnyWidget):
     _rivals = traitlets.Unicode("{}").tag(sync=True)
     _replay = traitlets.Unicode("{}").tag(sync=True)
     _point = traitlets.Unicode("{}").tag(sync=True)
+    _space = traitlets.Unicode("{}").tag(sync=True)
     _is_watching = False
+    _map: str | None = None
     _picked: int | None = None
     _errands: tuple[errands.Errand, ...] = ()
 
@@ -94,6 +97,7 @@ class Explorer(anywidget.AnyWidget):
             )
             scene = messages.scene(stages, layout, self._sequence, [*self._notes, *notes])
             self._view = f"[{controls},{scene},{messages.glossary()}]"
+            self._space = space(stages, self._map, sequence=self._sequence)
             if is_watching:
                 self._replay = messages.replay(stages)
             elif self._picked is not None:
@@ -125,6 +129,7 @@ class Explorer(anywidget.AnyWidget):
             return
         self._sequence, changes = report["sequence"], dict(report["changes"])
         self._is_watching = changes.pop("watch", self._is_watching)
+        self._map = changes.pop("map", self._map)
         if "picked" in changes:
             self._picked = card.picked_row(self._stages, changes.pop("picked"))
         sliders = self._stages.subject.sliders
@@ -153,10 +158,11 @@ def _as_stop(slider: Parameter, value: Any) -> Any:
 def explore(
     data: Any, y: Any = None, *, settings: Settings | None = None, similarity: Any = None
 ) -> Explorer:
-    """Show the sliders and Explore's four views in a notebook's cell.
+    """Show the sliders and Explore's views in a notebook's cell.
 
     A click on a point shows its values, its prediction, each column's effect on its score, and the
-    nearest training rows of each class.
+    nearest training rows of each class. A menu below the views shows the points before and after
+    LMNN's, ITML's or NCA's map, or the kernel embedding.
 
     Parameters
     ----------

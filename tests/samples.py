@@ -75,3 +75,9 @@ def write_mine(folder):
     (folder / "more.py").write_text(f"{more}def broken(X, Y): return X @ Y\n")
     (folder / "mine.py").write_text(manual_examples("docs/add-a-similarity.md")[0], "utf-8")
     return folder / "mine.py"
+
+
+DOT = '<svg xmlns="http://www.w3.org/2000/svg" width="10" height="10"><circle r="9"/></svg>'
+ILLUSTRATED_LESSON = LESSON.replace(
+    "{before.norm}", r"{before.norm} ![A dot](dot.svg) ![Far](/far.png) <img src=x> $\frac{a}{b}$"
+).replace('dataset = "blobs"', 'dataset = "blobs"\ndata = { size = 40 }')

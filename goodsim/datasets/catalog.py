@@ -67,6 +67,14 @@ CATALOG = {
         {"size": 500, "noise": 0.3, "seed": 0, "balance": 0.5},
         ("left", "right"),
     ),
+    "stripes": Entry(
+        "Stripes",
+        "Two thin stripes, so close that a point's nearest neighbour is often in the other one.",
+        {"sigma": 2.0, "beta": 0.1},
+        generated.stripes,
+        {"size": 70, "noise": 0.015, "seed": 0},
+        ("lower", "upper"),
+    ),
     "breast": Entry(
         "Breast",
         "Wisconsin breast cytology, from William H. Wolberg. 16 cells are missing.",
@@ -144,14 +152,15 @@ def load_dataset(
 
         - the tables of two classes: "breast", "ionosphere", "pima" and "sonar";
         - the tables of more: "iris", "wine" and "digits";
-        - the generated sets, of two classes in the plane: "moons", "rings", "xor", "spirals" and
-          "blobs". Only these take the other parameters.
+        - the generated sets, of two classes in the plane: "moons", "rings", "xor", "spirals",
+          "blobs" and "stripes". Only these take the other parameters.
     size : int or None, default=None
-        How many rows to generate, at least 4. None is 1,000 for "rings", 600 for "spirals" and
-        500 for the others.
+        How many rows to generate, at least 4. None is 1,000 for "rings", 600 for "spirals", 70
+        for "stripes" and 500 for the others.
     noise : float or None, default=None
         The standard deviation of the Gaussian noise on each coordinate. None is 0.25 for "moons",
-        0.05 for "rings", 0.1 for "xor", 0.03 for "spirals" and 0.3 for "blobs".
+        0.05 for "rings", 0.1 for "xor", 0.03 for "spirals", 0.3 for "blobs" and 0.015 for
+        "stripes".
     seed : int or None, default=None
         Draws the points. None acts as 0.
     balance : float or None, default=None
@@ -169,8 +178,8 @@ def load_dataset(
 
     References
     ----------
-    "Datasets" in docs/app.md lists them. data/README.md gives the source and licence of the tables
-    of two classes; the other tables are scikit-learn's.
+    "Datasets" in docs/reference.md lists them. data/README.md gives the source and licence of
+    the tables of two classes; the other tables are scikit-learn's.
 
     Examples
     --------

@@ -33,6 +33,14 @@ def spirals(size: int, noise: float, seed: int) -> Points:
     return points + noise * random.standard_normal((size, 2)), arm
 
 
+def stripes(size: int, noise: float, seed: int) -> Points:
+    random = np.random.RandomState(seed)
+    stripe = random.permutation(size) % 2
+    along, across = random.uniform(-1, 1, size), 0.11 * (stripe - 0.5)
+    points = np.column_stack([along - across, along + across]) / np.sqrt(2)
+    return points + noise * random.standard_normal((size, 2)), stripe
+
+
 def blobs(size: int, noise: float, seed: int, balance: float) -> Points:
     second = int(np.clip(round(balance * size), 1, size - 1))
     centres = [[-0.5, -0.3], [0.5, 0.3]]

@@ -1,12 +1,13 @@
 """A few points and a 2 × 2 matrix, whose margins can be checked with a pencil."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_lowercase
 
 import numpy as np
-import pandas as pd
 
+from goodsim.models.similarity import goodness_loss
 from goodsim.solvers.arrays import Floats
+from goodsim.solvers.bilinear import GoodnessProblem, solve_reduced
 from goodsim.views.drawing import GRID, Drawing
 
 
@@ -35,18 +36,13 @@ class HandExample:
         places = np.round((self.points + 1) * GRID / 2)
         return Drawing.of(np.column_stack([places, self.signs > 0]).astype(int).tolist())
 
-    def sums(self, gamma: float) -> pd.DataFrame:
-        """Each point's margin and loss, from its similarities and their totals by class."""
-        is_own = self.signs[:, None] == self.signs
-        columns = {
-            "margin": self.margins,
-            "loss": np.maximum(1 - self.margins / gamma, 0),
-            "own class": (self.similarities * is_own).sum(axis=1),
-            "other class": (self.similarities * ~is_own).sum(axis=1),
-        } | {
-            f"to {name}": column
-            for name, column in zip(self.names, self.similarities.T, strict=True)
-        }
-        table = pd.DataFrame(columns, index=list(self.names))
-        written = table.map(lambda value: f"{round(value, 2) + 0.0:.2f}".replace("-", "−"))
-        return written.reset_index(names="point")
+    def cost(self, beta: float, gamma: float) -> float:
+        """What the solver makes smallest: the mean loss, plus the penalty."""
+        return goodness_loss(self.margins, gamma) + beta * float(np.sum(self.A**2))
+
+    def solved(self, beta: float, gamma: float) -> "HandExample":
+        """The same points, with the A of least cost."""
+        everyone = np.arange(len(self.signs))
+        weights = np.ones(len(everyone))
+        problem = GoodnessProblem(self.points, self.signs, weights, everyone, beta, gamma)
+        return replace(self, A=gamma * solve_reduced(problem).unit.values)

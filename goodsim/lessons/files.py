@@ -11,6 +11,7 @@ from goodsim.experiment.cache import WorkCache
 from goodsim.lessons.scenes import Mistake, Scene, check, some_of
 from goodsim.lessons.values import Values
 from goodsim.methods.parameters import SLIDERS
+from goodsim.paths import LESSONS
 
 FOLDER_VARIABLE = "GOODSIM_LESSONS"
 MOST_SCENES = 6
@@ -72,6 +73,12 @@ def lesson_files(folder: Path) -> list[Path]:
     return found
 
 
+def course_files(own: Path | None = None) -> list[Path]:
+    """Our lessons, and then a lecturer's own. One of the same name takes the place of ours."""
+    paths = lesson_files(LESSONS) + (lesson_files(own) if own else [])
+    return list({path.stem: path for path in paths}.values())
+
+
 def check_lessons(folder: Path) -> None:
     """Raises with the first mistake of every file that has one."""
     mistakes = []
@@ -110,7 +117,7 @@ def _lesson(path: Path, text: str) -> Lesson:
             sections[-1].append((number, line.rstrip()))
     head, *steps = sections
     if not head or not head[0][1].startswith("# "):
-        raise _LineError(head[0][0] if head else 1, "Start with the lesson's claim, after '# '.")
+        raise _LineError(head[0][0] if head else 1, "Start with the lesson's title, after '# '.")
     if not steps:
         raise _LineError(head[-1][0], "The lesson has no step. Start one with '## '.")
     for number, line in head:
@@ -196,6 +203,11 @@ def _settings(block: Lines) -> tuple[Scene, tuple[Scene, ...], tuple[str, ...], 
             for key in {"controls", "claims"} & set(change):
                 raise Mistake(key, f"Put {key} above the first [[after]].")
             after.append(before.changed(change))
+        part = block
+        if controls and any({"entries", "learning"} & set(each.views) for each in (before, *after)):
+            raise Mistake(
+                "controls", "The views entries and learning have their own controls. Remove these."
+            )
     except Mistake as error:
         raise _LineError(line_of(rf"\b{re.escape(error.key)}\b\s*[=.\]]", part), error) from None
     except DataError as error:

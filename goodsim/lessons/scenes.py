@@ -13,13 +13,24 @@ from goodsim.experiment.cache import WorkCache
 from goodsim.experiment.stages import Stages
 from goodsim.lessons.by_hand import HandExample
 from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.lmnn import LMNN_RAW
 from goodsim.text import listing
 from goodsim.views import control_ranges
 from goodsim.views.sources import Bundled, Choice
+from goodsim.views.space import maps
 
-LIVE_VIEWS = ("figures", "decision", "matrix", "margins", "landmarks", "similarities")
-OTHER_VIEWS = ("boundaries", "splits", "comparison", "bound")
-HAND_VIEWS = ("points", "sums")
+LIVE_VIEWS = (
+    "figures",
+    "decision",
+    "matrix",
+    "margins",
+    "landmarks",
+    "similarities",
+    "plain",
+    "learning",
+)
+OTHER_VIEWS = ("space", "boundaries", "splits", "comparison", "bound")
+HAND_VIEWS = ("points", "sums", "entries", "solver")
 KEYS = (
     "dataset",
     "data",
@@ -28,6 +39,7 @@ KEYS = (
     "title",
     "overlay",
     "row",
+    "map",
     "same_rho",
     "points",
     "A",
@@ -67,6 +79,7 @@ class Scene:
     overlay: bool = False
     row: int | None = None
     hand: HandExample | None = None
+    map: str = LMNN_RAW.name
 
     @classmethod
     def opening(cls) -> "Scene":
@@ -113,6 +126,7 @@ class Scene:
             check(rules.SWITCH, "overlay", given.get("overlay", self.overlay)),
             check(rules.whole_number(0, last_row).or_none(), "row", given.get("row", self.row)),
             hand,
+            check(rules.one_of(*maps()), "map", given.get("map", self.map)),
         )
 
     def _at_my_rho(self, choice: Choice) -> Choice:

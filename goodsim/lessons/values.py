@@ -20,7 +20,9 @@ from goodsim.models.similarity import goodness_loss
 from goodsim.text import number, percent
 from goodsim.theory.generalisation import generalisation
 from goodsim.views.matrix import MatrixView
+from goodsim.views.replay import PASSES, after_passes
 from goodsim.views.runs import run_stages as run
+from goodsim.views.space import plain_neighbors_accuracy
 
 SPLITS = 10
 REFERENCE = re.compile(r"(before|after([1-9]?))\.(\w+)")
@@ -66,6 +68,8 @@ SHARES: dict[str, Measure] = {
     "plain_below_zero": _test_share(2),
     "lmnn_accuracy": lambda stages: linear_score(stages, LMNN_RAW).accuracy.value,
     "lmnn_neighbors_accuracy": lambda stages: neighbors_score(stages, LMNN_RAW).accuracy.value,
+    "plain_neighbors_accuracy": plain_neighbors_accuracy,
+    "first_pass_accuracy": lambda stages: after_passes(stages, 1).accuracy,
     "mean_accuracy": lambda stages: float(np.mean(over_splits(stages, BILINEAR, linear_score))),
     "mean_lmnn_neighbors_accuracy": lambda stages: float(
         np.mean(over_splits(stages, LMNN_RAW, neighbors_score))
@@ -82,6 +86,8 @@ AMOUNTS: dict[str, Measure] = {
     "norm": lambda stages: _matrix(stages).norm,
     "width": lambda stages: len(_matrix(stages).values),
     "rank": lambda stages: _matrix(stages).rank,
+    "first_pass_cost": lambda stages: after_passes(stages, 1).relative_cost,
+    "last_pass_cost": lambda stages: after_passes(stages, PASSES).relative_cost,
     "bound": lambda stages: generalisation(stages).bound,
     "trivial_bound": lambda stages: generalisation(stages).bounds.trivial,
     "rows_needed": _rows_needed,
@@ -92,11 +98,18 @@ AMOUNTS: dict[str, Measure] = {
 def _by_hand(scene: Scene) -> dict[str, float]:
     if scene.hand is None:
         return {}
-    margins, gamma = scene.hand.margins, scene.choice.settings.gamma
+    settings, margins = scene.choice.settings, scene.hand.margins
+    beta, gamma = settings.beta, settings.gamma
     named = {
         f"margin_{name}": margin for name, margin in zip(scene.hand.names, margins, strict=True)
     }
-    return named | {"loss": goodness_loss(margins, gamma), "gamma": gamma}
+    return named | {
+        "loss": goodness_loss(margins, gamma),
+        "cost": scene.hand.cost(beta, gamma),
+        "solver_cost": scene.hand.solved(beta, gamma).cost(beta, gamma),
+        "beta": beta,
+        "gamma": gamma,
+    }
 
 
 @dataclass(frozen=True)

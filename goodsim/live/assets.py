@@ -9,6 +9,7 @@ from string import Template
 from goodsim import palette
 
 FOLDER = Path(__file__).parent
+SHEETS = ("live", "board", "card", "lesson")
 _IMPORT = re.compile(r'^import \{([^;]*)\} from "\./(\w+)\.js";\n', re.MULTILINE)
 
 
@@ -37,6 +38,12 @@ def module(entry: str = "main") -> str:
     return "\n".join([_palette_module(from_palette), *joined.values()])
 
 
+def script(entry: str) -> str:
+    """The same as a classic script, since a page that is opened from a disk may load no module."""
+    declarations = re.sub(r"^export ", "", module(entry), flags=re.MULTILINE)
+    return f'(() => {{\n"use strict";\n{declarations}\n}})();\n'
+
+
 def style(*more_sheets: Path) -> str:
     """The live view's sheets and any more, after the palette's colours as custom properties.
 
@@ -52,7 +59,7 @@ def style(*more_sheets: Path) -> str:
         f"  --gs-{name.lower().replace('_', '-')}: {colour};\n" for name, colour in colours.items()
     )
     as_rgb = {name: f"rgb{tuple(bytes.fromhex(colour[1:]))}" for name, colour in colours.items()}
-    paths = (FOLDER / "live.css", FOLDER / "card.css", *more_sheets)
+    paths = (*(FOLDER / f"{name}.css" for name in SHEETS), *more_sheets)
     sheets = "".join(path.read_text("utf-8") for path in paths)
     # :host is for notebooks that put a widget in a shadow tree.
     return f":root, :host {{\n{properties}}}\n{Template(sheets).safe_substitute(as_rgb)}"

@@ -1,6 +1,7 @@
 """One run as the browser draws it. Sizes of A are in units of γ, so one frame serves every γ."""
 
 import base64
+import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,6 +12,7 @@ from goodsim.methods.description import ScaledMatrix
 from goodsim.solvers.arrays import Floats
 from goodsim.text import cell
 from goodsim.views import captions
+from goodsim.views.decision import DecisionView
 from goodsim.views.margins import MarginView
 from goodsim.views.matrix import SHOWN_SINGULAR_VALUES, SimilarityView
 from goodsim.views.runs import Run, headline
@@ -19,6 +21,10 @@ SHOWN_COLUMNS = 70
 _PARTS = ("left", "right", "diagonal")
 _SHORT_INTEGERS = {"int8": "b", "int16": "h"}
 _LARGEST = float(np.finfo(np.float32).max)
+
+
+def as_json(**parts: Any) -> str:
+    return json.dumps(parts, separators=(",", ":"), allow_nan=False, default=np.generic.item)
 
 
 class Blobs:
@@ -80,18 +86,57 @@ def _matrix(result: Run, arrays: dict[str, np.ndarray]) -> dict[str, Any]:
     }
 
 
-def frame(result: Run, blobs: Blobs) -> dict[str, Any]:
-    view = result.decision
+def _near_boundary(surface: np.ndarray) -> np.ndarray:
+    """Keep the values that place the boundary. Elsewhere the sign is enough, and packs well."""
+    is_positive = np.pad(surface > 0, 1, mode="edge")
+    around = (
+        is_positive[:-2, 1:-1],
+        is_positive[2:, 1:-1],
+        is_positive[1:-1, :-2],
+        is_positive[1:-1, 2:],
+    )
+    return np.where((np.array(around) != (surface > 0)).any(axis=0), surface, np.sign(surface))
+
+
+def decision_arrays(view: DecisionView) -> dict[str, np.ndarray]:
     arrays: dict[str, np.ndarray] = {
         "scores": view.scores,
         "mistakes": np.flatnonzero(view.is_mistake),
-        "histograms": _histograms(result.margins),
     }
+    if view.surface is not None:
+        arrays["surface"] = _near_boundary(quantised(view.surface)[0])
+    return arrays
+
+
+def roles(view: DecisionView) -> np.ndarray:
+    """0 for a training point, 1 for one that is reasonable too, and 2 for a test point."""
+    return (view.is_reasonable + 2 * view.is_test).astype(np.int8)
+
+
+def plane_parts(
+    view: DecisionView, classes: Iterable[object], is_to_scale: bool
+) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    """Describe the axes and the points on them, which no slider moves, and give their arrays."""
+    described = {
+        "classes": [str(name) for name in classes],
+        "x": {"label": view.x.label, "limits": view.x.limits},
+        "y": {"label": view.y.label, "limits": view.y.limits},
+        "isToScale": is_to_scale,
+    }
+    arrays: dict[str, np.ndarray] = {
+        "ys": view.y.values,
+        "sides": view.signs > 0,
+        "numbers": view.row_numbers,
+    }
+    return described, arrays | ({} if view.surface is None else {"xs": view.x.values})
+
+
+def frame(result: Run, blobs: Blobs) -> dict[str, Any]:
+    view = result.decision
+    arrays = decision_arrays(view) | {"histograms": _histograms(result.margins)}
     if result.has_many_classes:  # of two, the score's sign says which is predicted
         arrays["predicted"] = view.predicted.astype(np.int8)
     matrix = _matrix(result, arrays)
-    if view.surface is not None:
-        arrays["surface"], _ = quantised(view.surface)
     return {
         "figures": headline(result),
         "captions": {

@@ -1,7 +1,6 @@
 """What the browser is sent, as JSON: `controls` and `scene` first, and the slower parts after."""
 
 import hashlib
-import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,21 +8,25 @@ from typing import Any
 import numpy as np
 
 from goodsim.errors import DataError
-from goodsim.evaluation.scores import linear_score
+from goodsim.evaluation.scores import linear_score, neighbors_score
 from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.live import card
 from goodsim.live.frames import (
     SHOWN_COLUMNS,
     Blobs,
+    as_json,
     frame,
     original_rows,
+    plane_parts,
     quantised,
+    roles,
     sequence_of_frames,
 )
 from goodsim.live.names import short_forms
 from goodsim.methods.catalog import quoted_beside
 from goodsim.methods.description import Description, ScaledMatrix
+from goodsim.methods.identity import IDENTITY
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.shapes import SHAPES
 from goodsim.methods.spaces import Values
@@ -33,15 +36,25 @@ from goodsim.views import captions
 from goodsim.views import replay as online
 from goodsim.views.drawing import GRID, Drawing, on_grid
 from goodsim.views.glossary import SYMBOLS, TERMS
+from goodsim.views.introduction import PAPER, REFERENCE
 from goodsim.views.margins import SHARE_TICKS
 from goodsim.views.matrix import MatrixView
 from goodsim.views.path import path_key, solve_path, why_not_live
-from goodsim.views.plane import DrawnDataset
-from goodsim.views.point import MOST_BARS
+from goodsim.views.plane import DrawnDataset, plane_of
+from goodsim.views.point import MOST_BARS, example_row
 from goodsim.views.replay import exact_stages
 from goodsim.views.runs import Run, run_stages, run_without_idle_notes
 
-VIEWS = ("figures", "rivals", "decision", "matrix", "margins", "landmarks", "details")
+VIEWS = (
+    "figures",
+    "rivals",
+    "decision",
+    "similarities",
+    "matrix",
+    "margins",
+    "landmarks",
+    "details",
+)
 
 
 @dataclass(frozen=True)
@@ -53,7 +66,10 @@ class Layout:
     can_pick: bool = True
     can_draw: bool = False
     has_sliders: bool = True  # if not, those of an earlier scene must not drive it
+    has_dock: bool = True  # whether a phone keeps two sliders at the foot of the views
+    is_asking: bool = False  # whether a lesson's question is open, which a reading could answer
     can_ask: bool = False  # whether the views offer what needs Python: another shape, the replay
+    has_shapes: bool = False  # whether they offer the shapes even so, from a lattice
     is_watching: bool = False
     has_card: bool = False  # whether a picked point gets its card, besides its similarities
     picked: int | None = None  # the row that Python was last asked to explain
@@ -65,12 +81,10 @@ class Layout:
             "canAsk": self.can_ask,
             "canPick": self.can_pick,
             "hasSliders": self.has_sliders,
+            "hasDock": self.has_sliders and self.has_dock,
+            "isAsking": self.is_asking,
             "isWatching": self.is_watching,
         }
-
-
-def _json(**parts: Any) -> str:
-    return json.dumps(parts, separators=(",", ":"), allow_nan=False, default=np.generic.item)
 
 
 def _digest(stages: Stages, key: object) -> str:
@@ -109,7 +123,8 @@ def _replay_key(stages: Stages) -> str:
 
 
 def glossary() -> str:
-    return _json(glossary={symbol: (term, TERMS[term]) for symbol, term in SYMBOLS.items()})
+    entries = {symbol: (term, TERMS[term]) for symbol, term in SYMBOLS.items()}
+    return as_json(glossary=entries | {PAPER: (PAPER, REFERENCE)})
 
 
 def controls(
@@ -139,7 +154,7 @@ def controls(
         }
         for each in sliders
     }
-    return _json(
+    return as_json(
         controls={
             "knobs": list(knobs.values()),
             "values": {name: values[name] for name in (*knobs, "positive_class")},
@@ -151,10 +166,6 @@ def controls(
             "isOffline": is_offline,
         }
     )
-
-
-def _axis(label: str, limits: tuple[float, float]) -> dict[str, Any]:
-    return {"label": label, "limits": limits}
 
 
 def _look(method: Description) -> dict[str, str]:
@@ -171,7 +182,7 @@ def scene(
 ) -> str:
     """What the sliders leave alone, and the frame for their present values."""
     shown = _scene(stages, layout or Layout())
-    return _json(scene={"sequence": sequence, "notes": list(notes), **shown})
+    return as_json(scene={"sequence": sequence, "notes": list(notes), **shown})
 
 
 def _shapes(stages: Stages) -> dict[str, Any] | None:
@@ -229,20 +240,27 @@ def _solved(stages: Stages, result: Run, blobs: Blobs) -> dict[str, Any]:
         "baselineLandmarks": beside,
         "originals": original_rows(stages.dataset, landmarks),
         "rowNames": result.matrix.names if isinstance(result.matrix, MatrixView) else (),
-        "arrays": blobs.places({"roles": (view.is_reasonable + 2 * view.is_test).astype(np.int8)}),
+        "arrays": blobs.places({"roles": roles(view)}),
         "frame": shown,
     }
+
+
+def _compared(result: Run, rivals: list[Description]) -> list[tuple[str, str]]:
+    """Each method whose similarities can be shown, with its panel's title. K_I comes first."""
+    learned = result.baseline if result.method is IDENTITY else result.method
+    titles = {IDENTITY: "Before learning", learned: "After learning"}
+    return [
+        (each.name, f"{titles.get(each, 'A rival')}: {each.name}")
+        for each in dict.fromkeys([*titles, *rivals])
+    ]
 
 
 def _scene(stages: Stages, layout: Layout) -> dict[str, Any]:
     result, blobs = run_stages(stages), Blobs()
     view, dataset = result.decision, stages.dataset
-    arrays: dict[str, np.ndarray] = {
-        "ys": view.y.values,
-        "sides": view.signs > 0,
-        "numbers": view.row_numbers,
-        "codes": stages.split.labels.codes,
-    } | ({} if view.surface is None else {"xs": view.x.values})
+    plane, arrays = plane_parts(view, result.classes, plane_of(stages).is_to_scale)
+    arrays["codes"] = stages.split.labels.codes
+    has_replay = (layout.can_ask or layout.is_watching) and result.method.online
     solved, rivals = _solved(stages, result, blobs), quoted_beside(result.method)
     axis_labels = view.x.label, view.y.label
     return solved | {
@@ -251,23 +269,21 @@ def _scene(stages: Stages, layout: Layout) -> dict[str, Any]:
         "pathKey": _digest(stages, path_key(stages)),
         "sliderKeys": slider_keys(stages),
         "whyNotLive": why_not_live(stages),
-        "classes": [str(name) for name in result.classes],
-        "x": _axis(view.x.label, view.x.limits),
-        "y": _axis(view.y.label, view.y.limits),
+        **plane,
+        "against": captions.against_the_rest(result),
+        "example": example_row(stages),
         "sketch": _sketch(on_grid(view), is_drawn=isinstance(dataset, DrawnDataset))
         if layout.can_draw
         else None,
         "method": _look(result.method),
         "baseline": _look(result.baseline),
-        "compared": [
-            each.name for each in dict.fromkeys([result.baseline, result.method, *rivals])
-        ],
+        "compared": _compared(result, rivals),
         "waiting": f"Fitting {listing([each.name for each in rivals])} on the same split…",
         "columns": [str(name) for name in (dataset.y.name, *dataset.X.columns[:SHOWN_COLUMNS])],
         "shortForms": short_forms(stages.split.labels.names, solved["rowNames"] or axis_labels),
         "card": _card(stages) if layout.has_card else None,
-        "shapes": _shapes(stages) if layout.can_ask else None,
-        "replayKey": _replay_key(stages) if layout.can_ask and result.method.online else None,
+        "shapes": _shapes(stages) if layout.can_ask or layout.has_shapes else None,
+        "replayKey": _replay_key(stages) if has_replay else None,
         "arrays": solved["arrays"] | blobs.places(arrays),
         "blobs": blobs.packed,
     }
@@ -282,7 +298,7 @@ def stop(stages: Stages, key: str, name: str, value: Any) -> str:
             solved = _solved(moved, run_without_idle_notes(moved), blobs) | {"blobs": blobs.packed}
         except DataError:  # which the page explains, if the slider is let go there
             solved = None
-        return _json(stop={"key": key, "value": value, "solved": solved})
+        return as_json(stop={"key": key, "value": value, "solved": solved})
 
     return stages.cached(("stop", key, value), write).value
 
@@ -290,14 +306,15 @@ def stop(stages: Stages, key: str, name: str, value: Any) -> str:
 def bare_scene(drawing: Drawing, sequence: int, note: str) -> str:
     """For points from which nothing can be learned yet."""
     blobs = Blobs()
-    return _json(
+    return as_json(
         scene={
             "sequence": sequence,
             "layout": Layout().sent(),
             "notes": [note],
             "classes": drawing.classes,
-            "x": _axis("x1", DrawnDataset.limits),
-            "y": _axis("x2", DrawnDataset.limits),
+            "x": {"label": "x1", "limits": DrawnDataset.limits},
+            "y": {"label": "x2", "limits": DrawnDataset.limits},
+            "isToScale": True,
             "sketch": _sketch(drawing.points, is_drawn=True),
             "arrays": blobs.places({"xs": np.empty(0), "ys": np.empty(0)}),
             "blobs": blobs.packed,
@@ -305,21 +322,17 @@ def bare_scene(drawing: Drawing, sequence: int, note: str) -> str:
     )
 
 
-def path(stages: Stages) -> str:
-    """A frame for every position of β and γ, for a page that has no Python to ask."""
-
-    def write() -> str:
-        solved = solve_path(stages)
-        return _json(
-            path={
-                "key": _digest(stages, path_key(stages)),
-                "stops": solved.stops,
-                "index": solved.index.tolist(),
-                **sequence_of_frames(stages.dataset, solved.runs),
-            }
-        )
-
-    return stages.cached(_digest(stages, path_key(stages)), write).value
+def path(stages: Stages, stops: dict[str, list[float]] | None = None) -> str:
+    """A frame for each position of β and γ, for a page that has no Python to ask."""
+    solved = solve_path(stages, stops)
+    return as_json(
+        path={
+            "key": _digest(stages, path_key(stages)),
+            "stops": solved.stops,
+            "index": solved.index.tolist(),
+            **sequence_of_frames(stages.dataset, solved.runs),
+        }
+    )
 
 
 def rivals(stages: Stages) -> str:
@@ -337,11 +350,16 @@ def rivals(stages: Stages) -> str:
         if _is_in_frames(stages):
             arrays = {"rows": stages.rows(stages.subject)}
             similarities.append({"name": stages.subject.name, "arrays": blobs.places(arrays)})
-        scores = [linear_score(stages, method) for method in quoted_beside(stages.subject)]
-        return _json(
+        linear = {each: linear_score(stages, each) for each in quoted_beside(stages.subject)}
+        usual = [
+            neighbors_score(stages, method) if method.is_for_neighbors else score
+            for method, score in linear.items()
+        ]
+        return as_json(
             rivals={
                 "key": rivals_key(stages),
-                "line": captions.rivals(scores, stages.settings.tie_lam),
+                "line": captions.rivals(usual),
+                "details": captions.rivals_in_detail([*linear.values()], stages.settings.tie_lam),
                 "similarities": similarities,
                 "blobs": blobs.packed,
             }
@@ -352,7 +370,7 @@ def rivals(stages: Stages) -> str:
 
 def failed_rivals(stages: Stages, error: DataError) -> str:
     key = rivals_key(stages)
-    return _json(rivals={"key": key, "line": str(error), "similarities": []})
+    return as_json(rivals={"key": key, "line": str(error), "similarities": []})
 
 
 def point(stages: Stages, row: int | None) -> str:
@@ -363,7 +381,7 @@ def point(stages: Stages, row: int | None) -> str:
         return {"key": digest, **stages.cached((digest, row), lambda: write(stages, row)).value}
 
     effects = None if row is None else part(card.effects_key(stages), card.effects)
-    return _json(point={"rows": part(card.rows_key(stages), card.rows), "effects": effects})
+    return as_json(point={"rows": part(card.rows_key(stages), card.rows), "effects": effects})
 
 
 def replay(stages: Stages) -> str:
@@ -373,7 +391,7 @@ def replay(stages: Stages) -> str:
         assert stages.subject.online
         exact, played = exact_stages(stages), online.replay(stages)
         runs = (replace(result, notes=()) for result in played.runs)
-        return _json(
+        return as_json(
             replay={
                 "key": _replay_key(stages),
                 "about": stages.subject.online.about,

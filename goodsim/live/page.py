@@ -1,63 +1,106 @@
 """The live view as one HTML file, which needs neither Python nor a network."""
 
 import html
+import json
+from collections.abc import Iterator
 from string import Template
+from typing import Any
 
 from goodsim.experiment.stages import Stages
 from goodsim.live import assets, messages
+from goodsim.live.exhibits import Parts, exhibit
+from goodsim.methods.parameters import SIGMA, Parameter
 from goodsim.text import listing
-from goodsim.views.path import has_path, path_stops
+from goodsim.views.introduction import CREDIT_HTML
+from goodsim.views.path import has_path, path_stops, why_not_live
 
+PAGE_SHEET = assets.FOLDER / "page.css"
 _PAGE = Template("""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>$name · goodsim</title>
 <link rel="icon" href="data:,">
-<style>
-:root { color-scheme: light dark; }
-body { max-width: 76rem; margin: 0 auto; padding: 0.6rem 1rem; font: 15px system-ui, sans-serif; }
-h1 { font-size: 1.3rem; margin: 0; }
-body > p { margin: 0.2rem 0 0.5rem; }
-$style
-</style>
+<style>$style</style>
+<main>
 <h1>The similarity $method, on $name</h1>
-<p>$about</p>
-<main></main>
-<script type="application/json" id="messages">$messages</script>
-<script type="module">
-$module
-start({
-  parent: document.querySelector("main"),
-  messages: JSON.parse(document.getElementById("messages").textContent),
-});
-</script>
+<p>$about Made with goodsim, after $credit.</p>
+$warning
+<div id="sliders"></div>
+<div id="views"></div>
+</main>
+$parts
+$data
+<script>$script</script>
 </html>
 """)
 
 
+def page_data(kind: str, **content: Any) -> str:
+    """The element from which js/offline.js learns what the page is."""
+    text = json.dumps({"kind": kind, **json.loads(messages.glossary()), **content}, allow_nan=False)
+    inert = text.replace("<", r"\u003c")
+    return f'<script type="application/json" id="page">{inert}</script>'
+
+
+def live_sliders(stages: Stages) -> list[Parameter]:
+    """Those that a downloaded page has."""
+    stages = stages.changed(solver="auto")
+    names = list(path_stops(stages)) if has_path(stages) else []
+    if stages.subject.space.has_width(stages.values) and SIGMA.name not in why_not_live(stages):
+        names.append(SIGMA.name)
+    return [each for name, each in stages.subject.sliders.items() if name in names]
+
+
+def about_sliders(stages: Stages) -> str:
+    """Say which sliders a downloaded page has, and why it lacks one that it usually has."""
+    method, live = stages.subject, live_sliders(stages)
+    usual = [*path_stops(stages), *[SIGMA.name] * method.space.has_width(stages.values)]
+    lacking = [
+        each.short_name
+        for name, each in method.sliders.items()
+        if name in usual and each not in live
+    ]
+    if method.as_given or not method.is_sllc:
+        reason = f"{method.name} would have to be fitted anew at each position"
+    else:
+        reason = "this problem is too large to solve beforehand at each position"
+    if not live:
+        return f"The page has no sliders, because {reason}."
+    has = f"The page has sliders for {listing([each.short_name for each in live])}."
+    return f"{has} It has none for {listing(lacking)}, because {reason}." if lacking else has
+
+
+def _cell(stages: Stages) -> Iterator[str]:
+    yield messages.scene(stages, messages.Layout(has_card=True))
+    yield messages.rivals(stages)
+    yield messages.point(stages, None)
+
+
 def web_page(stages: Stages, name: str) -> str:
     stages = stages.changed(solver="auto")  # which finds the same A
-    live, sliders = path_stops(stages) if has_path(stages) else {}, stages.subject.sliders
+    live, parts = live_sliders(stages), Parts()
+    shown = exhibit(stages, live, _cell, parts)
     fixed = [
-        f"{each.short_name} = {each.text(stages.values[setting])}"
-        for setting, each in sliders.items()
-        if setting not in live
+        f"{each.short_name} = {each.text(stages.values[each.name])}"
+        for each in stages.subject.sliders.values()
+        if each not in live
     ]
-    scene, invitation = messages.scene(stages, messages.Layout(has_card=True)), ""
-    parts = [messages.glossary(), scene, messages.rivals(stages), messages.point(stages, None)]
-    if live:
-        controls = messages.controls(
-            map(sliders.__getitem__, live), stages.values, can_play=True, is_offline=True
-        )
-        parts = [controls, *parts, messages.path(stages)]
-        invitation = "Drag β or γ: every position is an exact solve. "
-    about = f"{invitation}Made with goodsim, at {listing(fixed)}. Click a symbol to look it up."
+    sliders = html.escape(about_sliders(stages))
+    about = f"{sliders} Every position is an exact solve, with" if live else "It is solved with"
     return _PAGE.substitute(
         name=html.escape(name),
-        about=html.escape(about),
         method=html.escape(stages.subject.name),
-        style=assets.style(),
-        messages=f"[{','.join(parts)}]".replace("<", r"\u003c"),
-        module=assets.module(),
+        about=f"{about} {html.escape(listing(fixed))}.",
+        credit=CREDIT_HTML,
+        warning=""
+        if live
+        else f'<p class="gs-warning">{sliders} The goodsim app has them all.</p>',
+        style=assets.style(PAGE_SHEET),
+        parts="\n".join(
+            f'<script type="text/plain" id="part-{key}">{packed}</script>'
+            for key, packed in parts.items()
+        ),
+        data=page_data("download", exhibit=shown),
+        script=assets.script("offline"),
     )

@@ -18,7 +18,7 @@ from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.matrices import StructuredMatrix
 
 PAPER, TUNED = PROTOCOLS = ("paper", "tuned")
-TOO_LARGE = "Too large to be live: the views follow on release."
+TOO_LARGE = "This problem is large, so the charts update when you release the slider."
 
 
 @dataclass(frozen=True)
@@ -133,6 +133,7 @@ class Description:
     # Whether each of many classes is learned against the rest.
     per_class: bool = False
     learn: Callable[[Any, Floats, Labels], Fit] = learn_plainly
+    is_for_neighbors: bool = False  # whether it is meant for 3-NN, more than a linear classifier
     as_given: Any = None  # the `Method` behind it, if it is a user's own
     is_sllc: bool = False  # whether `SLLC`, and so a model file, learns it
 

@@ -43,6 +43,7 @@ LMNN_RAW = Description(
     arguments={each.name: each.name.removeprefix("lmnn_") for each in PARAMETERS},
     parameters=PARAMETERS,
     learn=learn_distance,
+    is_for_neighbors=True,
 )
 LMNN_EMBEDDED = replace(
     LMNN_RAW,

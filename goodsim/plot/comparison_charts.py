@@ -30,7 +30,7 @@ def comparison(result: Comparison, *, view: str = "accuracy") -> go.Figure:
 
     References
     ----------
-    "The app" in goodsim's manual (docs/app.md) says how to read it.
+    docs/reference.md in goodsim's manual says how to read it.
 
     Examples
     --------

@@ -42,7 +42,7 @@ def decision(result: Run) -> go.Figure:
 
     References
     ----------
-    "The app" in goodsim's manual (docs/app.md) says how to read it.
+    docs/reference.md in goodsim's manual says how to read it.
 
     Examples
     --------

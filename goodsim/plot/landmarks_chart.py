@@ -26,7 +26,7 @@ def landmarks(result: Run) -> go.Figure:
 
     References
     ----------
-    "The app" in goodsim's manual (docs/app.md) says how to read it.
+    docs/reference.md in goodsim's manual says how to read it.
 
     Examples
     --------

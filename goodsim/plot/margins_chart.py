@@ -36,7 +36,7 @@ def margins(result: Run, *, overlay: bool = False) -> go.Figure:
 
     References
     ----------
-    "The app" in goodsim's manual (docs/app.md) says how to read it.
+    docs/reference.md in goodsim's manual says how to read it.
 
     Examples
     --------

@@ -148,7 +148,7 @@ def bound(result: Generalisation) -> str:
     if not result.is_vacuous:
         return f"The bound is informative here. {promise}, while {baseline}."
     needed = bounds.rows_to_bite(result.training_loss)
-    remedy = f"it would take about {number(needed, 2)} training points to make it informative"
+    remedy = f"it would take about {number(needed)} training points to make it informative"
     if math.isinf(needed):
         remedy = "no number of training points would make it informative"
     return (

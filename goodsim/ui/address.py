@@ -11,11 +11,12 @@ from goodsim.views import links
 LOOKS = {
     "Explore": ("watch",),
     "Lessons": ("lesson", "step", "answer", "moved"),
+    "Compare": ("map",),
     "Tune": ("across", "up", "colouring", "alone"),
     "Theory": ("section", "row"),
     "Study": ("protocol", "source", "splits"),
 }
-PAGES_WITH_REMEMBERED_LOOKS = ("Theory", "Study")  # kept by `widgets.remembered`
+PAGES_WITH_REMEMBERED_LOOKS = ("Compare", "Theory", "Study")  # kept by `widgets.remembered`
 WHOLE_NUMBER_LOOKS = ("row", "splits")
 
 

@@ -1,6 +1,7 @@
 """The Compare page."""
 
 from itertools import cycle
+from typing import Any
 
 import streamlit as st
 
@@ -9,15 +10,17 @@ from goodsim.errors import DataError
 from goodsim.experiment.folds import FOLDS
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
+from goodsim.live.space import space
 from goodsim.methods.description import TUNED, Description
 from goodsim.methods.parameters import SLIDERS, Parameter
 from goodsim.text import listing, number
-from goodsim.ui import state, widgets
+from goodsim.ui import live, state, widgets
 from goodsim.ui.page import open_page
 from goodsim.ui.sidebar import sidebar
 from goodsim.ui.widgets import setting
 from goodsim.views import captions
 from goodsim.views.comparison import Comparison, growing_comparison, score_table
+from goodsim.views.space import maps
 
 NOT_TUNED = (
     "This comparison may favour K_A. Its starting settings were picked for this dataset, and any "
@@ -73,7 +76,7 @@ def compare() -> None:
         widgets.failure(failure, notes)
     widgets.warnings(result.caveats, notes)
     _tests(result)
-    _side_by_side(result)
+    _side_by_side(result, stages)
 
 
 def _shape_notes(stages: Stages) -> list[str]:
@@ -145,7 +148,20 @@ def _tests(result: Comparison) -> None:
         widgets.table(tests.rename(columns=names), kind="tests")
 
 
-def _side_by_side(result: Comparison) -> None:
+def _space(stages: Stages) -> None:
+    kept, offered = st.session_state.setdefault("remembered", {}), list(maps(stages.catalog))
+
+    def choose(changes: dict[str, Any]) -> None:
+        if changes.get("map") in offered:
+            kept["map"] = changes["map"]
+
+    name = kept["map"] if kept.get("map") in offered else offered[0]
+    live.show("view", space(stages, name, sequence=live.sequence("space")), choose, "space")
+    if stages.settings.tune_all:
+        widgets.paragraph("This map is learned at the sliders' settings, not at the tuned ones.")
+
+
+def _side_by_side(result: Comparison, stages: Stages) -> None:
     if result.scores[0].truth.has_many_classes:
         widgets.paragraph(
             "The accuracies cover all classes. The boundaries, margins and losses below, and K_A's "
@@ -158,6 +174,8 @@ def _side_by_side(result: Comparison) -> None:
         widgets.chart(plot.comparison(result, view=view), caption, f"compared-{view}", wide=wide)
 
     draw("boundaries", captions.boundaries(result), wide=True)
+    with st.container(gap="xsmall"):
+        _space(stages)
     draw("matrices", captions.matrices(result), wide=True)
     draw("margins", captions.rescaled_margins(result), wide=True)
     left, right = st.columns(2, gap="medium")

@@ -8,31 +8,23 @@ from pathlib import Path
 import streamlit as st
 
 from goodsim.errors import DataError
-from goodsim.lessons.files import (
-    FOLDER_VARIABLE,
-    QUOTED_VALUE,
-    Lesson,
-    Step,
-    lesson_files,
-    read_lesson,
-)
-from goodsim.lessons.values import Values
-from goodsim.paths import LESSONS
-from goodsim.ui import lesson_scenes, presenting, session, sharing, state, widgets
+from goodsim.lessons.files import FOLDER_VARIABLE, Lesson, Step, course_files, read_lesson
+from goodsim.lessons.leaving import page_after
+from goodsim.lessons.prose import Prose
+from goodsim.ui import answers, lesson_scenes, presenting, session, sharing, state, widgets
 from goodsim.ui.page import PAGES, explained_failures, open_page
+from goodsim.views.markup import markup
 
-_CODE_OR_MATHEMATICS = re.compile(
-    r"(```[^`]*```|`[^`\n]*`|\$\$[^$]*\$\$|\$[^$\n]*\$|\]\([^)\n]*\))"
-)
+Place = tuple[str, int]  # a lesson's name, and the position of a step
 
 
 def _shelf() -> tuple[dict[str, Lesson], list[DataError]]:
-    """The lecturer's own follow ours. They are read at each visit, so an edit shows at once."""
+    """The files are read at each visit, so an edit shows at once."""
     found: dict[str, Lesson] = {}
-    mistakes, paths = [], lesson_files(LESSONS)
+    mistakes, paths = [], course_files()
     if own := os.environ.get(FOLDER_VARIABLE):
         try:
-            paths += lesson_files(Path(own))
+            paths = course_files(Path(own))
         except DataError as error:
             mistakes.append(error)
     for path in paths:
@@ -58,7 +50,7 @@ def _follow(view: dict[str, str], shelf: dict[str, Lesson]) -> None:
         return
     at = steps.index(step)
     choices = {str(each + 1): each for each in range(len(shelf[name].steps[at].choices))}
-    _answer((name, at), choices.get(view.get("answer", "")))
+    answers.show_as(name, at, choices.get(view.get("answer", "")))
     for move in view.get("moved", "").split(","):
         slider, _, value = move.partition(":")
         if slider in shelf[name].steps[at].controls:
@@ -77,7 +69,7 @@ def _position(shelf: dict[str, Lesson]) -> tuple[Lesson, int]:
 
 def _view(lesson: Lesson, at: int) -> dict[str, str]:
     """This page's part of the address."""
-    said, moves = _answers().get((lesson.name, at)), st.session_state["lesson moves"]
+    said, moves = answers.said(lesson.name, at), st.session_state["lesson moves"]
     view = {
         "lesson": lesson.name,
         "step": str(at + 1),
@@ -95,25 +87,16 @@ def lessons() -> None:
     lesson, at = _position(shelf)
     st.session_state["lesson view"] = _view(lesson, at)
     names = list(shelf)
-    open_page(
-        "Lessons",
-        f"Lesson {names.index(lesson.name) + 1} of {len(names)}. Predict first, then look. "
-        "Click any symbol for its meaning.",
-    )
-    _contents(shelf, lesson)
+    open_page("Lessons", "Predict first, then look. Click any symbol for its meaning.")
     with st.container():
         for mistake in mistakes:
             widgets.failure(mistake)
-    with st.container(horizontal=True, vertical_alignment="center", key="lesson-head"):
-        st.html(f'<h2 class="gs-claim">{widgets.markup(lesson.title)}</h2>')
-        if presenting.is_on():
-            widgets.menu(
-                "Lesson",
-                {name: f"Lesson {place}" for place, name in enumerate(names, start=1)},
-                widgets.bound("lesson-name", lesson.name, lambda name: _go(name, 0)),
-                label_visibility="collapsed",
-                width=170,
-            )
+    with st.container(
+        horizontal=True, vertical_alignment="center", key="lesson-head", gap="xsmall"
+    ):
+        number = f"<small>Lesson {names.index(lesson.name)}</small>"
+        st.html(f'<h2 class="gs-claim">{number} {markup(lesson.title)}</h2>')
+        _contents(shelf, lesson)
         st.segmented_control(
             "Step",
             range(len(lesson.steps)),
@@ -124,18 +107,30 @@ def lessons() -> None:
         )
     following = [(lesson.name, at + 1)] if at + 1 < len(lesson.steps) else []
     following += [(name, 0) for name in names[names.index(lesson.name) + 1 :]]
-    with explained_failures():
-        _step(lesson, at, following[0] if following else None)
+    prose, said = Prose(lesson, at, state.shared_cache()), answers.said(lesson.name, at)
+    if said is not None and said >= len(prose.step.choices):  # the file has been edited since
+        said = None
+    scenes = (prose.step.before,) if said is None else prose.step.after
+    with st.container(key="lesson"):
+        with st.container(key="lesson-words", gap="xsmall"):
+            with st.container(gap="xsmall"), explained_failures():
+                _talk(prose, said, following[0] if following else None)
+            with st.container():
+                lesson_scenes.show_sliders(scenes, prose.step.controls)
+            answers.offer_sheet(shelf)
+        with st.container(key="lesson-picture", gap="xsmall"), explained_failures():
+            has_sliders = bool(prose.step.controls)
+            lesson_scenes.show(scenes, has_sliders=has_sliders, is_asking=said is None)
 
 
 def _contents(shelf: dict[str, Lesson], current: Lesson) -> None:
-    if presenting.is_on():
-        return
-    with st.sidebar, st.container(key="lesson-list", gap="xxsmall"):
-        for position, lesson in enumerate(shelf.values(), start=1):
+    # A new key closes it once a lesson is chosen.
+    menu = st.popover("All lessons", key=f"contents-{list(shelf).index(current.name)}")
+    with menu, st.container(key="lesson-list", gap="xxsmall"):
+        for number, lesson in enumerate(shelf.values()):
             st.button(
-                widgets.without_markdown(f"{position}. {lesson.title}"),
-                type="primary" if lesson is current else "secondary",
+                widgets.without_markdown(f"{number}. {lesson.title}"),
+                type="primary" if lesson is current else "tertiary",
                 width="stretch",
                 wrap=True,
                 on_click=_go,
@@ -143,85 +138,57 @@ def _contents(shelf: dict[str, Lesson], current: Lesson) -> None:
             )
 
 
-def _filled(text: str, values: Values) -> str:
-    # At the start of a line, "1." would open a list.
-    unbroken = re.sub(rf"(?<=\S)\n(?={QUOTED_VALUE.pattern})", " ", text)
-    return QUOTED_VALUE.sub(lambda found: values.written(found[1]), unbroken)
+def _show_prose(written: str, key: str, kind: str = "") -> None:
+    """`st.html` would drop the formulas. On one line, this is not read as Markdown again."""
+    one_line = written.replace("\n", "&#10;").replace("\r", "&#13;")
+    with st.container(key=key):
+        st.markdown(f'<div class="gs-prose {kind}">{one_line}</div>', unsafe_allow_html=True)
 
 
-def _prose(text: str) -> None:
-    """Markdown, in which symbols open the glossary and a lecturer's own HTML stays text."""
-    pieces = _CODE_OR_MATHEMATICS.split(text)
-    pieces[::2] = [widgets.marked(piece.replace("<", "&lt;")) for piece in pieces[::2]]
-    # A space after "<" changes nothing in mathematics, and opens no tag.
-    pieces[1::2] = [
-        piece if piece[0] == "`" else piece.replace("<", "< ") for piece in pieces[1::2]
-    ]
-    st.markdown("".join(pieces), unsafe_allow_html=True)
-
-
-def _answers() -> dict[tuple[str, int], int | None]:
-    return st.session_state.setdefault("answers", {})
-
-
-def _answer(key: tuple[str, int], choice: int | None) -> None:
-    _answers()[key] = choice
-    lesson_scenes.forget_moves()
-
-
-def _step(lesson: Lesson, at: int, following: tuple[str, int] | None) -> None:
-    step, key = lesson.steps[at], (lesson.name, at)
-    said = _answers().get(key)
-    values = Values(step.before, step.after, state.shared_cache())
-    left, right = st.columns(2, gap="medium")
-    with left, st.container(key="lesson-text"):
-        opening = f"{lesson.introduction}\n\n" if at == 0 else ""
-        title = step.title + "." * (step.title[-1:] not in ".?!")
-        _prose(f"{opening}**{title}** {_filled(step.question, values)}")
-    scenes = (step.before,) if said is None else step.after
-    with right, st.container(gap="xsmall"):
-        if said is None:
-            with st.container(key="lesson-choices", gap="xxsmall"):
-                widgets.paragraph("Your prediction:")
-                for position, choice in enumerate(step.choices):
-                    label = re.sub(r"\bK_[AI]\b", r"$\\mathsf{\g<0>}$", _filled(choice, values))
-                    st.button(
-                        label,
-                        key=f"choice-{position}",
-                        wrap=True,
-                        width="stretch",
-                        on_click=_answer,
-                        args=(key, position),
-                    )
+def _talk(prose: Prose, said: int | None, following: Place | None) -> None:
+    _show_prose(prose.question(), "lesson-text")
+    if said is None:
+        _choices(prose)
+        return
+    with st.container(), st.spinner("Computing…"):
+        written, false_claims = prose.verdict(said) + prose.explanation(), prose.false_claims()
+    _show_prose(written, "lesson-answer", "gs-answer")
+    widgets.warnings(false_claims)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if following:
+            label = "Next step" if following[0] == prose.lesson.name else "Next lesson"
+            st.button(label, type="primary", on_click=_go, args=following)
         else:
-            _verdict(lesson, step, said, values)
-        with st.container(horizontal=True, gap="xsmall"):
-            if said is not None and following:
-                label = "Next step" if following[0] == lesson.name else "Next lesson"
-                st.button(label, type="primary", on_click=_go, args=following)
-            if said is not None and not following:
-                st.page_link(PAGES["Data"], label="That was the last. Try your own data →")
-            if st.button(
-                "Open this in Explore", type="secondary" if said is not None else "tertiary"
-            ):
-                state.restore(lesson_scenes.moved(scenes[len(scenes) // 2]).choice)
-                st.switch_page(PAGES["Explore"])
-            if said is not None:
-                st.button("Ask again", type="tertiary", on_click=_answer, args=(key, None))
-    lesson_scenes.show(scenes, step.controls)
+            st.page_link(PAGES["Data"], label="That was the last. Try your own data →")
+        _offer_to_leave(prose.step)
+        st.button("Ask again", type="tertiary", on_click=answers.give, args=(prose, None))
 
 
-def _verdict(lesson: Lesson, step: Step, said: int, values: Values) -> None:
-    right = step.choices[step.right].rstrip(".")
-    verdict = f"**{'Yes' if said == step.right else 'Not quite. The answer'}: {right}.**"
-    with st.spinner("Computing…"):
-        text = _filled(f"{verdict}\n\n{step.answer}", values)
-        false = [
-            f"{lesson.path.name}, line {line}: The claim {claim!r} does not hold here."
-            for claim, line in step.claims.items()
-            if not values.holds(claim)
-        ]
-    with st.container(key="lesson-answer"):
-        _prose(text)
-    if false:
-        widgets.warnings(false)
+def _choices(prose: Prose) -> None:
+    with st.container(key="lesson-choices", gap="xxsmall"):
+        widgets.paragraph("Your prediction:")
+        for position in range(len(prose.step.choices)):
+            st.button(
+                re.sub(r"\bK_[AI]\b", r"$\\mathsf{\g<0>}$", prose.choice_markdown(position)),
+                key=f"choice-{position}",
+                wrap=True,
+                width="stretch",
+                on_click=answers.give,
+                args=(prose, position),
+            )
+
+
+def _offer_to_leave(step: Step) -> None:
+    page, scene = page_after(step), lesson_scenes.moved(step.after[0])
+    is_hidden = (
+        page == "Explore" and presenting.is_on() and not {*scene.views} <= {*presenting.views()}
+    )
+    if page is None or is_hidden or not st.button(f"Open this in {page}"):
+        return
+    state.restore(scene.choice)
+    table = scene.stages(state.shared_cache()).table_key
+    st.session_state["picked"] = {"table": table, "row": scene.row}
+    st.session_state["is watching"] = "learning" in scene.views
+    looks = {"Compare": {"map": scene.map}, "Theory": {"section": "Theorem 3"}}
+    st.session_state.setdefault("remembered", {}).update(looks.get(page, {}))
+    st.switch_page(PAGES[page])

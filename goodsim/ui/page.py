@@ -11,17 +11,27 @@ from goodsim.errors import DataError
 from goodsim.live import assets, messages
 from goodsim.ui import address, live, presenting, running, session, sharing, state
 from goodsim.ui.pins import pin_controls
-from goodsim.ui.widgets import LAST_USED, failure, markup, warnings
+from goodsim.ui.widgets import LAST_USED, failure, warnings
 from goodsim.views.glossary import TERMS
+from goodsim.views.introduction import INTRODUCTION_HTML, INVITATION, PAPER, REFERENCE
+from goodsim.views.markup import markup
 
-OTHER_PAGES = ("Lessons", "Data", "Compare", "Tune", "Theory", "Study", "Model")
-PAGES = {"Explore": "app.py", **{name: f"pages/{name}.py" for name in OTHER_PAGES}}
+GROUPS = {
+    "Learn": ("Explore", "Lessons"),
+    "Use on your data": ("Data", "Compare", "Tune", "Model"),
+    "Check the paper": ("Theory", "Study"),
+}
+PAGES = {
+    name: "app.py" if name == "Explore" else f"pages/{name}.py"
+    for names in GROUPS.values()
+    for name in names
+}
 STYLE = assets.style(assets.FOLDER / "session.css", Path(__file__).with_name("style.css"))
 ICON = Path(__file__).with_name("icon.svg")
 
 
 def open_page(name: str, question: str | None, *, points_to_lessons: bool = False) -> None:
-    """Draw the page's frame. With no `question`, it opens on a line about the chosen method."""
+    """Draw the page's frame. With no `question`, it opens on what the chosen method is."""
     advice.front_end.set(advice.PAGE)
     running.start_job()
     st.set_page_config(page_title=f"{name} · goodsim", page_icon=str(ICON), layout="wide")
@@ -29,33 +39,46 @@ def open_page(name: str, question: str | None, *, points_to_lessons: bool = Fals
         st.session_state.update({"page": name, LAST_USED: None})
     session.begin()
     is_lesson = name == "Lessons"  # which shows data of its own, and has no run to pin
-    question = question or state.catalog().get(state.current().settings.method).about
     is_presenting = presenting.is_on()
     st.html(f"<style>{STYLE}</style>{presenting.LARGER if is_presenting else ''}")
     with st.container(
         horizontal=True, vertical_alignment="center", key="navigation", gap="xxsmall"
     ):
         st.html('<span class="gs-brand">goodsim</span>', width="content")
-        for page, script in PAGES.items():
-            st.page_link(script, label=page)
+        _page_links()
         st.space("stretch")
         presenting.switch()
         sharing.menu(address.to_share(name), is_lesson=is_lesson)
         with st.popover("Terms", type="tertiary"):
             terms = (
-                f"<dt>{markup(term)}</dt><dd>{markup(text)}</dd>" for term, text in TERMS.items()
+                f"<dt>{markup(term)}</dt><dd>{markup(text)}</dd>"
+                for term, text in ({PAPER: REFERENCE} | TERMS).items()
             )
             st.html(f'<dl class="gs-terms">{"".join(terms)}</dl>')
         if not is_lesson and not is_presenting:
             pin_controls()
     with st.container(horizontal=True, vertical_alignment="center", key="question", gap="xxsmall"):
-        st.html(f'<h1 class="gs-question">{markup(question)}</h1>')
+        st.html(f'<h1 class="gs-question">{markup(question) if question else _introduction()}</h1>')
         if points_to_lessons and not is_presenting and not st.session_state["lesson view"]:
-            st.page_link(PAGES["Lessons"], label="New here? Start with lesson 1 →")
+            st.page_link(PAGES["Lessons"], label="New here? →")
     with st.container(key="unseen-frame"):
         live.show("glossary", messages.glossary())
         session.publish(name, PAGES)
     warnings(sharing.notices())
+
+
+def _page_links() -> None:
+    for position, (group, pages) in enumerate(GROUPS.items()):
+        with st.container(key=f"page-group-{position}", gap=None, width="content"):
+            st.html(f'<span class="gs-group">{group}</span>', width="content")
+            with st.container(horizontal=True, gap=None, width="content"):
+                for page in pages:
+                    st.page_link(PAGES[page], label=page)
+
+
+def _introduction() -> str:
+    method = state.catalog().get(state.current().settings.method)
+    return f"{INTRODUCTION_HTML if method.is_sllc else markup(method.about)} {INVITATION}"
 
 
 @contextmanager

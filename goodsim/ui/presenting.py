@@ -16,7 +16,8 @@ CONTROLS = {
 }
 SHOWN = {
     "figures": "Headline numbers",
-    "decision": "Decision",
+    "decision": "Data and predictions",
+    "similarities": "Similarities",
     "matrix": "Matrix A",
     "margins": "Margins",
     "landmarks": "Landmarks",
@@ -24,7 +25,10 @@ SHOWN = {
 OPENING = {"presenting": False, "present": ["beta"], "views": ["figures", "decision", "matrix"]}
 LARGER = """<style>
 html { font-size: 19px !important; }
-.st-key-question, [data-testid="stMain"] .gs-meaning { display: none !important; }
+.gs-live .gs-knob header { flex-wrap: wrap; }
+.st-key-question { display: none !important; }
+[data-testid="stMainBlockContainer"] { max-width: none; padding-bottom: 0; }
+.st-key-live-main-view { --gs-stage: calc(100vh - 5.2rem); --gs-least-picture: 12em; }
 </style>"""
 
 

@@ -194,7 +194,11 @@ def menu(query: Mapping[str, str], *, is_lesson: bool) -> None:
                 lambda: web_page(stages, choice.source.title),
                 "goodsim.html",
                 disabled=not _can_learn(stages),
-                help="One offline file, in which K_A's β and γ stay live. It holds the data.",
             )
             widgets.download("Save settings", choice.settings.to_json, "settings.json")
+        widgets.paragraph(
+            "The web page is one offline file that holds the data, with sliders for σ, β and γ. "
+            "Solving their positions takes up to a minute. A large problem, or a method other "
+            "than K_A, gets fewer sliders or none, and the page says why."
+        )
         widgets.emptying_uploader("Load settings", "settings-file", _load_settings, 1)

@@ -1,6 +1,5 @@
 """Widgets that show a value kept elsewhere, and text that stays text."""
 
-import html
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -15,15 +14,14 @@ from goodsim.live.frames import SHOWN_COLUMNS
 from goodsim.methods.bilinear import PENALTY_RIVALS
 from goodsim.methods.catalog import RIVALS
 from goodsim.methods.shapes import SHAPES
-from goodsim.plot.theme import download_options, typeset
+from goodsim.plot.theme import download_options
 from goodsim.text import cell, html_table
 from goodsim.ui import running, state
-from goodsim.views.glossary import SYMBOLS
+from goodsim.views.markup import marked, markup
 
 LAST_USED = "last used widget"
 # What the tab's scripts send unasked, by the start of their component's key.
 _TRIGGERS = {"session": "report", "live-": "report", "courier-": "request"}
-_SYMBOL = re.compile("|".join(rf"\b{name}\b" if name.isascii() else name for name in SYMBOLS))
 SHOWN_ROWS = 100
 # Of a downloaded figure, in pixels.
 FIGURE_WIDTH, WIDE_FIGURE_WIDTH = 700, 1100
@@ -155,18 +153,6 @@ def _rival_pills(label: str, key: str, labels: dict[str, str], own: list[str]) -
             label_visibility="collapsed",
             **bound(key, [name for name in offered if name in rivals], choose),
         )
-
-
-def markup(words: str) -> str:
-    return marked(html.escape(words))
-
-
-def marked(text: str) -> str:
-    """With subscripts, and each symbol made to open the glossary."""
-    return _SYMBOL.sub(
-        lambda found: f'<span class="gs-term" data-term="{found[0]}">{typeset(found[0])}</span>',
-        text,
-    )
 
 
 def paragraph(words: str, kind: str = "reading", place: Any = st) -> None:

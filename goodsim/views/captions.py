@@ -5,7 +5,7 @@ import numpy as np
 from goodsim.datasets.dataset import favours_rare
 from goodsim.evaluation.reliability import Reliability
 from goodsim.evaluation.scores import Score
-from goodsim.experiment.search import LINEAR
+from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.experiment.stages import Stages
 from goodsim.text import count, first_few, listing, number, percent
 from goodsim.views.comparison import GAMMAS, Comparison, note_about
@@ -13,6 +13,7 @@ from goodsim.views.matrix import CONSTANT, MatrixView, SimilarityView
 from goodsim.views.runs import Run
 
 CLEARLY_WORSE = 0.1
+CLASSIFIER_WORDS = {LINEAR: "a linear classifier", NEIGHBORS: "3 nearest neighbours"}
 
 
 def decision(run: Run) -> str:
@@ -21,18 +22,30 @@ def decision(run: Run) -> str:
         f"{view.is_mistake[part].sum()} of {part.sum()} {name}"
         for name, part in (("training", ~view.is_test), ("test", view.is_test))
     ]
-    few = f" Reasonable points: {view.is_reasonable.sum()}." if run.settings.tau < 1 else ""
+    caption = f"Wrong on {listing(wrong)} points."
+    if run.has_many_classes:
+        caption = (
+            f"The views show only {against_the_rest(run)}. That one classifier is wrong on "
+            f"{listing(wrong)} points."
+        )
+    if run.settings.tau < 1:
+        caption += f" {view.is_reasonable.sum()} points are reasonable."
     is_positive = view.scores > 0
     if run.fit.shape and view.is_landmark.any() and (is_positive == is_positive[0]).all():
-        few += " All get one class: lower β or λ."
-    return f"Wrong on {listing(wrong)} rows.{few}"
+        caption += " Every point gets the same class: lower β or λ."
+    return caption
+
+
+def against_the_rest(run: Run) -> str:
+    """Name the one class that the views are about. With two classes there is nothing to say."""
+    return f"“{run.classes[1]}” against the other classes" if run.has_many_classes else ""
 
 
 def matrix_title(run: Run) -> str:
     view = run.matrix
     if isinstance(view, SimilarityView):
         return f"Similarities of {len(view.values)} training points, by class"
-    return f"The learned matrix {view.name}, with ‖{view.name}‖ = {number(view.norm)}"
+    return f"The learned matrix {view.name}: ‖{view.name}‖ = {number(view.norm)}"
 
 
 def matrix(run: Run) -> str:
@@ -64,12 +77,16 @@ def _rows_left(view: MatrixView) -> str:
 
 def margins(run: Run, *, overlay: bool) -> str:
     short, wrong, baseline_wrong = (
-        percent(share, 0) for share in run.margins.shares(run.margins.is_test)
+        percent(share) for share in run.margins.shares(run.margins.is_test)
     )
-    caption = f"Test rows: {short} fall short of γ, and {wrong} are below 0"
-    return caption + (
-        f"; {baseline_wrong} under {run.baseline.name}, scaled alike." if overlay else "."
-    )
+    caption = f"Of the test points, {short} fall short of γ, and {wrong} are below 0."
+    if overlay:
+        caption += f" Under {run.baseline.name}, {baseline_wrong} are below 0."
+    return _about_one_class(run, caption)
+
+
+def _about_one_class(run: Run, caption: str) -> str:
+    return f"{caption} This is {against_the_rest(run)}." if run.has_many_classes else caption
 
 
 def landmarks(run: Run) -> str:
@@ -77,13 +94,14 @@ def landmarks(run: Run) -> str:
     own, other = (np.count_nonzero(alpha) for alpha in view.alphas.values())
     caption = (
         f"At λ = {number(run.settings.lam)}, {run.method.name} keeps {own} of "
-        f"{len(view.candidates)} candidates and {run.baseline.name} {other}."
+        f"{len(view.candidates)} training points as landmarks, and {run.baseline.name} keeps "
+        f"{other}. All other weights are exactly zero."
     )
     if own == 1 and run.fit.has_rank_one:
-        caption += f" Below {number(view.lambda_max)}, λ changes no {run.method.name} prediction."
+        caption += f" {run.method.name} predicts the same at any λ below {number(view.lambda_max)}."
     elif own and _is_behind_its_margins(run):
-        caption += " The margins promise more: lower λ."
-    return caption
+        caption += " The margins suggest that more landmarks would do better: lower λ."
+    return _about_one_class(run, caption)
 
 
 def _is_behind_its_margins(run: Run) -> bool:
@@ -98,7 +116,7 @@ def accuracies(result: Comparison) -> str:
     leaders = [score.name for score in result.scores if score.accuracy.value == best]
     who = leaders[0] if len(leaders) == 1 else f"shared by {len(leaders)}"
     return (
-        f"The highest score on the {len(result.scores[0].correct)} test rows is {percent(best)} "
+        f"The highest score on the {len(result.scores[0].correct)} test points is {percent(best)} "
         f"({who}). Bars are exact 95 % intervals; the dotted line is K_A's."
     )
 
@@ -108,7 +126,7 @@ def boundaries(result: Comparison) -> str:
         f"{method} {(shown.decision.is_mistake & shown.decision.is_test).sum()}"
         for method, shown in result.methods.items()
     ]
-    return f"Test rows that the linear classifier gets wrong: {listing(wrong)}."
+    return f"Test points that the linear classifier gets wrong: {listing(wrong)}."
 
 
 def matrices(result: Comparison) -> str:
@@ -133,7 +151,7 @@ def rescaled_margins(result: Comparison) -> str:
         for method, shown in result.methods.items()
     ]
     return (
-        f"Test rows with a margin below 0: {listing(wrong)}. Each similarity is scaled into "
+        f"Test points with a margin below 0: {listing(wrong)}. Each similarity is scaled into "
         "[−1, 1], and all use the same reasonable points."
     )
 
@@ -145,7 +163,7 @@ def goodness(result: Comparison) -> str:
     ]
     return (
         f"Lower is better, and a similarity of 0 scores 1. At their lowest: {listing(lowest)}. "
-        "Rescaling makes this differ from Explore's ε̂."
+        "Each similarity is scaled into [−1, 1] here, so this differs from Explore's ε̂."
     )
 
 
@@ -157,7 +175,7 @@ def sparsity(result: Comparison) -> str:
     ]
     return (
         f"The large marks are the λ in use: {listing(sizes)}. "
-        "They were not picked from this chart, which uses test rows."
+        "They were not picked from this chart, which uses test points."
     )
 
 
@@ -187,12 +205,22 @@ def margin_shares(run: Run) -> list[tuple[str, ...]]:
     ]
 
 
-def rivals(scores: list[Score], is_tied: bool) -> str:
+def rivals(scores: list[Score]) -> str:
+    """Quote each rival with the classifier that it is meant for."""
+    parts = [
+        f"{score.method} {percent(score.accuracy.value)} with {CLASSIFIER_WORDS[score.classifier]}"
+        for score in scores
+    ]
+    notes = [f" {note_about(score.method, note)}" for score in scores for note in score.notes]
+    return f"For comparison: {'; '.join(parts)}.{''.join(notes)}"
+
+
+def rivals_in_detail(scores: list[Score], is_tied: bool) -> str:
+    """Quote each rival with the linear classifier, which the headline numbers are about."""
     parts = [
         f"{score.method} {percent(score.accuracy.value)} with "
         f"{count(score.size or 0, 'landmark')} at λ = {number(score.lam or 0)}"
         for score in scores
     ]
-    notes = [f" {note_about(score.method, note)}" for score in scores for note in score.notes]
-    how = "".join(notes) if is_tied or notes else " Each λ is chosen on training rows."
-    return f"On the same split: {'; '.join(parts)}.{how}"
+    how = "" if is_tied else " Each λ is chosen on the training points."
+    return f"On the same split, all with the linear classifier: {'; '.join(parts)}.{how}"

@@ -25,7 +25,7 @@ MAX_LINKED_POINTS = 1000
 LONGEST_VALUE = 200
 # These say what to look at, and are the pages' own business.
 VIEW_KEYS = (
-    *("present", "views", "watch", "section", "row"),
+    *("present", "views", "watch", "map", "section", "row"),
     *("lesson", "step", "answer", "moved"),
     *("across", "up", "colouring", "alone"),
     *("protocol", "source", "splits"),

@@ -36,7 +36,7 @@ def why_not_live(stages: Stages) -> dict[str, str]:
     reasons = {}
     if method.parameters and not method.fast_path:
         refitting = (each for each in method.tunable if each != LAMBDA.name)
-        reasons = dict.fromkeys(refitting, f"Not live: {method.name} is fitted on release.")
+        reasons = dict.fromkeys(refitting, f"{method.name} is fitted when you release the slider.")
     if rows.size * len(labels.one_vs_rest) > MAX_LIVE_LANDMARK_WORK:
         reasons |= dict.fromkeys((SIGMA.name, LAMBDA.name), TOO_LARGE)
     return reasons
@@ -60,8 +60,9 @@ def path_key(stages: Stages) -> Hashable:
     return others, stages.split.labels.positive, stages.settings.lam, *map(tuple, stops.values())
 
 
-def solve_path(stages: Stages) -> Path:
-    method, stops = stages.subject, path_stops(stages)
+def solve_path(stages: Stages, stops: dict[str, list[float]] | None = None) -> Path:
+    """Solve at every combination of these stops; by default, of all."""
+    method, stops = stages.subject, stops or path_stops(stages)
     cells = [dict(zip(stops, at, strict=True)) for at in product(*stops.values())]
     rows, labels = stages.training_rows(method), stages.training_labels
     fitted = method.fit_many([{**stages.values, **cell} for cell in cells], rows, labels)

@@ -13,6 +13,8 @@ from goodsim.solvers.arrays import Floats
 from goodsim.solvers.kernel_pca import fix_signs
 
 GRID_STEPS = 70
+# Beyond this, equal scales would flatten the points into a line, as with age against income.
+MOST_SPAN_RATIO = 4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,6 +42,13 @@ class Plane:
     x: Axis | None
     y: Axis
 
+    @property
+    def is_to_scale(self) -> bool:
+        """Whether a unit is as long across as up, in a square picture."""
+        if self.x is None:
+            return False
+        return bool(np.isclose(np.ptp(self.x.limits), np.ptp(self.y.limits), atol=0))
+
     def mesh(self) -> Floats:
         if self.x is None:
             return np.empty((0, 0))
@@ -58,13 +67,25 @@ def _plane(split: Split, limits: tuple[float, float] | None) -> Plane:
         filled = np.where(np.isnan(split.X), scaler.medians, split.X)
         axes = [_axis(name, values) for name, values in zip(split.columns, filled.T, strict=True)]
         axes = [replace(axis, limits=limits or axis.limits) for axis in axes]
-        return Plane(axes[0] if len(axes) == 2 else None, axes[-1])
+        return Plane(*_on_one_scale(axes)) if len(axes) == 2 else Plane(None, axes[0])
     scaled = scaler.transform(split.X)
     scaled -= scaled[split.train].mean(axis=0)
     widest = np.linalg.svd(scaled[split.train], full_matrices=False)[2][:1].T
     return Plane(None, _axis("first principal component", (scaled @ fix_signs(widest))[:, 0]))
 
 
+def _on_one_scale(axes: list[Axis]) -> list[Axis]:
+    """Give both axes the longer one's span, unless they are too unlike to share a unit."""
+    spans = [axis.limits[1] - axis.limits[0] for axis in axes]
+    if max(spans) > MOST_SPAN_RATIO * min(spans):
+        return axes
+    extras = [(max(spans) - span) / 2 for span in spans]
+    return [
+        replace(axis, limits=(axis.limits[0] - extra, axis.limits[1] + extra))
+        for axis, extra in zip(axes, extras, strict=True)
+    ]
+
+
 def _axis(label: str, values: Floats) -> Axis:
-    room = 0.06 * float(np.ptp(values)) or 1.0
+    room = 0.04 * float(np.ptp(values)) or 1.0
     return Axis(label, values, (float(values.min()) - room, float(values.max()) + room))

@@ -21,6 +21,7 @@ from goodsim.work import computing
 MOST_BARS = 9
 # The nearest rows are shared among the classes, though each class has at least one.
 NEAREST_ROWS = 6
+EXAMPLE_CANDIDATES, EXAMPLE_NEIGHBORS = 50, 25
 MEASURES = {
     "range": "Euclidean distance, each column scaled by its range.",
     "robust": "Euclidean distance, each column scaled by its quartiles.",
@@ -84,6 +85,24 @@ def nearest_rows(stages: Stages, rows: Sequence[int]) -> list[list[tuple[int, fl
         chosen = np.concatenate([order[ranks == rank] for rank in range(per_class)])
         found.append([(int(split.train[place]), float(distances[place])) for place in chosen])
     return found
+
+
+def example_row(stages: Stages) -> int:
+    """Choose the point that is ringed until the visitor picks one. No slider changes it.
+
+    It is a training point near the middle of the positive class, with that class all around it.
+    """
+    split = stages.split
+
+    def choose() -> int:
+        training = split.X[split.train]
+        scaled, is_own = BoxScaler.fit(training).transform(training), split.signs[split.train] > 0
+        from_middle = np.linalg.norm(scaled - scaled[is_own].mean(axis=0), axis=1)
+        central = np.flatnonzero(is_own)[np.argsort(from_middle[is_own])[:EXAMPLE_CANDIDATES]]
+        around = np.argsort(cdist(scaled[central], scaled), axis=1)[:, :EXAMPLE_NEIGHBORS]
+        return int(split.train[central[is_own[around].sum(axis=1).argmax()]])
+
+    return stages.cached(("example", split.labels.positive), choose).value
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,8 @@ def step_ends(n_points: int) -> list[int]:
     return ends
 
 
-def replay(stages: Stages) -> Replay:
+def replay(stages: Stages, ends: list[int] | None = None) -> Replay:
+    """`ends` says after how many points each step ends, if not as `step_ends` has it."""
     stages = exact_stages(stages)
     method, rows, labels = (
         stages.subject,
@@ -57,8 +58,8 @@ def replay(stages: Stages) -> Replay:
     assert method.online
     random = np.random.RandomState(stages.settings.seed)
     order = np.concatenate([random.permutation(len(rows)) for _ in range(PASSES)])
-    ends = step_ends(len(order))
-    batches = np.split(order, ends[:-1])
+    ends = ends or step_ends(len(order))
+    batches = np.split(order, ends)[:-1]
     by_class = [
         method.online.fit_batches(stages.values, rows, problem, batches)
         for problem in method.problems(labels)
@@ -71,3 +72,20 @@ def replay(stages: Stages) -> Replay:
 
     objectives = [fit.objective for fit in stages.for_shown_class(by_class)]
     return Replay(stages.split.train[order], ends, objectives, map(run_of, *by_class))
+
+
+@dataclass(frozen=True)
+class OnlineResult:
+    accuracy: float  # on the test points
+    relative_cost: float  # the loss plus the penalty, as a multiple of the exact solve's
+
+
+def after_passes(stages: Stages, n_passes: int) -> OnlineResult:
+    exact = exact_stages(stages)
+
+    def measure() -> OnlineResult:
+        played = replay(stages, [n_passes * len(stages.split.train)])
+        cost = played.objectives[0] / exact.fit(exact.subject).objective
+        return OnlineResult(next(played.runs).accuracy.value, cost)
+
+    return stages.cached(("passes", exact.settings, n_passes), measure).value

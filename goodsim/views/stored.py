@@ -1,6 +1,6 @@
 """Pins and drawings as a browser keeps them: one text under one key each.
 
-docs/app.md describes the format. What is read comes from a browser, and so is checked.
+docs/reference.md describes the format. What is read comes from a browser, and so is checked.
 """
 
 import json

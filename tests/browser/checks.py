@@ -9,7 +9,7 @@ from goodsim.live.card import LONGEST_NAME
 from goodsim.text import number, short_names
 from goodsim.views import captions, point
 from goodsim.views.runs import headline
-from scripts.driving import PATIENCE_MS
+from scripts.driving import PATIENCE_MS, ROOT
 
 # `make test-slow` takes a sample: a generated set, and a real one of three classes.
 EVERY_DATASET = [
@@ -24,6 +24,37 @@ def assert_sound(visitor, n_charts):
     )
     assert visitor.page.locator(".gtitle, .gs-chart:visible").count() == n_charts
     assert not re.search(r"\b(nan|inf|None)\b|not be the optimum", visitor.text())
+
+
+def enlarge(page, view=None):
+    """Give one view the whole board. With no `view`, go back to all."""
+    if page.locator(".gs-enlarged").count():
+        page.get_by_label("Back to all views").click()
+        expect(page.locator(".gs-enlarged")).to_have_count(0)
+    if view:
+        page.get_by_label(f"Enlarge the {view} view").click()
+        expect(page.locator(".gs-enlarged")).to_have_count(1)
+
+
+def serious_faults(page, scope="body"):
+    """What axe-core finds serious or critical, within a selector."""
+    page.evaluate((ROOT / "node_modules" / "axe-core" / "axe.min.js").read_text("utf-8"))
+    found = page.evaluate("scope => axe.run(scope, {resultTypes: ['violations']})", scope)
+    return [
+        f"{fault['id']}: {node['html'][:120]} {node['failureSummary']}"
+        for fault in found["violations"]
+        for node in fault["nodes"]
+        if node["impact"] in ("serious", "critical")
+    ]
+
+
+def assert_illustrated(page):
+    """The page shows ILLUSTRATED_LESSON's own image and its formula, and its HTML as text."""
+    assert page.locator(".gs-prose img").evaluate("image => image.naturalWidth") == 10
+    fraction = page.locator(".gs-prose math mfrac")
+    assert fraction.evaluate("fraction => fraction instanceof MathMLElement")
+    for words in ("<img src=x>", "'/far.png' is not shown"):
+        expect(page.locator(".gs-prose").first).to_contain_text(words)
 
 
 MOVE = "(slider, stop) => { slider.value = stop; slider.dispatchEvent(new Event('input')); }"

@@ -1,6 +1,7 @@
 import pytest
 
 from scripts.driving import Visitor, serve
+from tests.browser.firefox import firefox  # noqa: F401
 
 
 @pytest.fixture(scope="session")

@@ -12,8 +12,14 @@ def test_a_cold_deep_link(visit):
         verdict = compare(load_dataset("moons")).verdict
         assert visitor.text(".gs-verdict") == verdict.replace("K_", "K")
         assert visitor.page.locator(".scores tbody tr").count() == 12
-        assert len(visitor.charts()) == 6
-        assert "flatter" in visitor.text()
+        assert len(visitor.charts()) == 7
+        assert "may favour" in visitor.text()
+        before = visitor.charts()["space"]
+        with visitor.rerun():
+            visitor.page.get_by_label("Space before and after").select_option("kernel")
+        assert "to the kernel embedding" in visitor.text("[data-view=space]")
+        assert visitor.charts()["space"] != before
+        assert visitor.page.url.endswith("map=kernel")
         visitor.go("Explore")  # before any control has been touched
         assert [visitor.value(name) for name in SLIDERS] == ["0.4", "1", "0.01", "1", "1"]
         visitor.slide("lam", "ArrowRight")
@@ -34,7 +40,7 @@ def test_settings_survive_a_change_of_page_and_reach_no_one_else(visit):
     visitor.slide("tau", "Home")
     visitor.go("Explore")
     assert (visitor.value("beta"), visitor.value("tau")) == (beta, "0.01")
-    assert "of 489 training rows" in visitor.text()
+    assert "of 489 training points" in visitor.text()
     visitor.go("Compare")
     visitor.unfold("Options")
     assert visitor.value("lmnn_n_neighbors") == "1"
@@ -48,7 +54,7 @@ def test_lmnn_options_and_tied_lam(visit):
     visitor.unfold("Options")
     visitor.slide("lmnn_push_weight", "Home")
     assert visitor.charts()["compared-matrices"] != before
-    visitor.click("Tie every method's λ to the slider")
+    visitor.click("Use the slider's λ for every method")
     visitor.slide("lam", "End")
     assert visitor.text(".scores td:nth-child(5)").split()[:4] == ["0"] * 4
 
@@ -58,7 +64,7 @@ def test_tuning_every_method(visit):
     visitor = visit("Compare")
     visitor.slide("sigma", "Home")
     assert visitor.text(".scores tbody td >> nth=1").startswith("5")
-    visitor.click("Tune every method on the training rows")
+    visitor.click("Tune every method on the training points")
     assert visitor.text(".scores tbody td >> nth=1").startswith(("8", "9"))
     assert "β" in visitor.text(".scores tbody tr >> nth=0")
     visitor.click("Pin this run")

@@ -11,13 +11,13 @@ def test_datasets_open(visit):
     visitor = visit()
     for name in ("rings", "breast", "wine"):
         visitor.choose("dataset", CATALOG[name].title)
-        assert_sound(visitor, 4)
+        assert_sound(visitor, 6)
 
 
 @pytest.mark.sweep
 @pytest.mark.parametrize("name", EVERY_DATASET)
 @pytest.mark.parametrize(
-    ("page", "n_charts"), [("", 4), ("Compare", 6)], ids=["Explore", "Compare"]
+    ("page", "n_charts"), [("", 6), ("Compare", 7)], ids=["Explore", "Compare"]
 )
 def test_both_ends_of_every_slider(visit, name, page, n_charts):
     visitor = visit(page)
@@ -27,7 +27,7 @@ def test_both_ends_of_every_slider(visit, name, page, n_charts):
         visitor.unfold("Options")
     for slider in SLIDERS:
         if page and slider == "lam":
-            visitor.click("Tie every method's λ to the slider")
+            visitor.click("Use the slider's λ for every method")
         for end in ("Home", "End"):
             visitor.slide(slider, end)
             assert_sound(visitor, n_charts)

@@ -1,30 +1,55 @@
 import pytest
+from playwright.sync_api import expect
 
 from goodsim import load_dataset, run
 from goodsim.text import percent
+from tests.browser.checks import enlarge
 
-ALL_VIEWS = {"decision", "matrix", "margins", "landmarks"}
+ALL_VIEWS = {"decision", "matrix", "margins", "landmarks", "K_I", "K_A"}
+# Words in the window, numbers and symbols included.
+_WORDS_ON_SCREEN = """() => {
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), words = [];
+  while (walker.nextNode()) {
+    const parent = walker.currentNode.parentElement, {top, width} = parent.getBoundingClientRect();
+    if (parent.checkVisibility({visibilityProperty: true}) && width > 1 && top < innerHeight)
+      words.push(...walker.currentNode.data.split(/\\s+/));
+  }
+  return words.filter(word => /[\\p{L}\\d]/u.test(word));
+}"""
 
 
 def test_opens_solved_with_the_librarys_numbers_on_one_screen(visit):
     visitor, result = visit(), run(load_dataset("moons"))
     assert f"Test accuracy{percent(result.accuracy.value)}" in visitor.text(".gs-figures")
     assert result.accuracy.interval.removesuffix(" %") in visitor.text(".gs-figures")
-    assert "LMNN" in visitor.text(".gs-rivals")
-    assert "landmarks" in visitor.text(".gs-rivals")
+    assert "LMNN 92.0 % with 3 nearest neighbours" in visitor.text(".gs-rivals")
     assert set(visitor.charts()) == ALL_VIEWS
     for view in ALL_VIEWS:
         box = visitor.page.locator(f"[data-view={view}] .gs-canvas").bounding_box()
         assert box["y"] + box["height"] <= 768
+    page = visitor.page
+    assert page.locator("[data-view=decision] .gs-canvas").bounding_box()["height"] >= 420 + 41
+    assert len(page.evaluate(_WORDS_ON_SCREEN)) <= 170
+    expect(page.get_by_role("slider", name="Sparsity λ")).to_be_in_viewport()
+    expect(page.locator(".gs-figures > div:visible")).to_have_count(3)
+    page.get_by_role("button", name="More").press("Enter")
+    expect(page.locator(".gs-figures > div:visible")).to_have_count(6)
+    page.get_by_role("button", name="Bellet, Habrard and Sebban").press("Enter")
+    expect(page.locator(".gs-definition")).to_contain_text("Apprentissage de bonnes")
+    page.keyboard.press("Escape")
+    whole = visitor.charts()["decision"]
+    page.get_by_label("Zoom in").click()
+    expect(page.locator(".gs-zoomed")).to_have_count(1)
+    assert visitor.charts()["decision"] != whole
 
 
 def test_each_slider_changes_what_it_should(visit):
     visitor = visit()
     for slider, expected in (
         ("sigma", ALL_VIEWS),
-        ("beta", ALL_VIEWS),
-        ("gamma", ALL_VIEWS),
-        ("tau", ALL_VIEWS),
+        ("beta", ALL_VIEWS - {"K_I"}),
+        ("gamma", ALL_VIEWS - {"K_I"}),
+        ("tau", ALL_VIEWS - {"K_I"}),
         ("lam", {"landmarks"}),
     ):
         before, headline = visitor.charts(), visitor.text(".gs-figures")
@@ -40,7 +65,7 @@ def test_idle_sliders_say_why_and_reset_brings_back_the_opening(visit):
     visitor = visit()
     opening = visitor.charts()
     visitor.slide("beta", "End")
-    assert "Higher only shrinks A" in visitor.text("[data-knob=beta]")
+    assert "Raising β only shrinks A" in visitor.text("[data-knob=beta]")
     visitor.slide("lam", "End")
     assert "commoner class" in visitor.text(".gs-warning")
     visitor.click("Reset to defaults")
@@ -51,13 +76,15 @@ def test_idle_sliders_say_why_and_reset_brings_back_the_opening(visit):
 
 def test_overlay_and_folded_options(visit):
     visitor = visit()
+    enlarge(visitor.page, "margins")
     without = visitor.charts()["margins"]
     visitor.page.get_by_label("Overlay K").check()
-    visitor.page.get_by_text("scaled alike").wait_for()
+    visitor.page.get_by_text("Under KI").wait_for()
     assert visitor.charts()["margins"] != without
+    enlarge(visitor.page)
     visitor.unfold("The data")
     visitor.slide("data-size", "Home")
-    assert "of 14 training rows" in visitor.text(".gs-figures")
+    assert "of 14 training points" in visitor.text(".gs-figures")
     visitor.unfold("Kernel and solver")
     visitor.slide("n_components", "Home")
     assert "A is 9 × 9" in visitor.text()

@@ -116,7 +116,7 @@ def test_settling_reports_a_tour_and_a_typed_value_and_reconnecting_reports_agai
 @pytest.mark.slow
 def test_a_slider_that_is_switched_off_leaves_a_phones_dock(visit):
     visitor = visit(f"{SMALL}&present=beta&solver=cvxpy", **PHONE)
-    expect(visitor.page.locator(".gs-dock").get_by_text("Not live with cvxpy")).to_be_visible()
+    expect(visitor.page.locator(".gs-dock").get_by_text("With cvxpy, the charts")).to_be_visible()
     visitor.page.get_by_role("button", name="Present").click()
     with visitor.rerun():
         visitor.page.get_by_role("button", name="Penalty β").click()

@@ -71,7 +71,7 @@ def test_sliders_reach_python_and_python_reaches_the_sliders(browser, tmp_path):
         open_notebook(page, address("try.ipynb"))
         command(page, "notebook:run-cell-and-select-next")
         expect(page.locator(".gs-rivals")).to_contain_text("%", timeout=PATIENCE_MS)
-        assert page.locator(".gs-chart:visible").count() == 4
+        assert page.locator(".gs-chart:visible").count() == 6
         width = page.get_by_role("slider", name="Kernel width σ")
         width.hover()
         page.locator("[data-knob=sigma][data-missing='0']").wait_for()
@@ -97,4 +97,6 @@ def test_sliders_reach_python_and_python_reaches_the_sliders(browser, tmp_path):
         command(page, "notebook:run-cell")
         expect(page.get_by_label("Margin γ, as a number")).to_have_value("1", timeout=PATIENCE_MS)
         assert_explains(page, stages.changed(gamma=1), 23)
+        page.get_by_label("Space before and after").select_option("LMNN")
+        expect(page.locator("[data-view=space]")).to_contain_text("impostor", timeout=PATIENCE_MS)
         page.close()

@@ -13,7 +13,7 @@ from goodsim.methods.identity import IDENTITY
 from goodsim.methods.lmnn import LMNN_RAW
 from goodsim.methods.parameters import SLIDERS
 from goodsim.text import number
-from tests.browser.checks import assert_shows, assert_sound
+from tests.browser.checks import assert_shows, assert_sound, enlarge
 
 
 @pytest.mark.parametrize(
@@ -42,6 +42,7 @@ def test_frames_are_the_librarys_numbers_without_a_run_of_the_page(visit, name, 
 
 def test_the_landmarks_table_is_filled_through_a_drag_and_whole_at_rest(visit):
     visitor = visit("?dataset=moons&data_size=200&data_noise=0.3")
+    enlarge(visitor.page, "landmarks")
     table = visitor.page.locator(".gs-table.landmarks")
     rows, behind = table.locator("tbody tr"), visitor.page.locator(".gs-behind")
     with visitor.holding("lam") as drag:
@@ -85,24 +86,30 @@ def test_step_play_type_and_keys(visit):
 def test_hover_the_glossary_and_a_rows_similarities(visit):
     visitor = visit()
     page = visitor.page
+    enlarge(page, "matrix")
     page.locator("[data-view=matrix] .gs-canvas canvas").hover(position={"x": 78, "y": 42})
     stages = Stages(load_dataset("moons"), None)
     corner = number(stages.fit(BILINEAR).similarity.A_[0, 0])
     assert visitor.text("[data-view=matrix] .gs-tip") == f"A[1, 1] = {corner}"
+    enlarge(page)
+    page.get_by_role("button", name="More").click()
     page.locator(".gs-figures [data-term=ρ]").click()
     assert "βγ²" in visitor.text(".gs-definition")
     page.keyboard.press("Escape")
 
-    page.locator("[data-view=decision] .gs-canvas canvas").click(position={"x": 150, "y": 60})
-    expect(page.locator(".gs-strip")).to_be_visible()
-    row, signs = int(visitor.text(".gs-strip > header").split()[3]), stages.split.signs
+    with visitor.rerun():
+        page.locator("[data-view=decision] .gs-canvas canvas").click(position={"x": 220, "y": 200})
+    row, signs = int(page.get_by_label("Row to explain").input_value()), stages.split.signs
+    enlarge(page, "similarities")
     for method in (IDENTITY, BILINEAR, LMNN_RAW):
         rows = stages.rows(method)
         values = stages.fit(method).similarity.similarity(rows[[row]], rows)[0]
         own = number(values[signs == signs[row]].mean(), 2)
-        assert f"On average {own} to its own" in visitor.text(f"[data-view={method.name}]")
-    page.keyboard.press("ArrowRight")
-    expect(page.locator(".gs-strip > header")).to_contain_text(f"row {row + 1} ")
+        assert f"Row {row}'s mean similarity is {own} to" in visitor.text(
+            f"[data-view={method.name}]"
+        )
+    page.locator("[data-view=K_A] .gs-canvas canvas").press("ArrowRight")
+    expect(page.locator("[data-view=K_I]")).to_contain_text(f"Row {row + 1}'s")
 
 
 def stroke(visitor, tool, start, end):
@@ -128,7 +135,7 @@ def test_a_drawing_works_on_every_page_and_travels_in_a_link(visit):
     assert "Test accuracy100.0 %" in visitor.text(".gs-figures")
     other = visit("?" + visitor.link().partition("?")[2])
     assert other.text(".gs-figures") == visitor.text(".gs-figures")
-    for page, n_charts in {"Compare": 6, "Tune": 2, "Theory": 3, "Model": 4, "Data": 1}.items():
+    for page, n_charts in {"Compare": 7, "Tune": 2, "Theory": 3, "Model": 4, "Data": 1}.items():
         visitor.go(page)
         assert_sound(visitor, n_charts)
     table = pd.read_csv(io.BytesIO(visitor.download("Download the table")))
@@ -140,7 +147,7 @@ def test_erasing_in_a_generated_set(visit):
     visitor = visit()
     visitor.page.get_by_text("Edit points").click()
     stroke(visitor, "Erase", (0.2, 0.3), (0.6, 0.3))
-    assert 200 < int(visitor.text(".gs-figures div:nth-child(4) small").split()[1]) < 340
+    assert 200 < int(visitor.text(".gs-figures div:nth-child(3) small").split()[1]) < 340
     visitor.click("Clear")
     assert "no rows yet" in visitor.text(".gs-warning")
     visitor.click("Undo")
@@ -161,7 +168,7 @@ def test_touch_on_a_phone(visit):
 
 
 def test_the_web_page_stays_live_offline(visit, browser, tmp_path):
-    visitor = visit("?dataset=breast&tau=0.5")
+    visitor, data = visit("?dataset=blobs&data_size=60&tau=0.5"), load_dataset("blobs", size=60)
     visitor.page.get_by_role("button", name="Share").click()
     (tmp_path / "page.html").write_bytes(visitor.download("Download as a web page"))
     page, requests = browser.new_page(offline=True), []
@@ -169,7 +176,10 @@ def test_the_web_page_stays_live_offline(visit, browser, tmp_path):
     page.add_init_script("addEventListener('goodsim-frame', e => { e.target.drawn = e.detail })")
     page.goto((tmp_path / "page.html").as_uri())
     page.get_by_role("slider", name="Penalty β").fill("36")
-    assert_shows(page, run(load_dataset("breast"), Settings(tau=0.5, beta=100)))
+    assert_shows(page, run(data, Settings(tau=0.5, beta=100)))
+    page.get_by_role("slider", name="Penalty β").press("ArrowRight")
+    page.get_by_role("slider", name="Kernel width σ").press("ArrowLeft")  # where β has fewer stops
+    assert_shows(page, run(data, Settings(tau=0.5, beta=100, sigma=0.4)))
     assert [url for url in requests if not url.startswith("data:")] == [page.url]
     page.close()
 

@@ -27,7 +27,7 @@ def test_the_manuals_similarity_is_on_every_page(visit, tmp_path):
         result = run(data, settings, similarity={"Mine": mine.as_given})
         assert f"Test accuracy{percent(result.accuracy.value)}" in visitor.text(".gs-figures")
         assert "Similarities of 84 training points" in visitor.text()
-        assert_sound(visitor, 4)
+        assert_sound(visitor, 6)
         visitor.page.locator("[data-view=decision] .gs-canvas canvas").press("ArrowRight")
         expect(visitor.page.locator("[data-view=Mine]")).to_contain_text("to its own class")
         link = visitor.link()

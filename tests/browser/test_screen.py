@@ -13,7 +13,6 @@ from scripts.driving import PATIENCE_MS
 from tests.browser.pointing import PHONE, Finger, place_of_cell
 
 SMALL = "dataset=blobs&data_size=60"
-LESSON = "Lessons?lesson=2-goodness"
 FIELD = "[data-view=decision] .gs-canvas canvas"
 STREAMLITS_OWN = "[data-testid=stHeader] button, [data-testid=stSidebarHeader] button"
 
@@ -124,14 +123,10 @@ def test_a_drawing_that_another_replaces_can_be_brought_back(visit):
     told = page.get_by_test_id("stToast").filter(has_text=drawing_title(Drawing.of(second)))
     expect(told.last).to_be_visible()
     page.keyboard.press("Escape")
-    # A link, and then a lesson's points.
     linked = Drawing(first.points[:15])
-    for address, before in [(f"?dataset=drawn&points={linked.packed()}", first), (LESSON, linked)]:
-        page.goto(urljoin(page.url, f"/{address}"))
-        if address == LESSON:
-            page.get_by_text("Open this in Explore").click()
-        told = page.get_by_test_id("stToast").filter(has_text=drawing_title(before))
-        expect(told).to_be_visible(timeout=PATIENCE_MS)
+    page.goto(urljoin(page.url, f"/?dataset=drawn&points={linked.packed()}"))
+    told = page.get_by_test_id("stToast").filter(has_text=title)
+    expect(told).to_be_visible(timeout=PATIENCE_MS)
 
 
 @pytest.mark.slow
@@ -179,7 +174,7 @@ def test_a_page_that_computes_says_so_and_cannot_be_stopped_halfway(visit):
     visitor = visit(f"Compare?{SMALL}")
     page = visitor.page
     visitor.unfold("Options")
-    visitor.click("Tie every method's λ to the slider")
+    visitor.click("Use the slider's λ for every method")
     assert not page.evaluate(_COMPUTING)
     visitor.widget("dataset").get_by_role("combobox").fill("Digits")
     page.get_by_role("option", name="Digits").click()
@@ -188,7 +183,7 @@ def test_a_page_that_computes_says_so_and_cannot_be_stopped_halfway(visit):
     expect(page.get_by_role("button", name="Stop")).to_have_count(0)
     assert covered(page) == []
     page.get_by_role("button", name="Pins (0)").click()
-    expect(page.get_by_text("Pin two runs")).to_be_visible()
+    expect(page.get_by_text("Pin a run to save")).to_be_visible()
     page.keyboard.press("Escape")
     visitor.choose("dataset", "Iris")
     expect(page.locator(".gs-verdict")).to_be_visible(timeout=PATIENCE_MS)

@@ -13,7 +13,7 @@ from goodsim.rules import PENALTY_NAMES
 from goodsim.text import number
 from goodsim.views.replay import replay
 from goodsim.views.runs import run_stages
-from tests.browser.checks import assert_shows, assert_sound
+from tests.browser.checks import assert_shows, assert_sound, enlarge
 
 
 def choose_shape(visitor, penalty):
@@ -32,7 +32,7 @@ def drag_each_shape(visitor, name, stops):
                 moved = stages.changed(penalty=penalty, beta=BETA.stops[stop])
                 assert_shows(visitor.page, run_stages(moved))
             assert visitor.page.evaluate("window.finishedRuns") == runs
-        assert_sound(visitor, 4)
+        assert_sound(visitor, 6)
         stops = stops[::-1]
 
 
@@ -53,9 +53,11 @@ def test_names_and_a_rows_similarities_follow_a_drag(visit):
     page, stages = visitor.page, Stages(load_dataset("iris"), None).changed(kernel="none")
     choose_shape(visitor, "identity")
     assert "penalty=identity" in visitor.link()
-    page.locator("[data-view=matrix] .gs-canvas canvas").hover(position={"x": 100, "y": 15})
+    enlarge(page, "matrix")
+    page.locator("[data-view=matrix] .gs-canvas canvas").hover(position={"x": 200, "y": 30})
     first = stages.split.columns[0]
     assert visitor.text("[data-view=matrix] .gs-tip").startswith(f"A[{first}, {first}] = ")
+    enlarge(page)
     page.locator("[data-view=decision] .gs-canvas canvas").press("ArrowRight")
     with visitor.holding("beta") as drag:
         visitor.page.locator("[data-knob=beta][data-missing='0']").wait_for()
@@ -64,7 +66,7 @@ def test_names_and_a_rows_similarities_follow_a_drag(visit):
         rows, signs = moved.rows(BILINEAR), moved.split.signs
         values = moved.fit(BILINEAR).similarity.similarity(rows[:1], rows)[0]
         own = number(values[signs == signs[0]].mean(), 2)
-        expect(page.locator("[data-view=K_A]")).to_contain_text(f"On average {own} to its own")
+        expect(page.locator("[data-view=K_A]")).to_contain_text(f"mean similarity is {own} to")
 
 
 def test_watching_it_learn(visit):
@@ -91,7 +93,7 @@ def test_watching_it_learn(visit):
     expect(bar).to_contain_text(re.compile(r"Point 1,400 .*pass 20"))
     assert_shows(page, runs[-1])
     assert number(played.objectives[-1]) in visitor.text("[data-view=learning] > .gs-reading")
-    assert list(visitor.charts()) == ["decision", "matrix", "margins", "learning"]
+    assert list(visitor.charts()) == ["decision", "learning", "matrix", "margins"]
     assert page.evaluate("window.finishedRuns") == asked
     visitor.click("Back to the exact solve")
     assert_shows(page, run(data, settings))

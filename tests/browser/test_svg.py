@@ -8,14 +8,14 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from goodsim import Dataset, load_dataset, palette
+from goodsim import Dataset, Settings, load_dataset, palette
 from goodsim.experiment.stages import Stages
 from goodsim.live.page import web_page
-from tests.browser.checks import overlapping_text
+from tests.browser.checks import enlarge, overlapping_text
 
 # By a chart's name on the page: its file's name, and words that the file must have.
 FIGURES = {
-    "decision": ("decision", ["KA: The data and the decision", "mistake", "landmark"]),
+    "decision": ("decision", ["KA: Data and predictions", "mistake", "landmark"]),
     "matrix": ("matrix", ["The learned matrix A", "singular values"]),
     "margins": ("margins", ["Goodness margins", "wrong side", "≥ 5γ"]),
     "landmarks": ("landmarks", ["Landmark weights", "KA: ", "weight α"]),
@@ -26,6 +26,8 @@ FIGURES = {
 
 
 def download(page, view):
+    if not page.locator(f"[data-view={view}] .gs-download").is_visible():
+        enlarge(page, "similarities" if FIGURES[view][0].startswith("similarity") else view)
     button = page.locator(f"[data-view={view}]").get_by_label("Download this figure as SVG")
     with page.expect_download() as saved:
         button.press("Enter")
@@ -38,8 +40,7 @@ def texts(svg):
 
 
 def download_all(page):
-    page.locator("[data-view=decision] .gs-canvas canvas").press("ArrowRight")
-    expect(page.locator("[data-view=LMNN] .gs-download")).to_be_visible()
+    expect(page.locator(".gs-rivals")).to_contain_text("%")
     files = {view: download(page, view) for view in FIGURES}
     for view, svg in files.items():
         assert overlapping_text(page, svg) == [], view
@@ -67,12 +68,14 @@ def test_a_file_is_the_same_on_a_dark_phone_and_leaves_the_screen_as_it_was(visi
     desk = visit()
     phone = visit(viewport={"width": 390, "height": 800}, color_scheme="dark")
     canvas = desk.page.locator("[data-view=decision] .gs-canvas canvas")
-    canvas.hover(position={"x": 150, "y": 60})
+    canvas.hover(position={"x": 220, "y": 200})
     row = desk.text("[data-view=decision] .gs-tip").partition(":")[0]
-    for view in ("decision", "matrix", "margins", "landmarks"):
+    for view in ("matrix", "margins", "landmarks"):
         assert download(desk.page, view) == download(phone.page, view)
-    canvas.click(position={"x": 150, "y": 60})
-    expect(desk.page.locator(".gs-strip > header")).to_contain_text(f"How similar {row} (")
+    enlarge(desk.page)
+    assert download(desk.page, "decision") == download(phone.page, "decision")
+    canvas.click(position={"x": 220, "y": 200})
+    expect(desk.page.locator(".gs-strip")).to_contain_text(f"{row.capitalize()}'s mean")
 
 
 def test_awkward_names_stay_text_in_a_file_from_the_offline_page(browser, tmp_path):
@@ -80,7 +83,8 @@ def test_awkward_names_stay_text_in_a_file_from_the_offline_page(browser, tmp_pa
     values = np.random.default_rng(0).normal(size=(60, 2)) * [1e-3, 1e-2] + [12345, -9876]
     X = pd.DataFrame(values, columns=["</text><script>\x0b", "W" * 300])
     data = Dataset(X, pd.Series(np.where(values[:, 0] > 12345, *classes)))
-    (tmp_path / "page.html").write_text(web_page(Stages(data, None), "names"), "utf-8")
+    stages = Stages(data, Settings(kernel="none"))  # or it would be solved at each σ too
+    (tmp_path / "page.html").write_text(web_page(stages, "names"), "utf-8")
     page = browser.new_page(offline=True)
     page.goto((tmp_path / "page.html").as_uri())
     shown = texts(download_all(page)["decision"])

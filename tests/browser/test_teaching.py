@@ -1,65 +1,80 @@
 """Lessons, links and presenting."""
 
+import io
 import sys
 
+import pandas as pd
 import pytest
+from playwright.sync_api import expect
 
 from goodsim import Settings
-from goodsim.lessons.files import lesson_files, read_lesson
-from goodsim.paths import LESSONS
-from scripts.driving import serve
+from goodsim.lessons.files import course_files, read_lesson
+from goodsim.lessons.leaving import page_after
+from scripts.driving import PATIENCE_MS, serve
+from tests.browser.checks import assert_illustrated, serious_faults
 from tests.browser.test_own_data import messy_file
-from tests.samples import LESSON
+from tests.samples import DOT, ILLUSTRATED_LESSON, LESSON
 
 BROKEN = "[data-testid=stException], .gs-failure"
 
 
 def assert_shows_its_own_scene(visitor):
     assert visitor.page.locator(".gs-board").evaluate_all(
-        "boards => boards.every(({drawn}) => drawn.frame === drawn.scene.frame && !drawn.isBehind)"
+        "boards => boards.every(({drawn}) => !drawn.isBehind"
+        " && (drawn.online || drawn.frame === drawn.scene.frame))"
     )
 
 
 @pytest.mark.slow
 def test_a_student_goes_through_every_lesson(visit):
     visitor = visit()
-    visitor.click("New here? Start with lesson 1 →")
-    steps = [step for path in lesson_files(LESSONS) for step in read_lesson(path).steps]
+    visitor.click("New here? →")
+    steps = [step for path in course_files() for step in read_lesson(path).steps]
     for step in steps:
-        assert step.title in visitor.text()
+        assert step.title.replace("K_", "K") in visitor.text()
         assert visitor.charts()
+        assert visitor.text(".gs-board .gs-chart > .gs-reading").strip() == ""
         assert_shows_its_own_scene(visitor)
         with visitor.rerun():
-            visitor.widget(f"choice-{step.right}").get_by_role("button").click()
-        assert visitor.text(".st-key-lesson-answer").startswith("Yes")
+            visitor.widget(f"choice-{step.right}").get_by_role("button").press("Enter")
+        assert visitor.text(".gs-answer").startswith("Yes")
         assert visitor.text(BROKEN) == ""
         assert_shows_its_own_scene(visitor)
-        assert "{" not in visitor.text(".st-key-lesson-answer, .st-key-lesson-text")
+        assert "{" not in visitor.text(".gs-prose")
+        leaving = visitor.page.get_by_role("button", name="Open this in").all_inner_texts()
+        assert leaving == [f"Open this in {page}" for page in [page_after(step)] if page]
         if step is not steps[-1]:
             with visitor.rerun():
-                visitor.page.get_by_role("button", name="Next").click()
-    assert visitor.page.url.endswith(f"lesson=7-bound&step=3&answer={step.right + 1}")
-    visitor.go("Explore")
-    assert "New here" not in visitor.text()
+                visitor.page.get_by_role("button", name="Next").press("Enter")
+    assert visitor.page.url.endswith(f"lesson=9-online&step=3&answer={step.right + 1}")
+    visitor.unfold(f"Your answers: {len(steps)} of {len(steps)}")
+    sheet = pd.read_csv(io.BytesIO(visitor.download("Download the sheet")))
+    assert sheet["question"].tolist() == [step.title for step in steps]
+    assert set(zip(sheet["right at first"], sheet["tries"], strict=True)) == {("yes", 1)}
 
 
 @pytest.mark.slow
-def test_a_lecturers_lesson_opens_in_explore_where_its_sliders_stand(visit, tmp_path):
-    (tmp_path / "mine.md").write_text(LESSON, "utf-8")
+def test_a_lecturers_lesson_keeps_its_answer_and_opens_in_explore(visit, tmp_path):
+    (tmp_path / "mine.md").write_text(ILLUSTRATED_LESSON, "utf-8")
+    (tmp_path / "dot.svg").write_text(DOT, "utf-8")
     command = [sys.executable, "-c", "from goodsim.cli import main; main()", "app"]
     with serve([*command, "--lessons", str(tmp_path)]) as served:
-        visitor = visit("Lessons?lesson=mine&step=1", server=served)
-        assert "Lesson 8 of 8" in visitor.text()
+        visitor = visit("Lessons?lesson=mine&step=1", server=served, color_scheme="dark")
+        assert "Lesson 10" in visitor.text()
+        assert_illustrated(visitor.page)
         visitor.click("Up")
-        assert "Not quite" in visitor.text()
+        assert serious_faults(visitor.page, ".gs-live, .gs-prose") == []
+        visitor.open(f"{served}/Lessons?lesson=mine&step=1")  # as on another day
+        expect(visitor.page.locator(".gs-answer")).to_contain_text("Not quite", timeout=PATIENCE_MS)
         visitor.slide("sigma", "End")
         figures = visitor.text(".gs-figures")
         (tmp_path / "second.md").write_text(LESSON.replace("blobs", "blob"), "utf-8")
         visitor.go("Lessons")
         assert "second.md, line 6" in visitor.text(".gs-failure")
         visitor.page.get_by_text("Open this in Explore").click()
-        visitor.page.locator(".gs-rivals", has_text="Each λ").wait_for()
+        visitor.page.locator(".gs-rivals", has_text="For comparison").wait_for()
         assert (visitor.text(".gs-figures"), visitor.value("beta")) == (figures, "1,000")
+        assert serious_faults(visitor.page, ".gs-live, .gs-question") == []
 
 
 @pytest.mark.slow

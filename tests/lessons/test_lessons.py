@@ -1,29 +1,96 @@
+import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
+import cvxpy as cp
 import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from goodsim import DataError, goodness_margins, run
+from goodsim import DataError, goodness_margins
 from goodsim.cli import commands
 from goodsim.experiment.cache import WorkCache
 from goodsim.lessons.files import lesson_files, read_lesson
+from goodsim.lessons.leaving import page_after, quoted_values
 from goodsim.lessons.values import Values
+from goodsim.live import messages
+from goodsim.live.space import space
+from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.identity import IDENTITY
 from goodsim.paths import LESSONS
+from goodsim.theory import captions as theory_captions
+from goodsim.theory.generalisation import generalisation
+from goodsim.views import captions
+from goodsim.views.comparison import finished_comparison, score_table
+from goodsim.views.point import example_row
+from goodsim.views.runs import run_stages
 from scripts.driving import ROOT
 from tests.samples import LESSON
 
 
+def page_text(page, scene, stages):
+    """What that page prints, from the functions that it calls."""
+    if page == "Explore":
+        sent = json.loads(messages.scene(stages))["scene"]["frame"]
+        rivals = json.loads(messages.rivals(stages))["rivals"]
+        norm = captions.matrix_title(run_stages(stages))
+        return f"{sent['figures']} {sent['captions']} {rivals['line']} {rivals['details']} {norm}"
+    if page == "Compare":
+        reading = json.loads(space(stages, scene.map))["space"]["reading"]
+        return f"{score_table(finished_comparison(stages)).to_csv()} {reading}"
+    result = generalisation(stages)
+    return f"{theory_captions.bound(result)} {theory_captions.gap(result)}"
+
+
 @pytest.mark.parametrize("path", lesson_files(LESSONS), ids=lambda path: path.stem)
-def test_every_claim_is_true_and_every_scene_opens_in_explore(path):
-    cache = WorkCache()
-    for step in read_lesson(path).steps:
+def test_every_step_asks_a_question_has_true_claims_and_leads_to_its_own_numbers(path):
+    cache, lesson = WorkCache(), read_lesson(path)
+    assert lesson.title.endswith("?")
+    for step in lesson.steps:
         values = Values(step.before, step.after, cache)
+        assert step.title.endswith("?")
+        assert "{after" not in step.question
         assert step.claims
         assert [claim for claim in step.claims if not values.holds(claim)] == []
         assert not values.holds("1 < 0")
-        choice = step.after[0].choice
-        assert 0 <= run(choice.source.dataset, choice.settings).accuracy.value <= 1
+        if page := page_after(step):
+            shown = page_text(page, step.after[0], step.after[0].stages(cache))
+            for reference in quoted_values(step):
+                written = values.written(reference).replace("\N{NO-BREAK SPACE}", " ")
+                assert re.search(rf"(?<![\d.]){re.escape(written)}(?!\.?\d)", shown), reference
+
+
+def test_only_a_step_that_a_page_can_show_leads_there():
+    def pages(name):
+        return [page_after(step) for step in read_lesson(LESSONS / f"{name}.md").steps]
+
+    assert pages("2-goodness") == [None] * 4
+    assert pages("3-width") == [None, "Explore"]
+    assert pages("6-lmnn") == ["Compare", None, None]
+    assert pages("7-bound") == ["Theory", "Theory", None]
+
+
+def test_lesson_0_finds_the_opposite_corner_alike_only_after_learning():
+    stages = read_lesson(LESSONS / "0-why.md").steps[1].after[0].stages()
+    row, places = example_row(stages), np.sign(stages.split.X)
+    agreement = places @ places[row]
+
+    def lead_of_the_opposite_corner(method):
+        rows = stages.rows(method)
+        values = stages.fit(method).similarity.similarity(rows[[row]], rows)[0]
+        return values[agreement == -2].mean() - values[agreement == 0].mean()
+
+    assert lead_of_the_opposite_corner(IDENTITY) < 0 < lead_of_the_opposite_corner(BILINEAR)
+
+
+def test_the_solver_of_lesson_2_is_cvxpys():
+    example = read_lesson(LESSONS / "2-goodness.md").steps[3].before.hand
+    X, signs, A = example.points, example.signs, cp.Variable((2, 2))
+    margins = cp.multiply(signs, X @ A @ X.T @ signs / 6)
+    cost = cp.sum(cp.pos(1 - margins / 0.1)) / 6 + 0.1 * cp.sum_squares(A)
+    least, solved = cp.Problem(cp.Minimize(cost)).solve(), example.solved(0.1, 0.1)
+    assert solved.cost(0.1, 0.1) == pytest.approx(least, rel=1e-4)
+    np.testing.assert_allclose(solved.A, A.value, atol=1e-3)
 
 
 def test_the_six_points_by_hand_and_by_the_library():
@@ -41,7 +108,7 @@ def test_the_six_points_by_hand_and_by_the_library():
 @pytest.mark.parametrize(
     ("old", "new", "line", "words"),
     [
-        ("# A heavy", "A heavy", 1, "claim"),
+        ("# A heavy", "A heavy", 1, "title"),
         ("```toml", "```", 3, "no settings"),
         ('"blobs"', "blobs", 6, "not TOML"),
         ('"blobs"', '"blob"', 6, "dataset must be"),
@@ -55,6 +122,8 @@ def test_the_six_points_by_hand_and_by_the_library():
         ("beta = 1000", "betta = 1", 11, "no setting 'betta'"),
         ("beta = 1000", 'positive_class = "x"', 11, "no class 'x'"),
         ("{before.norm}", "{before.size}", 14, "no value 'size'"),
+        ("controls", 'views = ["learning"]\ncontrols', 8, "their own controls"),
+        ("controls", 'map = "PCA"\ncontrols', 7, "map must be"),
         ("[x]", "[ ]", 16, "mark one"),
     ],
 )

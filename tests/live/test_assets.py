@@ -38,7 +38,7 @@ def test_the_script_has_pythons_colours_and_bins():
     assert scene["marginAxis"]["edges"] == IN_UNITS_OF_GAMMA.edges.tolist()
 
 
-@pytest.mark.parametrize("entry", ["main", "session"])
+@pytest.mark.parametrize("entry", ["main", "session", "offline"])
 def test_the_joined_script_imports_nothing_and_declares_each_name_once(entry):
     script = assets.module(entry)
     assert not re.search(r"^import ", script, re.MULTILINE)

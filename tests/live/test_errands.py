@@ -77,7 +77,7 @@ def test_a_request_gets_only_real_stops_of_this_scene():
 def test_a_slider_that_is_not_live_says_why():
     assert why_not_live(small()) == {}
     assert set(why_not_live(small(solver="cvxpy"))) == set(SLIDERS)
-    assert "LMNN-KPCA is fitted on release" in why_not_live(small(method="LMNN-KPCA"))["sigma"]
+    assert "LMNN-KPCA is fitted when you" in why_not_live(small(method="LMNN-KPCA"))["sigma"]
     large = Stages(load_dataset("digits"), Settings(n_components=24))
     assert why_not_live(large) == {"sigma": TOO_LARGE, "lam": TOO_LARGE}
     assert set(messages.slider_keys(large)) == {"beta", "gamma", "tau"}

@@ -27,7 +27,8 @@ def references(tmp_path, monkeypatch):
 def test_every_page_opens_on_a_result(name):
     page = Page(name)
     assert page.text("gs-failure") == ""
-    assert page.app.get("plotly_chart") or page.message("scene")["frame"]
+    part, content = ("space", "ends") if name == "Lessons" else ("scene", "frame")
+    assert page.app.get("plotly_chart") or page.message(part)[content]
 
 
 @pytest.mark.parametrize("method", ["K_A", "K_I", "NCA"])

@@ -1,11 +1,14 @@
+import base64
 import json
+import re
+import zlib
 
 import numpy as np
 import pytest
 
 from goodsim import Dataset, Settings, load_dataset, run
 from goodsim.experiment.stages import Stages
-from goodsim.live.page import web_page
+from goodsim.live.page import about_sliders, web_page
 from goodsim.views.path import path_key, solve_path
 from tests.samples import mixed_table
 
@@ -57,7 +60,25 @@ def test_markup_in_a_name_cannot_leave_the_web_pages_data():
     X, _ = mixed_table(20)
     closing = "</script><b>$about"
     data = Dataset(X, [closing, "b"] * 10)
-    page = web_page(Stages(data, Settings()), closing)
-    assert page.count("</script>") == 2
-    sent = json.loads(page.partition('id="messages">')[2].partition("</script>")[0])
-    assert closing in sent[2]["scene"]["classes"]
+    page = web_page(Stages(data, Settings(kernel="none")), closing)
+    assert page.count("</script>") == page.count("<script")
+    assert "<b>$about" not in page
+    parts = re.findall(r'id="part-\w+">(.*)</script>', page)
+    scene = json.loads(zlib.decompress(base64.b64decode(parts[0])))["scene"]
+    assert closing in scene["classes"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "most_work", "words"),
+    [
+        ({}, 1e9, "has sliders for σ, β and γ."),
+        ({}, 0, "It has none for σ, because this problem is too large"),
+        ({"method": "LMNN"}, 1e9, "no sliders, because LMNN would have to be fitted anew"),
+    ],
+)
+def test_a_web_page_says_which_sliders_it_lacks(monkeypatch, settings, most_work, words):
+    monkeypatch.setattr("goodsim.views.path.MAX_LIVE_LANDMARK_WORK", most_work)
+    stages = Stages(load_dataset("blobs", size=20), Settings(**settings))
+    assert words in about_sliders(stages)
+    if settings:
+        assert words in web_page(stages, "Blobs")

@@ -134,7 +134,7 @@ def test_compare_says_why_neighbours_fail_at_rank_two():
 
 def test_captions_say_what_to_move_when_the_classifier_is_held_back():
     pima = run(load_dataset("pima"), Settings(penalty="sparse", kernel="none"))
-    assert "All get one class: lower β" in captions.decision(pima)
+    assert "Every point gets the same class: lower β" in captions.decision(pima)
     data = load_dataset("moons")
     settings = Settings.for_dataset(data).replace(penalty="diagonal", beta=1e-7, seed=1)
     held, freed = (run(data, settings.replace(lam=lam)) for lam in (1, 1e-3))

@@ -31,6 +31,15 @@ export class CanvasPen extends Pen {
     if (stroke) this.context.stroke(path);
   }
 
+  within({ left, top, right, bottom }, draw) {
+    const edge = this.path();
+    edge.rect(left, top, right - left, bottom - top);
+    this.context.save();
+    this.context.clip(edge);
+    draw();
+    this.context.restore();
+  }
+
   box(left, top, right, bottom, colour) {
     const [x, y] = [this.snap(left), this.snap(top)];
     this.context.fillStyle = colour;

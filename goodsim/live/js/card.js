@@ -58,7 +58,7 @@ export class Card {
   }
 
   part(kind, title) {
-    const heading = element("h3", { class: "gs-title" }, title);
+    const heading = element("h2", { class: "gs-title" }, title);
     const header = element("header", {}, heading);
     const box = element("div", { class: "gs-box", tabindex: 0, role: "group", "aria-label": title });
     const foot = element("p", { class: "gs-reading" });

@@ -18,7 +18,31 @@ export function nearest(places, x, y) {
   return best;
 }
 
+// Calls `changed` when the theme or the font changes. Gives a function that adds a chart's size to those.
+export function watchLooks(root, changed) {
+  // The style sheet gives the text's colour a transition.
+  root.addEventListener("transitionend", changed);
+  document.fonts.ready.then(changed);
+  const resizes = new ResizeObserver(changed);
+  return (chart) => resizes.observe(chart.canvas);
+}
+
+// Each painter is a chart, what paints it, and perhaps all that its picture depends on.
+// All are measured first, so that the page is laid out once.
+export function drawCharts(painters, shortForms = []) {
+  const visible = painters.filter(([chart]) => !chart.root.closest("[hidden]"));
+  for (const [chart] of visible) chart.measure();
+  for (const [chart, paint, inputs] of visible) {
+    chart.shortForms = new Map(shortForms);
+    const signature = inputs && JSON.stringify([inputs, chart.look, window.devicePixelRatio, document.fonts.status]);
+    if (!signature || signature !== chart.signature) chart.draw(paint);
+    chart.signature = signature;
+  }
+}
+
 export class Chart {
+  // Where the last drawing put each point, for picking one.
+  places = [];
   // Words for the place under the pointer; each drawing sets it.
   probe = () => null;
   pointer = null;
@@ -28,7 +52,7 @@ export class Chart {
   shortForms = new Map();
 
   constructor(name, fileName = name) {
-    this.title = element("h3", { class: "gs-title" });
+    this.title = element("h2", { class: "gs-title" });
     this.tools = element("div", { class: "gs-tools" });
     this.legend = element("div", { class: "gs-legend" });
     this.canvas = element("canvas", { role: "img" });
@@ -65,7 +89,6 @@ export class Chart {
     this.tip.style.cssText = `left:${x}px;top:${y}px;translate:-${shift}% calc(-100% - 12px)`;
   }
 
-  // Apart from `draw`, so that the page is laid out once for all charts.
   measure() {
     const style = getComputedStyle(this.canvas);
     const unit = parseFloat(style.fontSize) / BASE_TYPE;
@@ -81,12 +104,12 @@ export class Chart {
   }
 
   // Keys are [name, look].
-  explain(keys) {
+  explain(keys, shortFormsByName = []) {
     this.heading.keys = keys;
-    const shortForms = keys.map(([name]) => this.shortForms.get(name));
+    const shortForms = keys.map(([name]) => new Map(shortFormsByName).get(name));
     fill(this.legend, [keys, shortForms], () =>
       keys.map(([name, look], at) => {
-        const swatch = element("canvas");
+        const swatch = element("canvas", { "aria-hidden": "true" });
         new CanvasPen(swatch, { width: 14, height: 14, unit: 2 }).swatch(7, 7, look);
         // The style sheet would cut the end off, so a name that starts like another wraps instead.
         const form = shortForms[at] && [name, ...shortForms[at]].find((each) => [...each].length <= LONGEST_KEY);

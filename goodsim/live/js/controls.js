@@ -41,14 +41,20 @@ class Knob {
     this.note = element("p", { class: "gs-idle", role: "status" });
     const meaning = typeset(`${about.meaning} Changes ${about.changes}. `);
     const range = [...new Set(about.paper)].map((end) => number(end)).join(" to ");
-    if (range) meaning.push(element("mark", {}, `Paper: ${range}`));
+    if (range) meaning.push("The grey band is what the paper tried: ", element("mark", {}, range), ".");
     this.paper.hidden = !range;
+    const help = element("p", { class: "gs-meaning", hidden: "" }, ...meaning);
+    const toggleHelp = ({ target }) => {
+      help.hidden = !help.hidden;
+      target.ariaExpanded = !help.hidden;
+    };
+    const helpButton = { class: "gs-help", "aria-label": `About ${label}`, "aria-expanded": false, title: about.meaning };
     this.root = element(
       "div",
       { class: "gs-knob", "data-knob": name },
-      element("header", {}, element("b", {}, ...typeset(label)), this.player, this.typed),
+      element("header", {}, element("b", {}, ...typeset(label)), button("?", toggleHelp, helpButton), this.player, this.typed),
       element("div", { class: "gs-track" }, this.paper, this.slider),
-      element("p", { class: "gs-meaning" }, ...meaning),
+      help,
       this.note,
     );
     for (const type of ["pointerenter", "focusin"]) this.root.addEventListener(type, () => this.reach(name));
@@ -74,7 +80,7 @@ class Knob {
   // With a value that was typed, or that came in a link.
   get stops() {
     const own = this.store.controls.values[this.about.name];
-    const stops = [...new Set([...this.about.stops, own])];
+    const stops = [...new Set([...(this.store.solvedStops(this.about.name) ?? this.about.stops), own])];
     return this.isChoice ? stops : stops.sort((first, second) => first - second);
   }
 
@@ -89,7 +95,8 @@ class Knob {
   }
 
   type() {
-    const { stops, name, takesStopsOnly } = this.about;
+    const { name, takesStopsOnly } = this.about;
+    const stops = this.store.solvedStops(name) ?? this.about.stops;
     // What the box shows is rounded, and must not replace the value itself.
     if (this.shown === undefined || this.typed.value === this.text(this.shown)) return;
     let value = parseNumber(this.typed.value);
@@ -148,7 +155,7 @@ class Knob {
     Object.assign(this.slider, { max: stops.length - 1, value: position });
     this.slider.setAttribute("aria-valuetext", this.text(value));
     if (this.shown !== value) this.typed.value = this.text((this.shown = value));
-    const [low, high] = (paper ?? []).map((end) => stops.indexOf(end) / (stops.length - 1));
+    const [low, high] = (paper ?? []).map((end) => stops.findIndex((stop) => stop >= end) / (stops.length - 1));
     this.paper.style.cssText = `left:${100 * low}%;right:${100 - 100 * high}%`;
     this.player.hidden = !(canPlay && controls.canPlay);
     this.play.disabled = !this.store.isLive(name) && !this.isPlaying;
@@ -157,7 +164,7 @@ class Knob {
     this.root.dataset.missing = this.store.isLive(name) ? this.store.frames.missing(name).length : "";
     // A note stays through a drag, or the slider below it would jump. It is about the values at rest.
     const complaint = this.complainedAt === value && this.complaint;
-    const whyNotLive = controls.canPlay && this.store.scene?.whyNotLive?.[name];
+    const whyNotLive = controls.canPlay && !controls.isOffline && this.store.scene?.whyNotLive?.[name];
     const note = complaint || [controls.idle[name], whyNotLive].filter(Boolean).join(" ");
     const hasMoved = Object.entries(this.store.held).some(([each, held]) => each in controls.values && held !== controls.values[each]);
     this.note.classList.toggle("gs-late", Boolean(hasMoved && !complaint && controls.idle[name]));
@@ -190,7 +197,7 @@ export class Controls {
   // On a phone the sliders would hide the views, so two that play move to the views' foot.
   placeKnobs() {
     const { dock, controls, scene } = this.store;
-    const isDocked = NARROW.matches && controls.canPlay && dock?.isConnected && scene.layout.hasSliders;
+    const isDocked = NARROW.matches && controls.canPlay && dock?.isConnected && scene.layout.hasDock;
     const docked = this.knobs.filter((knob) => isDocked && knob.about.canPlay).slice(0, 2).map((knob) => knob.root);
     const staying = [...this.extras, ...this.knobs.map((knob) => knob.root).filter((root) => !docked.includes(root))];
     if (docked.length && !staying.length) staying.push(this.signpost);

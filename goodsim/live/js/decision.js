@@ -3,11 +3,11 @@
 import { nearest } from "./chart.js";
 import { tint } from "./colour.js";
 import { ACCENT, ALARM, CLASS_COLOURS, CLASS_SYMBOLS, INK, LANDMARK_STAR, MARK_OUTLINE, REGION_OPACITY } from "./palette.js";
-import { Panel, largest, niceTicks } from "./panel.js";
+import { Panel, largest, niceTicks, squareIn } from "./panel.js";
 import { number } from "./text.js";
 
 export const [OTHER, REASONABLE, TEST] = [0, 1, 2];
-const ROLES = ["training row", "reasonable point", "test row"];
+const ROLES = ["training point", "reasonable training point", "test point"];
 const MISTAKE = { shape: "saltire", radius: 3.5, stroke: ALARM, width: 1.4 };
 const LANDMARK = { shape: "star", radius: 9, fill: LANDMARK_STAR, stroke: MARK_OUTLINE, width: 1.2 };
 const [FEW_POINTS, MANY_MISTAKES] = [40, 150];
@@ -22,39 +22,52 @@ export function exactLook({ colour }) {
   return { stroke: colour, width: 2 };
 }
 
-export function decisionKeys({ classes, roles, method }, online) {
-  return [
-    ...classes.map((name, side) => [name, pointLook(side)]),
-    ["reasonable", pointLook(0, REASONABLE, INK)],
-    ...(roles.includes(OTHER) ? [["other training", pointLook(0, OTHER, INK)]] : []),
-    ["test", pointLook(0, TEST, INK)],
-    ["mistake", MISTAKE],
-    ["landmark", LANDMARK],
-    ...(online ? [["just seen", ringLook(INK)]] : []),
-    ...(online?.exact.surface ? [["exact solve", { ...exactLook(method), shape: "dash", radius: 5 }]] : []),
+// Only the marks that the picture has.
+export function decisionKeys({ classes, roles, method }, { mistakes, landmarks }, online) {
+  const areAllReasonable = !roles.includes(OTHER);
+  const keys = [
+    ...classes.map((name, side) => [name, pointLook(side), true]),
+    [areAllReasonable ? "training" : "reasonable", pointLook(0, REASONABLE, INK), true],
+    ["other training", pointLook(0, OTHER, INK), !areAllReasonable],
+    ["test", pointLook(0, TEST, INK), roles.includes(TEST)],
+    ["mistake", MISTAKE, mistakes.length],
+    ["landmark", LANDMARK, landmarks.length],
+    ["just seen", ringLook(INK), online],
+    ["exact solve", { ...exactLook(method ?? {}), shape: "dash", radius: 5 }, online?.exact.surface],
   ];
+  return keys.filter(([, , isDrawn]) => isDrawn).map(([name, look]) => [name, look]);
 }
 
-// The axes, and each row's place on them.
-export function plane(pen, scene, frame, right = 6) {
-  const ticks = niceTicks(scene.y.limits, pen.height / 45);
+// The axes, and each row's place on them. A row outside the zoomed part has none: its place is NaN.
+// `right` is the room to leave there. A small picture has no labels.
+export function plane(pen, scene, frame, { zoom, right = 6 } = {}) {
+  const [across, up] = [scene.x, scene.y].map(({ limits }, axis) => zoom?.limits(limits, axis) ?? limits);
+  const tall = scene.isToScale ? Math.min(pen.height, pen.width) : pen.height;
+  const ticks = niceTicks(up, tall / 60);
   // Six units a letter, or more in a wide font.
   // A set that can be edited leaves room for a drawing's labels, so that the first stroke moves no axis.
   const labels = [...ticks.map(([, label]) => label), ...(scene.sketch ? ["−0.5"] : [])];
   const left = Math.max(...labels.flatMap((label) => [24 + 6 * label.length, 21 + pen.measure(label)]));
-  const panel = new Panel(pen, [left, 6, pen.width - right, pen.height - 35], scene.x.limits, scene.y.limits);
-  panel.below(niceTicks(scene.x.limits, (pen.width - left) / 55), scene.x.label);
-  panel.beside(ticks, scene.y.label);
+  const room = pen.isSmall ? [2, 2, pen.width - right, pen.height - 2] : [left, 6, pen.width - right, pen.height - 35];
+  const panel = new Panel(pen, scene.isToScale ? squareIn(room) : room, across, up);
+  if (!pen.isSmall) {
+    panel.below(niceTicks(across, (panel.right - panel.left) / 60), scene.x.label);
+    panel.beside(ticks, scene.y.label, panel.left - left + 8);
+  }
   const reach = scene.xs ? 1 : largest(frame.scores) || 1;
-  const places = Array.from(scene.ys, (y, row) => [panel.x((scene.xs ?? frame.scores)[row] / reach), panel.y(y)]);
+  const places = Array.from(scene.ys, (y, row) => {
+    const place = [panel.x((scene.xs ?? frame.scores)[row] / reach), panel.y(y)];
+    return zoom?.factor > 1 && !panel.shares(...place) ? [NaN, NaN] : place;
+  });
   return { panel, places };
 }
 
-// Marching squares: where a grid of values is positive, and that region's edge.
-function trace(panel, surface) {
+// Marching squares: where a grid of values over the scene's limits is positive, and that region's edge.
+function trace(panel, { x, y }, surface) {
   const size = Math.sqrt(surface.length);
-  const [wide, tall] = [(panel.right - panel.left) / (size - 1), (panel.bottom - panel.top) / (size - 1)];
-  const place = (column, row) => [panel.left + column * wide, panel.bottom - row * tall];
+  const [[left, right], [bottom, top]] = [x.limits.map((end) => panel.x(end)), y.limits.map((end) => panel.y(end))];
+  const [wide, tall] = [(right - left) / (size - 1), (bottom - top) / (size - 1)];
+  const place = (column, row) => [left + column * wide, bottom - row * tall];
   const [region, edge] = [panel.pen.path(), panel.pen.path()];
   for (let row = 0; row < size - 1; row++) {
     let run = 0;
@@ -87,31 +100,38 @@ function trace(panel, surface) {
   return { region, edge };
 }
 
-export function drawRegions(panel, frame) {
+export function drawRegions(panel, scene, frame) {
   const { pen } = panel;
   const [low, high] = CLASS_COLOURS.map((colour) => tint(colour, REGION_OPACITY));
-  if (!frame.surface) {
-    panel.band(panel.across[0], 0, low);
-    panel.band(0, panel.across[1], high);
-    panel.upright(0, { width: 2 });
-    return;
-  }
-  const { region, edge } = trace(panel, frame.surface);
-  const rest = pen.path();
-  rest.addPath(region);
-  rest.rect(panel.left, panel.top, panel.right - panel.left, panel.bottom - panel.top);
-  pen.paint(rest, { fill: low, rule: "evenodd" });
-  pen.paint(region, { fill: high });
-  pen.paint(edge, { stroke: INK, width: 1.8 });
+  pen.within(panel, () => {
+    if (!frame.surface) {
+      panel.band(scene.x.limits[0], 0, low);
+      panel.band(0, scene.x.limits[1], high);
+      panel.upright(0, { width: 2 });
+      return;
+    }
+    const { region, edge } = trace(panel, scene, frame.surface);
+    const rest = pen.path();
+    rest.addPath(region);
+    rest.rect(panel.left, panel.top, panel.right - panel.left, panel.bottom - panel.top);
+    pen.paint(rest, { fill: low, rule: "evenodd" });
+    pen.paint(region, { fill: high });
+    pen.paint(edge, { stroke: INK, width: 1.8 });
+  });
 }
 
-export function drawExactBoundary(panel, { surface }, method) {
-  if (surface) panel.pen.paint(trace(panel, surface).edge, exactLook(method));
+export function drawExactBoundary(panel, scene, { surface }) {
+  if (surface) panel.pen.within(panel, () => panel.pen.paint(trace(panel, scene, surface).edge, exactLook(scene.method)));
+}
+
+// How much larger than usual the marks are in a picture of this size.
+export function markScale({ width, height }) {
+  return Math.min(1.4, Math.max(0.7, Math.min(width, height) / 370));
 }
 
 export function drawRows(pen, places, scene, frame) {
   const areFew = scene.roles.filter((role) => role === REASONABLE).length <= FEW_POINTS;
-  const scale = pen.width < 260 ? 0.7 : 1;
+  const scale = markScale(pen);
   const marks = (chosen, look) => pen.marks(chosen, { ...look, radius: scale * look.radius });
   for (const role of [OTHER, TEST, REASONABLE]) {
     for (const side of [0, 1]) {
@@ -131,7 +151,7 @@ export function ringLook(stroke) {
 }
 
 export function ring(pen, place) {
-  pen.marks([place], ringLook(pen.ink));
+  pen.marks([place], { ...ringLook(pen.ink), radius: 7 * Math.max(1, markScale(pen)) });
 }
 
 // A square on each of the picked row's nearest rows, and a line to it. One of them may stand out.

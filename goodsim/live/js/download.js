@@ -44,10 +44,14 @@ function svgFile({ title, keys }, paint, shortForms) {
   return `<?xml version="1.0" encoding="UTF-8"?>\n${new XMLSerializer().serializeToString(root)}\n`;
 }
 
-// `heading` is { title, keys }, and `paint` takes a pen.
-export function downloadSvg(name, heading, paint, shortForms) {
-  const address = URL.createObjectURL(new Blob([svgFile(heading, paint, shortForms)], { type: "image/svg+xml" }));
-  element("a", { href: address, download: `goodsim-${name}.svg` }).click();
+export function saveFile(name, content, type) {
+  const address = URL.createObjectURL(new Blob([content], { type }));
+  element("a", { href: address, download: name }).click();
   // Not at once: a browser may first ask where to save it.
   setTimeout(() => URL.revokeObjectURL(address), 60_000);
+}
+
+// `heading` is { title, keys }, and `paint` takes a pen.
+export function downloadSvg(name, heading, paint, shortForms) {
+  saveFile(`goodsim-${name}.svg`, svgFile(heading, paint, shortForms), "image/svg+xml");
 }

@@ -28,6 +28,9 @@ export class Easel {
     this.isOpen = isOpen;
     const { height } = above.getBoundingClientRect();
     above.style.height = isOpen && hasModel && height ? `${height}px` : "";
+    const field = this.chart.canvas.parentElement;
+    const fieldHeight = field.getBoundingClientRect().height;
+    field.style.height = isOpen && hasModel && fieldHeight ? `${fieldHeight}px` : "";
     board.classList.toggle("gs-sketching", isOpen);
     if (isOpen) below.append(...(hasModel ? [] : steady), ...passing);
     else above.append(...steady, ...passing);

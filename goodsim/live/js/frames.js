@@ -51,9 +51,9 @@ export class Frames {
 
   // The positions of a slider's stops that have no frame, nearest to its thumb first.
   missing(name) {
-    const { controls, isWatching, hasPath } = this.store;
+    const { controls, isWatching } = this.store;
     const [line, knob] = [this.line(name), controls?.knobs.find((each) => each.name === name)];
-    if (!line || !knob || !controls.canPlay || isWatching || hasPath) return [];
+    if (!line || !knob || !controls.canPlay || controls.isOffline || isWatching) return [];
     const value = this.store.value(name);
     const thumb = knob.stops.includes(value) ? knob.stops.indexOf(value) : knob.stops.findIndex((stop) => stop > value) - 0.5;
     const stops = knob.stops.map((_, at) => ({ at, distance: Math.abs(at - thumb) }));

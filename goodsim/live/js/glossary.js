@@ -4,8 +4,13 @@ import { element, typeset } from "./text.js";
 
 export function offerGlossary(terms) {
   if (document.querySelector(".gs-definition")) return;
-  const card = element("div", { class: "gs-definition", popover: "auto", role: "note" });
+  const card = element("div", { class: "gs-definition", popover: "auto", role: "status" });
   document.body.append(card);
+  document.addEventListener("keydown", (event) => {
+    if (!["Enter", " "].includes(event.key) || !event.target.matches?.(".gs-term[role=button]")) return;
+    event.preventDefault();
+    event.target.click();
+  });
   document.addEventListener("click", (event) => {
     const symbol = event.target.closest?.(".gs-term");
     const entry = terms[symbol?.dataset.term];

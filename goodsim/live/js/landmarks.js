@@ -9,20 +9,23 @@ const LONGEST_NAME = 16;
 
 export function drawLandmarks(pen, scene, frame) {
   const last = scene.numbers.at(-1);
-  const wide = (pen.width - 18) / 2;
+  // Side by side, or in a small picture one above the other.
+  const [wide, tall] = pen.isSmall ? [pen.width - 18, (pen.height - 35) / 2] : [(pen.width - 18) / 2, pen.height - 35];
   const sides = [[scene.method, frame.landmarks], [scene.baseline, scene.baselineLandmarks]];
   const stems = sides.flatMap(([{ name, colour: fill, symbol }, weights], at) => {
-    const box = [18 + at * wide + 42, 22, 18 + (at + 1) * wide - 8, pen.height - 35];
+    const [x0, y0] = pen.isSmall ? [18, at * tall] : [18 + at * wide, 0];
+    const box = [x0 + (pen.isSmall ? 4 : 42), y0 + 22, x0 + wide - 8, y0 + tall];
     const panel = new Panel(pen, box, [-0.04 * last, 1.04 * last], [-1.15, 1.15]);
     const reach = largest(weights.map(([, alpha]) => alpha));
     const ends = reach ? [[-1, number(-reach, 2)], [1, number(reach, 2)]] : [];
     for (const [height] of ends) panel.level(height);
     panel.level(0, INK, 2);
-    panel.beside([[0, "0"], ...ends], at ? "" : "weight α");
-    panel.below(niceTicks([0, last], wide / 60), "candidate's row");
+    if (pen.isSmall) panel.beside([], "α");
+    else panel.beside([[0, "0"], ...ends], at ? "" : "weight α");
+    if (at || !pen.isSmall) panel.below(niceTicks([0, last], wide / 60), pen.isSmall ? "row" : "row of the table");
     const size = `: ${weights.length} landmark${weights.length === 1 ? "" : "s"}`;
     const shortName = name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
-    pen.text(shortName + size, (panel.left + panel.right) / 2, 10, { room: wide - 30 });
+    pen.text(shortName + size, (panel.left + panel.right) / 2, y0 + 10, { room: wide - 30 });
     const mark = { shape: symbol, radius: symbol === "star" ? 8 : 3, fill };
     return weights.map(([row, alpha]) => {
       const [x, y] = [panel.x(scene.numbers[row]), panel.y(alpha / reach)];

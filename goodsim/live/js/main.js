@@ -1,11 +1,8 @@
-// The way in for all three hosts: a Streamlit component, a Jupyter widget and a plain page.
+// The way in for the two hosts that have Python: a Streamlit component and a Jupyter widget.
 
-import { Board } from "./board.js";
-import { Controls } from "./controls.js";
-import { offerGlossary } from "./glossary.js";
+import { Mount } from "./mount.js";
 import { downloadPlotlyChart } from "./plotly_download.js";
 import { Store, markUnconfirmed } from "./store.js";
-import { element } from "./text.js";
 
 // Those with sliders or views, which may hold something that Python has not heard.
 const mounts = new Set();
@@ -35,33 +32,6 @@ function reportAgain() {
     store.report(send);
     store.isInDoubt = true;
     store.frames.connect();
-  }
-}
-
-// Shows the sliders or the views, whichever a message has, and passes the rest to the store.
-class Mount {
-  parts = {};
-
-  constructor(parent, store) {
-    this.store = store;
-    this.root = parent.appendChild(element("div", { class: "gs-live" }));
-  }
-
-  show(message) {
-    if (message.glossary) offerGlossary(message.glossary);
-    const release = () => this.store.release(this.send);
-    for (const [name, Part] of Object.entries({ controls: Controls, scene: Board })) {
-      if (!message[name] || this.parts[name]) continue;
-      const part = (this.parts[name] = new Part(this.store, release));
-      this.root.append(part.root);
-      this.store.watch(this.root, (areViewsStale) => this.draw(areViewsStale));
-    }
-    this.store.receive(message);
-  }
-
-  draw(areViewsStale) {
-    this.parts.controls?.draw();
-    if (areViewsStale) this.parts.scene?.draw();
   }
 }
 
@@ -133,20 +103,13 @@ function inJupyter({ model, el }) {
     if (message.run) frames.connect();
     else mount.show(message);
   });
-  for (const trait of ["_view", "_rivals", "_replay", "_point"]) {
+  for (const trait of ["_view", "_rivals", "_replay", "_point", "_space"]) {
     const show = () => [JSON.parse(model.get(trait))].flat().forEach((message) => mount.show(message));
     model.on(`change:${trait}`, show);
     show();
   }
 }
 
-function inPage(parent, messages) {
-  const mount = new Mount(parent, new Store());
-  mount.root.classList.add("gs-alone");
-  for (const message of messages) mount.show(message);
-}
-
 export default function start(host) {
-  if (host?.parentElement) return inStreamlit(host);
-  return host?.messages ? inPage(host.parent, host.messages) : { render: inJupyter };
+  return host?.parentElement ? inStreamlit(host) : { render: inJupyter };
 }

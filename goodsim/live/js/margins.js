@@ -51,7 +51,7 @@ export function drawMargins(pen, scene, frame, overlay, exact) {
     const panel = new Panel(pen, [50, part * tall + 7, end, (part + 1) * tall], range, [0, 1]);
     for (const { from, to, opacity } of zones) if (opacity) panel.band(from, to, tint(ALARM, opacity));
     for (const [height] of [[0], ...shareTicks]) panel.level(height);
-    panel.beside(shareTicks, name);
+    panel.beside(pen.isSmall ? shareTicks.slice(1) : shareTicks, name);
     for (const side of [0, 1]) {
       const bars = pen.path();
       series(part, side).forEach((share, bin) => {
@@ -79,7 +79,7 @@ export function drawMargins(pen, scene, frame, overlay, exact) {
     pen.width < 330 ? ticks.filter(([, , isBold], at) => isBold || at === 0 || at === ticks.length - 1) : ticks,
     pen.width < 400 ? axis.title.split(":")[0] : axis.title,
   );
-  for (const { words, from, to } of zones) {
+  for (const { words, from, to } of pen.isSmall ? [] : zones) {
     const [left, right] = [panels[0].x(from), panels[0].x(to)];
     if (pen.measure(words, { size: 11 }) <= right - left) pen.text(words, (left + right) / 2, 16, { size: 11 });
   }

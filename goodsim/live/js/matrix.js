@@ -56,7 +56,7 @@ function cellIndex(share, count) {
 }
 
 export function matrixTitle({ title, name, norm }, gamma) {
-  return title ?? `The learned matrix ${name}, with ‖${name}‖ = ${number(gamma * norm)}`;
+  return title ?? `The learned matrix ${name}: ‖${name}‖ = ${number(gamma * norm)}`;
 }
 
 export function drawSortedSimilarities(pen, { entries, matrix: { classes } }) {
@@ -107,9 +107,9 @@ function drawFactors(cells, { v, mu }, exact) {
   }
   row.level(0);
   pen.box(column.x(0), top, column.x(0) + 1, bottom, FAINT);
-  pen.text("column", left - 26, 15);
-  pen.text("factor v", left - 26, 29);
-  pen.text("row factor μ", right + 5, 19, { align: "left" });
+  if (!pen.isSmall) pen.text("column", left - 26, top - 25);
+  pen.text(pen.isSmall ? "v" : "factor v", left - (pen.isSmall ? 22 : 26), top - 11);
+  pen.text(pen.isSmall ? "μ" : "row factor μ", right + 5, top / 2 - 1, { align: "left" });
   return (x, y) => {
     const [inColumn, inRow] = [column, row].map((panel) => panel.shares(x, y));
     if (!inColumn && !inRow) return null;
@@ -149,28 +149,31 @@ export function drawMatrix(pen, { method, rowNames }, frame, gamma, exact) {
   const reach = largest(entries);
   const nameWidths = rowNames.map((name) => pen.measure(name, { ...ROW_NAME, bold: true }));
   const labelsEnd = rowNames.length ? 4 + Math.min(LONGEST_ROW_NAME, 0.17 * pen.width, Math.max(...nameWidths)) : 36;
-  const [top, bottom, left] = [v ? 40 : 8, pen.height - 35, labelsEnd + (v ? FACTOR_ROOM : 4)];
+  const [top, left] = v ? [pen.isSmall ? 24 : 40, labelsEnd + FACTOR_ROOM] : [8, labelsEnd + 4];
+  const bottom = pen.height - (pen.isSmall ? 18 : 35);
+  // A small picture has each axis's title in the line of its ticks.
+  const label = (panel, ticks, title) =>
+    pen.isSmall ? pen.text(title, (panel.left + panel.right) / 2, bottom + 10, { size: 11 }) : panel.below(ticks, title);
   const right = pen.width - Math.max(150, (rowNames.length ? 0.33 : 0.38) * pen.width);
   const ends = [...new Set([1, size])].map((end) => [end, String(end)]);
 
   const cells = new Panel(pen, [left, top, right, bottom], [0.5, size + 0.5], [size + 0.5, 0.5]);
   heat(cells, size, entries, reach);
-  const frameLine = pen.path();
-  frameLine.rect(left, top, right - left, bottom - top);
-  pen.paint(frameLine, { stroke: FAINT });
-  cells.below(ends, `${rowNames.length ? "column" : matrix.coordinate} of x′`);
+  cells.outline();
+  const coordinate = rowNames.length ? "column" : matrix.coordinate;
+  label(cells, ends, pen.isSmall ? `${coordinate}s` : `${coordinate} of x′`);
   if (reach) colourBar(pen, right + 5, top, bottom, heatColour, [number(-reach, 2), "0", number(reach, 2)]);
 
   if (rowNames.length) drawRowNames(cells, labelsEnd - 2, rowNames, entries);
-  else new Panel(pen, [labelsEnd, top, left, bottom], [0, 1], cells.up).beside(ends, `${matrix.coordinate} of x`);
+  else new Panel(pen, [labelsEnd, top, left, bottom], [0, 1], cells.up).beside(ends, pen.isSmall ? "" : `${coordinate} of x`);
   const probeFactors = v ? drawFactors(cells, frame, exact) : () => null;
 
   const values = matrix.spectrum.map((value) => gamma * value);
   const barsLeft = pen.width - Math.max(76, 0.2 * pen.width);
-  const bars = new Panel(pen, [barsLeft, top + 34, pen.width - 10, bottom], [0.5, values.length + 0.5], [0, 1]);
+  const bars = new Panel(pen, [barsLeft, top + (pen.isSmall ? 14 : 34), pen.width - 10, bottom], [0.5, values.length + 0.5], [0, 1]);
   bars.level(0);
   values.forEach((value, at) => pen.box(bars.x(at + 0.6), bars.y(value / (values[0] || 1)), bars.x(at + 1.4), bottom, method.colour));
-  bars.below(values.map((_, at) => [at + 1, String(at + 1)]), "singular values");
+  label(bars, values.map((_, at) => [at + 1, String(at + 1)]), "singular values");
   if (reach) pen.text(number(values[0]), barsLeft, bars.top - 8, { align: "left" });
 
   return (x, y) => {

@@ -22,6 +22,13 @@ export function niceTicks([low, high], most) {
   });
 }
 
+// The largest square in the middle of a box. Both are [left, top, right, bottom].
+export function squareIn([left, top, right, bottom]) {
+  const side = Math.min(right - left, bottom - top);
+  const [x, y] = [(left + right - side) / 2, (top + bottom - side) / 2];
+  return [x, y, x + side, y + side];
+}
+
 export class Panel {
   constructor(pen, [left, top, right, bottom], across, up) {
     Object.assign(this, { pen, left, top, right, bottom, across, up });
@@ -39,6 +46,12 @@ export class Panel {
   shares(x, y) {
     const shares = [(x - this.left) / (this.right - this.left), (this.bottom - y) / (this.bottom - this.top)];
     return shares.every((share) => share >= 0 && share < 1) ? shares : null;
+  }
+
+  outline() {
+    const edge = this.pen.path();
+    edge.rect(this.left, this.top, this.right - this.left, this.bottom - this.top);
+    this.pen.paint(edge, { stroke: FAINT });
   }
 
   band(from, to, colour) {
@@ -73,9 +86,10 @@ export class Panel {
     this.pen.text(title, middle, this.bottom + 26, { size: 13, room });
   }
 
-  beside(ticks, title = "") {
+  // `titleAt` is how far the title is from the picture's left edge.
+  beside(ticks, title = "", titleAt = 8) {
     for (const [value, label] of ticks) this.pen.text(label, this.left - 4, this.y(value), { align: "right" });
     const room = this.bottom - this.top + 16;
-    this.pen.text(title, 8, (this.top + this.bottom) / 2, { size: 13, upright: true, room });
+    this.pen.text(title, titleAt, (this.top + this.bottom) / 2, { size: 13, upright: true, room });
   }
 }

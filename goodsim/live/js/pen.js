@@ -4,6 +4,7 @@ import { printable } from "./text.js";
 
 const SUBSCRIPT = { size: 0.75, drop: 0.25 };
 const MOST_LETTERS = 200;
+const SMALL = { width: 255, height: 192 };
 
 function polygon(path, x, y, radii) {
   radii.forEach((radius, at) => {
@@ -48,6 +49,7 @@ function runsOf(words, size) {
 //   isOnScreen
 //   path()                                    with moveTo, lineTo, arc, rect, closePath and addPath
 //   paint(path, { fill, stroke, width, rule })
+//   within(panel, draw)                       cuts off what `draw` puts outside the panel
 //   box(left, top, right, bottom, colour)
 //   image(left, top, right, bottom, pixels)   an ImageData, stretched without smoothing
 //   letter(runs, x, y, options)               for `text` alone
@@ -58,6 +60,11 @@ export class Pen {
   // The context measures text, for either kind of pen.
   constructor(context, { width, height, ink, font }) {
     Object.assign(this, { context, width, height, ink, font });
+  }
+
+  // A small picture leaves out its finer labels, which show when it is enlarged.
+  get isSmall() {
+    return this.isOnScreen && (this.height < SMALL.height || this.width < SMALL.width);
   }
 
   marks(places, look) {

@@ -8,7 +8,7 @@ import { button, element, number, percent, write } from "./text.js";
 // Milliseconds for a step: slow enough at first to follow each point, then the rate of a drag.
 const [FIRST_STEP_MS, QUICKER_BY_MS, LAST_STEP_MS] = [240, 6, 20];
 const FAR = 1.5;
-const STILL = matchMedia("(prefers-reduced-motion: reduce)");
+export const STILL = matchMedia("(prefers-reduced-motion: reduce)");
 
 function whole(count) {
   return count.toLocaleString("en-US");
@@ -30,6 +30,7 @@ export class Player {
       this.play,
       button("›", () => this.jump(store.step + 1), { "aria-label": "One step on" }),
     ];
+    this.back = button("Back to the exact solve", () => this.watch(false));
     this.position = element("b");
     this.about = element("p", { class: "gs-reading" });
     this.root = element(
@@ -38,7 +39,7 @@ export class Player {
       element("span", { class: "gs-player" }, ...this.buttons),
       element("div", { class: "gs-track" }, this.slider),
       this.position,
-      button("Back to the exact solve", () => this.watch(false)),
+      this.back,
       this.about,
     );
   }
@@ -53,7 +54,7 @@ export class Player {
     this.store.move("watch", isOn);
     this.release();
     // The button that had the focus is about to be hidden.
-    requestAnimationFrame(() => (isOn ? this.root.querySelector(":scope > button") : this.opener).focus({ preventScroll: true }));
+    requestAnimationFrame(() => (isOn ? this.back : this.opener).focus({ preventScroll: true }));
   }
 
   jump(step) {
@@ -87,6 +88,7 @@ export class Player {
     const { scene, replay, step, isWatching, hasReplay } = this.store;
     this.opener.hidden = !scene.replayKey || isWatching;
     this.root.hidden = !isWatching;
+    this.back.hidden = !scene.layout.canAsk;
     if (!isWatching) return;
     for (const control of [...this.buttons, this.slider]) control.disabled = !hasReplay;
     if (hasReplay && this.isEager) {

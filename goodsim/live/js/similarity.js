@@ -1,6 +1,6 @@
 // One row's similarity to every other.
 
-import { plane, ring, ringLook, rowProbe } from "./decision.js";
+import { markScale, plane, ring, ringLook, rowProbe } from "./decision.js";
 import { colourBar, entryOf, likeness } from "./matrix.js";
 import { CLASS_SYMBOLS, FIGURE_TEXT, MIDPOINT } from "./palette.js";
 import { number } from "./text.js";
@@ -38,14 +38,15 @@ export function similarityReading(row, values, scene) {
     const part = values.filter((_, at) => (scene.sides[at] === scene.sides[row]) === isOwn);
     return number(part.reduce((sum, value) => sum + value, 0) / part.length, 2);
   });
-  return `On average ${own} to its own class, and ${other} to the other rows.`;
+  const others = scene.against ? "the other points" : "the other class";
+  return `Row ${scene.numbers[row]}'s mean similarity is ${own} to “${scene.classes[scene.sides[row]]}”, and ${other} to ${others}.`;
 }
 
 // A file has no strip around it to say which row this is about.
 export function similarityHeading(row, method, scene) {
   const name = `row ${scene.numbers[row]}`;
   return {
-    title: `How similar ${name} is to each row, under ${method}`,
+    title: `How similar ${name} is to each point, under ${method}`,
     keys: [
       ...scene.classes.map((label, side) => [label, { shape: CLASS_SYMBOLS[side], radius: 2.8, fill: MIDPOINT }]),
       [`${name} (${scene.classes[scene.sides[row]]})`, ringLook(FIGURE_TEXT)],
@@ -53,17 +54,20 @@ export function similarityHeading(row, method, scene) {
   };
 }
 
-export function drawSimilarity(pen, scene, frame, row, values) {
-  const [low, high] = [Math.min(...values), Math.max(...values)];
-  const labels = [number(low, 2), number(high, 2)];
+// Without `values`, which have yet to come, the points are grey.
+export function drawSimilarity(pen, scene, frame, row, values, zoom) {
+  const [low, high] = values ? [Math.min(...values), Math.max(...values)] : [0, 0];
+  const labels = pen.isSmall ? ["unlike", "alike"] : [number(low, 2), number(high, 2)];
   // On the screen the axes must hold still while the labels change.
   const right = pen.isOnScreen ? 52 : Math.max(52, ...labels.map((label) => 16 + pen.measure(label)));
-  const { panel, places } = plane(pen, scene, frame, right);
+  const { panel, places } = plane(pen, scene, frame, { zoom, right });
+  const radius = 3 * markScale(pen);
+  panel.outline();
   places.forEach((place, at) => {
     const fill = likeness(high > low ? (values[at] - low) / (high - low) : 0.5);
-    pen.marks([place], { shape: CLASS_SYMBOLS[scene.sides[at]], radius: 2.8, fill });
+    pen.marks([place], { shape: CLASS_SYMBOLS[scene.sides[at]], radius, fill });
   });
   ring(pen, places[row]);
-  colourBar(pen, panel.right + 5, panel.top, panel.bottom, likeness, labels);
-  return { places, probe: rowProbe(places, scene, (at) => `similarity ${number(values[at])}`) };
+  if (values) colourBar(pen, panel.right + 5, panel.top, panel.bottom, likeness, labels);
+  return { places, probe: rowProbe(places, scene, (at) => (values ? `similarity ${number(values[at])}` : "")) };
 }

@@ -22,7 +22,7 @@ export class Sketch {
     this.toggle = button("Edit points", () => this.choose(this.tool === null ? 0 : null), { class: "gs-button gs-edit" });
     chart.tools.append(this.toggle);
     const { canvas } = chart;
-    canvas.after(this.bar); // above, it would push the field down as it opens
+    chart.reading.before(this.bar); // above, it would push the field down as it opens
     canvas.addEventListener("pointerdown", (event) => {
       if (this.tool === null) return;
       canvas.setPointerCapture(event.pointerId);

@@ -43,6 +43,12 @@ export class Store {
   rivals = null;
   replay = null;
   point = null;
+  space = null;
+  hand = null;
+  figures = null;
+  answers = null;
+  // On a page without Python: the solves that it has, beyond those of the path.
+  lattice = null;
   // The run of the Streamlit page that answers requests for frames.
   run = null;
   // The replay's step that is shown.
@@ -63,7 +69,7 @@ export class Store {
   isQueued = false;
   areViewsStale = false;
 
-  receive({ controls, scene, stop, path, rivals, replay, point }) {
+  receive({ controls, scene, stop, path, rivals, replay, point, space, hand, figures, answers }) {
     if (stop) return this.addFrame(stop);
     if (controls) {
       // What was held for another page or lesson step must not carry over.
@@ -79,8 +85,13 @@ export class Store {
       this.frames.enter(scene);
       this.confirm(scene.sequence, (name) => !(name in (this.controls?.values ?? {})));
     }
-    if (path) this.path = path;
-    if (point) this.point = point;
+    if (space) {
+      this.space = withArrays(space, space.blobs);
+      for (const end of space.ends ?? []) withArrays(end, space.blobs);
+      this.confirm(space.sequence, (name) => name === "map");
+    }
+    if (answers) this.confirm(answers.sequence, () => true);
+    for (const [name, part] of Object.entries({ path, point, hand, figures, answers })) if (part) this[name] = part;
     // Other settings are best compared at the same step, but other data start afresh.
     if (replay && replay.scene.table !== this.replay?.scene.table) this.step = 0;
     if (replay) this.replay = { ...replay, scene: withArrays(replay.scene, replay.scene.blobs) };
@@ -153,7 +164,12 @@ export class Store {
   }
 
   isLive(name) {
-    return Boolean(this.controls?.isOffline ? this.hasPath : this.frames.line(name));
+    return Boolean(this.controls?.isOffline || this.frames.line(name));
+  }
+
+  // Without Python, a slider on the path has only the stops that were solved beside the others' values.
+  solvedStops(name) {
+    return this.hasPath ? this.path.stops[name] : undefined;
   }
 
   get hasPath() {
@@ -186,7 +202,7 @@ export class Store {
     if (this.isWatching && this.hasReplay) return { ...this.replayed(), isBehind: moved.length > 0 };
     const isWaiting = this.isWatching || (scene.shapes && (this.held.penalty ?? scene.shapes.chosen) !== scene.shapes.chosen);
     const atRest = { scene, frame: this.frameAtRest, gamma: scene.values?.gamma };
-    const exact = moved.length ? (this.alongSlider(moved) ?? this.alongPath()) : atRest;
+    const exact = moved.length ? (this.alongSlider(moved) ?? this.alongPath(moved)) : atRest;
     if (exact || this.lastShown?.from !== scene) this.lastShown = { from: scene, solve: exact ?? atRest };
     return { ...this.lastShown.solve, isBehind: Boolean(isWaiting) || !exact };
   }
@@ -202,10 +218,11 @@ export class Store {
     return { scene, frame: frameOf(solved, solved.frame), gamma: solved.values.gamma };
   }
 
-  alongPath() {
+  alongPath(moved) {
     const { scene, path } = this;
+    if (!moved.every((name) => this.solvedStops(name))) return null;
     const step = (index, [name, stops]) => index?.[stops.indexOf(this.value(name))];
-    const at = this.hasPath ? Object.entries(path.stops).reduce(step, path.index) : undefined;
+    const at = Object.entries(path.stops).reduce(step, path.index);
     return at === undefined ? null : { scene, frame: frameOf(path, path.frames[at]), gamma: this.value("gamma") };
   }
 
@@ -223,6 +240,7 @@ export class Store {
   }
 
   changed() {
+    this.lattice?.follow();
     unconfirmed[Object.keys(this.held).length ? "add" : "delete"](this);
     markUnconfirmed();
     this.areViewsStale = true;

@@ -89,6 +89,16 @@ export class SvgPen extends Pen {
     this.group.append(svgElement("path", { d: path.steps.join(""), ...colouring("fill", fill), "fill-rule": rule, ...outline }));
   }
 
+  within({ left, top, right, bottom }, draw) {
+    const outer = this.group;
+    const id = `panel-${outer.children.length}`;
+    const edge = svgElement("rect", { x: left, y: top, width: right - left, height: bottom - top });
+    this.group = svgElement("g", { "clip-path": `url(#${id})` });
+    outer.append(svgElement("clipPath", { id }, edge), this.group);
+    draw();
+    this.group = outer;
+  }
+
   box(left, top, right, bottom, colour) {
     const [width, height] = [Math.abs(right - left), Math.abs(bottom - top)];
     if (!width || !height) return;

@@ -89,6 +89,11 @@ export function write(target, words) {
   fill(target, words, typeset);
 }
 
+// It takes the focus, so that the arrow keys can scroll it.
+export function scrollingTable(kind, label, ...parts) {
+  return element("div", { class: `gs-table ${kind}`, tabindex: 0, role: "group", "aria-label": label }, element("table", {}, ...parts));
+}
+
 export function tableRows(rows, tag) {
   return rows.map((cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, ...typeset(cell)))));
 }

@@ -27,4 +27,5 @@ METHOD = Description(
     parameters=(SLACK_PRICE,),
     grids={protocol: {SLACK_PRICE.name: (100.0, 10.0, 1.0, 0.1, 0.01)} for protocol in PROTOCOLS},
     learn=learn_distance,
+    is_for_neighbors=True,
 )

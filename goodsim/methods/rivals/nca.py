@@ -43,4 +43,5 @@ METHOD = Description(
     parameters=(ITERATIONS,),
     grids={protocol: {ITERATIONS.name: (50, 10, 3)} for protocol in PROTOCOLS},
     learn=learn_guarded,
+    is_for_neighbors=True,
 )

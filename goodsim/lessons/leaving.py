@@ -1,0 +1,53 @@
+"""The page that carries on from an answered step: one with its views and numbers, or none."""
+
+from goodsim.experiment.settings import Settings
+from goodsim.lessons.files import QUOTED_VALUE, Step
+from goodsim.lessons.scenes import LIVE_VIEWS
+from goodsim.lessons.values import Values
+from goodsim.methods.parameters import SLIDERS
+
+# Each page's views, and the values that it prints as a lesson does.
+SHOWN = {
+    "Explore": (
+        LIVE_VIEWS,
+        (
+            *("accuracy", "training_loss", "test_loss", "below_gamma", "below_zero"),
+            *("landmarks", "plain_landmarks", "norm", "width", "training_rows", "test_rows"),
+            *("lmnn_accuracy", "lmnn_neighbors_accuracy", *SLIDERS),
+        ),
+    ),
+    "Compare": (
+        ("space", "boundaries", "comparison"),
+        ("lmnn_accuracy", "lmnn_neighbors_accuracy", "plain_neighbors_accuracy", *SLIDERS),
+    ),
+    "Theory": (("bound",), ("bound", "trivial_bound", "rows_needed", "training_rows", *SLIDERS)),
+}
+
+
+def quoted_values(step: Step) -> list[str]:
+    """What the step says of the scene that its answer shows."""
+    values = Values(step.before, step.after)
+    references = QUOTED_VALUE.findall("\n".join([*step.choices, step.answer]))
+    return [each for each in references if values.find(each)[0].choice == step.after[0].choice]
+
+
+def page_after(step: Step) -> str | None:
+    scene, *others = step.after
+    settings = scene.choice.settings
+    if others or scene.hand or scene.overlay:  # which no page opens on
+        return None
+    has_other_numbers = {
+        "Compare": settings.tune_all,
+        "Theory": settings.class_weight or settings.penalty != Settings().penalty,
+    }
+    quoted = {reference.partition(".")[2] for reference in quoted_values(step)}
+    return next(
+        (
+            page
+            for page, (views, values) in SHOWN.items()
+            if set(scene.views) <= set(views)
+            and quoted <= set(values)
+            and not has_other_numbers.get(page)
+        ),
+        None,
+    )

@@ -1,0 +1,107 @@
+"""A step's words, with its numbers filled in, as HTML for the app and for the site."""
+
+import html
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from goodsim.errors import DataError
+from goodsim.experiment.cache import WorkCache
+from goodsim.lessons.files import QUOTED_VALUE, Lesson, Step
+from goodsim.lessons.formulas import mathml
+from goodsim.lessons.images import embedded_image
+from goodsim.lessons.values import Values
+from goodsim.text import shortened
+from goodsim.views.markup import markup
+
+
+def _text(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
+    return markup(tokens[at].content)
+
+
+def _image(_: Any, tokens: Sequence[Token], at: int, __: Any, env: dict[str, Any]) -> str:
+    address, prose = str(tokens[at].attrs["src"]), env["prose"]
+    try:
+        source = embedded_image(address, prose.lesson.path.parent)
+    except DataError as error:
+        problem = f"The image {shortened(unquote(address), 60)!r} is not shown. {error}"
+        prose.problems.append(f"{prose.lesson.path.name}: {problem}")
+        return f'<span class="gs-warning">{html.escape(problem)}</span>'
+    return f'<img src="{source}" alt="{html.escape(tokens[at].content)}">'
+
+
+def _formula(latex: str, options: dict[str, Any]) -> str:
+    return mathml(latex, is_block=options["display_mode"])
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    """A lecturer's own HTML stays text."""
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    parser.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=_formula)
+    parser.add_render_rule("text", _text)
+    parser.add_render_rule("image", _image)
+    return parser
+
+
+@dataclass(frozen=True)
+class Prose:
+    """The words of one step. `problems` gathers the images that could not be shown."""
+
+    lesson: Lesson
+    at: int
+    cache: WorkCache | None = None
+    problems: list[str] = field(default_factory=list)
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.at]
+
+    @property
+    def values(self) -> Values:
+        return Values(self.step.before, self.step.after, self.cache)
+
+    def filled(self, text: str) -> str:
+        # At the start of a line, "1." would open a list.
+        unbroken = re.sub(rf"(?<=\S)\n(?={QUOTED_VALUE.pattern})", " ", text)
+        return QUOTED_VALUE.sub(lambda found: self.values.written(found[1]), unbroken)
+
+    def _html(self, text: str) -> str:
+        return str(_markdown().render(self.filled(text), {"prose": self}))
+
+    def _line(self, text: str) -> str:
+        return str(_markdown().renderInline(self.filled(text), {"prose": self}))
+
+    def question(self) -> str:
+        opening = self._html(self.lesson.introduction) if self.at == 0 else ""
+        title = f'<h3 class="gs-step">{self._line(self.step.title)}</h3>'
+        return f"{opening}{title}{self._html(self.step.question)}"
+
+    def choice_markdown(self, position: int) -> str:
+        """A choice is a button's label, which shows no image."""
+        return self.filled(self.step.choices[position]).replace("![", "! [")
+
+    def choice(self, position: int) -> str:
+        return self._line(self.choice_markdown(position))
+
+    def verdict(self, said: int) -> str:
+        right = self._line(self.choice_markdown(self.step.right).rstrip("."))
+        opening = "Yes" if said == self.step.right else "Not quite. The answer"
+        return f"<p><strong>{opening}: {right}.</strong></p>"
+
+    def explanation(self) -> str:
+        return self._html(self.step.answer)
+
+    def false_claims(self) -> list[str]:
+        return [
+            f"{self.lesson.path.name}, line {line}: The claim {claim!r} does not hold here."
+            for claim, line in self.step.claims.items()
+            if not self.values.holds(claim)
+        ]

@@ -1,0 +1,24 @@
+"""What js/answers.js needs to keep a student's answers, and to write them out as a sheet."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from goodsim.lessons.files import Lesson
+from goodsim.lessons.prose import Prose
+
+
+def outline(lessons: Iterable[Lesson]) -> list[dict[str, Any]]:
+    """Every question of the course, so that a sheet can list those left open too."""
+    return [
+        {"name": lesson.name, "title": lesson.title, "steps": [step.title for step in lesson.steps]}
+        for lesson in lessons
+    ]
+
+
+def answer(prose: Prose, said: int) -> dict[str, Any]:
+    """A choice is known by its text, which still means the same if the choices are reordered."""
+    return {
+        "choice": prose.step.choices[said],
+        "words": prose.filled(prose.step.choices[said]),
+        "isRight": said == prose.step.right,
+    }

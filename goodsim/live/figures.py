@@ -1,0 +1,164 @@
+"""A lesson's still figures, as js/figures.js draws them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from goodsim import palette
+from goodsim.evaluation.scores import linear_score, neighbors_score
+from goodsim.experiment.search import LINEAR, NEIGHBORS
+from goodsim.experiment.stages import Stages
+from goodsim.lessons.values import SPLITS, over_splits
+from goodsim.live.frames import Blobs, as_json, decision_arrays, plane_parts, roles
+from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.lmnn import LMNN_RAW
+from goodsim.text import number, percent
+from goodsim.theory import captions as theory_captions
+from goodsim.theory.generalisation import generalisation
+from goodsim.views.comparison import finished_comparison, score_table
+from goodsim.views.plane import plane_of
+
+Figure = dict[str, Any]
+
+
+def _axis(label: str, ticks: Sequence[tuple[float, str]], room: float = 0.0) -> Figure:
+    return {"label": label, "limits": (ticks[0][0] - room, ticks[-1][0] + room), "ticks": ticks}
+
+
+def _percent_axis(label: str, shares: Iterable[float]) -> Figure:
+    values = 100 * np.array(list(shares))
+    step = next(each for each in (1, 2, 5, 10, 20) if np.ptp(values) <= 5 * each)
+    steps = range(int(values.min() // step), int(-(-values.max() // step)) + 1)
+    return _axis(label, [(at * step / 100, f"{at * step} %") for at in steps], step / 400)
+
+
+def _line(xs: Iterable[float], ys: Iterable[float], colour: str, name: str = "") -> Figure:
+    places = list(zip(xs, ys, strict=True))
+    return {"name": name, "places": places, "line": {"stroke": colour, "width": 2}}
+
+
+def _marks(colour: str, tips: Iterable[str], shape: str = "circle") -> Figure:
+    return {"marks": {"shape": shape, "radius": 4.5, "fill": colour}, "tips": list(tips)}
+
+
+def _table(name: str, title: str, table: pd.DataFrame) -> Figure:
+    rows = table.astype(str).to_numpy().tolist()
+    return {"name": name, "title": title, "head": list(table.columns), "rows": rows}
+
+
+def _boundaries(stages: Stages, blobs: Blobs) -> list[Figure]:
+    result, figures = finished_comparison(stages), []
+    for name, shown in result.methods.items():
+        view = shown.decision
+        scene, arrays = plane_parts(view, result.classes, plane_of(stages).is_to_scale)
+        wrong = (view.is_mistake & view.is_test).sum()
+        figures.append(
+            {
+                "name": f"boundary-{name}",
+                "title": f"{name}, linear classifier",
+                "reading": f"Wrong on {wrong} of {view.is_test.sum()} test points, marked ×.",
+                "scene": scene | {"arrays": blobs.places(arrays | {"roles": roles(view)})},
+                "frame": {"landmarks": [], "arrays": blobs.places(decision_arrays(view))},
+            }
+        )
+    return figures
+
+
+def _splits(stages: Stages, _: Blobs) -> list[Figure]:
+    series, everything, means = [], [], []
+    for method, classifier, score, shape in (
+        (BILINEAR, LINEAR, linear_score, "circle"),
+        (LMNN_RAW, NEIGHBORS, neighbors_score, "square"),
+    ):
+        accuracies, colour = over_splits(stages, method, score), method.look.colour
+        mean = float(np.mean(accuracies))
+        series += [
+            _line((-0.5, SPLITS - 0.5), (mean, mean), colour),
+            {"name": f"{method.name}, {classifier}", "places": list(enumerate(accuracies))}
+            | _marks(colour, map(percent, accuracies), shape),
+        ]
+        everything += accuracies
+        means.append(f"{percent(mean)} for {method.name}")
+    return [
+        {
+            "name": "splits",
+            "title": "Test accuracy, split by split",
+            "reading": f"The lines are the means: {' and '.join(means)}. The axis does not start "
+            "at 0, so it magnifies the differences.",
+            "x": _axis("seed of the split", [(seed, str(seed)) for seed in range(SPLITS)], 0.5),
+            "y": _percent_axis("test accuracy", everything),
+            "series": series,
+        }
+    ]
+
+
+def _comparison(stages: Stages, _: Blobs) -> list[Figure]:
+    result = finished_comparison(stages)
+    scores, series = result.scores[::-1], []
+    for height, score in enumerate(scores):
+        method, accuracy = result.compared.get(score.method), score.accuracy
+        colour = method.look.colour if method else palette.INK
+        series += [
+            _line((accuracy.low, accuracy.high), (height, height), colour),
+            {"places": [(accuracy.value, height)]} | _marks(colour, [str(accuracy)]),
+        ]
+    ends = (end for score in scores for end in (score.accuracy.low, score.accuracy.high))
+    plot = {
+        "name": "comparison",
+        "title": "Test accuracy",
+        "reading": "Each bar is an exact 95 % interval.",
+        "x": _percent_axis("test accuracy", ends),
+        "y": _axis("", [(height, score.name) for height, score in enumerate(scores)], 0.5),
+        "series": series,
+    }
+    return [plot, _table("scores", "The scores", score_table(result))]
+
+
+def _bound(stages: Stages, _: Blobs) -> list[Figure]:
+    result = generalisation(stages)
+    bounds, sizes = result.bounds, np.log10(result.sizes)
+    floor, room = bounds.trivial * 1e-4, bounds.trivial - bounds.bounded(result.training_loss)
+    allowed = np.log10([bounds.loss_shift(size) + bounds.deviation(size) for size in result.sizes])
+    gaps = np.maximum(result.gaps.mean(axis=0), floor)
+    series = [
+        _line(sizes, allowed, palette.ALARM, "allowed by the bound"),
+        _line(sizes, np.log10(gaps), palette.GREEN, "measured")
+        | _marks(palette.GREEN, map(number, gaps)),
+    ]
+    if room > floor:
+        series.append(_line(sizes[[0, -1]], np.log10([room] * 2), palette.INK, "useful below this"))
+    heights = [height for each in series for _, height in each["places"]]
+    low, high = int(np.floor(min(heights))), int(np.ceil(max(heights)))
+    step = (high - low) // 7 + 1
+    powers = [(power, number(10.0**power)) for power in range(low, high + step, step)]
+    plot = {
+        "name": "bound",
+        "title": "The gap between test and training loss",
+        "reading": "Both axes are logarithmic. For fewer points than we have, the measured gap is "
+        "a mean over random subsamples.",
+        "x": _axis(
+            "training points N", list(zip(sizes, map(str, result.sizes), strict=True)), 0.05
+        ),
+        "y": _axis("gap", powers, 0.1),
+        "series": series,
+    }
+    table = _table("bound", "The bound's terms", theory_captions.bound_table(result))
+    return [plot, table, *({"warning": note} for note in result.broken_assumptions)]
+
+
+FIGURES: dict[str, Callable[[Stages, Blobs], list[Figure]]] = {
+    "boundaries": _boundaries,
+    "splits": _splits,
+    "comparison": _comparison,
+    "bound": _bound,
+}
+
+
+def figures(stages: Stages, views: Iterable[str], title: str = "") -> str:
+    blobs = Blobs()
+    items = [item for view in views for item in FIGURES[view](stages, blobs)]
+    if title:
+        items[0]["title"] = f"{title}: {items[0]['title']}"
+    return as_json(figures={"items": items, "blobs": blobs.packed})

@@ -1,0 +1,60 @@
+// "Your answers": how many there are, the student's name, and the sheet to hand in.
+
+import { AnswerBook, stepKey } from "./answer_book.js";
+import { saveFile } from "./download.js";
+import { button, element, write } from "./text.js";
+
+const NOT_KEPT = "This browser cannot keep your answers. Download the sheet before you leave the page.";
+
+export const answerBook = new AnswerBook();
+// The app names its latest answers in every message, since a message can be overtaken by the next.
+const notedAnswers = new Set();
+
+// The store's `answers` has the `course`. From the app it may also have the answers that were just `given`,
+// and `wantsEarlier` until Python has been told of those from an earlier visit.
+export class Answers {
+  constructor(store, release) {
+    Object.assign(this, { store, release });
+    this.count = element("summary");
+    this.student = element("input", { type: "text", maxlength: 100, oninput: () => answerBook.sign(this.student.value) });
+    this.warning = element("p", { class: "gs-warning", role: "status" }, NOT_KEPT);
+    const download = () => saveFile("goodsim-answers.csv", answerBook.sheet(store.answers.course), "text/csv");
+    this.folder = element(
+      "details",
+      {},
+      this.count,
+      element("p", { class: "gs-reading" }, "They are kept in this browser. The sheet has your first and last answer to each step."),
+      element("label", { class: "gs-knob" }, "Your name ", this.student),
+      element("div", { class: "gs-tools" }, button("Download the sheet", download), button("Forget my answers", () => this.forget())),
+    );
+    this.root = element("div", { class: "gs-answers" }, this.folder, this.warning);
+    addEventListener("storage", () => this.root.isConnected && store.changed());
+  }
+
+  forget() {
+    if (!confirm("Forget all your answers, and your name? This cannot be undone.")) return;
+    answerBook.forget();
+    this.tell("forget", true);
+    this.root.dispatchEvent(new Event("goodsim-forgotten", { bubbles: true }));
+  }
+
+  tell(name, value) {
+    this.store.move(name, value);
+    this.release();
+  }
+
+  draw() {
+    const { course, given, wantsEarlier } = this.store.answers;
+    for (const { id, lesson, step, answer } of given ?? []) {
+      if (!notedAnswers.has(id)) answerBook.note(stepKey(lesson, step), answer);
+      notedAnswers.add(id);
+    }
+    const keys = course.flatMap(({ name, steps }) => steps.map((_, at) => stepKey(name, at + 1)));
+    const { steps, student } = answerBook.read();
+    const earlier = wantsEarlier ? keys.map((key) => [key, answerBook.choice(key)]).filter(([, choice]) => choice) : [];
+    if (earlier.length && !("earlier" in this.store.held)) this.tell("earlier", Object.fromEntries(earlier));
+    write(this.count, `Your answers: ${keys.filter((key) => steps[key]).length} of ${keys.length}`);
+    if (document.activeElement !== this.student) this.student.value = student;
+    this.warning.hidden = answerBook.isKept;
+  }
+}

@@ -1,0 +1,113 @@
+// What the pages of `goodsim site` do. Their words come as HTML, in templates that site/pages.py writes.
+
+import { stepKey } from "./answer_book.js";
+import { answerBook } from "./answers.js";
+import { showExhibit } from "./exhibit.js";
+import { Mount } from "./mount.js";
+import { Store } from "./store.js";
+import { element } from "./text.js";
+
+function byId(id) {
+  return document.getElementById(id);
+}
+
+function addressed(name) {
+  return new URLSearchParams(location.hash.slice(1)).get(name);
+}
+
+// From a disk, Firefox gives each file a storage of its own. So there the links carry the answers along.
+function carryAnswers() {
+  if (location.protocol !== "file:") return;
+  const here = new URLSearchParams(location.hash.slice(1));
+  if (here.has("answers")) {
+    try {
+      answerBook.merge(JSON.parse(here.get("answers")));
+    } catch {
+      // A link that was cut short has nothing to add.
+    }
+    here.delete("answers");
+    history.replaceState(null, "", `#${here}`);
+  }
+  const load = ({ target }) => {
+    const link = target.closest?.("a[data-site]");
+    if (!link) return;
+    const there = new URLSearchParams(link.hash.slice(1));
+    there.set("answers", JSON.stringify(answerBook.read()));
+    link.hash = there;
+  };
+  for (const type of ["click", "auxclick"]) document.addEventListener(type, load);
+}
+
+// Gives what draws the count again.
+function offerAnswers(course) {
+  carryAnswers();
+  const store = new Store();
+  new Mount(byId("answers"), store).show({ answers: { course, sequence: 0 } });
+  return () => store.changed();
+}
+
+export function runIndex({ course }) {
+  offerAnswers(course);
+  const showProgress = () => {
+    const { steps } = answerBook.read();
+    document.querySelectorAll(".gs-progress").forEach((place, position) => {
+      const { name, steps: questions } = course[position];
+      const done = questions.filter((_, at) => steps[stepKey(name, at + 1)]).length;
+      place.textContent = `${done} of ${questions.length} answered`;
+    });
+  };
+  for (const type of ["pageshow", "goodsim-forgotten"]) addEventListener(type, showProgress);
+  showProgress();
+}
+
+export function runLesson({ course, name, steps }) {
+  const countAgain = offerAnswers(course);
+  const show = () => {
+    const at = steps[addressed("step") - 1] ? addressed("step") - 1 : 0;
+    const { before, after, answers } = steps[at];
+    const key = stepKey(name, at + 1);
+    const said = answers.findIndex(({ choice }) => choice === answerBook.choice(key));
+    const answer = (given) => {
+      answerBook.note(key, given);
+      countAgain();
+      show();
+      byId("talk").querySelector(given ? ".gs-answer" : "[data-choice]").focus({ preventScroll: true });
+    };
+    const words = byId(`step-${at + 1}`).content.cloneNode(true);
+    words.querySelector(said < 0 ? "[data-answered]" : "[data-asking]").remove();
+    for (const verdict of words.querySelectorAll("[data-said]")) if (Number(verdict.dataset.said) !== said) verdict.remove();
+    for (const choice of words.querySelectorAll("[data-choice]")) choice.onclick = () => answer(answers[choice.dataset.choice]);
+    words.querySelector("[data-again]")?.addEventListener("click", () => answer(null));
+    byId("talk").replaceChildren(words);
+    document.querySelectorAll(".gs-steps a").forEach((link, position) => (link.ariaCurrent = position === at ? "step" : null));
+    showScenes(said < 0 ? [before] : after);
+  };
+  addEventListener("hashchange", () => {
+    show();
+    scrollTo(0, 0);
+    byId("talk").focus({ preventScroll: true });
+  });
+  addEventListener("goodsim-forgotten", show);
+  show();
+}
+
+function showScenes(exhibits) {
+  const places = exhibits.map(() => element("div"));
+  byId("sliders").replaceChildren();
+  byId("views").replaceChildren(...places);
+  byId("views").classList.toggle("gs-side-by-side", exhibits.length > 1);
+  exhibits.forEach((exhibit, at) => showExhibit(exhibit, places[at], byId("sliders")));
+}
+
+export function runPlayground({ sets }) {
+  carryAnswers();
+  const menu = byId("dataset");
+  const show = () => {
+    menu.value = Object.hasOwn(sets, addressed("dataset")) ? addressed("dataset") : Object.keys(sets)[0];
+    byId("about").textContent = sets[menu.value].about;
+    showScenes([sets[menu.value].exhibit]);
+  };
+  menu.addEventListener("change", () => (location.hash = `dataset=${menu.value}`));
+  addEventListener("hashchange", show);
+  show();
+}

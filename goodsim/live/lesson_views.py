@@ -1,0 +1,80 @@
+"""A lesson's scene as messages, which are the same for the app and for the site."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from goodsim.experiment.stages import Stages
+from goodsim.lessons.by_hand import HandExample
+from goodsim.lessons.scenes import LIVE_VIEWS, Scene
+from goodsim.live import messages
+from goodsim.live.figures import FIGURES, figures
+from goodsim.live.frames import as_json
+from goodsim.live.space import space
+from goodsim.views.drawing import Drawing
+
+
+def layout_of(
+    scene: Scene, *, is_asking: bool, is_alone: bool, has_sliders: bool
+) -> messages.Layout | None:
+    """The layout of the views that sliders can move, if the scene has any."""
+    views = tuple(view for view in scene.views if view in LIVE_VIEWS)
+    if not views:
+        return None
+    return messages.Layout(
+        views,
+        scene.title,
+        scene.overlay,
+        scene.row,
+        # A picked point's similarities could answer the question.
+        can_pick=(is_alone and not is_asking) or scene.row is not None,
+        has_sliders=has_sliders,
+        has_dock=False,
+        is_asking=is_asking,
+        is_watching="learning" in views,
+    )
+
+
+def needs_similarities(layout: messages.Layout) -> bool:
+    if layout.is_watching:
+        return False
+    return layout.can_pick or bool({"similarities", "plain"} & set(layout.views))
+
+
+def other_views(
+    scene: Scene, stages: Stages, *, is_asking: bool, has_sliders: bool
+) -> Iterator[tuple[str, str]]:
+    """Give a name and a message for each part of the picture that is not in `layout_of`."""
+    if scene.hand:
+        yield "hand", _hand(scene, scene.hand, has_sliders)
+    if "space" in scene.views:
+        yield "space", space(stages, scene.map, has_menu=False, is_asking=is_asking)
+    if stills := [view for view in scene.views if view in FIGURES]:
+        is_titled_elsewhere = bool(set(scene.views) & set(LIVE_VIEWS))
+        yield "figures", figures(stages, stills, "" if is_titled_elsewhere else scene.title)
+
+
+def _hand(scene: Scene, example: HandExample, has_sliders: bool) -> str:
+    settings = scene.choice.settings
+    solved = example.solved(settings.beta, settings.gamma)
+    return as_json(
+        hand={
+            "title": scene.title,
+            "views": scene.views,
+            "hasSliders": has_sliders,
+            "points": example.points.tolist(),
+            "signs": example.signs.tolist(),
+            "names": example.names,
+            "classes": [
+                f"{name}, ℓ = {sign}1" for name, sign in zip(Drawing.classes, "−+", strict=True)
+            ],
+            "A": example.A.ravel().tolist(),
+            "beta": settings.beta,
+            "gamma": settings.gamma,
+            "solver": {
+                "A": solved.A.ravel().tolist(),
+                "cost": solved.cost(settings.beta, settings.gamma),
+            },
+            "reach": float(np.ceil(np.abs([example.A, solved.A]).max())) or 1.0,
+        }
+    )

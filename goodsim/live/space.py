@@ -1,0 +1,87 @@
+"""The message for js/space.js, which shows the points before and after a map."""
+
+from typing import Any
+
+import numpy as np
+
+from goodsim.datasets.dataset import row_numbers
+from goodsim.errors import DataError
+from goodsim.experiment.stages import Stages
+from goodsim.live.frames import Blobs, as_json
+from goodsim.live.names import short_forms
+from goodsim.text import percent
+from goodsim.views.space import KERNEL, Picture, SpaceView, maps, space_view
+
+
+def space(
+    stages: Stages,
+    name: str | None,
+    *,
+    has_menu: bool = True,
+    is_asking: bool = False,
+    sequence: int = 0,
+) -> str:
+    """With no `name` there is only the menu, so that no map is learned until one is asked for."""
+    shown: dict[str, Any] = {}
+    if name is not None:
+        try:
+            shown = _glide(stages, space_view(stages, name), is_asking)
+        except DataError as error:
+            shown = {"failure": str(error)}
+    options = list(maps(stages.catalog).items()) if has_menu else []
+    return as_json(space={"chosen": name, "options": options, "sequence": sequence, **shown})
+
+
+def _glide(stages: Stages, view: SpaceView, is_asking: bool) -> dict[str, Any]:
+    blobs, split = Blobs(), stages.split
+
+    def end(picture: Picture) -> dict[str, Any]:
+        arrays: dict[str, np.ndarray] = {
+            "places": picture.places,
+            "grid": picture.grid,
+            "impostors": picture.impostors.astype(np.int16),
+            "counts": picture.n_impostors,
+        }
+        return {"labels": picture.labels, "arrays": blobs.places(arrays)}
+
+    arrays: dict[str, np.ndarray] = {
+        "sides": split.signs[split.train] > 0,
+        "numbers": row_numbers(stages.dataset)[split.train],
+        "targets": view.targets,
+    }
+    target = "the kernel embedding" if view.name == KERNEL else f"{view.name}'s map"
+    outlines = view.outlines
+    if is_asking:  # the learned ellipse would answer the question
+        outlines = dict(list(outlines.items())[:1])
+    return {
+        "title": "The attributes" if is_asking else f"From the attributes to {target}",
+        "reading": "" if is_asking else _reading(stages, view),
+        "isAsking": is_asking,
+        "table": [stages.split_key, view.name],
+        "classes": [str(name) for name in split.classes],
+        "shortForms": short_forms(split.labels.names),
+        "example": view.example,
+        "ends": [end(view.before), end(view.after)],
+        "gridLines": len(view.before.grid),
+        "outlines": [(name, np.array(ends).tolist()) for name, ends in outlines.items()],
+        "arrays": blobs.places(arrays),
+        "blobs": blobs.packed,
+    }
+
+
+def _reading(stages: Stages, view: SpaceView) -> str:
+    before, after = view.before, view.after
+    reading = (
+        f"Of {len(before.places)} training points, {np.count_nonzero(before.n_impostors)} have an "
+        f"impostor before, and {np.count_nonzero(after.n_impostors)} after. The 3 nearest "
+        f"neighbours get {percent(before.accuracy)} of the test points right before, and "
+        f"{percent(after.accuracy)} after."
+    )
+    if view.is_flattened or view.name == KERNEL:
+        reading += " The picture shows two directions of many. The counts use them all."
+    if stages.split.labels.has_many_classes:
+        reading += (
+            f" The colours show “{stages.split.classes[1]}” against the other classes. The counts "
+            "keep every class apart."
+        )
+    return reading

@@ -1,0 +1,19 @@
+"""The one sentence that says what goodsim is, and the paper that it credits."""
+
+PAPER = "The paper"
+AUTHORS = "Bellet, Habrard and Sebban"
+REFERENCE = (
+    "Aurélien Bellet, Amaury Habrard and Marc Sebban, “Apprentissage de bonnes similarités pour la "
+    "classification linéaire parcimonieuse”, Conférence francophone sur l'apprentissage "
+    "automatique (CAp), 2012. In English: “Similarity Learning for Provably Accurate Sparse Linear "
+    "Classification”, International Conference on Machine Learning (ICML), 2012."
+)
+# A click on the names, or Enter, opens the reference as the glossary opens a term.
+CREDIT_HTML = (
+    f'<span class="gs-term" data-term="{PAPER}" role="button" tabindex="0">{AUTHORS}</span>'
+)
+INTRODUCTION_HTML = (
+    "Learn which points should count as similar, to tell classes apart: the method of "
+    f"{CREDIT_HTML}."
+)
+INVITATION = "Drag a slider, or click a point."

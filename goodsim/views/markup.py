@@ -1,0 +1,22 @@
+"""Words as HTML, in which the symbols have subscripts and open the glossary."""
+
+import html
+import re
+
+from goodsim.views.glossary import SYMBOLS
+
+_SYMBOL = re.compile("|".join(rf"\b{name}\b" if name.isascii() else name for name in SYMBOLS))
+
+
+def markup(words: str) -> str:
+    return marked(html.escape(words))
+
+
+def marked(escaped: str) -> str:
+    """Mark the symbols in text that is HTML already."""
+
+    def term(found: re.Match[str]) -> str:
+        shown = re.sub(r"^K_(.)$", r"K<sub>\1</sub>", found[0])
+        return f'<span class="gs-term" data-term="{found[0]}">{shown}</span>'
+
+    return _SYMBOL.sub(term, escaped)
