@@ -5,8 +5,6 @@ import runpy
 import signal
 import sys
 import warnings
-from pathlib import Path
-from typing import Annotated
 
 import typer
 
@@ -14,6 +12,7 @@ from goodsim import advice
 from goodsim.cli.failures import failures_explained
 from goodsim.cli.models import fit, predict
 from goodsim.cli.similarities import Similarities
+from goodsim.cli.site import OwnLessons, site
 from goodsim.cli.study import study
 from goodsim.files import print_any_character
 from goodsim.lessons.files import FOLDER_VARIABLE, check_lessons
@@ -33,9 +32,7 @@ def about(context: typer.Context) -> None:
 @commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def app(
     context: typer.Context,
-    lessons: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A folder of your own lessons, in Markdown.")
-    ] = None,
+    lessons: OwnLessons = None,
     similarity: Similarities = None,
 ) -> None:
     """Serve the app. Other flags, such as --server.port 8600, go to `streamlit run`."""
@@ -54,6 +51,7 @@ def app(
 commands.command(context_settings={"allow_extra_args": True})(study)
 commands.command()(fit)
 commands.command()(predict)
+commands.command()(site)
 
 
 def main() -> None:

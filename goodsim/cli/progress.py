@@ -1,4 +1,4 @@
-"""Showing how far `goodsim fit` has come, on standard error."""
+"""Showing how far a command has come, on standard error."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,0 +1,78 @@
+"""Building the whole site: the lessons, the playground, and the index."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from joblib import Parallel, cpu_count, delayed
+
+from goodsim.lessons.files import read_lesson
+from goodsim.live import assets
+from goodsim.live.page import PAGE_SHEET
+from goodsim.site import pages
+from goodsim.site.folder import check_folder, write_site
+from goodsim.site.solving import Solved, solve_playground_set, solve_step
+
+# Each holds a few hundred megabytes, and beyond this many the longest job sets the time.
+MOST_WORKERS = 6
+
+
+@dataclass(frozen=True)
+class Built:
+    n_bytes: int
+    warnings: tuple[str, ...]
+
+
+def build_site(
+    out: Path,
+    lessons: Sequence[Path],
+    playground_sets: Sequence[str],
+    report: Callable[[str, float], object] = lambda words, share: None,
+    n_workers: int | None = None,
+) -> Built:
+    """Nothing is written until all is solved. `report` gets words and the share that is done."""
+    check_folder(out)
+    course = list(map(read_lesson, lessons))
+    jobs = {
+        f"the playground's {key}": delayed(solve_playground_set)(key) for key in playground_sets
+    }
+    step_names = [
+        [f"lesson {number}, step {at + 1}" for at in range(len(lesson.steps))]
+        for number, lesson in enumerate(course)
+    ]
+    for number, names in enumerate(step_names):
+        for at, name in enumerate(names):
+            following = pages.link_after(course, number, at)
+            jobs[name] = delayed(solve_step)(lessons[number].absolute(), at, following)
+
+    solved: dict[str, Solved] = {}
+    workers = Parallel(
+        n_workers or min(cpu_count(), MOST_WORKERS), return_as="generator", batch_size=1
+    )
+    results = workers(jobs.values())
+    for name in jobs:
+        report(f"Solving {name} ({len(solved) + 1} of {len(jobs)})", len(solved) / len(jobs))
+        solved[name] = next(results)
+    list(results)  # which lets the workers go
+
+    script, style = assets.script("offline"), assets.style(PAGE_SHEET)
+    version = hashlib.blake2b((script + style).encode(), digest_size=4).hexdigest()
+    # Without .nojekyll, GitHub Pages leaves out a lesson whose name starts with "_".
+    files = {pages.SCRIPT: script, pages.STYLE: style, ".nojekyll": ""}
+    for each in solved.values():
+        for key, packed in each.parts.items():
+            files[f"{pages.PART_FOLDER}/{key}.js"] = f'document.currentScript.packed="{packed}";\n'
+    for number, names in enumerate(step_names):
+        templates, steps = (
+            [getattr(solved[name], part) for name in names] for part in ("html", "data")
+        )
+        page = pages.lesson_page(course, number, templates, steps, version)
+        files[pages.lesson_file(course[number])] = page
+    sets = {key: solved[f"the playground's {key}"].data for key in playground_sets}
+    files[pages.PLAYGROUND] = pages.playground_page(sets, version)
+    files[pages.INDEX] = pages.index_page(course, version)
+    report("Writing the files", 1.0)
+    write_site(out, files)
+    warnings = dict.fromkeys(warning for each in solved.values() for warning in each.warnings)
+    return Built(sum(len(content.encode()) for content in files.values()), tuple(warnings))

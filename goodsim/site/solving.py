@@ -1,0 +1,96 @@
+"""Solving all that a page of the site can show. Each function is a job for another process."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from goodsim.datasets.catalog import CATALOG
+from goodsim.errors import DataError
+from goodsim.experiment.cache import WorkCache
+from goodsim.experiment.stages import Stages
+from goodsim.lessons.files import read_lesson
+from goodsim.lessons.prose import Prose
+from goodsim.lessons.scenes import LIVE_VIEWS, Scene
+from goodsim.live import messages
+from goodsim.live.answers import answer
+from goodsim.live.exhibits import Exhibit, Parts, exhibit
+from goodsim.live.lesson_views import layout_of, needs_similarities, other_views
+from goodsim.methods.parameters import BETA, SIGMA, SLIDERS
+from goodsim.methods.shapes import SHAPES
+from goodsim.site.pages import step_html
+from goodsim.solvers.threads import one_thread
+from goodsim.views.sources import Bundled, Choice
+
+PLAYGROUND_SETS = tuple(key for key, entry in CATALOG.items() if entry.generate)
+
+
+@dataclass(frozen=True)
+class Solved:
+    data: dict[str, Any]  # for the page's script
+    parts: Parts
+    html: str = ""
+    warnings: tuple[str, ...] = ()
+
+
+def solve_step(path: Path, at: int, following: tuple[str, str]) -> Solved:
+    """`following` is the words and the address of the link that leads on."""
+    cache, parts = WorkCache(), Parts()
+    prose = Prose(read_lesson(path), at, cache)
+    step = prose.step
+
+    def shown(scenes: Sequence[Scene], is_asking: bool) -> list[Exhibit]:
+        is_alone = len(scenes) == 1
+        controls = step.controls if is_alone else ()
+        return [_exhibit(each, cache, parts, controls, is_asking, is_alone) for each in scenes]
+
+    try:
+        with one_thread():
+            data = {
+                "before": shown([step.before], is_asking=True)[0],
+                "after": shown(step.after, is_asking=False),
+                "answers": [answer(prose, said) for said in range(len(step.choices))],
+            }
+            written = step_html(prose, following)
+    except DataError as error:
+        raise DataError(f"{path.name}, step {at + 1}: {error}") from None
+    return Solved(data, parts, written, (*prose.problems, *prose.false_claims()))
+
+
+def _exhibit(
+    scene: Scene,
+    cache: WorkCache,
+    parts: Parts,
+    controls: Sequence[str],
+    is_asking: bool,
+    is_alone: bool,
+) -> Exhibit:
+    has_sliders = bool(controls)
+    layout = layout_of(scene, is_asking=is_asking, is_alone=is_alone, has_sliders=has_sliders)
+
+    def cell(stages: Stages) -> Iterator[str]:
+        if layout:
+            yield messages.scene(stages, layout)
+            if layout.is_watching:
+                yield messages.replay(stages)
+            if needs_similarities(layout):
+                yield messages.rivals(stages)
+        for _, message in other_views(scene, stages, is_asking=is_asking, has_sliders=has_sliders):
+            yield message
+
+    sliders = [SLIDERS[name] for name in dict.fromkeys(controls)]
+    has_path = layout is not None and set(scene.views) <= set(LIVE_VIEWS)
+    return exhibit(scene.stages(cache), sliders, cell, parts, has_path=has_path)
+
+
+def solve_playground_set(key: str) -> Solved:
+    choice, parts = Choice.opening(Bundled.named(key)), Parts()
+    stages = Stages(choice.source.dataset, choice.settings)
+    layout = messages.Layout(has_shapes=True)
+
+    def cell(moved: Stages) -> list[str]:
+        return [messages.scene(moved, layout), messages.rivals(moved)]
+
+    with one_thread():
+        shown = exhibit(stages, [SIGMA, BETA], cell, parts, menus={"penalty": list(SHAPES)})
+    return Solved({"about": CATALOG[key].about, "exhibit": shown}, parts)
