@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Two workers that each start a thread for every core would only crowd each other.
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
 
-.PHONY: run test lint test-slow test-sweep test-wheel test-oldest bench record animation
+.PHONY: run test lint test-slow test-sweep test-wheel test-oldest bench record pictures
 
 run: .venv/.run
 	$(BIN)/streamlit run app.py $(ARGS)
@@ -19,7 +19,7 @@ lint: .venv/.dev node_modules/.installed
 	node_modules/.bin/eslint goodsim/live/js
 
 # The long journeys through a browser or a cluster, with a sample of the sweep.
-test-slow: .venv/.test
+test-slow: .venv/.test node_modules/.installed
 	$(PYTEST) -m slow $(ARGS)
 
 # Every dataset on every page, and at both ends of every slider.
@@ -51,8 +51,9 @@ record: .venv/.run
 	    build/study/$$name/tables.* data/study/$$name/ || exit 1; \
 	done
 
-animation: .venv/.test
+pictures: .venv/.test
 	$(BIN)/python -m scripts.animation
+	$(BIN)/python -m scripts.pictures
 
 node_modules/.installed: package.json
 	npm install --no-package-lock --no-audit --no-fund
