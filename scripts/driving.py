@@ -171,7 +171,7 @@ class Visitor:
         return saved.value.path().read_bytes()
 
     def link(self) -> str:
-        self.page.get_by_role("button", name="Share").click()
+        self.page.get_by_role("button", name="Share", exact=True).click()
         address = self.widget("share").locator("code").inner_text()
         self.page.keyboard.press("Escape")
         return address

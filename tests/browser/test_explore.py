@@ -45,11 +45,13 @@ def test_opens_solved_with_the_librarys_numbers_on_one_screen(visit):
 
 def test_each_slider_changes_what_it_should(visit):
     visitor = visit()
+    # At rank one these sliders only rescale a point's similarities, and the one landmark's weight.
+    about_A = {"decision", "matrix", "margins"}
     for slider, expected in (
         ("sigma", ALL_VIEWS),
-        ("beta", ALL_VIEWS - {"K_I"}),
-        ("gamma", ALL_VIEWS - {"K_I"}),
-        ("tau", ALL_VIEWS - {"K_I"}),
+        ("beta", about_A),
+        ("gamma", about_A),
+        ("tau", about_A),
         ("lam", {"landmarks"}),
     ):
         before, headline = visitor.charts(), visitor.text(".gs-figures")

@@ -169,7 +169,7 @@ def test_touch_on_a_phone(visit):
 
 def test_the_web_page_stays_live_offline(visit, browser, tmp_path):
     visitor, data = visit("?dataset=blobs&data_size=60&tau=0.5"), load_dataset("blobs", size=60)
-    visitor.page.get_by_role("button", name="Share").click()
+    visitor.page.get_by_role("button", name="Share", exact=True).click()
     (tmp_path / "page.html").write_bytes(visitor.download("Download as a web page"))
     page, requests = browser.new_page(offline=True), []
     page.on("request", lambda request: requests.append(request.url))

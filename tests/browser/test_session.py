@@ -142,7 +142,7 @@ def play(visitor):
 
 
 def saved_settings(visitor):
-    visitor.page.get_by_role("button", name="Share").click()
+    visitor.page.get_by_role("button", name="Share", exact=True).click()
     content = visitor.download("Save settings")
     visitor.page.keyboard.press("Escape")
     return content

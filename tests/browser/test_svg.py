@@ -15,7 +15,7 @@ from tests.browser.checks import enlarge, overlapping_text
 
 # By a chart's name on the page: its file's name, and words that the file must have.
 FIGURES = {
-    "decision": ("decision", ["KA: Data and predictions", "mistake", "landmark"]),
+    "decision": ("decision", ["KA: Data and predictions", "training", "landmark"]),
     "matrix": ("matrix", ["The learned matrix A", "singular values"]),
     "margins": ("margins", ["Goodness margins", "wrong side", "≥ 5γ"]),
     "landmarks": ("landmarks", ["Landmark weights", "KA: ", "weight α"]),

@@ -112,7 +112,7 @@ def test_a_link_to_an_upload_asks_for_the_file(visit):
 @pytest.mark.parametrize("content", [Settings(beta=0.3, lam=1e9).to_json(), "{"])
 def test_settings_load_from_json(visit, content):
     visitor = visit()
-    visitor.page.get_by_role("button", name="Share").click()
+    visitor.page.get_by_role("button", name="Share", exact=True).click()
     assert Settings.from_json(visitor.download("Save settings")).sigma == 0.4
     visitor.upload("settings.json", content.encode())
     beta, notice = ("1", "not valid JSON") if content == "{" else ("0.3", "lam must be")

@@ -1,6 +1,7 @@
 """`goodsim site` replaces its own files, and no others."""
 
 import json
+from importlib import import_module
 
 import pytest
 from typer.testing import CliRunner
@@ -58,8 +59,9 @@ def test_the_command_refuses_someone_elses_folder_at_once(tmp_path, out, words):
 def test_the_command_shows_progress_and_names_what_is_wrong_in_a_lesson(tmp_path, monkeypatch):
     lesson = ILLUSTRATED_LESSON.replace("after.norm <", "after.norm >").replace('["sigma"]', "[]")
     (tmp_path / "my lesson #1.md").write_text(lesson, "utf-8")
-    monkeypatch.setattr("goodsim.cli.site.course_files", lambda own: course_files(own)[-1:])
-    monkeypatch.setattr("goodsim.cli.site.PLAYGROUND_SETS", ())
+    command = import_module("goodsim.cli.site")  # as an attribute, the name is the function's
+    monkeypatch.setattr(command, "course_files", lambda own: course_files(own)[-1:])
+    monkeypatch.setattr(command, "PLAYGROUND_SETS", ())
     monkeypatch.setattr("goodsim.site.building.MOST_WORKERS", 1)
     arguments = ["site", "--out", str(tmp_path / "site"), "--lessons", str(tmp_path)]
     result = CliRunner().invoke(commands, arguments)

@@ -1,4 +1,5 @@
-// One row's similarity to every other.
+// One row's similarity to every other: K(row, x), whose class means make the row's margin. The other
+// order has no such meaning, and under K_A it can make a point most like the other class.
 
 import { markScale, plane, ring, ringLook, rowProbe } from "./decision.js";
 import { colourBar, entryOf, likeness } from "./matrix.js";
