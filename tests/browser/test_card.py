@@ -35,7 +35,7 @@ def type_row(page, typed):
 
 
 @pytest.mark.slow
-def test_a_click_explains_a_point_on_one_screen_and_never_at_other_settings(visit):
+def test_a_click_explains_a_point_below_the_picture_and_never_at_other_settings(visit):
     visitor, stages = visit("?dataset=pima"), Stages(load_dataset("pima"), None)
     page = visitor.page
     place = page.locator(PICTURE).bounding_box()
@@ -44,7 +44,8 @@ def test_a_click_explains_a_point_on_one_screen_and_never_at_other_settings(visi
     assert_explains(page, stages, row)
     assert page.locator(PICTURE).bounding_box() == place
     assert page.locator(".gs-card").bounding_box() == opened
-    assert opened["y"] + opened["height"] <= 768
+    expect(page.locator(".gs-prediction")).to_be_in_viewport()
+    expect(page.locator("[data-view=decision] .gs-tip")).to_contain_text("is explained below")
 
     with visitor.holding("beta") as drag:
         drag(40)

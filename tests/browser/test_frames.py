@@ -82,7 +82,7 @@ def test_frames_do_not_wait_for_the_rivals_line(visit, tmp_path):
         assert_soon(visitor.widget("lam"), "data-missing", "0")
         assert "Fitting" in line.inner_text()
         gate.touch()
-        expect(line).to_contain_text("On the same split", timeout=PATIENCE_MS)
+        expect(line).to_contain_text("For comparison", timeout=PATIENCE_MS)
 
 
 @pytest.mark.slow
@@ -119,5 +119,5 @@ def test_a_slider_that_is_switched_off_leaves_a_phones_dock(visit):
     expect(visitor.page.locator(".gs-dock").get_by_text("With cvxpy, the charts")).to_be_visible()
     visitor.page.get_by_role("button", name="Present").click()
     with visitor.rerun():
-        visitor.page.get_by_role("button", name="Penalty β").click()
+        visitor.widget("present").get_by_role("button", name="Penalty β").click()
     expect(visitor.page.locator(".gs-dock [data-knob]")).to_have_count(0)

@@ -29,7 +29,7 @@ def test_the_manuals_similarity_is_on_every_page(visit, tmp_path):
         assert "Similarities of 84 training points" in visitor.text()
         assert_sound(visitor, 6)
         visitor.page.locator("[data-view=decision] .gs-canvas canvas").press("ArrowRight")
-        expect(visitor.page.locator("[data-view=Mine]")).to_contain_text("to its own class")
+        expect(visitor.page.locator("[data-view=Mine]")).to_contain_text("to the other class")
         link = visitor.link()
 
         visitor.go("Tune")

@@ -165,7 +165,7 @@ def test_a_tap_or_a_quick_click_applies_its_own_cell(visit):
     for step in range(1, 6):
         finger.move(x, y - 15 * step)
     finger.up()
-    visitor.choose("colouring", "landmarks")
+    visitor.choose("colouring", "number of landmarks")
     assert_at((1, 3))
 
 

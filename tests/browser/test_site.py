@@ -123,8 +123,9 @@ def test_the_sums_follow_the_entries_on_a_dark_phone(open_site):
     assert serious_faults(page) == []
     page.get_by_role("link", name="Next lesson").tap()
     assert_illustrated(page)
+    page.get_by_role("button", name="Down", exact=True).tap()
     page.get_by_role("slider", name="Kernel width σ").press("End")
-    assert_shows(page, run(load_dataset("blobs", size=40), Settings(sigma=100)))
+    assert_shows(page, run(load_dataset("blobs", size=40), Settings(sigma=100, beta=1000)))
 
 
 def test_every_frame_of_the_playground_is_the_librarys(open_site):

@@ -139,8 +139,8 @@ export class Board {
     const { layout } = scene;
     const { decision } = this.charts;
     this.enter(scene);
-    this.sketch.showTools();
     this.easel.update(this.sketch.tool !== null, Boolean(frame));
+    this.sketch.showTools();
     this.zoom.draw(!this.easel.isOpen);
     if (scene.card && layout.canAsk) this.picked = this.store.picked;
     const rivals = this.store.rivals?.key === scene.rivalsKey ? this.store.rivals : null;
