@@ -1,9 +1,5 @@
 """Photograph the running app, for the guide in docs/app.md."""
 
-import io
-
-from PIL import Image
-
 from scripts.driving import ROOT, Visitor, chromium, serve
 
 FOLDER = ROOT / "docs" / "pictures"
@@ -31,9 +27,7 @@ def main() -> None:
     with serve() as address, chromium() as browser:
         for name, path in ADDRESSES.items():
             visitor = Visitor(browser, f"{address}/{path}", reduced_motion="reduce")
-            picture = Image.open(io.BytesIO(photograph(visitor, name))).convert("RGB")
-            small = picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-            small.save(FOLDER / f"{name}.png", optimize=True)
+            (FOLDER / f"{name}.png").write_bytes(photograph(visitor, name))
             visitor.page.close()
 
 

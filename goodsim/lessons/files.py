@@ -19,7 +19,7 @@ MOST_SCENES = 6
 QUOTED_VALUE = re.compile(r"(?<![\w}])\{([A-Za-z]\w*\.\w+)\}")
 # Reading can take a fit or two, which a class that arrives together must not each repeat.
 _LESSON_CACHE = WorkCache()
-_CHOICE = re.compile(r"[-*] \[([ xX])\] +(\S.*)")
+_CHOICE = re.compile(r"[-*]\s\[([\sxX])\]\s+(\S.*)")  # pasted text has no-break spaces
 _CLAIMS = rules.Rule(
     'a list such as ["after.accuracy > 0.9"]',
     lambda claims: isinstance(claims, list) and all(isinstance(claim, str) for claim in claims),
@@ -143,7 +143,7 @@ def _step(lines: Lines) -> Step:
     choices = {
         at: found for at, (_, line) in enumerate(prose) if (found := _CHOICE.fullmatch(line))
     }
-    right = [position for position, found in enumerate(choices.values()) if found[1] != " "]
+    right = [position for position, found in enumerate(choices.values()) if found[1].strip()]
     if len(choices) < 2 or len(right) != 1:
         line = prose[min(choices)][0] if choices else start
         raise _LineError(line, "Give two or more choices, as '- [ ] …', and mark one '- [x] …'.")

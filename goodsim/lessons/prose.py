@@ -93,7 +93,7 @@ class Prose:
 
     def verdict(self, said: int) -> str:
         right = self._line(self.choice_markdown(self.step.right).rstrip("."))
-        opening = "Yes" if said == self.step.right else "Not quite. The answer"
+        opening = "Right" if said == self.step.right else "Not quite. The answer"
         return f"<p><strong>{opening}: {right}.</strong></p>"
 
     def explanation(self) -> str:

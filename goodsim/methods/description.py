@@ -77,6 +77,7 @@ class Fit:
     # A fast path's caveats. It gives many fits at once, so a warning could not say which it meant.
     notes: tuple[str, ...] = ()
     shape: Shape | None = None  # of its matrix, if that is a choice
+    is_under_way: bool = False  # a step of the online rule, whose faults more points may mend
 
     @property
     def has_rank_one(self) -> bool:

@@ -98,6 +98,7 @@ def pin_controls() -> None:
             )
             return
         widgets.table(differences(pins), kind="pins")
+        widgets.paragraph("With many classes, the loss is the positive class's against the rest.")
         for pin in pins:
             _pin_buttons(pin)
         table = pd.DataFrame(

@@ -198,7 +198,7 @@ def menu(query: Mapping[str, str], *, is_lesson: bool) -> None:
             widgets.download("Save settings", choice.settings.to_json, "settings.json")
         widgets.paragraph(
             "The web page is one offline file that holds the data, with sliders for σ, β and γ. "
-            "Solving their positions takes up to a minute. A large problem, or a method other "
+            "Solving their positions can take a minute. A large problem, or a method other "
             "than K_A, gets fewer sliders or none, and the page says why."
         )
         widgets.emptying_uploader("Load settings", "settings-file", _load_settings, 1)

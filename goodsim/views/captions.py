@@ -32,7 +32,8 @@ def decision(run: Run) -> str:
         caption += f" {view.is_reasonable.sum()} points are reasonable."
     is_positive = view.scores > 0
     if run.fit.shape and view.is_landmark.any() and (is_positive == is_positive[0]).all():
-        caption += " Every point gets the same class: lower β or λ."
+        advice = " so far" if run.fit.is_under_way else ": lower β or λ"
+        caption += f" Every point gets the same class{advice}."
     return caption
 
 

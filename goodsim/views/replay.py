@@ -1,7 +1,7 @@
 """A method's online rule, point by point: what "Watch it learn" plays."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -66,8 +66,9 @@ def replay(stages: Stages, ends: list[int] | None = None) -> Replay:
     ]
 
     def run_of(*fits: Fit) -> Run:
+        steps = [replace(fit, is_under_way=True) for fit in fits]
         with collect_notes():  # early steps would have caveats, which come and go as it plays
-            trained = stages.train(method, fits, [stages.settings.lam])
+            trained = stages.train(method, steps, [stages.settings.lam])
         return describe_run(stages, trained, [])
 
     objectives = [fit.objective for fit in stages.for_shown_class(by_class)]

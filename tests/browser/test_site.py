@@ -83,7 +83,7 @@ def test_a_student_answers_by_keyboard_and_hands_in_a_sheet(open_site):
     tab_to(page, "Ask again")
     tab_to(page, "Stretch it across")
     page.reload()
-    expect(page.locator(".gs-answer")).to_contain_text("Yes")
+    expect(page.locator(".gs-answer")).to_contain_text("Right:")
     tab_to(page, "Next step")
     expect(page.locator(".gs-chart:visible")).to_have_count(1)
     tab_to(page, "Your answers: 1 of 7")

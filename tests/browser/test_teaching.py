@@ -37,7 +37,7 @@ def test_a_student_goes_through_every_lesson(visit):
         assert_shows_its_own_scene(visitor)
         with visitor.rerun():
             visitor.widget(f"choice-{step.right}").get_by_role("button").press("Enter")
-        assert visitor.text(".gs-answer").startswith("Yes")
+        assert visitor.text(".gs-answer").startswith("Right:")
         assert visitor.text(BROKEN) == ""
         assert_shows_its_own_scene(visitor)
         assert "{" not in visitor.text(".gs-prose")
@@ -47,6 +47,7 @@ def test_a_student_goes_through_every_lesson(visit):
             with visitor.rerun():
                 visitor.page.get_by_role("button", name="Next").press("Enter")
     assert visitor.page.url.endswith(f"lesson=9-online&step=3&answer={step.right + 1}")
+    assert "pass 20" in visitor.text(".gs-replay b")
     visitor.unfold(f"Your answers: {len(steps)} of {len(steps)}")
     sheet = pd.read_csv(io.BytesIO(visitor.download("Download the sheet")))
     assert sheet["question"].tolist() == [step.title for step in steps]

@@ -135,8 +135,9 @@ def test_a_mistake_is_reported_with_its_file_and_line(tmp_path, old, new, line, 
     assert (result.exit_code, f"mine.md, line {line}" in result.output) == (1, True)
 
 
-def test_a_lesson_saved_on_windows(tmp_path):
-    (tmp_path / "mine.md").write_bytes(LESSON.replace("\n", "\r\n").encode("utf-8-sig"))
+def test_a_lesson_pasted_from_a_web_page_and_saved_on_windows(tmp_path):
+    pasted = LESSON.replace("- [ ] ", "-\xa0[\xa0]\xa0").replace("\n", "\r\n")
+    (tmp_path / "mine.md").write_bytes(pasted.encode("utf-8-sig"))
     (step,) = read_lesson(tmp_path / "mine.md").steps
     assert (step.choices, step.right, step.after[0].choice.settings.beta) == (
         ("Up", "Down"),

@@ -140,3 +140,8 @@ def test_captions_say_what_to_move_when_the_classifier_is_held_back():
     held, freed = (run(data, settings.replace(lam=lam)) for lam in (1, 1e-3))
     assert held.training_accuracy < 0.7 < 0.9 < freed.training_accuracy
     assert ["lower λ" in captions.landmarks(each) for each in (held, freed)] == [True, False]
+
+
+def test_the_replays_first_point_is_no_reason_to_change_a_setting():
+    (first,) = replay(Stages(MOONS, None), [1]).runs
+    assert captions.decision(first).endswith("Every point gets the same class so far.")

@@ -92,11 +92,18 @@ export class Store {
     }
     if (answers) this.confirm(answers.sequence, () => true);
     for (const [name, part] of Object.entries({ path, point, hand, figures, answers })) if (part) this[name] = part;
-    // Other settings are best compared at the same step, but other data start afresh.
-    if (replay && replay.scene.table !== this.replay?.scene.table) this.step = 0;
-    if (replay) this.replay = { ...replay, scene: withArrays(replay.scene, replay.scene.blobs) };
+    if (replay) this.enterReplay(replay);
     if (rivals) this.rivals = { ...rivals, similarities: rivals.similarities.map((each) => withArrays(each, rivals.blobs)) };
     this.changed();
+  }
+
+  // A lesson's replay opens at its end, which the answer speaks of. Elsewhere, other settings are best
+  // compared at the same step, but other data start afresh.
+  enterReplay(replay) {
+    const isLesson = this.scene?.layout.canAsk === false;
+    if (isLesson && replay.key !== this.replay?.key) this.step = replay.frames.length - 1;
+    if (!isLesson && replay.scene.table !== this.replay?.scene.table) this.step = 0;
+    this.replay = { ...replay, scene: withArrays(replay.scene, replay.scene.blobs) };
   }
 
   // Drawing the views for each frame that comes would take the processor from those still to come.
