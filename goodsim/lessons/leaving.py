@@ -6,14 +6,13 @@ from goodsim.lessons.scenes import LIVE_VIEWS
 from goodsim.lessons.values import Values
 from goodsim.methods.parameters import SLIDERS
 
-# Each page's views, and the values that it prints as a lesson does.
+# Each page's views, and the values that it prints as a lesson does, with nothing to unfold.
 SHOWN = {
     "Explore": (
         LIVE_VIEWS,
         (
-            *("accuracy", "training_loss", "test_loss", "below_gamma", "below_zero"),
-            *("landmarks", "plain_landmarks", "norm", "width", "training_rows", "test_rows"),
-            *("lmnn_accuracy", "lmnn_neighbors_accuracy", *SLIDERS),
+            *("accuracy", "test_loss", "landmarks", "plain_landmarks", "norm"),
+            *("training_rows", "test_rows", "lmnn_neighbors_accuracy", *SLIDERS),
         ),
     ),
     "Compare": (

@@ -44,7 +44,10 @@ def _formula(latex: str, options: dict[str, Any]) -> str:
 @cache
 def _markdown() -> MarkdownIt:
     """A lecturer's own HTML stays text."""
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"html": False, "linkify": True})
+    parser.enable(["table", "strikethrough", "linkify"])
+    assert parser.linkify
+    parser.linkify.set({"fuzzy_link": False})  # or "mine.md" would be an address in Moldova
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=_formula)
     parser.add_render_rule("text", _text)
     parser.add_render_rule("image", _image)

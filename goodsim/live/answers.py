@@ -3,14 +3,19 @@
 from collections.abc import Iterable
 from typing import Any
 
-from goodsim.lessons.files import Lesson
+from goodsim.lessons.files import QUOTED_VALUE, Lesson
 from goodsim.lessons.prose import Prose
 
 
 def outline(lessons: Iterable[Lesson]) -> list[dict[str, Any]]:
     """Every question of the course, so that a sheet can list those left open too."""
     return [
-        {"name": lesson.name, "title": lesson.title, "steps": [step.title for step in lesson.steps]}
+        {
+            "name": lesson.name,
+            "title": lesson.title,
+            # A quoted value would have to be solved, for a step that may never be opened.
+            "steps": [QUOTED_VALUE.sub("…", step.title) for step in lesson.steps],
+        }
         for lesson in lessons
     ]
 

@@ -20,8 +20,9 @@ from goodsim.methods.parameters import Parameter
 from goodsim.views.path import path_stops
 from goodsim.work import checkpoint
 
-# The most stops of an axis: of the only slider, of one beside the path, and of one among several.
-STOPS_ALONE, STOPS_BESIDE_PATH, STOPS_AMONG_AXES = 41, 11, 5
+# The most stops of an axis: of the only slider, of one beside the path, of one of two axes, and
+# of one among more.
+STOPS_ALONE, STOPS_BESIDE_PATH, STOPS_OF_TWO_AXES, STOPS_AMONG_AXES = 41, 11, 5, 3
 # Away from the opening cell, a path keeps one stop in four: the powers of ten.
 PATH_STRIDE = 4
 
@@ -47,7 +48,7 @@ def _axes(
 ) -> dict[str, list[Any]]:
     others = [each for each in sliders if each.name not in on_path]
     most = STOPS_ALONE if len(sliders) == 1 else STOPS_BESIDE_PATH
-    most = most if len(others) == 1 else STOPS_AMONG_AXES
+    most = {1: most, 2: STOPS_OF_TWO_AXES}.get(len(others), STOPS_AMONG_AXES)
     return {
         each.name: _thinned(
             each.stops, -(-(len(each.stops) - 1) // (most - 1)), stages.values[each.name]

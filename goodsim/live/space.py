@@ -71,14 +71,21 @@ def _glide(stages: Stages, view: SpaceView, is_asking: bool) -> dict[str, Any]:
 
 def _reading(stages: Stages, view: SpaceView) -> str:
     before, after = view.before, view.after
+    classifier_gets = "The 3 nearest neighbours get"
+    if view.name == KERNEL:
+        classifier_gets = "A straight cut, by logistic regression, gets"
     reading = (
-        f"Of {len(before.places)} training points, {np.count_nonzero(before.n_impostors)} have an "
-        f"impostor before, and {np.count_nonzero(after.n_impostors)} after. The 3 nearest "
-        f"neighbours get {percent(before.accuracy)} of the test points right before, and "
+        f"{classifier_gets} {percent(before.accuracy)} of the test points right before, and "
         f"{percent(after.accuracy)} after."
     )
+    impostors = [np.count_nonzero(end.n_impostors) for end in (before, after)]
+    if any(impostors):
+        reading += (
+            f" Of {len(before.places)} training points, {impostors[0]} have an impostor before, "
+            f"and {impostors[1]} after."
+        )
     if view.is_flattened or view.name == KERNEL:
-        reading += " The picture shows two directions of many. The counts use them all."
+        reading += " The picture shows two directions of many. The numbers use them all."
     if stages.split.labels.has_many_classes:
         reading += (
             f" The colours show “{stages.split.classes[1]}” against the other classes. The counts "

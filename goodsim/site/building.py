@@ -1,7 +1,7 @@
 """Building the whole site: the lessons, the playground, and the index."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +16,8 @@ from goodsim.site.solving import Solved, solve_playground_set, solve_step
 
 # Each holds a few hundred megabytes, and beyond this many the longest job sets the time.
 MOST_WORKERS = 6
+# Beyond these, the lecturer is told what to make lighter.
+MOST_BYTES, MOST_PAGE_BYTES = 50_000_000, 2_500_000
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,9 @@ def build_site(
     n_workers: int | None = None,
 ) -> Built:
     """Nothing is written until all is solved. `report` gets words and the share that is done."""
-    check_folder(out)
     course = list(map(read_lesson, lessons))
+    # Now, and not after minutes of solving.
+    check_folder(out, [pages.INDEX, pages.PLAYGROUND, *map(pages.lesson_file, course)])
     jobs = {
         f"the playground's {key}": delayed(solve_playground_set)(key) for key in playground_sets
     }
@@ -75,4 +78,19 @@ def build_site(
     report("Writing the files", 1.0)
     write_site(out, files)
     warnings = dict.fromkeys(warning for each in solved.values() for warning in each.warnings)
-    return Built(sum(len(content.encode()) for content in files.values()), tuple(warnings))
+    sizes = {name: len(content.encode()) for name, content in files.items()}
+    return Built(sum(sizes.values()), (*warnings, *_size_warnings(sizes, solved)))
+
+
+def _size_warnings(sizes: Mapping[str, int], solved: Mapping[str, Solved]) -> Iterator[str]:
+    for name, size in sizes.items():
+        if name.endswith(".html") and size > MOST_PAGE_BYTES:
+            yield f"{name} is {size / 1e6:.1f} MB, and will open slowly. Give it smaller images."
+    if sum(sizes.values()) > MOST_BYTES:
+        weights = {name: sum(map(len, each.parts.values())) for name, each in solved.items()}
+        steps = [name for name in weights if name.startswith("lesson")]
+        heaviest = max(steps, key=weights.__getitem__)
+        yield (
+            f"The site is over {MOST_BYTES / 1e6:g} MB. Its heaviest step is {heaviest}, with "
+            f"{weights[heaviest] / 1e6:.1f} MB. Fewer controls or fewer points make a step lighter."
+        )

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Mapping
+import tempfile
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from goodsim.errors import DataError
@@ -39,22 +40,23 @@ def _is_within(out: Path, name: str) -> bool:
     )
 
 
-def check_folder(out: Path) -> None:
-    """Fail now, where writing would fail after minutes of solving."""
-    own_files(out)
+def check_folder(out: Path, names: Iterable[str]) -> None:
+    """Raise an error that says why, if files of these names could not be written there."""
+    earlier = own_files(out)
+    for name in names:
+        if name not in earlier and (os.path.lexists(out / name) or not _is_within(out, name)):
+            raise DataError(
+                f"{out / name} is not from `goodsim site`, so nothing was written. Move it away, "
+                "or choose another --out."
+            )
     nearest = next(each for each in (out, *out.absolute().parents) if each.exists())
     check_writable(nearest / MANIFEST)
 
 
 def write_site(out: Path, files: Mapping[str, str]) -> None:
     """Files that someone has added, such as CNAME or .git, stay."""
+    check_folder(out, files)
     earlier = own_files(out)
-    for name in files:
-        if name not in earlier and (os.path.lexists(out / name) or not _is_within(out, name)):
-            raise DataError(
-                f"{out / name} is not from `goodsim site`, so nothing was written. Move it away, "
-                "or choose another --out."
-            )
 
     def record(names: set[str]) -> None:
         manifest = {"version": FORMAT_VERSION, "files": sorted(names)}
@@ -62,9 +64,14 @@ def write_site(out: Path, files: Mapping[str, str]) -> None:
 
     out.mkdir(parents=True, exist_ok=True)
     record(earlier | set(files))  # first, so that a build that is cut short can be run again
-    for name, content in files.items():
-        (out / name).parent.mkdir(exist_ok=True)
-        (out / name).write_bytes(content.encode())
+    # Nothing is replaced until all is written, so a full disk leaves the earlier site whole.
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=out) as partial:
+        written = {name: Path(partial, str(position)) for position, name in enumerate(files)}
+        for name, content in files.items():
+            written[name].write_bytes(content.encode())
+        for name, path in written.items():
+            (out / name).parent.mkdir(exist_ok=True)
+            path.replace(out / name)
     for name in earlier - set(files):
         (out / name).unlink(missing_ok=True)
     record(set(files))

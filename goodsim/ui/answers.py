@@ -18,7 +18,8 @@ REPEATED = 5
 
 
 def _choices() -> dict[tuple[str, int], int | None]:
-    return st.session_state.setdefault("answers", {})
+    """A class answers afresh, whatever the lecturer has answered before."""
+    return st.session_state.setdefault("class's answers" if presenting.is_on() else "answers", {})
 
 
 def said(name: str, at: int) -> int | None:

@@ -174,8 +174,9 @@ def _side_by_side(result: Comparison, stages: Stages) -> None:
         widgets.chart(plot.comparison(result, view=view), caption, f"compared-{view}", wide=wide)
 
     draw("boundaries", captions.boundaries(result), wide=True)
-    with st.container(gap="xsmall"):
+    with st.container(gap="xsmall", key="space"):
         _space(stages)
+    live.follow_lead()
     draw("matrices", captions.matrices(result), wide=True)
     draw("margins", captions.rescaled_margins(result), wide=True)
     left, right = st.columns(2, gap="medium")

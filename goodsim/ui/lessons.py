@@ -11,7 +11,7 @@ from goodsim.errors import DataError
 from goodsim.lessons.files import FOLDER_VARIABLE, Lesson, Step, course_files, read_lesson
 from goodsim.lessons.leaving import page_after
 from goodsim.lessons.prose import Prose
-from goodsim.ui import answers, lesson_scenes, presenting, session, sharing, state, widgets
+from goodsim.ui import answers, lesson_scenes, live, presenting, session, sharing, state, widgets
 from goodsim.ui.page import PAGES, explained_failures, open_page
 from goodsim.views.markup import markup
 
@@ -38,6 +38,12 @@ def _shelf() -> tuple[dict[str, Lesson], list[DataError]]:
 def _go(name: str, step: int) -> None:
     st.session_state["lesson"] = (name, step)
     lesson_scenes.forget_moves()
+
+
+def _go_on(name: str, step: int) -> None:
+    """For a button that then leaves the page, and would take the keyboard's place with it."""
+    _go(name, step)
+    live.lead_to("lesson-head")
 
 
 def _follow(view: dict[str, str], shelf: dict[str, Lesson]) -> None:
@@ -105,6 +111,7 @@ def lessons() -> None:
             label_visibility="collapsed",
             **widgets.bound("step", at, lambda position: _go(lesson.name, position)),
         )
+    live.follow_lead()
     following = [(lesson.name, at + 1)] if at + 1 < len(lesson.steps) else []
     following += [(name, 0) for name in names[names.index(lesson.name) + 1 :]]
     prose, said = Prose(lesson, at, state.shared_cache()), answers.said(lesson.name, at)
@@ -113,11 +120,13 @@ def lessons() -> None:
     scenes = (prose.step.before,) if said is None else prose.step.after
     with st.container(key="lesson"):
         with st.container(key="lesson-words", gap="xsmall"):
-            with st.container(gap="xsmall"), explained_failures():
-                _talk(prose, said, following[0] if following else None)
-            with st.container():
-                lesson_scenes.show_sliders(scenes, prose.step.controls)
+            talk, sliders = st.container(gap="xsmall"), st.container()
+            # The browser must have an answer before its explanation, which can take seconds.
             answers.offer_sheet(shelf)
+            with talk, explained_failures():
+                _talk(prose, said, following[0] if following else None)
+            with sliders:
+                lesson_scenes.show_sliders(scenes, prose.step.controls)
         with st.container(key="lesson-picture", gap="xsmall"), explained_failures():
             has_sliders = bool(prose.step.controls)
             lesson_scenes.show(scenes, has_sliders=has_sliders, is_asking=said is None)
@@ -133,7 +142,7 @@ def _contents(shelf: dict[str, Lesson], current: Lesson) -> None:
                 type="primary" if lesson is current else "tertiary",
                 width="stretch",
                 wrap=True,
-                on_click=_go,
+                on_click=_go_on,
                 args=(lesson.name, 0),
             )
 
@@ -157,11 +166,20 @@ def _talk(prose: Prose, said: int | None, following: Place | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if following:
             label = "Next step" if following[0] == prose.lesson.name else "Next lesson"
-            st.button(label, type="primary", on_click=_go, args=following)
+            st.button(label, type="primary", on_click=_go_on, args=following)
         else:
             st.page_link(PAGES["Data"], label="That was the last. Try your own data →")
         _offer_to_leave(prose.step)
         st.button("Ask again", type="tertiary", on_click=answers.give, args=(prose, None))
+
+
+def _with_subscripts(label: str) -> str:
+    """Typeset K_A and K_I in a button's label, outside its formulas and its code."""
+    return re.sub(
+        r"\$[^$]+\$|`[^`]+`|\b(K_[AI])\b",
+        lambda found: rf"$\mathsf{{{found[1]}}}$" if found[1] else found[0],
+        label,
+    )
 
 
 def _choices(prose: Prose) -> None:
@@ -169,7 +187,7 @@ def _choices(prose: Prose) -> None:
         widgets.paragraph("Your prediction:")
         for position in range(len(prose.step.choices)):
             st.button(
-                re.sub(r"\bK_[AI]\b", r"$\\mathsf{\g<0>}$", prose.choice_markdown(position)),
+                _with_subscripts(prose.choice_markdown(position)),
                 key=f"choice-{position}",
                 wrap=True,
                 width="stretch",
@@ -191,4 +209,6 @@ def _offer_to_leave(step: Step) -> None:
     st.session_state["is watching"] = "learning" in scene.views
     looks = {"Compare": {"map": scene.map}, "Theory": {"section": "Theorem 3"}}
     st.session_state.setdefault("remembered", {}).update(looks.get(page, {}))
+    if "space" in scene.views:
+        live.lead_to("space")
     st.switch_page(PAGES[page])

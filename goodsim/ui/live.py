@@ -1,5 +1,7 @@
 """The live view as a Streamlit component. Its instances on one channel share their data."""
 
+import json
+import secrets
 import time
 from collections.abc import Callable, Iterator
 from itertools import count
@@ -33,6 +35,18 @@ def _courier() -> Callable[..., Any]:
 def sequence(channel: str = MAIN) -> int:
     """That of the browser's last report, which tells it that a reply is up to date."""
     return st.session_state.get(f"sequence {channel}", 0)
+
+
+def lead_to(key: str) -> None:
+    """Have the next page that calls `follow_lead` bring the container with this key into sight."""
+    st.session_state["lead"] = {"key": key, "id": secrets.token_hex(8)}
+
+
+def follow_lead() -> None:
+    """Call it once the container is on the page."""
+    with st.container(key="unseen-lead"):
+        if lead := st.session_state.pop("lead", None):
+            show("lead", json.dumps({"lead": lead}), channel="lead")
 
 
 def show(

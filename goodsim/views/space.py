@@ -7,7 +7,10 @@ from typing import Any
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
 from scipy.spatial.distance import cdist
+from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from goodsim.evaluation.scores import neighbors_score
 from goodsim.experiment.stages import Stages
@@ -48,7 +51,8 @@ class Picture:
     grid: Floats  # lines × samples × 2; none unless the table has two columns
     impostors: Ints  # each point's nearest ones, and then −1
     n_impostors: Ints
-    accuracy: float  # of 3-NN, on the test points
+    # On the test points, of what the map is for: 3-NN, or for the kernel a straight cut.
+    accuracy: float
 
 
 @dataclass(frozen=True)
@@ -82,10 +86,19 @@ def plain_neighbors_accuracy(stages: Stages) -> float:
 
 
 def _neighbors_accuracy(stages: Stages, rows: Floats) -> float:
+    voters = KNeighborsClassifier(min(N_VOTERS, len(stages.split.train)), algorithm="brute")
+    return _test_accuracy(voters, stages, rows)
+
+
+def _cut_accuracy(stages: Stages, rows: Floats) -> float:
+    cut = make_pipeline(StandardScaler(), LogisticRegression(max_iter=10_000))
+    return _test_accuracy(cut, stages, rows)
+
+
+def _test_accuracy(classifier: Any, stages: Stages, rows: Floats) -> float:
     split, codes = stages.split, stages.split.labels.codes
-    voters = KNeighborsClassifier(min(N_VOTERS, len(split.train)), algorithm="brute")
-    voters.fit(rows[split.train], codes[split.train])
-    return float(np.mean(voters.predict(rows[split.test]) == codes[split.test]))
+    classifier.fit(rows[split.train], codes[split.train])
+    return float(np.mean(classifier.predict(rows[split.test]) == codes[split.test]))
 
 
 def _view(stages: Stages, method: Description | None) -> SpaceView:
@@ -108,7 +121,7 @@ def _view(stages: Stages, method: Description | None) -> SpaceView:
         rows,
         _flattening(rows, axes),
         scaled.mapping.transform,
-        plain_neighbors_accuracy(stages),
+        plain_neighbors_accuracy(stages) if method else _cut_accuracy(stages, scaled.rows),
     )
     if method is None:
         embedded = stages.mapped(EMBEDDING).value
@@ -120,7 +133,7 @@ def _view(stages: Stages, method: Description | None) -> SpaceView:
             points,
             _flattening(points, parting * np.where(agreement < 0, -1, 1)),
             embedded.mapping.transform,
-            _neighbors_accuracy(stages, embedded.rows),
+            _cut_accuracy(stages, embedded.rows),
         )
         return SpaceView(KERNEL, before, after, targets, {}, is_flattened)
 

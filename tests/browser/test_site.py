@@ -98,8 +98,11 @@ def test_a_student_answers_by_keyboard_and_hands_in_a_sheet(open_site):
         "Stretch it across the stripes",
     ]
     page.on("dialog", lambda dialog: dialog.accept())
+    page.evaluate("localStorage.setItem('goodsim-answers', '{damaged')")
     tab_to(page, "Forget my answers")
+    page.reload()
     expect(page.locator("summary")).to_have_text("Your answers: 0 of 7")
+    expect(page.get_by_text("cannot keep your answers")).to_be_hidden()
 
 
 def test_the_sums_follow_the_entries_on_a_dark_phone(open_site):
@@ -114,6 +117,8 @@ def test_the_sums_follow_the_entries_on_a_dark_phone(open_site):
     shown = [float(each.replace("−", "-")) for each in margins]
     np.testing.assert_allclose(shown, mine.margins, atol=0.0051)
     page.get_by_role("button", name="Down to the solver's").tap()
+    expect(page.locator(".gs-answer")).to_be_visible()
+    expect(page.locator(".gs-game")).to_contain_text(f"your cost{mine.cost(0.1, 0.1):.4f}")
     page.get_by_role("button", name="Use the solver's A").tap()
     least = example.solved(0.1, 0.1).cost(0.1, 0.1)
     expect(page.locator(".gs-game")).to_contain_text(f"your cost{least:.4f}")

@@ -46,12 +46,26 @@ def test_a_student_goes_through_every_lesson(visit):
         if step is not steps[-1]:
             with visitor.rerun():
                 visitor.page.get_by_role("button", name="Next").press("Enter")
+            expect(visitor.widget("lesson-head")).to_be_focused()
     assert visitor.page.url.endswith(f"lesson=9-online&step=3&answer={step.right + 1}")
     assert "pass 20" in visitor.text(".gs-replay b")
     visitor.unfold(f"Your answers: {len(steps)} of {len(steps)}")
     sheet = pd.read_csv(io.BytesIO(visitor.download("Download the sheet")))
     assert sheet["question"].tolist() == [step.title for step in steps]
     assert set(zip(sheet["right at first"], sheet["tries"], strict=True)) == {("yes", 1)}
+
+    visitor.page.get_by_role("button", name="Present").click()
+    visitor.click("Larger type, fewer controls")
+    assert visitor.text(".gs-answer") == ""
+
+
+@pytest.mark.slow
+def test_leaving_the_first_lesson_opens_on_its_picture(visit):
+    visitor = visit("Lessons?lesson=0-why&step=1&answer=3")
+    reading = visitor.text("[data-view=space] > .gs-reading")
+    visitor.click("Open this in Compare")
+    visitor.widget("space").wait_for()
+    expect(visitor.page.get_by_text(reading)).to_be_in_viewport()
 
 
 @pytest.mark.slow

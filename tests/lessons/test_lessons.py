@@ -17,7 +17,9 @@ from goodsim.live import messages
 from goodsim.live.space import space
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.identity import IDENTITY
+from goodsim.methods.parameters import SLIDERS
 from goodsim.paths import LESSONS
+from goodsim.text import number
 from goodsim.theory import captions as theory_captions
 from goodsim.theory.generalisation import generalisation
 from goodsim.views import captions
@@ -29,12 +31,15 @@ from tests.samples import LESSON
 
 
 def page_text(page, scene, stages):
-    """What that page prints, from the functions that it calls."""
+    """What that page prints as it opens, from the functions that it calls."""
     if page == "Explore":
         sent = json.loads(messages.scene(stages))["scene"]["frame"]
         rivals = json.loads(messages.rivals(stages))["rivals"]
-        norm = captions.matrix_title(run_stages(stages))
-        return f"{sent['figures']} {sent['captions']} {rivals['line']} {rivals['details']} {norm}"
+        kept = stages.trained(IDENTITY).value.classifier.sizes[0]
+        titles = f"{captions.matrix_title(run_stages(stages))} K_I: {kept} landmarks"
+        sliders = " ".join(number(stages.values[name]) for name in SLIDERS)
+        folded = sent["figures"][:3]
+        return f"{folded} {sent['captions']['decision']} {rivals['line']} {titles} {sliders}"
     if page == "Compare":
         reading = json.loads(space(stages, scene.map))["space"]["reading"]
         return f"{score_table(finished_comparison(stages)).to_csv()} {reading}"
@@ -66,6 +71,7 @@ def test_only_a_step_that_a_page_can_show_leads_there():
 
     assert pages("2-goodness") == [None] * 4
     assert pages("3-width") == [None, "Explore"]
+    assert pages("4-margins")[0] is None  # its share short of γ shows only in an enlarged view
     assert pages("6-lmnn") == ["Compare", None, None]
     assert pages("7-bound") == ["Theory", "Theory", None]
 

@@ -80,3 +80,17 @@ def test_formulas_become_mathml(question):
     written, _ = question("$a < \\beta$\n\n$$\\begin{aligned} x &= \\frac{1}{2} \\end{aligned}$$\n")
     assert "<mi>a</mi><mo>&lt;</mo><mi>β</mi>" in written
     assert all(part in written for part in ('display="block"', "<mtable", "<mfrac>"))
+
+
+@pytest.mark.parametrize(
+    ("latex", "letters"),
+    [(r"\R^d", "ℝd"), (r"\mathbf{Ax}", "𝐀𝐱"), (r"\bm{\mu}", "𝝁"), (r"\lang\mathcal L", "⟨ℒ")],
+)
+def test_what_katex_drew_is_drawn_in_any_browser(question, latex, letters):
+    (formula,) = re.findall("<math.*</math>", question(f"${latex}$")[0])
+    assert re.sub("<[^>]+>", "", formula) == letters
+
+
+def test_a_bare_address_is_a_link_and_a_file_name_is_not(question):
+    written, _ = question("https://example.org/a or mine.md")
+    assert re.findall('href="([^"]+)"', written) == ["https://example.org/a"]

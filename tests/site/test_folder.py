@@ -63,11 +63,22 @@ def test_the_command_shows_progress_and_names_what_is_wrong_in_a_lesson(tmp_path
     monkeypatch.setattr(command, "course_files", lambda own: course_files(own)[-1:])
     monkeypatch.setattr(command, "PLAYGROUND_SETS", ())
     monkeypatch.setattr("goodsim.site.building.MOST_WORKERS", 1)
+    for limit in ("MOST_BYTES", "MOST_PAGE_BYTES"):
+        monkeypatch.setattr(f"goodsim.site.building.{limit}", 100)
     arguments = ["site", "--out", str(tmp_path / "site"), "--lessons", str(tmp_path)]
     result = CliRunner().invoke(commands, arguments)
     assert result.exit_code == 0
     for words in ("step 1 (1 of 1)", "'dot.svg' is not shown", "does not hold", "index.html"):
         assert words in result.output
+    assert "will open slowly" in result.output
+    assert "heaviest step is lesson 0, step 1" in result.output
     files = contents(tmp_path / "site")
     assert 'href="lessons/my%20lesson%20%231.html"' in files["index.html"]
     assert "lessons/my lesson #1.html" in files
+
+
+def test_a_build_that_fails_halfway_leaves_the_earlier_site_whole(tmp_path):
+    write_site(tmp_path, {"goodsim.js": "1", "index.html": "1"})
+    with pytest.raises(UnicodeEncodeError):
+        write_site(tmp_path, {"goodsim.js": "2", "index.html": "\ud800"})
+    assert contents(tmp_path) == {"goodsim.js": "1", "index.html": "1"}

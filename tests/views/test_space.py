@@ -58,6 +58,8 @@ def test_rings_come_apart_in_the_kernel_embedding():
     across, signs = space_view(stages, KERNEL).after.places[:, 0], stages.training_labels.signs
     first, second = sorted((across[signs == sign] for sign in (-1, 1)), key=np.mean)
     assert first.max() < second.min()
+    view = space_view(stages, KERNEL)
+    assert (view.before.accuracy < 0.7, view.after.accuracy) == (True, 1)
 
 
 @pytest.mark.parametrize("shape", [(12, 1), (8, 30)], ids=["one column", "wide"])

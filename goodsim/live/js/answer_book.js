@@ -43,6 +43,10 @@ export class AnswerBook {
 
   change(edit) {
     edit(this.read());
+    this.save();
+  }
+
+  save() {
     try {
       if (this.isKept) localStorage.setItem(BOOK_KEY, JSON.stringify(this.book));
     } catch {
@@ -70,8 +74,11 @@ export class AnswerBook {
     this.change((book) => Object.assign(book, { student, named: Date.now() }));
   }
 
+  // This alone replaces a record that cannot be read.
   forget() {
-    this.change((book) => Object.assign(book, { student: "", named: Date.now(), forgotten: Date.now(), steps: {} }));
+    this.book = { version: BOOK_VERSION, student: "", named: Date.now(), forgotten: Date.now(), steps: {} };
+    this.isKept = true;
+    this.save();
   }
 
   // Takes in another page's copy. Of two entries, the later one counts.

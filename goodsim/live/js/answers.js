@@ -5,6 +5,8 @@ import { saveFile } from "./download.js";
 import { button, element, write } from "./text.js";
 
 const NOT_KEPT = "This browser cannot keep your answers. Download the sheet before you leave the page.";
+const KEPT_APART =
+  "From a disk, Firefox keeps each page's answers apart. Move by the course's own links, not by Back, and download the sheet before you stop.";
 
 export const answerBook = new AnswerBook();
 // The app names its latest answers in every message, since a message can be overtaken by the next.
@@ -28,6 +30,8 @@ export class Answers {
       element("div", { class: "gs-tools" }, button("Download the sheet", download), button("Forget my answers", () => this.forget())),
     );
     this.root = element("div", { class: "gs-answers" }, this.folder, this.warning);
+    const isKeptApart = location.protocol === "file:" && navigator.userAgent.includes("Firefox");
+    if (isKeptApart) this.root.append(element("p", { class: "gs-reading" }, KEPT_APART));
     addEventListener("storage", () => this.root.isConnected && store.changed());
   }
 

@@ -108,6 +108,7 @@ export class Board {
     if (this.table === subject) return;
     [this.table, this.picked] = [subject, layout.row];
     this.zoom.reset();
+    this.views.scrollLeft = 0;
     if (!sketch?.isDrawn) this.sketch.close();
     if (layout.overlay !== null) this.overlay.checked = layout.overlay;
   }
@@ -127,6 +128,9 @@ export class Board {
       landmarks: asks("landmarks") && !online,
     };
     const shown = this.enlarger.show(wanted);
+    // Where the views are a band, as in a lesson on a phone, the one that is named first comes first.
+    const first = layout.views.find((name) => name in wanted);
+    for (const [name, { root }] of Object.entries(this.enlarger.views)) root.classList.toggle("gs-first", name === first);
     const beside = shown.filter((name) => name !== "decision").length;
     // Without a model their place stays empty, so that the field does not move when one comes.
     this.side.hidden = !frame || !beside;

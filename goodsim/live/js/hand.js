@@ -59,6 +59,9 @@ function drawHandPoints(pen, { points, signs, names }, A) {
   return () => null;
 }
 
+// By example, the student's A and best cost. The site makes a new view when a question is answered.
+const attempts = new Map();
+
 export class HandView {
   constructor(store) {
     this.store = store;
@@ -102,7 +105,9 @@ export class HandView {
   // The student's own A stays while only the views change, as they do when a question is answered.
   enter({ points, signs, A, beta, gamma, views }) {
     const subject = JSON.stringify([points, signs, A, views.includes("entries") && [beta, gamma]]);
-    if (subject !== this.subject) [this.subject, this.A, this.best] = [subject, A, Infinity];
+    if (subject === this.subject) return;
+    this.subject = subject;
+    Object.assign(this, attempts.get(subject) ?? { A, best: Infinity });
   }
 
   draw() {
@@ -128,8 +133,9 @@ export class HandView {
   }
 
   drawGame({ solver, reach, beta, views }, { loss, penalty, cost }) {
-    const isSolvers = this.A === solver.A;
+    const isSolvers = String(this.A) === String(solver.A);
     if (!isSolvers) this.best = Math.min(this.best, cost);
+    attempts.set(this.subject, { A: this.A, best: this.best });
     this.sliders.forEach((slider, at) => {
       Object.assign(slider, { min: -reach, max: reach, value: this.A[at] });
       write(this.values[at], twoDecimals(this.A[at]));

@@ -6,6 +6,7 @@ import { Controls } from "./controls.js";
 import { Figures } from "./figures.js";
 import { offerGlossary } from "./glossary.js";
 import { HandView } from "./hand.js";
+import { followLead } from "./lead.js";
 import { SpaceView } from "./space.js";
 import { element } from "./text.js";
 
@@ -23,6 +24,7 @@ export class Mount {
 
   show(message) {
     if (message.glossary) offerGlossary(message.glossary);
+    if (message.lead) followLead(message.lead);
     const release = () => this.store.release(this.send);
     for (const [name, Part] of Object.entries(PARTS)) {
       if (!message[name] || this.parts[name]) continue;

@@ -7,6 +7,8 @@ import { Mount } from "./mount.js";
 import { Store } from "./store.js";
 import { element } from "./text.js";
 
+const RIGHT_BUTTON = 2;
+
 function byId(id) {
   return document.getElementById(id);
 }
@@ -28,9 +30,10 @@ function carryAnswers() {
     here.delete("answers");
     history.replaceState(null, "", `#${here}`);
   }
-  const load = ({ target }) => {
+  const load = ({ target, button: pressed }) => {
     const link = target.closest?.("a[data-site]");
-    if (!link) return;
+    // A link that is copied, or that stays on this page, would leave them in sight.
+    if (!link || pressed === RIGHT_BUTTON || link.pathname === location.pathname) return;
     const there = new URLSearchParams(link.hash.slice(1));
     there.set("answers", JSON.stringify(answerBook.read()));
     link.hash = there;

@@ -100,7 +100,8 @@ export class SpaceView {
     const isBehind = wanted !== (space.chosen ?? "");
     this.root.classList.toggle("gs-behind", isBehind);
     write(this.note, isBehind ? "Learning the map…" : (space.failure ?? (space.ends ? TERMS : "")));
-    this.chart.root.hidden = this.wasEmpty = !space.ends;
+    this.chart.root.hidden = !space.ends;
+    this.wasEmpty ||= !space.ends;
     if (!space.ends) return;
     this.enter(space);
     if (this.glide) this.advance();

@@ -83,7 +83,7 @@ export class Store {
       if (scene.table !== this.scene?.table) this.dropTour();
       this.scene = withArrays(scene, scene.blobs);
       this.frames.enter(scene);
-      this.confirm(scene.sequence, (name) => !(name in (this.controls?.values ?? {})));
+      this.confirm(scene.sequence, (name) => name !== "map" && !(name in (this.controls?.values ?? {})));
     }
     if (space) {
       this.space = withArrays(space, space.blobs);
