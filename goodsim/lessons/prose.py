@@ -95,9 +95,15 @@ class Prose:
         return self._line(self.choice_markdown(position))
 
     def verdict(self, said: int) -> str:
-        right = self._line(self.choice_markdown(self.step.right).rstrip("."))
-        opening = "Right" if said == self.step.right else "Not quite. The answer"
-        return f"<p><strong>{opening}: {right}.</strong></p>"
+        right, chosen = (
+            self._line(self.choice_markdown(each).rstrip(".")) for each in (self.step.right, said)
+        )
+        if said == self.step.right:
+            return f"<p><strong>Right: {right}.</strong></p>"
+        return (
+            f'<p class="gs-missed">Not quite. You chose “{chosen}”.</p>'
+            f"<p><strong>The answer: {right}.</strong></p>"
+        )
 
     def explanation(self) -> str:
         return self._html(self.step.answer)

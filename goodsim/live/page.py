@@ -12,6 +12,7 @@ from goodsim.live.exhibits import Parts, exhibit
 from goodsim.methods.parameters import SIGMA, Parameter
 from goodsim.text import listing
 from goodsim.views.introduction import CREDIT_HTML
+from goodsim.views.markup import markup
 from goodsim.views.path import has_path, path_stops, why_not_live
 
 PAGE_SHEET = assets.FOLDER / "page.css"
@@ -90,7 +91,7 @@ def web_page(stages: Stages, name: str) -> str:
     about = f"{sliders} Every position is an exact solve, with" if live else "It is solved with"
     return _PAGE.substitute(
         name=html.escape(name),
-        method=html.escape(stages.subject.name),
+        method=markup(stages.subject.name),
         about=f"{about} {html.escape(listing(fixed))}.",
         credit=CREDIT_HTML,
         warning=""

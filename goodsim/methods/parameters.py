@@ -72,7 +72,7 @@ BETA = Parameter(
     "beta",
     "Penalty",
     "β",
-    "The price of what A learns. Low fits the noise, high smooths.",
+    "How strongly A is held back. Too low, and it fits the noise. Too high, and it learns little.",
     stops=logarithmic(-7, 5),
     landscape=logarithmic(-7, 5)[::4],
     paper=(1e-7, 1e-2),

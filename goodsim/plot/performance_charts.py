@@ -218,6 +218,6 @@ def importance(result: Importance, method: Description) -> go.Figure:
         [bars],
         height=300,
         margin={"l": 46, "r": 14, "t": 32, "b": 36},
-        xaxis={"title": {"text": "accuracy lost (percentage points)"}},
+        xaxis={"title": {"text": "accuracy lost, in points"}},
         yaxis=_named_axis(result.columns[:MOST_BARS], downward=True, among=result.columns),
     )

@@ -75,7 +75,7 @@ def _rho_lines(result: Landscape) -> list[Spec]:
     levels = np.arange(np.ceil(powers.min() / step), powers.max() / step) * step
     lines = {
         "type": "contour",
-        "name": "lines of equal ρ (log₁₀)",
+        "name": "equal ρ (−3 is 10⁻³)",
         "z": powers.T,
         "contours": {"coloring": "none", "showlabels": True, "size": step}
         | {"labelfont": {"color": palette.RHO_LABEL, "size": 13}},

@@ -12,7 +12,7 @@ from goodsim.live import assets
 from goodsim.live.page import PAGE_SHEET
 from goodsim.site import pages
 from goodsim.site.folder import check_folder, write_site
-from goodsim.site.solving import Solved, solve_playground_set, solve_step
+from goodsim.site.solving import Solved, solve_cover, solve_playground_set, solve_step
 
 # Each holds a few hundred megabytes, and beyond this many the longest job sets the time.
 MOST_WORKERS = 6
@@ -40,6 +40,7 @@ def build_site(
     jobs = {
         f"the playground's {key}": delayed(solve_playground_set)(key) for key in playground_sets
     }
+    jobs["the index"] = delayed(solve_cover)()
     step_names = [
         [f"lesson {number}, step {at + 1}" for at in range(len(lesson.steps))]
         for number, lesson in enumerate(course)
@@ -74,7 +75,7 @@ def build_site(
         files[pages.lesson_file(course[number])] = page
     sets = {key: solved[f"the playground's {key}"].data for key in playground_sets}
     files[pages.PLAYGROUND] = pages.playground_page(sets, version)
-    files[pages.INDEX] = pages.index_page(course, version)
+    files[pages.INDEX] = pages.index_page(course, solved["the index"].data, version)
     report("Writing the files", 1.0)
     write_site(out, files)
     warnings = dict.fromkeys(warning for each in solved.values() for warning in each.warnings)

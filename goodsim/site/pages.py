@@ -12,7 +12,7 @@ from goodsim.lessons.prose import Prose
 from goodsim.live.answers import outline
 from goodsim.live.page import page_data
 from goodsim.views.introduction import INTRODUCTION_HTML, INVITATION, REFERENCE
-from goodsim.views.markup import markup
+from goodsim.views.markup import markup, terms_html
 
 INDEX, PLAYGROUND, LESSON_FOLDER, PART_FOLDER = "index.html", "playground.html", "lessons", "data"
 SCRIPT, STYLE = "goodsim.js", "goodsim.css"
@@ -31,6 +31,8 @@ _PAGE = Template("""<!doctype html>
 <span class="gs-brand">goodsim</span>
 <a data-site href="$top$index"$at_index>Lessons</a>
 <a data-site href="$top$playground"$at_playground>Playground</a>
+<button type="button" popovertarget="terms">Terms</button>
+<dl id="terms" popover tabindex="0">$terms</dl>
 </nav>
 <main class="gs-$kind">
 <noscript><p class="gs-warning">Turn on JavaScript: the pictures need it.</p></noscript>
@@ -58,6 +60,7 @@ def _page(kind: str, title: str, body: str, version: str, **content: Any) -> str
         kind=f"{kind}-page",
         title=html.escape(title),
         body=body,
+        terms=terms_html(),
         data=page_data(kind, **content),
     )
 
@@ -75,22 +78,26 @@ def link_after(course: Sequence[Lesson], number: int, at: int) -> tuple[str, str
     return "That was the last. Go to the playground", f"../{PLAYGROUND}"
 
 
-def index_page(course: Sequence[Lesson], version: str) -> str:
+def index_page(course: Sequence[Lesson], cover: Mapping[str, Any], version: str) -> str:
     items = "\n".join(
         f'<li><a data-site href="{quote(lesson_file(lesson))}"><b>{number}</b>'
         f'<span>{markup(lesson.title)}</span><small class="gs-progress"></small></a></li>'
         for number, lesson in enumerate(course)
     )
-    body = f"""<h1>What makes a similarity good?</h1>
+    body = f"""<div>
+<h1>Learning what is similar</h1>
 <p class="gs-lead">{INTRODUCTION_HTML} Each lesson asks you to predict, and then shows you. You need
-not have read the paper. Every picture is an exact solve.</p>
+not have read the paper.</p>
+<p class="gs-onward"><a data-site class="gs-go" href="{quote(lesson_file(course[0]))}">Start</a>
+<a data-site href="{PLAYGROUND}">Open the playground</a></p>
 <ol class="gs-course">
 {items}
 </ol>
-<p><a data-site class="gs-go" href="{PLAYGROUND}">Open the playground</a></p>
 <div id="answers"></div>
+</div>
+<div class="gs-cover"><div id="views"></div><div id="sliders"></div></div>
 <footer><p>{NEEDS_THE_APP}</p><p>{html.escape(REFERENCE)}</p></footer>"""
-    return _page("index", "Lessons", body, version, course=outline(course))
+    return _page("index", "Lessons", body, version, course=outline(course), cover=cover)
 
 
 def step_html(prose: Prose, following: tuple[str, str]) -> str:
@@ -153,8 +160,8 @@ def playground_page(sets: Mapping[str, Mapping[str, Any]], version: str) -> str:
 </div>
 <p id="about" class="gs-reading"></p>
 <div id="sliders"></div>
-<p class="gs-reading">The menu beside the matrix switches the penalty, which gives A its shape.
-Every picture is an exact solve.</p>
+<p class="gs-reading">The Shape menu, above the matrix, switches the penalty. Every picture was
+solved exactly, beforehand: none is an approximation between two others.</p>
 <p class="gs-reading">{NEEDS_THE_APP}</p>
 </div>
 <div id="views"></div>

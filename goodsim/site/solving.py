@@ -1,7 +1,7 @@
 """Solving all that a page of the site can show. Each function is a job for another process."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +41,7 @@ def solve_step(path: Path, at: int, following: tuple[str, str]) -> Solved:
 
     def shown(scenes: Sequence[Scene], is_asking: bool) -> list[Exhibit]:
         is_alone = len(scenes) == 1
-        controls = step.controls if is_alone else ()
+        controls = step.controls if is_alone and not is_asking else ()
         return [_exhibit(each, cache, parts, controls, is_asking, is_alone) for each in scenes]
 
     try:
@@ -81,6 +81,14 @@ def _exhibit(
     sliders = [SLIDERS[name] for name in dict.fromkeys(controls)]
     has_path = layout is not None and set(scene.views) <= set(LIVE_VIEWS)
     return exhibit(scene.stages(cache), sliders, cell, parts, has_path=has_path)
+
+
+def solve_cover() -> Solved:
+    """The index's picture, with one slider."""
+    scene, parts = replace(Scene.opening(), views=("decision",)), Parts()
+    with one_thread():
+        shown = _exhibit(scene, WorkCache(), parts, [BETA.name], is_asking=True, is_alone=True)
+    return Solved(shown, parts)
 
 
 def solve_playground_set(key: str) -> Solved:

@@ -93,11 +93,11 @@ def votes(view: Votes, labels: Labels) -> str:
 def landmark_errors(
     curves: dict[Description, LandmarkCurve], fit: Fit, epsilon: float, lam: float
 ) -> str:
-    ends = [
-        f"from {percent(curve.errors[:, 0].mean(), 0)} to "
-        f"{percent(curve.errors[:, -1].mean(), 0)} for {method.name}"
-        for method, curve in curves.items()
-    ]
+    ends = []
+    for method, curve in curves.items():
+        start, end = (percent(curve.errors[:, at].mean(), 0) for at in (0, -1))
+        change = f"stays at {end}" if start == end else f"goes from {start} to {end}"
+        ends.append(f"{method.name}'s error {change}")
     most = next(iter(curves.values())).counts[-1]
     last = curves[BILINEAR].errors[:, -1].mean()
     outcome = "no higher than" if last <= epsilon else "higher than"
@@ -110,7 +110,7 @@ def landmark_errors(
     return (
         f"With {most} landmarks, K_A's test error is {percent(last)}, which is {outcome} its test "
         f"loss ε̂ of {_loss(epsilon)} ({percent(epsilon)}). {rank}Between 1 and {most} landmarks, "
-        f"the error goes {listing(ends)}. Each line is the mean of {DRAWS} random draws of "
+        f"{listing(ends)}. Each line is the mean of {DRAWS} random draws of "
         "landmarks, and its band is their range."
     )
 

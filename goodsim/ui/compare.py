@@ -173,7 +173,8 @@ def _side_by_side(result: Comparison, stages: Stages) -> None:
     def draw(view: str, caption: str, wide: bool = False) -> None:
         widgets.chart(plot.comparison(result, view=view), caption, f"compared-{view}", wide=wide)
 
-    draw("boundaries", captions.boundaries(result), wide=True)
+    with st.container(key="boundaries"):
+        draw("boundaries", captions.boundaries(result), wide=True)
     with st.container(gap="xsmall", key="space"):
         _space(stages)
     live.follow_lead()

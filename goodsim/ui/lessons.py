@@ -46,6 +46,11 @@ def _go_on(name: str, step: int) -> None:
     live.lead_to("lesson-head")
 
 
+def _give(prose: Prose, choice: int | None) -> None:
+    answers.give(prose, choice)
+    live.lead_to("lesson-choices" if choice is None else "lesson-answer")
+
+
 def _follow(view: dict[str, str], shelf: dict[str, Lesson]) -> None:
     """Go to the step that an address names, with its answer and its sliders."""
     name, step = view.get("lesson", next(iter(shelf))), view.get("step", "1")
@@ -59,7 +64,7 @@ def _follow(view: dict[str, str], shelf: dict[str, Lesson]) -> None:
     answers.show_as(name, at, choices.get(view.get("answer", "")))
     for move in view.get("moved", "").split(","):
         slider, _, value = move.partition(":")
-        if slider in shelf[name].steps[at].controls:
+        if slider in shelf[name].steps[at].controls and answers.said(name, at) is not None:
             with suppress(ValueError):
                 st.session_state["lesson moves"][slider] = float(value)
     st.session_state["lesson"] = (name, at)
@@ -111,13 +116,13 @@ def lessons() -> None:
             label_visibility="collapsed",
             **widgets.bound("step", at, lambda position: _go(lesson.name, position)),
         )
-    live.follow_lead()
     following = [(lesson.name, at + 1)] if at + 1 < len(lesson.steps) else []
     following += [(name, 0) for name in names[names.index(lesson.name) + 1 :]]
     prose, said = Prose(lesson, at, state.shared_cache()), answers.said(lesson.name, at)
     if said is not None and said >= len(prose.step.choices):  # the file has been edited since
         said = None
     scenes = (prose.step.before,) if said is None else prose.step.after
+    controls = () if said is None else prose.step.controls  # a drag would answer the question
     with st.container(key="lesson"):
         with st.container(key="lesson-words", gap="xsmall"):
             talk, sliders = st.container(gap="xsmall"), st.container()
@@ -126,10 +131,10 @@ def lessons() -> None:
             with talk, explained_failures():
                 _talk(prose, said, following[0] if following else None)
             with sliders:
-                lesson_scenes.show_sliders(scenes, prose.step.controls)
+                lesson_scenes.show_sliders(scenes, controls)
+            live.follow_lead()
         with st.container(key="lesson-picture", gap="xsmall"), explained_failures():
-            has_sliders = bool(prose.step.controls)
-            lesson_scenes.show(scenes, has_sliders=has_sliders, is_asking=said is None)
+            lesson_scenes.show(scenes, has_sliders=bool(controls), is_asking=said is None)
 
 
 def _contents(shelf: dict[str, Lesson], current: Lesson) -> None:
@@ -170,7 +175,7 @@ def _talk(prose: Prose, said: int | None, following: Place | None) -> None:
         else:
             st.page_link(PAGES["Data"], label="That was the last. Try your own data →")
         _offer_to_leave(prose.step)
-        st.button("Ask again", type="tertiary", on_click=answers.give, args=(prose, None))
+        st.button("Ask again", type="tertiary", on_click=_give, args=(prose, None))
 
 
 def _with_subscripts(label: str) -> str:
@@ -191,7 +196,7 @@ def _choices(prose: Prose) -> None:
                 key=f"choice-{position}",
                 wrap=True,
                 width="stretch",
-                on_click=answers.give,
+                on_click=_give,
                 args=(prose, position),
             )
 
@@ -209,6 +214,6 @@ def _offer_to_leave(step: Step) -> None:
     st.session_state["is watching"] = "learning" in scene.views
     looks = {"Compare": {"map": scene.map}, "Theory": {"section": "Theorem 3"}}
     st.session_state.setdefault("remembered", {}).update(looks.get(page, {}))
-    if "space" in scene.views:
-        live.lead_to("space")
+    if scene.views[0] in ("space", "boundaries"):  # which are far down on Compare
+        live.lead_to(scene.views[0])
     st.switch_page(PAGES[page])

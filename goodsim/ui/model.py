@@ -137,12 +137,14 @@ def _roc(stages: Stages) -> None:
         f"Predicting {positive!r} whenever its score is above 0 finds {found} of that class's test "
         f"points, and wrongly includes {alarms} of the other test points."
     )
+    if stages.split.labels.has_many_classes:
+        caption += " That is this class's score alone. The model picks the class that scores most."
     widgets.chart(draw.roc(curve, stages.split.labels, stages.subject), caption, "roc")
 
 
 def _mistakes(stages: Stages) -> None:
     mistakes = exports.mistakes(stages)
-    widgets.heading(f"{count(len(mistakes), 'mistake')}, as rows of the table: test rows first")
+    widgets.heading(f"{count(len(mistakes), 'misclassified row')}, test rows first")
     widgets.paragraph(meaning_of_score(stages.split.labels.names))
     widgets.rows(mistakes, "mistakes")
 

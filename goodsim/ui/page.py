@@ -12,9 +12,8 @@ from goodsim.live import assets, messages
 from goodsim.ui import address, live, presenting, running, session, sharing, state
 from goodsim.ui.pins import pin_controls
 from goodsim.ui.widgets import LAST_USED, failure, warnings
-from goodsim.views.glossary import TERMS
-from goodsim.views.introduction import INTRODUCTION_HTML, INVITATION, PAPER, REFERENCE
-from goodsim.views.markup import markup
+from goodsim.views.introduction import INTRODUCTION_HTML, INVITATION
+from goodsim.views.markup import markup, terms_html
 
 GROUPS = {
     "Learn": ("Explore", "Lessons"),
@@ -50,11 +49,7 @@ def open_page(name: str, question: str | None, *, points_to_lessons: bool = Fals
         presenting.switch()
         sharing.menu(address.to_share(name), is_lesson=is_lesson)
         with st.popover("Terms", type="tertiary"):
-            terms = (
-                f"<dt>{markup(term)}</dt><dd>{markup(text)}</dd>"
-                for term, text in ({PAPER: REFERENCE} | TERMS).items()
-            )
-            st.html(f'<dl class="gs-terms">{"".join(terms)}</dl>')
+            st.html(f'<dl class="gs-terms">{terms_html()}</dl>')
         if not is_lesson and not is_presenting:
             pin_controls()
     with st.container(horizontal=True, vertical_alignment="center", key="question", gap="xxsmall"):

@@ -29,6 +29,20 @@ html { font-size: 19px !important; }
 .st-key-question { display: none !important; }
 [data-testid="stMainBlockContainer"] { max-width: none; padding-bottom: 0; }
 .st-key-live-main-view { --gs-stage: calc(100vh - 5.2rem); --gs-least-picture: 12em; }
+.st-key-lesson .st-key-lesson-picture { --gs-stage: calc(100vh - 7.4rem); font-size: 16px; }
+.gs-knob input[type="text"] { margin-left: auto; }
+/* The numbers stand beside the data, which then have the screen's whole height. */
+@container (width >= 42em) {
+  .st-key-live-main-view .gs-board[data-has-data="true"]:not([data-beside="0"], [data-beside="4"]) {
+    .gs-views { grid-template: auto 1fr / minmax(0, 4fr) minmax(0, 3fr); }
+    .gs-main { display: contents; }
+    .gs-main > .gs-chart { grid-area: 1 / 1 / 3; }
+    .gs-main > :first-child { grid-area: 1 / 2; }
+    .gs-side { grid-area: 2 / 2; }
+    &:has(.gs-headline:not([hidden])) .gs-side { --gs-stage: calc(100vh - 9rem); }
+    .gs-main > .gs-chart > .gs-reading { min-height: 0; }
+  }
+}
 </style>"""
 
 

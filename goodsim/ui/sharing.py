@@ -197,8 +197,8 @@ def menu(query: Mapping[str, str], *, is_lesson: bool) -> None:
             )
             widgets.download("Save settings", choice.settings.to_json, "settings.json")
         widgets.paragraph(
-            "The web page is one offline file that holds the data, with sliders for σ, β and γ. "
-            "Solving their positions can take a minute. A large problem, or a method other "
-            "than K_A, gets fewer sliders or none, and the page says why."
+            "The web page is one offline file that holds the data, and can take a minute to make. "
+            "It has sliders for σ, β and γ, unless the problem is large or the method is not K_A. "
+            "Then it has fewer or none, and says why."
         )
         widgets.emptying_uploader("Load settings", "settings-file", _load_settings, 1)

@@ -223,7 +223,7 @@ def _reduced_form(stages: Stages) -> None:
     shape = THEORY[stages.settings.penalty]
     _statement(
         shape.formula,
-        "(2) is the paper's optimisation problem for A. Its loss depends on A only through the "
+        "The paper learns A by solving its problem (2). The loss depends on A only through the "
         "vector v = Aμ / γ, where μ is the mean of the reasonable points, with those of one class "
         f"counted as negative. {shape.reading}",
     )

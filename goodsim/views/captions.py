@@ -115,7 +115,7 @@ def _is_behind_its_margins(run: Run) -> bool:
 def accuracies(result: Comparison) -> str:
     best = max(score.accuracy.value for score in result.scores)
     leaders = [score.name for score in result.scores if score.accuracy.value == best]
-    who = leaders[0] if len(leaders) == 1 else f"shared by {len(leaders)}"
+    who = leaders[0] if len(leaders) == 1 else f"{len(leaders)} methods tie"
     return (
         f"The highest score on the {len(result.scores[0].correct)} test points is {percent(best)} "
         f"({who}). Bars are exact 95 % intervals; the dotted line is K_A's."
@@ -183,10 +183,10 @@ def sparsity(result: Comparison) -> str:
 def calibration(result: Reliability, stages: Stages) -> str:
     worst = max(result.groups, key=lambda group: group.size * group.gap)
     caption = (
-        f"On the dashed line, a probability comes true as often as it says. Of "
-        f"{count(worst.size, 'test row')} given about {percent(worst.probability, 0)}, "
-        f"{percent(worst.share.value, 0)} are of that class. The mean gap is "
-        f"{100 * result.mean_gap:.1f} points; bars are 95 % intervals."
+        f"On the dashed line, a probability comes true as often as it says. For "
+        f"{count(worst.size, 'test row')} the model says about {percent(worst.probability, 0)}, "
+        f"and it comes true for {percent(worst.share.value, 0)} of them. On average it is off by "
+        f"{100 * result.mean_gap:.1f} percentage points. Bars are 95 % intervals."
     )
     if stages.settings.class_weight:
         caption += " With classes weighed equally, a small class's probabilities run high."

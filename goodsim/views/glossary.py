@@ -44,12 +44,10 @@ TERMS = {
     "the mean of the reasonable points, with those of one class counted as negative. v is the "
     "direction that is learned.",
     "Regularisation ρ": "One number for how strongly learning is held back. It is βγ²/‖μ‖², or "
-    "βγ/‖μ‖ with the penalty that sets rows of A to zero. β and γ affect the predictions only "
-    "through ρ. When A has rank one, the same is true of τ.",
+    "βγ/‖μ‖ with the penalty that sets rows of A to zero.",
     "Shape of A": "Which matrices are allowed, and what β penalises. The paper allows any A and "
     "penalises its size, and the best A then has rank one. You can instead keep A symmetric or "
-    "diagonal, pull it towards the identity (which gives K_I), or penalise each row that is not "
-    "zero.",
+    "diagonal, pull it towards the identity matrix, or penalise each row that is not zero.",
     "κ, δ": "Two numbers in the paper's bound. Replacing one of the N training points should "
     "change the loss by at most κ/N. δ is the probability that the bound fails.",
     "ℓ, [c]₊, N, ε, ε₁": "ℓ is a point's class, written as −1 or +1. [c]₊ is c if c is positive, "

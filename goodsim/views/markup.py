@@ -3,7 +3,8 @@
 import html
 import re
 
-from goodsim.views.glossary import SYMBOLS
+from goodsim.views.glossary import SYMBOLS, TERMS
+from goodsim.views.introduction import PAPER, REFERENCE
 
 _SYMBOL = re.compile("|".join(rf"\b{name}\b" if name.isascii() else name for name in SYMBOLS))
 
@@ -20,3 +21,11 @@ def marked(escaped: str) -> str:
         return f'<span class="gs-term" data-term="{found[0]}">{shown}</span>'
 
     return _SYMBOL.sub(term, escaped)
+
+
+def terms_html() -> str:
+    """The whole glossary, as the inside of a definition list."""
+    terms = {PAPER: REFERENCE} | TERMS
+    return "".join(
+        f"<dt>{markup(term)}</dt><dd>{markup(text)}</dd>" for term, text in terms.items()
+    )

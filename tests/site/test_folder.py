@@ -68,7 +68,7 @@ def test_the_command_shows_progress_and_names_what_is_wrong_in_a_lesson(tmp_path
     arguments = ["site", "--out", str(tmp_path / "site"), "--lessons", str(tmp_path)]
     result = CliRunner().invoke(commands, arguments)
     assert result.exit_code == 0
-    for words in ("step 1 (1 of 1)", "'dot.svg' is not shown", "does not hold", "index.html"):
+    for words in ("step 1 (2 of 2)", "'dot.svg' is not shown", "does not hold", "index.html"):
         assert words in result.output
     assert "will open slowly" in result.output
     assert "heaviest step is lesson 0, step 1" in result.output

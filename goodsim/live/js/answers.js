@@ -6,7 +6,8 @@ import { button, element, write } from "./text.js";
 
 const NOT_KEPT = "This browser cannot keep your answers. Download the sheet before you leave the page.";
 const KEPT_APART =
-  "From a disk, Firefox keeps each page's answers apart. Move by the course's own links, not by Back, and download the sheet before you stop.";
+  "From a disk, Firefox keeps each page's answers apart. Move by the course's own links, not by Back, " +
+  "and download the sheet before you stop.";
 
 export const answerBook = new AnswerBook();
 // The app names its latest answers in every message, since a message can be overtaken by the next.

@@ -48,11 +48,13 @@ class Knob {
       help.hidden = !help.hidden;
       target.ariaExpanded = !help.hidden;
     };
+    const closeHelp = (event) => event.key === "Escape" && !help.hidden && toggleHelp(event);
     const helpButton = { class: "gs-help", "aria-label": `About ${label}`, "aria-expanded": false, title: about.meaning };
+    const opener = button("?", toggleHelp, { ...helpButton, onkeydown: closeHelp });
     this.root = element(
       "div",
       { class: "gs-knob", "data-knob": name },
-      element("header", {}, element("b", {}, ...typeset(label)), button("?", toggleHelp, helpButton), this.player, this.typed),
+      element("header", {}, element("b", {}, ...typeset(label)), opener, this.player, this.typed),
       element("div", { class: "gs-track" }, this.paper, this.slider),
       help,
       this.note,

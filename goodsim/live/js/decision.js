@@ -23,6 +23,11 @@ export function exactLook({ colour }) {
 }
 
 // Only the marks that the picture has.
+// A crowd of crosses would change the points' colours. There the shading shows who is on the wrong side.
+function crossed(mistakes) {
+  return mistakes.length > MANY_MISTAKES ? [] : mistakes;
+}
+
 export function decisionKeys({ classes, roles, method }, { mistakes, landmarks }, online) {
   const areAllReasonable = !roles.includes(OTHER);
   const keys = [
@@ -30,7 +35,7 @@ export function decisionKeys({ classes, roles, method }, { mistakes, landmarks }
     [areAllReasonable ? "training" : "reasonable", pointLook(0, REASONABLE, INK), true],
     ["other training", pointLook(0, OTHER, INK), !areAllReasonable],
     ["test", pointLook(0, TEST, INK), roles.includes(TEST)],
-    ["mistake", MISTAKE, mistakes.length],
+    ["mistake", MISTAKE, crossed(mistakes).length],
     ["landmark", LANDMARK, landmarks.length],
     ["just seen", ringLook(INK), online],
     ["exact solve", { ...exactLook(method ?? {}), shape: "dash", radius: 5 }, online?.exact.surface],
@@ -140,9 +145,7 @@ export function drawRows(pen, places, scene, frame) {
       marks(chosen, { ...pointLook(side, role), ...emphasis });
     }
   }
-  // A crowd of full-sized crosses would hide whose mistakes they are.
-  const crowded = frame.mistakes.length > MANY_MISTAKES ? { radius: 2, width: 0.9 } : {};
-  marks(Array.from(frame.mistakes, (row) => places[row]), { ...MISTAKE, ...crowded });
+  marks(Array.from(crossed(frame.mistakes), (row) => places[row]), MISTAKE);
   marks(frame.landmarks.map(([row]) => places[row]), LANDMARK);
 }
 
@@ -156,8 +159,9 @@ export function ring(pen, place) {
 
 // A square on each of the picked row's nearest rows, and a line to it. One of them may stand out.
 export function drawNearest(pen, places, picked, rows, stressed) {
+  const radius = 4.5 * Math.max(1, markScale(pen));
   for (const row of rows) {
-    const look = row === stressed ? { stroke: ACCENT, width: 3, radius: 7 } : { stroke: pen.ink, width: 1.2, radius: 4.5 };
+    const look = row === stressed ? { stroke: ACCENT, width: 3, radius: 7 } : { stroke: pen.ink, width: 1.2, radius };
     const line = pen.path();
     line.moveTo(...places[picked]);
     line.lineTo(...places[row]);

@@ -1,13 +1,14 @@
 // The picture of space: the points, the grid and the curves of equal distance, part of the way through a map.
 
 import { FAINT, tint } from "./colour.js";
-import { markScale, pointLook, ring, ringLook } from "./decision.js";
+import { drawNearest, markScale, pointLook, ring, ringLook } from "./decision.js";
 import { ACCENT, ALARM, GREEN, INK } from "./palette.js";
 import { Panel, squareIn } from "./panel.js";
 
 // Python fits the points between −1 and 1.
 const EXTENT = [-1.08, 1.08];
 const [LEAST_RADIUS, MOST_RADIUS, OUTLINE_STEPS] = [0.1, 0.25, 240];
+const VOTERS = 3;
 const OUTLINE_COLOURS = [INK, ACCENT];
 const TARGET = { shape: "square", radius: 6.5, stroke: GREEN, width: 2 };
 const IMPOSTOR = { shape: "circle", radius: 7, stroke: ALARM, width: 2 };
@@ -27,10 +28,23 @@ function impostorsOf(row, space, share) {
   return listedFor(row, space.ends[Math.round(share)].impostors, space);
 }
 
+// While a lesson asks about a distance in the plane, the three points that would vote are all that is marked.
+function votersOf(row, { ends: [{ places }], sides, gridLines, outlines }) {
+  if (!gridLines || !outlines.length) return [];
+  const distance = (other) => Math.hypot(...[0, 1].map((axis) => places[2 * other + axis] - places[2 * row + axis]));
+  const others = [...sides.keys()].filter((other) => other !== row);
+  return others.sort((first, second) => distance(first) - distance(second)).slice(0, VOTERS);
+}
+
 export function glideKeys(space, row, share) {
+  const classes = space.classes.map((name, side) => [name, pointLook(side)]);
+  if (space.isAsking) {
+    const voters = [["one point", ringLook(INK)], [`its ${VOTERS} nearest`, { shape: "square", radius: 4.5, stroke: INK, width: 1.2 }]];
+    return [...classes, ...(votersOf(row, space).length ? voters : [])];
+  }
   const curves = space.outlines.map(([name], at) => [name, { shape: "dash", radius: 5, stroke: OUTLINE_COLOURS[at], width: 2 }]);
   return [
-    ...space.classes.map((name, side) => [name, pointLook(side)]),
+    ...classes,
     [`row ${space.numbers[row]}`, ringLook(INK)],
     ...(listedFor(row, space.targets, space).length ? [["target neighbour", TARGET]] : []),
     ...(impostorsOf(row, space, share).length ? [["impostor", IMPOSTOR]] : []),
@@ -44,10 +58,40 @@ function strokeThrough(pen, places, look) {
   pen.paint(line, look);
 }
 
-// `share` is 0 before the map, and 1 after it. Gives each point's place.
-export function drawGlide(pen, space, row, share) {
+// The curves of equal distance round a centre, which is in the data's units.
+function drawOutlines(panel, outlines, centre, share) {
+  // Small enough that a much stretched circle is still seen to be an ellipse.
+  const stretch = Math.max(...outlines.flatMap(([, ends]) => ends.map((matrix) => Math.hypot(...matrix.flat()))));
+  const radius = Math.min(MOST_RADIUS, Math.max(LEAST_RADIUS, 0.9 / stretch));
+  outlines.forEach(([, [from, to]], position) => {
+    const matrix = from.map((entries, down) => entries.map((entry, across) => radius * between(entry, to[down][across], share)));
+    const curve = Array.from({ length: OUTLINE_STEPS + 1 }, (_, step) => {
+      const angle = (2 * Math.PI * step) / OUTLINE_STEPS;
+      const [x, y] = matrix.map(([first, second], axis) => centre[axis] + first * Math.cos(angle) + second * Math.sin(angle));
+      return [panel.x(x), panel.y(y)];
+    });
+    strokeThrough(panel.pen, curve, { stroke: OUTLINE_COLOURS[position], width: 2 });
+  });
+}
+
+function drawNeighbours(pen, space, places, row, share) {
+  if (space.isAsking) {
+    const voters = votersOf(row, space);
+    drawNearest(pen, places, row, voters);
+    if (voters.length) ring(pen, places[row]);
+    return;
+  }
+  for (const [others, look] of [[impostorsOf(row, space, share), IMPOSTOR], [listedFor(row, space.targets, space), TARGET]]) {
+    for (const other of others) strokeThrough(pen, [places[row], places[other]], { stroke: tint(look.stroke, 0.6) });
+    pen.marks(others.map((other) => places[other]), look);
+  }
+  ring(pen, places[row]);
+}
+
+// `share` is 0 before the map, and 1 after it. Gives the panel, and each point's place.
+export function drawGlide(pen, space, row, share, zoom) {
   const [before, after] = space.ends;
-  const panel = new Panel(pen, squareIn([22, 2, pen.width - 2, pen.height - 22]), EXTENT, EXTENT);
+  const panel = new Panel(pen, squareIn([22, 2, pen.width - 2, pen.height - 22]), zoom.limits(EXTENT, 0), zoom.limits(EXTENT, 1));
   const moved = (name) =>
     Array.from({ length: before[name].length / 2 }, (_, at) =>
       [2 * at, 2 * at + 1].map((entry) => between(before[name][entry], after[name][entry], share)),
@@ -59,32 +103,18 @@ export function drawGlide(pen, space, row, share) {
   pen.within(panel, () => {
     const samples = grid.length / space.gridLines;
     for (let at = 0; at < grid.length; at += samples) strokeThrough(pen, grid.slice(at, at + samples), { stroke: FAINT });
-    // Small enough that a much stretched circle is still seen to be an ellipse.
-    const stretch = Math.max(...space.outlines.flatMap(([, ends]) => ends.map((matrix) => Math.hypot(...matrix.flat()))));
-    const radius = Math.min(MOST_RADIUS, Math.max(LEAST_RADIUS, 0.9 / stretch));
-    space.outlines.forEach(([, [from, to]], position) => {
-      const matrix = from.map((entries, down) => entries.map((entry, across) => radius * between(entry, to[down][across], share)));
-      const curve = Array.from({ length: OUTLINE_STEPS + 1 }, (_, step) => {
-        const angle = (2 * Math.PI * step) / OUTLINE_STEPS;
-        return onPanel(matrix.map(([first, second], axis) => points[row][axis] + first * Math.cos(angle) + second * Math.sin(angle)));
-      });
-      strokeThrough(pen, curve, { stroke: OUTLINE_COLOURS[position], width: 2 });
-    });
+    if (!space.isAsking) drawOutlines(panel, space.outlines, points[row], share);
+    const scale = markScale(pen) * (places.length < 120 ? 1.35 : 1);
+    for (const side of [0, 1]) {
+      const look = pointLook(side);
+      pen.marks(places.filter((_, at) => space.sides[at] === side), { ...look, radius: scale * look.radius });
+    }
+    drawNeighbours(pen, space, places, row, share);
   });
-  const scale = markScale(pen) * (places.length < 120 ? 1.35 : 1);
-  for (const side of [0, 1]) {
-    const look = pointLook(side);
-    pen.marks(places.filter((_, at) => space.sides[at] === side), { ...look, radius: scale * look.radius });
-  }
-  for (const [others, look] of [[impostorsOf(row, space, share), IMPOSTOR], [listedFor(row, space.targets, space), TARGET]]) {
-    for (const other of others) strokeThrough(pen, [places[row], places[other]], { stroke: tint(look.stroke, 0.6) });
-    pen.marks(others.map((other) => places[other]), look);
-  }
-  ring(pen, places[row]);
   // Between its ends the picture has no axes that could be named.
   const [across, up] = space.ends[share]?.labels ?? ["", ""];
   const room = panel.right - panel.left;
   pen.text(across, (panel.left + panel.right) / 2, panel.bottom + 12, { size: 13, room });
   pen.text(up, panel.left - 12, (panel.top + panel.bottom) / 2, { size: 13, upright: true, room });
-  return places;
+  return { panel, places };
 }

@@ -2,12 +2,13 @@
 
 import { Chart, drawCharts, watchLooks } from "./chart.js";
 import { drawRegions, markScale, pointLook } from "./decision.js";
-import { INK } from "./palette.js";
+import { ALARM, INK } from "./palette.js";
 import { Panel, niceTicks, squareIn } from "./panel.js";
 import { headlineFigure } from "./summary.js";
 import { button, element, fill, number, scrollingTable, tableRows, write } from "./text.js";
 
 const FIELD = [-1.15, 1.15];
+const HAS_LOSS = { shape: "circle", radius: 6, stroke: ALARM, width: 2 };
 const ENTRY_STEP = 0.01;
 const ENTRY_NAMES = ["x1 with x1′", "x1 with x2′", "x2 with x1′", "x2 with x2′"];
 
@@ -37,7 +38,8 @@ function handSums({ points, signs, beta }, A, gamma) {
 }
 
 // With A, the field is shaded by the class to which a point there would be more similar on average.
-function drawHandPoints(pen, { points, signs, names }, A) {
+// `short` says of each point whether to ring it.
+function drawHandPoints(pen, { points, signs, names }, A, short) {
   const panel = new Panel(pen, squareIn([50, 6, pen.width - 6, pen.height - 35]), FIELD, FIELD);
   const ticks = niceTicks(FIELD, 5);
   panel.below(ticks, "x1");
@@ -52,9 +54,10 @@ function drawHandPoints(pen, { points, signs, names }, A) {
   }
   points.forEach(([x, y], at) => {
     pen.marks([[panel.x(x), panel.y(y)]], { ...pointLook(Number(signs[at] > 0)), radius: 6 * markScale(pen) });
+    if (short[at]) pen.marks([[panel.x(x), panel.y(y)]], { ...HAS_LOSS, radius: 10 * markScale(pen) });
     const label = panel.right - panel.left < 230 ? names[at] : `${names[at]} (${number(x)}, ${number(y)})`;
     const half = pen.measure(label, { size: 13 }) / 2 + 2;
-    pen.text(label, Math.min(panel.right - half, Math.max(panel.left + half, panel.x(x))), panel.y(y) - 16, { size: 13 });
+    pen.text(label, Math.min(panel.right - half, Math.max(panel.left + half, panel.x(x))), panel.y(y) - 19, { size: 13 });
   });
   return () => null;
 }
@@ -128,8 +131,11 @@ export class HandView {
       : `K(x, x′) = xᵀA x′, where A has the rows (${a}, ${b}) and (${c}, ${d}).`;
     this.chart.describe(hand.title || `${hand.points.length} points`, reading);
     const boundary = shows("entries") && this.A.some(Boolean) ? [["margin 0", { shape: "dash", radius: 5, stroke: INK, width: 2 }]] : [];
-    this.chart.explain([...hand.classes.map((name, side) => [name, pointLook(side)]), ...boundary]);
-    drawCharts([[this.chart, (pen) => drawHandPoints(pen, hand, shows("entries") ? this.A : null)]]);
+    // By the table's two decimals, so that the two agree.
+    const short = sums.rows.map(({ loss }) => shows("sums") && loss >= 0.005);
+    const shortKey = short.includes(true) ? [["margin short of γ", HAS_LOSS]] : [];
+    this.chart.explain([...hand.classes.map((name, side) => [name, pointLook(side)]), ...boundary, ...shortKey]);
+    drawCharts([[this.chart, (pen) => drawHandPoints(pen, hand, shows("entries") ? this.A : null, short)]]);
   }
 
   drawGame({ solver, reach, beta, views }, { loss, penalty, cost }) {

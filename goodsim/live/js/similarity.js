@@ -58,9 +58,10 @@ export function similarityHeading(row, method, scene) {
 // Without `values`, which have yet to come, the points are grey.
 export function drawSimilarity(pen, scene, frame, row, values, zoom) {
   const [low, high] = values ? [Math.min(...values), Math.max(...values)] : [0, 0];
-  const labels = pen.isSmall ? ["unlike", "alike"] : [number(low, 2), number(high, 2)];
+  const labels = ["unlike", "alike"];
+  const ends = pen.isSmall || !values ? [] : [number(low, 2), number(high, 2)];
   // On the screen the axes must hold still while the labels change.
-  const right = pen.isOnScreen ? 52 : Math.max(52, ...labels.map((label) => 16 + pen.measure(label)));
+  const right = pen.isOnScreen ? 52 : Math.max(52, ...ends.map((label) => 16 + pen.measure(label)));
   const { panel, places } = plane(pen, scene, frame, { zoom, right });
   const radius = 3 * markScale(pen);
   panel.outline();
@@ -70,5 +71,6 @@ export function drawSimilarity(pen, scene, frame, row, values, zoom) {
   });
   ring(pen, places[row]);
   if (values) colourBar(pen, panel.right + 5, panel.top, panel.bottom, likeness, labels);
+  ends.forEach((end, at) => pen.text(end, panel.right + 16, at ? panel.top + 19 : panel.bottom - 19, { align: "left", size: 11 }));
   return { places, probe: rowProbe(places, scene, (at) => (values ? `similarity ${number(values[at])}` : "")) };
 }

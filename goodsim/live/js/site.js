@@ -49,8 +49,9 @@ function offerAnswers(course) {
   return () => store.changed();
 }
 
-export function runIndex({ course }) {
+export function runIndex({ course, cover }) {
   offerAnswers(course);
+  showScenes([cover]);
   const showProgress = () => {
     const { steps } = answerBook.read();
     document.querySelectorAll(".gs-progress").forEach((place, position) => {

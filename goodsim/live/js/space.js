@@ -5,6 +5,7 @@ import { Chart, drawCharts, nearest, watchLooks } from "./chart.js";
 import { drawGlide, glideKeys } from "./glide.js";
 import { STILL } from "./player.js";
 import { button, element, fill, write } from "./text.js";
+import { Zoom } from "./zoom.js";
 
 const [GLIDE_MS, GLIDE_STOPS] = [2200, 40];
 const TERMS =
@@ -20,6 +21,8 @@ export class SpaceView {
   constructor(store, release) {
     this.store = store;
     this.chart = new Chart("space");
+    this.zoom = new Zoom(this.chart, () => store.changed());
+    this.chart.tools.append(this.zoom.root);
     const choose = () => {
       store.move("map", this.menu.value);
       release();
@@ -50,9 +53,9 @@ export class SpaceView {
       this.store.changed();
     };
     canvas.tabIndex = 0;
-    canvas.addEventListener("click", (event) => pick(nearest(this.chart.places, ...this.chart.place(event))));
+    canvas.addEventListener("click", (event) => this.zoom.hasDragged || pick(nearest(this.chart.places, ...this.chart.place(event))));
     canvas.addEventListener("keydown", (event) => {
-      if (!(event.key in ROW_STEPS)) return;
+      if (event.shiftKey || !(event.key in ROW_STEPS)) return;
       event.preventDefault();
       const count = this.store.space.sides.length;
       pick((this.row + ROW_STEPS[event.key] + count) % count);
@@ -85,7 +88,10 @@ export class SpaceView {
     const subject = JSON.stringify([table, isAsking]);
     if (subject === this.subject) return;
     const isFirstSight = this.subject === undefined && options.length && !this.wasEmpty;
-    [this.subject, this.row, this.share, this.glide] = [subject, example, 0, null];
+    // Maps are best compared at one point.
+    if (table[0] !== this.split) [this.split, this.row] = [table[0], example];
+    [this.subject, this.share, this.glide] = [subject, 0, null];
+    this.zoom.reset();
     if (!isAsking && !isFirstSight) this.start();
   }
 
@@ -99,14 +105,15 @@ export class SpaceView {
     this.menu.value = wanted;
     const isBehind = wanted !== (space.chosen ?? "");
     this.root.classList.toggle("gs-behind", isBehind);
-    write(this.note, isBehind ? "Learning the map…" : (space.failure ?? (space.ends ? TERMS : "")));
+    write(this.note, isBehind ? "Learning the map…" : (space.failure ?? (space.ends && !space.isAsking ? TERMS : "")));
     this.chart.root.hidden = !space.ends;
     this.wasEmpty ||= !space.ends;
     if (!space.ends) return;
     this.enter(space);
     if (this.glide) this.advance();
     const { chart, row, share } = this;
-    this.player.hidden = space.isAsking;
+    this.player.hidden = this.root.dataset.isAsking = space.isAsking;
+    this.zoom.draw(true);
     this.slider.value = Math.round(share * GLIDE_STOPS);
     this.slider.setAttribute("aria-valuetext", ["before", "after"][share] ?? `${Math.round(100 * share)} % of the way`);
     this.play.setAttribute("aria-label", this.glide ? "Pause the map" : "Play the map");
@@ -114,13 +121,15 @@ export class SpaceView {
     chart.describe(space.title, space.reading);
     chart.explain(glideKeys(space, row, share), space.shortForms);
     const paint = (pen) => {
-      chart.places = drawGlide(pen, space, row, share);
+      const { panel, places } = drawGlide(pen, space, row, share, this.zoom);
+      chart.places = places;
+      Object.assign(this.zoom, { panel, focus: places[row] });
       return (x, y) => {
         const at = nearest(chart.places, x, y);
         if (at === null) return null;
         const [before, after] = space.ends.map(({ counts }) => counts[at]);
-        const impostors = space.isAsking ? before : `${before} before, ${after} after`;
-        return `row ${space.numbers[at]}: ${space.classes[space.sides[at]]}\nimpostors: ${impostors}`;
+        const impostors = space.isAsking ? "" : `\nimpostors: ${before} before, ${after} after`;
+        return `row ${space.numbers[at]}: ${space.classes[space.sides[at]]}${impostors}`;
       };
     };
     drawCharts([[chart, paint]], space.shortForms);

@@ -1,4 +1,4 @@
-// Zooming into the data view, and moving about in it: by buttons, keys, a pinch on a pad, or a drag.
+// Zooming into a plane, and moving about in it: by buttons, keys, a pinch on a pad, or a drag.
 
 import { button, element } from "./text.js";
 
