@@ -123,11 +123,11 @@ def accuracies(result: Comparison) -> str:
 
 
 def boundaries(result: Comparison) -> str:
-    wrong = [
-        f"{method} {(shown.decision.is_mistake & shown.decision.is_test).sum()}"
+    right = [
+        f"{method} {percent(1 - float(shown.decision.is_mistake[shown.decision.is_test].mean()))}"
         for method, shown in result.methods.items()
     ]
-    return f"Test points that the linear classifier gets wrong: {listing(wrong)}."
+    return f"Test points that the linear classifier gets right: {listing(right)}."
 
 
 def matrices(result: Comparison) -> str:
