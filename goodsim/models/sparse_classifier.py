@@ -136,7 +136,7 @@ class SparseClassifier:
         ]
         if not empty:
             return []
-        cause = f"at λ = {number(self.lams[0])} the penalty sets every landmark's weight to 0"
+        cause = f"at λ = {number(self.lams[0])} the penalty sets every landmark's weight to zero"
         if labels.has_many_classes:
             which = f"the class {empty[0]}" if len(empty) == 1 else f"each of {listing(empty)}"
             effect = "so its score is the same for every point"

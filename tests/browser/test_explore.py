@@ -81,7 +81,7 @@ def test_overlay_and_folded_options(visit):
     enlarge(visitor.page, "margins")
     without = visitor.charts()["margins"]
     visitor.page.get_by_label("Overlay K").check()
-    visitor.page.get_by_text("Under KI").wait_for()
+    visitor.page.locator(".gs-reading", has_text="Under KI").wait_for()
     assert visitor.charts()["margins"] != without
     enlarge(visitor.page)
     visitor.unfold("The data")

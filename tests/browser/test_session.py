@@ -47,7 +47,7 @@ def drawing(size):
 def pins(visitor):
     visitor.page.get_by_role("button", name="Pins (").click()
     body = visitor.page.get_by_test_id("stPopoverBody")
-    body.locator(".gs-table, .gs-reading").wait_for()
+    body.locator(".gs-table, .gs-reading").first.wait_for()
     text = body.text_content()
     visitor.page.keyboard.press("Escape")
     body.wait_for(state="hidden")
