@@ -13,7 +13,8 @@ from scripts.driving import PATIENCE_MS, THUMB
 
 LIVE = ("beta", "sigma")
 _SHOWN = """
-  return window.drawn?.frame && !drawn.isBehind && {
+  const isLoading = document.querySelector("[data-testid=stSkeleton]");
+  return window.drawn?.frame && !drawn.isBehind && !isLoading && {
     figures: document.querySelector(".gs-figures").textContent,
     scores: Array.from(drawn.frame.scores),
     picture: document.querySelector("[data-view=decision] .gs-canvas canvas").toDataURL(),

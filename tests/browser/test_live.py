@@ -193,8 +193,9 @@ def test_a_tour_ends_on_going_to_another_page_or_step(visit):
     stopped = visitor.value("beta")
     visitor.page.wait_for_timeout(500)
     assert visitor.value("beta") == stopped != "1"
-    visitor = visit("Lessons?lesson=4-margins")
+    visitor = visit("Lessons?lesson=4-margins&answer=1")
     visitor.page.get_by_label("Play β").click()
     visitor.click("Step 2")
+    visitor.click("None")  # the answer brings that step's sliders
     visitor.page.wait_for_timeout(500)  # three beats of a timer that must have stopped
-    assert visitor.value("beta") == "1"
+    assert visitor.value("beta") == "100"

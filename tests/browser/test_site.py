@@ -1,6 +1,7 @@
 """A small site, opened from the disk. benchmarks/site.py builds the whole one."""
 
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -144,6 +145,11 @@ def test_every_frame_of_the_playground_is_the_librarys(open_site):
     page.get_by_role("slider", name="Kernel width σ").press("End")
     page.get_by_role("slider", name="Penalty β").press("ArrowLeft")
     assert_shows(page, run(data, Settings(penalty="diagonal", sigma=100, beta=0.1)))
+    expect(page).to_have_url(re.compile("#dataset=blobs&sigma=100&beta=0.1&penalty=diagonal$"))
+    page.reload()
+    assert_shows(page, run(data, Settings(penalty="diagonal", sigma=100, beta=0.1)))
+    page.evaluate("location.hash = 'dataset=blobs&sigma=wide&beta=0.562&penalty=none'")
+    assert_shows(page, run(data, Settings(beta=10**-0.25)))
 
 
 def test_in_firefox_answers_last_from_page_to_page_and_the_playground_is_live(firefox, site):

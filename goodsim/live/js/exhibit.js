@@ -51,7 +51,7 @@ class Lattice {
   }
 }
 
-// Adds the exhibit's views to `place`, and its sliders to `sliderPlace`.
+// Adds the exhibit's views to `place`, and its sliders to `sliderPlace`. Gives their store.
 export function showExhibit({ controls, lattice }, place, sliderPlace = place) {
   const store = new Store();
   if (controls) new Mount(sliderPlace, store).show(controls);
@@ -64,4 +64,5 @@ export function showExhibit({ controls, lattice }, place, sliderPlace = place) {
   };
   store.lattice = new Lattice(lattice, store, show, ({ message }) => warn(message));
   store.changed();
+  return store;
 }

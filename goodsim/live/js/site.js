@@ -8,6 +8,8 @@ import { Store } from "./store.js";
 import { element } from "./text.js";
 
 const RIGHT_BUTTON = 2;
+// Safari refuses an address that changes as often as a drag would change it.
+const ADDRESS_REST_MS = 200;
 
 function byId(id) {
   return document.getElementById(id);
@@ -100,7 +102,30 @@ function showScenes(exhibits) {
   byId("sliders").replaceChildren();
   byId("views").replaceChildren(...places);
   byId("views").classList.toggle("gs-side-by-side", exhibits.length > 1);
-  exhibits.forEach((exhibit, at) => showExhibit(exhibit, places[at], byId("sliders")));
+  return exhibits.map((exhibit, at) => showExhibit(exhibit, places[at], byId("sliders")));
+}
+
+function inAddress(stop) {
+  return String(typeof stop === "number" ? Number(stop.toPrecision(3)) : stop);
+}
+
+// Moves the sliders and the menu to where the address has them, and from then on lets it follow them.
+function keepInAddress(store, dataset) {
+  const settings = new Map([...store.controls.knobs.map((knob) => [knob.name, knob]), ...store.lattice.axes]);
+  for (const [name, { stops }] of settings) {
+    const stop = stops.find((each) => inAddress(each) === addressed(name));
+    if (stop !== undefined) store.move(name, stop);
+  }
+  const place = byId("views").firstElementChild;
+  const writeAddress = () => {
+    const moved = [...settings.keys()].filter((name) => name in store.held).map((name) => [name, inAddress(store.held[name])]);
+    if (place.isConnected && moved.length) history.replaceState(null, "", `#${new URLSearchParams([["dataset", dataset], ...moved])}`);
+  };
+  let timer;
+  store.watch(place, () => {
+    clearTimeout(timer);
+    timer = setTimeout(writeAddress, ADDRESS_REST_MS);
+  });
 }
 
 export function runPlayground({ sets }) {
@@ -109,7 +134,8 @@ export function runPlayground({ sets }) {
   const show = () => {
     menu.value = Object.hasOwn(sets, addressed("dataset")) ? addressed("dataset") : Object.keys(sets)[0];
     byId("about").textContent = sets[menu.value].about;
-    showScenes([sets[menu.value].exhibit]);
+    const [store] = showScenes([sets[menu.value].exhibit]);
+    keepInAddress(store, menu.value);
   };
   menu.addEventListener("change", () => (location.hash = `dataset=${menu.value}`));
   addEventListener("hashchange", show);
