@@ -99,4 +99,8 @@ def test_sliders_reach_python_and_python_reaches_the_sliders(browser, tmp_path):
         assert_explains(page, stages.changed(gamma=1), 23)
         page.get_by_label("Space before and after").select_option("LMNN")
         expect(page.locator("[data-view=space]")).to_contain_text("impostor", timeout=PATIENCE_MS)
+        page.get_by_role("slider", name="Penalty β").press("Home")
+        page.locator("html:not([data-goodsim-unconfirmed])").wait_for(state="attached")
+        expect(page.get_by_label("Space before and after")).to_have_value("LMNN")
+        expect(page.locator(".gs-space:not(.gs-behind) [data-view=space]")).to_be_visible()
         page.close()

@@ -12,6 +12,7 @@ from goodsim.lessons.files import course_files, read_lesson
 from goodsim.lessons.leaving import page_after
 from scripts.driving import PATIENCE_MS, serve
 from tests.browser.checks import assert_illustrated, serious_faults
+from tests.browser.pointing import PHONE
 from tests.browser.test_own_data import messy_file
 from tests.samples import DOT, ILLUSTRATED_LESSON, LESSON
 
@@ -66,6 +67,13 @@ def test_leaving_the_first_lesson_opens_on_its_picture(visit):
     visitor.click("Open this in Compare")
     visitor.widget("space").wait_for()
     expect(visitor.page.get_by_text(reading)).to_be_in_viewport()
+
+
+@pytest.mark.slow
+def test_on_a_phone_the_view_that_an_answer_is_about_comes_first(visit):
+    visitor = visit("Lessons?lesson=9-online&step=3", **PHONE)
+    visitor.click("Still many times the solver's")
+    expect(visitor.page.locator("[data-view=learning] .gs-canvas")).to_be_in_viewport(ratio=0.8)
 
 
 @pytest.mark.slow

@@ -28,11 +28,20 @@ from goodsim.experiment.selection import LAMS
 from goodsim.methods.lmnn import LMNN_RAW
 from goodsim.models.labels import Labels
 from goodsim.models.search import last_of_equals
+from goodsim.text import percent
+from goodsim.views import captions
 from goodsim.views.comparison import note_about
 from tests.samples import blobs
 
 MOONS = load_dataset("moons", size=160)
 CHOSEN = ["size", "lam", "sigma", "beta", "C"]
+
+
+def test_the_boundaries_caption_has_the_tables_accuracies():
+    result = compare(MOONS)
+    linear = result.table[result.table["classifier"] == "linear"].set_index("method")["accuracy"]
+    for method in result.methods:
+        assert f"{method} {percent(linear[method])}" in captions.boundaries(result)
 
 
 def test_every_row_is_what_the_estimators_give():

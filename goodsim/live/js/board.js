@@ -136,6 +136,9 @@ export class Board {
     this.side.hidden = !frame || !beside;
     Object.assign(this.root.dataset, { beside, hasData: shown.includes("decision") });
     this.close.hidden = isStripAsked || Boolean(card);
+    // The band would hold on to the view in sight, if the first one came late.
+    const leading = shown.includes(first) && first;
+    if (leading !== this.leading) [this.leading, this.views.scrollLeft] = [leading, 0];
   }
 
   draw() {

@@ -1,7 +1,7 @@
 // A lesson's still figures: plots of lines and marks, tables, and the methods' boundaries side by side.
 
 import { Chart, drawCharts, nearest, watchLooks } from "./chart.js";
-import { drawRegions, drawRows, plane, pointLook, rowProbe, scoreDetail } from "./decision.js";
+import { decisionKeys, drawRegions, drawRows, plane, rowProbe, scoreDetail } from "./decision.js";
 import { Panel } from "./panel.js";
 import { withArrays } from "./store.js";
 import { element, scrollingTable, tableRows, typeset } from "./text.js";
@@ -63,7 +63,7 @@ export class Figures {
     }
     if (figure.scene) {
       const [scene, frame] = [figure.scene, figure.frame].map((part) => withArrays(part, blobs));
-      return this.chart(figure, scene.classes.map((name, side) => [name, pointLook(side)]), (pen) => drawBoundary(pen, scene, frame));
+      return this.chart(figure, decisionKeys(scene, frame), (pen) => drawBoundary(pen, scene, frame));
     }
     const named = figure.series.filter(({ name }) => name);
     const keys = named.map(({ name, line, marks }) => [name, marks ?? { ...line, shape: "dash", radius: 5 }]);
