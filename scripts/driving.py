@@ -17,7 +17,8 @@ from playwright.sync_api import Browser, BrowserContext, FilePayload, Locator, P
 
 ROOT = Path(__file__).resolve().parent.parent
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py")
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The shell is Chromium without its windows, and takes a third less time over the tests.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 PATIENCE_MS, POLL_MS = 120_000, 50
 THUMB = 14  # pixels
 
@@ -63,6 +64,7 @@ def find_browser() -> str | None:
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
         flags = ["--disable-gpu", "--disable-background-networking", "--disable-quic"]
+        flags.append("--font-render-hinting=none")  # or the shell spaces letters unevenly
         yield playwright.chromium.launch(executable_path=find_browser(), args=flags)
 
 
