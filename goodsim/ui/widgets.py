@@ -39,13 +39,18 @@ def bound(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
         st.session_state[key] = value
 
     def changed() -> None:
+        nonlocal value
+        # Streamlit also calls this for a widget that it has dropped, and a tab has sent once more.
+        if st.session_state[key] == value:
+            return
         if st.session_state[key] in overruled and _is_rerun_sent_by_a_script():
             st.session_state[key] = value
             return
         overruled.clear()
         advice.front_end.set(advice.PAGE)  # this runs before the page, and may read a file
         st.session_state[LAST_USED] = key
-        store(st.session_state[key])
+        value = st.session_state[key]
+        store(value)
 
     return {"key": key, "on_change": changed}
 
@@ -58,6 +63,17 @@ def _is_rerun_sent_by_a_script() -> bool:
         for prefix, trigger in _TRIGGERS.items()
         if key.startswith(prefix) and isinstance(st.session_state[key], Mapping)
     )
+
+
+def of_dataset(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
+    """Like `bound`, for a value that means nothing once another dataset has been chosen."""
+    dataset = state.current().source.key
+
+    def store_if_still_shown(new: Any) -> None:
+        if state.current().source.key == dataset:
+            store(new)
+
+    return bound(key, value, store_if_still_shown)
 
 
 def setting(name: str) -> dict[str, Any]:

@@ -160,3 +160,26 @@ def test_other_shapes_join_compare_beside_the_rivals():
     assert page.text("gs-warning") == ""
     assert "no other penalty differs significantly" in page.text("gs-verdict")
     assert "KA-identity" in page.text("study-1")
+
+
+@pytest.mark.parametrize("was_moved", [False, True])
+@pytest.mark.parametrize("dataset", ["iris", "rings"])
+def test_a_slider_of_the_dataset_before_changes_nothing(dataset, was_moved):
+    """A tab sends every widget that it still shows, though the server may have dropped it."""
+    page = Page("Explore")
+    page.run(page.app.selectbox("dataset").select("blobs"))
+    slider = page.app.slider("data-balance")
+    late = (slider.set_value(0.2) if was_moved else slider)._widget_state
+    page.run(page.app.selectbox("dataset").select(dataset))
+    chosen, sent = page.app.session_state["choice"], page.app._tree.get_widget_states()
+    sent.widgets.append(late)
+    page.app._run(sent)
+    assert not page.app.exception
+    assert page.app.session_state["choice"] == chosen
+
+
+def test_a_class_of_the_dataset_before_is_not_taken():
+    page = Page("Explore", dataset="iris")
+    page.app.selectbox("positive_class").select("setosa")
+    page.run(page.app.selectbox("dataset").select("wine"))
+    assert page.settings.positive_class is None
