@@ -35,12 +35,12 @@ def test_goodsim_app_serves_from_outside_the_checkout(browser, tmp_path, source)
 
     with serve([scripts / "goodsim", "app"], tmp_path) as address:
         visitor = Visitor(browser, f"{address}/Compare")
-        assert len(visitor.charts()) == 6
+        assert len(visitor.charts()) == 7
         visitor.go("Study")
         assert "The recorded run" in visitor.text()
         visitor.go("Lessons")
         assert "Lesson 0 Why learn a similarity?" in visitor.text()
         visitor.go("Explore")
         visitor.choose("dataset", "Sonar")
-        assert "of 145 training rows" in visitor.text()
+        assert "of 145 training points" in visitor.text()
         assert visitor.page.locator("[data-testid=stSidebarNav]").count() == 0  # the config shipped
