@@ -193,9 +193,9 @@ def row_numbers(dataset: Dataset) -> np.ndarray:
     return dataset.rows if isinstance(dataset, Sample) else np.arange(len(dataset.X))
 
 
-def content_digest(dataset: Dataset) -> str:
+def content_digest(dataset: Dataset, label_type: str = "") -> str:
     """A digest that is equal for equal tables. Study folders store it, so it must not change."""
-    about = (list(dataset.X.columns), dataset.y.name, str(dataset.y.dtype), None)
+    about = (list(dataset.X.columns), dataset.y.name, label_type or str(dataset.y.dtype), None)
     digest = hashlib.blake2b(repr(about).encode() + row_numbers(dataset).tobytes())
     for part in (dataset.X, dataset.y):
         try:

@@ -109,7 +109,7 @@ class StudyFolder:
                 f"of {listing(names)}, whose code or parameters have changed since. Put them back "
                 "to resume it"
             )
-        if self.contents != later.contents:
+        if not later.options.has_contents(self.contents):
             return "of other data: a file or its label has changed since. Put it back to resume"
         return ""
 

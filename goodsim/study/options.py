@@ -117,6 +117,13 @@ class Options:
             name: content_digest(data) for name, data in self.tables.items() if name not in CATALOG
         }
 
+    def has_contents(self, stored: dict[str, str]) -> bool:
+        """Whether these are the tables' digests. Text is `object` in pandas 2, `str` in 3."""
+        return stored.keys() == self.contents.keys() and all(
+            digest in {content_digest(self.tables[name], kind) for kind in ("", "object", "str")}
+            for name, digest in stored.items()
+        )
+
     def jobs(self) -> list[Job]:
         """The datasets take turns, so that the time left can be told from the time so far."""
         # A user's table gets the defaults: tuning it once would use rows that some split tests on.

@@ -94,7 +94,7 @@ def test_it_finds_fine_shapes_in_a_sorted_table():
         ({"penalty": "sparse", "n_components": 12}, {"attribute_scaling", "sigma", "beta"}),
         ({"scaling": "box", "tau": 0.5, "random_state": 0, "n_jobs": 2}, None),
         ({"scoring": "neg_log_loss"}, None),
-        ({"scoring": make_scorer(f1_score, average="macro")}, None),
+        ({"scoring": make_scorer(f1_score, average="macro", pos_label=None)}, None),
     ],
 )
 def test_what_is_given_stays(options, chosen):

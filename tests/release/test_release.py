@@ -17,6 +17,7 @@ from goodsim.cli import commands
 from goodsim.experiment.stages import Stages
 from goodsim.lessons.files import read_lesson
 from goodsim.lessons.values import Values
+from goodsim.study.options import Options
 from goodsim.views import links
 from goodsim.views.landscape import landscape
 from goodsim.views.sources import Bundled, OwnTable, Upload
@@ -120,6 +121,15 @@ def test_a_half_done_study_is_finished(tmp_path, monkeypatch):
     is_exact = ~then["method"].str.startswith("LMNN") | (then["split"] == 0)
     assert today.shape == then.shape
     pd.testing.assert_frame_equal(today[is_exact], then[is_exact], rtol=1e-6)
+
+
+def test_a_study_resumes_where_text_has_the_type_that_it_had_in_pandas_2(monkeypatch):
+    monkeypatch.chdir(FILES)
+    contents = stored("study/study.json")["contents"]
+    with pd.option_context("future.infer_string", False):
+        options = Options(datasets=("iris", "table.csv"))
+        assert options.has_contents(contents)
+        assert not options.has_contents({"table.csv": "another digest"})
 
 
 def test_a_lesson():
