@@ -17,7 +17,7 @@ from playwright.sync_api import Browser, BrowserContext, FilePayload, Locator, P
 
 ROOT = Path(__file__).resolve().parent.parent
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py")
-# The shell is Chromium without its windows, and takes a third less time over the tests.
+# The shell is Chromium without its windows, and takes about 30 % less time over the tests.
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 PATIENCE_MS, POLL_MS = 120_000, 50
 THUMB = 14  # pixels

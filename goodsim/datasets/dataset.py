@@ -194,7 +194,10 @@ def row_numbers(dataset: Dataset) -> np.ndarray:
 
 
 def content_digest(dataset: Dataset, label_type: str = "") -> str:
-    """A digest that is equal for equal tables. Study folders store it, so it must not change."""
+    """A digest that is equal for equal tables. Study folders store it, so it must not change.
+
+    `label_type` stands in for the name of the labels' dtype, which depends on pandas' version.
+    """
     about = (list(dataset.X.columns), dataset.y.name, label_type or str(dataset.y.dtype), None)
     digest = hashlib.blake2b(repr(about).encode() + row_numbers(dataset).tobytes())
     for part in (dataset.X, dataset.y):

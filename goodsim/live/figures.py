@@ -53,12 +53,12 @@ def _boundaries(stages: Stages, blobs: Blobs) -> list[Figure]:
     for name, shown in result.methods.items():
         view = shown.decision
         scene, arrays = plane_parts(view, result.classes, plane_of(stages).is_to_scale)
-        is_right = ~view.is_mistake[view.is_test]
+        reading = f"Right on {percent(view.test_accuracy)} of {view.is_test.sum()} test points."
         figures.append(
             {
                 "name": f"boundary-{name}",
                 "title": f"{name}, linear classifier",
-                "reading": f"Right on {percent(is_right.mean())} of {len(is_right)} test points.",
+                "reading": reading,
                 "scene": scene | {"arrays": blobs.places(arrays | {"roles": roles(view)})},
                 "frame": {"landmarks": [], "arrays": blobs.places(decision_arrays(view))},
             }

@@ -75,7 +75,7 @@ def _rho_lines(result: Landscape) -> list[Spec]:
     levels = np.arange(np.ceil(powers.min() / step), powers.max() / step) * step
     lines = {
         "type": "contour",
-        "name": "equal ρ (−3 is 10⁻³)",
+        "name": "equal ρ, as a power of 10",
         "z": powers.T,
         "contours": {"coloring": "none", "showlabels": True, "size": step}
         | {"labelfont": {"color": palette.RHO_LABEL, "size": 13}},

@@ -118,7 +118,7 @@ class Options:
         }
 
     def has_contents(self, stored: dict[str, str]) -> bool:
-        """Whether these are the tables' digests. Text is `object` in pandas 2, `str` in 3."""
+        """Whether a folder's stored digests are those of these tables, under pandas 2 or 3."""
         return stored.keys() == self.contents.keys() and all(
             digest in {content_digest(self.tables[name], kind) for kind in ("", "object", "str")}
             for name, digest in stored.items()

@@ -47,6 +47,7 @@ def _go_on(name: str, step: int) -> None:
 
 
 def _give(prose: Prose, choice: int | None) -> None:
+    """Give an answer, or with None take it back, and move the focus to what then appears."""
     answers.give(prose, choice)
     live.lead_to("lesson-choices" if choice is None else "lesson-answer")
 

@@ -15,7 +15,7 @@ from goodsim.methods.parameters import SLIDERS
 from goodsim.methods.shapes import SHAPES
 from goodsim.text import short_names
 from goodsim.ui import live, presenting, state
-from goodsim.ui.widgets import bound, menu, of_dataset, paragraph, setting, warnings
+from goodsim.ui.widgets import bound, bound_to_dataset, menu, paragraph, setting, warnings
 from goodsim.views.drawing import Drawing
 from goodsim.views.glossary import TERMS
 from goodsim.views.runs import run_stages
@@ -145,7 +145,7 @@ def class_picker(label: str) -> None:
     menu(
         label,
         dict(zip(names, short_names(names, LONGEST_CLASS), strict=True)),
-        of_dataset(
+        bound_to_dataset(
             "positive_class", chosen, lambda name: state.change_settings(positive_class=name)
         ),
     )
@@ -153,7 +153,7 @@ def class_picker(label: str) -> None:
 
 def _option(name: str) -> dict[str, Any]:
     value = state.current().source.options[name]
-    return of_dataset(f"data-{name}", value, lambda new: state.change_options(**{name: new}))
+    return bound_to_dataset(f"data-{name}", value, lambda new: state.change_options(**{name: new}))
 
 
 def _data_options() -> None:

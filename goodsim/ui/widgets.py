@@ -65,7 +65,7 @@ def _is_rerun_sent_by_a_script() -> bool:
     )
 
 
-def of_dataset(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
+def bound_to_dataset(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     """Like `bound`, for a value that means nothing once another dataset has been chosen."""
     dataset = state.current().source.key
 

@@ -124,7 +124,7 @@ def accuracies(result: Comparison) -> str:
 
 def boundaries(result: Comparison) -> str:
     right = [
-        f"{method} {percent(1 - float(shown.decision.is_mistake[shown.decision.is_test].mean()))}"
+        f"{method} {percent(shown.decision.test_accuracy)}"
         for method, shown in result.methods.items()
     ]
     return f"Test points that the linear classifier gets right: {listing(right)}."

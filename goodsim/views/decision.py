@@ -27,6 +27,11 @@ class DecisionView:
     row_numbers: Ints  # in the whole table, of which these rows may be a sample
     predicted: Ints  # each row's class among all, as a position in the labels' names
 
+    @property
+    def test_accuracy(self) -> float:
+        """The share of the test rows that are on their own side of this boundary."""
+        return float(np.mean(~self.is_mistake[self.is_test]))
+
 
 def decision_view(stages: Stages, method: Description, trained: Trained) -> DecisionView:
     split, plane, surface = stages.split, plane_of(stages), None

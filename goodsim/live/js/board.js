@@ -23,6 +23,7 @@ const DATA_TITLE = "Data and predictions";
 export class Board {
   picked = null;
   table = null;
+  firstShown = null;
 
   constructor(store, release) {
     Object.assign(this, { store, release });
@@ -136,9 +137,10 @@ export class Board {
     this.side.hidden = !frame || !beside;
     Object.assign(this.root.dataset, { beside, hasData: shown.includes("decision") });
     this.close.hidden = isStripAsked || Boolean(card);
-    // The band would hold on to the view in sight, if the first one came late.
-    const leading = shown.includes(first) && first;
-    if (leading !== this.leading) [this.leading, this.views.scrollLeft] = [leading, 0];
+    // The first view can arrive after the others. Scroll back to it, or a phone would keep it out of sight.
+    const firstShown = shown.includes(first) ? first : null;
+    if (firstShown !== this.firstShown) this.views.scrollLeft = 0;
+    this.firstShown = firstShown;
   }
 
   draw() {

@@ -22,12 +22,12 @@ export function exactLook({ colour }) {
   return { stroke: colour, width: 2 };
 }
 
-// Only the marks that the picture has.
-// A crowd of crosses would change the points' colours. There the shading shows who is on the wrong side.
+// The mistakes that get a cross: none if there are many, since a crowd of crosses hides the points' colours.
 function crossed(mistakes) {
   return mistakes.length > MANY_MISTAKES ? [] : mistakes;
 }
 
+// Only the marks that the picture has.
 export function decisionKeys({ classes, roles, method }, { mistakes, landmarks }, online) {
   const areAllReasonable = !roles.includes(OTHER);
   const keys = [
@@ -157,11 +157,15 @@ export function ring(pen, place) {
   pen.marks([place], { ...ringLook(pen.ink), radius: 7 * Math.max(1, markScale(pen)) });
 }
 
+export function nearestLook(colour, scale = 1) {
+  return { shape: "square", radius: 4.5 * scale, stroke: colour, width: 1.2 };
+}
+
 // A square on each of the picked row's nearest rows, and a line to it. One of them may stand out.
 export function drawNearest(pen, places, picked, rows, stressed) {
-  const radius = 4.5 * Math.max(1, markScale(pen));
+  const plain = nearestLook(pen.ink, Math.max(1, markScale(pen)));
   for (const row of rows) {
-    const look = row === stressed ? { stroke: ACCENT, width: 3, radius: 7 } : { stroke: pen.ink, width: 1.2, radius };
+    const look = row === stressed ? { stroke: ACCENT, width: 3, radius: 7 } : plain;
     const line = pen.path();
     line.moveTo(...places[picked]);
     line.lineTo(...places[row]);

@@ -1,7 +1,7 @@
 // The picture of space: the points, the grid and the curves of equal distance, part of the way through a map.
 
 import { FAINT, tint } from "./colour.js";
-import { drawNearest, markScale, pointLook, ring, ringLook } from "./decision.js";
+import { drawNearest, markScale, nearestLook, pointLook, ring, ringLook } from "./decision.js";
 import { ACCENT, ALARM, GREEN, INK } from "./palette.js";
 import { Panel, squareIn } from "./panel.js";
 
@@ -39,7 +39,7 @@ function votersOf(row, { ends: [{ places }], sides, gridLines, outlines }) {
 export function glideKeys(space, row, share) {
   const classes = space.classes.map((name, side) => [name, pointLook(side)]);
   if (space.isAsking) {
-    const voters = [["one point", ringLook(INK)], [`its ${VOTERS} nearest`, { shape: "square", radius: 4.5, stroke: INK, width: 1.2 }]];
+    const voters = [["one point", ringLook(INK)], [`its ${VOTERS} nearest`, nearestLook(INK)]];
     return [...classes, ...(votersOf(row, space).length ? voters : [])];
   }
   const curves = space.outlines.map(([name], at) => [name, { shape: "dash", radius: 5, stroke: OUTLINE_COLOURS[at], width: 2 }]);

@@ -131,7 +131,7 @@ export class HandView {
       : `K(x, x′) = xᵀA x′, where A has the rows (${a}, ${b}) and (${c}, ${d}).`;
     this.chart.describe(hand.title || `${hand.points.length} points`, reading);
     const boundary = shows("entries") && this.A.some(Boolean) ? [["margin 0", { shape: "dash", radius: 5, stroke: INK, width: 2 }]] : [];
-    // By the table's two decimals, so that the two agree.
+    // A loss that the table rounds to 0.00 gets no ring.
     const short = sums.rows.map(({ loss }) => shows("sums") && loss >= 0.005);
     const shortKey = short.includes(true) ? [["margin short of γ", HAS_LOSS]] : [];
     this.chart.explain([...hand.classes.map((name, side) => [name, pointLook(side)]), ...boundary, ...shortKey]);

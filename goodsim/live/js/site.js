@@ -105,7 +105,7 @@ function showScenes(exhibits) {
   return exhibits.map((exhibit, at) => showExhibit(exhibit, places[at], byId("sliders")));
 }
 
-function inAddress(stop) {
+function addressText(stop) {
   return String(typeof stop === "number" ? Number(stop.toPrecision(3)) : stop);
 }
 
@@ -113,12 +113,12 @@ function inAddress(stop) {
 function keepInAddress(store, dataset) {
   const settings = new Map([...store.controls.knobs.map((knob) => [knob.name, knob]), ...store.lattice.axes]);
   for (const [name, { stops }] of settings) {
-    const stop = stops.find((each) => inAddress(each) === addressed(name));
+    const stop = stops.find((each) => addressText(each) === addressed(name));
     if (stop !== undefined) store.move(name, stop);
   }
   const place = byId("views").firstElementChild;
   const writeAddress = () => {
-    const moved = [...settings.keys()].filter((name) => name in store.held).map((name) => [name, inAddress(store.held[name])]);
+    const moved = [...settings.keys()].filter((name) => name in store.held).map((name) => [name, addressText(store.held[name])]);
     if (place.isConnected && moved.length) history.replaceState(null, "", `#${new URLSearchParams([["dataset", dataset], ...moved])}`);
   };
   let timer;
