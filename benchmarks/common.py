@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.model_selection import train_test_split
 
 from goodsim import KernelEmbedding, load_dataset
-from goodsim.models.scaling import BoxScaler
+from goodsim.models.columns.scaling import BoxScaler
 from goodsim.solvers.arrays import Floats
 from goodsim.study.paper import SHAPES
 from goodsim.text import number

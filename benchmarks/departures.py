@@ -10,7 +10,7 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from benchmarks.common import print_header, print_row
-from goodsim.evaluation.scores import method_scores
+from goodsim.experiment.scores import method_scores
 from goodsim.experiment.search import CLASSIFIERS
 from goodsim.methods.description import PAPER
 from goodsim.study.options import Options

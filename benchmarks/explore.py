@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 from benchmarks.common import PAPER_SIZES, print_header, print_row
 from goodsim.methods.parameters import SLIDERS
-from goodsim.views.sources import Bundled, Choice
+from goodsim.sharing.sources import Bundled, Choice
 
 MOVES = 9
 

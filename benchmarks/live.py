@@ -6,7 +6,7 @@ import numpy as np
 from playwright.sync_api import Locator
 
 from benchmarks.common import PAPER_SIZES, print_header, print_row, timed
-from goodsim.live.errands import NEAREST
+from goodsim.live.background_requests import NEAREST
 from goodsim.methods.parameters import SLIDERS
 from goodsim.rules import PENALTY_NAMES
 from scripts.driving import PATIENCE_MS, STREAMLIT, Visitor, chromium, serve

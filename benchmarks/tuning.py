@@ -9,8 +9,8 @@ from sklearn.model_selection import GridSearchCV
 from benchmarks.common import PAPER_SIZES, duration, print_header, print_mean, print_row, timed
 from goodsim import SLLC, SLLCCV, Dataset, load_dataset
 from goodsim.experiment.stages import Stages
-from goodsim.models.sllc_cv import SIGMAS
-from goodsim.models.tuning.climbing import BETAS
+from goodsim.models.tuning.hill_climbing import BETAS
+from goodsim.models.tuning.sllc_cv import SIGMAS
 from goodsim.plot import tuning_charts
 from goodsim.views.landscape import landscape
 

@@ -6,25 +6,25 @@ from typing import Any as _Any
 from goodsim.datasets.catalog import load_dataset
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
+from goodsim.experiment.comparison import compare
+from goodsim.experiment.run import run
 from goodsim.experiment.settings import Settings
 from goodsim.io.model_file import load_model, save_model
 from goodsim.io.reading.reader import read_dataset
 from goodsim.methods.own import Method
-from goodsim.models.bilinear import BilinearSimilarity
-from goodsim.models.embedding import KernelEmbedding
-from goodsim.models.identity import IdentitySimilarity
-from goodsim.models.itml import ITML
-from goodsim.models.landmarks import LandmarkClassifier
-from goodsim.models.lmnn import LMNN
-from goodsim.models.neighbors import SimilarityNeighborsClassifier
-from goodsim.models.oasis import OASIS
-from goodsim.models.online import OnlineBilinearSimilarity
-from goodsim.models.similarity import goodness_margins
-from goodsim.models.sllc import SLLC
-from goodsim.models.sllc_cv import SLLCCV
-from goodsim.study.conduct import run_study
-from goodsim.views.comparison import compare
-from goodsim.views.runs import run
+from goodsim.models.classifiers.landmarks import LandmarkClassifier
+from goodsim.models.classifiers.neighbors import SimilarityNeighborsClassifier
+from goodsim.models.classifiers.sllc import SLLC
+from goodsim.models.columns.embedding import KernelEmbedding
+from goodsim.models.similarities.bilinear import BilinearSimilarity
+from goodsim.models.similarities.identity import IdentitySimilarity
+from goodsim.models.similarities.interface import goodness_margins
+from goodsim.models.similarities.itml import ITML
+from goodsim.models.similarities.lmnn import LMNN
+from goodsim.models.similarities.oasis import OASIS
+from goodsim.models.similarities.online import OnlineBilinearSimilarity
+from goodsim.models.tuning.sllc_cv import SLLCCV
+from goodsim.study.run import run_study
 
 __all__ = [
     "ITML",

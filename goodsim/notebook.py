@@ -9,17 +9,17 @@ import traitlets
 
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
-from goodsim.evaluation.fitting import fitted_model
+from goodsim.experiment.fitting import fitted_model
+from goodsim.experiment.run import Run, run_stages, subject_stages
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
-from goodsim.live import assets, card, errands, messages
+from goodsim.live import assets, background_requests, card, messages
 from goodsim.live.space import space
 from goodsim.methods.parameters import Parameter
-from goodsim.models.sllc import SLLC
+from goodsim.models.classifiers.sllc import SLLC
 from goodsim.solvers.threads import one_thread
 from goodsim.views.replay import replay_idle_sliders
-from goodsim.views.runs import Run, run_stages, subject_stages
 
 
 class Explorer(anywidget.AnyWidget):
@@ -35,7 +35,7 @@ class Explorer(anywidget.AnyWidget):
     _is_watching = False
     _map: str | None = None
     _picked: int | None = None
-    _errands: tuple[errands.Errand, ...] = ()
+    _errands: tuple[background_requests.Errand, ...] = ()
 
     def __init__(self, dataset: Dataset, settings: Settings | None, similarity: Any = None) -> None:
         super().__init__()
@@ -111,10 +111,13 @@ class Explorer(anywidget.AnyWidget):
         """Solve frames and the rivals' line in threads, so that the kernel stays free."""
         self._abandon_errands()
         stages = self._stages
-        started = [errands.Errand(each, self.send) for each in errands.frames(stages, request)]
-        if errands.lacks_rivals(stages, request):
-            line = errands.rivals_or_failure(stages)
-            started.append(errands.Errand(line, partial(setattr, self, "_rivals")))
+        started = [
+            background_requests.Errand(each, self.send)
+            for each in background_requests.frames(stages, request)
+        ]
+        if background_requests.lacks_rivals(stages, request):
+            line = background_requests.rivals_or_failure(stages)
+            started.append(background_requests.Errand(line, partial(setattr, self, "_rivals")))
         for errand in started:
             errand.outcome.add_done_callback(Future.result)  # which logs a failure
         self._errands = tuple(started)

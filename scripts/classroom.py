@@ -13,7 +13,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-from goodsim.live.errands import NEAREST
+from goodsim.live.background_requests import NEAREST
 from goodsim.methods.parameters import SLIDERS
 
 LESSON = "4-margins"

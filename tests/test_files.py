@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from goodsim import advice
+from goodsim import option_hints
 from goodsim.cli import commands
 from goodsim.files import check_writable, csv_download, write_atomically
 from tests.samples import WINDOWS_OUTPUT
@@ -82,8 +82,8 @@ def test_help_can_be_redirected_on_windows():
 
 def test_commands_name_their_flags_only_while_they_run(monkeypatch):
     def refuse(references):
-        raise ValueError(advice.set_option("label"))
+        raise ValueError(option_hints.set_option("label"))
 
     monkeypatch.setattr("goodsim.cli.load_catalog", refuse)
     assert "give --label" in CliRunner().invoke(commands, ["app"]).output
-    assert advice.set_option("label") == "set label"
+    assert option_hints.set_option("label") == "set label"

@@ -8,7 +8,7 @@ import warnings
 
 import typer
 
-from goodsim import advice
+from goodsim import option_hints
 from goodsim.cli.failures import failures_explained
 from goodsim.cli.models import fit, predict
 from goodsim.cli.similarities import Similarities
@@ -25,8 +25,8 @@ commands = typer.Typer(add_completion=False, no_args_is_help=True, pretty_except
 @commands.callback()
 def about(context: typer.Context) -> None:
     """Similarity learning for sparse linear classifiers."""
-    token = advice.front_end.set(advice.COMMAND_LINE)
-    context.call_on_close(lambda: advice.front_end.reset(token))
+    token = option_hints.front_end.set(option_hints.COMMAND_LINE)
+    context.call_on_close(lambda: option_hints.front_end.reset(token))
 
 
 @commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})

@@ -17,16 +17,16 @@ from goodsim.cli.failures import failures_explained
 from goodsim.cli.progress import shown_progress
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError, collect_notes, warn
-from goodsim.evaluation.fitting import Fitted, fit_for_export
+from goodsim.experiment.fitting import Fitted, fit_for_export
 from goodsim.experiment.split import labels_of
 from goodsim.files import as_csv, check_writable, write_atomically
 from goodsim.io.model_file import load_model, save_model
 from goodsim.io.predicting import predict_file
 from goodsim.io.reading.reader import read_dataset
 from goodsim.io.reading.table import TYPES, Overrides
-from goodsim.models.columns import ColumnEncoder
-from goodsim.models.sllc import SLLC
-from goodsim.models.tables import column_encoder
+from goodsim.models.classifiers.sllc import SLLC
+from goodsim.models.columns.encoding import ColumnEncoder
+from goodsim.models.columns.table_input import column_encoder
 from goodsim.models.validation import check_parameters
 from goodsim.rules import PENALTY_NAMES, SEED
 from goodsim.text import count, first_few, number, percent

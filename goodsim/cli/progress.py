@@ -7,7 +7,7 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from goodsim.evaluation import fitting
+from goodsim.experiment import fitting
 from goodsim.progress import without_bars
 
 

@@ -18,8 +18,8 @@ from goodsim.methods.bilinear import PENALTY_RIVALS
 from goodsim.methods.catalog import RIVALS
 from goodsim.methods.loading import load_catalog
 from goodsim.progress import without_bars
-from goodsim.study.conduct import Study, conduct_study
 from goodsim.study.options import Options
+from goodsim.study.run import Study, conduct_study
 from goodsim.text import one_line
 
 DEFAULTS = Options()

@@ -11,11 +11,11 @@ from goodsim.errors import DataError, SimilarityError, collect_notes
 from goodsim.experiment.folds import Fold, FoldMaker
 from goodsim.methods.description import Description, Fit
 from goodsim.methods.spaces import Values
+from goodsim.models.classifiers.neighbors import predict_by_neighbors
+from goodsim.models.classifiers.sparse_classifier import fit_sparse_classifier
 from goodsim.models.labels import Labels
-from goodsim.models.neighbors import predict_by_neighbors
-from goodsim.models.search import Grid, Report, SearchResult, grid_search
-from goodsim.models.similarity import goodness_loss, margins_among
-from goodsim.models.sparse_classifier import fit_sparse_classifier
+from goodsim.models.similarities.interface import goodness_loss, margins_among
+from goodsim.models.tuning.grid_search import Grid, Report, SearchResult, grid_search
 from goodsim.solvers.arrays import Floats
 from goodsim.work import checkpoint
 

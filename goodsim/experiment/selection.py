@@ -9,8 +9,8 @@ from goodsim.experiment.search import CLASSIFIERS, LINEAR, NEIGHBORS, cross_vali
 from goodsim.experiment.stages import StageResult, Stages
 from goodsim.methods.description import TUNED, Description
 from goodsim.methods.parameters import logarithmic
-from goodsim.models.search import Grid, TieRule, last_of_equals
-from goodsim.models.sllc_cv import SIGMAS
+from goodsim.models.tuning.grid_search import Grid, TieRule, last_of_equals
+from goodsim.models.tuning.sllc_cv import SIGMAS
 from goodsim.solvers.shortcuts import roughly
 
 # Half decades, over the paper's range.

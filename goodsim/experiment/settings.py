@@ -11,7 +11,7 @@ from goodsim import rules
 from goodsim.datasets.catalog import bundled_opening
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
-from goodsim.experiment.opening import opening_values
+from goodsim.experiment.initial_settings import opening_values
 from goodsim.methods.catalog import Catalog
 from goodsim.methods.parameters import is_param_name
 from goodsim.progress import long_call

@@ -7,7 +7,7 @@ import numpy as np
 from goodsim import limits
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError, collect_notes
-from goodsim.models.columns import ColumnEncoder
+from goodsim.models.columns.encoding import ColumnEncoder
 from goodsim.models.labels import Labels
 from goodsim.models.validation import encode_classes
 from goodsim.solvers.arrays import Floats, Ints

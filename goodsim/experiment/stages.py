@@ -18,9 +18,9 @@ from goodsim.lazy import cached_property
 from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.description import Description, Fit
 from goodsim.methods.spaces import Space, Values
+from goodsim.models.classifiers.sparse_classifier import SparseClassifier, fit_sparse_classifier
 from goodsim.models.labels import Labels
-from goodsim.models.similarity import margins_among
-from goodsim.models.sparse_classifier import SparseClassifier, fit_sparse_classifier
+from goodsim.models.similarities.interface import margins_among
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.work import current_job
 

@@ -14,11 +14,11 @@ from sklearn.utils.validation import check_is_fitted
 from goodsim import limits
 from goodsim.errors import DataError
 from goodsim.files import write_atomically
-from goodsim.models.columns import ColumnEncoder
-from goodsim.models.fitted_arrays import Arrays, fitted_arrays, restore_fit
-from goodsim.models.sllc import SLLC
-from goodsim.models.sllc_cv import SLLCCV
-from goodsim.models.tables import column_encoder
+from goodsim.models.classifiers.fitted_arrays import Arrays, fitted_arrays, restore_fit
+from goodsim.models.classifiers.sllc import SLLC
+from goodsim.models.columns.encoding import ColumnEncoder
+from goodsim.models.columns.table_input import column_encoder
+from goodsim.models.tuning.sllc_cv import SLLCCV
 from goodsim.models.validation import check_parameters
 
 FORMAT, FORMAT_VERSION = "goodsim model", 2

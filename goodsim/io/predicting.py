@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from goodsim.advice import by_front_end, set_option
 from goodsim.errors import DataError, warn
 from goodsim.io.reading import gaps, numbers, positions, respelling, second_file
 from goodsim.io.reading.columns import ColumnReader, without_totals
@@ -14,9 +13,15 @@ from goodsim.io.reading.second_file import Needs
 from goodsim.io.reading.source import content_of
 from goodsim.io.reading.styles import Reading
 from goodsim.io.reading.table import TEXT, Overrides, RawTable, on_lines
-from goodsim.models.columns import positional_names
-from goodsim.models.sllc import SLLC, classes_of_scores, has_probabilities, probabilities_of_scores
-from goodsim.models.tables import column_encoder
+from goodsim.models.classifiers.sllc import (
+    SLLC,
+    classes_of_scores,
+    has_probabilities,
+    probabilities_of_scores,
+)
+from goodsim.models.columns.encoding import positional_names
+from goodsim.models.columns.table_input import column_encoder
+from goodsim.option_hints import by_front_end, set_option
 from goodsim.text import first_few
 
 

@@ -11,12 +11,12 @@ from goodsim.datasets.catalog import CATALOG
 from goodsim.errors import DataError
 from goodsim.experiment.cache import WorkCache
 from goodsim.experiment.stages import Stages
-from goodsim.lessons.by_hand import HandExample
+from goodsim.lessons.worked_example import HandExample
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.lmnn import LMNN_RAW
+from goodsim.sharing import control_ranges
+from goodsim.sharing.sources import Bundled, Choice
 from goodsim.text import listing
-from goodsim.views import control_ranges
-from goodsim.views.sources import Bundled, Choice
 from goodsim.views.space import maps
 
 LIVE_VIEWS = (

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from goodsim.evaluation.scores import Score, linear_score, neighbors_score
 from goodsim.experiment.cache import WorkCache
+from goodsim.experiment.run import run_stages as run
+from goodsim.experiment.scores import Score, linear_score, neighbors_score
 from goodsim.experiment.stages import Stages
 from goodsim.lessons.scenes import Scene
 from goodsim.methods.bilinear import BILINEAR
@@ -16,12 +17,11 @@ from goodsim.methods.description import Description
 from goodsim.methods.identity import IDENTITY
 from goodsim.methods.lmnn import LMNN_RAW
 from goodsim.methods.parameters import SLIDERS
-from goodsim.models.similarity import goodness_loss
+from goodsim.models.similarities.interface import goodness_loss
 from goodsim.text import number, percent
 from goodsim.theory.generalisation import generalisation
 from goodsim.views.matrix import MatrixView
 from goodsim.views.replay import PASSES, after_passes
-from goodsim.views.runs import run_stages as run
 from goodsim.views.space import plain_neighbors_accuracy
 
 SPLITS = 10

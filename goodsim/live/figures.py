@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from goodsim import palette
-from goodsim.evaluation.scores import linear_score, neighbors_score
+from goodsim.experiment.comparison import finished_comparison, score_table
+from goodsim.experiment.scores import linear_score, neighbors_score
 from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.experiment.stages import Stages
 from goodsim.lessons.values import SPLITS, over_splits
@@ -17,7 +18,6 @@ from goodsim.methods.lmnn import LMNN_RAW
 from goodsim.text import number, percent
 from goodsim.theory import captions as theory_captions
 from goodsim.theory.generalisation import generalisation
-from goodsim.views.comparison import finished_comparison, score_table
 from goodsim.views.plane import plane_of
 
 Figure = dict[str, Any]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from goodsim.datasets.dataset import Dataset
+from goodsim.experiment.run import Run, headline
 from goodsim.methods.description import ScaledMatrix
 from goodsim.solvers.arrays import Floats
 from goodsim.text import cell
@@ -15,7 +16,6 @@ from goodsim.views import captions
 from goodsim.views.decision import DecisionView
 from goodsim.views.margins import MarginView
 from goodsim.views.matrix import SHOWN_SINGULAR_VALUES, SimilarityView
-from goodsim.views.runs import Run, headline
 
 SHOWN_COLUMNS = 70
 _PARTS = ("left", "right", "diagonal")

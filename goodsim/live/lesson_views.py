@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from goodsim.experiment.stages import Stages
-from goodsim.lessons.by_hand import HandExample
 from goodsim.lessons.scenes import LIVE_VIEWS, Scene
+from goodsim.lessons.worked_example import HandExample
 from goodsim.live import messages
 from goodsim.live.figures import FIGURES, figures
 from goodsim.live.frames import as_json
 from goodsim.live.space import space
-from goodsim.views.drawing import Drawing
+from goodsim.sharing.drawing import Drawing
 
 
 def layout_of(

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from goodsim.errors import DataError
-from goodsim.evaluation.scores import linear_score, neighbors_score
+from goodsim.experiment.run import Run, run_stages, run_without_idle_notes
+from goodsim.experiment.scores import linear_score, neighbors_score
 from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.live import card
@@ -30,11 +31,11 @@ from goodsim.methods.identity import IDENTITY
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.shapes import SHAPES
 from goodsim.methods.spaces import Values
-from goodsim.models.similarity import factorise
+from goodsim.models.similarities.interface import factorise
+from goodsim.sharing.drawing import GRID, Drawing, on_grid
 from goodsim.text import listing
 from goodsim.views import captions
 from goodsim.views import replay as online
-from goodsim.views.drawing import GRID, Drawing, on_grid
 from goodsim.views.glossary import SYMBOLS, TERMS
 from goodsim.views.introduction import PAPER, REFERENCE
 from goodsim.views.margins import SHARE_TICKS
@@ -43,7 +44,6 @@ from goodsim.views.path import path_key, solve_path, why_not_live
 from goodsim.views.plane import DrawnDataset, plane_of
 from goodsim.views.point import MOST_BARS, example_row
 from goodsim.views.replay import exact_stages
-from goodsim.views.runs import Run, run_stages, run_without_idle_notes
 
 VIEWS = (
     "figures",

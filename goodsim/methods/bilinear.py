@@ -13,8 +13,8 @@ from goodsim.methods.looks import Look
 from goodsim.methods.parameters import BETA, GAMMA, PAPER_TAUS, TAU, logarithmic
 from goodsim.methods.shapes import SHAPES, Shape
 from goodsim.methods.spaces import EMBEDDING
-from goodsim.models.bilinear import BilinearSimilarity, fit_beta_path, learned_parts
 from goodsim.models.labels import Labels
+from goodsim.models.similarities.bilinear import BilinearSimilarity, fit_beta_path, learned_parts
 from goodsim.solvers.arrays import Floats
 
 DECADES = logarithmic(-7, -2)[::4]

@@ -8,8 +8,8 @@ from goodsim.methods.bilinear_path import fit_path, goodness_problem
 from goodsim.methods.description import TOO_LARGE, Fit
 from goodsim.methods.shapes import SHAPES
 from goodsim.methods.spaces import Values
+from goodsim.models.classifiers.neighbors import N_VOTERS, predict_by_neighbors
 from goodsim.models.labels import Labels
-from goodsim.models.neighbors import N_VOTERS, predict_by_neighbors
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.hinge import ON_THE_MARGIN
 from goodsim.solvers.penalties import PENALTIES

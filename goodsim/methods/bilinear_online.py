@@ -9,8 +9,8 @@ from goodsim.methods.description import Fit, OnlineRule
 from goodsim.methods.shapes import SHAPES
 from goodsim.methods.spaces import Values
 from goodsim.models.labels import Labels
-from goodsim.models.online import OnlineBilinearSimilarity, learned_so_far
-from goodsim.models.similarity import goodness_loss
+from goodsim.models.similarities.interface import goodness_loss
+from goodsim.models.similarities.online import OnlineBilinearSimilarity, learned_so_far
 from goodsim.solvers.arrays import Floats, Ints
 
 SHAPE = SHAPES["frobenius"]

@@ -9,9 +9,9 @@ import numpy as np
 from goodsim.methods.description import Fit, ScaledMatrix
 from goodsim.methods.shapes import SHAPES, Shape
 from goodsim.methods.spaces import Values
-from goodsim.models.bilinear import similarity_scale
-from goodsim.models.bilinear_warnings import degeneracy_notes, inexactness_note
 from goodsim.models.labels import Labels
+from goodsim.models.similarities.bilinear import similarity_scale
+from goodsim.models.similarities.bilinear_warnings import degeneracy_notes, inexactness_note
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.bilinear import GoodnessProblem, GoodnessSolution, solve_reduced_path
 from goodsim.solvers.hinge_path import rounded_rho

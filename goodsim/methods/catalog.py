@@ -17,7 +17,7 @@ from goodsim.methods.lmnn import LMNN_EMBEDDED, LMNN_RAW
 from goodsim.methods.looks import Look
 from goodsim.methods.own import Method, describe
 from goodsim.methods.parameters import Parameter
-from goodsim.models.similarity import name_of
+from goodsim.models.similarities.interface import name_of
 from goodsim.text import first_few
 
 # Every comparison has these, and tests the first against each of the others.

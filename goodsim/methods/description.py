@@ -11,9 +11,9 @@ from goodsim.methods.looks import Look
 from goodsim.methods.parameters import GOODNESS_PARAMETERS, LAMBDA, Parameter
 from goodsim.methods.shapes import Shape
 from goodsim.methods.spaces import Space, Values
-from goodsim.models.distance import used_rows
 from goodsim.models.labels import Labels
-from goodsim.models.search import Grid
+from goodsim.models.similarities.distance import used_rows
+from goodsim.models.tuning.grid_search import Grid
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.matrices import StructuredMatrix
 

@@ -15,7 +15,12 @@ from goodsim.errors import SimilarityError, collect_notes
 from goodsim.methods.description import Fit, Matrix
 from goodsim.methods.foreign_code import describe_failure, standard_warnings_as_notes
 from goodsim.models.labels import Labels
-from goodsim.models.similarity import checked, checked_factors, has_factors, largest_similarity
+from goodsim.models.similarities.interface import (
+    checked,
+    checked_factors,
+    has_factors,
+    largest_similarity,
+)
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.neighbors import closeness_factors, squared_diameter
 from goodsim.text import listing, shortened

@@ -6,8 +6,8 @@ from goodsim import palette
 from goodsim.methods.description import Description, Fit, Matrix
 from goodsim.methods.looks import Look
 from goodsim.methods.spaces import EMBEDDING
-from goodsim.models.identity import IdentitySimilarity
 from goodsim.models.labels import Labels
+from goodsim.models.similarities.identity import IdentitySimilarity
 from goodsim.solvers.arrays import Floats
 
 

@@ -7,7 +7,7 @@ from goodsim.methods.description import Description, learn_distance
 from goodsim.methods.looks import Look
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.spaces import ATTRIBUTES, EMBEDDING
-from goodsim.models.lmnn import LMNN
+from goodsim.models.similarities.lmnn import LMNN
 
 PARAMETERS = (
     Parameter(

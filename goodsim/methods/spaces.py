@@ -5,8 +5,8 @@ from typing import Any
 
 from goodsim import rules
 from goodsim.methods.parameters import SIGMA, Parameter
-from goodsim.models.embedding import KernelEmbedding
-from goodsim.models.scaling import ATTRIBUTE_SCALERS
+from goodsim.models.columns.embedding import KernelEmbedding
+from goodsim.models.columns.scaling import ATTRIBUTE_SCALERS
 from goodsim.solvers.arrays import Floats
 
 # Every setting's value, by its name.

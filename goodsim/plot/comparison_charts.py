@@ -5,12 +5,12 @@ import math
 import numpy as np
 import plotly.graph_objects as go
 
+from goodsim.experiment.comparison import GAMMAS, PATH_LAMS, Comparison
 from goodsim.experiment.search import CLASSIFIERS, LINEAR
 from goodsim.methods.catalog import REFERENCES
 from goodsim.plot import comparison_panels as panels
 from goodsim.plot import theme
 from goodsim.rules import one_of
-from goodsim.views.comparison import GAMMAS, PATH_LAMS, Comparison
 
 
 def comparison(result: Comparison, *, view: str = "accuracy") -> go.Figure:

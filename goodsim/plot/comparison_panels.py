@@ -8,12 +8,12 @@ from itertools import repeat
 import plotly.graph_objects as go
 
 from goodsim import palette
+from goodsim.experiment.comparison import MARGIN_EDGES, Comparison, MethodViews
 from goodsim.plot import theme
 from goodsim.plot.decision_chart import decision_axes, decision_keys, decision_panel
 from goodsim.plot.margins_chart import SHARE_AXIS, class_bars
 from goodsim.plot.matrix_chart import colour_bar, heatmap, matrix_axis, similarity_heatmap
 from goodsim.plot.theme import Spec
-from goodsim.views.comparison import MARGIN_EDGES, Comparison, MethodViews
 from goodsim.views.margins import class_histograms
 from goodsim.views.matrix import SimilarityView
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
+from goodsim.experiment.run import Run
 from goodsim.palette import (
     ALARM,
     CLASS_COLOURS,
@@ -19,7 +20,6 @@ from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Bools
 from goodsim.views.decision import DecisionView
 from goodsim.views.plane import Plane
-from goodsim.views.runs import Run
 
 MISTAKE = {"symbol": "x-thin", "size": 7, "line": {"color": ALARM, "width": 1.4}}
 LANDMARK = {"symbol": "star", "color": LANDMARK_STAR, "line": {"color": MARK_OUTLINE, "width": 1.2}}

@@ -4,12 +4,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from goodsim import palette
+from goodsim.experiment.run import Run
 from goodsim.methods.description import Description
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Floats
 from goodsim.views.margins import SHARE_TICKS
-from goodsim.views.runs import Run
 
 SHARE_AXIS = {
     "range": (0, 1.02),

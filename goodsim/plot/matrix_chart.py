@@ -4,13 +4,13 @@ import numpy as np
 import plotly.graph_objects as go
 
 from goodsim import palette
+from goodsim.experiment.run import Run
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Floats
 from goodsim.text import number
 from goodsim.views import captions
 from goodsim.views.matrix import SHOWN_SINGULAR_VALUES, MatrixView, SimilarityView
-from goodsim.views.runs import Run
 
 MOST_ROW_NAMES = 12
 

@@ -9,8 +9,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from goodsim import palette
-from goodsim.evaluation.performance import Importance, Roc
-from goodsim.evaluation.reliability import Reliability
+from goodsim.experiment.performance import Importance, Roc
+from goodsim.experiment.reliability import Reliability
 from goodsim.methods.description import Description
 from goodsim.models.labels import Labels
 from goodsim.plot import theme

@@ -18,9 +18,9 @@ from goodsim.live.exhibits import Exhibit, Parts, exhibit
 from goodsim.live.lesson_views import layout_of, needs_similarities, other_views
 from goodsim.methods.parameters import BETA, SIGMA, SLIDERS
 from goodsim.methods.shapes import SHAPES
+from goodsim.sharing.sources import Bundled, Choice
 from goodsim.site.pages import step_html
 from goodsim.solvers.threads import one_thread
-from goodsim.views.sources import Bundled, Choice
 
 PLAYGROUND_SETS = tuple(key for key, entry in CATALOG.items() if entry.generate)
 

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from goodsim.evaluation.statistics import LEVEL
 from goodsim.experiment.search import LINEAR, NEIGHBORS
+from goodsim.experiment.statistics import LEVEL
 from goodsim.methods.bilinear import BILINEAR, PENALTY_RIVALS
 from goodsim.methods.catalog import COMMONER
 from goodsim.methods.description import PAPER

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from goodsim.evaluation.scores import REFERENCE, row_name
+from goodsim.experiment.scores import REFERENCE, row_name
 from goodsim.experiment.search import CLASSIFIERS
 from goodsim.methods.catalog import COMMONER, REFERENCES
 from goodsim.methods.description import Description

@@ -10,7 +10,7 @@ from typing import Any, Self
 import pandas as pd
 
 from goodsim.errors import DataError
-from goodsim.evaluation.scores import REFERENCE
+from goodsim.experiment.scores import REFERENCE
 from goodsim.files import write_atomically
 from goodsim.methods.parameters import is_param_name
 from goodsim.study import paper

@@ -13,9 +13,9 @@ import numpy as np
 from goodsim.datasets.catalog import load_dataset
 from goodsim.datasets.dataset import Dataset, content_digest
 from goodsim.errors import DataError, SimilarityError
-from goodsim.evaluation.references import reference_score, tune_reference
-from goodsim.evaluation.scores import REFERENCE, Score, method_scores
 from goodsim.experiment.folds import FoldMaker, fold_positions
+from goodsim.experiment.references import reference_score, tune_reference
+from goodsim.experiment.scores import REFERENCE, Score, method_scores
 from goodsim.experiment.search import CLASSIFIERS
 from goodsim.experiment.selection import LAMS, Choices, choose
 from goodsim.experiment.settings import Settings
@@ -24,7 +24,7 @@ from goodsim.experiment.stages import Stages
 from goodsim.methods.catalog import BUILT_IN, RBF_SVM, REFERENCES, Catalog
 from goodsim.methods.description import PAPER, TUNED, Description
 from goodsim.methods.spaces import EMBEDDING
-from goodsim.models.search import Cell, SearchResult, best_cell, last_of_equals
+from goodsim.models.tuning.grid_search import Cell, SearchResult, best_cell, last_of_equals
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.threads import one_thread
 from goodsim.study import paper

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
 
-from goodsim.evaluation.statistics import LEVEL, holm
 from goodsim.experiment.search import LINEAR, NEIGHBORS
+from goodsim.experiment.statistics import LEVEL, holm
 from goodsim.solvers.arrays import Floats
 from goodsim.study import paper
 

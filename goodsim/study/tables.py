@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 
 from goodsim.datasets.catalog import CATALOG
-from goodsim.evaluation.scores import REFERENCE
-from goodsim.evaluation.statistics import LEVEL
+from goodsim.experiment.scores import REFERENCE
 from goodsim.experiment.search import LINEAR, NEIGHBORS
+from goodsim.experiment.statistics import LEVEL
 from goodsim.study import paper, summary
 from goodsim.study.protocol import SHAPE_COLUMNS
 

@@ -7,7 +7,7 @@ import numpy as np
 from goodsim.experiment.stages import Stages
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.bilinear_path import goodness_problem
-from goodsim.models.similarity import goodness_loss
+from goodsim.models.similarities.interface import goodness_loss
 from goodsim.solvers.arrays import Floats, Ints, largest_norm
 from goodsim.solvers.bilinear import solve_reduced
 from goodsim.solvers.sampling import stratified_order

@@ -8,7 +8,7 @@ from goodsim.datasets.dataset import row_numbers
 from goodsim.experiment.stages import Stages
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.parameters import TAU
-from goodsim.models.similarity import goodness_loss
+from goodsim.models.similarities.interface import goodness_loss
 from goodsim.solvers.arrays import Bools, Floats, Ints
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from goodsim.experiment.stages import Stages
 from goodsim.methods.description import Description
-from goodsim.models.sparse_classifier import fit_landmark_path
+from goodsim.models.classifiers.sparse_classifier import fit_landmark_path
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.work import checkpoint
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import streamlit as st
 
+from goodsim.sharing import links
 from goodsim.ui import presenting, sharing, state
-from goodsim.views import links
 
 # What each page is looking at.
 LOOKS = {

@@ -7,6 +7,7 @@ import streamlit as st
 
 from goodsim import plot
 from goodsim.errors import DataError
+from goodsim.experiment.comparison import Comparison, growing_comparison, score_table
 from goodsim.experiment.folds import FOLDS
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
@@ -19,7 +20,6 @@ from goodsim.ui.page import open_page
 from goodsim.ui.sidebar import sidebar
 from goodsim.ui.widgets import setting
 from goodsim.views import captions
-from goodsim.views.comparison import Comparison, growing_comparison, score_table
 from goodsim.views.space import maps
 
 NOT_TUNED = (

@@ -4,15 +4,15 @@ import pandas as pd
 import streamlit as st
 
 from goodsim.errors import DataError
-from goodsim.evaluation.pitfalls import pitfalls
+from goodsim.experiment.pitfalls import pitfalls
 from goodsim.files import csv_download
 from goodsim.plot import performance_charts as draw
+from goodsim.sharing.corrections import setting_in_words
+from goodsim.sharing.sources import OwnTable, Source, Upload
 from goodsim.text import count, listing, percent, short_names
 from goodsim.ui import state, uploads, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import class_picker, sidebar
-from goodsim.views.corrections import setting_in_words
-from goodsim.views.sources import OwnTable, Source, Upload
 
 LONGEST_NAME = 28
 

@@ -7,16 +7,16 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from goodsim import plot
-from goodsim.evaluation import performance
-from goodsim.evaluation.reliability import reliability
+from goodsim.experiment import performance
+from goodsim.experiment.comparison import finished_comparison
+from goodsim.experiment.reliability import reliability
+from goodsim.experiment.run import run_stages
 from goodsim.experiment.stages import Stages
 from goodsim.files import csv_download
 from goodsim.plot import performance_charts as draw
 from goodsim.plot.theme import download_options
+from goodsim.sharing.exports import TABLES
 from goodsim.ui import state, widgets
-from goodsim.views.comparison import finished_comparison
-from goodsim.views.exports import TABLES
-from goodsim.views.runs import run_stages
 
 
 def _compared(view: str, stages: Stages) -> go.Figure:

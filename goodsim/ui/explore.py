@@ -3,14 +3,14 @@
 import streamlit as st
 
 from goodsim.errors import DataError, SimilarityError
+from goodsim.experiment.run import run_stages
 from goodsim.experiment.stages import Stages
 from goodsim.live import messages
+from goodsim.sharing.drawing import Drawing
 from goodsim.ui import live, presenting, state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar
-from goodsim.views.drawing import Drawing
 from goodsim.views.replay import replay_idle_sliders
-from goodsim.views.runs import run_stages
 
 
 def explore() -> None:

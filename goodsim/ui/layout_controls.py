@@ -5,11 +5,11 @@ from typing import Any
 
 import streamlit as st
 
-from goodsim.advice import OPTIONS
 from goodsim.io.reading.encodings import ENCODINGS
 from goodsim.io.reading.table import RawTable
+from goodsim.option_hints import OPTIONS
+from goodsim.sharing.sources import Upload
 from goodsim.ui import widgets
-from goodsim.views.sources import Upload
 
 GUESS = "as guessed"
 FORMATS = (

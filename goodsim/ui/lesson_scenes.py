@@ -10,8 +10,8 @@ from goodsim.lessons.scenes import LIVE_VIEWS, Scene
 from goodsim.live import messages
 from goodsim.live.lesson_views import layout_of, needs_similarities, other_views
 from goodsim.methods.parameters import SLIDERS
+from goodsim.sharing.control_ranges import with_settings
 from goodsim.ui import live, state
-from goodsim.views.control_ranges import with_settings
 
 CHANNEL = "lesson"
 

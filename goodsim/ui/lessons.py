@@ -9,7 +9,7 @@ import streamlit as st
 
 from goodsim.errors import DataError
 from goodsim.lessons.files import FOLDER_VARIABLE, Lesson, Step, course_files, read_lesson
-from goodsim.lessons.leaving import page_after
+from goodsim.lessons.next_page import page_after
 from goodsim.lessons.prose import Prose
 from goodsim.ui import answers, lesson_scenes, live, presenting, session, sharing, state, widgets
 from goodsim.ui.page import PAGES, explained_failures, open_page

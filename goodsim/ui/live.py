@@ -10,9 +10,9 @@ from typing import Any
 
 import streamlit as st
 
-from goodsim import advice
+from goodsim import option_hints
 from goodsim.experiment.stages import Stages
-from goodsim.live import assets, errands, messages
+from goodsim.live import assets, background_requests, messages
 from goodsim.ui import running
 
 MAIN = "main"
@@ -82,7 +82,10 @@ def follow_up(
             show("replay", messages.replay(stages), channel=channel)
         _answer_requests(stages, channel, with_rivals, sequence(channel), str(time.time_ns()))
         if with_rivals:
-            _relay([errands.rivals(stages)], lambda line: show("rivals", line[0], channel=channel))
+            _relay(
+                [background_requests.rivals(stages)],
+                lambda line: show("rivals", line[0], channel=channel),
+            )
 
 
 @st.fragment
@@ -93,7 +96,7 @@ def _answer_requests(stages: Stages, channel: str, with_rivals: bool, seen: int,
     """
     if sequence(channel) != seen:  # Streamlit sent a report together with the request
         st.rerun()
-    advice.front_end.set(advice.PAGE)
+    option_hints.front_end.set(option_hints.PAGE)
 
     def post(key: object, batch: list[str], **callbacks: Any) -> Any:
         data = f'["{channel}",{",".join(batch)}]'.encode()
@@ -101,16 +104,16 @@ def _answer_requests(stages: Stages, channel: str, with_rivals: bool, seen: int,
 
     request = post("requests", [f'{{"run":"{run}"}}'], on_request_change=lambda: None).request
     if isinstance(request, dict):
-        wanted, numbers = errands.frames(stages, request), count()
-        if with_rivals and errands.lacks_rivals(stages, request):
-            wanted.append(errands.rivals_or_failure(stages))
+        wanted, numbers = background_requests.frames(stages, request), count()
+        if with_rivals and background_requests.lacks_rivals(stages, request):
+            wanted.append(background_requests.rivals_or_failure(stages))
         _relay(wanted, lambda batch: post(next(numbers), batch))
 
 
 def _relay(wanted: list[Iterator[str]], send: Callable[[list[str]], object]) -> None:
     """Send messages in batches as they are written, until the browser wants something else."""
     written: SimpleQueue[str] = SimpleQueue()
-    started = [errands.Errand(each, written.put) for each in wanted]
+    started = [background_requests.Errand(each, written.put) for each in wanted]
     batch: list[str] = []
     due = time.monotonic() + BATCH_SECONDS
     is_first = True
@@ -118,10 +121,10 @@ def _relay(wanted: list[Iterator[str]], send: Callable[[list[str]], object]) -> 
         while not running.is_request_waiting():
             is_over = all(each.outcome.done() for each in started)
             batch += _drained(written, 0 if is_over else POLL_SECONDS)
-            has_nearest = is_first and len(batch) >= errands.NEAREST
+            has_nearest = is_first and len(batch) >= background_requests.NEAREST
             if batch and (is_over or has_nearest or time.monotonic() > due):
                 send(batch)
-                is_first = is_first and len(batch) < errands.NEAREST
+                is_first = is_first and len(batch) < background_requests.NEAREST
                 batch, due = [], time.monotonic() + BATCH_SECONDS
             if is_over:
                 for each in started:

@@ -3,17 +3,18 @@
 import numpy as np
 import streamlit as st
 
-from goodsim.evaluation import coverage, performance
-from goodsim.evaluation.reliability import reliability
+from goodsim.experiment import coverage, performance
+from goodsim.experiment.reliability import reliability
+from goodsim.experiment.run import run_stages
 from goodsim.experiment.stages import Stages
 from goodsim.plot import performance_charts as draw
+from goodsim.sharing import exports
+from goodsim.sharing.scoring import meaning_of_score
 from goodsim.text import count, first_few, number, percent
 from goodsim.ui import downloads, scoring, state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar_with_notes
-from goodsim.views import captions, exports
-from goodsim.views.runs import run_stages
-from goodsim.views.scoring import meaning_of_score
+from goodsim.views import captions
 
 
 def model() -> None:

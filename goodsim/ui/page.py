@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from goodsim import advice
+from goodsim import option_hints
 from goodsim.errors import DataError
 from goodsim.live import assets, messages
 from goodsim.ui import address, live, presenting, running, session, sharing, state
@@ -31,7 +31,7 @@ ICON = Path(__file__).with_name("icon.svg")
 
 def open_page(name: str, question: str | None, *, points_to_lessons: bool = False) -> None:
     """Draw the page's frame. With no `question`, it opens on what the chosen method is."""
-    advice.front_end.set(advice.PAGE)
+    option_hints.front_end.set(option_hints.PAGE)
     running.start_job()
     st.set_page_config(page_title=f"{name} · goodsim", page_icon=str(ICON), layout="wide")
     if st.session_state.get("page") != name:

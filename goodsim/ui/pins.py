@@ -7,15 +7,15 @@ import pandas as pd
 import streamlit as st
 
 from goodsim.errors import DataError
+from goodsim.experiment.run import run_stages
 from goodsim.experiment.search import LINEAR
 from goodsim.experiment.selection import comparison_choices
 from goodsim.files import csv_download
 from goodsim.methods.parameters import SLIDERS
+from goodsim.sharing.control_ranges import within_reach
+from goodsim.sharing.records import Pin, pin_query
 from goodsim.text import number, percent
 from goodsim.ui import running, sharing, state, storage, widgets
-from goodsim.views.control_ranges import within_reach
-from goodsim.views.runs import run_stages
-from goodsim.views.stored import Pin, pin_query
 
 MAX_PINS = 20
 HEADINGS = {

@@ -9,12 +9,12 @@ import streamlit as st
 from goodsim import limits
 from goodsim.files import csv_download
 from goodsim.io.model_file import model_bytes
-from goodsim.models.sllc_warnings import IN_DOUBT
+from goodsim.models.classifiers.sllc_warnings import IN_DOUBT
+from goodsim.sharing.scoring import Refit, Scored, meaning_of_score, model_inputs
+from goodsim.sharing.sources import OwnTable, Upload, is_sampled
 from goodsim.text import count
 from goodsim.ui import state, widgets
 from goodsim.ui.layout_controls import layout_controls
-from goodsim.views.scoring import Refit, Scored, meaning_of_score, model_inputs
-from goodsim.views.sources import OwnTable, Upload, is_sampled
 
 # In the session, since a widget forgets its file when its page is left.
 SECOND_FILE = "second file"

@@ -11,9 +11,9 @@ from urllib.parse import parse_qsl
 import streamlit as st
 
 from goodsim.live import assets
+from goodsim.sharing import links
+from goodsim.sharing.drawing import Drawing
 from goodsim.ui import address, sharing, state, storage
-from goodsim.views import links
-from goodsim.views.drawing import Drawing
 
 LONGEST_QUERY = 100_000
 _KEY = "session"
@@ -82,5 +82,5 @@ def publish(page: str, pages: Iterable[str]) -> None:
         "heard": max((st.session_state[key] for key in sequences), default=0),
     }
     # Apart, since the records seldom change, and Streamlit sends a large message only once.
-    _component()(key="session-records", data=json.dumps({"records": storage.records()}).encode())
+    _component()(key="session-records", data=json.dumps({"records": storage.to_keep()}).encode())
     _component()(key=_KEY, data=json.dumps({"screen": screen}).encode(), on_report_change=_reported)

@@ -16,11 +16,11 @@ from goodsim.experiment.stages import Stages
 from goodsim.live.page import web_page
 from goodsim.methods.catalog import Catalog
 from goodsim.methods.spaces import EMBEDDING
+from goodsim.sharing import links
+from goodsim.sharing.corrections import chosen_values, corrected
+from goodsim.sharing.drawing import Drawing
+from goodsim.sharing.sources import Bundled, OwnTable, Source
 from goodsim.ui import state, widgets
-from goodsim.views import links
-from goodsim.views.corrections import chosen_values, corrected
-from goodsim.views.drawing import Drawing
-from goodsim.views.sources import Bundled, OwnTable, Source
 
 
 def open_query(query: Mapping[str, str]) -> list[str]:

@@ -8,19 +8,19 @@ import streamlit as st
 from goodsim import rules
 from goodsim.datasets.catalog import CATALOG
 from goodsim.errors import DataError
+from goodsim.experiment.run import run_stages
 from goodsim.experiment.split import labels_of
 from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.live import messages
 from goodsim.methods.parameters import SLIDERS
 from goodsim.methods.shapes import SHAPES
+from goodsim.sharing.drawing import Drawing
+from goodsim.sharing.records import drawing_title
+from goodsim.sharing.sources import is_sampled
 from goodsim.text import short_names
 from goodsim.ui import live, presenting, state
 from goodsim.ui.widgets import bound, bound_to_dataset, menu, paragraph, setting, warnings
-from goodsim.views.drawing import Drawing
 from goodsim.views.glossary import TERMS
-from goodsim.views.runs import run_stages
-from goodsim.views.sources import is_sampled
-from goodsim.views.stored import drawing_title
 
 COMPONENTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 64, 96, 128, 192, 256)
 LONGEST_CLASS = 30  # what fits the sidebar

@@ -17,11 +17,11 @@ from goodsim.limits import MAX_KEPT_DRAWINGS
 from goodsim.live import card
 from goodsim.methods.catalog import Catalog
 from goodsim.methods.loading import flagged_references, load_catalog
+from goodsim.sharing.control_ranges import with_settings
+from goodsim.sharing.drawing import Drawing
+from goodsim.sharing.records import drawing_key
+from goodsim.sharing.sources import Bundled, Choice, Source
 from goodsim.solvers.threads import one_thread
-from goodsim.views.control_ranges import with_settings
-from goodsim.views.drawing import Drawing
-from goodsim.views.sources import Bundled, Choice, Source
-from goodsim.views.stored import drawing_key
 
 FIRST_DATASET = "moons"
 METHOD_SETTINGS = ("method", "rivals", "params")

@@ -7,9 +7,9 @@ from dataclasses import replace
 import streamlit as st
 
 from goodsim.errors import DataError
+from goodsim.sharing import records
+from goodsim.sharing.records import Pin
 from goodsim.ui import state
-from goodsim.views import stored
-from goodsim.views.stored import Pin
 
 MOST_RECORDS = 200
 
@@ -53,15 +53,15 @@ def receive(brought: object, *, is_refused: bool) -> None:
     """Take in the browser's records. None stands for one that another tab has removed."""
     st.session_state["storage is refused"] = is_refused
     found = brought.items() if isinstance(brought, dict) else ()
-    ours = [(key, record) for key, record in found if stored.KEY.fullmatch(key)]
+    ours = [(key, record) for key, record in found if records.KEY.fullmatch(key)]
     ours.sort(key=lambda each: each[1] is None)  # each stroke of a drawing leaves such a mark
     drawings = []
     for key, record in ours[:MOST_RECORDS]:
-        if key.startswith(stored.PIN_KEY):
+        if key.startswith(records.PIN_KEY):
             _receive_pin(key, record)
         elif isinstance(record, str):
             with suppress(DataError):
-                drawings.append((*stored.read_drawing(record), key, record))
+                drawings.append((*records.read_drawing(record), key, record))
     drawings.sort(key=lambda each: each[0])
     new = [each for each in drawings if each[2] not in _records()]
     _records().update({key: record for *_, key, record in new})
@@ -86,17 +86,17 @@ def _receive_pin(key: str, record: object) -> None:
         listed[:] = sorted([*listed, pin], key=lambda each: each.number)
 
 
-def records() -> dict[str, str | None]:
+def to_keep() -> dict[str, str | None]:
     """All that the browser should hold now."""
     kept = _records()
-    wanted = {stored.drawing_key(drawing): drawing for drawing in state.drawings()}
+    wanted = {records.drawing_key(drawing): drawing for drawing in state.drawings()}
     latest = next(reversed(wanted), None)
     has_new_latest = latest != st.session_state.get("latest drawing")
     for key, drawing in wanted.items():
         if not kept.get(key) or (has_new_latest and key == latest):
-            kept[key] = stored.drawing_record(drawing, time.time())
+            kept[key] = records.drawing_record(drawing, time.time())
     st.session_state["latest drawing"] = latest
-    kept |= {key: None for key in kept if key.startswith(stored.DRAWING_KEY) and key not in wanted}
+    kept |= {key: None for key in kept if key.startswith(records.DRAWING_KEY) and key not in wanted}
     for key in [key for key, record in kept.items() if record is None][:-MOST_RECORDS]:
         del kept[key]
     return kept

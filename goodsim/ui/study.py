@@ -14,19 +14,19 @@ from goodsim.methods.description import PAPER, TUNED
 from goodsim.paths import RECORDS
 from goodsim.plot.study_chart import accuracy_against_size
 from goodsim.plot.study_chart import study as draw
+from goodsim.sharing.sources import Bundled
 from goodsim.study import captions, summary
 from goodsim.study.chart import StudyChart, study_chart
-from goodsim.study.conduct import split_rows_table
 from goodsim.study.folder import StudyFolder, runs_table
 from goodsim.study.options import Options
 from goodsim.study.protocol import Job, Row, follows_the_paper, run_job
+from goodsim.study.run import split_rows_table
 from goodsim.study.tables import Table, study_tables
 from goodsim.study.typesetting import as_latex
 from goodsim.text import count, listing
 from goodsim.ui import state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar
-from goodsim.views.sources import Bundled
 
 # The recorded runs, by their folders. The last is of the tuned protocol too.
 EVERY_METHOD = "every-method"

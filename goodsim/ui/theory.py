@@ -7,6 +7,7 @@ import streamlit as st
 
 from goodsim.datasets.dataset import Sample, row_numbers
 from goodsim.errors import DataError, SimilarityError
+from goodsim.experiment.run import run_stages
 from goodsim.experiment.stages import StageResult, Stages
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.description import Fit
@@ -22,7 +23,6 @@ from goodsim.theory.stability import replacements
 from goodsim.ui import state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar_with_notes
-from goodsim.views.runs import run_stages
 
 # Settings at which the lemmas' limits, or the theorem's slack, come near what is measured.
 TIGHT_LEMMAS = {"beta": 1.0, "gamma": 10**-0.25, "tau": 0.01}

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import streamlit as st
 
 from goodsim import limits
-from goodsim.advice import OPTIONS
 from goodsim.errors import DataError
 from goodsim.io.reading.labels import even_cut, named_label
 from goodsim.io.reading.table import CATEGORY, IGNORE, NUMBER
+from goodsim.option_hints import OPTIONS
+from goodsim.sharing.sources import OwnTable, Upload
 from goodsim.text import first_few, short_names
 from goodsim.ui import sharing, widgets
 from goodsim.ui.layout_controls import CONTROL_WIDTH, FORMATS, choice_box, layout_controls
-from goodsim.views.sources import OwnTable, Upload
 
 TYPES = {NUMBER: "number", CATEGORY: "category", IGNORE: "set aside"}
 LONGEST_CHOICE = 22

@@ -9,7 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from goodsim import advice
+from goodsim import option_hints
 from goodsim.live.frames import SHOWN_COLUMNS
 from goodsim.methods.bilinear import PENALTY_RIVALS
 from goodsim.methods.catalog import RIVALS
@@ -47,7 +47,7 @@ def bound(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
             st.session_state[key] = value
             return
         overruled.clear()
-        advice.front_end.set(advice.PAGE)  # this runs before the page, and may read a file
+        option_hints.front_end.set(option_hints.PAGE)  # a callback runs before the page
         st.session_state[LAST_USED] = key
         value = st.session_state[key]
         store(value)

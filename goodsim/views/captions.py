@@ -3,14 +3,14 @@
 import numpy as np
 
 from goodsim.datasets.dataset import favours_rare
-from goodsim.evaluation.reliability import Reliability
-from goodsim.evaluation.scores import Score
+from goodsim.experiment.comparison import GAMMAS, Comparison, note_about
+from goodsim.experiment.reliability import Reliability
+from goodsim.experiment.run import Run
+from goodsim.experiment.scores import Score
 from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.experiment.stages import Stages
 from goodsim.text import count, first_few, listing, number, percent
-from goodsim.views.comparison import GAMMAS, Comparison, note_about
 from goodsim.views.matrix import CONSTANT, MatrixView, SimilarityView
-from goodsim.views.runs import Run
 
 CLEARLY_WORSE = 0.1
 CLASSIFIER_WORDS = {LINEAR: "a linear classifier", NEIGHBORS: "3 nearest neighbours"}

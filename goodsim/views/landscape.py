@@ -11,7 +11,7 @@ from goodsim.experiment.search import LINEAR, cross_validate
 from goodsim.experiment.stages import Stages
 from goodsim.methods.description import Description
 from goodsim.methods.parameters import Parameter
-from goodsim.models.search import Cell, Report, SearchResult, best_cell
+from goodsim.models.tuning.grid_search import Cell, Report, SearchResult, best_cell
 from goodsim.solvers.arrays import Bools
 from goodsim.solvers.penalties import PENALTIES
 from goodsim.solvers.threads import one_thread_if_small

@@ -6,7 +6,7 @@ import numpy as np
 
 from goodsim.experiment.stages import Stages
 from goodsim.methods.description import Description, Fit
-from goodsim.models.similarity import factorise
+from goodsim.models.similarities.interface import factorise
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.sampling import stratified_order
 

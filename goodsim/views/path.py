@@ -7,11 +7,11 @@ from itertools import product
 import numpy as np
 
 from goodsim.errors import collect_notes
+from goodsim.experiment.run import Run, describe_run
 from goodsim.experiment.stages import Stages
 from goodsim.methods.description import TOO_LARGE
 from goodsim.methods.parameters import LAMBDA, SIGMA
 from goodsim.solvers.arrays import Ints
-from goodsim.views.runs import Run, describe_run
 
 # Training rows × components × classifiers. Beyond it, finding the landmarks takes about a second.
 MAX_LIVE_LANDMARK_WORK = 150_000

@@ -8,7 +8,7 @@ import numpy as np
 from goodsim.datasets.dataset import Dataset, whole_of
 from goodsim.experiment.split import Split
 from goodsim.experiment.stages import Stages
-from goodsim.models.scaling import BoxScaler
+from goodsim.models.columns.scaling import BoxScaler
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.kernel_pca import fix_signs
 

@@ -11,8 +11,8 @@ from scipy.spatial.distance import cdist
 
 from goodsim.datasets.dataset import Dataset
 from goodsim.experiment.stages import Stages
-from goodsim.models.scaling import ATTRIBUTE_SCALERS, BoxScaler
-from goodsim.models.shapley import background_rows, shapley_effects
+from goodsim.models.classifiers.shapley import background_rows, shapley_effects
+from goodsim.models.columns.scaling import ATTRIBUTE_SCALERS, BoxScaler
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.threads import one_thread_if_small
 from goodsim.text import number, short_names

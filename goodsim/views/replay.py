@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from goodsim.errors import collect_notes
+from goodsim.experiment.run import Run, describe_run
 from goodsim.experiment.stages import Stages
 from goodsim.methods.description import Fit
 from goodsim.solvers.arrays import Ints
-from goodsim.views.idle import NO_KERNEL
-from goodsim.views.runs import Run, describe_run
+from goodsim.views.idle_sliders import NO_KERNEL
 
 PASSES = 20
 # After this many points, one more changes too little to see, so each step takes a share more.

@@ -12,12 +12,12 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from goodsim.evaluation.scores import neighbors_score
+from goodsim.experiment.scores import neighbors_score
 from goodsim.experiment.stages import Stages
 from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.description import Description
 from goodsim.methods.spaces import ATTRIBUTES, EMBEDDING
-from goodsim.models.neighbors import N_VOTERS
+from goodsim.models.classifiers.neighbors import N_VOTERS
 from goodsim.solvers.arrays import Bools, Floats, Ints
 from goodsim.solvers.kernel_pca import fix_signs
 from goodsim.solvers.lmnn import target_neighbors

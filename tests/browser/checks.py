@@ -5,10 +5,10 @@ import pytest
 from playwright.sync_api import expect
 
 from goodsim.datasets.catalog import CATALOG
+from goodsim.experiment.run import headline
 from goodsim.live.card import LONGEST_NAME
 from goodsim.text import number, short_names
 from goodsim.views import captions, point
-from goodsim.views.runs import headline
 from scripts.driving import PATIENCE_MS, ROOT
 
 # `make test-slow` takes a sample: a generated set, and a real one of three classes.

@@ -7,8 +7,8 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
 from goodsim import Settings, load_dataset, run
+from goodsim.experiment.run import headline
 from goodsim.methods.parameters import SLIDERS
-from goodsim.views.runs import headline
 from scripts.driving import PATIENCE_MS, THUMB
 
 LIVE = ("beta", "sigma")

@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from goodsim.methods.parameters import SLIDERS
-from goodsim.views.drawing import Drawing
-from goodsim.views.stored import drawing_title
+from goodsim.sharing.drawing import Drawing
+from goodsim.sharing.records import drawing_title
 from scripts.driving import PATIENCE_MS
 from tests.browser.pointing import PHONE, Finger, place_of_cell
 

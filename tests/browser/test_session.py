@@ -10,10 +10,10 @@ import pytest
 from playwright.sync_api import expect
 
 from goodsim import Settings
+from goodsim.sharing.drawing import GRID, Drawing
+from goodsim.sharing.links import MAX_LINKED_POINTS
+from goodsim.sharing.sources import Bundled
 from goodsim.text import number
-from goodsim.views.drawing import GRID, Drawing
-from goodsim.views.links import MAX_LINKED_POINTS
-from goodsim.views.sources import Bundled
 from scripts.driving import PATIENCE_MS, Visitor, serve
 from tests.browser.relay import Relay
 

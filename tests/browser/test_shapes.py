@@ -6,13 +6,13 @@ import pytest
 from playwright.sync_api import expect
 
 from goodsim import Settings, load_dataset, run
+from goodsim.experiment.run import run_stages
 from goodsim.experiment.stages import Stages
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.parameters import BETA
 from goodsim.rules import PENALTY_NAMES
 from goodsim.text import number
 from goodsim.views.replay import replay
-from goodsim.views.runs import run_stages
 from tests.browser.checks import assert_shows, assert_sound, enlarge
 
 

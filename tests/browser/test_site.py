@@ -13,11 +13,11 @@ from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
 from goodsim import Settings, load_dataset, run
-from goodsim.lessons.by_hand import HandExample
+from goodsim.experiment.run import headline
 from goodsim.lessons.files import read_lesson
+from goodsim.lessons.worked_example import HandExample
 from goodsim.paths import LESSONS
 from goodsim.site.building import build_site
-from goodsim.views.runs import headline
 from tests.browser.checks import assert_illustrated, assert_shows, serious_faults
 from tests.browser.pointing import PHONE
 from tests.samples import DOT, ILLUSTRATED_LESSON

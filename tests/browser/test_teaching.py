@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from goodsim import Settings
 from goodsim.lessons.files import course_files, read_lesson
-from goodsim.lessons.leaving import page_after
+from goodsim.lessons.next_page import page_after
 from scripts.driving import PATIENCE_MS, serve
 from tests.browser.checks import assert_illustrated, serious_faults
 from tests.browser.pointing import PHONE

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from goodsim import SLLC, load_model, save_model
 from goodsim.cli import commands
-from goodsim.evaluation import fitting
+from goodsim.experiment import fitting
 from tests.samples import mixed_table
 
 X, Y = mixed_table(n_classes=3)

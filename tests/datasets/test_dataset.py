@@ -6,7 +6,7 @@ import pytest
 from scipy import sparse
 
 from goodsim import Dataset
-from goodsim.models.columns import READING
+from goodsim.models.columns.encoding import READING
 
 COLUMNS = {"mass": [4.0, 30.0, 3.5], "coat": ["short", "long", "short"]}
 KINDS = ["cat", "dog", "cat"]

@@ -21,9 +21,9 @@ LOOPS = {
     "models/tuning/gram.py": lambda: SLLCCV().fit(DATA.X, DATA.y),
     "solvers/landmarks.py": comparing(),
     "solvers/lmnn_loss.py": comparing(),
-    "evaluation/references.py": comparing(tie_lam=True),
+    "experiment/references.py": comparing(tie_lam=True),
     "solvers/itml.py": comparing(rivals=("ITML",), tie_lam=True),
-    "models/oasis.py": comparing(rivals=("OASIS",), tie_lam=True),
+    "models/similarities/oasis.py": comparing(rivals=("OASIS",), tie_lam=True),
     "methods/rivals/nca.py": comparing(rivals=("NCA",), tie_lam=True),
 }
 

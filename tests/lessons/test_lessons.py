@@ -10,8 +10,10 @@ from typer.testing import CliRunner
 from goodsim import DataError, goodness_margins
 from goodsim.cli import commands
 from goodsim.experiment.cache import WorkCache
+from goodsim.experiment.comparison import finished_comparison, score_table
+from goodsim.experiment.run import run_stages
 from goodsim.lessons.files import lesson_files, read_lesson
-from goodsim.lessons.leaving import page_after, quoted_values
+from goodsim.lessons.next_page import page_after, quoted_values
 from goodsim.lessons.values import Values
 from goodsim.live import messages
 from goodsim.live.space import space
@@ -23,9 +25,7 @@ from goodsim.text import number
 from goodsim.theory import captions as theory_captions
 from goodsim.theory.generalisation import generalisation
 from goodsim.views import captions
-from goodsim.views.comparison import finished_comparison, score_table
 from goodsim.views.point import example_row
-from goodsim.views.runs import run_stages
 from scripts.driving import ROOT
 from tests.samples import LESSON
 

@@ -13,7 +13,7 @@ from goodsim.experiment.search import MEASURES, cross_validate
 from goodsim.experiment.stages import Stages
 from goodsim.live import messages
 from goodsim.methods.catalog import BUILT_IN, RIVALS
-from goodsim.models.similarity import factorise
+from goodsim.models.similarities.interface import factorise
 from goodsim.views.landscape import landscape
 from tests.samples import mixed_table
 

@@ -16,10 +16,10 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from goodsim import SLLC, SLLCCV, KernelEmbedding, load_dataset, load_model, save_model
 from goodsim.errors import collect_notes
-from goodsim.models.calibration import Calibration, class_codes
+from goodsim.models.classifiers.calibration import Calibration, class_codes
+from goodsim.models.classifiers.sllc_warnings import RIDGE_PENALTIES, _leave_one_out_accuracy
+from goodsim.models.columns.scaling import RobustScaler
 from goodsim.models.labels import Labels
-from goodsim.models.scaling import RobustScaler
-from goodsim.models.sllc_warnings import RIDGE_PENALTIES, _leave_one_out_accuracy
 from tests.samples import blobs, mixed_table
 
 
@@ -172,8 +172,8 @@ def test_new_values_mostly_outside_training_are_named(fitted):
 
 @pytest.mark.parametrize("n_components", ["all", 150])
 def test_probabilities_keep_their_size_at_a_narrow_kernel(monkeypatch, n_components):
-    monkeypatch.setattr("goodsim.models.tuning.climbing.FIRST_SIGMAS", (0.25,))
-    monkeypatch.setattr("goodsim.models.tuning.climbing.WIDEST", 0.25)
+    monkeypatch.setattr("goodsim.models.tuning.hill_climbing.FIRST_SIGMAS", (0.25,))
+    monkeypatch.setattr("goodsim.models.tuning.hill_climbing.WIDEST", 0.25)
     X, y = make_classification(3000, 20, n_informative=12, random_state=2)
     search = SLLCCV(n_components=n_components).fit(X[:400], y[:400])
     confidence = search.predict_proba(X[400:]).max(axis=1).mean()

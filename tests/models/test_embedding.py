@@ -5,7 +5,7 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.decomposition import KernelPCA
 
 from goodsim import SLLC, KernelEmbedding, load_dataset
-from goodsim.models import embedding
+from goodsim.models.columns import embedding
 from goodsim.solvers import lanczos
 from tests.samples import blobs
 

@@ -6,7 +6,7 @@ from scipy.spatial.distance import cdist
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-import goodsim.models.itml
+import goodsim.models.similarities.itml
 import goodsim.solvers.itml
 from goodsim import ITML, DataError, LandmarkClassifier
 from tests.samples import blobs
@@ -20,7 +20,7 @@ def test_scikit_learns_checks(estimator, check):
 
 
 def test_the_docstrings_example():
-    failed, attempted = doctest.testmod(goodsim.models.itml)
+    failed, attempted = doctest.testmod(goodsim.models.similarities.itml)
     assert attempted
     assert not failed
 

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from goodsim import SLLC, SLLCCV, DataError, load_model, save_model
 from goodsim.errors import collect_notes
-from goodsim.models import columns
+from goodsim.models.columns import encoding
 from tests.samples import blobs, mixed_table
 
 X, Y = mixed_table()
@@ -72,8 +72,8 @@ def test_sparse_matrices(kind):
 
 
 def test_rare_values_are_pooled_in_the_model_and_its_file(monkeypatch, tmp_path):
-    monkeypatch.setattr(columns, "CATEGORY_CELLS", 1)
-    monkeypatch.setattr(columns, "ALWAYS_KEPT", 2)
+    monkeypatch.setattr(encoding, "CATEGORY_CELLS", 1)
+    monkeypatch.setattr(encoding, "ALWAYS_KEPT", 2)
     table = X.assign(town=["a", "b"] * 40 + [f"rare {n}" for n in range(10)])
     with collect_notes() as notes:
         model = SLLC().fit(table, Y)

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-import goodsim.models.oasis
+import goodsim.models.similarities.oasis
 from goodsim import OASIS, LandmarkClassifier
-from goodsim.models.oasis import BATCH, draw_triplets
+from goodsim.models.similarities.oasis import BATCH, draw_triplets
 from tests.samples import blobs
 
 X, y = blobs()
@@ -22,7 +22,7 @@ def test_scikit_learns_checks(estimator, check):
 
 
 def test_the_docstrings_example():
-    failed, attempted = doctest.testmod(goodsim.models.oasis)
+    failed, attempted = doctest.testmod(goodsim.models.similarities.oasis)
     assert attempted
     assert not failed
 

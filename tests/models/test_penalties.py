@@ -16,7 +16,7 @@ from goodsim.experiment.stages import Stages
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.bilinear_path import goodness_problem
 from goodsim.methods.shapes import SHAPES
-from goodsim.models.bilinear import fit_beta_path
+from goodsim.models.similarities.bilinear import fit_beta_path
 from goodsim.rules import PENALTIES_WITH_MAX_NORM, PENALTY_NAMES
 from goodsim.solvers import arrays, hinge_large, penalties
 from goodsim.solvers.bilinear import solve_reduced_path

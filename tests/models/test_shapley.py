@@ -5,8 +5,8 @@ from itertools import pairwise, permutations
 import numpy as np
 import pytest
 
-from goodsim.models import shapley
-from goodsim.models.shapley import background_rows, shapley_effects
+from goodsim.models.classifiers import shapley
+from goodsim.models.classifiers.shapley import background_rows, shapley_effects
 from goodsim.solvers.arrays import BLOCK_CELLS
 
 

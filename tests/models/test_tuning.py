@@ -11,10 +11,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from goodsim import SLLC, SLLCCV, DataError, Dataset, Settings, load_dataset
-from goodsim.models import sllc_cv
 from goodsim.models.labels import Labels
-from goodsim.models.tuning.climbing import affordable_components
+from goodsim.models.tuning import sllc_cv
 from goodsim.models.tuning.gram import GramTrials, embedded_gram
+from goodsim.models.tuning.hill_climbing import affordable_components
 from goodsim.models.tuning.refitting import refitted_trials
 from goodsim.models.tuning.trials import Task, sample_of
 from tests.samples import blobs, mixed_table

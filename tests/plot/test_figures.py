@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics.pairwise import rbf_kernel
 
 from goodsim import Dataset, Settings, compare, load_dataset, plot, run
-from goodsim.evaluation import performance
+from goodsim.experiment import performance
 from goodsim.experiment.stages import Stages
 from goodsim.plot import performance_charts
 from tests.samples import HOSTILE_TEXT, blobs

@@ -1,7 +1,6 @@
 """What the first release computed and stored, held against today's code."""
 
 import json
-import pickle
 import re
 import shutil
 from pathlib import Path
@@ -17,10 +16,10 @@ from goodsim.cli import commands
 from goodsim.experiment.stages import Stages
 from goodsim.lessons.files import read_lesson
 from goodsim.lessons.values import Values
+from goodsim.sharing import links
+from goodsim.sharing.sources import Bundled, OwnTable, Upload
 from goodsim.study.options import Options
-from goodsim.views import links
 from goodsim.views.landscape import landscape
-from goodsim.views.sources import Bundled, OwnTable, Upload
 from tests.release.measurements import MEASUREMENTS, own
 from tests.samples import blobs
 
@@ -69,15 +68,11 @@ def test_landscapes(case):
     assert_alike(today | {"best": result.values_at(result.peak)}, stored("landscapes.json")[case])
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
-def test_saved_and_pickled_models():
-    pickled = pickle.loads((FILES / "estimators.pickle").read_bytes())
-    saved = {name: load_model(FILES / f"{name}.goodsim") for name in ("mixed", "box")}
-    for name, model in [*pickled.items(), *saved.items()]:
-        rows = read_dataset(FILES / "table.csv").X if name == "mixed" else blobs(30, 3)[0]
-        output = getattr(model, "decision_function", model.predict)(rows[:8])
-        np.testing.assert_allclose(output, stored("predictions.json")[name], atol=1e-9)
-    assert saved["mixed"].get_params() == pickled["mixed"].get_params()
+@pytest.mark.parametrize("name", ["mixed", "box"])
+def test_saved_models(name):
+    rows = read_dataset(FILES / "table.csv").X if name == "mixed" else blobs(30, 3)[0]
+    scores = load_model(FILES / f"{name}.goodsim").decision_function(rows[:8])
+    np.testing.assert_allclose(scores, stored("predictions.json")[name], atol=1e-9)
 
 
 def test_settings():

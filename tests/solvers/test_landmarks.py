@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from goodsim import LMNN, BilinearSimilarity, DataError, IdentitySimilarity
 from goodsim.datasets.catalog import PAPER_SETS
-from goodsim.models.similarity import factorise
+from goodsim.models.similarities.interface import factorise
 from goodsim.solvers.landmarks import LandmarkProblem, solve_landmarks
 from goodsim.solvers.literal import solve_dense_landmarks
 from tests.samples import blobs, embedded

@@ -6,8 +6,7 @@ from sklearn.datasets import make_classification
 
 from goodsim import LMNN, Dataset, Settings, compare, load_dataset
 from goodsim.datasets.catalog import CATALOG
-from goodsim.evaluation import references
-from goodsim.experiment import parallel
+from goodsim.experiment import parallel, references
 from goodsim.experiment.selection import LAMS
 from goodsim.experiment.stages import Stages
 from goodsim.methods.catalog import LINEAR_SVM, RBF_SVM

@@ -5,8 +5,8 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from goodsim.views import stored
-from goodsim.views.drawing import Drawing
+from goodsim.sharing import records
+from goodsim.sharing.drawing import Drawing
 from tests.ui.visiting import Page
 
 
@@ -70,12 +70,12 @@ def test_going_back_through_strokes_keeps_only_the_drawing_and_the_stage_shown()
     for stage in stages[1:]:
         report(page, query=f"dataset=drawn&points={stage.packed()}")
     kept = {key for key, record in sent(page, "records").items() if record}
-    assert kept == {stored.drawing_key(stages[0]), stored.drawing_key(stages[-1])}
+    assert kept == {records.drawing_key(stages[0]), records.drawing_key(stages[-1])}
 
 
 def test_damaged_records_are_left_alone_and_a_pin_is_said_to_be():
     page = Page("Data")
-    keys = [kind + "0" * 16 for kind in (stored.PIN_KEY, stored.DRAWING_KEY)]
+    keys = [kind + "0" * 16 for kind in (records.PIN_KEY, records.DRAWING_KEY)]
     report(page, records={**dict.fromkeys(keys, "{"), "other": 1}, query=7)
     assert "cannot be shown here. It is damaged." in page.text("gs-warning")
     assert (sent(page, "records"), address(page)["dataset"]) == ({}, "blobs")

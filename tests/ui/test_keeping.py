@@ -7,12 +7,12 @@ import pytest
 from goodsim.experiment.settings import Settings
 from goodsim.limits import MAX_KEPT_DRAWINGS
 from goodsim.methods.parameters import SLIDERS
+from goodsim.sharing import links, records
+from goodsim.sharing.control_ranges import within_reach
+from goodsim.sharing.drawing import Drawing
+from goodsim.sharing.sources import Choice
 from goodsim.ui import sharing, state, storage, widgets
 from goodsim.ui.session import _travel
-from goodsim.views import links, stored
-from goodsim.views.control_ranges import within_reach
-from goodsim.views.drawing import Drawing
-from goodsim.views.sources import Choice
 
 
 def line(height, length=3):
@@ -39,7 +39,7 @@ def test_an_edit_replaces_its_drawing_and_nothing_else_does(session):
     assert state.take_drawing_set_aside() == line(2)
     draw(Drawing())
     assert list(state.earlier_drawings().values()) == [line(2, 2), line(2), line(1, 5)]
-    state.choose_dataset(stored.drawing_key(line(1, 5)))
+    state.choose_dataset(records.drawing_key(line(1, 5)))
     assert state.current().source == line(1, 5)
     assert state.drawings() == [line(2), line(2, 2), line(1, 5)]
 
@@ -72,14 +72,14 @@ def test_a_linked_drawing_sets_aside_that_of_an_earlier_visit(session):
 
 def records_of(*drawings):
     return {
-        stored.drawing_key(each): stored.drawing_record(each, time)
+        records.drawing_key(each): records.drawing_record(each, time)
         for time, each in enumerate(drawings)
     }
 
 
 def test_reloading_a_drawing_sets_no_older_one_aside(session):
     state.restore(Choice.opening(line(2)))
-    storage.records()
+    storage.to_keep()
     storage.receive(records_of(line(1), line(2)), is_refused=False)
     assert (state.drawings(), state.take_drawing_set_aside()) == ([line(1), line(2)], None)
 
@@ -92,17 +92,17 @@ def test_back_through_a_whole_drawing_leaves_the_finished_one_on_offer(session):
 
 
 def test_the_marks_of_many_strokes_crowd_out_no_drawing(session):
-    marks = {f"{stored.DRAWING_KEY}{each:016x}": None for each in range(storage.MOST_RECORDS)}
+    marks = {f"{records.DRAWING_KEY}{each:016x}": None for each in range(storage.MOST_RECORDS)}
     storage.receive(marks | records_of(line(1)), is_refused=True)
     assert state.drawings() == [line(1)]
 
 
 def test_a_pin_that_cannot_be_shown_can_be_removed(session):
-    key = f"{stored.PIN_KEY}{0:016x}"
+    key = f"{records.PIN_KEY}{0:016x}"
     storage.receive({key: "{}"}, is_refused=False)
     assert storage.unread_pins() == {key: "It is damaged."}
     storage.remove_unread_pins()
-    assert (storage.unread_pins(), storage.records()) == ({}, {key: None})
+    assert (storage.unread_pins(), storage.to_keep()) == ({}, {key: None})
 
 
 def test_a_pin_that_waits_for_its_file_leaves_the_address_to_the_screen(session):

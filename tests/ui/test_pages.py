@@ -8,10 +8,10 @@ import pytest
 
 from goodsim import Settings, load_dataset, run
 from goodsim.methods.loading import load_catalog
+from goodsim.sharing import links
 from goodsim.study.protocol import Job, stages_of
 from goodsim.text import percent
 from goodsim.ui.page import PAGES
-from goodsim.views import links
 from tests.samples import write_mine
 from tests.ui.visiting import Page
 

@@ -10,13 +10,13 @@ from goodsim import (
     Settings,
     load_dataset,
 )
-from goodsim.evaluation.fitting import fitted_model
+from goodsim.experiment.fitting import fitted_model
 from goodsim.experiment.folds import fold_positions
 from goodsim.experiment.search import cross_validate
 from goodsim.experiment.stages import Stages
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.parameters import SLIDERS
-from goodsim.models.search import best_cell
+from goodsim.models.tuning.grid_search import best_cell
 from goodsim.plot import tuning_charts
 from goodsim.views.landscape import Landscape, landscape, values_of_cell
 

@@ -8,11 +8,11 @@ import pytest
 
 import goodsim
 from goodsim import Dataset, Settings, load_dataset
-from goodsim.evaluation.fitting import fitted_model
+from goodsim.experiment.fitting import fitted_model
+from goodsim.experiment.run import run_stages, subject_stages
 from goodsim.experiment.stages import Stages
 from goodsim.live import card, messages
 from goodsim.views import point
-from goodsim.views.runs import run_stages, subject_stages
 from tests.samples import mixed_table
 
 

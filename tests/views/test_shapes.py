@@ -13,15 +13,16 @@ from goodsim import (
     run,
     run_study,
 )
-from goodsim.evaluation.scores import neighbors_score
+from goodsim.experiment.run import headline
+from goodsim.experiment.scores import neighbors_score
 from goodsim.experiment.stages import Stages
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.rules import PENALTY_NAMES
-from goodsim.views import captions, links
+from goodsim.sharing import links
+from goodsim.sharing.sources import Bundled, Choice
+from goodsim.views import captions
 from goodsim.views.landscape import landscape
 from goodsim.views.replay import replay
-from goodsim.views.runs import headline
-from goodsim.views.sources import Bundled, Choice
 
 MOONS = load_dataset("moons", size=120)
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from goodsim.advice import set_option
 from goodsim.io.reading.currencies import WITH_THREE_DECIMALS, is_currency
 from goodsim.io.reading.gaps import MISSING_NUMBER, among
 from goodsim.io.reading.header import SAMPLE_ROWS
@@ -14,6 +13,7 @@ from goodsim.io.reading.numbers import OTHER_MARK, UNUSUAL_NEGATIVES, Numerals
 from goodsim.io.reading.styles import FRACTION, POINTS, Style
 from goodsim.io.reading.table import TEXT, RawTable
 from goodsim.lazy import cached_property
+from goodsim.option_hints import set_option
 from goodsim.text import first_few
 
 _CENTS_OR_GROUPS = re.compile(r"(?:\d{1,3}(?:\D\d{2,3})*\D\d{3}|\d+)(?:[.,]\d\d)?")

@@ -9,7 +9,6 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from goodsim.advice import set_option
 from goodsim.errors import DataError
 from goodsim.io.reading import gaps
 from goodsim.io.reading.amounts import Amounts, FileMarks, on_one_percent_scale
@@ -18,6 +17,7 @@ from goodsim.io.reading.respelling import truth
 from goodsim.io.reading.styles import Style
 from goodsim.io.reading.table import CATEGORY, IGNORE, NUMBER, TEXT, RawTable, on_lines
 from goodsim.io.reading.unusable import SHARE_TO_DECIDE, why_unusable
+from goodsim.option_hints import set_option
 from goodsim.text import first_few
 
 _PADDED = re.compile("0[0-9]+")

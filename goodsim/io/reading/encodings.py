@@ -6,9 +6,9 @@ import unicodedata
 
 import charset_normalizer
 
-from goodsim.advice import set_option
 from goodsim.errors import DataError
 from goodsim.io.reading.spelling import LEGACY, familiarity
+from goodsim.option_hints import set_option
 
 # Python's name for each encoding that is detected, and the name that people know.
 ENCODINGS = {"utf-8": "UTF-8", "utf-16": "UTF-16"} | {

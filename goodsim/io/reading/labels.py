@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from goodsim import limits, rules
-from goodsim.advice import set_option
 from goodsim.errors import DataError
 from goodsim.io.reading.columns import Column
 from goodsim.io.reading.header import LABEL_NAMES, SURE_LABEL_NAMES
 from goodsim.io.reading.respelling import as_typed
+from goodsim.option_hints import set_option
 from goodsim.text import first_few
 
 # More whole numbers than this are a measurement, unless a name or the user says otherwise.

@@ -4,11 +4,11 @@ import re
 
 import pandas as pd
 
-from goodsim.advice import set_option
 from goodsim.errors import DataError
 from goodsim.io.reading.header import SAMPLE_ROWS, FirstRows
 from goodsim.io.reading.numbers import is_number
 from goodsim.io.reading.table import IGNORE, RawTable, filled_cells
+from goodsim.option_hints import set_option
 from goodsim.text import first_few
 
 EMPTY_ROWS_NOTE = "Empty rows were skipped"

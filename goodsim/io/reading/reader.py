@@ -7,7 +7,6 @@ from typing import Any
 
 import pandas as pd
 
-from goodsim.advice import set_option
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
 from goodsim.io.reading.columns import Column, typed_columns
@@ -23,7 +22,8 @@ from goodsim.io.reading.labels import (
 from goodsim.io.reading.source import content_of
 from goodsim.io.reading.styles import Reading, usual_sizes
 from goodsim.io.reading.table import Overrides, RawTable, on_lines
-from goodsim.models.columns import READING
+from goodsim.models.columns.encoding import READING
+from goodsim.option_hints import set_option
 from goodsim.text import first_few
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from goodsim.advice import set_option
 from goodsim.errors import DataError
 from goodsim.io.reading import positions
 from goodsim.io.reading.encodings import SAMPLE_BYTES, WESTERN, title_of
@@ -13,6 +12,7 @@ from goodsim.io.reading.formats import read_table
 from goodsim.io.reading.numbers import is_number
 from goodsim.io.reading.respelling import respellings
 from goodsim.io.reading.table import Overrides, RawTable
+from goodsim.option_hints import set_option
 from goodsim.text import first_few
 
 # The columns that a model needs, by name: None for numbers, else the category's known values.

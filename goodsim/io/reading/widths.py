@@ -5,7 +5,6 @@ from itertools import chain, islice
 import numpy as np
 import pandas as pd
 
-from goodsim.advice import set_option
 from goodsim.errors import DataError
 from goodsim.io.reading.header import SAMPLE_ROWS, FirstRows
 from goodsim.io.reading.layout import could_be_row_names
@@ -13,6 +12,7 @@ from goodsim.io.reading.numbers import is_number
 from goodsim.io.reading.quoting import Rows
 from goodsim.io.reading.table import TEXT
 from goodsim.io.reading.totals import is_total
+from goodsim.option_hints import set_option
 from goodsim.text import first_few
 
 

@@ -24,7 +24,7 @@ function form([a, b, c, d], [x1, x2], [y1, y2]) {
   return x1 * (a * y1 + b * y2) + x2 * (c * y1 + d * y2);
 }
 
-// The same sums as lessons/by_hand.py. A is its four entries, row by row.
+// The same sums as lessons/worked_example.py. A is its four entries, row by row.
 function handSums({ points, signs, beta }, A, gamma) {
   const rows = points.map((point, row) => {
     const similarities = points.map((other) => form(A, point, other));

@@ -5,7 +5,7 @@ from goodsim.methods.description import PROTOCOLS, Description, learn_distance
 from goodsim.methods.looks import Look
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.spaces import ATTRIBUTES
-from goodsim.models.itml import ITML
+from goodsim.models.similarities.itml import ITML
 
 SLACK_PRICE = Parameter(
     "ITML.gamma",

@@ -6,7 +6,7 @@ from goodsim.methods.looks import Look
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.spaces import EMBEDDING
 from goodsim.models.labels import Labels
-from goodsim.models.oasis import OASIS
+from goodsim.models.similarities.oasis import OASIS
 from goodsim.solvers.arrays import Floats
 
 

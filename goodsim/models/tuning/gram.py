@@ -16,9 +16,9 @@ from sklearn.utils.parallel import Parallel, delayed
 
 from goodsim.errors import collect_notes
 from goodsim.lazy import cached_property
-from goodsim.models.embedding import attribute_scaler
+from goodsim.models.classifiers.sllc import SLLC
+from goodsim.models.columns.embedding import attribute_scaler
 from goodsim.models.labels import Labels
-from goodsim.models.sllc import SLLC
 from goodsim.models.tuning.trials import (
     Fold,
     Parameters,

@@ -10,9 +10,9 @@ from sklearn.base import clone
 from sklearn.utils.parallel import Parallel, delayed
 
 from goodsim.errors import collect_notes
-from goodsim.models.embedding import EXACT_ROWS
-from goodsim.models.search import Report
-from goodsim.models.sllc import set_calibration
+from goodsim.models.classifiers.sllc import set_calibration
+from goodsim.models.columns.embedding import EXACT_ROWS
+from goodsim.models.tuning.grid_search import Report
 from goodsim.models.tuning.trials import (
     Fold,
     HeldOut,

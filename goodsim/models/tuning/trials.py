@@ -11,10 +11,10 @@ from sklearn.utils import check_random_state
 
 from goodsim.errors import DataError, collect_notes
 from goodsim.lazy import cached_property
-from goodsim.models.calibration import Calibration, class_codes
-from goodsim.models.columns import ColumnEncoder
+from goodsim.models.classifiers.calibration import Calibration, class_codes
+from goodsim.models.classifiers.sllc import SLLC
+from goodsim.models.columns.encoding import ColumnEncoder
 from goodsim.models.labels import Labels
-from goodsim.models.sllc import SLLC
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.sampling import stratified_order
 

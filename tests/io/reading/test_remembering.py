@@ -13,17 +13,17 @@ import pytest
 from typer.testing import CliRunner
 
 from goodsim import SLLC, SLLCCV, DataError, Dataset, load_model, save_model
-from goodsim.advice import PAGE, front_end
 from goodsim.cli import commands
 from goodsim.errors import collect_notes
-from goodsim.evaluation.fitting import fitted_model
+from goodsim.experiment.fitting import fitted_model
 from goodsim.experiment.settings import Settings
 from goodsim.files import as_csv
 from goodsim.io.predicting import predict_file, result_names
 from goodsim.io.reading.table import Overrides
-from goodsim.models.columns import READING
-from goodsim.models.tables import column_encoder
-from goodsim.views.sources import Upload
+from goodsim.models.columns.encoding import READING
+from goodsim.models.columns.table_input import column_encoder
+from goodsim.option_hints import PAGE, front_end
+from goodsim.sharing.sources import Upload
 from tests.io.reading.helpers import as_file, read, workbook
 
 STEPS = np.arange(2, 22)  # from 0 or 1, they would number the rows

@@ -14,7 +14,6 @@ from typing import Any
 import numpy as np
 
 from goodsim import limits
-from goodsim.advice import set_option
 from goodsim.errors import DataError
 from goodsim.io.reading import numbers, orange, signatures
 from goodsim.io.reading.layout import find_table
@@ -25,6 +24,7 @@ from goodsim.io.reading.widths import filled_width
 from goodsim.io.reading.workbooks import ods, xls, xlsx
 from goodsim.io.reading.workbooks.merges import fill_merged, with_headings_lowered
 from goodsim.io.reading.workbooks.sheet import Marks, Percent, Sheet, as_duration
+from goodsim.option_hints import set_option
 from goodsim.text import first_few
 
 XLS = ".xls workbook"

@@ -1,1 +1,0 @@
-"""Scores, intervals, paired tests and diagnostics."""

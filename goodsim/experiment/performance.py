@@ -1,0 +1,124 @@
+"""How a run's classifier fares on the test rows, class by class and column by column."""
+
+import timeit
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.metrics import auc, confusion_matrix, roc_curve
+from sklearn.svm import SVC
+
+from goodsim.experiment.stages import Stages
+from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.description import Description
+from goodsim.methods.spaces import ATTRIBUTES, EMBEDDING
+from goodsim.models.columns.embedding import numbers_stored
+from goodsim.models.similarities.bilinear import learned_parts
+from goodsim.solvers.arrays import Floats, Ints
+from goodsim.work import checkpoint
+
+# Shuffles in all. A wide table gets fewer for each column.
+SHUFFLES, MOST_REPEATS = 200, 10
+# Shuffling more columns than this takes long enough to ask first.
+MANY_COLUMNS = 100
+
+
+def predicted_codes(stages: Stages) -> Ints:
+    return stages.trained(stages.subject).value.predicted[0]
+
+
+def confusion(stages: Stages) -> Ints:
+    """Test rows, by true class × predicted class."""
+    truth = stages.test_labels
+    predicted = predicted_codes(stages)[stages.split.test]
+    return confusion_matrix(truth.codes, predicted, labels=range(len(truth.names)))
+
+
+@dataclass(frozen=True)
+class Roc:
+    false_rates: Floats
+    true_rates: Floats
+    area: float
+    at_zero: tuple[float, float]  # the two rates of the classifier as it is
+
+
+def roc(stages: Stages) -> Roc | None:
+    """For the positive class against the rest, if the test rows have both."""
+    is_positive = stages.test_labels.signs > 0
+    if is_positive.all() or not is_positive.any():
+        return None
+    scores = stages.for_shown_class(stages.trained(stages.subject).value.scores)[
+        0, stages.split.test
+    ]
+    false_rates, true_rates, _ = roc_curve(is_positive, scores)
+    at_zero = float((scores[~is_positive] > 0).mean()), float((scores[is_positive] > 0).mean())
+    return Roc(false_rates, true_rates, float(auc(false_rates, true_rates)), at_zero)
+
+
+def _predictor(stages: Stages, method: Description) -> Callable[[Floats], Ints]:
+    """The way from rows that are not yet embedded to their classes."""
+    mapping = stages.mapped(method.space).value.mapping
+    classifier = stages.trained(method).value.classifier
+    return lambda rows: classifier.predict(mapping.transform(rows))[0]
+
+
+@dataclass(frozen=True)
+class Importance:
+    columns: list[str]  # the most important first
+    drops: Floats  # in test accuracy, over columns × shuffles
+
+
+def importance(stages: Stages) -> Importance:
+    """Measure the test accuracy that is lost when each column is shuffled, a category whole."""
+    split, truth = stages.split, stages.test_labels
+    predict, X = _predictor(stages, stages.subject), split.X[split.test]
+
+    def accuracy(rows: Floats) -> float:
+        return float(truth.accuracy(predict(rows)))
+
+    def measure() -> Importance:
+        blocks, random = split.column_blocks, np.random.RandomState(stages.settings.seed)
+        repeats = int(np.clip(SHUFFLES // len(blocks), 1, MOST_REPEATS))
+        drops = np.full((len(blocks), repeats), accuracy(X))
+        for position, block in enumerate(blocks.values()):
+            shuffled = X.copy()
+            for repeat in range(repeats):
+                checkpoint()
+                shuffled[:, block] = X[random.permutation(len(X)), block]
+                drops[position, repeat] -= accuracy(shuffled)
+        order, names = np.argsort(-drops.mean(axis=1), kind="stable"), list(blocks)
+        return Importance([names[position] for position in order], drops[order])
+
+    key = ("importance", stages.key(stages.subject), stages.settings.lam)
+    return stages.cached(key, measure).value
+
+
+@dataclass(frozen=True)
+class Cost:
+    numbers: int  # that a prediction needs
+    seconds: float  # for each row
+
+
+def costs(stages: Stages) -> tuple[Cost, Cost]:
+    """Measure a prediction by K_A with its embedding, and by an RBF SVM on the same rows."""
+    split, embedding = stages.split, stages.mapped(EMBEDDING).value.mapping
+    ours, scaled = _predictor(stages, BILINEAR), stages.mapped(ATTRIBUTES).value
+
+    def measure() -> tuple[Cost, Cost]:
+        rows = scaled.rows / np.where(
+            np.ptp(scaled.rows[split.train], axis=0), scaled.rows[split.train].std(axis=0), 1
+        )
+        svm = SVC().fit(rows[split.train], stages.training_labels.codes)
+        seconds = [
+            min(timeit.repeat(predict, number=1, repeat=3)) / len(rows)
+            for predict in (lambda: ours(split.X), lambda: svm.predict(rows))
+        ]
+        kept = numbers_stored(embedding)
+        for path in stages.trained(BILINEAR).value.classifier.paths:
+            unit = learned_parts(path.similarity)[0]
+            kept += unit.n_numbers + path.landmarks.size
+        return Cost(kept, seconds[0]), Cost(
+            svm.support_vectors_.size + svm.dual_coef_.size, seconds[1]
+        )
+
+    return stages.cached(("costs", EMBEDDING.key(stages.values)), measure).value

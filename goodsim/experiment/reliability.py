@@ -1,0 +1,85 @@
+"""Whether the probabilities come true on the test rows."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from goodsim import rules
+from goodsim.datasets.dataset import Dataset
+from goodsim.experiment.fitting import calibrated_model
+from goodsim.experiment.stages import Stages
+from goodsim.experiment.statistics import Accuracy
+from goodsim.models.classifiers.sllc import has_probabilities
+from goodsim.solvers.arrays import Bools, Floats
+
+# Test rows are grouped by probability, into equal stretches: fewer of them where rows are few.
+FEWEST_GROUPS, MOST_GROUPS, ROWS_TO_A_GROUP = 3, 10, 40
+# The share of a smaller group says next to nothing, so it joins the next.
+SMALLEST_GROUP = 10
+
+
+@dataclass(frozen=True)
+class Group:
+    """Test rows with about the same probability of being of one class."""
+
+    size: int
+    probability: float  # their mean
+    share: Accuracy  # of those that are of the class
+
+    @property
+    def gap(self) -> float:
+        return abs(self.share.value - self.probability)
+
+
+@dataclass(frozen=True)
+class Reliability:
+    groups: list[Group]  # by rising probability
+
+    @classmethod
+    def of(cls, probabilities: Floats, is_of_class: Bools) -> Self:
+        n_groups = np.clip(len(probabilities) // ROWS_TO_A_GROUP, FEWEST_GROUPS, MOST_GROUPS)
+        places = np.minimum((probabilities * n_groups).astype(int), n_groups - 1)
+        for place in range(n_groups - 1):
+            if np.count_nonzero(places == place) < SMALLEST_GROUP:
+                places[places == place] += 1
+        if np.count_nonzero(is_last := places == n_groups - 1) < SMALLEST_GROUP and not all(
+            is_last
+        ):
+            places[is_last] = places[~is_last].max()
+        members = (places == place for place in np.unique(places))
+        return cls(
+            [
+                Group(int(rows.sum()), probabilities[rows].mean(), Accuracy.of(is_of_class[rows]))
+                for rows in members
+            ]
+        )
+
+    @property
+    def mean_gap(self) -> float:
+        """The expected calibration error: the mean over rows of their group's gap."""
+        gaps, sizes = zip(*((group.gap, group.size) for group in self.groups), strict=True)
+        return float(np.average(gaps, weights=sizes))
+
+
+def reliability(stages: Stages) -> Reliability | None:
+    """For K_A and the positive class, or with many classes each row's predicted one.
+
+    It is None if the training rows are too few to calibrate on.
+    """
+    data, split, settings = stages.dataset, stages.split, stages.settings
+
+    def probabilities() -> Floats | None:
+        training = Dataset(data.X.iloc[split.train], data.y.iloc[split.train])
+        # Both solvers find the same A.
+        model = calibrated_model(training, settings.replace(solver="auto"))
+        return model.predict_proba(data.X.iloc[split.test]) if has_probabilities(model) else None
+
+    key = ("probabilities", *(getattr(settings, name) for name in rules.SLLC))
+    if (by_class := stages.cached(key, probabilities).value) is None:
+        return None
+    if split.labels.has_many_classes:
+        trained = np.unique(stages.training_labels.codes)
+        is_right = trained[by_class.argmax(axis=1)] == stages.test_labels.codes
+        return Reliability.of(by_class.max(axis=1), is_right)
+    return Reliability.of(by_class[:, split.labels.positive], stages.test_labels.signs > 0)

@@ -1,0 +1,114 @@
+"""Test results of each similarity with each classifier."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from goodsim.experiment.coverage import balanced_accuracy
+from goodsim.experiment.search import LINEAR, NEIGHBORS
+from goodsim.experiment.selection import Choices, comparison_choices
+from goodsim.experiment.stages import Stages
+from goodsim.experiment.statistics import Accuracy
+from goodsim.methods.description import Description
+from goodsim.models.classifiers.neighbors import predict_by_neighbors
+from goodsim.models.labels import Labels
+from goodsim.solvers.arrays import Bools, Ints
+
+REFERENCE = "reference"
+
+
+def row_name(method: str, classifier: str) -> str:
+    return method if classifier == REFERENCE else f"{method}, {classifier}"
+
+
+@dataclass(frozen=True)
+class Score:
+    method: str
+    classifier: str
+    predicted: Ints  # for each test row
+    truth: Labels
+    size: int | None  # the training rows that the classifier keeps
+    seconds: float
+    lam: float | None = None
+    notes: tuple[str, ...] = ()
+    chosen: dict[str, Any] = field(default_factory=dict)  # the settings that were tuned for it
+
+    @property
+    def correct(self) -> Bools:
+        return self.predicted == self.truth.codes
+
+    @property
+    def balanced_accuracy(self) -> float:
+        return balanced_accuracy(self.truth, self.predicted)
+
+    @property
+    def accuracy(self) -> Accuracy:
+        return Accuracy.of(self.correct)
+
+    @property
+    def name(self) -> str:
+        return row_name(self.method, self.classifier)
+
+
+def linear_score(
+    stages: Stages, method: Description, chosen: dict[str, Any] | None = None
+) -> Score:
+    """Score the linear classifier at the `chosen` settings; by default, as a comparison would."""
+    notes: tuple[str, ...] = ()
+    if chosen is None:
+        choices = comparison_choices(stages.changed(tune_all=False), method)
+        chosen, notes = choices.value[LINEAR], choices.notes
+    stages = stages.changed(**chosen)
+    mapped, trained = stages.mapped(method.space), stages.trained(method)
+    classifier = trained.value.classifier
+    return Score(
+        method.name,
+        LINEAR,
+        trained.value.predicted[0, stages.split.test],
+        stages.test_labels,
+        int(classifier.sizes[0]),
+        mapped.seconds + trained.seconds,
+        stages.settings.lam,
+        (*notes, *trained.notes, *classifier.notes_if_empty()),
+        chosen,
+    )
+
+
+def neighbors_score(
+    stages: Stages, method: Description, chosen: dict[str, Any] | None = None
+) -> Score:
+    """Score 3-NN at the `chosen` settings."""
+    stages = stages.changed(**chosen or {})
+    split, labels, mapped, fits = (
+        stages.split,
+        stages.training_labels,
+        stages.mapped(method.space),
+        stages.fits(method),
+    )
+    rows, test_rows = mapped.value.rows[split.train], mapped.value.rows[split.test]
+    similarities = [fit.similarity for fit in fits.value]
+    votes = stages.cached(
+        ("votes", stages.key(method)),
+        lambda: predict_by_neighbors(similarities, test_rows, rows, labels),
+    )
+    return Score(
+        method.name,
+        NEIGHBORS,
+        votes.value,
+        stages.test_labels,
+        len(rows),
+        mapped.seconds + fits.seconds,
+        notes=tuple(method.neighbor_notes(fits.value, rows, labels)),
+        chosen=chosen or {},
+    )
+
+
+def method_scores(
+    stages: Stages, method: Description, choices: Choices | None = None
+) -> list[Score]:
+    """Score the linear classifier, then 3-NN; by default at what a comparison chooses."""
+    if choices is None and stages.settings.tune_all:
+        choices = comparison_choices(stages, method).value
+    return [
+        score(stages, method, choices[classifier] if choices else None)
+        for classifier, score in ((LINEAR, linear_score), (NEIGHBORS, neighbors_score))
+    ]

@@ -1,0 +1,1 @@
+"""The classifiers that work from a similarity."""

@@ -1,0 +1,390 @@
+"""The whole method, from a raw table to a prediction."""
+
+import copy
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.utils.metaestimators import available_if
+
+from goodsim import limits, rules
+from goodsim.errors import DataError, warn
+from goodsim.models.classifiers.calibration import Calibration, class_codes
+from goodsim.models.classifiers.landmarks import LandmarkClassifier
+from goodsim.models.classifiers.shapley import background_rows, shapley_effects
+from goodsim.models.classifiers.sllc_warnings import warn_if_outside_training, warn_if_underfitted
+from goodsim.models.classifiers.sparse_classifier import LandmarkPath, fit_sparse_classifier
+from goodsim.models.columns.embedding import KernelEmbedding, recovered_rows
+from goodsim.models.columns.table_input import TableClassifier
+from goodsim.models.labels import Labels
+from goodsim.models.similarities.bilinear import BilinearSimilarity, fit_beta_path
+from goodsim.models.validation import encode_classes
+from goodsim.option_hints import by_front_end
+from goodsim.progress import long_call
+from goodsim.solvers.arrays import Floats, Ints
+from goodsim.work import checkpoint
+
+
+class SLLC(TableClassifier):
+    """Similarity learning for sparse linear classification, from a raw table to predictions.
+
+    It embeds the rows by kernel PCA (`KernelEmbedding`), learns a similarity xᵀA x′ on them
+    (`BilinearSimilarity`), and fits weights α on the similarities to a few landmark rows
+    (`LandmarkClassifier`). With more than two classes, each is learned against the rest.
+
+    A table may mix numbers and categories. If its columns have names, as in pandas, Polars, Arrow
+    or a list of dicts, they are matched by name. NaN is filled in from the training rows.
+
+    The defaults were chosen on the paper's datasets. On yours, use `SLLCCV`, which tunes them and
+    gives probabilities too.
+
+    Parameters
+    ----------
+    sigma : float, default=1.0
+        The Gaussian kernel's width σ, as a multiple of the mean distance between training rows.
+    n_components : int, "all" or None, default=None
+        How many kernel components to keep. None is three for each attribute, from 8 to 256.
+        "all" solves the kernelised problem itself, up to 3,000 rows. Components with no variance
+        are dropped.
+    kernel : {"gaussian", "none"}, default="gaussian"
+        "none" skips kernel PCA, so that σ and `n_components` have no effect.
+    scaling : {"sphere", "box"}, default="sphere"
+        How rows are brought into the unit ball. "sphere" appends a constant column and gives each
+        row length 1. "box" takes each of the d components to [−1/d, 1/d].
+    attribute_scaling : {"range", "robust"}, default="range"
+        "range" takes each of the d attributes to [−1/d, 1/d], as the paper does. "robust" scales
+        by the median and the quartiles, draws outliers in, and leaves columns of 0 and 1 alone.
+    penalty : {"frobenius", "symmetric", "diagonal", "identity", "sparse"}, default="frobenius"
+        What β is the price of, which gives A its shape.
+
+        - "frobenius": ‖A‖²_F, as in the paper. A has rank one, and there is one landmark.
+        - "symmetric": the same, among symmetric matrices. A has rank two.
+        - "diagonal": the same, among diagonal matrices. A weighs each column of the rows.
+        - "identity": ‖A − cI‖²_F, with c = γ/‖μ‖². As β rises, K_A becomes the dot product.
+        - "sparse": the sum of the lengths of A's rows. As β rises, whole rows become zero.
+    beta : float, default=1.0
+        The penalty β on the size of A. Lower values fit the training rows more closely.
+    gamma : float, default=0.01
+        The margin γ that each row should reach.
+    tau : float, default=1.0
+        The share of training rows that are reasonable points, with which each row is compared
+        while A is learned. At least one row of each class is.
+    max_norm : float or None, default=None
+        A limit on ‖A‖_F, or None for no limit. The paper's theory assumes 1. The penalties
+        "identity" and "sparse" cannot have one.
+    solver : {"auto", "cvxpy"}, default="auto"
+        "auto" uses the optimum's reduced form. "cvxpy" solves for every entry of A, far more
+        slowly, and inaccurately when βγ² is tiny.
+    lam : float, default=1.0
+        The penalty λ on ‖α‖₁. Higher values leave fewer landmarks, and in the end none.
+    class_weight : dict, "balanced" or None, default=None
+        Multiplies each class's loss, in learning both A and α. A dict gives a weight by label,
+        "balanced" makes each class count the same, and None makes each row count the same.
+    random_state : int, RandomState or None, default=None
+        Draws the reasonable points and, above 3,000 rows, the sample for kernel PCA.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted.
+    embedding_ : KernelEmbedding
+        The fitted embedding, which all classes share.
+    estimators_ : list of LandmarkClassifier
+        One for two classes, else one for each. A is `estimators_[0].similarity_.A_`.
+    n_landmarks_ : int
+        How many distinct training rows are landmarks.
+    n_features_in_ : int
+        The number of columns of X in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if they had names.
+
+    References
+    ----------
+    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
+    classification linéaire parcimonieuse".
+
+    Examples
+    --------
+    >>> from sklearn.model_selection import train_test_split
+    >>> from goodsim import SLLC, load_dataset
+    >>> data = load_dataset("breast")  # it has missing values
+    >>> X, X_test, y, y_test = train_test_split(data.X, data.y, random_state=0)
+    >>> model = SLLC().fit(X, y)
+    >>> model.score(X_test, y_test) > 0.9
+    True
+    >>> model.n_landmarks_
+    1
+    """
+
+    # Set by SLLCCV: a fold's held-out rows and their embedding, so that they are embedded once.
+    _embedded: tuple[Any, Floats] | None = None
+
+    _calibration: Calibration | None = None  # set by SLLCCV, from its held-out folds
+    _background: Floats | None = None  # the training rows against which `explain` measures
+
+    # For a model that was pickled before it had these parameters.
+    penalty, attribute_scaling = "frobenius", "range"
+
+    _rules: ClassVar[dict[str, rules.Rule]] = rules.SLLC | {"random_state": rules.RANDOM_STATE}
+
+    def __init__(
+        self,
+        *,
+        sigma: float = 1.0,
+        n_components: int | str | None = None,
+        kernel: str = "gaussian",
+        scaling: str = "sphere",
+        attribute_scaling: str = "range",
+        penalty: str = "frobenius",
+        beta: float = 1.0,
+        gamma: float = 0.01,
+        tau: float = 1.0,
+        max_norm: float | None = None,
+        solver: str = "auto",
+        lam: float = 1.0,
+        class_weight: Any = None,
+        random_state: Any = None,
+    ) -> None:
+        self.sigma = sigma
+        self.n_components = n_components
+        self.kernel = kernel
+        self.scaling = scaling
+        self.attribute_scaling = attribute_scaling
+        self.penalty = penalty
+        self.beta = beta
+        self.gamma = gamma
+        self.tau = tau
+        self.max_norm = max_norm
+        self.solver = solver
+        self.lam = lam
+        self.class_weight = class_weight
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn the embedding, the similarity's matrix A and the landmarks' weights α.
+
+        Parameters
+        ----------
+        X : table, array-like or sparse matrix of shape (n_samples, n_features)
+            The training rows. They may hold NaN, and columns of text or categories.
+        y : array-like of shape (n_samples,)
+            Their labels, of 2 to 100 classes.
+
+        Returns
+        -------
+        self : SLLC
+            The fitted estimator.
+        """
+        with long_call("Fitting SLLC"):
+            rows, labels = self._fit_embedding(X, y, for_explaining=True)
+            (fitted,) = self._fit_path(rows, labels, [self.beta])
+            self._adopt_classifiers(fitted.estimators_)
+            if self.n_landmarks_:  # else λ is the cause, which has its own warning
+                warn_if_underfitted(rows, labels, class_codes(self._scores(rows)), self.beta)
+        return self
+
+    def _fit_embedding(
+        self, X: Any, y: Any, *, for_explaining: bool = False
+    ) -> tuple[Floats, Labels]:
+        """Check the input and fit the embedding. Give the embedded rows, and their labels."""
+        rows = self._training_rows(X)
+        self.classes_, codes = encode_classes(rows, y)
+        labels = checked_labels(self.classes_, codes, self.class_weight)
+        self.embedding_, self._calibration = self._new_embedding(), None
+        embedded = self.embedding_.fit_transform(rows)
+        if for_explaining:
+            self._background = self.embedding_._attributes.filled(background_rows(rows))
+        return embedded, labels
+
+    def _fit_path(self, rows: Floats, labels: Labels, betas: Sequence[float]) -> list[Self]:
+        """A fitted copy for each β, all on these embedded rows."""
+        by_class, weights = [], labels.weights
+        for problem in labels.one_vs_rest:
+            checkpoint()
+            targets = problem.signs > 0 if labels.has_many_classes else self.classes_[labels.codes]
+            by_class.append(fit_beta_path(self._new_similarity(), rows, targets, weights, betas))
+
+        path = [copy.copy(self) for _ in betas]
+        for model, similarities in zip(path, zip(*by_class, strict=True), strict=True):
+            model.beta = similarities[0].beta
+            fitted = fit_sparse_classifier(similarities, rows, labels, [self.lam])
+            for note in fitted.notes_if_empty():
+                warn(note)
+            model._adopt_classifiers(list(map(model._landmark_classifier, fitted.paths)))
+        return path
+
+    def _new_embedding(self) -> KernelEmbedding:
+        return KernelEmbedding(**self._parameters_of(KernelEmbedding)).set_output(
+            transform="default"
+        )
+
+    def _new_similarity(self) -> BilinearSimilarity:
+        return BilinearSimilarity(**self._parameters_of(BilinearSimilarity))
+
+    def _parameters_of(self, step: Any) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in step._rules}
+
+    def _landmark_classifier(self, path: LandmarkPath) -> LandmarkClassifier:
+        classifier = LandmarkClassifier(self._new_similarity(), lam=self.lam)
+        classifier.n_features_in_ = path.similarity.n_features_in_
+        return classifier._adopt(path, path.similarity.classes_)
+
+    def _adopt_classifiers(self, classifiers: list[LandmarkClassifier]) -> None:
+        self.estimators_ = classifiers
+        self.n_landmarks_ = len({row for each in classifiers for row in each.landmark_indices_})
+
+    def _embed(self, X: Any) -> Floats:
+        if self._embedded is not None and X is self._embedded[0]:
+            return self._embedded[1]
+        rows = self._checked_against_training(X)
+        return self.embedding_.transform(rows)
+
+    def _checked_against_training(self, X: Any) -> Floats:
+        rows = self._new_rows(X)
+        warn_if_outside_training(rows, self.embedding_._attributes, self._encoded_names)
+        return rows
+
+    def _scores(self, embedded: Floats) -> Floats:
+        scores = [classifier.decision_function(embedded) for classifier in self.estimators_]
+        return scores[0] if len(scores) == 1 else np.column_stack(scores)
+
+    def decision_function(self, X: Any) -> Floats:
+        """Score each row by its weighted similarity to the landmarks.
+
+        Parameters
+        ----------
+        X : table, array-like or sparse matrix of shape (n_samples, n_features)
+            The rows to classify. Columns with names are matched by name, and others are ignored.
+
+        Returns
+        -------
+        scores : ndarray of shape (n_samples,) or (n_samples, n_classes)
+            With two classes, one score for each row, positive for the second of `classes_`. With
+            more, a column for each class, of which the largest wins.
+        """
+        return self._scores(self._embed(X))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Predict each row's class.
+
+        Parameters
+        ----------
+        X : table, array-like or sparse matrix of shape (n_samples, n_features)
+            The rows to classify. Columns with names are matched by name, and others are ignored.
+
+        Returns
+        -------
+        labels : ndarray of shape (n_samples,)
+            One of `classes_` for each row.
+        """
+        return classes_of_scores(self.decision_function(X), self.classes_)
+
+    @available_if(lambda model: has_probabilities(model))
+    def predict_proba(self, X: Any) -> Floats:
+        """Estimate each class's probability. Only a model from `SLLCCV` or `goodsim fit` can.
+
+        Parameters
+        ----------
+        X : table, array-like or sparse matrix of shape (n_samples, n_features)
+            The rows to classify. Columns with names are matched by name, and others are ignored.
+
+        Returns
+        -------
+        probabilities : ndarray of shape (n_samples, n_classes)
+            In the order of `classes_`. The largest is always that of the predicted class.
+        """
+        return probabilities_of_scores(self, self.decision_function(X))
+
+    def explain(self, X: Any) -> pd.DataFrame:
+        """Measure each column's effect on each row's score, as a Shapley value.
+
+        A row is set against up to 32 typical training rows, whose mean score is the baseline. The
+        effects are exact up to eight columns, and estimated beyond. Either way they add up to the
+        row's `decision_function` less the baseline.
+
+        Parameters
+        ----------
+        X : table, array-like or sparse matrix of shape (n_samples, n_features)
+            The rows to explain. Each takes as long as predicting some thousands of rows.
+
+        Returns
+        -------
+        effects : DataFrame of shape (n_samples, n_features)
+            With X's index and columns. With two classes, a positive effect speaks for the second
+            of `classes_`, and `effects.attrs["baseline"]` is a number. With more, the score is that
+            of the row's predicted class, and the baseline is a dict by class.
+        """
+        rows = self._checked_against_training(X)
+
+        def score(mixed: Floats) -> Floats:
+            return self._scores(self.embedding_.transform(mixed)).reshape(len(mixed), -1)
+
+        background = self._background
+        if background is None:  # a model that was saved before it kept any
+            background = background_rows(recovered_rows(self.embedding_))
+        with long_call("Explaining") as report:
+            effects, baselines = shapley_effects(score, rows, background, self._blocks, report)
+        explained = self._shaped_like(
+            X, effects[np.arange(len(rows)), :, score(rows).argmax(axis=1)]
+        )
+        by_class = dict(zip(self.classes_.tolist(), baselines.tolist(), strict=False))
+        explained.attrs["baseline"] = float(baselines[0]) if len(baselines) == 1 else by_class
+        return explained
+
+    def similarity(self, X: Any, Y: Any) -> Floats:
+        """Compute the learned similarity K_A of each raw row of X to each raw row of Y.
+
+        It is learned to separate the classes, and is not a distance: it need not be symmetric, and
+        a row need not be the most similar to itself.
+
+        Parameters
+        ----------
+        X : table, array-like or sparse matrix of shape (n_samples_X, n_features)
+            The rows that are K's first argument.
+        Y : table, array-like or sparse matrix of shape (n_samples_Y, n_features)
+            The rows that are its second.
+
+        Returns
+        -------
+        K : ndarray of shape (n_samples_X, n_samples_Y) or (n_samples_X, n_samples_Y, n_classes)
+            Within [−1, 1] between training rows. With more than two classes, each has its own.
+        """
+        first, second = self._embed(X), self._embed(Y)
+        matrices = [each.similarity_.similarity(first, second) for each in self.estimators_]
+        return matrices[0] if len(matrices) == 1 else np.stack(matrices, axis=-1)
+
+
+def checked_labels(classes: np.ndarray, codes: Ints, class_weight: Any) -> Labels:
+    """The training labels, once their number and their weights have been checked."""
+    limits.check_classes(len(classes))
+    labels = Labels(codes, tuple(classes.tolist()), 1, class_weight)
+    labels.weights  # noqa: B018  (refuses a wrong class_weight before any work is done)
+    return labels
+
+
+def set_calibration(model: SLLC, calibration: Calibration) -> None:
+    """Give a fitted model probabilities. Fitting it again takes them away."""
+    model._calibration = calibration
+
+
+def has_probabilities(model: SLLC) -> bool:
+    return model._calibration is not None
+
+
+def probabilities_of_scores(model: SLLC, scores: Floats) -> Floats:
+    """Each class's probability, from what the model's `decision_function` gave."""
+    if model._calibration is None:
+        way_out = by_front_end(
+            python="Fit it again with SLLCCV", command_line="Fit it again with `goodsim fit`"
+        )
+        raise DataError(
+            "This model has no probabilities, since it was not calibrated on held-out rows. "
+            f"{way_out}."
+        )
+    return model._calibration.probabilities(scores)
+
+
+def classes_of_scores(scores: Floats, classes: np.ndarray) -> np.ndarray:
+    """The class that each row's `decision_function` stands for."""
+    return classes[class_codes(scores)]

@@ -1,0 +1,190 @@
+"""Encoding a mixed table as numbers, with a 0/1 column for each value of a category."""
+
+import shlex
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import infer_dtype
+
+from goodsim import limits
+from goodsim.errors import DataError, warn
+from goodsim.models.validation import refuse_misleading_columns
+from goodsim.option_hints import by_front_end
+from goodsim.solvers.arrays import Floats, Ints
+from goodsim.tables import dense, named_table
+from goodsim.text import first_few, listing
+
+_NUMERIC = ("integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty")
+# The key in `DataFrame.attrs` under which the reader says, as JSON, how it read the table.
+READING = "goodsim.reading"
+# A category has an indicator for each value, as long as those take no more than CATEGORY_CELLS
+# cells. Beyond that its rarer values are pooled, though never the ALWAYS_KEPT commonest.
+CATEGORY_CELLS, ALWAYS_KEPT = 5_000_000, 100
+
+Values = tuple[str | None, ...]
+
+
+def _as_text(column: pd.Series) -> pd.Series:
+    """Turn a column into text, so that 1, 1.0 and "1" are one category. Missing becomes None."""
+    codes, values = pd.factorize(column)
+    names = [str(int(v)) if isinstance(v, float) and v.is_integer() else str(v) for v in values]
+    return pd.Series(np.array([*names, None], dtype=object)[codes], dtype=object)
+
+
+def positional_names(n_columns: int) -> list[str]:
+    """Names for columns that have none, as the reader gives them."""
+    return [f"column {place + 1}" for place in range(n_columns)]
+
+
+@dataclass(frozen=True)
+class ColumnEncoder:
+    """Turns a table of numbers and categories into an array of numbers."""
+
+    # By column: None if it holds numbers, else its values, among which None is a missing one.
+    categories: dict[str, Values | None]
+    reading: str | None = None  # what the reader said of the table's file
+    pooled: dict[str, Values] | None = None  # by column, the rare values that share one indicator
+
+    @classmethod
+    def fit(cls, table: pd.DataFrame) -> Self:
+        refuse_misleading_columns(table.rename(columns=str))
+        categories: dict[str, Values | None] = {}
+        pooled, most = {}, max(ALWAYS_KEPT, CATEGORY_CELLS // max(1, len(table)))
+        for name, column in table.items():
+            kind = "categorical" if column.dtype == "category" else infer_dtype(column)
+            if kind in _NUMERIC:
+                categories[str(name)] = None
+            elif kind in ("string", "categorical"):
+                text = _as_text(column)
+                counts = text.value_counts().sort_index()
+                missing = [None] if text.isna().any() else []
+                categories[str(name)] = (*counts.index, *missing)
+                if len(counts) > most + 1:
+                    by_count = counts.sort_values(ascending=False, kind="stable")
+                    pooled[str(name)] = tuple(by_count.index[most:])
+            else:
+                raise DataError(
+                    f"Column {name!r} holds {kind} values. Make it all numbers or all text."
+                )
+        _refuse_too_many_values(categories)
+        encoder = cls(categories, table.attrs.get(READING), pooled)
+        limits.check_shape(len(table), len(encoder.names), " after encoding")
+        for name, rare in pooled.items():
+            warn(
+                f"Column {name!r} has {most + len(rare):,} values. The {most:,} commonest are "
+                f"kept as separate categories, and the other {len(rare):,} are pooled as one."
+            )
+        return encoder
+
+    def _indicators(self, name: str) -> tuple[list[str | None], bool]:
+        """A category's values that have an indicator each, and whether one more pools the rest."""
+        rare = set((self.pooled or {}).get(name, ()))
+        return [value for value in self.categories[name] or () if value not in rare], bool(rare)
+
+    def _encoded_names(self, name: str) -> list[str]:
+        if self.categories[name] is None:
+            return [name]
+        kept, has_pool = self._indicators(name)
+        pool = [f"{name}: a rare value"] if has_pool else []
+        return [f"{name} = {value or 'missing'}" for value in kept] + pool
+
+    @property
+    def names(self) -> list[str]:
+        return [encoded for name in self.categories for encoded in self._encoded_names(name)]
+
+    @property
+    def blocks(self) -> dict[str, slice]:
+        """Where each of the table's columns lies among the encoded ones."""
+        ends = [0, *accumulate(len(self._encoded_names(name)) for name in self.categories)]
+        return {name: slice(ends[at], ends[at + 1]) for at, name in enumerate(self.categories)}
+
+    def transform(self, X: Any) -> Floats:
+        """Encode a table. Its columns are found by name if they have names, else by position."""
+        table, n_encoded = self._own_columns(X), len(self.names)
+        refuse_misleading_columns(table)
+        limits.check_shape(len(table), n_encoded, " after encoding")
+        encoded = np.zeros((len(table), n_encoded))
+        for (name, block), (_, column) in zip(self.blocks.items(), table.items(), strict=True):
+            if self.categories[name] is None:
+                encoded[:, block.start] = _numbers(column)
+            else:
+                positions = self._positions(name, _as_text(column))
+                known = np.flatnonzero(positions >= 0)
+                encoded[known, block.start + positions[known]] = 1.0
+        return encoded
+
+    def _own_columns(self, X: Any) -> pd.DataFrame:
+        """The columns of training, in their order."""
+        names, table = list(self.categories), named_table(X)
+        if table is None:
+            X = dense(X)
+            table = pd.DataFrame(X).infer_objects()
+            if table.shape[1] != len(names):
+                raise DataError(
+                    f"X has {table.shape[1]} features, but the model is expecting "
+                    f"{len(names)} features as input. Give it a DataFrame."
+                )
+            return table.set_axis(names, axis=1)
+        table = table.rename(columns=str)
+        absent = [repr(name) for name in names if name not in table]
+        if len(absent) == table.shape[1] and names == positional_names(len(absent)):
+            warn("The model was fitted on columns without names, so these are taken in order.")
+            return table.set_axis(names, axis=1)
+        if absent:
+            others = [name for name in table if name not in self.categories]
+            rename = f" It has {first_few(others)}: rename any that is meant." if others else ""
+            raise DataError(
+                f"The model needs the {'columns' if absent[1:] else 'column'} "
+                f"{listing(absent[:10])}, which the table lacks.{rename} "
+                "Unknown cells may be empty."
+            )
+        return table[names]
+
+    def _positions(self, name: str, text: pd.Series) -> Ints:
+        """Each cell's indicator among the category's, or −1. Warns of values that are new."""
+        kept, has_pool = self._indicators(name)
+        is_missing = text.isna().to_numpy()
+        if len(unseen := text[~text.isin(self.categories[name]) & ~is_missing]):
+            warn(
+                f"Column {name!r} has values that were not seen in training, such as "
+                f"{unseen.iloc[0]!r}. They count as "
+                f"{'rare values' if has_pool else 'none of the known values'}."
+            )
+        named = pd.Index([value for value in kept if value is not None], dtype=object)
+        positions = named.get_indexer(text)
+        if has_pool:
+            positions[positions < 0] = len(kept)
+        positions[is_missing] = kept.index(None) if None in kept else -1
+        return positions
+
+
+def _refuse_too_many_values(categories: dict[str, Values | None]) -> None:
+    for name, values in categories.items():
+        if len(values or ()) > limits.MAX_COLUMNS:
+            way_out = by_front_end(
+                python="Leave it out",
+                command_line=f"Leave it out with --type {shlex.quote(f'{name}=ignore')}",
+                page="Set it aside",
+            )
+            raise DataError(
+                f"Column {name!r} has {len(values or ()):,} different values, over the limit of "
+                f"{limits.MAX_COLUMNS:,}. {way_out}, or group its values."
+            )
+
+
+def _numbers(column: pd.Series) -> Floats:
+    try:
+        values = column.to_numpy(dtype=np.float64, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise DataError(
+            f"Column {column.name!r} held numbers in training, and now does not ({error})."
+        ) from None
+    if np.isinf(values).any():
+        raise DataError(
+            f"The value in row {np.argmax(np.isinf(values))}, column {column.name!r} is infinite. "
+            "Correct it, or set it to NaN to have it filled in."
+        )
+    return values

@@ -1,0 +1,88 @@
+"""What the estimators that take a raw table have in common."""
+
+from collections.abc import Iterator, ValuesView
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from goodsim.errors import DataError
+from goodsim.models.columns.encoding import ColumnEncoder, positional_names
+from goodsim.models.validation import check_parameters, new_rows, training_rows
+from goodsim.solvers.arrays import Floats
+from goodsim.tables import dense, named_table, table_with_text
+
+
+class TableClassifier(ClassifierMixin, BaseEstimator):
+    """Takes a table of any kind, which may have categories and gaps."""
+
+    _encoder: ColumnEncoder | None
+
+    def _training_rows(self, X: Any) -> Floats:
+        self._encoder, named = None, named_table(X)
+        table = table_with_text(dense(X)) if named is None else named
+        if table is None or len(table) < 2:
+            return training_rows(self, dense(X) if table is None else table, raw=True)
+        check_parameters(self)
+        if named is None:
+            table.columns = positional_names(table.shape[1])
+        self._adopt_columns(ColumnEncoder.fit(table))
+        if named is None:
+            del self.feature_names_in_
+        return self._new_rows(table)
+
+    def _adopt_columns(self, encoder: ColumnEncoder) -> None:
+        self._encoder, self.n_features_in_ = encoder, len(encoder.categories)
+        self.feature_names_in_ = np.array(list(encoder.categories), dtype=object)
+
+    def _new_rows(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        if isinstance(X, str | PathLike):
+            raise DataError("X must be a table, not a path. Read the file first.")
+        if isinstance(X, Iterator | ValuesView):  # its rows may name their cells
+            X = list(X)
+        if getattr(X, "shape", ())[:1] == (0,) or (isinstance(X, list) and not X):
+            raise DataError("The table has no rows. Give it at least one.")
+        if self._encoder is not None:
+            return self._encoder.transform(X)
+        table = named_table(X)
+        return new_rows(self, dense(X) if table is None else table, raw=True)
+
+    @property
+    def _encoded_names(self) -> list[str]:
+        if self._encoder is None:
+            return positional_names(self.n_features_in_)
+        return self._encoder.names
+
+    @property
+    def _blocks(self) -> list[slice]:
+        """Where each column of training lies among the encoded ones."""
+        if self._encoder is None:
+            return [slice(at, at + 1) for at in range(self.n_features_in_)]
+        return list(self._encoder.blocks.values())
+
+    def _shaped_like(self, X: Any, values: Floats) -> pd.DataFrame:
+        """Label a value for each row and column of training as X is. X's other columns get 0."""
+        table = named_table(X)
+        if table is None:
+            return pd.DataFrame(values, columns=getattr(self, "feature_names_in_", None))
+        names = [str(name) for name in table.columns]
+        own = list(self._encoder.categories) if self._encoder else []
+        if own and set(own) <= set(names):
+            values = pd.DataFrame(values, columns=own).reindex(columns=names, fill_value=0.0)
+        columns = X.columns if isinstance(X, pd.DataFrame) else table.columns
+        return pd.DataFrame(np.asarray(values), index=table.index, columns=columns)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
+        return tags
+
+
+def column_encoder(model: TableClassifier) -> ColumnEncoder | None:
+    """What a fitted model knows of its table's columns. None if it was fitted on an array."""
+    return model._encoder

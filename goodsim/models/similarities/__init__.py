@@ -1,0 +1,1 @@
+"""The similarities and distances, learned or plain."""

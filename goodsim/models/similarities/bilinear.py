@@ -1,0 +1,227 @@
+"""The learned similarity, K_A."""
+
+import copy
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import check_random_state
+
+from goodsim import rules
+from goodsim.errors import warn
+from goodsim.models.similarities.bilinear_warnings import degeneracy_notes, inexactness_note
+from goodsim.models.similarities.interface import FactoredSimilarity
+from goodsim.models.validation import (
+    TwoClassesMixin,
+    encode_signs,
+    new_rows,
+    signs_among,
+    training_rows,
+)
+from goodsim.progress import long_call
+from goodsim.solvers.arrays import Floats, product_bound
+from goodsim.solvers.bilinear import (
+    GoodnessProblem,
+    GoodnessSolution,
+    solve_reduced_path,
+)
+from goodsim.solvers.literal import solve_full_matrix
+from goodsim.solvers.matrices import StructuredMatrix
+from goodsim.solvers.penalties import PENALTIES
+from goodsim.solvers.sampling import reasonable_points
+
+
+class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
+    """Learn a similarity K_A(x, x′) = xᵀA x′ that suits a linear classifier of two classes.
+
+    Each row should be more similar, on average, to the reasonable points of its own class than to
+    those of the other. The reasonable points are a sample of the training rows. With the labels
+    ℓ as −1 and +1, and g(x) the mean of ℓ′ K_A(x, x′) over those points, A minimises
+
+        mean([1 − ℓ g(x) / γ]₊) + βΩ(A),
+
+    where the penalty Ω(A) is by default ‖A‖²_F.
+
+    A need not be symmetric or positive semi-definite. `similarity` divides xᵀA x′ by its largest
+    absolute value on the training rows. Rows should lie in the unit ball, as `KernelEmbedding`
+    leaves them.
+
+    Parameters
+    ----------
+    penalty : {"frobenius", "symmetric", "diagonal", "identity", "sparse"}, default="frobenius"
+        What β is the price of, which gives A its shape.
+
+        - "frobenius": ‖A‖²_F, as in the paper. A has rank one, and there is one landmark.
+        - "symmetric": the same, among symmetric matrices. A has rank two.
+        - "diagonal": the same, among diagonal matrices. A weighs each column of the rows.
+        - "identity": ‖A − cI‖²_F, with c = γ/‖μ‖². As β rises, K_A becomes the dot product.
+        - "sparse": the sum of the lengths of A's rows. As β rises, whole rows become zero.
+    beta : float, default=1.0
+        The penalty β on the size of A. Lower values fit the training rows more closely.
+    gamma : float, default=0.01
+        The margin γ that each row should reach.
+    tau : float, default=1.0
+        The share of training rows that are reasonable points, with which each row is compared
+        while A is learned. At least one row of each class is.
+    max_norm : float or None, default=None
+        A limit on ‖A‖_F, or None for no limit. The paper's theory assumes 1. The penalties
+        "identity" and "sparse" cannot have one.
+    solver : {"auto", "cvxpy"}, default="auto"
+        "auto" uses the optimum's reduced form. "cvxpy" solves for every entry of A, far more
+        slowly, and inaccurately when βγ² is tiny.
+    random_state : int, RandomState or None, default=None
+        Draws the reasonable points.
+
+    Attributes
+    ----------
+    A_ : ndarray of shape (n_features, n_features)
+        The learned matrix.
+    classes_ : ndarray of shape (2,)
+        The labels, sorted. The second is ℓ = +1.
+    reasonable_indices_ : ndarray of shape (n_reasonable,)
+        The reasonable points' positions among the training rows.
+    rho_ : float
+        βγ²/‖μ‖², or βγ/‖μ‖ under "sparse", where μ is the mean of ℓx over the reasonable points.
+        β and γ reach predictions through this one number, and where A has rank one, so does τ.
+        `max_norm` may raise it. Infinite if μ = 0.
+    objective_ : float
+        The objective reached.
+    dual_gap_ : float
+        How far `objective_` can be above the optimum. Over 1e-6 of it, `fit` warns.
+    n_features_in_ : int
+        The number of columns of X in `fit`.
+
+    References
+    ----------
+    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
+    classification linéaire parcimonieuse".
+
+    Examples
+    --------
+    >>> from goodsim import BilinearSimilarity, KernelEmbedding, load_dataset
+    >>> data = load_dataset("rings", size=200)
+    >>> rows = KernelEmbedding().fit_transform(data.X)
+    >>> learned = BilinearSimilarity().fit(rows, data.y)
+    >>> learned.similarity(rows[:2], rows[:5]).shape
+    (2, 5)
+    >>> float((learned.margins(rows, data.y) > 0).mean())  # the share on their own class's side
+    1.0
+    """
+
+    penalty = "frobenius"  # for a model that was pickled before it had this parameter
+
+    _rules: ClassVar[dict[str, rules.Rule]] = rules.BILINEAR | {"random_state": rules.RANDOM_STATE}
+
+    def __init__(
+        self,
+        *,
+        penalty: str = "frobenius",
+        beta: float = 1.0,
+        gamma: float = 0.01,
+        tau: float = 1.0,
+        max_norm: float | None = None,
+        solver: str = "auto",
+        random_state: Any = None,
+    ) -> None:
+        self.penalty = penalty
+        self.beta = beta
+        self.gamma = gamma
+        self.tau = tau
+        self.max_norm = max_norm
+        self.solver = solver
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Draw the reasonable points, and learn A.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            The training rows, best within the unit ball.
+        y : array-like of shape (n_samples,)
+            Their labels, of exactly two classes.
+
+        Returns
+        -------
+        self : BilinearSimilarity
+            The fitted estimator.
+        """
+        problem = self._problem(X, y, None)
+        with long_call("Fitting the similarity"):
+            return self._adopt(problem, self._solve([problem])[0])
+
+    def _problem(self, X: Any, y: Any, weights: Floats | None) -> GoodnessProblem:
+        """Check the input, set `classes_`, and state the problem to solve."""
+        rows = training_rows(self, X)
+        self.classes_, signs = encode_signs(rows, y)
+        weights = np.ones(len(rows)) if weights is None else weights
+        reasonable = reasonable_points(signs, self.tau, check_random_state(self.random_state))
+        options = self.beta, self.gamma, self.max_norm, PENALTIES[self.penalty]
+        return GoodnessProblem(rows, signs, weights, reasonable, *options)
+
+    def _solve(self, problems: list[GoodnessProblem]) -> list[GoodnessSolution]:
+        if self.solver == "cvxpy":
+            return list(map(solve_full_matrix, problems))
+        return solve_reduced_path(problems)
+
+    def _adopt(self, problem: GoodnessProblem, solved: GoodnessSolution) -> Self:
+        """Set the fitted attributes from a solution."""
+        self._unit, self._mu = solved.unit, problem.mu
+        self._left, self._right = solved.unit.scaled(problem.gamma).factors
+        self._largest = problem.gamma * similarity_scale(problem.X, *solved.unit.factors)
+        self.A_ = self._left @ self._right.T
+        self.reasonable_indices_ = problem.reasonable
+        self.rho_, self.objective_, self.dual_gap_ = solved.rho, solved.objective, solved.gap
+        for note in degeneracy_notes(problem, solved):
+            warn(note)
+        if note := inexactness_note(problem, solved, self.solver):
+            warn(note, ConvergenceWarning)
+        return self
+
+    def margins(self, X: Any, y: Any) -> Floats:
+        """Compute each row's margin ℓ g(x) over the fitted reasonable points.
+
+        It uses A as learned, without the scaling of `similarity`, so it can be set against
+        `gamma`.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            The rows to measure.
+        y : array-like of shape (n_samples,)
+            Their labels, each one of `classes_`.
+
+        Returns
+        -------
+        margins : ndarray of shape (n_samples,)
+            Positive where the reasonable points vote for the row's own class.
+        """
+        rows = new_rows(self, X)
+        return signs_among(self.classes_, rows, y) * (rows @ (self.A_ @ self._mu))
+
+    def _factors(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
+        return X @ (self._left / self._largest), Y @ self._right
+
+
+def similarity_scale(rows: Floats, left: Floats, right: Floats) -> float:
+    """What to divide xᵀ left rightᵀ x′ by, so that it lies within [−1, 1] on these rows."""
+    return product_bound(rows @ left, rows @ right) or 1.0
+
+
+def fit_beta_path(
+    model: BilinearSimilarity, X: Any, y: Any, weights: Floats, betas: Sequence[float]
+) -> list[BilinearSimilarity]:
+    """Fit a copy of the model for each β, with a weight on each row's loss."""
+    problem = model._problem(X, y, weights)
+    problems = [problem.at(beta, model.gamma) for beta in betas]
+    path = [copy.copy(model) for _ in betas]
+    for fitted, each, solved in zip(path, problems, model._solve(problems), strict=True):
+        fitted.beta = each.beta
+        fitted._adopt(each, solved)
+    return path
+
+
+def learned_parts(model: BilinearSimilarity) -> tuple[StructuredMatrix, Floats, float]:
+    """A / γ, μ, and the number that the similarity divides xᵀA x′ by, of a fitted model."""
+    return model._unit, model._mu, model._largest

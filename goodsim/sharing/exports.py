@@ -1,0 +1,78 @@
+"""A run's results as tables, each row with its cells from the original table."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from goodsim.datasets.dataset import row_numbers, whole_of
+from goodsim.experiment.performance import predicted_codes
+from goodsim.experiment.run import run_stages
+from goodsim.experiment.stages import Stages
+from goodsim.io.reading.layout import unique_names
+from goodsim.sharing.sources import UploadedDataset
+from goodsim.solvers.arrays import Ints
+
+
+def with_originals(stages: Stages, results: dict[str, object], rows: Ints) -> pd.DataFrame:
+    """Results for some rows, each followed by its cells: as a file has them, with their line."""
+    dataset, whole = stages.dataset, whole_of(stages.dataset)
+    numbers = pd.Series(row_numbers(dataset)[rows], name="row")
+    parts = [numbers, pd.DataFrame(results), dataset.y.iloc[rows], dataset.X.iloc[rows]]
+    if isinstance(whole, UploadedDataset):
+        cells = whole.cells.loc[whole.lines[numbers]]
+        parts[2:] = [cells.index.to_series(name="line"), cells]
+    table = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+    return table.set_axis(unique_names([str(name) for name in table.columns], []), axis=1)
+
+
+def predictions(stages: Stages, rows: Ints) -> pd.DataFrame:
+    """Scored as SLLC does: positive for the second of two classes; of many, the winner's."""
+    labels, trained = stages.split.labels, stages.trained(stages.subject).value
+    results: dict[str, object] = {
+        "part": np.where(np.isin(rows, stages.split.test), "test", "training"),
+        "true class": [labels.names[code] for code in labels.codes[rows]],
+        "prediction": [labels.names[code] for code in trained.predicted[0, rows]],
+        "score": labels.orientation * trained.scores[:, 0, rows].max(axis=0),
+    }
+    return with_originals(stages, results, rows)
+
+
+def mistakes(stages: Stages) -> pd.DataFrame:
+    """The rows that are predicted wrongly, test rows first."""
+    split = stages.split
+    rows = np.concatenate([split.test, split.train])
+    return predictions(stages, rows[(predicted_codes(stages) != split.labels.codes)[rows]])
+
+
+def _matrix(stages: Stages) -> pd.DataFrame:
+    view = run_stages(stages).matrix
+    names = [f"{view.coordinate} {at + 1}" for at in range(len(view.values))]
+    return pd.DataFrame(view.values, columns=names)
+
+
+def _margins(stages: Stages) -> pd.DataFrame:
+    result = run_stages(stages)
+    results: dict[str, object] = {
+        "part": np.where(result.margins.is_test, "test", "training"),
+        "margin": result.margins.learned * stages.settings.gamma,
+        "margin / gamma": result.margins.learned,
+        "is reasonable": result.decision.is_reasonable,
+    }
+    return with_originals(stages, results, np.arange(len(stages.split.X)))
+
+
+def _landmarks(stages: Stages) -> pd.DataFrame:
+    view = run_stages(stages).landmarks
+    chosen = [(method.name, *pair) for method in view.alphas for pair in view.weights(method)]
+    table = pd.DataFrame(chosen, columns=["similarity", "row", "weight α"])
+    return with_originals(stages, dict(table.drop(columns="row")), table["row"].to_numpy(int))
+
+
+# By the name of its file. The matrix's is the matrix's own, such as A.
+TABLES: dict[str, Callable[[Stages], pd.DataFrame]] = {
+    "predictions": lambda stages: predictions(stages, np.arange(len(stages.split.X))),
+    "{matrix}": _matrix,
+    "margins": _margins,
+    "landmarks": _landmarks,
+}

@@ -1,0 +1,102 @@
+"""The model that a visitor takes away, and a second file scored with it."""
+
+import io
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from goodsim import rules
+from goodsim.errors import DataError, collect_notes
+from goodsim.experiment.fitting import calibrated_model
+from goodsim.io.predicting import predict_file, result_names, table_to_score
+from goodsim.io.reading.source import content_of
+from goodsim.io.reading.table import RawTable
+from goodsim.models.classifiers.sllc import SLLC, classes_of_scores, has_probabilities
+from goodsim.sharing.sources import Choice, Upload, is_sampled
+from goodsim.text import first_few
+from goodsim.work import computing
+
+PREVIEW_ROWS = 5
+
+
+def model_inputs(choice: Choice) -> tuple[Any, ...]:
+    """What a refitted model depends on. The class or the method that is shown is no part of it."""
+    return choice.source, *(getattr(choice.settings, name) for name in ("seed", *rules.SLLC))
+
+
+@dataclass(frozen=True, eq=False)
+class Refit:
+    """K_A, fitted and calibrated on all of a table's rows."""
+
+    inputs: tuple[Any, ...]
+    model: SLLC
+    has_probabilities: bool
+    notes: list[str]
+
+    @classmethod
+    def of(cls, choice: Choice) -> Self:
+        shown = choice.source.dataset
+        with computing(), collect_notes() as notes:
+            # Both solvers find the same A.
+            model = calibrated_model(choice.source.whole, choice.settings.replace(solver="auto"))
+        with collect_notes():
+            scores = model.decision_function(shown.X)
+        is_found = classes_of_scores(scores, model.classes_) == shown.y.to_numpy()
+        missed = np.setdiff1d(model.classes_, shown.y[is_found]).tolist()
+        # A sample favours a rare class, so the charts can show rows found that this model misses.
+        if missed and is_sampled(choice.source):
+            way_out = (
+                "Lower β" if choice.settings.class_weight else "Turn on “Weigh classes equally”"
+            )
+            notes.append(
+                f"After refitting on all rows, the model misclassifies every row of "
+                f"{first_few(missed)} in the sample, although it was trained on them. {way_out}."
+            )
+        return cls(model_inputs(choice), model, has_probabilities(model), notes)
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """What came of scoring a file: its rows with their results, or else the reason."""
+
+    inputs: tuple[Refit, Upload, bool]
+    reading: RawTable | None = None  # with its first rows only
+    rows: pd.DataFrame | None = None
+    notes: tuple[str, ...] = ()
+    error: str = ""
+
+    @classmethod
+    def of(cls, refit: Refit, upload: Upload, probability: bool) -> Self:
+        """Score the file as `goodsim predict` does, with the upload's answers as its flags."""
+        model, given, inputs = refit.model, upload.overrides, (refit, upload, probability)
+        reading = None
+        try:
+            with collect_notes():
+                table = table_to_score(model, content_of(io.BytesIO(upload.content))[0], given)
+            reading = replace(table, cells=table.cells.head(PREVIEW_ROWS).copy())
+            del table
+            with computing(), collect_notes() as notes:
+                file = io.BytesIO(upload.content)
+                rows = predict_file(model, file, given, probability=probability)
+        except DataError as error:
+            return cls(inputs, reading, error=str(error))
+        return cls(inputs, reading, rows, tuple(notes))
+
+    def results_first(self) -> pd.DataFrame:
+        """The scored rows for a narrow view, in which the last columns would be out of sight."""
+        refit, _, probability = self.inputs
+        assert self.rows is not None
+        results = list(result_names(refit.model, probability))
+        return self.rows[[*results, *self.rows.columns.drop(results)]]
+
+
+def meaning_of_score(classes: list[object] | tuple[object, ...]) -> str:
+    """What the column "score" says in every table, whichever class is shown as positive."""
+    if len(classes) > 2:
+        return (
+            "Each class gets a score against all the other classes, and the highest wins. The "
+            "column “score” has that of the predicted class."
+        )
+    return f"A score above 0 predicts {classes[1]!r}, and any other score predicts {classes[0]!r}."
