@@ -1,6 +1,7 @@
 """A two-class dataset drawn with the mouse."""
 
 import base64
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
@@ -49,6 +50,10 @@ class Drawing:
         codes = (across << 12 | up << 1 | side for across, up, side in self.points)
         content = base64.urlsafe_b64encode(b"".join(code.to_bytes(3) for code in codes))
         return f"{len(self.points)}.{content.decode()}"
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.packed().encode()).hexdigest()[:16]
 
     @classmethod
     def unpacked(cls, text: str) -> Self:

@@ -1,9 +1,11 @@
-"""A choice as the query of an address. docs/teaching.md describes the format."""
+"""Write and read the query of a link. docs/teaching.md describes the format."""
 
-import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from types import UnionType
 from typing import Any
 from urllib.parse import urlencode
 
@@ -11,7 +13,6 @@ from goodsim.datasets.catalog import CATALOG
 from goodsim.errors import DataError
 from goodsim.experiment.settings import Settings, flat_values
 from goodsim.experiment.split import labels_of
-from goodsim.io.reading.table import Overrides
 from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.parameters import is_param_name
 from goodsim.sharing import control_ranges
@@ -23,19 +24,35 @@ FORMAT_VERSION = 2
 # Four characters each. Many more, and mail programs and proxies cut the address.
 MAX_LINKED_POINTS = 1000
 LONGEST_VALUE = 200
-# These say what to look at, and are the pages' own business.
-VIEW_KEYS = (
-    *("present", "views", "watch", "map", "section", "row"),
-    *("lesson", "step", "answer", "moved"),
-    *("across", "up", "colouring", "alone"),
-    *("protocol", "source", "splits"),
-)
+# The keys that say what each page is looking at. The page checks their values.
+VIEW_KEYS = {
+    "Explore": ("watch",),
+    "Lessons": ("lesson", "step", "answer", "moved"),
+    "Compare": ("map",),
+    "Tune": ("across", "up", "colouring", "alone"),
+    "Theory": ("section", "row"),
+    "Study": ("protocol", "source", "splits"),
+}
+PRESENTATION_KEYS = ("present", "views")
+# How a file was read, with each option's type in JSON. An option is a field of an `Upload` or of
+# its `overrides`, and has its default in a link that leaves it out.
+READING_OPTIONS: dict[str, type | UnionType] = {
+    "header": bool | None,
+    "separator": str | None,
+    "decimal": str | None,
+    "sheet": str | None,
+    "types": dict,
+    "encoding": str | None,
+    "missing": list | None,
+    "label": str | None,
+    "threshold": float | None,
+}
 _WORDS = {"none": None, "true": True, "false": False}
 
 
 @dataclass(frozen=True)
 class AwaitedFile:
-    """What a link says of a file that it cannot carry."""
+    """A file that a link names but cannot hold, with the settings that wait for it."""
 
     name: str
     digest: str
@@ -44,57 +61,57 @@ class AwaitedFile:
     drawing: str = ""  # the digest of a large drawing, which its own browser may still have
 
     def answered(self, upload: Upload) -> Upload:
-        """The upload, read as its sender read it. Answers that make no sense are left out."""
-        try:
-            reading = json.loads(self.reading)
-            label, threshold = reading.pop("label"), reading.pop("threshold")
-            overrides = Overrides(**reading)
-            is_text = all(isinstance(name, str | None) for name in (label, overrides.sheet))
-            if is_text and isinstance(threshold, float | None):
-                return Upload(
-                    upload.name, upload.content, upload.is_pasted, overrides, label, threshold
-                )
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            pass
+        """Give an upload the link's reading options. If any is invalid, it keeps its own."""
+        plain = Upload(upload.name, upload.content, upload.is_pasted)
+        with suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            options = json.loads(self.reading)
+            if all(isinstance(value, READING_OPTIONS[name]) for name, value in options.items()):
+                given = {name: options.pop(name) for name in options.keys() & vars(plain.overrides)}
+                return replace(plain, overrides=replace(plain.overrides, **given), **options)
         return upload
 
 
 @dataclass
 class Link:
+    """A query as it was read: a choice, or else the file that it waits for."""
+
     choice: Choice | None = None
     awaited: AwaitedFile | None = None
     notices: list[str] = field(default_factory=list)
 
 
-def travels(source: Source) -> bool:
+def fits_in_address(source: Source) -> bool:
     return isinstance(source, Bundled) or (
         isinstance(source, Drawing) and len(source.points) <= MAX_LINKED_POINTS
     )
 
 
-def digest_of(drawing: Drawing) -> str:
-    return hashlib.sha256(drawing.packed().encode()).hexdigest()[:16]
-
-
 def reading_of(upload: Upload) -> str:
-    answers = {"label": upload.label, "threshold": upload.threshold}
-    return json.dumps(asdict(upload.overrides) | answers)
+    """Write an upload's reading options as JSON."""
+    options = vars(upload) | vars(upload.overrides)
+    return json.dumps({name: options[name] for name in READING_OPTIONS})
 
 
-def written(query: Mapping[str, str]) -> str:
+def query_string(query: Mapping[str, str]) -> str:
     return urlencode(query, safe=",:")
+
+
+def without_views(query: Mapping[str, str]) -> dict[str, str]:
+    """Keep the part of a query that names the data and the settings."""
+    views = {*PRESENTATION_KEYS, *chain(*VIEW_KEYS.values())}
+    return {name: text for name, text in query.items() if name not in views}
 
 
 def encode(choice: Choice, catalog: Catalog = BUILT_IN, *, whole: bool = False) -> dict[str, str]:
     """Write the query. Every setting is spelled out, so that a new default changes no link.
 
-    A `whole` one is not for an address, and has a drawing's points however many they are.
+    With `whole`, it holds a drawing's points even if they are too many for an address.
     """
     source = choice.source
-    is_carried = whole or travels(source)
+    is_included = whole or fits_in_address(source)
     query: dict[str, Any] = {
         "v": FORMAT_VERSION,
-        "dataset": source.key if is_carried else OwnTable.key,
+        "dataset": source.key if is_included else OwnTable.key,
     }
     query |= {f"data_{name}": value for name, value in source.options.items()}
     settings, own = choice.settings, [method.name for method in catalog.own]
@@ -108,17 +125,17 @@ def encode(choice: Choice, catalog: Catalog = BUILT_IN, *, whole: bool = False) 
     if isinstance(source, OwnTable):
         upload = source.upload
         query |= {"file": upload.name, "digest": upload.digest, "reading": reading_of(upload)}
-    elif isinstance(source, Drawing) and is_carried:
+    elif isinstance(source, Drawing) and is_included:
         query["points"] = source.packed()
     elif isinstance(source, Drawing):
-        query |= {"file": "table.csv", "drawing": digest_of(source)}
+        query |= {"file": "table.csv", "drawing": source.digest}
     return {
         name: value if isinstance(value, str) else str(value).lower()
         for name, value in query.items()
     }
 
 
-def _value(name: str, text: str) -> Any:
+def _parse_value(name: str, text: str) -> Any:
     if name == "positive_class":
         return text or None
     text = text[:LONGEST_VALUE]
@@ -136,7 +153,7 @@ def _value(name: str, text: str) -> Any:
 
 def decode(query: Mapping[str, str], fallback: Bundled, catalog: Catalog = BUILT_IN) -> Link:
     """Read a query. Nothing in it is a path or code, or beyond what the controls offer."""
-    link, rest = Link(), {name: text for name, text in query.items() if name not in VIEW_KEYS}
+    link, rest = Link(), without_views(query)
     if not rest:
         return link
     if rest.pop("v", "1") not in map(str, range(1, FORMAT_VERSION + 1)):
@@ -145,7 +162,9 @@ def decode(query: Mapping[str, str], fallback: Bundled, catalog: Catalog = BUILT
             "it may show something else. Upgrade goodsim."
         )
     key, points = rest.pop("dataset", fallback.key).lower(), rest.pop("points", "")
-    file = [rest.pop(name, "") for name in ("file", "digest", "reading", "drawing")]
+    file, digest, reading, drawing = (
+        rest.pop(name, "") for name in ("file", "digest", "reading", "drawing")
+    )
     options = {
         name: rest.pop(f"data_{name}") for name in control_ranges.OPTIONS if f"data_{name}" in rest
     }
@@ -154,13 +173,13 @@ def decode(query: Mapping[str, str], fallback: Bundled, catalog: Catalog = BUILT
         for name in rest
         if name != "params" and (name in control_ranges.SETTINGS or is_param_name(name))
     ]
-    values = {name[:LONGEST_VALUE]: _value(name, rest.pop(name)) for name in names}
+    values = {name[:LONGEST_VALUE]: _parse_value(name, rest.pop(name)) for name in names}
     if rest:
         link.notices.append(f"There is no setting {next(iter(rest))[:40]!r}, so it was ignored.")
     if key == OwnTable.key:
         # A link from before this setting meant its default, and the file may open on another.
         values.setdefault("attribute_scaling", Settings.attribute_scaling)
-        link.awaited = AwaitedFile(file[0][:LONGEST_VALUE], file[1], file[2], values, file[3])
+        link.awaited = AwaitedFile(file[:LONGEST_VALUE], digest, reading, values, drawing)
         return link
     source: Source = fallback
     try:
@@ -177,7 +196,7 @@ def _bundled(key: str, texts: dict[str, str], link: Link) -> Bundled:
         raise DataError(f"There is no dataset {key[:40]!r}.")
     options = dict(CATALOG[key].options)
     for name, text in texts.items():
-        value, rule = _value(name, text), control_ranges.OPTIONS[name]
+        value, rule = _parse_value(name, text), control_ranges.OPTIONS[name]
         if name not in options:
             link.notices.append(f"{CATALOG[key].title} has no option data_{name}.")
         elif rule.accepts(value):
@@ -192,7 +211,7 @@ def _bundled(key: str, texts: dict[str, str], link: Link) -> Bundled:
 def settled(
     source: Source, start: Settings, values: Mapping[str, Any], catalog: Catalog = BUILT_IN
 ) -> tuple[Choice, list[str]]:
-    """The choice with those values that the controls offer, and notices of the rest."""
+    """Apply to `start` the values that the controls allow, with a notice for each of the rest."""
     settings, notices = control_ranges.with_settings(start, values, catalog)
     if settings.positive_class is not None:
         try:

@@ -111,11 +111,11 @@ def _is_result(value: object) -> bool:
 
 def drawing_title(drawing: Drawing) -> str:
     """Name a drawing by a short code and its size, the same in every list."""
-    return f"Drawing {links.digest_of(drawing)[:4]}, {count(len(drawing.points), 'point')}"
+    return f"Drawing {drawing.digest[:4]}, {count(len(drawing.points), 'point')}"
 
 
 def drawing_key(drawing: Drawing) -> str:
-    return DRAWING_KEY + links.digest_of(drawing)
+    return DRAWING_KEY + drawing.digest
 
 
 def drawing_record(drawing: Drawing, time: float) -> str:

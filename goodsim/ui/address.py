@@ -7,15 +7,6 @@ import streamlit as st
 from goodsim.sharing import links
 from goodsim.ui import presenting, sharing, state
 
-# What each page is looking at.
-LOOKS = {
-    "Explore": ("watch",),
-    "Lessons": ("lesson", "step", "answer", "moved"),
-    "Compare": ("map",),
-    "Tune": ("across", "up", "colouring", "alone"),
-    "Theory": ("section", "row"),
-    "Study": ("protocol", "source", "splits"),
-}
 PAGES_WITH_REMEMBERED_LOOKS = ("Compare", "Theory", "Study")  # kept by `widgets.remembered`
 WHOLE_NUMBER_LOOKS = ("row", "splits")
 
@@ -25,7 +16,7 @@ def follow(query: Mapping[str, str]) -> None:
     notices = sharing.open_query(query) + presenting.follow(query)
     asked = {
         page: {name: query[name][: links.LONGEST_VALUE] for name in names if name in query}
-        for page, names in LOOKS.items()
+        for page, names in links.VIEW_KEYS.items()
     }
     st.session_state["is watching"] = asked["Explore"].get("watch") == "true"
     # The pages themselves check the rest, since they know what there is to look at.
@@ -33,7 +24,7 @@ def follow(query: Mapping[str, str]) -> None:
     st.session_state.pop("lesson", None)
     st.session_state.setdefault("tune views", {})[_method()] = asked["Tune"]
     for page in PAGES_WITH_REMEMBERED_LOOKS:
-        _remember(LOOKS[page], asked[page])
+        _remember(links.VIEW_KEYS[page], asked[page])
     sharing.notify([f"In this link: {notice}" for notice in notices])
 
 
@@ -59,7 +50,7 @@ def _looks() -> dict[str, dict[str, str]]:
         "Lessons": st.session_state.get("lesson view", {}),
         "Tune": dict(st.session_state.get("tune views", {}).get(_method(), {})),
         **{
-            page: {name: str(kept[name]) for name in LOOKS[page] if name in kept}
+            page: {name: str(kept[name]) for name in links.VIEW_KEYS[page] if name in kept}
             for page in PAGES_WITH_REMEMBERED_LOOKS
         },
     }

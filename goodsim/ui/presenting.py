@@ -6,6 +6,7 @@ import streamlit as st
 
 from goodsim.live.messages import VIEWS
 from goodsim.methods.parameters import SLIDERS
+from goodsim.sharing.links import PRESENTATION_KEYS
 from goodsim.ui import widgets
 
 DATASET, OWN = "dataset", "own"
@@ -63,7 +64,7 @@ def views() -> tuple[str, ...]:
 
 
 def query() -> dict[str, str]:
-    return {name: ",".join(_kept()[name]) for name in ("present", "views")} if is_on() else {}
+    return {name: ",".join(_kept()[name]) for name in PRESENTATION_KEYS} if is_on() else {}
 
 
 def follow(query: Mapping[str, str]) -> list[str]:

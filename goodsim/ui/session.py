@@ -76,8 +76,8 @@ def publish(page: str, pages: Iterable[str]) -> None:
         "run": run,  # or Streamlit would not pass on a message that says the same again
         "page": page,
         "pages": list(pages),
-        "address": links.written(address.of_page(page)),
-        "whole": links.written(address.whole()),
+        "address": links.query_string(address.of_page(page)),
+        "whole": links.query_string(address.whole()),
         "answered": st.session_state["answered"],
         "heard": max((st.session_state[key] for key in sequences), default=0),
     }

@@ -32,7 +32,7 @@ def open_query(query: Mapping[str, str]) -> list[str]:
         link.notices += notices
         file = None
     state.restore(link.choice or state.current())
-    asked = {name: text for name, text in query.items() if name not in links.VIEW_KEYS}
+    asked = links.without_views(query)
     st.session_state.update({"awaited": file, "awaiting": (state.current(), asked)})
     return link.notices
 
@@ -50,12 +50,10 @@ def _tables() -> WeakSet[OwnTable]:
 
 def _at_hand(file: links.AwaitedFile) -> Source | None:
     if file.drawing:
-        return next(
-            (each for each in state.drawings() if links.digest_of(each) == file.drawing), None
-        )
+        return next((each for each in state.drawings() if each.digest == file.drawing), None)
     tables = [table for table in _tables() if table.upload.digest == file.digest]
     for table in tables:
-        if links.reading_of(table.upload) == file.reading:
+        if links.reading_of(table.upload) == links.reading_of(file.answered(table.upload)):
             return table
     if tables:
         with suppress(DataError), work.computing():
@@ -172,7 +170,9 @@ def menu(query: Mapping[str, str], *, is_lesson: bool) -> None:
     """A lesson shows data of its own, so there is nothing of the visitor's to download."""
     choice, stages = state.current(), state.current_stages()
     here = urlsplit(st.context.url or "")
-    address = urlunsplit((here.scheme, here.netloc, here.path or "/", links.written(query), ""))
+    address = urlunsplit(
+        (here.scheme, here.netloc, here.path or "/", links.query_string(query), "")
+    )
     with (
         st.popover("Share", type="tertiary", key="share-menu"),
         st.container(key="share", gap="xsmall"),
@@ -182,7 +182,7 @@ def menu(query: Mapping[str, str], *, is_lesson: bool) -> None:
             words = "This address opens this step of the lesson."
         elif isinstance(choice.source, OwnTable):
             words += " It has your file's name, but not its rows: send the file too."
-        elif not links.travels(choice.source):
+        elif not links.fits_in_address(choice.source):
             words = "So many points do not fit into an address: send the Data page's CSV with it."
         widgets.paragraph(words, "rivals")
         st.code(address, language=None, wrap_lines=True)

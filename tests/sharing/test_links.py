@@ -1,3 +1,4 @@
+import json
 from urllib.parse import parse_qsl, urlencode
 
 import pytest
@@ -9,7 +10,7 @@ from goodsim import Method, Settings
 from goodsim.methods.catalog import Catalog
 from goodsim.sharing import control_ranges, links
 from goodsim.sharing.drawing import GRID, Drawing
-from goodsim.sharing.sources import Bundled, Choice
+from goodsim.sharing.sources import Bundled, Choice, Upload
 
 MOONS = Bundled.named("moons")
 # As version 1 wrote it. It must open like this for good.
@@ -95,6 +96,20 @@ def test_any_query_gives_settings_that_the_controls_offer(query):
 def test_a_large_drawing_asks_for_its_file():
     choice = Choice.opening(Drawing(((1, 2, 0),) * 1001))
     assert opened(urlencode(links.encode(choice))).awaited.values["sigma"] == 0.4
+
+
+def test_reading_options_come_back_and_invalid_ones_are_ignored():
+    upload = Upload("t.csv", b"")
+
+    def read_with(reading):
+        return opened(urlencode({"dataset": "own", "reading": reading})).awaited.answered(upload)
+
+    given = {"header": False, "separator": ";", "decimal": ",", "sheet": "B", "encoding": "gbk"}
+    given |= {"types": {"a": "number"}, "missing": ["?"], "label": "y", "threshold": 0.5}
+    assert json.loads(links.reading_of(read_with(json.dumps(given)))).items() >= given.items()
+    assert read_with('{"label": "y"}').overrides == upload.overrides
+    for reading in ("", "[1]", '{"label": 1}', '{"content": "x"}', '{"decimal": "!"}'):
+        assert read_with(reading) is upload
 
 
 def test_a_link_names_the_methods_and_keeps_those_that_are_present():
