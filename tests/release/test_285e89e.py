@@ -1,10 +1,8 @@
 """What the first release computed and stored, held against today's code."""
 
 import json
-import re
 import shutil
 from pathlib import Path
-from urllib.parse import parse_qsl
 
 import numpy as np
 import pandas as pd
@@ -14,36 +12,22 @@ from typer.testing import CliRunner
 from goodsim import Settings, load_dataset, load_model, read_dataset, run
 from goodsim.cli import commands
 from goodsim.experiment.stages import Stages
-from goodsim.lessons.files import read_lesson
-from goodsim.lessons.values import Values
-from goodsim.sharing import links
-from goodsim.sharing.sources import Bundled, OwnTable, Upload
 from goodsim.study.options import Options
 from goodsim.views.landscape import landscape
+from tests.release.checks import (
+    assert_alike,
+    assert_lesson_quotes,
+    assert_link_gives_its_results,
+    assert_study_ended_alike,
+)
 from tests.release.measurements import MEASUREMENTS, own
 from tests.samples import blobs
 
-FILES = Path(__file__).with_name("files")
+FILES = Path(__file__).with_name("285e89e")
 
 
 def stored(name):
     return json.loads((FILES / name).read_text("utf-8"))
-
-
-def assert_alike(today, then, place=""):
-    if isinstance(then, dict):
-        assert today.keys() == then.keys(), place
-        for key in then:
-            assert_alike(today[key], then[key], f"{place}/{key}")
-    elif isinstance(then, list):
-        assert len(today) == len(then), place
-        for position, pair in enumerate(zip(today, then, strict=True)):
-            assert_alike(*pair, f"{place}/{position}")
-    elif "/notes/" in place:  # whose words may change, but not their numbers
-        assert re.findall(r"\d+", today) == re.findall(r"\d+", then), place
-    else:
-        expected = pytest.approx(then, rel=1e-5, abs=1e-8) if isinstance(then, float) else then
-        assert today == expected, place
 
 
 @pytest.mark.parametrize("name", MEASUREMENTS)
@@ -84,20 +68,7 @@ def test_settings():
 
 @pytest.mark.parametrize("name", stored("links.json"))
 def test_links(name):
-    then = stored("links.json")[name]
-    query = dict(parse_qsl(then["query"], keep_blank_values=True))
-    link = links.decode(query, Bundled.named("moons"))
-    choice, notices = link.choice, link.notices
-    if link.awaited:
-        upload = Upload("copy.csv", (FILES / "table.csv").read_bytes())
-        assert upload.digest == link.awaited.digest
-        table = OwnTable.of(link.awaited.answered(upload))
-        choice, notices = links.settled(table, table.opening, link.awaited.values)
-    result = run(choice.source.dataset, choice.settings)
-    assert notices == []
-    assert_alike(
-        [result.accuracy.value, result.test_epsilon], [then["accuracy"], then["test_epsilon"]]
-    )
+    assert_link_gives_its_results(stored("links.json")[name], FILES)
 
 
 def test_an_exported_script():
@@ -112,10 +83,7 @@ def test_a_half_done_study_is_finished(tmp_path, monkeypatch):
     command = "study --datasets iris table.csv --splits 2 --seed 5 --protocol tuned --out study"
     result = CliRunner().invoke(commands, [*command.split(), "--jobs", "1"])
     assert "Resuming: 2 of 4" in result.output
-    today, then = pd.read_csv("study/runs.csv"), pd.read_csv("finished-runs.csv")
-    is_exact = ~then["method"].str.startswith("LMNN") | (then["split"] == 0)
-    assert today.shape == then.shape
-    pd.testing.assert_frame_equal(today[is_exact], then[is_exact], rtol=1e-6)
+    assert_study_ended_alike(tmp_path)
 
 
 def test_a_study_resumes_where_text_has_the_type_that_it_had_in_pandas_2(monkeypatch):
@@ -128,7 +96,4 @@ def test_a_study_resumes_where_text_has_the_type_that_it_had_in_pandas_2(monkeyp
 
 
 def test_a_lesson():
-    for step in read_lesson(FILES / "lesson.md").steps:
-        values, quoted = Values(step.before, step.after), stored("lesson.json")[step.title]
-        assert {name: values.written(name) for name in quoted} == quoted
-        assert all(map(values.holds, step.claims))
+    assert_lesson_quotes(FILES / "lesson.md", stored("lesson.json"))
