@@ -3,12 +3,15 @@ import io
 import sys
 import threading
 import time
+from contextlib import contextmanager
+from types import SimpleNamespace
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
 from goodsim import SLLC, SLLCCV, compare, load_dataset, progress, run_study, work
+from goodsim.cli.progress import shown_progress
 
 DATA = load_dataset("blobs", size=40)
 
@@ -22,8 +25,15 @@ class Terminal(io.StringIO):
 def calls(monkeypatch):
     """The calls that would get a bar, if they lasted."""
     shown = []
-    monkeypatch.setattr(progress, "_is_terminal", lambda _: True)
-    monkeypatch.setattr(progress._Call, "show", lambda call, _: shown.append(call))
+
+    @contextmanager
+    def recorded(title, delay, file):
+        shown.append(SimpleNamespace(title=title, n=0))
+        with progress.without_bars():
+            yield shown[-1]
+
+    monkeypatch.setattr(progress, "is_terminal", lambda: True)
+    monkeypatch.setattr(progress, "progress_bar", recorded)
     return shown
 
 
@@ -39,12 +49,12 @@ def calls(monkeypatch):
 def test_only_the_outermost_call_has_a_bar(calls, title, call):
     call()
     assert [each.title for each in calls] == [title]
-    assert 0.2 < calls[0].share <= 1
+    assert 0.2 < calls[0].n <= 1
 
 
 def test_explaining_counts_its_rows(calls):
     SLLC().fit(DATA.X, DATA.y).explain(DATA.X[:4])
-    assert [(each.title, each.share) for each in calls][1:] == [("Explaining", 0.75)]
+    assert [(each.title, each.n) for each in calls][1:] == [("Explaining", 0.75)]
 
 
 def test_servers_and_pools_have_none(calls):
@@ -83,17 +93,33 @@ def test_a_terminal_is_left_clean_even_by_a_failure(monkeypatch):
 
     with pytest.raises(KeyboardInterrupt):
         fail_when_shown()
-    shows_cursor, erases_line = "\x1b[?25h", "\x1b[2K"
     assert "Waiting" in terminal.getvalue()
-    assert shows_cursor in terminal.getvalue()
-    assert terminal.getvalue().endswith(erases_line)
+    *_, last_bar, erased, end = terminal.getvalue().split("\r")
+    assert (erased, end) == (" " * len(last_bar), "")
     assert sys.stderr is terminal
+
+
+@pytest.mark.parametrize("stream", [io.StringIO, Terminal])
+def test_a_command_shows_its_stages_and_counts(stream, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", output := stream())
+    with shown_progress() as report:
+        report("Tuning", 0.5)
+        for done in range(30, 41):
+            report("Splits", done, 40)
+    assert "Splits: 36 of 40 in " in output.getvalue()
+    if stream is Terminal:
+        assert "Tuning  50%" in output.getvalue()
+    else:
+        lines = [line.partition(" in ")[0] for line in output.getvalue().splitlines()]
+        assert lines == ["Tuning...", "Splits...", *(f"Splits: {n} of 40" for n in (32, 36, 40))]
 
 
 @pytest.mark.slow
 def test_a_notebook_shows_it_and_saves_nothing():
     code = """
 import time
+from contextlib import contextmanager
+from types import SimpleNamespace
 from goodsim import progress
 progress.DELAY_SECONDS = 0
 with progress.long_call("Waiting"):

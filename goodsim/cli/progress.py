@@ -1,30 +1,39 @@
 """Showing how far a command has come, on standard error."""
 
-from collections.abc import Iterator
+import math
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import typer
-from rich.console import Console
-from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from goodsim.experiment import fitting
-from goodsim.progress import without_bars
+from goodsim.progress import SHARE_FORMAT, is_terminal, progress_bar
+
+COUNT_FORMAT = "{desc}: {n} of {total} in {elapsed}, about {remaining} left"
 
 
 @contextmanager
-def shown_progress() -> Iterator[fitting.Progress]:
-    """Show a bar in a terminal. In a file or a pipe, write a line for each stage."""
-    console, stages = Console(stderr=True), set[str]()
+def shown_progress() -> Iterator[Callable[..., None]]:
+    """Yield `report(stage, share)`, which also takes counts: `report(stage, done, total)`.
 
-    def print_stage(stage: str, _: float) -> None:
-        if stage not in stages:
-            stages.add(stage)
-            typer.echo(f"{stage}...", err=True)
+    A terminal gets a bar. A file or a pipe gets a line for each stage, and for each tenth of a
+    count. The time left is estimated from what was done after the stage's first report.
+    """
+    has_bar = is_terminal()
+    count_format = f"{COUNT_FORMAT} |{{bar:20}}|" if has_bar else COUNT_FORMAT
+    with progress_bar("", 0 if has_bar else math.inf, sys.stderr) as bar:
 
-    if not console.is_terminal:
-        yield print_stage
-        return
-    columns = SpinnerColumn(), TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn()
-    with without_bars(), Progress(*columns, console=console, transient=True) as bar:
-        task = bar.add_task("", total=1.0)
-        yield lambda stage, share: bar.update(task, description=stage, completed=share)
+        def report(stage: str, done: float, total: int | None = None) -> None:
+            is_new_stage = stage != bar.desc
+            bar.desc, bar.n, bar.total = stage, done, total or 1
+            bar.bar_format = count_format if total else SHARE_FORMAT
+            if is_new_stage:
+                bar.initial = done
+            if has_bar:
+                bar.refresh()
+            elif is_new_stage:
+                typer.echo(f"{stage}...", err=True)
+            elif total and done % max(1, total // 10) == 0:
+                typer.echo(str(bar), err=True)
+
+        yield report
