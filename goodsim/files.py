@@ -1,13 +1,13 @@
-"""Writing files that are whole, and that a spreadsheet will not run."""
+"""Writing files atomically, and CSV that a spreadsheet will not run as formulas."""
 
 import errno
 import io
 import os
 import re
-import secrets
 import shutil
 import stat
 import sys
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,24 +18,21 @@ _FORMULA = re.compile(r"\s*[=@]|[\t\r]|\s*[-+](?![\d.,\s]*(?:[eE][-+]?\d+)?%?$)"
 
 def check_writable(path: Path) -> None:
     """Raise an OSError that says why, if `write_atomically` could not write here."""
-
-    def refuse(code: int, reason: str) -> None:
-        raise OSError(code, reason, str(path))
-
-    existing, folder = _status(path), Path(os.path.realpath(path)).parent
-    if existing and stat.S_ISDIR(existing.st_mode):
-        refuse(errno.EISDIR, "it is a folder, and a file's name is needed")
-    if existing and _descriptor(path) is not None:
-        return
-    # The system would let an administrator write to a file that is marked read-only.
-    if existing and not (existing.st_mode & 0o222 and os.access(path, os.W_OK)):
-        refuse(errno.EACCES, "the file is read-only")
-    if existing and not stat.S_ISREG(existing.st_mode):
-        return
+    folder, descriptor = Path(os.path.realpath(path)).parent, _descriptor(path)
+    if path.is_dir():
+        raise OSError(errno.EISDIR, "it is a folder, and a file's name is needed", str(path))
+    if path.exists():
+        if descriptor is not None:
+            return
+        # The system would let an administrator write to a file that is marked read-only.
+        if not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+            raise OSError(errno.EACCES, "the file is read-only", str(path))
+        if not path.is_file():
+            return
     if not folder.is_dir():
-        refuse(errno.ENOENT, f"there is no folder {folder}")
+        raise OSError(errno.ENOENT, f"there is no folder {folder}", str(path))
     if not os.access(folder, os.W_OK | os.X_OK):
-        refuse(errno.EACCES, f"the folder {folder} is read-only")
+        raise OSError(errno.EACCES, f"the folder {folder} is read-only", str(path))
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -45,59 +42,52 @@ def write_atomically(path: Path, content: str | bytes) -> None:
     """
     check_writable(path)
     data = content.encode() if isinstance(content, str) else content
-    existing, descriptor = _status(path), _descriptor(path)
-    if descriptor is not None:  # opening it anew would empty a file that the shell appends to
+    if (descriptor := _descriptor(path)) is not None:
+        # Opening it by name would empty a file that the shell appends to.
         with open(descriptor, "wb", closefd=False) as stream:
             stream.write(data)
-    elif existing and not stat.S_ISREG(existing.st_mode):
+    elif path.exists() and not path.is_file():
         path.write_bytes(data)
     else:
-        _replace(Path(os.path.realpath(path)), data, existing)
-
-
-def _status(path: Path) -> os.stat_result | None:
-    try:
-        return path.stat()
-    except (FileNotFoundError, NotADirectoryError):
-        return None
+        target = Path(os.path.realpath(path))
+        descriptor, temporary = tempfile.mkstemp(".partial", ".", target.parent)
+        try:
+            with open(descriptor, "wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(descriptor)
+            with suppress(OSError):  # some file systems have no permissions
+                _copy_permissions(target, temporary)
+            os.replace(temporary, target)
+        finally:
+            Path(temporary).unlink(missing_ok=True)
 
 
 def _descriptor(path: Path) -> int | None:
-    """The number of the open file that a path such as /dev/stdout stands for."""
-    while not (path.name.isdigit() and path.parent.resolve() == Path("/dev/fd").resolve()):
-        if not path.is_symlink():
-            return None
-        path = path.parent / path.readlink()
-    return int(path.name)
+    """Return the number of the open file that a path such as /dev/stdout stands for."""
+    if path.name.isdigit() and path.parent.resolve() == Path("/dev/fd").resolve():
+        return int(path.name)
+    with suppress(FileNotFoundError, NotADirectoryError):
+        path.stat()  # raises for a loop of links
+    return _descriptor(path.parent / path.readlink()) if path.is_symlink() else None
 
 
-def _replace(target: Path, data: bytes, existing: os.stat_result | None) -> None:
-    partial = target.with_name(f".{target.name[:40]}.{secrets.token_hex(6)}.partial")
-    # Whoever opens the partial file can go on reading it, so it starts out private.
-    mode = existing.st_mode & 0o600 if existing else 0o666
-    try:
-        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            if existing:
-                _copy_permissions(target, existing, partial)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def _copy_permissions(source: Path, status: os.stat_result, partial: Path) -> None:
+def _copy_permissions(target: Path, temporary: str) -> None:
+    """Give the temporary file the target's owner and permissions, or else those of a new file."""
+    if not target.exists():
+        os.umask(umask := os.umask(0o077))  # the mask can be read only by setting it
+        os.chmod(temporary, 0o666 & ~umask)
+        return
+    status = target.stat()
     if sys.platform != "win32":
-        for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
-            with suppress(OSError):  # only some users may give a file away
-                os.chown(partial, owner, group)
-    with suppress(OSError):  # some file systems have no permissions
-        if partial.stat().st_gid == status.st_gid:
-            shutil.copystat(source, partial)  # with any access control list
-            os.utime(partial)
-        else:  # one group's rights must not pass to another
-            partial.chmod(stat.S_IMODE(status.st_mode) & ~stat.S_IRWXG)
+        with suppress(OSError):  # only some users may give a file away
+            os.chown(temporary, -1, status.st_gid)
+            os.chown(temporary, status.st_uid, -1)
+    if os.stat(temporary).st_gid == status.st_gid:
+        shutil.copystat(target, temporary)  # with any access control list
+        os.utime(temporary)
+    else:  # one group's rights must not pass to another
+        os.chmod(temporary, stat.S_IMODE(status.st_mode) & ~stat.S_IRWXG)
 
 
 def print_any_character() -> None:
@@ -112,14 +102,14 @@ def print_any_character() -> None:
 
 
 def csv_download(table: pd.DataFrame) -> bytes:
-    """`as_csv` with a byte order mark, without which Excel garbles accents."""
+    """Write `as_csv` with a byte order mark, without which Excel garbles accents."""
     return as_csv(table).encode("utf-8-sig")
 
 
 def as_csv(table: pd.DataFrame) -> str:
-    """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+    """Write a table as CSV, with an apostrophe before text that looks like a formula."""
 
-    def inert(cell: object) -> object:
+    def escaped(cell: object) -> object:
         if not isinstance(cell, str):
             return cell
         # The writer would leave a bare carriage return unquoted, and so start a new row.
@@ -129,6 +119,6 @@ def as_csv(table: pd.DataFrame) -> str:
     safe = table.copy(deep=False)
     for position, kind in enumerate(table.dtypes):
         if kind.kind not in "iufb":
-            cells = [inert(cell) for cell in table.iloc[:, position]]
+            cells = [escaped(cell) for cell in table.iloc[:, position]]
             safe.isetitem(position, pd.Series(cells, table.index, dtype=object))
-    return safe.to_csv(index=False, header=list(map(inert, table.columns)), lineterminator="\n")
+    return safe.to_csv(index=False, header=list(map(escaped, table.columns)), lineterminator="\n")

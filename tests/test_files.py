@@ -36,6 +36,20 @@ def test_a_file_keeps_its_permissions_and_is_never_more_open(tmp_path, monkeypat
 
 
 @posix_only
+def test_a_new_file_has_the_usual_permissions(tmp_path):
+    (tmp_path / "usual").touch()
+    write_atomically(tmp_path / "new", "")
+    assert (tmp_path / "new").stat().st_mode == (tmp_path / "usual").stat().st_mode
+
+
+@posix_only
+def test_a_loop_of_links_is_refused(tmp_path):
+    (tmp_path / "loop").symlink_to("loop")
+    with pytest.raises(OSError, match="symbolic links"):
+        check_writable(tmp_path / "loop")
+
+
+@posix_only
 def test_a_link_is_followed_whether_or_not_its_file_exists(tmp_path):
     link, target = tmp_path / "latest", tmp_path / ("long" * 60)
     link.symlink_to(target.name)
