@@ -1,11 +1,11 @@
-"""Long work stops when nobody wants it, and takes turns when several people do.
+"""Cancelling long work that nobody waits for, and sharing the cores among visitors.
 
-A host, such as a run of a page, does its work as a `Job`. Long loops call `checkpoint`, which is
-the only place where a job stops or waits. With no job, as in the library, it does nothing.
+A run of a page does its work as a `Job`. Long loops call `checkpoint`, which is the only place
+where a job stops or waits. With no job, as in the library, it does nothing.
 
-Jobs stand in a multilevel queue: one sinks as it uses time, and waits while any above it computes.
-So a first picture goes before all else, everyone's nearest frames go before anyone's farthest, and
-a heavy job gets only the time that is left. Within a level the oldest go first.
+Jobs are scheduled by a multilevel feedback queue. Priority 0 is the best, and a job's priority gets
+worse as it uses time. A job waits while one of better priority computes, and among equals the
+oldest go first. So a page's first picture goes before all else, and a heavy job gets what is left.
 """
 
 import multiprocessing
@@ -21,38 +21,41 @@ from dataclasses import dataclass, field
 # More threads than this would only wait for Python's lock.
 AT_ONCE = min(2, os.cpu_count() or 1)
 TURN_SECONDS = 0.02
-# A rerun often asks for the very work that its predecessor was doing, and needs a moment to do so.
+# An abandoned job goes on for this long, since the page's next run often needs the same result.
 GRACE_SECONDS = 0.3
-# A picture sinks by one level after the first of these, and among background work after the second.
-URGENT_SECONDS = (1.0, 5.0)
-LEVEL_SECONDS = (0.25, 1.0, 4.0, 16.0, 64.0, 256.0)
-# A job that reaches no checkpoint for this long holds nobody up.
+# The times used at which a job's priority drops by one. After the last of the first list, a
+# foreground job ranks as a background job.
+FOREGROUND_SECONDS = (1.0, 5.0)
+BACKGROUND_SECONDS = (0.25, 1.0, 4.0, 16.0, 64.0, 256.0)
+# Other jobs do not wait for one that has reached no checkpoint for this long.
 STUCK_SECONDS = 0.5
 
 
 class Abandoned(BaseException):
-    """Ends work that nobody wants. It is no Exception, so that no handler of failures takes it."""
+    """Raised to stop an abandoned job. It is no Exception, so `except Exception` misses it."""
 
 
 @dataclass(eq=False)
 class Job:
+    """One visitor's work, which can be paused and stopped at its checkpoints."""
+
     is_abandoned: Callable[[], bool]
-    stop: type[BaseException] = Abandoned  # what ends it, in the way that its host understands
+    stop: type[BaseException] = Abandoned  # raised to stop it
     # Other jobs that wait for a result that this one is computing. None is a caller with no job.
     _waiters: list["Job | None"] = field(default_factory=list)
-    _seconds: float = 0.0
+    _seconds_used: float = 0.0
     _is_background: bool = False
-    _depth: int = 0  # of `computing`
+    _depth: int = 0  # of nested `computing` blocks
     _n_blocked: int = 0  # its threads that wait for another job
-    _last_seen: float = 0.0
+    _last_checkpoint: float = 0.0
     _started: float = field(default_factory=time.monotonic)
     _wanted_at: float = field(default_factory=time.monotonic)
 
     @property
-    def _own_level(self) -> int:
-        if not self._is_background and self._seconds < URGENT_SECONDS[-1]:
-            return bisect(URGENT_SECONDS, self._seconds)
-        return len(URGENT_SECONDS) + bisect(LEVEL_SECONDS, self._seconds)
+    def _own_priority(self) -> int:
+        if not self._is_background and self._seconds_used < FOREGROUND_SECONDS[-1]:
+            return bisect(FOREGROUND_SECONDS, self._seconds_used)
+        return len(FOREGROUND_SECONDS) + bisect(BACKGROUND_SECONDS, self._seconds_used)
 
     @property
     def _with_waiters(self) -> list["Job | None"]:
@@ -63,15 +66,15 @@ class Job:
         return jobs
 
     @property
-    def _level(self) -> int:
-        """A waiter lends its own, or it would wait behind a heavy job."""
-        return min(job._own_level if job else 0 for job in self._with_waiters)
+    def _priority(self) -> int:
+        """The best priority of this job and its waiters."""
+        return min(job._own_priority if job else 0 for job in self._with_waiters)
 
     @property
     def _is_computing(self) -> bool:
         return self._depth > 0 and not self._n_blocked
 
-    def _stop_if_unwanted(self) -> None:
+    def _stop_if_abandoned(self) -> None:
         now = time.monotonic()
         if self._waiters or not self.is_abandoned():
             self._wanted_at = now
@@ -79,21 +82,21 @@ class Job:
             raise self.stop
 
     def _count_time(self) -> None:
-        """A job's waiters use that time too, or two of them could keep heavy work urgent."""
+        """Add the time used to this job and its waiters, so that waiting keeps no priority high."""
         now = time.monotonic()
         for job in filter(None, self._with_waiters) if self._is_computing else ():
-            job._seconds += now - self._last_seen
-        self._last_seen = now
+            job._seconds_used += now - self._last_checkpoint
+        self._last_checkpoint = now
 
 
 # Threads that work for a job share it, by running in a copy of its context.
 current_job: ContextVar[Job | None] = ContextVar("job", default=None)
-_begun: set[Job] = set()
+_active_jobs: set[Job] = set()
 _lock = threading.Lock()
 
 
 def is_main_worker() -> bool:
-    """Whether this is the program's own thread, and no pool's thread or process."""
+    """Whether this is the main thread of the main process."""
     return (
         threading.current_thread() is threading.main_thread()
         and multiprocessing.current_process().name == "MainProcess"
@@ -101,57 +104,58 @@ def is_main_worker() -> bool:
 
 
 def checkpoint() -> None:
-    """Stop here if nobody wants this work, and wait here while other work is more urgent."""
+    """Stop the current job if it is abandoned, and pause it while a more urgent one computes."""
     job = current_job.get()
-    if job is None or time.monotonic() - job._last_seen < TURN_SECONDS:
+    if job is None or time.monotonic() - job._last_checkpoint < TURN_SECONDS:
         return
     job._count_time()
-    _take_turn(job)
+    _wait_for_turn(job)
 
 
-def _take_turn(job: Job) -> None:
-    job._stop_if_unwanted()
+def _wait_for_turn(job: Job) -> None:
+    job._stop_if_abandoned()
     while job._is_computing and not _has_turn(job):
         time.sleep(TURN_SECONDS)
-        job._last_seen = time.monotonic()
-        job._stop_if_unwanted()
+        job._last_checkpoint = time.monotonic()
+        job._stop_if_abandoned()
 
 
 def _has_turn(job: Job) -> bool:
-    recently, level, n_older = time.monotonic() - STUCK_SECONDS, job._level, 0
+    since, priority = time.monotonic() - STUCK_SECONDS, job._priority
     with _lock:
-        others = [other for other in _begun if other._is_computing and other._last_seen > recently]
-    for other in others:
-        if other._level < level:  # even a second thread would slow it, as they share Python's lock
-            return False
-        n_older += other._level == level and other._started < job._started
-    return n_older < AT_ONCE
+        others = [
+            each for each in _active_jobs if each._is_computing and each._last_checkpoint > since
+        ]
+    if any(other._priority < priority for other in others):
+        return False  # even a second thread would slow that job, as they share Python's lock
+    older = [other for other in others if other._started < job._started]
+    return sum(other._priority == priority for other in older) < AT_ONCE
 
 
 @contextmanager
 def computing() -> Iterator[None]:
-    """Count the time spent within, and take turns at its checkpoints. Cached work does this."""
+    """Mark a block as computing: its time counts against the job, which takes turns in it."""
     if (job := current_job.get()) is None:
         yield
         return
     with _lock:
         job._count_time()
         job._depth += 1
-        _begun.add(job)
+        _active_jobs.add(job)
     try:
-        _take_turn(job)
+        _wait_for_turn(job)
         yield
     finally:
         with _lock:
             job._count_time()
             job._depth -= 1
             if not job._depth:
-                _begun.discard(job)
+                _active_jobs.discard(job)
 
 
 @contextmanager
 def in_background() -> Iterator[None]:
-    """Mark work that no picture is waiting for, so that everyone's first pictures go before it."""
+    """Give the current job a background priority within this block."""
     job = current_job.get() or Job(lambda: False)
     before, job._is_background = job._is_background, True
     try:
@@ -161,7 +165,7 @@ def in_background() -> Iterator[None]:
 
 
 def wait_for(done: threading.Event, owner: Job | None) -> None:
-    """Wait for what another job is computing, and keep that going for as long as this is wanted."""
+    """Wait for a result that `owner` is computing, and keep `owner` from stopping meanwhile."""
     job = current_job.get()
     if job is owner:  # another thread of this job has it, and stops when the job does
         done.wait()
@@ -172,7 +176,7 @@ def wait_for(done: threading.Event, owner: Job | None) -> None:
         blocked._n_blocked += 1
     try:
         while not done.wait(TURN_SECONDS):
-            blocked._stop_if_unwanted()
+            blocked._stop_if_abandoned()
     finally:
         with _lock:
             waiters.remove(job)

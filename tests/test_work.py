@@ -18,7 +18,7 @@ def _no_clocks(monkeypatch):
     monkeypatch.setattr(work, "GRACE_SECONDS", 0.0)
     monkeypatch.setattr(work, "TURN_SECONDS", 0.001)
     monkeypatch.setattr(work, "STUCK_SECONDS", 1000.0)
-    monkeypatch.setattr(work, "URGENT_SECONDS", (1000.0, 5000.0))
+    monkeypatch.setattr(work, "FOREGROUND_SECONDS", (1000.0, 5000.0))
     yield
     while Visitor.everyone:
         Visitor.everyone.pop().finish.set()
@@ -32,7 +32,7 @@ class Visitor:
     def __init__(self, cache, key, *, is_background=False, seconds_used=0.0):
         self.left, self.finish, self.began = (threading.Event() for _ in range(3))
         self.job, self.n_steps = work.Job(self.left.is_set), 0
-        self.job._is_background, self.job._seconds = is_background, seconds_used
+        self.job._is_background, self.job._seconds_used = is_background, seconds_used
         self.everyone.append(self)
         self.result = ThreadPoolExecutor(1).submit(self.ask, cache, key).result
 
@@ -107,11 +107,11 @@ def test_a_slow_picture_still_goes_before_background_work():
     assert not frames.began.is_set()
 
 
-def test_a_place_is_lent_along_a_chain_of_waiters():
+def test_a_job_has_the_best_priority_of_a_chain_of_waiters():
     heavy, frames, picture = (work.Job(lambda: False) for _ in range(3))
-    heavy._seconds, frames._is_background = 9000.0, True
+    heavy._seconds_used, frames._is_background = 9000.0, True
     heavy._waiters, frames._waiters = [frames], [picture, heavy]
-    assert heavy._level == picture._own_level == 0
+    assert heavy._priority == picture._own_priority == 0
 
 
 def test_a_cached_property_that_waits_holds_up_no_other_instance():
