@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from joblib import Parallel, cpu_count, delayed
+from joblib import cpu_count, delayed
 
+from goodsim.experiment.processes import process_pool
 from goodsim.lessons.files import read_lesson
 from goodsim.live import assets
 from goodsim.live.page import PAGE_SHEET
 from goodsim.site import pages
 from goodsim.site.folder import check_folder, write_site
-from goodsim.site.solving import Solved, solve_cover, solve_playground_set, solve_step
+from goodsim.site.solving import SolvedPart, solve_cover, solve_playground_set, solve_step
 
 # Each holds a few hundred megabytes, and beyond this many the longest job sets the time.
 MOST_WORKERS = 6
@@ -21,7 +22,7 @@ MOST_BYTES, MOST_PAGE_BYTES = 50_000_000, 2_500_000
 
 
 @dataclass(frozen=True)
-class Built:
+class BuiltSite:
     n_bytes: int
     warnings: tuple[str, ...]
 
@@ -32,8 +33,8 @@ def build_site(
     playground_sets: Sequence[str],
     report: Callable[[str, float], object] = lambda words, share: None,
     n_workers: int | None = None,
-) -> Built:
-    """Nothing is written until all is solved. `report` gets words and the share that is done."""
+) -> BuiltSite:
+    """Solve every page, and then write the site. `report` gets the stage and the share done."""
     course = list(map(read_lesson, lessons))
     # Now, and not after minutes of solving.
     check_folder(out, [pages.INDEX, pages.PLAYGROUND, *map(pages.lesson_file, course)])
@@ -50,11 +51,9 @@ def build_site(
             following = pages.link_after(course, number, at)
             jobs[name] = delayed(solve_step)(lessons[number].absolute(), at, following)
 
-    solved: dict[str, Solved] = {}
-    workers = Parallel(
-        n_workers or min(cpu_count(), MOST_WORKERS), return_as="generator", batch_size=1
-    )
-    results = workers(jobs.values())
+    solved: dict[str, SolvedPart] = {}
+    pool = process_pool(n_workers or min(cpu_count(), MOST_WORKERS), ordered=True)
+    results = pool(jobs.values())
     for name in jobs:
         report(f"Solving {name} ({len(solved) + 1} of {len(jobs)})", len(solved) / len(jobs))
         solved[name] = next(results)
@@ -68,9 +67,8 @@ def build_site(
         for key, packed in each.parts.items():
             files[f"{pages.PART_FOLDER}/{key}.js"] = f'document.currentScript.packed="{packed}";\n'
     for number, names in enumerate(step_names):
-        templates, steps = (
-            [getattr(solved[name], part) for name in names] for part in ("html", "data")
-        )
+        templates = [solved[name].html for name in names]
+        steps = [solved[name].data for name in names]
         page = pages.lesson_page(course, number, templates, steps, version)
         files[pages.lesson_file(course[number])] = page
     sets = {key: solved[f"the playground's {key}"].data for key in playground_sets}
@@ -80,10 +78,10 @@ def build_site(
     write_site(out, files)
     warnings = dict.fromkeys(warning for each in solved.values() for warning in each.warnings)
     sizes = {name: len(content.encode()) for name, content in files.items()}
-    return Built(sum(sizes.values()), (*warnings, *_size_warnings(sizes, solved)))
+    return BuiltSite(sum(sizes.values()), (*warnings, *_size_warnings(sizes, solved)))
 
 
-def _size_warnings(sizes: Mapping[str, int], solved: Mapping[str, Solved]) -> Iterator[str]:
+def _size_warnings(sizes: Mapping[str, int], solved: Mapping[str, SolvedPart]) -> Iterator[str]:
     for name, size in sizes.items():
         if name.endswith(".html") and size > MOST_PAGE_BYTES:
             yield f"{name} is {size / 1e6:.1f} MB, and will open slowly. Give it smaller images."

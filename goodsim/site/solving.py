@@ -26,14 +26,14 @@ PLAYGROUND_SETS = tuple(key for key, entry in CATALOG.items() if entry.generate)
 
 
 @dataclass(frozen=True)
-class Solved:
+class SolvedPart:
     data: dict[str, Any]  # for the page's script
     parts: Parts
     html: str = ""
     warnings: tuple[str, ...] = ()
 
 
-def solve_step(path: Path, at: int, following: tuple[str, str]) -> Solved:
+def solve_step(path: Path, at: int, following: tuple[str, str]) -> SolvedPart:
     """`following` is the words and the address of the link that leads on."""
     cache, parts = WorkCache(), Parts()
     prose = Prose(read_lesson(path), at, cache)
@@ -54,7 +54,7 @@ def solve_step(path: Path, at: int, following: tuple[str, str]) -> Solved:
             written = step_html(prose, following)
     except DataError as error:
         raise DataError(f"{path.name}, step {at + 1}: {error}") from None
-    return Solved(data, parts, written, (*prose.problems, *prose.false_claims()))
+    return SolvedPart(data, parts, written, (*prose.problems, *prose.false_claims()))
 
 
 def _exhibit(
@@ -83,15 +83,15 @@ def _exhibit(
     return exhibit(scene.stages(cache), sliders, cell, parts, has_path=has_path)
 
 
-def solve_cover() -> Solved:
+def solve_cover() -> SolvedPart:
     """The index's picture, with one slider."""
     scene, parts = replace(Scene.opening(), views=("decision",)), Parts()
     with one_thread():
         shown = _exhibit(scene, WorkCache(), parts, [BETA.name], is_asking=True, is_alone=True)
-    return Solved(shown, parts)
+    return SolvedPart(shown, parts)
 
 
-def solve_playground_set(key: str) -> Solved:
+def solve_playground_set(key: str) -> SolvedPart:
     choice, parts = Choice.opening(Bundled.named(key)), Parts()
     stages = Stages(choice.source.dataset, choice.settings)
     layout = messages.Layout(has_shapes=True)
@@ -101,4 +101,4 @@ def solve_playground_set(key: str) -> Solved:
 
     with one_thread():
         shown = exhibit(stages, [SIGMA, BETA], cell, parts, menus={"penalty": list(SHAPES)})
-    return Solved({"about": CATALOG[key].about, "exhibit": shown}, parts)
+    return SolvedPart({"about": CATALOG[key].about, "exhibit": shown}, parts)

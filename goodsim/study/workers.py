@@ -1,56 +1,31 @@
 """Running splits on this machine's cores, or on a Dask cluster."""
 
-import os
-import threading
-import time
 from collections.abc import Generator, Sequence
-from contextlib import suppress
 from typing import Any
 
 import cloudpickle
-import psutil
-from joblib import Parallel, delayed, effective_n_jobs
+from joblib import delayed, effective_n_jobs
 
 from goodsim.errors import DataError, warn
+from goodsim.experiment.processes import process_pool
 from goodsim.methods.foreign_code import describe_failure
 from goodsim.study.protocol import Job, Row, run_job
 from goodsim.text import listing
 
 CONNECT_SECONDS = 10
-WATCH_SECONDS = 0.5
 
 
 def run_locally(jobs: Sequence[Job], n_jobs: int) -> Generator[list[Row], None, None]:
-    """Each split's rows, as it finishes."""
+    """Yield each split's rows as it finishes, from `n_jobs` processes."""
     if effective_n_jobs(n_jobs) == 1:
         yield from map(run_job, jobs)
         return
-    parallel = Parallel(
-        n_jobs,
-        "loky",
-        return_as="generator_unordered",
-        batch_size=1,
-        initializer=_end_with,
-        initargs=(os.getpid(),),
-    )
-    yield from parallel(delayed(_run_packed)(_packed(job)) for job in jobs)
+    pool = process_pool(n_jobs, ordered=False)
+    yield from pool(delayed(_run_pickled)(_pickled(job)) for job in jobs)
 
 
-def _end_with(parent: int) -> None:
-    """End this worker when the study does, since one that is killed cannot ask it to."""
-
-    def watch() -> None:
-        with suppress(psutil.NoSuchProcess):
-            study = psutil.Process(parent)
-            while study.is_running() and study.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(WATCH_SECONDS)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
-
-
-def _packed(job: Job) -> bytes:
-    """The job, with the user's own methods and their code, for wherever it is sent."""
+def _pickled(job: Job) -> bytes:
+    """Pickle a job with the code of the user's own methods, which a worker cannot import."""
     try:
         return cloudpickle.dumps(job)
     except Exception as error:
@@ -61,11 +36,11 @@ def _packed(job: Job) -> bytes:
         ) from None
 
 
-def _run_packed(job: bytes) -> list[Row]:
+def _run_pickled(job: bytes) -> list[Row]:
     return run_job(cloudpickle.loads(job))
 
 
-def connect(address: str) -> Any:
+def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
@@ -82,13 +57,13 @@ def connect(address: str) -> Any:
 
 
 def run_on_cluster(jobs: Sequence[Job], address: str) -> Generator[list[Row], None, None]:
-    """Each split's rows, as it finishes. The scheduler hands a lost worker's splits to another."""
-    with connect(address) as client:
+    """Yield each split's rows as it finishes. Dask gives a lost worker's splits to another."""
+    with _connect(address) as client:
         from distributed import as_completed
 
         if not client.nthreads():
             warn(f"The scheduler at {address} has no worker yet. The study waits for one.")
-        futures = client.map(_run_packed, list(map(_packed, jobs)), pure=False)
+        futures = client.map(_run_pickled, list(map(_pickled, jobs)), pure=False)
         try:
             for future in as_completed(futures, loop=client.loop):
                 yield future.result()
