@@ -1,7 +1,6 @@
 """A model to take away, with its probabilities, and its accuracy on rows that it has not seen."""
 
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,18 +8,14 @@ import numpy as np
 
 from goodsim import rules
 from goodsim.datasets.dataset import Dataset
-from goodsim.errors import DataError, collect_notes
 from goodsim.experiment.coverage import balanced_accuracy, untested_notes
-from goodsim.experiment.folds import fold_positions
-from goodsim.experiment.initial_settings import tune_sllc
 from goodsim.experiment.settings import Settings
-from goodsim.experiment.split import labels_of, split_rows
+from goodsim.experiment.split import labels_of
 from goodsim.experiment.statistics import Accuracy
 from goodsim.models.classifiers.calibration import class_codes
-from goodsim.models.classifiers.sllc import SLLC, set_calibration
-from goodsim.models.classifiers.sllc_warnings import tuned_beta
-from goodsim.models.tuning.refitting import CALIBRATION_ROWS, components_for_part, refitted_held_out
-from goodsim.models.tuning.trials import HeldOut, Task
+from goodsim.models.classifiers.sllc import SLLC
+from goodsim.models.folds import stratified_split
+from goodsim.models.tuning.search import calibrate, tune_sllc
 
 # Gets what is being done, and the share of all the work that is behind.
 Progress = Callable[[str, float], object]
@@ -29,6 +24,8 @@ TUNING_SHARE, TESTING_SHARE = 0.6, 0.15
 
 @dataclass(frozen=True)
 class Fitted:
+    """A model of all rows, and how the same settings did on held-out ones."""
+
     model: SLLC
     tuned: dict[str, Any]
     accuracy: Accuracy
@@ -48,50 +45,32 @@ def fitted_model(dataset: Dataset, settings: Settings) -> SLLC:
 
 def calibrated_model(dataset: Dataset, settings: Settings) -> SLLC:
     """Fit SLLC at these settings on every row, with probabilities if the rows allow folds."""
-    model = fitted_model(dataset, settings)
     labels = labels_of(dataset).viewed_with(None, settings.class_weight)
-    with suppress(DataError):
-        folds = fold_positions(labels, settings.seed)
-        task = Task(model, dataset.X, model.classes_, labels, folds, len(dataset.X))
-        set_calibration(model, refitted_held_out(task, {}).calibration)
-    return model
+    return calibrate(fitted_model(dataset, settings), dataset.X, labels)
 
 
 def fit_for_export(
     dataset: Dataset, seed: int, given: dict[str, Any], progress: Progress = lambda *_: None
 ) -> Fitted:
     """Tune what is not `given`, test on held-out rows, then refit on all of them."""
-    labels = labels_of(dataset)
-    train, test = split_rows(labels, seed)
+    labels = labels_of(dataset).viewed_with(None, given.get("class_weight"))
+    train, test = stratified_split(labels, seed)
     progress("Tuning", 0.0)
-    best = tune_sllc(
-        dataset,
-        train,
-        given | {"random_state": seed},
-        len(dataset.X),
-        lambda share: progress("Tuning", TUNING_SHARE * share),
+    tuning = tune_sllc(
+        SLLC(**given, random_state=seed),
+        dataset.X.iloc[train],
+        labels.take(train),
+        fixed=given,
+        n_final_rows=len(dataset.X),
+        report=lambda share: progress("Tuning", TUNING_SHARE * share),
     )
-    tuned = best.parameters if best else {}
-    settings, held = Settings(seed=seed, **given, **tuned), labels.take(test)
-
     progress("Testing on held-out rows", TUNING_SHARE)
-    with collect_notes():  # the final fit warns of its own
-        training = Dataset(dataset.X.iloc[train], dataset.y.iloc[train])
-        count = components_for_part(settings.n_components, len(train), len(dataset.X))
-        tested = fitted_model(training, settings.replace(n_components=count))
-        scores = tested.decision_function(dataset.X.iloc[test])
-    weights = labels.viewed_with(None, settings.class_weight).weights
-    predicted, held_out = class_codes(scores), [HeldOut(scores, held.codes, weights[test])]
-    if best and len(test) < CALIBRATION_ROWS:
-        held_out.append(best.held_out.stretched(best.held_out.scores, scores))
-
+    tested = tuning.test(dataset.X, labels, (train, test))
+    predicted, held = class_codes(tested.scores), labels.take(test)
     progress("Refitting on all rows", TUNING_SHARE + TESTING_SHARE)
-    with tuned_beta() if "beta" in tuned else nullcontext():
-        model = fitted_model(dataset, settings)
-    set_calibration(model, HeldOut.joined(held_out).calibration)
     return Fitted(
-        model,
-        tuned,
+        tuning.refit(dataset.X, dataset.y, tested),
+        tuning.parameters,
         Accuracy.of(predicted == held.codes),
         balanced_accuracy(held, predicted),
         float(np.mean(held.codes == labels.take(train).commonest)),

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from goodsim.errors import DataError, warn
-from goodsim.experiment.folds import FoldMaker, fold_positions
+from goodsim.experiment.folds import FoldMaker
 from goodsim.experiment.search import CLASSIFIERS, LINEAR, NEIGHBORS, cross_validate
 from goodsim.experiment.stages import StageResult, Stages
 from goodsim.methods.description import TUNED, Description
 from goodsim.methods.parameters import logarithmic
+from goodsim.models.folds import stratified_folds
 from goodsim.models.tuning.grid_search import Grid, TieRule, last_of_equals
 from goodsim.models.tuning.sllc_cv import SIGMAS
 from goodsim.solvers.shortcuts import roughly
@@ -64,7 +65,7 @@ def comparison_choices(stages: Stages, method: Description) -> StageResult[Choic
 
     def own_lam() -> Choices:
         try:
-            positions = fold_positions(stages.training_labels, stages.settings.seed)
+            positions = stratified_folds(stages.training_labels, stages.settings.seed)
         except DataError:
             warn(
                 "A class has one training row, too few to choose λ by folds, so the set λ is used."

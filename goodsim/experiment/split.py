@@ -8,12 +8,12 @@ from goodsim import limits
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError, collect_notes
 from goodsim.models.columns.encoding import ColumnEncoder
+from goodsim.models.folds import TRAINING_TENTHS, split_in_order, stratified_split
 from goodsim.models.labels import Labels
 from goodsim.models.validation import encode_classes
 from goodsim.solvers.arrays import Floats, Ints
-from goodsim.solvers.sampling import stratified_order
 
-TRAINING_TENTHS = 7
+__all__ = ["TRAINING_TENTHS", "Split", "labels_of", "split_dataset"]
 
 
 @dataclass(frozen=True)
@@ -48,27 +48,13 @@ def split_dataset(
     dataset: Dataset, seed: int, order: Ints | None = None, n_train: int | None = None
 ) -> Split:
     table, labels = dataset.X, labels_of(dataset)
-    train, test = map(np.sort, split_rows(labels, seed, order, n_train))
+    rows = (
+        stratified_split(labels, seed) if order is None else split_in_order(labels, order, n_train)
+    )
+    train, test = map(np.sort, rows)
     encoder = ColumnEncoder.fit(table.iloc[train])
     with collect_notes():  # a category met only among test rows is to be expected
         return Split(encoder.transform(table), labels, encoder, train, test)
-
-
-def split_rows(
-    labels: Labels, seed: int, order: Ints | None = None, n_train: int | None = None
-) -> list[Ints]:
-    """70 % of each class trains, and at least one row of it; or the first of an `order`."""
-    n_rows = len(labels.codes)
-    if n_rows < 5:
-        raise DataError(f"A run needs 5 rows, to train and to test, and there are {n_rows}.")
-    n_train = n_train or max(len(labels.names), n_rows * TRAINING_TENTHS // 10)
-    if n_train == n_rows:
-        raise DataError(
-            "Every row is a class of its own, so none is left to test on. Choose another label."
-        )
-    if order is None:
-        order = stratified_order(labels.codes, np.random.RandomState(seed))
-    return np.split(order, [n_train])
 
 
 def labels_of(dataset: Dataset) -> Labels:

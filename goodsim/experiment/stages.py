@@ -11,7 +11,7 @@ import numpy as np
 from goodsim.datasets.dataset import Dataset, content_digest, whole_of
 from goodsim.errors import collect_notes, prefix_warnings
 from goodsim.experiment.cache import WorkCache
-from goodsim.experiment.folds import FoldMaker, Positions, fold_positions, make_folds
+from goodsim.experiment.folds import FoldMaker, make_folds
 from goodsim.experiment.settings import Settings, flat_values, with_values
 from goodsim.experiment.split import Split, split_dataset
 from goodsim.lazy import cached_property
@@ -19,6 +19,7 @@ from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.description import Description, Fit
 from goodsim.methods.spaces import Space, Values
 from goodsim.models.classifiers.sparse_classifier import SparseClassifier, fit_sparse_classifier
+from goodsim.models.folds import RowSplit, stratified_folds
 from goodsim.models.labels import Labels
 from goodsim.models.similarities.interface import margins_among
 from goodsim.solvers.arrays import Floats, Ints
@@ -205,7 +206,7 @@ class Stages:
         similarity = (fit or self.fit(method)).similarity
         return margins_among(similarity, rows, signs, rows[voters], signs[voters])
 
-    def folds_on_one_embedding(self, positions: Positions) -> list[FoldMaker]:
+    def folds_on_one_embedding(self, positions: list[RowSplit]) -> list[FoldMaker]:
         """Folds of the split's own embedding, which has seen no label."""
         return make_folds(
             self.training_labels,
@@ -223,4 +224,4 @@ class Stages:
                 key, lambda: np.asarray(space.fit(values, X[fit]).transform(X))
             ).value
 
-        return make_folds(labels, fold_positions(labels, self.settings.seed), embed)
+        return make_folds(labels, stratified_folds(labels, self.settings.seed), embed)

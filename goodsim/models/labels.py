@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from goodsim import limits
 from goodsim.errors import DataError
 from goodsim.lazy import cached_property
 from goodsim.solvers.arrays import Floats, Ints
@@ -21,6 +22,23 @@ class Labels:
     names: tuple[object, ...]
     positive: int  # the class that is ℓ = +1
     class_weight: Any = None  # as SLLC takes it
+
+    @classmethod
+    def from_codes(cls, classes: np.ndarray, codes: Ints, class_weight: Any = None) -> Self:
+        """Make an estimator's labels, and check their number and their weights."""
+        limits.check_classes(len(classes))
+        labels = cls(codes, tuple(classes.tolist()), 1, class_weight)
+        labels.weights  # noqa: B018  (refuses a wrong class_weight before any work is done)
+        return labels
+
+    @cached_property
+    def classes(self) -> np.ndarray:
+        return np.array(self.names)
+
+    @property
+    def y(self) -> np.ndarray:
+        """Each row's label, as an estimator takes it."""
+        return self.classes[self.codes]
 
     @property
     def has_many_classes(self) -> bool:
@@ -78,6 +96,7 @@ class Labels:
         return np.array([float(given.get(name, 1.0)) for name in self.names])[self.codes]
 
     def viewed_with(self, positive_class: str | None, class_weight: str | None) -> Self:
+        """The same rows, with this positive class and these weights."""
         names = [str(name) for name in self.names]
         if positive_class is not None and positive_class not in names:
             raise DataError(

@@ -1,13 +1,9 @@
 """The five penalties: each against its own definition, against cvxpy, and on awkward rows."""
 
-import pickle
-from functools import partial
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 
 from goodsim import SLLC, SLLCCV, BilinearSimilarity, IdentitySimilarity, Settings, load_dataset
@@ -217,13 +213,6 @@ def test_the_scale_of_many_rows_is_exact_or_else_a_bound(monkeypatch):
     assert arrays.product_bound(U, W) == pytest.approx(largest)
     monkeypatch.setattr(arrays, "MOST_ENTRIES", 1)
     assert largest < arrays.product_bound(U, W) < 2 * largest
-
-
-@pytest.mark.parametrize("kind", [BilinearSimilarity, SLLC, partial(SLLCCV, sigmas=[1], betas=[1])])
-def test_an_estimator_pickled_without_a_penalty_has_the_papers(kind):
-    model = kind().fit(*blobs())
-    del vars(model)["penalty"]
-    assert clone(pickle.loads(pickle.dumps(model))).fit(*blobs()).penalty == "frobenius"
 
 
 def test_a_model_that_gives_every_row_one_class_says_so(recwarn):

@@ -11,12 +11,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from goodsim import SLLC, SLLCCV, DataError, Dataset, Settings, load_dataset
+from goodsim.models.folds import stratified_sample
 from goodsim.models.labels import Labels
-from goodsim.models.tuning import sllc_cv
+from goodsim.models.tuning import search as tuning_search
 from goodsim.models.tuning.gram import GramTrials, embedded_gram
 from goodsim.models.tuning.hill_climbing import affordable_components
 from goodsim.models.tuning.refitting import refitted_trials
-from goodsim.models.tuning.trials import Task, sample_of
+from goodsim.models.tuning.trials import Task
 from tests.samples import blobs, mixed_table
 
 
@@ -46,7 +47,7 @@ def test_libsvms_folds_score_nearly_as_sllc_itself(name, class_weight):
     folds = list(KFold(10, shuffle=True, random_state=0).split(codes))[:3]
     labels = Labels(codes, tuple(classes), 1, class_weight)
     model = SLLC(class_weight=class_weight)
-    task = Task(model, data.X.to_numpy(float), classes, labels, folds, len(folds[0][0]))
+    task = Task(model, data.X.to_numpy(float), labels, folds, len(folds[0][0]))
     embedding = {"sigma": 1.0, "n_components": "all", "attribute_scaling": "robust"}
     quick = GramTrials(task, embedding)
     beta = quick.beta_for(4)
@@ -58,7 +59,7 @@ def test_libsvms_folds_score_nearly_as_sllc_itself(name, class_weight):
 def test_beta_gives_the_final_fit_the_c_that_was_tried():
     X, signs = blobs(80)
     labels = Labels((signs > 0).astype(int), (-1, 1), 1)
-    task = Task(SLLC(gamma=0.3), X, np.array([-1, 1]), labels, list(KFold(2).split(X)), 80)
+    task = Task(SLLC(gamma=0.3), X, labels, list(KFold(2).split(X)), 80)
     beta = GramTrials(task, {"n_components": "all"}).beta_for(16)
     fitted = SLLC(gamma=0.3, n_components="all", beta=beta).fit(X, signs)
     assert 1 / (2 * 80 * fitted.estimators_[0].similarity_.rho_) == pytest.approx(16, rel=0.05)
@@ -126,7 +127,7 @@ def test_a_class_that_a_fold_lacks(grid):
 
 
 def test_many_rows_are_sampled_within_their_folds(monkeypatch):
-    monkeypatch.setattr(sllc_cv, "SEARCH_ROWS", 100)
+    monkeypatch.setattr(tuning_search, "SEARCH_ROWS", 100)
     X, y = blobs(400, apart=1.5)
     groups, seen = np.arange(400) // 50, []
 
@@ -144,7 +145,8 @@ def test_many_rows_are_sampled_within_their_folds(monkeypatch):
 
 def test_a_sample_keeps_rare_classes():
     codes = np.repeat([0, 1, 2], [40_000, 19, 3])
-    assert np.bincount(codes[sample_of(codes, 1500, None)])[1:].tolist() == [10, 3]
+    sample = stratified_sample(Labels(codes, (0, 1, 2), 1), 1500, None)
+    assert np.bincount(codes[sample])[1:].tolist() == [10, 3]
 
 
 def test_components_are_all_until_they_cost_too_much():
@@ -224,7 +226,7 @@ def test_a_search_without_probabilities_does_not_offer_them():
     data = load_dataset("moons", size=60)
     search = SLLCCV(sigmas=[1], betas=[0.1])
     assert hasattr(search, "predict_proba")
-    search.fit(data.X, data.y).best_estimator_.fit(data.X, data.y)  # as the first release's is
+    search.fit(data.X, data.y).best_estimator_.fit(data.X, data.y)  # which undoes its calibration
     assert not hasattr(search, "predict_proba")
 
 

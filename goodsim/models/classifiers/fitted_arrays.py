@@ -87,7 +87,7 @@ def restore_fit(
         model._adopt_columns(encoder)
     positions = range(1 if len(classes) == 2 else len(classes))
     paths = (_landmark_path(model, arrays, f"{position}/") for position in positions)
-    model._adopt_classifiers(list(map(model._landmark_classifier, paths)))
+    model._set_classifiers(list(map(model._landmark_classifier, paths)))
 
 
 def _landmark_path(model: SLLC, arrays: Arrays, prefix: str) -> LandmarkPath:

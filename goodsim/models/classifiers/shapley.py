@@ -14,7 +14,6 @@ import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 from scipy.special import comb
 
-from goodsim.models.tuning.grid_search import Report
 from goodsim.solvers.arrays import BLOCK_CELLS, Bools, Floats, Ints, row_blocks
 
 Score = Callable[[Floats], Floats]
@@ -63,7 +62,7 @@ def shapley_effects(
     rows: Floats,
     background: Floats,
     blocks: Sequence[slice],
-    report: Report = lambda share: None,
+    report: Callable[[float], object] = lambda share: None,
 ) -> tuple[Floats, Floats]:
     """Give the effects, over rows × blocks × outputs, and the baseline of each output.
 

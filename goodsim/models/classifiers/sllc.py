@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.metaestimators import available_if
 
-from goodsim import limits, rules
+from goodsim import rules
 from goodsim.errors import DataError, warn
 from goodsim.models.classifiers.calibration import Calibration, class_codes
 from goodsim.models.classifiers.landmarks import LandmarkClassifier
@@ -22,11 +22,132 @@ from goodsim.models.similarities.bilinear import BilinearSimilarity, fit_beta_pa
 from goodsim.models.validation import encode_classes
 from goodsim.option_hints import by_front_end
 from goodsim.progress import long_call
-from goodsim.solvers.arrays import Floats, Ints
+from goodsim.solvers.arrays import Floats
 from goodsim.work import checkpoint
 
 
-class SLLC(TableClassifier):
+class BaseSLLC(TableClassifier):
+    """The methods that `SLLC` and `SLLCCV` share. They work on the fitted SLLC, `_model`."""
+
+    @property
+    def _model(self) -> "SLLC":
+        raise NotImplementedError
+
+    @property
+    def _offers_probabilities(self) -> bool:
+        return has_probabilities(self._model)
+
+    def decision_function(self, X: Any) -> Floats:
+        """Score each row by its weighted similarity to the landmarks.
+
+        Parameters
+        ----------
+        X : table, array-like or sparse matrix of shape (n_samples, n_features)
+            The rows to classify. Columns with names are matched by name, and others are ignored.
+
+        Returns
+        -------
+        scores : ndarray of shape (n_samples,) or (n_samples, n_classes)
+            With two classes, one score for each row, positive for the second of `classes_`. With
+            more, a column for each class, of which the largest wins.
+        """
+        return self._model._scores(self._model._embed(X))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Predict each row's class.
+
+        Parameters
+        ----------
+        X : table, array-like or sparse matrix of shape (n_samples, n_features)
+            The rows to classify. Columns with names are matched by name, and others are ignored.
+
+        Returns
+        -------
+        labels : ndarray of shape (n_samples,)
+            One of `classes_` for each row.
+        """
+        return classes_of_scores(self.decision_function(X), self.classes_)
+
+    @available_if(lambda estimator: estimator._offers_probabilities)
+    def predict_proba(self, X: Any) -> Floats:
+        """Estimate each class's probability, as calibrated on held-out rows.
+
+        Only `SLLCCV`, and a model from it or from `goodsim fit`, can. With `class_weight`, they are
+        the probabilities of a table whose classes have been weighed so.
+
+        Parameters
+        ----------
+        X : table, array-like or sparse matrix of shape (n_samples, n_features)
+            The rows to classify. Columns with names are matched by name, and others are ignored.
+
+        Returns
+        -------
+        probabilities : ndarray of shape (n_samples, n_classes)
+            In the order of `classes_`. The largest is always that of the predicted class.
+        """
+        return probabilities_of_scores(self._model, self.decision_function(X))
+
+    def explain(self, X: Any) -> pd.DataFrame:
+        """Measure each column's effect on each row's score, as a Shapley value.
+
+        A row is set against up to 32 typical training rows, whose mean score is the baseline. The
+        effects are exact up to eight columns, and estimated beyond. Either way they add up to the
+        row's `decision_function` less the baseline.
+
+        Parameters
+        ----------
+        X : table, array-like or sparse matrix of shape (n_samples, n_features)
+            The rows to explain. Each takes as long as predicting some thousands of rows.
+
+        Returns
+        -------
+        effects : DataFrame of shape (n_samples, n_features)
+            With X's index and columns. With two classes, a positive effect speaks for the second
+            of `classes_`, and `effects.attrs["baseline"]` is a number. With more, the score is that
+            of the row's predicted class, and the baseline is a dict by class.
+        """
+        model = self._model
+        rows = model._checked_against_training(X)
+
+        def score(mixed: Floats) -> Floats:
+            return model._scores(model.embedding_.transform(mixed)).reshape(len(mixed), -1)
+
+        background = model._background
+        if background is None:  # a model file of version 1 has none
+            background = background_rows(recovered_rows(model.embedding_))
+        with long_call("Explaining") as report:
+            effects, baselines = shapley_effects(score, rows, background, model._blocks, report)
+        explained = model._shaped_like(
+            X, effects[np.arange(len(rows)), :, score(rows).argmax(axis=1)]
+        )
+        by_class = dict(zip(model.classes_.tolist(), baselines.tolist(), strict=False))
+        explained.attrs["baseline"] = float(baselines[0]) if len(baselines) == 1 else by_class
+        return explained
+
+    def similarity(self, X: Any, Y: Any) -> Floats:
+        """Compute the learned similarity K_A of each raw row of X to each raw row of Y.
+
+        It is learned to separate the classes, and is not a distance: it need not be symmetric, and
+        a row need not be the most similar to itself.
+
+        Parameters
+        ----------
+        X : table, array-like or sparse matrix of shape (n_samples_X, n_features)
+            The rows that are K's first argument.
+        Y : table, array-like or sparse matrix of shape (n_samples_Y, n_features)
+            The rows that are its second.
+
+        Returns
+        -------
+        K : ndarray of shape (n_samples_X, n_samples_Y) or (n_samples_X, n_samples_Y, n_classes)
+            Within [−1, 1] between training rows. With more than two classes, each has its own.
+        """
+        first, second = self._model._embed(X), self._model._embed(Y)
+        matrices = [each.similarity_.similarity(first, second) for each in self._model.estimators_]
+        return matrices[0] if len(matrices) == 1 else np.stack(matrices, axis=-1)
+
+
+class SLLC(BaseSLLC):
     """Similarity learning for sparse linear classification, from a raw table to predictions.
 
     It embeds the rows by kernel PCA (`KernelEmbedding`), learns a similarity xᵀA x′ on them
@@ -117,14 +238,8 @@ class SLLC(TableClassifier):
     1
     """
 
-    # Set by SLLCCV: a fold's held-out rows and their embedding, so that they are embedded once.
-    _embedded: tuple[Any, Floats] | None = None
-
-    _calibration: Calibration | None = None  # set by SLLCCV, from its held-out folds
-    _background: Floats | None = None  # the training rows against which `explain` measures
-
-    # For a model that was pickled before it had these parameters.
-    penalty, attribute_scaling = "frobenius", "range"
+    _calibration: Calibration | None = None  # only tuning sets it, from held-out rows
+    _background: Floats | None  # the training rows against which `explain` measures
 
     _rules: ClassVar[dict[str, rules.Rule]] = rules.SLLC | {"random_state": rules.RANDOM_STATE}
 
@@ -176,26 +291,27 @@ class SLLC(TableClassifier):
         self : SLLC
             The fitted estimator.
         """
+        return self._fit(X, y, is_beta_tuned=False)
+
+    def _fit(self, X: Any, y: Any, *, is_beta_tuned: bool) -> Self:
         with long_call("Fitting SLLC"):
-            rows, labels = self._fit_embedding(X, y, for_explaining=True)
+            raw, labels = self._checked_input(X, y)
+            rows = self.embedding_.fit_transform(raw)
+            self._background = self.embedding_._attributes.filled(background_rows(raw))
+            del raw  # a copy of the table, which need not outlast the solve
             (fitted,) = self._fit_path(rows, labels, [self.beta])
-            self._adopt_classifiers(fitted.estimators_)
+            self._set_classifiers(fitted.estimators_)
             if self.n_landmarks_:  # else λ is the cause, which has its own warning
-                warn_if_underfitted(rows, labels, class_codes(self._scores(rows)), self.beta)
+                predicted = class_codes(self._scores(rows))
+                warn_if_underfitted(rows, labels, predicted, self.beta, is_beta_tuned)
         return self
 
-    def _fit_embedding(
-        self, X: Any, y: Any, *, for_explaining: bool = False
-    ) -> tuple[Floats, Labels]:
-        """Check the input and fit the embedding. Give the embedded rows, and their labels."""
+    def _checked_input(self, X: Any, y: Any) -> tuple[Floats, Labels]:
+        """Forget any earlier fit, and give the table as numbers, with its labels."""
         rows = self._training_rows(X)
         self.classes_, codes = encode_classes(rows, y)
-        labels = checked_labels(self.classes_, codes, self.class_weight)
-        self.embedding_, self._calibration = self._new_embedding(), None
-        embedded = self.embedding_.fit_transform(rows)
-        if for_explaining:
-            self._background = self.embedding_._attributes.filled(background_rows(rows))
-        return embedded, labels
+        self.embedding_, self._calibration, self._background = self._new_embedding(), None, None
+        return rows, Labels.from_codes(self.classes_, codes, self.class_weight)
 
     def _fit_path(self, rows: Floats, labels: Labels, betas: Sequence[float]) -> list[Self]:
         """A fitted copy for each β, all on these embedded rows."""
@@ -211,7 +327,7 @@ class SLLC(TableClassifier):
             fitted = fit_sparse_classifier(similarities, rows, labels, [self.lam])
             for note in fitted.notes_if_empty():
                 warn(note)
-            model._adopt_classifiers(list(map(model._landmark_classifier, fitted.paths)))
+            model._set_classifiers(list(map(model._landmark_classifier, fitted.paths)))
         return path
 
     def _new_embedding(self) -> KernelEmbedding:
@@ -230,13 +346,11 @@ class SLLC(TableClassifier):
         classifier.n_features_in_ = path.similarity.n_features_in_
         return classifier._adopt(path, path.similarity.classes_)
 
-    def _adopt_classifiers(self, classifiers: list[LandmarkClassifier]) -> None:
+    def _set_classifiers(self, classifiers: list[LandmarkClassifier]) -> None:
         self.estimators_ = classifiers
         self.n_landmarks_ = len({row for each in classifiers for row in each.landmark_indices_})
 
     def _embed(self, X: Any) -> Floats:
-        if self._embedded is not None and X is self._embedded[0]:
-            return self._embedded[1]
         rows = self._checked_against_training(X)
         return self.embedding_.transform(rows)
 
@@ -249,126 +363,13 @@ class SLLC(TableClassifier):
         scores = [classifier.decision_function(embedded) for classifier in self.estimators_]
         return scores[0] if len(scores) == 1 else np.column_stack(scores)
 
-    def decision_function(self, X: Any) -> Floats:
-        """Score each row by its weighted similarity to the landmarks.
-
-        Parameters
-        ----------
-        X : table, array-like or sparse matrix of shape (n_samples, n_features)
-            The rows to classify. Columns with names are matched by name, and others are ignored.
-
-        Returns
-        -------
-        scores : ndarray of shape (n_samples,) or (n_samples, n_classes)
-            With two classes, one score for each row, positive for the second of `classes_`. With
-            more, a column for each class, of which the largest wins.
-        """
-        return self._scores(self._embed(X))
-
-    def predict(self, X: Any) -> np.ndarray:
-        """Predict each row's class.
-
-        Parameters
-        ----------
-        X : table, array-like or sparse matrix of shape (n_samples, n_features)
-            The rows to classify. Columns with names are matched by name, and others are ignored.
-
-        Returns
-        -------
-        labels : ndarray of shape (n_samples,)
-            One of `classes_` for each row.
-        """
-        return classes_of_scores(self.decision_function(X), self.classes_)
-
-    @available_if(lambda model: has_probabilities(model))
-    def predict_proba(self, X: Any) -> Floats:
-        """Estimate each class's probability. Only a model from `SLLCCV` or `goodsim fit` can.
-
-        Parameters
-        ----------
-        X : table, array-like or sparse matrix of shape (n_samples, n_features)
-            The rows to classify. Columns with names are matched by name, and others are ignored.
-
-        Returns
-        -------
-        probabilities : ndarray of shape (n_samples, n_classes)
-            In the order of `classes_`. The largest is always that of the predicted class.
-        """
-        return probabilities_of_scores(self, self.decision_function(X))
-
-    def explain(self, X: Any) -> pd.DataFrame:
-        """Measure each column's effect on each row's score, as a Shapley value.
-
-        A row is set against up to 32 typical training rows, whose mean score is the baseline. The
-        effects are exact up to eight columns, and estimated beyond. Either way they add up to the
-        row's `decision_function` less the baseline.
-
-        Parameters
-        ----------
-        X : table, array-like or sparse matrix of shape (n_samples, n_features)
-            The rows to explain. Each takes as long as predicting some thousands of rows.
-
-        Returns
-        -------
-        effects : DataFrame of shape (n_samples, n_features)
-            With X's index and columns. With two classes, a positive effect speaks for the second
-            of `classes_`, and `effects.attrs["baseline"]` is a number. With more, the score is that
-            of the row's predicted class, and the baseline is a dict by class.
-        """
-        rows = self._checked_against_training(X)
-
-        def score(mixed: Floats) -> Floats:
-            return self._scores(self.embedding_.transform(mixed)).reshape(len(mixed), -1)
-
-        background = self._background
-        if background is None:  # a model that was saved before it kept any
-            background = background_rows(recovered_rows(self.embedding_))
-        with long_call("Explaining") as report:
-            effects, baselines = shapley_effects(score, rows, background, self._blocks, report)
-        explained = self._shaped_like(
-            X, effects[np.arange(len(rows)), :, score(rows).argmax(axis=1)]
-        )
-        by_class = dict(zip(self.classes_.tolist(), baselines.tolist(), strict=False))
-        explained.attrs["baseline"] = float(baselines[0]) if len(baselines) == 1 else by_class
-        return explained
-
-    def similarity(self, X: Any, Y: Any) -> Floats:
-        """Compute the learned similarity K_A of each raw row of X to each raw row of Y.
-
-        It is learned to separate the classes, and is not a distance: it need not be symmetric, and
-        a row need not be the most similar to itself.
-
-        Parameters
-        ----------
-        X : table, array-like or sparse matrix of shape (n_samples_X, n_features)
-            The rows that are K's first argument.
-        Y : table, array-like or sparse matrix of shape (n_samples_Y, n_features)
-            The rows that are its second.
-
-        Returns
-        -------
-        K : ndarray of shape (n_samples_X, n_samples_Y) or (n_samples_X, n_samples_Y, n_classes)
-            Within [−1, 1] between training rows. With more than two classes, each has its own.
-        """
-        first, second = self._embed(X), self._embed(Y)
-        matrices = [each.similarity_.similarity(first, second) for each in self.estimators_]
-        return matrices[0] if len(matrices) == 1 else np.stack(matrices, axis=-1)
-
-
-def checked_labels(classes: np.ndarray, codes: Ints, class_weight: Any) -> Labels:
-    """The training labels, once their number and their weights have been checked."""
-    limits.check_classes(len(classes))
-    labels = Labels(codes, tuple(classes.tolist()), 1, class_weight)
-    labels.weights  # noqa: B018  (refuses a wrong class_weight before any work is done)
-    return labels
-
-
-def set_calibration(model: SLLC, calibration: Calibration) -> None:
-    """Give a fitted model probabilities. Fitting it again takes them away."""
-    model._calibration = calibration
+    @property
+    def _model(self) -> Self:
+        return self
 
 
 def has_probabilities(model: SLLC) -> bool:
+    """Whether the model has been calibrated. Fitting it again undoes that."""
     return model._calibration is not None
 
 

@@ -1,8 +1,6 @@
 """What SLLC warns of: a fit that is plainly too weak, and new rows unlike the training rows."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -26,27 +24,17 @@ ROUNDING = 1e-9
 # By these words a page tells such a warning from the routine notes on a file.
 IN_DOUBT = "The predictions may be"
 
-_is_tuned = ContextVar("β was tuned", default=False)
 
-
-@contextmanager
-def tuned_beta() -> Iterator[None]:
-    """Within this, a fit's β comes from a search, so that a warning does not advise one."""
-    token = _is_tuned.set(True)
-    try:
-        yield
-    finally:
-        _is_tuned.reset(token)
-
-
-def warn_if_underfitted(rows: Floats, labels: Labels, predicted: Ints, beta: float) -> None:
+def warn_if_underfitted(
+    rows: Floats, labels: Labels, predicted: Ints, beta: float, is_beta_tuned: bool
+) -> None:
     """Warn if the embedded training rows can be told apart far better than `predicted` does."""
     advice = f"At β = {number(beta)} the penalty may be too strong: " + by_front_end(
         python="lower beta, or use SLLCCV.",
         command_line="give a lower --beta, or none to have it tuned.",
         page="lower β, or see the Tune page.",
     )
-    if _is_tuned.get():
+    if is_beta_tuned:
         advice = "No other setting that the search tried did better in cross-validation."
     if not np.ptp(predicted):
         if labels.class_weight is None and np.mean(predicted == labels.codes) > DOMINANT_SHARE:

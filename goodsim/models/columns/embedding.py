@@ -95,8 +95,6 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     array([1., 1., 1.])
     """
 
-    attribute_scaling = "range"  # for a model that was pickled before it had this parameter
-
     _rules: ClassVar[dict[str, rules.Rule]] = rules.EMBEDDING | {"random_state": rules.RANDOM_STATE}
 
     def __init__(

@@ -109,8 +109,6 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
     1.0
     """
 
-    penalty = "frobenius"  # for a model that was pickled before it had this parameter
-
     _rules: ClassVar[dict[str, rules.Rule]] = rules.BILINEAR | {"random_state": rules.RANDOM_STATE}
 
     def __init__(

@@ -18,13 +18,13 @@ from goodsim.errors import collect_notes
 from goodsim.lazy import cached_property
 from goodsim.models.classifiers.sllc import SLLC
 from goodsim.models.columns.embedding import attribute_scaler
+from goodsim.models.folds import RowSplit
 from goodsim.models.labels import Labels
 from goodsim.models.tuning.trials import (
-    Fold,
     Parameters,
     Task,
     Trial,
-    judged,
+    scored_trial,
     scores_of_all_classes,
 )
 from goodsim.solvers.arrays import Floats
@@ -43,7 +43,7 @@ def is_plain_svm(model: SLLC) -> bool:
 
 
 class GramTrials:
-    """Tries any β with one embedding."""
+    """Scores any β on the task's folds, with one embedding."""
 
     def __init__(self, task: Task, embedding: Parameters) -> None:
         self.task, self.embedding = task, embedding
@@ -72,9 +72,9 @@ class GramTrials:
         scores = Parallel(self.task.n_jobs, prefer="threads")(
             delayed(self._held_out_scores)(fold, costs) for fold in self.task.folds
         )
-        return judged(self.task, {"beta": beta, **self.embedding}, scores)
+        return scored_trial(self.task, {"beta": beta, **self.embedding}, scores)
 
-    def _held_out_scores(self, fold: Fold, costs: dict[int, float]) -> Floats:
+    def _held_out_scores(self, fold: RowSplit, costs: dict[int, float]) -> Floats:
         fit, held = fold
         labels, fit_gram = self.task.labels.take(fit), self.gram[fit].take(fit, axis=1)
         scores = []

@@ -1,4 +1,4 @@
-"""The search that needs no grid: it climbs over the scaling, the components, σ and β.
+"""Hill climbing, the search that needs no grid, over the scaling, the components, σ and β.
 
 It starts where most tables do well, tries the neighbours of the best candidate so far, and stops
 when none is better. That takes about a dozen candidates.
@@ -56,7 +56,7 @@ def affordable_components(n_rows: int, n_attributes: int, n_matrices: int) -> in
 
 
 @dataclass(frozen=True)
-class _Point:
+class _Candidate:
     attribute_scaling: str
     n_components: int | str | None
     sigma: float
@@ -71,17 +71,17 @@ def climb(
     task: Task,
     free: Collection[str] = SEARCHED,
     *,
-    keeps_a_small: bool = False,
+    few_components_only: bool = False,
     report: Report = lambda share: None,
 ) -> list[Trial]:
     """Choose the `free` parameters. Give every trial that was made, the best first.
 
-    `keeps_a_small` chooses among few components only. `report` gets a guess at the share done.
+    `report` gets a guess at the share done.
     """
     with one_thread_if_small(len(task.rows) ** 2):
-        search = _Climb(task, free, keeps_a_small, report)
+        search = _Climb(task, free, few_components_only, report)
         search.run()
-    ranked = (search.trials[at] for at in sorted(search.trials, key=search.merit, reverse=True))
+    ranked = (search.trials[at] for at in sorted(search.trials, key=search.rank_key, reverse=True))
     return [
         replace(trial, parameters={name: trial.parameters[name] for name in search.free})
         for trial in ranked
@@ -90,18 +90,18 @@ def climb(
 
 class _Climb:
     def __init__(
-        self, task: Task, free: Collection[str], keeps_a_small: bool, report: Report
+        self, task: Task, free: Collection[str], few_components_only: bool, report: Report
     ) -> None:
         model, n_attributes = task.template, task.rows.shape[1]
-        idle = ("sigma", "n_components") if model.kernel == "none" else ()
-        self.free = [name for name in SEARCHED if name in free and name not in idle]
+        unused = ("sigma", "n_components") if model.kernel == "none" else ()
+        self.free = [name for name in SEARCHED if name in free and name not in unused]
         self.task, self.report = task, report
         self.uses_c = is_plain_svm(model) and "beta" in free
-        self.trials: dict[_Point, Trial] = {}
+        self.trials: dict[_Candidate, Trial] = {}
         self._gram_trials = lru_cache(maxsize=4)(self._new_gram_trials)
 
         components: Sequence[Any] = few_components(n_attributes)
-        if self.uses_c and not keeps_a_small:
+        if self.uses_c and not few_components_only:
             n_matrices = len(task.labels.one_vs_rest)
             components = [affordable_components(task.n_final_rows, n_attributes, n_matrices)]
         self.components = self._choices("n_components", components)
@@ -110,19 +110,19 @@ class _Climb:
     def _choices(self, name: str, usual: Sequence[Any]) -> Sequence[Any]:
         return usual if name in self.free else [getattr(self.task.template, name)]
 
-    def merit(self, point: _Point) -> tuple[float, ...]:
+    def rank_key(self, candidate: _Candidate) -> tuple[float, ...]:
         """Of equal scores, fewer components win, and then the wider margins on held-out rows."""
-        trial, fewer = self.trials[point], self.components.index(point.n_components)
+        trial, fewer = self.trials[candidate], self.components.index(candidate.n_components)
         return round(trial.mean_score, 12), fewer, -trial.held_out.hinge_loss
 
     @property
-    def best(self) -> _Point:
-        return max(self.trials, key=self.merit)
+    def best(self) -> _Candidate:
+        return max(self.trials, key=self.rank_key)
 
     def run(self) -> None:
-        level = int(self.uses_c and len(self.task.classes) >= MANY_CLASSES)
+        level = int(self.uses_c and len(self.task.labels.names) >= MANY_CLASSES)
         for sigma in self._choices("sigma", FIRST_SIGMAS):
-            self._try(_Point(self.scalings[0], self.components[0], sigma, level))
+            self._try(_Candidate(self.scalings[0], self.components[0], sigma, level))
         self._climb()
         for name, choices in (
             ("attribute_scaling", self.scalings),
@@ -143,26 +143,30 @@ class _Climb:
                     if NARROWEST <= sigma <= WIDEST:
                         self._try(replace(centre, sigma=sigma))
 
-    def _try(self, point: _Point) -> None:
-        embedding = replace(point, level=0)
-        if (point if self.uses_c else embedding) in self.trials:
+    def _try(self, candidate: _Candidate) -> None:
+        embedding = replace(candidate, level=0)
+        if (candidate if self.uses_c else embedding) in self.trials:
             return
-        if self.uses_c and self.trials and (point.level not in LEVELS or point.c > LARGEST_C):
+        if (
+            self.uses_c
+            and self.trials
+            and (candidate.level not in LEVELS or candidate.c > LARGEST_C)
+        ):
             return
         if not self.uses_c:
             path = refitted_trials(self.task, [_parameters(embedding)], self._betas())
-            self.trials |= {replace(point, level=at): trial for at, trial in enumerate(path)}
+            self.trials |= {replace(candidate, level=at): trial for at, trial in enumerate(path)}
         else:
             quick = self._gram_trials(embedding)
-            beta = quick.beta_for(min(point.c, LARGEST_C))
+            beta = quick.beta_for(min(candidate.c, LARGEST_C))
             if callable(self.task.scoring):  # it may ask anything of the model
-                (self.trials[point],) = refitted_trials(self.task, [quick.embedding], [beta])
+                (self.trials[candidate],) = refitted_trials(self.task, [quick.embedding], [beta])
             else:
-                self.trials[point] = quick.trial(beta)
+                self.trials[candidate] = quick.trial(beta)
         n_steps = len(self.trials) if self.uses_c else 1.5 * len(self.trials) / len(self._betas())
         self.report(float(np.tanh(1.5 * n_steps / USUAL_TRIALS)))
 
-    def _new_gram_trials(self, embedding: _Point) -> GramTrials:
+    def _new_gram_trials(self, embedding: _Candidate) -> GramTrials:
         return GramTrials(self.task, _parameters(embedding))
 
     def _betas(self) -> Sequence[float]:
@@ -172,5 +176,5 @@ class _Climb:
         return self._choices("beta", [beta * stretch for beta in BETAS])
 
 
-def _parameters(point: _Point) -> dict[str, Any]:
-    return {name: getattr(point, name) for name in SEARCHED if name != "beta"}
+def _parameters(candidate: _Candidate) -> dict[str, Any]:
+    return {name: getattr(candidate, name) for name in SEARCHED if name != "beta"}

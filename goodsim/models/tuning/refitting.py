@@ -10,16 +10,15 @@ from sklearn.base import clone
 from sklearn.utils.parallel import Parallel, delayed
 
 from goodsim.errors import collect_notes
-from goodsim.models.classifiers.sllc import set_calibration
 from goodsim.models.columns.embedding import EXACT_ROWS
+from goodsim.models.folds import RowSplit
 from goodsim.models.tuning.grid_search import Report
 from goodsim.models.tuning.trials import (
-    Fold,
     HeldOut,
     Parameters,
     Task,
     Trial,
-    judged,
+    scored_trial,
     scores_of_all_classes,
 )
 from goodsim.solvers.arrays import Floats
@@ -49,53 +48,43 @@ def refitted_trials(
     trials, n_folds = [], len(task.folds)
     for (step, beta), (place, embedding) in product(enumerate(betas), enumerate(embeddings)):
         by_fold = [path[step] for path in paths[place * n_folds : (place + 1) * n_folds]]
-        scores, marks = zip(*by_fold, strict=True)
-        trials.append(judged(task, {"beta": beta, **embedding}, scores, marks))
+        scores, fold_scores = zip(*by_fold, strict=True)
+        trials.append(scored_trial(task, {"beta": beta, **embedding}, scores, fold_scores))
     return trials
 
 
-def refitted_held_out(task: Task, parameters: Parameters) -> HeldOut:
-    """One candidate's held-out scores, from as few folds as its calibration needs."""
+def refitted_held_out(task: Task) -> HeldOut:
+    """Give the template's held-out scores, from as few folds as its calibration needs."""
     totals = np.cumsum([len(held) for _, held in task.folds])
     n_folds = int(np.searchsorted(totals, CALIBRATION_ROWS)) + 1
     enough = replace(task, folds=task.folds[:n_folds], scoring=None)
-    beta = parameters.get("beta", task.template.beta)
-    count = parameters.get("n_components", task.template.n_components)
-    count = components_for_part(count, len(task.folds[0][0]), task.n_final_rows)
-    return refitted_trials(enough, [parameters | {"n_components": count}], [beta])[0].held_out
-
-
-def components_for_part(count: Any, n_part: int, n_rows: int) -> Any:
-    """How many components make a fit on a part of the rows score new rows as the whole would.
-
-    Where they are many beside the rows, it is their share that sets the size of a score.
-    """
+    count, n_rows = task.template.n_components, task.n_final_rows
+    # Where components are many beside the rows, it is their share that sets the size of a score.
     if isinstance(count, int) and n_rows <= EXACT_ROWS and count > max(FEW_COMPONENTS, n_rows / 4):
-        return round(count * n_part / n_rows)
-    return count
+        count = round(count * len(task.folds[0][0]) / n_rows)
+    return refitted_trials(enough, [{"n_components": count}], [task.template.beta])[0].held_out
 
 
 def _score_path(
-    task: Task, fold: Fold, embedding: Parameters, betas: Sequence[float]
+    task: Task, fold: RowSplit, embedding: Parameters, betas: Sequence[float]
 ) -> list[tuple[Floats, Any]]:
     """For each β, the held-out rows' scores, and what a callable scorer makes of the model."""
     fit, held = fold
     fit_rows, held_rows = (task.table.take(part, axis=0) for part in fold)
     model = clone(task.template).set_params(**embedding)
     if isinstance(model.class_weight, dict):  # the fold may lack a class that it names
-        model.class_weight = dict.fromkeys(task.classes.tolist(), 1.0) | model.class_weight
-    present, results = np.unique(task.labels.codes[fit]), []
+        model.class_weight = dict.fromkeys(task.labels.names, 1.0) | model.class_weight
+    present, y, results = np.unique(task.labels.codes[fit]), task.labels.y, []
     with collect_notes():  # drop the candidates' warnings; the final fit gives its own
-        path = model._fit_path(*model._fit_embedding(fit_rows, task.y(fit)), betas)
+        rows, labels = model._checked_input(fit_rows, y[fit])
+        path = model._fit_path(model.embedding_.fit_transform(rows), labels, betas)
         embedded = model._embed(held_rows)
         for candidate in path:
             checkpoint()
-            candidate._embedded = (held_rows, embedded)
-            scores = scores_of_all_classes(candidate._scores(embedded), present, len(task.classes))
-            mark = None
+            scores = candidate._scores(embedded)
+            scores, result = scores_of_all_classes(scores, present, len(task.labels.names)), None
             if callable(task.scoring):  # it may ask for probabilities
-                held_out = HeldOut(scores, task.labels.codes[held], task.labels.weights[held])
-                set_calibration(candidate, held_out.calibration)
-                mark = task.scoring(candidate, held_rows, task.y(held))
-            results.append((scores, mark))
+                candidate._calibration = task.held_out(scores, held).calibration
+                result = task.scoring(candidate, held_rows, y[held])
+            results.append((scores, result))
     return results

@@ -1,38 +1,25 @@
 """SLLC with its parameters chosen by cross-validation."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
-import pandas as pd
 from scipy.stats import rankdata
-from sklearn.base import clone
 from sklearn.metrics import check_scoring
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, check_cv
 from sklearn.utils.metadata_routing import get_routing_for_object
-from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from goodsim import rules
 from goodsim.errors import DataError, collect_notes
-from goodsim.models.classifiers.sllc import (
-    SLLC,
-    checked_labels,
-    has_probabilities,
-    probabilities_of_scores,
-    set_calibration,
-)
-from goodsim.models.classifiers.sllc_warnings import tuned_beta
-from goodsim.models.columns.table_input import TableClassifier
+from goodsim.models.classifiers.sllc import SLLC, BaseSLLC, has_probabilities
+from goodsim.models.folds import folds_from_cv
+from goodsim.models.labels import Labels
 from goodsim.models.tuning.grid_search import Report
-from goodsim.models.tuning.hill_climbing import BETAS, SEARCH_ROWS, climb
-from goodsim.models.tuning.refitting import refitted_held_out, refitted_trials
-from goodsim.models.tuning.trials import HeldOut, Task, Trial
-from goodsim.models.validation import encode_classes, label_array
+from goodsim.models.tuning.hill_climbing import BETAS
+from goodsim.models.tuning.search import Tuning, tune_sllc
+from goodsim.models.tuning.trials import Trial
+from goodsim.models.validation import encode_classes
 from goodsim.progress import long_call
-from goodsim.solvers.arrays import Floats, Ints
 from goodsim.tables import named_table
 
 SEARCH_SHARE = 0.8  # of a fit's time, roughly; the rest is the refit
@@ -40,12 +27,7 @@ SEARCH_SHARE = 0.8  # of a fit's time, roughly; the rest is the refit
 SIGMAS = (2.0, 1.0, 0.5, 0.25, 0.125)
 
 
-def _can_give_probabilities(search: "SLLCCV") -> bool:
-    """A search that was pickled before they were calibrated cannot, and ensembles look for this."""
-    return not hasattr(search, "best_estimator_") or has_probabilities(search.best_estimator_)
-
-
-class SLLCCV(TableClassifier):
+class SLLCCV(BaseSLLC):
     """`SLLC`, tuned by cross-validation and refitted on all rows. It gives probabilities too.
 
     With no grid, it climbs over the attributes' scaling, σ and β, on a sample of 1,500 rows if
@@ -83,13 +65,7 @@ class SLLCCV(TableClassifier):
         "range" takes each of the d attributes to [−1/d, 1/d]. "robust" scales by the median and
         the quartiles. None leaves it to the search; with a grid, it is "range".
     penalty : {"frobenius", "symmetric", "diagonal", "identity", "sparse"}, default="frobenius"
-        What β is the price of, which gives A its shape.
-
-        - "frobenius": ‖A‖²_F, as in the paper. A has rank one, and there is one landmark.
-        - "symmetric": the same, among symmetric matrices. A has rank two.
-        - "diagonal": the same, among diagonal matrices. A weighs each column of the rows.
-        - "identity": ‖A − cI‖²_F, with c = γ/‖μ‖². As β rises, K_A becomes the dot product.
-        - "sparse": the sum of the lengths of A's rows. As β rises, whole rows become zero.
+        What β is the price of, which gives A its shape. `SLLC` describes each choice.
     gamma : float, default=0.01
         The margin γ that each row should reach.
     tau : float, default=1.0
@@ -145,10 +121,6 @@ class SLLCCV(TableClassifier):
     >>> SLLCCV(sigmas=[4, 0.5], betas=[1, 0.01], cv=3).fit(data.X, data.y).best_params_["sigma"]
     0.5
     """
-
-    # For a model that was pickled before it had these parameters.
-    penalty = "frobenius"
-    attribute_scaling: str | None = None
 
     _rules: ClassVar[dict[str, rules.Rule]] = rules.SLLC | {
         "random_state": rules.RANDOM_STATE,
@@ -215,19 +187,53 @@ class SLLCCV(TableClassifier):
         self : SLLCCV
             The fitted estimator.
         """
-        has_grid = self.sigmas is not None or self.betas is not None
         with long_call("Tuning SLLC") as report:
-            task = self._task(X, y, groups, shuffles=not has_grid)
-            search = self._try_grid if has_grid else self._climb
-            best, trials, held_out = search(task, lambda share: report(SEARCH_SHARE * share))
-            self.cv_results_ = _results(trials)
-            self.best_params_, self.best_score_ = dict(best.parameters), best.mean_score
-            model, labels = clone(task.template).set_params(**best.parameters), task.y(slice(None))
-            del task, trials  # they hold a copy of the table
-            with tuned_beta():
-                self.best_estimator_ = model.fit(X, labels)
-        set_calibration(self.best_estimator_, held_out.calibration)
+            tuning, labels = self._tune(X, y, groups, lambda share: report(SEARCH_SHARE * share))
+            self.cv_results_, self.best_params_ = _results(tuning.trials), dict(tuning.parameters)
+            self.best_score_ = max(trial.mean_score for trial in tuning.trials)
+            self.best_estimator_ = tuning.refit(X, self.classes_[labels.codes])
         return self
+
+    def _tune(self, X: Any, y: Any, groups: Any, report: Report) -> tuple[Tuning, Labels]:
+        with collect_notes():  # the final fit reads the table again, and warns then
+            rows = self._training_rows(X)
+        self.classes_, codes = encode_classes(rows, y)
+        labels = Labels.from_codes(self.classes_, codes, self.class_weight)
+        shared = {name: getattr(self, name) for name in SLLC._rules if hasattr(self, name)}
+        given = {name: value for name, value in shared.items() if value is not None}
+        template, grid = SLLC(**given), None
+        check_scoring(template, self.scoring)
+        if self.sigmas is not None or self.betas is not None:
+            grid = {
+                "sigma": SIGMAS if self.sigmas is None else self.sigmas,
+                "beta": BETAS if self.betas is None else self.betas,
+            }
+        folds = folds_from_cv(
+            self.cv, rows, labels, groups, shuffle=not grid, random_state=self.random_state
+        )
+        # A grid encodes each fold anew, as GridSearchCV would; and a scorer may want the columns.
+        table = named_table(X) if grid or callable(self.scoring) else None
+        tuning = tune_sllc(
+            template,
+            rows if table is None else table,
+            labels,
+            fixed=given,
+            grid=grid,
+            folds=folds,
+            scoring=self.scoring,
+            n_jobs=self.n_jobs,
+            report=report,
+        )
+        return tuning, labels
+
+    @property
+    def _model(self) -> SLLC:
+        check_is_fitted(self)
+        return self.best_estimator_
+
+    @property
+    def _offers_probabilities(self) -> bool:
+        return not hasattr(self, "best_estimator_") or has_probabilities(self._model)
 
     def get_metadata_routing(self) -> Any:
         """Say which metadata `fit` takes: `groups`, if the splitter asks for them.
@@ -242,149 +248,6 @@ class SLLCCV(TableClassifier):
             is_wanted = bool(splitter.consumes("split", ["groups"]))
             request.fit.add_request(param="groups", alias=is_wanted)
         return request
-
-    def _task(self, X: Any, y: Any, groups: Any, *, shuffles: bool) -> Task:
-        with collect_notes():  # the final fit reads the table again, and warns then
-            rows = self._training_rows(X)
-        labels = label_array(rows, y)
-        self.classes_, codes = encode_classes(rows, labels)
-        shared = {name: getattr(self, name) for name in SLLC._rules if hasattr(self, name)}
-        template = SLLC(**shared).set_params(attribute_scaling=self.attribute_scaling or "range")
-        check_scoring(template, self.scoring)
-        cv = self.cv
-        if shuffles and isinstance(cv, Integral):
-            cv = _shuffled_folds(int(cv), codes, groups, self.random_state or 0)
-        folds = list(check_cv(cv, labels, classifier=True).split(rows, labels, groups))
-        # A grid encodes each fold anew, as GridSearchCV would; and a scorer may want the columns.
-        table = named_table(X) if not shuffles or callable(self.scoring) else None
-        return Task(
-            template,
-            rows if table is None else table,
-            self.classes_,
-            checked_labels(self.classes_, codes, self.class_weight),
-            [(np.arange(len(rows))[fit], np.arange(len(rows))[held]) for fit, held in folds],
-            len(rows),
-            self.scoring,
-            self.n_jobs,
-        )
-
-    def _try_grid(self, task: Task, report: Report) -> tuple[Trial, list[Trial], HeldOut]:
-        sigmas = SIGMAS if self.sigmas is None else self.sigmas
-        betas = BETAS if self.betas is None else self.betas
-        task = replace(task, scoring=self.scoring or "accuracy")  # as in GridSearchCV, unweighted
-        trials = refitted_trials(task, [{"sigma": sigma} for sigma in sigmas], list(betas), report)
-        best = max(trials, key=lambda trial: trial.mean_score)
-        return best, trials, best.held_out
-
-    def _climb(self, task: Task, report: Report) -> tuple[Trial, list[Trial], HeldOut]:
-        left_open = [
-            name for name in ("attribute_scaling", "n_components") if getattr(self, name) is None
-        ]
-        sample = task.sample(SEARCH_ROWS)
-        trials = climb(sample, ["sigma", "beta", *left_open], report=report)
-        best = trials[0]
-        # Models of a small sample are less sure than the final one has a right to be.
-        if task.n_final_rows > 2 * SEARCH_ROWS:
-            return best, trials, refitted_held_out(task, best.parameters)
-        # The search's scores are rough, and at a narrow σ of another size than a real fit's.
-        exact = refitted_held_out(replace(task, folds=task.folds[:1]), best.parameters).scores
-        rough = best.held_out.scores[: len(sample.folds[0][1])]
-        return best, trials, best.held_out.stretched(rough, exact)
-
-    def decision_function(self, X: Any) -> Floats:
-        """Score each row with the best estimator.
-
-        Parameters
-        ----------
-        X : table, array-like or sparse matrix of shape (n_samples, n_features)
-            The rows to classify. Columns with names are matched by name, and others are ignored.
-
-        Returns
-        -------
-        scores : ndarray of shape (n_samples,) or (n_samples, n_classes)
-            With two classes, one score for each row, positive for the second of `classes_`. With
-            more, a column for each class, of which the largest wins.
-        """
-        check_is_fitted(self)
-        return self.best_estimator_.decision_function(X)
-
-    def predict(self, X: Any) -> np.ndarray:
-        """Predict each row's class with the best estimator.
-
-        Parameters
-        ----------
-        X : table, array-like or sparse matrix of shape (n_samples, n_features)
-            The rows to classify. Columns with names are matched by name, and others are ignored.
-
-        Returns
-        -------
-        labels : ndarray of shape (n_samples,)
-            One of `classes_` for each row.
-        """
-        check_is_fitted(self)
-        return self.best_estimator_.predict(X)
-
-    @available_if(_can_give_probabilities)
-    def predict_proba(self, X: Any) -> Floats:
-        """Estimate each class's probability, as calibrated on the held-out folds.
-
-        With `class_weight`, they are those of a table whose classes have been weighed so.
-
-        Parameters
-        ----------
-        X : table, array-like or sparse matrix of shape (n_samples, n_features)
-            The rows to classify. Columns with names are matched by name, and others are ignored.
-
-        Returns
-        -------
-        probabilities : ndarray of shape (n_samples, n_classes)
-            In the order of `classes_`. The largest is always that of the predicted class.
-        """
-        scores = self.decision_function(X)
-        return probabilities_of_scores(self.best_estimator_, scores)
-
-    def explain(self, X: Any) -> pd.DataFrame:
-        """Measure each column's effect on each row's score, as a Shapley value.
-
-        A row is set against up to 32 typical training rows, whose mean score is the baseline. The
-        effects are exact up to eight columns, and estimated beyond. Either way they add up to the
-        row's `decision_function` less the baseline.
-
-        Parameters
-        ----------
-        X : table, array-like or sparse matrix of shape (n_samples, n_features)
-            The rows to explain. Each takes as long as predicting some thousands of rows.
-
-        Returns
-        -------
-        effects : DataFrame of shape (n_samples, n_features)
-            With X's index and columns. With two classes, a positive effect speaks for the second
-            of `classes_`, and `effects.attrs["baseline"]` is a number. With more, the score is that
-            of the row's predicted class, and the baseline is a dict by class.
-        """
-        check_is_fitted(self)
-        return self.best_estimator_.explain(X)
-
-    def similarity(self, X: Any, Y: Any) -> Floats:
-        """Compute the learned similarity K_A of each raw row of X to each raw row of Y.
-
-        It is learned to separate the classes, and is not a distance: it need not be symmetric, and
-        a row need not be the most similar to itself.
-
-        Parameters
-        ----------
-        X : table, array-like or sparse matrix of shape (n_samples_X, n_features)
-            The rows that are K's first argument.
-        Y : table, array-like or sparse matrix of shape (n_samples_Y, n_features)
-            The rows that are its second.
-
-        Returns
-        -------
-        K : ndarray of shape (n_samples_X, n_samples_Y) or (n_samples_X, n_samples_Y, n_classes)
-            Within [−1, 1] between training rows. With more than two classes, each has its own.
-        """
-        check_is_fitted(self)
-        return self.best_estimator_.similarity(X, Y)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Measure the best estimator with `scoring`, the scorer that chose it.
@@ -403,23 +266,8 @@ class SLLCCV(TableClassifier):
         score : float
             Higher is better. It is the accuracy if `scoring` is None.
         """
-        check_is_fitted(self)
         weights = {} if sample_weight is None else {"sample_weight": sample_weight}
-        return check_scoring(self.best_estimator_, self.scoring)(
-            self.best_estimator_, X, y, **weights
-        )
-
-
-def _shuffled_folds(n_folds: int, codes: Ints, groups: Any, random_state: Any) -> Any:
-    """A stratified splitter that keeps any groups whole, with fewer folds if the rows are few."""
-    most = min(np.bincount(codes).max(), len(codes if groups is None else np.unique(groups)))
-    if most < 2:
-        raise DataError(
-            "Cross-validation needs a class with two rows or more, and two groups if there are "
-            "any. Add rows, or use SLLC."
-        )
-    splitter = StratifiedKFold if groups is None else StratifiedGroupKFold
-    return splitter(min(n_folds, most), shuffle=True, random_state=random_state)
+        return check_scoring(self._model, self.scoring)(self._model, X, y, **weights)
 
 
 def _results(trials: Sequence[Trial]) -> dict[str, Any]:

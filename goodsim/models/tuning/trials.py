@@ -7,30 +7,17 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import get_scorer
-from sklearn.utils import check_random_state
 
 from goodsim.errors import DataError, collect_notes
 from goodsim.lazy import cached_property
 from goodsim.models.classifiers.calibration import Calibration, class_codes
 from goodsim.models.classifiers.sllc import SLLC
 from goodsim.models.columns.encoding import ColumnEncoder
+from goodsim.models.folds import RowSplit, folds_within, has_two_classes, stratified_sample
 from goodsim.models.labels import Labels
 from goodsim.solvers.arrays import Floats, Ints
-from goodsim.solvers.sampling import stratified_order
 
-# The rows to fit on, and the rows held out.
-Fold = tuple[Ints, Ints]
 Parameters = dict[str, Any]
-
-# A sample keeps this many rows of each class, or all that it has.
-FEWEST_OF_A_CLASS = 10
-
-
-def sample_of(codes: Ints, size: int, random_state: Any) -> Ints:
-    """The positions, in order, of a stratified sample of about this size that keeps every class."""
-    order = stratified_order(codes, check_random_state(random_state or 0))
-    firsts = [order[codes[order] == code][:FEWEST_OF_A_CLASS] for code in np.unique(codes)]
-    return np.unique(np.concatenate([order[:size], *firsts]))
 
 
 @dataclass(frozen=True)
@@ -39,15 +26,14 @@ class Task:
 
     template: SLLC  # has every parameter that is not being chosen
     table: Any  # an array of numbers, or a DataFrame
-    classes: np.ndarray
     labels: Labels
-    folds: Sequence[Fold]
+    folds: list[RowSplit]
     n_final_rows: int  # how many rows the chosen candidate will be fitted on
     scoring: Any = None  # None is accuracy, under the labels' weights
     n_jobs: int | None = None
 
     def __post_init__(self) -> None:
-        if not self.folds or not all(self.has_two_classes(fit) for fit, _ in self.folds):
+        if not self.folds or not all(has_two_classes(self.labels, fit) for fit, _ in self.folds):
             raise DataError(
                 "Cross-validation needs folds that each leave two classes to train on. "
                 "Add rows of the smaller class, change cv, or use SLLC."
@@ -61,24 +47,14 @@ class Task:
         with collect_notes():  # the final fit warns of its own
             return ColumnEncoder.fit(self.table).transform(self.table)
 
-    def has_two_classes(self, rows: Ints) -> bool:
-        return len(np.unique(self.labels.codes[rows])) > 1
-
-    def y(self, rows: Ints | slice) -> np.ndarray:
-        return self.classes[self.labels.codes[rows]]
-
     def sample(self, size: int) -> Self:
         """The task on a stratified sample of about this many rows. Each stays in its folds."""
-        kept = sample_of(self.labels.codes, size, self.template.random_state)
-        parts = [[np.flatnonzero(np.isin(kept, part)) for part in fold] for fold in self.folds]
-        return replace(
-            self,
-            table=self.table.take(kept, axis=0),
-            labels=self.labels.take(kept),
-            folds=[
-                (fit, held) for fit, held in parts if len(held) and self.has_two_classes(kept[fit])
-            ],
-        )
+        kept = stratified_sample(self.labels, size, self.template.random_state)
+        table, folds = self.table.take(kept, axis=0), folds_within(self.labels, self.folds, kept)
+        return replace(self, table=table, labels=self.labels.take(kept), folds=folds)
+
+    def held_out(self, scores: Floats, rows: Ints) -> "HeldOut":
+        return HeldOut(scores, self.labels.codes[rows], self.labels.weights[rows])
 
 
 @dataclass(frozen=True)
@@ -94,8 +70,8 @@ class HeldOut:
         fields = zip(*((part.scores, part.codes, part.weights) for part in parts), strict=True)
         return cls(*map(np.concatenate, fields))
 
-    def stretched(self, rough: Floats, exact: Floats) -> "HeldOut":
-        """With the scores multiplied by what gives `rough` ones the size of `exact` ones."""
+    def rescaled(self, rough: Floats, exact: Floats) -> "HeldOut":
+        """Multiply the scores by the factor that gives `rough` ones the size of `exact` ones."""
         factor = np.abs(exact).mean() / (np.abs(rough).mean() or 1.0)
         return replace(self, scores=factor * self.scores)
 
@@ -144,24 +120,22 @@ def scores_of_all_classes(scores: Floats, present: Ints, n_classes: int) -> Floa
     return widened
 
 
-def judged(
-    task: Task, parameters: Parameters, scores: Sequence[Floats], marks: Any = None
+def scored_trial(
+    task: Task, parameters: Parameters, scores: Sequence[Floats], fold_scores: Any = None
 ) -> Trial:
-    """Make a trial from each fold's held-out scores. `marks` are a callable scorer's, if any."""
-    parts = [
-        HeldOut(fold_scores, task.labels.codes[held], task.labels.weights[held])
-        for fold_scores, (_, held) in zip(scores, task.folds, strict=True)
-    ]
+    """Make a trial from each fold's held-out scores. A callable scorer's results are given."""
+    parts = [task.held_out(each, held) for each, (_, held) in zip(scores, task.folds, strict=True)]
     whole = HeldOut.joined(parts)
     if task.scoring is None:
-        marks = [part.accuracy for part in parts]
+        fold_scores = [part.accuracy for part in parts]
     elif isinstance(task.scoring, str):
-        scorer, answers = get_scorer(task.scoring), _Answers(task.classes, whole)
-        marks = [scorer(answers, part.scores, task.classes[part.codes]) for part in parts]
-    return Trial(parameters, np.array(marks, dtype=float), whole)
+        scorer, classes = get_scorer(task.scoring), task.labels.classes
+        candidate = _ScoresAsClassifier(classes, whole)
+        fold_scores = [scorer(candidate, part.scores, classes[part.codes]) for part in parts]
+    return Trial(parameters, np.array(fold_scores, dtype=float), whole)
 
 
-class _Answers(ClassifierMixin, BaseEstimator):
+class _ScoresAsClassifier(ClassifierMixin, BaseEstimator):
     """Stands in for a candidate before scikit-learn's named scorers. Its X is the scores."""
 
     def __init__(self, classes: np.ndarray, held_out: HeldOut) -> None:

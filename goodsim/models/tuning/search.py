@@ -1,0 +1,125 @@
+"""Tuning SLLC and calibrating it, for `SLLCCV`, `goodsim fit` and an upload in the app."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from goodsim.errors import DataError, collect_notes, warn
+from goodsim.models.classifiers.sllc import SLLC
+from goodsim.models.columns.encoding import ColumnEncoder
+from goodsim.models.folds import RowSplit, stratified_folds, stratified_sample
+from goodsim.models.labels import Labels
+from goodsim.models.tuning.grid_search import Grid, Report
+from goodsim.models.tuning.hill_climbing import SEARCH_ROWS, SEARCHED, climb
+from goodsim.models.tuning.refitting import CALIBRATION_ROWS, refitted_held_out, refitted_trials
+from goodsim.models.tuning.trials import HeldOut, Parameters, Task, Trial
+
+QUICK_ROWS = 600
+# A quick search has fewer folds where a candidate would have more two-class problems than this.
+QUICK_PROBLEMS = 20
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """What a search has tried and chosen."""
+
+    template: SLLC
+    parameters: Parameters
+    trials: list[Trial]
+    held_out: HeldOut | None  # the chosen candidate's scores in the folds
+
+    @property
+    def model(self) -> SLLC:
+        """A new, unfitted model with the chosen parameters."""
+        return clone(self.template).set_params(**self.parameters)
+
+    def test(self, table: Any, labels: Labels, split: RowSplit) -> HeldOut:
+        """Fit the chosen model on a split's training rows, and score its test rows."""
+        return refitted_held_out(Task(self.model, table, labels, [split], len(table)))
+
+    def refit(self, X: Any, y: Any, tested: HeldOut | None = None) -> SLLC:
+        """Fit the chosen model, and calibrate it: on the `tested` rows first, then on the folds."""
+        parts = [tested] if tested else []
+        if self.held_out and (not tested or len(tested.codes) < CALIBRATION_ROWS):
+            rough = self.held_out
+            parts.append(rough.rescaled(rough.scores, tested.scores) if tested else rough)
+        model = self.model._fit(X, y, is_beta_tuned="beta" in self.parameters)
+        model._calibration = HeldOut.joined(parts).calibration if parts else None
+        return model
+
+
+def tune_sllc(
+    template: SLLC,
+    table: Any,
+    labels: Labels,
+    *,
+    fixed: Collection[str] = (),
+    grid: Grid | None = None,
+    folds: list[RowSplit] | None = None,
+    n_final_rows: int | None = None,
+    scoring: Any = None,
+    n_jobs: int | None = None,
+    is_quick: bool = False,
+    report: Report = lambda share: None,
+) -> Tuning:
+    """Choose the template's parameters that are not `fixed`, or the best of a grid of σ and β.
+
+    Without `folds`, it draws its own on a sample of the table, and warns if the rows are too few
+    to choose by. `n_final_rows` is how many rows `refit` will get, if not these. `is_quick` takes
+    a smaller sample, and keeps A small enough to draw. `report` gets the share that is done.
+    """
+    free, n_rows = [name for name in SEARCHED if name not in fixed], n_final_rows or len(table)
+    if folds is None:
+        rows, labels = _encoded_sample(template, table, labels, is_quick)
+        n_folds = max(1, QUICK_PROBLEMS // len(labels.one_vs_rest)) if is_quick else None
+        try:
+            folds = stratified_folds(labels, template.random_state or 0)[:n_folds]
+            task = Task(template, rows, labels, folds, n_rows, scoring, n_jobs)
+            trials = climb(task, free, few_components_only=is_quick, report=report)
+        except DataError:
+            warn("Too few rows differ to tune on, so σ and β keep their defaults.")
+            return Tuning(template, {}, [], None)
+        return Tuning(template, trials[0].parameters, trials, trials[0].held_out)
+
+    task = Task(template, table, labels, folds, n_rows, scoring, n_jobs)
+    if grid:
+        task = replace(task, scoring=scoring or "accuracy")  # as in GridSearchCV, unweighted
+        embeddings = [{"sigma": sigma} for sigma in grid["sigma"]]
+        trials = refitted_trials(task, embeddings, list(grid["beta"]), report)
+        best = max(trials, key=lambda trial: trial.mean_score)
+        return Tuning(template, best.parameters, trials, best.held_out)
+    sample = task.sample(SEARCH_ROWS)
+    trials = climb(sample, free, report=report)
+    held_out = _scores_to_calibrate_on(task, trials[0], len(sample.folds[0][1]))
+    return Tuning(template, trials[0].parameters, trials, held_out)
+
+
+def _encoded_sample(
+    template: SLLC, table: Any, labels: Labels, is_quick: bool
+) -> tuple[np.ndarray, Labels]:
+    kept = stratified_sample(labels, QUICK_ROWS if is_quick else SEARCH_ROWS, template.random_state)
+    with collect_notes():  # the final fit warns of its own
+        return ColumnEncoder.fit(table).transform(table.iloc[kept]), labels.take(kept)
+
+
+def _scores_to_calibrate_on(task: Task, best: Trial, n_in_first_fold: int) -> HeldOut:
+    """Held-out scores of the size that the final model's will have, which a search's lack."""
+    task = replace(task, template=clone(task.template).set_params(**best.parameters))
+    # Models of a small sample are less sure than the final one has a right to be.
+    if task.n_final_rows > 2 * SEARCH_ROWS:
+        return refitted_held_out(task)
+    exact = refitted_held_out(replace(task, folds=task.folds[:1])).scores
+    return best.held_out.rescaled(best.held_out.scores[:n_in_first_fold], exact)
+
+
+def calibrate(model: SLLC, table: Any, labels: Labels) -> SLLC:
+    """Give probabilities to a model that was fitted on this table, if its rows allow folds."""
+    with suppress(DataError):
+        folds = stratified_folds(labels, model.random_state or 0)
+        task = Task(model, table, labels, folds, len(table))
+        model._calibration = refitted_held_out(task).calibration
+    return model
