@@ -1,4 +1,4 @@
-"""What the app's controls can reach. A link, a settings file or a lesson may ask for no more."""
+"""Check settings against the ranges of the app's controls, for links, files and lessons."""
 
 from collections.abc import Mapping
 from dataclasses import fields
@@ -48,13 +48,13 @@ def typed(name: str, value: Any) -> Any:
     return float(value) if type(value) is int and name not in _WHOLE_NUMBERS else value
 
 
-def within_reach(values: Mapping[str, Any], catalog: Catalog = BUILT_IN) -> dict[str, Any]:
+def clipped_to_sliders(values: Mapping[str, Any], catalog: Catalog = BUILT_IN) -> dict[str, Any]:
     """Bring tuned values back to the ends of their sliders, where they lie beyond."""
-    reached = dict(values)
-    for name in reached.keys() & catalog.parameters.keys() & _RANGES.keys():
+    clipped = dict(values)
+    for name in clipped.keys() & catalog.parameters.keys() & _RANGES.keys():
         stops = catalog.parameters[name].stops
-        reached[name] = min(max(values[name], stops[0]), stops[-1])
-    return reached
+        clipped[name] = min(max(values[name], stops[0]), stops[-1])
+    return clipped
 
 
 def with_setting(
@@ -75,7 +75,7 @@ def with_setting(
 
 
 def _stop(name: str, value: Any, catalog: Catalog) -> Any:
-    """The stop of a method's own parameter that this value or text stands for."""
+    """Find the slider stop of a method's own parameter that this value or text stands for."""
     stops = catalog.parameter(name).stops
     for stop in stops:
         if value in (stop, str(stop)):

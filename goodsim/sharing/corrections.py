@@ -1,17 +1,38 @@
-"""Which settings outlive a correction to the way that a file is read."""
+"""Read a file again, as a link or a correction asks, and keep the settings that were chosen."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, MutableSet
+from contextlib import suppress
 from typing import Any
 
+from goodsim import work
+from goodsim.errors import DataError
 from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.parameters import SLIDERS
-from goodsim.sharing.links import settled
+from goodsim.sharing.drawing import Drawing
+from goodsim.sharing.links import AwaitedFile, reading_of, settled
 from goodsim.sharing.sources import Choice, OwnTable
 from goodsim.text import listing, number
 
 
+def find_source(
+    file: AwaitedFile, drawings: Iterable[Drawing], tables: MutableSet[OwnTable]
+) -> Drawing | OwnTable | None:
+    """Find a link's file among the visitor's own. A table that is read anew joins `tables`."""
+    if file.drawing:
+        return next((each for each in drawings if each.digest == file.drawing), None)
+    same = [table for table in tables if table.upload.digest == file.digest]
+    for table in same:
+        if reading_of(table.upload) == reading_of(file.answered(table.upload)):
+            return table
+    if same:
+        with suppress(DataError), work.computing():
+            tables.add(table := OwnTable.of(file.answered(same[0].upload)))
+            return table
+    return None
+
+
 def chosen_values(choice: Choice, known: Mapping[str, Any]) -> dict[str, Any]:
-    """The settings that the visitor chose, by name.
+    """Find the settings that the visitor chose, by name.
 
     `known` has those of the correction before, since a new opening value may happen to equal one.
     """
@@ -26,7 +47,7 @@ def chosen_values(choice: Choice, known: Mapping[str, Any]) -> dict[str, Any]:
 def corrected(
     earlier: Choice, table: OwnTable, chosen: Mapping[str, Any], catalog: Catalog = BUILT_IN
 ) -> tuple[Choice, list[str]]:
-    """The new reading at its opening settings but for the `chosen`, and notices of any change."""
+    """Open the new reading with the `chosen` settings, with notices of what else has changed."""
     choice, notices = settled(table, table.opening, chosen, catalog)
     retuned = [
         setting_in_words(name, value)
@@ -42,7 +63,7 @@ def corrected(
 
 
 def setting_in_words(name: str, value: Any) -> str:
-    """A tuned setting as the sidebar names it, such as "σ = 0.5" or "48 components"."""
+    """Name a setting as the sidebar does, such as "σ = 0.5" or "48 components"."""
     if name in SLIDERS:
         return f"{SLIDERS[name].symbol} = {number(value)}"
     if name == "n_components":

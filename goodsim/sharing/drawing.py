@@ -34,7 +34,7 @@ class Drawing:
 
     @classmethod
     def of(cls, points: Any) -> Self:
-        """From a browser's report or a link, and so checked."""
+        """Make a drawing from the points of a browser's report or a link, after checking them."""
         ends = (GRID, GRID, 1)
         if not isinstance(points, list) or len(points) > MAX_SHOWN_ROWS:
             raise DataError(f"A drawing is a list of at most {MAX_SHOWN_ROWS:,} points.")
@@ -85,6 +85,6 @@ class Drawing:
 
 
 def on_grid(view: DecisionView) -> Ints:
-    """The rows as a drawing's points, each where the picture has it."""
+    """Turn a picture's rows into a drawing's points, each at the place where it is shown."""
     places = [(axis.values - axis.limits[0]) / np.ptp(axis.limits) for axis in (view.x, view.y)]
     return np.column_stack([*np.round(GRID * np.array(places)), view.signs > 0]).astype(np.intp)

@@ -28,7 +28,7 @@ RESULTS = ("test_accuracy", "test_epsilon", "landmarks", "rho")
 
 
 def pin_query(choice: Choice, catalog: Catalog) -> dict[str, str]:
-    """A run of a built-in method leaves out the user's own, so that it opens without them."""
+    """Write a pin's query. A built-in method's leaves out the user's own, to open without them."""
     settings = choice.settings
     if settings.method not in (method.name for method in catalog.own):
         params = {
@@ -40,7 +40,7 @@ def pin_query(choice: Choice, catalog: Catalog) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Pin:
-    """A run that was set aside. It has a `choice`, unless it waits for an upload."""
+    """A saved run, with its results. It has a `choice`, unless it waits for an upload."""
 
     number: int
     query: dict[str, str]
@@ -77,19 +77,19 @@ class Pin:
             name: value if value is not None and math.isfinite(value) else None
             for name, value in self.results.items()
         }
-        return _written(number=self.number, query=self.query, results=results)
+        return _write_record(number=self.number, query=self.query, results=results)
 
     @classmethod
     def read(cls, key: str, record: str, catalog: Catalog = BUILT_IN) -> Self:
-        number, query, results = _fields(record, number=int, query=dict, results=dict)
-        is_whole = (
+        number, query, results = _read_record(record, number=int, query=dict, results=dict)
+        is_valid = (
             0 < number < 10**6
             and "dataset" in query
             and all(isinstance(text, str) for text in query.values())
             and all(_is_result(results.get(name, "")) for name in RESULTS)
             and results["test_accuracy"] is not None
         )
-        if not is_whole:
+        if not is_valid:
             raise DataError("It is damaged.")
         link = links.decode(query, Bundled.named(next(iter(CATALOG))), catalog)
         if link.choice:
@@ -119,20 +119,20 @@ def drawing_key(drawing: Drawing) -> str:
 
 
 def drawing_record(drawing: Drawing, time: float) -> str:
-    return _written(time=float(time), points=drawing.packed())
+    return _write_record(time=float(time), points=drawing.packed())
 
 
 def read_drawing(record: str) -> tuple[float, Drawing]:
-    """A drawing, after the time at which it was last used."""
-    time, points = _fields(record, time=float, points=str)
+    """Read a drawing's record, as the time of its last use and the drawing."""
+    time, points = _read_record(record, time=float, points=str)
     return time, Drawing.unpacked(points)
 
 
-def _written(**fields: Any) -> str:
+def _write_record(**fields: Any) -> str:
     return json.dumps({"version": FORMAT_VERSION, **fields}, separators=(",", ":"))
 
 
-def _fields(record: str, **kinds: type) -> list[Any]:
+def _read_record(record: str, **kinds: type) -> list[Any]:
     try:
         found = json.loads(record) if len(record) <= LONGEST_RECORD else None
     except (ValueError, RecursionError):

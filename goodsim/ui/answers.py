@@ -18,22 +18,22 @@ REPEATED = 5
 
 
 def _choices() -> dict[tuple[str, int], int | None]:
-    """A class answers afresh, whatever the lecturer has answered before."""
+    """Return the choices by lesson and step. A presentation has its own, for the class."""
     return st.session_state.setdefault("class's answers" if presenting.is_on() else "answers", {})
 
 
-def said(name: str, at: int) -> int | None:
+def chosen(name: str, at: int) -> int | None:
     return _choices().get((name, at))
 
 
 def show_as(name: str, at: int, choice: int | None) -> None:
     """Show a step as answered or open. An address can ask for that, so it goes on no sheet."""
     _choices()[name, at] = choice
-    lesson_scenes.forget_moves()
+    lesson_scenes.reset_sliders()
 
 
 def give(prose: Prose, choice: int | None) -> None:
-    """The visitor has pressed a choice, or else "Ask again"."""
+    """Record the visitor's choice for the answer sheet, or with None take it back."""
     show_as(prose.lesson.name, prose.at, choice)
     given = {
         "id": secrets.token_hex(8),
@@ -45,29 +45,29 @@ def give(prose: Prose, choice: int | None) -> None:
     st.session_state.update({"answers given": latest[-REPEATED:], "knows earlier answers": True})
 
 
-def _take_earlier(earlier: Mapping[str, Any], shelf: Mapping[str, Lesson]) -> None:
-    for name, lesson in shelf.items():
+def _take_earlier(earlier: Mapping[str, Any], course: Mapping[str, Lesson]) -> None:
+    for name, lesson in course.items():
         for at, step in enumerate(lesson.steps):
             choice = earlier.get(f"{name}/{at + 1}")
-            if choice in step.choices and said(name, at) is None:
+            if choice in step.choices and chosen(name, at) is None:
                 _choices()[name, at] = step.choices.index(choice)
     st.session_state["knows earlier answers"] = True
 
 
-def offer_sheet(shelf: Mapping[str, Lesson]) -> None:
-    """A lecturer who presents must not open on last year's answers, nor add a class's to theirs."""
+def offer_sheet(course: Mapping[str, Lesson]) -> None:
+    """Offer the answer sheet, except in a presentation, whose answers are not the visitor's."""
     if presenting.is_on():
         st.session_state["answers given"] = []
         return
 
     def on_change(changes: dict[str, Any]) -> None:
         if isinstance(changes.get("earlier"), dict):
-            _take_earlier(changes["earlier"], shelf)
+            _take_earlier(changes["earlier"], course)
         if changes.get("forget"):
             st.session_state.update({"answers": {}, "answers given": []})
 
     message = {
-        "course": outline(shelf.values()),
+        "course": outline(course.values()),
         "given": st.session_state.get("answers given", []),
         "wantsEarlier": not st.session_state.get("knows earlier answers"),
         "sequence": live.sequence(CHANNEL),

@@ -46,7 +46,7 @@ def compare() -> None:
     sidebar(idle)
     verdict, notes = st.empty(), st.container(gap="xsmall")
     widgets.rival_picker(settings.penalty)
-    widgets.warnings(_shape_notes(state.current_stages()))
+    widgets.warnings(_penalty_notes(state.current_stages()))
     left, right = st.columns([2, 3], gap="small")
     chart, table = left.empty(), right.empty()
     st.toggle("Tune every method on the training points", **setting("tune_all"))
@@ -59,14 +59,12 @@ def compare() -> None:
     try:
         for done, result in enumerate(growing_comparison(stages), start=1):
             if done < len(steps):
-                verdict.progress(
-                    done / len(steps), f"Fitting {widgets.without_markdown(steps[done])}…"
-                )
+                name = widgets.without_markdown(steps[done])
+                verdict.progress(done / len(steps), f"Fitting {name}…")
+            key = "accuracy" if done == len(steps) else f"accuracy-{done}"
             with chart:
-                key = "accuracy" if done == len(steps) else f"accuracy-{done}"
-                widgets.chart(
-                    plot.comparison(result), captions.accuracies(result), key, name="accuracy"
-                )
+                caption = captions.accuracies(result)
+                widgets.chart(plot.comparison(result), caption, key, name="accuracy")
             widgets.table(score_table(result), table, "scores")
     except DataError as error:
         widgets.failure(error, verdict)
@@ -79,18 +77,18 @@ def compare() -> None:
     _side_by_side(result, stages)
 
 
-def _shape_notes(stages: Stages) -> list[str]:
-    """Say if K_A is not the paper's, and what makes a match between the shapes of A uneven."""
+def _penalty_notes(stages: Stages) -> list[str]:
+    """Say if K_A is not the paper's, and what makes a comparison of penalties unfair."""
     settings, notes = stages.settings, []
     if settings.penalty != Settings().penalty:
         notes.append(f"K_A uses the penalty “{settings.penalty}” here, which is not the paper's.")
-    shapes = [method for method in stages.compared if method.fixed]
-    if shapes and not settings.tune_all:
+    others = [method for method in stages.compared if method.fixed]
+    if others and not settings.tune_all:
         notes.append(
             "Every shape of A uses the slider's β, but the same β regularises some shapes more "
             "than others. For a fair match, tune every method."
         )
-    if settings.max_norm and (free := [each.name for each in shapes if "max_norm" in each.fixed]):
+    if settings.max_norm and (free := [each.name for each in others if "max_norm" in each.fixed]):
         notes.append(f"The limit on ‖A‖ does not apply to {listing(free)}.")
     return notes
 
@@ -148,14 +146,14 @@ def _tests(result: Comparison) -> None:
         widgets.table(tests.rename(columns=names), kind="tests")
 
 
-def _space(stages: Stages) -> None:
-    kept, offered = st.session_state.setdefault("remembered", {}), list(maps(stages.catalog))
+def _map_of_space(stages: Stages) -> None:
+    view, offered = state.view(), list(maps(stages.catalog))
 
     def choose(changes: dict[str, Any]) -> None:
         if changes.get("map") in offered:
-            kept["map"] = changes["map"]
+            view["map"] = changes["map"]
 
-    name = kept["map"] if kept.get("map") in offered else offered[0]
+    name = view["map"] if view.get("map") in offered else offered[0]
     live.show("view", space(stages, name, sequence=live.sequence("space")), choose, "space")
     if stages.settings.tune_all:
         widgets.paragraph("This map is learned at the sliders' settings, not at the tuned ones.")
@@ -176,8 +174,8 @@ def _side_by_side(result: Comparison, stages: Stages) -> None:
     with st.container(key="boundaries"):
         draw("boundaries", captions.boundaries(result), wide=True)
     with st.container(gap="xsmall", key="space"):
-        _space(stages)
-    live.follow_lead()
+        _map_of_space(stages)
+    live.scroll_if_requested()
     draw("matrices", captions.matrices(result), wide=True)
     draw("margins", captions.rescaled_margins(result), wide=True)
     left, right = st.columns(2, gap="medium")

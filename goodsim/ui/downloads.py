@@ -1,4 +1,4 @@
-"""Taking a run's results away: tables, figures and a script."""
+"""Offer a run's results for download: tables, figures and a script."""
 
 from collections.abc import Callable
 from functools import partial

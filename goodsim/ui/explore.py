@@ -17,7 +17,7 @@ def explore() -> None:
     if stages := draw_run():
         with explained_failures():
             _explain_picked_row(stages)
-            live.follow_up(stages, with_replay=state.is_watching())
+            live.send_background_messages(stages, with_replay=state.is_watching())
 
 
 def _explain_picked_row(stages: Stages) -> None:
@@ -28,7 +28,7 @@ def _explain_picked_row(stages: Stages) -> None:
 
 
 def draw_run() -> Stages | None:
-    """The sliders and the first picture."""
+    """Draw the sliders and the first picture. Returns None if the fit fails."""
     open_page("Explore", None, points_to_lessons=True)
     source, stages = state.current().source, state.current_stages()
     try:
@@ -38,7 +38,8 @@ def draw_run() -> Stages | None:
         sidebar({})
         if isinstance(source, Drawing) and not isinstance(error, SimilarityError):
             note = f"Pick a class, then click or drag in the grey field. {error}"
-            live.show("view", messages.bare_scene(source, live.sequence(), note), state.on_change)
+            scene = messages.bare_scene(source, live.sequence(), note)
+            live.show("view", scene, state.apply_changes)
         else:
             widgets.failure(error)
         return None
@@ -52,11 +53,11 @@ def draw_run() -> Stages | None:
         has_card=True,
         picked=state.picked_row(stages),
     )
-    live.show("view", messages.scene(stages, layout, live.sequence()), state.on_change)
+    live.show("view", messages.scene(stages, layout, live.sequence()), state.apply_changes)
     idle = (
         replay_idle_sliders(stages)
         if state.is_watching() and stages.subject.online
         else result.idle_sliders
     )
-    sidebar(idle, can_play=True, has_shape=False)  # it is beside the matrix
+    sidebar(idle, can_play=True, has_penalty=False)  # it is beside the matrix
     return stages

@@ -1,4 +1,4 @@
-"""Drawing a lesson's scenes. Its sliders leave the visitor's own settings alone."""
+"""Draw a lesson's scenes. Its sliders leave the visitor's own settings alone."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,29 +16,33 @@ from goodsim.ui import live, state
 CHANNEL = "lesson"
 
 
-def forget_moves() -> None:
-    st.session_state["lesson moves"] = {}
+def slider_values() -> dict[str, Any]:
+    """Return the values of the sliders that the visitor has moved in this step."""
+    return st.session_state.setdefault("lesson sliders", {})
+
+
+def reset_sliders() -> None:
+    slider_values().clear()
     st.session_state["scenes seen"] = st.session_state.get("scenes seen", 0) + 1
 
 
 def _on_change(changes: dict[str, Any]) -> None:
-    sliders = {name: value for name, value in changes.items() if name in SLIDERS}
-    st.session_state.setdefault("lesson moves", {}).update(sliders)
+    slider_values().update({name: value for name, value in changes.items() if name in SLIDERS})
 
 
-def moved(scene: Scene) -> Scene:
-    settings, _ = with_settings(scene.choice.settings, st.session_state.get("lesson moves", {}))
+def with_slider_values(scene: Scene) -> Scene:
+    settings, _ = with_settings(scene.choice.settings, slider_values())
     return replace(scene, choice=replace(scene.choice, settings=settings))
 
 
 def show_sliders(scenes: Sequence[Scene], controls: tuple[str, ...]) -> None:
-    """Scenes side by side have none."""
+    """Draw a step's sliders. Scenes that stand side by side have none."""
     if len(scenes) > 1 or not controls:
         return
     subject = str(st.session_state.get("scenes seen"))
     sliders = messages.controls(
         [SLIDERS[name] for name in controls],
-        moved(scenes[0]).stages(state.shared_cache()).values,
+        with_slider_values(scenes[0]).stages(state.shared_cache()).values,
         sequence=live.sequence(CHANNEL),
         subject=subject,
         can_play=bool(set(scenes[0].views) & set(LIVE_VIEWS)),
@@ -48,7 +52,7 @@ def show_sliders(scenes: Sequence[Scene], controls: tuple[str, ...]) -> None:
 
 def show(scenes: Sequence[Scene], *, has_sliders: bool, is_asking: bool) -> None:
     if len(scenes) == 1:
-        _scene(moved(scenes[0]), CHANNEL, has_sliders, is_asking, is_alone=True)
+        _scene(with_slider_values(scenes[0]), CHANNEL, has_sliders, is_asking, is_alone=True)
         return
     with st.container(horizontal=True, key="side-by-side", gap="small"):
         for position, scene in enumerate(scenes):
@@ -65,7 +69,7 @@ def _scene(scene: Scene, channel: str, has_sliders: bool, is_asking: bool, is_al
     for part, message in shown:
         live.show(part, message, channel=channel)
     if layout:
-        live.follow_up(
+        live.send_background_messages(
             stages,
             with_rivals=needs_similarities(layout),
             with_replay=layout.is_watching,

@@ -18,8 +18,8 @@ from goodsim.views.markup import markup
 Place = tuple[str, int]  # a lesson's name, and the position of a step
 
 
-def _shelf() -> tuple[dict[str, Lesson], list[DataError]]:
-    """The files are read at each visit, so an edit shows at once."""
+def _read_course() -> tuple[dict[str, Lesson], list[DataError]]:
+    """Read the lessons, and the mistakes in them. Each run does, so that an edit shows at once."""
     found: dict[str, Lesson] = {}
     mistakes, paths = [], course_files()
     if own := os.environ.get(FOLDER_VARIABLE):
@@ -35,148 +35,147 @@ def _shelf() -> tuple[dict[str, Lesson], list[DataError]]:
     return found, mistakes
 
 
-def _go(name: str, step: int) -> None:
+def _open_step(name: str, step: int) -> None:
     st.session_state["lesson"] = (name, step)
-    lesson_scenes.forget_moves()
+    lesson_scenes.reset_sliders()
 
 
-def _go_on(name: str, step: int) -> None:
-    """For a button that then leaves the page, and would take the keyboard's place with it."""
-    _go(name, step)
-    live.lead_to("lesson-head")
+def _open_and_focus(name: str, step: int) -> None:
+    """Open a step and focus its heading, since the button that had the focus disappears."""
+    _open_step(name, step)
+    live.request_scroll("lesson-head")
 
 
-def _give(prose: Prose, choice: int | None) -> None:
+def _answer(prose: Prose, choice: int | None) -> None:
     """Give an answer, or with None take it back, and move the focus to what then appears."""
     answers.give(prose, choice)
-    live.lead_to("lesson-choices" if choice is None else "lesson-answer")
+    live.request_scroll("lesson-choices" if choice is None else "lesson-answer")
 
 
-def _follow(view: dict[str, str], shelf: dict[str, Lesson]) -> None:
+def _follow_view(view: dict[str, str], course: dict[str, Lesson]) -> None:
     """Go to the step that an address names, with its answer and its sliders."""
-    name, step = view.get("lesson", next(iter(shelf))), view.get("step", "1")
-    steps = [str(at + 1) for at in range(len(shelf[name].steps))] if name in shelf else []
+    name, step = view.get("lesson", next(iter(course))), view.get("step", "1")
+    steps = [str(at + 1) for at in range(len(course[name].steps))] if name in course else []
     if step not in steps:
         sharing.notify(["The link's lesson or step is not here, so this starts from the top."])
-        _go(name, 0)
+        _open_step(name, 0)
         return
     at = steps.index(step)
-    choices = {str(each + 1): each for each in range(len(shelf[name].steps[at].choices))}
+    choices = {str(each + 1): each for each in range(len(course[name].steps[at].choices))}
     answers.show_as(name, at, choices.get(view.get("answer", "")))
     for move in view.get("moved", "").split(","):
         slider, _, value = move.partition(":")
-        if slider in shelf[name].steps[at].controls and answers.said(name, at) is not None:
+        if slider in course[name].steps[at].controls and answers.chosen(name, at) is not None:
             with suppress(ValueError):
-                st.session_state["lesson moves"][slider] = float(value)
+                lesson_scenes.slider_values()[slider] = float(value)
     st.session_state["lesson"] = (name, at)
 
 
-def _position(shelf: dict[str, Lesson]) -> tuple[Lesson, int]:
+def _position(course: dict[str, Lesson]) -> tuple[Lesson, int]:
     if "lesson" not in st.session_state:
-        _follow(st.session_state["lesson view"], shelf)
+        _follow_view(state.view("Lessons"), course)
     name, at = st.session_state["lesson"]
-    lesson = shelf.get(name, next(iter(shelf.values())))
+    lesson = course.get(name, next(iter(course.values())))
     return lesson, min(at, len(lesson.steps) - 1)
 
 
-def _view(lesson: Lesson, at: int) -> dict[str, str]:
-    """This page's part of the address."""
-    said, moves = answers.said(lesson.name, at), st.session_state["lesson moves"]
+def _update_view(lesson: Lesson, at: int) -> None:
+    """Write this page's part of the address."""
+    chosen, moves = answers.chosen(lesson.name, at), lesson_scenes.slider_values()
     view = {
         "lesson": lesson.name,
         "step": str(at + 1),
-        "answer": "" if said is None else str(said + 1),
+        "answer": "" if chosen is None else str(chosen + 1),
         "moved": ",".join(f"{slider}:{value}" for slider, value in moves.items()),
     }
-    return {name: text for name, text in view.items() if text}
+    state.view("Lessons").clear()
+    state.view("Lessons").update({name: text for name, text in view.items() if text})
 
 
 def lessons() -> None:
-    session.begin()
+    session.follow_tab()
     if st.session_state.get("page") != "Lessons":
-        lesson_scenes.forget_moves()
-    shelf, mistakes = _shelf()
-    lesson, at = _position(shelf)
-    st.session_state["lesson view"] = _view(lesson, at)
-    names = list(shelf)
+        lesson_scenes.reset_sliders()
+    course, mistakes = _read_course()
+    lesson, at = _position(course)
+    _update_view(lesson, at)
+    names = list(course)
     open_page("Lessons", "Predict first, then look. Click any symbol for its meaning.")
     with st.container():
         for mistake in mistakes:
             widgets.failure(mistake)
-    with st.container(
-        horizontal=True, vertical_alignment="center", key="lesson-head", gap="xsmall"
-    ):
+    with widgets.row(key="lesson-head"):
         number = f"<small>Lesson {names.index(lesson.name)}</small>"
         st.html(f'<h2 class="gs-claim">{number} {markup(lesson.title)}</h2>')
-        _contents(shelf, lesson)
+        _contents(course, lesson)
         st.segmented_control(
             "Step",
             range(len(lesson.steps)),
             format_func=lambda position: f"Step {position + 1}",
             required=True,
             label_visibility="collapsed",
-            **widgets.bound("step", at, lambda position: _go(lesson.name, position)),
+            **widgets.bound("step", at, lambda position: _open_step(lesson.name, position)),
         )
     following = [(lesson.name, at + 1)] if at + 1 < len(lesson.steps) else []
     following += [(name, 0) for name in names[names.index(lesson.name) + 1 :]]
-    prose, said = Prose(lesson, at, state.shared_cache()), answers.said(lesson.name, at)
-    if said is not None and said >= len(prose.step.choices):  # the file has been edited since
-        said = None
-    scenes = (prose.step.before,) if said is None else prose.step.after
-    controls = () if said is None else prose.step.controls  # a drag would answer the question
+    prose, chosen = Prose(lesson, at, state.shared_cache()), answers.chosen(lesson.name, at)
+    if chosen is not None and chosen >= len(prose.step.choices):  # the file has been edited since
+        chosen = None
+    scenes = (prose.step.before,) if chosen is None else prose.step.after
+    controls = () if chosen is None else prose.step.controls  # a drag would answer the question
     with st.container(key="lesson"):
         with st.container(key="lesson-words", gap="xsmall"):
-            talk, sliders = st.container(gap="xsmall"), st.container()
+            words, sliders = st.container(gap="xsmall"), st.container()
             # The browser must have an answer before its explanation, which can take seconds.
-            answers.offer_sheet(shelf)
-            with talk, explained_failures():
-                _talk(prose, said, following[0] if following else None)
+            answers.offer_sheet(course)
+            with words, explained_failures():
+                _question_and_answer(prose, chosen, following[0] if following else None)
             with sliders:
                 lesson_scenes.show_sliders(scenes, controls)
-            live.follow_lead()
+            live.scroll_if_requested()
         with st.container(key="lesson-picture", gap="xsmall"), explained_failures():
-            lesson_scenes.show(scenes, has_sliders=bool(controls), is_asking=said is None)
+            lesson_scenes.show(scenes, has_sliders=bool(controls), is_asking=chosen is None)
 
 
-def _contents(shelf: dict[str, Lesson], current: Lesson) -> None:
+def _contents(course: dict[str, Lesson], current: Lesson) -> None:
     # A new key closes it once a lesson is chosen.
-    menu = st.popover("All lessons", key=f"contents-{list(shelf).index(current.name)}")
+    menu = st.popover("All lessons", key=f"contents-{list(course).index(current.name)}")
     with menu, st.container(key="lesson-list", gap="xxsmall"):
-        for number, lesson in enumerate(shelf.values()):
+        for number, lesson in enumerate(course.values()):
             st.button(
                 widgets.without_markdown(f"{number}. {lesson.title}"),
                 type="primary" if lesson is current else "tertiary",
                 width="stretch",
                 wrap=True,
-                on_click=_go_on,
+                on_click=_open_and_focus,
                 args=(lesson.name, 0),
             )
 
 
 def _show_prose(written: str, key: str, kind: str = "") -> None:
-    """`st.html` would drop the formulas. On one line, this is not read as Markdown again."""
+    """Show HTML with formulas, which `st.html` would drop. One line is not read as Markdown."""
     one_line = written.replace("\n", "&#10;").replace("\r", "&#13;")
     with st.container(key=key):
         st.markdown(f'<div class="gs-prose {kind}">{one_line}</div>', unsafe_allow_html=True)
 
 
-def _talk(prose: Prose, said: int | None, following: Place | None) -> None:
+def _question_and_answer(prose: Prose, chosen: int | None, following: Place | None) -> None:
     _show_prose(prose.question(), "lesson-text")
-    if said is None:
+    if chosen is None:
         _choices(prose)
         return
     with st.container(), st.spinner("Computing…"):
-        written, false_claims = prose.verdict(said) + prose.explanation(), prose.false_claims()
+        written, false_claims = prose.verdict(chosen) + prose.explanation(), prose.false_claims()
     _show_prose(written, "lesson-answer", "gs-answer")
     widgets.warnings(false_claims)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with widgets.row():
         if following:
             label = "Next step" if following[0] == prose.lesson.name else "Next lesson"
-            st.button(label, type="primary", on_click=_go_on, args=following)
+            st.button(label, type="primary", on_click=_open_and_focus, args=following)
         else:
             st.page_link(PAGES["Data"], label="That was the last. Try your own data →")
-        _offer_to_leave(prose.step)
-        st.button("Ask again", type="tertiary", on_click=_give, args=(prose, None))
+        _offer_next_page(prose.step)
+        st.button("Ask again", type="tertiary", on_click=_answer, args=(prose, None))
 
 
 def _with_subscripts(label: str) -> str:
@@ -197,13 +196,13 @@ def _choices(prose: Prose) -> None:
                 key=f"choice-{position}",
                 wrap=True,
                 width="stretch",
-                on_click=_give,
+                on_click=_answer,
                 args=(prose, position),
             )
 
 
-def _offer_to_leave(step: Step) -> None:
-    page, scene = page_after(step), lesson_scenes.moved(step.after[0])
+def _offer_next_page(step: Step) -> None:
+    page, scene = page_after(step), lesson_scenes.with_slider_values(step.after[0])
     is_hidden = (
         page == "Explore" and presenting.is_on() and not {*scene.views} <= {*presenting.views()}
     )
@@ -212,9 +211,9 @@ def _offer_to_leave(step: Step) -> None:
     state.restore(scene.choice)
     table = scene.stages(state.shared_cache()).table_key
     st.session_state["picked"] = {"table": table, "row": scene.row}
-    st.session_state["is watching"] = "learning" in scene.views
-    looks = {"Compare": {"map": scene.map}, "Theory": {"section": "Theorem 3"}}
-    st.session_state.setdefault("remembered", {}).update(looks.get(page, {}))
+    state.set_watching("learning" in scene.views)
+    views = {"Compare": {"map": scene.map}, "Theory": {"section": "Theorem 3"}}
+    state.view(page).update(views.get(page, {}))
     if scene.views[0] in ("space", "boundaries"):  # which are far down on Compare
-        live.lead_to(scene.views[0])
+        live.request_scroll(scene.views[0])
     st.switch_page(PAGES[page])

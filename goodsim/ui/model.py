@@ -1,4 +1,4 @@
-"""The Model page: how the classifier fares. `scoring` and `downloads` take it away."""
+"""The Model page: where the classifier errs. `scoring` and `downloads` offer its files."""
 
 import numpy as np
 import streamlit as st
@@ -55,7 +55,7 @@ def _headline(stages: Stages) -> None:
     if truth.has_many_classes:
         shown += " against the rest"
     n_train = len(stages.split.train)
-    widgets.figures(
+    widgets.headline_numbers(
         [
             (
                 "Test accuracy",
@@ -87,15 +87,11 @@ def _headline(stages: Stages) -> None:
 def _missed_classes(stages: Stages) -> None:
     counts, names = performance.confusion(stages), stages.split.labels.names
     missed = [names[at] for at in np.flatnonzero(counts.any(axis=1) & (counts.diagonal() == 0))]
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with widgets.row("small"):
         if missed:
             widgets.warnings([f"Every test point of {first_few(missed)} is misclassified."])
         if missed and not stages.settings.class_weight:
-            st.button(
-                "Weigh classes equally",
-                on_click=state.change_settings,
-                kwargs={"class_weight": "balanced"},
-            )
+            widgets.settings_button("Weigh classes equally", {"class_weight": "balanced"})
 
 
 def _costs(stages: Stages) -> None:

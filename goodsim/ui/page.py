@@ -9,9 +9,17 @@ import streamlit as st
 from goodsim import option_hints
 from goodsim.errors import DataError
 from goodsim.live import assets, messages
-from goodsim.ui import address, live, presenting, running, session, sharing, state
+from goodsim.ui import (
+    address,
+    live,
+    presenting,
+    session,
+    sharing,
+    state,
+    streamlit_internals,
+    widgets,
+)
 from goodsim.ui.pins import pin_controls
-from goodsim.ui.widgets import LAST_USED, failure, warnings
 from goodsim.views.introduction import INTRODUCTION_HTML, INVITATION
 from goodsim.views.markup import markup, terms_html
 
@@ -25,41 +33,41 @@ PAGES = {
     for names in GROUPS.values()
     for name in names
 }
-STYLE = assets.style(assets.FOLDER / "session.css", Path(__file__).with_name("style.css"))
-ICON = Path(__file__).with_name("icon.svg")
+FOLDER = Path(__file__).parent
+ICON = str(FOLDER / "icon.svg")
+STYLE = assets.style(assets.FOLDER / "session.css", FOLDER / "style.css", FOLDER / "streamlit.css")
 
 
 def open_page(name: str, question: str | None, *, points_to_lessons: bool = False) -> None:
     """Draw the page's frame. With no `question`, it opens on what the chosen method is."""
     option_hints.front_end.set(option_hints.PAGE)
-    running.start_job()
-    st.set_page_config(page_title=f"{name} · goodsim", page_icon=str(ICON), layout="wide")
+    streamlit_internals.start_job()
+    st.set_page_config(page_title=f"{name} · goodsim", page_icon=ICON, layout="wide")
     if st.session_state.get("page") != name:
-        st.session_state.update({"page": name, LAST_USED: None})
-    session.begin()
+        st.session_state.update({"page": name, widgets.LAST_USED: None})
+    session.follow_tab()
     is_lesson = name == "Lessons"  # which shows data of its own, and has no run to pin
     is_presenting = presenting.is_on()
-    st.html(f"<style>{STYLE}</style>{presenting.LARGER if is_presenting else ''}")
-    with st.container(
-        horizontal=True, vertical_alignment="center", key="navigation", gap="xxsmall"
-    ):
+    style = STYLE.replace("(--presenting)", "all" if is_presenting else "not all")
+    st.html(f"<style>{style}</style>")
+    with widgets.row(key="navigation", gap="xxsmall"):
         st.html('<span class="gs-brand">goodsim</span>', width="content")
         _page_links()
         st.space("stretch")
-        presenting.switch()
+        presenting.menu()
         sharing.menu(address.to_share(name), is_lesson=is_lesson)
         with st.popover("Terms", type="tertiary"):
             st.html(f'<dl class="gs-terms">{terms_html()}</dl>')
         if not is_lesson and not is_presenting:
             pin_controls()
-    with st.container(horizontal=True, vertical_alignment="center", key="question", gap="xxsmall"):
+    with widgets.row(key="question", gap="xxsmall"):
         st.html(f'<h1 class="gs-question">{markup(question) if question else _introduction()}</h1>')
-        if points_to_lessons and not is_presenting and not st.session_state["lesson view"]:
+        if points_to_lessons and not is_presenting and not state.view("Lessons"):
             st.page_link(PAGES["Lessons"], label="New here? →")
     with st.container(key="unseen-frame"):
         live.show("glossary", messages.glossary())
         session.publish(name, PAGES)
-    warnings(sharing.notices())
+    widgets.warnings(sharing.notices())
 
 
 def _page_links() -> None:
@@ -78,7 +86,8 @@ def _introduction() -> str:
 
 @contextmanager
 def explained_failures() -> Iterator[None]:
+    """Show a `DataError` on the page, in place of the rest of the block."""
     try:
         yield
     except DataError as error:
-        failure(error)
+        widgets.failure(error)

@@ -1,9 +1,8 @@
-"""Runs that a visitor has set aside, to compare, restore and download."""
+"""The controls that pin a run, and that compare, restore and download the pinned ones."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-import pandas as pd
 import streamlit as st
 
 from goodsim.errors import DataError
@@ -11,48 +10,31 @@ from goodsim.experiment.run import run_stages
 from goodsim.experiment.search import LINEAR
 from goodsim.experiment.selection import comparison_choices
 from goodsim.files import csv_download
-from goodsim.methods.parameters import SLIDERS
-from goodsim.sharing.control_ranges import within_reach
+from goodsim.sharing.control_ranges import clipped_to_sliders
+from goodsim.sharing.pins import all_values, differences
 from goodsim.sharing.records import Pin, pin_query
-from goodsim.text import number, percent
-from goodsim.ui import running, sharing, state, storage, widgets
+from goodsim.sharing.storage import Storage
+from goodsim.ui import sharing, state, streamlit_internals, widgets
 
 MAX_PINS = 20
-HEADINGS = {
-    "data_size": "rows",
-    "data_noise": "noise",
-    "data_seed": "seed of the points",
-    "data_balance": "share of the second class",
-    "seed": "seed of the split",
-    "attribute_scaling": "scaling of the attributes",
-    "n_components": "components",
-    "penalty": "penalty on A",
-    "max_norm": "limit on ‖A‖",
-    "class_weight": "class weights",
-    "positive_class": "positive class",
-    "tie_lam": "slider's λ for all, on Compare",
-    "tune_all": "all methods tuned, on Compare",
-    "lmnn_n_neighbors": "LMNN's neighbours",
-    "lmnn_push_weight": "LMNN's push weight",
-    "lmnn_ridge": "LMNN's ridge",
-}
 
 
 def _is_pinned() -> bool:
     # Compare may pin tuned settings, and not the sidebar's.
     query, last = pin_query(state.current(), state.catalog()), st.session_state.get("last pinned")
-    return any(pin.query == query or last == (state.current(), pin.key) for pin in storage.pins())
+    pins = state.storage().pins
+    return any(pin.query == query or last == (state.current(), pin.key) for pin in pins)
 
 
 def _pin_current() -> None:
     if _is_pinned():
         return
-    running.start_job()  # a callback comes before its page's job
+    streamlit_internals.start_job()  # a callback comes before its page's job
     try:
         stages = state.current_stages()
         if st.session_state["page"] == "Compare" and stages.settings.tune_all:
             tuned = comparison_choices(stages, stages.subject).value[LINEAR]
-            stages = stages.changed(tie_lam=True, **within_reach(tuned, state.catalog()))
+            stages = stages.changed(tie_lam=True, **clipped_to_sliders(tuned, stages.catalog))
         result = run_stages(stages)
     except DataError as error:
         st.toast(widgets.without_markdown(f"There is no run to pin. {error}"))
@@ -63,9 +45,8 @@ def _pin_current() -> None:
         "landmarks": result.n_landmarks,
         "rho": result.rho,
     }
-    last = max((pin.number for pin in storage.pins()), default=0)
-    choice = replace(state.current(), settings=stages.settings)
-    pin = Pin.of(last + 1, choice, results, state.catalog())
+    storage, choice = state.storage(), replace(state.current(), settings=stages.settings)
+    pin = Pin.of(storage.next_pin_number(), choice, results, stages.catalog)
     st.session_state["last pinned"] = (state.current(), pin.key)
     storage.add_pin(pin)
 
@@ -74,84 +55,42 @@ def _restore(pin: Pin) -> None:
     if pin.choice:
         state.restore(pin.choice)
     else:
-        sharing.open_pinned(pin.query)
+        sharing.notify(sharing.open_query(pin.query, is_pin=True))
 
 
 def pin_controls() -> None:
-    pins = storage.pins()
-    is_full = len(pins) >= MAX_PINS
+    storage = state.storage()
+    pins, is_full = storage.pins, len(storage.pins) >= MAX_PINS
     # "Pinned" can be clicked, since a tour or a typed value may have moved on from that run.
-    st.button(
-        "Pinned" if _is_pinned() else "Remove a pin first" if is_full else "Pin this run",
-        key="pin",
-        type="tertiary",
-        disabled=is_full,
-        on_click=_pin_current,
-    )
+    label = "Pinned" if _is_pinned() else "Remove a pin first" if is_full else "Pin this run"
+    st.button(label, key="pin", type="tertiary", disabled=is_full, on_click=_pin_current)
     with st.popover(f"Pins ({len(pins)})", type="tertiary", key="pin-list"):
-        widgets.warnings(_notes(pins))
-        if storage.unread_pins():
-            st.button("Remove the pins that cannot be shown", on_click=storage.remove_unread_pins)
+        widgets.warnings(_notes(storage))
+        if keys := tuple(storage.unread_pins):
+            label = "Remove the pins that cannot be shown"
+            st.button(label, on_click=storage.remove_pins, args=keys)
         if not pins:
             widgets.paragraph(
                 "Pin a run to save its settings and results. Pin two or more to compare them."
             )
             return
-        widgets.table(differences(pins), kind="pins")
+        widgets.table(differences(pins, state.catalog()), kind="pins")
         widgets.paragraph("With many classes, the loss is the positive class's against the rest.")
         for pin in pins:
-            _pin_buttons(pin)
-        table = pd.DataFrame(
-            [{"pin": pin.number, **pin.inputs, **pin.results} for pin in pins], dtype=object
-        )
+            with st.container(horizontal=True, gap="xsmall"):
+                st.button(f"Restore {pin.number}", on_click=_restore, args=(pin,))
+                name = f"settings-{pin.number}.json"
+                widgets.download(f"Download settings {pin.number}", pin.settings.to_json, name)
+                st.button(f"Remove {pin.number}", on_click=storage.remove_pins, args=(pin.key,))
+        table = all_values(pins)
         widgets.download("Download all, as CSV", lambda: csv_download(table), "pinned-runs.csv")
 
 
-def _notes(pins: list[Pin]) -> Iterator[str]:
-    if storage.is_refused():
+def _notes(storage: Storage) -> Iterator[str]:
+    if storage.is_refused:
         yield "This browser does not let goodsim store anything, so pins last until you reload."
-    for reason in dict.fromkeys(storage.unread_pins().values()):
+    for reason in dict.fromkeys(storage.unread_pins.values()):
         yield f"A pin in this browser cannot be shown here. {reason}"
-    for pin in pins:
+    for pin in storage.pins:
         if pin.choice is None and not sharing.has_file(pin.query.get("digest", "")):
             yield f"To restore pin {pin.number}, upload {pin.title!r} again."
-
-
-def _pin_buttons(pin: Pin) -> None:
-    with st.container(horizontal=True, gap="xsmall"):
-        st.button(f"Restore {pin.number}", on_click=_restore, args=(pin,))
-        name = f"settings-{pin.number}.json"
-        widgets.download(f"Download settings {pin.number}", pin.settings.to_json, name)
-        st.button(f"Remove {pin.number}", on_click=storage.remove_pin, args=(pin.key,))
-
-
-def differences(pins: list[Pin]) -> pd.DataFrame:
-    """A column for each pin: its results, then each input that is not the same in all."""
-    inputs = [pin.inputs for pin in pins]
-    names = dict.fromkeys(name for each in inputs for name in each if name != "dataset")
-    defaults = state.catalog().defaults
-    inputs = [defaults | each for each in inputs]
-    differing = [name for name in names if len({each[name] for each in inputs if name in each}) > 1]
-    columns = {
-        f"pin {pin.number}": {
-            "dataset": pin.title,
-            "test accuracy": percent(pin.results["test_accuracy"]),
-            "test loss ε̂": number(pin.results["test_epsilon"]),
-            "landmarks": str(pin.results["landmarks"]),
-            **{_heading(name): _shown(given.get(name, "–")) for name in differing},
-        }
-        for pin, given in zip(pins, inputs, strict=True)
-    }
-    return pd.DataFrame(columns).reset_index(names="")
-
-
-def _heading(name: str) -> str:
-    if name in SLIDERS:
-        return f"{SLIDERS[name].words.lower()} {SLIDERS[name].symbol}"
-    return HEADINGS.get(name, name)
-
-
-def _shown(value: object) -> str:
-    if value is None or isinstance(value, bool):
-        return {None: "not set", True: "on", False: "off"}[value]
-    return number(value) if isinstance(value, float) else str(value)

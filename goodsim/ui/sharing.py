@@ -1,15 +1,13 @@
-"""Links, settings files and the web page: making them, and following them."""
+"""Follow a link or a settings file, wait for an upload that it needs, and draw the Share menu."""
 
 from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 from urllib.parse import urlsplit, urlunsplit
 from weakref import WeakSet
 
 import streamlit as st
 
-from goodsim import work
 from goodsim.errors import DataError
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
@@ -17,75 +15,71 @@ from goodsim.live.page import web_page
 from goodsim.methods.catalog import Catalog
 from goodsim.methods.spaces import EMBEDDING
 from goodsim.sharing import links
-from goodsim.sharing.corrections import chosen_values, corrected
+from goodsim.sharing.corrections import chosen_values, corrected, find_source
 from goodsim.sharing.drawing import Drawing
-from goodsim.sharing.sources import Bundled, OwnTable, Source
+from goodsim.sharing.sources import Bundled, Choice, OwnTable
 from goodsim.ui import state, widgets
 
 
-def open_query(query: Mapping[str, str]) -> list[str]:
+@dataclass(frozen=True)
+class Waiting:
+    """A link or a pin that waits for its file."""
+
+    file: links.AwaitedFile
+    shown: Choice  # meanwhile
+    query: Mapping[str, str]  # for the address bar, or empty to leave that to the screen
+
+
+def open_query(query: Mapping[str, str], *, is_pin: bool = False) -> list[str]:
     """Go to the choice that a query has, or wait for its file. Returns notices of what is amiss."""
     link = links.decode(query, Bundled.named(state.FIRST_DATASET), _catalog_or_stop())
     file = link.awaited
-    if file and (source := _at_hand(file)):
+    if file and (source := find_source(file, state.storage().drawings.kept, _tables())):
         link.choice, notices = links.settled(source, source.opening, file.values, state.catalog())
         link.notices += notices
         file = None
     state.restore(link.choice or state.current())
-    asked = links.without_views(query)
-    st.session_state.update({"awaited": file, "awaiting": (state.current(), asked)})
+    kept = {} if is_pin else links.without_views(query)  # a pin has its settings after a reload
+    st.session_state["waiting for"] = file and Waiting(file, state.current(), kept)
     return link.notices
 
 
-def open_pinned(query: Mapping[str, str]) -> None:
-    """While this waits for its file, the address stays the screen's: the pin has the settings."""
-    notify(open_query(query))
-    st.session_state["awaiting"] = (state.current(), None)
-
-
 def _tables() -> WeakSet[OwnTable]:
-    """Uploads that are still held, by the dataset list or by a pin."""
+    """Return the uploads that are still held, by the dataset list or by a pin."""
     return st.session_state.setdefault("tables", WeakSet())
-
-
-def _at_hand(file: links.AwaitedFile) -> Source | None:
-    if file.drawing:
-        return next((each for each in state.drawings() if each.digest == file.drawing), None)
-    tables = [table for table in _tables() if table.upload.digest == file.digest]
-    for table in tables:
-        if links.reading_of(table.upload) == links.reading_of(file.answered(table.upload)):
-            return table
-    if tables:
-        with suppress(DataError), work.computing():
-            table = OwnTable.of(file.answered(tables[0].upload))
-            _tables().add(table)
-            return table
-    return None
 
 
 def has_file(digest: str) -> bool:
     return any(table.upload.digest == digest for table in _tables())
 
 
-def _awaiting() -> dict[str, str] | None:
-    """The query that waits for its file, unless the visitor has gone on to something else."""
-    shown, query = st.session_state.get("awaiting", (None, None))
-    return query if awaited() and shown == state.current() else None
+def _waiting() -> Waiting | None:
+    return st.session_state.get("waiting for")
+
+
+def awaited() -> links.AwaitedFile | None:
+    return waiting.file if (waiting := _waiting()) else None
+
+
+def _waiting_query() -> dict[str, str]:
+    """Return the query that waits for its file, unless the visitor has changed something since."""
+    waiting = _waiting()
+    return dict(waiting.query) if waiting and waiting.shown == state.current() else {}
 
 
 def find_awaited_drawing() -> None:
-    """The browser's drawings come a moment after the address that names one."""
-    if (query := _awaiting()) and "drawing" in query:
+    """Open the drawing that the address names. The browser's drawings arrive after the address."""
+    if "drawing" in (query := _waiting_query()):
         open_query(query)
 
 
 def choice_query(*, whole: bool = False) -> dict[str, str]:
-    """An address that waits for its file stays as it is, or a reload would lose its settings."""
-    return _awaiting() or links.encode(state.current(), state.catalog(), whole=whole)
+    """Write the current choice as a query. One that waits for its file stays, for a reload."""
+    return _waiting_query() or links.encode(state.current(), state.catalog(), whole=whole)
 
 
 def _catalog_or_stop() -> Catalog:
-    """`goodsim app` checks a user's files before it serves, but `streamlit run` does not."""
+    """Load the methods. `goodsim app` checks a user's files first, but `streamlit run` does not."""
     try:
         return state.catalog()
     except DataError as error:
@@ -93,12 +87,8 @@ def _catalog_or_stop() -> Catalog:
         st.stop()
 
 
-def awaited() -> links.AwaitedFile | None:
-    return st.session_state.get("awaited")
-
-
 def adopt(table: OwnTable) -> None:
-    """A new table opens on its own settings, unless a link has been waiting for it.
+    """Make an upload the current data, at its opening settings or those of a link that waits.
 
     Another reading of the current file keeps every setting that the visitor chose.
     """
@@ -116,32 +106,31 @@ def adopt(table: OwnTable) -> None:
         choice, notices = links.settled(table, table.opening, file.values, state.catalog())
     elif file:
         notices = [f"This is not the link's file, {file.name!r}, so its settings were not used."]
-    st.session_state["awaited"] = None
+    st.session_state["waiting for"] = None
     state.restore(choice)
     notify(notices)
 
 
 def notify(notices: list[str]) -> None:
-    """They show until the visitor changes something."""
+    """Show these notices until the visitor changes something."""
     st.session_state["notices"] = (state.current(), notices)
 
 
 def notices() -> list[str]:
     about, shown = st.session_state.get("notices", (None, []))
-    needed = []
-    waiting_on, _ = st.session_state.get("awaiting", (None, None))
-    if (file := awaited()) and waiting_on.source == state.current().source:
+    needed, waiting = [], _waiting()
+    if waiting and waiting.shown.source == state.current().source:
         why = (
             "Its drawing is too large for an address, and this browser does not have it."
-            if file.drawing
+            if waiting.file.drawing
             else "Uploads are not saved."
         )
         where = "below" if st.session_state.get("page") == "Data" else "on the Data page"
         # After a change the address is the screen's again, and only this visit has the settings.
-        when = "" if waiting_on == state.current() else " before you reload"
+        when = "" if waiting.shown == state.current() else " before you reload"
         needed = [
-            f"This needs the file {file.name!r}. {why} Upload the file {where}{when}, and its "
-            f"settings will return. {state.current().source.title} is shown meanwhile."
+            f"This needs the file {waiting.file.name!r}. {why} Upload the file {where}{when}, and "
+            f"its settings will return. {state.current().source.title} is shown meanwhile."
         ]
     return needed + (shown if about == state.current() else [])
 
@@ -159,7 +148,7 @@ def _load_settings(name: str, content: bytes) -> None:
 
 
 def _can_learn(stages: Stages) -> bool:
-    """Only a drawing can be too few points. It is small, so this costs Explore nothing."""
+    """Tell whether there are enough points. Only a drawing can have too few, and it is small."""
     try:
         return not isinstance(state.current().source, Drawing) or bool(stages.mapped(EMBEDDING))
     except DataError:
@@ -167,7 +156,7 @@ def _can_learn(stages: Stages) -> bool:
 
 
 def menu(query: Mapping[str, str], *, is_lesson: bool) -> None:
-    """A lesson shows data of its own, so there is nothing of the visitor's to download."""
+    """Draw the Share menu. A lesson's has only the address, since it shows its own data."""
     choice, stages = state.current(), state.current_stages()
     here = urlsplit(st.context.url or "")
     address = urlunsplit(

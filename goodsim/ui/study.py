@@ -51,6 +51,8 @@ FEWEST_SPLITS, MOST_SPLITS = 2, 100
 
 @dataclass
 class FreshRun:
+    """A study that the visitor started on this page."""
+
     label: str
     jobs: list[Job]
     finished: list[list[Row]] = field(default_factory=list)
@@ -72,7 +74,7 @@ class FreshRun:
 
 
 @st.cache_resource(show_spinner=False)
-def _record(name: str) -> tuple[StudyFolder, pd.DataFrame, str, list[Table]]:
+def _read_record(name: str) -> tuple[StudyFolder, pd.DataFrame, str, list[Table]]:
     folder = StudyFolder.read(RECORDS / name)
     runs = folder.runs()
     findings = captions.findings(runs, folder.options.protocol)
@@ -89,7 +91,7 @@ def study() -> None:
             "sigma": "Used only for fresh splits of the current dataset.",
             "beta": "Not used here: the study chooses β, γ, τ and λ, with the paper's penalty.",
         },
-        has_shape=False,
+        has_penalty=False,
     )
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
         record = widgets.menu("Protocol", RECORD_NAMES, widgets.one_of("protocol", RECORD_NAMES))
@@ -104,7 +106,7 @@ def study() -> None:
     fresh = _fresh_runs().get(record)
     if fresh and fresh.is_shown:
         with explained_failures():
-            _fresh(fresh)
+            _run_fresh(fresh)
         return
     if fresh:
         st.button(
@@ -112,7 +114,7 @@ def study() -> None:
             on_click=fresh.show,
             args=(True,),
         )
-    _recorded(record)
+    _show_recorded(record)
 
 
 def _fresh_runs() -> dict[str, FreshRun]:
@@ -120,27 +122,31 @@ def _fresh_runs() -> dict[str, FreshRun]:
     return st.session_state.setdefault("fresh runs", {})
 
 
-def _recorded(record: str) -> None:
-    folder, cells, findings, tables = _record(record)
+def _show_recorded(record: str) -> None:
+    folder, cells, findings, tables = _read_record(record)
     chosen = state.catalog().compared(state.current().settings.rivals)
     if absent := [each.name for each in chosen if each.name not in folder.methods]:
         note = (
             f"This recorded run does not include {listing(absent)}. Fresh splits include every "
             "method that you chose"
         )
-        if set(absent) <= set(_record(EVERY_METHOD)[0].methods):
+        if set(absent) <= set(_read_record(EVERY_METHOD)[0].methods):
             note += f", and so does the protocol “{RECORD_NAMES[EVERY_METHOD]}”"
         widgets.warnings([f"{note}."])
     widgets.paragraph(findings, "verdict")
     title = f"The recorded run: {folder.options.splits} splits of each dataset"
     chart = study_chart(cells, map(str, folder.options.datasets), folder.options.methods)
-    widgets.chart(draw(chart, title), captions.scores(cells), "study", wide=True)
+    _scores(chart, cells, title, "study")
     _sizes(chart, cells)
     st.code(folder.options.command, language=None, wrap_lines=True)
     widgets.paragraph(
         f"That command repeats this run, which was made with {'; '.join(folder.versions)}."
     )
     _tables(tables)
+
+
+def _scores(chart: StudyChart, cells: pd.DataFrame, title: str, key: str) -> None:
+    widgets.chart(draw(chart, title), captions.scores(cells), key, wide=True, name="study")
 
 
 def _sizes(chart: StudyChart, cells: pd.DataFrame) -> None:
@@ -152,16 +158,12 @@ def _start() -> None:
     record, source, splits = (st.session_state[key] for key in ("protocol", "source", "splits"))
     protocol, rivals = PAPER if record == PAPER else TUNED, tuple(state.current().settings.rivals)
     if record == EVERY_METHOD:
-        rivals = _record(record)[0].options.rivals
+        rivals = _read_record(record)[0].options.rivals
     # The recorded runs have seed 0, and each press takes the next.
     seed = st.session_state["fresh seed"] = st.session_state.get("fresh seed", 0) + 1
     if source == PAPERS_SETS:
         options = Options(
-            splits=splits,
-            seed=seed,
-            protocol=protocol,
-            rivals=rivals,
-            catalog=state.catalog(),
+            splits=splits, seed=seed, protocol=protocol, rivals=rivals, catalog=state.catalog()
         )
         fresh = FreshRun(f"The command for this run is: {options.command}", options.jobs())
     else:
@@ -183,37 +185,27 @@ def _start() -> None:
     _fresh_runs()[record] = fresh
 
 
-def _fresh(fresh: FreshRun) -> None:
-    """A rerun interrupts this, and takes it up again where it stopped."""
-    with st.container(horizontal=True, vertical_alignment="center"):
+def _run_fresh(fresh: FreshRun) -> None:
+    """Run the splits that are left, and show the results so far. A rerun goes on from there."""
+    with widgets.row("small"):
         st.button("Back to the recorded run", on_click=fresh.show, args=(False,))
         progress = st.empty()
-    headline, chart, total, first = (
-        st.container(gap="xsmall"),
-        st.empty(),
-        len(fresh.jobs),
-        fresh.jobs[0],
-    )
+    headline, place = st.container(gap="xsmall"), st.empty()
+    total, first = len(fresh.jobs), fresh.jobs[0]
     methods = first.catalog.compared(first.settings.rivals)
-    while True:
-        done = len(fresh.finished)
+    for done in range(len(fresh.finished), total + 1):
         if done:
             cells = summary.cells(fresh.runs(), with_paper=fresh.with_paper)
-            figure = draw(
-                study_chart(cells, fresh.datasets, methods), f"Fresh splits: {done} of {total}"
-            )
-            with chart:
-                widgets.chart(
-                    figure, captions.scores(cells), f"fresh-{done}", wide=True, name="study"
-                )
-        if done == total:
-            break
-        progress.progress(done / total, f"{count(total - done, 'split')} to go…")
-        try:
-            fresh.finished[done:] = [run_job(fresh.jobs[done])]
-        except DataError:
-            progress.empty()
-            raise
+            chart = study_chart(cells, fresh.datasets, methods)
+            with place:
+                _scores(chart, cells, f"Fresh splits: {done} of {total}", f"fresh-{done}")
+        if done < total:
+            progress.progress(done / total, f"{count(total - done, 'split')} to go…")
+            try:
+                fresh.finished[done:] = [run_job(fresh.jobs[done])]
+            except DataError:
+                progress.empty()
+                raise
     widgets.paragraph(fresh.label, place=progress)
     runs = fresh.runs()
     widgets.paragraph(
@@ -221,14 +213,12 @@ def _fresh(fresh: FreshRun) -> None:
     )
     for failure in captions.failures(runs):
         widgets.failure(failure, headline)
-    _sizes(study_chart(cells, fresh.datasets, methods), cells)
-    _tables(study_tables(runs, with_paper=fresh.with_paper))
+    _sizes(chart, cells)
+    _tables(tables := study_tables(runs, with_paper=fresh.with_paper))
     files: dict[str, Callable[[], str | bytes]] = {
         "runs.csv": lambda: csv_download(runs),
         "split_rows.csv": lambda: csv_download(split_rows_table(fresh.jobs)),
-        "tables.tex": lambda: as_latex(
-            study_tables(runs, with_paper=fresh.with_paper), [fresh.label]
-        ),
+        "tables.tex": lambda: as_latex(tables, [fresh.label]),
     }
     with st.container(horizontal=True, gap="xsmall"):
         for name, write in files.items():

@@ -77,13 +77,11 @@ def _goodness(stages: Stages) -> None:
         "fall short of γ by at most ε on average (in units of γ), and at least a share τ of the "
         "points are reasonable.",
     )
-    curves = {"γ": goodness.against_gamma(stages), "τ": goodness.against_tau(stages)}
-    for column, (symbol, curve) in zip(st.columns(2, gap="medium"), curves.items(), strict=True):
+    curves = {"gamma": goodness.against_gamma(stages), "tau": goodness.against_tau(stages)}
+    for column, (name, curve) in zip(st.columns(2, gap="medium"), curves.items(), strict=True):
         with column:
-            key = "gamma" if symbol == "γ" else "tau"
-            widgets.chart(
-                draw.loss_curve(curve, symbol), captions.loss_curve(curve, symbol), f"loss-{key}"
-            )
+            figure = draw.loss_curve(curve, symbol := SLIDERS[name].symbol)
+            widgets.chart(figure, captions.loss_curve(curve, symbol), f"loss-{name}")
     picker, chart = st.columns([1, 5], gap="medium")
     last = int(row_numbers(stages.dataset)[-1])
     row = picker.number_input(
@@ -157,17 +155,18 @@ def _stability(stages: Stages) -> None:
         "be exceeded, especially when R is small."
     )
     if not SHAPES[stages.settings.penalty].penalty.blanks_rows:  # those settings would empty A
-        _offer("To try a small R, where the limit is most likely to be exceeded:", TIGHT_LEMMAS)
+        label = "To try a small R, where the limit is most likely to be exceeded:"
+        _offer_settings(label, TIGHT_LEMMAS)
 
 
-def _offer(label: str, changes: dict[str, float]) -> None:
+def _offer_settings(label: str, changes: dict[str, float]) -> None:
     values = [
         f"{SLIDERS[name].symbol} = {number(value)}" if name in SLIDERS else f"‖A‖ ≤ {number(value)}"
         for name, value in changes.items()
     ]
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with widgets.row("small"):
         st.markdown(label, width="content")
-        st.button(f"Set {', '.join(values)}", on_click=state.change_settings, kwargs=changes)
+        widgets.settings_button(f"Set {', '.join(values)}", changes)
 
 
 def _generalisation(stages: Stages) -> None:
@@ -199,7 +198,7 @@ def _generalisation(stages: Stages) -> None:
             "rivals",
         )
         if applies:
-            _offer("To try settings that keep the bound small:", TIGHT_THEOREM)
+            _offer_settings("To try settings that keep the bound small:", TIGHT_THEOREM)
     widgets.paragraph(
         "Two more cautions. The theorem relies on Lemma 2, which can fail when a reasonable point "
         "is replaced. It also assumes an embedding that is fixed in advance, but here the "
@@ -207,8 +206,8 @@ def _generalisation(stages: Stages) -> None:
     )
 
 
-def _without_advice(message: str) -> str:
-    """Here the other solver is already on the page, so it is no way out."""
+def _without_solver_hint(message: str) -> str:
+    """Cut the hint to use the other solver, whose result is already on the page."""
     return re.split(r"(?:, or u|U)se (?:the )?solver", message)[0].rstrip(". ") + "."
 
 
@@ -220,15 +219,16 @@ def _timed_fit(stages: Stages) -> StageResult[Fit]:
 
 
 def _reduced_form(stages: Stages) -> None:
-    shape = THEORY[stages.settings.penalty]
+    penalty = THEORY[stages.settings.penalty]
     _statement(
-        shape.formula,
+        penalty.formula,
         "The paper learns A by solving its problem (2). The loss depends on A only through the "
         "vector v = Aμ / γ, where μ is the mean of the reasonable points, with those of one class "
-        f"counted as negative. {shape.reading}",
+        f"counted as negative. {penalty.reading}",
     )
     ours, literal = _timed_fit(stages), None
-    size = len(ours.value.similarity.A_)
+    matrix = ours.value.similarity.A_
+    size = len(matrix)
     n_unknowns = SHAPES[stages.settings.penalty].penalty.n_unknowns(size)
     caption = (
         f"Solving for v (the reduced form) took {1000 * ours.seconds:.1f} ms, with {size} "
@@ -245,15 +245,11 @@ def _reduced_form(stages: Stages) -> None:
 
                 solved = _timed_fit(stages.changed(solver="cvxpy"))
         except DataError as error:
-            notes = (f"cvxpy gave no answer. {_without_advice(str(error))}",)
+            notes = (f"cvxpy gave no answer. {_without_solver_hint(str(error))}",)
         else:
-            literal, notes = (
-                solved.value.similarity.A_,
-                tuple(f"cvxpy: {_without_advice(note)}" for note in solved.notes),
-            )
-            apart = np.linalg.norm(literal - ours.value.similarity.A_) / (
-                np.linalg.norm(ours.value.similarity.A_) or 1.0
-            )
+            literal = solved.value.similarity.A_
+            notes = tuple(f"cvxpy: {_without_solver_hint(note)}" for note in solved.notes)
+            apart = np.linalg.norm(literal - matrix) / (np.linalg.norm(matrix) or 1.0)
             caption += (
                 f" That took cvxpy, a general-purpose solver, {1000 * solved.seconds:,.0f} ms: "
                 f"{solved.seconds / ours.seconds:,.0f} times as long. The two matrices differ by "
@@ -262,6 +258,4 @@ def _reduced_form(stages: Stages) -> None:
                 f"{number(solved.value.objective, 6)}."
             )
     widgets.warnings(notes)
-    widgets.chart(
-        draw.both_solvers(ours.value.similarity.A_, literal), caption, "reduced-form", wide=True
-    )
+    widgets.chart(draw.both_solvers(matrix, literal), caption, "reduced-form", wide=True)

@@ -1,18 +1,16 @@
 """The Tune page."""
 
 from collections import ChainMap
-from collections.abc import Callable, MutableMapping
-from typing import Any
+from collections.abc import MutableMapping
 
 import numpy as np
 import streamlit as st
 
 from goodsim.experiment.search import LINEAR
 from goodsim.experiment.stages import Stages
-from goodsim.live import assets
 from goodsim.plot import tuning_charts as draw
 from goodsim.text import percent
-from goodsim.ui import state, widgets
+from goodsim.ui import live, state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar_with_notes
 from goodsim.views.landscape import Landscape, landscape, values_of_cell
@@ -47,36 +45,30 @@ def tune() -> None:
             _curves(stages)
 
 
-@st.cache_resource(show_spinner=False)
-def _cells_component() -> Callable[..., Any]:
-    script = (assets.FOLDER / "js" / "cells.js").read_text("utf-8")
-    return st.components.v2.component("goodsim_cells", js=script)
-
-
 def _listen_for_cells() -> None:
-    """Ahead of any long work, during which the last landscape can still be clicked."""
+    """Take clicks on the grid. This comes first, so that they count during long work too."""
 
     def go_to_cell() -> None:
         report = st.session_state.get("cells", {}).get("cell")
         state.change_settings(**values_of_cell(state.current_stages().subject, report))
 
     with st.container(key="unseen-cells"):
-        _cells_component()(key="cells", on_cell_change=go_to_cell)
+        live.component("goodsim_cells", "cells")(key="cells", on_cell_change=go_to_cell)
 
 
 def _view() -> MutableMapping[str, str]:
-    """What is looked at, kept for each method. It opens on the method's own parameters."""
+    """Return the charts' axes and colouring. The method's own parameters are the default axes."""
     method = state.current_stages().subject
     first, second, *_ = dict.fromkeys(
         [*(each.name for each in method.parameters), "lam", *method.tunable, ""]
     )
-    opening = {"across": first, "up": second, "colouring": LINEAR, "alone": first}
+    defaults = {"across": first, "up": second, "colouring": LINEAR, "alone": first}
     # This holds only what was chosen, which may have come from a link.
-    chosen = st.session_state.setdefault("tune views", {}).setdefault(method.name, {})
+    chosen = state.view("Tune")
     for part in ("across", "up", "alone"):
         if chosen.get(part) not in method.tunable:
             chosen.pop(part, None)
-    view = ChainMap(chosen, opening)
+    view = ChainMap(chosen, defaults)
     if view["across"] == view["up"]:
         for part in ("across", "up"):
             chosen.pop(part, None)
@@ -99,7 +91,7 @@ def _select(part: str, label: str, names: dict[str, str]) -> str:
     return _view()[part]
 
 
-def _computed(stages: Stages, names: tuple[str, ...]) -> Landscape:
+def _cross_validate(stages: Stages, names: tuple[str, ...]) -> Landscape:
     with widgets.progress("Cross-validating…") as report:
         return landscape(stages, names, report)
 
@@ -125,7 +117,7 @@ def _landscape(stages: Stages) -> None:
     menus = st.container(horizontal=True, gap="xsmall")
     with menus:
         names = (_select("across", "Across", labels), _select("up", "Up", labels))
-    result, own = _computed(stages, names), landscape(stages, ())
+    result, own = _cross_validate(stages, names), landscape(stages, ())
     with menus:
         colouring = _select("colouring", "Colour", result.colourings)
     best, accuracy = result.peak, result.mean(LINEAR)
@@ -146,17 +138,12 @@ def _landscape(stages: Stages) -> None:
             "these two do not change the accuracy."
         )
     widgets.chart(draw.landscape(result, colouring), caption, "landscape")
-    st.button(
-        "Use the best",
-        type="primary",
-        on_click=state.change_settings,
-        kwargs=result.values_at(best),
-    )
+    widgets.settings_button("Use the best", result.values_at(best), type="primary")
 
 
 def _curves(stages: Stages) -> None:
     name = _select("alone", "One setting at a time", _labels(stages))
-    result = _computed(stages, (name,))
+    result = _cross_validate(stages, (name,))
     held, training, best = result.mean(LINEAR), result.mean("training"), result.peak
     caption = (
         f"Validation accuracy ranges from {percent(held.min())} to {percent(held.max())}. It is "

@@ -1,4 +1,4 @@
-"""Widgets that show a value kept elsewhere, and text that stays text."""
+"""Widgets bound to the visitor's state, and elements that show text without reading Markdown."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -16,7 +16,7 @@ from goodsim.methods.catalog import RIVALS
 from goodsim.methods.shapes import SHAPES
 from goodsim.plot.theme import download_options
 from goodsim.text import cell, html_table
-from goodsim.ui import running, state
+from goodsim.ui import state, streamlit_internals
 from goodsim.views.markup import marked, markup
 
 LAST_USED = "last used widget"
@@ -29,7 +29,7 @@ DOWNLOAD = "Download this figure as SVG"
 
 
 def bound(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
-    """A widget's arguments, so that it shows `value` and hands a new one to `store`."""
+    """Make a widget's arguments, so that it shows `value` and passes a new one to `store`."""
     overruled = st.session_state.setdefault("overruled values", {}).setdefault(key, [])
     if (shown := st.session_state.get(key, value)) != value and shown not in overruled:
         overruled.append(shown)
@@ -56,7 +56,7 @@ def bound(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
 
 
 def _is_rerun_sent_by_a_script() -> bool:
-    """Such a rerun carries every widget's value too, perhaps from before the tab heard ours."""
+    """Tell whether a component caused this rerun. Its widgets' values may then be out of date."""
     return any(
         st.session_state[key].get(trigger)
         for key in map(str, st.session_state)
@@ -81,15 +81,15 @@ def setting(name: str) -> dict[str, Any]:
 
 
 def remembered(
-    key: str, opening: Any, within: Callable[[Any], Any] = lambda value: value
+    key: str, default: Any, within: Callable[[Any], Any] = lambda value: value
 ) -> dict[str, Any]:
-    """Like `setting`, for a choice of what to look at."""
-    kept = st.session_state.setdefault("remembered", {})
-    return bound(key, within(kept.get(key, opening)), lambda value: kept.update({key: value}))
+    """Bind a widget to a part of the page's view. `within` corrects a value from a link."""
+    view = state.view()
+    return bound(key, within(view.get(key, default)), lambda value: view.update({key: value}))
 
 
 def one_of(key: str, values: Collection[Any]) -> dict[str, Any]:
-    """A widget's arguments for a remembered choice. With no valid one, it shows the first value."""
+    """Bind a widget to a part of the page's view that is one of `values`, by default the first."""
     first = next(iter(values))
     return remembered(key, first, lambda value: value if value in values else first)
 
@@ -117,7 +117,7 @@ def menu(
 def emptying_uploader(
     label: str, key: str, take: Callable[[str, bytes], None], most_megabytes: int
 ) -> None:
-    """An uploader that hands a file's name and content to `take`, and is then empty again."""
+    """Draw an uploader that hands a file's name and content to `take`, and is then empty again."""
     # A new key empties it, so that the same file can be given again.
     counts = st.session_state.setdefault("files taken", {})
     own_key = f"{key}-{counts.setdefault(key, 0)}"
@@ -130,49 +130,61 @@ def emptying_uploader(
     st.file_uploader(label, key=own_key, on_change=changed, max_upload_size=most_megabytes)
 
 
+def settings_button(label: str, changes: dict[str, Any], **look: Any) -> None:
+    st.button(label, on_click=state.change_settings, kwargs=changes, **look)
+
+
 def download(label: str, make: Callable[[], str | bytes], name: str, **look: Any) -> None:
-    """A button for a file whose content is made only when it is asked for."""
-    st.download_button(label, running.as_job(make), name, on_click="ignore", **look)
+    """Draw a button for a file whose content is made only when it is asked for."""
+    st.download_button(label, streamlit_internals.as_job(make), name, on_click="ignore", **look)
+
+
+def row(gap: Any = "xsmall", **look: Any) -> Any:
+    """Make a container whose elements stand side by side, centred on one line."""
+    return st.container(horizontal=True, vertical_alignment="center", gap=gap, **look)
+
+
+@contextmanager
+def label_beside(label: str, **look: Any) -> Iterator[None]:
+    """Write a label to the left of a widget that hides its own."""
+    with row(**look):
+        st.html(f'<span class="gs-label" aria-hidden="true">{label}</span>', width="content")
+        yield
+
+
+def pills(label: str, names: Mapping[str, str], binding: Mapping[str, Any], **look: Any) -> None:
+    """Draw a choice of any number of values. `names` has the words for each."""
+    words = names.__getitem__
+    st.pills(label, list(names), format_func=words, selection_mode="multi", **binding, **look)
 
 
 def rival_picker(penalty: str) -> None:
-    """The rivals beyond the paper's, and K_A under each penalty but this one, which it has.
-
-    A user's own methods are always compared.
-    """
-    own = [method.name for method in state.catalog().own]
-    others = {
+    """Offer the rivals beyond the paper's, and K_A under each penalty but its own, `penalty`."""
+    penalties = {
         method.name: SHAPES[name].named_label
         for name, method in PENALTY_RIVALS.items()
         if name != penalty
     }
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        rivals = {method.name: method.name for method in RIVALS}
-        _rival_pills("More rivals", "rivals", rivals, own)
-        _rival_pills("Other shapes of A", "shapes", others, own)
+    with row():
+        _rival_pills("More rivals", "rivals", {method.name: method.name for method in RIVALS})
+        _rival_pills("Other shapes of A", "shapes", penalties)
 
 
-def _rival_pills(label: str, key: str, labels: dict[str, str], own: list[str]) -> None:
-    offered, rivals = [name for name in labels if name not in own], state.current().settings.rivals
+def _rival_pills(label: str, key: str, names: dict[str, str]) -> None:
+    own = [method.name for method in state.catalog().own]  # which are always compared
+    offered = {name: words for name, words in names.items() if name not in own}
 
     def choose(names: list[str]) -> None:
         others = set(state.current().settings.rivals) - set(offered)
         state.change_settings(rivals=sorted([*others, *names]))
 
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
-        st.html(f'<span class="gs-label" aria-hidden="true">{label}:</span>', width="content")
-        st.pills(
-            label,
-            offered,
-            format_func=labels.__getitem__,
-            selection_mode="multi",
-            label_visibility="collapsed",
-            **bound(key, [name for name in offered if name in rivals], choose),
-        )
+    chosen = [name for name in offered if name in state.current().settings.rivals]
+    with label_beside(f"{label}:", width="content"):
+        pills(label, offered, bound(key, chosen, choose), label_visibility="collapsed")
 
 
 def paragraph(words: str, kind: str = "reading", place: Any = st) -> None:
-    """`kind` is a class in style.css."""
+    """Write a paragraph, whose CSS class is `gs-` and `kind`."""
     place.html(f'<p class="gs-{kind}">{markup(words)}</p>')
 
 
@@ -181,7 +193,7 @@ def without_markdown(words: str) -> str:
 
 
 def warnings(notes: Iterable[str], place: Any = st) -> None:
-    """Always one element, so that what follows keeps its place and is not drawn anew."""
+    """Show warnings as one element, even if there are none, so that what follows is not redrawn."""
     lines = "".join(f'<p class="gs-warning" role="status">{markup(note)}</p>' for note in notes)
     if lines:
         place.html(lines)
@@ -191,7 +203,7 @@ def warnings(notes: Iterable[str], place: Any = st) -> None:
 
 @contextmanager
 def progress(words: str) -> Iterator[Callable[[float], object]]:
-    """A bar that leaves when the work ends, however it ends."""
+    """Show a progress bar that goes when the work ends, however it ends."""
     place = st.empty()
     place.progress(0.0, words)
     try:
@@ -213,23 +225,23 @@ def chart(figure: go.Figure, caption: str, key: str, *, wide: bool = False, name
 
 
 def table(frame: pd.DataFrame, place: Any = st, kind: str = "") -> None:
-    """A small table of text cells."""
+    """Show a small table of text cells."""
     written = marked(html_table(frame.columns, frame.to_numpy(object)))
     place.html(f'<div class="gs-table {kind}">{written}</div>')
 
 
 def rows(frame: pd.DataFrame, kind: str) -> None:
-    """The top left corner of a table of values."""
+    """Show the first rows and columns of a table of values."""
     corner = frame.iloc[:SHOWN_ROWS, :SHOWN_COLUMNS]
-    cells = [list(map(cell, row)) for row in corner.to_numpy(object)]
+    cells = [list(map(cell, values)) for values in corner.to_numpy(object)]
     table(pd.DataFrame(cells, columns=corner.columns, dtype=object), kind=kind)
     if corner.shape != frame.shape:
         narrower = f", and {SHOWN_COLUMNS} columns" if frame.shape[1] > SHOWN_COLUMNS else ""
         paragraph(f"Shown: the first {len(corner):,} of {len(frame):,} rows{narrower}.")
 
 
-def figures(cards: Iterable[tuple[str, str, str]]) -> None:
-    """Headline numbers, each with its name above and a detail below."""
+def headline_numbers(cards: Iterable[tuple[str, str, str]]) -> None:
+    """Show numbers in large type, each with its name above and a detail below."""
     cells = (map(markup, card) for card in cards)
     shown = "".join(
         "<div><dt>{}</dt><dd><b>{}</b><small>{}</small></dd></div>".format(*card) for card in cells
@@ -246,5 +258,5 @@ def heading(words: str) -> None:
 
 
 def failure(error: Exception | str, place: Any = st) -> None:
-    """Streamlit's own alerts would turn an address or an emoji's code in a user's text into one."""
+    """Show an error. Streamlit's own alerts would make links and emoji of a user's text."""
     place.html(f'<p class="gs-failure" role="alert">{markup(str(error))}</p>')

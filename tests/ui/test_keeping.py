@@ -8,11 +8,12 @@ from goodsim.experiment.settings import Settings
 from goodsim.limits import MAX_KEPT_DRAWINGS
 from goodsim.methods.parameters import SLIDERS
 from goodsim.sharing import links, records
-from goodsim.sharing.control_ranges import within_reach
+from goodsim.sharing.control_ranges import clipped_to_sliders
 from goodsim.sharing.drawing import Drawing
 from goodsim.sharing.sources import Choice
-from goodsim.ui import sharing, state, storage, widgets
-from goodsim.ui.session import _travel
+from goodsim.sharing.storage import MAX_RECORDS
+from goodsim.ui import sharing, state, widgets
+from goodsim.ui.session import restore_history_entry
 
 
 def line(height, length=3):
@@ -20,7 +21,16 @@ def line(height, length=3):
 
 
 def draw(drawing):
-    state.on_change({"points": [list(point) for point in drawing.points]})
+    state.apply_changes({"points": [list(point) for point in drawing.points]})
+
+
+def drawings():
+    return state.storage().drawings
+
+
+def take_replaced():
+    replaced, drawings().replaced = drawings().replaced, None
+    return replaced
 
 
 @pytest.fixture
@@ -31,17 +41,17 @@ def session(monkeypatch):
 def test_an_edit_replaces_its_drawing_and_nothing_else_does(session):
     draw(line(1))
     draw(line(1, 5))
-    assert (state.drawings(), state.take_drawing_set_aside()) == ([line(1, 5)], None)
+    assert (drawings().kept, take_replaced()) == ([line(1, 5)], None)
     state.choose_dataset("moons")
     draw(line(2))
-    assert state.take_drawing_set_aside() == line(1, 5)
+    assert take_replaced() == line(1, 5)
     state.restore(Choice.opening(line(2, 2)))  # as a pin of an earlier stage of it would
-    assert state.take_drawing_set_aside() == line(2)
+    assert take_replaced() == line(2)
     draw(Drawing())
-    assert list(state.earlier_drawings().values()) == [line(2, 2), line(2), line(1, 5)]
+    assert list(drawings().others().values()) == [line(2, 2), line(2), line(1, 5)]
     state.choose_dataset(records.drawing_key(line(1, 5)))
     assert state.current().source == line(1, 5)
-    assert state.drawings() == [line(2), line(2, 2), line(1, 5)]
+    assert drawings().kept == [line(2), line(2, 2), line(1, 5)]
 
 
 def test_a_menu_ignores_words_from_an_earlier_list(session, monkeypatch):
@@ -58,16 +68,16 @@ def test_a_menu_ignores_words_from_an_earlier_list(session, monkeypatch):
 
 def test_the_drawings_of_an_earlier_visit_are_adopted(session):
     earlier = [line(height) for height in range(MAX_KEPT_DRAWINGS + 2)]
-    state.adopt_drawings(earlier)
+    drawings().add_earlier(earlier, has_latest=True, is_drawing=False)
     state.choose_dataset(Drawing.key)
     assert state.current().source == earlier[-1]
-    assert (state.drawings(), state.take_drawing_set_aside()) == (earlier[2:], None)
+    assert (drawings().kept, take_replaced()) == (earlier[2:], None)
 
 
 def test_a_linked_drawing_sets_aside_that_of_an_earlier_visit(session):
     state.restore(Choice.opening(line(2)))
-    state.adopt_drawings([line(2), line(1)])
-    assert (state.drawings(), state.take_drawing_set_aside()) == ([line(1), line(2)], line(1))
+    drawings().add_earlier([line(2), line(1)], has_latest=True, is_drawing=True)
+    assert (drawings().kept, take_replaced()) == ([line(1), line(2)], line(1))
 
 
 def records_of(*drawings):
@@ -79,35 +89,35 @@ def records_of(*drawings):
 
 def test_reloading_a_drawing_sets_no_older_one_aside(session):
     state.restore(Choice.opening(line(2)))
-    storage.to_keep()
-    storage.receive(records_of(line(1), line(2)), is_refused=False)
-    assert (state.drawings(), state.take_drawing_set_aside()) == ([line(1), line(2)], None)
+    state.storage().records()
+    state.storage().receive(records_of(line(1), line(2)), is_drawing=True)
+    assert (drawings().kept, take_replaced()) == ([line(1), line(2)], None)
 
 
 def test_back_through_a_whole_drawing_leaves_the_finished_one_on_offer(session):
     draw(line(1, 5))
     for query in (links.encode(Choice.opening(line(1))), {"dataset": "moons"}):
-        _travel(query)
-    assert state.drawings() == [state.own_sources()[Drawing.key]] == [line(1, 5)]
+        restore_history_entry(query)
+    assert drawings().kept == [state.own_sources()[Drawing.key]] == [line(1, 5)]
 
 
 def test_the_marks_of_many_strokes_crowd_out_no_drawing(session):
-    marks = {f"{records.DRAWING_KEY}{each:016x}": None for each in range(storage.MOST_RECORDS)}
-    storage.receive(marks | records_of(line(1)), is_refused=True)
-    assert state.drawings() == [line(1)]
+    marks = {f"{records.DRAWING_KEY}{each:016x}": None for each in range(MAX_RECORDS)}
+    state.storage().receive(marks | records_of(line(1)))
+    assert drawings().kept == [line(1)]
 
 
 def test_a_pin_that_cannot_be_shown_can_be_removed(session):
     key = f"{records.PIN_KEY}{0:016x}"
-    storage.receive({key: "{}"}, is_refused=False)
-    assert storage.unread_pins() == {key: "It is damaged."}
-    storage.remove_unread_pins()
-    assert (storage.unread_pins(), storage.to_keep()) == ({}, {key: None})
+    state.storage().receive({key: "{}"})
+    assert state.storage().unread_pins == {key: "It is damaged."}
+    state.storage().remove_pins(*state.storage().unread_pins)
+    assert (state.storage().unread_pins, state.storage().records()) == ({}, {key: None})
 
 
 def test_a_pin_that_waits_for_its_file_leaves_the_address_to_the_screen(session):
     state.choose_dataset("pima")
-    sharing.open_pinned({"dataset": "own", "file": "a.csv", "digest": "abc"})
+    sharing.open_query({"dataset": "own", "file": "a.csv", "digest": "abc"}, is_pin=True)
     assert sharing.choice_query()["dataset"] == "pima"
     assert "'a.csv'" in sharing.notices()[0]
     state.choose_dataset("iris")
@@ -115,7 +125,7 @@ def test_a_pin_that_waits_for_its_file_leaves_the_address_to_the_screen(session)
 
 
 def test_tuned_values_are_pinned_within_the_sliders_ranges():
-    assert within_reach({"beta": 1.8e6, "sigma": 0.7}) == {"beta": 1e5, "sigma": 0.7}
+    assert clipped_to_sliders({"beta": 1.8e6, "sigma": 0.7}) == {"beta": 1e5, "sigma": 0.7}
 
 
 def test_compares_options_outlive_a_change_of_dataset_but_not_a_reset(session):

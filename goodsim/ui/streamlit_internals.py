@@ -1,4 +1,8 @@
-"""Each run of a page is a job, which ends when its visitor has moved on or left."""
+"""Stop a visitor's work when they move on or leave, which Streamlit's public API cannot tell.
+
+No other module uses Streamlit's private state. tests/ui/test_streamlit_internals.py names what a
+new release has moved.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,21 +15,24 @@ from goodsim import work
 
 
 def _queued(requests: object) -> str:
-    """CONTINUE, RERUN or STOP. Streamlit has no public way to tell.
+    """Name what follows this run: CONTINUE, RERUN or STOP.
 
-    Should it rename its own, work would only run to its end.
+    If Streamlit renames these attributes, work runs to its end, and nothing fails.
     """
     return getattr(getattr(requests, "_state", None), "name", "CONTINUE")
 
 
-def is_request_waiting() -> bool:
-    """Whether any rerun is queued behind this run, be it only a fragment's."""
+def is_rerun_queued() -> bool:
+    """Tell whether any rerun waits behind this run, even one of a fragment."""
     context = get_script_run_ctx()
     return context is not None and _queued(context.script_requests) != "CONTINUE"
 
 
 def start_job() -> None:
-    """Streamlit stops a run only when that next draws something, which long work never does."""
+    """Make this run a job, which ends once Streamlit wants to stop it or to rerun the page.
+
+    Streamlit alone stops a run only when that next draws something, which long work never does.
+    """
     context = get_script_run_ctx()
     if context is None or (requests := context.script_requests) is None:
         return
@@ -38,7 +45,7 @@ def start_job() -> None:
 
 
 def as_job(make: Callable[[], str | bytes]) -> Callable[[], str | bytes]:
-    """Make a download take its turn, and end with its tab. Streamlit makes it outside any run."""
+    """Make a download a job, which ends with its tab. Streamlit calls it outside any run."""
     context = get_script_run_ctx()
     if context is None or not runtime.exists():
         return make
