@@ -1,6 +1,7 @@
 """The methods on shared axes: accuracy, goodness and sparsity."""
 
 import math
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -8,6 +9,7 @@ import plotly.graph_objects as go
 from goodsim.experiment.comparison import GAMMAS, PATH_LAMS, Comparison
 from goodsim.experiment.search import CLASSIFIERS, LINEAR
 from goodsim.methods.catalog import REFERENCES
+from goodsim.methods.looks import REFERENCE_LOOK
 from goodsim.plot import comparison_panels as panels
 from goodsim.plot import theme
 from goodsim.rules import one_of
@@ -57,69 +59,44 @@ def _accuracy(result: Comparison) -> go.Figure:
     names = [f"{method}, {classifier}" for classifier in CLASSIFIERS for method in result.compared]
     names += REFERENCES
     short = theme.short_texts(result.compared, 32)
-    ticks = [f"{method}, {classifier}" for classifier in CLASSIFIERS for method in short]
+    labels = [f"{method}, {classifier}" for classifier in CLASSIFIERS for method in short]
+    labels = [theme.typeset(name) + " " for name in (*labels, *REFERENCES)]
     traces = []
     for score in result.scores:
-        accuracy, marker = (
-            score.accuracy,
-            theme.method_marker(result.compared.get(score.method), 10),
-        )
-        traces.append(
-            {
-                "type": "scatter",
-                "mode": "markers",
-                "name": theme.text(score.name),
-                "x": [accuracy.value],
-                "y": [names.index(score.name)],
-                "marker": marker,
-                "error_x": {
-                    "array": [accuracy.high - accuracy.value],
-                    "arrayminus": [accuracy.value - accuracy.low],
-                    "color": marker["color"],
-                    "width": 0,
-                },
-                "hovertemplate": f"{theme.text(accuracy)}<extra></extra>",
-            }
-        )
-    rules = [
-        theme.level(group * len(result.compared) - 0.5, color=theme.FAINT, width=2)
+        accuracy, method = score.accuracy, result.compared.get(score.method)
+        look = method.look if method else REFERENCE_LOOK
+        x, y, marker = [accuracy.value], [names.index(score.name)], theme.method_marker(look, 10)
+        bar = theme.error_bars(accuracy.value, accuracy.low, accuracy.high, look.colour)
+        hover = f"{theme.text(accuracy)}<extra></extra>"
+        traces.append(theme.markers(theme.text(score.name), x, y, marker, hover, error_x=bar))
+    dividers = [
+        theme.horizontal_line(group * len(result.compared) - 0.5, color=theme.FAINT, width=2)
         for group in (1, 2)
     ]
+    lowest = min(score.accuracy.low for score in result.scores)
+    ours = theme.vertical_line(result.scores[0].accuracy.value, dash="dot", width=1)
     return theme.figure(
         "Test accuracy on the same split",
         traces,
         height=round(70 + 27.5 * len(names)),
         margin={"l": 165, "r": 16, "t": 32, "b": 38},
         showlegend=False,
-        shapes=[*rules, theme.upright(result.scores[0].accuracy.value, 1, dash="dot", width=1)],
-        xaxis=theme.accuracy_axis(
-            "test accuracy", min(score.accuracy.low for score in result.scores)
-        ),
-        yaxis={
-            "range": (len(names) - 0.5, -0.5),
-            "tickvals": np.arange(len(names)),
-            "ticktext": [theme.typeset(name) + " " for name in (*ticks, *REFERENCES)],
-            "tickfont": {"size": 12},
-            "showgrid": False,
-        },
+        shapes=[*dividers, ours],
+        xaxis=theme.accuracy_axis("test accuracy", lowest),
+        yaxis=theme.category_axis("", labels, downward=True),
     )
 
 
 def _with_legend(result: Comparison) -> theme.Spec:
-    """Room above a chart for a legend of all methods, at three to a line."""
+    """Make room above a chart for a legend of all methods, at three to a line."""
     top = 50 if len(result.methods) <= 4 else 32 + 21 * math.ceil(len(result.methods) / 3)
-    return {
-        "height": 280 + top,
-        "showlegend": True,
-        "margin": {"l": 46, "r": 14, "t": top, "b": 36},
-    }
+    return {"height": 280 + top, "showlegend": True, "margin": {"t": top}}
 
 
 def _goodness(result: Comparison) -> go.Figure:
     hover = "ε̂ = %{y:.3g} at γ = %{x:.2g}"
     traces = [
-        theme.method_curve(result.compared[method], result.compared)
-        | {"mode": "lines", "x": GAMMAS, "y": shown.epsilons, "hovertemplate": hover}
+        theme.method_line(result.compared[method], GAMMAS, shown.epsilons, hover, result.compared)
         for method, shown in result.methods.items()
     ]
     which = theme.against_the_rest(result)
@@ -128,36 +105,27 @@ def _goodness(result: Comparison) -> go.Figure:
         traces,
         **_with_legend(result),
         xaxis=theme.log_axis("margin γ", GAMMAS[0], GAMMAS[-1]),
-        yaxis={"title": {"text": "ε̂, rescaled"}, "range": (0, 2)},
+        yaxis=theme.axis("ε̂, rescaled", (0, 2)),
     )
 
 
 def _sparsity(result: Comparison) -> go.Figure:
     # log(1 + size) has room for a classifier with no landmark.
     hover = "%{y:.1%} with %{customdata[0]:d} landmarks, at λ = %{customdata[1]:.3g}"
+
+    def curve(name: str, sizes: Any, accuracies: Any, lams: Any, marker_size: int) -> theme.Spec:
+        method = result.compared[name]
+        line = theme.method_line(method, np.log1p(sizes), accuracies, hover, result.compared)
+        line["customdata"] = np.column_stack([sizes, lams])
+        return theme.with_markers(line, theme.method_marker(method.look, marker_size))
+
     traces = [
-        theme.method_curve(result.compared[method], result.compared)
-        | {
-            "mode": "lines+markers",
-            "x": np.log1p(shown.path_sizes),
-            "y": shown.path_accuracies,
-            "customdata": np.column_stack([shown.path_sizes, PATH_LAMS]),
-            "marker": theme.method_marker(result.compared[method], 6),
-            "hovertemplate": hover,
-        }
-        for method, shown in result.methods.items()
+        curve(name, shown.path_sizes, shown.path_accuracies, PATH_LAMS, 6)
+        for name, shown in result.methods.items()
     ]
     traces += [
-        theme.method_curve(result.compared[score.method], result.compared)
-        | {
-            "mode": "markers",
-            "showlegend": False,
-            "x": [np.log1p(score.size or 0)],
-            "y": [score.accuracy.value],
-            "customdata": [[score.size, score.lam]],
-            "marker": theme.method_marker(result.compared[score.method], 15),
-            "hovertemplate": hover,
-        }
+        curve(score.method, [score.size], [score.accuracy.value], [score.lam], 15)
+        | {"mode": "markers", "showlegend": False}
         for score in result.scores
         if score.classifier == LINEAR
     ]
@@ -167,6 +135,6 @@ def _sparsity(result: Comparison) -> go.Figure:
         "Accuracy against landmarks, as λ varies",
         traces,
         **_with_legend(result),
-        xaxis={"title": {"text": "landmarks"}, "tickvals": np.log1p(sizes), "ticktext": sizes},
+        xaxis=theme.axis("landmarks") | theme.ticks(np.log1p(sizes), sizes),
         yaxis=theme.accuracy_axis("test accuracy", lowest),
     )

@@ -1,28 +1,22 @@
-"""The data and the decision."""
+"""The chart of the points and the decision boundary."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
 
+from goodsim import palette
 from goodsim.experiment.run import Run
-from goodsim.palette import (
-    ALARM,
-    CLASS_COLOURS,
-    CLASS_SYMBOLS,
-    INK,
-    LANDMARK_STAR,
-    MARK_OUTLINE,
-    REGION_OPACITY,
-)
+from goodsim.palette import CLASS_COLOURS, CLASS_SYMBOLS, INK, REGION_OPACITY
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Bools
 from goodsim.views.decision import DecisionView
 from goodsim.views.plane import Plane
 
-MISTAKE = {"symbol": "x-thin", "size": 7, "line": {"color": ALARM, "width": 1.4}}
-LANDMARK = {"symbol": "star", "color": LANDMARK_STAR, "line": {"color": MARK_OUTLINE, "width": 1.2}}
+OUTLINE = {"color": palette.MARK_OUTLINE, "width": 1.2}
+MISTAKE = {"symbol": "x-thin", "size": 7, "line": {"color": palette.ALARM, "width": 1.4}}
+LANDMARK = {"symbol": "star", "color": palette.LANDMARK_STAR, "line": OUTLINE}
 FEW_POINTS = 40
 
 
@@ -55,22 +49,15 @@ def decision(result: Run) -> go.Figure:
     view = result.decision
     traces, shapes = decision_panel(view, result.classes, 1, scale=1.0)
     x, y = decision_axes(view, 1)
-    layout: Spec = {
-        "height": 280,
-        "margin": {"l": 46, "r": 110, "t": 32, "b": 36},
-        "legend": theme.LEGEND | {"orientation": "v", "x": 1, "yanchor": "top"},
-    }
+    legend = theme.LEGEND | {"orientation": "v", "x": 1, "yanchor": "top"}
+    layout: Spec = {"height": 280, "margin": {"r": 110, "t": 32}, "legend": legend}
     if _is_to_scale(view):
         # A square plot leaves the right of a wide figure empty, so its legend goes above it.
-        layout = {"height": 440, "margin": {"l": 46, "r": 14, "t": 72, "b": 36}}
+        layout = {"height": 440, "margin": {"t": 72}}
         x |= {"constraintoward": "left"}
-    return theme.figure(
-        "The data and the decision" + theme.against_the_rest(result),
-        [*traces, *decision_keys([view], result.classes)],
-        shapes=shapes,
-        **layout,
-        **theme.axes(1, x, y),
-    )
+    title = "The data and the decision" + theme.against_the_rest(result)
+    traces += decision_keys([view], result.classes)
+    return theme.figure(title, traces, shapes=shapes, **layout, **theme.axes(1, x, y))
 
 
 def _is_to_scale(view: DecisionView) -> bool:
@@ -79,16 +66,14 @@ def _is_to_scale(view: DecisionView) -> bool:
 
 def decision_axes(view: DecisionView, panel: int) -> tuple[Spec, Spec]:
     """Build a panel's axes. Two attributes with equal spans are drawn on equal scales."""
-    titles = theme.short_texts([view.x.label, view.y.label], 32)
-    x, y = (
-        {"title": {"text": title}, "range": axis.limits, "showgrid": False}
-        for axis, title in zip((view.x, view.y), titles, strict=True)
-    )
+    across, up = theme.short_texts([view.x.label, view.y.label], 32)
+    x = theme.axis(across, view.x.limits, showgrid=False)
+    y = theme.axis(up, view.y.limits, showgrid=False)
     if _is_to_scale(view):
         # The plot shrinks to a square. Wider ranges would reach beyond the coloured regions.
         x |= {"constrain": "domain"}
         y |= {"constrain": "domain", "constraintoward": "top"}
-        y |= {"scaleanchor": theme.reference("x", panel)}
+        y |= {"scaleanchor": theme.axis_id("x", panel)}
     return x, y
 
 
@@ -115,24 +100,21 @@ def decision_keys(views: Sequence[DecisionView], classes: tuple[object, object])
 def decision_panel(
     view: DecisionView, classes: tuple[object, object], panel: int, scale: float
 ) -> tuple[list[Spec], list[Spec]]:
-    """Traces and shapes."""
+    """Build one panel's traces and shapes. `scale` multiplies the sizes of its marks."""
+    details = "row %{customdata[0]:d}<br>decision value %{customdata[1]:.3g}<extra></extra>"
 
-    def points(name: str, rows: Bools, marker: Spec, hover: str = "") -> Spec:
-        trace = {"type": "scatter", "mode": "markers", "name": name, "showlegend": False}
-        trace |= {"x": view.x.values[rows], "y": view.y.values[rows], "marker": marker}
-        if not hover:
-            return trace | {"hoverinfo": "skip"}
-        details = "row %{customdata[0]:d}<br>decision value %{customdata[1]:.3g}<extra></extra>"
-        return trace | {
-            "customdata": np.column_stack([view.row_numbers[rows], view.scores[rows]]),
-            "hovertemplate": f"{hover}<br>{details}",
-        }
+    def points(name: str, rows: Bools, look: Spec, role: str = "") -> Spec:
+        x, y, hover = view.x.values[rows], view.y.values[rows], role and f"{role}<br>{details}"
+        data = np.column_stack([view.row_numbers[rows], view.scores[rows]]) if role else None
+        return theme.markers(
+            name, x, y, look, hover, panel=panel, showlegend=False, customdata=data
+        )
 
-    traces = [] if view.surface is None else _surface(view, view.surface)
+    traces = [] if view.surface is None else _regions(view, view.surface, panel)
     other = ~view.is_test & ~view.is_reasonable
     reasonable_look: Spec = {"opacity": 0.9}
     if view.is_reasonable.sum() <= FEW_POINTS:
-        reasonable_look = {"size": 11 * scale, "line": {"color": MARK_OUTLINE, "width": 1.2}}
+        reasonable_look = {"size": 11 * scale, "line": OUTLINE}
     for side, sign in enumerate((-1, 1)):
         marker = {"color": CLASS_COLOURS[side], "symbol": CLASS_SYMBOLS[side], "size": 5.5 * scale}
         for role, rows, look in (
@@ -147,38 +129,26 @@ def decision_panel(
         points("mistakes", view.is_mistake, MISTAKE | {"size": 7 * scale}),
         points("landmarks", view.is_landmark, LANDMARK | {"size": star}, "landmark"),
     ]
-    shapes = _sides(view, panel) if view.surface is None else []
-    return [trace | theme.on_axes(panel) for trace in traces], shapes
-
-
-def _surface(view: DecisionView, surface: np.ndarray) -> list[Spec]:
-    low, high = (theme.tint(colour, REGION_OPACITY) for colour in CLASS_COLOURS)
-    grid = {"x": view.x.grid, "y": view.y.grid, "hoverinfo": "skip", "showlegend": False}
-    z = (surface / (np.abs(surface).max() or 1.0)).astype(np.float32)
-    if (surface > 0).all() or (surface <= 0).all():
-        flat = high if surface.max() > 0 else low
-        return [
-            grid
-            | {"type": "heatmap", "z": z, "colorscale": [(0, flat), (1, flat)], "showscale": False}
-        ]
-    # Filled contours paint over each other, so each side is a region of its own.
-    return [
-        grid
-        | {
-            "type": "contour",
-            "name": "boundary",
-            "z": z,
-            "contours": {"type": "constraint", "operation": operation, "value": 0},
-            "fillcolor": colour,
-            "line": {"color": INK, "width": 1.8},
-        }
-        for operation, colour in ((">", low), ("<", high))
-    ]
-
-
-def _sides(view: DecisionView, panel: int) -> list[Spec]:
-    regions = [
-        theme.band(0, edge, panel, theme.tint(colour, REGION_OPACITY))
+    if view.surface is not None:
+        return traces, []
+    sides = [
+        theme.band(0, edge, panel, colour, REGION_OPACITY)
         for edge, colour in zip(view.x.limits, CLASS_COLOURS, strict=True)
     ]
-    return [*regions, theme.upright(0, panel, width=1.8)]
+    return traces, [*sides, theme.vertical_line(0, panel, width=1.8)]
+
+
+def _regions(view: DecisionView, surface: np.ndarray, panel: int) -> list[Spec]:
+    """Colour the plane by the class that is predicted, and draw the boundary."""
+    low, high = (theme.tint(colour, REGION_OPACITY) for colour in CLASS_COLOURS)
+    z = (surface / (np.abs(surface).max() or 1.0)).astype(np.float32)
+    grid: Spec = {"x": view.x.grid, "y": view.y.grid, "z": z, "panel": panel, "showlegend": False}
+    if (surface > 0).all() or (surface <= 0).all():
+        flat = high if surface.max() > 0 else low
+        return [theme.trace("heatmap", colorscale=[(0, flat), (1, flat)], showscale=False, **grid)]
+    # Filled contours paint over each other, so each side is a region of its own.
+    return [
+        theme.trace("contour", name="boundary", line={"color": INK, "width": 1.8}, **grid)
+        | {"contours": {"type": "constraint", "operation": side, "value": 0}, "fillcolor": colour}
+        for side, colour in ((">", low), ("<", high))
+    ]

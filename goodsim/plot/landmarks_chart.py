@@ -1,4 +1,4 @@
-"""The weights α, over all candidate landmarks."""
+"""The chart of the weights α, over all candidate landmarks."""
 
 import numpy as np
 import plotly.graph_objects as go
@@ -42,53 +42,27 @@ def landmarks(result: Run) -> go.Figure:
     domains = ((0, 0.45), (0.55, 1))
     for panel, (method, alpha) in enumerate(view.alphas.items(), start=1):
         domain, reach = domains[panel - 1], float(np.abs(alpha).max())
-        traces += [
-            trace | theme.on_axes(panel) for trace in _stems(method, view.row_numbers, alpha)
-        ]
+        traces += _stems(method, view.row_numbers, alpha, panel)
         size = count(int(np.count_nonzero(alpha)), "landmark")
         titles.append(theme.label(f"{theme.name(method.name)}: {size}", sum(domain) / 2, 1))
-        ends = [number(end, 2) if reach else "" for end in (-reach, reach)]
-        layout |= theme.axes(
-            panel,
-            {"domain": domain, "title": {"text": "training point, by its row"}, "showgrid": False}
-            | {"range": np.array([-0.04, 1.04]) * view.row_numbers[-1]},
-            {"range": (-1.15, 1.15), "tickvals": (-1, 0, 1), "ticktext": (ends[0], "0", ends[1])}
-            | {"title": {"text": "weight α" if panel == 1 else ""}},
-        )
-    return theme.figure(
-        "Landmark weights" + (theme.against_the_rest(result) or ": most are exactly zero"),
-        traces,
-        height=250,
-        showlegend=False,
-        annotations=titles,
-        **layout,
-    )
+        low, high = (number(end, 2) if reach else "" for end in (-reach, reach))
+        rows = np.array([-0.04, 1.04]) * view.row_numbers[-1]
+        x = theme.axis("training point, by its row", rows, domain=domain, showgrid=False)
+        y = theme.axis("weight α" if panel == 1 else "", (-1.15, 1.15))
+        layout |= theme.axes(panel, x, y | theme.ticks((-1, 0, 1), (low, "0", high)))
+    title = "Landmark weights" + (theme.against_the_rest(result) or ": most are exactly zero")
+    return theme.figure(title, traces, height=250, showlegend=False, annotations=titles, **layout)
 
 
-def _stems(method: Description, rows: Ints, alpha: Floats) -> list[Spec]:
-    used, colour = alpha != 0, method.look.colour
-    heights = alpha[used] / (np.abs(alpha).max() or 1.0)
-    quiet = {"type": "scatter", "mode": "lines", "hoverinfo": "skip"}
+def _stems(method: Description, rows: Ints, alpha: Floats, panel: int) -> list[Spec]:
+    """Build the line at zero, and a stem with a marker for each weight that is not zero."""
+    used, name = alpha != 0, theme.text(method.name)
+    x, y = rows[used], alpha[used] / (np.abs(alpha).max() or 1.0)
+    stems = np.repeat(x, 3), np.outer(y, [0, 1, np.nan]).ravel()
+    marker = theme.method_marker(method.look, 13 if len(y) == 1 else 6)
+    hover = "row %{x}<br>α = %{customdata:.3g}<extra></extra>"
     return [
-        quiet | {"x": rows[[0, -1]], "y": (0, 0), "line": {"color": palette.INK, "width": 2}},
-        quiet
-        | {
-            "x": np.repeat(rows[used], 3),
-            "y": np.outer(heights, [0, 1, np.nan]).ravel(),
-            "line": {"color": colour, "width": 1.5},
-        },
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "name": theme.text(method.name),
-            "x": rows[used],
-            "y": heights,
-            "customdata": alpha[used],
-            "marker": {
-                "color": colour,
-                "symbol": method.look.symbol,
-                "size": 13 if len(heights) == 1 else 6,
-            },
-            "hovertemplate": "row %{x}<br>α = %{customdata:.3g}<extra></extra>",
-        },
+        theme.line("", rows[[0, -1]], (0, 0), {"color": palette.INK, "width": 2}, panel=panel),
+        theme.line("", *stems, {"color": method.look.colour, "width": 1.5}, panel=panel),
+        theme.markers(name, x, y, marker, hover, panel=panel, customdata=alpha[used]),
     ]

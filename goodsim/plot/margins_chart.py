@@ -1,4 +1,4 @@
-"""The distribution of margins."""
+"""The chart of the margins' distribution."""
 
 import numpy as np
 import plotly.graph_objects as go
@@ -10,12 +10,6 @@ from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Floats
 from goodsim.views.margins import SHARE_TICKS
-
-SHARE_AXIS = {
-    "range": (0, 1.02),
-    "tickvals": np.sqrt(SHARE_TICKS),
-    "ticktext": [f"{share:.0%}" for share in SHARE_TICKS],
-}
 
 
 def margins(result: Run, *, overlay: bool = False) -> go.Figure:
@@ -51,12 +45,7 @@ def margins(result: Run, *, overlay: bool = False) -> go.Figure:
     labels = [
         f"<b>{label}</b>" if label in ("0", "γ") else label for label in view.axis.ticks.values()
     ]
-    ticks = {
-        "tickvals": list(view.axis.ticks),
-        "ticktext": labels,
-        "range": edges[[0, -1]],
-        "showgrid": False,
-    }
+    x = {"range": edges[[0, -1]], "showgrid": False} | theme.ticks(list(view.axis.ticks), labels)
     traces, shapes = [], []
     layout: Spec = {}
     for panel, rows, name, domain in (
@@ -67,15 +56,13 @@ def margins(result: Run, *, overlay: bool = False) -> go.Figure:
         if overlay:
             traces.append(_outline(result.baseline, view.baseline_histogram(rows), edges, panel))
         shapes += [
-            theme.band(edges[0], 0, panel, theme.tint(palette.ALARM, palette.WRONG_SIDE_OPACITY)),
-            theme.band(0, gamma, panel, theme.tint(palette.ALARM, palette.SHORT_OPACITY)),
-            theme.upright(0, panel),
-            theme.upright(gamma, panel, dash="dash"),
+            theme.band(edges[0], 0, panel, palette.ALARM, palette.WRONG_SIDE_OPACITY),
+            theme.band(0, gamma, panel, palette.ALARM, palette.SHORT_OPACITY),
+            theme.vertical_line(0, panel),
+            theme.vertical_line(gamma, panel, dash="dash"),
         ]
-        below = {"title": {"text": view.axis.title}}
-        x = ticks | (below if panel == 2 else {"showticklabels": False})
-        layout |= theme.axes(panel, x, SHARE_AXIS | {"domain": domain, "title": {"text": name}})
-    inside = {"xref": "x", "yanchor": "top", "font": {"size": 11}}
+        below = {"title": {"text": view.axis.title}} if panel == 2 else {"showticklabels": False}
+        layout |= theme.axes(panel, x | below, share_axis(name) | {"domain": domain})
     zones = {
         "wrong side": (edges[0], 0),
         "short": (0, min(gamma, edges[-1])),
@@ -89,7 +76,7 @@ def margins(result: Run, *, overlay: bool = False) -> go.Figure:
         barmode="overlay",
         bargap=0.08,
         annotations=[
-            theme.label(words, (low + high) / 2, 1, **inside)
+            theme.label(words, (low + high) / 2, 1, size=11, xref="x", yanchor="top")
             for words, (low, high) in zones.items()
             if high - low >= np.ptp(edges) / 9  # a narrower zone has no room for its words
         ],
@@ -97,49 +84,38 @@ def margins(result: Run, *, overlay: bool = False) -> go.Figure:
     )
 
 
+def share_axis(title: str) -> Spec:
+    """Build the axis of a histogram, on a square-root scale."""
+    labels = [f"{share:.0%}" for share in SHARE_TICKS]
+    return theme.axis(title, (0, 1.02)) | theme.ticks(np.sqrt(SHARE_TICKS), labels)
+
+
 def class_bars(
     by_class: list[Floats], edges: Floats, classes: tuple[object, object], panel: int
 ) -> list[Spec]:
-    bars = []
-    for side, shares in enumerate(by_class):
-        colour = palette.CLASS_COLOURS[side]
-        # The second class is hatched and clear, so that the first shows through it.
-        hatching = {
-            "shape": "/",
-            "size": 5,
-            "solidity": 0.35,
-            "fgcolor": colour,
-            "bgcolor": theme.CLEAR,
-        }
-        marker = (
-            {"color": colour, "pattern": hatching, "line": {"color": colour, "width": 1}}
-            if side
-            else {"color": theme.tint(colour, 0.6), "line": {"width": 0}}
-        )
-        bars.append(
-            theme.on_axes(panel)
-            | {
-                "type": "bar",
-                "name": theme.short_texts(classes, theme.LONGEST_CLASS)[side],
-                "showlegend": panel == 1 and bool(shares.any()),
-                "x": (edges[:-1] + edges[1:]) / 2,
-                "y": np.sqrt(shares),
-                "customdata": shares,
-                "marker": marker,
-                "hovertemplate": "%{customdata:.1%} of these points have a margin near %{x:.3g}",
-            }
-        )
-    return bars
+    """Build two classes' histograms. The second is hatched, so that the first shows through."""
+    first, second = palette.CLASS_COLOURS
+    hatching = {
+        "shape": "/",
+        "size": 5,
+        "solidity": 0.35,
+        "fgcolor": second,
+        "bgcolor": theme.CLEAR,
+    }
+    looks = (
+        {"color": theme.tint(first, 0.6), "line": {"width": 0}},
+        {"color": second, "pattern": hatching, "line": {"color": second, "width": 1}},
+    )
+    names, x = theme.short_texts(classes, theme.LONGEST_CLASS), (edges[:-1] + edges[1:]) / 2
+    hover = "%{customdata:.1%} of these points have a margin near %{x:.3g}"
+    return [
+        theme.trace("bar", hover, panel, name=name, x=x, y=np.sqrt(shares), marker=look)
+        | {"customdata": shares, "showlegend": panel == 1 and bool(shares.any())}
+        for name, shares, look in zip(names, by_class, looks, strict=True)
+    ]
 
 
 def _outline(method: Description, shares: Floats, edges: Floats, panel: int) -> Spec:
-    return theme.on_axes(panel) | {
-        "type": "scatter",
-        "mode": "lines",
-        "name": theme.name(method.name),
-        "showlegend": panel == 1,
-        "x": edges,
-        "y": np.sqrt(np.append(shares, shares[-1])),
-        "line": {"shape": "hv", "color": method.look.colour, "width": 2},
-        "hoverinfo": "skip",
-    }
+    y = np.sqrt(np.append(shares, shares[-1]))
+    look = {"shape": "hv", "color": method.look.colour, "width": 2}
+    return theme.line(theme.name(method.name), edges, y, look, panel=panel, showlegend=panel == 1)

@@ -1,16 +1,18 @@
-"""One look for every figure. Each colour reads on a light page and on a dark one."""
+"""The look that all figures share, and builders of Plotly's traces, axes and shapes."""
 
 import html
 import re
 from collections.abc import Iterable
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
+from goodsim.experiment.comparison import Comparison
+from goodsim.experiment.run import Run
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.description import Description
-from goodsim.methods.looks import REFERENCE_LOOK
+from goodsim.methods.looks import Look
 from goodsim.palette import GRID_OPACITY, INK, NEGATIVE, NEUTRAL, POSITIVE
 from goodsim.text import number, short_names
 
@@ -19,7 +21,7 @@ Spec = dict[str, Any]
 OURS = BILINEAR.look.colour
 CLEAR = "rgba(0,0,0,0)"
 LONGEST_NAME = 24
-# In a legend. Beside “the rest”, a class is not seen with those that it must be told from.
+# In a legend. It is long, since beside “the rest” a name is not shortened against the others.
 LONGEST_CLASS = 44
 TRAINING: Spec = {"color": INK, "dash": "dash", "width": 2}
 HELD_OUT: Spec = {"color": OURS, "width": 2.5}
@@ -64,7 +66,10 @@ TOP_RIGHT_LEGEND = LEGEND | {"x": 1, "xanchor": "right", "y": 1.08}
 _TEMPLATE = {"layout": {"xaxis": _AXIS | {"ticklabelstandoff": 6}, "yaxis": _AXIS}}
 
 
-def figure(title: str, traces: list[Spec], *, height: int, **layout: Any) -> go.Figure:
+def figure(
+    title: str, traces: list[Spec], *, height: int, margin: Spec | None = None, **layout: Any
+) -> go.Figure:
+    """Make a figure. `margin` has those sides that differ from the usual."""
     frame = {
         "template": _TEMPLATE,
         "title": {
@@ -80,7 +85,7 @@ def figure(title: str, traces: list[Spec], *, height: int, **layout: Any) -> go.
         "height": height,
         # A downloaded figure is laid out in this font, so it is one that every machine can match.
         "font": {"family": 'Arial, Helvetica, "Liberation Sans", sans-serif'},
-        "margin": {"l": 46, "r": 14, "t": 50, "b": 36},
+        "margin": {"l": 46, "r": 14, "t": 50, "b": 36} | (margin or {}),
         "plot_bgcolor": CLEAR,
         "hovermode": "closest",
         "legend": LEGEND,
@@ -89,7 +94,7 @@ def figure(title: str, traces: list[Spec], *, height: int, **layout: Any) -> go.
 
 
 def download_options(figure: go.Figure, file_name: str, width: int) -> Spec:
-    """Plotly's configuration by which its camera saves an SVG, whatever the window's size."""
+    """Configure Plotly's download button to save an SVG of a fixed size."""
     options = {
         "format": "svg",
         "filename": f"goodsim-{file_name}",
@@ -104,92 +109,30 @@ def download_options(figure: go.Figure, file_name: str, width: int) -> Spec:
 
 
 def text(value: object) -> str:
-    """A user's text, which Plotly must not read as markup, TeX or a hover field."""
+    """Escape a user's text, which Plotly must not read as markup, TeX or a hover field."""
     return re.sub(r"[$%]", lambda sign: f"&#{ord(sign[0])};", html.escape(str(value), quote=False))
 
 
 def short_texts(names: Iterable[object], most: int = LONGEST_NAME) -> list[str]:
-    """A user's names as `text`, each short enough to fit and still unlike the others."""
+    """Shorten and escape a user's names, so that they fit and still differ."""
     return [text(short) for short in short_names(names, most)]
 
 
-class HasClasses(Protocol):
-    @property
-    def classes(self) -> tuple[object, object]: ...
-
-    @property
-    def has_many_classes(self) -> bool: ...
-
-
-def against_the_rest(result: HasClasses, joint: str = ": ") -> str:
-    """The end of a title, which names the class that a chart shows if there are many."""
+def against_the_rest(result: Run | Comparison, joint: str = ": ") -> str:
+    """Give the end of a title, which names the class that is shown if there are many."""
     if not result.has_many_classes:
         return ""
     return f"{joint}{short_texts(result.classes)[1]} against the rest"
 
 
 def typeset(name: str) -> str:
+    """Give K_A and K_I their subscripts."""
     return re.sub(r"\bK_([AI])\b", r"K<sub>\1</sub>", name)
 
 
 def name(words: object) -> str:
-    """A method's name, which may be a user's text."""
+    """Escape and typeset a method's name, which may be a user's text."""
     return typeset(text(words))
-
-
-def on_axes(panel: int) -> Spec:
-    """Where a trace goes. Panels count from 1."""
-    return {"xaxis": f"x{panel}", "yaxis": f"y{panel}"}
-
-
-def axes(panel: int, x: Spec, y: Spec) -> Spec:
-    return {
-        f"xaxis{panel}": x | {"anchor": f"y{panel}"},
-        f"yaxis{panel}": y | {"anchor": f"x{panel}"},
-    }
-
-
-def reference(axis: str, panel: int) -> str:
-    return axis if panel == 1 else f"{axis}{panel}"
-
-
-def upright(x: float, panel: int, **look: Any) -> Spec:
-    """A vertical line across one panel."""
-    return {
-        "type": "line",
-        "xref": reference("x", panel),
-        "yref": f"{reference('y', panel)} domain",
-        "x0": x,
-        "x1": x,
-        "y0": 0,
-        "y1": 1,
-        "line": {"color": INK, "width": 1.2} | look,
-    }
-
-
-def band(left: float, right: float, panel: int, colour: str) -> Spec:
-    shape = {"type": "rect", "x1": right, "fillcolor": colour, "layer": "below"}
-    return upright(left, panel, width=0) | shape
-
-
-def label(words: str, x: float, y: float, **options: Any) -> Spec:
-    """An annotation, by default at a place on the whole figure."""
-    place = {"xref": "paper", "yref": "paper", "xanchor": "center", "yanchor": "bottom"}
-    return (
-        {"text": words, "x": x, "y": y, "showarrow": False, "font": {"size": 12}} | place | options
-    )
-
-
-def legend_key(words: str, **marker: Any) -> Spec:
-    """An entry in the legend, for a mark that several traces share."""
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "x": [None],
-        "y": [None],
-        "name": words,
-        "marker": {"size": 9} | marker,
-    }
 
 
 def expect(result: object, kind: type, maker: str) -> None:
@@ -199,50 +142,114 @@ def expect(result: object, kind: type, maker: str) -> None:
         )
 
 
-def method_marker(method: Description | None, size: float) -> Spec:
-    """None stands for a reference classifier."""
-    look = method.look if method else REFERENCE_LOOK
+def trace(kind: str, hover: str = "", panel: int = 1, **options: Any) -> Spec:
+    """Build a trace in a panel, counted from 1. With no `hover` template it has no tooltip."""
+    tooltip = {"hovertemplate": hover} if hover else {"hoverinfo": "skip"}
+    return {"type": kind, "xaxis": f"x{panel}", "yaxis": f"y{panel}"} | tooltip | options
+
+
+def line(name: str, x: Any, y: Any, look: Spec, hover: str = "", **options: Any) -> Spec:
+    return trace("scatter", hover, mode="lines", name=name, x=x, y=y, line=look, **options)
+
+
+def markers(name: str, x: Any, y: Any, look: Spec, hover: str = "", **options: Any) -> Spec:
+    return trace("scatter", hover, mode="markers", name=name, x=x, y=y, marker=look, **options)
+
+
+def with_markers(curve: Spec, look: Spec) -> Spec:
+    return curve | {"mode": "lines+markers", "marker": look}
+
+
+def legend_key(words: str, **look: Any) -> Spec:
+    """Build an entry in the legend, for a mark that several traces share."""
+    return markers(words, [None], [None], {"size": 9} | look)
+
+
+def method_marker(look: Look, size: float) -> Spec:
     return {"color": look.colour, "symbol": look.symbol, "size": size}
 
 
-def method_curve(method: Description, others: Iterable[str] = ()) -> Spec:
-    """`others` names the methods in the same legend, from which a long name must stand out."""
-    line = {"color": method.look.colour, "dash": method.look.dash, "width": 2}
-    short = short_texts([*others, method.name])[-1]
-    return {"type": "scatter", "name": typeset(short), "line": line}
+def method_line(method: Description, x: Any, y: Any, hover: str, among: Iterable[str] = ()) -> Spec:
+    """Build a method's curve. `among` names the legend's methods, from which it must differ."""
+    look = {"color": method.look.colour, "dash": method.look.dash, "width": 2}
+    return line(typeset(short_texts([*among, method.name])[-1]), x, y, look, hover)
 
 
-def line(name: str, x: Any, y: Any, look: Spec, hover: str) -> Spec:
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "name": name,
-        "x": x,
-        "y": y,
-        "line": look,
-        "hovertemplate": hover,
-    }
+def error_bars(value: Any, low: Any, high: Any, colour: str) -> Spec:
+    above, below = np.atleast_1d(high - value, value - low)
+    return {"array": above.tolist(), "arrayminus": below.tolist(), "color": colour, "width": 0}
 
 
 def ribbon(x: Any, low: Any, high: Any, colour: str) -> Spec:
-    outline = {"x": np.concatenate([x, x[::-1]]), "y": np.concatenate([low, high[::-1]])}
-    filled = {"mode": "none", "fill": "toself", "fillcolor": tint(colour, 0.16)}
-    return {"type": "scatter", "showlegend": False, "hoverinfo": "skip"} | outline | filled
+    """Build the shaded range between two curves."""
+    outline: Spec = {"x": np.concatenate([x, x[::-1]]), "y": np.concatenate([low, high[::-1]])}
+    fill: Spec = {"mode": "none", "fill": "toself", "fillcolor": tint(colour, 0.16)}
+    return trace("scatter", showlegend=False, **outline, **fill)
 
 
-def level(y: float, **look: Any) -> Spec:
-    """A horizontal line across the figure."""
-    across = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y}
-    return across | {"line": {"color": INK, "width": 1.2} | look}
+def axis_id(letter: str, panel: int) -> str:
+    return letter if panel == 1 else f"{letter}{panel}"
+
+
+def vertical_line(x: float, panel: int = 1, **look: Any) -> Spec:
+    place = {"xref": axis_id("x", panel), "yref": f"{axis_id('y', panel)} domain"}
+    ends = {"x0": x, "x1": x, "y0": 0, "y1": 1}
+    return {"type": "line", **place, **ends, "line": {"color": INK, "width": 1.2} | look}
+
+
+def horizontal_line(y: float, **look: Any) -> Spec:
+    ends = {"x0": 0, "x1": 1, "y0": y, "y1": y}
+    return {"type": "line", "xref": "paper", **ends, "line": {"color": INK, "width": 1.2} | look}
+
+
+def band(left: float, right: float, panel: int, colour: str, opacity: float) -> Spec:
+    """Build a shaded rectangle over a panel's whole height."""
+    shape = {"type": "rect", "x1": right, "fillcolor": tint(colour, opacity), "layer": "below"}
+    return vertical_line(left, panel, width=0) | shape
+
+
+def label(words: str, x: float, y: float, size: int = 12, **options: Any) -> Spec:
+    """Build an annotation. By default, x and y are shares of the whole figure."""
+    place = {"x": x, "y": y, "xref": "paper", "yref": "paper", "xanchor": "center"}
+    look = {"yanchor": "bottom", "showarrow": False, "font": {"size": size}}
+    return {"text": words} | place | look | options
+
+
+def side_by_side(n_panels: int, gap: float) -> list[tuple[float, float]]:
+    """Divide a figure's width into the domains of equal panels."""
+    width = (1 + gap) / n_panels
+    return [(at * width, min(1.0, (at + 1) * width - gap)) for at in range(n_panels)]
+
+
+def axes(panel: int, x: Spec, y: Spec) -> Spec:
+    """Give the layout's entries for one panel's axes."""
+    return {
+        f"xaxis{panel}": x | {"anchor": f"y{panel}"},
+        f"yaxis{panel}": y | {"anchor": f"x{panel}"},
+    }
+
+
+def axis(title: str, limits: Any = None, **options: Any) -> Spec:
+    return {"title": {"text": title}, "range": limits} | options
+
+
+def ticks(values: Any, labels: Any) -> Spec:
+    return {"tickvals": values, "ticktext": labels}
+
+
+def category_axis(title: str, labels: list[str], *, downward: bool = False, step: int = 1) -> Spec:
+    """Build an axis with a label at 0, 1, 2 and so on, or at every `step`-th of them."""
+    ends = (-0.5, len(labels) - 0.5)
+    shown = ticks(np.arange(len(labels))[::step], labels[::step])
+    return axis(title, ends[::-1] if downward else ends, showgrid=False, **shown)
 
 
 def accuracy_axis(title: str, lowest: float, highest_floor: float = 0.4) -> Spec:
     floor = min(highest_floor, np.floor(10 * lowest) / 10)
-    return {"title": {"text": title}, "tickformat": ".0%", "range": (floor, 1.015)}
+    return axis(title, (floor, 1.015), tickformat=".0%")
 
 
 def log_axis(title: str, low: float, high: float) -> Spec:
     ends = np.log10([low, high])
-    ticks = 10.0 ** np.arange(np.ceil(ends[0]), ends[1] + 1e-9, np.ceil(np.ptp(ends) / 8))
-    labels = {"tickvals": ticks, "ticktext": list(map(number, ticks))}
-    return {"title": {"text": title}, "type": "log", "range": ends} | labels
+    powers = 10.0 ** np.arange(np.ceil(ends[0]), ends[1] + 1e-9, np.ceil(np.ptp(ends) / 8))
+    return axis(title, ends, type="log", **ticks(powers, list(map(number, powers))))

@@ -1,6 +1,7 @@
-"""The landscape of two settings, and the curves of one."""
+"""The Tune page's charts: the landscape of two settings, and the curves of one."""
 
 import math
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -17,31 +18,21 @@ from goodsim.views.landscape import Landscape, position_on_grid
 
 def _grid_axis(parameter: Parameter, most_ticks: int = 13) -> Spec:
     grid = parameter.landscape or parameter.stops
+    title = parameter.label
+    if not parameter.is_in_params:
+        title = title.replace(parameter.words, parameter.words.lower())
+    labels = [theme.text(parameter.text(value)) for value in grid]
     step = math.ceil(len(grid) / most_ticks)
-    return {
-        "title": {
-            "text": theme.text(
-                parameter.label
-                if parameter.is_in_params
-                else parameter.label.replace(parameter.words, parameter.words.lower())
-            )
-        },
-        "range": (-0.5, len(grid) - 0.5),
-        "tickvals": np.arange(len(grid))[::step],
-        "ticktext": [theme.text(parameter.text(value)) for value in grid[::step]],
-        "showgrid": False,
-        "fixedrange": True,
-    }
+    return theme.category_axis(theme.text(title), labels, step=step) | {"fixedrange": True}
 
 
 def _shading(values: Floats, colouring: str) -> Spec:
-    """Failed settings lie far from the rest, so the scale stops short of them."""
+    """Build the heatmap. Failed settings lie far from the rest, so its scale leaves them out."""
     if colouring in ("norm", "epsilon"):
         z = np.log10(np.maximum(values, 1e-3 if colouring == "epsilon" else 1e-12))
-        low, high = (
-            z.min() - 1e-6,
-            min(z.max(), max(1.0, z.min() + 1)) if colouring == "epsilon" else z.max(),
-        )
+        low, high = z.min() - 1e-6, z.max()
+        if colouring == "epsilon":
+            high = min(high, max(1.0, z.min() + 1))
         ticks = np.linspace(low, high, 4)
         labels = [number(10**tick, 2) for tick in ticks]
     elif colouring == LINEAR:
@@ -54,15 +45,9 @@ def _shading(values: Floats, colouring: str) -> Spec:
         ticks, labels = np.array([low, high]), ["0", number(high)]
     labels[0] = ("≤ " if z.min() < low else "") + labels[0]
     labels[-1] = ("≥ " if z.max() > high else "") + labels[-1]
-    bar = {"tickvals": ticks, "ticktext": labels, "thickness": 10, "outlinewidth": 0}
-    return {
-        "z": z.T,
-        "zmin": low,
-        "zmax": high,
-        "colorscale": palette.LANDSCAPE_SHADES,
-        "reversescale": colouring == "epsilon",
-        "colorbar": bar,
-    }
+    bar = theme.ticks(ticks, labels) | {"thickness": 10, "outlinewidth": 0}
+    scale = {"colorscale": palette.LANDSCAPE_SHADES, "reversescale": colouring == "epsilon"}
+    return theme.trace("heatmap", z=z.T, zmin=low, zmax=high, colorbar=bar) | scale
 
 
 def _rho_lines(result: Landscape) -> list[Spec]:
@@ -73,19 +58,15 @@ def _rho_lines(result: Landscape) -> list[Spec]:
     span = np.ptp(powers)
     step = 3 if span > 14 else 2 if span > 6 else 1 if span > 2 else 0.25
     levels = np.arange(np.ceil(powers.min() / step), powers.max() / step) * step
-    lines = {
-        "type": "contour",
-        "name": "equal ρ, as a power of 10",
-        "z": powers.T,
-        "contours": {"coloring": "none", "showlabels": True, "size": step}
-        | {"labelfont": {"color": palette.RHO_LABEL, "size": 13}},
-        "line": {"color": palette.RHO_LINE, "width": 1, "smoothing": 0},
-        "hoverinfo": "skip",
-    }
     if not len(levels):
         return []
-    lines["contours"] |= {"start": levels[0], "end": levels[-1] + step / 2}  # type: ignore[operator]
-    return [lines]
+    contours = {"start": levels[0], "end": levels[-1] + step / 2, "size": step, "coloring": "none"}
+    contours |= {"showlabels": True, "labelfont": {"color": palette.RHO_LABEL, "size": 13}}
+    name, look = (
+        "equal ρ, as a power of 10",
+        {"color": palette.RHO_LINE, "width": 1, "smoothing": 0},
+    )
+    return [theme.trace("contour", name=name, z=powers.T, contours=contours, line=look)]
 
 
 def _papers_grid(parameters: list[Parameter]) -> list[Spec]:
@@ -100,7 +81,7 @@ def _papers_grid(parameters: list[Parameter]) -> list[Spec]:
     )
     x, y = (left, right, right, left, left), (bottom, bottom, top, top, bottom)
     look = {"color": palette.PAPER_GRID, "dash": "dash", "width": 2}
-    return [theme.line("range that the paper searched", x, y, look, "") | {"hoverinfo": "skip"}]
+    return [theme.line("range that the paper searched", x, y, look)]
 
 
 def landscape(result: Landscape, colouring: str) -> go.Figure:
@@ -124,51 +105,37 @@ def landscape(result: Landscape, colouring: str) -> go.Figure:
             f"<br>{', '.join(others)}<br>landmarks: {means['size'][cell]:g}"
         )
 
-    def marks(name: str, points: np.ndarray, **marker: object) -> Spec:
-        trace = {"type": "scatter", "mode": "markers", "name": name, "hoverinfo": "skip"}
-        return trace | {"x": points[:, 0], "y": points[:, 1], "marker": marker}
+    def marks(name: str, places: Any, **look: object) -> Spec:
+        x, y = np.transpose(places)
+        return theme.markers(name, x, y, look)
 
-    here = np.array([result.here])
+    dark, light, own = palette.LANDSCAPE_MARK, palette.FIGURE_BACKGROUND, result.method.look.colour
+    light_edge, dark_edge = {"color": light, "width": 0.5}, {"color": dark, "width": 2}
+    tooltips = {"hoverinfo": "text", "text": [details(tuple(cell)) for cell in cells]}
     traces = [
-        {"type": "heatmap", "hoverinfo": "skip"} | _shading(means[colouring], colouring),
+        _shading(means[colouring], colouring),
         *_rho_lines(result),
         *_papers_grid(parameters),
-        marks(
-            "within one standard error",
-            near,
-            size=5,
-            color=palette.LANDSCAPE_MARK,
-            line={"color": palette.FIGURE_BACKGROUND, "width": 0.5},
-        ),
-        marks(
-            "best",
-            np.array([result.peak]),
-            symbol="triangle-up",
-            size=15,
-            color=palette.FIGURE_BACKGROUND,
-            line={"color": palette.LANDSCAPE_MARK, "width": 2},
-        ),
+        marks("within one standard error", near, size=5, color=dark, line=light_edge),
+        marks("best", [result.peak], symbol="triangle-up", size=15, color=light, line=dark_edge),
         marks(
             "your setting",
-            here,
+            [result.here],
             symbol="circle-open",
             size=22,
-            color=result.method.look.colour,
+            color=own,
             line={"width": 3},
         ),
         # Unseen markers carry each cell's details.
         marks("cells", cells, symbol="square", size=22, opacity=0)
-        | {
-            "showlegend": False,
-            "hoverinfo": "text",
-            "text": [details(tuple(cell)) for cell in cells],
-        },
+        | tooltips
+        | {"showlegend": False},
     ]
     return theme.figure(
         f"Landscape of {result.colourings[colouring]}",
         traces,
         height=470,
-        margin={"l": 60, "r": 14, "t": 92, "b": 40},
+        margin={"l": 60, "t": 92, "b": 40},
         dragmode=False,
         meta={"cells": {"names": list(result.grid), "shape": result.near_peak.shape}},
         xaxis=_grid_axis(parameters[0], most_ticks=8),
@@ -186,16 +153,15 @@ def curves(result: Landscape) -> go.Figure:
         mean, error = result.mean(measure), result.standard_error(measure)
         traces += [
             theme.ribbon(x, mean - error, mean + error, look["color"]),
-            theme.line(label, x, mean, look, "%{y:.1%}")
-            | {"mode": "lines+markers", "marker": {"size": 4}},
+            theme.with_markers(theme.line(label, x, mean, look, "%{y:.1%}"), {"size": 4}),
         ]
     (here,) = result.here
     return theme.figure(
         f"Accuracy against {theme.text(parameter.short_name)} alone",
         traces,
         height=470,
-        margin={"l": 50, "r": 14, "t": 92, "b": 40},
-        shapes=[theme.upright(here, 1, dash="dot")],
+        margin={"l": 50, "t": 92, "b": 40},
+        shapes=[theme.vertical_line(here, dash="dot")],
         legend=theme.LEGEND | {"y": 1.06},
         annotations=[theme.label("your setting", here, 1, xref="x")],
         xaxis=_grid_axis(parameter, most_ticks=8),

@@ -18,6 +18,7 @@ from goodsim.files import as_csv, write_atomically
 from goodsim.methods.catalog import Catalog
 from goodsim.progress import long_call
 from goodsim.study import captions, summary
+from goodsim.study.chart import chart_files
 from goodsim.study.folder import StudyFolder, runs_table
 from goodsim.study.options import Options
 from goodsim.study.protocol import Job, random_split
@@ -179,8 +180,6 @@ def conduct_study(
         provenance.append("The splits were computed under different versions, which may disagree.")
     study = Study(runs, captions.findings(runs, options.protocol), study_tables(runs), provenance)
     if folder and out:
-        from goodsim.study.chart_files import chart_files  # Matplotlib loads only for this
-
         folder.note_versions(versions)
         files = {
             "runs.csv": as_csv(runs),
