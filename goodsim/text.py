@@ -1,4 +1,4 @@
-"""Numbers and tables as people read them."""
+"""Formatting numbers, names and tables for people to read."""
 
 import html
 import math
@@ -17,7 +17,7 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def number(value: float, digits: int = 3) -> str:
-    """0.25, 1,200, 10⁻⁷ or 3.2×10⁻⁵."""
+    """Format a number as 0.25, 1,200, 10⁻⁷ or 3.2×10⁻⁵."""
     if math.isnan(value):
         return "–"
     if math.isinf(value):
@@ -38,6 +38,7 @@ def count(amount: int, noun: str) -> str:
 
 
 def listing(items: list[str]) -> str:
+    """Join items as “a, b and c”."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
@@ -98,7 +99,7 @@ def _keeping_differences(names: list[str], most: int) -> list[str]:
 
 
 def _after_shared_start(names: list[str], room: int) -> list[str]:
-    """Each name from the word in which they first differ, or from within it if that is long."""
+    """Drop the start that names share, up to the word in which they first differ."""
     shared = len(list(takewhile(lambda each: len(set(each)) == 1, zip(*names, strict=False))))
     word = _BETWEEN_WORDS.split(names[0][:shared])[-1]
     start = max(0, shared - (len(word) if len(word) <= room - 2 else room // 3))

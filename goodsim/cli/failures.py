@@ -1,4 +1,4 @@
-"""One clear message and a non-zero status."""
+"""Turning a command's failure into one message and exit status 1."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""The option by which the app and the study are given a user's own code."""
+"""The --similarity option, which `goodsim app` and `goodsim study` share."""
 
 from typing import Annotated
 

@@ -201,8 +201,8 @@ def compare(
 
     References
     ----------
-    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
-    classification linéaire parcimonieuse".
+    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
+    Classification", ICML 2012 (arXiv:1206.6476).
 
     Examples
     --------

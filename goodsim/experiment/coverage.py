@@ -1,4 +1,4 @@
-"""Which classes the test rows speak for, and in what shares."""
+"""Balanced accuracy, and caveats about classes that the test rows miss or overstate."""
 
 import math
 
@@ -7,14 +7,13 @@ import numpy as np
 from goodsim.datasets.dataset import favours_rare, whole_of
 from goodsim.experiment.stages import Stages
 from goodsim.models.labels import Labels
-from goodsim.solvers.arrays import Floats, Ints
+from goodsim.solvers.arrays import Ints
 from goodsim.text import first_few, percent
 
 
 def untested(truth: Labels) -> list[object]:
-    """The classes of which there is no test row."""
-    tested = set(truth.codes.tolist())
-    return [name for code, name in enumerate(truth.names) if code not in tested]
+    """List the classes that have no test row."""
+    return [name for code, name in enumerate(truth.names) if code not in truth.codes]
 
 
 def untested_notes(truth: Labels) -> list[str]:
@@ -33,31 +32,23 @@ def balanced_accuracy(truth: Labels, predicted: Ints) -> float:
     return truth.balanced_accuracy(predicted) if len(np.unique(truth.codes)) > 1 else math.nan
 
 
-def _table_weights(stages: Stages) -> Floats:
-    """A weight for each test row, which gives each class the share that it has in the table."""
-    truth = stages.test_labels
-
-    def class_sizes() -> Ints:
-        sizes = whole_of(stages.dataset).y.value_counts().to_dict()
-        return np.array([sizes[name] for name in truth.names])
-
-    return stages.cached("class sizes", class_sizes).value[truth.codes] * truth.balancing_weights
-
-
 def notes(stages: Stages, predicted: Ints | None = None) -> list[str]:
-    """What an accuracy on the test rows leaves unsaid. `predicted` is for each of those."""
-    found = untested_notes(stages.test_labels)
-    if favours_rare(stages.dataset):
-        note = "Rare classes make up more of this sample than of the whole table."
-        if predicted is not None:
-            truth, weights = stages.test_labels.codes, _table_weights(stages)
-            own, constant = (
-                percent(np.average(each == truth, weights=weights), 2)
-                for each in (predicted, stages.training_labels.commonest)
-            )
-            note += (
-                f" Weighted to match the whole table, the test accuracy is {own}, and always "
-                f"guessing the commonest class gets {constant}."
-            )
-        found.append(note)
-    return found
+    """List the caveats of a test accuracy. `predicted` has a class for each test row."""
+    truth = stages.test_labels
+    if not favours_rare(stages.dataset):
+        return untested_notes(truth)
+    note = "Rare classes make up more of this sample than of the whole table."
+    if predicted is not None:
+        sizes = stages.cached(
+            "class sizes", whole_of(stages.dataset).y.value_counts
+        ).value.to_dict()
+        weights = np.array([sizes[name] for name in truth.names])[truth.codes]
+        own, constant = (
+            percent(np.average(each == truth.codes, weights=weights * truth.balancing_weights), 2)
+            for each in (predicted, stages.training_labels.commonest)
+        )
+        note += (
+            f" Weighted to match the whole table, the test accuracy is {own}, and always "
+            f"guessing the commonest class gets {constant}."
+        )
+    return [*untested_notes(truth), note]

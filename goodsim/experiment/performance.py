@@ -1,4 +1,4 @@
-"""How a run's classifier fares on the test rows, class by class and column by column."""
+"""A run's confusion matrix, ROC curve, column importances and cost of prediction."""
 
 import timeit
 from collections.abc import Callable
@@ -28,7 +28,7 @@ def predicted_codes(stages: Stages) -> Ints:
 
 
 def confusion(stages: Stages) -> Ints:
-    """Test rows, by true class × predicted class."""
+    """Count the test rows, by true class × predicted class."""
     truth = stages.test_labels
     predicted = predicted_codes(stages)[stages.split.test]
     return confusion_matrix(truth.codes, predicted, labels=range(len(truth.names)))
@@ -43,20 +43,19 @@ class Roc:
 
 
 def roc(stages: Stages) -> Roc | None:
-    """For the positive class against the rest, if the test rows have both."""
+    """Give the positive class's ROC curve against the rest, if the test rows have both."""
     is_positive = stages.test_labels.signs > 0
     if is_positive.all() or not is_positive.any():
         return None
-    scores = stages.for_shown_class(stages.trained(stages.subject).value.scores)[
-        0, stages.split.test
-    ]
+    trained = stages.trained(stages.subject).value
+    scores = stages.for_shown_class(trained.scores)[0, stages.split.test]
     false_rates, true_rates, _ = roc_curve(is_positive, scores)
     at_zero = float((scores[~is_positive] > 0).mean()), float((scores[is_positive] > 0).mean())
     return Roc(false_rates, true_rates, float(auc(false_rates, true_rates)), at_zero)
 
 
 def _predictor(stages: Stages, method: Description) -> Callable[[Floats], Ints]:
-    """The way from rows that are not yet embedded to their classes."""
+    """Make a function that embeds rows and predicts their classes."""
     mapping = stages.mapped(method.space).value.mapping
     classifier = stages.trained(method).value.classifier
     return lambda rows: classifier.predict(mapping.transform(rows))[0]
@@ -73,19 +72,16 @@ def importance(stages: Stages) -> Importance:
     split, truth = stages.split, stages.test_labels
     predict, X = _predictor(stages, stages.subject), split.X[split.test]
 
-    def accuracy(rows: Floats) -> float:
-        return float(truth.accuracy(predict(rows)))
-
     def measure() -> Importance:
         blocks, random = split.column_blocks, np.random.RandomState(stages.settings.seed)
         repeats = int(np.clip(SHUFFLES // len(blocks), 1, MOST_REPEATS))
-        drops = np.full((len(blocks), repeats), accuracy(X))
+        drops = np.full((len(blocks), repeats), float(truth.accuracy(predict(X))))
         for position, block in enumerate(blocks.values()):
             shuffled = X.copy()
             for repeat in range(repeats):
                 checkpoint()
                 shuffled[:, block] = X[random.permutation(len(X)), block]
-                drops[position, repeat] -= accuracy(shuffled)
+                drops[position, repeat] -= truth.accuracy(predict(shuffled))
         order, names = np.argsort(-drops.mean(axis=1), kind="stable"), list(blocks)
         return Importance([names[position] for position in order], drops[order])
 
@@ -105,9 +101,8 @@ def costs(stages: Stages) -> tuple[Cost, Cost]:
     ours, scaled = _predictor(stages, BILINEAR), stages.mapped(ATTRIBUTES).value
 
     def measure() -> tuple[Cost, Cost]:
-        rows = scaled.rows / np.where(
-            np.ptp(scaled.rows[split.train], axis=0), scaled.rows[split.train].std(axis=0), 1
-        )
+        training = scaled.rows[split.train]
+        rows = scaled.rows / np.where(np.ptp(training, axis=0), training.std(axis=0), 1)
         svm = SVC().fit(rows[split.train], stages.training_labels.codes)
         seconds = [
             min(timeit.repeat(predict, number=1, repeat=3)) / len(rows)
@@ -117,8 +112,7 @@ def costs(stages: Stages) -> tuple[Cost, Cost]:
         for path in stages.trained(BILINEAR).value.classifier.paths:
             unit = learned_parts(path.similarity)[0]
             kept += unit.n_numbers + path.landmarks.size
-        return Cost(kept, seconds[0]), Cost(
-            svm.support_vectors_.size + svm.dual_coef_.size, seconds[1]
-        )
+        kept_by_svm = svm.support_vectors_.size + svm.dual_coef_.size
+        return Cost(kept, seconds[0]), Cost(kept_by_svm, seconds[1])
 
     return stages.cached(("costs", EMBEDDING.key(stages.values)), measure).value

@@ -1,4 +1,4 @@
-"""What in a table would make test accuracy look better than it is."""
+"""Warnings of label leaks and duplicate rows, which inflate test accuracy."""
 
 import numpy as np
 import pandas as pd
@@ -8,16 +8,16 @@ from goodsim.experiment.stages import Stages
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.text import count, first_few, percent
 
-GIVES_AWAY = 0.99
+LEAK_ACCURACY = 0.99
 # With fewer, one column can get them all right by luck.
 LEAST_TEST_ROWS = 10
 
 
 def pitfalls(stages: Stages) -> list[str]:
-    return stages.cached("pitfalls", lambda: [*_giveaways(stages), *_duplicates(stages)]).value
+    return stages.cached("pitfalls", lambda: [*_label_leaks(stages), *_duplicates(stages)]).value
 
 
-def _giveaways(stages: Stages) -> list[str]:
+def _label_leaks(stages: Stages) -> list[str]:
     split, truth = stages.split, stages.test_labels
     if len(split.test) < LEAST_TEST_ROWS or len(np.unique(truth.codes)) < 2:
         return []
@@ -30,24 +30,24 @@ def _giveaways(stages: Stages) -> list[str]:
         values = pd.DataFrame(split.X[:, block]).rank(method="dense").to_numpy()
         tree = DecisionTreeClassifier(max_leaf_nodes=n_leaves, random_state=0)
         tree.fit(values[split.train], stages.training_labels.codes)
-        if truth.balanced_accuracy(tree.predict(values[split.test])) >= GIVES_AWAY:
+        if truth.balanced_accuracy(tree.predict(values[split.test])) >= LEAK_ACCURACY:
             found.append(name)
     if not found:
         return []
     return [
         f"The label may be given away by {first_few(found)}: one such column alone gets "
-        f"{percent(GIVES_AWAY, 0)} or more of the test rows right. If its value would not be "
+        f"{percent(LEAK_ACCURACY, 0)} or more of the test rows right. If its value would not be "
         "known at the time of a real prediction, set the column aside."
     ]
 
 
 def _is_too_mixed(values: Floats, codes: Ints, n_leaves: int) -> bool:
-    """Whether the class changes too often along a column for any such tree. It saves fitting one.
+    """Whether the class changes too often along a column for a small tree to predict it.
 
-    The tree's prediction changes between leaves and at the gaps, and each mistake adds two changes.
+    It saves fitting one. A prediction changes at each leaf, and a mistake adds two changes.
     """
     sizes = np.bincount(codes)
-    most_mistakes = (1 - GIVES_AWAY) * len(sizes) * sizes.max()
+    most_mistakes = (1 - LEAK_ACCURACY) * len(sizes) * sizes.max()
     n_changes = np.count_nonzero(np.diff(codes[np.lexsort(values.T)]))
     return bool(values.shape[1] == 1 and n_changes > n_leaves + 2 * most_mistakes)
 

@@ -129,8 +129,8 @@ def run(dataset: Dataset, settings: Settings | None = None, *, similarity: Any =
 
     References
     ----------
-    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
-    classification linéaire parcimonieuse".
+    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
+    Classification", ICML 2012 (arXiv:1206.6476).
 
     Examples
     --------

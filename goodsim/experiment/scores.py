@@ -78,12 +78,8 @@ def neighbors_score(
 ) -> Score:
     """Score 3-NN at the `chosen` settings."""
     stages = stages.changed(**chosen or {})
-    split, labels, mapped, fits = (
-        stages.split,
-        stages.training_labels,
-        stages.mapped(method.space),
-        stages.fits(method),
-    )
+    split, labels = stages.split, stages.training_labels
+    mapped, fits = stages.mapped(method.space), stages.fits(method)
     rows, test_rows = mapped.value.rows[split.train], mapped.value.rows[split.test]
     similarities = [fit.similarity for fit in fits.value]
     votes = stages.cached(
@@ -108,7 +104,5 @@ def method_scores(
     """Score the linear classifier, then 3-NN; by default at what a comparison chooses."""
     if choices is None and stages.settings.tune_all:
         choices = comparison_choices(stages, method).value
-    return [
-        score(stages, method, choices[classifier] if choices else None)
-        for classifier, score in ((LINEAR, linear_score), (NEIGHBORS, neighbors_score))
-    ]
+    linear, neighbors = (choices[LINEAR], choices[NEIGHBORS]) if choices else (None, None)
+    return [linear_score(stages, method, linear), neighbors_score(stages, method, neighbors)]

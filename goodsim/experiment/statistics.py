@@ -38,12 +38,12 @@ class Accuracy:
 
 
 def mcnemar(wins: int, losses: int) -> float:
-    """The exact two-sided p-value, from the rows that only one of two classifiers gets right."""
+    """Give the exact two-sided p-value, from the rows that only one classifier gets right."""
     return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
 
 
 def holm(p_values: Sequence[float]) -> Floats:
-    """p-values adjusted so that LEVEL bounds the chance of any false finding among them."""
+    """Adjust p-values so that LEVEL bounds the chance of any false finding among them."""
     order = np.argsort(p_values)
     adjusted = np.empty(len(order))
     adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
@@ -51,7 +51,7 @@ def holm(p_values: Sequence[float]) -> Floats:
 
 
 def sign_flip(differences: Floats) -> float:
-    """McNemar's question for weighted rows: a two-sided p-value from seeded random flips."""
+    """Give a two-sided p-value for weighted paired differences, from seeded sign flips."""
     sizes, counts = np.unique(np.abs(differences[differences != 0]), return_counts=True)
     heads = np.random.RandomState(0).binomial(counts, 0.5, (FLIPS, len(counts)))
     as_uneven = np.abs((2 * heads - counts) @ sizes) >= abs(differences.sum()) - 1e-9

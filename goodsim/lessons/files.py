@@ -8,7 +8,7 @@ from pathlib import Path
 from goodsim import rules
 from goodsim.errors import DataError
 from goodsim.experiment.cache import WorkCache
-from goodsim.lessons.scenes import Mistake, Scene, check, some_of
+from goodsim.lessons.scenes import Scene, SettingError, check, some_of
 from goodsim.lessons.values import Values
 from goodsim.methods.parameters import SLIDERS
 from goodsim.paths import LESSONS
@@ -74,13 +74,13 @@ def lesson_files(folder: Path) -> list[Path]:
 
 
 def course_files(own: Path | None = None) -> list[Path]:
-    """Our lessons, and then a lecturer's own. One of the same name takes the place of ours."""
+    """List the bundled lessons, then a lecturer's own. One of the same name replaces ours."""
     paths = lesson_files(LESSONS) + (lesson_files(own) if own else [])
     return list({path.stem: path for path in paths}.values())
 
 
 def check_lessons(folder: Path) -> None:
-    """Raises with the first mistake of every file that has one."""
+    """Raise a DataError with the first mistake of every file that has one."""
     mistakes = []
     for path in lesson_files(folder):
         try:
@@ -151,19 +151,14 @@ def _step(lines: Lines) -> Step:
         if words and not _CHOICE.fullmatch(words):
             raise _LineError(number, "Keep each choice on one line, with nothing between them.")
     values = Values(before, after)
-    mentions = [
-        (number, name, values.find)
-        for number, words in prose
-        for name in QUOTED_VALUE.findall(words)
-    ]
-    for number, mention, read in [
-        *mentions,
-        *((at, claim, values.terms) for claim, at in claims.items()),
-    ]:
-        try:
-            read(mention)
-        except ValueError as error:
-            raise _LineError(number, error) from None
+    try:
+        for number, words in prose:  # noqa: B007
+            for name in QUOTED_VALUE.findall(words):
+                values.find(name)
+        for claim, number in claims.items():  # noqa: B007
+            values.parse_claim(claim)
+    except ValueError as error:
+        raise _LineError(number, error) from None
     return Step(
         heading[3:].strip(),
         _text(prose[: min(choices)]),
@@ -178,7 +173,7 @@ def _step(lines: Lines) -> Step:
 
 
 def _settings(block: Lines) -> tuple[Scene, tuple[Scene, ...], tuple[str, ...], dict[str, int]]:
-    """`block` starts with its fence."""
+    """Read a step's scenes, controls and claims from its TOML block, with its opening fence."""
     try:
         given = tomllib.loads("\n".join(line for _, line in block[1:]))
     except tomllib.TOMLDecodeError as error:
@@ -201,14 +196,14 @@ def _settings(block: Lines) -> tuple[Scene, tuple[Scene, ...], tuple[str, ...], 
         for position, change in enumerate(changes):
             part = block[starts[position] :] if position < len(starts) else block
             for key in {"controls", "claims"} & set(change):
-                raise Mistake(key, f"Put {key} above the first [[after]].")
+                raise SettingError(key, f"Put {key} above the first [[after]].")
             after.append(before.changed(change))
         part = block
         if controls and any({"entries", "learning"} & set(each.views) for each in (before, *after)):
-            raise Mistake(
+            raise SettingError(
                 "controls", "The views entries and learning have their own controls. Remove these."
             )
-    except Mistake as error:
+    except SettingError as error:
         raise _LineError(line_of(rf"\b{re.escape(error.key)}\b\s*[=.\]]", part), error) from None
     except DataError as error:
         raise _LineError(part[0][0], error) from None

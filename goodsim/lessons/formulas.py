@@ -30,7 +30,7 @@ _COMMAND = re.compile(r"\\(?:begin|end)\{\w+\}|\\[A-Za-z]+|\\.")
 
 
 def mathml(latex: str, *, is_block: bool) -> str:
-    """A formula that cannot be read is shown as it was typed."""
+    """Convert LaTeX to MathML. A formula that cannot be read is shown as it was typed."""
     known = _COMMAND.sub(lambda found: _SHORT_FORMS.get(found[0], found[0]), latex)
     try:
         return _written(convert_to_element(known, display="block" if is_block else "inline"))
@@ -39,7 +39,7 @@ def mathml(latex: str, *, is_block: bool) -> str:
 
 
 def _written(node: Element) -> str:
-    """The converter leaves character references and a lecturer's own text mixed, unescaped."""
+    """Write an element as escaped HTML. The converter itself leaves a user's text unescaped."""
     attributes = "".join(
         f' {name}="{html.escape(value)}"'
         for name, value in node.attrib.items()

@@ -1,4 +1,4 @@
-"""A lesson's images, which come from its own folder and from nowhere else."""
+"""Embedding a lesson's images, which must be in its own folder."""
 
 import base64
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The page that carries on from an answered step: one with its views and numbers, or none."""
+"""Choosing the page of the app that shows the same views and numbers as an answered step."""
 
 from goodsim.experiment.settings import Settings
 from goodsim.lessons.files import QUOTED_VALUE, Step
@@ -24,7 +24,7 @@ SHOWN = {
 
 
 def quoted_values(step: Step) -> list[str]:
-    """What the step says of the scene that its answer shows."""
+    """List the values that a step quotes from the scene that its answer shows."""
     values = Values(step.before, step.after)
     references = QUOTED_VALUE.findall("\n".join([*step.choices, step.answer]))
     return [each for each in references if values.find(each)[0].choice == step.after[0].choice]
@@ -40,13 +40,8 @@ def page_after(step: Step) -> str | None:
         "Theory": settings.class_weight or settings.penalty != Settings().penalty,
     }
     quoted = {reference.partition(".")[2] for reference in quoted_values(step)}
-    return next(
-        (
-            page
-            for page, (views, values) in SHOWN.items()
-            if set(scene.views) <= set(views)
-            and quoted <= set(values)
-            and not has_other_numbers.get(page)
-        ),
-        None,
-    )
+    for page, (views, values) in SHOWN.items():
+        shows_all = set(scene.views) <= set(views) and quoted <= set(values)
+        if shows_all and not has_other_numbers.get(page):
+            return page
+    return None

@@ -43,7 +43,7 @@ def _formula(latex: str, options: dict[str, Any]) -> str:
 
 @cache
 def _markdown() -> MarkdownIt:
-    """A lecturer's own HTML stays text."""
+    """Make the Markdown parser. It shows a lecturer's own HTML as text."""
     parser = MarkdownIt("commonmark", {"html": False, "linkify": True})
     parser.enable(["table", "strikethrough", "linkify"])
     assert parser.linkify
@@ -72,6 +72,7 @@ class Prose:
         return Values(self.step.before, self.step.after, self.cache)
 
     def filled(self, text: str) -> str:
+        """Replace each quoted name, such as {after.accuracy}, with its value."""
         # At the start of a line, "1." would open a list.
         unbroken = re.sub(rf"(?<=\S)\n(?={QUOTED_VALUE.pattern})", " ", text)
         return QUOTED_VALUE.sub(lambda found: self.values.written(found[1]), unbroken)
@@ -88,7 +89,7 @@ class Prose:
         return f"{opening}{title}{self._html(self.step.question)}"
 
     def choice_markdown(self, position: int) -> str:
-        """A choice is a button's label, which shows no image."""
+        """Give a choice as Markdown without images, for a button's label."""
         return self.filled(self.step.choices[position]).replace("![", "! [")
 
     def choice(self, position: int) -> str:

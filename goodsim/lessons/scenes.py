@@ -19,37 +19,18 @@ from goodsim.sharing.sources import Bundled, Choice
 from goodsim.text import listing
 from goodsim.views.space import maps
 
-LIVE_VIEWS = (
-    "figures",
-    "decision",
-    "matrix",
-    "margins",
-    "landmarks",
-    "similarities",
-    "plain",
-    "learning",
-)
+CHART_VIEWS = ("decision", "matrix", "margins", "landmarks")
+LIVE_VIEWS = ("figures", *CHART_VIEWS, "similarities", "plain", "learning")
 OTHER_VIEWS = ("space", "boundaries", "splits", "comparison", "bound")
 HAND_VIEWS = ("points", "sums", "entries", "solver")
-KEYS = (
-    "dataset",
-    "data",
-    "settings",
-    "views",
-    "title",
-    "overlay",
-    "row",
-    "map",
-    "same_rho",
-    "points",
-    "A",
-)
+VIEW_KEYS = ("views", "title", "overlay", "row", "map")
+KEYS = ("dataset", "data", "settings", *VIEW_KEYS, "same_rho", "points", "A")
 _TABLE = rules.Rule("a table, such as { name = 1 }", lambda value: isinstance(value, dict))
 _TEXT = rules.Rule("text in quotes", lambda value: isinstance(value, str))
 
 
-class Mistake(ValueError):
-    """In a step's settings. `key` leads to its line."""
+class SettingError(ValueError):
+    """An error in a step's settings. `key` is used to find its line."""
 
     def __init__(self, key: str, message: object) -> None:
         super().__init__(str(message))
@@ -60,7 +41,7 @@ def check(rule: rules.Rule, key: str, value: Any) -> Any:
     try:
         rule.check(key, value)
     except ValueError as error:
-        raise Mistake(key, error) from None
+        raise SettingError(key, error) from None
     return value
 
 
@@ -89,15 +70,13 @@ class Scene:
         return Stages(self.choice.source.dataset, self.choice.settings, cache)
 
     def changed(self, given: Mapping[str, Any]) -> "Scene":
-        """What is not given stays. Another dataset brings its own opening settings."""
+        """Apply a step's TOML settings. A new dataset brings its own initial settings."""
         if unknown := [key for key in given if key not in KEYS]:
-            raise Mistake(
-                unknown[0],
-                f"There is no key {unknown[0]!r}. Choose from {', '.join(KEYS)}, controls, claims.",
-            )
+            known = ", ".join([*KEYS, "controls", "claims"])
+            raise SettingError(unknown[0], f"There is no key {unknown[0]!r}. Choose from {known}.")
         if "dataset" in given and "points" in given:
-            raise Mistake("points", "Give a dataset or points, not both.")
-        hand = self._hand(given)
+            raise SettingError("points", "Give a dataset or points, not both.")
+        hand = self._worked_example(given)
         choice = self._with_data(given)
         if hand:
             choice = Choice(hand.drawing, self.choice.settings.replace(kernel="none"))
@@ -105,23 +84,18 @@ class Scene:
         # What is unset goes first, since a limit on ‖A‖ would refuse some penalties.
         for name, value in sorted(changes.items(), key=lambda change: change[1] != "none"):
             if name == "method":
-                raise Mistake(name, "A lesson is about K_A, so it cannot set the method.")
-            try:
-                value = None if value == "none" and name != "kernel" else value  # TOML has no None
-                choice = replace(
-                    choice, settings=control_ranges.with_setting(choice.settings, name, value)
-                )
-            except ValueError as error:
-                raise Mistake(name, error) from None
+                raise SettingError(name, "A lesson is about K_A, so it cannot set the method.")
+            value = None if value == "none" and name != "kernel" else value  # TOML has no None
+            choice = _with_setting(choice, name, value)
         if check(rules.SWITCH, "same_rho", given.get("same_rho", False)):
-            choice = self._at_my_rho(choice)
-        _try_out(choice)
-        known = HAND_VIEWS if hand else (*LIVE_VIEWS, *OTHER_VIEWS)
-        views = given.get("views", [view for view in self.views if view in known] or [known[0]])
+            choice = self._with_same_rho(choice)
+        _check_against_data(choice)
+        offered = HAND_VIEWS if hand else (*LIVE_VIEWS, *OTHER_VIEWS)
+        views = given.get("views", [view for view in self.views if view in offered] or [offered[0]])
         last_row = len(choice.source.dataset.X) - 1
         return Scene(
             choice,
-            tuple(check(some_of(known), "views", views)),
+            tuple(check(some_of(offered), "views", views)),
             check(_TEXT, "title", given.get("title", "")),
             check(rules.SWITCH, "overlay", given.get("overlay", self.overlay)),
             check(rules.whole_number(0, last_row).or_none(), "row", given.get("row", self.row)),
@@ -129,69 +103,67 @@ class Scene:
             check(rules.one_of(*maps()), "map", given.get("map", self.map)),
         )
 
-    def _at_my_rho(self, choice: Choice) -> Choice:
+    def _with_same_rho(self, choice: Choice) -> Choice:
         mine, theirs = (
             Stages(each.source.dataset, each.settings).fit(BILINEAR).rho
             for each in (self.choice, choice)
         )
         try:
-            beta = choice.settings.beta * mine / theirs
-            return replace(
-                choice, settings=control_ranges.with_setting(choice.settings, "beta", beta)
-            )
-        except ValueError as error:
-            raise Mistake("same_rho", f"That ρ is out of reach: {error}") from None
+            return _with_setting(choice, "beta", choice.settings.beta * mine / theirs)
+        except SettingError as error:
+            raise SettingError("same_rho", f"That ρ is out of reach: {error}") from None
 
     def _with_data(self, given: Mapping[str, Any]) -> Choice:
         choice = self.choice
         if "dataset" in given:
-            choice = Choice.opening(
-                Bundled.named(check(rules.one_of(*CATALOG), "dataset", given["dataset"]))
-            )
+            name = check(rules.one_of(*CATALOG), "dataset", given["dataset"])
+            choice = Choice.opening(Bundled.named(name))
         options = dict(choice.source.options)
         for name, value in check(_TABLE, "data", given.get("data", {})).items():
             if name not in options:
-                takes = ", ".join(options) or "none"
-                raise Mistake(
-                    name, f"{choice.source.title} has no option {name!r}. It takes {takes}."
-                )
-            options[name] = control_ranges.typed(
-                name, check(control_ranges.OPTIONS[name], name, value)
-            )
+                title, takes = choice.source.title, ", ".join(options) or "none"
+                raise SettingError(name, f"{title} has no option {name!r}. It takes {takes}.")
+            check(control_ranges.OPTIONS[name], name, value)
+            options[name] = control_ranges.typed(name, value)
         if options == choice.source.options:
             return choice
         return replace(choice, source=Bundled(choice.source.key, options))
 
-    def _hand(self, given: Mapping[str, Any]) -> HandExample | None:
+    def _worked_example(self, given: Mapping[str, Any]) -> HandExample | None:
         hand = None if "dataset" in given else self.hand
         if "points" in given:
             points = _numbers(given, "points", 3, "3 to 12 of [x1, x2, ℓ], with x from −1 to 1")
-            if (
-                not 3 <= len(points) <= 12
-                or np.abs(points).max() > 1
-                or set(points[:, 2]) != {-1, 1}
-            ):
-                raise Mistake(
-                    "points", "points must be 3 to 12, within −1 to 1, with ℓ of both −1 and 1."
-                )
+            has_both_signs = set(points[:, 2]) == {-1, 1}
+            if not (3 <= len(points) <= 12 and np.abs(points).max() <= 1 and has_both_signs):
+                wanted = "3 to 12, within −1 to 1, with ℓ of both −1 and 1"
+                raise SettingError("points", f"points must be {wanted}.")
             hand = HandExample(points[:, :2], points[:, 2], np.eye(2))
         if "A" in given:
             A = _numbers(given, "A", 2, "two rows of two numbers")
             if hand is None or len(A) != 2:
-                raise Mistake("A", "A must be two rows of two numbers, in a step that has points.")
+                raise SettingError(
+                    "A", "A must be two rows of two numbers, in a step that has points."
+                )
             hand = replace(hand, A=A)
         return hand
 
 
-def _try_out(choice: Choice) -> None:
-    """The settings that only the data can refuse."""
+def _with_setting(choice: Choice, name: str, value: Any) -> Choice:
+    try:
+        return replace(choice, settings=control_ranges.with_setting(choice.settings, name, value))
+    except ValueError as error:
+        raise SettingError(name, error) from None
+
+
+def _check_against_data(choice: Choice) -> None:
+    """Fit once, if there is a setting that only the data can show to be wrong."""
     settings = choice.settings
     stages = Stages(choice.source.dataset, settings)
     try:
         if settings.positive_class is not None or settings.solver == "cvxpy":
             stages.fit(BILINEAR)
     except DataError as error:
-        raise Mistake("settings", error) from None
+        raise SettingError("settings", error) from None
 
 
 def _numbers(given: Mapping[str, Any], key: str, width: int, wanted: str) -> np.ndarray:
@@ -200,5 +172,5 @@ def _numbers(given: Mapping[str, Any], key: str, width: int, wanted: str) -> np.
     except (TypeError, ValueError):
         values = np.empty(0)
     if values.shape[1:] != (width,) or not np.isfinite(values).all():
-        raise Mistake(key, f"{key} must be {wanted}.")
+        raise SettingError(key, f"{key} must be {wanted}.")
     return values

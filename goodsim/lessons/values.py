@@ -1,9 +1,9 @@
 """The numbers that a lesson may quote, or make claims about. Each is computed when it is used."""
 
-import operator
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter, eq, ge, gt, le, lt
 
 import numpy as np
 
@@ -26,19 +26,13 @@ from goodsim.views.space import plain_neighbors_accuracy
 
 SPLITS = 10
 REFERENCE = re.compile(r"(before|after([1-9]?))\.(\w+)")
-_COMPARISONS = {
-    "<=": operator.le,
-    ">=": operator.ge,
-    "==": operator.eq,
-    "<": operator.lt,
-    ">": operator.gt,
-}
+_COMPARISONS = {"<=": le, ">=": ge, "==": eq, "<": lt, ">": gt}
 
 Measure = Callable[[Stages], float]
 
 
 def over_splits(stages: Stages, method: Description, score: Callable[..., Score]) -> list[float]:
-    """Test accuracy on each of the first seeds' splits."""
+    """Give the test accuracy on the split of each of the first seeds."""
     splits = (stages.changed(seed=seed, tie_lam=True) for seed in range(SPLITS))
     return [score(each, method).accuracy.value for each in splits]
 
@@ -55,7 +49,7 @@ def _matrix(stages: Stages) -> MatrixView:
 
 def _rows_needed(stages: Stages) -> float:
     result = generalisation(stages)
-    return result.bounds.rows_to_bite(result.training_loss)
+    return result.bounds.rows_needed(result.training_loss)
 
 
 SHARES: dict[str, Measure] = {
@@ -91,11 +85,11 @@ AMOUNTS: dict[str, Measure] = {
     "bound": lambda stages: generalisation(stages).bound,
     "trivial_bound": lambda stages: generalisation(stages).bounds.trivial,
     "rows_needed": _rows_needed,
-    **{name: operator.attrgetter(f"settings.{name}") for name in SLIDERS},
+    **{name: attrgetter(f"settings.{name}") for name in SLIDERS},
 }
 
 
-def _by_hand(scene: Scene) -> dict[str, float]:
+def _worked_example_values(scene: Scene) -> dict[str, float]:
     if scene.hand is None:
         return {}
     settings, margins = scene.choice.settings, scene.hand.margins
@@ -114,20 +108,20 @@ def _by_hand(scene: Scene) -> dict[str, float]:
 
 @dataclass(frozen=True)
 class Values:
-    """Names are like before.accuracy, after.accuracy and, of several scenes, after2.accuracy."""
+    """A step's numbers, by names such as before.accuracy, after.rho and after2.accuracy."""
 
     before: Scene
     after: Sequence[Scene]
     cache: WorkCache | None = None
 
     def find(self, reference: str) -> tuple[Scene, str]:
-        """Raises ValueError for a name that means nothing here."""
+        """Give the scene and the value that a name refers to, or raise ValueError."""
         if not (found := REFERENCE.fullmatch(reference)):
             raise ValueError(f"{reference!r} is no value. Write it like after.accuracy.")
         if int(found[2] or 1) > len(self.after):
             raise ValueError(f"There is no {found[1]}: the step has {len(self.after)} [[after]].")
         scene = self.before if found[1] == "before" else self.after[int(found[2] or 1) - 1]
-        names = list(_by_hand(scene)) or [*SHARES, *AMOUNTS, "changed"]
+        names = list(_worked_example_values(scene)) or [*SHARES, *AMOUNTS, "changed"]
         if found[3] not in names:
             raise ValueError(f"There is no value {found[3]!r}. Choose from {', '.join(names)}.")
         if found[3] == "changed" and scene.choice.source != self.before.choice.source:
@@ -137,7 +131,7 @@ class Values:
     def __getitem__(self, reference: str) -> float:
         scene, name = self.find(reference)
         if scene.hand:
-            return _by_hand(scene)[name]
+            return _worked_example_values(scene)[name]
         if name != "changed":
             return (SHARES | AMOUNTS)[name](scene.stages(self.cache))
         first, second = (
@@ -151,8 +145,8 @@ class Values:
             return percent(value).replace(" ", "\N{NO-BREAK SPACE}")
         return f"{value:,}" if isinstance(value, int) else number(value)
 
-    def terms(self, claim: str) -> tuple[list[str], Callable[[float, float], bool]]:
-        """Raises ValueError for a claim that cannot be read."""
+    def parse_claim(self, claim: str) -> tuple[list[str], Callable[[float, float], bool]]:
+        """Give a claim's two terms and its comparison, or raise ValueError."""
         parts = [part.strip() for part in re.split(f"({'|'.join(_COMPARISONS)})", claim)]
         if len(parts) != 3:
             raise ValueError(f"The claim {claim!r} must be like 'after.accuracy > 0.9'.")
@@ -162,8 +156,8 @@ class Values:
         return parts[::2], _COMPARISONS[parts[1]]
 
     def holds(self, claim: str) -> bool:
-        """To nine digits, so that what is equal on paper is equal here."""
-        terms, compare = self.terms(claim)
+        """Whether a claim is true. Values are rounded to nine digits, so that ties are exact."""
+        terms, compare = self.parse_claim(claim)
         values = [float(term) if _is_number(term) else self[term] for term in terms]
         return compare(*(float(f"{value:.9g}") for value in values))
 

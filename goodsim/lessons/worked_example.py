@@ -13,7 +13,7 @@ from goodsim.solvers.bilinear import GoodnessProblem, solve_reduced
 
 @dataclass(frozen=True, eq=False)
 class HandExample:
-    """Every point is reasonable. Nothing is embedded or scaled."""
+    """Points that are all reasonable, and are neither embedded nor scaled."""
 
     points: Floats
     signs: Floats
@@ -37,11 +37,11 @@ class HandExample:
         return Drawing.of(np.column_stack([places, self.signs > 0]).astype(int).tolist())
 
     def cost(self, beta: float, gamma: float) -> float:
-        """What the solver makes smallest: the mean loss, plus the penalty."""
+        """Give the solver's objective: the mean loss, plus the penalty."""
         return goodness_loss(self.margins, gamma) + beta * float(np.sum(self.A**2))
 
     def solved(self, beta: float, gamma: float) -> "HandExample":
-        """The same points, with the A of least cost."""
+        """Return the same points with the A of least cost."""
         everyone = np.arange(len(self.signs))
         weights = np.ones(len(everyone))
         problem = GoodnessProblem(self.points, self.signs, weights, everyone, beta, gamma)

@@ -1,4 +1,4 @@
-"""Writing a site into a folder, without touching a file that is someone else's."""
+"""Writing a site into a folder, replacing only the files that an earlier build wrote."""
 
 import json
 import os
@@ -54,7 +54,7 @@ def check_folder(out: Path, names: Iterable[str]) -> None:
 
 
 def write_site(out: Path, files: Mapping[str, str]) -> None:
-    """Files that someone has added, such as CNAME or .git, stay."""
+    """Replace an earlier site with these files. Others, such as CNAME or .git, stay."""
     check_folder(out, files)
     earlier = own_files(out)
 

@@ -1,4 +1,4 @@
-"""The site's HTML. js/site.js brings it to life."""
+"""The HTML of the site's pages."""
 
 import html
 from collections.abc import Mapping, Sequence
@@ -45,7 +45,7 @@ $data
 
 
 def _page(kind: str, title: str, body: str, version: str, **content: Any) -> str:
-    """`version` changes with the script and the sheet, so that no browser keeps the old ones."""
+    """Fill in the frame of a page. `version` keeps browsers from using an old script or sheet."""
     current = ' aria-current="page"'
     return _PAGE.substitute(
         top="../" if kind == "lesson" else "",
@@ -70,7 +70,7 @@ def lesson_file(lesson: Lesson) -> str:
 
 
 def link_after(course: Sequence[Lesson], number: int, at: int) -> tuple[str, str]:
-    """The words and the address of the link that leads on from a step."""
+    """Give the text and address of the link from a step to what follows it."""
     if at + 1 < len(course[number].steps):
         return "Next step", f"#step={at + 2}"
     if number + 1 < len(course):
@@ -101,7 +101,7 @@ not have read the paper.</p>
 
 
 def step_html(prose: Prose, following: tuple[str, str]) -> str:
-    """The words of a step, both before and after its answer. The script shows one or the other."""
+    """Write a step's text, both before and after its answer. The script shows one of the two."""
     positions = range(len(prose.step.choices))
     choices = "\n".join(
         f'<button type="button" data-choice="{said}">{prose.choice(said)}</button>'

@@ -1,4 +1,4 @@
-"""Solving all that a page of the site can show. Each function is a job for another process."""
+"""Solving all that the site can show. Each public function runs in a worker process."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -34,7 +34,7 @@ class SolvedPart:
 
 
 def solve_step(path: Path, at: int, following: tuple[str, str]) -> SolvedPart:
-    """`following` is the words and the address of the link that leads on."""
+    """Solve a lesson's step. `following` is the text and address of its onward link."""
     cache, parts = WorkCache(), Parts()
     prose = Prose(read_lesson(path), at, cache)
     step = prose.step
@@ -84,7 +84,7 @@ def _exhibit(
 
 
 def solve_cover() -> SolvedPart:
-    """The index's picture, with one slider."""
+    """Solve the index's picture, which has one slider."""
     scene, parts = replace(Scene.opening(), views=("decision",)), Parts()
     with one_thread():
         shown = _exhibit(scene, WorkCache(), parts, [BETA.name], is_asking=True, is_alone=True)

@@ -50,7 +50,7 @@ def sizes(cells: pd.DataFrame) -> str:
 
 
 def findings(runs: pd.DataFrame, protocol: str, *, with_paper: bool = True) -> str:
-    """The study's headline."""
+    """Write the study's headline."""
     cells, sentences = summary.cells(runs, with_paper=with_paper and protocol == PAPER), []
     if len(apart := (cells["accuracy"] - cells["paper"]).dropna()):
         sentences.append(
@@ -62,8 +62,8 @@ def findings(runs: pd.DataFrame, protocol: str, *, with_paper: bool = True) -> s
     if behind := [title_of(name) for name in lead.index[lead >= 0.005]]:
         sentences.append(f"K_I, which learns nothing, scores above K_A on {listing(behind)}.")
     tests = summary.differences(runs)
-    shapes = tests["method"].isin([each.name for each in PENALTY_RIVALS.values()])
-    p_values = tests.loc[shapes & (tests["classifier"] == LINEAR), "p_holm"]
+    is_penalty = tests["method"].isin([each.name for each in PENALTY_RIVALS.values()])
+    p_values = tests.loc[is_penalty & (tests["classifier"] == LINEAR), "p_holm"]
     if len(p_values) and (p_values >= LEVEL).all():
         sentences.insert(
             0,
@@ -82,10 +82,8 @@ def _winners(tests: pd.DataFrame) -> str:
     if clear.empty:
         return f"{opening}."
     outcomes = []
-    for verb, part in (
-        ("wins", clear[clear["difference"] > 0]),
-        ("loses", clear[clear["difference"] < 0]),
-    ):
+    for verb, sign in (("wins", 1), ("loses", -1)):
+        part = clear[sign * clear["difference"] > 0]
         rivals = [
             f"{test.method}{_USING.get(test.classifier, '')} on {title_of(test.dataset)}"
             for test in part.itertuples()
@@ -99,7 +97,7 @@ def _winners(tests: pd.DataFrame) -> str:
 
 
 def failures(runs: pd.DataFrame) -> list[str]:
-    """For each method that failed, how often, and the first cause."""
+    """Say how often each method failed, with the first cause."""
     linear = runs[runs["classifier"] == LINEAR]
     return [
         f"{name} has no result in {len(failed)} of {len(part)} splits. {failed['notes'].iloc[0]}"

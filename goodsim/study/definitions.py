@@ -1,4 +1,4 @@
-"""A digest of what a user's similarity is, so that a study is not resumed with another."""
+"""A digest of a user's similarity, so that a study is not resumed after its code has changed."""
 
 import hashlib
 import inspect
@@ -33,7 +33,7 @@ def _parts(value: Any, seen: dict[int, Any]) -> Iterator[str]:
 
 
 def _contents(value: Any) -> list[Any]:
-    """What the value is made of."""
+    """List the parts that define a value."""
     if isinstance(value, Mapping):
         return [part for pair in value.items() for part in pair]
     if isinstance(value, list | tuple):
@@ -77,7 +77,7 @@ def _names(code: CodeType) -> list[str]:
 
 
 def _public(members: Mapping[str, Any]) -> dict[str, Any]:
-    """Without Python's own notes, such as where it was defined."""
+    """Drop the attributes that Python adds, such as where a class was defined."""
     return {
         name: each
         for name, each in members.items()

@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import dataclass, replace
 from numbers import Real
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, Self
 
@@ -27,7 +28,7 @@ ELSEWHERE = "choose another folder for the results"
 
 
 def runs_table(rows: list[Row], datasets: tuple[str, ...]) -> pd.DataFrame:
-    """In one order, however the splits arrived. Each tuned "method.parameter" adds a column."""
+    """Make runs.csv's table, in a fixed order. Each tuned "method.parameter" adds a column."""
     ordered = sorted(rows, key=lambda row: (datasets.index(row["dataset"]), row["split"]))
     params = {name: None for row in ordered for name in row if is_param_name(name)}
     table = pd.DataFrame(ordered, columns=[*COLUMNS, *params])
@@ -68,7 +69,7 @@ class StudyFolder:
 
     @classmethod
     def open(cls, path: Path, options: Options) -> Self:
-        """Start a study here, or take up the one with these options."""
+        """Start a study in this folder, or resume the one there if it has these options."""
         methods = tuple(method.name for method in options.methods)
         digests = {
             method.name: definition_digest(method.as_given) for method in options.catalog.own
@@ -76,8 +77,8 @@ class StudyFolder:
         folder = cls(path, options, (), options.contents, methods, digests)
         if (path / MANIFEST).exists():
             earlier = cls.read(path)
-            if obstacle := earlier._obstacle_to(folder):
-                raise DataError(f"{path} holds a study {obstacle}, or {ELSEWHERE}.")
+            if mismatch := earlier._mismatch_with(folder):
+                raise DataError(f"{path} holds a study {mismatch}, or {ELSEWHERE}.")
             folder = replace(folder, versions=earlier.versions)
         elif any(entry for name in RESULT_FILES for entry in path.glob(name)):
             raise DataError(f"{path} holds results but no {MANIFEST}. Move them, or {ELSEWHERE}.")
@@ -85,8 +86,8 @@ class StudyFolder:
         folder._write_manifest()
         return folder
 
-    def _obstacle_to(self, later: Self) -> str:
-        """Why a study with the later options cannot go on from this one, and what would do."""
+    def _mismatch_with(self, later: Self) -> str:
+        """Say why a later run cannot resume this study, and what to do. Empty if it can."""
         if absent := [name for name in self.methods if name not in later.options.catalog.methods]:
             return (
                 f"of {listing(absent)}, which this run was not given. A folder holds no code: add "
@@ -99,12 +100,8 @@ class StudyFolder:
             return f"with other options: {' '.join(differing)}. Give those to resume it"
         if self.methods != later.methods:
             return f"of {listing(list(self.methods))}. Give just those, in that order, to resume it"
-        names = [
-            name
-            for name in self.methods
-            if self.similarities.get(name) != later.similarities.get(name)
-        ]
-        if names:
+        old, new = self.similarities, later.similarities
+        if names := [name for name in self.methods if old.get(name) != new.get(name)]:
             return (
                 f"of {listing(names)}, whose code or parameters have changed since. Put them back "
                 "to resume it"
@@ -124,7 +121,7 @@ class StudyFolder:
         }
         write_atomically(self.path / MANIFEST, json.dumps(stored, indent=2) + "\n")
 
-    def note_versions(self, versions: tuple[str, ...]) -> None:
+    def save_versions(self, versions: tuple[str, ...]) -> None:
         replace(self, versions=versions)._write_manifest()
 
     def _split_file(self, dataset: str, index: int) -> Path:
@@ -141,13 +138,10 @@ class StudyFolder:
         """Read a split. One that is missing, damaged or failed has no rows, and is run again."""
         try:
             rows = json.loads(self._split_file(dataset, index).read_text("utf-8"))
-            found = [
-                (row["dataset"], row["split"], row["method"], row["classifier"]) for row in rows
-            ]
-            expected = [
-                (dataset, index, *cell) for cell in cells_of(self.options.protocol, self.methods)
-            ]
-            return rows if found == expected and all(map(_is_whole, rows)) else []
+            found = [itemgetter("dataset", "split", "method", "classifier")(row) for row in rows]
+            cells = cells_of(self.options.protocol, self.methods)
+            is_complete = found == [(dataset, index, *cell) for cell in cells]
+            return rows if is_complete and all(map(_is_valid, rows)) else []
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             return []
 
@@ -157,7 +151,7 @@ class StudyFolder:
         )
 
 
-def _is_whole(row: Row) -> bool:
+def _is_valid(row: Row) -> bool:
     """Whether each cell that the tables use has a value of its kind. A missing one raises."""
 
     def is_count(value: Any) -> bool:

@@ -32,8 +32,8 @@ from goodsim.work import computing
 
 PACKAGES = ("goodsim", "numpy", "scipy", "scikit-learn", "highspy")
 REPEATS = 2
-# The settings that a study takes as they are.
-GIVEN = (
+# The settings that a study takes as they are, and does not tune.
+FIXED_SETTINGS = (
     "attribute_scaling",
     "sigma",
     "n_components",
@@ -61,7 +61,7 @@ class Job:
 
     name: str
     dataset: Dataset
-    settings: Settings  # only its seed and GIVEN are used
+    settings: Settings  # only its seed and FIXED_SETTINGS are used
     protocol: str
     index: int
     catalog: Catalog = BUILT_IN  # a worker has no other way to know a user's own methods
@@ -74,7 +74,7 @@ def current_versions() -> str:
 
 
 def cells_of(protocol: str, methods: Iterable[str]) -> list[tuple[str, str]]:
-    """The method and classifier of each of a split's rows."""
+    """List the method and classifier of each row of a split's results."""
     references = [(name, REFERENCE) for name in REFERENCES] if protocol == TUNED else []
     return [*product(methods, CLASSIFIERS), *references]
 
@@ -85,21 +85,20 @@ def follows_the_paper(job: Job) -> bool:
     The paper does not say how it scales the embedding, so either way counts. LMNN counts with our
     ridge or with none.
     """
-    if job.name not in paper.SHAPES or content_digest(job.dataset) != content_digest(
-        load_dataset(job.name)
-    ):
+    if job.name not in paper.SHAPES:
         return False
     given, usual = vars(job.settings), vars(Settings())
-    fixed = set(GIVEN) - {"scaling", "rivals", "n_components", "lmnn_ridge"}
+    fixed = set(FIXED_SETTINGS) - {"scaling", "rivals", "n_components", "lmnn_ridge"}
     return (
-        all(given[name] == usual[name] for name in fixed)
+        content_digest(job.dataset) == content_digest(load_dataset(job.name))
+        and all(given[name] == usual[name] for name in fixed)
         and given["n_components"] in (None, paper.SHAPES[job.name][-1])
         and given["lmnn_ridge"] in (0, usual["lmnn_ridge"])
     )
 
 
 def random_split(job: Job) -> tuple[Split, int]:
-    """A split that is not stratified, as the paper's are not, and a seed for what follows."""
+    """Draw a split, unstratified as the paper's are, and a seed for the fits on it."""
     random = np.random.RandomState([job.settings.seed, job.index])
     n_rows, shape = len(job.dataset.X), paper.SHAPES.get(job.name, (0, 0))
     n_train = shape[0] if sum(shape[:2]) == n_rows else None
@@ -109,13 +108,14 @@ def random_split(job: Job) -> tuple[Split, int]:
 
 def stages_of(job: Job) -> Stages:
     split, seed = random_split(job)
-    given = {name: getattr(job.settings, name) for name in GIVEN}
+    given = {name: getattr(job.settings, name) for name in FIXED_SETTINGS}
     return Stages(
         job.dataset, Settings(seed=seed, tie_lam=True, **given), catalog=job.catalog, split=split
     )
 
 
 def run_job(job: Job) -> list[Row]:
+    """Run one split, and give a row of results for each method and classifier."""
     # On one thread, workers neither crowd the cores nor differ in their last bits.
     with computing(), one_thread():
         try:
@@ -138,7 +138,7 @@ def run_job(job: Job) -> list[Row]:
 
 
 def _folds(stages: Stages, protocol: str) -> list[FoldMaker]:
-    """One 70/30 cut of the training rows, as in the paper; or, when tuned, repeated folds."""
+    """Make one 70/30 cut of the training rows, as the paper does, or else repeated folds."""
     labels, seed, n_rows = stages.training_labels, stages.settings.seed, len(stages.split.train)
     if protocol == TUNED:
         return stages.folds_on_one_embedding(fold_positions(labels, seed, REPEATS))

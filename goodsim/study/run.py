@@ -1,4 +1,4 @@
-"""A whole study, from its options to its files."""
+"""Running a whole study, and writing its files."""
 
 import html
 import os
@@ -102,8 +102,8 @@ def run_study(
 
     References
     ----------
-    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
-    classification linéaire parcimonieuse", for the protocol.
+    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
+    Classification", ICML 2012 (arXiv:1206.6476), for the protocol.
 
     Examples
     --------
@@ -141,9 +141,8 @@ def _dataset_option(given: object) -> str | Dataset:
         raise TypeError(
             f"A dataset is a name, a path or a Dataset(X, y), not a {type(given).__name__}."
         )
-    return (
-        given.lower() if isinstance(given, str) and given.lower() in CATALOG else os.fspath(given)
-    )
+    is_bundled = isinstance(given, str) and given.lower() in CATALOG
+    return str(given).lower() if is_bundled else os.fspath(given)
 
 
 def conduct_study(
@@ -154,7 +153,7 @@ def conduct_study(
     scheduler: str | None = None,
     report: Callable[[int, int], None] = lambda done, total: None,
 ) -> Study:
-    """Run the splits that `out` lacks. `report` gets how many are done, from those found there."""
+    """Run the splits that `out` lacks. `report` gets the number that are done, and of all."""
     methods, jobs = options.methods, options.jobs()
     folder = StudyFolder.open(out, options) if out else None
     found = [folder.load(job.name, job.index) if folder else [] for job in jobs]
@@ -162,9 +161,9 @@ def conduct_study(
     finished = [rows for rows in found if rows]
     report(len(finished), len(jobs))
     if waiting:
-        arrivals = run_on_cluster(waiting, scheduler) if scheduler else run_locally(waiting, n_jobs)
-        with closing(arrivals):
-            for rows in arrivals:
+        results = run_on_cluster(waiting, scheduler) if scheduler else run_locally(waiting, n_jobs)
+        with closing(results):
+            for rows in results:
                 checkpoint()
                 if folder:
                     folder.save(rows)
@@ -180,7 +179,7 @@ def conduct_study(
         provenance.append("The splits were computed under different versions, which may disagree.")
     study = Study(runs, captions.findings(runs, options.protocol), study_tables(runs), provenance)
     if folder and out:
-        folder.note_versions(versions)
+        folder.save_versions(versions)
         files = {
             "runs.csv": as_csv(runs),
             "split_rows.csv": as_csv(split_rows_table(jobs)),
@@ -193,14 +192,10 @@ def conduct_study(
 
 
 def split_rows_table(jobs: Sequence[Job]) -> pd.DataFrame:
-    """Each split's training and test rows, as positions from 0 with spaces between them."""
-    splits = ((job, random_split(job)[0]) for job in jobs)
-    return pd.DataFrame(
-        {
-            "dataset": job.name,
-            "split": job.index,
-            "train": " ".join(map(str, split.train)),
-            "test": " ".join(map(str, split.test)),
-        }
-        for job, split in splits
-    )
+    """List each split's training and test rows, as positions from 0 with spaces between."""
+    rows = []
+    for job in jobs:
+        split, _ = random_split(job)
+        train, test = (" ".join(map(str, part)) for part in (split.train, split.test))
+        rows.append((job.name, job.index, train, test))
+    return pd.DataFrame(rows, columns=["dataset", "split", "train", "test"])

@@ -1,4 +1,4 @@
-"""From a row for each split to a figure for each cell, with its uncertainty."""
+"""Means, intervals and paired tests over a study's splits."""
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ CELL = ["dataset", "method", "classifier"]
 
 
 def cells(runs: pd.DataFrame, *, with_paper: bool = True) -> pd.DataFrame:
-    """Accuracies in percent. The interval is for the mean over all splits of this table."""
+    """Give each dataset, method and classifier's mean accuracy in percent, with its interval."""
     groups = runs.assign(accuracy=100 * runs["accuracy"], size=runs["size"].astype(float))
     table = groups.groupby(CELL, sort=False).agg(
         accuracy=("accuracy", "mean"),
@@ -21,18 +21,17 @@ def cells(runs: pd.DataFrame, *, with_paper: bool = True) -> pd.DataFrame:
         size=("size", "mean"),
         splits=("accuracy", "count"),
     )
-    table["half_width"] = table["error"] * stdtrit(
-        np.maximum(table["splits"] - 1, 1), 1 - LEVEL / 2
-    )
+    degrees = np.maximum(table["splits"] - 1, 1)
+    table["half_width"] = table["error"] * stdtrit(degrees, 1 - LEVEL / 2)
     for column, figures in (("paper", paper.ACCURACIES), ("paper_size", paper.SIZES)):
-        table[column] = [
-            figures.get(cell, np.nan) if with_paper else np.nan for cell in table.index
-        ]
+        table[column] = (
+            [figures.get(cell, np.nan) for cell in table.index] if with_paper else np.nan
+        )
     return table.reset_index()
 
 
 def corrected_t_test(differences: Floats, test_over_training: float) -> tuple[float, float]:
-    """The standard error and two-sided p-value of Nadeau and Bengio's resampled t-test.
+    """Give the standard error and two-sided p-value of Nadeau and Bengio's resampled t-test.
 
     Splits of one table share rows, so more of them cannot shrink the error below a floor.
     """
@@ -46,7 +45,7 @@ def corrected_t_test(differences: Floats, test_over_training: float) -> tuple[fl
 
 
 def differences(runs: pd.DataFrame) -> pd.DataFrame:
-    """K_A less each rival, in points, split by split. Holm's correction is within each dataset."""
+    """Test K_A's lead over each rival, in points, with Holm's correction within each dataset."""
     rows = []
     for dataset, part in runs.groupby("dataset", sort=False):
         ratio = part["test_rows"].iloc[0] / part["training_rows"].iloc[0]
@@ -62,8 +61,7 @@ def differences(runs: pd.DataFrame) -> pd.DataFrame:
                     test = corrected_t_test(gains, ratio)
                     tests.append((dataset, method, classifier, gains.mean(), *test))
         p_values = np.array([test[-1] for test in tests])
-        adjusted = np.where(
-            np.isnan(p_values), np.nan, holm(list(np.nan_to_num(p_values, nan=1.0)))
-        )
+        adjusted = holm(list(np.nan_to_num(p_values, nan=1.0)))
+        adjusted[np.isnan(p_values)] = np.nan
         rows += [(*test, p) for test, p in zip(tests, adjusted, strict=True)]
     return pd.DataFrame(rows, columns=[*CELL, "difference", "error", "p", "p_holm"])

@@ -1,4 +1,4 @@
-"""The study's tables as Markdown and as LaTeX. Whatever a name holds, it stays text."""
+"""The study's tables as Markdown and as LaTeX, with users' names escaped."""
 
 import re
 import unicodedata
@@ -54,13 +54,13 @@ def _latex_row(table: Table, row: Sequence[str]) -> str:
 
 
 def _alignments(table: Table) -> str:
-    """Of each column but the first. One of sentences wraps, or it would run off the page."""
+    """Align each column but the first. A column of sentences wraps, to stay on the page."""
     longest = table.cells.iloc[:, 1:].map(len).max()
     return "".join(r"p{0.5\linewidth}" if length > LONGEST_UNWRAPPED else "r" for length in longest)
 
 
 def as_latex(tables: Sequence[Table], provenance: Sequence[str]) -> str:
-    """Tables to \\input; they need no package."""
+    """Write the tables as LaTeX to \\input. They need no package."""
     lines = [f"% {one_line(line)}" for line in provenance]
     for table in tables:
         head, *body = (

@@ -1,4 +1,4 @@
-"""The limits as the paper states them."""
+"""The paper's bounds on stability and generalisation, as formulas."""
 
 import math
 from dataclasses import dataclass
@@ -18,11 +18,11 @@ class Bounds:
         return (self.tau + 2 * self.beta * self.gamma) / (self.tau * self.beta * self.gamma**2)
 
     def matrix_shift(self, n_rows: float) -> float:
-        """Lemma 2."""
+        """Lemma 2's bound on the change in A when one row is replaced."""
         return 1 / (self.beta * n_rows * self.gamma)
 
     def loss_shift(self, n_rows: float) -> float:
-        """Lemma 3, and Theorem 3's first term."""
+        """Lemma 3's bound on the change in the loss, which is also Theorem 3's first term."""
         return self.kappa / n_rows
 
     def deviation(self, n_rows: float) -> float:
@@ -30,19 +30,19 @@ class Bounds:
         return (2 * self.kappa + 1) * math.sqrt(math.log(1 / self.delta) / (2 * n_rows))
 
     def bounded(self, loss: float) -> float:
-        """A hinge loss in Theorem 3's units."""
+        """Convert a hinge loss to Theorem 3's units."""
         return loss / (1 + 1 / self.gamma)
 
     @property
     def trivial(self) -> float:
-        """What A = 0 scores. A bound at or above it is vacuous."""
+        """The loss of A = 0. A bound at or above it is vacuous."""
         return self.bounded(1.0)
 
     def generalisation(self, training_loss: float, n_rows: float) -> float:
-        """Theorem 3."""
+        """Theorem 3's bound on the loss on new points."""
         return self.bounded(training_loss) + self.loss_shift(n_rows) + self.deviation(n_rows)
 
-    def rows_to_bite(self, training_loss: float) -> float:
+    def rows_needed(self, training_loss: float) -> float:
         """The fewest rows at which the bound is not vacuous, at this training loss."""
         room = self.trivial - self.bounded(training_loss)
         if room <= 0:

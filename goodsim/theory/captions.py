@@ -147,7 +147,7 @@ def bound(result: Generalisation) -> str:
     baseline = f"learning nothing (A = 0) gives a loss of {number(bounds.trivial)}"
     if not result.is_vacuous:
         return f"The bound is informative here. {promise}, while {baseline}."
-    needed = bounds.rows_to_bite(result.training_loss)
+    needed = bounds.rows_needed(result.training_loss)
     remedy = f"it would take about {number(needed)} training points to make it informative"
     if math.isinf(needed):
         remedy = "no number of training points would make it informative"

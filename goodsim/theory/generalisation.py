@@ -39,9 +39,9 @@ class Generalisation:
 
 
 def generalisation(stages: Stages) -> Generalisation:
-    return stages.cached(
-        ("theorem 3", stages.key(BILINEAR), stages.split.labels.positive), lambda: _measure(stages)
-    ).value
+    """Compute the bound, and measure the gap on subsamples of the training rows."""
+    key = ("theorem 3", stages.key(BILINEAR), stages.split.labels.positive)
+    return stages.cached(key, lambda: _measure(stages)).value
 
 
 def _measure(stages: Stages) -> Generalisation:
@@ -58,14 +58,10 @@ def _measure(stages: Stages) -> Generalisation:
         )
         return training, test, float(np.linalg.norm(A))
 
-    share = (
-        len(goodness_problem(stages.values, rows[split.train], stages.training_labels).reasonable)
-        / n_rows
-    )
-    bounds = Bounds(settings.beta, settings.gamma, share)
-    sizes = np.unique(
-        np.geomspace(max(2, min(10, n_rows // 4)), n_rows, SIZES).round().astype(np.intp)
-    )
+    whole = goodness_problem(stages.values, rows[split.train], stages.training_labels)
+    bounds = Bounds(settings.beta, settings.gamma, len(whole.reasonable) / n_rows)
+    fewest = max(2, min(10, n_rows // 4))
+    sizes = np.unique(np.geomspace(fewest, n_rows, SIZES).round().astype(np.intp))
     random = np.random.RandomState(settings.seed)
     gaps = np.empty((DRAWS, len(sizes)))
     for draw in range(DRAWS):

@@ -1,4 +1,4 @@
-"""Definition 1, for the learned A held fixed."""
+"""Definition 1: the loss against γ and τ, and one point's margin, with A held fixed."""
 
 from dataclasses import dataclass
 

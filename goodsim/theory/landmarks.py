@@ -1,4 +1,4 @@
-"""Theorem 1: a good similarity separates on enough random, unlabelled landmarks."""
+"""Theorem 1: the test error of a classifier on random, unlabelled landmarks."""
 
 from dataclasses import dataclass
 

@@ -31,12 +31,11 @@ class Replacements:
 
 
 def replacements(stages: Stages) -> Replacements:
-    """The embedding stays fixed. The newcomer is a test row, and takes the old row's place in R."""
+    """Refit with one training row replaced by a test row, many times, on a fixed embedding."""
     if np.ceil(stages.settings.tau * len(stages.split.train)) >= len(stages.split.train):
         stages = stages.changed(tau=FALLBACK_TAU)
-    return stages.cached(
-        ("lemmas", stages.key(BILINEAR), stages.split.labels.positive), lambda: _measure(stages)
-    ).value
+    key = ("lemmas", stages.key(BILINEAR), stages.split.labels.positive)
+    return stages.cached(key, lambda: _measure(stages)).value
 
 
 def _measure(stages: Stages) -> Replacements:

@@ -1,1 +1,1 @@
-"""What a page shows, as plain data and captions; and links and drawings."""
+"""The data and the captions of charts, apart from how they are drawn."""

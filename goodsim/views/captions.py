@@ -100,12 +100,12 @@ def landmarks(run: Run) -> str:
     )
     if own == 1 and run.fit.has_rank_one:
         caption += f" {run.method.name} predicts the same at any λ below {number(view.lambda_max)}."
-    elif own and _is_behind_its_margins(run):
+    elif own and _needs_more_landmarks(run):
         caption += " The margins suggest that more landmarks would do better: lower λ."
     return _about_one_class(run, caption)
 
 
-def _is_behind_its_margins(run: Run) -> bool:
+def _needs_more_landmarks(run: Run) -> bool:
     """Whether the vote of all reasonable points does far better than the landmarks in training."""
     is_training = ~run.decision.is_test
     _, wrong_side, _ = run.margins.shares(is_training)
@@ -191,12 +191,12 @@ def calibration(result: Reliability, stages: Stages) -> str:
     if stages.settings.class_weight:
         caption += " With classes weighed equally, a small class's probabilities run high."
     if favours_rare(stages.dataset):
-        caption += " These are for the sample, in which rare classes are commoner."
+        caption += " These are for the sample, in which rare classes are more common."
     return caption
 
 
 def margin_shares(run: Run) -> list[tuple[str, ...]]:
-    """For each class and part, the shares below γ, below 0, and below 0 under the baseline."""
+    """Tabulate the shares below γ, below 0, and below 0 under the baseline, by class and part."""
     view = run.margins
     return [
         (f"{name}, {part}", *map(percent, view.shares(rows)))

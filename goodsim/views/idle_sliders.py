@@ -1,4 +1,4 @@
-"""Which sliders have stopped mattering, and why."""
+"""Notes on the sliders that have no effect at the current settings."""
 
 import numpy as np
 
@@ -20,9 +20,9 @@ def idle_sliders(stages: Stages, baseline: Description) -> dict[str, str]:
     values, rows = method.settled(stages.values), stages.training_rows(method)
     own = method.idle_notes(values, stages.fit(method), rows, labels)
     reasons = own | {
-        "sigma": _width(stages),
-        "tau": _share(stages),
-        "lam": _sparsity(stages, baseline),
+        "sigma": _sigma_note(stages),
+        "tau": _tau_note(stages),
+        "lam": _lambda_note(stages, baseline),
     }
     subject = "For this class against the rest: " if labels.has_many_classes else ""
     return {name: subject + reason for name, reason in reasons.items() if reason}
@@ -32,7 +32,7 @@ def _scores(stages: Stages, method: Description) -> Floats:
     return stages.for_shown_class(stages.trained(method).value.scores)[0]
 
 
-def _width(stages: Stages) -> str:
+def _sigma_note(stages: Stages) -> str:
     sigma = stages.settings.sigma
     if not stages.subject.space.has_width(stages.values):
         return NO_KERNEL
@@ -52,13 +52,13 @@ def _predicts_alike(stages: Stages, sigma: float) -> bool:
     return bool(np.mean(here != there) <= FEW)
 
 
-def _share(stages: Stages) -> str:
+def _tau_note(stages: Stages) -> str:
     if len(stages.reasonable_rows) == 2:
         return "Lowering τ changes nothing: there must be at least two reasonable points."
     return ""
 
 
-def _sparsity(stages: Stages, baseline: Description) -> str:
+def _lambda_note(stages: Stages, baseline: Description) -> str:
     method, split = stages.subject, stages.split
     own, other = (
         stages.for_shown_class(stages.trained(each).value.classifier.paths)

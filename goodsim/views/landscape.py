@@ -48,7 +48,7 @@ class Landscape(SearchResult):
 
     @property
     def peak(self) -> Cell:
-        """The best cell. Of equals, that of the largest ρ, then the nearest to the user's."""
+        """The best cell. Ties go to the largest ρ, then to the nearest to the user's settings."""
         # Rounding keeps equal the values that are equal on paper.
         rho = np.nan_to_num(np.log(self.mean("rho")).round(9))
         offsets = np.moveaxis(np.indices(rho.shape), 0, -1) - self.here
@@ -56,13 +56,13 @@ class Landscape(SearchResult):
 
     @property
     def near_peak(self) -> Bools:
-        """Within one standard error of the best."""
+        """Which cells are within one standard error of the best."""
         accuracy = self.mean(LINEAR)
         return accuracy >= accuracy[self.peak] - self.standard_error(LINEAR)[self.peak] - 1e-12
 
 
 def position_on_grid(parameter: Parameter, value: Any) -> float:
-    """Where a value lies, counted in cells. One beyond the grid is put on its edge."""
+    """Give a value's position, counted in cells. One beyond the grid is put on its edge."""
     grid = parameter.landscape or parameter.stops
     if value in grid:
         return grid.index(value)
@@ -73,7 +73,7 @@ def position_on_grid(parameter: Parameter, value: Any) -> float:
 
 
 def values_of_cell(method: Description, report: Any) -> dict[str, Any]:
-    """The settings at a cell that a browser names. None, if this method lacks that cell."""
+    """Give the settings of a cell that a browser reports. Empty if there is no such cell."""
     match report:
         case {"names": [str(), str()] as names, "cell": [int(), int()] as cell}:
             grids = {name: each.landscape or each.stops for name, each in method.tunable.items()}
@@ -102,7 +102,7 @@ def landscape(
     )
 
     def remember_each(work: Callable[..., Any], tasks: list[Any]) -> Iterator[Any]:
-        """So that a search which is interrupted goes on where it stopped."""
+        """Cache each task, so that an interrupted search resumes where it stopped."""
         for position, task in enumerate(tasks):
             yield stages.cached((key, position), partial(work, *task)).value
 

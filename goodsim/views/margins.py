@@ -32,7 +32,7 @@ IN_UNITS_OF_GAMMA = MarginAxis(
 
 
 def rescaled_axis(gamma: float) -> MarginAxis:
-    """For a method that does not aim at γ, whose margins need not be anywhere near it."""
+    """Make the axis for a method that does not aim at γ, so that its margins may be far from it."""
     ticks = {-0.5: "≤ −0.5", -0.25: "−0.25", 0: "0", 0.25: "0.25", 0.5: "≥ 0.5"}
     return MarginAxis(
         "margin, with the similarity scaled into [−1, 1]", np.linspace(-0.5, 0.5, 41), ticks, gamma
@@ -87,7 +87,7 @@ def class_histograms(margins: Floats, signs: Floats, edges: Floats) -> list[Floa
 
 
 def histogram(values: Floats, edges: Floats) -> Floats:
-    """The share of values in each bin. The two end bins take all that lies beyond them."""
+    """Give the share of values in each bin. The end bins take all that lies beyond them."""
     step = edges[1] - edges[0]
     nudged = values + ON_THE_MARGIN * step * (values > step)
     bins = edges[1:-1].searchsorted(nudged, side="right")

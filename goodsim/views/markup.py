@@ -1,4 +1,4 @@
-"""Words as HTML, in which the symbols have subscripts and open the glossary."""
+"""Text as HTML, in which symbols have subscripts and open the glossary."""
 
 import html
 import re
@@ -10,6 +10,7 @@ _SYMBOL = re.compile("|".join(rf"\b{name}\b" if name.isascii() else name for nam
 
 
 def markup(words: str) -> str:
+    """Escape text, and mark its symbols."""
     return marked(html.escape(words))
 
 

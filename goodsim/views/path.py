@@ -1,4 +1,4 @@
-"""Which sliders are live, and the run at every position of those on the method's fast path."""
+"""Which sliders update while dragged, and the runs along a method's fast path."""
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
@@ -19,6 +19,8 @@ MAX_LIVE_LANDMARK_WORK = 150_000
 
 @dataclass(frozen=True)
 class Path:
+    """The runs at every combination of some sliders' stops."""
+
     stops: dict[str, list[float]]
     index: Ints  # over the stops of each slider: the position in `runs`
     # One for each distinct similarity, at the first stops that have it.
@@ -26,7 +28,7 @@ class Path:
 
 
 def why_not_live(stages: Stages) -> dict[str, str]:
-    """For each slider whose frames would come too slowly, what it says of that."""
+    """Give the reason for each slider that is too slow to update while it is dragged."""
     method, labels = stages.subject, stages.training_labels
     if method.as_given:  # its cost is unknown, and it need not be safe in threads
         return dict.fromkeys(method.sliders, "")
@@ -43,7 +45,7 @@ def why_not_live(stages: Stages) -> dict[str, str]:
 
 
 def path_stops(stages: Stages) -> dict[str, list[float]]:
-    """The stops of each slider on the fast path, with its present value among them."""
+    """List the stops of each slider on the fast path, including its current value."""
     on_path = [each for each in stages.subject.parameters if each.is_on_path]
     return {each.name: sorted({*each.stops, stages.values[each.name]}) for each in on_path}
 
@@ -54,7 +56,7 @@ def has_path(stages: Stages) -> bool:
 
 
 def path_key(stages: Stages) -> Hashable:
-    """The same wherever the path's sliders stand among their stops."""
+    """Make a cache key that ignores the positions of the path's own sliders."""
     stops = path_stops(stages)
     others = stages.changed(**dict.fromkeys(stops, 1.0)).key(stages.subject)
     return others, stages.split.labels.positive, stages.settings.lam, *map(tuple, stops.values())

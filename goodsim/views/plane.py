@@ -19,7 +19,7 @@ MOST_SPAN_RATIO = 4
 
 @dataclass(frozen=True, eq=False, repr=False)
 class DrawnDataset(Dataset):
-    """Points whose picture must hold still as more are added."""
+    """Points that a user drew. Their axes keep fixed limits as more are added."""
 
     limits: ClassVar[tuple[float, float]] = (-1.0, 1.0)
 
@@ -37,14 +37,14 @@ class Axis:
 
 @dataclass(frozen=True)
 class Plane:
-    """Two attributes are the axes. Otherwise there is no `x`: the decision value goes there."""
+    """The axes of the decision chart. Unless there are two attributes, `x` is None."""
 
     x: Axis | None
     y: Axis
 
     @property
     def is_to_scale(self) -> bool:
-        """Whether a unit is as long across as up, in a square picture."""
+        """Whether both axes have the same span."""
         if self.x is None:
             return False
         return bool(np.isclose(np.ptp(self.x.limits), np.ptp(self.y.limits), atol=0))

@@ -26,13 +26,13 @@ class Replay:
 
 
 def exact_stages(stages: Stages) -> Stages:
-    """The settings at which the method solves exactly what its online rule approaches."""
+    """Change to the settings whose exact solution the online rule approaches."""
     assert stages.subject.online
     return stages.changed(**stages.subject.online.settings)
 
 
 def replay_idle_sliders(stages: Stages) -> dict[str, str]:
-    """The notes under the sliders while the replay plays. Those of the exact solve do not hold."""
+    """Give the notes on the sliders that have no effect during a replay."""
     notes = {"tau": "Not used while you watch: every point that has been seen is reasonable."}
     if not stages.subject.space.has_width(stages.values):
         notes["sigma"] = NO_KERNEL
@@ -48,13 +48,10 @@ def step_ends(n_points: int) -> list[int]:
 
 
 def replay(stages: Stages, ends: list[int] | None = None) -> Replay:
-    """`ends` says after how many points each step ends, if not as `step_ends` has it."""
+    """Run the online rule in steps. `ends` has the points seen after each: see `step_ends`."""
     stages = exact_stages(stages)
-    method, rows, labels = (
-        stages.subject,
-        stages.training_rows(stages.subject),
-        stages.training_labels,
-    )
+    method, labels = stages.subject, stages.training_labels
+    rows = stages.training_rows(method)
     assert method.online
     random = np.random.RandomState(stages.settings.seed)
     order = np.concatenate([random.permutation(len(rows)) for _ in range(PASSES)])

@@ -1,4 +1,4 @@
-"""The training points before and after a map, as two pictures that one can glide between."""
+"""The training points before and after a learned map or the kernel embedding."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ Map = Callable[[Floats], Floats]
 
 
 def maps(catalog: Catalog = BUILT_IN) -> dict[str, str]:
-    """The maps on offer, each with its words in a menu."""
+    """List the maps that can be shown, each with its label in a menu."""
     distances = [
         method.name
         for method in catalog.methods.values()
@@ -44,14 +44,14 @@ def maps(catalog: Catalog = BUILT_IN) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Picture:
-    """One end of the glide. Points are flattened to two axes, but counted in the whole space."""
+    """The points before or after a map, on two axes. Impostors are found in the full space."""
 
     labels: tuple[str, str]
     places: Floats
     grid: Floats  # lines × samples × 2; none unless the table has two columns
     impostors: Ints  # each point's nearest ones, and then −1
     n_impostors: Ints
-    # On the test points, of what the map is for: 3-NN, or for the kernel a straight cut.
+    # On the test points, of what the map is for: 3-NN, or for the kernel a linear classifier.
     accuracy: float
 
 
@@ -68,7 +68,7 @@ class SpaceView:
 
     @property
     def example(self) -> int:
-        """A point that the map frees of many impostors, as near the middle as may be."""
+        """A point near the middle that loses many impostors under the map."""
         freed = np.minimum(self.before.n_impostors - self.after.n_impostors, 4)
         return int(np.lexsort((np.hypot(*self.before.places.T), -freed))[0])
 
@@ -82,17 +82,13 @@ def space_view(stages: Stages, name: str) -> SpaceView:
 
 def plain_neighbors_accuracy(stages: Stages) -> float:
     """Score 3-NN on the scaled attributes, with nothing learned."""
-    return _neighbors_accuracy(stages, stages.mapped(ATTRIBUTES).value.rows)
-
-
-def _neighbors_accuracy(stages: Stages, rows: Floats) -> float:
     voters = KNeighborsClassifier(min(N_VOTERS, len(stages.split.train)), algorithm="brute")
-    return _test_accuracy(voters, stages, rows)
+    return _test_accuracy(voters, stages, stages.mapped(ATTRIBUTES).value.rows)
 
 
-def _cut_accuracy(stages: Stages, rows: Floats) -> float:
-    cut = make_pipeline(StandardScaler(), LogisticRegression(max_iter=10_000))
-    return _test_accuracy(cut, stages, rows)
+def _linear_accuracy(stages: Stages, rows: Floats) -> float:
+    classifier = make_pipeline(StandardScaler(), LogisticRegression(max_iter=10_000))
+    return _test_accuracy(classifier, stages, rows)
 
 
 def _test_accuracy(classifier: Any, stages: Stages, rows: Floats) -> float:
@@ -107,52 +103,52 @@ def _view(stages: Stages, method: Description | None) -> SpaceView:
     rows, is_flattened = scaled.rows[split.train], scaled.rows.shape[1] > 2
     targets = target_neighbors(rows, codes, stages.settings.lmnn_n_neighbors)
 
-    def picture(labels: Any, points: Floats, flatten: Map, move: Map, accuracy: float) -> Picture:
-        grid = flatten(move(lines)) if len(lines) else np.empty(0)
+    def picture(labels: Any, points: Floats, project: Map, move: Map, accuracy: float) -> Picture:
+        grid = project(move(lines)) if len(lines) else np.empty(0)
         impostors = _impostors(points, codes, targets)
         return Picture(
-            labels, flatten(points), grid.reshape(-1, GRID_SAMPLES, 2), *impostors, accuracy
+            labels, project(points), grid.reshape(-1, GRID_SAMPLES, 2), *impostors, accuracy
         )
 
     labels = ("first principal component", "second principal component")
-    axes = _widest_axes(rows) if is_flattened else np.eye(rows.shape[1], 2)
+    axes = _principal_axes(rows) if is_flattened else np.eye(rows.shape[1], 2)
     before = picture(
         labels if is_flattened else (*(f"{name}, scaled" for name in split.columns), "")[:2],
         rows,
-        _flattening(rows, axes),
+        _projection(rows, axes),
         scaled.mapping.transform,
-        plain_neighbors_accuracy(stages) if method else _cut_accuracy(stages, scaled.rows),
+        plain_neighbors_accuracy(stages) if method else _linear_accuracy(stages, scaled.rows),
     )
     if method is None:
         embedded = stages.mapped(EMBEDDING).value
         points = embedded.rows[split.train]
-        parting = _parting_axes(points, stages.training_labels.signs > 0)
-        agreement = np.sum((points @ parting) * before.places, axis=0)
+        separating = _separating_axes(points, stages.training_labels.signs > 0)
+        agreement = np.sum((points @ separating) * before.places, axis=0)
         after = picture(
             ("from one class's mean to the other's", "widest other direction"),
             points,
-            _flattening(points, parting * np.where(agreement < 0, -1, 1)),
+            _projection(points, separating * np.where(agreement < 0, -1, 1)),
             embedded.mapping.transform,
-            _cut_accuracy(stages, embedded.rows),
+            _linear_accuracy(stages, embedded.rows),
         )
         return SpaceView(KERNEL, before, after, targets, {}, is_flattened)
 
     transform = stages.fit(method).similarity.transform
     points = transform(rows)
-    widest = _widest_axes(points)
+    widest = _principal_axes(points)
     # Turning a picture changes no distance, so it is turned to where the points move least.
     turn, _ = orthogonal_procrustes((points - points.mean(axis=0)) @ widest, before.places)
-    flatten = _flattening(points, widest @ turn)
+    project = _projection(points, widest @ turn)
     after = picture(
         (f"{method.name}'s map, across", f"{method.name}'s map, up"),
         points,
-        flatten,
+        project,
         lambda X: transform(scaled.mapping.transform(X)),
         neighbors_score(stages, method).accuracy.value,
     )
     # What the map does to a step of one unit of the first picture, along each attribute.
     unit = _spread((rows - rows.mean(axis=0)) @ axes)
-    corners = flatten(transform(np.vstack([np.zeros(len(axes)), unit * np.eye(len(axes))])))
+    corners = project(transform(np.vstack([np.zeros(len(axes)), unit * np.eye(len(axes))])))
     outlines = _outlines((corners[1:] - corners[0]).T)
     return SpaceView(method.name, before, after, targets, outlines, is_flattened)
 
@@ -168,25 +164,25 @@ def _grid_lines(stages: Stages) -> Floats:
     return low + np.vstack([across, across[:, ::-1]]) * (high - low)
 
 
-def _widest_axes(points: Floats) -> Floats:
+def _principal_axes(points: Floats) -> Floats:
     """The two directions of most variance. Where there is only one, the second is zero."""
     widest = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[2][:2].T
     return np.pad(fix_signs(widest), ((0, 0), (0, 2 - widest.shape[1])))
 
 
-def _parting_axes(points: Floats, is_positive: Bools) -> Floats:
+def _separating_axes(points: Floats, is_positive: Bools) -> Floats:
     """The direction between the two classes' means, and the widest at right angles to it."""
     between = points[is_positive].mean(axis=0) - points[~is_positive].mean(axis=0)
     between /= np.linalg.norm(between) or 1.0
     rest = points - np.outer(points @ between, between)
-    return np.column_stack([between, _widest_axes(rest)[:, 0]])
+    return np.column_stack([between, _principal_axes(rest)[:, 0]])
 
 
 def _spread(places: Floats) -> float:
     return float(np.abs(places).max()) or 1.0
 
 
-def _flattening(points: Floats, axes: Floats) -> Map:
+def _projection(points: Floats, axes: Floats) -> Map:
     """Project on two axes, so that these points are centred and just fit between −1 and 1."""
     centre = points.mean(axis=0)
     spread = _spread((points - centre) @ axes)
@@ -204,9 +200,9 @@ def _impostors(points: Floats, codes: Ints, targets: Ints) -> tuple[Ints, Ints]:
 
 
 def _outlines(linear_map: Floats) -> dict[str, tuple[Floats, Floats]]:
-    """`linear_map` has two rows, and a column for each attribute."""
+    """Give the curves of equal distance under a map with a column for each attribute."""
     left, stretches, right = np.linalg.svd(linear_map, full_matrices=False)
-    if linear_map.shape[1] != 2:  # the shadows of a ball and of its image
+    if linear_map.shape[1] != 2:  # the projections of a ball and of its image
         return {"equal plain distance": (np.eye(2), left * stretches @ left.T)}
     longest = stretches[0] or 1.0
     # Of the same area as the circle, before the map.

@@ -36,9 +36,9 @@ def test_bounds_worked_by_hand():
     assert bounds.trivial == pytest.approx(1 / 3)
     assert bounds.generalisation(0.3, 100) == pytest.approx(0.1 + 0.1 + 2.1)
     # 10/N + 21/√N = 7/30 at √N = 45 + √(2025 + 300/7) = 90.474, so N = 8185.5.
-    assert bounds.rows_to_bite(0.3) == 8186
+    assert bounds.rows_needed(0.3) == 8186
     assert bounds.generalisation(0.3, 8186) < bounds.trivial <= bounds.generalisation(0.3, 8185)
-    assert bounds.rows_to_bite(1.0) == math.inf
+    assert bounds.rows_needed(1.0) == math.inf
 
 
 def test_definition_1_agrees_with_explore():
