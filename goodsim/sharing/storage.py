@@ -7,16 +7,9 @@ from dataclasses import dataclass, field, replace
 from goodsim.errors import DataError
 from goodsim.limits import MAX_KEPT_DRAWINGS
 from goodsim.methods.catalog import BUILT_IN, Catalog
+from goodsim.sharing import records
 from goodsim.sharing.drawing import Drawing
-from goodsim.sharing.records import (
-    DRAWING_KEY,
-    KEY,
-    PIN_KEY,
-    Pin,
-    drawing_key,
-    drawing_record,
-    read_drawing,
-)
+from goodsim.sharing.records import DRAWING_KEY, PIN_KEY, Pin, drawing_key
 
 MAX_RECORDS = 200
 
@@ -88,10 +81,10 @@ class Storage:
     def next_pin_number(self) -> int:
         return max((pin.number for pin in self.pins), default=0) + 1
 
-    def receive(self, records: object, *, is_drawing: bool = False) -> None:
+    def receive(self, sent: object, *, is_drawing: bool = False) -> None:
         """Take in the browser's records. None stands for one that another tab has removed."""
-        given = records.items() if isinstance(records, dict) else ()
-        ours = [(key, record) for key, record in given if KEY.fullmatch(key)]
+        given = sent.items() if isinstance(sent, dict) else ()
+        ours = [(key, record) for key, record in given if records.KEY.fullmatch(key)]
         ours.sort(key=lambda each: each[1] is None)  # each stroke of a drawing leaves a None
         found = []
         for key, record in ours[:MAX_RECORDS]:
@@ -99,7 +92,7 @@ class Storage:
                 self._receive_pin(key, record)
             elif isinstance(record, str):
                 with suppress(DataError):
-                    found.append((*read_drawing(record), key, record))
+                    found.append((*records.read_drawing(record), key, record))
         found.sort(key=lambda each: each[0])
         new = [each for each in found if each[2] not in self._records]
         self._records |= {key: record for *_, key, record in new}
@@ -119,13 +112,13 @@ class Storage:
                 pin = replace(pin, number=self.next_pin_number())
             self.add_pin(pin, record)
 
-    def records(self) -> dict[str, str | None]:
+    def to_store(self) -> dict[str, str | None]:
         """Bring the drawings' records up to date, and return all that the browser should hold."""
         kept, wanted = self._records, {drawing_key(each): each for each in self.drawings.kept}
         latest = next(reversed(wanted), None)
         for key, drawing in wanted.items():
             if not kept.get(key) or key == latest != self._latest_drawing:
-                kept[key] = drawing_record(drawing, time.time())
+                kept[key] = records.drawing_record(drawing, time.time())
         self._latest_drawing = latest
         kept |= {key: None for key in kept if key.startswith(DRAWING_KEY) and key not in wanted}
         for key in [key for key, record in kept.items() if record is None][:-MAX_RECORDS]:

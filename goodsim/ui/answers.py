@@ -1,4 +1,4 @@
-"""A visitor's answers to the lessons. The browser keeps them, and this is Python's copy."""
+"""Hold a visitor's answers to the lessons. The browser keeps them, and this is Python's copy."""
 
 import secrets
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from goodsim.ui import lesson_scenes, live, presenting
 
 CHANNEL = "answers"
 # How many of the latest answers each message repeats.
-REPEATED = 5
+N_REPEATED = 5
 
 
 def _choices() -> dict[tuple[str, int], int | None]:
@@ -42,7 +42,7 @@ def give(prose: Prose, choice: int | None) -> None:
         "answer": None if choice is None else answer(prose, choice),
     }
     latest = [*st.session_state.get("answers given", []), given]
-    st.session_state.update({"answers given": latest[-REPEATED:], "knows earlier answers": True})
+    st.session_state.update({"answers given": latest[-N_REPEATED:], "knows earlier answers": True})
 
 
 def _take_earlier(earlier: Mapping[str, Any], course: Mapping[str, Lesson]) -> None:

@@ -71,7 +71,7 @@ def _follow_view(view: dict[str, str], course: dict[str, Lesson]) -> None:
     st.session_state["lesson"] = (name, at)
 
 
-def _position(course: dict[str, Lesson]) -> tuple[Lesson, int]:
+def _current_step(course: dict[str, Lesson]) -> tuple[Lesson, int]:
     if "lesson" not in st.session_state:
         _follow_view(state.view("Lessons"), course)
     name, at = st.session_state["lesson"]
@@ -97,7 +97,7 @@ def lessons() -> None:
     if st.session_state.get("page") != "Lessons":
         lesson_scenes.reset_sliders()
     course, mistakes = _read_course()
-    lesson, at = _position(course)
+    lesson, at = _current_step(course)
     _update_view(lesson, at)
     names = list(course)
     open_page("Lessons", "Predict first, then look. Click any symbol for its meaning.")
@@ -107,7 +107,7 @@ def lessons() -> None:
     with widgets.row(key="lesson-head"):
         number = f"<small>Lesson {names.index(lesson.name)}</small>"
         st.html(f'<h2 class="gs-claim">{number} {markup(lesson.title)}</h2>')
-        _contents(course, lesson)
+        _lesson_menu(course, lesson)
         st.segmented_control(
             "Step",
             range(len(lesson.steps)),
@@ -137,7 +137,7 @@ def lessons() -> None:
             lesson_scenes.show(scenes, has_sliders=bool(controls), is_asking=chosen is None)
 
 
-def _contents(course: dict[str, Lesson], current: Lesson) -> None:
+def _lesson_menu(course: dict[str, Lesson], current: Lesson) -> None:
     # A new key closes it once a lesson is chosen.
     menu = st.popover("All lessons", key=f"contents-{list(course).index(current.name)}")
     with menu, st.container(key="lesson-list", gap="xxsmall"):
@@ -162,7 +162,7 @@ def _show_prose(written: str, key: str, kind: str = "") -> None:
 def _question_and_answer(prose: Prose, chosen: int | None, following: Place | None) -> None:
     _show_prose(prose.question(), "lesson-text")
     if chosen is None:
-        _choices(prose)
+        _choice_buttons(prose)
         return
     with st.container(), st.spinner("Computing…"):
         written, false_claims = prose.verdict(chosen) + prose.explanation(), prose.false_claims()
@@ -187,7 +187,7 @@ def _with_subscripts(label: str) -> str:
     )
 
 
-def _choices(prose: Prose) -> None:
+def _choice_buttons(prose: Prose) -> None:
     with st.container(key="lesson-choices", gap="xxsmall"):
         widgets.paragraph("Your prediction:")
         for position in range(len(prose.step.choices)):
@@ -203,10 +203,8 @@ def _choices(prose: Prose) -> None:
 
 def _offer_next_page(step: Step) -> None:
     page, scene = page_after(step), lesson_scenes.with_slider_values(step.after[0])
-    is_hidden = (
-        page == "Explore" and presenting.is_on() and not {*scene.views} <= {*presenting.views()}
-    )
-    if page is None or is_hidden or not st.button(f"Open this in {page}"):
+    is_hidden = presenting.is_on() and not {*scene.views} <= {*presenting.views()}
+    if page is None or (page == "Explore" and is_hidden) or not st.button(f"Open this in {page}"):
         return
     state.restore(scene.choice)
     table = scene.stages(state.shared_cache()).table_key

@@ -54,34 +54,21 @@ def _headline(stages: Stages) -> None:
     shown = str(stages.split.classes[1])
     if truth.has_many_classes:
         shown += " against the rest"
-    n_train = len(stages.split.train)
-    widgets.headline_numbers(
-        [
-            (
-                "Test accuracy",
-                percent(result.accuracy.value),
-                f"95 % interval: {result.accuracy.interval}",
-            ),
-            (
-                "Balanced accuracy",
-                percent(result.balanced_accuracy),
-                f"without {first_few(untested, 2)}: not tested"
-                if untested
-                else "mean of the accuracies on each class",
-            ),
-            (
-                "Always guessing the commonest class",
-                percent(float(np.mean(truth.codes == constant))),
-                f"balanced: {percent(coverage.balanced_accuracy(truth, constant))}",
-            ),
-            (
-                "Area under the ROC curve",
-                f"{curve.area:.3f}" if curve else "–",
-                f"for {shown}; 0.5 is chance",
-            ),
-            ("Landmarks", str(result.n_landmarks), f"of {n_train:,} training points"),
-        ]
-    )
+    averaged = "mean of the accuracies on each class"
+    if untested:
+        averaged = f"without {first_few(untested, 2)}: not tested"
+    accuracy, area = result.accuracy, f"{curve.area:.3f}" if curve else "–"
+    figures = {
+        "Test accuracy": (percent(accuracy.value), f"95 % interval: {accuracy.interval}"),
+        "Balanced accuracy": (percent(result.balanced_accuracy), averaged),
+        "Always guessing the commonest class": (
+            percent(float(np.mean(truth.codes == constant))),
+            f"balanced: {percent(coverage.balanced_accuracy(truth, constant))}",
+        ),
+        "Area under the ROC curve": (area, f"for {shown}; 0.5 is chance"),
+        "Landmarks": (str(result.n_landmarks), f"of {len(stages.split.train):,} training points"),
+    }
+    widgets.headline_numbers(figures)
 
 
 def _missed_classes(stages: Stages) -> None:

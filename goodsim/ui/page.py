@@ -9,17 +9,9 @@ import streamlit as st
 from goodsim import option_hints
 from goodsim.errors import DataError
 from goodsim.live import assets, messages
-from goodsim.ui import (
-    address,
-    live,
-    presenting,
-    session,
-    sharing,
-    state,
-    streamlit_internals,
-    widgets,
-)
+from goodsim.ui import address, live, presenting, session, sharing, state, widgets
 from goodsim.ui.pins import pin_controls
+from goodsim.ui.streamlit_internals import start_job
 from goodsim.views.introduction import INTRODUCTION_HTML, INVITATION
 from goodsim.views.markup import markup, terms_html
 
@@ -41,7 +33,7 @@ STYLE = assets.style(assets.FOLDER / "session.css", FOLDER / "style.css", FOLDER
 def open_page(name: str, question: str | None, *, points_to_lessons: bool = False) -> None:
     """Draw the page's frame. With no `question`, it opens on what the chosen method is."""
     option_hints.front_end.set(option_hints.PAGE)
-    streamlit_internals.start_job()
+    start_job()
     st.set_page_config(page_title=f"{name} · goodsim", page_icon=ICON, layout="wide")
     if st.session_state.get("page") != name:
         st.session_state.update({"page": name, widgets.LAST_USED: None})

@@ -1,4 +1,4 @@
-"""Python's side of live/js/session.js, which keeps the tab's address, history and storage.
+"""Keep the tab's address, history and storage in step. live/js/session.js is the other side.
 
 The tab holds all that a visit needs, and tells it again to any server that has not heard it.
 """
@@ -77,7 +77,7 @@ def publish(page: str, pages: Iterable[str]) -> None:
         "answered": st.session_state["answered"],
         "heard": max(live.sequences().values(), default=0),
     }
-    send, records = live.component("goodsim_session", "session"), state.storage().records()
+    send, records = live.component("goodsim_session", "session"), state.storage().to_store()
     # Apart, since the records seldom change, and Streamlit sends a large message only once.
     send(key="session-records", data=json.dumps({"records": records}).encode())
     send(key=_KEY, data=json.dumps({"screen": screen}).encode(), on_report_change=_keep_report)

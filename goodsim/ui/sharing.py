@@ -158,14 +158,10 @@ def _can_learn(stages: Stages) -> bool:
 def menu(query: Mapping[str, str], *, is_lesson: bool) -> None:
     """Draw the Share menu. A lesson's has only the address, since it shows its own data."""
     choice, stages = state.current(), state.current_stages()
-    here = urlsplit(st.context.url or "")
-    address = urlunsplit(
-        (here.scheme, here.netloc, here.path or "/", links.query_string(query), "")
-    )
-    with (
-        st.popover("Share", type="tertiary", key="share-menu"),
-        st.container(key="share", gap="xsmall"),
-    ):
+    here, text = urlsplit(st.context.url or ""), links.query_string(query)
+    address = urlunsplit((here.scheme, here.netloc, here.path or "/", text, ""))
+    popover = st.popover("Share", type="tertiary", key="share-menu")
+    with popover, st.container(key="share", gap="xsmall"):
         words = "This address restores the page, the data, the seed and every setting."
         if is_lesson:
             words = "This address opens this step of the lesson."

@@ -67,7 +67,7 @@ def _catalog(references: tuple[str, ...]) -> Catalog:
 
 
 def catalog() -> Catalog:
-    """The methods on offer. A user's own come from the command line, and from nowhere else."""
+    """Return the methods on offer. A user's own come from the command line, and nowhere else."""
     return _catalog(flagged_references(sys.argv[1:]))
 
 
@@ -120,7 +120,7 @@ def set_watching(is_on: bool) -> None:
 
 
 def picked_row(stages: Stages) -> int | None:
-    """The row whose card is open on Explore."""
+    """Return the row whose card is open on Explore."""
     return card.picked_row(stages, st.session_state.get("picked"))
 
 
@@ -146,7 +146,7 @@ def is_method_page() -> bool:
 
 
 def current_stages() -> Stages:
-    """The stages of what this page shows."""
+    """Return the stages of what this page shows."""
     choice = current()
     stages = Stages(choice.source.dataset, choice.settings, shared_cache(), catalog=catalog())
     return stages if is_method_page() else stages.changed(method=Settings().method)

@@ -44,6 +44,10 @@ ABOUT = {
     "linear classifier's λ, each reference classifier's C, and any added method's parameters. "
     "Kernel widths and LMNN's options stay at their defaults.",
 }
+IDLE_SLIDERS = {
+    "sigma": "Used only for fresh splits of the current dataset.",
+    "beta": "Not used here: the study chooses β, γ, τ and λ, with the paper's penalty.",
+}
 PAPERS_SETS = "paper"
 SOURCES = {PAPERS_SETS: "The paper's four datasets", "current": "The current dataset"}
 FEWEST_SPLITS, MOST_SPLITS = 2, 100
@@ -86,13 +90,7 @@ def study() -> None:
         "Study",
         "Can the paper's results be reproduced? Every setting is chosen on training points.",
     )
-    sidebar(
-        {
-            "sigma": "Used only for fresh splits of the current dataset.",
-            "beta": "Not used here: the study chooses β, γ, τ and λ, with the paper's penalty.",
-        },
-        has_penalty=False,
-    )
+    sidebar(IDLE_SLIDERS, has_penalty=False)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
         record = widgets.menu("Protocol", RECORD_NAMES, widgets.one_of("protocol", RECORD_NAMES))
         protocol = PAPER if record == PAPER else TUNED
@@ -109,16 +107,13 @@ def study() -> None:
             _run_fresh(fresh)
         return
     if fresh:
-        st.button(
-            f"Back to the fresh splits ({len(fresh.finished)} of {len(fresh.jobs)} done)",
-            on_click=fresh.show,
-            args=(True,),
-        )
+        label = f"Back to the fresh splits ({len(fresh.finished)} of {len(fresh.jobs)} done)"
+        st.button(label, on_click=fresh.show, args=(True,))
     _show_recorded(record)
 
 
 def _fresh_runs() -> dict[str, FreshRun]:
-    """The visitor's latest fresh run of each protocol, by the recorded run that it repeats."""
+    """Return the visitor's latest fresh runs, by the recorded run that each repeats."""
     return st.session_state.setdefault("fresh runs", {})
 
 
@@ -168,9 +163,8 @@ def _start() -> None:
         fresh = FreshRun(f"The command for this run is: {options.command}", options.jobs())
     else:
         stages, data = state.current_stages(), state.current().source
-        is_bundled = isinstance(data, Bundled)
         # An upload may be named like one of the paper's sets.
-        name = data.key if is_bundled else f"Yours: {data.title}"
+        name = data.key if isinstance(data, Bundled) else f"Yours: {data.title}"
         settings = stages.settings.replace(seed=seed, rivals=rivals)
         jobs = [
             Job(name, stages.dataset, settings, protocol, index, stages.catalog)
@@ -193,24 +187,25 @@ def _run_fresh(fresh: FreshRun) -> None:
     headline, place = st.container(gap="xsmall"), st.empty()
     total, first = len(fresh.jobs), fresh.jobs[0]
     methods = first.catalog.compared(first.settings.rivals)
-    for done in range(len(fresh.finished), total + 1):
+    while True:
+        done = len(fresh.finished)  # which an interrupted run may still change
         if done:
             cells = summary.cells(fresh.runs(), with_paper=fresh.with_paper)
             chart = study_chart(cells, fresh.datasets, methods)
             with place:
                 _scores(chart, cells, f"Fresh splits: {done} of {total}", f"fresh-{done}")
-        if done < total:
-            progress.progress(done / total, f"{count(total - done, 'split')} to go…")
-            try:
-                fresh.finished[done:] = [run_job(fresh.jobs[done])]
-            except DataError:
-                progress.empty()
-                raise
+        if done == total:
+            break
+        progress.progress(done / total, f"{count(total - done, 'split')} to go…")
+        try:
+            fresh.finished[done:] = [run_job(fresh.jobs[done])]
+        except DataError:
+            progress.empty()
+            raise
     widgets.paragraph(fresh.label, place=progress)
     runs = fresh.runs()
-    widgets.paragraph(
-        captions.findings(runs, first.protocol, with_paper=fresh.with_paper), "verdict", headline
-    )
+    findings = captions.findings(runs, first.protocol, with_paper=fresh.with_paper)
+    widgets.paragraph(findings, "verdict", headline)
     for failure in captions.failures(runs):
         widgets.failure(failure, headline)
     _sizes(chart, cells)

@@ -240,11 +240,12 @@ def rows(frame: pd.DataFrame, kind: str) -> None:
         paragraph(f"Shown: the first {len(corner):,} of {len(frame):,} rows{narrower}.")
 
 
-def headline_numbers(cards: Iterable[tuple[str, str, str]]) -> None:
+def headline_numbers(figures: Mapping[str, tuple[str, str]]) -> None:
     """Show numbers in large type, each with its name above and a detail below."""
-    cells = (map(markup, card) for card in cards)
     shown = "".join(
-        "<div><dt>{}</dt><dd><b>{}</b><small>{}</small></dd></div>".format(*card) for card in cells
+        f"<div><dt>{markup(name)}</dt>"
+        f"<dd><b>{markup(value)}</b><small>{markup(detail)}</small></dd></div>"
+        for name, (value, detail) in figures.items()
     )
     st.html(f'<dl class="gs-figures">{shown}</dl>')
 

@@ -89,7 +89,7 @@ def records_of(*drawings):
 
 def test_reloading_a_drawing_sets_no_older_one_aside(session):
     state.restore(Choice.opening(line(2)))
-    state.storage().records()
+    state.storage().to_store()
     state.storage().receive(records_of(line(1), line(2)), is_drawing=True)
     assert (drawings().kept, take_replaced()) == ([line(1), line(2)], None)
 
@@ -112,7 +112,7 @@ def test_a_pin_that_cannot_be_shown_can_be_removed(session):
     state.storage().receive({key: "{}"})
     assert state.storage().unread_pins == {key: "It is damaged."}
     state.storage().remove_pins(*state.storage().unread_pins)
-    assert (state.storage().unread_pins, state.storage().records()) == ({}, {key: None})
+    assert (state.storage().unread_pins, state.storage().to_store()) == ({}, {key: None})
 
 
 def test_a_pin_that_waits_for_its_file_leaves_the_address_to_the_screen(session):
