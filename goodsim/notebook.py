@@ -25,7 +25,7 @@ from goodsim.views.replay import replay_idle_sliders
 class Explorer(anywidget.AnyWidget):
     """What `explore` returns. `settings`, `result` and `model` follow the sliders."""
 
-    _esm = assets.module()
+    _esm = assets.module("jupyter")
     _css = assets.style()
     _view = traitlets.Unicode("{}").tag(sync=True)
     _rivals = traitlets.Unicode("{}").tag(sync=True)
@@ -35,7 +35,7 @@ class Explorer(anywidget.AnyWidget):
     _is_watching = False
     _map: str | None = None
     _picked: int | None = None
-    _errands: tuple[background_requests.Errand, ...] = ()
+    _requests: tuple[background_requests.Errand, ...] = ()
 
     def __init__(self, dataset: Dataset, settings: Settings | None, similarity: Any = None) -> None:
         super().__init__()
@@ -76,7 +76,7 @@ class Explorer(anywidget.AnyWidget):
         return fitted_model(Dataset(X.iloc[train], y.iloc[train]), self.settings)
 
     def _show(self, stages: Stages, notes: list[str]) -> None:
-        self._abandon_errands()
+        self._abandon_requests()
         self.send('{"run":true}')  # the browser then asks again for what it lacks
         with one_thread():
             result, labels = run_stages(stages), stages.split.labels
@@ -103,13 +103,13 @@ class Explorer(anywidget.AnyWidget):
             elif self._picked is not None:
                 self._point = messages.point(stages, self._picked)
 
-    def _abandon_errands(self) -> None:
-        for errand in self._errands:
-            errand.abandon()
+    def _abandon_requests(self) -> None:
+        for each in self._requests:
+            each.abandon()
 
     def _answer(self, request: dict[str, Any]) -> None:
         """Solve frames and the rivals' line in threads, so that the kernel stays free."""
-        self._abandon_errands()
+        self._abandon_requests()
         stages = self._stages
         started = [
             background_requests.Errand(each, self.send)
@@ -118,12 +118,12 @@ class Explorer(anywidget.AnyWidget):
         if background_requests.lacks_rivals(stages, request):
             line = background_requests.rivals_or_failure(stages)
             started.append(background_requests.Errand(line, partial(setattr, self, "_rivals")))
-        for errand in started:
-            errand.outcome.add_done_callback(Future.result)  # which logs a failure
-        self._errands = tuple(started)
+        for each in started:
+            each.outcome.add_done_callback(Future.result)  # which logs a failure
+        self._requests = tuple(started)
 
     def close(self) -> None:
-        self._abandon_errands()
+        self._abandon_requests()
         super().close()
 
     def _on_change(self, _: Any, report: dict[str, Any], __: Any) -> None:
@@ -186,8 +186,8 @@ def explore(
 
     References
     ----------
-    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
-    classification linéaire parcimonieuse".
+    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
+    Classification", ICML 2012. arXiv:1206.6476.
 
     Examples
     --------

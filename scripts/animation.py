@@ -13,7 +13,7 @@ DRAGS = {
     "beta": [*range(28, 10, -2), *range(10, 40, 2), *range(40, 27, -2)],
 }
 LESSON = "Lessons?lesson=0-why&step=1&answer=3"
-GLIDE = range(0, 41, 2)
+TRANSITION = range(0, 41, 2)
 FRAME_MS, PAUSE_MS = 130, 1600
 
 
@@ -27,14 +27,14 @@ def film(visitor: Visitor, address: str) -> Iterator[tuple[Image.Image, int]]:
     yield frame(is_pause=True)
     for name, stops in DRAGS.items():
         with visitor.holding(name) as drag:
-            visitor.page.locator(f"[data-knob={name}][data-missing='0']").wait_for()
+            visitor.page.locator(f"[data-slider={name}][data-missing='0']").wait_for()
             for stop in stops:
                 drag(stop)
                 yield frame(is_pause=False)
     visitor.open(f"{address}/{LESSON}")
-    for stop in GLIDE:
-        visitor.widget("glide").get_by_role("slider").fill(str(stop))
-        yield frame(is_pause=stop in (GLIDE[0], GLIDE[-1]))
+    for stop in TRANSITION:
+        visitor.widget("transition").get_by_role("slider").fill(str(stop))
+        yield frame(is_pause=stop in (TRANSITION[0], TRANSITION[-1]))
 
 
 def main() -> None:

@@ -182,7 +182,7 @@ class Visitor:
         self.page.locator("summary", has_text=title).click()
 
     def widget(self, key: str) -> Locator:
-        return self.page.locator(f".st-key-{key.replace('.', '-')}, [data-knob='{key}']")
+        return self.page.locator(f".st-key-{key.replace('.', '-')}, [data-slider='{key}']")
 
     def slide(self, key: str, press: str) -> None:
         """`press` is a key, such as Home, End or ArrowRight."""

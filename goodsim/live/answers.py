@@ -1,4 +1,4 @@
-"""What js/answers.js needs to keep a student's answers, and to write them out as a sheet."""
+"""What the browser needs to keep a student's answers, and to write them out as a sheet."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -8,7 +8,7 @@ from goodsim.lessons.prose import Prose
 
 
 def outline(lessons: Iterable[Lesson]) -> list[dict[str, Any]]:
-    """Every question of the course, so that a sheet can list those left open too."""
+    """List every question of the course, so that a sheet has those left open too."""
     return [
         {
             "name": lesson.name,
@@ -21,7 +21,7 @@ def outline(lessons: Iterable[Lesson]) -> list[dict[str, Any]]:
 
 
 def answer(prose: Prose, said: int) -> dict[str, Any]:
-    """A choice is known by its text, which still means the same if the choices are reordered."""
+    """Describe an answer. It is known by its text, which survives a reordering of the choices."""
     return {
         "choice": prose.step.choices[said],
         "words": prose.filled(prose.step.choices[said]),

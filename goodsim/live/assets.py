@@ -9,24 +9,24 @@ from string import Template
 from goodsim import palette
 
 FOLDER = Path(__file__).parent
-SHEETS = ("live", "board", "card", "lesson")
-_IMPORT = re.compile(r'^import \{([^;]*)\} from "\./(\w+)\.js";\n', re.MULTILINE)
+SHEETS = ("live", "dashboard", "card", "lesson", "streamlit")
+_IMPORT = re.compile(r'^import \{([^;]*)\} from "[\w./]*/(\w+)\.js";\n', re.MULTILINE)
 
 
 def _palette_module(names: set[str]) -> str:
-    """What stands for "./palette.js". It has only the names in use, so no other can clash."""
+    """Write what "palette.js" stands for: these constants of palette.py."""
     constants = vars(palette)
     return "".join(f"const {name} = {json.dumps(constants[name])};\n" for name in sorted(names))
 
 
 @cache
 def module(entry: str = "main") -> str:
-    """A file in js/, after all that it imports. Their top-level names must differ."""
+    """Join the script of this name with all that it imports, whose top-level names must differ."""
     joined: dict[str, str] = {}
     from_palette: set[str] = set()
 
     def add(name: str) -> None:
-        source = (FOLDER / "js" / f"{name}.js").read_text("utf-8")
+        source = next(FOLDER.glob(f"js/*/{name}.js")).read_text("utf-8")
         for names, imported in _IMPORT.findall(source):
             if imported == "palette":
                 from_palette.update(re.findall(r"\w+", names))
@@ -39,13 +39,13 @@ def module(entry: str = "main") -> str:
 
 
 def script(entry: str) -> str:
-    """The same as a classic script, since a page that is opened from a disk may load no module."""
+    """Join as `module` does, into a classic script: a page on a disk may load no module."""
     declarations = re.sub(r"^export ", "", module(entry), flags=re.MULTILINE)
     return f'(() => {{\n"use strict";\n{declarations}\n}})();\n'
 
 
 def style(*more_sheets: Path) -> str:
-    """The live view's sheets and any more, after the palette's colours as custom properties.
+    """Join the live view's sheets and any more, with the palette's colours as properties.
 
     LANDMARK_STAR is `var(--gs-landmark-star)`, and the classes are `--gs-class-0` and `-1`.
     A selector cannot read a property, so there `$LANDMARK_STAR` stands for `rgb(255, 225, 77)`.

@@ -13,16 +13,16 @@ from typing import Any
 from goodsim import work
 from goodsim.errors import DataError
 from goodsim.experiment.stages import Stages
-from goodsim.live import messages
+from goodsim.live import cache_keys, messages
 from goodsim.methods.parameters import SIGMA
 from goodsim.solvers.threads import one_thread
 
-# The stops on either side of the thumb. A picture is about to wait for them.
+# The stops on either side of the thumb are solved first, since a drag needs them next.
 NEAREST = 2
 
 
 class Errand:
-    """Delivers messages as they are written, until it is abandoned."""
+    """A thread that delivers messages as they are written, until it is abandoned."""
 
     def __init__(self, written: Iterator[str], deliver: Callable[[str], object]) -> None:
         self.outcome: Future[None] = Future()
@@ -31,7 +31,7 @@ class Errand:
         threading.Thread(target=copy_context().run, args=(self._run, written, deliver)).start()
 
     def abandon(self) -> None:
-        """A solve under way goes on for a moment, in which a successor may take it over."""
+        """Stop. A solve under way goes on for a moment, so the next request may take it over."""
         self._is_abandoned = True
 
     def _is_unwanted(self) -> bool:
@@ -54,11 +54,11 @@ class Errand:
 
 
 def frames(stages: Stages, request: Mapping[str, Any]) -> list[Iterator[str]]:
-    """The frames that a browser's request lists, in its order, dealt out among a few errands.
+    """Solve the frames that a browser's request lists, in its order, in one iterator per thread.
 
     A request that is about another scene gets none.
     """
-    keys, positions = messages.slider_keys(stages), request.get("stops")
+    keys, positions = cache_keys.sliders(stages), request.get("stops")
     name = next((name for name, key in keys.items() if key == request.get("key")), None)
     if name is None or not isinstance(positions, list):
         return []
@@ -72,14 +72,14 @@ def frames(stages: Stages, request: Mapping[str, Any]) -> list[Iterator[str]]:
                 message = messages.stop(stages, keys[name], name, stops[position])
             yield message
 
-    # Most of a frame of σ is spent outside Python's lock, which the others' frames are not.
-    n_errands = work.AT_ONCE if name == SIGMA.name else 1
-    return [solve(list(enumerate(wanted))[first::n_errands]) for first in range(n_errands)]
+    # Only σ gains from threads: most of its solve runs outside the GIL.
+    n_threads = work.AT_ONCE if name == SIGMA.name else 1
+    return [solve(list(enumerate(wanted))[first::n_threads]) for first in range(n_threads)]
 
 
 def lacks_rivals(stages: Stages, request: Mapping[str, Any]) -> bool:
-    """A request names the line that the browser has, since the scene may have changed meanwhile."""
-    return request.get("rivals") != messages.rivals_key(stages)
+    """Tell whether the browser's line on the rivals is missing, or is for other settings."""
+    return request.get("rivals") != cache_keys.rivals(stages)
 
 
 def rivals(stages: Stages) -> Iterator[str]:
@@ -89,7 +89,7 @@ def rivals(stages: Stages) -> Iterator[str]:
 
 
 def rivals_or_failure(stages: Stages) -> Iterator[str]:
-    """For a host that has no place for a failure but the line itself."""
+    """Give the line on the rivals, or an error in its place."""
     try:
         yield from rivals(stages)
     except DataError as error:

@@ -1,6 +1,6 @@
 """What the browser needs for the card of a picked point, and its report of which point that is."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -19,16 +19,6 @@ def picked_row(stages: Stages, report: object) -> int | None:
         return None
     row = report.get("row")
     return row if type(row) is int and 0 <= row < len(stages.dataset.X) else None
-
-
-def rows_key(stages: Stages) -> Hashable:
-    """Equal, on one split, where the nearest rows are."""
-    return "nearest", stages.settings.attribute_scaling
-
-
-def effects_key(stages: Stages) -> Hashable:
-    """Equal, on one split, where the scores are."""
-    return "effects", stages.key(stages.subject), stages.settings.lam
 
 
 def with_short_forms(names: Sequence[object]) -> list[tuple[str, str]]:

@@ -1,7 +1,7 @@
 """Views with sliders for a page that has no Python: each position is solved beforehand.
 
-β and γ lie on the method's fast path. Any other slider is an axis of a lattice, and each cell of
-that lattice has a path of its own.
+β and γ lie on the method's fast path. Any other slider is an axis of a grid, and each cell of
+that grid has a path of its own.
 """
 
 import base64
@@ -30,7 +30,7 @@ Exhibit = dict[str, Any]
 
 
 class Parts(dict[str, str]):
-    """Messages, compressed, by a name that follows from their content. js/parts.js reads them."""
+    """Messages, compressed, by a name that follows from their content. The browser loads them."""
 
     def add(self, message: str) -> str:
         name = hashlib.blake2b(message.encode(), digest_size=8).hexdigest()
@@ -66,7 +66,7 @@ def exhibit(
     has_path: bool = True,
     menus: Mapping[str, Sequence[Any]] | None = None,
 ) -> Exhibit:
-    """Solve every position of the sliders and menus, and describe it for js/exhibit.js.
+    """Solve every position of the sliders and menus, and describe it for js/hosts/precomputed.js.
 
     `cell` gives the messages at one position. Without `has_path`, β and γ are axes too.
     """
@@ -102,7 +102,7 @@ def exhibit(
     controls = messages.controls(offered, stages.values, can_play=has_path, is_offline=True)
     return {
         "controls": json.loads(controls) if sliders else None,
-        "lattice": {
+        "grid": {
             "axes": {
                 name: {"stops": stops, "opening": stages.values[name]}
                 for name, stops in axes.items()

@@ -1,4 +1,4 @@
-"""A lesson's still figures, as js/figures.js draws them."""
+"""A lesson's still figures, as js/charts/lesson_figures.js draws them."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -12,7 +12,7 @@ from goodsim.experiment.scores import linear_score, neighbors_score
 from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.experiment.stages import Stages
 from goodsim.lessons.values import SPLITS, over_splits
-from goodsim.live.frames import Blobs, as_json, decision_arrays, plane_parts, roles
+from goodsim.live.frames import as_json, decision, plane, roles
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.lmnn import LMNN_RAW
 from goodsim.text import number, percent
@@ -48,25 +48,25 @@ def _table(name: str, title: str, table: pd.DataFrame) -> Figure:
     return {"name": name, "title": title, "head": list(table.columns), "rows": rows}
 
 
-def _boundaries(stages: Stages, blobs: Blobs) -> list[Figure]:
+def _boundaries(stages: Stages) -> list[Figure]:
     result, figures = finished_comparison(stages), []
+    is_to_scale = plane_of(stages).is_to_scale
     for name, shown in result.methods.items():
         view = shown.decision
-        scene, arrays = plane_parts(view, result.classes, plane_of(stages).is_to_scale)
         reading = f"Right on {percent(view.test_accuracy)} of {view.is_test.sum()} test points."
         figures.append(
             {
                 "name": f"boundary-{name}",
                 "title": f"{name}, linear classifier",
                 "reading": reading,
-                "scene": scene | {"arrays": blobs.places(arrays | {"roles": roles(view)})},
-                "frame": {"landmarks": [], "arrays": blobs.places(decision_arrays(view))},
+                "scene": plane(view, result.classes, is_to_scale) | {"roles": roles(view)},
+                "frame": decision(view) | {"landmarks": []},
             }
         )
     return figures
 
 
-def _splits(stages: Stages, _: Blobs) -> list[Figure]:
+def _splits(stages: Stages) -> list[Figure]:
     series, everything, means = [], [], []
     for method, classifier, score, shape in (
         (BILINEAR, LINEAR, linear_score, "circle"),
@@ -94,7 +94,7 @@ def _splits(stages: Stages, _: Blobs) -> list[Figure]:
     ]
 
 
-def _comparison(stages: Stages, _: Blobs) -> list[Figure]:
+def _comparison(stages: Stages) -> list[Figure]:
     result = finished_comparison(stages)
     scores, series = result.scores[::-1], []
     for height, score in enumerate(scores):
@@ -116,7 +116,7 @@ def _comparison(stages: Stages, _: Blobs) -> list[Figure]:
     return [plot, _table("scores", "The scores", score_table(result))]
 
 
-def _bound(stages: Stages, _: Blobs) -> list[Figure]:
+def _bound(stages: Stages) -> list[Figure]:
     result = generalisation(stages)
     bounds, sizes = result.bounds, np.log10(result.sizes)
     floor, room = bounds.trivial * 1e-4, bounds.trivial - bounds.bounded(result.training_loss)
@@ -148,7 +148,7 @@ def _bound(stages: Stages, _: Blobs) -> list[Figure]:
     return [plot, table, *({"warning": note} for note in result.broken_assumptions)]
 
 
-FIGURES: dict[str, Callable[[Stages, Blobs], list[Figure]]] = {
+FIGURES: dict[str, Callable[[Stages], list[Figure]]] = {
     "boundaries": _boundaries,
     "splits": _splits,
     "comparison": _comparison,
@@ -157,8 +157,8 @@ FIGURES: dict[str, Callable[[Stages, Blobs], list[Figure]]] = {
 
 
 def figures(stages: Stages, views: Iterable[str], title: str = "") -> str:
-    blobs = Blobs()
-    items = [item for view in views for item in FIGURES[view](stages, blobs)]
+    """Write the message with these figures. A `title` goes before the first one's own."""
+    items = [item for view in views for item in FIGURES[view](stages)]
     if title:
         items[0]["title"] = f"{title}: {items[0]['title']}"
-    return as_json(figures={"items": items, "blobs": blobs.packed})
+    return as_json(figures=items)

@@ -18,33 +18,25 @@ from goodsim.views.margins import MarginView
 from goodsim.views.matrix import SHOWN_SINGULAR_VALUES, SimilarityView
 
 SHOWN_COLUMNS = 70
-_PARTS = ("left", "right", "diagonal")
 _SHORT_INTEGERS = {"int8": "b", "int16": "h"}
 _LARGEST = float(np.finfo(np.float32).max)
 
 
 def as_json(**parts: Any) -> str:
-    return json.dumps(parts, separators=(",", ":"), allow_nan=False, default=np.generic.item)
+    """Write a message. Each distinct array is listed once, under `arrays`, and referred to."""
+    positions: dict[str, int] = {}
 
+    def encoded(value: np.ndarray | np.generic) -> Any:
+        if isinstance(value, np.ndarray):
+            return {"$array": positions.setdefault(_packed(value), len(positions))}
+        return value.item()
 
-class Blobs:
-    """Arrays in base64, each after a letter for its type. Equal ones are kept once."""
-
-    def __init__(self) -> None:
-        self._places: dict[str, int] = {}
-
-    def places(self, arrays: dict[str, np.ndarray]) -> dict[str, int]:
-        return {
-            name: self._places.setdefault(_packed(array), len(self._places))
-            for name, array in arrays.items()
-        }
-
-    @property
-    def packed(self) -> list[str]:
-        return list(self._places)
+    text = json.dumps(parts, separators=(",", ":"), allow_nan=False, default=encoded)
+    return f'{text[:-1]},"arrays":{json.dumps(list(positions))}}}' if positions else text
 
 
 def _packed(array: np.ndarray) -> str:
+    """Write an array in base64, after a letter for its type."""
     letter = "f" if array.dtype.kind == "f" else _SHORT_INTEGERS.get(array.dtype.name, "i")
     values = np.clip(array, -_LARGEST, _LARGEST) if letter == "f" else array
     return letter + base64.b64encode(values.astype(f"<{letter}").tobytes()).decode()
@@ -63,20 +55,20 @@ def _histograms(view: MarginView) -> Floats:
     )
 
 
-def _matrix(result: Run, arrays: dict[str, np.ndarray]) -> dict[str, Any]:
-    """Describe the matrix, and add what draws it to `arrays`."""
+def _matrix(result: Run) -> dict[str, Any]:
+    """Describe the matrix, and give the arrays that draw it."""
     view, gamma = result.matrix, result.settings.gamma
     if isinstance(view, SimilarityView):
-        arrays["entries"] = view.values
-        return {"title": captions.matrix_title(result), "classes": list(view.classes.items())}
+        about = {"title": captions.matrix_title(result), "classes": list(view.classes.items())}
+        return {"matrix": about, "entries": view.values}
+    arrays: dict[str, Any] = {}
     if view.factors is not None:
         arrays["v"], arrays["mu"] = view.factors
     if isinstance(matrix := result.fit.matrix, ScaledMatrix):
-        parts = vars(matrix.unit)
-        arrays |= {name: parts[name] for name in _PARTS if parts[name] is not None}
+        arrays |= {name: getattr(matrix.unit, name) for name in ("left", "right", "diagonal")}
     else:
         arrays["entries"] = view.values / gamma
-    return {
+    arrays["matrix"] = {
         "name": view.name,
         "coordinate": view.coordinate,
         "size": len(view.values),
@@ -84,6 +76,7 @@ def _matrix(result: Run, arrays: dict[str, np.ndarray]) -> dict[str, Any]:
         "spectrum": (view.singular_values[:SHOWN_SINGULAR_VALUES] / gamma).tolist(),
         "largestSimilarity": result.fit.margin_scale,
     }
+    return arrays
 
 
 def _near_boundary(surface: np.ndarray) -> np.ndarray:
@@ -98,14 +91,13 @@ def _near_boundary(surface: np.ndarray) -> np.ndarray:
     return np.where((np.array(around) != (surface > 0)).any(axis=0), surface, np.sign(surface))
 
 
-def decision_arrays(view: DecisionView) -> dict[str, np.ndarray]:
-    arrays: dict[str, np.ndarray] = {
+def decision(view: DecisionView) -> dict[str, Any]:
+    """Give the classifier's scores, its mistakes and, in a plane of attributes, its surface."""
+    return {
         "scores": view.scores,
         "mistakes": np.flatnonzero(view.is_mistake),
+        "surface": None if view.surface is None else _near_boundary(quantised(view.surface)[0]),
     }
-    if view.surface is not None:
-        arrays["surface"] = _near_boundary(quantised(view.surface)[0])
-    return arrays
 
 
 def roles(view: DecisionView) -> np.ndarray:
@@ -113,31 +105,29 @@ def roles(view: DecisionView) -> np.ndarray:
     return (view.is_reasonable + 2 * view.is_test).astype(np.int8)
 
 
-def plane_parts(
-    view: DecisionView, classes: Iterable[object], is_to_scale: bool
-) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    """Describe the axes and the points on them, which no slider moves, and give their arrays."""
-    described = {
+def plane(view: DecisionView, classes: Iterable[object], is_to_scale: bool) -> dict[str, Any]:
+    """Describe the axes and the points on them, which no slider moves."""
+    return {
         "classes": [str(name) for name in classes],
         "x": {"label": view.x.label, "limits": view.x.limits},
         "y": {"label": view.y.label, "limits": view.y.limits},
         "isToScale": is_to_scale,
-    }
-    arrays: dict[str, np.ndarray] = {
+        "xs": None if view.surface is None else view.x.values,
         "ys": view.y.values,
         "sides": view.signs > 0,
         "numbers": view.row_numbers,
     }
-    return described, arrays | ({} if view.surface is None else {"xs": view.x.values})
 
 
-def frame(result: Run, blobs: Blobs) -> dict[str, Any]:
+def frame(result: Run) -> dict[str, Any]:
+    """Describe one run: its numbers, its captions and the arrays of its charts."""
     view = result.decision
-    arrays = decision_arrays(view) | {"histograms": _histograms(result.margins)}
-    if result.has_many_classes:  # of two, the score's sign says which is predicted
-        arrays["predicted"] = view.predicted.astype(np.int8)
-    matrix = _matrix(result, arrays)
     return {
+        **decision(view),
+        **_matrix(result),
+        "histograms": _histograms(result.margins),
+        # Of two classes, the score's sign says which is predicted.
+        "predicted": view.predicted.astype(np.int8) if result.has_many_classes else None,
         "figures": headline(result),
         "captions": {
             "decision": captions.decision(result),
@@ -148,9 +138,7 @@ def frame(result: Run, blobs: Blobs) -> dict[str, Any]:
         },
         "shares": captions.margin_shares(result),
         "notes": result.notes,
-        "matrix": matrix,
         "landmarks": result.landmarks.weights(result.method),
-        "arrays": blobs.places(arrays),
     }
 
 
@@ -165,8 +153,7 @@ def original_rows(dataset: Dataset, rows: Iterable[int]) -> dict[int, list[str]]
 
 
 def sequence_of_frames(dataset: Dataset, results: Iterable[Run]) -> dict[str, Any]:
-    """Many frames, with the arrays and the landmarks' rows that they share."""
-    blobs = Blobs()
-    frames = [frame(result, blobs) for result in results]
+    """Many frames, with the landmarks' rows that they share."""
+    frames = [frame(result) for result in results]
     landmarks = (row for each in frames for row, _ in each["landmarks"])
-    return {"frames": frames, "originals": original_rows(dataset, landmarks), "blobs": blobs.packed}
+    return {"frames": frames, "originals": original_rows(dataset, landmarks)}

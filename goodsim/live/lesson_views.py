@@ -46,19 +46,19 @@ def other_views(
 ) -> Iterator[tuple[str, str]]:
     """Give a name and a message for each part of the picture that is not in `layout_of`."""
     if scene.hand:
-        yield "hand", _hand(scene, scene.hand, has_sliders)
+        yield "hand", _worked_example(scene, scene.hand, has_sliders)
     if "space" in scene.views:
         yield "space", space(stages, scene.map, has_menu=False, is_asking=is_asking)
-    if stills := [view for view in scene.views if view in FIGURES]:
+    if still_figures := [view for view in scene.views if view in FIGURES]:
         is_titled_elsewhere = bool(set(scene.views) & set(LIVE_VIEWS))
-        yield "figures", figures(stages, stills, "" if is_titled_elsewhere else scene.title)
+        yield "figures", figures(stages, still_figures, "" if is_titled_elsewhere else scene.title)
 
 
-def _hand(scene: Scene, example: HandExample, has_sliders: bool) -> str:
+def _worked_example(scene: Scene, example: HandExample, has_sliders: bool) -> str:
     settings = scene.choice.settings
     solved = example.solved(settings.beta, settings.gamma)
     return as_json(
-        hand={
+        workedExample={
             "title": scene.title,
             "views": scene.views,
             "hasSliders": has_sliders,
@@ -75,6 +75,6 @@ def _hand(scene: Scene, example: HandExample, has_sliders: bool) -> str:
                 "A": solved.A.ravel().tolist(),
                 "cost": solved.cost(settings.beta, settings.gamma),
             },
-            "reach": float(np.ceil(np.abs([example.A, solved.A]).max())) or 1.0,
+            "entryLimit": float(np.ceil(np.abs([example.A, solved.A]).max())) or 1.0,
         }
     )

@@ -1,6 +1,6 @@
 """What the browser is sent, as JSON: `controls` and `scene` first, and the slower parts after."""
 
-import hashlib
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,21 +12,20 @@ from goodsim.experiment.run import Run, run_stages, run_without_idle_notes
 from goodsim.experiment.scores import linear_score, neighbors_score
 from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
-from goodsim.live import card
+from goodsim.live import cache_keys, card
 from goodsim.live.frames import (
     SHOWN_COLUMNS,
-    Blobs,
     as_json,
     frame,
     original_rows,
-    plane_parts,
+    plane,
     quantised,
     roles,
     sequence_of_frames,
 )
 from goodsim.live.names import short_forms
 from goodsim.methods.catalog import quoted_beside
-from goodsim.methods.description import Description, ScaledMatrix
+from goodsim.methods.description import Description
 from goodsim.methods.identity import IDENTITY
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.shapes import SHAPES
@@ -40,7 +39,7 @@ from goodsim.views.glossary import SYMBOLS, TERMS
 from goodsim.views.introduction import PAPER, REFERENCE
 from goodsim.views.margins import SHARE_TICKS
 from goodsim.views.matrix import MatrixView
-from goodsim.views.path import path_key, solve_path, why_not_live
+from goodsim.views.path import solve_path, why_not_live
 from goodsim.views.plane import DrawnDataset, plane_of
 from goodsim.views.point import MOST_BARS, example_row
 from goodsim.views.replay import exact_stages
@@ -59,6 +58,8 @@ VIEWS = (
 
 @dataclass(frozen=True)
 class Layout:
+    """Which views a page shows, and what a visitor may do in them."""
+
     views: tuple[str, ...] = VIEWS
     title: str = ""
     overlay: bool | None = None  # None leaves it to the visitor
@@ -69,60 +70,19 @@ class Layout:
     has_dock: bool = True  # whether a phone keeps two sliders at the foot of the views
     is_asking: bool = False  # whether a lesson's question is open, which a reading could answer
     can_ask: bool = False  # whether the views offer what needs Python: another shape, the replay
-    has_shapes: bool = False  # whether they offer the shapes even so, from a lattice
+    has_shapes: bool = False  # whether they offer the shapes even so, solved beforehand
     is_watching: bool = False
     has_card: bool = False  # whether a picked point gets its card, besides its similarities
     picked: int | None = None  # the row that Python was last asked to explain
 
     def sent(self) -> dict[str, Any]:
-        shown = {name: getattr(self, name) for name in ("views", "title", "overlay", "row")}
-        return shown | {
-            "picked": self.picked,
-            "canAsk": self.can_ask,
-            "canPick": self.can_pick,
-            "hasSliders": self.has_sliders,
-            "hasDock": self.has_sliders and self.has_dock,
-            "isAsking": self.is_asking,
-            "isWatching": self.is_watching,
-        }
-
-
-def _digest(stages: Stages, key: object) -> str:
-    """A key as text, for the browser. Also for the cache, where 1 and 1.0 would otherwise meet."""
-    return hashlib.blake2b(repr((stages.split_key, key)).encode(), digest_size=12).hexdigest()
-
-
-def _is_in_frames(stages: Stages) -> bool:
-    """Whether a frame has its similarity's whole matrix, so that the rows are all that it needs."""
-    return isinstance(stages.fit(stages.subject).matrix, ScaledMatrix)
-
-
-def _methods_outside_frames(stages: Stages) -> list[Description]:
-    """The methods whose similarities follow the first picture."""
-    return quoted_beside(stages.subject) + ([] if _is_in_frames(stages) else [stages.subject])
-
-
-def rivals_key(stages: Stages) -> str:
-    settings, methods = stages.settings, map(stages.key, _methods_outside_frames(stages))
-    key = (
-        "rivals",
-        stages.subject,
-        stages.subject.space.key(stages.values),
-        *methods,
-        stages.split.labels.positive,
-        settings.tie_lam,
-        settings.lam,
-    )
-    return _digest(stages, key)
-
-
-def _replay_key(stages: Stages) -> str:
-    exact = exact_stages(stages)
-    key = exact.key(exact.subject), exact.split.labels.positive, exact.settings.lam
-    return _digest(stages, ("replay", *key))
+        """Give the fields under their names in JavaScript, such as `canAsk`."""
+        fields = vars(self) | {"has_dock": self.has_sliders and self.has_dock}
+        return {re.sub("_(.)", lambda at: at[1].upper(), name): fields[name] for name in fields}
 
 
 def glossary() -> str:
+    """Write the definition of each symbol that can be clicked."""
     entries = {symbol: (term, TERMS[term]) for symbol, term in SYMBOLS.items()}
     return as_json(glossary=entries | {PAPER: (PAPER, REFERENCE)})
 
@@ -172,7 +132,7 @@ def _look(method: Description) -> dict[str, str]:
     return {"name": method.name, "colour": method.look.colour, "symbol": method.look.symbol}
 
 
-def _sketch(points: Any, *, is_drawn: bool) -> dict[str, Any]:
+def _editable_points(points: Any, *, is_drawn: bool) -> dict[str, Any]:
     listed = np.asarray(points).tolist()
     return {"points": listed, "grid": GRID, "most": MAX_SHOWN_ROWS, "isDrawn": is_drawn}
 
@@ -180,7 +140,7 @@ def _sketch(points: Any, *, is_drawn: bool) -> dict[str, Any]:
 def scene(
     stages: Stages, layout: Layout | None = None, sequence: int = 0, notes: Iterable[str] = ()
 ) -> str:
-    """What the sliders leave alone, and the frame for their present values."""
+    """Write the first picture: what no slider changes, and the frame at their present values."""
     shown = _scene(stages, layout or Layout())
     return as_json(scene={"sequence": sequence, "notes": list(notes), **shown})
 
@@ -198,7 +158,7 @@ def _shapes(stages: Stages) -> dict[str, Any] | None:
 
 
 def _card(stages: Stages) -> dict[str, Any]:
-    """The classes, and the keys by which the browser knows a `point` for one of this scene."""
+    """Describe the classes, and give the keys that a `point` message must have to be shown."""
     labels = stages.split.labels
     return {
         "classes": card.with_short_forms(labels.names),
@@ -206,29 +166,18 @@ def _card(stages: Stages) -> dict[str, Any]:
         # Everywhere else, a score above 0 means the second of two classes.
         "noun": "score" if labels.orientation > 0 else "decision value",
         "barCount": min(MOST_BARS, stages.dataset.X.shape[1]),
-        "rowsKey": _digest(stages, card.rows_key(stages)),
-        "effectsKey": _digest(stages, card.effects_key(stages)),
+        "rowsKey": cache_keys.nearest_rows(stages),
+        "effectsKey": cache_keys.effects(stages),
     }
 
 
-def slider_keys(stages: Stages) -> dict[str, str]:
-    """For each live slider, a key that is the same wherever that slider alone stands."""
-    not_live = why_not_live(stages)
-
-    def key(name: str) -> str:
-        others = sorted(item for item in stages.values.items() if item[0] != name)
-        return _digest(stages, (stages.subject, others))
-
-    return {name: key(name) for name in stages.subject.sliders if name not in not_live}
-
-
-def _solved(stages: Stages, result: Run, blobs: Blobs) -> dict[str, Any]:
-    """All of a scene that a slider can change, so that a drag shows no part of another solve."""
-    view, axis = result.decision, result.margins.axis
-    shown, beside = frame(result, blobs), result.landmarks.weights(result.baseline)
+def _solved(stages: Stages, result: Run) -> dict[str, Any]:
+    """Describe every part of a scene that a slider can change."""
+    axis = result.margins.axis
+    shown, beside = frame(result), result.landmarks.weights(result.baseline)
     landmarks = (row for row, _ in [*shown["landmarks"], *beside])
     return {
-        "rivalsKey": rivals_key(stages),
+        "rivalsKey": cache_keys.rivals(stages),
         "values": {name: stages.values[name] for name in stages.subject.sliders},
         "marginAxis": {
             "title": axis.title,
@@ -240,7 +189,7 @@ def _solved(stages: Stages, result: Run, blobs: Blobs) -> dict[str, Any]:
         "baselineLandmarks": beside,
         "originals": original_rows(stages.dataset, landmarks),
         "rowNames": result.matrix.names if isinstance(result.matrix, MatrixView) else (),
-        "arrays": blobs.places({"roles": roles(view)}),
+        "roles": roles(result.decision),
         "frame": shown,
     }
 
@@ -256,23 +205,22 @@ def _compared(result: Run, rivals: list[Description]) -> list[tuple[str, str]]:
 
 
 def _scene(stages: Stages, layout: Layout) -> dict[str, Any]:
-    result, blobs = run_stages(stages), Blobs()
+    result = run_stages(stages)
     view, dataset = result.decision, stages.dataset
-    plane, arrays = plane_parts(view, result.classes, plane_of(stages).is_to_scale)
-    arrays["codes"] = stages.split.labels.codes
     has_replay = (layout.can_ask or layout.is_watching) and result.method.online
-    solved, rivals = _solved(stages, result, blobs), quoted_beside(result.method)
+    solved, rivals = _solved(stages, result), quoted_beside(result.method)
     axis_labels = view.x.label, view.y.label
     return solved | {
         "layout": layout.sent(),
         "table": stages.table_key,
-        "pathKey": _digest(stages, path_key(stages)),
-        "sliderKeys": slider_keys(stages),
+        "pathKey": cache_keys.path(stages),
+        "sliderKeys": cache_keys.sliders(stages),
         "whyNotLive": why_not_live(stages),
-        **plane,
+        **plane(view, result.classes, plane_of(stages).is_to_scale),
+        "codes": stages.split.labels.codes,
         "against": captions.against_the_rest(result),
         "example": example_row(stages),
-        "sketch": _sketch(on_grid(view), is_drawn=isinstance(dataset, DrawnDataset))
+        "editable": _editable_points(on_grid(view), is_drawn=isinstance(dataset, DrawnDataset))
         if layout.can_draw
         else None,
         "method": _look(result.method),
@@ -283,19 +231,17 @@ def _scene(stages: Stages, layout: Layout) -> dict[str, Any]:
         "shortForms": short_forms(stages.split.labels.names, solved["rowNames"] or axis_labels),
         "card": _card(stages) if layout.has_card else None,
         "shapes": _shapes(stages) if layout.can_ask or layout.has_shapes else None,
-        "replayKey": _replay_key(stages) if has_replay else None,
-        "arrays": solved["arrays"] | blobs.places(arrays),
-        "blobs": blobs.packed,
+        "replayKey": cache_keys.replay(stages) if has_replay else None,
     }
 
 
 def stop(stages: Stages, key: str, name: str, value: Any) -> str:
-    """The solve with one slider at this value, or null if it fails. `key` is that slider's."""
+    """Write the solve at a value of one slider, or null if it fails. `key` is that slider's."""
 
     def write() -> str:
-        moved, blobs = stages.changed(**{name: value}), Blobs()
+        moved = stages.changed(**{name: value})
         try:
-            solved = _solved(moved, run_without_idle_notes(moved), blobs) | {"blobs": blobs.packed}
+            solved = _solved(moved, run_without_idle_notes(moved))
         except DataError:  # which the page explains, if the slider is let go there
             solved = None
         return as_json(stop={"key": key, "value": value, "solved": solved})
@@ -304,8 +250,7 @@ def stop(stages: Stages, key: str, name: str, value: Any) -> str:
 
 
 def bare_scene(drawing: Drawing, sequence: int, note: str) -> str:
-    """For points from which nothing can be learned yet."""
-    blobs = Blobs()
+    """Write a scene with no model, for drawn points from which nothing can be learned yet."""
     return as_json(
         scene={
             "sequence": sequence,
@@ -315,19 +260,19 @@ def bare_scene(drawing: Drawing, sequence: int, note: str) -> str:
             "x": {"label": "x1", "limits": DrawnDataset.limits},
             "y": {"label": "x2", "limits": DrawnDataset.limits},
             "isToScale": True,
-            "sketch": _sketch(drawing.points, is_drawn=True),
-            "arrays": blobs.places({"xs": np.empty(0), "ys": np.empty(0)}),
-            "blobs": blobs.packed,
+            "editable": _editable_points(drawing.points, is_drawn=True),
+            "xs": [],
+            "ys": [],
         }
     )
 
 
 def path(stages: Stages, stops: dict[str, list[float]] | None = None) -> str:
-    """A frame for each position of β and γ, for a page that has no Python to ask."""
+    """Write a frame for each position of β and γ, for a page that has no Python to ask."""
     solved = solve_path(stages, stops)
     return as_json(
         path={
-            "key": _digest(stages, path_key(stages)),
+            "key": cache_keys.path(stages),
             "stops": solved.stops,
             "index": solved.index.tolist(),
             **sequence_of_frames(stages.dataset, solved.runs),
@@ -335,21 +280,22 @@ def path(stages: Stages, stops: dict[str, list[float]] | None = None) -> str:
     )
 
 
+def _similarities(stages: Stages, method: Description) -> dict[str, Any]:
+    """Give a method's similarities between all rows: as factors, K = U Wᵀ, or else whole."""
+    rows = stages.rows(method)
+    U, W = factorise(stages.fit(method).similarity, rows, rows)
+    return dict(zip(("K", "unit"), quantised(U), strict=True)) if W is None else {"U": U, "W": W}
+
+
 def rivals(stages: Stages) -> str:
-    """The line on the rivals, and each similarity of all rows: as its factors, or else whole."""
+    """Write the line on the rivals' accuracies, and each method's similarities."""
 
     def write() -> str:
-        blobs, similarities = Blobs(), []
-        for method in _methods_outside_frames(stages):
-            rows = stages.rows(method)
-            (U, W), unit = factorise(stages.fit(method).similarity, rows, rows), 1.0
-            if W is None:
-                U, unit = quantised(U)
-            arrays = {"K": U} if W is None else {"U": U, "W": W}
-            similarities.append({"name": method.name, "unit": unit, "arrays": blobs.places(arrays)})
-        if _is_in_frames(stages):
-            arrays = {"rows": stages.rows(stages.subject)}
-            similarities.append({"name": stages.subject.name, "arrays": blobs.places(arrays)})
+        # A frame has the matrix of the method on show, if it has one, and needs only the rows.
+        similarities = {stages.subject.name: {"rows": stages.rows(stages.subject)}} | {
+            method.name: _similarities(stages, method)
+            for method in cache_keys.methods_outside_frames(stages)
+        }
         linear = {each: linear_score(stages, each) for each in quoted_beside(stages.subject)}
         usual = [
             neighbors_score(stages, method) if method.is_for_neighbors else score
@@ -357,35 +303,35 @@ def rivals(stages: Stages) -> str:
         ]
         return as_json(
             rivals={
-                "key": rivals_key(stages),
+                "key": cache_keys.rivals(stages),
                 "line": captions.rivals(usual),
                 "details": captions.rivals_in_detail([*linear.values()], stages.settings.tie_lam),
                 "similarities": similarities,
-                "blobs": blobs.packed,
             }
         )
 
-    return stages.cached(rivals_key(stages), write).value
+    return stages.cached(cache_keys.rivals(stages), write).value
 
 
 def failed_rivals(stages: Stages, error: DataError) -> str:
-    key = rivals_key(stages)
-    return as_json(rivals={"key": key, "line": str(error), "similarities": []})
+    """Write an error in place of the line on the rivals."""
+    key = cache_keys.rivals(stages)
+    return as_json(rivals={"key": key, "line": str(error), "similarities": {}})
 
 
 def point(stages: Stages, row: int | None) -> str:
-    """What a row's card shows. With no row, it is what every row's can show without Python."""
+    """Write a row's card. With no row, write what every row's card can show without Python."""
 
-    def part(key: object, write: Callable[[Stages, Any], dict[str, Any]]) -> dict[str, Any]:
-        digest = _digest(stages, key)
-        return {"key": digest, **stages.cached((digest, row), lambda: write(stages, row)).value}
+    def part(key: str, write: Callable[[Stages, Any], dict[str, Any]]) -> dict[str, Any]:
+        return {"key": key, **stages.cached((key, row), lambda: write(stages, row)).value}
 
-    effects = None if row is None else part(card.effects_key(stages), card.effects)
-    return as_json(point={"rows": part(card.rows_key(stages), card.rows), "effects": effects})
+    effects = None if row is None else part(cache_keys.effects(stages), card.effects)
+    rows = part(cache_keys.nearest_rows(stages), card.rows)
+    return as_json(point={"rows": rows, "effects": effects})
 
 
 def replay(stages: Stages) -> str:
-    """A frame for each step of the online rule, and the scene of the exact solve that it nears."""
+    """Write a frame for each step of the online rule, and the scene of the exact solve."""
 
     def write() -> str:
         assert stages.subject.online
@@ -393,7 +339,7 @@ def replay(stages: Stages) -> str:
         runs = (replace(result, notes=()) for result in played.runs)
         return as_json(
             replay={
-                "key": _replay_key(stages),
+                "key": cache_keys.replay(stages),
                 "about": stages.subject.online.about,
                 "scene": {"notes": [], **_scene(exact, Layout(can_pick=False))},
                 "seen": played.n_seen,
@@ -405,4 +351,4 @@ def replay(stages: Stages) -> str:
             }
         )
 
-    return stages.cached(_replay_key(stages), write).value
+    return stages.cached(cache_keys.replay(stages), write).value

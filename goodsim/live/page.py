@@ -38,14 +38,14 @@ $data
 
 
 def page_data(kind: str, **content: Any) -> str:
-    """The element from which js/offline.js learns what the page is."""
+    """Write the element from which js/hosts/offline.js learns what the page is."""
     text = json.dumps({"kind": kind, **json.loads(messages.glossary()), **content}, allow_nan=False)
     inert = text.replace("<", r"\u003c")
     return f'<script type="application/json" id="page">{inert}</script>'
 
 
 def live_sliders(stages: Stages) -> list[Parameter]:
-    """Those that a downloaded page has."""
+    """List the sliders that a downloaded page has."""
     stages = stages.changed(solver="auto")
     names = list(path_stops(stages)) if has_path(stages) else []
     if stages.subject.space.has_width(stages.values) and SIGMA.name not in why_not_live(stages):
@@ -79,6 +79,7 @@ def _cell(stages: Stages) -> Iterator[str]:
 
 
 def web_page(stages: Stages, name: str) -> str:
+    """Write the page for these settings. `name` is the dataset's."""
     stages = stages.changed(solver="auto")  # which finds the same A
     live, parts = live_sliders(stages), Parts()
     shown = exhibit(stages, live, _cell, parts)

@@ -1,4 +1,4 @@
-"""The message for js/space.js, which shows the points before and after a map."""
+"""The message for js/charts/space_view.js, which shows the points before and after a map."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ import numpy as np
 from goodsim.datasets.dataset import row_numbers
 from goodsim.errors import DataError
 from goodsim.experiment.stages import Stages
-from goodsim.live.frames import Blobs, as_json
+from goodsim.live.frames import as_json
 from goodsim.live.names import short_forms
 from goodsim.text import percent
 from goodsim.views.space import KERNEL, Picture, SpaceView, maps, space_view
@@ -21,34 +21,29 @@ def space(
     is_asking: bool = False,
     sequence: int = 0,
 ) -> str:
-    """With no `name` there is only the menu, so that no map is learned until one is asked for."""
+    """Write the message for a map. With no `name` it has only the menu, and nothing is learned."""
     shown: dict[str, Any] = {}
     if name is not None:
         try:
-            shown = _glide(stages, space_view(stages, name), is_asking)
+            shown = _transition(stages, space_view(stages, name), is_asking)
         except DataError as error:
             shown = {"failure": str(error)}
     options = list(maps(stages.catalog).items()) if has_menu else []
     return as_json(space={"chosen": name, "options": options, "sequence": sequence, **shown})
 
 
-def _glide(stages: Stages, view: SpaceView, is_asking: bool) -> dict[str, Any]:
-    blobs, split = Blobs(), stages.split
-
-    def end(picture: Picture) -> dict[str, Any]:
-        arrays: dict[str, np.ndarray] = {
-            "places": picture.places,
-            "grid": picture.grid,
-            "impostors": picture.impostors.astype(np.int16),
-            "counts": picture.n_impostors,
-        }
-        return {"labels": picture.labels, "arrays": blobs.places(arrays)}
-
-    arrays: dict[str, np.ndarray] = {
-        "sides": split.signs[split.train] > 0,
-        "numbers": row_numbers(stages.dataset)[split.train],
-        "targets": view.targets,
+def _end(picture: Picture) -> dict[str, Any]:
+    return {
+        "labels": picture.labels,
+        "places": picture.places,
+        "grid": picture.grid,
+        "impostors": picture.impostors.astype(np.int16),
+        "counts": picture.n_impostors,
     }
+
+
+def _transition(stages: Stages, view: SpaceView, is_asking: bool) -> dict[str, Any]:
+    split = stages.split
     target = "the kernel embedding" if view.name == KERNEL else f"{view.name}'s map"
     outlines = view.outlines
     if is_asking:  # the learned ellipse would answer the question
@@ -61,11 +56,12 @@ def _glide(stages: Stages, view: SpaceView, is_asking: bool) -> dict[str, Any]:
         "classes": [str(name) for name in split.classes],
         "shortForms": short_forms(split.labels.names),
         "example": view.example,
-        "ends": [end(view.before), end(view.after)],
+        "ends": [_end(view.before), _end(view.after)],
         "gridLines": len(view.before.grid),
         "outlines": [(name, np.array(ends).tolist()) for name, ends in outlines.items()],
-        "arrays": blobs.places(arrays),
-        "blobs": blobs.packed,
+        "sides": split.signs[split.train] > 0,
+        "numbers": row_numbers(stages.dataset)[split.train],
+        "targets": view.targets,
     }
 
 

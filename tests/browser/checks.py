@@ -102,7 +102,7 @@ def assert_explains(page, stages, row, rank=0, has_python=True):
         )
         assert sides == [bar.length > 0 for bar in chart.bars]
     else:
-        assert_texts(".gs-excuse", re.compile("goodsim app or in a notebook"))
+        assert_texts(".gs-notice", re.compile("goodsim app or in a notebook"))
     (nearest,) = point.nearest_rows(stages, [row])
     assert_texts(".gs-nearest thead button", [str(other) for other, _ in nearest])
     (cells,) = point.cells_of(stages.dataset, [row], X.shape[1])

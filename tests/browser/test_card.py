@@ -50,7 +50,7 @@ def test_a_click_explains_a_point_below_the_picture_and_never_at_other_settings(
     with visitor.holding("beta") as drag:
         drag(40)
         expect(page.locator(".gs-behind")).to_have_count(0, timeout=PATIENCE_MS)
-        expect(page.locator(".gs-excuse")).to_contain_text("when the slider comes to rest")
+        expect(page.locator(".gs-notice")).to_contain_text("when the slider comes to rest")
         assert visitor.text(".gs-effects td:last-child, .gs-effects .gs-reading").strip() == ""
         stages = stages.changed(beta=1000.0)
         score = run(stages.dataset, stages.settings).decision.scores[row]

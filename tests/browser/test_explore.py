@@ -69,7 +69,7 @@ def test_idle_sliders_say_why_and_reset_brings_back_the_opening(visit):
     visitor = visit()
     opening = visitor.charts()
     visitor.slide("beta", "End")
-    assert "Raising β only shrinks A" in visitor.text("[data-knob=beta]")
+    assert "Raising β only shrinks A" in visitor.text("[data-slider=beta]")
     visitor.slide("lam", "End")
     assert "commoner class" in visitor.text(".gs-warning")
     visitor.click("Reset to defaults")
@@ -101,7 +101,7 @@ def test_overlay_and_folded_options(visit):
     visitor.click("Limit the norm: ‖A‖ ≤ 1")
     assert visitor.text("[data-view=matrix] .gs-title").endswith("‖A‖ = 1")
     visitor.click("None")
-    assert "σ is not used" in visitor.text("[data-knob=sigma]")
+    assert "σ is not used" in visitor.text("[data-slider=sigma]")
 
 
 @pytest.mark.slow

@@ -42,7 +42,7 @@ def test_a_drag_redraws_the_picture_with_the_librarys_numbers(firefox, address):
     firefox.implicitly_wait(PATIENCE_MS / 1000)
     pictures = [picture_at(settings)]
     for name in LIVE:
-        slider = firefox.find_element(By.CSS_SELECTOR, f"[data-knob={name}] input[type=range]")
+        slider = firefox.find_element(By.CSS_SELECTOR, f"[data-slider={name}] input[type=range]")
         stops, first = SLIDERS[name].stops, int(slider.get_property("value"))
         for stop in (first, first - 3, first + 5):
             across = (stop / (len(stops) - 1) - 0.5) * (slider.rect["width"] - THUMB)

@@ -52,9 +52,9 @@ def test_frames_come_for_the_slider_in_reach_and_what_they_lack_is_behind(visit)
     with visitor.holding("sigma") as drag:
         drag(12)
         assert_shows(page, result_at(sigma=SLIDERS["sigma"].stops[12]))
-        for late in (".gs-rivals", ".gs-strip [data-view=K_A]"):
+        for late in (".gs-rivals", ".gs-similarities [data-view=K_A]"):
             expect(page.locator(f"{late}.gs-late")).to_be_visible()
-        assert "comes to rest" in visitor.text(".gs-excuse")
+        assert "comes to rest" in visitor.text(".gs-notice")
         assert_soon(sigma, "data-missing", "0")
         # No frame has two sliders moved.
         beta.get_by_role("slider").evaluate(MOVE, 3)
@@ -86,18 +86,18 @@ def test_frames_do_not_wait_for_the_rivals_line(visit, tmp_path):
 
 
 @pytest.mark.slow
-def test_settling_reports_a_tour_and_a_typed_value_and_reconnecting_reports_again(visit):
+def test_submitting_reports_autoplay_and_a_typed_value_and_reconnecting_reports_again(visit):
     visitor = visit(SMALL)
     page, box = visitor.page, visitor.page.get_by_label("Penalty β, as a number")
     page.get_by_label("Play β").click()
     expect(box).not_to_have_value("1", timeout=PATIENCE_MS)
     assert_soon(page.locator("html"), "data-goodsim-unconfirmed", "")
     with visitor.rerun():
-        assert re.fullmatch(r"\d+", page.evaluate(_DISPATCH, "goodsim-settle"))
+        assert re.fullmatch(r"\d+", page.evaluate(_DISPATCH, "goodsim-submit"))
     assert page.get_by_label("Play β").is_visible()
     page.get_by_label("Sparsity λ, as a number").fill("0.42")
     with visitor.rerun():
-        assert page.evaluate(_DISPATCH, "goodsim-settle")
+        assert page.evaluate(_DISPATCH, "goodsim-submit")
     visitor.widget("tau").get_by_role("slider").evaluate(MOVE, 49)
     with visitor.rerun():
         assert page.evaluate(_DISPATCH, "goodsim-reconnected")
@@ -120,4 +120,4 @@ def test_a_slider_that_is_switched_off_leaves_a_phones_dock(visit):
     visitor.page.get_by_role("button", name="Present").click()
     with visitor.rerun():
         visitor.widget("present").get_by_role("button", name="Penalty β").click()
-    expect(visitor.page.locator(".gs-dock [data-knob]")).to_have_count(0)
+    expect(visitor.page.locator(".gs-dock [data-slider]")).to_have_count(0)

@@ -74,7 +74,7 @@ def test_sliders_reach_python_and_python_reaches_the_sliders(browser, tmp_path):
         assert page.locator(".gs-chart:visible").count() == 6
         width = page.get_by_role("slider", name="Kernel width σ")
         width.hover()
-        page.locator("[data-knob=sigma][data-missing='0']").wait_for()
+        page.locator("[data-slider=sigma][data-missing='0']").wait_for()
         width.evaluate(
             MOVE, SLIDERS["sigma"].stops.index(0.5)
         )  # a drag, of which Python is not told

@@ -160,7 +160,7 @@ def test_erasing_in_a_generated_set(visit):
 
 def test_touch_on_a_phone(visit):
     visitor = visit(viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True)
-    slider = visitor.page.locator(".gs-dock [data-knob=beta]").get_by_role("slider")
+    slider = visitor.page.locator(".gs-dock [data-slider=beta]").get_by_role("slider")
     with visitor.rerun():
         slider.tap(position={"x": 5, "y": 10})
     assert visitor.value("beta") == "10⁻⁷"
@@ -185,7 +185,7 @@ def test_the_web_page_stays_live_offline(visit, browser, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_tour_ends_on_going_to_another_page_or_step(visit):
+def test_autoplay_ends_on_going_to_another_page_or_step(visit):
     visitor = visit()
     visitor.page.get_by_label("Play β").click()
     expect(visitor.page.get_by_label("Penalty β, as a number")).not_to_have_value("1")

@@ -66,7 +66,7 @@ def stroke(visitor, pointer, tool, height):
 
 
 def points(page):
-    return page.locator(".gs-board").evaluate("board => board.drawn.scene.sketch.points")
+    return page.locator(".gs-board").evaluate("board => board.drawn.scene.editable.points")
 
 
 @pytest.mark.slow
@@ -202,7 +202,7 @@ def test_streamlits_buttons_cover_nothing_in_a_presentation(visit, device):
     if device:
         assert covered(page) == []
         page.get_by_test_id("stExpandSidebarButton").tap()
-    box = page.locator("[data-knob=sigma] input[type=text]")
+    box = page.locator("[data-slider=sigma] input[type=text]")
     (box.tap if device else box.click)()
     expect(box).to_be_focused()
     assert page.get_by_test_id("stSidebarCollapseButton").bounding_box()

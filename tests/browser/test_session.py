@@ -133,7 +133,7 @@ def wait_for_address(visitor, **wanted):
 
 
 def play(visitor):
-    """Start a tour of β, and return once it has left the value that Python has."""
+    """Play β, and return once it has left the value that Python has."""
     before = visitor.value("beta")
     visitor.page.get_by_role("button", name="Play β").click()
     expect(visitor.widget("beta").get_by_role("slider")).not_to_have_attribute(
@@ -154,7 +154,7 @@ def stored_betas(visitor):
     return [each["query"]["beta"] for each in sorted(records, key=lambda each: each["number"])]
 
 
-def test_a_click_acts_on_what_a_tour_or_a_typed_value_shows(visit, relay):
+def test_a_click_acts_on_what_autoplay_or_a_typed_value_shows(visit, relay):
     visitor = visit(SMALL, server=relay.address)
     page, opening = visitor.page, visitor.value("beta")
     relay.delay = 0.05
@@ -164,8 +164,8 @@ def test_a_click_acts_on_what_a_tour_or_a_typed_value_shows(visit, relay):
     play(visitor)
     page.get_by_role("button", name="Pinned").click()
     page.get_by_role("button", name="Pins (2)").wait_for()
-    typed, toured = stored_betas(visitor)
-    assert (typed, number(float(toured))) == ("0.25", visitor.value("beta"))
+    typed, played = stored_betas(visitor)
+    assert (typed, number(float(played))) == ("0.25", visitor.value("beta"))
     play(visitor)
     assert number(float(query(visitor.link())["beta"])) == visitor.value("beta")
     for move in (lambda: play(visitor), lambda: type_in(visitor, "beta", "0.25")):
@@ -191,7 +191,7 @@ def test_a_click_acts_on_what_a_tour_or_a_typed_value_shows(visit, relay):
 @pytest.mark.parametrize("is_restart", [False, True])
 def test_a_tab_that_was_cut_off_comes_back_to_what_it_showed(visit, relay, address, is_restart):
     visitor = visit(SMALL, server=relay.address)
-    page, banner = visitor.page, visitor.page.locator(".gs-cut-off")
+    page, banner = visitor.page, visitor.page.locator(".gs-disconnected")
     visitor.slide("tau", "PageDown")
     visitor.click("Pin this run")
     tau = query(page.url)["tau"]

@@ -60,7 +60,7 @@ def test_names_and_a_rows_similarities_follow_a_drag(visit):
     enlarge(page)
     page.locator("[data-view=decision] .gs-canvas canvas").press("ArrowRight")
     with visitor.holding("beta") as drag:
-        visitor.page.locator("[data-knob=beta][data-missing='0']").wait_for()
+        visitor.page.locator("[data-slider=beta][data-missing='0']").wait_for()
         drag(16)
         moved = stages.changed(penalty="identity", beta=BETA.stops[16])
         rows, signs = moved.rows(BILINEAR), moved.split.signs

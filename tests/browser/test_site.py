@@ -74,12 +74,12 @@ def test_a_student_answers_by_keyboard_and_hands_in_a_sheet(open_site):
     page = open_site("index.html")
     assert serious_faults(page) == []
     tab_to(page, "Why learn a similarity?")
-    glide = page.get_by_label("From before the map to after it")
+    transition = page.get_by_label("From before the map to after it")
     expect(page.locator("[data-view=space]")).to_be_visible()
-    expect(glide).to_be_hidden()
+    expect(transition).to_be_hidden()
     tab_to(page, "Stretch it along")
     expect(page.locator(".gs-answer")).to_contain_text("Not quite")
-    expect(glide).to_have_attribute("aria-valuetext", "after")
+    expect(transition).to_have_attribute("aria-valuetext", "after")
     assert serious_faults(page) == []
     tab_to(page, "Ask again")
     tab_to(page, "Stretch it across")
@@ -113,16 +113,16 @@ def test_the_sums_follow_the_entries_on_a_dark_phone(open_site):
     for slider, entry in zip(range(4), A.flat, strict=True):
         page.get_by_label("A's entry").nth(slider).fill(str(entry))
     mine = HandExample(example.points, example.signs, A)
-    expect(page.locator(".gs-game")).to_contain_text(f"your cost{mine.cost(0.1, 0.1):.4f}")
+    expect(page.locator(".gs-entry-editor")).to_contain_text(f"your cost{mine.cost(0.1, 0.1):.4f}")
     margins = page.locator(".sums td:nth-child(2)").all_text_contents()
     shown = [float(each.replace("−", "-")) for each in margins]
     np.testing.assert_allclose(shown, mine.margins, atol=0.0051)
     page.get_by_role("button", name="Down to the solver's").tap()
     expect(page.locator(".gs-answer")).to_be_visible()
-    expect(page.locator(".gs-game")).to_contain_text(f"your cost{mine.cost(0.1, 0.1):.4f}")
+    expect(page.locator(".gs-entry-editor")).to_contain_text(f"your cost{mine.cost(0.1, 0.1):.4f}")
     page.get_by_role("button", name="Use the solver's A").tap()
     least = example.solved(0.1, 0.1).cost(0.1, 0.1)
-    expect(page.locator(".gs-game")).to_contain_text(f"your cost{least:.4f}")
+    expect(page.locator(".gs-entry-editor")).to_contain_text(f"your cost{least:.4f}")
     page.get_by_role("link", name="Next lesson").scroll_into_view_if_needed()
     expect(page.locator(".gs-entries")).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
@@ -176,6 +176,6 @@ def test_in_firefox_answers_last_from_page_to_page_and_the_playground_is_live(fi
     assert find(".gs-prose mfrac").size["height"] > 0
     firefox.find_element(By.LINK_TEXT, "Playground").click()
     Select(find(".gs-shape select:has(option)")).select_by_value("sparse")
-    find("[data-knob=sigma] input[type=range]").send_keys(Keys.END)
+    find("[data-slider=sigma] input[type=range]").send_keys(Keys.END)
     result = run(load_dataset("blobs"), Settings(penalty="sparse", sigma=100))
     wait_for(".gs-figures", "".join(map("".join, headline(result))))

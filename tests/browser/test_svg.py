@@ -75,7 +75,7 @@ def test_a_file_is_the_same_on_a_dark_phone_and_leaves_the_screen_as_it_was(visi
     enlarge(desk.page)
     assert download(desk.page, "decision") == download(phone.page, "decision")
     canvas.click(position={"x": 220, "y": 200})
-    expect(desk.page.locator(".gs-strip")).to_contain_text(f"{row.capitalize()}'s mean")
+    expect(desk.page.locator(".gs-similarities")).to_contain_text(f"{row.capitalize()}'s mean")
 
 
 def test_awkward_names_stay_text_in_a_file_from_the_offline_page(browser, tmp_path):

@@ -11,8 +11,12 @@ from goodsim.experiment.stages import Stages
 from goodsim.live import assets, messages
 from goodsim.views.margins import IN_UNITS_OF_GAMMA
 
-APP_SHEET = assets.FOLDER.parent / "ui" / "style.css"
-SOURCES = [*sorted(assets.FOLDER.glob("js/*.js")), *sorted(assets.FOLDER.glob("*.css")), APP_SHEET]
+APP_SHEETS = sorted(assets.FOLDER.parent.glob("ui/*.css"))
+SOURCES = [
+    *sorted(assets.FOLDER.glob("js/**/*.js")),
+    *sorted(assets.FOLDER.glob("*.css")),
+    *APP_SHEETS,
+]
 COLOUR = re.compile(r"#[0-9a-f]{3,8}\b|\b(?:rgba?|hsla?|hwb|(?:ok)?l(?:ab|ch))\(", re.IGNORECASE)
 
 
@@ -26,7 +30,7 @@ def test_no_colour_is_written_outside_python(path):
 
 
 def test_every_colour_that_a_sheet_uses_is_defined():
-    sheet = assets.style(APP_SHEET)
+    sheet = assets.style(*APP_SHEETS)
     assert set(re.findall(r"var\((--gs-[\w-]+)", sheet)) <= set(re.findall(r"([\w-]+):", sheet))
     assert f"--gs-accent: {palette.ACCENT};" in sheet
     assert 'text[style*="fill: rgb(68, 68, 68)"]' in sheet
@@ -38,10 +42,17 @@ def test_the_script_has_pythons_colours_and_bins():
     assert scene["marginAxis"]["edges"] == IN_UNITS_OF_GAMMA.edges.tolist()
 
 
-@pytest.mark.parametrize("entry", ["main", "session", "offline"])
+@pytest.mark.parametrize("entry", ["main", "jupyter", "session", "offline"])
 def test_the_joined_script_imports_nothing_and_declares_each_name_once(entry):
     script = assets.module(entry)
     assert not re.search(r"^import ", script, re.MULTILINE)
     declared = re.findall(r"^(?:export )?(?:const|let|class|function) (\[.*?\]|\w+)", script, re.M)
     names = Counter(re.findall(r"\w+", " ".join(declared)))
     assert [name for name, times in names.items() if times > 1] == []
+
+
+def test_only_the_adapter_and_its_sheet_know_streamlits_markup():
+    markup = re.compile(r"data-test|data-stale|dataset\.(?:test|stale)|st-key-|\.st-|\.st[A-Z]")
+    files = (path for kind in ("py", "js", "css") for path in assets.FOLDER.rglob(f"*.{kind}"))
+    users = {path.name for path in files if markup.search(path.read_text("utf-8"))}
+    assert users - {"streamlit.css"} == {"streamlit_page.js"}

@@ -8,7 +8,7 @@ import pytest
 import goodsim
 from goodsim import DataError, Settings, load_dataset, work
 from goodsim.experiment.stages import Stages
-from goodsim.live import background_requests, messages
+from goodsim.live import background_requests, cache_keys, messages
 from goodsim.methods.description import TOO_LARGE
 from goodsim.methods.parameters import SLIDERS
 from goodsim.views.path import why_not_live
@@ -22,21 +22,18 @@ def small(**settings):
 
 def answered(stages, request):
     return [
-        json.loads(each)["stop"]
+        parsed(each)["stop"]
         for share in background_requests.frames(stages, request)
         for each in share
     ]
 
 
-def unpacked(scene):
-    """With each array in place of its position among the blobs."""
-
-    def arrays(part):
-        return {name: scene["blobs"][at] for name, at in part["arrays"].items()}
-
-    frame = scene["frame"] | {"arrays": arrays(scene["frame"])}
-    whole = scene | arrays(scene) | {"frame": frame}
-    return {name: part for name, part in whole.items() if name not in ("arrays", "blobs")}
+def parsed(text):
+    """A message, with each packed array in place of its position."""
+    arrays = json.loads(text).get("arrays")
+    return json.loads(
+        text, object_hook=lambda part: arrays[part["$array"]] if "$array" in part else part
+    )
 
 
 @pytest.mark.parametrize(
@@ -50,15 +47,15 @@ def unpacked(scene):
     ids=["K_A", "K_I", "LMNN", "three classes"],
 )
 def test_a_frame_brings_all_that_its_slider_changes_in_the_scene(stages):
-    at_rest = unpacked(json.loads(messages.scene(stages))["scene"])
+    at_rest = parsed(messages.scene(stages))["scene"]
     assert "lam" in at_rest["sliderKeys"]
     for name, key in at_rest["sliderKeys"].items():
         (stop,) = answered(stages, {"key": key, "stops": [9]})
         assert stop["value"] == SLIDERS[name].stops[9]
         afresh = Stages(stages.dataset, stages.settings.replace(**{name: stop["value"]}))
-        there = unpacked(json.loads(messages.scene(afresh))["scene"])
+        there = parsed(messages.scene(afresh))["scene"]
         keys = {"sliderKeys": None, "pathKey": None}
-        assert at_rest | unpacked(stop["solved"]) | keys == there | keys
+        assert at_rest | stop["solved"] | keys == there | keys
         kept = [
             each
             for each, same in there["sliderKeys"].items()
@@ -69,7 +66,7 @@ def test_a_frame_brings_all_that_its_slider_changes_in_the_scene(stages):
 
 def test_a_request_gets_only_real_stops_of_this_scene():
     stages = small()
-    key = messages.slider_keys(stages)["lam"]
+    key = cache_keys.sliders(stages)["lam"]
     odd = [3, 3, -1, 999, "2", None, [1], True, 1]
     values = [stop["value"] for stop in answered(stages, {"key": key, "stops": odd})]
     assert values == [SLIDERS["lam"].stops[at] for at in (3, 1)]
@@ -84,10 +81,10 @@ def test_a_slider_that_is_not_live_says_why():
     assert "LMNN-KPCA is fitted when you" in why_not_live(small(method="LMNN-KPCA"))["sigma"]
     large = Stages(load_dataset("digits"), Settings(n_components=24))
     assert why_not_live(large) == {"sigma": TOO_LARGE, "lam": TOO_LARGE}
-    assert set(messages.slider_keys(large)) == {"beta", "gamma", "tau"}
+    assert set(cache_keys.sliders(large)) == {"beta", "gamma", "tau"}
 
 
-def test_an_errand_stops_when_abandoned_and_keeps_a_failure():
+def test_a_request_stops_when_abandoned_and_keeps_a_failure():
     begun, delivered = threading.Event(), []
 
     def endless():
@@ -100,10 +97,10 @@ def test_an_errand_stops_when_abandoned_and_keeps_a_failure():
         yield "second"
         raise DataError("no")
 
-    errand = background_requests.Errand(endless(), delivered.append)
+    request = background_requests.Errand(endless(), delivered.append)
     assert begun.wait(PATIENCE)
-    errand.abandon()
-    errand.outcome.result(PATIENCE)
+    request.abandon()
+    request.outcome.result(PATIENCE)
     with pytest.raises(DataError, match="no"):
         background_requests.Errand(failing(), delivered.append).outcome.result(PATIENCE)
     assert delivered == ["first", "second"]
@@ -115,8 +112,8 @@ def test_the_widget_answers_a_request_with_frames_and_the_rivals_line(monkeypatc
     scene = json.loads(view._view)[1]["scene"]
     request = {"key": scene["sliderKeys"]["sigma"], "stops": [5, 6, 7], "rivals": None}
     view._on_change(None, {"request": request}, [])
-    for errand in view._errands:
-        errand.outcome.result(PATIENCE)
+    for each in view._requests:
+        each.outcome.result(PATIENCE)
     values = sorted(json.loads(each)["stop"]["value"] for each in sent)
     assert values == list(SLIDERS["sigma"].stops[5:8])
     assert json.loads(view._rivals)["rivals"]["key"] == scene["rivalsKey"]

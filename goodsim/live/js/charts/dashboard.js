@@ -1,0 +1,233 @@
+// The headline numbers and the views, drawn from a store. The data are on the left, and the rest beside them.
+
+import { element, setChildren, setText, typeset } from "../common/dom.js";
+import { button } from "../common/inputs.js";
+import { DrawingLayoutLock } from "../controls/drawing_layout_lock.js";
+import { Enlarger } from "../controls/enlarger.js";
+import { PenaltyMenu } from "../controls/penalty_menu.js";
+import { PointEditor } from "../controls/point_editor.js";
+import { ReplayPlayer } from "../controls/replay_player.js";
+import { Zoom } from "../controls/zoom.js";
+import { Card } from "./card.js";
+import { Chart, drawCharts, nearest } from "./chart.js";
+import { decisionKeys, drawExactBoundary, drawNearest, drawRegions, drawRows, plane, ring, rowTooltip, scoreDetail } from "./decision.js";
+import { DetailTables } from "./detail_tables.js";
+import { drawLandmarks } from "./landmarks.js";
+import { curveKeys, curveReading, drawCurve } from "./learning_curve.js";
+import { drawMargins, marginKeys } from "./margins.js";
+import { drawMatrix, matrixTitle } from "./matrix.js";
+import { SimilarityPanels } from "./similarity_panels.js";
+import { Summary } from "./summary.js";
+
+const DATA_TITLE = "Data and predictions";
+
+export class Dashboard {
+  picked = null;
+  table = null;
+  firstShown = null;
+
+  constructor(store, submit) {
+    Object.assign(this, { store, submit });
+    const changed = () => store.changed();
+    this.charts = Object.fromEntries(["decision", "matrix", "margins", "landmarks", "learning"].map((name) => [name, new Chart(name)]));
+    const { decision, matrix, margins, landmarks, learning } = this.charts;
+    this.root = element("div", { class: "gs-board" });
+    this.listen(decision);
+
+    this.summary = new Summary(store);
+    this.editor = new PointEditor(decision, store, submit);
+    this.player = new ReplayPlayer(store, submit);
+    this.zoom = new Zoom(decision, changed);
+    this.penaltyMenu = new PenaltyMenu(store, submit);
+    this.details = new DetailTables();
+    this.card = new Card(store, (row) => this.pick(row));
+    this.similarities = new SimilarityPanels(store, (chart) => this.listen(chart));
+    this.overlay = element("input", { type: "checkbox", onchange: changed });
+    this.overlayName = element("span");
+    this.close = button("Close", () => this.pick(null));
+    decision.tools.append(this.player.opener, this.zoom.root);
+    matrix.tools.append(this.penaltyMenu.root);
+    margins.tools.append(element("label", { class: "gs-overlay" }, this.overlay, this.overlayName));
+    margins.root.append(this.details.margins);
+    landmarks.root.append(this.details.landmarks);
+    this.similarities.tools.append(this.close);
+    this.enlarger = new Enlarger({ ...this.charts, similarities: this.similarities }, this.root, changed);
+
+    this.heading = element("h2", { class: "gs-scene-title" });
+    this.notes = element("div", { class: "gs-notes", role: "status" });
+    this.main = element("div", { class: "gs-main" }, decision.root);
+    this.side = element("div", { class: "gs-side" }, this.similarities.root, learning.root, matrix.root, margins.root, landmarks.root);
+    this.layoutLock = new DrawingLayoutLock(this.root, decision, [this.summary.headline, this.summary.rivals], [this.player.root]);
+    this.main.prepend(this.layoutLock.above);
+    store.dock = element("div", { class: "gs-dock gs-controls" });
+    this.views = element("div", { class: "gs-views" }, this.main, this.notes, this.card.root, this.side);
+    this.root.append(this.heading, this.views, store.dock);
+  }
+
+  listen(chart) {
+    const isEditing = () => this.editor.tool !== null;
+    const step = (by) => {
+      const count = this.store.scene.ys.length;
+      if (!isEditing()) this.choose(((this.picked ?? (by > 0 ? -1 : 0)) + by + count) % count);
+    };
+    chart.listenForPicks((row) => isEditing() || this.pick(row), step);
+    chart.canvas.addEventListener("keydown", (event) => {
+      if (event.key !== "Escape" || this.picked === null || isEditing()) return;
+      event.preventDefault();
+      this.choose(null);
+    });
+    // A held key runs through many rows, and Python is asked about the last.
+    for (const type of ["keyup", "blur"]) chart.canvas.addEventListener(type, () => this.store.unsent.has("picked") && this.submit());
+  }
+
+  choose(row) {
+    const { card, layout, table } = this.store.scene;
+    this.picked = row;
+    if (card && layout.canAsk) this.store.move("picked", { table, row });
+    this.store.changed();
+  }
+
+  pick(row) {
+    // The button that closes the card is about to be hidden.
+    if (row === null) this.charts.decision.canvas.focus({ preventScroll: true });
+    this.choose(row);
+    if (this.store.unsent.has("picked")) this.submit();
+  }
+
+  // Clear the picked point, the zoom and the drawing tools when the data or a lesson's step change.
+  resetIfNew({ table, layout, editable }) {
+    const subject = JSON.stringify([table, layout.row, layout.overlay, layout.isAsking]);
+    if (this.table === subject) return;
+    [this.table, this.picked] = [subject, layout.row];
+    this.zoom.reset();
+    this.views.scrollLeft = 0;
+    if (!editable?.isDrawn) this.editor.close();
+    if (layout.overlay !== null) this.overlay.checked = layout.overlay;
+  }
+
+  // Shows the views that the layout asks for, or the one that is enlarged.
+  arrange({ layout, card }, frame, online) {
+    const asks = (name) => layout.views.includes(name);
+    const arePanelsAsked = asks("similarities") || asks("plain");
+    const arePanelsOpened = this.picked !== null && layout.canPick && (asks("decision") || !card);
+    const wanted = {
+      decision: asks("decision") || asks("learning") || !frame || this.layoutLock.isLocked,
+      similarities: (arePanelsAsked || arePanelsOpened) && !this.store.isWatching,
+      learning: Boolean(online),
+      matrix: asks("matrix"),
+      margins: asks("margins"),
+      // The curve takes the place of the landmarks, of which a matrix of rank one has just one.
+      landmarks: asks("landmarks") && !online,
+    };
+    const shown = this.enlarger.show(wanted);
+    // Where the views are swiped, as in a lesson on a phone, the one that is named first comes first.
+    const first = layout.views.find((name) => name in wanted);
+    for (const [name, { root }] of Object.entries(this.enlarger.views)) root.classList.toggle("gs-first", name === first);
+    const beside = shown.filter((name) => name !== "decision").length;
+    // Without a model their column stays empty, so that the plot does not move when one comes.
+    this.side.hidden = !frame || !beside;
+    Object.assign(this.root.dataset, { beside, hasData: shown.includes("decision") });
+    this.close.hidden = arePanelsAsked || Boolean(card);
+    // The first view can arrive after the others. Scroll back to it, or a phone would keep it out of sight.
+    const firstShown = shown.includes(first) ? first : null;
+    if (firstShown !== this.firstShown) this.views.scrollLeft = 0;
+    this.firstShown = firstShown;
+  }
+
+  draw() {
+    const { scene, frame, gamma, isBehind, online } = this.store.shown();
+    const { layout } = scene;
+    const { decision } = this.charts;
+    this.resetIfNew(scene);
+    this.layoutLock.update(this.editor.tool !== null, Boolean(frame));
+    this.editor.showTools();
+    this.zoom.draw(!this.layoutLock.isLocked);
+    if (scene.card && layout.canAsk) this.picked = this.store.picked;
+    const rivals = this.store.rivals?.key === scene.rivalsKey ? this.store.rivals : null;
+    const shows = (name) => layout.views.includes(name) && Boolean(frame);
+    this.root.classList.toggle("gs-behind", Boolean(isBehind));
+    // Sliders that were taken off the page can no longer take themselves out of the dock.
+    if (!layout.hasDock) this.store.dock.replaceChildren();
+    this.arrange(scene, frame, online);
+    const hasCard = scene.card && shows("decision") && layout.canPick && !this.store.isWatching;
+    this.card.draw(hasCard ? this.picked : null, scene, frame, isBehind || scene !== this.store.scene);
+    this.heading.hidden = !layout.title;
+    setText(this.heading, layout.title);
+    this.summary.draw(scene, frame, rivals, shows);
+    this.player.draw();
+    this.penaltyMenu.draw();
+    this.details.draw(shows("details") && this.enlarger.name, scene, frame, scene === this.store.scene);
+    setChildren(this.notes, [...scene.notes, ...(frame?.notes ?? [])], (notes) =>
+      notes.map((note) => element("p", { class: "gs-warning" }, ...typeset(note))),
+    );
+    if (frame) this.describe(scene, frame, gamma, online);
+    else decision.describe(DATA_TITLE, "Draw two classes. The model appears once it has enough points.");
+    decision.setLegend(frame ? decisionKeys(scene, frame, online) : [], scene.shortForms);
+    drawCharts(this.painters(scene, frame, gamma, rivals, online), scene.shortForms);
+    this.root.dispatchEvent(new CustomEvent("goodsim-frame", { bubbles: true, detail: { scene, frame, gamma, isBehind, online } }));
+  }
+
+  describe(scene, frame, gamma, online) {
+    const { decision, matrix, margins, landmarks, learning } = this.charts;
+    const { captions } = frame;
+    // A reading could answer a lesson's question.
+    const reading = (words) => (scene.layout.isAsking ? "" : words);
+    const about = (title) => (scene.against ? `${title}: ${scene.against}` : title);
+    decision.describe(DATA_TITLE, reading(captions.decision));
+    matrix.describe(matrixTitle(frame.matrix, gamma), reading(online ? "Ticks mark v and μ of the exact solve." : captions.matrix));
+    margins.describe("Goodness margins", reading(captions[this.overlay.checked ? "overlaid" : "margins"]));
+    margins.setLegend(marginKeys(scene, this.overlay.checked, online?.exact), scene.shortForms);
+    landmarks.describe("Landmark weights", reading(captions.landmarks));
+    if (online) {
+      learning.describe("Loss plus penalty, as points are seen", reading(curveReading(this.store.replay, this.store.step)));
+      learning.setLegend(curveKeys(scene.method));
+    }
+    // A saved figure has no page around it to say which method and which class it shows.
+    const subject = online ? `${scene.method.name}, online at point ${this.store.replay.seen[this.store.step]}` : scene.method.name;
+    for (const { heading } of [decision, matrix, margins]) heading.title = `${subject}: ${heading.title}`;
+    for (const { heading } of [decision, matrix, margins, landmarks]) heading.title = about(heading.title);
+    setText(this.overlayName, `Overlay ${scene.baseline.name}`);
+  }
+
+  // Each chart, with what paints it.
+  painters(scene, frame, gamma, rivals, online) {
+    const { decision, matrix, margins, landmarks, learning } = this.charts;
+    const hasPanels = frame && !this.similarities.root.hidden;
+    const ringed = this.picked ?? scene.example;
+    const painters = [
+      [decision, (renderer) => this.drawDecision(renderer, scene, frame, online, hasPanels || this.card.row !== null ? ringed : null)],
+      [matrix, (renderer) => drawMatrix(renderer, scene, frame, gamma, online?.exact)],
+      [margins, (renderer) => drawMargins(renderer, scene, frame, this.overlay.checked, online?.exact)],
+      [landmarks, (renderer) => drawLandmarks(renderer, scene, frame)],
+      [learning, (renderer) => drawCurve(renderer, this.store.replay, this.store.step, scene.method)],
+    ];
+    if (!hasPanels) return painters;
+    // Two panels show before and after learning. The rivals join them if no other view is shown.
+    const isAlone = this.root.dataset.hasData === "false" && this.root.dataset.beside === "1";
+    const { views } = scene.layout;
+    let count = isAlone ? Infinity : 2;
+    if (views.includes("plain")) count = views.includes("similarities") ? 2 : 1;
+    return [...painters, ...this.similarities.painters(ringed, count, { scene, frame, rivals, zoom: this.zoom })];
+  }
+
+  drawDecision(renderer, scene, frame, online, ringed) {
+    const { panel, places } = plane(renderer, scene, frame, { zoom: this.zoom });
+    Object.assign(this.charts.decision, { panel, places });
+    this.zoom.focus = places[ringed];
+    if (frame) drawRegions(panel, scene, frame);
+    if (this.editor.draw(frame)) return () => null;
+    drawRows(renderer, places, scene, frame);
+    if (online) {
+      drawExactBoundary(panel, scene, online.exact);
+      ring(renderer, places[online.lastRow]);
+    }
+    if (renderer.isOnScreen && ringed !== null) {
+      drawNearest(renderer, places, ringed, this.card.nearestRows, this.card.highlighted);
+      ring(renderer, places[ringed]);
+    }
+    if (this.editor.tool !== null) return () => null;
+    const tooltipAt = rowTooltip(places, scene, scoreDetail(frame));
+    // The picked point's usual tip would hide its nearest rows, and its card says more.
+    return (x, y) => (this.card.row !== null && nearest(places, x, y) === this.card.row ? this.card.scrollHint() : tooltipAt(x, y));
+  }
+}

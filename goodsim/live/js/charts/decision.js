@@ -1,0 +1,190 @@
+// The chart of the data points and the classifier's regions.
+
+import { tint } from "../common/colour.js";
+import { number } from "../common/format.js";
+import { ACCENT, ALARM, CLASS_COLOURS, CLASS_SYMBOLS, INK, LANDMARK_STAR, MARK_OUTLINE, REGION_OPACITY } from "../palette.js";
+import { nearest } from "./chart.js";
+import { Panel, largest, niceTicks, squareIn } from "./panel.js";
+import { lineKey } from "./renderer.js";
+
+export const [OTHER, REASONABLE, TEST] = [0, 1, 2];
+const ROLES = ["training point", "reasonable training point", "test point"];
+const MISTAKE = { shape: "cross", radius: 3.5, stroke: ALARM, width: 1.4 };
+const LANDMARK = { shape: "star", radius: 9, fill: LANDMARK_STAR, stroke: MARK_OUTLINE, width: 1.2 };
+const [FEW_POINTS, MANY_MISTAKES] = [40, 150];
+
+export function pointLook(side, role = REASONABLE, colour = CLASS_COLOURS[side]) {
+  const shape = CLASS_SYMBOLS[side];
+  if (role === TEST) return { shape, radius: 2.6, stroke: colour };
+  return role === OTHER ? { shape, radius: 2.2, fill: tint(colour, 0.35) } : { shape, radius: 2.7, fill: tint(colour, 0.9) };
+}
+
+// The mistakes that get a cross: none if there are many, since a crowd of crosses hides the points' colours.
+function crossed(mistakes) {
+  return mistakes.length > MANY_MISTAKES ? [] : mistakes;
+}
+
+// The legend's keys, for the marks that the picture has.
+export function decisionKeys({ classes, roles, method }, { mistakes, landmarks }, online) {
+  const areAllReasonable = !roles.includes(OTHER);
+  const keys = [
+    ...classes.map((name, side) => [name, pointLook(side), true]),
+    [areAllReasonable ? "training" : "reasonable", pointLook(0, REASONABLE, INK), true],
+    ["other training", pointLook(0, OTHER, INK), !areAllReasonable],
+    ["test", pointLook(0, TEST, INK), roles.includes(TEST)],
+    ["mistake", MISTAKE, crossed(mistakes).length],
+    ["landmark", LANDMARK, landmarks.length],
+    ["just seen", ringLook(INK), online],
+    ["exact solve", lineKey(method?.colour), online?.exact.surface],
+  ];
+  return keys.filter(([, , isDrawn]) => isDrawn).map(([name, look]) => [name, look]);
+}
+
+// The axes, and each row's place on them. A row outside the zoomed part has none: its place is NaN.
+// `right` is the room to leave there. A small picture has no labels.
+export function plane(renderer, scene, frame, { zoom, right = 6 } = {}) {
+  const [across, up] = [scene.x, scene.y].map(({ limits }, axis) => zoom?.limits(limits, axis) ?? limits);
+  const { width, height, isSmall } = renderer;
+  const tall = scene.isToScale ? Math.min(height, width) : height;
+  const ticks = niceTicks(up, tall / 60);
+  // Six units a letter, or more in a wide font.
+  // A set that can be edited leaves room for a drawing's labels, so that the first stroke moves no axis.
+  const labels = [...ticks.map(([, label]) => label), ...(scene.editable ? ["−0.5"] : [])];
+  const left = Math.max(...labels.flatMap((label) => [24 + 6 * label.length, 21 + renderer.measure(label)]));
+  const room = isSmall ? [2, 2, width - right, height - 2] : [left, 6, width - right, height - 35];
+  const panel = new Panel(renderer, scene.isToScale ? squareIn(room) : room, across, up);
+  if (!isSmall) {
+    panel.xAxis(niceTicks(across, (panel.right - panel.left) / 60), scene.x.label);
+    panel.yAxis(ticks, scene.y.label, panel.left - left + 8);
+  }
+  const reach = scene.xs ? 1 : largest(frame.scores) || 1;
+  const places = Array.from(scene.ys, (y, row) => {
+    const place = [panel.x((scene.xs ?? frame.scores)[row] / reach), panel.y(y)];
+    return zoom?.factor > 1 && !panel.shares(...place) ? [NaN, NaN] : place;
+  });
+  return { panel, places };
+}
+
+// Marching squares: where a grid of values over the scene's limits is positive, and that region's edge.
+function trace(panel, { x, y }, surface) {
+  const size = Math.sqrt(surface.length);
+  const [[left, right], [bottom, top]] = [x.limits.map((end) => panel.x(end)), y.limits.map((end) => panel.y(end))];
+  const [wide, tall] = [(right - left) / (size - 1), (bottom - top) / (size - 1)];
+  const place = (column, row) => [left + column * wide, bottom - row * tall];
+  const [region, edge] = [panel.renderer.path(), panel.renderer.path()];
+  for (let row = 0; row < size - 1; row++) {
+    let run = 0;
+    for (let column = 0; column < size; column++) {
+      const at = row * size + column;
+      const values = [surface[at], surface[at + 1], surface[at + size + 1], surface[at + size]];
+      const positives = column < size - 1 ? values.filter((value) => value > 0).length : 0;
+      if (positives === 4) {
+        run++;
+        continue;
+      }
+      if (run) region.rect(...place(column - run, row + 1), run * wide, tall);
+      run = 0;
+      if (!positives) continue;
+      const corners = [[0, 0], [1, 0], [1, 1], [0, 1]].map(([right, up]) => place(column + right, row + up));
+      const start = values.findIndex((value) => value > 0);
+      region.moveTo(...corners[start]);
+      for (let step = 0; step < 4; step++) {
+        const [from, to] = [(start + step) % 4, (start + step + 1) % 4];
+        if (values[from] > 0 !== values[to] > 0) {
+          const share = values[from] / (values[from] - values[to]);
+          const crossing = corners[from].map((length, axis) => length + share * (corners[to][axis] - length));
+          region.lineTo(...crossing);
+          edge[values[from] > 0 ? "moveTo" : "lineTo"](...crossing);
+        }
+        if (values[to] > 0) region.lineTo(...corners[to]);
+      }
+    }
+  }
+  return { region, edge };
+}
+
+export function drawRegions(panel, scene, frame) {
+  const { renderer } = panel;
+  const [low, high] = CLASS_COLOURS.map((colour) => tint(colour, REGION_OPACITY));
+  renderer.clipTo(panel, () => {
+    if (!frame.surface) {
+      panel.band(scene.x.limits[0], 0, low);
+      panel.band(0, scene.x.limits[1], high);
+      panel.verticalLine(0, { width: 2 });
+      return;
+    }
+    const { region, edge } = trace(panel, scene, frame.surface);
+    const rest = renderer.path();
+    rest.addPath(region);
+    rest.rect(panel.left, panel.top, panel.right - panel.left, panel.bottom - panel.top);
+    renderer.paint(rest, { fill: low, rule: "evenodd" });
+    renderer.paint(region, { fill: high });
+    renderer.paint(edge, { stroke: INK, width: 1.8 });
+  });
+}
+
+export function drawExactBoundary(panel, scene, { surface }) {
+  if (surface) panel.renderer.clipTo(panel, () => panel.renderer.paint(trace(panel, scene, surface).edge, lineKey(scene.method.colour)));
+}
+
+// How much larger than usual the marks are in a picture of this size.
+export function markScale({ width, height }) {
+  return Math.min(1.4, Math.max(0.7, Math.min(width, height) / 370));
+}
+
+export function drawRows(renderer, places, scene, frame) {
+  const areFew = scene.roles.filter((role) => role === REASONABLE).length <= FEW_POINTS;
+  const scale = markScale(renderer);
+  const marks = (chosen, look) => renderer.marks(chosen, { ...look, radius: scale * look.radius });
+  for (const role of [OTHER, TEST, REASONABLE]) {
+    for (const side of [0, 1]) {
+      const emphasis = role === REASONABLE && areFew ? { radius: 5, stroke: MARK_OUTLINE } : {};
+      const chosen = places.filter((_, row) => scene.roles[row] === role && scene.sides[row] === side);
+      marks(chosen, { ...pointLook(side, role), ...emphasis });
+    }
+  }
+  marks(Array.from(crossed(frame.mistakes), (row) => places[row]), MISTAKE);
+  marks(frame.landmarks.map(([row]) => places[row]), LANDMARK);
+}
+
+export function ringLook(stroke) {
+  return { shape: "circle", radius: 7, stroke, width: 2 };
+}
+
+export function ring(renderer, place) {
+  renderer.marks([place], { ...ringLook(renderer.ink), radius: 7 * Math.max(1, markScale(renderer)) });
+}
+
+export function nearestLook(colour, scale = 1) {
+  return { shape: "square", radius: 4.5 * scale, stroke: colour, width: 1.2 };
+}
+
+// A square on each of the picked row's nearest rows, and a line to it. One of them may stand out.
+export function drawNearest(renderer, places, picked, rows, highlighted) {
+  const plain = nearestLook(renderer.ink, Math.max(1, markScale(renderer)));
+  for (const row of rows) {
+    const look = row === highlighted ? { stroke: ACCENT, width: 3, radius: 7 } : plain;
+    renderer.line([places[picked], places[row]], { ...look, width: look.width / 1.5 });
+    renderer.marks([places[row]], { ...look, shape: "square" });
+  }
+}
+
+// A still picture of a classifier's regions and the points.
+export function drawBoundary(renderer, scene, frame) {
+  const { panel, places } = plane(renderer, scene, frame);
+  drawRegions(panel, scene, frame);
+  drawRows(renderer, places, scene, frame);
+  return rowTooltip(places, scene, scoreDetail(frame));
+}
+
+export function rowTooltip(places, scene, detail) {
+  return (x, y) => {
+    const row = nearest(places, x, y);
+    if (row === null) return null;
+    return `row ${scene.numbers[row]}: ${scene.classes[scene.sides[row]]}, ${ROLES[scene.roles[row]]}\n${detail(row)}`;
+  };
+}
+
+export function scoreDetail(frame) {
+  return (row) => `decision value ${number(frame.scores[row])}${frame.landmarks.some(([at]) => at === row) ? ", landmark" : ""}`;
+}

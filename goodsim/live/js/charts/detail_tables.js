@@ -1,0 +1,45 @@
+// The tables under the margins and the landmarks, which show once those views are enlarged.
+
+import { Table, element, typeset } from "../common/dom.js";
+import { number } from "../common/format.js";
+
+const ABOUT_MARGINS =
+  "A margin compares a point with all the reasonable points, among which the larger class can outweigh the other. " +
+  "So K_I can have poor margins, and still classify well with a few chosen landmarks.";
+const ABOUT_LANDMARKS = "The landmarks as rows of the table, which are counted from 0. Scroll for more.";
+// More than the landmarks' table shows without scrolling.
+const ROWS_IN_SIGHT = 8;
+
+export class DetailTables {
+  shareTable = new Table("shares", "Margins by class");
+  landmarkTable = new Table("landmarks", "The landmarks");
+  // Whether the visitor has scrolled down the landmarks' table.
+  isScrolled = false;
+
+  constructor() {
+    const reading = (words) => element("p", { class: "gs-reading" }, ...typeset(words));
+    const landmarks = this.landmarkTable.root;
+    landmarks.addEventListener("scroll", () => (this.isScrolled = landmarks.scrollTop > 0));
+    this.margins = element("div", {}, this.shareTable.root, reading(ABOUT_MARGINS));
+    this.landmarks = element("div", {}, reading(ABOUT_LANDMARKS), landmarks);
+  }
+
+  // `shown` is the name of the view whose table shows, if any does.
+  draw(shown, scene, frame, isAtRest) {
+    this.margins.hidden = shown !== "margins";
+    this.landmarks.hidden = shown !== "landmarks";
+    if (shown === "margins") {
+      this.shareTable.show(["class and points", "below γ", "below 0", `below 0 under ${scene.baseline.name}`], frame.shares);
+    } else if (shown === "landmarks") {
+      // During a drag, list only the rows in sight: laying out all of a wide table doubles a frame's time.
+      const count = isAtRest || this.isScrolled ? Infinity : ROWS_IN_SIGHT;
+      const rows = ({ name }, weights, originals) =>
+        weights.slice(0, count).map(([row, alpha]) => [name, String(scene.numbers[row]), number(alpha, 4), ...originals[row]]);
+      this.landmarkTable.show(
+        ["similarity", "row", "weight α", ...scene.columns],
+        rows(scene.method, frame.landmarks, frame.originals),
+        rows(scene.baseline, scene.baselineLandmarks, scene.originals),
+      );
+    }
+  }
+}

@@ -1,0 +1,121 @@
+// The drawing operations that charts use, so that one function draws both the screen and the SVG file.
+
+import { printable } from "../common/format.js";
+
+const SUBSCRIPT = { size: 0.75, drop: 0.25 };
+const MOST_LETTERS = 200;
+const SMALL = { width: 255, height: 192 };
+
+function polygon(path, x, y, radii) {
+  radii.forEach((radius, at) => {
+    const angle = (2 * Math.PI * at) / radii.length;
+    path[at ? "lineTo" : "moveTo"](x + radius * Math.sin(angle), y - radius * Math.cos(angle));
+  });
+  path.closePath();
+}
+
+const SHAPES = {
+  circle(path, x, y, radius) {
+    path.moveTo(x + radius, y);
+    path.arc(x, y, radius, 0, 2 * Math.PI);
+  },
+  square: (path, x, y, radius) => path.rect(x - radius, y - radius, 2 * radius, 2 * radius),
+  diamond: (path, x, y, radius) => polygon(path, x, y, Array(4).fill(1.3 * radius)),
+  star: (path, x, y, radius) => polygon(path, x, y, Array.from({ length: 10 }, (_, at) => (at % 2 ? 0.42 : 1) * radius)),
+  dash(path, x, y, radius) {
+    path.moveTo(x - radius, y);
+    path.lineTo(x + radius, y);
+  },
+  cross(path, x, y, radius) {
+    for (const side of [-radius, radius]) {
+      path.moveTo(x - radius, y - side);
+      path.lineTo(x + radius, y + side);
+    }
+  },
+};
+
+export function fontOf(family, size, bold) {
+  return `${bold ? 700 : 400} ${size}px ${family}`;
+}
+
+// A line's look, as a key in a legend.
+export function lineKey(stroke) {
+  return { shape: "dash", radius: 5, stroke, width: 2 };
+}
+
+export function canvasOf(pixels) {
+  const canvas = new OffscreenCanvas(pixels.width, pixels.height);
+  canvas.getContext("2d").putImageData(pixels, 0, 0);
+  return canvas;
+}
+
+// Split text into runs of one size, so that K_A and K_I get their subscripts.
+function runsOf(words, size) {
+  const lowered = { size: SUBSCRIPT.size * size, drop: SUBSCRIPT.drop * size };
+  const pieces = words.split(/(?<=\bK)_([AI])\b/);
+  return pieces.map((piece, at) => ({ words: piece, ...(at % 2 ? lowered : { size, drop: 0 }) })).filter((run) => run.words);
+}
+
+// CanvasRenderer and SvgRenderer each supply:
+//   isOnScreen
+//   path()                                    with moveTo, lineTo, arc, rect, closePath and addPath
+//   paint(path, { fill, stroke, width, rule })
+//   clipTo(panel, draw)                       cuts off what `draw` puts outside the panel
+//   box(left, top, right, bottom, colour)
+//   image(left, top, right, bottom, pixels)   an ImageData, stretched without smoothing
+//   drawText(runs, x, y, options)             for `text` alone
+export class Renderer {
+  // The context measures text, for either kind of renderer. `shortForms` lists, for each name that starts like another,
+  // ever shorter forms of it that keep the difference.
+  constructor(context, { width, height, ink, font, shortForms }) {
+    Object.assign(this, { context, width, height, ink, font, shortForms: new Map(shortForms) });
+  }
+
+  // A small picture leaves out its finer labels, which show when it is enlarged.
+  get isSmall() {
+    return this.isOnScreen && (this.height < SMALL.height || this.width < SMALL.width);
+  }
+
+  line(places, look) {
+    const path = this.path();
+    for (const [x, y] of places) path.lineTo(x, y);
+    this.paint(path, look);
+  }
+
+  marks(places, look) {
+    // One small path each is quicker than a long one that overlaps itself.
+    for (const [x, y] of places) {
+      const path = this.path();
+      (SHAPES[look.shape] ?? SHAPES.circle)(path, x, y, look.radius);
+      this.paint(path, look);
+    }
+  }
+
+  // A mark as a legend shows it.
+  swatch(x, y, look) {
+    this.marks([[x, y]], { ...look, radius: Math.min(6.5, 1.35 * look.radius) });
+  }
+
+  widthOf(runs, bold) {
+    return runs.reduce((sum, { words, size }) => {
+      this.context.font = fontOf(this.font, size, bold);
+      return sum + this.context.measureText(words).width;
+    }, 0);
+  }
+
+  measure(words, { size = 12, bold } = {}) {
+    return this.widthOf(runsOf(printable(words), size), bold);
+  }
+
+  // Draw one line of text, with its middle at y. What is wider than `room` is cut short.
+  text(words, x, y, { align = "center", size = 12, bold, upright, room } = {}) {
+    if (!words) return;
+    const forms = [words, ...((room && this.shortForms.get(words)) || [])];
+    const fitting = room && forms.find((form) => this.measure(form, { size, bold }) <= room);
+    const letters = [...printable(fitting || forms.at(-1))];
+    const upTo = (count) => runsOf(letters.slice(0, count).join("") + (count < letters.length ? "…" : ""), size);
+    let count = Math.min(letters.length, MOST_LETTERS);
+    while (room && count > 1 && this.widthOf(upTo(count), bold) > room) count--;
+    this.drawText(upTo(count), x, y, { align, size, bold, upright });
+  }
+}

@@ -1,0 +1,61 @@
+// Building and updating HTML elements. Users' text only ever becomes text nodes.
+
+const SYMBOL = /(\b(?:K_[AI]|LMNN)\b|‖A‖|ε̂|[σβγτλραμ])/;
+
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) made.addEventListener(name.slice(2), value);
+    else made.setAttribute(name, value);
+  }
+  made.append(...children);
+  return made;
+}
+
+// Turn text into nodes, with subscripts, and with each symbol marked for the glossary.
+export function typeset(words) {
+  return words.split(SYMBOL).map((piece, at) => {
+    if (at % 2 === 0) return piece;
+    const shown = piece.startsWith("K_") ? ["K", element("sub", {}, piece[2])] : [piece];
+    return element("span", { class: "gs-term", "data-term": piece }, ...shown);
+  });
+}
+
+const written = new WeakMap();
+
+// Builds the children again only if `content` has changed.
+export function setChildren(target, content, build) {
+  const key = JSON.stringify(content);
+  if (written.get(target) === key) return;
+  written.set(target, key);
+  target.replaceChildren(...build(content));
+}
+
+export function setText(target, words) {
+  setChildren(target, words, typeset);
+}
+
+// A table of text in a scrolling box, which takes the focus so that the arrow keys can scroll it.
+export class Table {
+  constructor(kind, label) {
+    this.table = element("table", {}, element("thead"));
+    this.root = element("div", { class: `gs-table ${kind}`, tabindex: 0, role: "group", "aria-label": label }, this.table);
+  }
+
+  // Each body is a list of rows. Only the parts that have changed are built again.
+  show(head, ...bodies) {
+    [[head], ...bodies].forEach((rows, at) => {
+      const part = this.table.children[at] ?? this.table.appendChild(element("tbody"));
+      const cell = (words) => element(at ? "td" : "th", {}, ...typeset(words));
+      setChildren(part, rows, () => rows.map((cells) => element("tr", {}, ...cells.map(cell))));
+    });
+    return this.root;
+  }
+}
+
+export function saveFile(name, content, type) {
+  const address = URL.createObjectURL(new Blob([content], { type }));
+  element("a", { href: address, download: name }).click();
+  // Not at once: a browser may first ask where to save it.
+  setTimeout(() => URL.revokeObjectURL(address), 60_000);
+}

@@ -1,9 +1,0 @@
-// A Streamlit component that only hands its messages to main.js, which may not have loaded yet.
-// Streamlit sends a component's code with each instance, so this is kept small.
-
-export default function courier({ parentElement, data, setTriggerValue }) {
-  if (parentElement.goodsimData === data) return;
-  parentElement.goodsimData = data;
-  (window.goodsimMail ??= []).push({ data, ask: (request) => setTriggerValue("request", request) });
-  document.dispatchEvent(new Event("goodsim-mail"));
-}

@@ -1,0 +1,98 @@
+// The live view as a Streamlit component.
+
+import { Store, markUnconfirmed } from "../session/store.js";
+import { Mount } from "./mount.js";
+import { scrollToContainer } from "./scroll_to.js";
+import { markLessonContainers, plotlyViewOf } from "./streamlit_page.js";
+
+// The mounts with sliders or views, which may hold a value that Python does not have.
+const mounts = new Set();
+
+function mountsOnPage() {
+  for (const mount of mounts) if (!mount.root.isConnected) mounts.delete(mount);
+  // Those with sliders come first: a store reports through them, since Python does not listen to a lesson's views.
+  return [...mounts].sort((first, second) => Boolean(second.parts.controls) - Boolean(first.parts.controls));
+}
+
+// Report all that the screen shows, before the visitor uses a control that depends on it.
+function submitPending() {
+  for (const { store, parts, send } of mountsOnPage()) {
+    store.pauseAutoplay();
+    parts.controls?.takeTypedValues();
+    store.reportUnsent(send);
+  }
+}
+
+// Repeat every report and request after a reconnection, since the server may have missed them.
+function reportAgain() {
+  const reported = new Set();
+  for (const { store, send } of mountsOnPage()) {
+    if (reported.has(store)) continue;
+    reported.add(store);
+    store.pauseAutoplay();
+    store.report(send);
+    store.mustReportAgain = true;
+    store.frames.connect();
+  }
+}
+
+// Instances on one channel share a store: the sidebar's sliders drive the page's views.
+const channelStores = {};
+
+function storeOf(channel) {
+  return (channelStores[channel] ??= new Store());
+}
+
+// Take in the messages that courier.js has queued. Each run of the page brings a function that asks it for frames.
+function readRelayed() {
+  for (const { data, ask } of window.goodsimRelayed?.splice(0) ?? []) {
+    const [channel, ...messages] = JSON.parse(new TextDecoder().decode(data));
+    const store = storeOf(channel);
+    for (const message of messages) {
+      if (!message.run) store.receive(message);
+      else if (message.run === store.run) store.frames.ask = ask;
+      else store.frames.connect(ask);
+      store.run = message.run ?? store.run;
+    }
+  }
+}
+
+// The "SVG" button under a Plotly chart presses that chart's own download button, which only a pointer can reach.
+function downloadPlotlyChart({ target }) {
+  if (target.closest?.(".gs-plotly-download")) plotlyViewOf(target)?.querySelector(".modebar-btn[data-title^=Download]")?.click();
+}
+
+const STREAMLIT_LISTENERS = {
+  click: downloadPlotlyChart,
+  "goodsim-relayed": readRelayed,
+  "goodsim-submit": submitPending,
+  "goodsim-reconnected": reportAgain,
+};
+
+export default function inStreamlit({ parentElement, data, setTriggerValue }) {
+  // Adding a listener twice does nothing.
+  for (const [type, listener] of Object.entries(STREAMLIT_LISTENERS)) document.addEventListener(type, listener);
+  let mount = parentElement.goodsimMount;
+  if (mount?.root.parentElement !== parentElement) mount = null;
+  const isNew = mount?.data !== data;
+  if (isNew) {
+    const [channel, message] = JSON.parse(new TextDecoder().decode(data));
+    const store = storeOf(channel);
+    for (const root of store.watchers.keys()) if (!root.isConnected) store.watchers.delete(root);
+    mount = parentElement.goodsimMount = mount ?? new Mount(parentElement, store);
+    mount.data = data;
+    markLessonContainers(mount.root);
+    if (message.lead) scrollToContainer(message.lead);
+    mount.show(message);
+  }
+  mount.send = (report) => setTriggerValue("report", report);
+  if (Object.keys(mount.parts).length) mounts.add(mount);
+  // A new server takes a component's reports only once it has drawn it.
+  if (isNew && mount.store.mustReportAgain && mount === mountsOnPage().find(({ store }) => store === mount.store)) {
+    mount.store.mustReportAgain = false;
+    mount.store.report(mount.send);
+  }
+  readRelayed();
+  // What was held by a view that has left the page is no longer on the screen.
+  return () => setTimeout(markUnconfirmed);
+}
