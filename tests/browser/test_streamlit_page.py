@@ -5,6 +5,7 @@ import re
 
 import pytest
 import streamlit
+from playwright.sync_api import TimeoutError as ElementTimeout
 
 from goodsim.live import assets
 from scripts.driving import ROOT
@@ -14,8 +15,8 @@ SHEETS = sorted((ROOT / "goodsim").glob("*/streamlit.css"))
 SMALL = "dataset=blobs&data_size=60"
 # One test attribute, or one class that Streamlit makes from a key.
 HOOK = re.compile(r"\[data-(?:test|stale)[^\]]*\]|\.st-key-[\w-]+|\[class\*=\"?st-key-[^\]]*\]")
-# What is not Streamlit's to provide: pseudo-elements, the focus, and our mark of a lost connection.
-NOT_MARKUP = re.compile(r"::\w+|:focus\b|\.gs-offline ")
+# What is a state and not markup. The class is our own mark of a lost connection.
+NOT_MARKUP = re.compile(r"::\w+|:focus\b|:empty\b|\.gs-offline ")
 
 # The browser parses the sheet. A nested rule's selector is written out in full.
 _SHEET_SELECTORS = """text => {
@@ -69,11 +70,13 @@ def relied_on(page):
 def look_everywhere(visitor, address):
     """Bring up every part of the app that a selector is for."""
     page = visitor.page
+    # A spinner shows only after half a second.
+    visitor.open(f"{address}/?dataset=digits&seed=4321&method=LMNN&present=beta")
     visitor.open(f"{address}/?{SMALL}")
     visitor.slide("beta", "ArrowRight")
     visitor.link()
     visitor.choose("dataset", "Draw your own")
-    page.get_by_role("button", name="Pin", exact=True).click()  # with no model, for a toast
+    visitor.widget("pin").get_by_role("button").click()  # with no model, for a toast
     page.get_by_text("There is no run to pin").wait_for()
     visitor.choose("dataset", "Iris")
     for name in ("Tune", "Theory", "Study", "Model"):
@@ -96,10 +99,15 @@ def test_every_selector_matches_something(visit, address):
     selectors = relied_on(visitor.page)
     visitor.page.expose_function("matched", lambda selector: matched.add(selector))
     visitor.page.add_init_script(f"({_WATCH})({json.dumps(list(selectors))})")
-    look_everywhere(visitor, address)
-    if lost := [f"{path}: {each}" for each, path in selectors.items() if each not in matched]:
+    problems = []
+    try:
+        look_everywhere(visitor, address)
+    except ElementTimeout as error:
+        problems.append(f"The visit stopped early, so some were not looked for: {error}")
+    problems += [f"{path}: {each}" for each, path in selectors.items() if each not in matched]
+    if problems:
         pytest.fail(
-            f"Under Streamlit {streamlit.__version__}, these selectors match nothing in the app. "
-            "Mend each one, or have look_everywhere bring up its element.\n" + "\n".join(lost),
+            f"Under Streamlit {streamlit.__version__}, some selectors match nothing in the app. "
+            "Mend each, or have look_everywhere bring up its element.\n" + "\n".join(problems),
             pytrace=False,
         )
