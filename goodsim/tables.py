@@ -8,6 +8,7 @@ from typing import Any
 import narwhals
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from goodsim import limits
@@ -21,28 +22,39 @@ def named_table(X: Any) -> pd.DataFrame | None:
     structured array.
     """
     if isinstance(X, pd.DataFrame):
-        return _with_flat_names(X)
+        return plain_frame(X)
     if isinstance(X, np.ndarray):
         return pd.DataFrame(X) if X.dtype.names else None
     if sparse.issparse(X):  # one of its formats is a dict
         return None
     if isinstance(X, Mapping):
-        return _with_flat_names(_from_columns(X))
+        return plain_frame(_from_columns(X))
     if isinstance(X, Sequence):
         return _from_records(X)
     if hasattr(X, "column_names") and hasattr(X, "to_pandas"):  # narwhals lacks Arrow's batches
-        return X.to_pandas()
+        return plain_frame(X.to_pandas(types_mapper=_dictionary_dtype))
     table = narwhals.from_native(X, pass_through=True)
     if isinstance(table, narwhals.LazyFrame):
         table = table.collect()
     return table.to_pandas() if isinstance(table, narwhals.DataFrame) else None
 
 
-def _with_flat_names(table: pd.DataFrame) -> pd.DataFrame:
-    if not isinstance(table.columns, pd.MultiIndex):
-        return table
-    names = [" / ".join(str(part) for part in parts if part != "") for parts in table.columns]
-    return table.set_axis(names, axis=1)
+def _dictionary_dtype(kind: pa.DataType) -> pd.ArrowDtype | None:
+    """Arrow cannot restore a dictionary column from the dtype that pandas noted for it."""
+    return pd.ArrowDtype(kind) if pa.types.is_dictionary(kind) else None
+
+
+def plain_frame(table: pd.DataFrame) -> pd.DataFrame:
+    """Join names of several levels, and turn Arrow's dictionary columns into categories."""
+    if isinstance(table.columns, pd.MultiIndex):
+        names = [" / ".join(str(part) for part in parts if part != "") for parts in table.columns]
+        table = table.set_axis(names, axis=1)
+    for position, kind in enumerate(table.dtypes):
+        if isinstance(kind, pd.ArrowDtype) and pa.types.is_dictionary(kind.pyarrow_dtype):
+            values = pa.array(table.iloc[:, position]).cast(kind.pyarrow_dtype.value_type)
+            table = table.copy(deep=False)
+            table.isetitem(position, pd.Categorical(values.to_pandas(integer_object_nulls=True)))
+    return table
 
 
 def _from_columns(columns: Mapping[Any, Any]) -> pd.DataFrame:
@@ -68,7 +80,7 @@ def _from_records(rows: Sequence[Any]) -> pd.DataFrame | None:
     if not all(map(is_named, rows)):
         raise DataError("Some rows name their cells and others do not. Give all in one form.")
     records = [row._asdict() if isinstance(row, tuple) else dict(row) for row in rows]  # type: ignore[attr-defined]
-    return _with_flat_names(pd.DataFrame(records))
+    return plain_frame(pd.DataFrame(records))
 
 
 def dense(X: Any) -> Any:

@@ -11,10 +11,9 @@ from goodsim.errors import DataError
 from goodsim.rules import whole_number
 from goodsim.solvers.arrays import Ints
 from goodsim.solvers.sampling import stratified_order
-from goodsim.tables import dense, named_table, table_with_text
+from goodsim.tables import dense, named_table, plain_frame, table_with_text
 from goodsim.text import cell, first_few, html_table
 
-# A sample keeps this many rows of a rare class, so that some can be learned from and some tested.
 # A sample keeps this many rows of a rare class, but gives it no more than one row in RARE_ONE_IN.
 RARE_CLASS_ROWS, RARE_ONE_IN = 50, 30
 
@@ -159,7 +158,7 @@ def _as_table(X: Any) -> pd.DataFrame:
 
 
 def _as_labels(y: Any) -> pd.Series:
-    labels = pd.DataFrame(y.to_pandas() if hasattr(type(y), "to_pandas") else y)
+    labels = plain_frame(pd.DataFrame(y.to_pandas() if hasattr(type(y), "to_pandas") else y))
     if labels.shape[1] != 1:
         raise DataError(f"y has {labels.shape[1]} columns. Give one label for each row.")
     return labels.rename(columns={0: "class", "": "class"}).iloc[:, 0]

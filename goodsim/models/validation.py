@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 from goodsim.errors import DataError
 from goodsim.rules import check_max_norm
 from goodsim.solvers.arrays import Floats, Ints
+from goodsim.tables import plain_frame
 
 # Similarities multiply rows together, and the solvers square the products.
 LARGEST_VALUE = 1e50
@@ -72,6 +73,7 @@ def _needs_no_check(estimator: Any, X: Any) -> bool:
 
 
 def _checked_rows(estimator: Any, X: Any, raw: bool, **options: Any) -> Floats:
+    X = plain_frame(X) if isinstance(X, pd.DataFrame) else X
     refuse_misleading_columns(X)
     if np.ma.isMaskedArray(X):
         X = np.ma.filled(X.astype(np.float64), np.nan)

@@ -1,5 +1,7 @@
 """Columns are matched by name in every kind of table that has names."""
 
+import io
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -7,16 +9,26 @@ import pyarrow as pa
 import pytest
 from scipy import sparse
 
-from goodsim import SLLC, SLLCCV, DataError, load_model, save_model
+from goodsim import SLLC, SLLCCV, DataError, Dataset, KernelEmbedding, load_model, run, save_model
 from goodsim.errors import collect_notes
 from goodsim.models.columns import encoding
+from goodsim.models.columns.table_input import column_encoder
 from tests.samples import blobs, mixed_table
 
 X, Y = mixed_table()
 X["weight"] = np.arange(len(X)) % 7
 MODEL = SLLC().fit(X, Y)
 
+
+def through_parquet(table):
+    """Its text comes back in Arrow's dictionary columns."""
+    text = {name: "category" for name in table if table[name].dtype.kind == "O"}
+    return pd.read_parquet(io.BytesIO(table.astype(text).to_parquet()), dtype_backend="pyarrow")
+
+
 NAMED = {
+    "Arrow dictionaries": through_parquet,
+    "those, back in Arrow": lambda table: pa.Table.from_pandas(through_parquet(table)),
     "Polars": pl.from_pandas,
     "lazy Polars": lambda table: pl.from_pandas(table).lazy(),
     "Polars categories": lambda table: pl.from_pandas(table).cast({"colour": pl.Categorical}),
@@ -44,6 +56,24 @@ def test_the_search_takes_them_too(grid):
     search = SLLCCV(cv=2, **grid).fit(pl.from_pandas(X), pl.from_pandas(Y))
     assert search.score(X.iloc[:, ::-1].to_dict("records"), Y) > 0.9
     assert list(search.explain(pl.from_pandas(X[:1].iloc[:, ::-1]))) == list(X)[::-1]
+
+
+def test_arrow_dictionaries_serve_as_labels_and_in_a_dataset():
+    labelled = through_parquet(X.assign(label=Y))
+    table, y = labelled.drop(columns="label"), labelled["label"]
+    assert pa.types.is_dictionary(y.dtype.pyarrow_dtype)
+    np.testing.assert_array_equal(SLLC().fit(table, y).predict(table), MODEL.predict(X))
+    assert SLLCCV(cv=2).fit(table, y).score(table, y) == SLLCCV(cv=2).fit(X, Y).score(X, Y)
+    assert run(Dataset(table, y).sample(50)).accuracy == run(Dataset(X, Y).sample(50)).accuracy
+    assert isinstance(table["colour"].dtype, pd.ArrowDtype), "the caller's table was changed"
+
+
+def test_an_arrow_dictionary_of_numbers_in_chunks_is_one_category():
+    chunks = [pa.array(values * 5).dictionary_encode() for values in ([7, None], [9, 7])]
+    table = pd.DataFrame({"code": pd.arrays.ArrowExtensionArray(pa.chunked_array(chunks))})
+    model = SLLC().fit(table, [0, 1] * 5 + [1, 0] * 5)
+    assert column_encoder(model).categories == {"code": ("7", "9", None)}
+    assert KernelEmbedding(kernel="none").fit_transform(table).shape == (20, 2)
 
 
 def test_columns_with_two_levels_of_names():
