@@ -5,6 +5,7 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.decomposition import KernelPCA
 
 from goodsim import SLLC, KernelEmbedding, load_dataset
+from goodsim.errors import collect_notes
 from goodsim.models.columns import embedding
 from goodsim.solvers import lanczos
 from tests.samples import blobs
@@ -159,6 +160,15 @@ def test_lanczos_finds_the_components_that_lapack_does(monkeypatch, width, sigma
 def test_lanczos_gives_way_where_it_could_miss_copies_of_an_eigenvalue():
     values = np.repeat([2.0, 1.0, 0.0], [60, 40, 1100])
     assert lanczos.largest_eigenpairs(np.diag(values), 50) is None
+
+
+def test_a_lattice_keeps_every_copy_of_its_eigenvalues(monkeypatch):
+    X = np.indices((11, 11, 11)).reshape(3, -1).T  # eigsh alone can miss some here
+    model = KernelEmbedding(sigma=0.1, n_components=24)
+    with collect_notes():
+        captured = model.fit(X).variance_captured_
+        monkeypatch.setattr(lanczos, "FEWEST_ROWS", np.inf)
+        assert captured == pytest.approx(model.fit(X).variance_captured_, rel=1e-10)
 
 
 def test_copies_of_rows_hide_no_narrow_kernel_but_a_small_table_of_categories_is_none(recwarn):
