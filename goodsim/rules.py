@@ -1,4 +1,4 @@
-"""What each parameter may be. Each estimator picks the rules for its own parameters."""
+"""Rules for the values of parameters. Each estimator picks those for its own."""
 
 import math
 from collections.abc import Callable, Collection
@@ -12,6 +12,8 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Rule:
+    """A test of a value, with the words for what is wanted."""
+
     wanted: str
     accepts: Callable[[Any], bool]
 
@@ -56,6 +58,10 @@ def whole_number(low: int, high: float = math.inf) -> Rule:
     )
 
 
+def text(wanted: str) -> Rule:
+    return Rule(wanted, lambda value: isinstance(value, str))
+
+
 def one_of(*choices: str) -> Rule:
     return Rule(
         " or ".join(map(repr, choices)), lambda value: isinstance(value, str) and value in choices
@@ -70,6 +76,7 @@ PENALTY_NAMES = ("frobenius", "symmetric", "diagonal", "identity", "sparse")
 # A limit on ‖A‖_F is met by a stronger penalty, so the penalty must be that same norm.
 PENALTIES_WITH_MAX_NORM = PENALTY_NAMES[:3]
 
+FINITE = number("a finite number", math.isfinite)
 POSITIVE = number("a positive number (from 1e-50 to 1e50)", lambda value: 1e-50 <= value <= 1e50)
 NOT_NEGATIVE = number("a number from 0 to 1e50", lambda value: 0 <= value <= 1e50)
 SHARE = number("a number above 0 and at most 1", lambda value: 0 < value <= 1)

@@ -16,7 +16,7 @@ from goodsim.paths import DATA
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogEntry:
     title: str
     about: str
     opening: Mapping[str, Any] = field(default_factory=dict)  # settings that are not the defaults
@@ -27,7 +27,7 @@ class Entry:
 
 
 CATALOG = {
-    "moons": Entry(
+    "moons": CatalogEntry(
         "Moons",
         "Two interlocking half circles that overlap.",
         {"sigma": 0.4, "n_components": 40},
@@ -35,7 +35,7 @@ CATALOG = {
         {"size": 500, "noise": 0.25, "seed": 0},
         ("upper", "lower"),
     ),
-    "rings": Entry(
+    "rings": CatalogEntry(
         "Rings",
         "One ring inside another. The paper does not define its Rings, so these are ours.",
         {},
@@ -43,7 +43,7 @@ CATALOG = {
         {"size": 1000, "noise": 0.05, "seed": 0},
         ("outer", "inner"),
     ),
-    "xor": Entry(
+    "xor": CatalogEntry(
         "XOR",
         "Four quadrants, with opposite ones in the same class.",
         {},
@@ -51,7 +51,7 @@ CATALOG = {
         {"size": 500, "noise": 0.1, "seed": 0},
         ("same sign", "opposite sign"),
     ),
-    "spirals": Entry(
+    "spirals": CatalogEntry(
         "Spirals",
         "Two arms wound into each other, which need a narrow kernel and many components.",
         {"sigma": 0.2, "n_components": 64, "beta": 0.1},
@@ -59,7 +59,7 @@ CATALOG = {
         {"size": 600, "noise": 0.03, "seed": 0},
         ("arm 1", "arm 2"),
     ),
-    "blobs": Entry(
+    "blobs": CatalogEntry(
         "Blobs",
         "Two round clouds, of sizes that you can make unequal.",
         {},
@@ -67,7 +67,7 @@ CATALOG = {
         {"size": 500, "noise": 0.3, "seed": 0, "balance": 0.5},
         ("left", "right"),
     ),
-    "stripes": Entry(
+    "stripes": CatalogEntry(
         "Stripes",
         "Two thin stripes, so close that a point's nearest neighbour is often in the other one.",
         {"sigma": 2.0, "beta": 0.1},
@@ -75,36 +75,36 @@ CATALOG = {
         {"size": 70, "noise": 0.015, "seed": 0},
         ("lower", "upper"),
     ),
-    "breast": Entry(
+    "breast": CatalogEntry(
         "Breast",
         "Wisconsin breast cytology, from William H. Wolberg. 16 cells are missing.",
     ),
-    "ionosphere": Entry(
+    "ionosphere": CatalogEntry(
         "Ionosphere",
         "Radar returns from the ionosphere, from Johns Hopkins University. V2 is constant.",
     ),
-    "pima": Entry(
+    "pima": CatalogEntry(
         "Pima",
         "Diabetes tests, from the US National Institute of Diabetes and Digestive and Kidney "
         "Diseases. Some zeros stand for unknown values, and are kept as published.",
     ),
-    "sonar": Entry(
+    "sonar": CatalogEntry(
         "Sonar",
         "Sonar echoes from mines (M) and rocks (R), from Gorman and Sejnowski.",
         {"sigma": 0.5, "beta": 0.1},
     ),
-    "iris": Entry(
+    "iris": CatalogEntry(
         "Iris",
         "Three species of iris, measured by Edgar Anderson and published by R. A. Fisher.",
         {"positive_class": "versicolor"},
         load=load_iris,
     ),
-    "wine": Entry(
+    "wine": CatalogEntry(
         "Wine",
         "The chemistry of wines from three Italian cultivars, from Forina and colleagues.",
         load=load_wine,
     ),
-    "digits": Entry(
+    "digits": CatalogEntry(
         "Digits",
         "Handwritten digits of 8 × 8 pixels, from Alpaydin and Kaynak.",
         {"sigma": 0.5, "n_components": 64, "beta": 0.1},
@@ -124,7 +124,7 @@ _OPTION_RULES = {
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class BundledDataset(Dataset):
-    """A dataset that knows its place in the catalog."""
+    """A dataset from the catalog, with its key there."""
 
     key: str
 

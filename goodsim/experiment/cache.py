@@ -1,4 +1,4 @@
-"""A bounded store of finished work, which threads can share."""
+"""A bounded cache of results, which threads can share."""
 
 import threading
 from collections.abc import Callable, Hashable
@@ -18,14 +18,14 @@ MAX_BYTES = 400 * 2**20
 
 
 class WorkCache:
-    """Threads that ask for the same key wait for the one that computes it.
+    """A least-recently-used cache, bounded in bytes, that computes each key once.
 
-    If that one fails or is abandoned, a waiter computes it in its place.
+    Other threads wait for the one that computes it. If that fails or is stopped, one takes over.
     """
 
     def __init__(self, max_bytes: int = MAX_BYTES) -> None:
         self._store: LRUCache[Hashable, tuple[Any, int]] = LRUCache(max_bytes, itemgetter(1))
-        self._under_way: dict[Hashable, tuple[threading.Event, work.Job | None]] = {}
+        self._in_progress: dict[Hashable, tuple[threading.Event, work.Job | None]] = {}
         self._lock = threading.Lock()
 
     def __contains__(self, key: Hashable) -> bool:
@@ -38,26 +38,26 @@ class WorkCache:
             with self._lock:
                 if key in self._store:
                     return self._store[key][0]
-                first = self._under_way.setdefault(key, mine)
+                first = self._in_progress.setdefault(key, mine)
             if first is mine:
                 break
             work.wait_for(*first)
         try:
             with work.computing():
                 value = compute()
-            size = _footprint(value)
+            size = _size_in_bytes(value)
             with self._lock:
                 if size <= self._store.maxsize:
                     self._store[key] = value, size
             return value
         finally:
             with self._lock:
-                del self._under_way[key]
+                del self._in_progress[key]
             mine[0].set()
 
 
-def _footprint(value: Any) -> int:
-    """About how many bytes the value keeps alive. It may refer to itself."""
+def _size_in_bytes(value: Any) -> int:
+    """Estimate how many bytes the value keeps alive. It may refer to itself."""
     total, seen, waiting = 0, set[int](), [value]
     while waiting:
         item = waiting.pop()

@@ -1,4 +1,4 @@
-"""A model to take away, with its probabilities, and its accuracy on rows that it has not seen."""
+"""Fitting a model to save: tuned, tested on held-out rows, and calibrated."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Folds of the training rows. All that chooses a setting works on these, and never on test rows."""
+"""Folds of the training rows, embedded in a method's space. Settings are chosen on these."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ FoldMaker = Callable[[Space, Values], Fold]
 def make_folds(
     labels: Labels, positions: list[RowSplit], embed: Callable[[Space, Values, Ints], Floats]
 ) -> list[FoldMaker]:
-    """`embed` gives all rows in a space, and is told which of them the fold may fit on."""
+    """Make a fold of each split. `embed` gives all rows in a space fitted on the given ones."""
 
     def fold(fit: Ints, held: Ints, space: Space, values: Values) -> Fold:
         rows = embed(space, values, fit)

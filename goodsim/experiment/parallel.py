@@ -1,4 +1,4 @@
-"""Independent fits side by side, with the results that they would give in turn."""
+"""Running independent fits in threads."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -21,7 +21,8 @@ def in_threads(task: Callable[[Any], Result], arguments: Sequence[Any]) -> Itera
 
     A job of a server, which shares the cores with other visitors, has one; so does a pool's worker.
     """
-    n_threads = min(MOST_THREADS, len(arguments), _own_cores())
+    n_cores = cpu_count() if work.current_job.get() is None and work.is_main_worker() else 1
+    n_threads = min(MOST_THREADS, len(arguments), n_cores)
     if n_threads < 2:
         yield from map(task, arguments)
         return
@@ -41,7 +42,3 @@ def in_threads(task: Callable[[Any], Result], arguments: Sequence[Any]) -> Itera
         finally:
             is_over.set()
             pool.shutdown(cancel_futures=True)
-
-
-def _own_cores() -> int:
-    return cpu_count() if work.current_job.get() is None and work.is_main_worker() else 1

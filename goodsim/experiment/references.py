@@ -50,7 +50,7 @@ def _gamma(fold: Fold, width: float) -> float:
 
 
 def _unfitted(name: str, fold: Fold, cost: float, width: float) -> Any:
-    """A cost and a width of 1 are scikit-learn's defaults."""
+    """Make the named classifier. A cost and a width of 1 are scikit-learn's defaults."""
     weights = fold.labels.class_weight
     return {
         COMMONER: DummyClassifier(),
@@ -66,7 +66,7 @@ def _fitted(name: str, fold: Fold, cost: float, width: float) -> Any:
 
 
 def _held_predictions(name: str, fold: Fold, width: float) -> list[Ints]:
-    """For each of COSTS. The SVMs of a large fold share their work."""
+    """Predict the held rows at each of COSTS. The SVMs of a large fold share their work."""
     if name == LOGISTIC or not is_large(*fold.rows.shape):
         return [_fitted(name, fold, cost, width).predict(fold.held_rows) for cost in COSTS]
     rows, held, kernel = fold.rows, fold.held_rows, {}

@@ -1,4 +1,4 @@
-"""Whether the probabilities come true on the test rows."""
+"""The reliability curve: predicted probabilities against the shares among the test rows."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -43,9 +43,8 @@ class Reliability:
         for place in range(n_groups - 1):
             if np.count_nonzero(places == place) < SMALLEST_GROUP:
                 places[places == place] += 1
-        if np.count_nonzero(is_last := places == n_groups - 1) < SMALLEST_GROUP and not all(
-            is_last
-        ):
+        is_last = places == n_groups - 1
+        if np.count_nonzero(is_last) < SMALLEST_GROUP and not is_last.all():
             places[is_last] = places[~is_last].max()
         members = (places == place for place in np.unique(places))
         return cls(
@@ -63,7 +62,7 @@ class Reliability:
 
 
 def reliability(stages: Stages) -> Reliability | None:
-    """For K_A and the positive class, or with many classes each row's predicted one.
+    """Measure K_A's curve for the positive class, or with many classes each row's predicted one.
 
     It is None if the training rows are too few to calibrate on.
     """

@@ -62,7 +62,7 @@ def _measure_cells(
     lams: Sequence[float],
     measures: Collection[str],
 ) -> Floats:
-    """Over measures × cells × λ."""
+    """Measure the cells on one fold, as an array of measures × cells × λ."""
     table = np.zeros((len(measures), len(cells), len(lams)))
     cells = [
         {**cell, **method.settings_of_cell(cell, fold.rows, fold.labels)}
@@ -81,9 +81,8 @@ def _measure_cells(
             scored[same] = _score(fits, cell, fold, lams, measures)
         results = scored[same] | {"rho": sum(fit.rho for fit in fits) / len(fits)}
         if "norm" in measures:
-            results["norm"] = sum(fit.matrix.norm if fit.matrix else np.nan for fit in fits) / len(
-                fits
-            )
+            norms = [fit.matrix.norm if fit.matrix else np.nan for fit in fits]
+            results["norm"] = sum(norms) / len(fits)
         for row, measure in zip(table, measures, strict=True):
             row[position] = results[measure]
     return table
@@ -96,7 +95,7 @@ def _score(
     lams: Sequence[float],
     measures: Collection[str],
 ) -> dict[str, Floats | float]:
-    """The measures that depend on the scaled similarities alone."""
+    """Compute the measures that depend on the scaled similarities alone."""
     similarities, rows, labels = [fit.similarity for fit in fits], fold.rows, fold.labels
     classifier = fit_sparse_classifier(similarities, rows, labels, lams)
     results: dict[str, Floats | float] = {
@@ -115,9 +114,9 @@ def _score(
 
 
 def _held_loss(problem: Labels, fit: Fit, values: Values, fold: Fold) -> float:
-    voters = problem.reasonable_points(values["tau"], values["seed"])
+    reasonable = problem.reasonable_points(values["tau"], values["seed"])
     signs = np.where(fold.held_labels.codes == problem.positive, 1.0, -1.0)
     margins = margins_among(
-        fit.similarity, fold.held_rows, signs, fold.rows[voters], problem.signs[voters]
+        fit.similarity, fold.held_rows, signs, fold.rows[reasonable], problem.signs[reasonable]
     )
     return goodness_loss(margins * (fit.margin_scale or 1 / values["gamma"]), 1.0)

@@ -12,7 +12,7 @@ from goodsim.methods.parameters import logarithmic
 from goodsim.models.folds import stratified_folds
 from goodsim.models.tuning.grid_search import Grid, TieRule, last_of_equals
 from goodsim.models.tuning.sllc_cv import SIGMAS
-from goodsim.solvers.shortcuts import roughly
+from goodsim.solvers.shortcuts import looser_tolerance
 
 # Half decades, over the paper's range.
 LAMS = logarithmic(-3, 2)[::2]
@@ -30,7 +30,7 @@ def choose(
 ) -> Choices:
     """Find each classifier's best cell of a grid that has λ among its axes."""
     classifiers = CLASSIFIERS if len(grid) > 1 else [LINEAR]  # λ is nothing to 3-NN
-    with roughly():
+    with looser_tolerance():
         result = cross_validate(method, stages.values, folds, grid, [*classifiers, "rho"])
     choices: Choices = {NEIGHBORS: {}}
     for classifier in classifiers:
@@ -46,7 +46,7 @@ def choose(
 
 
 def lam_keeping_a_landmark(stages: Stages, method: Description, lams: Sequence[float]) -> float:
-    """The settings' λ, or the next lower of `lams` at which the refit still has a landmark.
+    """Give the settings' λ, or the next lower of `lams` at which the refit still has a landmark.
 
     The largest of equally good λ can sit so near to emptying α that a refit crosses over.
     """
@@ -57,11 +57,11 @@ def lam_keeping_a_landmark(stages: Stages, method: Description, lams: Sequence[f
 
 def comparison_choices(stages: Stages, method: Description) -> StageResult[Choices]:
     """Choose what a comparison leaves to each method: all of its settings, its λ, or nothing."""
-    untouched: Choices = {classifier: {} for classifier in CLASSIFIERS}
+    no_changes: Choices = {classifier: {} for classifier in CLASSIFIERS}
     if stages.settings.tune_all:
         return _tune_everything(stages, method)
     if stages.settings.tie_lam:
-        return StageResult(untouched, 0.0, ())
+        return StageResult(no_changes, 0.0, ())
 
     def own_lam() -> Choices:
         try:
@@ -70,7 +70,7 @@ def comparison_choices(stages: Stages, method: Description) -> StageResult[Choic
             warn(
                 "A class has one training row, too few to choose λ by folds, so the set λ is used."
             )
-            return untouched
+            return no_changes
         return choose(stages, method, stages.folds_on_one_embedding(positions), {"lam": LAMS})
 
     return stages.cached(("own λ", stages.key(method)), own_lam)

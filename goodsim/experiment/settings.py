@@ -1,8 +1,7 @@
-"""One frozen value that says everything about a run but the table."""
+"""`Settings`: every parameter of a run, as one frozen value, and its JSON format."""
 
 import dataclasses
 import json
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -25,23 +24,19 @@ _RULES = {
     **{f"lmnn_{name}": rule for name, rule in rules.LMNN.items()},
     **dict.fromkeys(("tie_lam", "tune_all"), rules.SWITCH),
     "seed": rules.SEED,
-    "method": rules.Rule("a method's name", lambda name: isinstance(name, str)),
+    "method": rules.text("a method's name"),
     "rivals": rules.NAMES,
     "params": rules.Rule(
         'a dict of numbers or text by "method.parameter", such as {"ITML.gamma": 10}',
         lambda params: isinstance(params, Mapping) and all(map(_is_param, params, params.values())),
     ),
     "class_weight": rules.one_of("balanced").or_none(),
-    "positive_class": rules.Rule(
-        "a class's name as text", lambda name: isinstance(name, str)
-    ).or_none(),
+    "positive_class": rules.text("a class's name as text").or_none(),
 }
 
 
 def _is_param(name: Any, value: Any) -> bool:
-    is_value = isinstance(value, str | bool | None) or rules.number("", math.isfinite).accepts(
-        value
-    )
+    is_value = isinstance(value, str | bool | None) or rules.FINITE.accepts(value)
     return isinstance(name, str) and is_param_name(name) and is_value
 
 
@@ -122,8 +117,8 @@ class Settings:
 
     References
     ----------
-    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
-    classification linéaire parcimonieuse".
+    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
+    Classification", ICML 2012.
 
     Examples
     --------
@@ -165,11 +160,8 @@ class Settings:
             object.__setattr__(self, name, rules.plain(value))
         rules.check_max_norm(self.penalty, self.max_norm)
         object.__setattr__(self, "rivals", tuple(dict.fromkeys(self.rivals)))
-        object.__setattr__(
-            self,
-            "params",
-            FrozenParams((name, _param_value(value)) for name, value in self.params.items()),
-        )
+        params = {name: _param_value(value) for name, value in self.params.items()}
+        object.__setattr__(self, "params", FrozenParams(params))
 
     @classmethod
     def for_dataset(cls, dataset: Dataset) -> Self:

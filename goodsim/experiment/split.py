@@ -18,7 +18,7 @@ __all__ = ["TRAINING_TENTHS", "Split", "labels_of", "split_dataset"]
 
 @dataclass(frozen=True)
 class Split:
-    """Arrays over all rows keep the table's order; `train` and `test` are positions in it."""
+    """An encoded table, in its own order, with the positions of its training and test rows."""
 
     X: Floats
     labels: Labels
@@ -58,7 +58,7 @@ def split_dataset(
 
 
 def labels_of(dataset: Dataset) -> Labels:
-    """ℓ = +1 is the second of two classes, and the commonest of many."""
+    """Encode the labels. ℓ = +1 is the second of two classes, or the largest of many."""
     if not len(dataset.X):
         raise DataError("There are no rows yet. Add some of each class.")
     _, codes = encode_classes(dataset.X, dataset.y)

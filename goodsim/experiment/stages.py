@@ -37,7 +37,7 @@ class StageResult(Generic[Value]):
 
 @dataclass(frozen=True)
 class Mapped:
-    """Every row of the table, as a map fitted on the training rows leaves it."""
+    """Every row of the table in one space, with the mapping, fitted on the training rows."""
 
     mapping: Any
     rows: Floats
@@ -65,7 +65,7 @@ class Stages:
         catalog: Catalog = BUILT_IN,
         split: Split | None = None,
     ) -> None:
-        """A `split` of the caller's own must not be given a shared `cache`."""
+        """Give a `split` of your own only with a `cache` that is not shared."""
         if not isinstance(dataset, Dataset):
             raise TypeError("dataset must come from load_dataset(name), or be a Dataset(X, y).")
         if not isinstance(settings, Settings | None):
@@ -122,9 +122,8 @@ class Stages:
     @cached_property
     def split(self) -> Split:
         settings, split = self.settings, self._own_split
-        split = (
-            split or self.cached("split", lambda: split_dataset(self.dataset, settings.seed)).value
-        )
+        if split is None:
+            split = self.cached("split", lambda: split_dataset(self.dataset, settings.seed)).value
         labels = split.labels.viewed_with(settings.positive_class, settings.class_weight)
         return replace(split, labels=labels)
 
@@ -137,7 +136,7 @@ class Stages:
         return self.split.labels.take(self.split.test)
 
     def for_shown_class(self, by_class: Iterable[Value]) -> Value:
-        """Of one item for each class against the rest, or one for all, the positive class's."""
+        """Pick the positive class's item, from one for each class or a single one for all."""
         classes = [problem.positive for problem in self.training_labels.one_vs_rest]
         items = list(by_class)
         return items[classes.index(self.split.labels.positive) if len(items) > 1 else 0]
@@ -159,7 +158,7 @@ class Stages:
         return self.rows(method)[self.split.train]
 
     def key(self, method: Description) -> Hashable:
-        """Equal where the method's classifiers are. Of many classes, the shown one is no part."""
+        """Make the cache key of the method's classifiers, whichever of many classes is shown."""
         return method.key(self.values), self.split.labels.orientation
 
     def fits(self, method: Description) -> StageResult[list[Fit]]:
@@ -185,7 +184,7 @@ class Stages:
         return Trained(fits, classifier, scores, labels.decide(scores))
 
     def trained(self, method: Description, lams: tuple[float, ...] = ()) -> StageResult[Trained]:
-        """By default at the settings' λ. Its time and notes include those of the similarities."""
+        """Train the classifier, by default at the settings' λ. Time and notes include the fits'."""
         mapped = self.mapped(method.space)
         fits, lams = self.fits(method), lams or (self.settings.lam,)
         key = ("trained", self.key(method), lams)
@@ -202,9 +201,9 @@ class Stages:
 
     def margins(self, method: Description, fit: Fit | None = None) -> Floats:
         """Every row's margin, with the similarity scaled into [−1, 1], and the same R for all."""
-        rows, signs, voters = self.rows(method), self.split.signs, self.reasonable_rows
+        rows, signs, reasonable = self.rows(method), self.split.signs, self.reasonable_rows
         similarity = (fit or self.fit(method)).similarity
-        return margins_among(similarity, rows, signs, rows[voters], signs[voters])
+        return margins_among(similarity, rows, signs, rows[reasonable], signs[reasonable])
 
     def folds_on_one_embedding(self, positions: list[RowSplit]) -> list[FoldMaker]:
         """Folds of the split's own embedding, which has seen no label."""

@@ -1,4 +1,4 @@
-"""Why one of K_A's sliders is idle or not live, and why its neighbours vote badly."""
+"""Notes on K_A: why a slider has no effect or is not live, and why 3-NN does badly."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ from goodsim.solvers.penalties import PENALTIES
 from goodsim.text import first_few, number
 
 # A change in A, relative to its norm, that no view shows.
-UNSEEN = 1e-3
+NEGLIGIBLE_CHANGE = 1e-3
 # The share of rows given one class, above which 3-NN is said to have failed.
 ONE_SIDED = 0.95
 # Training rows × components² × matrices. Beyond it, the whole path would take many seconds.
@@ -35,9 +35,7 @@ def why_not_live(values: Values, rows: Floats, labels: Labels) -> str:
         work *= LIMITED_NORM_WORK
     if values["penalty"] in ("diagonal", "identity"):
         work *= FULL_RANK_WORK
-    if work > MAX_LIVE_WORK:
-        return TOO_LARGE
-    return ""
+    return TOO_LARGE if work > MAX_LIVE_WORK else ""
 
 
 def idle_notes(values: Values, fit: Fit, rows: Floats, labels: Labels) -> dict[str, str]:
@@ -49,7 +47,7 @@ def idle_notes(values: Values, fit: Fit, rows: Floats, labels: Labels) -> dict[s
         return values["gamma"] * other.similarity.unit.values
 
     def is_like_a(other: Floats) -> bool:
-        return bool(np.linalg.norm(other - A) < UNSEEN * np.linalg.norm(A))
+        return bool(np.linalg.norm(other - A) < NEGLIGIBLE_CHANGE * np.linalg.norm(A))
 
     def for_both(reason: str) -> dict[str, str]:
         return dict.fromkeys(("beta", "gamma"), reason)

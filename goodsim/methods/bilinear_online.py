@@ -24,10 +24,8 @@ def _fit_batches(
 
     def fit_after(batch: Ints) -> Fit:
         unit, mu = learned_so_far(model.partial_fit(rows[batch], signs[batch], classes=[-1, 1]))
-        similarity, matrix = (
-            MatrixSimilarity.scaled_on(rows, unit),
-            matrix_of(unit, gamma, mu, SHAPE),
-        )
+        similarity = MatrixSimilarity.scaled_on(rows, unit)
+        matrix = matrix_of(unit, gamma, mu, SHAPE)
         loss = goodness_loss(signs * (rows @ unit.times(whole_mu)), 1.0)
         rho = beta * gamma**2 / (mu @ mu) if mu.any() else np.inf
         objective = loss + beta * matrix.norm**2

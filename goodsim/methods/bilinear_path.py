@@ -36,7 +36,7 @@ class MatrixSimilarity:
 
 
 def matrix_of(unit: StructuredMatrix, gamma: float, mu: Floats, shape: Shape) -> ScaledMatrix:
-    """A, from A / γ."""
+    """Make A from A / γ."""
     factors = (unit.times(mu), mu) if shape.penalty.has_rank_one else None
     return ScaledMatrix("A", unit, gamma, factors)
 
@@ -76,7 +76,7 @@ def fit_path(cells: Sequence[Values], rows: Floats, labels: Labels) -> list[Fit]
 
 
 def _program_key(cell: Values) -> tuple[float, float, float | None]:
-    """Equal for cells with the same A / γ: β and γ act through ρ, but for a limit on ‖A‖."""
+    """Key the cells that share A / γ. Without a limit on ‖A‖, β and γ act through ρ alone."""
     strength = rounded_rho(cell["beta"] * cell["gamma"] ** PENALTIES[cell["penalty"]].power)
     return cell["tau"], strength, cell["gamma"] if cell["max_norm"] else None
 

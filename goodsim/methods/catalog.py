@@ -46,7 +46,7 @@ class Catalog:
 
     @classmethod
     def of(cls, similarities: Mapping[str, Any] | None) -> "Catalog":
-        """With a user's similarities, by name."""
+        """Make the catalog with a user's similarities added, by name."""
         if not isinstance(similarities, Mapping | None):
             raise TypeError('similarities must be a dict by name, such as {"Mine": mine}.')
         own: list[Description] = []
@@ -88,7 +88,7 @@ class Catalog:
         return self.methods[name]
 
     def parameter(self, name: str) -> Parameter:
-        """The one that is named "method.parameter"."""
+        """Find the parameter that is named "method.parameter"."""
         self.get(name.rpartition(".")[0])
         if name not in self.defaults:
             raise DataError(
@@ -117,7 +117,7 @@ def _own_look(position: int) -> Look:
 
 
 def with_subject(similarity: Any) -> tuple[Catalog, str | None]:
-    """For what `run` takes as its similarity: the catalog that has it, and its name there."""
+    """Turn `run`'s `similarity` into a catalog that has it, and its name there."""
     if similarity is None or isinstance(similarity, str):
         return BUILT_IN, similarity
     if not isinstance(similarity, Mapping):
@@ -130,7 +130,7 @@ def with_subject(similarity: Any) -> tuple[Catalog, str | None]:
 
 
 def baseline_for(method: Description) -> Description:
-    """What a run sets beside its method: the plain similarity, or beside that, K_A."""
+    """The method that a run compares with: K_I, or K_A if the run is about K_I."""
     return BILINEAR if method is IDENTITY else IDENTITY
 
 

@@ -1,4 +1,4 @@
-"""What goodsim needs to know of a method, and what it gets from fitting one."""
+"""A method's `Description`, and the `Fit` that comes of fitting it."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -77,21 +77,21 @@ class Fit:
     # A fast path's caveats. It gives many fits at once, so a warning could not say which it meant.
     notes: tuple[str, ...] = ()
     shape: Shape | None = None  # of its matrix, if that is a choice
-    is_under_way: bool = False  # a step of the online rule, whose faults more points may mend
+    is_under_way: bool = False  # a step of the online rule, which has not seen every row yet
 
     @property
     def has_rank_one(self) -> bool:
         return self.matrix is not None and self.matrix.factors is not None
 
 
-def learn_plainly(estimator: Any, rows: Floats, labels: Labels) -> Fit:
-    """For an estimator that is a similarity as it stands, with no matrix to draw."""
+def learn_similarity(estimator: Any, rows: Floats, labels: Labels) -> Fit:
+    """Fit an estimator that is a similarity as it stands, with no matrix to draw."""
     return Fit(estimator.fit(rows, np.array(labels.names, dtype=object)[labels.codes]))
 
 
 def learn_distance(estimator: Any, rows: Floats, labels: Labels) -> Fit:
-    """For an estimator whose `components_` is the map L of a Mahalanobis distance."""
-    fitted = learn_plainly(estimator, rows, labels).similarity
+    """Fit an estimator whose `components_` is the map L of a Mahalanobis distance."""
+    fitted = learn_similarity(estimator, rows, labels).similarity
     L = used_rows(fitted.components_)
     return Fit(fitted, Matrix("LᵀL", L.T @ L, L))
 
@@ -133,7 +133,7 @@ class Description:
     grids: Mapping[str, Grid] = field(default_factory=dict)
     # Whether each of many classes is learned against the rest.
     per_class: bool = False
-    learn: Callable[[Any, Floats, Labels], Fit] = learn_plainly
+    learn: Callable[[Any, Floats, Labels], Fit] = learn_similarity
     is_for_neighbors: bool = False  # whether it is meant for 3-NN, more than a linear classifier
     as_given: Any = None  # the `Method` behind it, if it is a user's own
     is_sllc: bool = False  # whether `SLLC`, and so a model file, learns it
@@ -153,7 +153,7 @@ class Description:
 
     @property
     def sliders(self) -> dict[str, Parameter]:
-        """All that Explore offers for it. Any method's goodness is judged by a γ and a τ."""
+        """Its sliders in Explore. Any method's goodness is measured with a γ and a τ."""
         own = {each.name: each for each in (*self.space.parameters, *self.parameters)}
         judging = {each.name: each for each in GOODNESS_PARAMETERS if each.name not in own}
         return own | judging | {LAMBDA.name: LAMBDA}
@@ -164,11 +164,11 @@ class Description:
         return {each.name: each for each in (*self.space.parameters, *self.parameters, LAMBDA)}
 
     def settled(self, values: Values) -> Values:
-        """The settings as they apply to this method."""
+        """Override the settings with those that this method holds fixed."""
         return {**values, **self.fixed} if self.fixed else values
 
     def key(self, values: Values) -> Hashable:
-        """Equal where the fit is the same."""
+        """Make a cache key, which is equal for settings that give the same fit."""
         own = [self.settled(values)[name] for name in self.arguments]
         return self, self.space.key(values), values["class_weight"], *own
 

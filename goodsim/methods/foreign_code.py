@@ -1,4 +1,4 @@
-"""Running someone else's code: its warnings become notes, and its exceptions plain messages."""
+"""Running a user's code: its warnings become notes, and its exceptions plain messages."""
 
 import os
 import sysconfig
@@ -64,7 +64,7 @@ def is_library_file(file: str) -> bool:
 
 
 def describe_failure(error: BaseException) -> str:
-    """An exception of someone else's code, and the last place in it that is no library's."""
+    """Describe an exception, with the last line of the user's own code that it came through."""
     frames = traceback.extract_tb(error.__traceback__)
     places = [
         f" ({Path(frame.filename).name}, line {frame.lineno})"

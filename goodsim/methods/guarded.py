@@ -1,4 +1,4 @@
-"""Someone else's similarity, transformer or function, made to behave as goodsim's own do."""
+"""Wrapping a user's similarity, transformer or function: checked, scaled, and named in errors."""
 
 import copy
 from collections.abc import Iterator, Mapping
@@ -16,8 +16,8 @@ from goodsim.methods.description import Fit, Matrix
 from goodsim.methods.foreign_code import describe_failure, standard_warnings_as_notes
 from goodsim.models.labels import Labels
 from goodsim.models.similarities.interface import (
-    checked,
     checked_factors,
+    checked_matrix,
     has_factors,
     largest_similarity,
 )
@@ -49,9 +49,8 @@ class GuardedSimilarity:
 
     def similarity(self, X: Floats, Y: Floats) -> Floats:
         with guard(self.name, "to compare rows"):
-            return (
-                checked(self.name, self.function(X.copy(), Y.copy()), (len(X), len(Y))) / self.scale
-            )
+            values = self.function(X.copy(), Y.copy())
+            return checked_matrix(self.name, values, (len(X), len(Y))) / self.scale
 
 
 @dataclass(frozen=True)
@@ -80,20 +79,20 @@ class GuardedDistance:
             mapped = self.function(X.copy())
             mapped = mapped.toarray() if sparse.issparse(mapped) else np.asarray(mapped)
             width = mapped.shape[1] if mapped.ndim == 2 else 1
-            return checked(self.name, mapped, (len(X), width)) - self.centre
+            return checked_matrix(self.name, mapped, (len(X), width)) - self.centre
 
     def factors(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
         return closeness_factors(self.transform(X), self.transform(Y), self.squared_diameter)
 
 
 def has_params(estimator: Any) -> bool:
-    """Whether it keeps its parameters as scikit-learn's estimators do."""
+    """Whether an estimator keeps its parameters as scikit-learn's estimators do."""
     return hasattr(estimator, "get_params") and hasattr(estimator, "set_params")
 
 
 @dataclass(frozen=True)
 class Unfitted:
-    """What was given, with the values of its parameters. It is never changed itself."""
+    """A user's estimator or function, and the parameters to set on each copy of it."""
 
     name: str
     given: Any
@@ -121,7 +120,7 @@ class Unfitted:
 def learn_guarded(
     unfitted: Unfitted, rows: Floats, labels: Labels, *, per_class: bool = False
 ) -> Fit:
-    """Fit it on classes counted from 0, and scale it into [−1, 1] on the training rows."""
+    """Fit a copy on classes counted from 0, and scale it into [−1, 1] on the training rows."""
     try:
         return _learn(unfitted, rows, labels, per_class)
     except SimilarityError as error:
@@ -159,11 +158,13 @@ def _learn(unfitted: Unfitted, rows: Floats, labels: Labels, per_class: bool) ->
 
 
 def _matrix(name: str, model: Any, rows: Floats) -> Matrix | None:
-    """Its `A_` or `W_`; or, if its `transform` is a linear map L, LᵀL."""
+    """Find the model's `A_` or `W_`; or LᵀL, if its `transform` is a linear map L."""
     width = rows.shape[1]
     for letter in "AW":
         with suppress(SimilarityError), guard(name, "to give its matrix"):
-            return Matrix(letter, checked(name, getattr(model, f"{letter}_"), (width, width)))
+            return Matrix(
+                letter, checked_matrix(name, getattr(model, f"{letter}_"), (width, width))
+            )
     if not hasattr(model, "transform"):
         return None
     transform = GuardedDistance(name, model.transform).transform

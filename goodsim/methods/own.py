@@ -1,12 +1,10 @@
-"""From a user's similarity to its description."""
+"""`Method`, and making a `Description` from a user's similarity."""
 
 import inspect
-import math
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -115,7 +113,7 @@ def describe(name: str, given: Any, look: Look) -> Description:
 def _unfitted(
     name: str, given: Any, objects: dict[str, dict[Any, Any]], seed: int, **settings: Any
 ) -> Unfitted:
-    """`objects` has, for each setting, what each of its values stands for."""
+    """Turn settings into the estimator's parameters. `objects` has what each value stands for."""
     parameters = {
         setting.removeprefix(f"{name}."): objects[setting].get(value, value)
         for setting, value in settings.items()
@@ -124,7 +122,7 @@ def _unfitted(
 
 
 def _usable(name: str, given: Any) -> Any:
-    """The similarity itself. A class is made with no arguments."""
+    """Check that this is a similarity, and return it. A class is made with no arguments."""
     if isinstance(given, type):
         with guard(name, "to be made without arguments"):
             given = given()
@@ -166,14 +164,10 @@ def _own_value(name: str, estimator: Any, argument: str) -> Any:
     return known[argument]
 
 
-def _is_number(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
-
-
 def _as_settings(listed: Collection[Any]) -> dict[Any, Any]:
-    """Each value, by what a setting holds for it: numbers as they are, and all else as text."""
+    """Key each value by what a setting can hold: a number as it is, and all else as text."""
     values = list(map(rules.plain, listed))
-    if all(map(_is_number, values)):
+    if all(map(rules.FINITE.accepts, values)):
         return {value: value for value in values}
     texts = list(map(_text, values))
     return {
@@ -189,8 +183,8 @@ def _text(value: Any) -> str:
 
 def _parameter(setting: str, argument: str, listed: list[Any], own: Any) -> Parameter:
     own, rule = rules.plain(own), None
-    if _is_number(listed[0]):
-        default = own if _is_number(own) else listed[0]
+    if rules.FINITE.accepts(listed[0]):
+        default = own if rules.FINITE.accepts(own) else listed[0]
         stops, landscape = sorted({*listed, default}), sorted(listed)
     else:
         default = _text(own) if _text(own) in listed else listed[0]

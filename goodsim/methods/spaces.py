@@ -1,4 +1,4 @@
-"""The two spaces in which a method can work."""
+"""The two spaces in which a method can work: scaled attributes, and the kernel embedding."""
 
 from collections.abc import Hashable, Mapping
 from typing import Any
@@ -25,11 +25,11 @@ class Attributes:
         return ATTRIBUTE_SCALERS[values["attribute_scaling"]].fit(X)
 
     def key(self, values: Values) -> Hashable:
-        """Equal where the space is the same."""
+        """Make a cache key, which is equal for settings that give the same space."""
         return self.name, values["attribute_scaling"]
 
     def has_width(self, values: Values) -> bool:
-        """Whether σ changes it."""
+        """Whether σ changes the space."""
         return False
 
 

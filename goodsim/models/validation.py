@@ -1,4 +1,4 @@
-"""Rows and labels, checked once for all the estimators."""
+"""Checks of parameters, rows and labels, which all the estimators share."""
 
 from typing import Any
 
@@ -147,9 +147,7 @@ def label_array(X: Any, y: Any) -> np.ndarray:
         row = int(np.argwhere(pd.isna(given))[0][0])
         raise DataError(f"The label of row {row} is missing (NaN). Leave out unlabelled rows.")
     plain = np.asarray(y)
-    became_text = plain.dtype.kind == "U" and not all(
-        isinstance(label, str) for label in given.flat
-    )
+    became_text = plain.dtype.kind == "U" and not all(isinstance(each, str) for each in given.flat)
     labels = column_or_1d(given if became_text else plain, warn=True)
     if labels.dtype == object and infer_dtype(labels) in ("integer", "floating", "boolean"):
         labels = np.array(labels.tolist())  # scikit-learn's splitters refuse numbers as objects

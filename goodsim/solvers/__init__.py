@@ -1,1 +1,1 @@
-"""Arrays in, a result with its certificate out."""
+"""Solvers on plain arrays. Most give a duality gap, which certifies their solution."""

@@ -71,7 +71,7 @@ class GoodnessSolution:
     gap: float
 
 
-def unlearned(problem: GoodnessProblem) -> GoodnessSolution:
+def solution_without_mu(problem: GoodnessProblem) -> GoodnessSolution:
     """The solution where μ = 0. Every margin is then 0, whatever A is."""
     unit = problem.penalty.unlearned_matrix(len(problem.mu))
     return GoodnessSolution(unit, np.inf, float(problem.weights.mean()), 0.0)
@@ -90,7 +90,7 @@ def solve_reduced_path(problems: Sequence[GoodnessProblem]) -> list[GoodnessSolu
             key = b"" if penalty.has_rank_one else problem.mu.tobytes()
             paths.setdefault(key, []).append(position)
         else:
-            solutions[position] = unlearned(problem)
+            solutions[position] = solution_without_mu(problem)
     for positions in paths.values():
         path = penalty.solve_path([problems[position].reduced() for position in positions])
         for position, solved in zip(positions, path, strict=True):

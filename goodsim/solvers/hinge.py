@@ -18,14 +18,14 @@ from scipy.optimize import brentq
 
 from goodsim.lazy import cached_property
 from goodsim.solvers.arrays import Bools, Floats, largest_norm
-from goodsim.solvers.hinge_large import is_worth_pooling, solve_pooled
+from goodsim.solvers.hinge_large import solve_with_pooling
 from goodsim.solvers.hinge_wide import is_wide, propose_multipliers
 from goodsim.solvers.threads import one_thread_if_small
 from goodsim.work import checkpoint
 
 TARGET_GAP = 1e-10
 MAX_ITERATIONS = 200
-# Nearer the optimum than this, rounding decides whether a step helps, so patience runs out.
+# Nearer the optimum than this, rounding decides whether a step helps.
 ROUNDING_GAP = 1e-7
 PATIENCE = 3
 SMALLEST_RHO = 1e-100
@@ -65,7 +65,7 @@ class HingeProblem:
         return float(loss + self.rho * (offset @ offset))
 
     def lower_bound(self, multipliers: Floats) -> float:
-        """No v does better than this, whatever the multipliers."""
+        """Bound the objective from below, by the dual. Any multipliers give a valid bound."""
         a = np.minimum(np.maximum(multipliers, 0.0), self.weights)
         total = a @ self.Z
         pull = float(np.sqrt(total @ total)) / len(a)
@@ -82,15 +82,13 @@ class HingeProblem:
 def solve_hinge(problem: HingeProblem) -> HingeSolution:
     with one_thread_if_small(problem.Z.size):
         rho = problem.rho
-        v, multipliers = _solve_free(problem.origin, problem.Z, problem.weights, rho)
+        v, multipliers = _solve_unlimited(problem, rho)
         if np.linalg.norm(v) > problem.radius:
             rho, v, multipliers = _raise_rho_to_fit(problem, v, multipliers)
         solved = problem.certify(v, multipliers, rho)
         if solved.gap > ROUNDING_GAP * solved.objective and rho == problem.rho:
             # Undoing the rows' scale rounds v again, which can leave some short of the margin.
-            return problem.certify(
-                min(stretched_copies(v), key=problem.objective), multipliers, rho
-            )
+            return _certify_stretched(problem, v, multipliers)
         return solved
 
 
@@ -112,8 +110,7 @@ def _raise_rho_to_fit(
 
     def excess(log_rho: float) -> float:
         if log_rho not in solved:
-            rho = float(np.exp(log_rho))
-            solved[log_rho] = _solve_free(problem.origin, problem.Z, problem.weights, rho)
+            solved[log_rho] = _solve_unlimited(problem, float(np.exp(log_rho)))
         return float(np.log(np.linalg.norm(solved[log_rho][0]) / problem.radius))
 
     # v = 0 scores mean(c), so ρ‖v‖² cannot be more; and 2ρv is a weighted mean of the rows.
@@ -125,12 +122,10 @@ def _raise_rho_to_fit(
     return float(np.exp(log_rho)), v * np.exp(-overshoot), multipliers
 
 
-def _solve_free(centre: Floats, Z: Floats, weights: Floats, rho: float) -> tuple[Floats, Floats]:
-    """The optimum and its multipliers at this ρ, with no limit on ‖v‖."""
-    if is_worth_pooling(Z):
-        solvers = partial(_solve_free, centre), partial(_solve_directly, centre)
-        return solve_pooled(Z, weights, rho, *solvers)
-    return _solve_directly(centre, Z, weights, rho)
+def _solve_unlimited(problem: HingeProblem, rho: float) -> tuple[Floats, Floats]:
+    """Find the optimum and its multipliers at this ρ, with no limit on ‖v‖."""
+    solve = partial(_solve_directly, problem.origin)
+    return solve_with_pooling(solve, problem.Z, problem.weights, rho)
 
 
 def _solve_directly(
@@ -156,7 +151,9 @@ def _solve_directly(
         partial(_interior_point, careful=True),
     ]
     if not centre.any() and is_wide(unit.Z, weights, unit.rho):
-        proposed = _from_multipliers(unit, propose_multipliers(unit.Z, weights, unit.rho))
+        multipliers = propose_multipliers(unit.Z, weights, unit.rho)
+        v = multipliers @ unit.Z / (2 * len(Z) * unit.rho)
+        proposed = _certify_stretched(unit, v, multipliers)
         if proposed.gap <= TARGET_GAP * proposed.objective:
             return proposed.v / scale, proposed.multipliers
     first, *others = attempts if Z.shape[0] > Z.shape[1] else attempts[1:]
@@ -171,8 +168,7 @@ def _solve_directly(
     return best.v / scale, best.multipliers
 
 
-def _from_multipliers(problem: HingeProblem, multipliers: Floats) -> HingeSolution:
-    v = multipliers @ problem.Z / (2 * len(problem.Z) * problem.rho)
+def _certify_stretched(problem: HingeProblem, v: Floats, multipliers: Floats) -> HingeSolution:
     v = min(stretched_copies(v), key=problem.objective)
     return problem.certify(v, multipliers, problem.rho)
 
@@ -188,13 +184,13 @@ def _interior_point_in_span(problem: HingeProblem) -> HingeSolution:
 
 
 def _interior_point(problem: HingeProblem, *, careful: bool = False) -> HingeSolution:
-    """The best point and the best bound met on the way, which need not be from one iterate.
+    """Iterate, and keep the best point and the best bound, which may be from different steps.
 
     `careful` takes slower, more accurate steps. Rows that are nearly equal need them at a tiny ρ.
     """
     best_v, best_multipliers = problem.origin, problem.weights / 2
     upper, lower = problem.objective(best_v), 0.0
-    idle = 0
+    stalled = 0
     with np.errstate(all="ignore"):
         for v, multipliers, complementarity in interior_points(problem, careful=careful):
             if complementarity > 1e-3 * upper:
@@ -207,8 +203,8 @@ def _interior_point(problem: HingeProblem, *, careful: bool = False) -> HingeSol
             if (bound := problem.lower_bound(multipliers)) > lower:
                 best_multipliers, lower = multipliers, bound
             exhausted = complementarity < 1e-3 * TARGET_GAP * upper
-            idle = idle + 1 if exhausted and upper - lower > gap_before / 2 else 0
-            if upper - lower <= TARGET_GAP * upper or idle > PATIENCE:
+            stalled = stalled + 1 if exhausted and upper - lower > gap_before / 2 else 0
+            if upper - lower <= TARGET_GAP * upper or stalled > PATIENCE:
                 break
     return HingeSolution(best_v, best_multipliers, problem.rho, upper, max(0.0, upper - lower))
 

@@ -23,7 +23,7 @@ from goodsim.solvers.hinge import (
     interior_points,
     stretched_copies,
 )
-from goodsim.solvers.hinge_large import is_worth_pooling, solve_pooled
+from goodsim.solvers.hinge_large import is_worth_pooling, solve_with_pooling
 from goodsim.solvers.hinge_path import rounded_rho
 from goodsim.solvers.simplex import FEASIBILITY, add_constraints, hinge_dual
 from goodsim.solvers.threads import one_thread_if_small
@@ -47,17 +47,17 @@ class L1HingeProblem:
         loss = self.weights @ np.maximum(1.0 - self.Z @ v, 0.0) / len(self.Z)
         return float(loss + self.rho * np.abs(v).sum())
 
-    def largest_pull(self, multipliers: Floats) -> float:
+    def largest_correlation(self, multipliers: Floats) -> float:
         return float(np.abs(multipliers @ self.Z).max()) / len(self.Z)
 
     def rho_max(self) -> float:
         """The smallest ρ at which v = 0."""
-        return self.largest_pull(self.weights)
+        return self.largest_correlation(self.weights)
 
     def lower_bound(self, multipliers: Floats) -> float:
-        """No v does better than this, whatever the multipliers."""
+        """Bound the objective from below, by the dual. Any multipliers give a valid bound."""
         a = np.clip(multipliers, 0.0, self.weights)
-        return float(a.mean()) * self.rho / max(self.rho, self.largest_pull(a))
+        return float(a.mean()) * self.rho / max(self.rho, self.largest_correlation(a))
 
     def certify(self, v: Floats, multipliers: Floats) -> HingeSolution:
         objective = self.objective(v)
@@ -72,26 +72,18 @@ class L1HingeProblem:
 
 
 def solve_l1_hinge_path(problems: Sequence[L1HingeProblem]) -> list[HingeSolution]:
-    """The problems must differ in `rho` alone."""
+    """Solve problems that differ in `rho` alone."""
     Z, weights = problems[0].Z, problems[0].weights
     rhos = [rounded_rho(problem.rho) for problem in problems]
-    descending = sorted(set(rhos), reverse=True)
+
+    def solve_pooled(rho: float) -> HingeSolution:
+        found = solve_with_pooling(_solve_directly, Z, weights, rho)
+        return L1HingeProblem(Z, weights, rho).certify(*found)
+
     with one_thread_if_small(Z.size):
-        if is_worth_pooling(Z):
-            path = [
-                L1HingeProblem(Z, weights, rho).certify(*_solve(Z, weights, rho))
-                for rho in descending
-            ]
-        else:
-            path = list(map(_Dual(Z, weights).solve, descending))
-    solved = dict(zip(descending, path, strict=True))
+        solve = solve_pooled if is_worth_pooling(Z) else _Dual(Z, weights).solve
+        solved = {rho: solve(rho) for rho in sorted(set(rhos), reverse=True)}
     return [solved[rho] for rho in rhos]
-
-
-def _solve(Z: Floats, weights: Floats, rho: float) -> tuple[Floats, Floats]:
-    if is_worth_pooling(Z):
-        return solve_pooled(Z, weights, rho, _solve, _solve_directly)
-    return _solve_directly(Z, weights, rho)
 
 
 def _solve_directly(Z: Floats, weights: Floats, rho: float) -> tuple[Floats, Floats]:
@@ -107,8 +99,8 @@ def _by_interior_point(problem: L1HingeProblem, best: HingeSolution) -> HingeSol
     (n_rows, width), Z = problem.Z.shape, problem.Z
     rows = np.vstack([Z, np.eye(width), -np.eye(width)])
     rounding = np.finfo(float).eps * np.sqrt(n_rows) * np.abs(Z).max()
-    for caution in (0.0, 0.01, 0.03, 0.1, 0.3, 1.0):
-        price = n_rows * problem.rho - caution * rounding
+    for clearance in (0.0, 0.01, 0.03, 0.1, 0.3, 1.0):
+        price = n_rows * problem.rho - clearance * rounding
         if best.gap <= ROUNDING_GAP * best.objective or price <= 0:
             break
         weights = np.concatenate([problem.weights, np.full(2 * width, price)])
@@ -137,16 +129,16 @@ class _Dual:
         problem = replace(self.problem, rho=rho)
         best = problem.certify(np.zeros(len(self.sizes)), problem.weights)
         multipliers = np.zeros(len(problem.weights))
-        for magnification, caution in ROUNDS:
+        for magnification, clearance in ROUNDS:
             checkpoint()
             if best.gap <= TARGET_GAP * best.objective:
                 return best
-            v, multipliers = self._solve_around(multipliers, rho, magnification, caution)
+            v, multipliers = self._solve_around(multipliers, rho, magnification, clearance)
             best = problem.improved(best, v, multipliers)
         return _by_interior_point(problem, best)
 
     def _solve_around(
-        self, start: Floats, rho: float, magnification: float, caution: float
+        self, start: Floats, rho: float, magnification: float, clearance: float
     ) -> tuple[Floats, Floats]:
         """Solve for the magnified move from these multipliers. Give v, and where they end."""
         weights, n_rows = self.problem.weights, len(start)
@@ -155,7 +147,7 @@ class _Dual:
             moves = np.clip(moves, -LONGEST_MOVE, LONGEST_MOVE)
         self.highs.changeColsBounds(n_rows, np.arange(n_rows, dtype=np.int32), *moves)
         rounding = np.finfo(float).eps * (np.abs(self.columns) @ start)
-        limits = np.maximum(n_rows * rho / self.sizes - caution * rounding, 0.0)
+        limits = np.maximum(n_rows * rho / self.sizes - clearance * rounding, 0.0)
         pulls = self.columns @ start
         for at, (limit, pull) in enumerate(zip(limits, pulls, strict=True)):
             self.highs.changeRowBounds(

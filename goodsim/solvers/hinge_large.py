@@ -27,22 +27,24 @@ def is_worth_pooling(Z: Floats, rows_per_column: int = DIRECT_ROWS_PER_COLUMN) -
     return len(Z) > DIRECT_ROWS + rows_per_column * Z.shape[1]
 
 
-def solve_pooled(
+def solve_with_pooling(
+    solve: Solver,
     Z: Floats,
     weights: Floats,
     rho: float,
-    solve: Solver,
-    solve_directly: Solver,
     W: Floats | None = None,
+    rows_per_column: int = DIRECT_ROWS_PER_COLUMN,
 ) -> tuple[Floats, Floats]:
-    """The optimum and its multipliers. The margins are Z v, or Z Wᵀ v if there is a W."""
+    """Give what `solve` would, pooling rows if they are many. The margins are Z v, or Z Wᵀ v."""
+    if not is_worth_pooling(Z, rows_per_column):
+        return solve(Z, weights, rho)
 
     def margins_of(v: Floats) -> Floats:
         return Z @ (v if W is None else v @ W)
 
     n_rows, width = Z.shape
     sample = np.sort(np.random.default_rng(0).choice(n_rows, n_rows // SAMPLE_STEP, replace=False))
-    v, _ = solve(Z[sample], weights[sample], rho)
+    v, _ = solve_with_pooling(solve, Z[sample], weights[sample], rho, W, rows_per_column)
     # A sample of n rows misplaces about √(width / n) of all rows.
     band = min(n_rows - 1, int(3 * n_rows * np.sqrt(width / len(sample))))
     margins = margins_of(v)
@@ -58,7 +60,7 @@ def solve_pooled(
         shares = weights / totals[group]
         means = sparse.csc_array((shares, group, np.arange(n_rows + 1))) @ Z
         # The solver divides the loss by its own number of rows.
-        v, pooled = solve_directly(means, totals, rho * n_rows / len(means))
+        v, pooled = solve(means, totals, rho * n_rows / len(means))
         margins = margins_of(v)
         crossed = ~is_free & np.where(is_short, margins > 1, margins < 1)
         if not crossed.any():

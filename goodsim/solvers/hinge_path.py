@@ -1,7 +1,7 @@
 """The hinge problem for many values of ρ, with as few solves as its certificate allows.
 
 While the same rows stay on the margin, v is linear in 1/ρ and the multipliers are linear in ρ. So a
-point between two solved ones is first interpolated, and solved only if its duality gap objects.
+point between two solved ones is first interpolated, and solved only if its gap is too large.
 """
 
 from collections.abc import Sequence
@@ -22,13 +22,13 @@ def rounded_rho(rho: float) -> float:
 
 
 def solve_hinge_path(problems: Sequence[HingeProblem]) -> list[HingeSolution]:
-    """The problems must differ in `rho` and `radius` alone."""
+    """Solve problems that differ in `rho` and `radius` alone."""
     if len(problems) == 1:
         return [solve_hinge(problems[0])]
     with one_thread_if_small(problems[0].Z.size):
         keys = [rounded_rho(problem.rho) for problem in problems]
         rhos = sorted(set(keys))
-        path = _free_path([replace(problems[0], rho=rho, radius=np.inf) for rho in rhos])
+        path = _unlimited_path([replace(problems[0], rho=rho, radius=np.inf) for rho in rhos])
         free = dict(zip(rhos, path, strict=True))
         limited: dict[float, HingeSolution] = {}  # a binding limit gives one v, whatever ρ is
         solutions = []
@@ -43,23 +43,23 @@ def solve_hinge_path(problems: Sequence[HingeProblem]) -> list[HingeSolution]:
         return solutions
 
 
-def _free_path(problems: list[HingeProblem]) -> list[HingeSolution]:
+def _unlimited_path(problems: list[HingeProblem]) -> list[HingeSolution]:
     last = len(problems) - 1
     solved = {end: solve_hinge(problems[end]) for end in {0, last}}
-    stretches = [(0, last)]
-    while stretches:
+    intervals = [(0, last)]
+    while intervals:
         checkpoint()
-        low, high = stretches.pop()
+        low, high = intervals.pop()
         if high - low > 1:
             middle = (low + high) // 2
-            guess = _between(problems[middle], solved[low], solved[high])
+            guess = _interpolated(problems[middle], solved[low], solved[high])
             accepted = guess.gap <= ACCEPTED_GAP * guess.objective
             solved[middle] = guess if accepted else solve_hinge(problems[middle])
-            stretches += [(low, middle), (middle, high)]
+            intervals += [(low, middle), (middle, high)]
     return [solved[position] for position in range(len(problems))]
 
 
-def _between(problem: HingeProblem, low: HingeSolution, high: HingeSolution) -> HingeSolution:
+def _interpolated(problem: HingeProblem, low: HingeSolution, high: HingeSolution) -> HingeSolution:
     rho = problem.rho
     towards_high = (rho - low.rho) / (high.rho - low.rho)
     towards_low = (1 / rho - 1 / high.rho) / (1 / low.rho - 1 / high.rho)

@@ -4,6 +4,7 @@ scikit-learn's KernelPCA fails on a narrow kernel, whose eigenvalues are all equ
 components of pure rounding error on a wide one. The tests hold this one equal to it in between.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,8 +17,8 @@ from goodsim.solvers.lanczos import largest_eigenpairs
 NEGLIGIBLE_EIGENVALUE = 1e-12
 # Eigenvalues that differ by less than this share are equal: rounding then picks their vectors.
 EQUAL_EIGENVALUES = 1e-9
-# A row whose kernel with every other is below this is alone: beside the constant, it has no say.
-UNSEEN = 1e-6
+# A row whose kernel with every other is below this is isolated: the constant column outweighs it.
+NEGLIGIBLE_KERNEL = 1e-6
 FEW_COPIES = 3
 # On wider rows a matrix product finds distances several times sooner than differences do.
 NARROW_COLUMNS = 64
@@ -47,11 +48,11 @@ class KernelFit:
     projected: Floats  # the rows that they were fitted on
     has_ties: bool  # whether a component has the same variance as another, kept or not
     cuts_a_tie: bool  # whether the first that is left out has the same as the last that is kept
-    is_too_narrow: bool  # whether most rows are alone
+    is_too_narrow: bool  # whether most rows are isolated
 
 
 def fit_kernel_pca(X: Floats, width: float, n_components: int) -> KernelFit:
-    """X must have at least two distinct rows."""
+    """Find the leading components. X must have at least two distinct rows."""
     kernel = squareform(_kernel_minus_one(pdist(X, "sqeuclidean"), width))
     is_too_narrow = _is_too_narrow(kernel)
     column_means = kernel.mean(axis=0)
@@ -72,9 +73,9 @@ def fit_kernel_pca(X: Floats, width: float, n_components: int) -> KernelFit:
 
 
 def _is_too_narrow(kernel_minus_one: Floats) -> bool:
-    """Whether most rows see only their own copies, and new rows would seldom be such copies."""
+    """Whether most rows are similar only to their own copies, and those copies are few."""
     n_copies = np.count_nonzero(kernel_minus_one == 0, axis=1)
-    n_seen = np.count_nonzero(kernel_minus_one > UNSEEN - 1, axis=1)
+    n_seen = np.count_nonzero(kernel_minus_one > NEGLIGIBLE_KERNEL - 1, axis=1)
     return bool(np.mean((n_seen == n_copies) & (n_copies <= FEW_COPIES)) > 0.5)
 
 
@@ -113,10 +114,8 @@ def _leading_eigenpairs(matrix: Floats, count: int) -> tuple[Floats, Floats]:
         return found
     values = vectors = np.empty(0)
     if 4 * count < size:
-        try:
+        with suppress(LinAlgError):
             values, vectors = eigh(matrix, subset_by_index=(size - count, size - 1))
-        except LinAlgError:
-            values = np.empty(0)
     if len(values) < count:  # LAPACK cannot cut a subset out of a cluster of equal eigenvalues
         values, vectors = eigh(matrix, driver="evd")
     return values[::-1][:count], vectors[:, ::-1][:, :count]

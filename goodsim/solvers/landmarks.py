@@ -16,7 +16,7 @@ import numpy as np
 
 from goodsim.errors import DataError
 from goodsim.solvers.arrays import Floats, Ints
-from goodsim.solvers.hinge_large import is_worth_pooling, solve_pooled
+from goodsim.solvers.hinge_large import is_worth_pooling, solve_with_pooling
 from goodsim.solvers.shortcuts import is_large
 from goodsim.solvers.simplex import FEASIBILITY, add_constraints, add_variables, hinge_dual
 from goodsim.solvers.threads import one_thread_if_small
@@ -80,7 +80,7 @@ def solve_landmarks(problem: LandmarkProblem, lams: Sequence[float]) -> list[Lan
 
 
 def _solve_rank_one(problem: LandmarkProblem, w: Floats, lam: float) -> LandmarkSolution:
-    """All landmarks offer the same direction, so the one with the largest |w| costs least."""
+    """Solve in closed form: all landmarks give one direction, and the largest |w| costs least."""
     alpha, multipliers = np.zeros(len(w)), problem.weights.copy()
     landmark = int(np.argmax(np.abs(w) >= np.abs(w).max() * (1 - 1e-12)))
     margins = problem.signed[:, 0] * w[landmark]
@@ -108,12 +108,9 @@ def _solve_many_rows(problem: LandmarkProblem, lam: float) -> LandmarkSolution:
         landmarks = np.flatnonzero(solved.alpha)
         return solved.alpha, solved.multipliers
 
-    def solve(signed: Floats, weights: Floats, rho: float) -> tuple[Floats, Floats]:
-        if is_worth_pooling(signed, ROWS_PER_COLUMN):
-            return solve_pooled(signed, weights, rho, solve, directly, problem.W)
-        return directly(signed, weights, rho)
-
-    return problem.certify(*solve(problem.signed, problem.weights, lam / len(problem.signed)), lam)
+    signed, weights, rho = problem.signed, problem.weights, lam / len(problem.signed)
+    found = solve_with_pooling(directly, signed, weights, rho, problem.W, ROWS_PER_COLUMN)
+    return problem.certify(*found, lam)
 
 
 class _GrowingDual:
@@ -121,34 +118,34 @@ class _GrowingDual:
 
     def __init__(self, problem: LandmarkProblem) -> None:
         self.problem = problem
-        self.held = np.empty(0, dtype=np.intp)
+        self.active = np.empty(0, dtype=np.intp)
         self.highs = hinge_dual(problem.weights)
         self.duals = np.empty(0)
 
     def solve(self, lam: float, likely: Ints | None = None) -> LandmarkSolution:
-        """`likely` are landmarks that are not held yet, and worth having from the start."""
+        """Solve at this λ. `likely` are landmarks to add at the start."""
         multipliers = self.problem.weights
-        self._move_to(lam)
+        self._set_lambda(lam)
         if likely is not None and len(likely):
             self._add(likely, lam)
         for _ in range(MAX_ROUNDS):
             checkpoint()
-            if len(self.held):
+            if len(self.active):
                 multipliers = self._run()
             excess = np.abs(self.problem.correlations(multipliers)) - lam
             violated = self._violated(excess, lam)
             if not len(violated):
                 break
-            self._add(self._worst(violated, excess), lam)
+            self._add(self._most_violated(violated, excess), lam)
         return self.problem.certify(self._alpha(len(excess)), multipliers, lam)
 
-    def _move_to(self, lam: float) -> None:
-        self._drop_idle()
-        for row in range(len(self.held)):
+    def _set_lambda(self, lam: float) -> None:
+        self._drop_unused_landmarks()
+        for row in range(len(self.active)):
             self.highs.changeRowBounds(row, -lam, lam)
 
     def _run(self) -> Floats:
-        """Solve over what is held, and return the rows' multipliers."""
+        """Solve over the active landmarks, and return the rows' multipliers."""
         self._check(self.highs.run())
         solution = self.highs.getSolution()
         self.duals = np.array(solution.row_dual)
@@ -156,23 +153,23 @@ class _GrowingDual:
 
     def _violated(self, excess: Floats, lam: float) -> Ints:
         is_violated = excess > FEASIBILITY * min(1.0, 10 * lam)
-        is_violated[self.held] = False
+        is_violated[self.active] = False
         return np.flatnonzero(is_violated)
 
     def _alpha(self, n_landmarks: int) -> Floats:
         alpha = np.zeros(n_landmarks)
-        alpha[self.held] = np.where(np.abs(self.duals) > FEASIBILITY, -self.duals, 0.0)
+        alpha[self.active] = np.where(np.abs(self.duals) > FEASIBILITY, -self.duals, 0.0)
         return alpha
 
     def _check(self, status: highspy.HighsStatus) -> None:
-        """A warning needs no check: the certificate says how good the answer is."""
+        """Raise if HiGHS failed. After a mere warning, the certificate judges the answer."""
         if status == highspy.HighsStatus.kError:
             raise DataError(
                 "HiGHS could not solve for the landmarks' weights, most likely because the "
                 "similarities differ too much in size. Scale the rows, or raise λ."
             )
 
-    def _worst(self, violated: Ints, excess: Floats) -> Ints:
+    def _most_violated(self, violated: Ints, excess: Floats) -> Ints:
         # Copies of a row are equally violated; only the first is worth having.
         _, first = np.unique(-excess[violated], return_index=True)
         return violated[first[: max(BATCH, np.count_nonzero(self.duals) // 2)]]
@@ -183,14 +180,14 @@ class _GrowingDual:
     def _add(self, landmarks: Ints, lam: float) -> None:
         count, columns = len(landmarks), self._columns(landmarks)
         self._check(add_constraints(self.highs, columns, np.full(count, lam)))
-        self.held = np.concatenate([self.held, landmarks])
+        self.active = np.concatenate([self.active, landmarks])
         self.duals = np.concatenate([self.duals, np.zeros(count)])
 
-    def _drop_idle(self) -> None:
-        idle = np.flatnonzero(self.duals == 0)
-        if len(idle):
-            self.highs.deleteRows(len(idle), idle.astype(np.int32))
-            self.held, self.duals = np.delete(self.held, idle), np.delete(self.duals, idle)
+    def _drop_unused_landmarks(self) -> None:
+        unused = np.flatnonzero(self.duals == 0)
+        if len(unused):
+            self.highs.deleteRows(len(unused), unused.astype(np.int32))
+            self.active, self.duals = np.delete(self.active, unused), np.delete(self.duals, unused)
 
 
 class _ScreenedDual(_GrowingDual):
@@ -200,7 +197,7 @@ class _ScreenedDual(_GrowingDual):
         super().__init__(problem)
         assert problem.W is not None
         self.W = problem.W
-        self._hold_rows(np.arange(len(problem.weights)))
+        self._set_rows(np.arange(len(problem.weights)))
         self.last: tuple[float, LandmarkSolution] | None = None
 
     def solve(self, lam: float, likely: Ints | None = None) -> LandmarkSolution:
@@ -209,13 +206,13 @@ class _ScreenedDual(_GrowingDual):
             # No row falls short of the margin, so α stays, and the multipliers shrink with λ.
             above, solved = self.last
             return self.problem.certify(solved.alpha, solved.multipliers * lam / above, lam)
-        self._move_to(lam)
+        self._set_lambda(lam)
         a = weights[self.rows]
         for _ in range(MAX_ROUNDS):
             checkpoint()
-            if len(self.held):
+            if len(self.active):
                 a = self._run()
-            margins = self.problem.signed @ -(self.duals @ self.W[self.held])
+            margins = self.problem.signed @ -(self.duals @ self.W[self.active])
             excess = np.abs(self.W @ (a @ self.signed)) - lam
             violated = self._violated(excess, lam)
             is_short = margins < 1 - FEASIBILITY
@@ -226,7 +223,7 @@ class _ScreenedDual(_GrowingDual):
                 self._add_rows(np.flatnonzero(is_short))
                 a = np.pad(a, (0, len(self.rows) - len(a)))
             if len(violated):
-                self._add(self._worst(violated, excess), lam)
+                self._add(self._most_violated(violated, excess), lam)
         alpha, multipliers = self._alpha(len(excess)), np.zeros(len(weights))
         multipliers[self.rows] = a
         self._drop_far_rows(np.flatnonzero(a == 0), margins)
@@ -236,17 +233,17 @@ class _ScreenedDual(_GrowingDual):
     def _columns(self, landmarks: Ints) -> Floats:
         return self.W[landmarks] @ self.signed.T
 
-    def _hold_rows(self, rows: Ints) -> None:
+    def _set_rows(self, rows: Ints) -> None:
         self.rows, self.signed = rows, self.problem.signed[rows]
 
     def _add_rows(self, rows: Ints) -> None:
-        coefficients = self.problem.signed[rows] @ self.W[self.held].T
+        coefficients = self.problem.signed[rows] @ self.W[self.active].T
         self._check(add_variables(self.highs, coefficients, self.problem.weights[rows]))
-        self._hold_rows(np.concatenate([self.rows, rows]))
+        self._set_rows(np.concatenate([self.rows, rows]))
 
-    def _drop_far_rows(self, idle: Ints, margins: Floats) -> None:
-        """`idle` are positions among the rows that are held."""
-        far = np.sort(idle[np.argsort(margins[self.rows[idle]], kind="stable")[SPARE_ROWS:]])
+    def _drop_far_rows(self, unused: Ints, margins: Floats) -> None:
+        """Drop those furthest from the margin among `unused`, which are positions in `rows`."""
+        far = np.sort(unused[np.argsort(margins[self.rows[unused]], kind="stable")[SPARE_ROWS:]])
         if len(far):
             self.highs.deleteCols(len(far), far.astype(np.int32))
-            self._hold_rows(np.delete(self.rows, far))
+            self._set_rows(np.delete(self.rows, far))

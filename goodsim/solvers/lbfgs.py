@@ -20,7 +20,7 @@ DECREASE, CURVATURE = 1e-4, 0.9
 Loss = Callable[[Floats], tuple[float, Floats]]
 
 
-def descend(loss: Loss, point: Floats) -> Iterator[tuple[Floats, float]]:
+def lbfgs_iterates(loss: Loss, point: Floats) -> Iterator[tuple[Floats, float]]:
     """Give the start and each later point with its value, until no step lowers that."""
     value, gradient = loss(point)
     history: deque[tuple[Floats, Floats, float]] = deque(maxlen=MEMORY)

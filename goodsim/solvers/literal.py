@@ -8,7 +8,7 @@ from scipy.optimize import linprog
 
 from goodsim.errors import DataError
 from goodsim.solvers.arrays import Floats
-from goodsim.solvers.bilinear import GoodnessProblem, GoodnessSolution, unlearned
+from goodsim.solvers.bilinear import GoodnessProblem, GoodnessSolution, solution_without_mu
 from goodsim.solvers.matrices import StructuredMatrix
 
 MAX_COEFFICIENTS = 30_000_000
@@ -17,7 +17,7 @@ NEGLIGIBLE_ROW = 1e-6
 
 
 def solve_full_matrix(problem: GoodnessProblem) -> GoodnessSolution:
-    """(2) with every entry of A an unknown, by cvxpy."""
+    """Solve (2) with every entry of A an unknown, by cvxpy."""
     import cvxpy as cp  # takes a second, and most programs never need it
 
     X, signs, weights = problem.X, problem.signs, problem.weights
@@ -28,10 +28,9 @@ def solve_full_matrix(problem: GoodnessProblem) -> GoodnessSolution:
             'gigabytes. Use solver="auto", which finds the same A, or fewer components.'
         )
     if not problem.mu.any():
-        return unlearned(problem)
-    A, penalty = problem.penalty.as_written(
-        cp, width, problem.gamma / float(problem.mu @ problem.mu)
-    )
+        return solution_without_mu(problem)
+    c = problem.gamma / float(problem.mu @ problem.mu)
+    A, penalty = problem.penalty.cvxpy_terms(cp, width, c)
     losses = cp.Variable(n_rows, nonneg=True)
     hinge = losses >= 1 - cp.multiply(signs, X @ (A @ problem.mu)) / problem.gamma
     limits = [] if problem.max_norm is None else [cp.norm(A, "fro") <= problem.max_norm]
@@ -69,7 +68,7 @@ def solve_full_matrix(problem: GoodnessProblem) -> GoodnessSolution:
 
 
 def solve_dense_landmarks(K: Floats, signs: Floats, lam: float) -> tuple[Floats, float]:
-    """(1) over the whole similarity matrix, by HiGHS: α and the objective."""
+    """Solve (1) over the whole similarity matrix, by HiGHS. Give α and the objective."""
     n_rows, n_landmarks = K.shape
     signed = sparse.csc_array(K * signs[:, None])
     result = linprog(

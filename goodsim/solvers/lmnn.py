@@ -12,16 +12,16 @@ import numpy as np
 from scipy.optimize import minimize
 
 from goodsim.solvers.arrays import Floats, Ints
-from goodsim.solvers.lbfgs import descend
+from goodsim.solvers.lbfgs import lbfgs_iterates
 from goodsim.solvers.lmnn_loss import LmnnLoss, QuickLmnnLoss
 from goodsim.solvers.neighbors import nearest_others
-from goodsim.solvers.shortcuts import is_large, is_rough
+from goodsim.solvers.shortcuts import is_large, is_tolerance_loose
 from goodsim.solvers.threads import one_thread_if_small
 
 MAX_ITERATIONS = 2000
 # The loss has kinks, so one small step proves little: progress is judged over a window of them.
 WINDOW = 5
-PROGRESS, ROUGH_PROGRESS = 1e-4, 1e-3
+PROGRESS, LOOSE_PROGRESS = 1e-4, 1e-3
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def target_neighbors(X: Floats, labels: Ints, count: int) -> Ints:
 def solve_lmnn(
     X: Floats, labels: Ints, n_neighbors: int, push_weight: float, ridge: float
 ) -> LmnnSolution:
-    """X must have at least two distinct rows."""
+    """Learn the map L. X must have at least two distinct rows."""
     width, large = X.shape[1], is_large(*X.shape)
     with one_thread_if_small(X.size):
         targets = target_neighbors(X, labels, n_neighbors)
@@ -75,14 +75,14 @@ def _span(X: Floats) -> Floats:
     return basis[singular > 1e-10 * singular[0]]
 
 
-def _is_flat(history: list[float], progress: float) -> bool:
+def _has_stalled(history: list[float], progress: float) -> bool:
     return len(history) > WINDOW and history[-1 - WINDOW] <= history[-1] * (1 + progress)
 
 
 def _minimise_small(
     X: Floats, labels: Ints, targets: Ints, push_weight: float, ridge_form: Floats, start: Floats
 ) -> tuple[Floats, float, int]:
-    """The map of the whitened rows, its objective, and the iterations."""
+    """Minimise by SciPy. Give the map of the whitened rows, its objective and the iterations."""
     loss = LmnnLoss(X, labels, targets, push_weight)
 
     def penalised(flat: Floats) -> tuple[float, Floats]:
@@ -95,7 +95,7 @@ def _minimise_small(
 
     def stop_when_flat(intermediate_result: dict[str, float]) -> None:
         history.append(intermediate_result["fun"])
-        if _is_flat(history, PROGRESS):
+        if _has_stalled(history, PROGRESS):
             raise StopIteration
 
     result = minimize(
@@ -112,7 +112,7 @@ def _minimise_small(
 def _minimise_large(
     X: Floats, labels: Ints, targets: Ints, push_weight: float, ridge_form: Floats, start: Floats
 ) -> tuple[Floats, float, int]:
-    """The same by cheaper steps, along axes on which the ridge is a price for each column."""
+    """Minimise by cheaper steps, along axes on which the ridge is a price for each column."""
     prices, axes = np.linalg.eigh(ridge_form)
     loss = QuickLmnnLoss(X @ axes, labels, targets, push_weight)
     prices = prices.astype(np.float32)
@@ -123,10 +123,10 @@ def _minimise_large(
         shrink = B * prices
         return value + float(np.vdot(shrink, B)), (gradient + 2 * shrink).ravel()
 
-    history, progress = [], ROUGH_PROGRESS if is_rough() else PROGRESS
-    for flat, value in descend(penalised, (start @ axes).astype(np.float32).ravel()):  # noqa: B007
+    history, progress = [], LOOSE_PROGRESS if is_tolerance_loose() else PROGRESS
+    for flat, value in lbfgs_iterates(penalised, (start @ axes).astype(np.float32).ravel()):  # noqa: B007
         history.append(value)
-        if _is_flat(history, progress) or len(history) > MAX_ITERATIONS:
+        if _has_stalled(history, progress) or len(history) > MAX_ITERATIONS:
             break
     B = flat.reshape(start.shape) @ axes.T
     objective = LmnnLoss(X, labels, targets, push_weight)(B)[0] + np.vdot(B @ ridge_form, B)

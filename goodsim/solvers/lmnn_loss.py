@@ -15,7 +15,7 @@ FEW_PAIRS = 0.03
 
 
 class _SortedRows:
-    """With the rows sorted by class, each pair of classes is a rectangle, visited once."""
+    """Rows sorted by class, so that the pairs across classes form a few rectangles."""
 
     def __init__(self, X: Floats, labels: Ints, targets: Ints, push_weight: float) -> None:
         order = np.argsort(labels, kind="stable")
@@ -31,13 +31,13 @@ class _SortedRows:
         ]
 
     def reach(self, mapped_differences: Floats) -> Floats:
-        """Over targets × rows, the squared distance within which another class intrudes."""
+        """Over targets × rows, the squared distance within which a row is an impostor."""
         to_targets = squared_norms(mapped_differences).reshape(self.is_target.shape)
         return np.where(self.is_target, 1.0 + to_targets, -np.inf)
 
 
 class LmnnLoss(_SortedRows):
-    """As exact as double precision allows."""
+    """The loss and its gradient, in double precision."""
 
     @cached_property
     def differences(self) -> Floats:
@@ -49,21 +49,21 @@ class LmnnLoss(_SortedRows):
         reach = self.reach(mapped_differences)
         U, W = distance_factors(mapped, mapped)
 
-        intrusions = np.zeros(reach.shape)  # for each target pair, the impostors within its reach
+        impostors = np.zeros(reach.shape)  # for each target pair, the impostors within its reach
         repulsion = np.zeros_like(mapped)
         for rows, columns in self.rectangles:
             checkpoint()
-            counts = _count_intrusions(U[rows] @ W[columns].T, reach, intrusions, rows, columns)
+            counts = _count_impostors(U[rows] @ W[columns].T, reach, impostors, rows, columns)
             _repel(repulsion, mapped, counts, rows, columns)
 
-        attraction = (1 - push + push * intrusions).reshape(-1, 1) * mapped_differences
+        attraction = (1 - push + push * impostors).reshape(-1, 1) * mapped_differences
         half_gradient = attraction.T @ self.differences - push * (repulsion.T @ X)
         # With the active triples fixed, the loss is their count plus a quadratic form in L.
-        return float(push * intrusions.sum() + np.vdot(half_gradient, L)), 2 * half_gradient
+        return float(push * impostors.sum() + np.vdot(half_gradient, L)), 2 * half_gradient
 
 
 class QuickLmnnLoss(_SortedRows):
-    """For large problems: rows are mapped once, and in single precision where that is enough."""
+    """The loss for large problems, in single precision where that is enough."""
 
     @cached_property
     def single(self) -> Floats:
@@ -88,38 +88,38 @@ class QuickLmnnLoss(_SortedRows):
         reach = self.reach(mapped_differences)
         U, W = (part.astype(mapped.dtype, copy=False) for part in distance_factors(mapped, mapped))
 
-        intrusions, repulsion = np.zeros(reach.shape), np.zeros_like(mapped)
+        impostors, repulsion = np.zeros(reach.shape), np.zeros_like(mapped)
         farthest, near_pairs = reach.max(axis=0), []
         for rows, columns in self.rectangles:
             checkpoint()
             distances = U[rows] @ W[columns].T
             is_near = (distances < farthest[rows, None]) | (distances < farthest[columns])
             if np.count_nonzero(is_near) > FEW_PAIRS * is_near.size:
-                counts = _count_intrusions(distances, reach, intrusions, rows, columns)
+                counts = _count_impostors(distances, reach, impostors, rows, columns)
                 _repel(repulsion, mapped, counts, rows, columns)
             else:
                 i, j = np.divmod(np.flatnonzero(is_near), is_near.shape[1])
                 near_pairs.append((i + rows.start, j + columns.start, distances[i, j]))
         if near_pairs:
             pairs = map(np.concatenate, zip(*near_pairs, strict=True))
-            repulsion += _repulsion_of_pairs(mapped, reach, intrusions, *pairs)
+            repulsion += _repulsion_of_pairs(mapped, reach, impostors, *pairs)
 
-        pulls = (1 - push + push * intrusions).astype(mapped.dtype).reshape(-1, 1)
+        pulls = (1 - push + push * impostors).astype(mapped.dtype).reshape(-1, 1)
         forces = self.to_differences.T @ (pulls * mapped_differences) - push * repulsion
         quadratic = np.einsum("ij,ij->i", forces, mapped).sum(dtype=np.float64)
-        return float(push * intrusions.sum() + quadratic), (2 * forces.T @ X).astype(L.dtype)
+        return float(push * impostors.sum() + quadratic), (2 * forces.T @ X).astype(L.dtype)
 
 
-def _count_intrusions(
-    distances: Floats, reach: Floats, intrusions: Floats, rows: slice, columns: slice
+def _count_impostors(
+    distances: Floats, reach: Floats, impostors: Floats, rows: slice, columns: slice
 ) -> Floats:
-    """How many active triples each pair of rows is in. Adds each target's to `intrusions`."""
+    """How many active triples each pair of rows is in. Adds each target's to `impostors`."""
     counts = np.zeros(distances.shape, dtype=np.min_scalar_type(2 * len(reach)))
     for target, radii in enumerate(reach):
         near_row = (distances < radii[rows, None]).view(np.uint8)
         near_column = (distances < radii[columns]).view(np.uint8)
-        intrusions[target, rows] += near_row.sum(axis=1, dtype=np.uint32)
-        intrusions[target, columns] += near_column.sum(axis=0, dtype=np.uint32)
+        impostors[target, rows] += near_row.sum(axis=1, dtype=np.uint32)
+        impostors[target, columns] += near_column.sum(axis=0, dtype=np.uint32)
         counts += near_row
         counts += near_column
     return counts.astype(distances.dtype)
@@ -131,14 +131,14 @@ def _repel(repulsion: Floats, mapped: Floats, counts: Floats, rows: slice, colum
 
 
 def _repulsion_of_pairs(
-    mapped: Floats, reach: Floats, intrusions: Floats, i: Ints, j: Ints, distances: Floats
+    mapped: Floats, reach: Floats, impostors: Floats, i: Ints, j: Ints, distances: Floats
 ) -> Floats:
-    """The repulsion between rows i and j, with i ascending. Adds to `intrusions` too."""
+    """The repulsion between rows i and j, with i ascending. Adds to `impostors` too."""
     n_rows, counts = len(mapped), np.zeros(len(i), dtype=mapped.dtype)
     for target, radii in enumerate(reach):
         for centres in (i, j):
             is_within = distances < radii[centres]
-            intrusions[target] += np.bincount(centres, is_within, n_rows)
+            impostors[target] += np.bincount(centres, is_within, n_rows)
             counts += is_within
     starts = np.searchsorted(i, np.arange(n_rows + 1))
     pairs = sparse.csr_array((counts, j, starts), shape=(n_rows, n_rows))

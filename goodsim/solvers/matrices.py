@@ -1,4 +1,4 @@
-"""A square matrix that is kept as its few parts."""
+"""A square matrix that is stored as low-rank factors and a diagonal."""
 
 from dataclasses import dataclass
 
@@ -47,7 +47,7 @@ class StructuredMatrix:
 
     @cached_property
     def singular_values(self) -> Floats:
-        """All of them, the largest first."""
+        """All the singular values, the largest first."""
         if self.diagonal is None:
             core = np.linalg.qr(self.left).R @ np.linalg.qr(self.right).R.T
         else:

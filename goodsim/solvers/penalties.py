@@ -4,7 +4,6 @@ The loss sees A only through v = Aμ / γ. Each class knows the cheapest A that 
 linear SVM that is then left to solve. With u = μ / ‖μ‖ and c = γ / ‖μ‖², its docstring says both.
 """
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
@@ -18,24 +17,25 @@ from goodsim.solvers.hinge_path import solve_hinge_path
 from goodsim.solvers.matrices import StructuredMatrix
 
 
-class Penalty(ABC):
-    """One penalty. Unless a subclass says otherwise, its reduced form has the cost ρ‖w‖²."""
+class Penalty:
+    """The paper's ‖A‖²_F. A = c v μᵀ, at a cost of ρ‖v‖². The others override what differs."""
 
-    name: str
-    has_rank_one: bool  # if so, μ reaches v through ρ alone
+    has_rank_one = True  # if so, μ reaches v through ρ alone
+    takes_max_norm = True  # a limit on ‖A‖_F is met by a stronger penalty, if that is the same norm
     power = 2  # ρ = β (γ / ‖μ‖) ** power
     rho_formula = "βγ²/‖μ‖²"
     # Where ρ acts, relative to the paper's penalty. Searches move their six decades of ρ by this.
     rho_scale = 1.0
     blanks_rows = False  # whether it sets rows of A to exactly 0, and in the end all
 
-    @abstractmethod
     def cheapest_matrix(self, v: Floats, mu: Floats) -> StructuredMatrix:
-        """A / γ, for the cheapest A with Aμ = γv."""
+        """Give A / γ, for the least penalised A with Aμ = γv."""
+        return StructuredMatrix(v[:, None] / (mu @ mu), mu[:, None])
 
-    @abstractmethod
-    def as_written(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
-        """A and Ω(A), as expressions of cvxpy, which is `cp`."""
+    def cvxpy_terms(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
+        """Give A and Ω(A) as expressions of cvxpy, which is `cp`."""
+        A = cp.Variable((width, width))
+        return A, cp.sum_squares(A)
 
     def beta_for(self, strength: float, gamma: float) -> float:
         """The β that holds A back about as βγ² = `strength` does under the paper's penalty."""
@@ -60,24 +60,9 @@ class Penalty(ABC):
         return width**2
 
 
-class Frobenius(Penalty):
-    """The paper's ‖A‖²_F. A = c v μᵀ, at a cost of ρ‖v‖²."""
-
-    name = "frobenius"
-    has_rank_one = True
-
-    def cheapest_matrix(self, v: Floats, mu: Floats) -> StructuredMatrix:
-        return StructuredMatrix(v[:, None] / (mu @ mu), mu[:, None])
-
-    def as_written(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
-        A = cp.Variable((width, width))
-        return A, cp.sum_squares(A)
-
-
 class Symmetric(Penalty):
     """‖A‖²_F with A = Aᵀ. A has rank two, at a cost of ρ (2‖v‖² − (uᵀv)²)."""
 
-    name = "symmetric"
     has_rank_one = False
 
     def change_variables(self, rows: Floats, mu: Floats) -> Floats:
@@ -91,7 +76,7 @@ class Symmetric(Penalty):
     def n_unknowns(self, width: int) -> int:
         return width * (width + 1) // 2
 
-    def as_written(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
+    def cvxpy_terms(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
         A = cp.Variable((width, width), symmetric=True)
         return A, cp.sum_squares(A)
 
@@ -99,7 +84,6 @@ class Symmetric(Penalty):
 class Diagonal(Penalty):
     """‖A‖²_F with A diagonal. A_ii = γ v_i / μ_i, at a cost of ρ Σ (v_i / u_i)²."""
 
-    name = "diagonal"
     rho_scale = 0.01  # each column is multiplied by its share of μ, whose square is near this
     has_rank_one = False
 
@@ -112,7 +96,7 @@ class Diagonal(Penalty):
     def n_unknowns(self, width: int) -> int:
         return width
 
-    def as_written(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
+    def cvxpy_terms(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
         diagonal = cp.Variable(width)
         return cp.diag(diagonal), cp.sum_squares(diagonal)
 
@@ -120,8 +104,8 @@ class Diagonal(Penalty):
 class Identity(Penalty):
     """‖A − cI‖²_F. With δ = v − μ / ‖μ‖², A = c (I + δμᵀ), at a cost of ρ‖δ‖²."""
 
-    name = "identity"
     rho_scale = 100.0  # so as to reach K_I
+    takes_max_norm = False
     has_rank_one = False
 
     def reduced(self, Z: Floats, weights: Floats, mu: Floats, rho: float, radius: float) -> Any:
@@ -133,22 +117,22 @@ class Identity(Penalty):
         return StructuredMatrix(delta[:, None], mu[:, None], np.ones(len(v))).scaled(1 / squared)
 
     def unlearned_matrix(self, width: int) -> StructuredMatrix:
-        """There c has no value, and any would give the same similarity. It is taken to be γ."""
+        """Give I. Where μ = 0, c is undefined, and any multiple gives the same similarity."""
         return StructuredMatrix.from_diagonal(np.ones(width))
 
-    def as_written(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
+    def cvxpy_terms(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
         A = cp.Variable((width, width))
         return A, cp.sum_squares(A - c * np.eye(width))
 
 
-class Sparse(Frobenius):
+class Sparse(Penalty):
     """The sum of the lengths of A's rows. A = c v μᵀ, at a cost of ρ‖v‖₁, which zeroes rows."""
 
-    name = "sparse"
     rho_scale = 10.0  # from ρ = 1 on, A is empty
     power = 1
     rho_formula = "βγ/‖μ‖"
     blanks_rows = True
+    takes_max_norm = False
 
     def reduced(self, Z: Floats, weights: Floats, mu: Floats, rho: float, radius: float) -> Any:
         return L1HingeProblem(Z, weights, rho)
@@ -156,11 +140,15 @@ class Sparse(Frobenius):
     def solve_path(self, reduced: Sequence[Any]) -> list[HingeSolution]:
         return solve_l1_hinge_path(reduced)
 
-    def as_written(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
+    def cvxpy_terms(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
         A = cp.Variable((width, width))
         return A, cp.sum(cp.norm(A, 2, axis=1))
 
 
-PENALTIES: dict[str, Penalty] = {
-    each.name: each for each in (Frobenius(), Symmetric(), Diagonal(), Identity(), Sparse())
+PENALTIES = {
+    "frobenius": Penalty(),
+    "symmetric": Symmetric(),
+    "diagonal": Diagonal(),
+    "identity": Identity(),
+    "sparse": Sparse(),
 }

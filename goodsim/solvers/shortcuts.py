@@ -6,7 +6,7 @@ from contextvars import ContextVar
 
 LARGE_CELLS = 50_000
 
-_is_rough: ContextVar[bool] = ContextVar("is_rough", default=False)
+_is_tolerance_loose: ContextVar[bool] = ContextVar("is_tolerance_loose", default=False)
 
 
 def is_large(n_rows: int, width: int) -> bool:
@@ -15,14 +15,14 @@ def is_large(n_rows: int, width: int) -> bool:
 
 
 @contextmanager
-def roughly() -> Iterator[None]:
+def looser_tolerance() -> Iterator[None]:
     """Let large problems stop sooner here, since their fits only serve to choose a setting."""
-    token = _is_rough.set(True)
+    token = _is_tolerance_loose.set(True)
     try:
         yield
     finally:
-        _is_rough.reset(token)
+        _is_tolerance_loose.reset(token)
 
 
-def is_rough() -> bool:
-    return _is_rough.get()
+def is_tolerance_loose() -> bool:
+    return _is_tolerance_loose.get()

@@ -31,30 +31,19 @@ def add_constraints(
     highs: highspy.Highs, coefficients: Floats, limits: Floats
 ) -> highspy.HighsStatus:
     """Require |coefficients @ a| ≤ limits."""
-    count, n_rows = coefficients.shape
-    return highs.addRows(
-        count,
-        -limits,
-        limits,
-        coefficients.size,
-        np.arange(count, dtype=np.int32) * n_rows,
-        np.tile(np.arange(n_rows, dtype=np.int32), count),
-        coefficients.ravel(),
-    )
+    return highs.addRows(len(limits), -limits, limits, *_as_sparse(coefficients))
 
 
 def add_variables(
     highs: highspy.Highs, coefficients: Floats, weights: Floats
 ) -> highspy.HighsStatus:
     """Add multipliers, each with a row of `coefficients` in the constraints so far."""
-    count, n_constraints = coefficients.shape
-    return highs.addCols(
-        count,
-        -np.ones(count),
-        np.zeros(count),
-        weights,
-        coefficients.size,
-        np.arange(count, dtype=np.int32) * n_constraints,
-        np.tile(np.arange(n_constraints, dtype=np.int32), count),
-        coefficients.ravel(),
-    )
+    count = len(weights)
+    costs, lowest = -np.ones(count), np.zeros(count)
+    return highs.addCols(count, costs, lowest, weights, *_as_sparse(coefficients))
+
+
+def _as_sparse(matrix: Floats) -> tuple[int, np.ndarray, np.ndarray, Floats]:
+    """Write a dense matrix as HiGHS takes it: the size, rows' starts, columns and values."""
+    rows, columns = (np.arange(size, dtype=np.int32) for size in matrix.shape)
+    return matrix.size, rows * len(columns), np.tile(columns, len(rows)), matrix.ravel()

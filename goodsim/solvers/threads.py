@@ -1,4 +1,4 @@
-"""Small problems run faster on one BLAS thread."""
+"""Keeping BLAS to one thread, on which small problems run faster."""
 
 import threading
 from contextlib import AbstractContextManager, nullcontext
@@ -13,7 +13,7 @@ _controller = cache(ThreadpoolController)
 
 
 class _SharedLimit:
-    """The limit holds for the whole process: the first to enter sets it, and the last lifts it."""
+    """A limit on the whole process, which the first to enter sets and the last lifts."""
 
     def __init__(self) -> None:
         self._lock, self._holders = threading.Lock(), 0
@@ -44,7 +44,7 @@ def one_thread() -> AbstractContextManager[object]:
 
 
 def one_thread_if_small(cells: int) -> AbstractContextManager[object]:
-    """Only on the main thread, since a pool's owner has already shared out the cores."""
+    """Limit BLAS for a small problem on the main thread. A pool has shared out its cores."""
     if cells > SMALL_CELLS or threading.current_thread() is not threading.main_thread():
         return nullcontext()
     return one_thread()

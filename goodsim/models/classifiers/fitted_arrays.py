@@ -53,8 +53,8 @@ def fitted_arrays(model: SLLC) -> Arrays:
             "reasonable": learned.reasonable_indices_,
             "solve": [learned._largest, learned.rho_, learned.objective_, learned.dual_gap_],
             "alpha": classifier.alpha_,
-            "landmarks": classifier._landmarks,
-            "summary": [classifier._class_balance, classifier.objective_],
+            "landmarks": classifier._path.landmarks,
+            "summary": [classifier._path.mean_label, classifier.objective_],
         }
         arrays |= {f"{position}/{name}": value for name, value in values.items()}
     return {name: np.asarray(value) for name, value in arrays.items()}
@@ -70,7 +70,7 @@ def restore_fit(
         return kind(*(array if array.ndim else float(array) for array in stored))
 
     model.classes_, model.embedding_ = classes, model._new_embedding()
-    model.embedding_._adopt(
+    model.embedding_._set_steps(
         step(ATTRIBUTE_SCALERS[model.attribute_scaling], "attributes"),
         step(KernelComponents, "kernel") if model.kernel == "gaussian" else None,
         step(SphereScaler if model.scaling == "sphere" else BoxScaler, "ball"),
@@ -84,7 +84,7 @@ def restore_fit(
     if encoder is not None:
         if len(encoder.names) != model.n_features_in_:
             raise ValueError("its columns do not fit its arrays")
-        model._adopt_columns(encoder)
+        model._set_encoder(encoder)
     positions = range(1 if len(classes) == 2 else len(classes))
     paths = (_landmark_path(model, arrays, f"{position}/") for position in positions)
     model._set_classifiers(list(map(model._landmark_classifier, paths)))

@@ -8,17 +8,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from goodsim import rules
 from goodsim.errors import DataError, warn
 from goodsim.models.classifiers.similarity_input import AnySimilarityMixin
-from goodsim.models.classifiers.sparse_classifier import (
-    LandmarkPath,
-    fit_sparse_classifier,
-    landmark_scores,
-)
+from goodsim.models.classifiers.sparse_classifier import LandmarkPath, fit_sparse_classifier
 from goodsim.models.labels import Labels
-from goodsim.models.validation import (
-    TwoClassesMixin,
-    encode_signs,
-    label_array,
-)
+from goodsim.models.validation import TwoClassesMixin, encode_signs, label_array
 from goodsim.progress import long_call
 from goodsim.solvers.arrays import Floats
 
@@ -32,7 +24,7 @@ class LandmarkClassifier(AnySimilarityMixin, TwoClassesMixin, ClassifierMixin, B
         Σ_i [1 − ℓ_i Σ_j α_j K(x_i, x′_j)]₊ + λ‖α‖₁.
 
     The penalty makes most α_j zero, and the other candidates are the landmarks. If α = 0, `fit`
-    warns, and the commoner class is predicted.
+    warns, and the larger class is predicted.
 
     K should lie within [−1, 1]. If its largest absolute value in training is above 1e3, `fit`
     warns and divides K by that value. `lam` and `objective_` then refer to the divided K, while
@@ -73,8 +65,8 @@ class LandmarkClassifier(AnySimilarityMixin, TwoClassesMixin, ClassifierMixin, B
     M.-F. Balcan, A. Blum and N. Srebro, "Improved Guarantees for Learning via Similarity
     Functions", COLT 2008.
 
-    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
-    classification linéaire parcimonieuse".
+    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
+    Classification", ICML 2012.
 
     Examples
     --------
@@ -142,18 +134,17 @@ class LandmarkClassifier(AnySimilarityMixin, TwoClassesMixin, ClassifierMixin, B
             similarity = self._fitted_similarity(rows, given)
             if landmarks is not None:
                 candidates = self._checked_rows(landmarks)
-            labels = Labels((signs > 0).astype(np.intp), tuple(classes.tolist()), positive=1)
+            labels = Labels.from_codes(classes, (signs > 0).astype(np.intp))
             fitted = fit_sparse_classifier([similarity], rows, labels, [self.lam], candidates)
         for note in fitted.notes_if_empty():
             warn(note)
-        return self._adopt(fitted.paths[0], classes)
+        return self._set_solution(fitted.paths[0], classes)
 
-    def _adopt(self, path: LandmarkPath, classes: np.ndarray) -> Self:
+    def _set_solution(self, path: LandmarkPath, classes: np.ndarray) -> Self:
         """Set the fitted attributes from the solution at the path's first λ."""
-        self.similarity_, self.classes_ = path.similarity, classes
+        self._path, self.similarity_, self.classes_ = path, path.similarity, classes
         self.alpha_, self.objective_ = path.alphas[0], path.objectives[0]
         self.landmark_indices_ = np.flatnonzero(self.alpha_)
-        self._landmarks, self._class_balance = path.landmarks, path.mean_label
         return self
 
     def decision_function(self, X: Any) -> Floats:
@@ -172,10 +163,7 @@ class LandmarkClassifier(AnySimilarityMixin, TwoClassesMixin, ClassifierMixin, B
             the mean of ℓ over the training rows.
         """
         rows = self._new_rows(X)
-        used = self.alpha_[None, self.landmark_indices_]
-        return landmark_scores(self.similarity_, rows, self._landmarks, used, self._class_balance)[
-            0
-        ]
+        return self._path.scores(rows)[0]
 
     def predict(self, X: Any) -> np.ndarray:
         """Predict each row's class, from the sign of its score.

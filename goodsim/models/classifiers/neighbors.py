@@ -31,15 +31,8 @@ class SimilarityNeighborsClassifier(AnySimilarityMixin, ClassifierMixin, BaseEst
     Parameters
     ----------
     similarity : estimator, callable or "precomputed"
-        How rows are compared. It need not be symmetric or positive semi-definite.
-
-        - An object with `fit(X, y)` and `similarity(X, Y)`, such as `BilinearSimilarity()`. A
-          clone of it is fitted, and X must be numbers.
-        - A function `f(A, B)` of two sets of rows, which gives a len(A) × len(B) array. X may
-          then be a list of strings or of any objects, a Series, a DataFrame or a sparse matrix.
-          The function gets parts of X, with their values unchecked and unchanged.
-        - "precomputed". X holds similarities, with a column for each training row, so it is
-          square in `fit`. Cross-validation slices both of its axes.
+        How rows are compared: an object with `fit(X, y)` and `similarity(X, Y)`, a function of two
+        sets of rows, or "precomputed". `LandmarkClassifier` describes what X is for each.
     n_neighbors : int, default=3
         How many training rows vote.
 
@@ -54,8 +47,8 @@ class SimilarityNeighborsClassifier(AnySimilarityMixin, ClassifierMixin, BaseEst
 
     References
     ----------
-    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
-    classification linéaire parcimonieuse".
+    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
+    Classification", ICML 2012.
 
     Examples
     --------
@@ -103,14 +96,14 @@ class SimilarityNeighborsClassifier(AnySimilarityMixin, ClassifierMixin, BaseEst
         self : SimilarityNeighborsClassifier
             The fitted estimator.
         """
-        rows, voters = self._training_rows(X)
+        rows, candidates = self._training_rows(X)
         self.classes_, self._codes = encode_classes(rows, y)
         if self.n_neighbors > n_rows_of(rows):
             raise DataError(
                 f"n_neighbors is {self.n_neighbors}, and there are only {n_rows_of(rows)} training "
                 "rows. Lower it."
             )
-        self._rows = take_rows(voters, np.arange(n_rows_of(voters)))  # a copy
+        self._rows = take_rows(candidates, np.arange(n_rows_of(candidates)))  # a copy
         self.similarity_ = self._fitted_similarity(rows, self.classes_[self._codes])
         return self
 

@@ -77,7 +77,7 @@ def shapley_effects(
     effects = np.zeros((len(rows), len(blocks), len(baseline)))
     for done, (row, row_effects) in enumerate(zip(rows, effects, strict=True)):
         report(done / len(rows))
-        pairs = [_Pair(row, other, block_of, seed) for seed, other in enumerate(background)]
+        pairs = [_RowPair(row, other, block_of, seed) for seed, other in enumerate(background)]
         mixtures = (part for pair in pairs for part in pair.mixtures())
         scores = np.concatenate([score(batch) for batch in _in_batches(mixtures)])
         ends = np.cumsum([pair.subsets.count for pair in pairs])
@@ -130,7 +130,7 @@ class _SampledOrders:
         return np.take_along_axis(changes, self._turns[:, :, None], axis=1).mean(axis=0)
 
 
-class _Pair:
+class _RowPair:
     """The explained row and one background row. Where they agree, a block has no effect."""
 
     def __init__(self, row: Floats, other: Floats, block_of: Ints, seed: int) -> None:

@@ -1,7 +1,7 @@
 """Checking a classifier's X, which depends on the kind of similarity that it was given."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from sklearn.base import clone
@@ -23,9 +23,6 @@ class Precomputed:
     """
 
     __name__ = "The precomputed matrix"
-
-    def fit(self, X: Floats, y: Any = None) -> Self:
-        return self
 
     def similarity(self, X: Floats, positions: Ints) -> Floats:
         return X[:, positions]

@@ -1,4 +1,4 @@
-"""The whole method, from a raw table to a prediction."""
+"""SLLC, the classifier that takes a raw table through embedding, similarity and landmarks."""
 
 import copy
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from goodsim.models.classifiers.landmarks import LandmarkClassifier
 from goodsim.models.classifiers.shapley import background_rows, shapley_effects
 from goodsim.models.classifiers.sllc_warnings import warn_if_outside_training, warn_if_underfitted
 from goodsim.models.classifiers.sparse_classifier import LandmarkPath, fit_sparse_classifier
-from goodsim.models.columns.embedding import KernelEmbedding, recovered_rows
+from goodsim.models.columns.embedding import KernelEmbedding, stored_training_rows
 from goodsim.models.columns.table_input import TableClassifier
 from goodsim.models.labels import Labels
 from goodsim.models.similarities.bilinear import BilinearSimilarity, fit_beta_path
@@ -114,12 +114,11 @@ class BaseSLLC(TableClassifier):
 
         background = model._background
         if background is None:  # a model file of version 1 has none
-            background = background_rows(recovered_rows(model.embedding_))
+            background = background_rows(stored_training_rows(model.embedding_))
         with long_call("Explaining") as report:
             effects, baselines = shapley_effects(score, rows, background, model._blocks, report)
-        explained = model._shaped_like(
-            X, effects[np.arange(len(rows)), :, score(rows).argmax(axis=1)]
-        )
+        predicted = score(rows).argmax(axis=1)
+        explained = model._shaped_like(X, effects[np.arange(len(rows)), :, predicted])
         by_class = dict(zip(model.classes_.tolist(), baselines.tolist(), strict=False))
         explained.attrs["baseline"] = float(baselines[0]) if len(baselines) == 1 else by_class
         return explained
@@ -222,8 +221,8 @@ class SLLC(BaseSLLC):
 
     References
     ----------
-    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
-    classification linéaire parcimonieuse".
+    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
+    Classification", ICML 2012.
 
     Examples
     --------
@@ -314,7 +313,7 @@ class SLLC(BaseSLLC):
         return rows, Labels.from_codes(self.classes_, codes, self.class_weight)
 
     def _fit_path(self, rows: Floats, labels: Labels, betas: Sequence[float]) -> list[Self]:
-        """A fitted copy for each β, all on these embedded rows."""
+        """Fit a copy for each β, all on these embedded rows."""
         by_class, weights = [], labels.weights
         for problem in labels.one_vs_rest:
             checkpoint()
@@ -331,9 +330,8 @@ class SLLC(BaseSLLC):
         return path
 
     def _new_embedding(self) -> KernelEmbedding:
-        return KernelEmbedding(**self._parameters_of(KernelEmbedding)).set_output(
-            transform="default"
-        )
+        embedding = KernelEmbedding(**self._parameters_of(KernelEmbedding))
+        return embedding.set_output(transform="default")
 
     def _new_similarity(self) -> BilinearSimilarity:
         return BilinearSimilarity(**self._parameters_of(BilinearSimilarity))
@@ -344,7 +342,7 @@ class SLLC(BaseSLLC):
     def _landmark_classifier(self, path: LandmarkPath) -> LandmarkClassifier:
         classifier = LandmarkClassifier(self._new_similarity(), lam=self.lam)
         classifier.n_features_in_ = path.similarity.n_features_in_
-        return classifier._adopt(path, path.similarity.classes_)
+        return classifier._set_solution(path, path.similarity.classes_)
 
     def _set_classifiers(self, classifiers: list[LandmarkClassifier]) -> None:
         self.estimators_ = classifiers

@@ -22,19 +22,6 @@ from goodsim.work import checkpoint
 LARGEST_UNSCALED = 1e3
 
 
-def landmark_scores(
-    similarity: Any, X: Any, landmarks: Any, alphas: Floats, mean_label: float
-) -> Floats:
-    """Σ_j α_j K(x, x′_j), for each of `alphas` and each row of X.
-
-    Where α = 0 the score is the mean training label, which predicts the commoner class.
-    """
-    scores, is_used = np.full((len(alphas), n_rows_of(X)), mean_label), alphas.any(axis=1)
-    if is_used.any():
-        scores[is_used] = weighted_similarity(similarity, X, landmarks, alphas[is_used])
-    return scores
-
-
 @dataclass(frozen=True)
 class LandmarkPath:
     """The weights α for one two-class problem, at each λ that was asked for."""
@@ -47,9 +34,15 @@ class LandmarkPath:
     mean_label: float
 
     def scores(self, X: Any) -> Floats:
-        """Score the rows of X at each λ, as an array of λ × rows."""
-        used = self.alphas[:, self.alphas.any(axis=0)]
-        return landmark_scores(self.similarity, X, self.landmarks, used, self.mean_label)
+        """Compute Σ_j α_j K(x, x′_j) for the rows of X, as an array of λ × rows.
+
+        Where α = 0 the score is the mean training label, which predicts the larger class.
+        """
+        scores = np.full((len(self.alphas), n_rows_of(X)), self.mean_label)
+        if (is_used := self.alphas.any(axis=1)).any():
+            alphas = self.alphas[:, self.alphas.any(axis=0)][is_used]
+            scores[is_used] = weighted_similarity(self.similarity, X, self.landmarks, alphas)
+        return scores
 
 
 def _divisor_for_huge_values(similarity: Any, U: Floats, W: Floats | None) -> float:
@@ -68,22 +61,15 @@ def _divisor_for_huge_values(similarity: Any, U: Floats, W: Floats | None) -> fl
 
 
 def fit_landmark_path(
-    similarity: Any, rows: Any, labels: Labels, lams: Sequence[float], candidates: Any
-) -> LandmarkPath:
-    """Solve for α at each λ, with a similarity that is already fitted."""
-    return _path_of_factors(
-        similarity, *factorise(similarity, rows, candidates), labels, lams, candidates
-    )
-
-
-def _path_of_factors(
     similarity: Any,
-    U: Floats,
-    W: Floats | None,
+    rows: Any,
     labels: Labels,
     lams: Sequence[float],
     candidates: Any,
+    factors: tuple[Floats, Floats | None] | None = None,
 ) -> LandmarkPath:
+    """Solve for α at each λ, with a fitted similarity, and its `factors` if they are at hand."""
+    U, W = factors or factorise(similarity, rows, candidates)
     scale = _divisor_for_huge_values(similarity, U, W)
     problem = LandmarkProblem(U * (labels.signs / scale)[:, None], W, labels.weights)
     solutions = solve_landmarks(problem, lams)
@@ -166,6 +152,5 @@ def fit_sparse_classifier(
     for problem, similarity in zip(problems, cycle(similarities)):
         checkpoint()
         with prefix_warnings(problem.warning_prefix):
-            U, W = shared or factorise(similarity, rows, candidates)
-            paths.append(_path_of_factors(similarity, U, W, problem, lams, candidates))
+            paths.append(fit_landmark_path(similarity, rows, problem, lams, candidates, shared))
     return SparseClassifier(labels, lams, paths)

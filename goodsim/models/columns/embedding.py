@@ -80,8 +80,8 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     B. Schölkopf, A. Smola and K.-R. Müller, "Nonlinear component analysis as a kernel eigenvalue
     problem", Neural Computation 10, 1998.
 
-    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
-    classification linéaire parcimonieuse".
+    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
+    Classification", ICML 2012.
 
     Examples
     --------
@@ -163,7 +163,7 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
                 with long_call("Embedding"):
                     pca, components = self._kernel_pca(components)
         scaler = SphereScaler if self.scaling == "sphere" else BoxScaler
-        self._adopt(attributes, pca, scaler.fit(components))
+        self._set_steps(attributes, pca, scaler.fit(components))
         return rows, components
 
     def _kernel_pca(self, rows: Floats) -> tuple[KernelComponents, Floats]:
@@ -199,7 +199,7 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
             )
         return fitted.components, projected
 
-    def _adopt(
+    def _set_steps(
         self, attributes: BoxScaler, pca: KernelComponents | None, ball: SphereScaler | BoxScaler
     ) -> None:
         """Set the fitted attributes from the three fitted steps."""
@@ -243,12 +243,12 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
 
 
 def numbers_stored(embedding: KernelEmbedding) -> int:
-    """How many numbers its kernel keeps in order to embed a new row."""
+    """Count the numbers that the kernel keeps in order to embed a new row."""
     pca = embedding._pca
     return pca.rows.size + pca.axes.size + pca.column_means.size if pca else 0
 
 
-def recovered_rows(embedding: KernelEmbedding) -> Floats:
+def stored_training_rows(embedding: KernelEmbedding) -> Floats:
     """The training rows that an embedding scaled by range still holds, or else their medians."""
     scaler, pca = embedding._attributes, embedding._pca
     if pca is None:

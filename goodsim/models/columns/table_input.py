@@ -1,4 +1,4 @@
-"""What the estimators that take a raw table have in common."""
+"""The base of classifiers that take a raw table: checking and encoding its columns."""
 
 from collections.abc import Iterator, ValuesView
 from os import PathLike
@@ -30,12 +30,12 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         check_parameters(self)
         if named is None:
             table.columns = positional_names(table.shape[1])
-        self._adopt_columns(ColumnEncoder.fit(table))
+        self._set_encoder(ColumnEncoder.fit(table))
         if named is None:
             del self.feature_names_in_
         return self._new_rows(table)
 
-    def _adopt_columns(self, encoder: ColumnEncoder) -> None:
+    def _set_encoder(self, encoder: ColumnEncoder) -> None:
         self._encoder, self.n_features_in_ = encoder, len(encoder.categories)
         self.feature_names_in_ = np.array(list(encoder.categories), dtype=object)
 
@@ -66,7 +66,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         return list(self._encoder.blocks.values())
 
     def _shaped_like(self, X: Any, values: Floats) -> pd.DataFrame:
-        """Label a value for each row and column of training as X is. X's other columns get 0."""
+        """Give values by row and training column X's index and columns. Its other columns get 0."""
         table = named_table(X)
         if table is None:
             return pd.DataFrame(values, columns=getattr(self, "feature_names_in_", None))

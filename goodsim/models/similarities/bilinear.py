@@ -94,8 +94,8 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
 
     References
     ----------
-    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
-    classification linéaire parcimonieuse".
+    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
+    Classification", ICML 2012.
 
     Examples
     --------
@@ -147,7 +147,7 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         """
         problem = self._problem(X, y, None)
         with long_call("Fitting the similarity"):
-            return self._adopt(problem, self._solve([problem])[0])
+            return self._set_solution(problem, self._solve([problem])[0])
 
     def _problem(self, X: Any, y: Any, weights: Floats | None) -> GoodnessProblem:
         """Check the input, set `classes_`, and state the problem to solve."""
@@ -163,7 +163,7 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
             return list(map(solve_full_matrix, problems))
         return solve_reduced_path(problems)
 
-    def _adopt(self, problem: GoodnessProblem, solved: GoodnessSolution) -> Self:
+    def _set_solution(self, problem: GoodnessProblem, solved: GoodnessSolution) -> Self:
         """Set the fitted attributes from a solution."""
         self._unit, self._mu = solved.unit, problem.mu
         self._left, self._right = solved.unit.scaled(problem.gamma).factors
@@ -216,7 +216,7 @@ def fit_beta_path(
     path = [copy.copy(model) for _ in betas]
     for fitted, each, solved in zip(path, problems, model._solve(problems), strict=True):
         fitted.beta = each.beta
-        fitted._adopt(each, solved)
+        fitted._set_solution(each, solved)
     return path
 
 

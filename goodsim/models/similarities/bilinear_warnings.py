@@ -1,4 +1,4 @@
-"""What a user is told about a solution of program (2): that A is degenerate, or may be inexact."""
+"""Warnings on a solution of program (2): that A is degenerate, or may be inexact."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ STRAY_SHARE = 1e-3
 
 
 def degeneracy_notes(problem: GoodnessProblem, solved: GoodnessSolution) -> list[str]:
-    """Say why A, or a part of it, has learned nothing. The words are the same wherever ρ is."""
+    """Say why A, or a part of it, has learned nothing. The words do not depend on ρ."""
     is_empty = not solved.unit.norm
     if not problem.mu.any():
         outcome = "A = 0" if is_empty else "A stays a multiple of the identity"

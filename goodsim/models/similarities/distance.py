@@ -17,7 +17,7 @@ NO_DISTANCES = (
 
 
 def used_rows(L: Floats) -> Floats:
-    """L, without its rows of zeros if it is large. A wide table's has little else."""
+    """Drop a large L's rows of zeros. On a wide table, most of its rows are."""
     return L[L.any(axis=1)] if is_large(*L.shape) else L
 
 
@@ -25,10 +25,10 @@ class LearnedDistance(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Factore
     """The base of estimators that learn a linear map L from labelled rows.
 
     As a similarity it is 1 − 2‖L(x − x′)‖²/D², where D is the largest distance between mapped
-    training rows. A subclass's `fit` hands L to `_adopt_map`.
+    training rows. A subclass's `fit` hands L to `_set_map`.
     """
 
-    def _adopt_map(self, L: Floats, rows: Floats) -> None:
+    def _set_map(self, L: Floats, rows: Floats) -> None:
         """Store L, and find from the training rows the scale of the similarity."""
         self.components_ = L
         self._n_features_out = rows.shape[1]

@@ -1,4 +1,4 @@
-"""What the classifiers ask of a similarity, ours or a user's."""
+"""Calling any similarity, built in or a user's: its factors, its checked values and margins."""
 
 from collections.abc import Callable
 from functools import partial
@@ -95,13 +95,9 @@ def has_factors(similarity: Any) -> bool:
 def factorise(similarity: Any, X: Any, Y: Any) -> tuple[Floats, Floats | None]:
     """U and W with K = U Wᵀ; or K itself and None, if the similarity gives no factors."""
     if not has_factors(similarity):
-        return similarity_matrix(similarity, X, Y), None
+        shape = n_rows_of(X), n_rows_of(Y)
+        return checked_matrix(name_of(similarity), similarity.similarity(X, Y), shape), None
     return checked_factors(name_of(similarity), similarity.factors(X, Y), X, Y)
-
-
-def similarity_matrix(similarity: Any, X: Any, Y: Any) -> Floats:
-    """Compute K between the rows of X and of Y, and check its shape and values."""
-    return checked(name_of(similarity), similarity.similarity(X, Y), (n_rows_of(X), n_rows_of(Y)))
 
 
 def weighted_similarity(similarity: Any, X: Any, Y: Any, weights: Floats) -> Floats:
@@ -140,7 +136,7 @@ def name_of(similarity: Any) -> str:
     return getattr(named, "__name__", type(named).__name__)
 
 
-def checked(name: str, values: Any, shape: tuple[int, int]) -> Floats:
+def checked_matrix(name: str, values: Any, shape: tuple[int, int]) -> Floats:
     """Make what a similarity gave an array of finite numbers, or say what is wrong with it."""
     try:
         matrix = np.asarray(values.toarray() if sparse.issparse(values) else values)
@@ -166,7 +162,9 @@ def checked_factors(name: str, factors: Any, X: Any, Y: Any) -> tuple[Floats, Fl
     """Check the shapes and values of what a similarity's `factors` gave."""
     U, W = factors
     rank = np.shape(U)[-1]
-    return checked(name, U, (n_rows_of(X), rank)), checked(name, W, (n_rows_of(Y), rank))
+    return checked_matrix(name, U, (n_rows_of(X), rank)), checked_matrix(
+        name, W, (n_rows_of(Y), rank)
+    )
 
 
 def goodness_margins(

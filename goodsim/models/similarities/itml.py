@@ -1,4 +1,4 @@
-"""A learned distance that stays near the Euclidean one."""
+"""ITML, a learned distance that stays near the Euclidean one."""
 
 from typing import Any, ClassVar, Self
 
@@ -123,5 +123,5 @@ class ITML(LearnedDistance):
             )
         self.bounds_, self.n_iter_ = bounds, solved.n_iterations
         self.objective_, self.dual_gap_ = solved.objective, solved.gap
-        self._adopt_map(solved.L, rows)
+        self._set_map(solved.L, rows)
         return self

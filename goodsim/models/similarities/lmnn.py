@@ -1,4 +1,4 @@
-"""The learned distance that the paper compares with."""
+"""LMNN, the learned distance that the paper compares with."""
 
 from typing import Any, ClassVar, Self
 
@@ -109,5 +109,5 @@ class LMNN(LearnedDistance):
                 ConvergenceWarning,
             )
         self.objective_, self.n_iter_ = solved.objective, solved.n_iterations
-        self._adopt_map(solved.L, rows)
+        self._set_map(solved.L, rows)
         return self

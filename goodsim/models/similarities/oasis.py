@@ -1,4 +1,4 @@
-"""A bilinear similarity learned online, from one triplet of rows at a time."""
+"""OASIS, a bilinear similarity learned online, from one triplet of rows at a time."""
 
 from typing import Any, ClassVar, Self
 

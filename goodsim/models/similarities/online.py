@@ -22,7 +22,7 @@ from goodsim.progress import long_call
 from goodsim.solvers.arrays import Floats, Ints, largest_norm, row_blocks
 from goodsim.solvers.matrices import StructuredMatrix
 from goodsim.solvers.online import OnlineState
-from goodsim.solvers.penalties import Frobenius
+from goodsim.solvers.penalties import PENALTIES
 
 # A running mean below this share of the longest row is zero, but for rounding.
 CANCELLED = 1e-13
@@ -125,7 +125,7 @@ class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         with long_call("Fitting the similarity"):
             for _ in range(self.n_passes):
                 state = self._steps(state, rows, signs, random.permutation(len(rows)))
-        self._adopt(state, classes, largest_norm(rows))
+        self._set_state(state, classes, largest_norm(rows))
         self._largest = similarity_scale(rows, *self._unit.factors)
         if not self._unit.left.any():
             warn("A = 0, because the two classes cancel out. Use a kernel, or change σ.")
@@ -158,7 +158,7 @@ class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         signs = signs_among(known, rows, y)
         state = OnlineState.start(rows.shape[1]) if is_first else self._state
         longest = max(largest_norm(rows), 0.0 if is_first else self._longest)
-        self._adopt(self._steps(state, rows, signs, np.arange(len(rows))), known, longest)
+        self._set_state(self._steps(state, rows, signs, np.arange(len(rows))), known, longest)
         sizes = [float(np.linalg.norm(factor)) for factor in self._unit.factors]
         self._largest = sizes[0] * sizes[1] * longest**2 or 1.0
         return self
@@ -193,14 +193,15 @@ class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
             )
         return state
 
-    def _adopt(self, state: OnlineState, classes: np.ndarray, longest: float) -> None:
+    def _set_state(self, state: OnlineState, classes: np.ndarray, longest: float) -> None:
         """Set the fitted attributes from the state of the steps."""
         self._state, self._longest = state, longest
         self.classes_, self.n_samples_seen_ = classes, state.n_seen
+        penalty = PENALTIES["frobenius"]
         if (np.abs(state.mu) <= CANCELLED * longest).all():
-            self._unit = Frobenius().unlearned_matrix(len(state.mu))
+            self._unit = penalty.unlearned_matrix(len(state.mu))
         else:
-            self._unit = Frobenius().cheapest_matrix(state.average, state.mu)
+            self._unit = penalty.cheapest_matrix(state.average, state.mu)
         self.A_ = self.gamma * self._unit.values
 
     def __sklearn_is_fitted__(self) -> bool:

@@ -1,4 +1,4 @@
-"""Trying candidates under the paper's penalty, by libsvm on the embedded rows' Gram matrix.
+"""Scoring candidates under the paper's penalty, by libsvm on the embedded rows' Gram matrix.
 
 There program (2) is a linear SVM with C = 1 / (2Nρ), so only the rows' dot products matter. With
 all components, those follow from the kernel with no eigendecomposition. A fold's model differs a
@@ -83,22 +83,24 @@ class GramTrials:
             svm = SVC(C=costs[problem.positive], kernel="precomputed", tol=LIBSVM_TOLERANCE)
             with config_context(assume_finite=True, skip_parameter_validation=True):
                 svm.fit(fit_gram, problem.signs, problem.weights)
-            votes = svm.dual_coef_[0] @ self.gram[fit[svm.support_]] + svm.intercept_
+            values = svm.dual_coef_[0] @ self.gram[fit[svm.support_]] + svm.intercept_
             scores.append(
-                _as_one_landmark(votes[fit], votes[held], problem, self.task.template.lam)
+                _scaled_as_landmark(values[fit], values[held], problem, self.task.template.lam)
             )
         by_class = np.column_stack(scores) if labels.has_many_classes else scores[0]
         return scores_of_all_classes(by_class, np.unique(labels.codes), len(labels.names))
 
 
-def _as_one_landmark(fit_votes: Floats, held_votes: Floats, labels: Labels, lam: float) -> Floats:
-    """The held-out rows' scores once program (1) has weighed its one landmark."""
-    largest = np.abs(fit_votes).max() or 1.0
-    signed = (labels.signs * fit_votes / largest)[:, None]
+def _scaled_as_landmark(
+    fit_values: Floats, held_values: Floats, labels: Labels, lam: float
+) -> Floats:
+    """Scale the held-out rows' scores as program (1) would, in weighing its one landmark."""
+    largest = np.abs(fit_values).max() or 1.0
+    signed = (labels.signs * fit_values / largest)[:, None]
     (solved,) = solve_landmarks(LandmarkProblem(signed, np.ones((1, 1)), labels.weights), [lam])
     if not solved.alpha[0]:
-        return np.full(len(held_votes), labels.signs.mean())
-    return solved.alpha[0] * held_votes / largest
+        return np.full(len(held_values), labels.signs.mean())
+    return solved.alpha[0] * held_values / largest
 
 
 def embedded_gram(model: SLLC, rows: Floats) -> Floats:

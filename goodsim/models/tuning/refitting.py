@@ -1,4 +1,4 @@
-"""Trying candidates by fitting SLLC itself on each fold, which suits every parameter and scorer."""
+"""Scoring candidates by fitting SLLC itself on each fold, which suits any parameter and scorer."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

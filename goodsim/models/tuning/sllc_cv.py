@@ -106,8 +106,8 @@ class SLLCCV(BaseSLLC):
 
     References
     ----------
-    A. Bellet, A. Habrard and M. Sebban, "Apprentissage de bonnes similarités pour la
-    classification linéaire parcimonieuse".
+    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
+    Classification", ICML 2012.
 
     Examples
     --------

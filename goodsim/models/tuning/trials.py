@@ -1,4 +1,4 @@
-"""What a search works on, and what it learns from trying one candidate."""
+"""A search's task, and the scores of one candidate on its folds."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ Parameters = dict[str, Any]
 
 @dataclass(frozen=True)
 class Task:
-    """The rows on which candidates are tried, and how they are judged."""
+    """The rows on which candidates are tried, and how they are scored."""
 
     template: SLLC  # has every parameter that is not being chosen
     table: Any  # an array of numbers, or a DataFrame
