@@ -26,7 +26,7 @@ MOVED = ("beta", "sigma", "gamma", "lam", "tau")
 
 
 @dataclass
-class Reach:
+class FrameRequest:
     """A request for a slider's frames, which is open until all have come."""
 
     key: str
@@ -43,11 +43,11 @@ class Student:
     cached: dict[str, ForwardMsg] = field(default_factory=dict)
     buttons: dict[str, str] = field(default_factory=dict)  # each one's id, by label
     sliders: str = ""  # the component's id
-    courier: tuple[str, str] = ("", "")  # the ids of the component that asks, and of its fragment
+    relay: tuple[str, str] = ("", "")  # the ids of the component that asks, and of its fragment
     shown: dict[str, Any] = field(default_factory=dict)
     arrived: dict[str, float] = field(default_factory=dict)
     frames: dict[str, set[float]] = field(default_factory=dict)  # the values held, by slider key
-    reach: Reach | None = None
+    frame_request: FrameRequest | None = None
     sequence: int = 0
     news: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -79,7 +79,7 @@ class Student:
             if part == "controls":
                 self.sliders = element.bidi_component.id
             elif part == "run":
-                self.courier = element.bidi_component.id, delta.fragment_id
+                self.relay = element.bidi_component.id, delta.fragment_id
             elif part == "scene":
                 self.arrived = {part: self.arrived[part]}  # the rest was of an earlier run
                 for name, key in body["sliderKeys"].items():
@@ -89,10 +89,10 @@ class Student:
 
     def _hold(self, key: str, value: float) -> None:
         self.frames.setdefault(key, set()).add(value)
-        if (reach := self.reach) and reach.key == key:
-            for kind, awaited in ((LIVE_AGAIN, reach.nearest), (ALL_LIVE, reach.missing)):
+        if (asked := self.frame_request) and asked.key == key:
+            for kind, awaited in ((LIVE_AGAIN, asked.nearest), (ALL_LIVE, asked.missing)):
                 if awaited == {value}:
-                    self.waits.setdefault(kind, []).append(time.perf_counter() - reach.start)
+                    self.waits.setdefault(kind, []).append(time.perf_counter() - asked.start)
                 awaited.discard(value)
 
     async def _until(self, is_so: Callable[[], object]) -> None:
@@ -120,15 +120,16 @@ class Student:
         await self._until(lambda: "end" in self.arrived)  # buttons follow the picture
         await self.act("a lesson's button", "", {"id": self.buttons[label], "trigger_value": True})
 
-    async def reach_for(self, name: str) -> None:
+    async def request_frames(self, name: str) -> None:
         """Ask for a slider's frames, and wait for the nearest. The rest go on coming."""
         scene, stops = self.shown["scene"], SLIDERS[name].stops
         key, thumb = scene["sliderKeys"][name], _position(name, scene["values"][name])
         order = sorted(range(len(stops)), key=lambda at: abs(at - thumb))
         lacking = [at for at in order if stops[at] not in self.frames[key]]
         nearest = {stops[at] for at in order[: NEAREST + 1] if at in lacking}
-        reach = self.reach = Reach(key, time.perf_counter(), nearest, {stops[at] for at in lacking})
-        for kind, awaited in ((LIVE_AGAIN, reach.nearest), (ALL_LIVE, reach.missing)):
+        missing = {stops[at] for at in lacking}
+        asked = self.frame_request = FrameRequest(key, time.perf_counter(), nearest, missing)
+        for kind, awaited in ((LIVE_AGAIN, asked.nearest), (ALL_LIVE, asked.missing)):
             if not awaited:
                 self.waits.setdefault(kind, []).append(0.0)
         if lacking:
@@ -138,9 +139,9 @@ class Student:
                 "rivals": self.shown.get("rivals", {}).get("key"),
                 "isWaiting": bool(nearest),
             }
-            component, fragment = self.courier
+            component, fragment = self.relay
             await self._send("", fragment, *_event(component, "request", request))
-        await self._until(lambda: not reach.nearest)
+        await self._until(lambda: not asked.nearest)
 
     async def release(self, name: str, value: float) -> None:
         self.sequence += 1
@@ -172,7 +173,7 @@ async def attend(address: str, seed: int, pause: float, waits: dict[str, list[fl
         expected = dict(student.shown["controls"]["values"])
         for name in names:
             await think()
-            await student.reach_for(name)
+            await student.request_frames(name)
             await think()  # the drag
             near = _position(name, expected[name])
             expected[name] = dice.choice(SLIDERS[name].stops[max(0, near - 6) : near + 7])

@@ -17,7 +17,10 @@ function linkArrays(part, arrays) {
   for (const [name, value] of Object.entries(part)) {
     if (!value || typeof value !== "object") continue;
     const at = value.$array;
-    const get = () => (arrays[at] = typeof arrays[at] === "string" ? unpack(arrays[at]) : arrays[at]);
+    const get = () => {
+      if (typeof arrays[at] === "string") arrays[at] = unpack(arrays[at]);
+      return Object.defineProperty(part, name, { value: arrays[at] })[name];
+    };
     if (at >= 0) Object.defineProperty(part, name, { get });
     else if (!Array.isArray(value) || typeof value[0] === "object") linkArrays(value, arrays);
   }
