@@ -74,7 +74,7 @@ class Student:
         if not NEEDED.match(content):
             return
         for message in json.loads(content)[1:]:
-            ((part, body),) = message.items()
+            part, body = next(iter(message.items()))  # any arrays come after it
             self.shown[part], self.arrived[part] = body, time.perf_counter()
             if part == "controls":
                 self.sliders = element.bidi_component.id
