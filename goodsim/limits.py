@@ -4,6 +4,7 @@ from goodsim.errors import DataError
 
 MAX_UPLOAD_MB = 200
 MAX_UNPACKED_BYTES = 2 * 10**9
+MAX_LINE_BYTES = 1 << 24
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 5_000
 MAX_CELLS = 150_000_000

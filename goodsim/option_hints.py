@@ -20,6 +20,29 @@ class Option:
     choices: dict[Any, str] = field(default_factory=dict)  # as the control shows its values
 
 
+_ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Windows-1252 (Western)",
+    "cp1250": "Windows-1250 (Central European)",
+    "cp1251": "Windows-1251 (Cyrillic)",
+    "cp1253": "Windows-1253 (Greek)",
+    "cp1254": "Windows-1254 (Turkish)",
+    "cp1255": "Windows-1255 (Hebrew)",
+    "cp1256": "Windows-1256 (Arabic)",
+    "cp1257": "Windows-1257 (Baltic)",
+    "cp874": "Windows-874 (Thai)",
+    "gb18030": "GBK (simplified Chinese)",
+    "big5hkscs": "Big5 (traditional Chinese)",
+    "cp932": "Shift-JIS (Japanese)",
+    "euc_jis_2004": "EUC-JP (Japanese)",
+    "cp949": "EUC-KR (Korean)",
+    "iso8859-2": "ISO-8859-2 (Central European)",
+    "koi8-r": "KOI8-R (Cyrillic)",
+    "cp866": "DOS-866 (Cyrillic)",
+    "cp850": "DOS-850 (Western)",
+    "mac-roman": "Mac Roman (Western)",
+}
 OPTIONS = {
     "header": Option("--header", "Header", {True: "there is one", False: "none"}),
     "separator": Option(
@@ -29,7 +52,13 @@ OPTIONS = {
     ),
     "decimal": Option("--decimal", "Decimal mark", {".": "point", ",": "comma"}),
     "sheet": Option("--sheet", "Sheet"),
-    "encoding": Option("--encoding", "Encoding"),
+    "encoding": Option("--encoding", "Encoding", _ENCODINGS),
+    "percent": Option(
+        "--percent", "25 % without its sign is", {"fraction": "0.25", "points": "25"}
+    ),
+    "merge_labels": Option(
+        "--merge-labels", "Labels like Yes and yes", {True: "one class", False: "two classes"}
+    ),
     "missing": Option("--missing", "Cells that mean a gap", {(): "only blanks"}),
     "label": Option("--label", "Label"),
     "threshold": Option("--threshold", "Cut it into two classes at"),
@@ -46,11 +75,18 @@ def set_option(name: str, value: Any = None) -> str:
         return f"set “{option.control}”" + ("" if value is None else f" to {' and '.join(shown)}")
     if front_end.get() == PYTHON:
         return f"set {name}" if value is None else f"set {name} to {value!r}"
-    if value is False:
-        return f"give --no-{option.flag.removeprefix('--')}"
-    if value is None or value is True:
-        return f"give {option.flag}"
-    return "give " + " ".join(f"{option.flag} {_quoted(str(each))}" for each in values or [""])
+    return f"give {as_flag(name, value)}"
+
+
+def as_flag(name: str, value: Any = None) -> str:
+    """An option as it is typed in a shell. None names no value."""
+    flag = OPTIONS[name].flag
+    if value is None or isinstance(value, bool):
+        return flag.replace("--", "--no-") if value is False else flag
+    if isinstance(value, dict):
+        value = [f"{column}={kind}" for column, kind in value.items()]
+    values = value if isinstance(value, list | tuple) else [value]
+    return " ".join(f"{flag} {_quoted(str(each))}" for each in values or [""])
 
 
 def _quoted(value: str) -> str:

@@ -13,6 +13,7 @@ import numpy as np
 import typer
 
 from goodsim import limits
+from goodsim.cli import reading_flags as flags
 from goodsim.cli.failures import failures_explained
 from goodsim.cli.progress import shown_progress
 from goodsim.datasets.dataset import Dataset
@@ -23,7 +24,6 @@ from goodsim.files import as_csv, check_writable, write_atomically
 from goodsim.io.model_file import load_model, save_model
 from goodsim.io.predicting import predict_file
 from goodsim.io.reading.reader import read_dataset
-from goodsim.io.reading.table import TYPES, Overrides
 from goodsim.models.classifiers.sllc import SLLC
 from goodsim.models.columns.encoding import ColumnEncoder
 from goodsim.models.columns.table_input import column_encoder
@@ -32,40 +32,9 @@ from goodsim.rules import PENALTY_NAMES, SEED
 from goodsim.text import count, first_few, number, percent
 
 NOT_CSV = (".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".arff", ".json", ".gz", ".zip")
-READING = "Reading the file (guessed if not given)"
 File = Annotated[
     Path, typer.Argument(help="Delimited text, a workbook, Parquet, ARFF, Orange or LIBSVM.")
 ]
-Header = Annotated[
-    bool | None,
-    typer.Option(
-        "--header/--no-header", help="Whether a line names the columns.", rich_help_panel=READING
-    ),
-]
-Separator = Annotated[
-    str | None, typer.Option(help=r"One character, or \t.", rich_help_panel=READING)
-]
-Decimal = Annotated[str | None, typer.Option(help="A point or a comma.", rich_help_panel=READING)]
-Sheet = Annotated[
-    str | None, typer.Option(help="A workbook's sheet, by name or from 0.", rich_help_panel=READING)
-]
-Encoding = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="Such as utf-8, cp1252 or gbk.", rich_help_panel=READING),
-]
-Missing = Annotated[
-    list[str] | None,
-    typer.Option(
-        metavar="CELL",
-        help='A cell that means a gap, in place of NA, ? and the like. Repeatable. Give "" for '
-        "none but a blank.",
-        rich_help_panel=READING,
-    ),
-]
-
-
-def _separator(option: str | None) -> str | None:
-    return option and option.replace(r"\t", "\t")
 
 
 def _is_standard_output(out: Path) -> bool:
@@ -80,16 +49,6 @@ def _check_target(out: Path | None, *inputs: Path) -> None:
     check_writable(out)
     if out.is_file() and any(each.exists() and out.samefile(each) for each in inputs):
         raise DataError(f"--out would overwrite the input {out}. Choose another name.")
-
-
-def _types(options: list[str]) -> dict[str, str]:
-    types = {}
-    for option in options:
-        name, _, kind = option.rpartition("=")  # a name may hold "=" too
-        if not name or kind not in TYPES:
-            raise DataError(f"--type takes NAME={'|'.join(TYPES)}, not {option!r}.")
-        types[name] = kind
-    return types
 
 
 def _whole_number_or_word(text: str | None) -> int | str | None:
@@ -120,28 +79,9 @@ def _print_notes(notes: list[str] | tuple[str, ...]) -> None:
 
 
 def fit(
+    context: typer.Context,
     file: File,
     out: Annotated[Path, typer.Option(metavar="MODEL", help="Where to save the model.")],
-    label: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME",
-            help="The column to predict, by name or from 0.",
-            rich_help_panel=READING,
-        ),
-    ] = None,
-    threshold: Annotated[
-        float | None, typer.Option(help="Cut a label of numbers in two: up to this, and above.")
-    ] = None,
-    types: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--type",
-            metavar="NAME=TYPE",
-            help="Read a column as number or category, or ignore it. Repeatable.",
-            rich_help_panel=READING,
-        ),
-    ] = None,
     sigma: Annotated[float | None, typer.Option(help="Kernel width σ. Tuned if not given.")] = None,
     kernel: Annotated[
         str | None, typer.Option(help="gaussian, or none to work on the columns themselves.")
@@ -163,12 +103,17 @@ def fit(
     ] = None,
     balanced: Annotated[bool, typer.Option("--balanced", help="Weigh classes equally.")] = False,
     seed: Annotated[int, typer.Option(help="Draws the held-out rows.")] = 0,
-    header: Header = None,
-    separator: Separator = None,
-    decimal: Decimal = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
-    missing: Missing = None,
+    label: flags.Label = None,
+    threshold: flags.Threshold = None,
+    types: flags.Types = None,
+    merge_labels: flags.MergeLabels = None,
+    header: flags.Header = None,
+    separator: flags.Separator = None,
+    decimal: flags.Decimal = None,
+    sheet: flags.Sheet = None,
+    encoding: flags.Encoding = None,
+    missing: flags.Missing = None,
+    percent: flags.Percent = None,
 ) -> None:
     """Tune on 70 % of the rows, test on the rest, and save a model refitted on all of them."""
     options = {"sigma": sigma, "beta": beta, "gamma": gamma, "tau": tau, "lam": lam}
@@ -185,16 +130,7 @@ def fit(
         SEED.check("--seed", seed)
         check_parameters(SLLC().set_params(**given))
         data = read_dataset(
-            file,
-            label,
-            header=header,
-            separator=_separator(separator),
-            decimal=decimal,
-            sheet=sheet,
-            types=_types(types or []),
-            threshold=threshold,
-            encoding=encoding,
-            missing=missing or None,
+            file, label, threshold=threshold, **flags.reading_options(context).given
         )
         _refuse_continuous_label(data)
         ColumnEncoder.fit(data.X)  # refuses or pools a huge category, before any tuning
@@ -235,31 +171,26 @@ def _results(fitted: Fitted) -> Iterator[str]:
 
 
 def predict(
+    context: typer.Context,
     model: Annotated[Path, typer.Argument(help="What `goodsim fit` or save_model wrote.")],
     file: File,
     out: Annotated[Path | None, typer.Option(metavar="CSV", help="Else standard output.")] = None,
     probability: Annotated[
         bool, typer.Option("--probability", help="Add each class's probability.")
     ] = False,
-    header: Header = None,
-    separator: Separator = None,
-    decimal: Decimal = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
-    missing: Missing = None,
+    header: flags.Header = None,
+    separator: flags.Separator = None,
+    decimal: flags.Decimal = None,
+    sheet: flags.Sheet = None,
+    encoding: flags.Encoding = None,
+    missing: flags.Missing = None,
+    percent: flags.Percent = None,
 ) -> None:
     """Write every row of the file, in order, with its prediction and score. It needs no label."""
     with failures_explained(out), collect_notes() as notes:
         _check_target(out, model, file)
-        overrides = Overrides(
-            header,
-            _separator(separator),
-            decimal,
-            sheet,
-            encoding=encoding,
-            missing=missing or None,
-        )
-        content = as_csv(predict_file(load_model(model), file, overrides, probability=probability))
+        options = flags.reading_options(context)
+        content = as_csv(predict_file(load_model(model), file, options, probability=probability))
         if out:
             write_atomically(out, content)
             if out.suffix.lower() in NOT_CSV:

@@ -1,23 +1,24 @@
 """`goodsim study`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich import box
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
+from goodsim.cli import reading_flags as flags
 from goodsim.cli.failures import failures_explained
+from goodsim.cli.progress import shown_progress
 from goodsim.cli.similarities import Similarities
 from goodsim.datasets.catalog import CATALOG, PAPER_SETS
 from goodsim.errors import collect_notes
 from goodsim.methods.bilinear import PENALTY_RIVALS
 from goodsim.methods.catalog import RIVALS
 from goodsim.methods.loading import load_catalog
-from goodsim.progress import without_bars
 from goodsim.study.options import Options
 from goodsim.study.run import Study, conduct_study
 from goodsim.text import one_line
@@ -36,9 +37,6 @@ def study(
             help=f"Files, or, with commas between, any of {', '.join(CATALOG)}.",
             show_default=",".join(PAPER_SETS),
         ),
-    ] = None,
-    label: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The files' label. Guessed if not given.")
     ] = None,
     splits: Annotated[int, typer.Option(help="Random 70/30 splits of each.")] = DEFAULTS.splits,
     seed: Annotated[int, typer.Option(help="Draws the splits.")] = DEFAULTS.seed,
@@ -69,6 +67,17 @@ def study(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to run the splits on.")
     ] = None,
+    label: flags.Label = None,
+    threshold: flags.Threshold = None,
+    types: flags.Types = None,
+    merge_labels: flags.MergeLabels = None,
+    header: flags.Header = None,
+    separator: flags.Separator = None,
+    decimal: flags.Decimal = None,
+    sheet: flags.Sheet = None,
+    encoding: flags.Encoding = None,
+    missing: flags.Missing = None,
+    percent: flags.Percent = None,
 ) -> None:
     """Run the paper's study, and print its tables beside the paper's figures.
 
@@ -94,6 +103,8 @@ def study(
                 scaling=scaling,
                 protocol=protocol,
                 label=label,
+                threshold=threshold,
+                reading=flags.reading_options(context),
                 rivals=_rivals(rivals),
                 catalog=load_catalog(tuple(similarity or ())),
             )
@@ -101,9 +112,13 @@ def study(
                 options.jobs()
             for note in notes:
                 errors.print(f"Note: {note}")
-            with without_bars(), _SplitProgress(errors) as progress:
+            with shown_progress() as show:
                 result = conduct_study(
-                    options, out=out, n_jobs=jobs, scheduler=scheduler, report=progress.report
+                    options,
+                    out=out,
+                    n_jobs=jobs,
+                    scheduler=scheduler,
+                    report=partial(_report, show, []),
                 )
     except KeyboardInterrupt:
         way_on = "Run the same command to resume." if out else "With --out DIR, a study can resume."
@@ -136,28 +151,11 @@ def _names(arguments: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
-class _SplitProgress(Progress):
-    """A bar with the time left. In a log, where a bar cannot be redrawn, a line for each tenth."""
-
-    def __init__(self, console: Console) -> None:
-        super().__init__(
-            *Progress.get_default_columns(),
-            MofNCompleteColumn(),
-            console=console,
-            speed_estimate_period=600,
-            disable=not console.is_terminal,
-        )
-
-    def report(self, done: int, total: int) -> None:
-        if not self.tasks:
-            self.add_task("Splits", total=total, completed=done)
-            if done:
-                self.console.print(f"Resuming: {done} of {total} splits are done.")
-            return
-        task = self.tasks[0]
-        self.update(task.id, completed=done)
-        if self.disable and done % max(1, total // 10) == 0 and task.time_remaining:
-            self.console.print(f"{done} of {total} splits; about {task.time_remaining:.0f} s left")
+def _report(show: Callable[..., None], started: list[int], done: int, total: int) -> None:
+    if not started and done:
+        typer.echo(f"Resuming: {done} of {total} splits are done.", err=True)
+    started.append(done)
+    show("Splits", done, total)
 
 
 def _print_study(result: Study) -> None:

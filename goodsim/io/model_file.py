@@ -21,7 +21,7 @@ from goodsim.models.columns.table_input import column_encoder
 from goodsim.models.tuning.sllc_cv import SLLCCV
 from goodsim.models.validation import check_parameters
 
-FORMAT, FORMAT_VERSION = "goodsim model", 2
+FORMAT, FORMAT_VERSION = "goodsim model", 3
 HEADER = "model.json"
 
 # SLLC's parameters, as they are stored. Version 1 lacks attribute_scaling and penalty, and means
@@ -187,6 +187,23 @@ def _array(content: bytes) -> np.ndarray:
     return array
 
 
+def _reading(header: dict[str, Any]) -> str | None:
+    """The record of how the training file was read, brought to the present version."""
+    reading = header.get("reading")
+    if header["version"] < 3:
+        # With no record, 25 % was read as 25. Version 1 took all older text for Windows-1252.
+        encoding = "cp1252" if header["version"] == 1 else None
+        reading = reading or {"percent": "points", "encoding": encoding, "numbers": {}}
+        if str(reading.get("encoding")).startswith("utf"):  # guessed, most likely
+            del reading["encoding"]
+        for written in reading["numbers"].values():
+            least, greatest = written.pop("sizes", (1, 1))
+            written["has_thousands"] = "decimal" in written and greatest >= 1000
+            if "percent" in written:
+                written["usual_size"] = math.sqrt(least * greatest)
+    return json.dumps(reading) if reading else None
+
+
 def _rebuild(header: dict[str, Any], arrays: Arrays) -> SLLC:
     """Make the model that a file describes, and check on one row that it predicts."""
     if header["format"] != FORMAT or header["version"] not in range(1, FORMAT_VERSION + 1):
@@ -199,7 +216,7 @@ def _rebuild(header: dict[str, Any], arrays: Arrays) -> SLLC:
     if header["columns"] is not None:
         encoder = ColumnEncoder(
             {name: values and tuple(values) for name, values in header["columns"]},
-            json.dumps(header["reading"]) if header.get("reading") else None,
+            _reading(header),
             {name: tuple(values) for name, values in header.get("pooled", {}).items()},
         )
     restore_fit(model, classes, encoder, arrays)

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+import pandas as pd
+
 
 @dataclass(frozen=True)
 class ColumnAnswers:
@@ -34,3 +36,16 @@ class ColumnAnswers:
         """These answers, and the earlier ones to any question that these leave open."""
         labelled = self if self.label else earlier
         return ColumnAnswers(labelled.label, labelled.threshold, {**earlier.types, **self.types})
+
+
+def even_cut(values: pd.Series) -> float:
+    """A round threshold that comes near to halving the rows. The values must differ."""
+    shares = values.value_counts(normalize=True).sort_index().cumsum().iloc[:-1]
+    middle = float((shares - 0.5).abs().idxmin())
+    rounded = (float(f"{middle:.{digits}g}") for digits in range(2, 18))
+    return next(
+        cut
+        for cut in rounded
+        if values.min() <= cut < values.max()
+        and abs((values <= cut).mean() - shares[middle]) < 0.02
+    )

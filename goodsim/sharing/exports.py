@@ -9,7 +9,7 @@ from goodsim.datasets.dataset import row_numbers, whole_of
 from goodsim.experiment.performance import predicted_codes
 from goodsim.experiment.run import run_stages
 from goodsim.experiment.stages import Stages
-from goodsim.io.reading.layout import unique_names
+from goodsim.io.reading.table import unique_names
 from goodsim.sharing.sources import UploadedDataset
 from goodsim.solvers.arrays import Ints
 
@@ -23,7 +23,7 @@ def with_originals(stages: Stages, results: dict[str, object], rows: Ints) -> pd
         cells = whole.cells.loc[whole.lines[numbers]]
         parts[2:] = [cells.index.to_series(name="line"), cells]
     table = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
-    return table.set_axis(unique_names([str(name) for name in table.columns], []), axis=1)
+    return table.set_axis(unique_names(map(str, table.columns)), axis=1)
 
 
 def predictions(stages: Stages, rows: Ints) -> pd.DataFrame:

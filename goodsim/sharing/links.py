@@ -35,7 +35,7 @@ VIEW_KEYS = {
 }
 PRESENTATION_KEYS = ("present", "views")
 # How a file was read, with each option's type in JSON. An option is a field of an `Upload` or of
-# its `overrides`, and has its default in a link that leaves it out.
+# its `reading`, and has its default in a link that leaves it out.
 READING_OPTIONS: dict[str, type | UnionType] = {
     "header": bool | None,
     "separator": str | None,
@@ -44,6 +44,8 @@ READING_OPTIONS: dict[str, type | UnionType] = {
     "types": dict,
     "encoding": str | None,
     "missing": list | None,
+    "percent": str | None,
+    "merge_labels": bool | None,
     "label": str | None,
     "threshold": float | None,
 }
@@ -66,8 +68,8 @@ class AwaitedFile:
         with suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError):
             options = json.loads(self.reading)
             if all(isinstance(value, READING_OPTIONS[name]) for name, value in options.items()):
-                given = {name: options.pop(name) for name in options.keys() & vars(plain.overrides)}
-                return replace(plain, overrides=replace(plain.overrides, **given), **options)
+                given = {name: options.pop(name) for name in options.keys() & vars(plain.reading)}
+                return replace(plain, reading=replace(plain.reading, **given), **options)
         return upload
 
 
@@ -88,8 +90,10 @@ def fits_in_address(source: Source) -> bool:
 
 def reading_of(upload: Upload) -> str:
     """Write an upload's reading options as JSON."""
-    options = vars(upload) | vars(upload.overrides)
-    return json.dumps({name: options[name] for name in READING_OPTIONS})
+    options = vars(upload) | vars(upload.reading)
+    # The two newest are left out unless given, so that an older pin's text is still the same.
+    unset = [name for name in ("percent", "merge_labels") if options[name] is None]
+    return json.dumps({name: options[name] for name in READING_OPTIONS if name not in unset})
 
 
 def query_string(query: Mapping[str, str]) -> str:

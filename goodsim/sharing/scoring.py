@@ -1,7 +1,7 @@
 """The model that a visitor takes away, and a second file scored with it."""
 
 import io
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -10,8 +10,7 @@ import pandas as pd
 from goodsim import rules
 from goodsim.errors import DataError, collect_notes
 from goodsim.experiment.fitting import calibrated_model
-from goodsim.io.predicting import predict_file, result_names, table_to_score
-from goodsim.io.reading.source import content_of
+from goodsim.io.predicting import predict_table, read_for, result_names
 from goodsim.io.reading.table import RawTable
 from goodsim.models.classifiers.sllc import SLLC, classes_of_scores, has_probabilities
 from goodsim.sharing.sources import Choice, Upload, is_sampled
@@ -70,16 +69,13 @@ class Scored:
     @classmethod
     def of(cls, refit: Refit, upload: Upload, probability: bool) -> Self:
         """Score the file as `goodsim predict` does, with the upload's answers as its flags."""
-        model, given, inputs = refit.model, upload.overrides, (refit, upload, probability)
+        model, given, inputs = refit.model, upload.reading, (refit, upload, probability)
         reading = None
         try:
-            with collect_notes():
-                table = table_to_score(model, content_of(io.BytesIO(upload.content))[0], given)
-            reading = replace(table, cells=table.cells.head(PREVIEW_ROWS).copy())
-            del table
             with computing(), collect_notes() as notes:
-                file = io.BytesIO(upload.content)
-                rows = predict_file(model, file, given, probability=probability)
+                table = read_for(model, io.BytesIO(upload.content), given)
+                reading = table.take(np.arange(len(table.lines))[:PREVIEW_ROWS])
+                rows = predict_table(model, table, given, probability=probability)
         except DataError as error:
             return cls(inputs, reading, error=str(error))
         return cls(inputs, reading, rows, tuple(notes))

@@ -16,11 +16,12 @@ from goodsim.experiment.initial_settings import opening_values
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.split import labels_of
 from goodsim.experiment.stages import Stages
-from goodsim.io.reading.columns import Column
-from goodsim.io.reading.formats import read_table, sheet_names
-from goodsim.io.reading.reader import columns_of, dataset_of
-from goodsim.io.reading.source import content_of, decode
-from goodsim.io.reading.table import Overrides, RawTable
+from goodsim.io.reading.formats import read_table
+from goodsim.io.reading.options import ReadingOptions
+from goodsim.io.reading.reader import TypedTable
+from goodsim.io.reading.source import PARQUET, XLS, ZIP, content_of
+from goodsim.io.reading.table import RawTable
+from goodsim.io.reading.workbook import sheet_names
 from goodsim.lazy import cached_property
 from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.methods.catalog import BUILT_IN, Catalog
@@ -78,26 +79,20 @@ class Upload:
     name: str
     content: bytes = field(repr=False)
     is_pasted: bool = False
-    overrides: Overrides = field(default_factory=Overrides)
+    reading: ReadingOptions = field(default_factory=ReadingOptions)
     label: str | None = None
     threshold: float | None = None
     names: tuple[str, ...] = ()  # the columns of the last reading, for when the next one fails
     dormant: ColumnAnswers = field(default_factory=ColumnAnswers)  # about columns not found now
 
-    @cached_property
-    def could_be_delimited(self) -> bool:
+    def text_or_sheets(self) -> tuple[bool, tuple[str, ...]]:
+        """Whether the file may be text, and a workbook's sheets, even if it gives no table."""
         try:
-            return bool(decode(content_of(io.BytesIO(self.content))[0], []).strip())
+            content = content_of(io.BytesIO(self.content))[0]
+            sheets = sheet_names(content) if content.startswith((ZIP, XLS)) else ()
         except DataError:
-            return False
-
-    @cached_property
-    def sheets(self) -> tuple[str, ...]:
-        """A workbook's, even if the chosen one cannot be read."""
-        try:
-            return sheet_names(content_of(io.BytesIO(self.content))[0])
-        except DataError:
-            return ()
+            return False, ()
+        return not sheets and not content.startswith(PARQUET) and bool(content.strip()), sheets
 
     @cached_property
     def digest(self) -> str:
@@ -105,26 +100,26 @@ class Upload:
 
     @cached_property
     def table(self) -> RawTable:
-        return read_table(content_of(io.BytesIO(self.content))[0], self.overrides)
+        return read_table(content_of(io.BytesIO(self.content))[0], self.reading)
 
     @cached_property
-    def columns(self) -> dict[str, Column]:
-        return columns_of(self.table, self.overrides.types)
+    def typed(self) -> TypedTable:
+        return TypedTable(self.table, self.reading)
 
     @cached_property
     def dataset(self) -> Dataset:
-        dataset, lines = dataset_of(self.table, self.columns, self.label, self.threshold, self.name)
+        dataset, lines = self.typed.dataset(self.label, self.threshold, self.name)
         return UploadedDataset(**vars(dataset), cells=self.table.cells, lines=lines)
 
-    def laid_out(self, **changes: Any) -> "Upload":
-        """With other answers on the layout. Answers about a column hold wherever it is found."""
-        names = tuple(self.table.cells) if "table" in vars(self) else self.names
-        other = replace(self, overrides=replace(self.overrides, **changes), names=names)
+    def reread(self, **changes: Any) -> "Upload":
+        """Read with other options. Answers about a column hold wherever it is found."""
+        names = tuple(self.table.columns) if "table" in vars(self) else self.names
+        other = replace(self, reading=replace(self.reading, **changes), names=names)
         try:
-            found = list(other.table.cells)
+            found = list(other.table.columns)
         except DataError:
             return other
-        answers = ColumnAnswers(self.label, self.threshold, self.overrides.types)
+        answers = ColumnAnswers(self.label, self.threshold, self.reading.types)
         # These two give the same columns other names.
         if set(changes) <= {"header", "encoding"} and len(found) == len(names):
             answers = answers.renamed(dict(zip(names, found, strict=True)))
@@ -145,11 +140,11 @@ class Upload:
     def answered(self, **changes: Any) -> "Upload":
         """With another label, threshold or `types`. The file is not parsed again."""
         types = changes.pop("types", None)
-        overrides = self.overrides if types is None else replace(self.overrides, types=types)
-        other = replace(self, overrides=overrides, **changes)
+        reading = self.reading if types is None else replace(self.reading, types=types)
+        other = replace(self, reading=reading, **changes)
         kept = ["digest", "table"]
         if types is None:
-            kept += ["columns"]
+            kept += ["typed"]
         vars(other).update({name: vars(self)[name] for name in kept if name in vars(self)})
         return other
 
@@ -183,12 +178,9 @@ class OwnTable:
 
     def code(self) -> list[str]:
         upload = self.upload
-        answers = asdict(upload.overrides) | {"threshold": upload.threshold}
-        given: dict[str, Any] = {
-            name: value for name, value in answers.items() if value not in (None, {})
-        }
-        if upload.overrides.missing is not None:
-            given["missing"] = list(upload.overrides.missing)
+        given = upload.reading.given
+        if upload.threshold is not None:
+            given["threshold"] = upload.threshold
         arguments = _arguments(self.whole.y.name, **given)
         if upload.is_pasted:
             file = f"io.BytesIO({upload.content.decode()!r}.encode())"

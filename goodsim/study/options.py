@@ -11,11 +11,13 @@ from goodsim.datasets.dataset import Dataset, content_digest
 from goodsim.errors import DataError, prefix_warnings, warn
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.split import labels_of
+from goodsim.io.reading.options import ReadingOptions
 from goodsim.io.reading.reader import read_dataset
 from goodsim.lazy import cached_property
 from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.description import PAPER, PROTOCOLS, Description
 from goodsim.methods.loading import FLAG
+from goodsim.option_hints import as_flag
 from goodsim.study.protocol import Job
 from goodsim.text import listing
 
@@ -27,7 +29,10 @@ class Options:
     seed: int = 0
     scaling: str = "sphere"
     protocol: str = PAPER
-    label: str | None = None  # of the files among `datasets`
+    # These three are about the files among `datasets`.
+    label: str | None = None
+    threshold: float | None = None
+    reading: ReadingOptions = field(default_factory=ReadingOptions)
     rivals: tuple[str, ...] = ()
     catalog: Catalog = BUILT_IN
     # What stands before an option's name in a message: nothing, in Python.
@@ -66,6 +71,9 @@ class Options:
     def command(self) -> str:
         """What would run the study again."""
         flags = [f"--{name} {shlex.quote(str(value))}" for name, value in self.as_flags().items()]
+        # A folder need not store these, since it has a digest of each table as it was read.
+        reading = self.reading.given | {"threshold": self.threshold}
+        flags += [as_flag(name, value) for name, value in reading.items() if value is not None]
         flags += [
             f"{FLAG} {shlex.quote(f'{file}:{name}')}" for name, file in self.catalog.files.items()
         ]
@@ -101,7 +109,7 @@ class Options:
         name = Path(given).name
         name = f"{name} (file)" if name in CATALOG else name
         try:
-            table = read_dataset(given, self.label)
+            table = read_dataset(given, self.label, threshold=self.threshold, **self.reading.given)
             labels_of(table)
         except DataError as error:
             raise DataError(f"In {given}: {error}") from None

@@ -54,7 +54,7 @@ def _refused(waiting: uploads.Draft) -> None:
     with st.container(border=True):
         kept = "The data below and your settings are unchanged."
         widgets.failure(DataError(f"{upload.name} could not be loaded. {waiting.error} {kept}"))
-        uploads.answers(upload)
+        uploads.answers(upload, str(waiting.error))
         if "table" in vars(upload):
             widgets.rows(upload.table.cells.head(5), "draft")
         st.button("Discard it", on_click=uploads.discard_draft)
@@ -106,7 +106,9 @@ def _columns(source: Source) -> pd.DataFrame:
     upload: Upload | None = source.upload if isinstance(source, OwnTable) else None
     found = {name: (values, "") for name, values in [*whole.X.items(), (whole.y.name, whole.y)]}
     if upload:
-        found = {name: (each.values, each.set_aside_as) for name, each in upload.columns.items()}
+        found = {
+            name: (each.values, each.set_aside_as) for name, each in upload.typed.columns.items()
+        }
 
     short = dict(zip(found, short_names(found, LONGEST_NAME), strict=True))
 

@@ -5,17 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from goodsim.io.reading.encodings import ENCODINGS
 from goodsim.io.reading.table import RawTable
 from goodsim.option_hints import OPTIONS
 from goodsim.sharing.sources import Upload
 from goodsim.ui import widgets
 
 GUESS = "as guessed"
-FORMATS = (
-    "delimited text, .xlsx, .xls, .ods, Parquet, ARFF, Orange or LIBSVM, plain or in .gz, .zip, "
-    ".bz2 or .xz"
-)
 ONLY_BLANKS = OPTIONS["missing"].choices[()]
 SUGGESTED_MARKERS = ("NA", "N/A", "NaN", "null", "?", "-", "-1", "-99", "-999")
 # In pixels. Controls wrap onto further lines, where they would otherwise shrink past reading.
@@ -45,11 +40,16 @@ def choice_box(
 
 
 def layout_controls(
-    upload: Upload, table: RawTable | None, change: Callable[..., None], key_prefix: str = ""
+    upload: Upload,
+    table: RawTable | None,
+    change: Callable[..., None],
+    question: str,
+    key_prefix: str = "",
 ) -> None:
     """Draw the controls that bear on this kind of file, whether or not it gave a `table`.
 
-    `change` takes a new answer as a keyword of `Overrides`.
+    `change` takes a new answer as a keyword of `ReadingOptions`. `question` is the reader's
+    refusal, if any, which may ask for a control that is seldom needed.
     """
 
     def box(name: str, choices: Mapping[Any, str] | None = None, guess: Any = None) -> None:
@@ -59,14 +59,13 @@ def layout_controls(
             option.control,
             key_prefix + name,
             choices,
-            getattr(upload.overrides, name),
+            getattr(upload.reading, name),
             lambda new: change(**{name: new}),
             choices.get(guess, guess),
         )
 
-    sheets = table.sheets if table else upload.sheets
-    is_text = table.encoding is not None if table else upload.could_be_delimited
-    is_delimited = table.separator is not None if table else upload.could_be_delimited
+    is_text, sheets = (bool(table.encoding), table.sheets) if table else upload.text_or_sheets()
+    is_delimited = table.separator is not None if table else is_text
     with st.container(horizontal=True, gap="xsmall"):
         if len(sheets) > 1:
             box("sheet", {name: name for name in sheets})
@@ -76,10 +75,12 @@ def layout_controls(
         if is_delimited:
             box("separator", guess=table and table.separator)
         if is_text and not upload.is_pasted:
-            box("encoding", ENCODINGS, guess=table and table.encoding)
+            box("encoding", guess=table and table.encoding)
         if table or is_text or sheets:
-            given = upload.overrides.missing
+            given = upload.reading.missing
             _markers_box(f"{key_prefix}missing", given, lambda new: change(missing=new))
+        if upload.reading.percent or OPTIONS["percent"].control in question:
+            box("percent")
 
 
 def _markers_box(

@@ -82,7 +82,7 @@ def second_file(refit: Refit) -> None:
         return
 
     def change(**answers: Any) -> None:
-        _keep(replace(upload, overrides=replace(upload.overrides, **answers)))
+        _keep(replace(upload, reading=replace(upload.reading, **answers)))
 
     with st.container(border=True, gap="xsmall", key="second-file-scores"):
         widgets.heading(f"{upload.name}, scored")
@@ -101,7 +101,7 @@ def second_file(refit: Refit) -> None:
             scored = _scored(refit, upload, wants_probabilities and refit.has_probabilities)
             _show(scored, refit)
         with controls:
-            layout_controls(upload, scored.reading, change, key_prefix="second-")
+            layout_controls(upload, scored.reading, change, scored.error, key_prefix="second-")
         if scored.rows is not None:
             with download:
                 label = f"Download {count(len(scored.rows), 'scored row')}"

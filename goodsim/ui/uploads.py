@@ -1,19 +1,21 @@
 """Taking in a visitor's file, and their answers on how to read it."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
 from goodsim import limits
 from goodsim.errors import DataError
-from goodsim.io.reading.labels import even_cut, named_label
-from goodsim.io.reading.table import CATEGORY, IGNORE, NUMBER
+from goodsim.io.reading.formats import FORMATS
+from goodsim.io.reading.labels import column_named
+from goodsim.io.reading.options import CATEGORY, IGNORE, NUMBER
 from goodsim.option_hints import OPTIONS
+from goodsim.sharing.column_answers import even_cut
 from goodsim.sharing.sources import OwnTable, Upload
 from goodsim.text import first_few, short_names
-from goodsim.ui import sharing, widgets
-from goodsim.ui.layout_controls import CONTROL_WIDTH, FORMATS, choice_box, layout_controls
+from goodsim.ui import sharing, state, widgets
+from goodsim.ui.layout_controls import CONTROL_WIDTH, choice_box, layout_controls
 
 TYPES = {NUMBER: "number", CATEGORY: "category", IGNORE: "set aside"}
 LONGEST_CHOICE = 22
@@ -37,8 +39,15 @@ def _propose(upload: Upload) -> None:
 
 
 def _receive(upload: Upload) -> None:
-    file = sharing.awaited()
-    _propose(file.answered(upload) if file and file.digest == upload.digest else upload)
+    """Read a file as the link that waits for it says, or else with its earlier corrections."""
+    file, source, waiting = sharing.awaited(), state.current().source, draft()
+    if file and file.digest == upload.digest:
+        upload = file.answered(upload)
+    elif waiting and waiting.upload.digest == upload.digest:
+        upload = replace(waiting.upload, name=upload.name)
+    elif isinstance(source, OwnTable) and source.upload.digest == upload.digest:
+        upload = replace(source.upload, name=upload.name)
+    _propose(upload)
 
 
 def discard_draft() -> None:
@@ -79,18 +88,18 @@ def intake() -> None:
         st.form_submit_button("Read it", on_click=take_text)
 
 
-def answers(upload: Upload) -> None:
+def answers(upload: Upload, question: str = "") -> None:
     """Controls that overrule each guess, as far as the file can be read."""
     table = None
     with suppress(DataError):
         table = upload.table
-    layout_controls(upload, table, lambda **changes: _propose(upload.laid_out(**changes)))
+    layout_controls(upload, table, lambda **changes: _propose(upload.reread(**changes)), question)
     if table is not None:
-        _column_answers(upload, list(table.cells))
+        _column_answers(upload, list(table.columns))
 
 
 def _column_answers(upload: Upload, names: list[str]) -> None:
-    types = upload.overrides.types
+    types = upload.reading.types
     short = dict(zip(names, short_names(names, LONGEST_CHOICE), strict=True))
 
     def set_type(kind: str | None) -> None:
@@ -105,6 +114,14 @@ def _column_answers(upload: Upload, names: list[str]) -> None:
             upload.label,
             lambda new: _propose(upload.labelled(new)),
             guess=short.get(str(upload.dataset.y.name)) if "dataset" in vars(upload) else None,
+        )
+        merging = OPTIONS["merge_labels"]
+        choice_box(
+            merging.control,
+            "merge_labels",
+            merging.choices,
+            upload.reading.merge_labels,
+            lambda new: _propose(upload.reread(merge_labels=new)),
         )
         shown = widgets.one_of("column", names)
         column = widgets.menu(
@@ -123,14 +140,14 @@ def _column_answers(upload: Upload, names: list[str]) -> None:
 
 
 def _offer_cut(upload: Upload) -> None:
-    name = named_label(list(upload.columns), upload.label or str(upload.dataset.y.name))
-    label = upload.columns[name]
+    name = column_named(list(upload.typed.columns), upload.label or str(upload.dataset.y.name))
+    label = upload.typed.columns[name]
     values = label.values.dropna()
     if not label.is_numeric or values.nunique() <= 2:
         return
     middle = even_cut(values)
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
-        key = f"threshold-{list(upload.columns).index(values.name)}-{middle}"
+        key = f"threshold-{list(upload.typed.columns).index(values.name)}-{middle}"
         st.number_input(
             f"The label holds numbers. {OPTIONS['threshold'].control}",
             value=float(middle if upload.threshold is None else upload.threshold),

@@ -83,7 +83,7 @@ def array_file(array):
         (lambda: KEPT.read_bytes()[:-200], "damaged"),
         (
             lambda: rewritten(
-                "model.json", lambda old: json.dumps(json.loads(old) | {"version": 3})
+                "model.json", lambda old: json.dumps(json.loads(old) | {"version": 4})
             ),
             "Upgrade",
         ),

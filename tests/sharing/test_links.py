@@ -107,7 +107,7 @@ def test_reading_options_come_back_and_invalid_ones_are_ignored():
     given = {"header": False, "separator": ";", "decimal": ",", "sheet": "B", "encoding": "gbk"}
     given |= {"types": {"a": "number"}, "missing": ["?"], "label": "y", "threshold": 0.5}
     assert json.loads(links.reading_of(read_with(json.dumps(given)))).items() >= given.items()
-    assert read_with('{"label": "y"}').overrides == upload.overrides
+    assert read_with('{"label": "y"}').reading == upload.reading
     for reading in ("", "[1]", '{"label": 1}', '{"content": "x"}', '{"decimal": "!"}'):
         assert read_with(reading) is upload
 

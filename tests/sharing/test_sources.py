@@ -13,7 +13,7 @@ from goodsim import Dataset, Settings, load_dataset, run
 from goodsim.experiment.pitfalls import pitfalls
 from goodsim.experiment.stages import Stages
 from goodsim.files import as_csv
-from goodsim.io.reading.table import Overrides
+from goodsim.io.reading.options import ReadingOptions
 from goodsim.sharing import sources
 from goodsim.sharing.exports import TABLES
 from goodsim.sharing.sources import Bundled, Choice, OwnTable, Upload
@@ -26,7 +26,7 @@ AWKWARD = 'it\'s """<b>$a$</b>\\'
 def own_table(is_pasted=False):
     X, _ = mixed_table(80)
     content = X.assign(**{AWKWARD: 2 * X["size"].fillna(0), "=1+1": "=2+2"}).to_csv(index=False)
-    upload = Upload("my 'file'.csv", content.encode(), is_pasted, Overrides(header=True))
+    upload = Upload("my 'file'.csv", content.encode(), is_pasted, ReadingOptions(header=True))
     return OwnTable.of(replace(upload, label=AWKWARD, threshold=0.5))
 
 

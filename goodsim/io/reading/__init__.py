@@ -1,1 +1,5 @@
-"""Users' files, as people really save them, to a Dataset."""
+"""Reading a user's file: bytes, text, cells, header, typed columns and label, in that order.
+
+What has one reading is read. What has two raises a DataError that gives both, and names the option
+that settles it. docs/formats.md states the rules.
+"""

@@ -1,260 +1,183 @@
-"""Reading a column's cells as numbers: its decimal mark, its unit and its signs."""
+"""Splitting cells into digits, a sign and a unit, a whole column at a time."""
 
 import re
+import unicodedata
 from collections import Counter
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from goodsim.io.reading.currencies import WITH_THREE_DECIMALS, is_currency
-from goodsim.io.reading.gaps import MISSING_NUMBER, among
-from goodsim.io.reading.header import SAMPLE_ROWS
-from goodsim.io.reading.numbers import OTHER_MARK, UNUSUAL_NEGATIVES, Numerals
-from goodsim.io.reading.styles import FRACTION, POINTS, Style
-from goodsim.io.reading.table import TEXT, RawTable
-from goodsim.lazy import cached_property
-from goodsim.option_hints import set_option
-from goodsim.text import first_few
+from goodsim.io.reading.table import TEXT, as_mask, is_filled
+from goodsim.solvers.arrays import Bools, Floats
 
-_CENTS_OR_GROUPS = re.compile(r"(?:\d{1,3}(?:\D\d{2,3})*\D\d{3}|\d+)(?:[.,]\d\d)?")
-# With fewer different values, a word and a number are more likely a category, as in "v1.10".
-FEWEST_AMOUNTS = 10
-
-
-@dataclass
-class FileMarks:
-    """What a file as a whole says of its decimal mark."""
-
-    table: RawTable
-
-    def is_stored(self, name: str, numerals: Numerals) -> np.ndarray:
-        """Which of a column's first cells a workbook stores as numbers, with no mark to guess."""
-        if self.table.numbers_as_text is None:
-            return np.zeros(len(numerals.cells), bool)
-        lines = self.table.cells.index[: len(numerals.cells)]
-        is_text = np.isin(lines, self.table.numbers_as_text.get(name, []))
-        return ~is_text & numerals.where(lambda form: form.is_plain)
-
-    @cached_property
-    def decimal(self) -> str | None:
-        """The mark that most cells of the first rows need, if any needs one."""
-        evidence: Counter[str] = Counter()
-        for name, cells in self.table.cells.iloc[: 10 * SAMPLE_ROWS].items():
-            if cells.dtype == TEXT:
-                numerals = Numerals(cells.to_numpy(object))
-                numerals.keep_units()
-                evidence += _evidence(numerals, ~self.is_stored(name, numerals))
-        return _commoner(evidence)
+OTHER_MARK = {".": ",", ",": "."}
+_SPACERS = "'’ \u00a0\u202f\u2009"  # which can only part thousands
+_EXPONENT = r"(?:[eE][-+]?\d+)?"
+_DIGITS = rf"\d(?:[\d.,{_SPACERS}]*\d)?{_EXPONENT}"
+_PARTS = rf"^(?P<before>\D{{0,14}})(?P<digits>{_DIGITS})(?P<after>\D{{0,14}})$"
+# Short forms, and what they stand for.
+_REWRITES = (
+    (r"(^|[^\pL\d])([.,]\d)", r"\10\2"),  # $.50
+    (r"(\d[.,])[-–—]+", r"\100"),  # CHF 12.-
+    (r"(\d)/-|(\d[.,]\d\d)\+", r"\1\2"),  # Rs 12/-, and 12.50+
+    (r"^(\p{Sc}?)\s*-\s*(\p{Sc})$|^(\p{Sc})\s*-$", r"\1\30\2"),  # an account's "$ -"
+)
+_TO_ASCII = str.maketrans("０１２３４５６７８９．，－٠١٢٣٤٥٦٧٨٩٫٬", "0123456789.,-0123456789.,")
+_SIGN = re.compile(r"[-+−–—△▲](?=.*#)|(?<=#)\s*[-+−–]|[-−–]$")
+_UNIT = re.compile(r"(?:[^\W_]|[^\x00-\x7f]|[$%])(?:[\w$%/. ]|[^\x00-\x7f])*|")
 
 
-def _evidence(numerals: Numerals, is_counted: np.ndarray) -> Counter[str]:
-    """For each mark, how many cells need it as the decimal one. Mostly text, they show nothing."""
-    others = numerals.cells[is_counted & ~numerals.where(bool)]
-    if np.count_nonzero(~among(others, MISSING_NUMBER)) >= np.count_nonzero(is_counted) / 2:
-        return Counter()
-    points = is_counted & numerals.where(lambda form: form.decimals == ".")
-    commas = is_counted & numerals.where(lambda form: form.decimals == ",")
-    return +Counter({".": np.count_nonzero(points), ",": np.count_nonzero(commas)})
+def _number_pattern(decimal: str) -> str:
+    groups = rf"[1-9]\d{{0,2}}(?:[{OTHER_MARK[decimal]}{_SPACERS}]\d{{3}})+"
+    if decimal == ".":
+        groups += r"|[1-9]\d?(?:,\d\d)+,\d{3}"  # as in India
+    return rf"^[-+]?(?:(?:{groups}|\d+)(?:\{decimal}\d*)?|\{decimal}\d+){_EXPONENT}$"
 
 
-def _commoner(evidence: Counter[str]) -> str | None:
-    return max(".,", key=evidence.__getitem__) if evidence else None
+_NUMBER = {mark: _number_pattern(mark) for mark in OTHER_MARK}
+
+
+@dataclass(frozen=True)
+class Affix:
+    """What stands around a number's digits."""
+
+    unit: str = ""
+    is_negative: bool = False
+    side: str = ""  # of an account: "CR" or "DR"
+    is_bound: bool = False  # as in "<0.2"
+    letters_before: str = ""  # with what parts them from the digits; they may make it a code
+
+
+def is_currency(unit: str) -> bool:
+    """Whether a unit has a currency's symbol, or three capitals as its code does."""
+    has_symbol = any(unicodedata.category(each) == "Sc" for each in unit)
+    return has_symbol or re.fullmatch("[A-Z]{3}", unit) is not None
+
+
+def _affix(written: str) -> Affix | None:
+    """Interpret a cell in which "#" stands for the digits. None if it is no amount."""
+    text = re.sub("[\u200e\u200f]", "", written)
+    text, n_brackets = re.subn(r"\((.*#.*)\)|<(.*#.*)>", r"\1\2", text)
+    text, n_bounds = re.subn("^[<>≤≥]=?", "", text)
+    signs, text = _SIGN.findall(text), _SIGN.sub("", text)
+    if side := re.search(r"(?i)(?<![a-z])(CR|DR)\.?$", text):
+        text = text[: side.start()]
+    units = [part.strip() for part in text.split("#")]
+    if len(units) != 2 or len(signs) + n_brackets > 1 or not all(map(_UNIT.fullmatch, units)):
+        return None
+    if "#+" in written or units[1].isdigit():  # "65+" and "10²"
+        return None
+    letters = re.fullmatch(r"\W*((?:[A-Za-z]|[^\W\d]{2})[\w ]*[. -]*)#.*", written)
+    return Affix(
+        " ".join(filter(None, units)),
+        bool(n_brackets) or any("+" not in sign for sign in signs),
+        side[1].upper() if side else "",
+        bool(n_bounds),
+        letters[1] if letters else "",
+    )
 
 
 class Amounts:
-    """A column's cells read as numbers, with how they were written and notes on each guess.
+    """A column's cells as digits and affixes, before a decimal mark is chosen.
 
-    `before` is the column's style in training, if these are new rows for a model. `is_asked` says
-    that the user wants numbers here.
+    `is_stored` marks the numbers that a workbook stores as such. They have no mark to choose.
     """
 
-    def __init__(
-        self, name: str, numerals: Numerals, file: FileMarks, before: Style | None, is_asked: bool
-    ) -> None:
-        self._name, self._file, self._before = name, file, before
-        self.notes: list[str] = []
-        self.numerals = numerals
-        numerals.keep_units(self._other_units(is_asked))
-        is_stored = file.is_stored(name, self.numerals)
-        is_marked = self.numerals.where(lambda form: form.has_mark) & ~is_stored
-        self.decimal = file.table.decimal or self._guess_decimal(is_marked)
-        self.values = self.numerals.values(self.decimal)
-        self.values[is_stored] = numerals.cells[is_stored].astype(np.float64)
-        shows_decimal = is_marked.any() or file.table.overrides.decimal
-        self.style = Style(
-            decimal=self.decimal if shows_decimal else None,
-            units=self._units(),
-            negative=self._apply_signs(),
+    def __init__(self, cells: Any, is_stored: Bools | np.bool_ = np.False_) -> None:
+        self.cells = self._digits = cells
+        self._codes, self.affixes = np.zeros(len(cells), int), [Affix()]
+        self._fits = {mark: _matches(cells, _NUMBER[mark]) for mark in OTHER_MARK}
+        if (is_other := ~self._fits["."] & ~self._fits[","] & is_filled(cells)).any():
+            self._split(is_other)
+        self.is_amount, self._is_stored = self._fits["."] | self._fits[","], is_stored
+        self._has = {mark: as_mask(pc.match_substring(self._digits, mark)) for mark in OTHER_MARK}
+        # "1.234" and "1,234" fit both marks, and mean another number under each.
+        self.is_ambiguous = self._fits["."] & self._fits[","] & ~self._is_stored
+        self.is_ambiguous &= self.has(".") | self.has(",")
+
+    def _split(self, is_other: Bools) -> None:
+        texts = self.cells.filter(is_other)
+        if _matches(texts, "[０-９٠-٩]").any():
+            texts = pa.array([text.translate(_TO_ASCII) for text in texts.to_pylist()], TEXT)
+        for pattern, full_form in _REWRITES:
+            texts = pc.replace_substring_regex(texts, pattern, full_form)
+        before, digits, after = (
+            part.fill_null("") for part in pc.extract_regex(texts, _PARTS).flatten()
         )
+        # A column has few different affixes, so Python can read each.
+        written = pc.binary_join_element_wise(before, after, pa.scalar("#", TEXT))
+        written = written.dictionary_encode()
+        affixes = list(map(_affix, written.dictionary.to_pylist()))
+        codes = written.indices.to_numpy()
+        is_valid = np.array([each is not None for each in affixes])[codes]
+        self.affixes += [each or Affix() for each in affixes]
+        self._codes[is_other] = codes + 1
+        self._digits = pc.replace_with_mask(self.cells, pa.array(is_other), digits)
+        for mark, fits in self._fits.items():
+            fits[is_other] = is_valid & _matches(digits, _NUMBER[mark])
 
-    def _other_units(self, is_asked: bool) -> list[str]:
-        """The words that count as units in this column, besides the known currencies."""
-        remembered, forms = (self._before and self._before.units) or [], self.numerals.forms
-        units = {form.unit for form in forms}
-        if len(units) != 1 or forms[0].is_known:
-            return remembered
-        is_money = (
-            all(_CENTS_OR_GROUPS.fullmatch(form.digits) for form in forms)
-            and not all(form.digits.isdigit() for form in forms)
-            and len(set(self.numerals.cells)) > FEWEST_AMOUNTS
-        )
-        return list(units) if is_asked or is_money else remembered
+    def needs(self, decimal: str) -> Bools:
+        """Which cells can be read only with this decimal mark."""
+        return self._fits[decimal] & ~self._fits[OTHER_MARK[decimal]] & ~self._is_stored
 
-    def _guess_decimal(self, is_marked: np.ndarray) -> str:
-        """The mark that the cells need, else training's, else the file's, else the separator's."""
-        if not is_marked.any():
-            return "."
-        remembered = self._before.decimal if self._before else None
-        mark = _commoner(_evidence(self.numerals, is_marked))
-        if not mark and remembered and self._file.decimal in (None, remembered):
-            return remembered
-        if not mark and not self._before and (decimal := self._decimal_if_grouped(is_marked)):
-            return self._noted_as_ambiguous(is_marked, decimal)
-        if not mark and (remembered or not self._file.decimal):
-            return self._ambiguous_decimal(is_marked, remembered)
-        mark = mark or self._file.decimal or "."
-        other = OTHER_MARK[mark]
-        if remembered == other:
-            self.notes.append(f"Column {self._name!r} has another decimal mark than in training.")
-        if mark == "," and (is_marked & self.numerals.where(lambda form: "," in form.digits)).any():
-            self.notes.append("Commas in numbers were read as decimal marks.")
-        is_grouped = self.numerals.where(
-            lambda form: mark in form.decimals and other in form.digits
-        )
-        if (is_grouped := is_grouped & is_marked).any():
-            self.notes.append(
-                f"In column {self._name!r}, {other!r} marks thousands: "
-                f"{self._example(is_grouped, self.numerals.values(mark))}. If that is wrong, "
-                f"{set_option('decimal', other)}."
-            )
-        return mark
+    def has(self, mark: str) -> Bools:
+        return self._has[mark] & ~self._is_stored
 
-    def _decimal_if_grouped(self, is_marked: np.ndarray) -> str | None:
-        """The other mark, if cells that are all like 1.234, or all like 1,234, must be thousands.
+    def matching(self, pattern: str) -> Bools:
+        return _matches(self.cells, pattern)
 
-        Money has no third decimal, but for a price per litre. And a program that pads 12.3 to
-        12.300 would not write whole hundreds, such as 850, with no decimals.
-        """
-        numerals = self.numerals
-        used = [mark for mark in ".," if any(mark in form.digits for form in numerals.forms)]
-        if len(used) != 1:
-            return None
-        sizes = np.abs(numerals.values(used[0]))
-        is_money = numerals.where(
-            lambda form: is_currency(form.unit) and form.unit not in WITH_THREE_DECIMALS
-        )
-        hundreds = np.unique(sizes[~is_marked & (sizes >= 100) & (sizes < 1000)])
-        is_padded = any(re.search(r"0\D*$", cell) for cell in numerals.cells[is_marked][:1000])
-        is_grouped = (is_marked & is_money & (sizes >= 10)).any() or (
-            is_padded and len(hundreds) >= 3 and self._file.decimal != used[0]
-        )
-        return OTHER_MARK[used[0]] if is_grouped else None
+    def among(self, rows: Bools, words: Collection[str]) -> Bools:
+        """Which of these rows hold one of the lower-case words, in any case."""
+        found = rows.copy()
+        if rows.any():
+            texts = pc.utf8_lower(self.cells.filter(rows))
+            found[rows] = as_mask(pc.is_in(texts, pa.array(words, TEXT)))
+        return found
 
-    def _ambiguous_decimal(self, is_marked: np.ndarray, remembered: str | None) -> str:
-        """Choose a mark for cells that are all like 1,234 or 1.234, and say so if it matters."""
-        has_commas = (is_marked & self.numerals.where(lambda form: "," in form.digits)).any()
-        has_semicolons = self._file.table.separator == ";"
-        mark = usual = remembered or ("," if has_commas and has_semicolons else ".")
-        if self._before:
-            distances = {
-                each: self._before.distance(self.numerals.values(each)[is_marked]) for each in ".,"
-            }
-            # A file with no sign of another mark is overruled only by values ten times too far.
-            if distances[OTHER_MARK[usual]] + (0 if remembered else 1) < distances[usual]:
-                mark = OTHER_MARK[usual]
-        is_money = any(is_currency(form.unit) for form in self.numerals.forms)
-        if has_commas or has_semicolons or is_money or remembered or mark != usual:
-            return self._noted_as_ambiguous(is_marked, mark)
-        return mark
+    def where(self, test: Callable[[Affix], object]) -> Bools:
+        """Which cells are amounts whose affix passes the test."""
+        return np.array([bool(test(each)) for each in self.affixes])[self._codes] & self.is_amount
 
-    def _noted_as_ambiguous(self, is_marked: np.ndarray, mark: str) -> str:
-        self.notes.append(
-            f"Column {self._name!r} is ambiguous: "
-            f"{self._example(is_marked, self.numerals.values(mark))}. If that is wrong, "
-            f"{set_option('decimal', OTHER_MARK[mark])}."
-        )
-        return mark
+    def unit_counts(self) -> dict[str, int]:
+        """How many amounts have each unit, the commonest first. "" counts those with none."""
+        counts: Counter[str] = Counter()
+        for affix, size in zip(
+            self.affixes, np.bincount(self._codes[self.is_amount]), strict=False
+        ):
+            counts[affix.unit] += size
+        return dict((+counts).most_common())
 
-    def _example(self, is_shown: np.ndarray, values: np.ndarray) -> str:
-        first = is_shown.argmax()
-        return f"{self.numerals.cells[first][:40]!r} was read as {values[first]:.15g}"
-
-    def _units(self) -> list[str] | None:
-        """The units that were dropped. Amounts are never converted, so a mixture gets a note."""
-        units = sorted({form.unit for form in self.numerals.forms} - {""})
-        if not units:
-            return None
-        remembered = self._before.units if self._before else None
-        if remembered and (new := [unit for unit in units if unit not in remembered]):
-            self.notes.append(
-                f"Column {self._name!r} was in {first_few(remembered)} in training, and has "
-                f"{first_few(new)} here. Nothing was converted."
-            )
-        elif len(units) > 1:
-            self.notes.append(
-                f"Column {self._name!r} mixes {first_few(units)}. They were dropped, and nothing "
-                "was converted."
-            )
-        elif not remembered and not (self._before and units == ["%"]):
-            self.notes.append(f"In column {self._name!r}, {units[0]!r} was dropped from numbers.")
-        return units
-
-    def _apply_signs(self) -> str | None:
-        """Negate the amounts of one side of an account, and return that side: "CR" or "DR".
-
-        A bank statement marks what is owed with DR. A ledger marks only its credits, with CR.
-        """
-        sides = {form.side for form in self.numerals.forms}
-        negative = None
-        if sides - {""}:
-            remembered = self._before.negative if self._before else None
-            negative = remembered or ("CR" if sides == {"", "CR"} else "DR")
-            self.values[self.numerals.where(lambda form: form.side == negative)] *= -1
-        is_unusual = self.numerals.where(
-            lambda form: form.side == negative or form.signs in UNUSUAL_NEGATIVES
-        )
-        if (is_unusual := is_unusual & (self.values < 0)).any():
-            self.notes.append(
-                f"In column {self._name!r}, {self._example(is_unusual, self.values)}."
-            )
-        return negative
+    def values(self, decimal: str) -> Floats:
+        """The numbers, with NaN for other cells. `decimal` decides the ambiguous ones alone."""
+        has_comma = self.needs(",") | (self.is_ambiguous & (decimal == ","))
+        values = np.full(len(self.cells), np.nan)
+        for mark, rows in ((",", has_comma), (".", self.is_amount & ~has_comma)):
+            if rows.any():
+                values[rows] = _parse(
+                    self._digits if rows.all() else self._digits.filter(rows), mark
+                )
+        return np.where(self.where(lambda affix: affix.is_negative), -values, values)
 
 
-def on_one_percent_scale(
-    name: str,
-    values: np.ndarray,
-    has_sign: np.ndarray,
-    is_fraction: bool,
-    before: Style | None,
-    notes: list[str],
-) -> tuple[np.ndarray, str | None]:
-    """Put a column's percentages on one scale, which is training's if there was one.
+def _matches(texts: Any, pattern: str) -> Bools:
+    return as_mask(pc.match_substring_regex(texts, pattern))
 
-    `has_sign` marks the cells written as "25%", whose value is 25 so far. `is_fraction` says that
-    the others are a workbook's, which stores that as 0.25. Returns the values and their scale.
-    """
-    scale = FRACTION if is_fraction else POINTS if has_sign.any() else None
-    if is_fraction:
-        values = np.where(has_sign, values / 100, values)
-    elif scale and (is_bare := ~has_sign & (np.abs(values) > 0)).any():
-        notes.append(
-            f"In column {name!r}, only some numbers have a percent sign. {values[is_bare][0]:g} "
-            f"was read as {values[is_bare][0]:g} %."
-        )
-    if before is None or scale == before.percent or not (np.abs(values) > 0).any():
-        return values, scale
-    with np.errstate(over="ignore"):
-        is_too_small = scale == FRACTION or (scale is None and before.percent == POINTS)
-        rescaled = values * 100 if is_too_small else values / 100
-    if scale and before.percent:
-        return rescaled, before.percent
-    # Only one of the two files says that these are percentages, so their sizes have to tell.
-    chosen = rescaled if before.distance(rescaled) < before.distance(values) else values
-    first = (np.abs(values) > 0).argmax()
-    written = f"{values[first] * (100 if is_fraction else 1):g}{' %' if scale else ''}"
-    notes.append(
-        f"Column {name!r} has percentages {'here' if scale else 'in training'}, and plain numbers "
-        f"{'in training' if scale else 'here'}. To fit training's values, {written} was read as "
-        f"{chosen[first]:g}. If that is wrong, write the column as it was in training."
+
+def _parse(digits: Any, decimal: str) -> Floats:
+    if _matches(digits, rf"[{OTHER_MARK[decimal]}{_SPACERS}]").any():
+        digits = pc.replace_substring_regex(digits, rf"[{OTHER_MARK[decimal]}{_SPACERS}]", "")
+    if decimal == ",":
+        digits = pc.replace_substring(digits, ",", ".")
+    return digits.cast(pa.float64()).to_numpy()
+
+
+def are_numbers(cells: Iterable[str]) -> Bools:
+    """Which cells are plainly amounts. "x1" and "Week 2" are names."""
+    amounts = Amounts(pa.array(list(cells), TEXT))
+    return amounts.where(
+        lambda affix: not affix.letters_before or is_currency(affix.letters_before.strip())
     )
-    return chosen, before.percent

@@ -1,192 +1,130 @@
 """ARFF, with KEEL's dialect and sparse rows. SciPy's reader knows neither, nor text attributes."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
 
 from goodsim import limits
 from goodsim.errors import DataError
-from goodsim.io.reading.layout import unique_names
-from goodsim.io.reading.table import CATEGORY, DATES, IGNORE, NUMBER, RawTable, text_grid
+from goodsim.io.reading.options import CATEGORY, NUMBER
+from goodsim.io.reading.spellings import matches
+from goodsim.io.reading.table import NO_ROWS, TEXT, Declared, RawTable, unique_names
 from goodsim.text import first_few
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
-_PIECE = re.compile(rf"{_QUOTED}|[^,%'\"]+|.")
-_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[0-3][0-7]{2}|.)")
-_NUMERIC = re.compile("numeric|real|integer", re.IGNORECASE)
+_ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)")
+_CELL = re.compile(rf"((?:{_QUOTED}|[^,])*),")
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*")
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
-def looks_like_arff(text: str) -> bool:
+def is_arff(text: str) -> bool:
     return re.match(r"(?i)(?:\s*+%.*+)*+\s*+@(relation|attribute)", text) is not None
 
 
 def _cells(line: str) -> list[str]:
-    """Split a line at commas and drop a trailing comment, but not inside quotes, which are kept."""
-    if not re.search("['\"%]", line):
-        return [cell.strip() for cell in line.split(",")]
-    cells = [""]
-    for piece in _PIECE.findall(line):
-        if piece == "%":
-            break
-        if piece == ",":
-            cells.append("")
-        else:
-            cells[-1] += piece
-    return [cell.strip() for cell in cells]
+    """Split a line at commas, or else at spaces, but not inside quotes."""
+    cells = _CELL.findall(line + ",") if "'" in line or '"' in line else line.split(",")
+    return [cell.strip() for cell in cells] if cells[1:] else re.findall(rf"{_QUOTED}|\S+", line)
 
 
-def _unescaped(escape: re.Match[str]) -> str:
-    code = escape[1]
-    if len(code) == 1:
-        return {"n": "\n", "r": "\r", "t": "\t"}.get(code, code)
-    return chr(int(code[1:], 16) if code[0] == "u" else int(code, 8))
-
-
-def _unquoted(cell: str) -> str:
+def _value(cell: str) -> str:
+    """A cell's text. A bare ? is a gap, and in quotes it is a value."""
     if cell[:1] not in "'\"" or not re.fullmatch(_QUOTED, cell):
-        return cell
-    text = _ESCAPE.sub(_unescaped, cell[1:-1])
-    if text.isascii():
-        return text
-    # Java escapes a rare character as two halves.
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return "" if cell in ("?", "<null>") else cell
+    return re.sub(
+        r"\\(?:u((?![dD][89a-fA-F])[0-9a-fA-F]{4})|(.))",
+        lambda escape: chr(int(escape[1], 16)) if escape[1] else _ESCAPES.get(escape[2], escape[2]),
+        cell[1:-1],
+    )
 
 
-def _value(cell: str, can_be_question_mark: bool) -> str:
-    """A cell's text. A bare ? is a gap, and in quotes it can be a value like any other."""
-    return "" if can_be_question_mark and cell == "?" else _unquoted(cell)
+class _Attribute:
+    def __init__(self, name: str, declared: str) -> None:
+        self.name, self.is_date = _value(name), declared.lower().startswith("date")
+        is_listed = declared.startswith("{")
+        self.values = (
+            list(map(_value, _cells(declared[1:].rpartition("}")[0]))) if is_listed else []
+        )
+        self.kind = NUMBER if re.match("(?i)numeric|real|integer", declared) else CATEGORY
 
 
-def read_arff(text: str, notes: list[str]) -> RawTable:
-    lines = ((number, line.strip()) for number, line in enumerate(text.split("\n"), start=1))
-    lines = ((number, line) for number, line in lines if line and not line.startswith("%"))
-    attributes: list[tuple[str, str]] = []
+def read_arff(text: str) -> RawTable:
+    notes: list[str] = []
+    stripped = (
+        _BEFORE_COMMENT.findall(line)[0] if "%" in line else line for line in text.split("\n")
+    )
+    lines = ((number, line.strip()) for number, line in enumerate(stripped, 1) if line.strip())
+    attributes: list[_Attribute] = []
     roles: dict[str, list[str]] = {}
     for number, line in lines:
         keyword, rest = [*line.split(maxsplit=1), ""][:2]
-        keyword = keyword.lower()
+        keyword = keyword.lower().rstrip("s")
         if keyword == "@data":
             break
-        if found := _ATTRIBUTE.fullmatch(line):
-            attributes.append((_unquoted(found[1]), found[2]))
-            if found[2].lower().startswith("relational"):
-                raise DataError(
-                    f"Line {number} declares a relational attribute, a table within each row, "
-                    "which goodsim cannot use. Flatten it, as Weka's MultiInstanceToPropositional "
-                    "does."
-                )
-        elif keyword in ("@input", "@inputs", "@output", "@outputs"):
-            roles[keyword.rstrip("s")] = list(map(_unquoted, _cells(rest)))
+        if (found := _ATTRIBUTE.fullmatch(line)) and not found[2].lower().startswith("relational"):
+            attributes.append(_Attribute(found[1], found[2]))
+        elif keyword in ("@input", "@output"):
+            roles[keyword] = list(map(_value, _cells(rest)))
         elif keyword != "@relation":
             raise DataError(
-                f"Line {number} of the ARFF header is not understood: {line[:40]!r}. Is @data "
-                "missing?"
+                f"Line {number} of the ARFF header cannot be read: {line[:60]!r}. Check that "
+                "@data is there, and flatten any relational attribute."
             )
-    n_lines = sum(1 for _ in re.finditer(r"(?m)^[ \t]*[^%@\s]", text))
-    limits.check_shape(n_lines, len(attributes))  # a sparse row is short only in the file
-    names = unique_names([name for name, _ in attributes], notes)
-    kinds = [kind for _, kind in attributes]
-    grid = text_grid(_data_rows(lines, kinds), strip=False)
-    if not len(grid):
-        raise DataError("The ARFF file has no rows after @data. Check that it is complete.")
-
-    table = RawTable(grid.set_axis(names, axis=1), notes, decimal=".")
+    body = dict(lines)
+    if not body or not attributes:
+        raise DataError(NO_ROWS)
+    limits.check_shape(len(body), len(attributes))  # a sparse row is short only in the file
+    rows = [_row(number, line, attributes) for number, line in body.items()]
+    names = unique_names([each.name for each in attributes], notes)
+    table = RawTable({}, np.array(list(body)), notes, decimal=".")
     table.label = next((name for name in roles.get("@output", []) if name in names), None)
-    for name, kind in zip(names, kinds, strict=True):
-        if table.label and name != table.label and name not in roles.get("@input", [name]):
-            table.declared[name] = IGNORE
-            notes.append(f"Column {name!r} was set aside, as @inputs leaves it out.")
-        elif _NUMERIC.match(kind):
-            table.declared[name] = NUMBER
-        elif kind.startswith("{") or _is_string(kind):
-            table.declared[name] = CATEGORY
-        elif kind.lower().startswith("date"):
-            table.set_aside[name] = DATES
-        if kind.startswith("{"):
-            _spell_as_declared(table, name, _declared_values(kind))
-        elif _is_string(kind):
-            table.cells[name] = table.cells[name].str.strip()
-            table.categories[name] = tuple(filter(None, table.cells[name].unique()))
+    for name, attribute, cells in zip(names, attributes, zip(*rows, strict=True), strict=True):
+        spelled = _as_declared(name, set(cells), attribute.values, notes)
+        table.columns[name] = pa.array([spelled[cell] for cell in cells], TEXT)
+        set_aside_as = "dates" if attribute.is_date else ""
+        if table.label not in (None, name) and name not in roles.get("@input", [name]):
+            set_aside_as = "@inputs leaves it out"
+        values = [value for value in spelled.values() if value and attribute.kind == CATEGORY]
+        table.declared[name] = Declared(attribute.kind, values, set_aside_as)
     return table
 
 
-def _is_string(kind: str) -> bool:
-    return kind.lower().startswith("string")
-
-
-def _declared_values(kind: str) -> list[str]:
-    listed = kind[1:].rpartition("}")[0]
-    cells = _cells(listed)
-    if len(cells) == 1:  # Weka also parts them by spaces
-        cells = re.findall(rf"{_QUOTED}|\S+", listed) or cells
-    return [_value(cell, True) for cell in cells]
-
-
-def _spell_as_declared(table: RawTable, name: str, declared: list[str]) -> None:
-    """Record a column's classes, without outer spaces unless those alone tell two apart.
-
-    A cell that differs from just one of them, in case or spaces, is that one.
-    """
+def _as_declared(
+    name: str, found: set[str], declared: list[str], notes: list[str]
+) -> dict[str, str]:
+    """Map each cell to the value that it is, without outer spaces unless those tell two apart."""
     can_strip = len(set(map(str.strip, declared))) == len(set(declared))
-    usual = {value: value.strip() if can_strip else value for value in declared}
-    table.categories[name] = tuple(filter(None, usual.values()))
-    alike = defaultdict(list)
-    for value in table.categories[name]:
-        alike[value.strip().casefold()].append(value)
-    cells = table.cells[name]
-    found = [cell for cell in cells.unique() if cell not in ("", "?", "<null>")]
-    strays = [cell for cell in found if cell not in usual]
-    for cell in strays:
-        same = alike[cell.strip().casefold()]
-        usual[cell] = same[0] if len(same) == 1 else cell.strip()
-    if strays:
-        table.notes.append(
+    known = matches(found, declared, by_value=False)
+    if declared and (strays := sorted(found - {*declared, "", "?"})):
+        notes.append(
             f"Column {name!r} has values that the header does not declare: {first_few(strays)}."
         )
-    if changes := {cell: usual[cell] for cell in found if usual[cell] != cell}:
-        table.cells[name] = cells.replace(changes)
+    if declared and "?" not in declared:
+        known["?"] = ""
+    spelled = {cell: known.get(cell, cell) for cell in found}
+    return {cell: value.strip() if can_strip else value for cell, value in spelled.items()}
 
 
-def _data_rows(
-    lines: Iterator[tuple[int, str]], kinds: list[str]
-) -> Iterator[tuple[int, list[str]]]:
-    """Yield each data row's line and cells, with sparse rows filled out."""
-    # What a sparse row leaves out is 0, which for a category means its first value.
-    absent = [
-        _declared_values(kind)[0] if kind.startswith("{") else "0" if _NUMERIC.match(kind) else ""
-        for kind in kinds
-    ]
-    questions = [
-        _is_string(kind) or (kind.startswith("{") and "?" in map(str.strip, _declared_values(kind)))
-        for kind in kinds
-    ]
-    for number, line in lines:
-        if re.search(r",\s*\{[\d.]+\}$", line):
+def _row(number: int, line: str, attributes: list[_Attribute]) -> list[str]:
+    """A data line's values, with a sparse row filled out."""
+    if not line.startswith("{"):
+        cells = _cells(line.removesuffix(",") if line.count(",") >= len(attributes) else line)
+        if len(cells) != len(attributes):
             raise DataError(
-                f"Line {number} gives its row a weight, which goodsim cannot use. Remove the "
-                "weights."
+                f"Line {number} has {len(cells)} values for {len(attributes)} attributes. Write ? "
+                "for a missing one, and remove any weight."
             )
-        if line.startswith("{"):
-            row = absent.copy()
-            for entry in filter(None, _cells(line[1:].rpartition("}")[0] if "}" in line else "?")):
-                found = re.fullmatch(r"([0-9]{1,9})\s+(.+)", entry)
-                if not found or int(found[1]) >= len(kinds):
-                    raise DataError(
-                        f"Line {number} has the entry {entry[:40]!r}, where a position from 0 to "
-                        f"{len(kinds) - 1} and a value are expected. Correct it."
-                    )
-                row[int(found[1])] = _value(found[2], questions[int(found[1])])
-        else:
-            row = _cells(line)
-            if len(row) == len(kinds) + 1 and not row[-1]:
-                row.pop()
-            if len(row) == 1:
-                row = re.findall(rf"{_QUOTED}|\S+", row[0]) if len(kinds) > 1 else row
-            if len(row) != len(kinds):
-                raise DataError(
-                    f"Line {number} has {len(row)} values for {len(kinds)} attributes. Write ? "
-                    "for a missing one."
-                )
-            row = list(map(_value, row, questions))
-        yield number, row
+        return list(map(_value, cells))
+    # What a sparse row leaves out is 0, which for a category means its first value.
+    row = [[*each.values, "0" if each.kind == NUMBER else ""][0] for each in attributes]
+    for entry in filter(str.strip, _CELL.findall(line[1:].removesuffix("}") + ",")):
+        found = re.fullmatch(r"([0-9]{1,9})\s+(.+)", entry.strip())
+        if not found or int(found[1]) >= len(row):
+            raise DataError(
+                f"Line {number} has the entry {entry[:40]!r}, where a position from 0 to "
+                f"{len(row) - 1} and a value are expected. Correct it."
+            )
+        row[int(found[1])] = _value(found[2])
+    return row

@@ -1,267 +1,180 @@
-"""What each column holds: numbers or a category, and where its gaps are."""
+"""Giving each column its type, and setting aside those that a classifier cannot use."""
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
-from functools import cache
-from itertools import compress
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from goodsim.errors import DataError
-from goodsim.io.reading import gaps
-from goodsim.io.reading.amounts import Amounts, FileMarks, on_one_percent_scale
-from goodsim.io.reading.numbers import Numerals, parse
-from goodsim.io.reading.respelling import truth
-from goodsim.io.reading.styles import Style
-from goodsim.io.reading.table import CATEGORY, IGNORE, NUMBER, TEXT, RawTable, on_lines
-from goodsim.io.reading.unusable import SHARE_TO_DECIDE, why_unusable
-from goodsim.option_hints import set_option
-from goodsim.text import first_few
+from goodsim.io.reading.numbers import NumberColumn, without_gaps
+from goodsim.io.reading.options import CATEGORY, IGNORE, NUMBER, NumberFormat, ReadingOptions
+from goodsim.io.reading.spellings import GAPS, code_value
+from goodsim.io.reading.table import TEXT, RawTable
+from goodsim.solvers.arrays import Floats
 
-_PADDED = re.compile("0[0-9]+")
-# As spreadsheets and pandas write one. "1:30" is left alone, as it could be hours or minutes.
-_DURATION = re.compile(r"(?:(\d{1,6}) days?,? )?(\d{1,9}):([0-5]\d):([0-5]\d(?:[.,]\d+)?)")
+ASKED = "asked"  # the reason for setting aside a column that the user ignores
+# A column holds numbers, or dates, if this share of it does. The rest are faulty cells.
+_SHARE_TO_DECIDE = 0.9
+_IDENTIFIER = "an identifier"
+_FEW_VALUES = 30
+# Text with fewer than two rows to a value is a category only up to this many values.
+_MOST_RARE_VALUES = 500
+
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m|z|[+-]\d\d:?\d\d)?"
+_DAY = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d|\d{4})"
+    rf"|\d\d?[- ]{_MONTH}[-, ]+\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}}"
+)
+_DATE = re.compile(rf"(?:{_DAY})(?:[t ]{_CLOCK})?|{_CLOCK}", re.ASCII | re.IGNORECASE)
+_ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|uuid)$|^id[^a-z])|[a-z](Id|ID)$")
+# "NO" and "uv index" are measurements too, so these count only where the numbers keep rising.
+_COUNTER_NAME = re.compile(r"(?i)(^|[^a-z])(index|idx|key|no\.?|row|#)$")
 
 
 @dataclass
 class Column:
-    """A column's values once typed, with notes on how they were read."""
+    """A column's typed values, with notes on how they were read."""
 
-    values: pd.Series  # floats or categories, with gaps
-    set_aside_as: str = ""  # empty for a usable column
+    values: pd.Series  # floats or categories, indexed by line
+    set_aside_as: str = ""
     notes: list[str] = field(default_factory=list)
-    strays: pd.Series | None = None  # text that became missing when numbers were guessed
-    style: Style = field(default_factory=Style)  # of numbers
-    is_declared: bool = False  # the format lists its values, so each is meant as it is spelled
+    written: NumberFormat = field(default_factory=NumberFormat)
 
     @property
     def is_numeric(self) -> bool:
         return self.values.dtype.kind == "f"
 
 
-def without_totals(table: RawTable) -> RawTable:
-    if not table.totals_lines:
-        return table
-    return replace(table, cells=table.cells.drop(index=list(table.totals_lines)))
-
-
-def typed_columns(table: RawTable, types: dict[str, str]) -> dict[str, Column]:
-    """Type every column, and mark those to set aside. Rows of totals are left out.
-
-    `types` are the user's, and overrule both the format and the guesses.
-    """
-    reader, columns = ColumnReader(without_totals(table)), {}
-    for position, name in enumerate(table.cells):
-        stated = types.get(name, table.declared.get(name))
-        column = columns[name] = reader.column(name, stated, is_asked=name in types)
-        if stated == IGNORE:
-            column.set_aside_as = "asked"
-        elif name not in types:
-            column.set_aside_as = table.set_aside.get(name) or why_unusable(
-                column.values,
-                is_first=position == 0,
-                has_header=table.has_header,
-                is_declared=stated == CATEGORY,
-            )
-    return columns
-
-
-class ColumnReader:
-    """Reads a table's columns, one at a time."""
-
-    def __init__(self, table: RawTable) -> None:
-        self._table, self._file, self._lines = table, FileMarks(table), table.cells.index
-        self._cells = dict(table.cells.items())
-        self._markers = {"", *(table.missing or ())}
-        self._users_markers = {"", *(table.overrides.missing or ())}
-        marked = parse(self._markers, ".")
-        marked = np.where(np.isnan(marked), parse(self._markers, ","), marked)
-        self._marked_numbers = marked[~np.isnan(marked)]
-        # A dtype is slow to make, and the columns of a wide table often share their values.
-        self._dtype_of = cache(lambda values: pd.CategoricalDtype(list(values)))
-
-    def column(self, name: str, stated: str | None, *, is_asked: bool = False) -> Column:
-        """Read a column as `stated`, or else as its cells suggest. `is_asked` if the user did."""
-        if stated == CATEGORY:
-            return self.category(name)
-        if self._cells[name].dtype != TEXT:
-            return self.numbers(name)
-        numerals = self._numerals(name)
-        if stated != NUMBER and not numerals.forms:
-            return self.category(name)
-        amounts = Amounts(name, numerals, self._file, None, is_asked and stated == NUMBER)
-        if stated != IGNORE:
-            self._refuse_mixed_marks(name, amounts)
-        if stated == NUMBER:
-            _read_booleans(amounts, in_any_words=is_asked)
-            return self._written_numbers(name, amounts, None, is_guessed=False)
-        n_numbers, words = _numbers_and_words(amounts)
-        if n_numbers and n_numbers >= SHARE_TO_DECIDE * (n_numbers + len(words)):
-            return self._written_numbers(name, amounts, None, is_guessed=True)
-        column = self.category(name)
-        if n_numbers > len(words):
-            column.notes.append(
-                f"Column {name!r} has numbers, but too much text to be read as such: "
-                f"{first_few(dict.fromkeys(numerals.cells[words]))}."
-            )
-        return column
-
-    def category(self, name: str, known: Collection[str] = ()) -> Column:
-        """Read a column as a category. Only the user can make a `known` or declared value a gap."""
-        cells = self._cells[name].to_numpy(object)
-        if self._cells[name].dtype != TEXT:
-            cells = list(map(_as_text, cells))
-        distinct = set(cells)
-        if self._table.missing is None:
-            missing = {text for text in distinct if text.lower() in gaps.MISSING}
+def typed_columns(table: RawTable, options: ReadingOptions) -> dict[str, Column]:
+    """Type every column. The user's `types` overrule the format, which overrules the cells."""
+    columns: dict[str, Column] = {}
+    numeric: list[NumberColumn] = []
+    for name, cells in table.columns.items():
+        stated = options.types.get(name, table.about(name).kind)
+        if stated in (CATEGORY, IGNORE):
+            columns[name] = Column(category(name, table, options))
+        elif cells.type != TEXT:
+            values = without_gaps(cells.cast(pa.float64(), safe=False).to_numpy(False), options)
+            written = NumberFormat(is_duration=table.about(name).is_duration)
+            columns[name] = Column(pd.Series(values, table.lines, name=name), written=written)
         else:
-            missing = self._markers
-        meant = {*known, *self._table.categories.get(name, ())} - self._users_markers
-        kept = sorted(distinct - (missing - meant))
-        if len(self._marked_numbers):
-            kept = list(compress(kept, ~np.isin(parse(kept, "."), self._marked_numbers)))
-        places = {text: place for place, text in enumerate(kept)}
-        codes = np.array([places.get(cell, -1) for cell in cells], np.int32)
-        values = pd.Categorical.from_codes(codes, dtype=self._dtype_of(tuple(kept)), validate=False)
-        column = Column(self._series(name, values), is_declared=name in self._table.categories)
-        if any(self._users_markers) and (
-            usual := [text for text in kept if text.lower() in gaps.MISSING]
-        ):
-            column.notes.append(
-                f"In column {name!r}, {first_few(usual)} counts as a value, since it is not among "
-                "the markers that you gave."
+            found = NumberColumn(name, table, options)
+            found.choose_unit(may_be_codes=stated != NUMBER)
+            if stated == NUMBER or _holds_numbers(found):
+                numeric.append(found)
+            else:
+                columns[name] = _text_column(found)
+    marks = set().union(*(each.needed_marks() for each in numeric))
+    columns |= {each.name: _number_column(each, marks) for each in numeric}
+    for place, name in enumerate(table.columns):
+        column = columns[name]
+        if name in options.types:
+            column.set_aside_as = ASKED if options.types[name] == IGNORE else ""
+        elif not column.set_aside_as:
+            column.set_aside_as = table.about(name).set_aside_as or _why_unusable(
+                column, place, table
             )
-        return column
+    return {name: columns[name] for name in table.columns}
 
-    def numbers(self, name: str, before: Style | None = None) -> Column:
-        """Read a column as numbers, in the light of how it was written in training."""
-        cells = self._cells[name]
-        if cells.dtype != TEXT:
-            values = cells.to_numpy(np.float64, na_value=np.nan)
-            return self._finished(name, values, np.zeros(len(cells), bool), Style(), before, [])
-        numerals = self._numerals(name)
-        if before and before.is_duration:
-            numerals = Numerals(np.array(list(map(_as_seconds, numerals.cells)), object))
-        amounts = Amounts(name, numerals, self._file, before, is_asked=False)
-        self._refuse_mixed_marks(name, amounts)
-        _read_booleans(amounts, in_any_words=before is not None and before.sizes in (None, [1, 1]))
-        return self._written_numbers(name, amounts, before, is_guessed=False)
 
-    def _series(self, name: str, values: np.ndarray | pd.Categorical) -> pd.Series:
-        return pd.Series(values, self._lines, name=name, copy=False)
+def category(
+    name: str, table: RawTable, options: ReadingOptions, known: Collection[str] = ()
+) -> pd.Series:
+    """Read a column as a category. Only the user can make a `known` or declared value a gap."""
+    encoded = table.columns[name].cast(TEXT).fill_null("").dictionary_encode()
+    found, meant = encoded.dictionary.to_pylist(), {*known, *table.about(name).values}
+    if options.missing is None:
+        kept = [text for text in found if text.lower() not in GAPS or text in meant]
+    else:
+        numbers = set(map(code_value, options.missing)) - {None}
+        kept = [text for text in found if text and text not in options.missing]
+        kept = [text for text in kept if not numbers or code_value(text) not in numbers]
+    values = pd.Index(sorted(kept))
+    codes = values.get_indexer(found)[encoded.indices.to_numpy()]
+    return pd.Series(pd.Categorical.from_codes(codes, values), table.lines, name=name)
 
-    def _numerals(self, name: str) -> Numerals:
-        cells = self._cells[name].to_numpy(object)
-        if len(self._markers) > 1:
-            cells = np.where([cell in self._markers for cell in cells], "", cells)
-        return Numerals(cells)
 
-    def _refuse_mixed_marks(self, name: str, amounts: Amounts) -> None:
-        """Refuse a column of numbers in which some cells use the other decimal mark."""
-        clashing = np.flatnonzero(amounts.numerals.where(bool) & np.isnan(amounts.values))
-        if not len(clashing):
-            return
-        n_numbers, words = _numbers_and_words(amounts)
-        if n_numbers + len(clashing) >= SHARE_TO_DECIDE * (n_numbers + len(words)):
-            raise DataError(
-                f"Column {name!r} is read with {amounts.decimal!r} as its decimal mark, which does "
-                f"not fit {amounts.numerals.cells[clashing[0]]!r} on line "
-                f"{self._lines[clashing[0]]}. Use one mark throughout, or {set_option('decimal')}."
-            )
+def _holds_numbers(found: NumberColumn) -> bool:
+    n_read, n_words = found.is_read.sum(), found.words().sum()
+    # Bounds alone, such as "<=50K" and ">50K", are the names of ranges.
+    n_bounds = found.amounts.where(lambda affix: affix.is_bound).sum()
+    return bool(n_read > n_bounds and n_read >= _SHARE_TO_DECIDE * (n_read + n_words))
 
-    def _written_numbers(
-        self, name: str, amounts: Amounts, before: Style | None, is_guessed: bool
-    ) -> Column:
-        """Make a column of numbers from text, with notes on the cells that are not numbers."""
-        cells, values, notes = amounts.numerals.cells, amounts.values, amounts.notes
-        unread = np.flatnonzero(np.isnan(values))
-        # Where the user has listed the gaps, any other word is worth a note.
-        usual = gaps.MISSING_NUMBER if self._table.overrides.missing is None else {""}
-        is_gap = gaps.among(cells[unread], usual)
-        is_fault = gaps.among(cells[unread], gaps.INFINITIES + gaps.SPREADSHEET_ERRORS)
-        strays, faults = unread[~is_gap], unread[is_gap & is_fault]
-        kinds = {"cells that are not numbers": strays, "infinite values and errors": faults}
-        for what, rows in kinds.items():
-            if len(rows):
-                notes.append(
-                    f"In column {name!r}, {what} count as missing: "
-                    f"{first_few(dict.fromkeys(cells[rows]))}, {on_lines(self._lines[rows])}."
-                )
-        is_code = amounts.numerals.where(
-            lambda form: form.is_plain and _PADDED.fullmatch(form.digits)
+
+def _text_column(found: NumberColumn) -> Column:
+    """A category, with a note if much of it is numbers."""
+    column, is_word = Column(category(found.name, found.table, found.options)), found.words()
+    is_other_unit = is_word & found.amounts.is_amount
+    has_many_values = len(column.values.array.categories) > _FEW_VALUES
+    if has_many_values and found.is_read.any() and is_other_unit.sum() > is_word.sum() / 2:
+        column.set_aside_as = (
+            f"it mixes units: {found.quote(found.is_read)}, and {found.quote(is_other_unit)}"
         )
-        if is_guessed and is_code.any():
-            notes.append(
-                f"Column {name!r} was read as numbers, so {cells[is_code][0][:40]!r} lost its "
-                "leading zero. If these are codes, make it a category."
-            )
-        has_sign = amounts.numerals.where(lambda form: form.unit == "%")
-        column = self._finished(name, values, has_sign, amounts.style, before, notes)
-        if is_guessed and len(strays):
-            column.strays = pd.Series(cells[strays], self._lines[strays], dtype=object)
-        return column
-
-    def _finished(
-        self,
-        name: str,
-        values: np.ndarray,
-        has_percent_sign: np.ndarray,
-        style: Style,
-        before: Style | None,
-        notes: list[str],
-    ) -> Column:
-        """Apply what holds for numbers in any format: markers, percentages and infinities."""
-        if len(self._marked_numbers):
-            values = np.where(np.isin(values, self._marked_numbers), np.nan, values)
-        values, percent = on_one_percent_scale(
-            name, values, has_percent_sign, name in self._table.shown_as_percent, before, notes
+    elif found.is_read.sum() > is_word.sum() > 0:
+        column.notes.append(
+            f"Column {found.name!r} has numbers, but too much text, such as {found.quote(is_word)}."
         )
-        if (is_infinite := np.isinf(values)).any():
-            lines = on_lines(self._lines[is_infinite])
-            notes.append(f"In column {name!r}, infinite values count as missing, {lines}.")
-            values = np.where(is_infinite, np.nan, values)
-        return Column(
-            self._series(name, values), notes=notes, style=replace(style, percent=percent)
-        )
+    return column
 
 
-def _as_text(value: object) -> str:
-    if pd.isna(value):
-        return ""
-    return f"{value:.15g}" if isinstance(value, float) else str(value)
-
-
-def _as_seconds(cell: str) -> str:
-    """A duration such as "25:30:00" as its seconds, and any other cell as it is."""
-    if not (found := _DURATION.fullmatch(cell)):
-        return cell
-    days, hours, minutes, seconds = (float(part.replace(",", ".")) for part in found.groups("0"))
-    total = ((days * 24 + hours) * 60 + minutes) * 60 + seconds
-    return f"{total:.6f}".removesuffix(".000000")
-
-
-def _numbers_and_words(amounts: Amounts) -> tuple[int, np.ndarray]:
-    """How many cells are numbers, and the positions of those that are neither numbers nor gaps."""
-    unread = np.flatnonzero(np.isnan(amounts.values))
-    is_gap = gaps.among(amounts.numerals.cells[unread], gaps.MISSING_NUMBER)
-    return len(amounts.values) - len(unread), unread[~is_gap]
-
-
-def _read_booleans(amounts: Amounts, in_any_words: bool) -> None:
-    """Fill in 1 and 0 for true and false. Words like "yes" count only in a column of booleans."""
-    cells, values = amounts.numerals.cells, amounts.values
-    unread = np.flatnonzero(np.isnan(values))
-    words = {word: truth(word) for word in set(cells[unread])}
-    is_boolean = (
-        in_any_words
-        and np.isin(np.delete(values, unread), (0, 1)).all()
-        and all(
-            value is not None or word.lower() in gaps.MISSING_NUMBER
-            for word, value in words.items()
-        )
+def _number_column(found: NumberColumn, file_marks: set[str]) -> Column:
+    mark, is_asked = (
+        found.decimal_mark(file_marks, NumberFormat()),
+        found.name in found.options.types,
     )
-    if not is_boolean:
-        words = {word: value for word, value in words.items() if word.lower() in ("true", "false")}
-    values[unread] = np.array([words.get(cell) for cell in cells[unread]], dtype=float)
+    written = found.inferred_format(mark)
+    values = found.values(mark, written, with_truths=is_asked)
+    if (
+        not is_asked
+        and not (values % 1 > 0).any()
+        and (padded := found.amounts.matching(r"^0\d+$")).any()
+    ):
+        found.notes.append(
+            f"Column {found.name!r} was read as numbers, so {found.quote(padded)} lost its leading "
+            "zero. If these are codes, make it a category."
+        )
+    return Column(pd.Series(values, found.table.lines, name=found.name), "", found.notes, written)
+
+
+def _why_unusable(column: Column, place: int, table: RawTable) -> str:
+    """The reason to set a column aside, or "" if a classifier can use it."""
+    name, values = str(column.values.name), column.values.array
+    present = values[~values.isna()]
+    if not len(present):
+        return "it is empty"
+    if column.is_numeric:
+        is_id = _numbers_the_rows(present.to_numpy(), name, place == 0, table.has_header)
+        return _IDENTIFIER if is_id else ""
+    n_values, sample = len(values.categories), values.categories[:1000].tolist()
+    seldom_repeats = n_values > max(20, len(present) / 2)
+    hardly_repeats = len(present) >= 10 and n_values > 0.9 * len(present)
+    if _ID_NAME.search(name) and n_values > max(2, len(present) / 2):
+        return _IDENTIFIER
+    if table.about(name).kind == CATEGORY:
+        return _IDENTIFIER if hardly_repeats else ""
+    if sum(bool(_DATE.fullmatch(text)) for text in sample) >= _SHARE_TO_DECIDE * len(sample):
+        return "dates"
+    n_spaces = np.mean([text.count(" ") for text in sample])
+    if (hardly_repeats or seldom_repeats) and n_spaces > 2:
+        return "free text"
+    if hardly_repeats or (seldom_repeats and n_values > _MOST_RARE_VALUES):
+        return f"{_IDENTIFIER}: it has {n_values:,} different values in {len(present):,} rows"
+    return ""
+
+
+def _numbers_the_rows(present: Floats, name: str, is_first: bool, has_header: bool) -> bool:
+    if (present % 1 != 0).any():
+        return False
+    distinct_share, steps = len(pd.unique(present)) / len(present), np.diff(present)
+    if _ID_NAME.search(name) and distinct_share > 0.5 and len(present) > 2:
+        return True
+    if len(present) < 10:
+        return False
+    if _COUNTER_NAME.search(name) and (steps > 0).all():
+        return True
+    counts_rows = present[0] in (0, 1) and (steps == 1).all()
+    is_code = not has_header and np.median(present) >= 1e5 and distinct_share > 0.8
+    return bool(is_first and (counts_rows or is_code))

@@ -1,86 +1,162 @@
-"""Reading CSV and other delimited text, and guessing its separator and its quotes."""
+"""CSV and other delimited text. CleverCSV finds the separator, and Arrow splits the cells."""
 
+import csv
+import io
 import re
 from collections import Counter
-from itertools import islice
+from collections.abc import Sequence
+from typing import Any
+
+import clevercsv
+import numpy as np
+import pyarrow.compute as pc
+import pyarrow.csv
 
 from goodsim import limits
 from goodsim.errors import DataError
-from goodsim.io.reading import orange
-from goodsim.io.reading.header import SAMPLE_ROWS
-from goodsim.io.reading.layout import find_table
-from goodsim.io.reading.numbers import is_number
-from goodsim.io.reading.quoting import split_rows
-from goodsim.io.reading.source import fewest_rows
-from goodsim.io.reading.table import Overrides, RawTable, text_grid
-from goodsim.io.reading.totals import totals_lines
-from goodsim.io.reading.widths import even_rows, filled_width
+from goodsim.io.reading.header import SAMPLE_ROWS, find_heading
+from goodsim.io.reading.options import ReadingOptions
+from goodsim.io.reading.spellings import folded
+from goodsim.io.reading.table import TEXT, RawTable, is_filled
+from goodsim.option_hints import set_option
 
-# In order of preference, where two fit equally.
-SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
-_LEADING_COMMENTS = re.compile(r"(?:#.*\n+(?=#)){20,}+(?=#.*\n+[^#\n])")
-_SIGNS_OF_ANOTHER_SEPARATOR = re.compile(r"[\t;|]|\d +[-\d]|^[^ ]*,|\"")
+SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+_NO_SEPARATOR = "\x1f"  # for a file of one column
+_QUOTED = r'"(?:[^"]++|"")*+"'
+csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_BYTES))
 
 
-def read_delimited(text: str, overrides: Overrides, notes: list[str]) -> RawTable:
-    separator = overrides.separator
-    if hint := re.match(r'"?sep=(.)"?\n', text):  # Excel's way to name the separator
-        separator, text = separator or hint[1], "\n" + text[hint.end() :]
-    # A long comment would fill the sample. Its last line stays, since it may be the header.
-    start = found.end() if (found := _LEADING_COMMENTS.match(text)) else 0
-    head = text[start : start + 1_000_000]
-    n_single_quoted = len(re.findall(r"(?m)(?:^|[,;\t| ])'[^'\n]*'(?=[,;\t| ]|$)", head))
-    quote = "'" if n_single_quoted > max(head.count('"') // 2, head.count("\n") // 2) else '"'
-    if separator is None:
-        scores = {candidate: _separator_score(head, candidate, quote) for candidate in SEPARATORS}
-        separator = max(scores, key=scores.__getitem__) if any(scores.values()) else ","
-        notes.append(f"Cells are separated by {SEPARATORS[separator]}.")
-    sample = _sample(head, separator, quote)
-    width, _ = _usual_width(sample)
-    used = max((filled_width(cells) for cells in sample if len(cells) == width), default=width)
-    limits.check_shape(fewest_rows(text.count("\n"), quote in text or "\n\n" in text), width)
-    rows, declared = orange.split_header(
-        split_rows(text, separator, quote), overrides.header, notes
+def guess_dialect(
+    text: str, candidates: Sequence[str], names: Sequence[str] = ()
+) -> dict[str, Any]:
+    """The separator and the quote, for `csv.reader`. `names` are the header's, if known."""
+    # What quotes and comments hold says nothing of the separator.
+    head = re.sub(
+        rf"(?<![^\s,;|]){_QUOTED}|(?m:^#.*\n(?=#))", "x", text[: limits.MAX_LINE_BYTES // 8]
     )
-    header = True if declared else overrides.header
-    table = find_table(text_grid(even_rows(rows, width, used, header, notes)), header, notes)
-    orange.declare(table, declared)
-    table.separator, table.totals_lines = separator, totals_lines(table.cells)
+    lines = [
+        re.sub(" +", " ", line.strip(" ")) for line in head.split("\n", 50)[:50] if line.strip()
+    ]
+    for line in text[:1_000_000].split("\n")[:SAMPLE_ROWS] if names and candidates[1:] else ():
+        for separator in [_NO_SEPARATOR, *candidates]:
+            if {*map(folded, names)} <= {
+                *map(folded, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
+            }:
+                candidates = [separator]
+                break
+    sample = "\n".join(lines)[:20_000]
+    found = clevercsv.Detector().detect(sample, candidates)
+    return {
+        "delimiter": (found and found.delimiter) or max(candidates, key=sample.count),
+        "quotechar": "'" if found and found.quotechar == "'" else '"',
+    }
+
+
+def first_rows(text: str, dialect: dict[str, Any]) -> tuple[dict[int, list[str]], int]:
+    """The first rows that are not empty, by the line that they start on, and their usual width."""
+    rows, line = {}, 1
+    reader = csv.reader(io.StringIO(text[: limits.MAX_LINE_BYTES]), **dialect)
+    for cells in reader:
+        if any(map(str.strip, cells)):
+            rows[line] = [cell.strip() for cell in cells]
+        if len(rows) == SAMPLE_ROWS:
+            break
+        line = reader.line_num + 1
+    widths = [len(cells) for cells in rows.values()][len(rows) // 3 :]  # titles stand at the top
+    return rows, Counter(widths[::-1] or [1]).most_common(1)[0][0]
+
+
+def read_delimited(
+    text: str, options: ReadingOptions, remembered: str | None, names: Sequence[str]
+) -> RawTable:
+    given = options.separator
+    if hint := re.match(r'"?sep=(.)"?\n', text):  # Excel's way to name the separator
+        given, text = given or hint[1], text[hint.end() - 1 :]
+    candidates = [given] if given else [*(remembered or ""), *SEPARATORS]
+    if not candidates[0].isascii():  # Arrow needs a separator of one byte
+        text, candidates[0] = text.replace(candidates[0], "\x1e"), "\x1e"
+    dialect = guess_dialect(text, candidates, names)
+    separator = dialect["delimiter"]
+    # Arrow would take these spaces for empty cells, or for the start of a cell.
+    if separator == " " or f'{separator} "' in text:
+        padding = r"^ +| +(?= |$)" if separator == " " else rf'(?<={re.escape(separator)}) +(?=")'
+        text = re.sub(rf"(?m)({_QUOTED})|{padding}", r"\1", text)
+    text = re.sub(r"\A(?:#.*\n(?=#))+", lambda found: "\n" * found[0].count("\n"), text)
+    rows, width = first_rows(text, dialect)
+    limits.check_shape(0, width)
+    rows = {line: row for line, row in rows.items() if len(row) == width or row[0][:1] != "#"}
+    heading = find_heading(rows, width, options.header, names)
+    body = text.split("\n", heading.first_line - 1)[-1]
+    table = heading.table(*_columns_and_lines(body, heading.first_line, dialect, width))
+    if not given and width > 1 and separator in SEPARATORS:
+        table.notes.insert(0, f"Cells are separated by {SEPARATORS[separator]}.")
+    table.separator = None if separator == _NO_SEPARATOR else separator
     return table
 
 
-def _sample(head: str, separator: str, quote: str) -> list[list[str]]:
-    """Split the first rows with this separator, leaving out blank ones."""
-    sample = []
+def _columns_and_lines(
+    text: str, first_line: int, dialect: dict[str, Any], width: int
+) -> tuple[list[Any], np.ndarray]:
+    """Split the rows of data, and give each one's line. Blank lines and comments are left out."""
+    others: dict[int, Any] = {}  # the rows of another width, by their position
+
+    def pass_over(row: Any) -> str:
+        others[row.number - 1] = row
+        return "skip"
+
+    # With the added line ends, a quote that is never closed swallows a line, and so is found.
+    text, names = text.rstrip("\n") + "\n\n", list(map(str, range(width)))
+    columns = pyarrow.csv.read_csv(
+        io.BytesIO(text.encode(errors="replace")),
+        # Rows are numbered only on one thread.
+        pyarrow.csv.ReadOptions(
+            use_threads=False, block_size=limits.MAX_LINE_BYTES, column_names=names
+        ),
+        pyarrow.csv.ParseOptions(
+            delimiter=dialect["delimiter"],
+            quote_char=dialect["quotechar"],
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=pass_over,
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT)),
+    ).columns
+    is_usual = ~np.isin(np.arange(len(columns[0]) + len(others)), list(others))
+    heights = np.ones(len(is_usual), int)
+    if len(heights) < text.count("\n"):
+        heights[is_usual] += sum(pc.count_substring(cells, "\n").to_numpy() for cells in columns)
+        heights[~is_usual] += np.array([row.text.count("\n") for row in others.values()], int)
+    starts = np.cumsum(heights) - heights
+    columns = [pc.utf8_trim_whitespace(cells.combine_chunks()) for cells in columns]
+    is_kept = np.any(list(map(is_filled, columns)), axis=0)
+    written = text.split("\n") if heights.max() > 1 or not is_kept[:-1].all() else []
+    for start, height in zip(starts[heights > 1], heights[heights > 1], strict=True):
+        _check_quotes(written[start : start + height], start + first_line, dialect, width)
+    for at, row in others.items():
+        if row.text.strip(f" \t{dialect['delimiter']}") and not row.text.startswith("#"):
+            raise DataError(
+                f"Line {starts[at] + first_line} has {row.actual_columns} cells, where the other "
+                f"rows have {width}. Correct or remove it, put quotes around a cell that holds the "
+                f"separator, or {set_option('separator')}."
+            )
+    # Empty cells between rows are a row with gaps. So is a blank line, if there is one column.
+    starts, n_rows = starts[is_usual], np.flatnonzero(is_kept).max(initial=-1) + 1
+    for row in np.flatnonzero(~is_kept[:n_rows]):
+        is_kept[row] = width == 1 or written[starts[row]] != ""
+    rows = np.flatnonzero(is_kept)
+    columns = [each[:n_rows] if len(rows) == n_rows else each.take(rows) for each in columns]
+    return columns, starts[rows] + first_line
+
+
+def _check_quotes(lines: list[str], start: int, dialect: dict[str, Any], width: int) -> None:
+    """Refuse a row of several lines if a stray quote has joined them, and not a cell's text."""
+    first, second = (line.split(dialect["delimiter"]) for line in [*lines, ""][:2])
+    are_rows = len(first) == len(second) == width and any(
+        one[:1].isdigit() and other[:1].isdigit() for one, other in zip(first, second, strict=True)
+    )
     try:
-        for _, cells in islice(split_rows(head, separator, quote, checked=False), SAMPLE_ROWS):
-            if any(cell.strip() for cell in cells):
-                sample.append(cells)
-    except DataError:  # the whole text is judged later
-        pass
-    return sample
-
-
-def _usual_width(sample: list[list[str]]) -> tuple[int, float]:
-    """The commonest number of cells, and the share of rows that have it.
-
-    The first third of the sample is not counted for the commonest, since titles may stand there.
-    """
-    if not sample:
-        return 1, 0.0
-    from_the_end = reversed(sample[len(sample) // 3 :])  # so that the last rows decide a tie
-    width = Counter(map(len, from_the_end)).most_common(1)[0][0]
-    return width, sum(len(cells) == width for cells in sample) / len(sample)
-
-
-def _separator_score(head: str, separator: str, quote: str) -> float:
-    """Score a separator: higher if rows have equal lengths, and cells hold no other separator."""
-    sample = _sample(head, separator, quote)
-    width, evenness = _usual_width(sample)
-    if width < 2:
-        return 0.0
-    cells = [cell.strip() for row in sample[-30:] if len(row) == width for cell in row[:200]]
-    clean = sum(
-        is_number(cell) or not _SIGNS_OF_ANOTHER_SEPARATOR.search(cell) for cell in cells
-    ) / max(1, len(cells))
-    return round(evenness * (0.2 + clean), 2)
+        next(csv.reader(lines, strict=True, **dialect))
+    except csv.Error:
+        are_rows = True
+    if are_rows:
+        raise DataError(f"Line {start} opens a quote that swallows the next. Close or remove it.")

@@ -1,47 +1,91 @@
 """Telling a file's format from its content, and reading its cells with that format's reader."""
 
-from contextlib import suppress
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import chardet
 
 from goodsim.errors import DataError
-from goodsim.io.reading import signatures
-from goodsim.io.reading.arff import looks_like_arff, read_arff
+from goodsim.io.reading.arff import is_arff, read_arff
 from goodsim.io.reading.delimited import read_delimited
-from goodsim.io.reading.encodings import decoded
-from goodsim.io.reading.libsvm import looks_like_libsvm, read_libsvm
+from goodsim.io.reading.libsvm import is_libsvm, read_libsvm
+from goodsim.io.reading.options import ReadingOptions
 from goodsim.io.reading.parquet import read_parquet
-from goodsim.io.reading.table import Overrides, RawTable
-from goodsim.io.reading.workbooks.reader import opened, read_workbook
+from goodsim.io.reading.source import PARQUET, XLS, ZIP
+from goodsim.io.reading.table import RawTable
+from goodsim.io.reading.workbook import read_workbook
+from goodsim.option_hints import OPTIONS, set_option
 
-_WORKBOOKS = (*signatures.ZIP, signatures.OLE)
+FORMATS = (
+    "delimited text, .xlsx, .xls, .ods, Parquet, ARFF, Orange or LIBSVM, plain or in .gz, .zip, "
+    ".bz2 or .xz"
+)
+_OTHER_FORMAT = f"goodsim does not read this file. Export the table as {FORMATS}."
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_OLDER = (
+    *(f"cp{page}" for page in range(1250, 1257)),
+    "koi8-r",
+    "gb18030",
+    "big5",
+    "cp932",
+    "cp949",
+)
+# JSON and markup would otherwise be split at their commas.
+_NESTED_TEXT = re.compile(r'(?i)\s*(\{\s*"|\[\s*[\[{]|<[?!]|<(html|table)|<\w+>\s*<|%PDF)')
 
 
-def sheet_names(content: bytes) -> tuple[str, ...]:
-    """The sheets of a workbook, unpacked, even if none has a table. Any other file has none."""
-    if content.startswith(_WORKBOOKS):
-        with suppress(DataError), opened(content) as sheets:
-            return tuple(sheet.title for sheet in sheets)
-    return ()
+def read_table(
+    content: bytes,
+    options: ReadingOptions,
+    remembered: ReadingOptions | None = None,
+    names: Sequence[str] = (),
+) -> RawTable:
+    """Read the cells of an unpacked file.
 
-
-def read_table(content: bytes, overrides: Overrides) -> RawTable:
-    """Tell the format from the content, and read the cells with that format's reader."""
-    notes: list[str] = []
-    if content.startswith(_WORKBOOKS):
-        table = read_workbook(content, overrides, notes)
-    elif signatures.is_parquet(content):
-        table = read_parquet(content, notes)
+    For a second file, `remembered` has the options of training, which apply where they fit, and
+    `names` are the model's columns, by which the header is found.
+    """
+    remembered = remembered or ReadingOptions()
+    if content.startswith((ZIP, XLS)):
+        return read_workbook(content, options, remembered.sheet, names)
+    if content.startswith(PARQUET):
+        return read_parquet(content)
+    text, encoding = text_of(content, options.encoding, remembered.encoding)
+    if is_arff(text):
+        table = read_arff(text)
+    elif options.separator is None and is_libsvm(text):
+        table = read_libsvm(text)
+    elif _NESTED_TEXT.match(text):
+        raise DataError(_OTHER_FORMAT)
     else:
-        text, encoding = decoded(content, notes, overrides.encoding)
-        if looks_like_arff(text):
-            table = read_arff(text, notes)
-        elif overrides.separator is None and looks_like_libsvm(text):
-            table = read_libsvm(text, notes)
-        else:
-            signatures.refuse_other_texts(text)
-            table = read_delimited(text, overrides, notes)
-        table.encoding = encoding
-    table.overrides = overrides
-    table.decimal = overrides.decimal or table.decimal
-    if overrides.missing is not None:
-        table.missing = overrides.missing
+        table = read_delimited(text, options, remembered.separator, names)
+    table.encoding = encoding
+    if not options.encoding and encoding not in _UNICODE:
+        title = OPTIONS["encoding"].choices.get(encoding, encoding)
+        word = "".join(re.findall(r"[a-zA-Z]{0,20}[^\x00-\x7f]\w{0,20}", text[:1_000_000])[:1])
+        table.notes.append(
+            f"The text was read as {title}. If {word!r} looks wrong, {set_option('encoding')}."
+        )
     return table
+
+
+def text_of(content: bytes, given: str | None, remembered: str | None) -> tuple[str, str]:
+    """Decode a file, and name its encoding. A `remembered` one stands in for the older ones."""
+    encoding = given or chardet.detect(
+        content,
+        include_encodings=[*_UNICODE, *([remembered] if remembered else _OLDER)],
+        max_bytes=len(content) or 1,
+        no_match_encoding=None,
+        compat_names=False,
+    ).get("encoding")
+    if encoding is None:
+        raise DataError(f"{_OTHER_FORMAT} If it is text, {set_option('encoding')}.")
+    try:
+        text = unicodedata.normalize("NFC", content.decode(encoding).removeprefix("\ufeff"))
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise DataError(
+            f"Line {line} is not {encoding}. Save it as UTF-8, or {set_option('encoding')}."
+        ) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", ""), encoding

@@ -1,143 +1,186 @@
-"""Which of a table's first rows are titles, the header, units and data."""
+"""Telling a table's header from the titles above it, and from the data below."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-import pandas as pd
+import pyarrow.compute as pc
 
-from goodsim.io.reading.numbers import is_number, is_word, parse
-from goodsim.io.reading.table import TEXT
+from goodsim import limits
+from goodsim.errors import DataError
+from goodsim.io.reading import orange
+from goodsim.io.reading.amounts import are_numbers
+from goodsim.io.reading.spellings import GAPS_AMONG_NUMBERS, LABEL_NAMES, folded
+from goodsim.io.reading.table import NO_ROWS, ROW_NAMES, RawTable, unique_names
+from goodsim.option_hints import set_option
+from goodsim.solvers.arrays import Bools, Ints
+from goodsim.text import first_few
 
-SAMPLE_ROWS = 300
-# These can mean nothing but the label. The others could also name an attribute.
-SURE_LABEL_NAMES = ("class", "label", "target", "classes", "labels")
-LABEL_NAMES = (*SURE_LABEL_NAMES, "outcome", "diagnosis", "species")
-_BOUND = re.compile(r"[<>≤≥~]=? ?-?[\d.,]+|[\d.,]+[+*]")  # a measurement such as <5 or 90+
-_BRACKETED = re.compile(r"\(.*\)|\[.*\]")
+SAMPLE_ROWS = 200
+_RULE = re.compile(":?-{3,}:?|:-+:?|-+:|")  # as Markdown draws one under a header
 
 
-class FirstRows:
-    """A sample from the top of a table, without empty rows."""
+@dataclass(frozen=True)
+class Heading:
+    """What stands above a table's data."""
 
-    def __init__(self, cells: np.ndarray) -> None:
-        self.cells = cells
-        self.counts = (cells != "").sum(axis=1)
-        self.numbers = np.vectorize(is_number, otypes=[bool])(cells)
-        self.words = ~self.numbers
-        self.words[~self.numbers] = list(map(is_word, cells[~self.numbers]))
-        lower = slice(len(cells) // 2, None)
-        self.numeric = self.numbers[lower].sum(axis=0) > self.words[lower].sum(axis=0)
-        self.usual_count = np.median(self.counts[lower])
+    first_line: int  # of the data
+    names: list[str] | None
+    notes: list[str]
+    orange_header: orange.Header | None
+
+    def table(self, columns: list[Any], lines: Ints) -> RawTable:
+        """Put the columns of data under their names."""
+        limits.check_shape(len(lines), len(columns))
+        given = self.names or [""] * len(columns)
+        named = dict(zip(unique_names(given, self.notes), columns, strict=True))
+        table = RawTable(named, lines, self.notes, header=self.names, is_grid=True)
+        if self.orange_header:
+            orange.declare(table, self.orange_header)
+        elif self.names and re.fullmatch(r"|Unnamed: 0|\.\.\.1|rownames", given[0]):
+            has_decimals = pc.any(pc.match_substring_regex(columns[0], r"^-?\d*[.,]\d")).as_py()
+            if len(columns[0].unique()) > 0.9 * len(lines) and not has_decimals:
+                table.declared[next(iter(named))] = ROW_NAMES
+        return table
+
+
+def find_heading(
+    rows: dict[int, list[str]], width: int, header: bool | None, wanted: Sequence[str]
+) -> Heading:
+    """Find the header among the first rows, which are given by line.
+
+    `wanted` are a model's names: a row that has them all is the header.
+    """
+    if not rows:
+        raise DataError(NO_ROWS)
+    lines, padded = list(rows), [[*row, *[""] * width][:width] for row in rows.values()]
+    declared = None if header is False else orange.find_header(padded)
+    with_wanted = [
+        at
+        for at, row in enumerate(padded)
+        if wanted and {*map(folded, wanted)} <= {*map(folded, row)}
+    ]
+    at: int | None
+    if declared:
+        at, start = declared.row, declared.first_data_row
+    elif with_wanted and header is not False:
+        at, start = with_wanted[0], with_wanted[0] + 1
+    else:
+        at, start = _FirstRows(padded).header_and_start(header)
+    if start < len(lines) and (
+        len(rows[lines[start]]) != width
+        if header is False
+        else at is not None and all(map(_RULE.fullmatch, padded[start]))
+    ):
+        start += 1
+    if start == len(lines):
+        raise DataError(
+            f"The file has a header and no rows. If it is data, {set_option('header', False)}."
+        )
+    notes = []
+    if titles := [lines[row] for row in range(declared.row if declared else start) if row != at]:
+        notes.append(f"Lines above the data were skipped, as titles or units: {first_few(titles)}.")
+    if at is None:
+        notes += [f"Line {lines[start]} looks like data, so there is no header."] * (header is None)
+        return Heading(lines[start], None, notes, None)
+    notes += [f"Line {lines[at]} was taken as the header."] * (header is None and not wanted)
+    names = declared.names if declared else _fitted(rows[lines[at]], lines[at], padded[start:])
+    # An empty row right below a plain header is a row with gaps.
+    return Heading(
+        lines[start] if declared or "\n" in "".join(names) else lines[start - 1] + 1,
+        names,
+        notes,
+        declared,
+    )
+
+
+def _fitted(names: list[str], line: int, below: list[list[str]]) -> list[str]:
+    """One name for each column. A header of another width is refused, unless it is R's."""
+    width, firsts = len(below[0]), [row[0] for row in below]
+    if not any(names[width:]) and not any(any(row[len(names) :]) for row in below):
+        return [*names, *[""] * width][:width]
+    has_row_names = len(set(firsts)) == len(firsts) and not re.search(r"\d[.,]\d", " ".join(firsts))
+    if len(names) == width - 1 and has_row_names:
+        return ["", *names]
+    raise DataError(
+        f"Line {line} has {len(names)} names for {width} columns. Give each column one, or if that "
+        f"line is a title, {set_option('header', False)}."
+    )
+
+
+class _FirstRows:
+    """A table's first rows, and which of their cells are numbers or words."""
+
+    def __init__(self, rows: list[list[str]]) -> None:
+        self.cells, lower = np.array(rows, object), slice(len(rows) // 2, None)
+        self.numbers = are_numbers(self.cells.ravel()).reshape(self.cells.shape)
+        # "30d" is a name above plain numbers, and a number above "7d".
+        has_unit = np.array([[cell[-1:].isalpha() for cell in row] for row in rows])
+        self.numbers &= ~has_unit | (has_unit & self.numbers)[lower].any(axis=0)
+        is_gap = np.array([[cell.lower() in GAPS_AMONG_NUMBERS for cell in row] for row in rows])
+        self.words, self.counts = ~self.numbers & ~is_gap, (self.cells != "").sum(axis=1)
+        self.is_numeric = self.numbers[lower].sum(axis=0) > self.words[lower].sum(axis=0)
+        self.full_count = self.counts[lower].max()
 
     def header_and_start(self, header: bool | None) -> tuple[int | None, int]:
-        """The header's row, if there is one, and the first row of data."""
-        rows = range(len(self.cells))
-        first = next((row for row in rows if not self._is_title(row)), 0)
-        if header is not False and self._has_words_over_numbers(first):
-            headings = [first]
-            for row in rows[first + 1 :]:
-                if self._continues_header(row, headings[-1], may_be_units=header is None):
-                    headings.append(row)
-                elif not self._is_title(row) or self._could_be_data(row):
-                    break
-            return max(headings, key=self.counts.__getitem__), headings[-1] + 1
-        if header or (header is None and self._has_other_signs_of_header(first)):
-            return first, first + 1
-        while first and self._could_be_data(first - 1):
-            first -= 1
-        return None, first
+        """The header's row, if there is one, and the first row of data.
 
-    def _recurring_words(self, row: int) -> np.ndarray:
+        The header is the row of names with the most different cells, among the rows down to the
+        first full one and any rows of words that follow that.
+        """
+        end = int(np.argmax(self.counts >= self.full_count)) + 1
+        while end < len(self.cells) and self._is_all_words(end):
+            end += 1
+        wide = [row for row in range(end) if self.counts[row] > self.full_count / 2]
+        named = [row for row in wide if self._has_names(row)] or (wide[:1] if header else [])
+        if not named:  # A title starts in the first column, and has no value of the data.
+            is_title = [
+                self.words[row, 0] and not self._recurs(row).any() for row in range(wide[0])
+            ]
+            return None, [*is_title, False].index(False)
+        best = max(named, key=lambda row: len(set(self.cells[row]) - {""}))
+        if header is False:
+            return None, best
+        is_units = [header is None and self._is_all_words(row) for row in range(best + 1, end)]
+        return best, best + 1 + [*is_units, False].index(False)
+
+    def _recurs(self, row: int) -> Bools:
         """Which of the row's words are also values further down, a repeated header aside."""
         same = self.cells[row + 1 :] == self.cells[row]
-        return same[~same.all(axis=1) | ~self.numeric.any()].any(axis=0) & self.words[row]
+        return same[~same.all(axis=1) | ~self.is_numeric.any()].any(axis=0) & self.words[row]
 
-    def _name_cells(self, row: int) -> np.ndarray:
-        """Which of the row's cells could be names: new words, above a column of numbers."""
-        bounds = np.array([bool(_BOUND.fullmatch(cell)) for cell in self.cells[row]])
-        return self.words[row] & self.numeric & ~bounds & ~self._recurring_words(row)
+    def _is_all_words(self, row: int) -> bool:
+        """Whether the row has words above the numbers, and no value: it holds names or units."""
+        has_value = self.numbers[row].any() or self._recurs(row).any()
+        return bool((self.words[row] & self.is_numeric).any() and not has_value)
 
-    def _is_title(self, row: int) -> bool:
-        """Whether the row is a title or a comment: it has words, and fills few of the columns."""
-        count, words = self.counts[row], self.words[row]
-        if count >= self.usual_count or not words.any():
-            return False
-        if words[0] and self.cells[row, 0].startswith("#"):
+    def _has_names(self, row: int) -> bool:
+        cells, recurs, is_numeric = self.cells[row], self._recurs(row), self.is_numeric
+        is_new, below = self.words[row] & ~recurs, self.cells[row + 1 :]
+        names, numbers = cells[is_new & is_numeric], cells[self.numbers[row] & is_numeric].tolist()
+        if len(set(names)) == is_numeric.sum() > 0 or set(map(str.lower, cells[is_new])) & {
+            *LABEL_NAMES
+        }:
             return True
-        is_sparse = count <= max(1, self.usual_count / 2)
-        return bool(is_sparse and not self._recurring_words(row)[~self.numeric].any())
-
-    def _could_be_data(self, row: int) -> bool:
-        """Whether a row with few cells could be data with missing values, and not a title.
-
-        A title starts in the first column, or has words above numbers.
-        """
-        fits = self.numbers[row, self.numeric].any() or not self.words[row, 0]
-        return bool(fits and not self._name_cells(row).any() and self.cells[row, 0][:1] != "#")
-
-    def _has_words_over_numbers(self, row: int) -> bool:
-        """Whether the row is a header, judged by its words above columns of numbers."""
-        n_names, n_numbers = self._name_cells(row).sum(), self.numbers[row, self.numeric].sum()
-        recurs = self._recurring_words(row)[~self.numeric]
-        # A column can be named after one of its values, but then the other names all differ.
-        names = self.cells[row, self._name_cells(row)]
-        if recurs.any() and (n_numbers or len(set(names)) < self.numeric.sum()) and recurs.all():
-            return False
-        return bool(n_names and n_names >= n_numbers)
-
-    def _continues_header(self, row: int, above: int, *, may_be_units: bool) -> bool:
-        """Whether the row is also above the data: a row of units, or a header below a title."""
-        n_names = self._name_cells(row).sum()
-        if not n_names or self._recurring_words(row).any():
-            return False
-        if self.counts[row] > self.counts[above] and self._has_words_over_numbers(row):
-            return True
-        if self.numbers[row].any() or not may_be_units:
-            return False
-        others = self.cells[row, self.words[row] & ~self.numeric]
-        return n_names > max(1, self.numeric.sum() / 2) or all(map(_BRACKETED.fullmatch, others))
-
-    def _has_other_signs_of_header(self, row: int) -> bool:
-        """Whether the row is a header, judged by weaker signs than words above numbers.
-
-        They are a label's usual name, pandas' numbering, words that their columns never repeat,
-        and numbers unlike those below.
-        """
-        cells, below, numeric = self.cells[row], self.cells[row + 1 :], self.numeric
-        is_new = self.words[row] & ~self._recurring_words(row)
-        if any(cell.lower() in LABEL_NAMES for cell in cells[is_new]):
-            return True
-        counted = [cell for cell in cells[~is_new] if cell]
-        if len(counted) > 1 and counted == [str(position) for position in range(len(counted))]:
-            # pandas numbers unnamed columns so, and a row of small whole numbers could do the same.
-            return len(counted) > 3 or any(
-                not cell.isdigit() for cell in below[:, numeric].flat if cell
-            )
-        if not len(below):
-            return False
-        repeats = np.array([len(set(column)) <= len(column) / 2 for column in below.T]) & ~numeric
-        if not numeric.any():
-            return bool(is_new[repeats].mean() > 0.5 if repeats.any() else is_new.all())
-        if self._recurring_words(row).any():
-            return False
-        has_new_word = bool(is_new[repeats].any() or self._name_cells(row).any())
-        return sum((has_new_word, *self._signs_of_numbered_columns(row))) >= 2
-
-    def _signs_of_numbered_columns(self, row: int) -> tuple[bool, bool]:
-        """Whether the numbers form a series, as years do, and lie far from those below."""
-        block = self.cells[row:, self.numbers[row] & self.numeric]
-        if not block.size or len(block) < 3:
-            return False, False
-        values = parse(pd.Series(block.ravel(), dtype=TEXT), ".").reshape(block.shape)
-        values[~(np.abs(values) < 1e100)] = np.nan
-        top, below = values[0], pd.DataFrame(values[1:])
-        is_year = (values >= 1900) & (values <= 2100) & (values % 1 == 0)
-        steps = np.diff(top)
-        is_series = ((steps > 0).all() or (steps < 0).all()) and (
-            (is_year[0].all() and is_year[1:].mean() < 0.5)
-            or (len(top) > 2 and np.allclose(steps, steps[0]) and len(set(block[1])) > 1)
+        repeats = np.array([0 < len(set(each)) <= len(each) / 2 for each in below.T]) & (
+            cells != ""
         )
-        low, high = below.min().to_numpy(), below.max().to_numpy()
-        reach = 3 * (high - low)
-        is_far = (reach > 0) & ((top < low - reach) | (top > high + reach))
-        return bool(is_series), bool(is_far.all())
+        if not is_numeric.any():
+            return bool(is_new[repeats].mean() > 0.5 if repeats.any() else is_new.all())
+        if recurs[~is_numeric].any():
+            return False
+        # Numbers can be names: pandas' 0, 1, 2, or years and wavelengths beside a word.
+        counts_from_0 = len(numbers) > 1 and numbers == list(map(str, range(len(numbers))))
+        is_series = (
+            len(numbers) > 1
+            and all(re.fullmatch(r"\d{3,4}", it) for it in numbers)
+            and numbers in (sorted(numbers), sorted(numbers)[::-1])
+        )
+        n_signs = is_new[repeats | is_numeric].sum() + (is_series or counts_from_0)
+        return bool(
+            len(names) >= max(1, len(numbers))
+            or n_signs > 1
+            or (counts_from_0 and len(numbers) > 2)
+        )

@@ -1,80 +1,54 @@
-"""LIBSVM's sparse format. scikit-learn's reader names no line in errors, and takes any index."""
+"""LIBSVM's sparse format, through scikit-learn."""
 
+import io
 import re
-from array import array
 from itertools import islice
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
+from sklearn.datasets import load_svmlight_file
 
 from goodsim import limits
 from goodsim.errors import DataError
-from goodsim.io.reading.table import NUMBER, TEXT, RawTable
+from goodsim.io.reading.table import TEXT, RawTable, damage_explained
 
-_ROW = re.compile(r"([^\s:,;]+\s+|[0-9]+(,[0-9]+)+ )?(qid:\S+\s+)?([0-9]+:[^\s:,;]+(\s+|$))+")
-# "1 3:10" is a row. A time of day follows a day or a date, or has a leading zero.
-_TIME = re.compile(r"\S+\s+([01]?[0-9]|2[0-3]):[0-5][0-9]")
-_LABEL_AND_INDEX = re.compile(r"[-+]?[0-9]+(\.[0-9]*)?\s+(0|[1-9][0-9]*):")
+_ENTRY = r"(?:0|[1-9][0-9]{0,9}):[-+]?(?:[0-9.]+(?:[eE][-+]?[0-9]+)?|nan|inf)"
+_ROW = re.compile(rf"(?:([^\s:,;]+)(?:\s+|$))?(?:qid:\S+\s+)?((?:{_ENTRY}(?:\s+|$))*+)")
 
 
-def looks_like_libsvm(text: str) -> bool:
-    # The first entries of the first lines that are not comments.
-    found = islice(re.finditer(r"(?m)^[ \t]*+[^#\s][^#\n]*", text), 20)
-    lines = [" ".join(line[0].split(maxsplit=50)[:50]) for line in found]
-    rows = list(filter(_ROW.fullmatch, lines))
-    alone = sum(len(line.split()) == 1 and line not in rows for line in lines)
-    are_times = all(map(_TIME.fullmatch, rows)) and not all(map(_LABEL_AND_INDEX.match, rows))
-    return len(rows) > (len(lines) - alone) / 2 and not are_times
+def is_libsvm(text: str) -> bool:
+    lines = (line[0] for line in re.finditer(r"(?m)^[ \t]*+[^#\s][^#\n]*", text))
+    # A word before something like "3:10" is more likely a day and a time.
+    start = re.compile(
+        rf"\s*(?:[-+0-9.,]+\s+|\w+\s+(?=\S+\s+\S+:))?(?:qid:\S+\s+)?{_ENTRY}(?:\s|$)"
+    )
+    rows = [
+        bool(start.match(line)) for line in islice(lines, 20) if ":" in line or line.split()[1:]
+    ]
+    return sum(rows) > len(rows) / 2
 
 
-def read_libsvm(text: str, notes: list[str]) -> RawTable:
-    lines: list[int] = []
-    labels = []
-    rows, indices, values = array("q"), array("q"), array("d")
-    widest = 0
+def read_libsvm(text: str) -> RawTable:
+    labels, entries = {}, []
     for number, line in enumerate(text.split("\n"), start=1):
-        if not (entries := line.partition("#")[0].split()):
+        if not (line := line.partition("#")[0].strip()):
             continue
-        labels.append("" if ":" in entries[0] else entries.pop(0))
-        if "," in labels[-1]:
+        if not (row := _ROW.fullmatch(line)):
             raise DataError(
-                f"Line {number} has several labels, {labels[-1][:40]!r}, and goodsim learns one "
-                "for each row. Keep one of them."
+                f"Line {number} is not LIBSVM's one label and then entries such as 3:0.5: "
+                f"{line[:40]!r}. Correct it."
             )
-        seen = set()
-        for entry in entries:
-            index, _, value = entry.partition(":")
-            if index == "qid":
-                continue
-            try:
-                position, amount = int(index), float(value)
-            except ValueError:
-                position = -1
-            if position < 0 or position in seen:
-                raise DataError(
-                    f"Line {number} has {entry[:40]!r}, where a new index, a colon and a number "
-                    "are expected. Correct it."
-                )
-            seen.add(position)
-            if position > widest:
-                limits.check_shape(0, widest := position, f" (line {number} has that index)")
-            rows.append(len(lines))
-            indices.append(position)
-            values.append(amount)
-        lines.append(number)
-        limits.check_shape(len(lines), widest)
-
-    dense = np.zeros((len(lines), widest + 1))
-    dense[np.array(rows, dtype=int), np.array(indices, dtype=int)] = values
-    first = 0 if 0 in indices else 1
-    cells = pd.DataFrame(
-        dense[:, first:], lines, [f"x{index}" for index in range(first, widest + 1)]
-    )
-    notes.append("The file is in LIBSVM's format, so an entry that is left out is 0, not missing.")
-    table = RawTable(
-        cells, notes, dict.fromkeys(cells.columns, NUMBER), decimal=".", is_sparse=True
-    )
-    if any(labels):
-        table.cells = pd.concat([pd.Series(labels, lines, dtype=TEXT, name="label"), cells], axis=1)
+        labels[number] = row[1] or ""
+        entries.append(f"0 {row[2]}\n")  # scikit-learn needs a label, and one that is a number
+    with damage_explained("LIBSVM file"):
+        matrix = load_svmlight_file(io.BytesIO("".join(entries).encode()), zero_based=True)[0]
+    first = 0 if 0 in matrix.indices else 1
+    limits.check_shape(matrix.shape[0], matrix.shape[1] - first)
+    dense = matrix.toarray(order="F")
+    columns = {f"x{index}": pa.array(dense[:, index]) for index in range(first, dense.shape[1])}
+    notes = ["The file is in LIBSVM's format, so an entry that is left out is 0, not missing."]
+    table = RawTable(columns, np.array(list(labels)), notes, decimal=".", is_sparse=True)
+    if any(labels.values()):
+        table.columns = {"label": pa.array(list(labels.values()), TEXT), **columns}
         table.label = "label"
     return table

@@ -1,214 +1,185 @@
-"""Recognising and parsing numbers, as people write them.
-
-One rule covers them all: a number is digits, perhaps in groups, with at most one unit and one
-sign, each on either side. The rule is applied to a cell's shape, such as "(CHF 9'999.99)", since a
-column has few shapes however long it is.
-"""
+"""Reading a column of amounts as numbers, by a format that is inferred or that a model recorded."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import count
+from collections.abc import Collection
+from typing import Any
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from goodsim.io.reading.currencies import is_currency
-from goodsim.io.reading.gaps import MISSING_NUMBER
-
-MARKS = ".,"
-OTHER_MARK = {".": ",", ",": "."}
-LONGEST_NUMBER = 400
-CELLS_AT_ONCE = 10_000
-
-_SHAPE = bytes.maketrans(b"12345678", b"9" * 8)
-# Each character gives one, so that a place in a shape is the same place in the cell.
-_USUAL_CHARACTERS = str.maketrans(
-    {
-        variant: usual
-        for usual, variants in {
-            " ": "\u00a0\u202f\u2009\u2007\u3000\u200e\u200f\u061c",
-            "'": "’‘ʼ´`٬",
-            "-": "−–—‐‑‒－﹣",
-            "△": "▲",
-            ".": "．٫",
-            ",": "，",
-            "+": "＋",
-            "%": "％٪",
-            "(": "（",
-            ")": "）",
-            "0": "０٠۰०",
-        }.items()
-        for variant in variants
-    }
-)
-# A point after a letter ends an abbreviation, as in "Rs.500".
-_PARTS = re.compile(
-    r"(\D{0,12}?)((?:(?<![^\W\d])(?<!/)[.,])?\d(?:[\d.,' ]*\d)?[.,]?)([eE][+-]?\d+)?(\D{0,12})"
-)
-_NO_CENTS = re.compile(r"(?:(?<=[\d][.,])|(?<=\d)/)--?(?!\d)")  # "Fr. 12.-" is not negative
-_CREDIT_OR_DEBIT = re.compile(r"(?i)(?<![a-z])(cr|dr)\.?$")
-_WORD = re.compile(r"[^\W\d_]{1,4}[$./]{0,2}")
-# By the signs around the digits, which are "#".
-UNUSUAL_NEGATIVES = ("#-", "(#)", "<#>", "△#")  # the last is Japan's
-_SIGNS = {"#": 1, "+#": 1, "#+": 1, "-#": -1, "(-#)": -1} | dict.fromkeys(UNUSUAL_NEGATIVES, -1)
+from goodsim.errors import DataError
+from goodsim.io.reading import spellings
+from goodsim.io.reading.amounts import OTHER_MARK, Amounts, is_currency
+from goodsim.io.reading.options import FRACTION, POINTS, NumberFormat, ReadingOptions
+from goodsim.io.reading.table import TEXT, RawTable, on_lines
+from goodsim.option_hints import set_option
+from goodsim.solvers.arrays import Bools, Floats
+from goodsim.text import first_few
 
 
-def _digits_pattern(decimal: str) -> re.Pattern[str]:
-    """Digits with this decimal mark, in groups of three, or of two and then three as in India."""
-    point, group = re.escape(decimal), re.escape(OTHER_MARK[decimal])
-    thousands = rf"\d{{1,3}}(?P<mark>[{group}' ])\d{{3}}(?:(?P=mark)\d{{3}})*"
-    lakhs = r"|\d\d?(?:,\d\d)+,\d{3}" if decimal == "." else ""
-    return re.compile(rf"(?:(?!0)(?:{thousands}{lakhs})|\d+)(?:{point}\d*)?|{point}\d+")
+class NumberColumn:
+    """A column on its way to numbers. A unit is chosen first, which says what cells are read."""
 
+    def __init__(self, name: str, table: RawTable, options: ReadingOptions) -> None:
+        self.name, self.table, self.options = name, table, options
+        self.notes: list[str] = []
+        cells, is_stored = table.columns[name], np.isin(table.lines, table.about(name).stored_lines)
+        if cells.type != TEXT:
+            cells = cells.cast(pa.float64(), safe=False).cast(TEXT).fill_null("")
+            is_stored[:] = True
+        if options.missing:
+            cells = pc.if_else(pc.is_in(cells, pa.array(options.missing, TEXT)), "", cells)
+        self.amounts = Amounts(cells, is_stored)
+        self.unit, self.is_read = "", self.amounts.is_amount
 
-_DIGITS = {decimal: _digits_pattern(decimal) for decimal in MARKS}
-_FOR_FLOAT = {decimal: str.maketrans(decimal, ".", f"{OTHER_MARK[decimal]}' ") for decimal in MARKS}
+    def choose_unit(self, *, may_be_codes: bool) -> None:
+        """Read the amounts in the unit that most of them share."""
+        amounts, counts = self.amounts, self.amounts.unit_counts()
+        unit = next(filter(None, counts), "")
+        # A price or a share is often typed without its sign. "500" beside "2k" is not so plain.
+        is_optional = unit == "%" or is_currency(unit)
+        self.unit = unit if is_optional or counts.get(unit, 0) > counts.get("", 0) else ""
+        self.is_read = amounts.where(
+            lambda it: it.unit == self.unit or (is_optional and not it.unit)
+        )
+        self.is_read |= amounts.among(amounts.is_amount & ~self.is_read, ["0"])
+        if may_be_codes and self.unit:
+            # "A11" and "Ward 3" are codes. "CHF 5", "Rs. 5" and "Rp 5.50" are sums of money.
+            has_marks = (amounts.has(".") | amounts.has(",")).any()
+            sums = r"|[A-Z]{3} -?|[A-Z][a-z]\. ?" + (r"|\w+[ -]-?" if has_marks else "")
+            self.is_read &= amounts.where(lambda it: re.fullmatch(sums, it.letters_before))
 
-
-@dataclass(frozen=True, slots=True)
-class Form:
-    """How a cell writes its number."""
-
-    place: slice  # of the digits in the cell
-    digits: str  # their shape
-    decimals: str  # the decimal marks that it can be read with
-    signs: str  # a key of `_SIGNS`
-    side: str  # "CR" or "DR" in accounts, else empty
-    unit: str
-    is_known: bool  # whether the unit, if there is one, is a currency or "%"
-    is_plain: bool  # whether it has nothing but digits, marks, a leading sign and an exponent
-
-    @property
-    def has_mark(self) -> bool:
-        return "." in self.digits or "," in self.digits
-
-
-def _shape_of(text: str) -> bytes:
-    """The text with 9 for its digits. A zero that may lead the digits stays, as in "0,999"."""
-    return text.encode("utf-8", "replace").translate(_SHAPE).replace(b"90", b"99")
-
-
-def _shapes_of(cells: np.ndarray) -> Iterator[bytes]:
-    """Each cell's shape. Many are made at once, since one at a time takes most of a reading."""
-    for start in range(0, len(cells), CELLS_AT_ONCE):
-        some = cells[start : start + CELLS_AT_ONCE].tolist()
-        shapes = _shape_of("\0".join(some)).split(b"\0")
-        if len(shapes) != len(some) or max(map(len, some)) > LONGEST_NUMBER:
-            shapes = [_shape_of(cell) if len(cell) <= LONGEST_NUMBER else b"" for cell in some]
-        yield from shapes
-
-
-@lru_cache(maxsize=2**15)
-def _form_of(shape: bytes) -> Form | None:
-    """The form of the cells of this shape, or None if they are no numbers."""
-    text = shape.decode().translate(_USUAL_CHARACTERS)
-    parts = _PARTS.fullmatch(_NO_CENTS.sub(lambda dashes: " " * len(dashes[0]), text))
-    if not parts:
-        return _accounting_zero(text)
-    before, digits, _, after = parts.groups()
-    side = _CREDIT_OR_DEBIT.search(after)
-    after = after[: side.start()] if side else after
-    signs = re.sub(r"[^-+()<>△#]", "", f"{before}#{after}")
-    units = [word for each in (before, after) if (word := each.strip("-+()<>△ "))]
-    is_known = all(unit == "%" or is_currency(unit) for unit in units)
-    decimals = "".join(mark for mark in MARKS if _DIGITS[mark].fullmatch(digits))
-    if not decimals or signs not in _SIGNS or (side and signs != "#"):
-        return None
-    if not is_known and (len(units) > 1 or not _WORD.fullmatch(units[0])):
-        return None
-    is_bound = signs == "#+" and not re.search(r"[.,]\d\d$", digits)  # "65+"
-    is_code = any(map(str.isalpha, units)) and re.match(r"0\d", digits)  # "CAD007"
-    if is_bound or is_code:
-        return None
-    return Form(
-        slice(parts.start(2), parts.start(4)),
-        digits,
-        decimals,
-        signs,
-        side[1].upper() if side else "",
-        " ".join(units),
-        is_known,
-        is_plain=re.fullmatch(rb"[-+]?[09.,]+(?:[eE][-+]?[09]+)?", shape) is not None,
-    )
-
-
-def _accounting_zero(text: str) -> Form | None:
-    """A spreadsheet's accounting format shows 0 as a dash beside the currency, as in "$ -"."""
-    unit = text.strip("- ")
-    if text.count("-") != 1 or not is_currency(unit):
-        return None
-    return Form(slice(0), "0", MARKS, "#", "", unit, is_known=True, is_plain=False)
-
-
-class Numerals:
-    """Cells of text, with the form of each one that could be a number."""
-
-    def __init__(self, cells: np.ndarray) -> None:
-        places: dict[bytes, int] = defaultdict(count().__next__)
-        self.cells = cells
-        self._codes = np.fromiter(map(places.__getitem__, _shapes_of(cells)), np.int32)
-        self._forms = list(map(_form_of, places))
-
-    @property
-    def forms(self) -> list[Form]:
-        return [form for form in self._forms if form]
-
-    def where(self, test: Callable[[Form], object]) -> np.ndarray:
-        """Which cells have a form that passes the test."""
-        return np.array([bool(form and test(form)) for form in self._forms], bool)[self._codes]
-
-    def keep_units(self, words: Collection[str] = ()) -> None:
-        """Count a cell as text if its unit is neither a known one nor one of these words."""
-        self._forms = [
-            form if form and (form.is_known or form.unit in words) else None for form in self._forms
-        ]
-
-    def values(self, decimal: str) -> np.ndarray:
-        """Each cell's number with this decimal mark, or NaN. CR and DR give no sign here."""
-        values = np.full(len(self.cells), np.nan)
-        is_plain = self.where(
-            lambda form: (
-                form.is_plain
-                and decimal in form.decimals
-                and OTHER_MARK[decimal] not in form.digits
+    def require_units(self, units: Collection[str]) -> None:
+        """Refuse a unit that training lacked. It may have hidden a currency, as workbooks do."""
+        hidden = ["%", *[unit for unit in self.amounts.unit_counts() if is_currency(unit)][:1]]
+        self.is_read = self.amounts.where(lambda it: it.unit in ("", *(units or hidden)))
+        has_unit = self.amounts.where(lambda it: not it.letters_before or is_currency(it.unit))
+        if (is_other := has_unit & ~self.is_read).any():
+            trained = f"was in {first_few(units)}" if units else "had no unit"
+            raise DataError(
+                f"Column {self.name!r} {trained} in training, and has {self.quote(is_other)}. "
+                "Units are not converted: write the column as it was in training."
             )
+
+    def words(self) -> Bools:
+        """Which cells are neither read nor the usual gaps."""
+        return ~self.is_read & ~self.amounts.among(~self.is_read, spellings.GAPS_AMONG_NUMBERS)
+
+    def quote(self, rows: Bools) -> str:
+        """The first of these cells, and where it is."""
+        row = int(rows.argmax())
+        return f"{self.amounts.cells[row].as_py()[:40]!r} on line {self.table.lines[row]}"
+
+    def needed_marks(self) -> set[str]:
+        """The decimal mark that some cell can only be read with, if any. Both are refused."""
+        needs = {mark: self.amounts.needs(mark) & self.is_read for mark in OTHER_MARK}
+        if all(rows.any() for rows in needs.values()):
+            raise DataError(
+                f"Column {self.name!r} has both decimal marks: {self.quote(needs['.'])}, and "
+                f"{self.quote(needs[','])}. Use one throughout, or {set_option('types')}."
+            )
+        return {mark for mark, rows in needs.items() if rows.any()}
+
+    def decimal_mark(self, file_marks: set[str], trained: NumberFormat) -> str | None:
+        """The given mark, or training's, or the one that the file's cells need. Else, ask.
+
+        Other cells can cast doubt on training's mark, but never put another in its place.
+        """
+        if given := self.options.decimal or self.table.decimal:
+            return given
+        needed = "".join(self.needed_marks() or file_marks)
+        settled = needed if len(needed) == 1 else None
+        if not (in_doubt := self.amounts.is_ambiguous & self.is_read).any():
+            return settled
+        mark = trained.decimal or settled
+        # Where training showed no thousands, its other mark is news.
+        if trained.decimal and not trained.has_thousands:
+            is_new = in_doubt & self.amounts.has(OTHER_MARK[trained.decimal])
+            mark, in_doubt = (None, is_new) if is_new.any() else (mark, in_doubt)
+        mark = mark or ("." if self.table.separator == "," else None)
+        if mark and settled in (None, mark):
+            return mark
+        by_point, by_comma = (self.amounts.values(each)[in_doubt][0] for each in ".,")
+        raise DataError(
+            f"In column {self.name!r}, {self.quote(in_doubt)} is {by_point:.15g} if the decimal "
+            f"mark is a point, and {by_comma:.15g} if it is a comma. To say which, "
+            f"{set_option('decimal', '.')} or {set_option('decimal', ',')}."
         )
-        plain = self.cells[is_plain].tolist()
-        # pandas.to_numeric can be off in the last digit.
-        values[is_plain] = list(
-            map(float, plain if decimal == "." else [cell.replace(",", ".") for cell in plain])
+
+    def inferred_format(self, mark: str | None) -> NumberFormat:
+        about, sides = self.table.about(self.name), {each.side for each in self.amounts.affixes}
+        return NumberFormat(
+            decimal=mark,
+            has_thousands=bool((self.is_read & self.amounts.has(OTHER_MARK[mark or "."])).any()),
+            units=[self.unit] if self.unit else [],
+            percent=(self.options.percent or FRACTION)
+            if self.unit == "%" or about.is_percent
+            else None,
+            # A statement marks what is owed with DR. A ledger marks only its credits, with CR.
+            negative=max(sides) or None,
+            is_duration=about.is_duration,
         )
-        rest = self.where(lambda form: decimal in form.decimals) & ~is_plain
-        forms = map(self._forms.__getitem__, self._codes[rest].tolist())
-        values[rest] = [
-            _value(cell, form, decimal)
-            for cell, form in zip(self.cells[rest], forms, strict=True)
-            if form
-        ]
+
+    def values(
+        self, mark: str | None, written: NumberFormat | None, *, with_truths: bool
+    ) -> Floats:
+        """The numbers, with a note on each kind of cell that is not plain."""
+        amounts, form = self.amounts, written or NumberFormat()
+        values = np.where(self.is_read, amounts.values(mark or "."), np.nan)
+        values[amounts.where(lambda it: it.side == (form.negative or "DR"))] *= -1
+        for truth, words in enumerate(spellings.FALSE_AND_TRUE) if with_truths else ():
+            values[amounts.among(~self.is_read, words)] = truth
+        if form.is_duration and (is_clock := amounts.matching(r"\d:\d\d:\d\d")).any():
+            clocks = pd.to_timedelta(amounts.cells.filter(is_clock).to_pylist(), errors="coerce")
+            values[is_clock] = clocks.total_seconds()
+        # Where the user has listed the gaps, any other word is worth a note.
+        usual = spellings.HARMLESS_GAPS if self.options.missing is None else [""]
+        if (is_lost := np.isnan(values) & ~amounts.among(np.isnan(values), usual)).any():
+            self.notes.append(
+                f"In column {self.name!r}, cells that are not numbers count as missing: "
+                f"{first_few(amounts.cells.filter(is_lost).unique().to_pylist())}, "
+                f"{on_lines(self.table.lines[is_lost])}."
+            )
+        values = self._on_one_scale(without_gaps(values, self.options), written)
+        is_grouped = amounts.has(OTHER_MARK[mark or "."]) & ~amounts.needs(OTHER_MARK[mark or "."])
+        for rows in (
+            is_grouped,
+            amounts.where(lambda it: it.unit),
+            amounts.where(lambda it: it.is_bound),
+        ):
+            if (rows := rows & ~np.isnan(values)).any():
+                self.notes.append(
+                    f"In column {self.name!r}, {self.quote(rows)} was read as {values[rows][0]:.15g}."
+                )
         return values
 
+    def _on_one_scale(self, values: Floats, written: NumberFormat | None) -> Floats:
+        """Put percentages on the column's scale. One without its sign needs the user's answer."""
+        has_sign = self.amounts.where(lambda it: it.unit == "%")
+        is_shown = written is not None and self.table.about(self.name).is_percent
+        scale, bare_scale = written and written.percent, self.options.percent
+        if not (scale or is_shown or has_sign.any()):
+            return values
+        is_bare = ~has_sign & (np.abs(values) > 0)
+        if is_shown:
+            bare_scale = FRACTION
+        elif written and is_bare.any():
+            bare_scale = bare_scale or written.scale_that_fits(np.median(np.abs(values[is_bare])))
+        if not (scale or self.options.percent) or (is_bare.any() and not bare_scale):
+            cause = f"{self.quote(is_bare)} has no %" if scale else "training had plain numbers"
+            raise DataError(
+                f"Column {self.name!r} holds percentages, and {cause}. If 25 % is 0.25 without its "
+                f"sign, {set_option('percent', FRACTION)}; if 25, {set_option('percent', POINTS)}."
+            )
+        is_points = has_sign | (bare_scale == POINTS)
+        if (scale or self.options.percent) == FRACTION:
+            return np.where(is_points, values / 100, values)
+        return np.where(is_points, values, values * 100)
 
-def _value(cell: str, form: Form, decimal: str) -> float:
-    digits = cell[form.place] or "0"
-    if not digits.isascii():
-        digits = digits.translate(_USUAL_CHARACTERS)
-    return _SIGNS[form.signs] * float(digits.translate(_FOR_FLOAT[decimal]))
 
-
-def is_number(cell: str) -> bool:
-    form = _form_of(_shape_of(cell)) if len(cell) <= LONGEST_NUMBER else None
-    return form is not None and form.is_known
-
-
-def is_word(cell: str) -> bool:
-    """Whether a cell is text: neither a number nor a way to write a missing one."""
-    return not is_number(cell) and cell.lower() not in MISSING_NUMBER
-
-
-def parse(cells: Iterable[str], decimal: str) -> np.ndarray:
-    """Parse cells as numbers with this decimal mark, giving NaN for any that is not one."""
-    numerals = Numerals(np.array(list(cells), dtype=object))
-    numerals.keep_units()
-    return numerals.values(decimal)
+def without_gaps(values: Any, options: ReadingOptions) -> Floats:
+    """Put NaN for infinities, and for the numbers that the user says are gaps."""
+    markers = {spellings.code_value(marker) for marker in options.missing or ()} - {None}
+    return np.where(np.isinf(values) | np.isin(values, np.array([*markers], float)), np.nan, values)

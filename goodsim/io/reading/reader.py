@@ -1,27 +1,22 @@
-"""Reading a user's file: from bytes to cells, to typed columns, to a dataset."""
+"""`read_dataset`: from a file to a dataset, with a record of how it was read."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
+from goodsim import limits
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
-from goodsim.io.reading.columns import Column, typed_columns
+from goodsim.io.reading import labels
+from goodsim.io.reading.columns import ASKED, Column, category, typed_columns
 from goodsim.io.reading.formats import read_table
-from goodsim.io.reading.gaps import notes_on_gaps
-from goodsim.io.reading.labels import (
-    cut_at,
-    guess_label,
-    label_values,
-    named_label,
-    with_text_classes,
-)
+from goodsim.io.reading.options import ReadingOptions, ReadingRecord
+from goodsim.io.reading.rows import examples_of
 from goodsim.io.reading.source import content_of
-from goodsim.io.reading.styles import Reading, usual_sizes
-from goodsim.io.reading.table import Overrides, RawTable, on_lines
+from goodsim.io.reading.spellings import GAPS, HARMLESS_GAPS, code_value, folded
+from goodsim.io.reading.table import RawTable, on_lines
 from goodsim.models.columns.encoding import READING
 from goodsim.option_hints import set_option
 from goodsim.text import first_few
@@ -39,12 +34,14 @@ def read_dataset(
     threshold: float | None = None,
     encoding: str | None = None,
     missing: Sequence[str | float] | None = None,
+    percent: str | None = None,
+    merge_labels: bool | None = None,
 ) -> Dataset:
-    """Read a labelled table from delimited text, .xlsx, Parquet, ARFF or LIBSVM.
+    """Read a labelled table from delimited text, a workbook, Parquet, ARFF, Orange or LIBSVM.
 
-    The content tells the format, and may be gzipped. Whatever is left as None is guessed, and each
-    guess is in the result's `notes`. Columns of identifiers, dates or free text are set aside, and
-    so are rows without a label.
+    The content tells the format, and may be packed. An option left as None is worked out from the
+    file, and `notes` says how. Where the file has two readings, a `DataError` names the option that
+    settles it. Identifiers, dates, free text and rows without a label are set aside.
 
     Parameters
     ----------
@@ -72,6 +69,12 @@ def read_dataset(
     missing : list of str or float, or None, default=None
         The cells that mean a gap, besides a blank. A number, such as -999, matches however it is
         written. None takes the usual markers, such as "NA" and "?", and `[]` takes none.
+    percent : {"fraction", "points"} or None, default=None
+        Whether 25 % is 0.25 or 25, both as it is read and where a cell lacks the sign. None reads
+        it as 0.25, and asks about such a cell.
+    merge_labels : bool or None, default=None
+        Whether labels that differ only in case, spaces or a final full stop are one class. None
+        merges a rare spelling, and asks about a common one.
 
     Returns
     -------
@@ -82,11 +85,11 @@ def read_dataset(
     Raises
     ------
     DataError
-        If the file cannot be read as a table, is past a size limit, or has no clear label.
+        If the file cannot be read as a table, is past a size limit, or has two readings.
 
     References
     ----------
-    docs/files.md gives the rule for each guess, and the limits.
+    docs/formats.md gives the rules, and docs/files.md the limits.
 
     Examples
     --------
@@ -99,120 +102,119 @@ def read_dataset(
     >>> data.notes[0]
     'Cells are separated by semicolons.'
     """
+    options = ReadingOptions(
+        header, separator, decimal, sheet, dict(types or {}), encoding, missing
+    )
+    options = replace(options, percent=percent, merge_labels=merge_labels)
     content, name = content_of(source)
-    overrides = Overrides(
-        header,
-        separator,
-        decimal,
-        sheet,
-        dict(types or {}),
-        encoding,
-        missing,  # type: ignore[arg-type]
-    )
-    table = read_table(content, overrides)
-    return dataset_of(table, columns_of(table, overrides.types), label, threshold, name)[0]
+    return TypedTable(read_table(content, options), options).dataset(label, threshold, name)[0]
 
 
-def columns_of(table: RawTable, types: Mapping[str, str]) -> dict[str, Column]:
-    """Give each column its type. The keys of `types` are matched as loosely as a label's name."""
-    names = list(table.cells.columns)
-    return typed_columns(table, {named_label(names, key): kind for key, kind in types.items()})
+class TypedTable:
+    """A training file's typed columns, of which any can be made the label."""
 
+    def __init__(self, table: RawTable, options: ReadingOptions) -> None:
+        self._table = examples_of(table.without_empty_columns())
+        names = list(self._table.columns)
+        types = {labels.column_named(names, name): kind for name, kind in options.types.items()}
+        self._options = replace(options, types=types)
+        self.columns = typed_columns(self._table, self._options)
 
-def dataset_of(
-    table: RawTable,
-    columns: dict[str, Column],
-    label: str | int | None,
-    threshold: float | None,
-    name: str,
-) -> tuple[Dataset, pd.Index]:
-    """Make the dataset, and give each of its rows' line in the file.
+    def dataset(
+        self, label: str | int | None, threshold: float | None, name: str
+    ) -> tuple[Dataset, pd.Index]:
+        """Make the dataset, and give each of its rows' line in the file."""
+        notes, columns = list(self._table.notes), dict(self.columns)
+        if len(columns) < 2:
+            raise DataError(
+                "Only one column was found, and a label and an attribute are needed. Check the "
+                f"separator, or {set_option('separator')}."
+            )
+        if label is None:
+            will_be_cut = threshold is not None
+            label = labels.guess_label(columns, self._table.label, notes, will_be_cut=will_be_cut)
+        y = self._classes(columns.pop(labels.column_named(list(columns), label)), threshold, notes)
+        X = _attributes(columns, notes)
+        X = (X.loc[y.index] if len(y) < len(X) else X).reset_index(drop=True)
+        remembered = replace(self._options, types={}, merge_labels=None)
+        numbers = {name: columns[name].written for name in X if columns[name].is_numeric}
+        X.attrs[READING] = ReadingRecord(remembered, numbers).to_json()
+        notes = list(dict.fromkeys(notes))
+        return Dataset(X, y.reset_index(drop=True), notes=tuple(notes), name=name), y.index
 
-    The arguments are left as they were, so that another label can be tried on them.
-    """
-    names, notes, columns = list(columns), list(table.notes), dict(columns)
-    if len(columns) < 2:
-        raise DataError(
-            "Only one column was found, and a label and an attribute are needed. Check the "
-            f"separator, or {set_option('separator')}."
-        )
-    if totals := list(table.totals_lines):
-        notes.append(f"Rows of totals were set aside: {on_lines(pd.Index(totals))}.")
+    def _classes(self, column: Column, threshold: float | None, notes: list[str]) -> pd.Series:
+        """The class of each row that has one."""
+        name, table = str(column.values.name), self._table
+        if (
+            threshold is None
+            and column.is_numeric
+            and column.values.nunique() <= limits.MAX_CLASSES
+        ):
+            as_written = category(name, table, self._options)
+            if any(
+                code_value(text) is None
+                for text in as_written.array.categories
+                if text not in HARMLESS_GAPS - GAPS
+            ):
+                column = Column(as_written)  # "3+" and "5 %" are classes
+        y = column.values.dropna()
+        if not len(y):
+            raise DataError(f"The label, {name!r}, is empty in every row. Choose another column.")
+        notes += column.notes
+        if len(unlabelled := column.values.index.difference(y.index)):
+            if not column.is_numeric and self._options.missing is None:
+                self._ask_if_gaps_are_a_class(name, unlabelled)
+            notes.append(
+                f"Rows without a label were set aside: {len(unlabelled):,}, {on_lines(unlabelled)}."
+            )
+        if threshold is not None:
+            y = labels.cut_at(y, threshold, notes)
+        elif column.is_numeric:
+            y = labels.whole_numbers(y, notes)
+        else:
+            merge = self._options.merge_labels
+            is_declared = merge is None and table.about(name).values
+            y = labels.merged_spellings(y, False if is_declared else merge, notes)
+        sizes = y.value_counts()
+        if len(lone := sizes.index[sizes == 1]) and len(sizes) < len(y) / 2:
+            notes.append(f"Classes of a single row may be typing errors: {first_few(lone)}.")
+        return y
 
-    chosen = (
-        guess_label(columns, table.label, notes, will_be_cut=threshold is not None)
-        if label is None
-        else named_label(names, label)
-    )
-    target = columns.pop(chosen)
-    target = with_text_classes(target) if threshold is None else target
-    notes += target.notes
-    y = label_values(target, notes) if threshold is None else cut_at(target, threshold, notes)
-    sizes = y.value_counts()
-    if len(lone := sizes.index[sizes == 1]) and len(sizes) < len(y) / 2:
-        notes.append(f"Classes of a single row may be typing errors: {first_few(lone)}.")
-    if len(unlabelled := target.values.index.difference(y.index)):
-        notes.append(_unlabelled_note(table.cells.loc[unlabelled, chosen], table))
-    X = _attributes(columns, notes)
-    X = (X.loc[y.index] if len(unlabelled) else X).reset_index(drop=True)
-    X.attrs[READING] = _reading(table, {name: columns[name] for name in X}).as_json()
-    dataset = Dataset(X, y.reset_index(drop=True), notes=tuple(dict.fromkeys(notes)), name=name)
-    return dataset, y.index
-
-
-def _unlabelled_note(cells: pd.Series, table: RawTable) -> str:
-    """Say which rows have no label, and how to keep them if a word such as "NA" is a class."""
-    note = f"Rows without a label were set aside: {len(cells):,}, {on_lines(cells.index)}."
-    words = [cell for cell in cells.unique() if isinstance(cell, str) and cell.isalpha()]
-    if not words or table.missing is not None:
-        return note
-    return f"{note} If {words[0][:40]!r} is a class, {set_option('missing', [])}."
-
-
-def _reading(table: RawTable, columns: dict[str, Column]) -> Reading:
-    """What a model should remember of how these columns were read."""
-    given = table.overrides
-    answers = Overrides(
-        header=None if given.header is None else bool(given.header),
-        separator=given.separator,
-        sheet=None if given.sheet is None else str(given.sheet),
-        encoding=table.encoding,
-        missing=given.missing,
-    )
-    styles = {
-        name: replace(
-            column.style,
-            is_duration=name in table.durations or None,
-            sizes=usual_sizes(column.values.to_numpy()),
-        )
-        for name, column in columns.items()
-        if column.is_numeric
-    }
-    return Reading(answers, styles)
+    def _ask_if_gaps_are_a_class(self, name: str, lines: pd.Index) -> None:
+        for word, count in self._table.cells.loc[lines, name].value_counts().items():
+            if word[:1].isalpha() and count > max(2, labels.RARE_SHARE * len(self._table.lines)):
+                raise DataError(
+                    f"The label, {name!r}, is {word!r} in {count:,} of {len(self._table.lines):,} "
+                    f"rows. If that is a class, {set_option('missing', [])}; if those rows have no "
+                    f"label, {set_option('missing', [word])}."
+                )
 
 
 def _attributes(columns: dict[str, Column], notes: list[str]) -> pd.DataFrame:
     """Gather the usable columns into a table, and note what was set aside or is missing."""
-    usable = {name: column for name, column in columns.items() if not column.set_aside_as}
     for name, column in columns.items():
-        if column.set_aside_as != "asked":
+        if not column.set_aside_as:
             notes += column.notes
-            if column.set_aside_as:
-                notes.append(f"Column {name!r} was set aside, as {column.set_aside_as}.")
+        elif column.set_aside_as != ASKED:
+            notes.append(f"Column {name!r} was set aside, as {column.set_aside_as}.")
+    usable = {name: column.values for name, column in columns.items() if not column.set_aside_as}
     if not usable:
         reasons = first_few([f"{name}: {column.set_aside_as}" for name, column in columns.items()])
         raise DataError(
             f"No column is left to learn from ({reasons}). To use one, {set_option('types')}."
         )
-    if categories := [name for name, column in usable.items() if not column.is_numeric]:
+    if categories := [name for name in usable if not columns[name].is_numeric]:
         notes.append(f"These columns were read as categories: {first_few(categories, 20)}.")
     for name in categories:
-        values = usable[name].values.array.categories.tolist()
-        counts = Counter(map(str.lower, values))
-        if alike := [value for value in values if counts[value.lower()] > 1]:
-            notes.append(
-                f"In column {name!r}, values that differ in case stay apart: {first_few(alike)}."
-            )
-    attributes = {name: column.values for name, column in usable.items()}
-    notes += notes_on_gaps(attributes)
-    return pd.DataFrame(attributes)
+        values = usable[name].array.categories
+        if len(alike := values[values.map(folded).duplicated(keep=False)]):
+            notes.append(f"In column {name!r}, these spellings stay apart: {first_few(alike)}.")
+    notes += notes_on_gaps(usable)
+    return pd.DataFrame(usable)
+
+
+def notes_on_gaps(columns: Mapping[str, pd.Series]) -> list[str]:
+    """Count the missing cells, if there are any, and name the columns that have them."""
+    counts = {name: int(values.array.isna().sum()) for name, values in columns.items()}
+    names = [name for name, count in counts.items() if count]
+    return [f"Missing cells: {sum(counts.values()):,}, in {first_few(names)}."] if names else []

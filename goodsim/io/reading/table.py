@@ -1,153 +1,125 @@
-"""What passes between the reader's stages."""
+"""A file's cells under their columns' names, before they are given types."""
 
-import codecs
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import chain, islice, zip_longest
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow
-import pyarrow.compute
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from goodsim import limits
-from goodsim.rules import SWITCH, Rule, number, one_of
+from goodsim.errors import DataError
+from goodsim.lazy import cached_property
+from goodsim.solvers.arrays import Bools, Ints
 from goodsim.text import first_few
 
-NUMBER, CATEGORY, IGNORE = TYPES = ("number", "category", "ignore")
-DATES = "dates"  # a reason to set a column aside
-TEXT = pd.StringDtype("pyarrow")
-CHUNK_CELLS = 1_000_000
-_SEPARATOR = Rule(
-    "one character",
-    lambda value: isinstance(value, str) and len(value) == 1 and value not in "\r\n\"'",
-)
-# Python counts these among its text encodings, though no file is saved in them.
-_NOT_FOR_FILES = ("charmap", "idna", "punycode", "raw-unicode-escape", "unicode-escape")
-
-
-def _is_encoding(name: Any) -> bool:
-    try:
-        "a".encode(name)  # refuses codecs such as "hex" and "zlib"
-    except (LookupError, TypeError, ValueError):
-        return False
-    return codecs.lookup(name).name not in _NOT_FOR_FILES
-
-
-def _is_marker(value: Any) -> bool:
-    return isinstance(value, str) or number("", lambda _: True).accepts(value)
-
-
-def _are_markers(values: Any) -> bool:
-    is_list = isinstance(values, Collection) and not isinstance(values, Mapping | bytes)
-    return _is_marker(values) or (is_list and all(map(_is_marker, values)))
-
-
-_ENCODING = Rule("a text encoding, such as 'utf-8', 'cp1252' or 'gbk'", _is_encoding)
-_MISSING = Rule("a list of the cells that mean a gap, such as ['NA', '-999']", _are_markers)
+TEXT = pa.large_string()
+NO_ROWS = "The file has no rows. Check that it was saved with its data."
 
 
 @dataclass(frozen=True)
-class Overrides:
-    """The user's answers, in place of guesses. None leaves a guess to the reader."""
+class Declared:
+    """What a format states about a column, which is then not guessed."""
 
-    header: bool | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    sheet: str | int | None = None
-    types: Mapping[str, str] = field(default_factory=dict)
-    encoding: str | None = None
-    missing: Sequence[str] | None = None  # the cells that mean a gap, besides a blank
+    kind: str | None = None
+    values: Sequence[str] = ()  # a category's: each is meant as it is spelled, and is no gap
+    set_aside_as: str = ""
+    is_percent: bool = False  # a stored 0.25 is shown as 25 %
+    is_duration: bool = False  # given as seconds
+    stored_lines: Sequence[int] = ()  # where a workbook stores a number, and not typed text
 
-    def __post_init__(self) -> None:
-        SWITCH.or_none().check("header", self.header)
-        _SEPARATOR.or_none().check("separator", self.separator)
-        one_of(".", ",").or_none().check("decimal", self.decimal)
-        for kind in self.types.values():
-            one_of(*TYPES).check("A column's type", kind)
-        if self.encoding is not None:
-            _ENCODING.check("encoding", self.encoding)
-        if self.missing is not None:
-            _MISSING.check("missing", self.missing)
-            given = [self.missing] if _is_marker(self.missing) else self.missing
-            # Cells are text without outer spaces, and markers are compared with them.
-            object.__setattr__(self, "missing", tuple(str(each).strip() for each in given))
+
+ROW_NAMES = Declared(set_aside_as="it names the rows")
 
 
 @dataclass
 class RawTable:
-    """Named columns of text, or of numbers where the format has types, indexed by line."""
+    """Arrow columns of text, or of numbers where the format stores those."""
 
-    cells: pd.DataFrame
+    columns: dict[str, Any]
+    lines: Ints  # each row's, in the file
     notes: list[str]
-    declared: dict[str, str] = field(default_factory=dict)  # types that the format states
+    declared: dict[str, Declared] = field(default_factory=dict)
     label: str | None = None  # the column that the format marks
-    decimal: str | None = None  # as the format or the user states it
-    missing: Sequence[str] | None = None  # as the format or the user states them
-    encoding: str | None = None  # of a text file
+    decimal: str | None = None  # as the format fixes it
+    encoding: str | None = None
     separator: str | None = None
-    has_header: bool = True
-    header_line: int | None = None
-    sheets: tuple[str, ...] = ()  # of a workbook
+    sheets: tuple[str, ...] = ()
+    header: list[str] | None = None  # a grid's, as it was written
+    is_grid: bool = False  # laid out by a person, so it may have empty rows and totals
     is_sparse: bool = False  # a column that is absent is all zeros
-    categories: dict[str, tuple[str, ...]] = field(default_factory=dict)  # never read as missing
-    # Empty rows and nameless empty columns are not in `cells`. These say where they were.
-    empty_lines: tuple[int, ...] = ()  # those among the data
-    places: dict[str, int] = field(default_factory=dict)  # each column's position in the file
-    width: int = 0
-    # In a workbook, the lines where a column has a number stored as text. Only those have a
-    # decimal mark to guess.
-    numbers_as_text: dict[str, list[int]] | None = None
-    # In a workbook, the columns that store a fraction, 0.25, and show it as a percentage, 25 %.
-    shown_as_percent: frozenset[str] = frozenset()
-    durations: tuple[str, ...] = ()  # the columns of durations, which are given as seconds
-    set_aside: dict[str, str] = field(default_factory=dict)  # why, where the format tells: "dates"
-    totals_lines: tuple[int, ...] = ()  # among `cells`: rows that sum up the others
-    overrides: Overrides = field(default_factory=Overrides)  # the user's, as it was read
+
+    @property
+    def has_header(self) -> bool:
+        return not self.is_grid or self.header is not None
+
+    def without_empty_columns(self) -> "RawTable":
+        """Leave out the columns that have neither a name nor a value."""
+        columns = {
+            name: cells
+            for place, (name, cells) in enumerate(self.columns.items(), start=1)
+            if not self.is_grid or name != f"column {place}" or is_filled(cells).any()
+        }
+        return replace(self, columns=columns)
+
+    def about(self, name: str) -> Declared:
+        return self.declared.get(name, Declared())
+
+    def take(self, rows: Ints) -> "RawTable":
+        columns = {name: cells.take(rows) for name, cells in self.columns.items()}
+        return replace(self, columns=columns, lines=self.lines[rows])
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        """The cells as they were written, indexed by line."""
+        as_text = {name: cells.cast(TEXT).fill_null("") for name, cells in self.columns.items()}
+        return pa.table(as_text).to_pandas(types_mapper=pd.ArrowDtype).set_axis(self.lines)
 
 
-def text_grid(rows: Iterable[tuple[int, Sequence[str]]], *, strip: bool = True) -> pd.DataFrame:
-    """Make a table of text, indexed by line, from rows of any lengths. Short rows are padded."""
-    remaining, width = iter(rows), 1
-    lines: list[int] = []
-    blocks = []  # of rows: their number, and their cells column after column
-    while chunk := list(islice(remaining, min(len(lines) + 10, CHUNK_CELLS // width))):
-        lines += [line for line, _ in chunk]
-        width = max(width, *(len(cells) for _, cells in chunk))
-        limits.check_shape(len(lines) - 1, width)  # the first may be a header
-        columns = zip_longest(*(cells for _, cells in chunk), fillvalue="")
-        cells = pyarrow.array(list(chain.from_iterable(columns)), pyarrow.large_string())
-        blocks.append((len(chunk), pyarrow.compute.utf8_trim_whitespace(cells) if strip else cells))
-    if not blocks:
-        return pd.DataFrame()
-
-    def column(place: int) -> Any:
-        parts = [
-            cells.slice(place * height, height)
-            if place * height < len(cells)
-            else pyarrow.array([""] * height, cells.type)
-            for height, cells in blocks
-        ]
-        return pd.arrays.ArrowStringArray(pyarrow.chunked_array(parts))
-
-    return pd.DataFrame({place: column(place) for place in range(width)}, pd.Index(lines))
+def as_mask(flags: Any) -> Bools:
+    return flags.to_numpy(zero_copy_only=False)
 
 
-def filled_cells(grid: pd.DataFrame) -> np.ndarray:
-    """Which cells of a grid of text are not empty. pandas takes long over each of many columns."""
-    if len(grid) < 1000:
-        return grid.to_numpy(object) != ""
-    return grid.ne("").to_numpy(bool)
+def is_filled(cells: Any) -> Bools:
+    return pc.binary_length(cells).to_numpy() > 0
 
 
-def mark_durations(table: RawTable, names: list[str]) -> None:
-    table.durations = tuple(names)
-    if names:
-        table.notes.append(f"Durations were read as seconds, in {first_few(names)}.")
+def unique_names(given: Iterable[str], notes: list[str] | None = None) -> list[str]:
+    """Number the repeats of a name, and call a nameless column after its place."""
+    given = list(given)
+    names: dict[str, None] = {}
+    taken = set(given)
+    for place, wanted in enumerate(given, start=1):
+        stem = wanted or f"column {place}"
+        copies = chain([stem], (f"{stem} ({copy})" for copy in count(2)))
+        names[
+            next(it for it in copies if it not in names and (it == wanted or it not in taken))
+        ] = None
+    if notes is not None and (
+        repeats := [new for old, new in zip(given, names, strict=True) if old not in ("", new)]
+    ):
+        notes.append(f"Columns with a repeated name are now called {first_few(repeats)}.")
+    return list(names)
 
 
-def on_lines(lines: pd.Index) -> str:
+def on_lines(lines: Iterable[int]) -> str:
     """Say where cells are, as in "on line 3"."""
-    noun = "lines" if len(lines) > 1 else "line"
-    return f"on {noun} {first_few(lines)}"
+    numbers = np.asarray(lines).tolist()
+    return f"on {'lines' if len(numbers) > 1 else 'line'} {first_few(numbers)}"
+
+
+@contextmanager
+def damage_explained(kind: str) -> Iterator[None]:
+    """Turn a library's failure on a file into a DataError. Each fails in ways of its own."""
+    try:
+        yield
+    except DataError:
+        raise
+    except Exception as error:
+        raise DataError(
+            f"The file is damaged, or is not a readable {kind} ({str(error)[:200]}). Save or "
+            "download it again, or export the table as CSV."
+        ) from None

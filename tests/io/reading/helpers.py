@@ -7,8 +7,8 @@ import pandas as pd
 
 from goodsim import read_dataset
 from goodsim.io.reading.formats import read_table
+from goodsim.io.reading.options import ReadingOptions
 from goodsim.io.reading.source import content_of
-from goodsim.io.reading.table import Overrides
 
 
 def as_file(content):
@@ -41,7 +41,7 @@ def noted(data, words):
 
 def raw(content, **options):
     """The cells as a format's reader gives them, before they are typed."""
-    return read_table(content_of(as_file(content))[0], Overrides(**options))
+    return read_table(content_of(as_file(content))[0], ReadingOptions(**options))
 
 
 def zipped(parts):

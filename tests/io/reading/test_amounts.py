@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from goodsim import DataError
-from goodsim.io.reading.numbers import is_number, parse
+from goodsim.io.reading.amounts import are_numbers
 from tests.io.reading.helpers import noted, read, table
 
 CLASSES = ["x", "y"]
@@ -38,7 +38,7 @@ def column(cells, **options):
         ("1.871,26- EUR", ",", -1871.26),
         ("($1,234.50)", ".", -1234.5),
         ("$ (1,234.50)", ".", -1234.5),
-        ("(12,5) %", ",", -12.5),
+        ("(12,5) %", ",", -0.125),
         ("5 IDR", ".", 5),
         ("GH₵1,234.50", ".", 1234.5),
         ("1 500 F CFA", ",", 1500),
@@ -49,21 +49,19 @@ def column(cells, **options):
     ],
 )
 def test_an_amount(cell, decimal, value):
-    assert is_number(cell)
-    assert parse([cell], decimal).tolist() == [value]
+    assert column([cell], decimal=decimal).X["a"][0] == value
 
 
 @pytest.mark.parametrize(
     "cell",
     [
-        *("A11", "R10.4", "rs123", "CAD007", "65+", "1-2", "--5", "-5-", "(5", "5 (kg)", "10²"),
-        *("$5M", "5 M$", "5k€", "1,2,3", "12,34.5", "0,123.5", "1 23", "1.2.2024", "CR5", "$", ""),
-        *("<5", "5>", "-", "- %", "$--"),
+        *("A11", "R10.4", "rs123", "65+", "1-2", "--5", "-5-", "(5", "5 (kg)", "10²"),
+        *("1,2,3", "12,34.5", "0,123.5", "1 23", "1.2.2024", "CR5", "$", ""),
+        *("5>", "-", "- %", "$--"),
     ],
 )
 def test_what_is_no_amount(cell):
-    assert not is_number(cell)
-    assert np.isnan([parse([cell], mark) for mark in ".,"]).all()
+    assert not are_numbers([cell])[0]
 
 
 @pytest.mark.parametrize(
@@ -77,51 +75,63 @@ def test_what_is_no_amount(cell):
         (["10.50", "▲2.25"], [10.5, -2.25]),
     ],
 )
-def test_an_unusual_negative_is_read_and_said(cells, values):
+def test_an_unusual_negative_is_read(cells, values):
     data = column(cells)
     assert data.X["a"][:2].tolist() == values
-    assert noted(data, f"{cells[1]!r} was read as -2.25")
 
 
-def test_an_unknown_word_is_a_currency_only_beside_sums_of_money():
+def test_letters_before_digits_are_a_currency_only_beside_sums_of_money():
     sums = 990 + 1.25 * np.arange(12)
-    assert column([f"R{each:,.2f}" for each in sums]).X["a"].tolist() == sums.tolist()
-    for codes in ([f"A{n}" for n in range(11)], [f"E11.{n}" for n in range(5, 17)], ["v1.10"]):
-        assert column(codes * 3).X["a"].dtype == "category"
-
-
-def test_a_unit_is_dropped_on_request_if_every_number_has_it():
-    asked = {"types": {"a": "number"}}
-    assert column(["72 kg", "80.5 kg"], **asked).X["a"][:2].tolist() == [72, 80.5]
-    np.testing.assert_array_equal(column(["500", "2k"], **asked).X["a"][:2], [500, np.nan])
-
-
-def test_mixtures_are_said_or_refused():
-    assert noted(column(["USD 5", "JPY 700"]), "mixes 'JPY' and 'USD'")
-    assert noted(column(["25%", "0.3"]), "0.3 was read as 0.3 %")
-    with pytest.raises(DataError, match="does not fit 'CHF 1,5' on line 4"):
-        column(["CHF 1.5", "CHF 2.5", "CHF 1,5"])
+    assert column([f"Rp {each:,.2f}" for each in sums]).X["a"].tolist() == sums.tolist()
+    for codes in ("A1", "E11.5", "v1.10", "Ward 3", "CAD007"):
+        assert column([codes, codes + "2"]).X["a"].dtype == "category"
+    assert column(["A1", "A12"], types={"a": "number"}).X["a"][:2].tolist() == [1, 12]
 
 
 @pytest.mark.parametrize(
     ("cells", "values"),
     [
-        (["Rp 15.000", "Rp 7.500"], [15_000, 7_500]),
-        (["12.300 €", "850 €"], [12_300, 850]),
-        (["1.659 €", "1.719 €"], [1.659, 1.719]),
-        (["KWD 12.300", "KWD 1.250"], [12.3, 1.25]),
-        (["6.910", "850", "420", "999"], [6910, 850]),
+        (["72 kg", "80.5kg", "0"], [72, 80.5, 0]),
+        (["3 µg/m³", "-1 µg/m³"], [3, -1]),
+        (["$5", "7"], [5, 7]),
+        (["25%", "0.5 %", "0"], [0.25, 0.005, 0]),
+        (["1.5", "<0.2", "≥ 9"], [1.5, 0.2, 9]),
+        (["10.125 €", "17.580 €"], [10.125, 17.58]),
+        (["850", "420", "999", "1.250"], [850, 420, 999, 1.25]),
     ],
 )
-def test_three_digits_after_a_point_are_thousands_where_decimals_are_unlikely(cells, values):
-    data = read(table(a=cells, kind=CLASSES))
-    assert data.X["a"][:2].tolist() == values
-    assert noted(data, "'a' is ambiguous")
+def test_a_column_with_one_reading(cells, values):
+    assert column(cells).X["a"][: len(cells)].tolist() == values
 
 
-@pytest.mark.parametrize("cells", [["6.910", "-999"], ["33.333", "100", "150", "200"]])
-def test_whole_numbers_alone_do_not_make_decimals_into_thousands(cells):
-    assert read(table(a=cells, kind=CLASSES)).X["a"][0] == float(cells[0])
+def test_mixed_units_are_never_read_as_one():
+    weights = [f"{n} {['kg', 'g'][n % 2]}" for n in range(40)]
+    assert noted(column(weights), "'a' was set aside, as it mixes units")
+    assert column(["USD 5", "JPY 700"]).X["a"].dtype == "category"
+    asked = column(["500", "2k"], types={"a": "number"})
+    np.testing.assert_array_equal(asked.X["a"][:2], [500, np.nan])
+
+
+def test_a_number_without_its_percent_sign_is_asked_about():
+    with pytest.raises(DataError, match=r"'0.3' on line 3 has no %.*percent to 'points'"):
+        column(["25%", "0.3"])
+    assert column(["25%", "0.3"], percent="fraction").X["a"][:2].tolist() == [0.25, 0.3]
+    assert column(["25%", "0.3"], percent="points").X["a"][:2].tolist() == [25, 0.3]
+
+
+@pytest.mark.parametrize("separator", ";\t")
+@pytest.mark.parametrize("mark", ".,")
+def test_a_mark_that_no_cell_settles_is_asked_about(separator, mark):
+    content = f"a;b;class\n1{mark}250;7;x\n850;8;y\n2;7;x\n3;9;y\n".replace(";", separator)
+    with pytest.raises(DataError, match=rf"'1\{mark}250' on line 2 is .*set decimal"):
+        read(content)
+    assert read(content, decimal=mark).X["a"][0] == 1.25
+    assert read(content.replace("8" + separator, f"8{mark}5{separator}")).X["a"][0] == 1.25
+
+
+def test_a_column_with_both_marks_is_refused():
+    with pytest.raises(DataError, match=r"both decimal marks: 'CHF 1.5' on line 2, and 'CHF 1,5'"):
+        column(["CHF 1.5", "CHF 2.5", "CHF 1,5"])
 
 
 def test_a_marker_with_a_decimal_comma_matches_however_it_is_written():

@@ -53,7 +53,7 @@ def test_arff_dates_are_set_aside_in_any_format():
 
 def test_what_arff_does_not_declare_or_goodsim_cannot_use():
     assert noted(raw(arff("{u,v}", ["u", "w"])), "does not declare: 'w'")
-    with pytest.raises(DataError, match="Line 2 declares a relational attribute"):
+    with pytest.raises(DataError, match=r"Line 2 .* relational attribute"):
         raw(arff("relational", ["u"]))
 
 
@@ -71,11 +71,11 @@ def test_any_number_of_comments():
 def test_long_rows_of_libsvm(space):
     row = space.join(f"{n}:{n}.125" for n in range(1, 400))
     table = raw(f"1{space}{row}\n-1{space}{row}\n")
-    assert (table.cells.shape, table.cells["x399"].tolist()) == ((2, 400), [399.125] * 2)
+    assert (table.cells.shape, table.cells["x399"].tolist()) == ((2, 400), ["399.125"] * 2)
 
 
 def test_libsvm_with_several_labels_is_refused():
-    with pytest.raises(DataError, match="Line 1 has several labels"):
+    with pytest.raises(DataError, match="Line 1 is not LIBSVM's one label"):
         raw("1,2 1:1\n2,3 2:1\n")
 
 
@@ -104,8 +104,13 @@ def test_orange(form, header):
 @pytest.mark.parametrize("flags", ["", "\n", "\t\n"])
 def test_orange_without_flags(flags):
     table = raw(f"a\tb\nc\td\n{flags}" + "1.5\t1\n2.5\t2\n" * 2)
-    assert (len(table.cells), table.empty_lines) == (4, ())
-    assert table.declared == {"a": "number", "b": "category"}
+    assert len(table.cells) == 4
+    assert [table.about(name).kind for name in "ab"] == ["number", "category"]
+
+
+def test_oranges_own_gaps():
+    data = read("a\tb\ty\nc\td\td\n\t\tclass\n" + "1\t.\tp\n~\tu\tq\n3\tv\t~\n" * 4)
+    assert (data.y.tolist(), data.X.isna().sum().tolist()) == (["p", "q"] * 4, [4, 4])
 
 
 def test_letters_in_data_are_no_orange_header():

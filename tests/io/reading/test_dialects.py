@@ -98,7 +98,9 @@ def assert_same(data, table):
 @given(st.integers(0, 10**6), dialects)
 def test_delimited_text(seed, dialect):
     table = random_table(seed)
-    data = read_dataset(io.BytesIO(written(table, **dialect)))
+    # So few accents do not tell one older encoding from another.
+    encoding = "cp1252" if dialect["encoding"] == "cp1252" else None
+    data = read_dataset(io.BytesIO(written(table, **dialect)), encoding=encoding)
     assert_same(data, table)
     assert dialect["top"] == "none" or list(data.X) == list(table)[:-1]
 

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from goodsim.io.reading.labels import even_cut
+from goodsim import DataError
+from goodsim.sharing.column_answers import even_cut
 from tests.io.reading.helpers import as_file, noted, read, table, workbook
 
 
@@ -34,7 +35,7 @@ def test_a_rare_text_class_among_numbers():
 def test_thousands_are_said_for_each_column():
     data = read("a;b;class\n" + "1.100;0,5;x\n2.250;1,5;y\n" * 2)
     assert data.X["a"][0] == 1100
-    assert noted(data, "column 'a', '.' marks thousands: '1.100' was read as 1100")
+    assert noted(data, "column 'a', '1.100' on line 2 was read as 1100")
 
 
 @pytest.mark.parametrize("decimal", [None, ","])
@@ -79,7 +80,7 @@ def test_a_continuous_last_column_is_offered_and_a_threshold_takes_it():
     content = "zip,rooms,price\n" + "".join(f"0{2100 + 7 * n},{n % 2},{n}.5\n" for n in range(40))
     notes = " ".join(read(content).notes)
     assert "So could 'price', the last column, if cut" in notes
-    assert "'02100' lost its leading zero" in notes
+    assert "'02100' on line 2 lost its leading zero" in notes
     assert read(content, threshold=10).y.value_counts().to_dict() == {
         "over 10": 30,
         "at most 10": 10,
@@ -94,10 +95,34 @@ def test_the_offered_cut_is_even_and_round(values, cut):
     assert even_cut(pd.Series(values, dtype=float)) == cut
 
 
-def test_no_missing_markers_keeps_a_class_named_na():
+def test_a_common_word_for_a_gap_in_the_label_is_asked_about():
     content = table(a=[0.5, 1.5], region=["EU", "NA", "APAC"])
-    assert read(content).y.value_counts().to_dict() == {"EU": 4, "APAC": 4}
+    with pytest.raises(DataError, match=r"'NA' in 4 of 12 rows.*missing to \[\].*to \['NA'\]"):
+        read(content)
+    assert read(content, missing=["NA"]).y.value_counts().to_dict() == {"EU": 4, "APAC": 4}
     assert read(content, missing=[]).y.value_counts().to_dict() == {"EU": 4, "NA": 4, "APAC": 4}
+    assert len(read(table(40, a=[0.5], region=["EU", "APAC"] * 9 + ["NA"])).y) == 38
+
+
+def test_common_spellings_of_a_label_are_asked_about():
+    content = table(40, a=[0.5, 1.5, 2], chord=["Am", "AM", "Cm", "CM"])
+    with pytest.raises(DataError, match=r"'AM' in 10 rows and 'Am' in 10.*merge_labels to False"):
+        read(content)
+    assert [read(content, merge_labels=it).y.nunique() for it in (False, True)] == [4, 2]
+    stray = table(40, a=[0.5], kind=["yes", "no"] * 19 + ["Yes", "no"])
+    assert [read(stray, merge_labels=it).y.nunique() for it in (None, False)] == [2, 3]
+
+
+def test_bounds_alone_are_names_of_classes():
+    data = read(table(a=[0.5], band=["<5", ">5", ">5"], income=["<=50K", ">50K"]))
+    assert (set(data.y), set(data.X["band"])) == ({"<=50K", ">50K"}, {"<5", ">5"})
+
+
+@pytest.mark.parametrize("name", ["NO", "key", "index", "row"])
+def test_a_name_alone_does_not_make_an_identifier(name):
+    measured = np.random.RandomState(0).permutation(40) + 20
+    assert name in read(table(40, a=[0.5], **{name: measured}, kind=["x", "y"])).X
+    assert name not in read(table(40, a=[0.5], **{name: sorted(measured)}, kind=["x", "y"])).X
 
 
 @pytest.mark.parametrize("missing", [["-999"], [-999], -999.0])
@@ -122,11 +147,6 @@ def test_given_markers_replace_the_usual_ones_and_keep_their_case():
     np.testing.assert_array_equal(data.X["a"][:3], [1.5, np.nan, np.nan])
     assert noted(data, "not numbers count as missing: 'NA'")
     assert read(content, missing=["NA"]).X["ion"][:2].isna().tolist() == [False, True]
-
-
-def test_rows_lost_to_a_word_name_the_way_to_keep_them():
-    data = read(table(a=[0.5], region=["EU", "NA", "APAC"]))
-    assert noted(data, "If 'NA' is a class, set missing to [].")
 
 
 def declared(n_rows, **columns):
@@ -165,3 +185,19 @@ def test_a_row_of_totals_is_set_aside():
     assert data.y.value_counts().to_dict() == {0: 10, 1: 10}
     assert noted(data, "Rows of totals were set aside: on line 22.")
     assert not noted(data, "without a label")
+
+
+@pytest.mark.parametrize(
+    ("last", "n_rows"),
+    [
+        ("Total,200,x", 21),
+        ("Total,200,", 20),
+        ("Grand total:,200,\nAverage,10,", 20),
+        ("Total,200,x\nr20,5,y", 22),
+        ("r20,200,x", 21),
+    ],
+)
+def test_only_a_last_row_with_the_name_and_no_class_is_a_total(last, n_rows):
+    rows = "".join(f"r{n},{n}.5,{'xy'[n % 2]}\n" for n in range(20))
+    data = read(f"name,amount,result\n{rows}{last}\n")
+    assert (len(data.y), noted(data, "totals")) == (n_rows, n_rows == 20)

@@ -58,7 +58,9 @@ def test_write_table_of_text():
     assert (list(data.X), data.y.name, len(data.X)) == (["colour"], "kind", 8)
 
 
-@pytest.mark.parametrize("names", [["2019", "2020"], ["2020", "2015"], ["400", "450"]])
+@pytest.mark.parametrize(
+    "names", [["2019", "2020"], ["2020", "2015"], ["400", "450"], ["7d", "30d"]]
+)
 def test_numbers_as_names(names):
     rows = [f"{'abc'[n % 3]},{n}.5,{n * 2},{'xy'[n % 2]}\n" for n in range(12)]
     data = read(f"country,{','.join(names)},group\n" + "".join(rows))

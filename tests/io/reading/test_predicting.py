@@ -7,7 +7,7 @@ import pytest
 from goodsim import SLLC, DataError
 from goodsim.errors import collect_notes
 from goodsim.io.predicting import predict_file
-from goodsim.io.reading.table import Overrides
+from goodsim.io.reading.options import ReadingOptions
 from tests.io.reading.helpers import as_file, read, workbook
 
 X = pd.DataFrame(np.random.RandomState(0).rand(20, 3).round(2), columns=["a", "b", "c"])
@@ -16,7 +16,7 @@ Y = np.where(X["a"] > 0.5, "high", "low")
 
 def predict(model, content, **overrides):
     with collect_notes():
-        return predict_file(model, as_file(content), Overrides(**overrides))
+        return predict_file(model, as_file(content), ReadingOptions(**overrides))
 
 
 def assert_scored_as(model, content, rows):

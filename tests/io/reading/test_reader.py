@@ -65,9 +65,9 @@ def test_labels_are_merged_and_unlabelled_rows_counted():
     assert noted(data, "without a label were set aside: 1, on line 6")
 
 
-def test_an_ambiguous_comma_is_said_and_can_be_decided():
+def test_where_commas_separate_a_comma_marks_thousands_unless_overruled():
     content = 'a,class\n"1,234",x\n"2,500",y\n3,x\n4,y\n'
-    assert noted(read(content), "'1,234' was read as 1234")
+    assert noted(read(content), "'1,234' on line 2 was read as 1234")
     assert read(content, decimal=",").X["a"].tolist() == [1.234, 2.5, 3, 4]
 
 
@@ -129,10 +129,8 @@ def test_sheets():
         ("a,b,class\n1,2,x\n1,2,y\n1,x\n1,2,y\n1,2,x\n", "Line 4 has 2 cells"),
         ('a,class\n1,x\n2,y\n1,x\n2,"y\n3,x\n', "Line 5.*quote"),
         ("a;class\n1,5;x\n2,5;y\n1.5;x\n2,5;y\n", "'1.5' on line 4"),
-        ('{"a": 1}', "JSON"),
-        (b"\x89PNG\r\n\x1a\n\x00\x00", "not a table"),
-        (b"PK\x03\x04broken", "not a readable .xlsx"),
-        (gzip.compress(b"a,b\n" * 100, mtime=0)[:-9], "gzip file is damaged"),
+        (b"PK\x03\x04broken", "not a readable archive"),
+        (gzip.compress(b"a,b\n" * 100, mtime=0)[:-9], "damaged"),
         ("1 1:1\n-1 1000000000:1\n", "limit of 5,000"),
         ("1 1:1\n-1 2:1\n1 2:x\n", "Line 3"),
         ("@relation r\n@attribute a real\n@attribute b real\n@data\n{7 1}\n", "Line 5"),

@@ -19,7 +19,7 @@ from goodsim.experiment.fitting import fitted_model
 from goodsim.experiment.settings import Settings
 from goodsim.files import as_csv
 from goodsim.io.predicting import predict_file, result_names
-from goodsim.io.reading.table import Overrides
+from goodsim.io.reading.options import ReadingOptions
 from goodsim.models.columns.encoding import READING
 from goodsim.models.columns.table_input import column_encoder
 from goodsim.option_hints import PAGE, front_end
@@ -58,7 +58,7 @@ def trained_on(cells, **options):
 def scored(model, content, probability=False, **overrides):
     with collect_notes() as notes:
         table = predict_file(
-            model, as_file(content), Overrides(**overrides), probability=probability
+            model, as_file(content), ReadingOptions(**overrides), probability=probability
         )
     return table, " ".join(notes)
 
@@ -75,40 +75,62 @@ def assert_read_as(model, content, values, **overrides):
 
 
 GERMAN = [f"{20 + 4 * n}.040,50" for n in STEPS]
+COMMAS = [f"{n},5" for n in STEPS]
 WHOLE = 20_000 + 4000 * STEPS
 POINTS = [f"{4 * n}%" for n in STEPS]
 
 
 @pytest.mark.parametrize(
-    ("training", "new", "values", "note"),
+    ("training", "new", "values"),
     [
-        (GERMAN, ["75.040", "21.500"], [75040, 21500], ""),
-        (GERMAN, ["75040.5", "21500"], [75040.5, 21500], "another decimal mark than in training"),
-        (WHOLE, ["75.040", "21.500"], [75040, 21500], "'75.040' was read as 75040"),
-        (WHOLE, ["75,040", "21,500"], [75040, 21500], "'75,040' was read as 75040"),
-        (STEPS + 1, ["1.250", "17.125"], [1.25, 17.125], ""),
-        ([f"{n},5" for n in STEPS], ["1,250", "17,125"], [1.25, 17.125], ""),
-        (POINTS, ["25%", "0.5%"], [25, 0.5], ""),
-        (POINTS, ["25", "80"], [25, 80], "25 was read as 25"),
-        (POINTS, ["0.25", "0.8"], [25, 80], "0.25 was read as 25"),
-        (STEPS / 20, ["25%", "80%"], [0.25, 0.8], "25 % was read as 0.25"),
-        (STEPS * 5, ["25%", "80%"], [25, 80], "25 % was read as 25"),
-        ([f"{n}.25{' CR' * (n < 10)}" for n in range(20)], ["5 CR", "2 CR"], [-5, -2], "as -5"),
-        ([f"R{n}.25" for n in STEPS], ["R5", "R17"], [5, 17], ""),
-        ([f"${n}" for n in STEPS], ["€5", "€17"], [5, 17], "was in '$' in training, and has '€'"),
-        (STEPS // 12, ["WAHR", "FALSCH"], [1, 0], ""),
+        (GERMAN, ["75.040", "21.500"], [75040, 21500]),
+        (GERMAN, ["75040.5", "21500"], [75040.5, 21500]),
+        (STEPS + 0.5, ["1.250", "17.125"], [1.25, 17.125]),
+        (COMMAS, ["1,250", "17,125"], [1.25, 17.125]),
+        (POINTS, ["25%", "0.5%"], [0.25, 0.005]),
+        ([f"{n}.25{' CR' * (n < 10)}" for n in range(20)], ["5 CR", "2 CR"], [-5, -2]),
+        ([f"Rp {n}.25" for n in STEPS], ["Rp 5", "17"], [5, 17]),
+        ([f"{n} kg" for n in STEPS], ["5kg", "<17 kg"], [5, 17]),
+        (STEPS, ["$5", "$17"], [5, 17]),
+        (STEPS // 12, ["WAHR", "FALSCH"], [1, 0]),
     ],
 )
-def test_numbers(training, new, values, note):
-    notes = assert_read_as(trained_on(training), text(new), values, separator="\t", header=True)
-    assert note in notes if note else not notes
+def test_numbers_are_read_alike_together_and_alone(training, new, values):
+    model = trained_on(training)
+    assert_read_as(model, text(new), values)
+    assert scored(model, text(new[:1]))[0]["score"].item() == pytest.approx(
+        scored(model, text(new))[0]["score"].iloc[0]
+    )
 
 
-def test_a_file_in_another_locale_whose_other_columns_show_it():
-    model = trained_on([f"{n}.5" for n in STEPS + 1])
-    notes = assert_read_as(model, "a;b\n1,250;1,0\n17,125;2,0\n", [1.25, 17.125])
-    assert "'1,250' was read as 1.25" in notes
-    assert_read_as(model, "a;b;other\n1.250;1;0,5\n17.125;2;0,5\n", [1.25, 17.125])
+@pytest.mark.parametrize(
+    ("training", "new", "answer", "values"),
+    [
+        (WHOLE, ["75.040", "21.500"], {"decimal": ","}, [75040, 21500]),
+        (COMMAS, ["4.446", "17.125"], {"decimal": "."}, [4.446, 17.125]),
+        (GERMAN, ["75.040", "21500.5"], {"decimal": "."}, [75.04, 21500.5]),
+        (POINTS, ["0.9", "0.4"], {"percent": "fraction"}, [0.9, 0.4]),
+        (POINTS, ["0.9", "40"], {"percent": "points"}, [0.009, 0.4]),
+        (STEPS / 20, ["25%", "80%"], {"percent": "fraction"}, [0.25, 0.8]),
+        (STEPS * 5, ["25%", "80%"], {"percent": "points"}, [25, 80]),
+    ],
+)
+def test_numbers_with_two_readings_are_asked_about(training, new, answer, values):
+    model = trained_on(training)
+    with pytest.raises(DataError, match=f"set {next(iter(answer))} to"):
+        scored(model, text(new))
+    assert_read_as(model, text(new), values, **answer)
+
+
+def test_another_column_can_cast_doubt_on_trainings_mark():
+    with pytest.raises(DataError, match="set decimal"):
+        scored(trained_on(STEPS + 0.5), "a;b\n1.250;1,0\n17.125;2,0\n")
+
+
+@pytest.mark.parametrize(("training", "new"), [("${}", "¥5"), ("{} kg", "5 g"), ("{}", "5k")])
+def test_another_unit_is_refused(training, new):
+    with pytest.raises(DataError, match=f"in training, and has '{new}' on line 2"):
+        scored(trained_on([training.format(n) for n in STEPS]), text([new]))
 
 
 def test_the_users_answer_about_the_second_file_comes_first():
@@ -120,9 +142,11 @@ def test_the_users_answer_about_the_second_file_comes_first():
 def test_percentages_between_a_workbook_and_text():
     of_workbook = fitted(percent_workbook(STEPS / 20, kind=CLASSES))
     assert_read_as(of_workbook, text(["25%", "0.8%"]), [0.25, 0.008])
-    assert_read_as(of_workbook, text([25, 80]), [0.25, 0.8])
+    assert_read_as(of_workbook, text([25, 80]), [0.25, 0.8], percent="points")
     assert_read_as(of_workbook, percent_workbook([0.25, 0.8]), [0.25, 0.8])
-    assert_read_as(trained_on(POINTS), percent_workbook([0.25, 0.008]), [25, 0.8])
+    assert_read_as(trained_on(POINTS), percent_workbook([0.25, 0.008]), [0.25, 0.008])
+    in_points = trained_on(POINTS, percent="points")
+    assert_read_as(in_points, percent_workbook([0.25, 0.008]), [25, 0.8])
 
 
 @pytest.mark.parametrize(
@@ -150,14 +174,10 @@ def test_a_value_that_could_be_anything_stays_unknown(known, new):
     assert "not seen in training" in assert_read_as(model, text([known[0], new]), [known[0], new])
 
 
-def test_a_model_that_remembers_nothing_reads_as_the_first_release_did():
-    for cells, new, values in [
-        (GERMAN, ["75.040", "21500"], [75.04, 21500]),
-        (np.repeat(["02116", "x"], 10), ["2116", "x"], ["2116", "x"]),
-    ]:
-        model = trained_on(cells)
-        model._encoder = replace(column_encoder(model), reading=None)
-        assert_read_as(model, text(new), values)
+def test_without_a_record_the_files_own_cells_settle_the_mark():
+    model = trained_on(STEPS)
+    model._encoder = replace(column_encoder(model), reading=None)
+    assert_read_as(model, text(["1,250", "17,5"]), [1.25, 17.5])
 
 
 def test_the_reading_survives_wrapping_sampling_slicing_and_saving(tmp_path):
@@ -231,7 +251,7 @@ CORRECTIONS = {
 @pytest.mark.parametrize("correction", CORRECTIONS)
 def test_the_page_and_the_command_agree_after_a_correction(correction, tmp_path):
     answers, first, second, values = CORRECTIONS[correction]
-    upload = Upload("first", as_file(first).getvalue(), overrides=Overrides(**answers))
+    upload = Upload("first", as_file(first).getvalue(), reading=ReadingOptions(**answers))
     with collect_notes():
         model = fitted_model(upload.dataset, Settings())
     assert_read_as(model, second, values)
@@ -264,25 +284,20 @@ def test_gaps_are_counted_and_a_header_alone_is_refused():
 def test_a_refusal_names_the_pages_control():
     token = front_end.set(PAGE)
     try:
-        with pytest.raises(DataError, match="split wrongly, set “Separator”"):
+        with pytest.raises(DataError, match="misread, set “Separator”"):
             scored(trained_on(STEPS), text([2, 17], "~"))
     finally:
         front_end.reset(token)
 
 
-def test_a_row_of_totals_comes_back_without_a_prediction():
-    model = fitted(text(STEPS, kind=STEPS // 12))
-    rows = "".join(f"r{n},{n},2\n" for n in STEPS)
-    table, notes = scored(model, f"name,a,b\n{rows}Total,230,40\n")
-    lines = as_csv(table).splitlines()
-    assert (lines[1].split(",")[:4], lines[-1]) == (["r2", "2", "2", "0"], "Total,230,40,,")
-    assert "totals were not scored: on line 22" in notes
+def test_every_row_is_scored_whatever_it_is_called():
+    assert_read_as(trained_on(STEPS), "name,a,b\nAcme,2,1\nTotal,17,2\n", [2, 17])
 
 
 def test_parquet_is_written_back_as_it_was_given():
     given = pd.DataFrame(
         {
-            "a": np.array([0.1, 17], np.float32),
+            "a": np.array([0.1, 17.5], np.float32),
             "b": pd.array([1, None], "Int64"),
             "long": pd.array([1234567890123456789, None], "Int64"),
             "flag": pd.array([True, None], "boolean"),
@@ -311,14 +326,10 @@ def test_the_models_warnings_are_noted_once():
     assert notes.count("outside its training range") == notes.count("not seen in training") == 1
 
 
-@pytest.mark.parametrize("encoding", ["gbk", "shift_jis"])
-def test_an_older_model_still_finds_the_values_that_it_learned_garbled(encoding):
-    values = np.resize(["合格", "不合格"], 20)
-    garbled = [value.encode(encoding).decode("cp1252", "replace") for value in values]
-    X = pd.DataFrame({"a": garbled, "b": np.resize([1, 2, 3], 20)})
-    with collect_notes():
-        model = SLLC().fit(X, values)
-    assert_read_as(model, text(values).encode(encoding), garbled)
+def test_only_an_encoding_that_was_given_is_remembered():
+    content = text(np.repeat(["élevé", "très bas"], 10), kind=CLASSES).encode("cp1252")
+    records = [read(content, encoding=given).X.attrs[READING] for given in (None, "cp1252")]
+    assert [json.loads(each).get("encoding") for each in records] == [None, "cp1252"]
 
 
 def test_parquet_is_written_back_with_its_lists_decimals_and_row_names():
@@ -328,8 +339,8 @@ def test_parquet_is_written_back_with_its_lists_decimals_and_row_names():
     )
     table, _ = scored(trained_on(STEPS), frame.to_parquet())
     assert table[["ids", "rate", "customer"]].to_numpy().tolist() == [
-        ["[1152921504606846977, None]", "0.00000001", 100],
-        ["", "0.00000001", 101],
+        ["[1152921504606846977, None]", "0.00000001", "100"],
+        ["", "0.00000001", "101"],
     ]
 
 

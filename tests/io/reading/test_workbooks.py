@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 import openpyxl
 import pytest
 import xlwt
-from odf import number, opendocument, style, table, text
+from odf import opendocument, style, table, text
 
 from goodsim import DataError
-from goodsim.io.reading.formats import sheet_names
+from goodsim.io.reading.workbook import sheet_names
 from tests.io.reading.helpers import noted, raw, read, saved, zipped
 
 ELAPSED = "[h]:mm:ss"
@@ -56,10 +56,6 @@ def xls(*pages):
 
 
 def ods_cell(value, shown):
-    if shown == ELAPSED:
-        minutes = round(value * 24 * 60)
-        time = f"PT{minutes // 60:02}H{minutes % 60:02}M00S"
-        return table.TableCell(valuetype="time", timevalue=time, stylename="elapsed")
     if not isinstance(value, str):
         return table.TableCell(valuetype="percentage" if shown == "0%" else "float", value=value)
     if value.startswith("="):
@@ -71,23 +67,12 @@ def ods_cell(value, shown):
 
 def ods(*pages):
     book = opendocument.OpenDocumentSpreadsheet()
-    hours, hidden = (
-        number.TimeStyle(name="N1", truncateonoverflow="false"),
-        style.Style(name="hidden", family="table"),
-    )
-    hours.addElement(number.Hours())
+    hidden = style.Style(name="hidden", family="table")
     hidden.addElement(style.TableProperties(display="false"))
-    book.styles.addElement(hours)
     book.automaticstyles.addElement(hidden)
-    book.automaticstyles.addElement(
-        style.Style(name="elapsed", family="table-cell", datastylename="N1")
-    )
     for page in pages:
         sheet = table.Table(name=page.title, **({"stylename": "hidden"} if page.is_hidden else {}))
         cells = {(at, place): ods_cell(*cell) for at, place, *cell in page.cells()}
-        for top, bottom, left, right in page.merged:
-            cells[top, left].setAttribute("numberrowsspanned", bottom - top + 1)
-            cells[top, left].setAttribute("numbercolumnsspanned", right - left + 1)
         for at, values in enumerate(page.rows):
             sheet.addElement(row := table.TableRow())
             for place in range(len(values)):
@@ -117,7 +102,7 @@ def replaced(content, old, new):
 
 def test_a_table_away_from_the_corner(write):
     table = raw(write(Page([[None], *([None, *row] for row in rows_with(7, "é"))])))
-    assert table.cells.loc[3:4].to_numpy().tolist() == [["7", "0.5", "x"], ["é", "1.5", "y"]]
+    assert table.cells.loc[3:4, "a":].to_numpy().tolist() == [["7", "0.5", "x"], ["é", "1.5", "y"]]
 
 
 def test_a_hidden_sheet_is_read_only_when_asked_for(write):
@@ -131,6 +116,7 @@ def test_a_hidden_sheet_is_read_only_when_asked_for(write):
     assert sheet_names(content) == ("Old", "Data")
 
 
+@pytest.mark.parametrize("write", [xlsx, xls])
 def test_merged_cells_under_a_merged_title_and_header(write):
     rows = [
         ["A study", None, None],
@@ -145,15 +131,16 @@ def test_merged_cells_under_a_merged_title_and_header(write):
     assert data.X["width"].tolist() == [0, 1, 2, 3, 4, 5, 9.5]
 
 
+@pytest.mark.parametrize("write", [xlsx, xls])
 def test_merging_for_layout_adds_no_rows_or_columns(write):
     rows = [row for a, _, label in rows_with(1, 2) for row in ([a, label, None], [None] * 3)]
     merged = [(at, at + 1, left, 2 * left) for at in range(0, 10, 2) for left in (0, 1)]
-    table = raw(write(Page(rows, merged=merged)))
-    assert (list(table.cells), len(table.cells), table.empty_lines) == (["a", "class"], 4, ())
+    data = read(write(Page(rows, merged=merged)))
+    assert (list(data.X), data.y.name, len(data.X)) == (["a"], "class", 4)
 
 
-def test_formulas_with_no_value_are_refused_unless_their_column_is_ignored(write):
-    content = write(Page(rows_with("=B2*2", "=B3*2")))
+def test_formulas_with_no_value_are_refused_unless_their_column_is_ignored():
+    content = xlsx(Page(rows_with("=B2*2", "=B3*2")))
     with pytest.raises(DataError, match="formulas have no stored values: 'A2', 'A3'"):
         read(content)
     assert len(raw(content, types={"a": "ignore"}).cells) == 4
@@ -161,7 +148,7 @@ def test_formulas_with_no_value_are_refused_unless_their_column_is_ignored(write
 
 def test_an_uncalculated_total_is_only_a_total(write):
     rows = [*rows_with("u", "v"), ["Total", "=SUM(B2:B5)", None]]
-    assert raw(write(Page(rows))).totals_lines == (6,)
+    assert noted(read(write(Page(rows))), "totals were set aside: on line 6")
 
 
 def test_what_a_formula_stores():
@@ -169,38 +156,36 @@ def test_what_a_formula_stores():
     zeros = replaced(content, b"<v />", b"<v>0</v>")
     with pytest.raises(DataError, match="no stored values"):  # as XlsxWriter leaves them
         raw(zeros)
-    assert set(raw(replaced(zeros, b'fullCalcOnLoad="1"', b"")).cells["a"]) == {"0"}
-    assert set(raw(replaced(content, b'"><f>', b'" t="str"><f>')).cells["a"]) == {""}
+    assert set(raw(replaced(content, b"<v />", b"<v>7</v>")).cells["a"]) == {"7"}
 
 
-def test_percentages(write):
-    table = raw(write(Page(rows_with((0.25, "0%"), (1, "0%"), "7.5%"))))
-    assert table.shown_as_percent == {"a"}
-    assert table.cells["a"].tolist() == ["0.25", "1", "0.075"] * 2
-    assert not raw(write(Page(rows_with((25, '0"%"'), (30, r"0\%"))))).shown_as_percent
+def test_percentages():
+    content = xlsx(Page(rows_with((0.25, "0%"), (1, "0%"), "7.5%")))
+    assert read(content).X["a"].tolist() == [0.25, 1, 0.075] * 2
+    assert not raw(xlsx(Page(rows_with((25, '0"%"'), (30, r"0\%"))))).about("a").is_percent
 
 
-@pytest.mark.parametrize("days", [1.25, 0.5])
+@pytest.mark.parametrize(("write", "days"), [(xlsx, 1.25), (xlsx, 0.5), (xls, 0.5)])
 def test_durations_are_seconds(write, days):
     data = read(write(Page(rows_with((days, ELAPSED), (0.0625, ELAPSED)))))
     assert data.X["a"][:2].tolist() == [days * 86_400, 5400]
     assert noted(data, "Durations were read as seconds, in 'a'")
 
 
-def test_minutes_are_a_duration_and_a_time_of_day_is_not():
-    assert raw(xlsx(Page(rows_with((1 / 960, "mm:ss"))))).cells["a"].tolist() == ["90"] * 2
+def test_a_time_of_day_is_no_duration():
     assert raw(xlsx(Page(rows_with((9.5 / 24, "h:mm"))))).cells["a"].tolist() == ["09:30:00"] * 2
 
 
 def test_escaped_line_ends():
-    cells = raw(xlsx(Page(rows_with("u_x000D_", "u_x000D_\nv", "a_x0020_b")))).cells["a"]
-    assert cells.tolist() == ["u", "u\nv", "a_x0020_b"] * 2
+    cells = raw(xlsx(Page(rows_with("u_x000D_", "u_x000D_\nv")))).cells["a"]
+    assert cells.tolist() == ["u", "u\nv"] * 2
 
 
-def test_repeated_rows_are_counted_before_they_are_written_out():
-    repeated = b'<table:table-row table:number-rows-repeated="9000000">'
-    with pytest.raises(DataError, match="5,000,000 rows"):
-        raw(replaced(ods(Page(rows_with(1))), b"<table:table-row>", repeated))
+def test_a_far_cell_does_not_fill_the_memory():
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["XFD1048576"] = 1, 2
+    with pytest.raises(DataError, match="limit"):
+        raw(saved(book.save))
 
 
 def test_a_truncated_workbook(write):

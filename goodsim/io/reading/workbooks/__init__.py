@@ -1,1 +1,0 @@
-"""Spreadsheets: a module for each format gives sheets, and one reader finds their table."""
