@@ -1,4 +1,4 @@
-"""The similarities and the references on one split: what the Compare page shows, as data."""
+"""Comparing the similarities and the reference classifiers on one split."""
 
 import re
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
@@ -15,37 +15,34 @@ from goodsim.errors import SimilarityError, collect_notes
 from goodsim.experiment import coverage
 from goodsim.experiment.parallel import in_threads
 from goodsim.experiment.references import compared_reference
-from goodsim.experiment.scores import REFERENCE, Score, method_scores
+from goodsim.experiment.run import TrainedMethod
+from goodsim.experiment.scores import Score, method_scores
 from goodsim.experiment.search import CLASSIFIERS
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.experiment.verdict import paired_tests, verdict_text
 from goodsim.methods.catalog import BUILT_IN, REFERENCES, Catalog
 from goodsim.methods.description import Description
-from goodsim.methods.parameters import SLIDERS, TENTHS, is_param_name, logarithmic
-from goodsim.models.similarities.interface import goodness_loss
+from goodsim.methods.parameters import SLIDERS, is_param_name, logarithmic
 from goodsim.progress import long_call
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.shortcuts import is_large
 from goodsim.solvers.threads import one_thread, one_thread_if_small
 from goodsim.text import html_table, number, percent
-from goodsim.views.decision import DecisionView, decision_view
-from goodsim.views.matrix import MatrixView, SimilarityView, matrix_view
 from goodsim.work import computing
 
-GAMMAS = np.array(logarithmic(-3, 0, TENTHS))
-MARGIN_EDGES = np.linspace(-1, 1, 41)
 PATH_LAMS = logarithmic(-3, 3)[::2]
 # As `Labels.warning_prefix` starts a note about one of many classes.
 _ABOUT_A_CLASS = re.compile(r"Class (.+? against the rest): (.*)", re.DOTALL)
 
+Task = Callable[[], Any]
 
-@dataclass(frozen=True)
-class MethodViews:
-    decision: DecisionView
-    matrix: MatrixView | SimilarityView
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ComparedMethod(TrainedMethod):
+    """A method at the settings that were chosen for its linear classifier."""
+
     margins: Floats  # rescaled, of every row
-    epsilons: Floats  # rescaled, on test rows, for each of GAMMAS
     path_sizes: Ints  # for each of PATH_LAMS
     path_accuracies: Floats
     notes: tuple[str, ...]
@@ -59,17 +56,16 @@ class Comparison:
     classes: tuple[object, object]
     compared: dict[str, Description]
     has_many_classes: bool
+    about_test_rows: tuple[str, ...]
     scores: tuple[Score, ...] = ()
-    methods: dict[str, MethodViews] = field(default_factory=dict)
+    methods: dict[str, ComparedMethod] = field(default_factory=dict)
     failures: tuple[str, ...] = ()
-    about_test_rows: tuple[str, ...] = ()
 
     @property
     def table(self) -> pd.DataFrame:
         """A row for each method and classifier."""
-        params = {
-            name: None for score in self.scores for name in score.chosen if is_param_name(name)
-        }
+        params = [name for score in self.scores for name in score.chosen if is_param_name(name)]
+        tuned = ("sigma", "beta", "C", *params)
         return pd.DataFrame(
             {
                 "method": score.method,
@@ -80,9 +76,7 @@ class Comparison:
                 "balanced_accuracy": score.balanced_accuracy,
                 "size": score.size,
                 "lam": score.lam,
-                **{
-                    name: score.chosen.get(name, np.nan) for name in ("sigma", "beta", "C", *params)
-                },
+                **{name: score.chosen.get(name, np.nan) for name in tuned},
                 "fit_seconds": score.seconds,
             }
             for score in self.scores
@@ -111,10 +105,8 @@ class Comparison:
     def caveats(self) -> tuple[str, ...]:
         sources = [(score.method, score.notes) for score in self.scores]
         sources += [(method, shown.notes) for method, shown in self.methods.items()]
-        by_method = dict.fromkeys(
-            note_about(name, note) for name, notes in sources for note in notes
-        )
-        return (*self.about_test_rows, *by_method)
+        by_method = (note_about(name, note) for name, notes in sources for note in notes)
+        return (*self.about_test_rows, *dict.fromkeys(by_method))
 
     def _repr_html_(self) -> str:
         table = score_table(self)
@@ -126,7 +118,7 @@ class Comparison:
 
 
 def score_table(result: Comparison) -> pd.DataFrame:
-    """The scores, as text for people to read."""
+    """Format the scores as a table of text."""
     return pd.DataFrame(
         {
             "method": score.name,
@@ -228,17 +220,11 @@ def finished_comparison(stages: Stages) -> Comparison:
 def growing_comparison(stages: Stages) -> Iterator[Comparison]:
     """Give the comparison after each method, and at last with the references."""
     compared = {method.name: method for method in stages.compared}
+    split, notes = stages.split, tuple(coverage.notes(stages))
     result = Comparison(
-        stages.settings,
-        stages.split.classes,
-        compared,
-        stages.split.labels.has_many_classes,
-        about_test_rows=tuple(coverage.notes(stages)),
+        stages.settings, split.classes, compared, split.labels.has_many_classes, notes
     )
-    order = (*CLASSIFIERS, REFERENCE)
-    tasks: list[Callable[[], Any]] = [
-        partial(_method_results, stages, method) for method in compared.values()
-    ]
+    tasks: list[Task] = [partial(_method_results, stages, method) for method in compared.values()]
     tasks += [partial(compared_reference, stages, name) for name in REFERENCES]
     with closing(_outcomes(stages, tasks)) as outcomes:
         for name, outcome in zip(compared, outcomes, strict=False):
@@ -248,24 +234,22 @@ def growing_comparison(stages: Stages) -> Iterator[Comparison]:
                 result = replace(result, compared=others, failures=failures)
             else:
                 *new, shown = outcome
-                scores = sorted(
-                    [*result.scores, *new], key=lambda score: order.index(score.classifier)
-                )
-                result = replace(
-                    result, scores=tuple(scores), methods=result.methods | {name: shown}
-                )
+                scores = [*result.scores, *new]
+                scores.sort(key=lambda score: CLASSIFIERS.index(score.classifier))
+                methods = result.methods | {name: shown}
+                result = replace(result, scores=tuple(scores), methods=methods)
             yield result
         references = list(outcomes)
     yield replace(result, scores=(*result.scores, *references))
 
 
-def _outcomes(stages: Stages, tasks: Sequence[Callable[[], Any]]) -> Generator[Any, None, None]:
-    """In threads, unless the fits are too short to gain, or a user's code might not bear them."""
+def _outcomes(stages: Stages, tasks: Sequence[Task]) -> Generator[Any, None, None]:
+    """Run the tasks, in threads if the table is large and no user's code is among them."""
     n_rows, width = len(stages.split.train), stages.split.X.shape[1]
     is_built_in = all(method.as_given is None for method in stages.compared)
     may_use_threads = is_built_in and is_large(n_rows, width)
 
-    def outcome(task: Callable[[], Any]) -> Any:
+    def outcome(task: Task) -> Any:
         # BLAS rounds differently on more threads, so it has one however many cores there are.
         with computing(), one_thread() if may_use_threads else one_thread_if_small(n_rows**2):
             return task()
@@ -275,26 +259,17 @@ def _outcomes(stages: Stages, tasks: Sequence[Callable[[], Any]]) -> Generator[A
 
 def _method_results(
     stages: Stages, method: Description
-) -> tuple[Score, Score, MethodViews] | SimilarityError:
+) -> tuple[Score, Score, ComparedMethod] | SimilarityError:
     try:
         linear, neighbors = method_scores(stages, method)
-        return linear, neighbors, _method_views(stages.changed(**linear.chosen), method, linear)
+        stages = stages.changed(**linear.chosen)
+        path, trained = stages.trained(method, PATH_LAMS), stages.trained(method).value
+        with collect_notes() as notes:
+            margins = stages.margins(method)
     except SimilarityError as error:
         return error
-
-
-def _method_views(stages: Stages, method: Description, linear: Score) -> MethodViews:
-    test, path = stages.split.test, stages.trained(method, PATH_LAMS)
-    with collect_notes() as notes:
-        margins = stages.margins(method)
-        decision = decision_view(stages, method, stages.trained(method).value)
-        matrix = matrix_view(stages, method, stages.fit(method))
-    return MethodViews(
-        decision,
-        matrix,
-        margins,
-        np.array([goodness_loss(margins[test], gamma) for gamma in GAMMAS]),
-        path.value.classifier.sizes,
-        (path.value.predicted == stages.split.labels.codes)[:, test].mean(axis=1),
-        tuple(note for note in (*path.notes, *notes) if note not in linear.notes),
-    )
+    is_right = (path.value.predicted == stages.split.labels.codes)[:, stages.split.test]
+    sizes, accuracies = path.value.classifier.sizes, is_right.mean(axis=1)
+    new_notes = tuple(note for note in (*path.notes, *notes) if note not in linear.notes)
+    result = ComparedMethod(stages, method, trained, margins, sizes, accuracies, new_notes)
+    return linear, neighbors, result

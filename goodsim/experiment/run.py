@@ -1,8 +1,8 @@
-"""One run: what the Explore page shows, as data."""
+"""One method's results on one split."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from goodsim.datasets.dataset import Dataset
@@ -14,18 +14,27 @@ from goodsim.methods.catalog import baseline_for, with_subject
 from goodsim.methods.description import Description, Fit
 from goodsim.models.similarities.interface import goodness_loss
 from goodsim.progress import long_call
+from goodsim.solvers.arrays import Floats
 from goodsim.solvers.threads import one_thread_if_small
 from goodsim.text import count, html_table, number, percent
-from goodsim.views.decision import DecisionView, decision_view
-from goodsim.views.idle_sliders import idle_sliders
-from goodsim.views.landmarks import LandmarkView, landmark_view
-from goodsim.views.margins import MarginView, margin_view
-from goodsim.views.matrix import MatrixView, SimilarityView, matrix_view
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Run:
-    """One method's results on one split. The fields from `decision` on are private.
+class TrainedMethod:
+    """A method that was trained on one split. It is private, and all that a chart needs."""
+
+    stages: Stages
+    method: Description
+    trained: Trained
+
+    @property
+    def fit(self) -> Fit:
+        return self.stages.for_shown_class(self.trained.fits)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Run(TrainedMethod):
+    """One method's results on one split. The fields from `margins` on are private.
 
     With many classes, the accuracies and `n_landmarks` are those of all together. `classes`, ε̂, ρ
     and the figures are about one class against the rest: `settings.positive_class`.
@@ -44,15 +53,9 @@ class Run:
     variance_captured: float
     notes: tuple[str, ...]
 
-    decision: DecisionView
-    matrix: MatrixView | SimilarityView
-    margins: MarginView
-    landmarks: LandmarkView
+    margins: Floats  # of every row, in units of γ
     has_many_classes: bool
-    fit: Fit
-    method: Description
     baseline: Description
-    idle_sliders: dict[str, str]
 
     def __repr__(self) -> str:
         strength = "" if math.isnan(self.rho) else f", at ρ = {number(self.rho)}"
@@ -71,7 +74,7 @@ class Run:
 
 
 def headline(result: Run) -> list[tuple[str, str, str]]:
-    """Each headline number's name, value and detail. The first three are the main ones."""
+    """Give each headline number's name, value and detail. The first three are the main ones."""
     loss = "Lower is better. 0 means that every point clears the margin."
     if not result.fit.margin_scale:
         loss = "Lower is better. The similarity is scaled into [−1, 1]."
@@ -82,7 +85,7 @@ def headline(result: Run) -> list[tuple[str, str, str]]:
     components = f"by {count(result.n_components, 'component')}"
     if result.settings.kernel == "none":
         components = "Without a kernel, nothing is lost."
-    n_candidates = len(result.landmarks.candidates)
+    n_candidates = len(result.stages.split.train)
     figures = [
         (
             f"Test accuracy{of_all}",
@@ -147,42 +150,46 @@ def run(dataset: Dataset, settings: Settings | None = None, *, similarity: Any =
 
 
 def subject_stages(dataset: Dataset, settings: Settings | None, similarity: Any) -> Stages:
-    """The stages of a run about this similarity."""
+    """Make the stages of a run of this similarity."""
     catalog, name = with_subject(similarity)
     stages = Stages(dataset, settings, catalog=catalog)
     return stages if name is None else stages.changed(method=name)
 
 
 def run_stages(stages: Stages) -> Run:
-    def compute() -> Run:
-        with one_thread_if_small(len(stages.split.train) ** 2):
-            result = run_without_idle_notes(stages)
-            return replace(result, idle_sliders=idle_sliders(stages, result.baseline))
-
-    return stages.cached(("run", stages.subject, stages.settings), compute).value
-
-
-def run_without_idle_notes(stages: Stages) -> Run:
-    """All that a frame shows. Finding the idle sliders takes more solves."""
-    trained = stages.trained(stages.subject)
-    return describe_run(stages, trained.value, trained.notes)
+    """Train the method that the settings name, or take it from the cache."""
+    with one_thread_if_small(len(stages.split.train) ** 2):
+        trained = stages.trained(stages.subject)
+        margins = cached_margins(stages, stages.subject)
+        return describe_run(stages, trained.value, trained.notes, margins)
 
 
-def describe_run(stages: Stages, trained: Trained, notes: Sequence[str]) -> Run:
-    """Work out the numbers and views of a trained method, whichever way it was fitted."""
+def cached_margins(stages: Stages, method: Description) -> Floats:
+    key = ("margins", stages.key(method), stages.settings.tau, stages.split.labels.positive)
+    return stages.cached(key, lambda: stages.margins(method)).value
+
+
+def describe_run(
+    stages: Stages, trained: Trained, notes: Sequence[str], margins: Floats | None = None
+) -> Run:
+    """Score a trained method. Its margins are computed unless they are given."""
     split, method, fit = stages.split, stages.subject, stages.for_shown_class(trained.fits)
     baseline, mapping = baseline_for(method), stages.mapped(method.space).value.mapping
-    beside, margins = stages.trained(baseline), margin_view(stages, method, fit, baseline)
+    margins = stages.margins(method, fit) if margins is None else margins
+    margins = margins * (fit.margin_scale or 1 / stages.settings.gamma)
     (predicted,) = trained.predicted
-    is_right = predicted == split.labels.codes
+    is_right, of_baseline = predicted == split.labels.codes, stages.trained(baseline).notes
     return Run(
+        stages,
+        method,
+        trained,
         settings=stages.settings,
         classes=split.classes,
         accuracy=Accuracy.of(is_right[split.test]),
         balanced_accuracy=coverage.balanced_accuracy(stages.test_labels, predicted[split.test]),
         training_accuracy=float(is_right[split.train].mean()),
-        training_epsilon=goodness_loss(margins.learned[split.train], 1.0),
-        test_epsilon=goodness_loss(margins.learned[split.test], 1.0),
+        training_epsilon=goodness_loss(margins[split.train], 1.0),
+        test_epsilon=goodness_loss(margins[split.test], 1.0),
         n_landmarks=int(trained.classifier.sizes[0]),
         rho=fit.rho,
         n_components=getattr(mapping, "n_components_", len(split.columns)),
@@ -190,16 +197,10 @@ def describe_run(stages: Stages, trained: Trained, notes: Sequence[str]) -> Run:
         notes=(
             *notes,
             *trained.classifier.notes_if_empty(),
-            *(f"{baseline.name}: {note}" for note in beside.notes if note not in notes),
+            *(f"{baseline.name}: {note}" for note in of_baseline if note not in notes),
             *coverage.notes(stages, predicted[split.test]),
         ),
-        decision=decision_view(stages, method, trained),
-        matrix=matrix_view(stages, method, fit),
         margins=margins,
-        landmarks=landmark_view(stages, {method: trained, baseline: beside.value}),
         has_many_classes=split.labels.has_many_classes,
-        fit=fit,
-        method=method,
         baseline=baseline,
-        idle_sliders={},
     )

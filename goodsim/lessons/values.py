@@ -20,7 +20,9 @@ from goodsim.methods.parameters import SLIDERS
 from goodsim.models.similarities.interface import goodness_loss
 from goodsim.text import number, percent
 from goodsim.theory.generalisation import generalisation
-from goodsim.views.matrix import MatrixView
+from goodsim.views.decision import decision_view
+from goodsim.views.margins import margin_view
+from goodsim.views.matrix import MatrixView, matrix_view
 from goodsim.views.replay import PASSES, after_passes
 from goodsim.views.space import plain_neighbors_accuracy
 
@@ -38,11 +40,15 @@ def over_splits(stages: Stages, method: Description, score: Callable[..., Score]
 
 
 def _test_share(which: int) -> Measure:
-    return lambda stages: run(stages).margins.shares(run(stages).margins.is_test)[which]
+    def share(stages: Stages) -> float:
+        view = margin_view(run(stages))
+        return view.shares(view.is_test)[which]
+
+    return share
 
 
 def _matrix(stages: Stages) -> MatrixView:
-    view = run(stages).matrix
+    view = matrix_view(run(stages))
     assert isinstance(view, MatrixView)  # a lesson is about K_A
     return view
 
@@ -135,7 +141,7 @@ class Values:
         if name != "changed":
             return (SHARES | AMOUNTS)[name](scene.stages(self.cache))
         first, second = (
-            run(each.stages(self.cache)).decision.scores > 0 for each in (self.before, scene)
+            decision_view(run(each.stages(self.cache))).scores > 0 for each in (self.before, scene)
         )
         return int((first != second).sum())
 

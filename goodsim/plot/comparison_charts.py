@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from goodsim.experiment.comparison import GAMMAS, PATH_LAMS, Comparison
+from goodsim.experiment.comparison import PATH_LAMS, Comparison
 from goodsim.experiment.search import CLASSIFIERS, LINEAR
 from goodsim.methods.catalog import REFERENCES
 from goodsim.methods.looks import REFERENCE_LOOK
 from goodsim.plot import comparison_panels as panels
 from goodsim.plot import theme
 from goodsim.rules import one_of
+from goodsim.views.margins import GAMMAS, losses_against_gamma
 
 
 def comparison(result: Comparison, *, view: str = "accuracy") -> go.Figure:
@@ -96,8 +97,8 @@ def _with_legend(result: Comparison) -> theme.Spec:
 def _goodness(result: Comparison) -> go.Figure:
     hover = "ε̂ = %{y:.3g} at γ = %{x:.2g}"
     traces = [
-        theme.method_line(result.compared[method], GAMMAS, shown.epsilons, hover, result.compared)
-        for method, shown in result.methods.items()
+        theme.method_line(shown.method, GAMMAS, losses_against_gamma(shown), hover, result.compared)
+        for shown in result.methods.values()
     ]
     which = theme.against_the_rest(result)
     return theme.figure(

@@ -7,14 +7,15 @@ from typing import Any
 import plotly.graph_objects as go
 
 from goodsim import palette
-from goodsim.experiment.comparison import MARGIN_EDGES, Comparison
+from goodsim.experiment.comparison import Comparison
 from goodsim.plot import theme
 from goodsim.plot.decision_chart import decision_axes, decision_keys, decision_panel
 from goodsim.plot.margins_chart import class_bars, share_axis
 from goodsim.plot.matrix_chart import FRAME, colour_bar, heatmap, matrix_axes, similarity_heatmap
 from goodsim.plot.theme import Spec
-from goodsim.views.margins import class_histograms
-from goodsim.views.matrix import SimilarityView
+from goodsim.views.decision import decision_view
+from goodsim.views.margins import MARGIN_EDGES, class_histograms
+from goodsim.views.matrix import SimilarityView, matrix_view
 
 GAP = 0.03
 MOST_ACROSS = 5
@@ -57,7 +58,7 @@ def _figure(
 
 
 def boundaries(result: Comparison) -> go.Figure:
-    views = [shown.decision for shown in result.methods.values()]
+    views = [decision_view(shown) for shown in result.methods.values()]
     traces, shapes, axes = decision_keys(views, result.classes), [], []
     for panel, view in enumerate(views, start=1):
         marks, regions = decision_panel(view, result.classes, panel, scale=0.75)
@@ -69,7 +70,7 @@ def boundaries(result: Comparison) -> go.Figure:
 
 
 def matrices(result: Comparison) -> go.Figure:
-    views = {name: shown.matrix for name, shown in result.methods.items()}
+    views = {name: matrix_view(shown) for name, shown in result.methods.items()}
     traces, axes = [], []
     for panel, view in enumerate(views.values(), start=1):
         if isinstance(view, SimilarityView):
@@ -100,7 +101,7 @@ def margins(result: Comparison) -> go.Figure:
     traces, shapes = [], []
     low, high = MARGIN_EDGES[[0, -1]]
     for panel, shown in enumerate(result.methods.values(), start=1):
-        rows, signs = shown.decision.is_test, shown.decision.signs
+        rows, signs = shown.stages.split.test, shown.stages.split.signs
         shares = class_histograms(shown.margins[rows], signs[rows], MARGIN_EDGES)
         traces += class_bars(shares, MARGIN_EDGES, result.classes, panel)
         shapes.append(theme.band(low, 0, panel, palette.ALARM, palette.WRONG_SIDE_OPACITY))

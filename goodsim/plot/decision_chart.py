@@ -11,7 +11,7 @@ from goodsim.palette import CLASS_COLOURS, CLASS_SYMBOLS, INK, REGION_OPACITY
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Bools
-from goodsim.views.decision import DecisionView
+from goodsim.views.decision import DecisionView, decision_view
 from goodsim.views.plane import Plane
 
 OUTLINE = {"color": palette.MARK_OUTLINE, "width": 1.2}
@@ -46,7 +46,7 @@ def decision(result: Run) -> go.Figure:
     'x1'
     """
     theme.expect(result, Run, "run")
-    view = result.decision
+    view = decision_view(result)
     traces, shapes = decision_panel(view, result.classes, 1, scale=1.0)
     x, y = decision_axes(view, 1)
     legend = theme.LEGEND | {"orientation": "v", "x": 1, "yanchor": "top"}

@@ -10,6 +10,7 @@ from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.text import count, number
+from goodsim.views.landmarks import landmark_view
 
 
 def landmarks(result: Run) -> go.Figure:
@@ -36,7 +37,7 @@ def landmarks(result: Run) -> go.Figure:
     'weight α'
     """
     theme.expect(result, Run, "run")
-    view = result.landmarks
+    view = landmark_view(result)
     traces, titles = [], []
     layout: Spec = {}
     domains = ((0, 0.45), (0.55, 1))

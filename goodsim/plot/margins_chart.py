@@ -9,7 +9,7 @@ from goodsim.methods.description import Description
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Floats
-from goodsim.views.margins import SHARE_TICKS
+from goodsim.views.margins import SHARE_TICKS, margin_view
 
 
 def margins(result: Run, *, overlay: bool = False) -> go.Figure:
@@ -40,7 +40,7 @@ def margins(result: Run, *, overlay: bool = False) -> go.Figure:
     'lower'
     """
     theme.expect(result, Run, "run")
-    view = result.margins
+    view = margin_view(result)
     edges, gamma = view.axis.edges, view.axis.gamma
     labels = [
         f"<b>{label}</b>" if label in ("0", "γ") else label for label in view.axis.ticks.values()

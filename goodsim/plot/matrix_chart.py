@@ -10,7 +10,7 @@ from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Floats
 from goodsim.text import number
 from goodsim.views import captions
-from goodsim.views.matrix import SHOWN_SINGULAR_VALUES, MatrixView, SimilarityView
+from goodsim.views.matrix import SHOWN_SINGULAR_VALUES, MatrixView, SimilarityView, matrix_view
 
 MOST_ROW_NAMES = 12
 FRAME = {"showline": True, "mirror": True}
@@ -87,7 +87,7 @@ def matrix(result: Run) -> go.Figure:
     (41, 41)
     """
     theme.expect(result, Run, "run")
-    view, title = result.matrix, captions.matrix_title(result)
+    view, title = matrix_view(result), captions.matrix_title(result)
     if isinstance(view, SimilarityView):
         cells, x, y = similarity_heatmap(view, 1, "class of x′", "class of x")
         cells |= {"showscale": True, "colorbar": {"thickness": 9, "outlinewidth": 0}}

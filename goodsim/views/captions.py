@@ -3,21 +3,24 @@
 import numpy as np
 
 from goodsim.datasets.dataset import favours_rare
-from goodsim.experiment.comparison import GAMMAS, Comparison, note_about
+from goodsim.experiment.comparison import Comparison, note_about
 from goodsim.experiment.reliability import Reliability
 from goodsim.experiment.run import Run
 from goodsim.experiment.scores import Score
 from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.experiment.stages import Stages
 from goodsim.text import count, first_few, listing, number, percent
-from goodsim.views.matrix import CONSTANT, MatrixView, SimilarityView
+from goodsim.views.decision import decision_view
+from goodsim.views.landmarks import landmark_view
+from goodsim.views.margins import GAMMAS, losses_against_gamma, margin_view
+from goodsim.views.matrix import CONSTANT, MatrixView, SimilarityView, matrix_view
 
 CLEARLY_WORSE = 0.1
 CLASSIFIER_WORDS = {LINEAR: "a linear classifier", NEIGHBORS: "3 nearest neighbours"}
 
 
 def decision(run: Run) -> str:
-    view = run.decision
+    view = decision_view(run)
     wrong = [
         f"{view.is_mistake[part].sum()} of {part.sum()} {name}"
         for name, part in (("training", ~view.is_test), ("test", view.is_test))
@@ -43,14 +46,14 @@ def against_the_rest(run: Run) -> str:
 
 
 def matrix_title(run: Run) -> str:
-    view = run.matrix
+    view = matrix_view(run)
     if isinstance(view, SimilarityView):
         return f"Similarities of {len(view.values)} training points, by class"
     return f"The learned matrix {view.name}: ‖{view.name}‖ = {number(view.norm)}"
 
 
 def matrix(run: Run) -> str:
-    view = run.matrix
+    view = matrix_view(run)
     if isinstance(view, SimilarityView):
         within, between = (number(mean, 2) for mean in view.means)
         return f"On average {within} within a class, and {between} between classes."
@@ -77,9 +80,8 @@ def _rows_left(view: MatrixView) -> str:
 
 
 def margins(run: Run, *, overlay: bool) -> str:
-    short, wrong, baseline_wrong = (
-        percent(share) for share in run.margins.shares(run.margins.is_test)
-    )
+    view = margin_view(run)
+    short, wrong, baseline_wrong = map(percent, view.shares(view.is_test))
     caption = f"Of the test points, {short} fall short of γ, and {wrong} are below 0."
     if overlay:
         caption += f" Under {run.baseline.name}, {baseline_wrong} are below 0."
@@ -91,7 +93,7 @@ def _about_one_class(run: Run, caption: str) -> str:
 
 
 def landmarks(run: Run) -> str:
-    view = run.landmarks
+    view = landmark_view(run)
     own, other = (np.count_nonzero(alpha) for alpha in view.alphas.values())
     caption = (
         f"At λ = {number(run.settings.lam)}, {run.method.name} keeps {own} of "
@@ -107,9 +109,9 @@ def landmarks(run: Run) -> str:
 
 def _needs_more_landmarks(run: Run) -> bool:
     """Whether the vote of all reasonable points does far better than the landmarks in training."""
-    is_training = ~run.decision.is_test
-    _, wrong_side, _ = run.margins.shares(is_training)
-    return run.decision.is_mistake[is_training].mean() > wrong_side + CLEARLY_WORSE
+    view = decision_view(run)
+    _, wrong_side, _ = margin_view(run).shares(~view.is_test)
+    return view.is_mistake[~view.is_test].mean() > wrong_side + CLEARLY_WORSE
 
 
 def accuracies(result: Comparison) -> str:
@@ -124,14 +126,14 @@ def accuracies(result: Comparison) -> str:
 
 def boundaries(result: Comparison) -> str:
     right = [
-        f"{method} {percent(shown.decision.test_accuracy)}"
+        f"{method} {percent(decision_view(shown).test_accuracy)}"
         for method, shown in result.methods.items()
     ]
     return f"Test points that the linear classifier gets right: {listing(right)}."
 
 
 def matrices(result: Comparison) -> str:
-    views = {method: shown.matrix for method, shown in result.methods.items()}
+    views = {method: matrix_view(shown) for method, shown in result.methods.items()}
     ranks = [
         f"{method} {view.rank} of {count(len(view.values), view.coordinate)}"
         for method, view in views.items()
@@ -148,7 +150,7 @@ def matrices(result: Comparison) -> str:
 
 def rescaled_margins(result: Comparison) -> str:
     wrong = [
-        f"{method} {percent(float(np.mean(shown.margins[shown.decision.is_test] < 0)), 0)}"
+        f"{method} {percent(float(np.mean(shown.margins[shown.stages.split.test] < 0)), 0)}"
         for method, shown in result.methods.items()
     ]
     return (
@@ -158,9 +160,10 @@ def rescaled_margins(result: Comparison) -> str:
 
 
 def goodness(result: Comparison) -> str:
+    curves = {method: losses_against_gamma(shown) for method, shown in result.methods.items()}
     lowest = [
-        f"{method} {shown.epsilons.min():.2f} (γ = {number(GAMMAS[shown.epsilons.argmin()])})"
-        for method, shown in result.methods.items()
+        f"{method} {losses.min():.2f} (γ = {number(GAMMAS[losses.argmin()])})"
+        for method, losses in curves.items()
     ]
     return (
         f"Lower is better, and a similarity of 0 scores 1. At their lowest: {listing(lowest)}. "
@@ -197,7 +200,7 @@ def calibration(result: Reliability, stages: Stages) -> str:
 
 def margin_shares(run: Run) -> list[tuple[str, ...]]:
     """Tabulate the shares below γ, below 0, and below 0 under the baseline, by class and part."""
-    view = run.margins
+    view = margin_view(run)
     return [
         (f"{name}, {part}", *map(percent, view.shares(rows)))
         for part, in_part in (("training", ~view.is_test), ("test", view.is_test))

@@ -1,14 +1,18 @@
-"""The data and the decision, as plain numbers."""
+"""The data of the decision chart: the points, their roles and the boundary."""
 
 from dataclasses import dataclass
+from threading import Lock
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from cachetools import cached
 
 from goodsim.datasets.dataset import row_numbers
-from goodsim.experiment.stages import Stages, Trained
-from goodsim.methods.description import Description
+from goodsim.errors import SimilarityError, collect_notes
+from goodsim.experiment.run import TrainedMethod
 from goodsim.solvers.arrays import Bools, Floats, Ints
-from goodsim.views.plane import GRID_STEPS, Axis, plane_of
+from goodsim.views.plane import GRID_STEPS, Axis, Plane, plane_of
+from goodsim.work import computing
 
 
 @dataclass(frozen=True)
@@ -33,21 +37,17 @@ class DecisionView:
         return float(np.mean(~self.is_mistake[self.is_test]))
 
 
-def decision_view(stages: Stages, method: Description, trained: Trained) -> DecisionView:
-    split, plane, surface = stages.split, plane_of(stages), None
-    path, (scores,) = (
-        stages.for_shown_class(trained.classifier.paths),
-        stages.for_shown_class(trained.scores),
-    )
-    x = plane.x
-    if x is None:
+# Several captions and charts ask for one result's view, and its surface takes time.
+@cached(WeakKeyDictionary(), key=lambda result: result, lock=Lock())
+def decision_view(result: TrainedMethod) -> DecisionView:
+    stages, trained = result.stages, result.trained
+    split, plane = stages.split, plane_of(stages)
+    path = stages.for_shown_class(trained.classifier.paths)
+    (scores,) = stages.for_shown_class(trained.scores)
+    x, surface = plane.x, _surface(result, plane)
+    if x is None or surface is None:
         relative = scores / (np.abs(scores).max() or 1.0)
         x = Axis("decision value (largest = 1)", relative, (-1.08, 1.08))
-    else:
-        mapping = stages.mapped(method.space).value.mapping
-        key = ("mesh", method.space.key(stages.values))
-        mesh = stages.cached(key, lambda: np.asarray(mapping.transform(plane.mesh()))).value
-        surface = path.scores(mesh).reshape(GRID_STEPS, GRID_STEPS)
 
     def among(positions: Ints) -> Bools:
         return np.bincount(positions, minlength=len(scores)) > 0
@@ -65,3 +65,18 @@ def decision_view(stages: Stages, method: Description, trained: Trained) -> Deci
         row_numbers=row_numbers(stages.dataset),
         predicted=trained.predicted[0],
     )
+
+
+def _surface(result: TrainedMethod, plane: Plane) -> Floats | None:
+    """Score a mesh over two attributes. A user's similarity may fail there, away from its data."""
+    if plane.x is None:
+        return None
+    stages, space = result.stages, result.method.space
+    mapping, key = stages.mapped(space).value.mapping, ("mesh", space.key(stages.values))
+    mesh = stages.cached(key, lambda: np.asarray(mapping.transform(plane.mesh()))).value
+    path = stages.for_shown_class(result.trained.classifier.paths)
+    try:
+        with computing(), collect_notes():  # a warning about the mesh is none about the data
+            return path.scores(mesh).reshape(GRID_STEPS, GRID_STEPS)
+    except SimilarityError:
+        return None

@@ -2,11 +2,14 @@
 
 import numpy as np
 
+from goodsim.errors import DataError
 from goodsim.experiment.stages import Stages
+from goodsim.methods.catalog import baseline_for
 from goodsim.methods.description import Description
 from goodsim.methods.parameters import SIGMA
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.hinge import ON_THE_MARGIN
+from goodsim.solvers.threads import one_thread_if_small
 from goodsim.text import number
 
 FEW = 0.01
@@ -15,14 +18,21 @@ NO_KERNEL = "Without a kernel, σ is not used."
 NARROW, WIDE = 0.1, 10
 
 
-def idle_sliders(stages: Stages, baseline: Description) -> dict[str, str]:
+def idle_sliders(stages: Stages) -> dict[str, str]:
+    """Give the reason for each slider that has no effect. Finding them can take more solves."""
+    with one_thread_if_small(len(stages.split.train) ** 2):
+        key = ("idle sliders", stages.subject, stages.settings)
+        return stages.cached(key, lambda: _notes(stages)).value
+
+
+def _notes(stages: Stages) -> dict[str, str]:
     method, labels = stages.subject, stages.training_labels
     values, rows = method.settled(stages.values), stages.training_rows(method)
     own = method.idle_notes(values, stages.fit(method), rows, labels)
     reasons = own | {
         "sigma": _sigma_note(stages),
         "tau": _tau_note(stages),
-        "lam": _lambda_note(stages, baseline),
+        "lam": _lambda_note(stages, baseline_for(method)),
     }
     subject = "For this class against the rest: " if labels.has_many_classes else ""
     return {name: subject + reason for name, reason in reasons.items() if reason}
@@ -48,7 +58,10 @@ def _sigma_note(stages: Stages) -> str:
 
 def _predicts_alike(stages: Stages, sigma: float) -> bool:
     other = stages.changed(sigma=float(np.clip(sigma, 1e-50, 1e50)), solver="auto")
-    here, there = (_scores(each, each.subject)[each.split.test] > 0 for each in (stages, other))
+    try:
+        here, there = (_scores(each, each.subject)[each.split.test] > 0 for each in (stages, other))
+    except DataError:
+        return False
     return bool(np.mean(here != there) <= FEW)
 
 

@@ -3,10 +3,8 @@
 PAPER = "The paper"
 AUTHORS = "Bellet, Habrard and Sebban"
 REFERENCE = (
-    "Aurélien Bellet, Amaury Habrard and Marc Sebban, “Apprentissage de bonnes similarités pour la "
-    "classification linéaire parcimonieuse”, Conférence francophone sur l'apprentissage "
-    "automatique (CAp), 2012. In English: “Similarity Learning for Provably Accurate Sparse Linear "
-    "Classification”, International Conference on Machine Learning (ICML), 2012."
+    "Aurélien Bellet, Amaury Habrard and Marc Sebban, “Similarity Learning for Provably Accurate "
+    "Sparse Linear Classification”, International Conference on Machine Learning (ICML), 2012."
 )
 # A click on the names, or Enter, opens the reference as the glossary opens a term.
 CREDIT_HTML = (

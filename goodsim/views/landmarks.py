@@ -1,11 +1,11 @@
-"""The landmarks' weights, as plain numbers."""
+"""The data of the landmark chart: the weights of a run's method and of its baseline."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from goodsim.datasets.dataset import row_numbers
-from goodsim.experiment.stages import Stages, Trained
+from goodsim.experiment.run import Run
 from goodsim.methods.description import Description
 from goodsim.solvers.arrays import Floats, Ints
 
@@ -24,7 +24,9 @@ class LandmarkView:
         return list(zip(self.candidates[order].tolist(), alpha[order].tolist(), strict=True))
 
 
-def landmark_view(stages: Stages, trained: dict[Description, Trained]) -> LandmarkView:
+def landmark_view(result: Run) -> LandmarkView:
+    stages, baseline = result.stages, result.baseline
+    trained = {result.method: result.trained, baseline: stages.trained(baseline).value}
     paths = {
         method: stages.for_shown_class(each.classifier.paths) for method, each in trained.items()
     }
@@ -32,5 +34,5 @@ def landmark_view(stages: Stages, trained: dict[Description, Trained]) -> Landma
         stages.split.train,
         row_numbers(stages.dataset)[stages.split.train],
         {method: path.alphas[0] for method, path in paths.items()},
-        next(iter(paths.values())).lambda_max,
+        paths[result.method].lambda_max,
     )

@@ -1,16 +1,21 @@
-"""The goodness margins and their histograms, as plain numbers."""
+"""The data of the margin charts: histograms, and the loss against γ."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from goodsim.experiment.stages import Stages
-from goodsim.methods.description import Description, Fit
+from goodsim.experiment.comparison import ComparedMethod
+from goodsim.experiment.run import Run, cached_margins
+from goodsim.methods.parameters import TENTHS, logarithmic
+from goodsim.models.similarities.interface import goodness_loss
 from goodsim.solvers.arrays import Bools, Floats
 from goodsim.solvers.hinge import ON_THE_MARGIN
 
 # Points pile up at γ, or at 0. On a root scale the pile and the tails both fit a fixed axis.
 SHARE_TICKS = (0.05, 0.25, 1.0)
+# The axes on which methods are compared.
+GAMMAS = np.array(logarithmic(-3, 0, TENTHS))
+MARGIN_EDGES = np.linspace(-1, 1, 41)
 
 
 @dataclass(frozen=True)
@@ -70,16 +75,21 @@ class MarginView:
         return np.mean(by_class, axis=0)
 
 
-def margin_view(stages: Stages, method: Description, fit: Fit, baseline: Description) -> MarginView:
-    scale, signs = fit.margin_scale or 1 / stages.settings.gamma, stages.split.signs
-    key = ("margins", stages.key(baseline), stages.settings.tau, stages.split.labels.positive)
+def margin_view(result: Run) -> MarginView:
+    split, gamma, scale = result.stages.split, result.settings.gamma, result.fit.margin_scale
     return MarginView(
-        stages.margins(method, fit) * scale,
-        stages.cached(key, lambda: stages.margins(baseline)).value * scale,
-        signs,
-        np.isin(np.arange(len(signs)), stages.split.test),
-        IN_UNITS_OF_GAMMA if fit.margin_scale else rescaled_axis(stages.settings.gamma),
+        result.margins,
+        cached_margins(result.stages, result.baseline) * (scale or 1 / gamma),
+        split.signs,
+        np.isin(np.arange(len(split.signs)), split.test),
+        IN_UNITS_OF_GAMMA if scale else rescaled_axis(gamma),
     )
+
+
+def losses_against_gamma(result: ComparedMethod) -> Floats:
+    """Give the loss ε̂ on the test rows at each of GAMMAS."""
+    margins = result.margins[result.stages.split.test]
+    return np.array([goodness_loss(margins, gamma) for gamma in GAMMAS])
 
 
 def class_histograms(margins: Floats, signs: Floats, edges: Floats) -> list[Floats]:

@@ -1,11 +1,11 @@
-"""The learned matrix as plain numbers; or, for a method without one, its similarities."""
+"""The data of the matrix chart: the learned matrix or, without one, the similarities."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from goodsim.experiment.stages import Stages
-from goodsim.methods.description import Description, Fit
+from goodsim.errors import collect_notes
+from goodsim.experiment.run import TrainedMethod
 from goodsim.models.similarities.interface import factorise
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.sampling import stratified_order
@@ -54,33 +54,26 @@ class SimilarityView:
         return float(within.mean()) if len(within) else np.nan, float(self.values[~is_alike].mean())
 
 
-def matrix_view(stages: Stages, method: Description, fit: Fit) -> MatrixView | SimilarityView:
-    matrix, sign = fit.matrix, stages.split.labels.orientation
+def matrix_view(result: TrainedMethod) -> MatrixView | SimilarityView:
+    stages, space, matrix = result.stages, result.method.space, result.fit.matrix
     if matrix is None:
-        return _similarity_view(stages, method, fit)
+        return _similarity_view(result)
+    sign, spectrum = stages.split.labels.orientation, matrix.singular_values
     factors = matrix.factors and (sign * matrix.factors[0], sign * matrix.factors[1])
+    names: tuple[str, ...] = ()
+    if not space.has_width(stages.values):
+        names = (*map(str, stages.split.columns), CONSTANT)[: len(spectrum)]
     return MatrixView(
-        matrix.name,
-        matrix.values,
-        method.space.coordinate,
-        matrix.singular_values,
-        matrix.norm,
-        factors,
-        _row_names(stages, method, len(matrix.singular_values)),
+        matrix.name, matrix.values, space.coordinate, spectrum, matrix.norm, factors, names
     )
 
 
-def _row_names(stages: Stages, method: Description, n_rows: int) -> tuple[str, ...]:
-    if method.space.has_width(stages.values):
-        return ()
-    return (*map(str, stages.split.columns), CONSTANT)[:n_rows]
-
-
-def _similarity_view(stages: Stages, method: Description, fit: Fit) -> SimilarityView:
-    labels = stages.training_labels
+def _similarity_view(result: TrainedMethod) -> SimilarityView:
+    labels = result.stages.training_labels
     shown = stratified_order(labels.codes, np.random.RandomState(0))[:SHOWN_POINTS]
-    rows, codes = stages.training_rows(method)[shown], labels.codes[shown]
-    U, W = factorise(fit.similarity, rows, rows)
+    rows, codes = result.stages.training_rows(result.method)[shown], labels.codes[shown]
+    with collect_notes():  # the result has the similarity's warnings already
+        U, W = factorise(result.fit.similarity, rows, rows)
     K = U if W is None else U @ W.T
     # Within a class, those most like its other points come first, so that the blocks stand out.
     is_alike = codes[:, None] == codes

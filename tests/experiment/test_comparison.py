@@ -31,6 +31,7 @@ from goodsim.models.labels import Labels
 from goodsim.models.tuning.grid_search import last_of_equals
 from goodsim.text import percent
 from goodsim.views import captions
+from goodsim.views.decision import decision_view
 from tests.samples import blobs
 
 MOONS = load_dataset("moons", size=160)
@@ -47,7 +48,7 @@ def test_the_boundaries_caption_has_the_tables_accuracies():
 def test_every_row_is_what_the_estimators_give():
     result = compare(MOONS, Settings(lmnn_n_neighbors=2))
     table = result.table.set_index(["method", "classifier"])
-    test = result.methods["K_A"].decision.is_test
+    test = decision_view(result.methods["K_A"]).is_test
 
     def accuracy(*steps):
         model = make_pipeline(*steps).fit(MOONS.X[~test], MOONS.y[~test])
@@ -88,7 +89,7 @@ def test_lam_is_the_largest_of_a_grid_searchs_best():
 def test_test_rows_choose_nothing(tune_all):
     first = compare(MOONS, Settings(tune_all=tune_all))
     moved = MOONS.X.copy()
-    moved[first.methods["K_A"].decision.is_test] *= -3
+    moved[decision_view(first.methods["K_A"]).is_test] *= -3
     second = compare(Dataset(moved, MOONS.y), first.settings)
     assert first.table[CHOSEN].equals(second.table[CHOSEN])
     assert not first.table["accuracy"].equals(second.table["accuracy"])

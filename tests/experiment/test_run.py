@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,7 +13,10 @@ from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.lmnn import LMNN_RAW
 from goodsim.methods.parameters import SLIDERS
 from goodsim.sharing import exports
-from goodsim.views.margins import histogram
+from goodsim.views.decision import decision_view
+from goodsim.views.idle_sliders import idle_sliders
+from goodsim.views.margins import histogram, margin_view
+from goodsim.views.matrix import matrix_view
 
 MOONS = load_dataset("moons")
 START = Settings.for_dataset(MOONS)
@@ -21,25 +26,33 @@ START = Settings.for_dataset(MOONS)
 def test_run_shows_what_sllc_computes(name):
     data, options = load_dataset(name), {"sigma": 0.5, "beta": 0.1, "tau": 0.3, "lam": 2}
     result = run(data, Settings(seed=4, **options))
-    test = result.decision.is_test
+    test = decision_view(result).is_test
     model = SLLC(random_state=4, **options).fit(data.X[~test], data.y[~test])
     learned = model.estimators_[0].similarity_
     margins = learned.margins(model.embedding_.transform(data.X.to_numpy(float)), data.y) / 0.01
 
     assert result.accuracy.value == model.score(data.X[test], data.y[test])
-    np.testing.assert_allclose(result.decision.scores, model.decision_function(data.X), atol=1e-9)
-    np.testing.assert_allclose(result.margins.learned, margins, atol=1e-9)
+    np.testing.assert_allclose(
+        decision_view(result).scores, model.decision_function(data.X), atol=1e-9
+    )
+    np.testing.assert_allclose(margin_view(result).learned, margins, atol=1e-9)
     assert result.test_epsilon == pytest.approx(np.maximum(1 - margins[test], 0).mean())
-    v, mu = result.matrix.factors
+    v, mu = matrix_view(result).factors
     np.testing.assert_allclose(learned.A_, 0.01 * np.outer(v, mu) / (mu @ mu), atol=1e-12)
     landmark = exports.TABLES["landmarks"](Stages(data, result.settings)).iloc[0]
     assert landmark["row"] == np.flatnonzero(~test)[model.estimators_[0].landmark_indices_[0]]
     assert list(landmark[data.X.columns]) == list(data.X.iloc[landmark["row"]])
     if name == "moons":
-        corner = data.X.iloc[:1].assign(x1=result.decision.x.grid[3], x2=result.decision.y.grid[50])
-        assert result.decision.surface[50, 3] == pytest.approx(model.decision_function(corner)[0])
+        corner = data.X.iloc[:1].assign(
+            x1=decision_view(result).x.grid[3], x2=decision_view(result).y.grid[50]
+        )
+        assert decision_view(result).surface[50, 3] == pytest.approx(
+            model.decision_function(corner)[0]
+        )
     else:
-        np.testing.assert_array_equal(result.decision.x.values > 0, result.decision.scores > 0)
+        np.testing.assert_array_equal(
+            decision_view(result).x.values > 0, decision_view(result).scores > 0
+        )
 
 
 FLOORS = {"moons": 0.9, "pima": 0.74, "sonar": 0.78, "ionosphere": 0.9}
@@ -51,7 +64,7 @@ def test_each_set_opens_on_settings_that_learn_it(name):
     runs = [run(data, Settings.for_dataset(data).replace(seed=seed)) for seed in range(5)]
     assert np.mean([result.accuracy.value for result in runs]) >= FLOORS.get(name, 0.95)
     assert not runs[0].notes
-    assert not runs[0].idle_sliders
+    assert not idle_sliders(runs[0].stages)
 
 
 def test_moons_go_from_overfitted_to_underfitted():
@@ -81,13 +94,15 @@ def test_moons_go_from_overfitted_to_underfitted():
 def test_a_slider_said_to_be_idle_is(changes, slider, further, words):
     here = run(MOONS, START.replace(**changes))
     beyond = run(MOONS, START.replace(**changes).replace(**{slider: further}))
-    assert words in here.idle_sliders[slider]
-    changed = np.mean(here.decision.is_mistake != beyond.decision.is_mistake)
-    assert changed <= (0.01 if "few test predictions" in here.idle_sliders[slider] else 0)
+    assert words in idle_sliders(here.stages)[slider]
+    changed = np.mean(decision_view(here).is_mistake != decision_view(beyond).is_mistake)
+    assert changed <= (0.01 if "few test predictions" in idle_sliders(here.stages)[slider] else 0)
 
 
 def test_sigma_is_not_called_idle_while_it_matters():
-    assert "sigma" not in run(load_dataset("rings"), Settings(sigma=20, beta=0.01)).idle_sliders
+    assert "sigma" not in idle_sliders(
+        run(load_dataset("rings"), Settings(sigma=20, beta=0.01)).stages
+    )
 
 
 def test_labels_as_a_column_or_as_dates():
@@ -117,7 +132,7 @@ def test_a_cached_run_equals_a_fresh_one_and_shares_earlier_stages(name):
     before, after = Stages(MOONS, START, cache), Stages(MOONS, moved, cache)
     run_stages(before)
     np.testing.assert_array_equal(
-        run_stages(after).decision.scores, run(MOONS, moved).decision.scores
+        decision_view(run_stages(after)).scores, decision_view(run(MOONS, moved)).scores
     )
     assert (after.rows(BILINEAR) is before.rows(BILINEAR)) == (name != "sigma")
     assert (after.fit(BILINEAR) is before.fit(BILINEAR)) == (name == "lam")
@@ -144,5 +159,12 @@ def test_both_ends_of_every_slider(name):
     for slider, knob in SLIDERS.items():
         for end in (knob.stops[0], knob.stops[-1]):
             result = run_stages(opening.changed(**{slider: end}))
-            assert np.isfinite([*result.decision.scores, *result.margins.learned]).all()
+            assert np.isfinite([*decision_view(result).scores, *margin_view(result).learned]).all()
             assert "optimum" not in " ".join(result.notes)
+
+
+def test_a_pickled_result_can_be_drawn():
+    result = run(MOONS)
+    restored = pickle.loads(pickle.dumps(result))
+    assert repr(restored) == repr(result)
+    np.testing.assert_array_equal(decision_view(restored).surface, decision_view(result).surface)

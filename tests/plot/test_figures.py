@@ -7,6 +7,9 @@ from goodsim import Dataset, Settings, compare, load_dataset, plot, run
 from goodsim.experiment import performance
 from goodsim.experiment.stages import Stages
 from goodsim.plot import performance_charts
+from goodsim.views.decision import decision_view
+from goodsim.views.landmarks import landmark_view
+from goodsim.views.matrix import matrix_view
 from tests.samples import HOSTILE_TEXT, blobs
 
 VIEWS = ("accuracy", "boundaries", "matrices", "margins", "goodness", "sparsity")
@@ -27,12 +30,12 @@ def test_marks_are_the_results_numbers():
     result = run(MOONS, Settings(tau=0.25))
     decision, (cells,) = plot.decision(result), named(plot.matrix(result), "A")
     assert sum(len(trace.x) for trace in named(decision, "reasonable point")) == 21
-    assert len(named(decision, "mistakes")[0].x) == result.decision.is_mistake.sum()
+    assert len(named(decision, "mistakes")[0].x) == decision_view(result).is_mistake.sum()
     assert (
         named(decision, "landmarks")[0].x
-        == MOONS.X["x1"][result.landmarks.weights(result.method)[0][0]]
+        == MOONS.X["x1"][landmark_view(result).weights(result.method)[0][0]]
     )
-    np.testing.assert_allclose(cells.z, result.matrix.values, rtol=1e-6)
+    np.testing.assert_allclose(cells.z, matrix_view(result).values, rtol=1e-6)
     assert cells.zmin == -cells.zmax
     assert [sum(bars.customdata) for bars in plot.margins(result).data] == pytest.approx([1] * 4)
 
@@ -121,6 +124,14 @@ def test_awkward_tables_are_drawn(data, lam):
     for figure in every_figure(data, Settings(lam=lam, tie_lam=lam > 1)):
         assert figure.layout.title.text
         assert "nan" not in figure.layout.to_json().lower()
+
+
+def test_a_similarity_that_fails_away_from_the_data_is_drawn_by_its_decision_values():
+    def only_on_the_data(X, Y):
+        return X @ Y.T * (1 if max(len(X), len(Y)) <= len(MOONS.X) else np.nan)
+
+    figure = plot.decision(run(MOONS, similarity=only_on_the_data))
+    assert figure.layout.xaxis.title.text.startswith("decision value")
 
 
 def test_refusals():

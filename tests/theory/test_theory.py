@@ -21,6 +21,7 @@ from goodsim.theory.bounds import Bounds
 from goodsim.theory.generalisation import generalisation
 from goodsim.theory.landmarks import error_against_landmarks
 from goodsim.theory.stability import replacements
+from goodsim.views.margins import margin_view
 from tests.samples import blobs
 
 BREAST, MOONS = load_dataset("breast"), load_dataset("moons", size=150)
@@ -48,7 +49,7 @@ def test_definition_1_agrees_with_explore():
         assert curve.at_current() == pytest.approx((result.training_epsilon, result.test_epsilon))
     for row in (0, 77):
         votes = goodness.votes_for(stages, row)
-        assert votes.margin / 0.01 == pytest.approx(result.margins.learned[row])
+        assert votes.margin / 0.01 == pytest.approx(margin_view(result).learned[row])
         assert len(votes.voters) == 42
 
 

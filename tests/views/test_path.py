@@ -9,6 +9,9 @@ import pytest
 from goodsim import Dataset, Settings, load_dataset, run
 from goodsim.experiment.stages import Stages
 from goodsim.live.page import about_sliders, web_page
+from goodsim.views.decision import decision_view
+from goodsim.views.margins import margin_view
+from goodsim.views.matrix import matrix_view
 from goodsim.views.path import path_key, solve_path
 from tests.samples import mixed_table
 
@@ -42,9 +45,9 @@ def test_every_position_is_the_librarys_run(name, changes):
             (exact.rho, exact.test_epsilon), rel=1e-3, abs=1e-6
         )
         for ours, theirs in (
-            (frame.matrix.values * gamma / frame.settings.gamma, exact.matrix.values),
-            (frame.margins.baseline, exact.margins.baseline),
-            (frame.decision.scores, exact.decision.scores),
+            (matrix_view(frame).values * gamma / frame.settings.gamma, matrix_view(exact).values),
+            (margin_view(frame).baseline, margin_view(exact).baseline),
+            (decision_view(frame).scores, decision_view(exact).scores),
         ):
             assert np.linalg.norm(ours - theirs) <= 1e-3 * np.linalg.norm(theirs)
 

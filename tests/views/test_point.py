@@ -13,6 +13,7 @@ from goodsim.experiment.run import run_stages, subject_stages
 from goodsim.experiment.stages import Stages
 from goodsim.live import card, messages
 from goodsim.views import point
+from goodsim.views.decision import decision_view
 from tests.samples import mixed_table
 
 
@@ -49,7 +50,7 @@ def test_the_effects_are_those_of_the_same_models_explain(table, options, sign):
         for each in explained:
             assert each.baseline + each.effects.sum() == pytest.approx(each.score)
         (shown,) = (each for each in explained if each.code == split.labels.positive)
-        assert shown.score == run_stages(stages).decision.scores[row]
+        assert shown.score == decision_view(run_stages(stages)).scores[row]
 
 
 def test_a_users_similarity_gives_no_effect_to_a_column_that_it_ignores():

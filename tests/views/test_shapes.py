@@ -21,7 +21,10 @@ from goodsim.rules import PENALTY_NAMES
 from goodsim.sharing import links
 from goodsim.sharing.sources import Bundled, Choice
 from goodsim.views import captions
+from goodsim.views.idle_sliders import idle_sliders
 from goodsim.views.landscape import landscape
+from goodsim.views.margins import margin_view
+from goodsim.views.matrix import matrix_view
 from goodsim.views.replay import replay
 
 MOONS = load_dataset("moons", size=120)
@@ -34,26 +37,27 @@ def moons(**changes):
 def test_near_the_identity_stripes_melt_and_landmarks_multiply():
     low, high = (moons(penalty="identity", beta=beta) for beta in (1e-4, 1e5))
     shares = [
-        np.linalg.norm(each.matrix.values.diagonal()) / each.matrix.norm for each in (low, high)
+        np.linalg.norm(matrix_view(each).values.diagonal()) / matrix_view(each).norm
+        for each in (low, high)
     ]
     assert shares[0] < 0.5 < 0.999 < shares[1]
     assert low.n_landmarks < high.n_landmarks
-    assert "nearly K_I" in high.idle_sliders["beta"]
-    assert "lam" not in moons(penalty="identity", lam=0.01).idle_sliders
+    assert "nearly K_I" in idle_sliders(high.stages)["beta"]
+    assert "lam" not in idle_sliders(moons(penalty="identity", lam=0.01).stages)
     assert "changes no" not in captions.landmarks(low)
 
 
 def test_rows_go_blank_under_the_tables_own_names():
     pima, settings = load_dataset("pima"), Settings(penalty="sparse", kernel="none")
     results = [run(pima, settings.replace(beta=beta)) for beta in (1e-4, 0.3, 2, 100)]
-    left = [len(each.matrix.used_rows) for each in results]
+    left = [len(matrix_view(each).used_rows) for each in results]
     assert left[0] == 9 > left[1] > left[2] > left[3] == 0
-    assert results[1].matrix.names == (*pima.X.columns, "(constant)")
+    assert matrix_view(results[1]).names == (*pima.X.columns, "(constant)")
     assert f"{left[1]} rows left: 'glucose'" in captions.matrix(results[1])
     assert "glucose" in plot.matrix(results[1]).layout.yaxis2.ticktext
-    assert "every row of A is already zero" in results[3].idle_sliders["beta"]
+    assert "every row of A is already zero" in idle_sliders(results[3].stages)["beta"]
     assert "Lower β" in results[3].notes[0]
-    assert moons(penalty="sparse").matrix.names == ()
+    assert matrix_view(moons(penalty="sparse")).names == ()
 
 
 @pytest.mark.parametrize("penalty", PENALTY_NAMES)
@@ -64,8 +68,8 @@ def test_the_headline_names_what_acts_through_rho_alone(penalty):
     other = moons(penalty=penalty, beta=0.1, tau=0.1)
     matched = moons(penalty=penalty, beta=0.1 * here.rho / other.rho, tau=0.1)
     assert same.rho == pytest.approx(here.rho) == matched.rho
-    np.testing.assert_allclose(same.margins.learned, here.margins.learned, atol=1e-4)
-    is_tau_in_rho = np.allclose(matched.margins.learned, here.margins.learned, atol=1e-3)
+    np.testing.assert_allclose(margin_view(same).learned, margin_view(here).learned, atol=1e-4)
+    is_tau_in_rho = np.allclose(margin_view(matched).learned, margin_view(here).learned, atol=1e-3)
     assert ("τ" in headline(here)[4][2]) == is_tau_in_rho
 
 
@@ -86,7 +90,9 @@ def test_compare_sets_the_penalties_side_by_side_and_none_twice():
     assert list(result.methods)[4:] == [name for name in rivals if name != "K_A-symmetric"]
     for name in ("diagonal", "identity"):
         alone = run(data, Settings(penalty=name, max_norm=1 if name == "diagonal" else None))
-        np.testing.assert_allclose(result.methods[f"K_A-{name}"].matrix.values, alone.matrix.values)
+        np.testing.assert_allclose(
+            matrix_view(result.methods[f"K_A-{name}"]).values, matrix_view(alone).values
+        )
 
 
 def test_the_study_tunes_each_penalty_over_its_own_rho():
@@ -116,7 +122,7 @@ def test_the_replay_is_the_online_estimator_on_its_way_to_the_exact_solve():
     for step in (0, 40, -1):
         seen = played.order[: played.n_seen[step]]
         model = OnlineBilinearSimilarity().partial_fit(rows[seen], y[seen], classes=np.unique(y))
-        np.testing.assert_allclose(runs[step].matrix.values, model.A_, atol=1e-12)
+        np.testing.assert_allclose(matrix_view(runs[step]).values, model.A_, atol=1e-12)
         objective = runs[step].training_epsilon + np.sum(model.A_**2)
         assert played.objectives[step] == pytest.approx(objective)
     classifier = LandmarkClassifier(model.similarity).fit(rows[train], y[train])
