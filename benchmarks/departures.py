@@ -14,7 +14,7 @@ from goodsim.experiment.scores import method_scores
 from goodsim.experiment.search import CLASSIFIERS
 from goodsim.methods.description import PAPER
 from goodsim.study.options import Options
-from goodsim.study.protocol import Job, protocol_choices, stages_of
+from goodsim.study.protocol import SplitJob, protocol_choices, stages_of
 
 # A dataset, a method, what is changed before the protocol chooses, and what is fixed after it.
 VARIANTS: list[tuple[str, str, dict[str, Any], dict[str, Any]]] = [
@@ -32,7 +32,7 @@ VARIANTS: list[tuple[str, str, dict[str, Any], dict[str, Any]]] = [
 ]
 
 
-def _scores(job: Job, name: str, fixed: dict[str, Any]) -> list[float]:
+def _scores(job: SplitJob, name: str, fixed: dict[str, Any]) -> list[float]:
     stages = stages_of(job)
     (method,) = (each for each in stages.compared if each.name == name)
     choices = (

@@ -19,6 +19,7 @@ from goodsim.live.space import space
 from goodsim.methods.parameters import Parameter
 from goodsim.models.classifiers.sllc import SLLC
 from goodsim.solvers.threads import one_thread
+from goodsim.views.idle_sliders import idle_sliders
 from goodsim.views.replay import replay_idle_sliders
 
 
@@ -87,7 +88,7 @@ class Explorer(anywidget.AnyWidget):
             controls = messages.controls(
                 stages.subject.sliders.values(),
                 {**stages.values, "positive_class": str(labels.sign_names[1])},
-                idle=replay_idle_sliders(stages) if is_watching else result.idle_sliders,
+                idle=replay_idle_sliders(stages) if is_watching else idle_sliders(result.stages),
                 sequence=self._sequence,
                 classes=map(str, labels.names) if labels.has_many_classes else (),
                 can_play=True,

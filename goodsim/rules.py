@@ -9,6 +9,8 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
+from goodsim.solvers.penalties import PENALTIES
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -72,9 +74,8 @@ KERNELS = ("gaussian", "none")
 SCALINGS = ("sphere", "box")
 ATTRIBUTE_SCALINGS = ("range", "robust")
 SOLVERS = ("auto", "cvxpy")
-PENALTY_NAMES = ("frobenius", "symmetric", "diagonal", "identity", "sparse")
-# A limit on ‖A‖_F is met by a stronger penalty, so the penalty must be that same norm.
-PENALTIES_WITH_MAX_NORM = PENALTY_NAMES[:3]
+PENALTY_NAMES = tuple(PENALTIES)
+PENALTIES_WITH_MAX_NORM = tuple(name for name in PENALTIES if PENALTIES[name].takes_max_norm)
 
 FINITE = number("a finite number", math.isfinite)
 POSITIVE = number("a positive number (from 1e-50 to 1e50)", lambda value: 1e-50 <= value <= 1e50)

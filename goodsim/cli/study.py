@@ -20,7 +20,7 @@ from goodsim.methods.bilinear import PENALTY_RIVALS
 from goodsim.methods.catalog import RIVALS
 from goodsim.methods.loading import load_catalog
 from goodsim.study.options import Options
-from goodsim.study.run import Study, conduct_study
+from goodsim.study.run import Study, run_with_options
 from goodsim.text import one_line
 
 DEFAULTS = Options()
@@ -113,7 +113,7 @@ def study(
             for note in notes:
                 errors.print(f"Note: {note}")
             with shown_progress() as show:
-                result = conduct_study(
+                result = run_with_options(
                     options,
                     out=out,
                     n_jobs=jobs,

@@ -129,7 +129,7 @@ class BundledDataset(Dataset):
     key: str
 
 
-def bundled_opening(dataset: Dataset) -> Mapping[str, Any] | None:
+def bundled_settings(dataset: Dataset) -> Mapping[str, Any] | None:
     """The settings at which a bundled set is learned well. None for any other table."""
     whole = whole_of(dataset)
     return CATALOG[whole.key].opening if isinstance(whole, BundledDataset) else None

@@ -28,6 +28,10 @@ class WorkCache:
         self._in_progress: dict[Hashable, tuple[threading.Event, work.Job | None]] = {}
         self._lock = threading.Lock()
 
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        """Pickle as an empty cache, so that a result that refers to one can be pickled."""
+        return WorkCache, ()
+
     def __contains__(self, key: Hashable) -> bool:
         with self._lock:
             return key in self._store

@@ -5,12 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from goodsim.methods.spaces import Space, Values
-from goodsim.models.folds import FOLDS, RowSplit
-from goodsim.models.folds import stratified_folds as fold_positions
+from goodsim.models.folds import RowSplit
 from goodsim.models.labels import Labels
 from goodsim.solvers.arrays import Floats, Ints
-
-__all__ = ["FOLDS", "Fold", "FoldMaker", "fold_positions", "make_folds"]
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from goodsim.models.tuning.search import tune_sllc
 from goodsim.work import computing
 
 
-def opening_values(dataset: Dataset, report: Report = lambda share: None) -> dict[str, Any]:
+def initial_values(dataset: Dataset, report: Report = lambda share: None) -> dict[str, Any]:
     """Search quickly, on the training rows of seed 0, for a model that is small enough to draw."""
     labels = labels_of(dataset)
     train, _ = stratified_split(labels, seed=0)

@@ -96,8 +96,8 @@ def headline(result: Run) -> list[tuple[str, str, str]]:
         (f"Landmarks{of_all}", str(result.n_landmarks), f"of {n_candidates} training points"),
         (f"Training loss ε̂{of_one}", number(round(result.training_epsilon, 4)), loss),
     ]
-    if shape := result.fit.shape:
-        figures.append((f"Regularisation ρ{of_one}", number(result.rho, 2), shape.rho_meaning))
+    if info := result.fit.penalty_info:
+        figures.append((f"Regularisation ρ{of_one}", number(result.rho, 2), info.rho_meaning))
     if "sigma" in result.method.tunable:
         figures.append(("Variance captured", percent(result.variance_captured), components))
     return figures

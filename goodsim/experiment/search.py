@@ -66,7 +66,7 @@ def _measure_cells(
     table = np.zeros((len(measures), len(cells), len(lams)))
     cells = [
         {**cell, **method.settings_of_cell(cell, fold.rows, fold.labels)}
-        for cell in map(method.settled, cells)
+        for cell in map(method.with_fixed_values, cells)
     ]
     try:
         fitted = method.fit_many(cells, fold.rows, fold.labels)

@@ -35,7 +35,7 @@ def choose(
     choices: Choices = {NEIGHBORS: {}}
     for classifier in classifiers:
         best = result.best(classifier, tie_rule)
-        cell = method.settled({**stages.values, **best})
+        cell = method.with_fixed_values({**stages.values, **best})
         rows = stages.mapped(method.space, cell).value.rows[stages.split.train]
         best |= method.settings_of_cell(cell, rows, stages.training_labels)
         choices[classifier] = {name: best[name] for name in method.tunable if name in best}

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from goodsim import rules
-from goodsim.datasets.catalog import bundled_opening
+from goodsim.datasets.catalog import bundled_settings
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
-from goodsim.experiment.initial_settings import opening_values
+from goodsim.experiment.initial_settings import initial_values
 from goodsim.methods.catalog import Catalog
 from goodsim.methods.parameters import is_param_name
 from goodsim.progress import long_call
@@ -177,10 +177,10 @@ class Settings:
         -------
         settings : Settings
         """
-        if (bundled := bundled_opening(dataset)) is not None:
+        if (bundled := bundled_settings(dataset)) is not None:
             return cls(**bundled)
         with long_call("Choosing settings") as report:
-            return cls(**opening_values(dataset, report))
+            return cls(**initial_values(dataset, report))
 
     def replace(self, **changes: Any) -> Self:
         """Copy the settings, with some of them changed.

@@ -1,5 +1,6 @@
 """A dataset as numbers, cut into training and test rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,12 +9,10 @@ from goodsim import limits
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError, collect_notes
 from goodsim.models.columns.encoding import ColumnEncoder
-from goodsim.models.folds import TRAINING_TENTHS, split_in_order, stratified_split
+from goodsim.models.folds import RowSplit
 from goodsim.models.labels import Labels
 from goodsim.models.validation import encode_classes
 from goodsim.solvers.arrays import Floats, Ints
-
-__all__ = ["TRAINING_TENTHS", "Split", "labels_of", "split_dataset"]
 
 
 @dataclass(frozen=True)
@@ -44,14 +43,10 @@ class Split:
         return self.encoder.blocks
 
 
-def split_dataset(
-    dataset: Dataset, seed: int, order: Ints | None = None, n_train: int | None = None
-) -> Split:
+def split_dataset(dataset: Dataset, split_rows: Callable[[Labels], RowSplit]) -> Split:
+    """Split the rows by a function of `models.folds`, and encode them as the training rows say."""
     table, labels = dataset.X, labels_of(dataset)
-    rows = (
-        stratified_split(labels, seed) if order is None else split_in_order(labels, order, n_train)
-    )
-    train, test = map(np.sort, rows)
+    train, test = map(np.sort, split_rows(labels))
     encoder = ColumnEncoder.fit(table.iloc[train])
     with collect_notes():  # a category met only among test rows is to be expected
         return Split(encoder.transform(table), labels, encoder, train, test)

@@ -4,6 +4,7 @@ import copy
 import time
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -19,7 +20,7 @@ from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.description import Description, Fit
 from goodsim.methods.spaces import Space, Values
 from goodsim.models.classifiers.sparse_classifier import SparseClassifier, fit_sparse_classifier
-from goodsim.models.folds import RowSplit, stratified_folds
+from goodsim.models.folds import RowSplit, stratified_folds, stratified_split
 from goodsim.models.labels import Labels
 from goodsim.models.similarities.interface import margins_among
 from goodsim.solvers.arrays import Floats, Ints
@@ -123,7 +124,8 @@ class Stages:
     def split(self) -> Split:
         settings, split = self.settings, self._own_split
         if split is None:
-            split = self.cached("split", lambda: split_dataset(self.dataset, settings.seed)).value
+            split_rows = partial(stratified_split, seed=settings.seed)
+            split = self.cached("split", lambda: split_dataset(self.dataset, split_rows)).value
         labels = split.labels.viewed_with(settings.positive_class, settings.class_weight)
         return replace(split, labels=labels)
 

@@ -11,7 +11,7 @@ from goodsim.datasets.catalog import CATALOG
 from goodsim.errors import DataError
 from goodsim.experiment.cache import WorkCache
 from goodsim.experiment.stages import Stages
-from goodsim.lessons.worked_example import HandExample
+from goodsim.lessons.worked_example import WorkedExample
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.lmnn import LMNN_RAW
 from goodsim.sharing import control_ranges
@@ -59,7 +59,7 @@ class Scene:
     title: str = ""
     overlay: bool = False
     row: int | None = None
-    hand: HandExample | None = None
+    hand: WorkedExample | None = None
     map: str = LMNN_RAW.name
 
     @classmethod
@@ -124,12 +124,12 @@ class Scene:
                 title, takes = choice.source.title, ", ".join(options) or "none"
                 raise SettingError(name, f"{title} has no option {name!r}. It takes {takes}.")
             check(control_ranges.OPTIONS[name], name, value)
-            options[name] = control_ranges.typed(name, value)
+            options[name] = control_ranges.as_control_type(name, value)
         if options == choice.source.options:
             return choice
         return replace(choice, source=Bundled(choice.source.key, options))
 
-    def _worked_example(self, given: Mapping[str, Any]) -> HandExample | None:
+    def _worked_example(self, given: Mapping[str, Any]) -> WorkedExample | None:
         hand = None if "dataset" in given else self.hand
         if "points" in given:
             points = _numbers(given, "points", 3, "3 to 12 of [x1, x2, ℓ], with x from −1 to 1")
@@ -137,7 +137,7 @@ class Scene:
             if not (3 <= len(points) <= 12 and np.abs(points).max() <= 1 and has_both_signs):
                 wanted = "3 to 12, within −1 to 1, with ℓ of both −1 and 1"
                 raise SettingError("points", f"points must be {wanted}.")
-            hand = HandExample(points[:, :2], points[:, 2], np.eye(2))
+            hand = WorkedExample(points[:, :2], points[:, 2], np.eye(2))
         if "A" in given:
             A = _numbers(given, "A", 2, "two rows of two numbers")
             if hand is None or len(A) != 2:

@@ -12,7 +12,7 @@ from goodsim.solvers.bilinear import GoodnessProblem, solve_reduced
 
 
 @dataclass(frozen=True, eq=False)
-class HandExample:
+class WorkedExample:
     """Points that are all reasonable, and are neither embedded nor scaled."""
 
     points: Floats
@@ -40,7 +40,7 @@ class HandExample:
         """Give the solver's objective: the mean loss, plus the penalty."""
         return goodness_loss(self.margins, gamma) + beta * float(np.sum(self.A**2))
 
-    def solved(self, beta: float, gamma: float) -> "HandExample":
+    def solved(self, beta: float, gamma: float) -> "WorkedExample":
         """Return the same points with the A of least cost."""
         everyone = np.arange(len(self.signs))
         weights = np.ones(len(everyone))

@@ -18,6 +18,7 @@ from goodsim.methods.lmnn import LMNN_RAW
 from goodsim.text import number, percent
 from goodsim.theory import captions as theory_captions
 from goodsim.theory.generalisation import generalisation
+from goodsim.views.decision import decision_view
 from goodsim.views.plane import plane_of
 
 Figure = dict[str, Any]
@@ -52,7 +53,7 @@ def _boundaries(stages: Stages) -> list[Figure]:
     result, figures = finished_comparison(stages), []
     is_to_scale = plane_of(stages).is_to_scale
     for name, shown in result.methods.items():
-        view = shown.decision
+        view = decision_view(shown)
         reading = f"Right on {percent(view.test_accuracy)} of {view.is_test.sum()} test points."
         figures.append(
             {

@@ -13,9 +13,10 @@ from goodsim.methods.description import ScaledMatrix
 from goodsim.solvers.arrays import Floats
 from goodsim.text import cell
 from goodsim.views import captions
-from goodsim.views.decision import DecisionView
-from goodsim.views.margins import MarginView
-from goodsim.views.matrix import SHOWN_SINGULAR_VALUES, SimilarityView
+from goodsim.views.decision import DecisionView, decision_view
+from goodsim.views.landmarks import landmark_view
+from goodsim.views.margins import MarginView, margin_view
+from goodsim.views.matrix import SHOWN_SINGULAR_VALUES, SimilarityView, matrix_view
 
 SHOWN_COLUMNS = 70
 _SHORT_INTEGERS = {"int8": "b", "int16": "h"}
@@ -57,7 +58,7 @@ def _histograms(view: MarginView) -> Floats:
 
 def _matrix(result: Run) -> dict[str, Any]:
     """Describe the matrix, and give the arrays that draw it."""
-    view, gamma = result.matrix, result.settings.gamma
+    view, gamma = matrix_view(result), result.settings.gamma
     if isinstance(view, SimilarityView):
         about = {"title": captions.matrix_title(result), "classes": list(view.classes.items())}
         return {"matrix": about, "entries": view.values}
@@ -121,11 +122,11 @@ def plane(view: DecisionView, classes: Iterable[object], is_to_scale: bool) -> d
 
 def frame(result: Run) -> dict[str, Any]:
     """Describe one run: its numbers, its captions and the arrays of its charts."""
-    view = result.decision
+    view = decision_view(result)
     return {
         **decision(view),
         **_matrix(result),
-        "histograms": _histograms(result.margins),
+        "histograms": _histograms(margin_view(result)),
         # Of two classes, the score's sign says which is predicted.
         "predicted": view.predicted.astype(np.int8) if result.has_many_classes else None,
         "figures": headline(result),
@@ -138,7 +139,7 @@ def frame(result: Run) -> dict[str, Any]:
         },
         "shares": captions.margin_shares(result),
         "notes": result.notes,
-        "landmarks": result.landmarks.weights(result.method),
+        "landmarks": landmark_view(result).weights(result.method),
     }
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from goodsim.experiment.stages import Stages
 from goodsim.lessons.scenes import LIVE_VIEWS, Scene
-from goodsim.lessons.worked_example import HandExample
+from goodsim.lessons.worked_example import WorkedExample
 from goodsim.live import messages
 from goodsim.live.figures import FIGURES, figures
 from goodsim.live.frames import as_json
@@ -54,7 +54,7 @@ def other_views(
         yield "figures", figures(stages, still_figures, "" if is_titled_elsewhere else scene.title)
 
 
-def _worked_example(scene: Scene, example: HandExample, has_sliders: bool) -> str:
+def _worked_example(scene: Scene, example: WorkedExample, has_sliders: bool) -> str:
     settings = scene.choice.settings
     solved = example.solved(settings.beta, settings.gamma)
     return as_json(

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from goodsim.errors import DataError
-from goodsim.experiment.run import Run, run_stages, run_without_idle_notes
+from goodsim.experiment.run import Run, run_stages
 from goodsim.experiment.scores import linear_score, neighbors_score
 from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
@@ -28,17 +28,19 @@ from goodsim.methods.catalog import quoted_beside
 from goodsim.methods.description import Description
 from goodsim.methods.identity import IDENTITY
 from goodsim.methods.parameters import Parameter
-from goodsim.methods.shapes import SHAPES
+from goodsim.methods.penalties import PENALTY_INFO
 from goodsim.methods.spaces import Values
 from goodsim.models.similarities.interface import factorise
 from goodsim.sharing.drawing import GRID, Drawing, on_grid
 from goodsim.text import listing
 from goodsim.views import captions
 from goodsim.views import replay as online
+from goodsim.views.decision import decision_view
 from goodsim.views.glossary import SYMBOLS, TERMS
 from goodsim.views.introduction import PAPER, REFERENCE
-from goodsim.views.margins import SHARE_TICKS
-from goodsim.views.matrix import MatrixView
+from goodsim.views.landmarks import landmark_view
+from goodsim.views.margins import SHARE_TICKS, margin_view
+from goodsim.views.matrix import MatrixView, matrix_view
 from goodsim.views.path import solve_path, why_not_live
 from goodsim.views.plane import DrawnDataset, plane_of
 from goodsim.views.point import MOST_BARS, example_row
@@ -147,12 +149,13 @@ def scene(
 
 def _shapes(stages: Stages) -> dict[str, Any] | None:
     """The choice of the matrix's shape, if the method leaves it open."""
-    chosen = stages.fit(stages.subject).shape
+    chosen = stages.fit(stages.subject).penalty_info
     if chosen is None or stages.subject.fixed:
         return None
     is_limited = stages.settings.max_norm is not None
     options = [
-        (each.name, each.label, each.takes_max_norm or not is_limited) for each in SHAPES.values()
+        (each.name, each.label, each.takes_max_norm or not is_limited)
+        for each in PENALTY_INFO.values()
     ]
     return {"chosen": chosen.name, "options": options}
 
@@ -173,8 +176,8 @@ def _card(stages: Stages) -> dict[str, Any]:
 
 def _solved(stages: Stages, result: Run) -> dict[str, Any]:
     """Describe every part of a scene that a slider can change."""
-    axis = result.margins.axis
-    shown, beside = frame(result), result.landmarks.weights(result.baseline)
+    axis = margin_view(result).axis
+    shown, beside = frame(result), landmark_view(result).weights(result.baseline)
     landmarks = (row for row, _ in [*shown["landmarks"], *beside])
     return {
         "rivalsKey": cache_keys.rivals(stages),
@@ -188,8 +191,8 @@ def _solved(stages: Stages, result: Run) -> dict[str, Any]:
         },
         "baselineLandmarks": beside,
         "originals": original_rows(stages.dataset, landmarks),
-        "rowNames": result.matrix.names if isinstance(result.matrix, MatrixView) else (),
-        "roles": roles(result.decision),
+        "rowNames": matrix.names if isinstance(matrix := matrix_view(result), MatrixView) else (),
+        "roles": roles(decision_view(result)),
         "frame": shown,
     }
 
@@ -206,7 +209,7 @@ def _compared(result: Run, rivals: list[Description]) -> list[tuple[str, str]]:
 
 def _scene(stages: Stages, layout: Layout) -> dict[str, Any]:
     result = run_stages(stages)
-    view, dataset = result.decision, stages.dataset
+    view, dataset = decision_view(result), stages.dataset
     has_replay = (layout.can_ask or layout.is_watching) and result.method.online
     solved, rivals = _solved(stages, result), quoted_beside(result.method)
     axis_labels = view.x.label, view.y.label
@@ -241,7 +244,7 @@ def stop(stages: Stages, key: str, name: str, value: Any) -> str:
     def write() -> str:
         moved = stages.changed(**{name: value})
         try:
-            solved = _solved(moved, run_without_idle_notes(moved))
+            solved = _solved(moved, run_stages(moved))
         except DataError:  # which the page explains, if the slider is let go there
             solved = None
         return as_json(stop={"key": key, "value": value, "solved": solved})

@@ -11,7 +11,7 @@ from goodsim.methods.bilinear_online import ONLINE
 from goodsim.methods.description import PAPER, TUNED, Description, Fit
 from goodsim.methods.looks import Look
 from goodsim.methods.parameters import BETA, GAMMA, PAPER_TAUS, TAU, logarithmic
-from goodsim.methods.shapes import SHAPES, Shape
+from goodsim.methods.penalties import PENALTY_INFO, PenaltyInfo
 from goodsim.methods.spaces import EMBEDDING
 from goodsim.models.labels import Labels
 from goodsim.models.similarities.bilinear import BilinearSimilarity, fit_beta_path, learned_parts
@@ -25,18 +25,20 @@ MAX_CVXPY_COEFFICIENTS = 4_000_000
 
 
 def _learn(model: BilinearSimilarity, rows: Floats, labels: Labels) -> Fit:
-    shape = SHAPES[model.penalty]
+    info = PENALTY_INFO[model.penalty]
     if model.solver == "cvxpy":
-        _refuse_slow_cvxpy(shape, len(rows), rows.shape[1], len(labels.one_vs_rest))
+        _refuse_slow_cvxpy(info, len(rows), rows.shape[1], len(labels.one_vs_rest))
     signs = labels.orientation * labels.signs  # A is the same either way round
     (fitted,) = fit_beta_path(model, rows, signs, labels.weights, [model.beta])
     unit, mu, scale = learned_parts(fitted)
-    matrix = bilinear_path.matrix_of(unit, model.gamma, mu, shape)
-    return Fit(fitted, matrix, scale / model.gamma, fitted.rho_, fitted.objective_, shape=shape)
+    matrix = bilinear_path.matrix_of(unit, model.gamma, mu, info.penalty)
+    return Fit(
+        fitted, matrix, scale / model.gamma, fitted.rho_, fitted.objective_, penalty_info=info
+    )
 
 
-def _refuse_slow_cvxpy(shape: Shape, n_rows: int, width: int, n_matrices: int) -> None:
-    if n_matrices * n_rows * shape.penalty.n_unknowns(width) > MAX_CVXPY_COEFFICIENTS:
+def _refuse_slow_cvxpy(info: PenaltyInfo, n_rows: int, width: int, n_matrices: int) -> None:
+    if n_matrices * n_rows * info.penalty.n_unknowns(width) > MAX_CVXPY_COEFFICIENTS:
         most = max(1, int(np.sqrt(MAX_CVXPY_COEFFICIENTS / n_rows / n_matrices)) - 1)
         raise DataError(
             f"cvxpy would take minutes for {n_rows:,} rows and a {width} × {width} matrix. "
@@ -65,13 +67,13 @@ BILINEAR = Description(
 )
 
 
-def _with_shape(shape: Shape) -> Description:
-    fixed = {"penalty": shape.name} | ({} if shape.takes_max_norm else {"max_norm": None})
+def _with_penalty(info: PenaltyInfo) -> Description:
+    fixed = {"penalty": info.name} | ({} if info.takes_max_norm else {"max_norm": None})
     return replace(
         BILINEAR,
-        name=f"K_A-{shape.name}",
-        about=f"This is K_A with the penalty “{shape.name}”.",
-        look=shape.look,
+        name=f"K_A-{info.name}",
+        about=f"This is K_A with the penalty “{info.name}”.",
+        look=info.look,
         fixed=fixed,
         is_sllc=False,
         online=None,
@@ -79,4 +81,4 @@ def _with_shape(shape: Shape) -> Description:
 
 
 # By their penalty. They share K_A's sliders.
-PENALTY_RIVALS = {name: _with_shape(shape) for name, shape in SHAPES.items()}
+PENALTY_RIVALS = {name: _with_penalty(info) for name, info in PENALTY_INFO.items()}

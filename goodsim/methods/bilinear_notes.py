@@ -6,7 +6,7 @@ import numpy as np
 
 from goodsim.methods.bilinear_path import fit_path, goodness_problem
 from goodsim.methods.description import TOO_LARGE, Fit
-from goodsim.methods.shapes import SHAPES
+from goodsim.methods.penalties import PENALTY_INFO
 from goodsim.methods.spaces import Values
 from goodsim.models.classifiers.neighbors import N_VOTERS, predict_by_neighbors
 from goodsim.models.labels import Labels
@@ -52,7 +52,7 @@ def idle_notes(values: Values, fit: Fit, rows: Floats, labels: Labels) -> dict[s
     def for_both(reason: str) -> dict[str, str]:
         return dict.fromkeys(("beta", "gamma"), reason)
 
-    if not A.any() and problem.penalty.blanks_rows and at(values["beta"] / 1e12).any():
+    if not A.any() and problem.penalty.zeroes_rows and at(values["beta"] / 1e12).any():
         return for_both("Raising it changes nothing: every row of A is already zero.")
     if not A.any():
         return for_both("A = 0 at any value, because the two classes cancel out.")
@@ -76,7 +76,7 @@ def idle_notes(values: Values, fit: Fit, rows: Floats, labels: Labels) -> dict[s
         }
     if is_like_a(at(values["beta"] / 10)):
         # A sparse A can stay the same over a decade of β while the penalty still acts.
-        if problem.penalty.blanks_rows:
+        if problem.penalty.zeroes_rows:
             return {
                 "beta": "A ten times lower β gives the same A: with this penalty, A changes only "
                 "in jumps.",
@@ -95,7 +95,7 @@ def neighbor_notes(fits: Sequence[Fit], rows: Floats, labels: Labels) -> list[st
     """Say where a low rank leaves 3-NN only a few extreme rows to choose from."""
     if labels.has_many_classes:
         return _classes_not_at_an_end(fits, rows, labels)
-    if fits[0].shape is SHAPES["symmetric"]:
+    if fits[0].penalty_info is PENALTY_INFO["symmetric"]:
         votes = predict_by_neighbors([fits[0].similarity], rows, rows, labels)
         if np.bincount(votes).max() > ONE_SIDED * len(rows):
             return [

@@ -6,14 +6,14 @@ import numpy as np
 
 from goodsim.methods.bilinear_path import MatrixSimilarity, matrix_of
 from goodsim.methods.description import Fit, OnlineRule
-from goodsim.methods.shapes import SHAPES
+from goodsim.methods.penalties import PENALTY_INFO
 from goodsim.methods.spaces import Values
 from goodsim.models.labels import Labels
 from goodsim.models.similarities.interface import goodness_loss
 from goodsim.models.similarities.online import OnlineBilinearSimilarity, learned_so_far
 from goodsim.solvers.arrays import Floats, Ints
 
-SHAPE = SHAPES["frobenius"]
+FROBENIUS = PENALTY_INFO["frobenius"]
 
 
 def _fit_batches(
@@ -25,17 +25,23 @@ def _fit_batches(
     def fit_after(batch: Ints) -> Fit:
         unit, mu = learned_so_far(model.partial_fit(rows[batch], signs[batch], classes=[-1, 1]))
         similarity = MatrixSimilarity.scaled_on(rows, unit)
-        matrix = matrix_of(unit, gamma, mu, SHAPE)
+        matrix = matrix_of(unit, gamma, mu, FROBENIUS.penalty)
         loss = goodness_loss(signs * (rows @ unit.times(whole_mu)), 1.0)
         rho = beta * gamma**2 / (mu @ mu) if mu.any() else np.inf
         objective = loss + beta * matrix.norm**2
-        return Fit(similarity, matrix, similarity.scale, rho, objective, shape=SHAPE)
+        return Fit(similarity, matrix, similarity.scale, rho, objective, penalty_info=FROBENIUS)
 
     return list(map(fit_after, batches))
 
 
 ONLINE = OnlineRule(
     "It uses the paper's penalty and τ = 1, with no class weights and no limit on ‖A‖.",
-    {"penalty": SHAPE.name, "tau": 1.0, "max_norm": None, "class_weight": None, "solver": "auto"},
+    {
+        "penalty": FROBENIUS.name,
+        "tau": 1.0,
+        "max_norm": None,
+        "class_weight": None,
+        "solver": "auto",
+    },
     _fit_batches,
 )

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from goodsim.methods.description import Fit, ScaledMatrix
-from goodsim.methods.shapes import SHAPES, Shape
+from goodsim.methods.penalties import PENALTY_INFO
 from goodsim.methods.spaces import Values
 from goodsim.models.labels import Labels
 from goodsim.models.similarities.bilinear import similarity_scale
@@ -16,7 +16,7 @@ from goodsim.solvers.arrays import Floats
 from goodsim.solvers.bilinear import GoodnessProblem, GoodnessSolution, solve_reduced_path
 from goodsim.solvers.hinge_path import rounded_rho
 from goodsim.solvers.matrices import StructuredMatrix
-from goodsim.solvers.penalties import PENALTIES
+from goodsim.solvers.penalties import PENALTIES, Penalty
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,9 @@ class MatrixSimilarity:
         return X @ left / self.scale, Y @ right
 
 
-def matrix_of(unit: StructuredMatrix, gamma: float, mu: Floats, shape: Shape) -> ScaledMatrix:
+def matrix_of(unit: StructuredMatrix, gamma: float, mu: Floats, penalty: Penalty) -> ScaledMatrix:
     """Make A from A / γ."""
-    factors = (unit.times(mu), mu) if shape.penalty.has_rank_one else None
+    factors = (unit.times(mu), mu) if penalty.has_rank_one else None
     return ScaledMatrix("A", unit, gamma, factors)
 
 
@@ -52,7 +52,7 @@ def goodness_problem(values: Values, rows: Floats, labels: Labels) -> GoodnessPr
 def fit_path(cells: Sequence[Values], rows: Floats, labels: Labels) -> list[Fit]:
     """Fit K_A at cells that differ in β, γ and τ."""
     at_tau = cache(lambda tau: goodness_problem({**cells[0], "tau": tau}, rows, labels))
-    shape, keys = SHAPES[cells[0]["penalty"]], list(map(_program_key, cells))
+    info, keys = PENALTY_INFO[cells[0]["penalty"]], list(map(_program_key, cells))
     problems = {
         key: at_tau(cell["tau"]).at(cell["beta"], cell["gamma"])
         for key, cell in dict(zip(keys, cells, strict=True)).items()
@@ -64,9 +64,9 @@ def fit_path(cells: Sequence[Values], rows: Floats, labels: Labels) -> list[Fit]
         if same_matrix not in similarities:
             similarities[same_matrix] = MatrixSimilarity.scaled_on(rows, solved.unit)
         similarity = similarities[same_matrix]
-        matrix = matrix_of(similarity.unit, problem.gamma, problem.mu, shape)
+        matrix = matrix_of(similarity.unit, problem.gamma, problem.mu, problem.penalty)
         notes = _notes(problem, solved, labels)
-        fit = Fit(similarity, matrix, similarity.scale, solved.rho, solved.objective, notes, shape)
+        fit = Fit(similarity, matrix, similarity.scale, solved.rho, solved.objective, notes, info)
         fits[key] = fit, matrix
 
     def at_gamma(gamma: float, fit: Fit, matrix: ScaledMatrix) -> Fit:
@@ -95,7 +95,7 @@ def rho_to_beta(cell: Values, rows: Floats, labels: Labels) -> Values:
     """
     if "rho" not in cell:
         return {}
-    penalty = SHAPES[cell["penalty"]].penalty
+    penalty = PENALTIES[cell["penalty"]]
     mus = [goodness_problem(cell, rows, problem).mu for problem in labels.one_vs_rest]
     squared = float(np.mean([mu @ mu for mu in mus])) or 1.0
     return {"beta": penalty.beta_for(cell["rho"] * squared ** (penalty.power / 2), cell["gamma"])}

@@ -9,7 +9,7 @@ import numpy as np
 from goodsim.lazy import cached_property
 from goodsim.methods.looks import Look
 from goodsim.methods.parameters import GOODNESS_PARAMETERS, LAMBDA, Parameter
-from goodsim.methods.shapes import Shape
+from goodsim.methods.penalties import PenaltyInfo
 from goodsim.methods.spaces import Space, Values
 from goodsim.models.labels import Labels
 from goodsim.models.similarities.distance import used_rows
@@ -76,8 +76,8 @@ class Fit:
     objective: float = np.nan
     # A fast path's caveats. It gives many fits at once, so a warning could not say which it meant.
     notes: tuple[str, ...] = ()
-    shape: Shape | None = None  # of its matrix, if that is a choice
-    is_under_way: bool = False  # a step of the online rule, which has not seen every row yet
+    penalty_info: PenaltyInfo | None = None  # if its penalty is a choice
+    is_partial: bool = False  # a step of the online rule, which has not seen every row yet
 
     @property
     def has_rank_one(self) -> bool:
@@ -163,13 +163,13 @@ class Description:
         """The sliders that can change its predictions."""
         return {each.name: each for each in (*self.space.parameters, *self.parameters, LAMBDA)}
 
-    def settled(self, values: Values) -> Values:
+    def with_fixed_values(self, values: Values) -> Values:
         """Override the settings with those that this method holds fixed."""
         return {**values, **self.fixed} if self.fixed else values
 
     def key(self, values: Values) -> Hashable:
         """Make a cache key, which is equal for settings that give the same fit."""
-        own = [self.settled(values)[name] for name in self.arguments]
+        own = [self.with_fixed_values(values)[name] for name in self.arguments]
         return self, self.space.key(values), values["class_weight"], *own
 
     def problems(self, labels: Labels) -> list[Labels]:
@@ -177,7 +177,7 @@ class Description:
         return labels.one_vs_rest if self.per_class else [labels]
 
     def fit(self, values: Values, rows: Floats, labels: Labels) -> Fit:
-        values = self.settled(values)
+        values = self.with_fixed_values(values)
         arguments = {argument: values[name] for name, argument in self.arguments.items()}
         return self.learn(self.estimator(**arguments), rows, labels)
 
@@ -188,7 +188,7 @@ class Description:
 
         def path(problem: Labels) -> list[Fit]:
             if self.fast_path:
-                return self.fast_path(list(map(self.settled, cells)), rows, problem)
+                return self.fast_path(list(map(self.with_fixed_values, cells)), rows, problem)
             return [self.fit(values, rows, problem) for values in cells]
 
         return list(zip(*map(path, self.problems(labels)), strict=True))

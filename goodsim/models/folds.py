@@ -32,10 +32,17 @@ RowSplit = tuple[Ints, Ints]
 
 def stratified_split(labels: Labels, seed: int) -> RowSplit:
     """Train on 70 % of each class, and on at least one row of it. The rows come shuffled."""
-    return split_in_order(labels, stratified_order(labels.codes, np.random.RandomState(seed)))
+    return _split_in_order(labels, stratified_order(labels.codes, np.random.RandomState(seed)))
 
 
-def split_in_order(labels: Labels, order: Ints, n_train: int | None = None) -> RowSplit:
+def unstratified_split(
+    labels: Labels, random: np.random.RandomState, n_train: int | None = None
+) -> RowSplit:
+    """Train on random rows, whatever their class, as the paper does."""
+    return _split_in_order(labels, random.permutation(len(labels.codes)), n_train)
+
+
+def _split_in_order(labels: Labels, order: Ints, n_train: int | None = None) -> RowSplit:
     """Train on the first rows of an order: `n_train` of them, or 70 %."""
     if len(order) < 5:
         raise DataError(f"A run needs 5 rows, to train and to test, and there are {len(order)}.")

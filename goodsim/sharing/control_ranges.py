@@ -43,7 +43,7 @@ SETTINGS = tuple(field.name for field in fields(Settings))
 _WHOLE_NUMBERS = ("seed", "n_components", "lmnn_n_neighbors", "size")
 
 
-def typed(name: str, value: Any) -> Any:
+def as_control_type(name: str, value: Any) -> Any:
     """Give a number its control's type. JSON writes 1.0 as 1, and a slider wants one type."""
     return float(value) if type(value) is int and name not in _WHOLE_NUMBERS else value
 
@@ -67,7 +67,7 @@ def with_setting(
         raise ValueError(f"There is no setting {name!r}. Choose from {', '.join(SETTINGS)}.")
     if name in _RANGES:
         _RANGES[name].check(name, value)
-    changed = settings.replace(**{name: typed(name, value)})
+    changed = settings.replace(**{name: as_control_type(name, value)})
     catalog.compared([changed.method, *changed.rivals])  # refuses a method that is absent
     for param, each in changed.params.items():
         _stop(param, each, catalog)

@@ -9,7 +9,7 @@ from goodsim.errors import DataError
 from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.parameters import SLIDERS
 from goodsim.sharing.drawing import Drawing
-from goodsim.sharing.links import AwaitedFile, reading_of, settled
+from goodsim.sharing.links import AwaitedFile, reading_of, with_allowed_values
 from goodsim.sharing.sources import Choice, OwnTable
 from goodsim.text import listing, number
 
@@ -22,11 +22,11 @@ def find_source(
         return next((each for each in drawings if each.digest == file.drawing), None)
     same = [table for table in tables if table.upload.digest == file.digest]
     for table in same:
-        if reading_of(table.upload) == reading_of(file.answered(table.upload)):
+        if reading_of(table.upload) == reading_of(file.with_reading_options(table.upload)):
             return table
     if same:
         with suppress(DataError), work.computing():
-            tables.add(table := OwnTable.of(file.answered(same[0].upload)))
+            tables.add(table := OwnTable.of(file.with_reading_options(same[0].upload)))
             return table
     return None
 
@@ -48,7 +48,7 @@ def corrected(
     earlier: Choice, table: OwnTable, chosen: Mapping[str, Any], catalog: Catalog = BUILT_IN
 ) -> tuple[Choice, list[str]]:
     """Open the new reading with the `chosen` settings, with notices of what else has changed."""
-    choice, notices = settled(table, table.opening, chosen, catalog)
+    choice, notices = with_allowed_values(table, table.opening, chosen, catalog)
     retuned = [
         setting_in_words(name, value)
         for name, value in vars(choice.settings).items()

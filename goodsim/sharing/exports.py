@@ -12,6 +12,10 @@ from goodsim.experiment.stages import Stages
 from goodsim.io.reading.table import unique_names
 from goodsim.sharing.sources import UploadedDataset
 from goodsim.solvers.arrays import Ints
+from goodsim.views.decision import decision_view
+from goodsim.views.landmarks import landmark_view
+from goodsim.views.margins import margin_view
+from goodsim.views.matrix import matrix_view
 
 
 def with_originals(stages: Stages, results: dict[str, object], rows: Ints) -> pd.DataFrame:
@@ -46,7 +50,7 @@ def mistakes(stages: Stages) -> pd.DataFrame:
 
 
 def _matrix(stages: Stages) -> pd.DataFrame:
-    view = run_stages(stages).matrix
+    view = matrix_view(run_stages(stages))
     names = [f"{view.coordinate} {at + 1}" for at in range(len(view.values))]
     return pd.DataFrame(view.values, columns=names)
 
@@ -54,16 +58,16 @@ def _matrix(stages: Stages) -> pd.DataFrame:
 def _margins(stages: Stages) -> pd.DataFrame:
     result = run_stages(stages)
     results: dict[str, object] = {
-        "part": np.where(result.margins.is_test, "test", "training"),
-        "margin": result.margins.learned * stages.settings.gamma,
-        "margin / gamma": result.margins.learned,
-        "is reasonable": result.decision.is_reasonable,
+        "part": np.where(margin_view(result).is_test, "test", "training"),
+        "margin": margin_view(result).learned * stages.settings.gamma,
+        "margin / gamma": margin_view(result).learned,
+        "is reasonable": decision_view(result).is_reasonable,
     }
     return with_originals(stages, results, np.arange(len(stages.split.X)))
 
 
 def _landmarks(stages: Stages) -> pd.DataFrame:
-    view = run_stages(stages).landmarks
+    view = landmark_view(run_stages(stages))
     chosen = [(method.name, *pair) for method in view.alphas for pair in view.weights(method)]
     table = pd.DataFrame(chosen, columns=["similarity", "row", "weight α"])
     return with_originals(stages, dict(table.drop(columns="row")), table["row"].to_numpy(int))

@@ -62,7 +62,7 @@ class AwaitedFile:
     values: dict[str, Any]  # the settings
     drawing: str = ""  # the digest of a large drawing, which its own browser may still have
 
-    def answered(self, upload: Upload) -> Upload:
+    def with_reading_options(self, upload: Upload) -> Upload:
         """Give an upload the link's reading options. If any is invalid, it keeps its own."""
         plain = Upload(upload.name, upload.content, upload.is_pasted)
         with suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError):
@@ -190,7 +190,7 @@ def decode(query: Mapping[str, str], fallback: Bundled, catalog: Catalog = BUILT
         source = Drawing.unpacked(points) if key == Drawing.key else _bundled(key, options, link)
     except DataError as error:
         link.notices.append(f"{error} This is {fallback.title} instead.")
-    link.choice, notices = settled(source, source.opening, values, catalog)
+    link.choice, notices = with_allowed_values(source, source.opening, values, catalog)
     link.notices += notices
     return link
 
@@ -204,7 +204,7 @@ def _bundled(key: str, texts: dict[str, str], link: Link) -> Bundled:
         if name not in options:
             link.notices.append(f"{CATALOG[key].title} has no option data_{name}.")
         elif rule.accepts(value):
-            options[name] = control_ranges.typed(name, value)
+            options[name] = control_ranges.as_control_type(name, value)
         else:
             link.notices.append(
                 f"data_{name} must be {rule.wanted}. It is {options[name]} instead."
@@ -212,7 +212,7 @@ def _bundled(key: str, texts: dict[str, str], link: Link) -> Bundled:
     return Bundled(key, options)
 
 
-def settled(
+def with_allowed_values(
     source: Source, start: Settings, values: Mapping[str, Any], catalog: Catalog = BUILT_IN
 ) -> tuple[Choice, list[str]]:
     """Apply to `start` the values that the controls allow, with a notice for each of the rest."""

@@ -12,7 +12,7 @@ import pandas as pd
 from goodsim.datasets.catalog import CATALOG, load_dataset
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError
-from goodsim.experiment.initial_settings import opening_values
+from goodsim.experiment.initial_settings import initial_values
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.split import labels_of
 from goodsim.experiment.stages import Stages
@@ -125,7 +125,7 @@ class Upload:
             answers = answers.renamed(dict(zip(names, found, strict=True)))
         answers = answers.over(self.dormant)
         kept = answers.about(found)
-        return other.answered(
+        return other.with_answers(
             label=kept.label,
             threshold=kept.threshold,
             types=kept.types,
@@ -135,9 +135,9 @@ class Upload:
     def labelled(self, label: str | None, threshold: float | None = None) -> "Upload":
         """With this label, in place of any that was chosen before."""
         dormant = ColumnAnswers(types=self.dormant.types)
-        return self.answered(label=label, threshold=threshold, dormant=dormant)
+        return self.with_answers(label=label, threshold=threshold, dormant=dormant)
 
-    def answered(self, **changes: Any) -> "Upload":
+    def with_answers(self, **changes: Any) -> "Upload":
         """With another label, threshold or `types`. The file is not parsed again."""
         types = changes.pop("types", None)
         reading = self.reading if types is None else replace(self.reading, types=types)
@@ -164,7 +164,7 @@ class OwnTable:
     def of(cls, upload: Upload, report: Report = lambda share: None) -> Self:
         labels_of(upload.dataset)  # refuses a label that is no set of classes
         dataset = upload.dataset.sample(MAX_SHOWN_ROWS)
-        opening = Settings(**opening_values(dataset, report))
+        opening = Settings(**initial_values(dataset, report))
         Stages(dataset, opening).mapped(EMBEDDING)  # refuses a table with nothing to learn from
         return cls(upload, dataset, opening)
 

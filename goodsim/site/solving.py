@@ -17,7 +17,7 @@ from goodsim.live.answers import answer
 from goodsim.live.exhibits import Exhibit, Parts, exhibit
 from goodsim.live.lesson_views import layout_of, needs_similarities, other_views
 from goodsim.methods.parameters import BETA, SIGMA, SLIDERS
-from goodsim.methods.shapes import SHAPES
+from goodsim.methods.penalties import PENALTY_INFO
 from goodsim.sharing.sources import Bundled, Choice
 from goodsim.site.pages import step_html
 from goodsim.solvers.threads import one_thread
@@ -100,5 +100,5 @@ def solve_playground_set(key: str) -> SolvedPart:
         return [messages.scene(moved, layout), messages.rivals(moved)]
 
     with one_thread():
-        shown = exhibit(stages, [SIGMA, BETA], cell, parts, menus={"penalty": list(SHAPES)})
+        shown = exhibit(stages, [SIGMA, BETA], cell, parts, menus={"penalty": list(PENALTY_INFO)})
     return SolvedPart({"about": CATALOG[key].about, "exhibit": shown}, parts)

@@ -59,7 +59,7 @@ def solve_full_matrix(problem: GoodnessProblem) -> GoodnessSolution:
     shortfall = np.maximum(1 - signs * (X @ matrix @ problem.mu) / problem.gamma, 0.0)
     objective = float(weights @ shortfall / n_rows + problem.beta * omega)
     gap = max(0.0, objective - reduced.lower_bound(n_rows * hinge.dual_value))
-    if problem.penalty.blanks_rows:
+    if problem.penalty.zeroes_rows:
         # An interior point has no exact zeros, and scaling would blow an empty A's noise up.
         reach = np.abs(matrix @ problem.mu) * np.abs(X).max(axis=0) / problem.gamma
         matrix[reach < NEGLIGIBLE_ROW] = 0.0

@@ -26,7 +26,7 @@ class Penalty:
     rho_formula = "βγ²/‖μ‖²"
     # Where ρ acts, relative to the paper's penalty. Searches move their six decades of ρ by this.
     rho_scale = 1.0
-    blanks_rows = False  # whether it sets rows of A to exactly 0, and in the end all
+    zeroes_rows = False  # whether it sets rows of A to exactly 0, and in the end all
 
     def cheapest_matrix(self, v: Floats, mu: Floats) -> StructuredMatrix:
         """Give A / γ, for the least penalised A with Aμ = γv."""
@@ -131,7 +131,7 @@ class Sparse(Penalty):
     rho_scale = 10.0  # from ρ = 1 on, A is empty
     power = 1
     rho_formula = "βγ/‖μ‖"
-    blanks_rows = True
+    zeroes_rows = True
     takes_max_norm = False
 
     def reduced(self, Z: Floats, weights: Floats, mu: Floats, rho: float, radius: float) -> Any:

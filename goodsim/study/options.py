@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from goodsim import rules
-from goodsim.datasets.catalog import CATALOG, PAPER_SETS, bundled_opening, load_dataset
+from goodsim.datasets.catalog import CATALOG, PAPER_SETS, bundled_settings, load_dataset
 from goodsim.datasets.dataset import Dataset, content_digest
 from goodsim.errors import DataError, prefix_warnings, warn
 from goodsim.experiment.settings import Settings
@@ -18,7 +18,7 @@ from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.description import PAPER, PROTOCOLS, Description
 from goodsim.methods.loading import FLAG
 from goodsim.option_hints import as_flag
-from goodsim.study.protocol import Job
+from goodsim.study.protocol import SplitJob
 from goodsim.text import listing
 
 
@@ -132,16 +132,16 @@ class Options:
             for name, digest in stored.items()
         )
 
-    def jobs(self) -> list[Job]:
+    def jobs(self) -> list[SplitJob]:
         """The datasets take turns, so that the time left can be told from the time so far."""
         # A user's table gets the defaults: tuning it once would use rows that some split tests on.
         shared = Settings(seed=self.seed, scaling=self.scaling, rivals=self.rivals)
         settings = {
-            name: shared.replace(**bundled_opening(table) or {})
+            name: shared.replace(**bundled_settings(table) or {})
             for name, table in self.tables.items()
         }
         return [
-            Job(name, table, settings[name], self.protocol, index, self.catalog)
+            SplitJob(name, table, settings[name], self.protocol, index, self.catalog)
             for index in range(self.splits)
             for name, table in self.tables.items()
         ]
@@ -152,7 +152,7 @@ def _named(table: Dataset) -> tuple[str, Dataset]:
     name = str(table.name)
     if (key := name.lower()) not in CATALOG:
         return name, table
-    is_as_bundled = bundled_opening(table) is not None and content_digest(table) == content_digest(
+    is_as_bundled = bundled_settings(table) is not None and content_digest(table) == content_digest(
         load_dataset(key)
     )
     return key if is_as_bundled else f"{name} (yours)", table

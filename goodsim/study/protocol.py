@@ -13,17 +13,18 @@ import numpy as np
 from goodsim.datasets.catalog import load_dataset
 from goodsim.datasets.dataset import Dataset, content_digest
 from goodsim.errors import DataError, SimilarityError
-from goodsim.experiment.folds import FoldMaker, fold_positions
+from goodsim.experiment.folds import FoldMaker
 from goodsim.experiment.references import reference_score, tune_reference
 from goodsim.experiment.scores import REFERENCE, Score, method_scores
 from goodsim.experiment.search import CLASSIFIERS
 from goodsim.experiment.selection import LAMS, Choices, choose
 from goodsim.experiment.settings import Settings
-from goodsim.experiment.split import TRAINING_TENTHS, Split, split_dataset
+from goodsim.experiment.split import Split, split_dataset
 from goodsim.experiment.stages import Stages
 from goodsim.methods.catalog import BUILT_IN, RBF_SVM, REFERENCES, Catalog
 from goodsim.methods.description import PAPER, TUNED, Description
 from goodsim.methods.spaces import EMBEDDING
+from goodsim.models.folds import stratified_folds, unstratified_split, validation_split
 from goodsim.models.tuning.grid_search import Cell, SearchResult, best_cell, last_of_equals
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.threads import one_thread
@@ -56,7 +57,7 @@ COLUMNS = (
 
 
 @dataclass(frozen=True)
-class Job:
+class SplitJob:
     """Everything that one split's result depends on."""
 
     name: str
@@ -79,7 +80,7 @@ def cells_of(protocol: str, methods: Iterable[str]) -> list[tuple[str, str]]:
     return [*product(methods, CLASSIFIERS), *references]
 
 
-def follows_the_paper(job: Job) -> bool:
+def follows_the_paper(job: SplitJob) -> bool:
     """Whether the data and the four methods are the paper's, so that its figures are comparable.
 
     The paper does not say how it scales the embedding, so either way counts. LMNN counts with our
@@ -97,16 +98,16 @@ def follows_the_paper(job: Job) -> bool:
     )
 
 
-def random_split(job: Job) -> tuple[Split, int]:
+def random_split(job: SplitJob) -> tuple[Split, int]:
     """Draw a split, unstratified as the paper's are, and a seed for the fits on it."""
     random = np.random.RandomState([job.settings.seed, job.index])
     n_rows, shape = len(job.dataset.X), paper.SHAPES.get(job.name, (0, 0))
     n_train = shape[0] if sum(shape[:2]) == n_rows else None
-    split = split_dataset(job.dataset, 0, random.permutation(n_rows), n_train)
+    split = split_dataset(job.dataset, lambda labels: unstratified_split(labels, random, n_train))
     return split, int(random.randint(2**31))
 
 
-def stages_of(job: Job) -> Stages:
+def stages_of(job: SplitJob) -> Stages:
     split, seed = random_split(job)
     given = {name: getattr(job.settings, name) for name in FIXED_SETTINGS}
     return Stages(
@@ -114,7 +115,7 @@ def stages_of(job: Job) -> Stages:
     )
 
 
-def run_job(job: Job) -> list[Row]:
+def run_job(job: SplitJob) -> list[Row]:
     """Run one split, and give a row of results for each method and classifier."""
     # On one thread, workers neither crowd the cores nor differ in their last bits.
     with computing(), one_thread():
@@ -139,14 +140,10 @@ def run_job(job: Job) -> list[Row]:
 
 def _folds(stages: Stages, protocol: str) -> list[FoldMaker]:
     """Make one 70/30 cut of the training rows, as the paper does, or else repeated folds."""
-    labels, seed, n_rows = stages.training_labels, stages.settings.seed, len(stages.split.train)
+    labels, seed = stages.training_labels, stages.settings.seed
     if protocol == TUNED:
-        return stages.folds_on_one_embedding(fold_positions(labels, seed, REPEATS))
-    order = np.random.RandomState([seed, 1]).permutation(n_rows)
-    fit, held = map(np.sort, np.split(order, [n_rows * TRAINING_TENTHS // 10]))
-    if len(np.unique(labels.codes[fit])) < 2:
-        raise DataError("a class has no row left to train on. Add rows of the smaller class.")
-    return stages.folds_on_one_embedding([(fit, held)])
+        return stages.folds_on_one_embedding(stratified_folds(labels, seed, REPEATS))
+    return stages.folds_on_one_embedding([validation_split(labels, seed)])
 
 
 def _largest_rho_of_equals(scores: Floats, search: SearchResult) -> Cell:

@@ -21,7 +21,7 @@ from goodsim.study import captions, summary
 from goodsim.study.chart import chart_files
 from goodsim.study.folder import StudyFolder, runs_table
 from goodsim.study.options import Options
-from goodsim.study.protocol import Job, random_split
+from goodsim.study.protocol import SplitJob, random_split
 from goodsim.study.tables import Table, study_tables
 from goodsim.study.typesetting import as_latex, as_markdown
 from goodsim.study.workers import run_locally, run_on_cluster
@@ -125,7 +125,7 @@ def run_study(
         dashes="",
     )
     with long_call("Running the study") as report:
-        return conduct_study(
+        return run_with_options(
             options,
             out=None if out is None else Path(out),
             n_jobs=n_jobs,
@@ -145,7 +145,7 @@ def _dataset_option(given: object) -> str | Dataset:
     return str(given).lower() if is_bundled else os.fspath(given)
 
 
-def conduct_study(
+def run_with_options(
     options: Options,
     *,
     out: Path | None = None,
@@ -191,7 +191,7 @@ def conduct_study(
     return study
 
 
-def split_rows_table(jobs: Sequence[Job]) -> pd.DataFrame:
+def split_rows_table(jobs: Sequence[SplitJob]) -> pd.DataFrame:
     """List each split's training and test rows, as positions from 0 with spaces between."""
     rows = []
     for job in jobs:

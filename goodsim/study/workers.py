@@ -9,13 +9,13 @@ from joblib import delayed, effective_n_jobs
 from goodsim.errors import DataError, warn
 from goodsim.experiment.processes import process_pool
 from goodsim.methods.foreign_code import describe_failure
-from goodsim.study.protocol import Job, Row, run_job
+from goodsim.study.protocol import Row, SplitJob, run_job
 from goodsim.text import listing
 
 CONNECT_SECONDS = 10
 
 
-def run_locally(jobs: Sequence[Job], n_jobs: int) -> Generator[list[Row], None, None]:
+def run_locally(jobs: Sequence[SplitJob], n_jobs: int) -> Generator[list[Row], None, None]:
     """Yield each split's rows as it finishes, from `n_jobs` processes."""
     if effective_n_jobs(n_jobs) == 1:
         yield from map(run_job, jobs)
@@ -24,7 +24,7 @@ def run_locally(jobs: Sequence[Job], n_jobs: int) -> Generator[list[Row], None, 
     yield from pool(delayed(_run_pickled)(_pickled(job)) for job in jobs)
 
 
-def _pickled(job: Job) -> bytes:
+def _pickled(job: SplitJob) -> bytes:
     """Pickle a job with the code of the user's own methods, which a worker cannot import."""
     try:
         return cloudpickle.dumps(job)
@@ -56,7 +56,7 @@ def _connect(address: str) -> Any:
         ) from None
 
 
-def run_on_cluster(jobs: Sequence[Job], address: str) -> Generator[list[Row], None, None]:
+def run_on_cluster(jobs: Sequence[SplitJob], address: str) -> Generator[list[Row], None, None]:
     """Yield each split's rows as it finishes. Dask gives a lost worker's splits to another."""
     with _connect(address) as client:
         from distributed import as_completed

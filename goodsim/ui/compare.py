@@ -8,12 +8,12 @@ import streamlit as st
 from goodsim import plot
 from goodsim.errors import DataError
 from goodsim.experiment.comparison import Comparison, growing_comparison, score_table
-from goodsim.experiment.folds import FOLDS
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.live.space import space
 from goodsim.methods.description import TUNED, Description
 from goodsim.methods.parameters import SLIDERS, Parameter
+from goodsim.models.folds import FOLDS
 from goodsim.text import listing, number
 from goodsim.ui import live, state, widgets
 from goodsim.ui.page import open_page

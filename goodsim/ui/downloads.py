@@ -17,6 +17,7 @@ from goodsim.plot import performance_charts as draw
 from goodsim.plot.theme import download_options
 from goodsim.sharing.exports import TABLES
 from goodsim.ui import state, widgets
+from goodsim.views.matrix import matrix_view
 
 
 def _compared(view: str, stages: Stages) -> go.Figure:
@@ -77,7 +78,7 @@ def offer_results(stages: Stages) -> None:
     )
     with st.container(horizontal=True, gap="xsmall"):
         for table in TABLES:
-            name = table.format(matrix=run_stages(stages).matrix.name.replace("ᵀ", "t"))
+            name = table.format(matrix=matrix_view(run_stages(stages)).name.replace("ᵀ", "t"))
             widgets.download(f"{name}.csv", partial(_table_file, stages, table), f"{name}.csv")
         widgets.download("Python script", partial(choice.script, stages.catalog), "reproduce.py")
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):

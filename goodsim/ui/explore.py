@@ -10,6 +10,7 @@ from goodsim.sharing.drawing import Drawing
 from goodsim.ui import live, presenting, state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar
+from goodsim.views.idle_sliders import idle_sliders
 from goodsim.views.replay import replay_idle_sliders
 
 
@@ -57,7 +58,7 @@ def draw_run() -> Stages | None:
     idle = (
         replay_idle_sliders(stages)
         if state.is_watching() and stages.subject.online
-        else result.idle_sliders
+        else idle_sliders(result.stages)
     )
     sidebar(idle, can_play=True, has_penalty=False)  # it is beside the matrix
     return stages

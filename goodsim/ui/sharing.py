@@ -35,7 +35,9 @@ def open_query(query: Mapping[str, str], *, is_pin: bool = False) -> list[str]:
     link = links.decode(query, Bundled.named(state.FIRST_DATASET), _catalog_or_stop())
     file = link.awaited
     if file and (source := find_source(file, state.storage().drawings.kept, _tables())):
-        link.choice, notices = links.settled(source, source.opening, file.values, state.catalog())
+        link.choice, notices = links.with_allowed_values(
+            source, source.opening, file.values, state.catalog()
+        )
         link.notices += notices
         file = None
     state.restore(link.choice or state.current())
@@ -87,7 +89,7 @@ def _catalog_or_stop() -> Catalog:
         st.stop()
 
 
-def adopt(table: OwnTable) -> None:
+def open_table(table: OwnTable) -> None:
     """Make an upload the current data, at its opening settings or those of a link that waits.
 
     Another reading of the current file keeps every setting that the visitor chose.
@@ -103,7 +105,9 @@ def adopt(table: OwnTable) -> None:
         choice, notices = corrected(earlier, table, chosen, state.catalog())
     st.session_state["chosen"] = chosen
     if file and file.digest in ("", table.upload.digest):
-        choice, notices = links.settled(table, table.opening, file.values, state.catalog())
+        choice, notices = links.with_allowed_values(
+            table, table.opening, file.values, state.catalog()
+        )
     elif file:
         notices = [f"This is not the link's file, {file.name!r}, so its settings were not used."]
     st.session_state["waiting for"] = None
@@ -142,7 +146,9 @@ def _load_settings(name: str, content: bytes) -> None:
     except DataError as error:
         notify([f"{name} was not loaded. {error}"])
         return
-    choice, problems = links.settled(choice.source, choice.settings, values, state.catalog())
+    choice, problems = links.with_allowed_values(
+        choice.source, choice.settings, values, state.catalog()
+    )
     state.restore(choice)
     notify([f"In {name}: {problem}" for problem in problems])
 

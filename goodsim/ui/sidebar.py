@@ -14,7 +14,7 @@ from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.live import messages
 from goodsim.methods.parameters import SLIDERS
-from goodsim.methods.shapes import SHAPES
+from goodsim.methods.penalties import PENALTY_INFO
 from goodsim.sharing.drawing import Drawing
 from goodsim.sharing.records import drawing_title
 from goodsim.sharing.sources import is_sampled
@@ -22,6 +22,7 @@ from goodsim.text import short_names
 from goodsim.ui import live, presenting, state, widgets
 from goodsim.ui.widgets import bound, bound_to_dataset, label_beside, menu, paragraph, setting
 from goodsim.views.glossary import TERMS
+from goodsim.views.idle_sliders import idle_sliders
 
 COMPONENTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 64, 96, 128, 192, 256)
 LONGEST_CLASS = 30  # what fits the sidebar
@@ -87,7 +88,7 @@ def sidebar_with_notes() -> None:
     except DataError:
         sidebar({})
         return
-    sidebar(result.idle_sliders)
+    sidebar(idle_sliders(result.stages))
     widgets.warnings(result.notes)
 
 
@@ -124,7 +125,9 @@ def _penalty(stages: Stages) -> None:
     if "penalty" not in stages.subject.arguments or stages.subject.fixed:
         return
     is_free = stages.settings.max_norm is None
-    offered = {name: each.label for name, each in SHAPES.items() if each.takes_max_norm or is_free}
+    offered = {
+        name: each.label for name, each in PENALTY_INFO.items() if each.takes_max_norm or is_free
+    }
     with label_beside("Shape of A"):
         menu("Shape of A", offered, setting("penalty"), label_visibility="collapsed")
 
@@ -202,6 +205,6 @@ def _model_options() -> None:
         ),
     )
     _radio("Scaling of the embedded points", "scaling", rules.SCALINGS, HELP["scaling"])
-    is_refused = not SHAPES[settings.penalty].takes_max_norm
+    is_refused = not PENALTY_INFO[settings.penalty].takes_max_norm
     _toggle("Limit the norm: ‖A‖ ≤ 1", "max_norm", 1.0, help=HELP["max_norm"], disabled=is_refused)
     st.radio("Solver", rules.SOLVERS, horizontal=True, help=HELP["solver"], **setting("solver"))

@@ -19,7 +19,7 @@ from goodsim.study import captions, summary
 from goodsim.study.chart import StudyChart, study_chart
 from goodsim.study.folder import StudyFolder, runs_table
 from goodsim.study.options import Options
-from goodsim.study.protocol import Job, Row, follows_the_paper, run_job
+from goodsim.study.protocol import Row, SplitJob, follows_the_paper, run_job
 from goodsim.study.run import split_rows_table
 from goodsim.study.tables import Table, study_tables
 from goodsim.study.typesetting import as_latex
@@ -58,7 +58,7 @@ class FreshRun:
     """A study that the visitor started on this page."""
 
     label: str
-    jobs: list[Job]
+    jobs: list[SplitJob]
     finished: list[list[Row]] = field(default_factory=list)
     is_shown: bool = True
 
@@ -167,7 +167,7 @@ def _start() -> None:
         name = data.key if isinstance(data, Bundled) else f"Yours: {data.title}"
         settings = stages.settings.replace(seed=seed, rivals=rivals)
         jobs = [
-            Job(name, stages.dataset, settings, protocol, index, stages.catalog)
+            SplitJob(name, stages.dataset, settings, protocol, index, stages.catalog)
             for index in range(splits)
         ]
         label = (

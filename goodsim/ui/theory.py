@@ -12,13 +12,12 @@ from goodsim.experiment.stages import StageResult, Stages
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.description import Fit
 from goodsim.methods.parameters import SLIDERS
-from goodsim.methods.shapes import SHAPES
+from goodsim.methods.penalties import PENALTY_INFO
 from goodsim.plot import theory_charts as draw
 from goodsim.text import number, percent
 from goodsim.theory import captions, goodness
 from goodsim.theory.generalisation import generalisation
 from goodsim.theory.landmarks import error_against_landmarks
-from goodsim.theory.penalties import THEORY
 from goodsim.theory.stability import replacements
 from goodsim.ui import state, widgets
 from goodsim.ui.page import explained_failures, open_page
@@ -46,7 +45,7 @@ def theory() -> None:
     st.segmented_control(
         "Section", list(sections), required=True, label_visibility="collapsed", **section
     )
-    if guarantees := THEORY[state.current().settings.penalty].guarantees:
+    if guarantees := PENALTY_INFO[state.current().settings.penalty].guarantees:
         widgets.warnings([guarantees])
     if state.current().settings.class_weight:
         widgets.warnings(["The theory does not cover class weights, so this page ignores them."])
@@ -154,7 +153,8 @@ def _stability(stages: Stages) -> None:
         "inside R also moves their mean μ, on which every point's loss depends. The limit can then "
         "be exceeded, especially when R is small."
     )
-    if not SHAPES[stages.settings.penalty].penalty.blanks_rows:  # those settings would empty A
+    # Those settings would empty a sparse A.
+    if not PENALTY_INFO[stages.settings.penalty].penalty.zeroes_rows:
         label = "To try a small R, where the limit is most likely to be exceeded:"
         _offer_settings(label, TIGHT_LEMMAS)
 
@@ -184,7 +184,7 @@ def _generalisation(stages: Stages) -> None:
     with chart:
         widgets.chart(draw.bound_terms(result), captions.gap(result), "theorem-3")
     with side:
-        applies = THEORY[stages.settings.penalty].has_theorem_3
+        applies = PENALTY_INFO[stages.settings.penalty].has_theorem_3
         verdict = captions.bound(result) if applies else "The bound does not cover this shape of A."
         widgets.paragraph(verdict, "verdict")
         widgets.table(captions.bound_table(result), kind="bound")
@@ -219,7 +219,7 @@ def _timed_fit(stages: Stages) -> StageResult[Fit]:
 
 
 def _reduced_form(stages: Stages) -> None:
-    penalty = THEORY[stages.settings.penalty]
+    penalty = PENALTY_INFO[stages.settings.penalty]
     _statement(
         penalty.formula,
         "The paper learns A by solving its problem (2). The loss depends on A only through the "
@@ -229,7 +229,7 @@ def _reduced_form(stages: Stages) -> None:
     ours, literal = _timed_fit(stages), None
     matrix = ours.value.similarity.A_
     size = len(matrix)
-    n_unknowns = SHAPES[stages.settings.penalty].penalty.n_unknowns(size)
+    n_unknowns = PENALTY_INFO[stages.settings.penalty].penalty.n_unknowns(size)
     caption = (
         f"Solving for v (the reduced form) took {1000 * ours.seconds:.1f} ms, with {size} "
         f"unknowns. Solving (2) directly for A has {n_unknowns:,} unknowns."

@@ -42,7 +42,7 @@ def _receive(upload: Upload) -> None:
     """Read a file as the link that waits for it says, or else with its earlier corrections."""
     file, source, waiting = sharing.awaited(), state.current().source, draft()
     if file and file.digest == upload.digest:
-        upload = file.answered(upload)
+        upload = file.with_reading_options(upload)
     elif waiting and waiting.upload.digest == upload.digest:
         upload = replace(waiting.upload, name=upload.name)
     elif isinstance(source, OwnTable) and source.upload.digest == upload.digest:
@@ -65,7 +65,7 @@ def try_draft() -> None:
     except DataError as error:
         waiting.error = DataError(str(error))  # without the frames, which hold the file
     else:
-        sharing.adopt(table)
+        sharing.open_table(table)
         discard_draft()
         st.rerun()  # the page's frame was drawn for the earlier table
 
@@ -104,7 +104,7 @@ def _column_answers(upload: Upload, names: list[str]) -> None:
 
     def set_type(kind: str | None) -> None:
         others = {other: value for other, value in types.items() if other != column}
-        _propose(upload.answered(types=others | ({column: kind} if kind else {})))
+        _propose(upload.with_answers(types=others | ({column: kind} if kind else {})))
 
     with st.container(horizontal=True, gap="xsmall"):
         choice_box(
@@ -159,4 +159,6 @@ def _offer_cut(upload: Upload) -> None:
             on_click=lambda: _propose(upload.labelled(name, st.session_state[key])),
         )
         if upload.threshold is not None:
-            st.button("Undo the cut", on_click=_propose, args=(upload.answered(threshold=None),))
+            st.button(
+                "Undo the cut", on_click=_propose, args=(upload.with_answers(threshold=None),)
+            )

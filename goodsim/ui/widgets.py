@@ -13,7 +13,7 @@ from goodsim import option_hints
 from goodsim.live.frames import SHOWN_COLUMNS
 from goodsim.methods.bilinear import PENALTY_RIVALS
 from goodsim.methods.catalog import RIVALS
-from goodsim.methods.shapes import SHAPES
+from goodsim.methods.penalties import PENALTY_INFO
 from goodsim.plot.theme import download_options
 from goodsim.text import cell, html_table
 from goodsim.ui import state, streamlit_internals
@@ -161,7 +161,7 @@ def pills(label: str, names: Mapping[str, str], binding: Mapping[str, Any], **lo
 def rival_picker(penalty: str) -> None:
     """Offer the rivals beyond the paper's, and K_A under each penalty but its own, `penalty`."""
     penalties = {
-        method.name: SHAPES[name].named_label
+        method.name: PENALTY_INFO[name].named_label
         for name, method in PENALTY_RIVALS.items()
         if name != penalty
     }

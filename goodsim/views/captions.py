@@ -34,8 +34,8 @@ def decision(run: Run) -> str:
     if run.settings.tau < 1:
         caption += f" {view.is_reasonable.sum()} points are reasonable."
     is_positive = view.scores > 0
-    if run.fit.shape and view.is_landmark.any() and (is_positive == is_positive[0]).all():
-        advice = " so far" if run.fit.is_under_way else ": lower β or λ"
+    if run.fit.penalty_info and view.is_landmark.any() and (is_positive == is_positive[0]).all():
+        advice = " so far" if run.fit.is_partial else ": lower β or λ"
         caption += f" Every point gets the same class{advice}."
     return caption
 
@@ -62,10 +62,10 @@ def matrix(run: Run) -> str:
         return f"{shape}, and zero."
     if len(view.values) > run.n_components:
         shape += f" ({'columns' if view.names else 'components'} and a constant)"
-    chosen = run.fit.shape
+    chosen = run.fit.penalty_info
     if chosen is None or (view.factors and view.rank > 1):  # as cvxpy can leave it
         return f"{shape}, of rank {view.rank}."
-    if view.factors and len(view.used_rows) < len(view.values) and chosen.penalty.blanks_rows:
+    if view.factors and len(view.used_rows) < len(view.values) and chosen.penalty.zeroes_rows:
         return f"{shape}. {_rows_left(view)}"
     rank = f", of rank {view.rank}" if view.rank <= 2 else ""
     return f"{shape}{rank}: {chosen.form}."

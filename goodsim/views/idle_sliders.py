@@ -27,7 +27,7 @@ def idle_sliders(stages: Stages) -> dict[str, str]:
 
 def _notes(stages: Stages) -> dict[str, str]:
     method, labels = stages.subject, stages.training_labels
-    values, rows = method.settled(stages.values), stages.training_rows(method)
+    values, rows = method.with_fixed_values(stages.values), stages.training_rows(method)
     own = method.idle_notes(values, stages.fit(method), rows, labels)
     reasons = own | {
         "sigma": _sigma_note(stages),

@@ -109,5 +109,5 @@ def landscape(
     with one_thread_if_small(len(stages.split.train) ** 2):
         folds = stages.folds_embedded_apart()
         result = cross_validate(method, stages.values, folds, grid, MEASURES, report, remember_each)
-    penalty = PENALTIES[method.settled(stages.values)["penalty"]]
+    penalty = PENALTIES[method.with_fixed_values(stages.values)["penalty"]]
     return Landscape(result.grid, result.measures, method, here, penalty.rho_formula)

@@ -33,7 +33,7 @@ def why_not_live(stages: Stages) -> dict[str, str]:
     if method.as_given:  # its cost is unknown, and it need not be safe in threads
         return dict.fromkeys(method.sliders, "")
     rows, explain = stages.training_rows(method), method.why_not_live
-    if reason := explain and explain(method.settled(stages.values), rows, labels):
+    if reason := explain and explain(method.with_fixed_values(stages.values), rows, labels):
         return dict.fromkeys(method.sliders, reason)
     reasons = {}
     if method.parameters and not method.fast_path:

@@ -63,7 +63,7 @@ def replay(stages: Stages, ends: list[int] | None = None) -> Replay:
     ]
 
     def run_of(*fits: Fit) -> Run:
-        steps = [replace(fit, is_under_way=True) for fit in fits]
+        steps = [replace(fit, is_partial=True) for fit in fits]
         with collect_notes():  # early steps would have caveats, which come and go as it plays
             trained = stages.train(method, steps, [stages.settings.lam])
         return describe_run(stages, trained, [])

@@ -9,6 +9,8 @@ from goodsim.experiment.run import headline
 from goodsim.live.card import LONGEST_NAME
 from goodsim.text import number, short_names
 from goodsim.views import captions, point
+from goodsim.views.decision import decision_view
+from goodsim.views.matrix import matrix_view
 from scripts.driving import PATIENCE_MS, ROOT
 
 # `make test-slow` takes a sample: a generated set, and a real one of three classes.
@@ -75,14 +77,14 @@ def assert_shows(page, result):
         "".join(map("".join, headline(result))), timeout=PATIENCE_MS
     )
     expect(page.locator(".gs-behind")).to_have_count(0, timeout=PATIENCE_MS)
-    assert text("[data-view=matrix] .gs-title").endswith(number(result.matrix.norm))
+    assert text("[data-view=matrix] .gs-title").endswith(number(matrix_view(result).norm))
     assert captions.margins(result, overlay=False) in text("[data-view=margins] > .gs-reading")
     gamma, left, right, diagonal, scores = page.evaluate(_DRAWN)
-    size = len(result.matrix.values)
+    size = len(matrix_view(result).values)
     left, right = (np.reshape(part, (size, len(part) // size)) for part in (left, right))
     A = gamma * (left @ right.T + np.diag(diagonal or np.zeros(size)))
-    assert np.linalg.norm(A - result.matrix.values) <= 1e-3 * result.matrix.norm
-    np.testing.assert_allclose(scores, result.decision.scores, atol=1e-2, rtol=1e-3)
+    assert np.linalg.norm(A - matrix_view(result).values) <= 1e-3 * matrix_view(result).norm
+    np.testing.assert_allclose(scores, decision_view(result).scores, atol=1e-2, rtol=1e-3)
 
 
 def assert_explains(page, stages, row, rank=0, has_python=True):

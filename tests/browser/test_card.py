@@ -9,6 +9,7 @@ from goodsim import Dataset, Settings, load_dataset, run
 from goodsim.experiment.stages import Stages
 from goodsim.live.page import web_page
 from goodsim.text import number
+from goodsim.views.decision import decision_view
 from scripts.driving import PATIENCE_MS
 from tests.browser.checks import assert_explains
 from tests.samples import HOSTILE_TEXT
@@ -53,7 +54,7 @@ def test_a_click_explains_a_point_below_the_picture_and_never_at_other_settings(
         expect(page.locator(".gs-notice")).to_contain_text("when the slider comes to rest")
         assert visitor.text(".gs-effects td:last-child, .gs-effects .gs-reading").strip() == ""
         stages = stages.changed(beta=1000.0)
-        score = run(stages.dataset, stages.settings).decision.scores[row]
+        score = decision_view(run(stages.dataset, stages.settings)).scores[row]
         assert number(score) in visitor.text(".gs-prediction")
     assert_explains(page, stages, row)
 

@@ -37,7 +37,7 @@ def test_opens_solved_with_the_librarys_numbers_on_one_screen(visit):
     page.get_by_role("button", name="More").press("Enter")
     expect(page.locator(".gs-figures > div:visible")).to_have_count(6)
     page.get_by_role("button", name="Bellet, Habrard and Sebban").press("Enter")
-    expect(page.locator(".gs-definition")).to_contain_text("Apprentissage de bonnes")
+    expect(page.locator(".gs-definition")).to_contain_text("Similarity Learning for Provably")
     page.keyboard.press("Escape")
     whole = visitor.charts()["decision"]
     page.get_by_label("Zoom in").click()

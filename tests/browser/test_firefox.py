@@ -9,6 +9,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 from goodsim import Settings, load_dataset, run
 from goodsim.experiment.run import headline
 from goodsim.methods.parameters import SLIDERS
+from goodsim.views.decision import decision_view
 from scripts.driving import PATIENCE_MS, THUMB
 
 LIVE = ("beta", "sigma")
@@ -35,7 +36,9 @@ def test_a_drag_redraws_the_picture_with_the_librarys_numbers(firefox, address):
             return shown and shown["figures"].split() == figures and shown
 
         shown = WebDriverWait(firefox, PATIENCE_MS / 1000, 0.1).until(once_shown)
-        np.testing.assert_allclose(shown["scores"], result.decision.scores, atol=1e-2, rtol=1e-3)
+        np.testing.assert_allclose(
+            shown["scores"], decision_view(result).scores, atol=1e-2, rtol=1e-3
+        )
         return shown["picture"]
 
     firefox.get(address)

@@ -15,7 +15,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 from goodsim import Settings, load_dataset, run
 from goodsim.experiment.run import headline
 from goodsim.lessons.files import read_lesson
-from goodsim.lessons.worked_example import HandExample
+from goodsim.lessons.worked_example import WorkedExample
 from goodsim.paths import LESSONS
 from goodsim.site.building import build_site
 from tests.browser.checks import assert_illustrated, assert_shows, serious_faults
@@ -112,7 +112,7 @@ def test_the_sums_follow_the_entries_on_a_dark_phone(open_site):
     A = np.array([[0.5, -0.25], [0.1, -0.3]])
     for slider, entry in zip(range(4), A.flat, strict=True):
         page.get_by_label("A's entry").nth(slider).fill(str(entry))
-    mine = HandExample(example.points, example.signs, A)
+    mine = WorkedExample(example.points, example.signs, A)
     expect(page.locator(".gs-entry-editor")).to_contain_text(f"your cost{mine.cost(0.1, 0.1):.4f}")
     margins = page.locator(".sums td:nth-child(2)").all_text_contents()
     shown = [float(each.replace("−", "-")) for each in margins]

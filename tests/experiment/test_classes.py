@@ -10,13 +10,14 @@ from sklearn.metrics import balanced_accuracy_score, confusion_matrix, roc_auc_s
 from goodsim import SLLC, DataError, Dataset, Settings, compare, load_dataset, run
 from goodsim.experiment import performance
 from goodsim.experiment.fitting import fitted_model
-from goodsim.experiment.folds import fold_positions
 from goodsim.experiment.search import CLASSIFIERS, cross_validate
 from goodsim.experiment.stages import Stages
 from goodsim.experiment.statistics import mcnemar, sign_flip
 from goodsim.methods.bilinear import BILINEAR
+from goodsim.models.folds import stratified_folds
 from goodsim.sharing import exports
 from goodsim.views.landscape import landscape
+from goodsim.views.matrix import matrix_view
 from tests.samples import mixed_table
 
 WINE, PIMA = load_dataset("wine"), load_dataset("pima")
@@ -57,7 +58,7 @@ def test_a_run_is_sllc_on_the_training_rows(data, settings):
 def test_the_sweep_agrees_with_sllc_and_with_plain_neighbours(data, settings):
     stages = Stages(data, settings)
     train, _ = parts(stages)
-    fit, held = fold_positions(stages.training_labels, settings.seed)[0]
+    fit, held = stratified_folds(stages.training_labels, settings.seed)[0]
     X = stages.split.X[stages.split.train]
     predicted = fitted_model(Dataset(X[fit], train.y.iloc[fit]), settings).predict(X[held])
     truth = train.y.iloc[held]
@@ -82,7 +83,7 @@ def test_the_picked_class_changes_the_matrix_and_not_the_accuracy():
     results = [run(WINE, Settings(positive_class=name)) for name in model.classes_]
     for result, classifier, name in zip(results, model.estimators_, model.classes_, strict=True):
         assert result.classes == ("the rest", name)
-        np.testing.assert_allclose(result.matrix.values, classifier.similarity_.A_, atol=1e-9)
+        np.testing.assert_allclose(matrix_view(result).values, classifier.similarity_.A_, atol=1e-9)
     assert len({result.accuracy for result in results}) == 1
     with pytest.raises(DataError, match="no class 'red'"):
         run(WINE, Settings(positive_class="red"))

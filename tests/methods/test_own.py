@@ -32,7 +32,8 @@ from goodsim import (
 from goodsim.errors import collect_notes
 from goodsim.methods.catalog import Catalog
 from goodsim.methods.foreign_code import standard_warnings_as_notes
-from goodsim.views.matrix import SimilarityView
+from goodsim.views.decision import decision_view
+from goodsim.views.matrix import SimilarityView, matrix_view
 from tests.samples import HOSTILE_TEXT
 
 MOONS, WINE = load_dataset("moons", size=100), load_dataset("wine").sample(80)
@@ -45,7 +46,7 @@ def rows_of(result, name):
 
 
 def score_by_hand(result, *steps):
-    test = result.methods["K_A"].decision.is_test
+    test = decision_view(result.methods["K_A"]).is_test
     model = make_pipeline(*steps).fit(MOONS.X[~test], MOONS.y[~test])
     return model.score(MOONS.X[test], MOONS.y[test])
 
@@ -66,7 +67,7 @@ def test_our_own_methods_given_as_a_users_come_out_the_same(data):
     for name, twin in {"class": "K_I", "function": "K_I", "estimator": "K_A"}.items():
         assert rows_of(result, name)[columns].equals(rows_of(result, twin)[columns])
     assert tests.loc["class, linear"].equals(tests.loc["K_I, linear"])
-    assert result.methods["estimator"].matrix.name == "A"
+    assert matrix_view(result.methods["estimator"]).name == "A"
 
 
 def test_rivals_and_a_transformer_are_what_the_estimators_give():
@@ -82,7 +83,7 @@ def test_rivals_and_a_transformer_are_what_the_estimators_give():
     row = rows_of(result, "OASIS").loc["linear"]
     linear = LandmarkClassifier(OASIS(random_state=0), lam=row["lam"])
     assert row["accuracy"] == score_by_hand(result, KernelEmbedding(), linear)
-    assert result.methods["PCA"].matrix.rank == 3
+    assert matrix_view(result.methods["PCA"]).rank == 3
 
 
 def test_a_parameter_belongs_to_its_method():
@@ -209,7 +210,7 @@ def test_names_and_values_that_mean_nothing_are_refused():
 )
 def test_every_figure_of_a_run_about_another_method(similarity):
     result = run(WINE, similarity=similarity)
-    assert isinstance(result.matrix, SimilarityView) != isinstance(similarity, str)
+    assert isinstance(matrix_view(result), SimilarityView) != isinstance(similarity, str)
     assert "ρ" not in repr(result) + result._repr_html_()
     for figure in (plot.decision, plot.matrix, plot.landmarks, plot.margins):
         assert "nan" not in figure(result).layout.to_json().lower()
@@ -217,9 +218,9 @@ def test_every_figure_of_a_run_about_another_method(similarity):
 
 def test_without_a_matrix_the_view_has_the_similarities_by_class():
     data = Dataset(np.r_[np.arange(10), 100 + np.arange(10)][:, None], ["b"] * 10 + ["a"] * 10)
-    view = run(
-        data, Settings(), similarity=Method(lambda X, Y: np.sign(X @ Y.T), space="attributes")
-    ).matrix
+    view = matrix_view(
+        run(data, Settings(), similarity=Method(lambda X, Y: np.sign(X @ Y.T), space="attributes"))
+    )
     assert (view.classes, view.means) == ({"a": 7, "b": 7}, (1, -1))
     np.testing.assert_array_equal(view.values, np.kron([[1, -1], [-1, 1]], np.ones((7, 7))))
 
@@ -236,7 +237,7 @@ def test_the_widget_moves_a_methods_own_slider():
     method = Method(PCA(2), params={"n_components": [1, 2, 4]})
     widget = explore(MOONS, similarity=method)
     widget._on_change(None, {"sequence": 1, "changes": {"PCA.n_components": 4.0}}, [])
-    assert (widget.settings.params, widget.result.matrix.rank) == ({"PCA.n_components": 4}, 4)
+    assert (widget.settings.params, matrix_view(widget.result).rank) == ({"PCA.n_components": 4}, 4)
     widget.settings = Settings(sigma=0.5)
     assert widget.settings.method == "PCA"
     with pytest.raises(DataError, match="LandmarkClassifier"):

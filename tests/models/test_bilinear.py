@@ -15,6 +15,7 @@ from goodsim import (
 )
 from goodsim.datasets.catalog import PAPER_SETS
 from goodsim.solvers import hinge
+from goodsim.views.matrix import matrix_view
 from tests.samples import blobs, embedded
 
 POWERS = 10.0 ** np.arange(-7, -1)
@@ -89,7 +90,7 @@ def test_cvxpy_does_not_fail_quietly_where_it_is_inaccurate():
 def test_a_matrix_of_higher_rank_from_cvxpy_is_noted():
     settings = Settings(solver="cvxpy", beta=1e-7, gamma=1e-7)
     result = run(load_dataset("moons", size=120), settings)
-    assert result.matrix.rank == 1 or "the optimum" in result.notes[0]
+    assert matrix_view(result).rank == 1 or "the optimum" in result.notes[0]
 
 
 def test_margins_follow_the_definition():

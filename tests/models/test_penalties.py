@@ -11,12 +11,11 @@ from goodsim.datasets.catalog import CATALOG
 from goodsim.experiment.stages import Stages
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.bilinear_path import goodness_problem
-from goodsim.methods.shapes import SHAPES
+from goodsim.methods.penalties import PENALTY_INFO
 from goodsim.models.similarities.bilinear import fit_beta_path
 from goodsim.rules import PENALTIES_WITH_MAX_NORM, PENALTY_NAMES
 from goodsim.solvers import arrays, hinge_large, penalties
 from goodsim.solvers.bilinear import solve_reduced_path
-from goodsim.theory.penalties import THEORY
 from tests.samples import blobs, embedded, mixed_table
 
 every_penalty = pytest.mark.parametrize("penalty", PENALTY_NAMES)
@@ -37,7 +36,7 @@ def objective_as_written(model, X, signs, weights=1.0):
 
 
 def test_every_layer_knows_the_same_penalties():
-    assert PENALTY_NAMES == tuple(penalties.PENALTIES) == tuple(SHAPES) == tuple(THEORY)
+    assert PENALTY_NAMES == tuple(penalties.PENALTIES) == tuple(PENALTY_INFO)
 
 
 @may_be_empty

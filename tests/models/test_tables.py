@@ -11,6 +11,7 @@ from sklearn.preprocessing import OneHotEncoder
 
 from goodsim import SLLC, DataError, Dataset, Settings, limits, run
 from goodsim.solvers import hinge, hinge_large
+from goodsim.views.decision import decision_view
 from tests.samples import blobs, mixed_table
 
 X, Y = mixed_table()
@@ -51,7 +52,7 @@ def test_an_unseen_category_is_none_of_the_known_ones():
 
 def test_a_run_encodes_from_its_training_rows():
     result = run(Dataset(X, Y), Settings())
-    test = result.decision.is_test
+    test = decision_view(result).is_test
     assert result.accuracy.value == SLLC().fit(X[~test], Y[~test]).score(X[test], Y[test])
 
 

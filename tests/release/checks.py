@@ -36,8 +36,8 @@ def run_link(query, folder):
     if link.awaited:
         upload = Upload("a copy", (folder / link.awaited.name).read_bytes())
         assert upload.digest == link.awaited.digest
-        table = OwnTable.of(link.awaited.answered(upload))
-        choice, more = links.settled(table, table.opening, link.awaited.values)
+        table = OwnTable.of(link.awaited.with_reading_options(upload))
+        choice, more = links.with_allowed_values(table, table.opening, link.awaited.values)
         notices = notices + more
     assert notices == []
     return run(choice.source.dataset, choice.settings)

@@ -16,7 +16,7 @@ def answers(upload):
 def test_answers_follow_their_columns_through_another_encoding_or_header():
     garbled = Upload("t.csv", TABLE.to_csv(index=False).encode("gbk")).reread(encoding="cp1252")
     weight, _, shop = garbled.table.cells
-    garbled = garbled.labelled(weight, 9.0).answered(types={shop: "category"})
+    garbled = garbled.labelled(weight, 9.0).with_answers(types={shop: "category"})
     right = garbled.reread(encoding="utf-8").reread(encoding="gbk")  # the first is refused
     assert answers(right) == ("重量", 9.0, {"车间": "category"})
     assert answers(right.reread(header=False)) == ("column 1", 9.0, {"column 3": "category"})
@@ -27,7 +27,7 @@ def test_answers_about_absent_columns_wait_for_them():
     with pd.ExcelWriter(file) as writer:
         TABLE.to_excel(writer, sheet_name="all", index=False)
         TABLE.rename(columns={"结果": "other"}).to_excel(writer, sheet_name="some", index=False)
-    first = Upload("t.xlsx", file.getvalue(), label="结果").answered(types={"车间": "ignore"})
+    first = Upload("t.xlsx", file.getvalue(), label="结果").with_answers(types={"车间": "ignore"})
     second = first.reread(sheet="some")
     assert (answers(second), second.dormant.columns) == ((None, None, {"车间": "ignore"}), ["结果"])
     assert answers(second.reread(sheet="all")) == answers(first)
@@ -46,7 +46,7 @@ def test_the_encoding_and_the_markers_reach_the_script_and_the_link(tmp_path):
     assert names["data"].y.tolist() == TABLE["结果"].tolist()
     query = links.encode(Choice.opening(table))
     awaited = links.decode(query, Bundled.named("moons")).awaited
-    assert awaited.answered(Upload("t.csv", content)).reading == given
+    assert awaited.with_reading_options(Upload("t.csv", content)).reading == given
 
 
 def test_an_older_link_to_a_file_means_scaling_by_range():

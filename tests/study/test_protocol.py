@@ -27,7 +27,7 @@ from goodsim.paths import RECORDS
 from goodsim.study import paper, summary
 from goodsim.study.folder import StudyFolder, runs_table
 from goodsim.study.options import Options
-from goodsim.study.protocol import Job, random_split, run_job
+from goodsim.study.protocol import SplitJob, random_split, run_job
 from goodsim.study.tables import study_tables
 from goodsim.study.typesetting import as_latex, as_markdown
 
@@ -38,7 +38,7 @@ MOONS = load_dataset("moons", size=120)
 def test_the_papers_protocol_equals_a_naive_loop_over_estimators(monkeypatch):
     monkeypatch.setitem(BILINEAR.grids["paper"], "beta", (1e-7, 1e-4, 1e-2))
     monkeypatch.setitem(BILINEAR.grids["paper"], "tau", (0.05, 1.0))
-    job = Job("moons", MOONS, Settings(sigma=0.4, n_components=20), "paper", 1)
+    job = SplitJob("moons", MOONS, Settings(sigma=0.4, n_components=20), "paper", 1)
     rows = {(row["method"], row["classifier"]): row for row in run_job(job)}
     split, seed = random_split(job)
     X, y, train = (
@@ -87,7 +87,7 @@ def test_the_papers_protocol_equals_a_naive_loop_over_estimators(monkeypatch):
 
 @pytest.mark.parametrize("name", PROTOCOLS)
 def test_changing_test_labels_changes_no_chosen_setting(name):
-    job = Job("moons", MOONS, Settings(), name, 0)
+    job = SplitJob("moons", MOONS, Settings(), name, 0)
     labels, test = MOONS.y.copy(), random_split(job)[0].test
     labels.iloc[test] = labels.iloc[test].map({"upper": "lower", "lower": "upper"})
     first, second = (
@@ -106,7 +106,7 @@ def test_a_refit_is_not_left_without_landmarks():
 
 
 def test_caveats_reach_the_tables():
-    runs = runs_table(run_job(Job("moons", MOONS, Settings(), "paper", 0)), ("moons",))
+    runs = runs_table(run_job(SplitJob("moons", MOONS, Settings(), "paper", 0)), ("moons",))
     runs.loc[2, "notes"] = "α = 0, for once."
     assert "$\\alpha$ = 0, for once." in as_latex(study_tables(runs), [])
 

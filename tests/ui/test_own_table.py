@@ -19,7 +19,7 @@ OWN, SECOND = "Your own table", "Score a second file"
 def _no_tuning(monkeypatch):
     """Each reading opens on other settings, as a search might choose them."""
     openings = iter({"sigma": 0.5 + at / 8, "beta": 10.0**at} for at in range(6))
-    monkeypatch.setattr("goodsim.sharing.sources.opening_values", lambda *_: next(openings))
+    monkeypatch.setattr("goodsim.sharing.sources.initial_values", lambda *_: next(openings))
 
 
 def orders():

@@ -9,7 +9,7 @@ import pytest
 from goodsim import Settings, load_dataset, run
 from goodsim.methods.loading import load_catalog
 from goodsim.sharing import links
-from goodsim.study.protocol import Job, stages_of
+from goodsim.study.protocol import SplitJob, stages_of
 from goodsim.text import percent
 from goodsim.ui.page import PAGES
 from tests.samples import write_mine
@@ -144,7 +144,7 @@ def test_the_attributes_scaling_reaches_the_run_its_link_its_script_and_a_study(
     assert choice.settings == Settings(attribute_scaling="robust")
     assert links.decode(links.encode(choice), choice.source).choice == choice
     assert "attribute_scaling='robust'" in choice.script()
-    job = Job("blobs", choice.source.dataset, choice.settings, "paper", 0)
+    job = SplitJob("blobs", choice.source.dataset, choice.settings, "paper", 0)
     assert stages_of(job).settings.attribute_scaling == "robust"
 
 

@@ -11,11 +11,11 @@ from goodsim import (
     load_dataset,
 )
 from goodsim.experiment.fitting import fitted_model
-from goodsim.experiment.folds import fold_positions
 from goodsim.experiment.search import cross_validate
 from goodsim.experiment.stages import Stages
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.parameters import SLIDERS
+from goodsim.models.folds import stratified_folds
 from goodsim.models.tuning.grid_search import best_cell
 from goodsim.plot import tuning_charts
 from goodsim.views.landscape import Landscape, landscape, values_of_cell
@@ -43,7 +43,7 @@ def test_cells_are_what_sllc_gives_on_the_same_folds(names, changes):
     for _ in range(8):
         cell = tuple(random.randint(len(GRIDS[name])) for name in names)
         settings = stages.settings.replace(**result.values_at(cell))
-        fit, held = fold_positions(stages.training_labels, 3)[2]
+        fit, held = stratified_folds(stages.training_labels, 3)[2]
         model = fitted_model(Dataset(X[fit], y[fit]), settings)
         learned = model.estimators_[0].similarity_
         margins = learned.margins(model.embedding_.transform(X[held]), y[held]) / settings.gamma

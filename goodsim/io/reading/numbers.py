@@ -150,9 +150,8 @@ class NumberColumn:
             amounts.where(lambda it: it.is_bound),
         ):
             if (rows := rows & ~np.isnan(values)).any():
-                self.notes.append(
-                    f"In column {self.name!r}, {self.quote(rows)} was read as {values[rows][0]:.15g}."
-                )
+                reading = f"{self.quote(rows)} was read as {values[rows][0]:.15g}"
+                self.notes.append(f"In column {self.name!r}, {reading}.")
         return values
 
     def _on_one_scale(self, values: Floats, written: NumberFormat | None) -> Floats:

@@ -63,7 +63,9 @@ def read_workbook(
             table.about(name),
             is_percent=place in percentages,
             is_duration=place in durations,
-            stored_lines=[line for line in lines.tolist() if isinstance(rows[line - 1][place], float)],
+            stored_lines=[
+                line for line in lines.tolist() if isinstance(rows[line - 1][place], float)
+            ],
         )
         if place in durations:
             table.notes.append(f"Durations were read as seconds, in {name!r}.")

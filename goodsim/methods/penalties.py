@@ -1,6 +1,13 @@
-"""For each of A's shapes: its reduced form, and which of the paper's guarantees reach it."""
+"""The words for each penalty: its label, its formulas and the guarantees that hold for it.
+
+The numbers are in `solvers.penalties`.
+"""
 
 from dataclasses import dataclass
+
+from goodsim import palette
+from goodsim.methods.looks import Look
+from goodsim.solvers.penalties import PENALTIES, Penalty
 
 _LOSS = r"\tfrac1N \textstyle\sum_i [1 - \ell_i x_i^\top v]_+"
 _RANK_ONE = r"A = \frac{\gamma\, v \mu^\top}{\|\mu\|^2}"
@@ -13,26 +20,52 @@ _CARRIES_OVER = (
 
 
 @dataclass(frozen=True)
-class ShapeTheory:
-    penalty: str  # this and the next three are LaTeX
-    matrix: str
-    cost: str  # of v, beside its loss
-    definitions: str
-    reading: str
+class PenaltyInfo:
+    name: str
+    label: str
+    form: str  # what A is made of
+    look: Look  # when it stands beside K_A
+    penalty_latex: str
+    matrix_latex: str
+    cost_latex: str  # of v, beside its loss
+    definitions_latex: str
+    reading: str  # the formula in words
     guarantees: str = ""  # nothing needs saying of the paper's own penalty
     has_theorem_3: bool = True
 
     @property
+    def penalty(self) -> Penalty:
+        return PENALTIES[self.name]
+
+    @property
+    def named_label(self) -> str:
+        """The label, with the penalty's name unless it says that already."""
+        return self.label if self.name in self.label.lower() else f"{self.label}: {self.name}"
+
+    @property
+    def takes_max_norm(self) -> bool:
+        return self.penalty.takes_max_norm
+
+    @property
+    def rho_meaning(self) -> str:
+        return "combines β, γ and τ" if self.penalty.has_rank_one else "combines β and γ"
+
+    @property
     def formula(self) -> str:
         return (
-            rf"\begin{{gathered}} (2)\;\; \min_A\; \hat\varepsilon + {self.penalty} "
-            rf"\quad\Longrightarrow\quad {self.matrix}, \\ v = \arg\min\; {_LOSS} + {self.cost},"
-            rf"\qquad {self.definitions} \end{{gathered}}"
+            rf"\begin{{gathered}} (2)\;\; \min_A\; \hat\varepsilon + {self.penalty_latex} "
+            rf"\quad\Longrightarrow\quad {self.matrix_latex}, "
+            rf"\\ v = \arg\min\; {_LOSS} + {self.cost_latex},"
+            rf"\qquad {self.definitions_latex} \end{{gathered}}"
         )
 
 
-THEORY = {
-    "frobenius": ShapeTheory(
+_ALL = (
+    PenaltyInfo(
+        "frobenius",
+        "Any (the paper's)",
+        "column v times row μ",
+        Look(palette.PINK, "hexagram", "1px,2px"),
         r"\beta\|A\|_F^2",
         _RANK_ONE,
         r"\rho \|v\|^2",
@@ -40,7 +73,11 @@ THEORY = {
         "The smallest A that gives a particular v is one column times one row. So learning A comes "
         "down to learning v, which is the problem that a linear SVM solves.",
     ),
-    "symmetric": ShapeTheory(
+    PenaltyInfo(
+        "symmetric",
+        "Symmetric",
+        "mirrored across its diagonal",
+        Look(palette.PLUM, "bowtie", "9px,2px,2px,2px"),
         r"\beta\|A\|_F^2,\; A = A^\top",
         r"A = \frac{\gamma}{\|\mu\|}\,(v u^\top + u v^\top - u^\top v\; u u^\top)",
         r"\rho\,(2\|v\|^2 - (u^\top v)^2)",
@@ -50,7 +87,11 @@ THEORY = {
         "as the others.",
         _CARRIES_OVER.format("symmetric"),
     ),
-    "diagonal": ShapeTheory(
+    PenaltyInfo(
+        "diagonal",
+        "Diagonal",
+        "one weight for each coordinate",
+        Look(palette.SAND, "diamond-tall", "4px,6px"),
         r"\beta\|A\|_F^2,\; A \text{ diagonal}",
         r"A_{jj} = \frac{\gamma\, v_j}{\mu_j}",
         r"\rho \textstyle\sum_j (v_j / u_j)^2",
@@ -59,7 +100,11 @@ THEORY = {
         "in which a component is penalised less where μ is far from 0.",
         _CARRIES_OVER.format("diagonal"),
     ),
-    "identity": ShapeTheory(
+    PenaltyInfo(
+        "identity",
+        "Near the identity",
+        "a multiple of the identity, plus a learned part that fades as β rises",
+        Look(palette.CORAL, "octagon", "18px,4px"),
         r"\beta\|A - cI\|_F^2",
         r"A = c\,(I + (v - v_0)\,\mu^\top)",
         r"\rho \|v - v_0\|^2",
@@ -73,7 +118,11 @@ THEORY = {
         "shape of A, so their limits are drawn only for comparison.",
         has_theorem_3=False,
     ),
-    "sparse": ShapeTheory(
+    PenaltyInfo(
+        "sparse",
+        "Few rows",
+        "column v times row μ. Raise β to set rows to zero",
+        Look(palette.NAVY, "star-triangle-up", "2px,7px"),
         r"\beta \textstyle\sum_j \|\text{row } j \text{ of } A\|",
         _RANK_ONE,
         r"\rho \|v\|_1",
@@ -87,4 +136,5 @@ THEORY = {
         "comparison. Guo and Ying (2014) give bounds for such a penalty.",
         has_theorem_3=False,
     ),
-}
+)
+PENALTY_INFO = {each.name: each for each in _ALL}
