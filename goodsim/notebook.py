@@ -36,7 +36,7 @@ class Explorer(anywidget.AnyWidget):
     _is_watching = False
     _map: str | None = None
     _picked: int | None = None
-    _requests: tuple[background_requests.Errand, ...] = ()
+    _requests: tuple[background_requests.BackgroundRequest, ...] = ()
 
     def __init__(self, dataset: Dataset, settings: Settings | None, similarity: Any = None) -> None:
         super().__init__()
@@ -113,12 +113,14 @@ class Explorer(anywidget.AnyWidget):
         self._abandon_requests()
         stages = self._stages
         started = [
-            background_requests.Errand(each, self.send)
+            background_requests.BackgroundRequest(each, self.send)
             for each in background_requests.frames(stages, request)
         ]
         if background_requests.lacks_rivals(stages, request):
             line = background_requests.rivals_or_failure(stages)
-            started.append(background_requests.Errand(line, partial(setattr, self, "_rivals")))
+            started.append(
+                background_requests.BackgroundRequest(line, partial(setattr, self, "_rivals"))
+            )
         for each in started:
             each.outcome.add_done_callback(Future.result)  # which logs a failure
         self._requests = tuple(started)

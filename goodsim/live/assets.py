@@ -9,7 +9,7 @@ from string import Template
 from goodsim import palette
 
 FOLDER = Path(__file__).parent
-SHEETS = ("live", "dashboard", "card", "lesson", "streamlit")
+SHEETS = ("live", "dashboard", "card", "lesson")
 _IMPORT = re.compile(r'^import \{([^;]*)\} from "[\w./]*/(\w+)\.js";\n', re.MULTILINE)
 
 
@@ -20,7 +20,7 @@ def _palette_module(names: set[str]) -> str:
 
 
 @cache
-def module(entry: str = "main") -> str:
+def module(entry: str = "streamlit") -> str:
     """Join the script of this name with all that it imports, whose top-level names must differ."""
     joined: dict[str, str] = {}
     from_palette: set[str] = set()

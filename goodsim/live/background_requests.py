@@ -21,7 +21,7 @@ from goodsim.solvers.threads import one_thread
 NEAREST = 2
 
 
-class Errand:
+class BackgroundRequest:
     """A thread that delivers messages as they are written, until it is abandoned."""
 
     def __init__(self, written: Iterator[str], deliver: Callable[[str], object]) -> None:

@@ -104,7 +104,7 @@ def controls(
 
     When the `subject` changes, the browser forgets the values that it was holding.
     """
-    knobs = {
+    described = {
         each.name: {
             **{
                 part: getattr(each, part)
@@ -118,8 +118,8 @@ def controls(
     }
     return as_json(
         controls={
-            "knobs": list(knobs.values()),
-            "values": {name: values[name] for name in (*knobs, "positive_class")},
+            "sliders": list(described.values()),
+            "values": {name: values[name] for name in (*described, "positive_class")},
             "idle": dict(idle or {}),
             "sequence": sequence,
             "subject": subject,

@@ -8,7 +8,7 @@ from typing import Any
 
 from goodsim.experiment.stages import Stages
 from goodsim.live import assets, messages
-from goodsim.live.exhibits import Parts, exhibit
+from goodsim.live.precomputed import PackedMessages, precompute
 from goodsim.methods.parameters import SIGMA, Parameter
 from goodsim.text import listing
 from goodsim.views.introduction import CREDIT_HTML
@@ -81,8 +81,8 @@ def _cell(stages: Stages) -> Iterator[str]:
 def web_page(stages: Stages, name: str) -> str:
     """Write the page for these settings. `name` is the dataset's."""
     stages = stages.changed(solver="auto")  # which finds the same A
-    live, parts = live_sliders(stages), Parts()
-    shown = exhibit(stages, live, _cell, parts)
+    live, parts = live_sliders(stages), PackedMessages()
+    shown = precompute(stages, live, _cell, parts)
     fixed = [
         f"{each.short_name} = {each.text(stages.values[each.name])}"
         for each in stages.subject.sliders.values()
@@ -103,6 +103,6 @@ def web_page(stages: Stages, name: str) -> str:
             f'<script type="text/plain" id="part-{key}">{packed}</script>'
             for key, packed in parts.items()
         ),
-        data=page_data("download", exhibit=shown),
+        data=page_data("download", precomputed=shown),
         script=assets.script("offline"),
     )

@@ -156,7 +156,7 @@ def playground_page(sets: Mapping[str, Mapping[str, Any]], version: str) -> str:
 <div class="gs-playground">
 <div class="gs-words">
 <div class="gs-live">
-<label class="gs-knob"><b>Dataset</b><select id="dataset">{options}</select></label>
+<label class="gs-setting"><b>Dataset</b><select id="dataset">{options}</select></label>
 </div>
 <p id="about" class="gs-reading"></p>
 <div id="sliders"></div>

@@ -14,8 +14,8 @@ from goodsim.lessons.prose import Prose
 from goodsim.lessons.scenes import LIVE_VIEWS, Scene
 from goodsim.live import messages
 from goodsim.live.answers import answer
-from goodsim.live.exhibits import Exhibit, Parts, exhibit
 from goodsim.live.lesson_views import layout_of, needs_similarities, other_views
+from goodsim.live.precomputed import PackedMessages, Precomputed, precompute
 from goodsim.methods.parameters import BETA, SIGMA, SLIDERS
 from goodsim.methods.penalties import PENALTY_INFO
 from goodsim.sharing.sources import Bundled, Choice
@@ -28,21 +28,23 @@ PLAYGROUND_SETS = tuple(key for key, entry in CATALOG.items() if entry.generate)
 @dataclass(frozen=True)
 class SolvedPart:
     data: dict[str, Any]  # for the page's script
-    parts: Parts
+    parts: PackedMessages
     html: str = ""
     warnings: tuple[str, ...] = ()
 
 
 def solve_step(path: Path, at: int, following: tuple[str, str]) -> SolvedPart:
     """Solve a lesson's step. `following` is the text and address of its onward link."""
-    cache, parts = WorkCache(), Parts()
+    cache, parts = WorkCache(), PackedMessages()
     prose = Prose(read_lesson(path), at, cache)
     step = prose.step
 
-    def shown(scenes: Sequence[Scene], is_asking: bool) -> list[Exhibit]:
+    def shown(scenes: Sequence[Scene], is_asking: bool) -> list[Precomputed]:
         is_alone = len(scenes) == 1
         controls = step.controls if is_alone and not is_asking else ()
-        return [_exhibit(each, cache, parts, controls, is_asking, is_alone) for each in scenes]
+        return [
+            _precompute_scene(each, cache, parts, controls, is_asking, is_alone) for each in scenes
+        ]
 
     try:
         with one_thread():
@@ -57,14 +59,14 @@ def solve_step(path: Path, at: int, following: tuple[str, str]) -> SolvedPart:
     return SolvedPart(data, parts, written, (*prose.problems, *prose.false_claims()))
 
 
-def _exhibit(
+def _precompute_scene(
     scene: Scene,
     cache: WorkCache,
-    parts: Parts,
+    parts: PackedMessages,
     controls: Sequence[str],
     is_asking: bool,
     is_alone: bool,
-) -> Exhibit:
+) -> Precomputed:
     has_sliders = bool(controls)
     layout = layout_of(scene, is_asking=is_asking, is_alone=is_alone, has_sliders=has_sliders)
 
@@ -80,19 +82,21 @@ def _exhibit(
 
     sliders = [SLIDERS[name] for name in dict.fromkeys(controls)]
     has_path = layout is not None and set(scene.views) <= set(LIVE_VIEWS)
-    return exhibit(scene.stages(cache), sliders, cell, parts, has_path=has_path)
+    return precompute(scene.stages(cache), sliders, cell, parts, has_path=has_path)
 
 
 def solve_cover() -> SolvedPart:
     """Solve the index's picture, which has one slider."""
-    scene, parts = replace(Scene.opening(), views=("decision",)), Parts()
+    scene, parts = replace(Scene.opening(), views=("decision",)), PackedMessages()
     with one_thread():
-        shown = _exhibit(scene, WorkCache(), parts, [BETA.name], is_asking=True, is_alone=True)
+        shown = _precompute_scene(
+            scene, WorkCache(), parts, [BETA.name], is_asking=True, is_alone=True
+        )
     return SolvedPart(shown, parts)
 
 
 def solve_playground_set(key: str) -> SolvedPart:
-    choice, parts = Choice.opening(Bundled.named(key)), Parts()
+    choice, parts = Choice.opening(Bundled.named(key)), PackedMessages()
     stages = Stages(choice.source.dataset, choice.settings)
     layout = messages.Layout(has_shapes=True)
 
@@ -100,5 +104,7 @@ def solve_playground_set(key: str) -> SolvedPart:
         return [messages.scene(moved, layout), messages.rivals(moved)]
 
     with one_thread():
-        shown = exhibit(stages, [SIGMA, BETA], cell, parts, menus={"penalty": list(PENALTY_INFO)})
-    return SolvedPart({"about": CATALOG[key].about, "exhibit": shown}, parts)
+        shown = precompute(
+            stages, [SIGMA, BETA], cell, parts, menus={"penalty": list(PENALTY_INFO)}
+        )
+    return SolvedPart({"about": CATALOG[key].about, "precomputed": shown}, parts)

@@ -46,7 +46,7 @@ def scroll_if_requested() -> None:
     """Scroll to the requested container and focus it. It must be on the page by now."""
     with st.container(key="unseen-scroll"):
         if target := st.session_state.pop("scroll target", None):
-            show("scroll", json.dumps({"lead": target}), channel="scroll")
+            show("scroll", json.dumps({"scrollTo": target}), channel="scroll")
 
 
 def show(
@@ -72,7 +72,7 @@ def show(
                 on_change(report["changes"])
 
     data = f'["{channel}",{message}]'.encode()
-    component("goodsim", "main")(key=key, data=data, on_report_change=reported)
+    component("goodsim", "streamlit")(key=key, data=data, on_report_change=reported)
 
 
 def send_background_messages(
@@ -97,11 +97,11 @@ def _answer_requests(stages: Stages, channel: str, with_rivals: bool, seen: int,
     if sequence(channel) != seen:  # Streamlit sent a report together with the request
         st.rerun()
     option_hints.front_end.set(option_hints.PAGE)
-    relay = component("goodsim_courier", "courier")
+    relay = component("goodsim_message_relay", "message_relay")
 
     def post(key: object, batch: list[str], **callbacks: Any) -> Any:
         data = f'["{channel}",{",".join(batch)}]'.encode()
-        return relay(key=f"courier-{channel}-{key}", data=data, **callbacks)
+        return relay(key=f"message_relay-{channel}-{key}", data=data, **callbacks)
 
     request = post("requests", [f'{{"run":"{run}"}}'], on_request_change=lambda: None).request
     if isinstance(request, dict):
@@ -114,7 +114,7 @@ def _answer_requests(stages: Stages, channel: str, with_rivals: bool, seen: int,
 def _send_in_batches(wanted: list[Iterator[str]], send: Callable[[list[str]], object]) -> None:
     """Send messages in batches as they are written, until the browser wants something else."""
     written: SimpleQueue[str] = SimpleQueue()
-    started = [background_requests.Errand(each, written.put) for each in wanted]
+    started = [background_requests.BackgroundRequest(each, written.put) for each in wanted]
     batch: list[str] = []
     due, is_first = time.monotonic() + BATCH_SECONDS, True
     try:

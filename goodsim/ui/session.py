@@ -1,4 +1,4 @@
-"""Keep the tab's address, history and storage in step. live/js/session.js is the other side.
+"""Keep the tab's address, history and storage in step. live/js/session/session.js is the other side.
 
 The tab holds all that a visit needs, and tells it again to any server that has not heard it.
 """

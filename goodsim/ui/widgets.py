@@ -21,7 +21,7 @@ from goodsim.views.markup import marked, markup
 
 LAST_USED = "last used widget"
 # What the tab's scripts send unasked, by the start of their component's key.
-_TRIGGERS = {"session": "report", "live-": "report", "courier-": "request"}
+_TRIGGERS = {"session": "report", "live-": "report", "message_relay-": "request"}
 SHOWN_ROWS = 100
 # Of a downloaded figure, in pixels.
 FIGURE_WIDTH, WIDE_FIGURE_WIDTH = 700, 1100

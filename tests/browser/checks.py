@@ -61,7 +61,7 @@ def assert_illustrated(page):
 
 MOVE = "(slider, stop) => { slider.value = stop; slider.dispatchEvent(new Event('input')); }"
 _DRAWN = """() => {
-  const {frame, gamma} = document.querySelector(".gs-board").drawn;
+  const {frame, gamma} = document.querySelector(".gs-dashboard").drawn;
   const {left, right, diagonal, scores} = frame;
   return [gamma, ...[left, right, diagonal, scores].map(values => [...(values ?? [])])];
 }"""

@@ -31,7 +31,7 @@ def test_opens_solved_with_the_librarys_numbers_on_one_screen(visit):
     assert page.locator("[data-view=decision] .gs-canvas").bounding_box()["height"] >= 420 + 41
     assert len(page.evaluate(_WORDS_ON_SCREEN)) <= 170
     expect(page.get_by_role("slider", name="Sparsity λ")).to_be_in_viewport()
-    labels = page.locator(".gs-knob b")
+    labels = page.locator(".gs-setting b")
     assert labels.evaluate_all("all => all.every(label => label.scrollWidth <= label.clientWidth)")
     expect(page.locator(".gs-figures > div:visible")).to_have_count(3)
     page.get_by_role("button", name="More").press("Enter")

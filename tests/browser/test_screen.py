@@ -66,7 +66,7 @@ def stroke(visitor, pointer, tool, height):
 
 
 def points(page):
-    return page.locator(".gs-board").evaluate("board => board.drawn.scene.editable.points")
+    return page.locator(".gs-dashboard").evaluate("board => board.drawn.scene.editable.points")
 
 
 @pytest.mark.slow

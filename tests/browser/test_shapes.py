@@ -85,7 +85,8 @@ def test_watching_it_learn(visit):
     expect(bar).to_contain_text("Point 2, pass 1")
     assert_shows(page, runs[1])
     assert (
-        page.evaluate("document.querySelector('.gs-board').drawn.online.lastRow") == played.order[1]
+        page.evaluate("document.querySelector('.gs-dashboard').drawn.online.lastRow")
+        == played.order[1]
     )
     page.get_by_label("Points seen", exact=True).fill(str(len(runs) - 8))
     assert_shows(page, runs[-8])

@@ -33,7 +33,7 @@ def site(tmp_path_factory):
     lessons = [LESSONS / "0-why.md", LESSONS / "2-goodness.md", folder / "mine.md"]
     with pytest.MonkeyPatch.context() as patch:
         for name in ("STOPS_ALONE", "STOPS_BESIDE_PATH"):  # σ is 0.01, 1 or 100
-            patch.setattr(f"goodsim.live.exhibits.{name}", 3)
+            patch.setattr(f"goodsim.live.precomputed.{name}", 3)
         build_site(folder / "out", lessons, ["blobs"], n_workers=1)
     return (folder / "out").as_uri()
 

@@ -20,7 +20,7 @@ BROKEN = "[data-testid=stException], .gs-failure"
 
 
 def assert_shows_its_own_scene(visitor):
-    assert visitor.page.locator(".gs-board").evaluate_all(
+    assert visitor.page.locator(".gs-dashboard").evaluate_all(
         "boards => boards.every(({drawn}) => !drawn.isBehind"
         " && (drawn.online || drawn.frame === drawn.scene.frame))"
     )
@@ -34,7 +34,7 @@ def test_a_student_goes_through_every_lesson(visit):
     for step in steps:
         assert step.title.replace("K_", "K") in visitor.text()
         assert visitor.charts()
-        assert visitor.text(".gs-board .gs-chart:visible > .gs-reading").strip() == ""
+        assert visitor.text(".gs-dashboard .gs-chart:visible > .gs-reading").strip() == ""
         assert_shows_its_own_scene(visitor)
         with visitor.rerun():
             visitor.widget(f"choice-{step.right}").get_by_role("button").press("Enter")

@@ -42,7 +42,7 @@ def test_the_script_has_pythons_colours_and_bins():
     assert scene["marginAxis"]["edges"] == IN_UNITS_OF_GAMMA.edges.tolist()
 
 
-@pytest.mark.parametrize("entry", ["main", "jupyter", "session", "offline"])
+@pytest.mark.parametrize("entry", ["streamlit", "jupyter", "session", "offline"])
 def test_the_joined_script_imports_nothing_and_declares_each_name_once(entry):
     script = assets.module(entry)
     assert not re.search(r"^import ", script, re.MULTILINE)
@@ -55,4 +55,4 @@ def test_only_the_adapter_and_its_sheet_know_streamlits_markup():
     markup = re.compile(r"data-test|data-stale|dataset\.(?:test|stale)|st-key-|\.st-|\.st[A-Z]")
     files = (path for kind in ("py", "js", "css") for path in assets.FOLDER.rglob(f"*.{kind}"))
     users = {path.name for path in files if markup.search(path.read_text("utf-8"))}
-    assert users - {"streamlit.css"} == {"streamlit_page.js"}
+    assert users == {"streamlit_page.js"}

@@ -97,12 +97,12 @@ def test_a_request_stops_when_abandoned_and_keeps_a_failure():
         yield "second"
         raise DataError("no")
 
-    request = background_requests.Errand(endless(), delivered.append)
+    request = background_requests.BackgroundRequest(endless(), delivered.append)
     assert begun.wait(PATIENCE)
     request.abandon()
     request.outcome.result(PATIENCE)
     with pytest.raises(DataError, match="no"):
-        background_requests.Errand(failing(), delivered.append).outcome.result(PATIENCE)
+        background_requests.BackgroundRequest(failing(), delivered.append).outcome.result(PATIENCE)
     assert delivered == ["first", "second"]
 
 

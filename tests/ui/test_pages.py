@@ -36,7 +36,7 @@ def test_explore_tune_and_model_follow_the_method(method):
     page, result = Page("Explore"), run(load_dataset("blobs", size=60), similarity=method)
     page.run(page.app.selectbox("method").select(method))
     assert page.message("scene")["frame"]["figures"][0][1] == percent(result.accuracy.value)
-    assert [knob["name"] for knob in page.message("controls")["knobs"]] == list(
+    assert [knob["name"] for knob in page.message("controls")["sliders"]] == list(
         result.method.sliders
     )
     page.go("Model")

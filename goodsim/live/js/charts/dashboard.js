@@ -31,7 +31,7 @@ export class Dashboard {
     const changed = () => store.changed();
     this.charts = Object.fromEntries(["decision", "matrix", "margins", "landmarks", "learning"].map((name) => [name, new Chart(name)]));
     const { decision, matrix, margins, landmarks, learning } = this.charts;
-    this.root = element("div", { class: "gs-board" });
+    this.root = element("div", { class: "gs-dashboard" });
     this.listen(decision);
 
     this.summary = new Summary(store);

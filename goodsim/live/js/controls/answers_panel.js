@@ -27,7 +27,7 @@ export class AnswersPanel {
       {},
       this.count,
       element("p", { class: "gs-reading" }, "They are kept in this browser. The sheet has your first and last answer to each step."),
-      element("label", { class: "gs-knob" }, "Your name ", this.student),
+      element("label", { class: "gs-setting" }, "Your name ", this.student),
       element("div", { class: "gs-tools" }, button("Download the sheet", download), button("Forget my answers", () => this.forget())),
     );
     this.root = element("div", { class: "gs-answers" }, this.folder, this.warning);

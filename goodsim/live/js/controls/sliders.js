@@ -55,7 +55,7 @@ class SettingSlider {
     const opener = button("?", toggleHelp, { ...helpButton, onkeydown: closeHelp });
     this.root = element(
       "div",
-      { class: "gs-knob", "data-slider": name },
+      { class: "gs-setting", "data-slider": name },
       element("header", {}, element("b", {}, ...typeset(label)), opener, this.player, this.typed),
       element("div", { class: "gs-track" }, this.paperBand, this.range),
       help,
@@ -182,7 +182,7 @@ export class Sliders {
     this.root = element("div", { class: "gs-controls" });
     this.dockHint = element("p", { class: "gs-reading" }, "The sliders are at the foot of the picture.");
     this.classMenu = element("select", { onchange: () => submit({ positive_class: this.classMenu.value }) });
-    this.classChoice = element("label", { class: "gs-knob" }, element("b", {}, "Class shown, against the rest"), this.classMenu);
+    this.classChoice = element("label", { class: "gs-setting" }, element("b", {}, "Class shown, against the rest"), this.classMenu);
   }
 
   // On a phone the sliders would hide the views, so two that play move to the views' foot.
@@ -204,11 +204,11 @@ export class Sliders {
   }
 
   draw() {
-    const { knobs, classes } = this.store.controls;
-    const offered = JSON.stringify([knobs, classes]);
+    const { sliders, classes } = this.store.controls;
+    const offered = JSON.stringify([sliders, classes]);
     if (this.offered !== offered) {
       this.offered = offered;
-      this.sliders = knobs.map((about) => new SettingSlider(about, this.store, this.submit));
+      this.sliders = sliders.map((about) => new SettingSlider(about, this.store, this.submit));
     }
     fillMenu(this.classMenu, classes.map((name) => [name, name]), this.store.value("positive_class"));
     this.placeSliders();

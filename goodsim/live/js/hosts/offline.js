@@ -98,12 +98,12 @@ function runLesson({ course, name, steps }) {
   show();
 }
 
-function showScenes(exhibits) {
-  const places = exhibits.map(() => element("div"));
+function showScenes(scenes) {
+  const places = scenes.map(() => element("div"));
   byId("sliders").replaceChildren();
   byId("views").replaceChildren(...places);
-  byId("views").classList.toggle("gs-side-by-side", exhibits.length > 1);
-  return exhibits.map((exhibit, at) => showPrecomputed(exhibit, places[at], byId("sliders")));
+  byId("views").classList.toggle("gs-side-by-side", scenes.length > 1);
+  return scenes.map((precomputed, at) => showPrecomputed(precomputed, places[at], byId("sliders")));
 }
 
 function addressText(stop) {
@@ -112,7 +112,7 @@ function addressText(stop) {
 
 // Moves the sliders and the menu to where the address has them, and from then on lets it follow them.
 function keepInAddress(store, dataset) {
-  const settings = new Map([...store.controls.knobs.map((slider) => [slider.name, slider]), ...store.grid.axes]);
+  const settings = new Map([...store.controls.sliders.map((slider) => [slider.name, slider]), ...store.grid.axes]);
   for (const [name, { stops }] of settings) {
     const stop = stops.find((each) => addressText(each) === addressed(name));
     if (stop !== undefined) store.move(name, stop);
@@ -135,7 +135,7 @@ function runPlayground({ sets }) {
   const show = () => {
     menu.value = Object.hasOwn(sets, addressed("dataset")) ? addressed("dataset") : Object.keys(sets)[0];
     byId("about").textContent = sets[menu.value].about;
-    const [store] = showScenes([sets[menu.value].exhibit]);
+    const [store] = showScenes([sets[menu.value].precomputed]);
     keepInAddress(store, menu.value);
   };
   menu.addEventListener("change", () => (location.hash = `dataset=${menu.value}`));
@@ -147,7 +147,7 @@ const PAGE_KINDS = {
   index: runIndex,
   lesson: runLesson,
   playground: runPlayground,
-  download: ({ exhibit }) => showPrecomputed(exhibit, byId("views"), byId("sliders")),
+  download: ({ precomputed }) => showPrecomputed(precomputed, byId("views"), byId("sliders")),
 };
 
 const thisPage = JSON.parse(byId("page").textContent);

@@ -1,4 +1,4 @@
-// Views and sliders on a page that has no Python, from what live/exhibits.py has solved beforehand.
+// Views and sliders on a page that has no Python, from what live/precomputed.py has solved beforehand.
 
 import { element } from "../common/dom.js";
 import { nearestStop } from "../controls/sliders.js";

@@ -52,7 +52,7 @@ export class FrameCache {
   // The positions of a slider's stops that have no frame, nearest to its thumb first.
   missing(name) {
     const { controls, isWatching } = this.store;
-    const [frames, slider] = [this.framesOf(name), controls?.knobs.find((each) => each.name === name)];
+    const [frames, slider] = [this.framesOf(name), controls?.sliders.find((each) => each.name === name)];
     if (!frames || !slider || !controls.canPlay || controls.isOffline || isWatching) return [];
     const value = this.store.value(name);
     const thumb = slider.stops.includes(value) ? slider.stops.indexOf(value) : slider.stops.findIndex((stop) => stop > value) - 0.5;

@@ -26,10 +26,10 @@ STOPS_ALONE, STOPS_BESIDE_PATH, STOPS_OF_TWO_AXES, STOPS_AMONG_AXES = 41, 11, 5,
 # Away from the opening cell, a path keeps one stop in four: the powers of ten.
 PATH_STRIDE = 4
 
-Exhibit = dict[str, Any]
+Precomputed = dict[str, Any]
 
 
-class Parts(dict[str, str]):
+class PackedMessages(dict[str, str]):
     """Messages, compressed, by a name that follows from their content. The browser loads them."""
 
     def add(self, message: str) -> str:
@@ -57,15 +57,15 @@ def _axes(
     }
 
 
-def exhibit(
+def precompute(
     stages: Stages,
     sliders: Sequence[Parameter],
     cell: Callable[[Stages], Iterable[str]],
-    parts: Parts,
+    parts: PackedMessages,
     *,
     has_path: bool = True,
     menus: Mapping[str, Sequence[Any]] | None = None,
-) -> Exhibit:
+) -> Precomputed:
     """Solve every position of the sliders and menus, and describe it for js/hosts/precomputed.js.
 
     `cell` gives the messages at one position. Without `has_path`, β and γ are axes too.

@@ -43,7 +43,7 @@ function storeOf(channel) {
   return (channelStores[channel] ??= new Store());
 }
 
-// Take in the messages that courier.js has queued. Each run of the page brings a function that asks it for frames.
+// Take in the messages that message_relay.js has queued. Each run of the page brings a function that asks it for frames.
 function readRelayed() {
   for (const { data, ask } of window.goodsimRelayed?.splice(0) ?? []) {
     const [channel, ...messages] = JSON.parse(new TextDecoder().decode(data));
@@ -82,7 +82,7 @@ export default function inStreamlit({ parentElement, data, setTriggerValue }) {
     mount = parentElement.goodsimMount = mount ?? new Mount(parentElement, store);
     mount.data = data;
     markLessonContainers(mount.root);
-    if (message.lead) scrollToContainer(message.lead);
+    if (message.scrollTo) scrollToContainer(message.scrollTo);
     mount.show(message);
   }
   mount.send = (report) => setTriggerValue("report", report);

@@ -1,4 +1,4 @@
-// A Streamlit component that relays its messages to main.js, which may not have loaded yet.
+// A Streamlit component that relays its messages to streamlit.js, which may not have loaded yet.
 // Streamlit sends a component's code with each instance, so this is kept small.
 
 export default function relayMessages({ parentElement, data, setTriggerValue }) {
