@@ -24,13 +24,6 @@ from goodsim.models.validation import check_parameters
 FORMAT, FORMAT_VERSION = "goodsim model", 3
 HEADER = "model.json"
 
-# SLLC's parameters, as they are stored. Version 1 lacks attribute_scaling and penalty, and means
-# their defaults.
-PARAMETERS = (
-    *("attribute_scaling", "beta", "class_weight", "gamma", "kernel", "lam", "max_norm"),
-    *("n_components", "penalty", "random_state", "scaling", "sigma", "solver", "tau"),
-)
-
 
 def save_model(model: SLLC | SLLCCV, path: str | os.PathLike[str]) -> None:
     """Write a fitted model to a file, for `load_model` and `goodsim predict`.
@@ -93,14 +86,13 @@ def model_bytes(model: SLLC) -> bytes:
         for name, array in fitted_arrays(model).items():
             stored = io.BytesIO()
             np.save(stored, array, allow_pickle=False)
-            archive.writestr(
-                zipfile.ZipInfo(f"{name}.npy"), stored.getvalue(), zipfile.ZIP_DEFLATED
-            )
+            member = zipfile.ZipInfo(f"{name}.npy")  # dated 1980, so equal models give equal files
+            archive.writestr(member, stored.getvalue(), zipfile.ZIP_DEFLATED)
     return content.getvalue()
 
 
 def _header(model: SLLC) -> dict[str, Any]:
-    parameters, encoder = {name: getattr(model, name) for name in PARAMETERS}, column_encoder(model)
+    parameters, encoder = model.get_params(), column_encoder(model)
     if isinstance(model.class_weight, dict):  # JSON's keys can only be text
         parameters["class_weight"] = list(model.class_weight.items())
     if isinstance(model.random_state, np.random.RandomState):

@@ -9,12 +9,8 @@ from goodsim.io.reading import second_file
 from goodsim.io.reading.options import ReadingOptions, ReadingRecord
 from goodsim.io.reading.source import content_of
 from goodsim.io.reading.table import RawTable, unique_names
-from goodsim.models.classifiers.sllc import (
-    SLLC,
-    classes_of_scores,
-    has_probabilities,
-    probabilities_of_scores,
-)
+from goodsim.models.classifiers import sllc
+from goodsim.models.classifiers.sllc import SLLC
 from goodsim.models.columns.encoding import positional_names
 from goodsim.models.columns.table_input import column_encoder
 from goodsim.option_hints import by_front_end
@@ -35,19 +31,19 @@ def read_for(model: SLLC, source: Any, options: ReadingOptions) -> RawTable:
 def predict_table(
     model: SLLC, table: RawTable, options: ReadingOptions, *, probability: bool
 ) -> pd.DataFrame:
-    if probability and not has_probabilities(model):
+    if probability and not sllc.has_probabilities(model):
         way_out = by_front_end(
             python="Fit an SLLCCV", command_line="Fit it again with `goodsim fit`", page="Fit it"
         )
         raise DataError(f"This model has no probabilities. {way_out}, on enough rows for folds.")
     for note in table.notes:
         warn(note)
-    X = second_file.attributes(table, options, *_record_and_columns(model), model.classes_.tolist())
+    X = second_file.attributes(table, options, *_record_and_columns(model), model.classes_)
     scores = model.decision_function(X if column_encoder(model) else X.to_numpy())
     results = [
-        classes_of_scores(scores, model.classes_),
+        sllc.classes_of_scores(scores, model.classes_),
         scores if scores.ndim == 1 else scores.max(axis=1),
-        *(probabilities_of_scores(model, scores).T if probability else ()),
+        *(sllc.probabilities_of_scores(model, scores).T if probability else ()),
     ]
     added = result_names(model, probability)
     cells = table.cells.set_axis(unique_names([*added, *table.columns])[len(added) :], axis=1)
@@ -60,7 +56,7 @@ def result_names(model: SLLC, probability: bool = False) -> list[str]:
     return ["prediction", "score", *(f"probability of {name}" for name in classes)]
 
 
-def _record_and_columns(model: SLLC) -> tuple[ReadingRecord, second_file.ModelColumns]:
+def _record_and_columns(model: SLLC) -> tuple[ReadingRecord, second_file.Columns]:
     if (encoder := column_encoder(model)) is None:
         return ReadingRecord(), dict.fromkeys(positional_names(model.n_features_in_))
     record = ReadingRecord.from_json(encoder.reading) if encoder.reading else ReadingRecord()

@@ -27,7 +27,7 @@ def with_originals(stages: Stages, results: dict[str, object], rows: Ints) -> pd
         cells = whole.cells.loc[whole.lines[numbers]]
         parts[2:] = [cells.index.to_series(name="line"), cells]
     table = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
-    return table.set_axis(unique_names(map(str, table.columns)), axis=1)
+    return table.set_axis(unique_names(list(map(str, table.columns))), axis=1)
 
 
 def predictions(stages: Stages, rows: Ints) -> pd.DataFrame:

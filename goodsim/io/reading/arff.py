@@ -6,17 +6,15 @@ import numpy as np
 import pyarrow as pa
 
 from goodsim import limits
-from goodsim.errors import DataError
+from goodsim.errors import DataError, warn
 from goodsim.io.reading.options import CATEGORY, NUMBER
 from goodsim.io.reading.spellings import matches
 from goodsim.io.reading.table import NO_ROWS, TEXT, Declared, RawTable, unique_names
 from goodsim.text import first_few
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_QUOTED = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)")
 _CELL = re.compile(rf"((?:{_QUOTED}|[^,])*),")
-_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*")
-_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
 def is_arff(text: str) -> bool:
@@ -33,28 +31,20 @@ def _value(cell: str) -> str:
     """A cell's text. A bare ? is a gap, and in quotes it is a value."""
     if cell[:1] not in "'\"" or not re.fullmatch(_QUOTED, cell):
         return "" if cell in ("?", "<null>") else cell
-    return re.sub(
-        r"\\(?:u((?![dD][89a-fA-F])[0-9a-fA-F]{4})|(.))",
-        lambda escape: chr(int(escape[1], 16)) if escape[1] else _ESCAPES.get(escape[2], escape[2]),
-        cell[1:-1],
-    )
+    escaped = re.sub(r"\\([^'\"\\nrtu])", r"\1", cell[1:-1]).encode("latin-1", "backslashreplace")
+    return escaped.decode("unicode_escape", "replace").encode(errors="replace").decode()
 
 
 class _Attribute:
     def __init__(self, name: str, declared: str) -> None:
         self.name, self.is_date = _value(name), declared.lower().startswith("date")
-        is_listed = declared.startswith("{")
-        self.values = (
-            list(map(_value, _cells(declared[1:].rpartition("}")[0]))) if is_listed else []
-        )
+        listed = declared[1:].rpartition("}")[0] if declared.startswith("{") else ""
+        self.values = list(map(_value, _cells(listed)))
         self.kind = NUMBER if re.match("(?i)numeric|real|integer", declared) else CATEGORY
 
 
 def read_arff(text: str) -> RawTable:
-    notes: list[str] = []
-    stripped = (
-        _BEFORE_COMMENT.findall(line)[0] if "%" in line else line for line in text.split("\n")
-    )
+    stripped = re.sub(rf"({_QUOTED})|%.*", r"\1", text).split("\n")  # of comments
     lines = ((number, line.strip()) for number, line in enumerate(stripped, 1) if line.strip())
     attributes: list[_Attribute] = []
     roles: dict[str, list[str]] = {}
@@ -77,11 +67,11 @@ def read_arff(text: str) -> RawTable:
         raise DataError(NO_ROWS)
     limits.check_shape(len(body), len(attributes))  # a sparse row is short only in the file
     rows = [_row(number, line, attributes) for number, line in body.items()]
-    names = unique_names([each.name for each in attributes], notes)
-    table = RawTable({}, np.array(list(body)), notes, decimal=".")
+    names = unique_names([each.name for each in attributes])
+    table = RawTable({}, np.array(list(body)), decimal=".")
     table.label = next((name for name in roles.get("@output", []) if name in names), None)
     for name, attribute, cells in zip(names, attributes, zip(*rows, strict=True), strict=True):
-        spelled = _as_declared(name, set(cells), attribute.values, notes)
+        spelled = _as_declared(name, set(cells), attribute.values)
         table.columns[name] = pa.array([spelled[cell] for cell in cells], TEXT)
         set_aside_as = "dates" if attribute.is_date else ""
         if table.label not in (None, name) and name not in roles.get("@input", [name]):
@@ -91,16 +81,12 @@ def read_arff(text: str) -> RawTable:
     return table
 
 
-def _as_declared(
-    name: str, found: set[str], declared: list[str], notes: list[str]
-) -> dict[str, str]:
+def _as_declared(name: str, found: set[str], declared: list[str]) -> dict[str, str]:
     """Map each cell to the value that it is, without outer spaces unless those tell two apart."""
     can_strip = len(set(map(str.strip, declared))) == len(set(declared))
     known = matches(found, declared, by_value=False)
     if declared and (strays := sorted(found - {*declared, "", "?"})):
-        notes.append(
-            f"Column {name!r} has values that the header does not declare: {first_few(strays)}."
-        )
+        warn(f"Column {name!r} has values that the header does not declare: {first_few(strays)}.")
     if declared and "?" not in declared:
         known["?"] = ""
     spelled = {cell: known.get(cell, cell) for cell in found}
@@ -122,9 +108,6 @@ def _row(number: int, line: str, attributes: list[_Attribute]) -> list[str]:
     for entry in filter(str.strip, _CELL.findall(line[1:].removesuffix("}") + ",")):
         found = re.fullmatch(r"([0-9]{1,9})\s+(.+)", entry.strip())
         if not found or int(found[1]) >= len(row):
-            raise DataError(
-                f"Line {number} has the entry {entry[:40]!r}, where a position from 0 to "
-                f"{len(row) - 1} and a value are expected. Correct it."
-            )
+            raise DataError(f"Line {number} has {entry[:40]!r}, which is no position and value.")
         row[int(found[1])] = _value(found[2])
     return row

@@ -4,16 +4,17 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
 from typing import Any
 
 import clevercsv
 import numpy as np
 import pyarrow.compute as pc
-import pyarrow.csv
+import pyarrow.csv as arrow
 
 from goodsim import limits
-from goodsim.errors import DataError
+from goodsim.errors import DataError, warn
 from goodsim.io.reading.header import SAMPLE_ROWS, find_heading
 from goodsim.io.reading.options import ReadingOptions
 from goodsim.io.reading.spellings import folded
@@ -26,36 +27,35 @@ _QUOTED = r'"(?:[^"]++|"")*+"'
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_BYTES))
 
 
-def guess_dialect(
-    text: str, candidates: Sequence[str], names: Sequence[str] = ()
-) -> dict[str, Any]:
-    """The separator and the quote, for `csv.reader`. `names` are the header's, if known."""
-    # What quotes and comments hold says nothing of the separator.
-    head = re.sub(
-        rf"(?<![^\s,;|]){_QUOTED}|(?m:^#.*\n(?=#))", "x", text[: limits.MAX_LINE_BYTES // 8]
-    )
-    lines = [
-        re.sub(" +", " ", line.strip(" ")) for line in head.split("\n", 50)[:50] if line.strip()
-    ]
-    for line in text[:1_000_000].split("\n")[:SAMPLE_ROWS] if names and candidates[1:] else ():
-        for separator in [_NO_SEPARATOR, *candidates]:
-            if {*map(folded, names)} <= {
-                *map(folded, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
-            }:
-                candidates = [separator]
-                break
-    sample = "\n".join(lines)[:20_000]
+def _lines(text: str) -> Iterator[str]:
+    return (line[0] for line in re.finditer(".*\n", text))
+
+
+def guess_dialect(text: str, candidates: list[str]) -> dict[str, Any]:
+    """The separator, among these, and the quote, as `csv.reader` takes them."""
+    # What quotes hold says nothing of the separator.
+    head = "".join(islice(_lines(text), 300))
+    lines = re.sub(rf"(?<![^\s,;|]){_QUOTED}", "x", head).split("\n")
+    lines = [re.sub(" +", " ", line.strip(" ")[:2000]) for line in lines if line.strip()] or [""]
+    sample = "\n".join(lines[: max(5, 2000 // (len(lines[-1]) + 1))])  # CleverCSV is slow
     found = clevercsv.Detector().detect(sample, candidates)
-    return {
-        "delimiter": (found and found.delimiter) or max(candidates, key=sample.count),
-        "quotechar": "'" if found and found.quotechar == "'" else '"',
-    }
+    separator = (found and found.delimiter) or max(candidates, key=sample.count)
+    return {"delimiter": separator, "quotechar": "'" if found and found.quotechar == "'" else '"'}
+
+
+def _separators_of_names(text: str, candidates: list[str], names: Sequence[str]) -> list[str]:
+    """The separator under which one of the first lines has all the names, or else all of them."""
+    for line, separator in product(islice(_lines(text), 50), [_NO_SEPARATOR, *candidates]):
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        if {*map(folded, names)} <= {*map(folded, cells)}:
+            return [separator]
+    return candidates
 
 
 def first_rows(text: str, dialect: dict[str, Any]) -> tuple[dict[int, list[str]], int]:
     """The first rows that are not empty, by the line that they start on, and their usual width."""
     rows, line = {}, 1
-    reader = csv.reader(io.StringIO(text[: limits.MAX_LINE_BYTES]), **dialect)
+    reader = csv.reader(_lines(text), **dialect)
     for cells in reader:
         if any(map(str.strip, cells)):
             rows[line] = [cell.strip() for cell in cells]
@@ -75,21 +75,24 @@ def read_delimited(
     candidates = [given] if given else [*(remembered or ""), *SEPARATORS]
     if not candidates[0].isascii():  # Arrow needs a separator of one byte
         text, candidates[0] = text.replace(candidates[0], "\x1e"), "\x1e"
-    dialect = guess_dialect(text, candidates, names)
+    # A long comment would fill the sample. Its last line stays, since it may be the header.
+    text = re.sub(r"\A(?:#.*\n(?=#))+", lambda found: "\n" * found[0].count("\n"), text) + "\n"
+    if names and not given:
+        candidates = _separators_of_names(text.lstrip("\n"), candidates, names)
+    dialect = guess_dialect(text.lstrip("\n"), candidates)
     separator = dialect["delimiter"]
     # Arrow would take these spaces for empty cells, or for the start of a cell.
     if separator == " " or f'{separator} "' in text:
         padding = r"^ +| +(?= |$)" if separator == " " else rf'(?<={re.escape(separator)}) +(?=")'
         text = re.sub(rf"(?m)({_QUOTED})|{padding}", r"\1", text)
-    text = re.sub(r"\A(?:#.*\n(?=#))+", lambda found: "\n" * found[0].count("\n"), text)
     rows, width = first_rows(text, dialect)
     limits.check_shape(0, width)
+    if not given and separator in SEPARATORS:
+        warn(f"Cells are separated by {SEPARATORS[separator]}.")
     rows = {line: row for line, row in rows.items() if len(row) == width or row[0][:1] != "#"}
     heading = find_heading(rows, width, options.header, names)
     body = text.split("\n", heading.first_line - 1)[-1]
     table = heading.table(*_columns_and_lines(body, heading.first_line, dialect, width))
-    if not given and width > 1 and separator in SEPARATORS:
-        table.notes.insert(0, f"Cells are separated by {SEPARATORS[separator]}.")
     table.separator = None if separator == _NO_SEPARATOR else separator
     return table
 
@@ -106,21 +109,13 @@ def _columns_and_lines(
 
     # With the added line ends, a quote that is never closed swallows a line, and so is found.
     text, names = text.rstrip("\n") + "\n\n", list(map(str, range(width)))
-    columns = pyarrow.csv.read_csv(
-        io.BytesIO(text.encode(errors="replace")),
-        # Rows are numbered only on one thread.
-        pyarrow.csv.ReadOptions(
-            use_threads=False, block_size=limits.MAX_LINE_BYTES, column_names=names
-        ),
-        pyarrow.csv.ParseOptions(
-            delimiter=dialect["delimiter"],
-            quote_char=dialect["quotechar"],
-            newlines_in_values=True,
-            ignore_empty_lines=False,
-            invalid_row_handler=pass_over,
-        ),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT)),
-    ).columns
+    reading = arrow.ReadOptions(column_names=names, block_size=limits.MAX_LINE_BYTES)
+    reading.use_threads = False  # or rows would not be numbered
+    parsing = arrow.ParseOptions(delimiter=dialect["delimiter"], quote_char=dialect["quotechar"])
+    parsing.newlines_in_values, parsing.ignore_empty_lines = True, False
+    parsing.invalid_row_handler = pass_over
+    as_text = arrow.ConvertOptions(column_types=dict.fromkeys(names, TEXT))
+    columns = arrow.read_csv(io.BytesIO(text.encode()), reading, parsing, as_text).columns
     is_usual = ~np.isin(np.arange(len(columns[0]) + len(others)), list(others))
     heights = np.ones(len(is_usual), int)
     if len(heights) < text.count("\n"):

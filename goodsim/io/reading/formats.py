@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import chardet
 
-from goodsim.errors import DataError
+from goodsim.errors import DataError, collect_notes, warn
 from goodsim.io.reading.arff import is_arff, read_arff
 from goodsim.io.reading.delimited import read_delimited
 from goodsim.io.reading.libsvm import is_libsvm, read_libsvm
@@ -23,14 +23,8 @@ FORMATS = (
 )
 _OTHER_FORMAT = f"goodsim does not read this file. Export the table as {FORMATS}."
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_OLDER = (
-    *(f"cp{page}" for page in range(1250, 1257)),
-    "koi8-r",
-    "gb18030",
-    "big5",
-    "cp932",
-    "cp949",
-)
+_WINDOWS = [f"cp{page}" for page in (*range(1250, 1257), 932, 949)]
+_OLDER = (*_WINDOWS, "gb18030", "big5", "koi8-r")
 # JSON and markup would otherwise be split at their commas.
 _NESTED_TEXT = re.compile(r'(?i)\s*(\{\s*"|\[\s*[\[{]|<[?!]|<(html|table)|<\w+>\s*<|%PDF)')
 
@@ -47,26 +41,23 @@ def read_table(
     `names` are the model's columns, by which the header is found.
     """
     remembered = remembered or ReadingOptions()
-    if content.startswith((ZIP, XLS)):
-        return read_workbook(content, options, remembered.sheet, names)
-    if content.startswith(PARQUET):
-        return read_parquet(content)
-    text, encoding = text_of(content, options.encoding, remembered.encoding)
-    if is_arff(text):
-        table = read_arff(text)
-    elif options.separator is None and is_libsvm(text):
-        table = read_libsvm(text)
-    elif _NESTED_TEXT.match(text):
-        raise DataError(_OTHER_FORMAT)
-    else:
-        table = read_delimited(text, options, remembered.separator, names)
-    table.encoding = encoding
-    if not options.encoding and encoding not in _UNICODE:
-        title = OPTIONS["encoding"].choices.get(encoding, encoding)
-        word = "".join(re.findall(r"[a-zA-Z]{0,20}[^\x00-\x7f]\w{0,20}", text[:1_000_000])[:1])
-        table.notes.append(
-            f"The text was read as {title}. If {word!r} looks wrong, {set_option('encoding')}."
-        )
+    with collect_notes() as notes:
+        if content.startswith((ZIP, XLS)):
+            table = read_workbook(content, options, remembered.sheet, names)
+        elif content.startswith(PARQUET):
+            table = read_parquet(content)
+        else:
+            text, encoding = text_of(content, options.encoding, remembered.encoding)
+            if _NESTED_TEXT.match(text):
+                raise DataError(_OTHER_FORMAT)
+            if is_arff(text):
+                table = read_arff(text)
+            elif options.separator is None and is_libsvm(text):
+                table = read_libsvm(text)
+            else:
+                table = read_delimited(text, options, remembered.separator, names)
+            table.encoding = encoding
+    table.notes = notes
     return table
 
 
@@ -85,7 +76,10 @@ def text_of(content: bytes, given: str | None, remembered: str | None) -> tuple[
         text = unicodedata.normalize("NFC", content.decode(encoding).removeprefix("\ufeff"))
     except UnicodeError as error:
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise DataError(
-            f"Line {line} is not {encoding}. Save it as UTF-8, or {set_option('encoding')}."
-        ) from None
+        way_out = f"Save the file as UTF-8, or {set_option('encoding')}."
+        raise DataError(f"Line {line} is not {encoding}. {way_out}") from None
+    if not given and encoding not in _UNICODE and (accent := re.search(r"[^\0-~]", text)):
+        word = re.findall(r"\w*[^\0-~]\w*", text[max(0, accent.start() - 9) : accent.end() + 9])
+        title = OPTIONS["encoding"].choices.get(encoding, encoding)
+        warn(f"The text was read as {title}. If {word[0]!r} is wrong, {set_option('encoding')}.")
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", ""), encoding

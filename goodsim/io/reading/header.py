@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 
 from goodsim import limits
-from goodsim.errors import DataError
+from goodsim.errors import DataError, warn
 from goodsim.io.reading import orange
 from goodsim.io.reading.amounts import are_numbers
 from goodsim.io.reading.spellings import GAPS_AMONG_NUMBERS, LABEL_NAMES, folded
-from goodsim.io.reading.table import NO_ROWS, ROW_NAMES, RawTable, unique_names
+from goodsim.io.reading.table import NO_ROWS, Declared, RawTable, unique_names
 from goodsim.option_hints import set_option
 from goodsim.solvers.arrays import Bools, Ints
 from goodsim.text import first_few
@@ -27,82 +26,64 @@ class Heading:
     """What stands above a table's data."""
 
     first_line: int  # of the data
-    names: list[str] | None
-    notes: list[str]
-    orange_header: orange.Header | None
+    names: list[str] | None = None
+    orange_header: orange.Header | None = None
 
     def table(self, columns: list[Any], lines: Ints) -> RawTable:
         """Put the columns of data under their names."""
         limits.check_shape(len(lines), len(columns))
-        given = self.names or [""] * len(columns)
-        named = dict(zip(unique_names(given, self.notes), columns, strict=True))
-        table = RawTable(named, lines, self.notes, header=self.names, is_grid=True)
+        names = unique_names(self.names or [""] * len(columns))
+        table = RawTable(
+            dict(zip(names, columns, strict=True)), lines, header=self.names, is_grid=True
+        )
+        is_unnamed = self.names and self.names[0] in ("", "Unnamed: 0", "...1", "rownames")
         if self.orange_header:
             orange.declare(table, self.orange_header)
-        elif self.names and re.fullmatch(r"|Unnamed: 0|\.\.\.1|rownames", given[0]):
-            has_decimals = pc.any(pc.match_substring_regex(columns[0], r"^-?\d*[.,]\d")).as_py()
-            if len(columns[0].unique()) > 0.9 * len(lines) and not has_decimals:
-                table.declared[next(iter(named))] = ROW_NAMES
+        elif is_unnamed and _are_row_names(columns[0][:1000].to_pylist()):
+            table.declared[names[0]] = Declared(set_aside_as="it names the rows")
         return table
 
 
 def find_heading(
     rows: dict[int, list[str]], width: int, header: bool | None, wanted: Sequence[str]
 ) -> Heading:
-    """Find the header among the first rows, which are given by line.
-
-    `wanted` are a model's names: a row that has them all is the header.
-    """
+    """Find the header in the first rows, given by line. A row with all the `wanted` names is it."""
     if not rows:
         raise DataError(NO_ROWS)
     lines, padded = list(rows), [[*row, *[""] * width][:width] for row in rows.values()]
-    declared = None if header is False else orange.find_header(padded)
-    with_wanted = [
-        at
-        for at, row in enumerate(padded)
-        if wanted and {*map(folded, wanted)} <= {*map(folded, row)}
-    ]
-    at: int | None
-    if declared:
-        at, start = declared.row, declared.first_data_row
-    elif with_wanted and header is not False:
-        at, start = with_wanted[0], with_wanted[0] + 1
-    else:
-        at, start = _FirstRows(padded).header_and_start(header)
-    if start < len(lines) and (
-        len(rows[lines[start]]) != width
-        if header is False
-        else at is not None and all(map(_RULE.fullmatch, padded[start]))
-    ):
+    if header is not False and (found := orange.find_header(padded)):
+        return Heading(lines[found.first_data_row], found.names, found)
+    needed = set() if header is False else set(map(folded, wanted))
+    known = [at for at, row in enumerate(padded) if needed and needed <= {*map(folded, row)}]
+    at, start = (known[0], known[0] + 1) if known else _FirstRows(padded).header_and_start(header)
+    if header is False:
+        start += len(rows[lines[start]]) != width  # a title
+    elif at is not None and all(map(_RULE.fullmatch, [*padded, ["?"]][start])):
         start += 1
     if start == len(lines):
-        raise DataError(
-            f"The file has a header and no rows. If it is data, {set_option('header', False)}."
-        )
-    notes = []
-    if titles := [lines[row] for row in range(declared.row if declared else start) if row != at]:
-        notes.append(f"Lines above the data were skipped, as titles or units: {first_few(titles)}.")
+        way_out = set_option("header", False)
+        raise DataError(f"The file has a header and no rows. If that line is data, {way_out}.")
+    if titles := [lines[row] for row in range(start) if row != at]:
+        warn(f"Lines above the data were skipped, as titles or units: {first_few(titles)}.")
     if at is None:
-        notes += [f"Line {lines[start]} looks like data, so there is no header."] * (header is None)
-        return Heading(lines[start], None, notes, None)
-    notes += [f"Line {lines[at]} was taken as the header."] * (header is None and not wanted)
-    names = declared.names if declared else _fitted(rows[lines[at]], lines[at], padded[start:])
-    # An empty row right below a plain header is a row with gaps.
-    return Heading(
-        lines[start] if declared or "\n" in "".join(names) else lines[start - 1] + 1,
-        names,
-        notes,
-        declared,
-    )
+        warn(f"The data start on line {lines[start]}, with no header.")
+        return Heading(lines[start])
+    if header is None and not wanted:
+        warn(f"Line {lines[at]} was taken as the header.")
+    names = _fitted(rows[lines[at]], lines[at], padded[start:])
+    return Heading(lines[start - 1] + 1 + "".join(padded[start - 1]).count("\n"), names)
+
+
+def _are_row_names(cells: list[str]) -> bool:
+    return len(set(cells)) > 0.9 * len(cells) and not re.search(r"\d[.,]\d", " ".join(cells))
 
 
 def _fitted(names: list[str], line: int, below: list[list[str]]) -> list[str]:
     """One name for each column. A header of another width is refused, unless it is R's."""
-    width, firsts = len(below[0]), [row[0] for row in below]
+    width = len(below[0])
     if not any(names[width:]) and not any(any(row[len(names) :]) for row in below):
         return [*names, *[""] * width][:width]
-    has_row_names = len(set(firsts)) == len(firsts) and not re.search(r"\d[.,]\d", " ".join(firsts))
-    if len(names) == width - 1 and has_row_names:
+    if len(names) == width - 1 and _are_row_names([row[0] for row in below]):
         return ["", *names]
     raise DataError(
         f"Line {line} has {len(names)} names for {width} columns. Give each column one, or if that "
@@ -136,9 +117,8 @@ class _FirstRows:
         wide = [row for row in range(end) if self.counts[row] > self.full_count / 2]
         named = [row for row in wide if self._has_names(row)] or (wide[:1] if header else [])
         if not named:  # A title starts in the first column, and has no value of the data.
-            is_title = [
-                self.words[row, 0] and not self._recurs(row).any() for row in range(wide[0])
-            ]
+            rows = range(wide[0])
+            is_title = [self.words[row, 0] and not self._recurs(row).any() for row in rows]
             return None, [*is_title, False].index(False)
         best = max(named, key=lambda row: len(set(self.cells[row]) - {""}))
         if header is False:
@@ -160,27 +140,16 @@ class _FirstRows:
         cells, recurs, is_numeric = self.cells[row], self._recurs(row), self.is_numeric
         is_new, below = self.words[row] & ~recurs, self.cells[row + 1 :]
         names, numbers = cells[is_new & is_numeric], cells[self.numbers[row] & is_numeric].tolist()
-        if len(set(names)) == is_numeric.sum() > 0 or set(map(str.lower, cells[is_new])) & {
-            *LABEL_NAMES
-        }:
+        has_label_name = not set(LABEL_NAMES).isdisjoint(map(str.lower, cells[is_new]))
+        if has_label_name or len(set(names)) == is_numeric.sum() > 0:
             return True
-        repeats = np.array([0 < len(set(each)) <= len(each) / 2 for each in below.T]) & (
-            cells != ""
-        )
+        repeats = (cells != "") & [0 < len(set(each)) <= len(each) / 2 for each in below.T]
         if not is_numeric.any():
             return bool(is_new[repeats].mean() > 0.5 if repeats.any() else is_new.all())
-        if recurs[~is_numeric].any():
-            return False
         # Numbers can be names: pandas' 0, 1, 2, or years and wavelengths beside a word.
-        counts_from_0 = len(numbers) > 1 and numbers == list(map(str, range(len(numbers))))
-        is_series = (
-            len(numbers) > 1
-            and all(re.fullmatch(r"\d{3,4}", it) for it in numbers)
-            and numbers in (sorted(numbers), sorted(numbers)[::-1])
-        )
-        n_signs = is_new[repeats | is_numeric].sum() + (is_series or counts_from_0)
-        return bool(
-            len(names) >= max(1, len(numbers))
-            or n_signs > 1
-            or (counts_from_0 and len(numbers) > 2)
-        )
+        is_count = numbers[2:] and numbers == list(map(str, range(len(numbers))))
+        is_series = re.fullmatch(r"\d{3,4}( \d{3,4})+", " ".join(numbers)) is not None
+        is_series &= numbers in (sorted(numbers), sorted(numbers, reverse=True))
+        n_signs = is_new[repeats | is_numeric].sum() + is_series
+        has_names = len(names) >= max(1, len(numbers)) or n_signs > 1 or is_count
+        return bool(has_names and not recurs[~is_numeric].any())

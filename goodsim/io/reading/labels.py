@@ -1,22 +1,21 @@
 """Choosing the label's column, and making classes of its values."""
 
-import math
 import re
 
 import numpy as np
 import pandas as pd
 
 from goodsim import limits, rules
-from goodsim.errors import DataError
+from goodsim.errors import DataError, warn
 from goodsim.io.reading.columns import Column
-from goodsim.io.reading.spellings import LABEL_NAMES, SURE_LABEL_NAMES, folded, matches
+from goodsim.io.reading.spellings import LABEL_NAMES, folded, matches
 from goodsim.option_hints import set_option
 from goodsim.text import first_few
 
 # More whole numbers than this are a measurement, unless a name or the user says otherwise.
-_FEW_CLASSES = 30
+FEW_CLASSES = 30
 # A spelling, or a word for a gap, that has more than this share of the rows may be a class.
-RARE_SHARE = 0.1
+_RARE_SHARE = 0.1
 
 
 def column_named(names: list[str], wanted: str | int) -> str:
@@ -25,29 +24,26 @@ def column_named(names: list[str], wanted: str | int) -> str:
         return found[wanted]
     if re.fullmatch("-?[0-9]{1,9}", str(wanted)) and -len(names) <= int(wanted) < len(names):
         return names[int(wanted)]
-    raise DataError(
-        f"There is no column {wanted!r}. Name one of {first_few(names, 30)}, or give a "
-        "position from 0."
-    )
+    choices = f"Name one of {first_few(names, 30)}, or give a position from 0."
+    raise DataError(f"There is no column {wanted!r}. {choices}")
 
 
 def _has_classes(column: Column) -> bool:
     """Whether a usable column has two or more values that repeat, and not too many."""
-    values = column.values.array
-    present = values[~values.isna()]
-    if column.set_aside_as or (column.is_numeric and (present.to_numpy() % 1 != 0).any()):
+    present = column.values.array.dropna()
+    if column.set_aside_as or (column.is_numeric and (present != np.round(present)).any()):
         return False
     distinct = present.unique()
     n_classes = len(distinct if column.is_numeric else set(map(folded, distinct)))
-    most = _FEW_CLASSES if column.is_numeric else limits.MAX_CLASSES
+    most = FEW_CLASSES if column.is_numeric else limits.MAX_CLASSES
     return len(distinct) > 1 and n_classes <= min(most, max(2, len(present) // 2))
 
 
 def _named_as_label(columns: dict[str, Column], possible: list[str], last: str) -> str | None:
     """The column whose name marks it as the label, even if it is continuous."""
     usable = {name.casefold(): name for name, each in columns.items() if not each.set_aside_as}
-    for word in (*SURE_LABEL_NAMES, *(it for it in LABEL_NAMES if usable.get(it) in possible)):
-        if word in usable:
+    for word in LABEL_NAMES:  # "outcome" and those after it could also name a measurement
+        if word in usable and (usable[word] in possible or word in LABEL_NAMES[:5]):
             return usable[word]
     # Beside an "x", a "y" is a coordinate, unless nothing else is left.
     y = usable.get("y")
@@ -55,28 +51,22 @@ def _named_as_label(columns: dict[str, Column], possible: list[str], last: str) 
     return y if (y in possible or y == last) and not is_coordinate else None
 
 
-def guess_label(
-    columns: dict[str, Column], marked: str | None, notes: list[str], *, will_be_cut: bool
-) -> str:
+def guess_label(columns: dict[str, Column], marked: str | None, *, will_be_cut: bool) -> str:
     """Guess the label's column, and note why. `marked` is the one that the format names."""
     possible = [name for name, column in columns.items() if _has_classes(column)]
     last = next((name for name in reversed(columns) if not columns[name].set_aside_as), "")
     named = _named_as_label(columns, possible, last)
     is_measured = bool(last) and last not in possible and columns[last].is_numeric
     to_cut = f" So could {last!r}, the last column, if cut at a threshold." if is_measured else ""
-    if marked:
-        label, why, to_cut = marked, "the format marks it", ""
-    elif named:
-        label, why, to_cut = named, "its name marks it", ""
+    if label := marked or named:
+        why, to_cut = "the format marks it" if marked else "its name marks it", ""
     elif last in possible or (is_measured and will_be_cut):
         label, why, to_cut = last, "it is the last usable column", ""
     elif len(possible) == 1:
         label, why = possible[0], "no other column has classes"
     elif possible:
-        raise DataError(
-            f"Any of {first_few(possible, 12)} could be the label.{to_cut} To say which is, "
-            f"{set_option('label')}."
-        )
+        way_out = f"To say which is, {set_option('label')}."
+        raise DataError(f"Any of {first_few(possible, 12)} could be the label.{to_cut} {way_out}")
     else:
         raise DataError(
             "No column looks like a label, with two or more classes that repeat. To say which of "
@@ -85,23 +75,29 @@ def guess_label(
         )
     others = [name for name in possible if name != label]
     also = f" It could also be {first_few(others)}." if others else ""
-    notes.append(f"The label is {label!r}, as {why}.{also}{to_cut}")
+    warn(f"The label is {label!r}, as {why}.{also}{to_cut}")
     return label
 
 
-def whole_numbers(labels: pd.Series, notes: list[str]) -> pd.Series:
+def ask_if_gaps_are_a_class(gaps: pd.Series, n_rows: int) -> None:
+    for word, count in gaps.value_counts().items():
+        if word[:1].isalpha() and count > max(2, _RARE_SHARE * n_rows):
+            raise DataError(
+                f"The label is {word!r} in {count:,} of {n_rows:,} rows. If that is a class, "
+                f"{set_option('missing', [])}; if it is a gap, {set_option('missing', [word])}."
+            )
+
+
+def whole_numbers(labels: pd.Series) -> pd.Series:
     """A label of numbers as classes, or as it is if it is continuous."""
     is_whole = (labels % 1 == 0).all() and labels.abs().max() <= 2**53
     if is_whole and labels.nunique() <= limits.MAX_CLASSES:
         return labels.astype(np.int64)
-    notes.append(
-        f"The label, {labels.name!r}, is continuous: {set_option('threshold')} to cut it into "
-        "classes."
-    )
+    warn(f"The label is continuous: {set_option('threshold')} to cut it into classes.")
     return labels
 
 
-def merged_spellings(labels: pd.Series, merge: bool | None, notes: list[str]) -> pd.Series:
+def merged_spellings(labels: pd.Series, merge: bool | None) -> pd.Series:
     """A label of text, in which a class's commonest spelling stands for its others."""
     counts = labels.value_counts().sort_index().sort_values(ascending=False, kind="stable")
     spellings = counts.index.to_series().astype(object)
@@ -109,7 +105,7 @@ def merged_spellings(labels: pd.Series, merge: bool | None, notes: list[str]) ->
     usual = spellings.groupby(classes).transform("first")
     limits.check_classes(usual.nunique())
     others = usual[usual != spellings]
-    is_common = counts > np.maximum(1, RARE_SHARE * counts.groupby(classes).transform("sum"))
+    is_common = counts > np.maximum(1, _RARE_SHARE * counts.groupby(classes).transform("sum"))
     if merge is None and len(common := others[is_common[others.index]]):
         spelling, other = common.index[0], common.iloc[0]
         raise DataError(
@@ -118,17 +114,14 @@ def merged_spellings(labels: pd.Series, merge: bool | None, notes: list[str]) ->
             f"two, {set_option('merge_labels', False)}."
         )
     if len(others):
-        notes.append(
-            "Labels that differ only in case, spaces or a full stop were merged: "
-            f"{first_few(others.index)} into {first_few(others.unique())}. To keep them apart, "
-            f"{set_option('merge_labels', False)}."
-        )
+        merged = f"{first_few(others.index)} into {first_few(others.unique())}"
+        warn(f"Spellings of a label were merged: {merged}. Or {set_option('merge_labels', False)}.")
     return labels.astype(object).map(usual).infer_objects()
 
 
-def cut_at(labels: pd.Series, threshold: float, notes: list[str]) -> pd.Series:
+def cut_at(labels: pd.Series, threshold: float) -> pd.Series:
     """Cut a label of numbers into two classes, named so that the upper one sorts second."""
-    rules.number("a finite number", math.isfinite).check("threshold", threshold)
+    rules.number("a finite number", np.isfinite).check("threshold", threshold)
     if labels.dtype.kind != "f":
         raise DataError(f"The label, {labels.name!r}, holds no numbers, so it has no threshold.")
     if not labels.min() <= threshold < labels.max():
@@ -137,5 +130,5 @@ def cut_at(labels: pd.Series, threshold: float, notes: list[str]) -> pd.Series:
             f"{labels.min():g} to {labels.max():g}. Choose one in between."
         )
     low, high = f"at most {threshold:.15g}", f"over {threshold:.15g}"
-    notes.append(f"The label was cut into two classes: {low!r} and {high!r}.")
+    warn(f"The label was cut into two classes: {low!r} and {high!r}.")
     return (labels > threshold).map({False: low, True: high})

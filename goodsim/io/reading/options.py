@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, Self
 
+import numpy as np
+
 from goodsim.errors import DataError
 from goodsim.rules import SWITCH, Rule, one_of
+from goodsim.solvers.arrays import Floats
 
 NUMBER, CATEGORY, IGNORE = TYPES = ("number", "category", "ignore")
 FRACTION, POINTS = "fraction", "points"  # 25 % as 0.25, or as 25
@@ -82,21 +85,14 @@ class NumberFormat:
     percent: str | None = None  # the scale on which its percentages are held
     negative: str | None = None  # "CR" or "DR"
     is_duration: bool = False  # held as seconds
-    # Of its percentages, in a model file of version 2. Such a model takes numbers of about this
-    # size without their % sign.
-    usual_size: float | None = None
+    usual_size: float | None = None  # from a model file of version 2: this size needs no % sign
 
-    def __post_init__(self) -> None:
-        _RULES["decimal"].or_none().check("decimal", self.decimal)
-
-    def scale_that_fits(self, size: float) -> str | None:
-        """Training's scale, if numbers of this size fit it better than the other."""
-        if not self.usual_size:
+    def scale_of(self, bare: Floats) -> str | None:
+        """Training's scale, if these numbers fit it better than the other."""
+        if not self.usual_size or not len(bare):
             return None
-        fits = (
-            size > self.usual_size / 10 if self.percent == POINTS else size < self.usual_size * 10
-        )
-        return self.percent if fits else None
+        ratio = np.median(np.abs(bare)) / self.usual_size
+        return self.percent if (ratio > 0.1 if self.percent == POINTS else ratio < 10) else None
 
 
 @dataclass(frozen=True)
@@ -107,21 +103,17 @@ class ReadingRecord:
     numbers: Mapping[str, NumberFormat] = field(default_factory=dict)  # by column
 
     def to_json(self) -> str:
-        numbers = {
-            name: {key: value for key, value in vars(each).items() if value}
-            for name, each in self.numbers.items()
-        }
-        # `default` is for NumPy's booleans and integers.
-        return json.dumps(self.options.given | {"numbers": numbers}, default=lambda it: it.item())
+        numbers = {name: vars(each) for name, each in self.numbers.items()}
+        return json.dumps(self.options.given | {"numbers": numbers}, default=np.generic.item)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
         try:
             options = json.loads(text)
             numbers = {name: NumberFormat(**each) for name, each in options.pop("numbers").items()}
+            for each in numbers.values():
+                ReadingOptions(decimal=each.decimal, percent=each.percent)  # which checks them
             return cls(ReadingOptions(**options), numbers)
         except (AttributeError, KeyError, TypeError, ValueError) as error:
-            raise DataError(
-                f"The model's record of how its table was read is damaged ({error}). Copy the "
-                "model again, or fit it anew."
-            ) from None
+            cause = f"The model's record of how its table was read is damaged ({error})."
+            raise DataError(f"{cause} Copy the model again, or fit it anew.") from None

@@ -5,11 +5,12 @@ a name, as in "cD#species".
 """
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from goodsim.errors import warn
 from goodsim.io.reading.options import CATEGORY, NUMBER
 from goodsim.io.reading.table import TEXT, Declared, RawTable
 
@@ -21,9 +22,7 @@ _GAPS = ("?", ".", "~", "nan", "NA")
 _TITLE_ROWS = 8
 
 
-@dataclass(frozen=True)
-class Header:
-    row: int
+class Header(NamedTuple):
     first_data_row: int
     names: list[str]
     types: list[str]
@@ -35,18 +34,18 @@ def find_header(rows: list[list[str]]) -> Header | None:
     found = [_PREFIXED.fullmatch(name) for name in rows[0]]
     prefixes = [each[1] if each else "" for each in found]
     # One name such as "C#skill" does not show the short form.
-    if sum(map(bool, prefixes)) > len(found) / 2 or any(each != each.upper() for each in prefixes):
+    has_role = re.search("[a-z]", "".join(prefixes))
+    if rows[1:] and (has_role or sum(map(bool, prefixes)) > len(found) / 2):
         names = [each[2] if each else name for each, name in zip(found, rows[0], strict=True)]
         types = [re.sub("[a-z]", "", each).lower() for each in prefixes]
-        return Header(0, 1, names, types, [re.sub("[A-Z]", "", each) for each in prefixes])
-    for at in range(min(_TITLE_ROWS, len(rows) - 2)):
+        return Header(1, names, types, [re.sub("[A-Z]", "", each) for each in prefixes])
+    for at in range(min(_TITLE_ROWS, len(rows) - 3)):
         types, flags = rows[at + 1], rows[at + 2]
-        has_flags = any("class" in _words(cell) for cell in flags) or all(
-            word in _ROLES or "=" in word for cell in flags for word in _words(cell)
-        )
+        words = _words(" ".join(flags))
+        has_flags = "class" in words or all(word in _ROLES or "=" in word for word in words)
         if _are_types(types, rows[: at + 1] + rows[at + 2 + has_flags :]):
             flags = flags if has_flags else [""] * len(types)
-            return Header(at, at + 2 + has_flags, rows[at], types, flags)
+            return Header(at + 2 + has_flags, rows[at], types, flags)
     return None
 
 
@@ -56,23 +55,14 @@ def _words(cell: str) -> list[str]:
 
 def _are_types(cells: list[str], others: list[list[str]]) -> bool:
     """Whether a row gives types. Data can be letters such as "c" and "d" too, but those recur."""
-    known = [cell in _KINDS or cell in _UNUSABLE for cell in cells]
-    return (
-        any(cell in _KINDS for cell in cells)
-        and all(
-            is_known or not cell or " " in cell for cell, is_known in zip(cells, known, strict=True)
-        )
-        and not all(
-            any(row[place] == cell for row in others)
-            for place, cell in enumerate(cells)
-            if cell in _KINDS
-        )
-    )
+    kinds = {at: cell for at, cell in enumerate(cells) if cell in _KINDS}
+    is_new = [all(row[at] != cell for row in others) for at, cell in kinds.items()]
+    return any(is_new) and all(cell in (*_KINDS, *_UNUSABLE, "") or " " in cell for cell in cells)
 
 
 def declare(table: RawTable, header: Header) -> None:
     """Give the table the types, roles and gaps that Orange would."""
-    table.notes.append("The header is Orange's, and gives the columns' types and roles.")
+    warn("The header is Orange's, and gives the columns' types and roles.")
     for name, kind, flags in zip(list(table.columns), header.types, header.flags, strict=True):
         role = next((_ROLES[word] for word in _words(flags) if word in _ROLES), None)
         values = _words(kind) if " " in kind else []
@@ -84,8 +74,6 @@ def declare(table: RawTable, header: Header) -> None:
             table.label, set_aside_as = name, ""
         elif role:
             set_aside_as = f"the header marks it as {role!r}"
-        if values or _KINDS.get(kind) == CATEGORY:
-            values = list(filter(None, cells.unique().to_pylist()))
-        table.declared[name] = Declared(
-            CATEGORY if values else _KINDS.get(kind), values, set_aside_as
-        )
+        stated = CATEGORY if values else _KINDS.get(kind)
+        found = cells.unique().to_pylist() if stated == CATEGORY else []
+        table.declared[name] = Declared(stated, found, set_aside_as)

@@ -6,16 +6,15 @@ from typing import Any
 
 import pandas as pd
 
-from goodsim import limits
 from goodsim.datasets.dataset import Dataset
-from goodsim.errors import DataError
+from goodsim.errors import DataError, collect_notes, warn
 from goodsim.io.reading import labels
 from goodsim.io.reading.columns import ASKED, Column, category, typed_columns
 from goodsim.io.reading.formats import read_table
 from goodsim.io.reading.options import ReadingOptions, ReadingRecord
 from goodsim.io.reading.rows import examples_of
 from goodsim.io.reading.source import content_of
-from goodsim.io.reading.spellings import GAPS, HARMLESS_GAPS, code_value, folded
+from goodsim.io.reading.spellings import HARMLESS_GAPS, code_value, folded
 from goodsim.io.reading.table import RawTable, on_lines
 from goodsim.models.columns.encoding import READING
 from goodsim.option_hints import set_option
@@ -102,10 +101,8 @@ def read_dataset(
     >>> data.notes[0]
     'Cells are separated by semicolons.'
     """
-    options = ReadingOptions(
-        header, separator, decimal, sheet, dict(types or {}), encoding, missing
-    )
-    options = replace(options, percent=percent, merge_labels=merge_labels)
+    layout = ReadingOptions(header, separator, decimal, sheet, dict(types or {}), encoding, missing)
+    options = replace(layout, percent=percent, merge_labels=merge_labels)
     content, name = content_of(source)
     return TypedTable(read_table(content, options), options).dataset(label, threshold, name)[0]
 
@@ -114,89 +111,61 @@ class TypedTable:
     """A training file's typed columns, of which any can be made the label."""
 
     def __init__(self, table: RawTable, options: ReadingOptions) -> None:
-        self._table = examples_of(table.without_empty_columns())
+        with collect_notes() as self._notes:
+            self._table = examples_of(table.without_empty_columns())
         names = list(self._table.columns)
         types = {labels.column_named(names, name): kind for name, kind in options.types.items()}
         self._options = replace(options, types=types)
         self.columns = typed_columns(self._table, self._options)
 
-    def dataset(
-        self, label: str | int | None, threshold: float | None, name: str
-    ) -> tuple[Dataset, pd.Index]:
+    def dataset(self, label: Any, threshold: float | None, name: str) -> tuple[Dataset, pd.Index]:
         """Make the dataset, and give each of its rows' line in the file."""
-        notes, columns = list(self._table.notes), dict(self.columns)
+        table, columns = self._table, dict(self.columns)
         if len(columns) < 2:
-            raise DataError(
-                "Only one column was found, and a label and an attribute are needed. Check the "
-                f"separator, or {set_option('separator')}."
-            )
-        if label is None:
-            will_be_cut = threshold is not None
-            label = labels.guess_label(columns, self._table.label, notes, will_be_cut=will_be_cut)
-        y = self._classes(columns.pop(labels.column_named(list(columns), label)), threshold, notes)
-        X = _attributes(columns, notes)
+            cause = "Only one column was found, and a label and an attribute are needed."
+            raise DataError(f"{cause} Check the separator, or {set_option('separator')}.")
+        with collect_notes() as notes:
+            if label is None:
+                label = labels.guess_label(columns, table.label, will_be_cut=threshold is not None)
+            y = self._classes(columns.pop(labels.column_named(list(columns), label)), threshold)
+            X = _attributes(columns)
         X = (X.loc[y.index] if len(y) < len(X) else X).reset_index(drop=True)
-        remembered = replace(self._options, types={}, merge_labels=None)
         numbers = {name: columns[name].written for name in X if columns[name].is_numeric}
-        X.attrs[READING] = ReadingRecord(remembered, numbers).to_json()
-        notes = list(dict.fromkeys(notes))
-        return Dataset(X, y.reset_index(drop=True), notes=tuple(notes), name=name), y.index
+        X.attrs[READING] = ReadingRecord(replace(self._options, types={}), numbers).to_json()
+        all_notes = (*table.notes, *self._notes, *notes)
+        return Dataset(X, y.reset_index(drop=True), notes=all_notes, name=name), y.index
 
-    def _classes(self, column: Column, threshold: float | None, notes: list[str]) -> pd.Series:
+    def _classes(self, column: Column, threshold: float | None) -> pd.Series:
         """The class of each row that has one."""
-        name, table = str(column.values.name), self._table
-        if (
-            threshold is None
-            and column.is_numeric
-            and column.values.nunique() <= limits.MAX_CLASSES
-        ):
-            as_written = category(name, table, self._options)
-            if any(
-                code_value(text) is None
-                for text in as_written.array.categories
-                if text not in HARMLESS_GAPS - GAPS
-            ):
-                column = Column(as_written)  # "3+" and "5 %" are classes
-        y = column.values.dropna()
-        if not len(y):
+        name, table, options = str(column.values.name), self._table, self._options
+        if threshold is None and column.notes and column.values.nunique() <= labels.FEW_CLASSES:
+            as_written = Column(category(name, table, options))
+            texts = set(as_written.values.array.categories) - HARMLESS_GAPS
+            column = as_written if None in map(code_value, texts) else column  # "3+" is a class
+        if not len(y := column.values.dropna()):
             raise DataError(f"The label, {name!r}, is empty in every row. Choose another column.")
-        notes += column.notes
-        if len(unlabelled := column.values.index.difference(y.index)):
-            if not column.is_numeric and self._options.missing is None:
-                self._ask_if_gaps_are_a_class(name, unlabelled)
-            notes.append(
-                f"Rows without a label were set aside: {len(unlabelled):,}, {on_lines(unlabelled)}."
-            )
+        if len(lines := column.values.index.difference(y.index)):
+            if not column.is_numeric and options.missing is None:
+                labels.ask_if_gaps_are_a_class(table.cells.loc[lines, name], len(table.lines))
+            warn(f"Rows without a label were set aside: {len(lines):,}, {on_lines(lines)}.")
         if threshold is not None:
-            y = labels.cut_at(y, threshold, notes)
-        elif column.is_numeric:
-            y = labels.whole_numbers(y, notes)
-        else:
-            merge = self._options.merge_labels
-            is_declared = merge is None and table.about(name).values
-            y = labels.merged_spellings(y, False if is_declared else merge, notes)
+            return labels.cut_at(y, threshold)
+        # Classes that the format declares are meant as they are spelled.
+        merge = bool(options.merge_labels) if table.about(name).values else options.merge_labels
+        y = labels.whole_numbers(y) if column.is_numeric else labels.merged_spellings(y, merge)
         sizes = y.value_counts()
         if len(lone := sizes.index[sizes == 1]) and len(sizes) < len(y) / 2:
-            notes.append(f"Classes of a single row may be typing errors: {first_few(lone)}.")
+            warn(f"Classes of a single row may be typing errors: {first_few(lone)}.")
         return y
 
-    def _ask_if_gaps_are_a_class(self, name: str, lines: pd.Index) -> None:
-        for word, count in self._table.cells.loc[lines, name].value_counts().items():
-            if word[:1].isalpha() and count > max(2, labels.RARE_SHARE * len(self._table.lines)):
-                raise DataError(
-                    f"The label, {name!r}, is {word!r} in {count:,} of {len(self._table.lines):,} "
-                    f"rows. If that is a class, {set_option('missing', [])}; if those rows have no "
-                    f"label, {set_option('missing', [word])}."
-                )
 
-
-def _attributes(columns: dict[str, Column], notes: list[str]) -> pd.DataFrame:
+def _attributes(columns: dict[str, Column]) -> pd.DataFrame:
     """Gather the usable columns into a table, and note what was set aside or is missing."""
     for name, column in columns.items():
-        if not column.set_aside_as:
-            notes += column.notes
-        elif column.set_aside_as != ASKED:
-            notes.append(f"Column {name!r} was set aside, as {column.set_aside_as}.")
+        reason = column.set_aside_as
+        for note in [f"Column {name!r} was set aside, as {reason}."] if reason else column.notes:
+            if reason != ASKED:
+                warn(note)
     usable = {name: column.values for name, column in columns.items() if not column.set_aside_as}
     if not usable:
         reasons = first_few([f"{name}: {column.set_aside_as}" for name, column in columns.items()])
@@ -204,17 +173,17 @@ def _attributes(columns: dict[str, Column], notes: list[str]) -> pd.DataFrame:
             f"No column is left to learn from ({reasons}). To use one, {set_option('types')}."
         )
     if categories := [name for name in usable if not columns[name].is_numeric]:
-        notes.append(f"These columns were read as categories: {first_few(categories, 20)}.")
+        warn(f"These columns were read as categories: {first_few(categories, 20)}.")
     for name in categories:
         values = usable[name].array.categories
         if len(alike := values[values.map(folded).duplicated(keep=False)]):
-            notes.append(f"In column {name!r}, these spellings stay apart: {first_few(alike)}.")
-    notes += notes_on_gaps(usable)
-    return pd.DataFrame(usable)
+            warn(f"In column {name!r}, these spellings stay apart: {first_few(alike)}.")
+    return with_gaps_noted(usable)
 
 
-def notes_on_gaps(columns: Mapping[str, pd.Series]) -> list[str]:
-    """Count the missing cells, if there are any, and name the columns that have them."""
+def with_gaps_noted(columns: Mapping[str, pd.Series]) -> pd.DataFrame:
+    """Make the columns a table, and note how many cells are missing, and where."""
     counts = {name: int(values.array.isna().sum()) for name, values in columns.items()}
-    names = [name for name, count in counts.items() if count]
-    return [f"Missing cells: {sum(counts.values()):,}, in {first_few(names)}."] if names else []
+    if names := [name for name, count in counts.items() if count]:
+        warn(f"Missing cells: {sum(counts.values()):,}, in {first_few(names)}.")
+    return pd.DataFrame(columns, copy=False)

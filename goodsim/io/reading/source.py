@@ -1,4 +1,4 @@
-"""From a path or a file to its unpacked bytes, and from bytes to text."""
+"""From a path or a file to its unpacked bytes, within the limits on size."""
 
 import bz2
 import gzip
@@ -7,8 +7,9 @@ import lzma
 import os
 import re
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +22,7 @@ from goodsim.io.reading.table import damage_explained
 from goodsim.text import first_few
 
 ZIP, XLS, PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\x15"
-
-_PACKINGS: dict[bytes, Callable[[Any], Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh.1AY&SY": bz2.open,
-    rb"\xfd7zXZ": lzma.open,
-}
+_PACKINGS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh.1AY&SY": bz2, rb"\xfd7zXZ": lzma}
 _MOST_LAYERS = 2  # as in a gzipped table inside a zip file
 # What systems add to a zip file, and the papers that come with a table.
 _BESIDE_THE_TABLE = re.compile(
@@ -47,36 +43,33 @@ def content_of(source: Any) -> tuple[bytes, str]:
     name = Path(str(getattr(source, "name", "Your data"))).name
     if not (isinstance(source, io.IOBase) and source.seekable() and source.tell() == 0):
         source = io.BytesIO(b"".join(_pieces(source)))
-    with damage_explained("archive"), ExitStack() as opened:
+    with damage_explained("archive"):
         for _ in range(_MOST_LAYERS):
-            if inner := _unpacking(source):
-                source = opened.enter_context(inner)
+            source = _unpacked(source)
         # A first pass keeps nothing, so that a file past a limit never fills the memory.
         _check_size(source)
         source.seek(0)
         return source.read(), name
 
 
-def _unpacking(file: Any) -> Any:
-    """A stream of what is packed in the file, or None if it is not packed."""
+def _unpacked(file: Any) -> Any:
+    """A stream of what is packed in the file, or the file itself."""
     start = file.read(10)
     file.seek(0)
-    for signature, open_packed in _PACKINGS.items():
+    for signature, library in _PACKINGS.items():
         if re.match(signature, start):
-            return open_packed(file)
+            return library.open(file)
     if not start.startswith(ZIP):
-        return None
+        return file
     archive = zipfile.ZipFile(file)
     limits.check_bytes(sum(member.file_size for member in archive.infolist()))
     if {"[Content_Types].xml", "content.xml"} & set(archive.namelist()):  # a workbook
         file.seek(0)
-        return None
+        return file
     tables = [name for name in archive.namelist() if not _BESIDE_THE_TABLE.search(name)]
     if len(tables) != 1:
-        raise DataError(
-            f"The zip file holds {len(archive.namelist()):,} files, "
-            f"{first_few(archive.namelist())}. Unpack it, and give the one with the table."
-        )
+        held = f"{len(archive.namelist()):,} files, {first_few(archive.namelist())}"
+        raise DataError(f"The zip file holds {held}. Unpack it, and give the one with the table.")
     return archive.open(tables[0])
 
 
@@ -90,24 +83,18 @@ def _pieces(stream: Any) -> Iterator[bytes]:
 
 def _check_size(stream: Any) -> None:
     """Refuse text with too many rows or cells, or with an endless line, by counting line ends."""
-    n_rows = n_quotes = width = 0
-    is_text = True
-    for at, piece in enumerate(_pieces(stream)):
-        is_text = is_text and not (at == 0 and piece.startswith((ZIP, XLS, PARQUET)))
-        if not is_text or (at == 0 and len(piece) < limits.MAX_LINE_BYTES):
-            continue
-        line_end = b"\n" if b"\n" in piece else b"\r"
+    pieces, n_quotes = _pieces(stream), 0
+    first = next(pieces, b"")
+    line_end = b"\n" if b"\n" in first else b"\r"
+    if first.startswith((ZIP, XLS, PARQUET)) or len(first) < limits.MAX_LINE_BYTES:
+        deque(pieces, maxlen=0)  # only their bytes are counted
+        return
+    sample = first[:200_000].replace(line_end, b"\n").translate(None, b"\r\0").decode("latin-1")
+    width = first_rows(re.sub(" +", " ", sample), guess_dialect(sample, list(SEPARATORS)))[1]
+    n_rows = -1 - len(re.findall("(?m)^[#%@]", sample))  # the header, comments and declarations
+    for piece in chain([first], pieces):
         if line_end not in piece and len(piece) == limits.MAX_LINE_BYTES:
-            raise DataError(
-                f"A line is over the limit of {limits.MAX_LINE_BYTES // 10**6} MB. Check that the "
-                "file is a table, with a line for each row."
-            )
-        if at == 0:
-            sample = re.sub("\r\n?", "\n", piece[:1_000_000].decode("latin-1").replace("\0", ""))
-            sample = re.sub(" +", " ", sample)
-            width = first_rows(sample, guess_dialect(sample, list(SEPARATORS)))[1]
-            # A header, comments and ARFF's declarations are no rows.
-            n_rows = -1 - len(re.findall(rb"[\r\n][#%@]", b"\n" + piece))
+            raise DataError("A line is over the limit of 16 MB. Check that each row has a line.")
         codes = np.frombuffer(piece, np.uint8)
         ends, quotes = np.flatnonzero(codes == ord(line_end)), np.flatnonzero(codes == ord('"'))
         is_in_quotes = (n_quotes + np.searchsorted(quotes, ends)) % 2 == 1

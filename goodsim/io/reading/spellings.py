@@ -12,10 +12,7 @@ GAPS = _ERRORS | {"", "?", "na", "n/a", "nan", "null", "#n/a", "<na>", "<null>"}
 HARMLESS_GAPS = GAPS - _ERRORS | {"-", "--", "–", "—", ".", "none", "missing", "\\n"}
 GAPS_AMONG_NUMBERS = HARMLESS_GAPS | _ERRORS | {"inf", "+inf", "-inf", "infinity", "-infinity"}
 
-# The first can mean nothing but the label. The others could also name an attribute.
-SURE_LABEL_NAMES = ("class", "label", "target", "classes", "labels")
-LABEL_NAMES = (*SURE_LABEL_NAMES, "outcome", "diagnosis", "species")
-
+LABEL_NAMES = ("class", "label", "target", "classes", "labels", "outcome", "diagnosis", "species")
 # Spreadsheets write TRUE and FALSE in their user's language.
 FALSE_AND_TRUE = (
     ("false", "no", "falsch", "faux", "falso", "onwaar", "ложь"),
@@ -35,6 +32,10 @@ def code_value(text: str) -> Decimal | None:
     # Not "1,000", whose comma may mark thousands.
     is_code = re.fullmatch(r"[-+]?[0-9]+(\.[0-9]+|,(?![0-9]{3}$)[0-9]+)?(e[-+]?[0-9]{1,3})?", text)
     return Decimal(text.replace(",", ".")) if is_code else None
+
+
+def numbers_among(markers: Collection[str]) -> set[Decimal]:
+    return {value for value in map(code_value, markers) if value is not None}
 
 
 def _truth(text: str) -> Decimal | int | None:

@@ -1,12 +1,10 @@
 """A file's cells under their columns' names, before they are given types."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from itertools import chain, count
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -32,16 +30,13 @@ class Declared:
     stored_lines: Sequence[int] = ()  # where a workbook stores a number, and not typed text
 
 
-ROW_NAMES = Declared(set_aside_as="it names the rows")
-
-
 @dataclass
 class RawTable:
     """Arrow columns of text, or of numbers where the format stores those."""
 
     columns: dict[str, Any]
     lines: Ints  # each row's, in the file
-    notes: list[str]
+    notes: list[str] = field(default_factory=list)
     declared: dict[str, Declared] = field(default_factory=dict)
     label: str | None = None  # the column that the format marks
     decimal: str | None = None  # as the format fixes it
@@ -58,12 +53,11 @@ class RawTable:
 
     def without_empty_columns(self) -> "RawTable":
         """Leave out the columns that have neither a name nor a value."""
-        columns = {
-            name: cells
-            for place, (name, cells) in enumerate(self.columns.items(), start=1)
-            if not self.is_grid or name != f"column {place}" or is_filled(cells).any()
-        }
-        return replace(self, columns=columns)
+        if not self.is_grid:
+            return self
+        named = zip(self.columns, self.header or [""] * len(self.columns), strict=True)
+        kept = [name for name, given in named if given or is_filled(self.columns[name]).any()]
+        return replace(self, columns={name: self.columns[name] for name in kept})
 
     def about(self, name: str) -> Declared:
         return self.declared.get(name, Declared())
@@ -79,36 +73,32 @@ class RawTable:
         return pa.table(as_text).to_pandas(types_mapper=pd.ArrowDtype).set_axis(self.lines)
 
 
-def as_mask(flags: Any) -> Bools:
-    return flags.to_numpy(zero_copy_only=False)
+def matching(cells: Any, pattern: str) -> Bools:
+    return pc.match_substring_regex(cells, pattern).fill_null(False).to_numpy(False)
+
+
+def among(cells: Any, words: Collection[str]) -> Bools:
+    """Which cells are one of these lower-case words, in any case."""
+    return pc.is_in(pc.utf8_lower(cells), pa.array(words, TEXT)).to_numpy(False)
 
 
 def is_filled(cells: Any) -> Bools:
     return pc.binary_length(cells).to_numpy() > 0
 
 
-def unique_names(given: Iterable[str], notes: list[str] | None = None) -> list[str]:
+def unique_names(given: Sequence[str]) -> list[str]:
     """Number the repeats of a name, and call a nameless column after its place."""
-    given = list(given)
     names: dict[str, None] = {}
-    taken = set(given)
     for place, wanted in enumerate(given, start=1):
-        stem = wanted or f"column {place}"
-        copies = chain([stem], (f"{stem} ({copy})" for copy in count(2)))
-        names[
-            next(it for it in copies if it not in names and (it == wanted or it not in taken))
-        ] = None
-    if notes is not None and (
-        repeats := [new for old, new in zip(given, names, strict=True) if old not in ("", new)]
-    ):
-        notes.append(f"Columns with a repeated name are now called {first_few(repeats)}.")
+        name, copy = wanted or f"column {place}", 1
+        while name in names or (wanted and name != wanted and name in given):
+            name = f"{wanted or f'column {place}'} ({(copy := copy + 1)})"
+        names[name] = None
     return list(names)
 
 
-def on_lines(lines: Iterable[int]) -> str:
-    """Say where cells are, as in "on line 3"."""
-    numbers = np.asarray(lines).tolist()
-    return f"on {'lines' if len(numbers) > 1 else 'line'} {first_few(numbers)}"
+def on_lines(lines: Any) -> str:
+    return f"on {'lines' if len(lines) > 1 else 'line'} {first_few(lines.tolist())}"
 
 
 @contextmanager

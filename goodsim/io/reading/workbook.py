@@ -5,7 +5,6 @@ import io
 import re
 import unicodedata
 import warnings
-import zipfile
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -15,10 +14,9 @@ import pyarrow as pa
 import python_calamine as calamine
 
 from goodsim import limits
-from goodsim.errors import DataError
+from goodsim.errors import DataError, warn
 from goodsim.io.reading.header import SAMPLE_ROWS, find_heading
 from goodsim.io.reading.options import IGNORE, ReadingOptions
-from goodsim.io.reading.rows import examples_of
 from goodsim.io.reading.table import TEXT, RawTable, damage_explained
 from goodsim.option_hints import set_option
 from goodsim.text import first_few
@@ -26,7 +24,6 @@ from goodsim.text import first_few
 KIND = ".xlsx, .xls or .ods workbook"
 # openpyxl is slow, and a column's format and formulas show in its first rows.
 _INSPECTED_ROWS = 500
-
 Rows = list[list[Any]]
 
 
@@ -39,17 +36,14 @@ def read_workbook(
     content: bytes, options: ReadingOptions, remembered: str | int | None, names: Sequence[str]
 ) -> RawTable:
     """Read a sheet's table. `remembered` is training's sheet, and `names` are the model's."""
-    notes: list[str] = []
     with damage_explained(KIND):
         book = calamine.load_workbook(io.BytesIO(content))
-        title = _chosen_sheet(book, options.sheet, remembered, notes)
+        title = _chosen_sheet(book, options.sheet, remembered)
         sheet = book.get_sheet_by_name(title)
         limits.check_shape(sheet.height - 1, sheet.width)
         rows = sheet.to_python(skip_empty_area=False)
         _fill_merged_cells(rows, sheet.merged_cell_ranges or [])
         inspected = _first_cells(content, title)
-    percentages = {cell.column - 1 for cell in inspected if _is_percentage(cell)}
-    durations = _durations_as_seconds(rows)
     texts = [list(map(_text, row)) for row in rows]
     filled = [line for line, row in enumerate(texts, start=1) if any(row)]
     first = {line: texts[line - 1] for line in filled[:SAMPLE_ROWS]}
@@ -57,55 +51,48 @@ def read_workbook(
     lines = np.arange(heading.first_line, filled[-1] + 1)
     body = zip(*texts[lines[0] - 1 : lines[-1]], strict=True)
     table = heading.table([pa.array(cells, TEXT) for cells in body], lines)
-    table.sheets, table.notes = tuple(book.sheet_names), notes + table.notes
+    table.sheets = tuple(book.sheet_names)
     for place, name in enumerate(table.columns):
-        table.declared[name] = replace(
+        values = [rows[line - 1][place] for line in lines]
+        cells = [cell for cell in inspected if cell.column == place + 1 and cell.row >= lines[0]]
+        is_stored = [isinstance(value, float | datetime.timedelta) for value in values]
+        table.declared[name] = about = replace(
             table.about(name),
-            is_percent=place in percentages,
-            is_duration=place in durations,
-            stored_lines=[
-                line for line in lines.tolist() if isinstance(rows[line - 1][place], float)
-            ],
+            is_percent=any(map(_is_percentage, cells)),
+            is_duration=any(isinstance(value, datetime.timedelta) for value in values),
+            stored_lines=lines[is_stored].tolist(),
         )
-        if place in durations:
-            table.notes.append(f"Durations were read as seconds, in {name!r}.")
-    _refuse_uncalculated(table, rows, inspected, options)
+        if about.is_duration:
+            warn(f"Durations were read as seconds, in {name!r}.")
+        # Programs leave a formula's result empty, or 0.
+        formulas = [cell.coordinate for cell in cells if cell.data_type == "f"]
+        if formulas and not any(values) and options.types.get(name) != IGNORE:
+            raise DataError(
+                f"These formulas have no stored values: {first_few(formulas)}. Open the workbook "
+                "in Excel or LibreOffice and save it again, or set their column aside."
+            )
     return table
 
 
-def _chosen_sheet(
-    book: Any, wanted: str | int | None, remembered: str | int | None, notes: list[str]
-) -> str:
+def _chosen_sheet(book: Any, wanted: str | int | None, remembered: str | int | None) -> str:
     """The wanted sheet, or training's, or else the first visible one with a table of some size."""
     titles = book.sheet_names
     by_name = {str(place): title for place, title in enumerate(titles)} | {it: it for it in titles}
-    if wanted is not None:
-        if str(wanted) not in by_name:
-            raise DataError(
-                f"There is no sheet {wanted!r}. The sheets are {first_few(titles, 20)}."
-            )
-        return by_name[str(wanted)]
-    if len(titles) == 1:
-        return titles[0]
-    sizes, hidden = {}, []
+    if wanted is not None and str(wanted) not in by_name:
+        raise DataError(f"There is no sheet {wanted!r}. The sheets are {first_few(titles, 20)}.")
+    if wanted is not None or len(titles) == 1:
+        return by_name[str(wanted or 0)]
+    sizes = dict.fromkeys(titles, 0)
     for sheet in book.sheets_metadata:
-        if sheet.visible != calamine.SheetVisibleEnum.Visible:
-            hidden.append(sheet.name)
-        elif sheet.typ == calamine.SheetTypeEnum.WorkSheet:
+        is_visible = sheet.visible == calamine.SheetVisibleEnum.Visible
+        if is_visible and sheet.typ == calamine.SheetTypeEnum.WorkSheet:
             top = book.get_sheet_by_name(sheet.name).to_python(nrows=20)
-            # Lines of remarks have one cell each.
-            sizes[sheet.name] = sum(len(row) - row.count("") > 1 for row in top)
-    largest = max(sizes.values(), default=0)
-    if hidden and largest < 2 and str(remembered) not in by_name:
-        raise DataError(
-            f"No visible sheet holds a table. To read a hidden one, such as {first_few(hidden)}, "
-            f"{set_option('sheet', hidden[0])}."
-        )
-    chosen = by_name.get(str(remembered)) or next(
-        title for title, size in sizes.items() if size > largest / 2 or not largest
-    )
-    others = [title for title in titles if title != chosen]
-    notes.append(f"Sheet {chosen!r} was read. You can choose {first_few(others)}.")
+            sizes[sheet.name] = sum(len(row) - row.count("") > 1 for row in top)  # not remarks
+    large = [title for title, size in sizes.items() if size > max(sizes.values()) / 2]
+    if not (chosen := by_name.get(str(remembered), "".join(large[:1]))):
+        way_out = f"To read one of {first_few(titles)}, {set_option('sheet')}."
+        raise DataError(f"No visible sheet holds a table. {way_out}")
+    warn(f"Sheet {chosen!r} was read, of {first_few(titles)}.")
     return chosen
 
 
@@ -129,12 +116,11 @@ def _first_cells(content: bytes, title: str) -> list[Any]:
     """The cells of an .xlsx's first rows, with formats and formulas. Other formats give none."""
     import openpyxl
 
-    file = io.BytesIO(content)
-    if not zipfile.is_zipfile(file) or "xl/workbook.xml" not in zipfile.ZipFile(file).namelist():
+    if b"xl/workbook.xml" not in content:  # a zip file lists its parts in plain text
         return []
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # about parts that are not read
-        sheet = openpyxl.load_workbook(file, read_only=True)[title]
+        sheet = openpyxl.load_workbook(io.BytesIO(content), read_only=True)[title]
         sheet.reset_dimensions()  # which some programs state wrongly
         rows = sheet.iter_rows(max_row=_INSPECTED_ROWS)
         return [cell for row in rows for cell in row if cell.value is not None]
@@ -145,40 +131,10 @@ def _is_percentage(cell: Any) -> bool:
     return cell.data_type in "nf" and "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format or "")
 
 
-def _durations_as_seconds(rows: Rows) -> set[int]:
-    """Turn durations into seconds, and return the places of their columns."""
-    places = set()
-    for row in rows:
-        for place, value in enumerate(row):
-            if isinstance(value, datetime.timedelta):
-                row[place] = value.total_seconds()
-                places.add(place)
-    return places
-
-
 def _text(value: Any) -> str:
+    value = value.total_seconds() if isinstance(value, datetime.timedelta) else value
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat().removesuffix("T00:00:00")
     return re.sub("\r\n?", "\n", unicodedata.normalize("NFC", str(value)).strip())
-
-
-def _refuse_uncalculated(
-    table: RawTable, rows: Rows, inspected: list[Any], options: ReadingOptions
-) -> None:
-    """Refuse a table in which no formula has a result. Programs leave those empty, or 0."""
-    if not (formulas := [cell for cell in inspected if cell.data_type == "f"]):
-        return
-    names, lines = list(table.columns), set(examples_of(table).lines)
-    results = (
-        row[it.column - 1 : it.column] for it in formulas for row in rows[it.row - 1 : it.row]
-    )
-    ignored = {place for place, name in enumerate(names, 1) if options.types.get(name) == IGNORE}
-    needed = [it.coordinate for it in formulas if it.row in lines and it.column not in ignored]
-    if needed and not any(map(any, results)):
-        raise DataError(
-            f"These formulas have no stored values: {first_few(needed)}. Open the workbook in "
-            "Excel or LibreOffice, let it calculate them, and save it again. If they are all "
-            "meant to be blank or 0, set their column aside."
-        )

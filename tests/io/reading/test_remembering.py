@@ -117,7 +117,7 @@ def test_numbers_are_read_alike_together_and_alone(training, new, values):
 )
 def test_numbers_with_two_readings_are_asked_about(training, new, answer, values):
     model = trained_on(training)
-    with pytest.raises(DataError, match=f"set {next(iter(answer))} to"):
+    with pytest.raises(DataError, match=f"set {next(iter(answer))}"):
         scored(model, text(new))
     assert_read_as(model, text(new), values, **answer)
 

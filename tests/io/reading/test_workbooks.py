@@ -111,7 +111,7 @@ def test_a_hidden_sheet_is_read_only_when_asked_for(write):
     assert read(content).X["a"].tolist() == [5, 6, 5, 6]
     assert len(read(content, sheet="Old").X) == 18
     content = write(old, Page([["See the other sheet"]]))
-    with pytest.raises(DataError, match=r"No visible sheet.*set sheet to 'Old'"):
+    with pytest.raises(DataError, match=r"No visible sheet.*'Old'.*set sheet"):
         read(content)
     assert sheet_names(content) == ("Old", "Data")
 
