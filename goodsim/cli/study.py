@@ -1,7 +1,8 @@
 """`goodsim study`."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -19,6 +20,7 @@ from goodsim.errors import collect_notes
 from goodsim.methods.bilinear import PENALTY_RIVALS
 from goodsim.methods.catalog import RIVALS
 from goodsim.methods.loading import load_catalog
+from goodsim.progress import is_terminal
 from goodsim.study.options import Options
 from goodsim.study.run import Study, run_with_options
 from goodsim.text import one_line
@@ -112,13 +114,13 @@ def study(
                 options.jobs()
             for note in notes:
                 errors.print(f"Note: {note}")
-            with shown_progress() as show:
+            with _split_progress() as report:
                 result = run_with_options(
                     options,
                     out=out,
                     n_jobs=jobs,
                     scheduler=scheduler,
-                    report=partial(_report, show, []),
+                    report=report,
                 )
     except KeyboardInterrupt:
         way_on = "Run the same command to resume." if out else "With --out DIR, a study can resume."
@@ -151,11 +153,20 @@ def _names(arguments: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
-def _report(show: Callable[..., None], started: list[int], done: int, total: int) -> None:
-    if not started and done:
-        typer.echo(f"Resuming: {done} of {total} splits are done.", err=True)
-    started.append(done)
-    show("Splits", done, total)
+@contextmanager
+def _split_progress() -> Iterator[Callable[[int, int], None]]:
+    """Yield `report(done, total)`, whose first call tells how many splits an earlier run left."""
+    calls = itertools.count()
+    with shown_progress() as show:
+
+        def report(done: int, total: int) -> None:
+            is_first = next(calls) == 0
+            if is_first and done:
+                typer.echo(f"Resuming: {done} of {total} splits are done.", err=True)
+            if not is_first or is_terminal():
+                show("Splits", done, total)
+
+        yield report
 
 
 def _print_study(result: Study) -> None:

@@ -242,3 +242,15 @@ def test_a_file_that_gives_no_similarity(tmp_path, command, code, words):
     result = invoke(command, "--similarity", f"{tmp_path / 'mine.py'}:Mine")
     assert (result.exit_code, len(result.output.strip().splitlines())) == (1, 1)
     assert words in result.output
+
+
+def test_what_the_reader_asks_is_answered_by_the_flags_of_fit(tmp_path):
+    rows = "".join(f"{n + 1},{n + 100};{n % 7};{n}\n" for n in range(40))
+    (tmp_path / "t.csv").write_text(f"a;b;size\n{rows}")
+    study = ["study", tmp_path / "t.csv", "--splits", 1, "--jobs", 1, "--out", tmp_path / "out"]
+    assert "give --decimal" in invoke(*study).output
+    answers = ["--decimal", ",", "--threshold", 19.5, "--type", "b=category"]
+    result = invoke(*study, *answers)
+    assert result.exit_code == 0, result.output
+    assert "--decimal ',' --type b=category --threshold 19.5" in result.output
+    assert invoke(*study, *answers, "--decimal", ".").exit_code == 1  # it is other data

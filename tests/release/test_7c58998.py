@@ -58,6 +58,17 @@ def test_a_model_scores_a_second_file_as_it_did(name):
     pd.testing.assert_frame_equal(today[words], then[words])
 
 
+def test_a_model_in_points_asks_about_what_may_be_fractions(tmp_path):
+    folder = MODELS / "percent-points"
+    bare, then = (pd.read_csv(folder / name) for name in ("bare.csv", "bare.scored.csv"))
+    name = next(name for name in bare if "%" in str(pd.read_csv(folder / "same.csv")[name][0]))
+    bare.assign(**{name: bare[name] / 100}).to_csv(tmp_path / "new.csv", index=False)
+    command = ["predict", str(folder / "model.goodsim"), str(tmp_path / "new.csv")]
+    assert "--percent fraction" in CliRunner().invoke(commands, command).output
+    printed = CliRunner().invoke(commands, [*command, "--percent", "fraction"]).stdout_bytes
+    np.testing.assert_allclose(read_cells(printed)["score"].astype(float), then["score"])
+
+
 def test_a_model_explains_its_scores():
     model = load_model(MODELS / "codes/model.goodsim")
     rows = pd.read_csv(MODELS / "codes/same.scored.csv", dtype={"zip": str})

@@ -18,7 +18,7 @@ OWN, SECOND = "Your own table", "Score a second file"
 @pytest.fixture(autouse=True)
 def _no_tuning(monkeypatch):
     """Each reading opens on other settings, as a search might choose them."""
-    openings = iter({"sigma": 0.5 + at / 8, "beta": 10.0**at} for at in range(6))
+    openings = iter({"sigma": 0.5 + at / 8, "beta": 10.0**at} for at in range(8))
     monkeypatch.setattr("goodsim.sharing.sources.initial_values", lambda *_: next(openings))
 
 
@@ -38,6 +38,8 @@ def orders():
 def uploaded():
     page = Page("Data")
     page.upload(OWN, "orders.csv", orders().to_csv(sep="\t", index=False).encode())
+    assert "To say which, set “Decimal mark”" in page.text("gs-failure")
+    page.choose("decimal", "point")
     page.choose("label", "résultat")
     return page
 
@@ -124,4 +126,23 @@ def test_a_hidden_sheet_can_be_chosen_when_no_other_has_a_table():
     page = Page("Data")
     page.upload(OWN, "orders.xlsx", content.getvalue())
     page.choose("sheet", "old")
+    page.choose("decimal", "comma")
     assert len(page.app.session_state["choice"].source.whole.X) == 40
+
+
+def test_the_same_file_keeps_its_corrections_when_it_is_uploaded_again():
+    page = uploaded()
+    page.upload(OWN, "copy.csv", orders().to_csv(sep="\t", index=False).encode())
+    source = page.app.session_state["choice"].source
+    assert (source.title, source.whole.y.name) == ("copy.csv", "résultat")
+    assert source.upload.reading.decimal == "."
+
+
+def test_each_question_has_its_control():
+    page, rates = Page("Data"), ["25%", "0.5", "75%", "1%"] * 10
+    table = pd.DataFrame({"rate": rates, "class": ["Am", "AM"] * 20})
+    page.upload(OWN, "chords.csv", table.to_csv(index=False).encode())
+    page.choose("percent", "0.25")
+    page.choose("merge_labels", "two classes")
+    data = page.app.session_state["choice"].source.whole
+    assert (data.X["rate"][:2].tolist(), set(data.y)) == ([0.25, 0.5], {"Am", "AM"})

@@ -20,9 +20,11 @@ from goodsim.io.reading.options import ReadingOptions
 from goodsim.io.reading.spellings import folded
 from goodsim.io.reading.table import TEXT, RawTable, is_filled
 from goodsim.option_hints import set_option
+from goodsim.text import count
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 _NO_SEPARATOR = "\x1f"  # for a file of one column
+_NO_ROW = ("#", "```")  # how a comment starts, or the fence around a pasted table
 _QUOTED = r'"(?:[^"]++|"")*+"'
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_BYTES))
 
@@ -36,8 +38,8 @@ def guess_dialect(text: str, candidates: list[str]) -> dict[str, Any]:
     # What quotes hold says nothing of the separator.
     head = "".join(islice(_lines(text), 300))
     lines = re.sub(rf"(?<![^\s,;|]){_QUOTED}", "x", head).split("\n")
-    lines = [re.sub(" +", " ", line.strip(" ")[:2000]) for line in lines if line.strip()] or [""]
-    sample = "\n".join(lines[: max(5, 2000 // (len(lines[-1]) + 1))])  # CleverCSV is slow
+    lines = [re.sub(" *([,;|\t ]) *", r"\1", line.strip(" ")[:2000]) for line in lines if line]
+    sample = "\n".join(lines[: max(5, 2000 // (len("".join(lines[-1:])) + 1))])  # CleverCSV is slow
     found = clevercsv.Detector().detect(sample, candidates)
     separator = (found and found.delimiter) or max(candidates, key=sample.count)
     return {"delimiter": separator, "quotechar": "'" if found and found.quotechar == "'" else '"'}
@@ -80,11 +82,11 @@ def read_delimited(
     if names and not given:
         candidates = _separators_of_names(text.lstrip("\n"), candidates, names)
     dialect = guess_dialect(text.lstrip("\n"), candidates)
-    separator = dialect["delimiter"]
+    separator, quote = dialect["delimiter"], dialect["quotechar"]
     # Arrow would take these spaces for empty cells, or for the start of a cell.
-    if separator == " " or f'{separator} "' in text:
+    if separator == " " or f"{separator} {quote}" in text:
         padding = r"^ +| +(?= |$)" if separator == " " else rf'(?<={re.escape(separator)}) +(?=")'
-        text = re.sub(rf"(?m)({_QUOTED})|{padding}", r"\1", text)
+        text = re.sub(rf"(?m)({_QUOTED})|{padding}".replace('"', quote), r"\1", text)
     rows, width = first_rows(text, dialect)
     limits.check_shape(0, width)
     if not given and separator in SEPARATORS:
@@ -128,11 +130,10 @@ def _columns_and_lines(
     for start, height in zip(starts[heights > 1], heights[heights > 1], strict=True):
         _check_quotes(written[start : start + height], start + first_line, dialect, width)
     for at, row in others.items():
-        if row.text.strip(f" \t{dialect['delimiter']}") and not row.text.startswith("#"):
+        if row.text.strip(f" \t{dialect['delimiter']}") and not row.text.startswith(_NO_ROW):
             raise DataError(
-                f"Line {starts[at] + first_line} has {row.actual_columns} cells, where the other "
-                f"rows have {width}. Correct or remove it, put quotes around a cell that holds the "
-                f"separator, or {set_option('separator')}."
+                f"Line {starts[at] + first_line} has {count(row.actual_columns, 'cell')}, where "
+                f"the other rows have {width}. Correct or remove it, or {set_option('separator')}."
             )
     # Empty cells between rows are a row with gaps. So is a blank line, if there is one column.
     starts, n_rows = starts[is_usual], np.flatnonzero(is_kept).max(initial=-1) + 1

@@ -43,7 +43,8 @@ def find_header(rows: list[list[str]]) -> Header | None:
         types, flags = rows[at + 1], rows[at + 2]
         words = _words(" ".join(flags))
         has_flags = "class" in words or all(word in _ROLES or "=" in word for word in words)
-        if _are_types(types, rows[: at + 1] + rows[at + 2 + has_flags :]):
+        is_marked = "class" in flags and not _KINDS.keys().isdisjoint(types)
+        if is_marked or _are_types(types, rows[: at + 1] + rows[at + 2 + has_flags :]):
             flags = flags if has_flags else [""] * len(types)
             return Header(at + 2 + has_flags, rows[at], types, flags)
     return None

@@ -137,3 +137,14 @@ def test_a_column_with_both_marks_is_refused():
 def test_a_marker_with_a_decimal_comma_matches_however_it_is_written():
     data = column(["-99,90", "1,5"], missing=["-99,9"])
     np.testing.assert_array_equal(data.X["a"][:2], [np.nan, 1.5])
+
+
+@pytest.mark.parametrize("mark", ".,")
+@pytest.mark.parametrize(
+    ("late", "value"), [("1_234.5", 1234.5), ("<7", 7), ("n/a", np.nan), ("inf", np.nan)]
+)
+def test_an_odd_cell_far_down_changes_no_other(mark, late, value):
+    numbers = np.random.RandomState(0).normal(size=400).round(2)
+    cells = [cell.replace(".", mark) for cell in [*map(str, numbers), late]]
+    cells[-1] = cells[-1].replace("_", ".,".replace(mark, ""))
+    np.testing.assert_array_equal(column(cells).X["a"], [*numbers, value])

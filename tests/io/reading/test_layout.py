@@ -108,3 +108,17 @@ def test_a_rule_under_the_header_is_no_row():
     data = read("| a | kind |\n|--:|:---|\n" + "| 1.5 | x |\n| 2 | y |\n" * 5)
     assert data.y.value_counts().to_dict() == {"x": 5, "y": 5}
     assert data.X["a"].sum() == 17.5
+
+
+def test_a_pasted_table_with_its_fence_and_spaces_before_quotes():
+    data = read("```csv\na, b, class\n" + "1, 'u, v', 'x'\n2, 'w', 'y'\n" * 3 + "```\n")
+    assert (data.X["b"][:2].tolist(), set(data.y)) == (["u, v", "w"], {"x", "y"})
+
+
+def test_files_that_were_joined_with_their_headers():
+    assert len(read(("a,b,class\n" + ROWS) * 2).X) == 12
+
+
+def test_lines_are_counted_through_blank_lines_and_cells_of_several():
+    data = read('a,b,class\n\n1,"u\nv",x\n \n2,w,\n' + "3,w,y\n4,w,x\n" * 3)
+    assert noted(data, "without a label were set aside: 1, on line 6")
