@@ -25,7 +25,7 @@ _MOST_RARE_VALUES = 500
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DAY = rf"\d+[-/.]\d\d?[-/.]\d+|\d\d?[- ]{_MONTH}[-, ]+\d+|{_MONTH} \d\d?,? \d{{4}}"
 _DATE = re.compile(rf"(?i)({_DAY})?([t ]?\d\d?:\d\d[-+:.\d apmz]*)?")
-_DIGIT = r"[\pN\p{Sc}]"  # or a currency, as "$ -" is 0
+_DIGIT = "[0-9０-９٠-٩$€£]"  # or a currency, as "$ -" is 0
 _ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|uuid)$|^id[^a-z])|[a-z](Id|ID)$")
 # "NO" and "uv index" are measurements too, so these count only where the numbers keep rising.
 _COUNTER_NAME = re.compile(r"(?i)(^|[^a-z])(index|idx|key|no\.?|row|#)$")

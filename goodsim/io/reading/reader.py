@@ -1,5 +1,6 @@
 """`read_dataset`: from a file to a dataset, with a record of how it was read."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -14,7 +15,7 @@ from goodsim.io.reading.formats import read_table
 from goodsim.io.reading.options import ReadingOptions, ReadingRecord
 from goodsim.io.reading.rows import examples_of
 from goodsim.io.reading.source import content_of
-from goodsim.io.reading.spellings import HARMLESS_GAPS, code_value, folded
+from goodsim.io.reading.spellings import GAPS, HARMLESS_GAPS, code_value, folded
 from goodsim.io.reading.table import RawTable, on_lines
 from goodsim.models.columns.encoding import READING
 from goodsim.option_hints import set_option
@@ -175,9 +176,12 @@ def _attributes(columns: dict[str, Column]) -> pd.DataFrame:
     if categories := [name for name in usable if not columns[name].is_numeric]:
         warn(f"These columns were read as categories: {first_few(categories, 20)}.")
     for name in categories:
-        values = usable[name].array.categories
-        if len(alike := values[values.map(folded).duplicated(keep=False)]):
+        values = usable[name].array.categories.tolist()
+        counts = Counter(map(folded, values))
+        if alike := [value for value in values if counts[folded(value)] > 1]:
             warn(f"In column {name!r}, these spellings stay apart: {first_few(alike)}.")
+        if usual_gaps := [value for value in values if value.lower() in GAPS]:
+            warn(f"In column {name!r}, {first_few(usual_gaps)} counts as a value, and not a gap.")
     return with_gaps_noted(usable)
 
 
