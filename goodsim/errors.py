@@ -11,14 +11,6 @@ class DataError(ValueError):
 
     The message names the cause and the place, such as a row and a column, and most often what to
     do. It is a `ValueError`, so code that catches scikit-learn's input errors catches it too.
-
-    Parameters
-    ----------
-    *args : str
-        The message.
-
-    References
-    ----------
     "Awkward input" in docs/library.md lists what is refused.
 
     Examples

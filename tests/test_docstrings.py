@@ -5,6 +5,7 @@ import dataclasses
 import doctest
 import inspect
 import re
+from typing import Self
 
 import pytest
 from sklearn.base import BaseEstimator
@@ -44,6 +45,19 @@ def entries(section):
     return {name: kind for names, kind in found for name in names.split(", ")}
 
 
+def described(documented, title):
+    """A section's entries, with those for which it refers to a place that describes them."""
+    section = sections(documented).get(title, "")
+    referred = re.findall(r"(?m)^(\w+(?:, \w+)*)\n {4}.*See `([\w.]+)`", section)
+    if title == "Parameters":
+        referred += re.findall(r"For (\w+(?: and \w+)?), see `([\w.]+)`", documented.__doc__)
+    return entries(section) | {
+        name: entries(sections(DOCUMENTED[place])[title])[name]
+        for names, place in referred
+        for name in re.split(", | and ", names)
+    }
+
+
 def defaults(documented):
     """Each named parameter's default."""
     if inspect.isclass(documented) and issubclass(documented, Exception):
@@ -73,13 +87,11 @@ def test_the_examples_run(name, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", DOCUMENTED)
-def test_each_parameter_is_described_in_place_with_its_default(name):
-    section = sections(DOCUMENTED[name]).get("Parameters", "")
-    described, expected = entries(section), defaults(DOCUMENTED[name])
-    assert described.keys() == expected.keys()
-    assert not re.search(r"(?m)^ +As in ", section)
+def test_each_parameter_is_described_with_its_default(name):
+    kinds, expected = described(DOCUMENTED[name], "Parameters"), defaults(DOCUMENTED[name])
+    assert kinds.keys() == expected.keys()
     for parameter, default in expected.items():
-        _, has_default, written = described[parameter].partition(", default=")
+        _, has_default, written = kinds[parameter].partition(", default=")
         assert bool(has_default) == (default is not NO_DEFAULT), parameter
         if has_default:
             assert ast.literal_eval(written) == default, parameter
@@ -87,13 +99,19 @@ def test_each_parameter_is_described_in_place_with_its_default(name):
 
 @pytest.mark.parametrize("name", DOCUMENTED)
 def test_the_sections_are_there(name):
+    documented = DOCUMENTED[name]
+    returns_self = getattr(documented, "__annotations__", {}).get("return") is Self
     required = {
-        "Returns": not inspect.isclass(DOCUMENTED[name]),
+        "Returns": not (inspect.isclass(documented) or returns_self),
         "Attributes": name in ESTIMATORS,
-        "References": name in PUBLIC,
     }
-    found = sections(DOCUMENTED[name])
+    found = sections(documented)
     assert [title for title, needed in required.items() if needed and not found.get(title)] == []
+
+
+@pytest.mark.parametrize("name", ESTIMATORS)
+def test_each_estimator_cites_its_source(name):
+    assert re.search(r"(?s)(Sources?: |References\n).*\b(19|20)\d\d\b", ESTIMATORS[name].__doc__)
 
 
 @pytest.mark.parametrize("name", ESTIMATORS)
@@ -103,4 +121,4 @@ def test_each_fitted_attribute_is_described(name):
     data = goodsim.load_dataset("blobs", size=40)
     fitted = estimator(*arguments).fit(data.X.to_numpy(), data.y)
     learned = {each for each in vars(fitted) if re.fullmatch(r"[^_].*_", each)}
-    assert entries(sections(estimator)["Attributes"]).keys() - {"feature_names_in_"} == learned
+    assert described(estimator, "Attributes").keys() - {"feature_names_in_"} == learned

@@ -145,6 +145,8 @@ def load_dataset(
 ) -> Dataset:
     """Load or generate a dataset that comes with goodsim. Nothing is downloaded.
 
+    data/README.md gives the sources of the tables of two classes. The others are scikit-learn's.
+
     Parameters
     ----------
     name : str
@@ -175,11 +177,6 @@ def load_dataset(
     ------
     DataError
         If there is no such dataset, or it does not take an option that is given.
-
-    References
-    ----------
-    "Datasets" in docs/reference.md lists them. data/README.md gives the source and licence of
-    the tables of two classes; the other tables are scikit-learn's.
 
     Examples
     --------

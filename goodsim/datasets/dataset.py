@@ -22,7 +22,8 @@ RARE_CLASS_ROWS, RARE_ONE_IN = 50, 30
 class Dataset:
     """A table of attributes with a label for each row, for `run`, `compare` and `explore`.
 
-    `load_dataset` and `read_dataset` give one, and `Dataset(X, y)` wraps your own data.
+    `load_dataset` and `read_dataset` give one, and `Dataset(X, y)` wraps your own data. Its
+    attributes are named as its parameters are. `X` is then a DataFrame, and `y` a Series.
 
     Parameters
     ----------
@@ -36,21 +37,6 @@ class Dataset:
         What to know of the data, such as its source or the guesses made in reading it.
     name : str, default="Your data"
         The title under which it is shown.
-
-    Attributes
-    ----------
-    X : DataFrame of shape (n_samples, n_features)
-        The attributes.
-    y : Series of shape (n_samples,)
-        The labels.
-    notes : tuple of str
-        The notes, as given.
-    name : str
-        The title, as given.
-
-    References
-    ----------
-    "The app's results, as data" in docs/library.md shows what takes a dataset.
 
     Examples
     --------
@@ -91,10 +77,6 @@ class Dataset:
         sample : Dataset
             The sample, with a note that says so. It is this dataset itself if that has no more
             than `size` rows.
-
-        References
-        ----------
-        "The app's results, as data" in docs/library.md.
 
         Examples
         --------

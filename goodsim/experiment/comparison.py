@@ -191,11 +191,6 @@ def compare(
         It has `table` and `tests` (DataFrames), `verdict`, `classes`, `settings` and `notes`.
         `goodsim.plot.comparison` draws it.
 
-    References
-    ----------
-    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
-    Classification", ICML 2012 (arXiv:1206.6476).
-
     Examples
     --------
     >>> from sklearn.metrics.pairwise import laplacian_kernel

@@ -130,11 +130,6 @@ def run(dataset: Dataset, settings: Settings | None = None, *, similarity: Any =
     DataError
         If nothing can be learned from the table, or your similarity fails.
 
-    References
-    ----------
-    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
-    Classification", ICML 2012 (arXiv:1206.6476).
-
     Examples
     --------
     >>> from goodsim import load_dataset, run

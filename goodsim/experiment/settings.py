@@ -68,30 +68,10 @@ class Settings:
     ----------
     seed : int, default=0
         Draws the split, the folds and the reasonable points.
-    sigma : float, default=1.0
-        The Gaussian kernel's width, as a multiple of the mean distance between training rows.
-    n_components : int, "all" or None, default=None
-        The kernel components to keep. None is three for each attribute, from 8 to 256.
-    kernel : {"gaussian", "none"}, default="gaussian"
-        "none" skips kernel PCA.
-    scaling : {"sphere", "box"}, default="sphere"
-        How embedded rows are brought into the unit ball, as in `KernelEmbedding`.
-    attribute_scaling : {"range", "robust"}, default="range"
-        How attributes are scaled before the embedding: by their range, or by their quartiles.
-    penalty : {"frobenius", "symmetric", "diagonal", "identity", "sparse"}, default="frobenius"
-        What β is the price of, which gives A its shape, as in `BilinearSimilarity`.
-    beta : float, default=1.0
-        The penalty on the size of A.
-    gamma : float, default=0.01
-        The margin that each row should reach.
-    tau : float, default=1.0
-        The share of training rows that are reasonable points.
-    max_norm : float or None, default=None
-        A limit on ‖A‖_F. The penalties "identity" and "sparse" cannot have one.
-    solver : {"auto", "cvxpy"}, default="auto"
-        "cvxpy" solves for every entry of A, far more slowly.
-    lam : float, default=1.0
-        The price λ of weight on landmarks. Higher is sparser.
+    sigma, n_components, kernel, scaling, attribute_scaling
+        The embedding's parameters. See `SLLC`.
+    penalty, beta, gamma, tau, max_norm, solver, lam
+        Those of K_A and the linear classifier. See `SLLC`.
     class_weight : "balanced" or None, default=None
         "balanced" makes each class count the same in every loss.
     positive_class : str or None, default=None
@@ -114,11 +94,6 @@ class Settings:
     params : dict, default={}
         The parameters of the rivals and of your own `Method`, each as "method.parameter":
         "ITML.gamma", "NCA.max_iter", "OASIS.C". One that is left out has its default.
-
-    References
-    ----------
-    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
-    Classification", ICML 2012.
 
     Examples
     --------
@@ -172,10 +147,6 @@ class Settings:
         dataset : Dataset
             For your own, σ, β, the attributes' scaling and the components come from a quick
             cross-validation on the training rows of seed 0.
-
-        Returns
-        -------
-        settings : Settings
         """
         if (bundled := bundled_settings(dataset)) is not None:
             return cls(**bundled)
@@ -189,10 +160,6 @@ class Settings:
         ----------
         **changes : dict
             New values, by the settings' names.
-
-        Returns
-        -------
-        settings : Settings
         """
         return dataclasses.replace(self, **changes)
 
@@ -200,12 +167,7 @@ class Settings:
         return html_table(("setting", "value"), dataclasses.asdict(self).items())
 
     def to_json(self) -> str:
-        """Write every setting as JSON, with the format's version.
-
-        Returns
-        -------
-        text : str
-        """
+        """Write every setting as JSON, with the format's version."""
         return json.dumps({"version": FORMAT_VERSION, **dataclasses.asdict(self)}, indent=2)
 
     @classmethod
@@ -216,10 +178,6 @@ class Settings:
         ----------
         text : str or bytes
             A JSON object. A setting that it leaves out takes its default.
-
-        Returns
-        -------
-        settings : Settings
         """
         try:
             values = json.loads(text.lstrip("\ufeff") if isinstance(text, str) else text)

@@ -44,11 +44,6 @@ class Method:
         a function's keywords. Of equally good values, the earliest wins. A slider opens on the
         estimator's own value if that is among them or is a number, and else on the first.
 
-    References
-    ----------
-    M.-F. Balcan, A. Blum and N. Srebro, "Improved Guarantees for Learning via Similarity
-    Functions", COLT 2008.
-
     Examples
     --------
     >>> from sklearn.metrics.pairwise import laplacian_kernel

@@ -30,6 +30,8 @@ class LandmarkClassifier(AnySimilarityMixin, TwoClassesMixin, ClassifierMixin, B
     warns and divides K by that value. `lam` and `objective_` then refer to the divided K, while
     `alpha_` still multiplies K as it was given.
 
+    Source: Balcan, Blum and Srebro, COLT 2008.
+
     Parameters
     ----------
     similarity : estimator, callable or "precomputed"
@@ -59,14 +61,6 @@ class LandmarkClassifier(AnySimilarityMixin, TwoClassesMixin, ClassifierMixin, B
         The objective reached.
     n_features_in_ : int
         The number of columns of X in `fit`. Not set if `similarity` is a function.
-
-    References
-    ----------
-    M.-F. Balcan, A. Blum and N. Srebro, "Improved Guarantees for Learning via Similarity
-    Functions", COLT 2008.
-
-    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
-    Classification", ICML 2012.
 
     Examples
     --------
@@ -117,11 +111,6 @@ class LandmarkClassifier(AnySimilarityMixin, TwoClassesMixin, ClassifierMixin, B
         landmarks : array-like, sequence or None, default=None
             The candidates for landmarks, of the same kind as X. They need no labels. None means
             the rows of X, and is the only choice with "precomputed".
-
-        Returns
-        -------
-        self : LandmarkClassifier
-            The fitted estimator.
         """
         rows, candidates = self._training_rows(X)
         given = label_array(rows, y)
@@ -168,11 +157,7 @@ class LandmarkClassifier(AnySimilarityMixin, TwoClassesMixin, ClassifierMixin, B
     def predict(self, X: Any) -> np.ndarray:
         """Predict each row's class, from the sign of its score.
 
-        Parameters
-        ----------
-        X : array-like of shape (n_samples, n_features), or sequence of length n_samples
-            Rows of the same kind as in `fit`. With "precomputed", their similarities to the
-            training rows, of shape (n_samples, n_training_rows).
+        For X, see `LandmarkClassifier.decision_function`.
 
         Returns
         -------

@@ -28,11 +28,13 @@ class SimilarityNeighborsClassifier(AnySimilarityMixin, ClassifierMixin, BaseEst
     distance. Of equally similar rows the earlier counts. A tied vote goes to the class, among the
     tied ones, of the most similar row. It takes as many classes as the similarity does.
 
+    Source: Bellet, Habrard and Sebban, ICML 2012 (arXiv:1206.6476).
+
     Parameters
     ----------
     similarity : estimator, callable or "precomputed"
         How rows are compared: an object with `fit(X, y)` and `similarity(X, Y)`, a function of two
-        sets of rows, or "precomputed". `LandmarkClassifier` describes what X is for each.
+        sets of rows, or "precomputed". `LandmarkClassifier` has an example of each.
     n_neighbors : int, default=3
         How many training rows vote.
 
@@ -45,11 +47,6 @@ class SimilarityNeighborsClassifier(AnySimilarityMixin, ClassifierMixin, BaseEst
     n_features_in_ : int
         The number of columns of X in `fit`. Not set if `similarity` is a function.
 
-    References
-    ----------
-    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
-    Classification", ICML 2012.
-
     Examples
     --------
     >>> from sklearn.datasets import load_iris
@@ -58,17 +55,6 @@ class SimilarityNeighborsClassifier(AnySimilarityMixin, ClassifierMixin, BaseEst
     >>> model = SimilarityNeighborsClassifier(LMNN()).fit(X[::2], y[::2])
     >>> model.score(X[1::2], y[1::2]) > 0.9
     True
-
-    With a function, the rows can be strings:
-
-    >>> from difflib import SequenceMatcher
-    >>> def overlap(A, B):
-    ...     return [[2 * SequenceMatcher(None, a, b).ratio() - 1 for b in B] for a in A]
-    >>> words = ["walking", "talking", "singing", "walked", "talked", "jumped"]
-    >>> forms = ["-ing"] * 3 + ["-ed"] * 3
-    >>> model = SimilarityNeighborsClassifier(overlap).fit(words, forms)
-    >>> model.predict(["ringing", "stalked"]).tolist()
-    ['-ing', '-ed']
     """
 
     _rules: ClassVar[dict[str, rules.Rule]] = {
@@ -85,16 +71,10 @@ class SimilarityNeighborsClassifier(AnySimilarityMixin, ClassifierMixin, BaseEst
 
         Parameters
         ----------
-        X : array-like of shape (n_samples, n_features), or sequence of length n_samples
-            The training rows: numbers, or any objects if `similarity` is a function. With
-            "precomputed", their similarities to each other, of shape (n_samples, n_samples).
+        X
+            See `LandmarkClassifier.fit`.
         y : array-like of shape (n_samples,)
             Their labels, of two or more classes.
-
-        Returns
-        -------
-        self : SimilarityNeighborsClassifier
-            The fitted estimator.
         """
         rows, candidates = self._training_rows(X)
         self.classes_, self._codes = encode_classes(rows, y)
@@ -110,11 +90,7 @@ class SimilarityNeighborsClassifier(AnySimilarityMixin, ClassifierMixin, BaseEst
     def predict(self, X: Any) -> np.ndarray:
         """Predict each row's class, by the vote of its most similar training rows.
 
-        Parameters
-        ----------
-        X : array-like of shape (n_samples, n_features), or sequence of length n_samples
-            Rows of the same kind as in `fit`. With "precomputed", their similarities to the
-            training rows, of shape (n_samples, n_training_rows).
+        For X, see `LandmarkClassifier.decision_function`.
 
         Returns
         -------

@@ -56,10 +56,7 @@ class BaseSLLC(TableClassifier):
     def predict(self, X: Any) -> np.ndarray:
         """Predict each row's class.
 
-        Parameters
-        ----------
-        X : table, array-like or sparse matrix of shape (n_samples, n_features)
-            The rows to classify. Columns with names are matched by name, and others are ignored.
+        For X, see `SLLC.decision_function`.
 
         Returns
         -------
@@ -75,10 +72,7 @@ class BaseSLLC(TableClassifier):
         Only `SLLCCV`, and a model from it or from `goodsim fit`, can. With `class_weight`, they are
         the probabilities of a table whose classes have been weighed so.
 
-        Parameters
-        ----------
-        X : table, array-like or sparse matrix of shape (n_samples, n_features)
-            The rows to classify. Columns with names are matched by name, and others are ignored.
+        For X, see `SLLC.decision_function`.
 
         Returns
         -------
@@ -222,7 +216,7 @@ class SLLC(BaseSLLC):
     References
     ----------
     A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
-    Classification", ICML 2012.
+    Classification", ICML 2012 (arXiv:1206.6476).
 
     Examples
     --------
@@ -284,11 +278,6 @@ class SLLC(BaseSLLC):
             The training rows. They may hold NaN, and columns of text or categories.
         y : array-like of shape (n_samples,)
             Their labels, of 2 to 100 classes.
-
-        Returns
-        -------
-        self : SLLC
-            The fitted estimator.
         """
         return self._fit(X, y, is_beta_tuned=False)
 

@@ -44,25 +44,15 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     with a Gaussian kernel follows, so that a bilinear similarity on the result can draw curved
     boundaries. Last, the rows are scaled into the unit ball.
 
+    Source: Schölkopf, Smola and Müller, Neural Computation 10, 1998.
+
     Parameters
     ----------
-    sigma : float, default=1.0
-        The Gaussian kernel's width σ, as a multiple of the mean distance between training rows.
-    n_components : int, "all" or None, default=None
-        How many kernel components to keep. None is three for each attribute, from 8 to 256.
-        "all" solves the kernelised problem itself, up to 3,000 rows. Components with no variance
-        are dropped.
-    kernel : {"gaussian", "none"}, default="gaussian"
-        "none" skips kernel PCA, so that σ and `n_components` have no effect.
-    scaling : {"sphere", "box"}, default="sphere"
-        How rows are brought into the unit ball. "sphere" appends a constant column and gives each
-        row length 1. "box" takes each of the d components to [−1/d, 1/d].
-    attribute_scaling : {"range", "robust"}, default="range"
-        "range" takes each of the d attributes to [−1/d, 1/d], as the paper does. "robust" scales
-        by the median and the quartiles, draws outliers in, and leaves columns of 0 and 1 alone.
     random_state : int, RandomState or None, default=None
         Up to 3,000 rows the embedding is exact, and draws nothing. Above, this draws the sample
         whose components and mean distance are used. None acts as 0.
+    sigma, n_components, kernel, scaling, attribute_scaling
+        See `SLLC`.
 
     Attributes
     ----------
@@ -74,14 +64,6 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         Their share of the training rows' variance in the kernel's space.
     n_features_in_ : int
         The number of columns of X in `fit`.
-
-    References
-    ----------
-    B. Schölkopf, A. Smola and K.-R. Müller, "Nonlinear component analysis as a kernel eigenvalue
-    problem", Neural Computation 10, 1998.
-
-    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
-    Classification", ICML 2012.
 
     Examples
     --------
@@ -123,11 +105,6 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
             The training rows. They may hold NaN.
         y : any, default=None
             Not used. It lets the embedding stand in a pipeline.
-
-        Returns
-        -------
-        self : KernelEmbedding
-            The fitted estimator.
         """
         self._fit(X)
         return self
@@ -135,12 +112,7 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     def fit_transform(self, X: Any, y: Any = None) -> Floats:
         """Fit, and embed the same rows, sooner than the two steps would apart.
 
-        Parameters
-        ----------
-        X : array-like of shape (n_samples, n_features)
-            The training rows. They may hold NaN.
-        y : any, default=None
-            Not used. It lets the embedding stand in a pipeline.
+        For X and y, see `KernelEmbedding.fit`.
 
         Returns
         -------

@@ -47,31 +47,14 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
     absolute value on the training rows. Rows should lie in the unit ball, as `KernelEmbedding`
     leaves them.
 
+    Source: Bellet, Habrard and Sebban, ICML 2012 (arXiv:1206.6476).
+
     Parameters
     ----------
-    penalty : {"frobenius", "symmetric", "diagonal", "identity", "sparse"}, default="frobenius"
-        What β is the price of, which gives A its shape.
-
-        - "frobenius": ‖A‖²_F, as in the paper. A has rank one, and there is one landmark.
-        - "symmetric": the same, among symmetric matrices. A has rank two.
-        - "diagonal": the same, among diagonal matrices. A weighs each column of the rows.
-        - "identity": ‖A − cI‖²_F, with c = γ/‖μ‖². As β rises, K_A becomes the dot product.
-        - "sparse": the sum of the lengths of A's rows. As β rises, whole rows become zero.
-    beta : float, default=1.0
-        The penalty β on the size of A. Lower values fit the training rows more closely.
-    gamma : float, default=0.01
-        The margin γ that each row should reach.
-    tau : float, default=1.0
-        The share of training rows that are reasonable points, with which each row is compared
-        while A is learned. At least one row of each class is.
-    max_norm : float or None, default=None
-        A limit on ‖A‖_F, or None for no limit. The paper's theory assumes 1. The penalties
-        "identity" and "sparse" cannot have one.
-    solver : {"auto", "cvxpy"}, default="auto"
-        "auto" uses the optimum's reduced form. "cvxpy" solves for every entry of A, far more
-        slowly, and inaccurately when βγ² is tiny.
     random_state : int, RandomState or None, default=None
         Draws the reasonable points.
+    penalty, beta, gamma, tau, max_norm, solver
+        See `SLLC`.
 
     Attributes
     ----------
@@ -91,11 +74,6 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         How far `objective_` can be above the optimum. Over 1e-6 of it, `fit` warns.
     n_features_in_ : int
         The number of columns of X in `fit`.
-
-    References
-    ----------
-    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
-    Classification", ICML 2012.
 
     Examples
     --------
@@ -139,11 +117,6 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
             The training rows, best within the unit ball.
         y : array-like of shape (n_samples,)
             Their labels, of exactly two classes.
-
-        Returns
-        -------
-        self : BilinearSimilarity
-            The fitted estimator.
         """
         problem = self._problem(X, y, None)
         with long_call("Fitting the similarity"):

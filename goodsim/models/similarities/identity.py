@@ -13,15 +13,12 @@ class IdentitySimilarity(FactoredSimilarity):
     It is the bilinear similarity with A = I, and has no parameters. `fit` only finds the largest
     value on the training rows, by which `similarity` divides.
 
+    Source: Bellet, Habrard and Sebban, ICML 2012 (arXiv:1206.6476).
+
     Attributes
     ----------
     n_features_in_ : int
         The number of columns of X in `fit`.
-
-    References
-    ----------
-    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
-    Classification", ICML 2012.
 
     Examples
     --------
@@ -40,11 +37,6 @@ class IdentitySimilarity(FactoredSimilarity):
             The training rows.
         y : any, default=None
             Not used. It is there because other similarities need labels.
-
-        Returns
-        -------
-        self : IdentitySimilarity
-            The fitted estimator.
         """
         self._length = largest_norm(training_rows(self, X)) or 1.0
         return self

@@ -24,12 +24,7 @@ class FactoredSimilarity(BaseEstimator):
     def factors(self, X: Any, Y: Any) -> tuple[Floats, Floats]:
         """Compute two factors of the similarity matrix, without building it.
 
-        Parameters
-        ----------
-        X : array-like of shape (n_samples_X, n_features)
-            The rows that are K's first argument.
-        Y : array-like of shape (n_samples_Y, n_features)
-            The rows that are its second.
+        For X and Y, see `BilinearSimilarity.similarity`.
 
         Returns
         -------
@@ -178,6 +173,9 @@ def goodness_margins(
     goodsim's similarities are scaled into [−1, 1], so their margins can be compared. A function's
     values are used as they are. For A as learned, see `BilinearSimilarity.margins`.
 
+    Source: Balcan, Blum and Srebro, "Improved Guarantees for Learning via Similarity Functions",
+    COLT 2008.
+
     Parameters
     ----------
     similarity : estimator or callable
@@ -196,11 +194,6 @@ def goodness_margins(
     -------
     margins : ndarray of shape (n_samples,)
         Positive where the reasonable points vote for the row's own class.
-
-    References
-    ----------
-    M.-F. Balcan, A. Blum and N. Srebro, "Improved Guarantees for Learning via Similarity
-    Functions", COLT 2008.
 
     Examples
     --------

@@ -30,6 +30,8 @@ class ITML(LearnedDistance):
 
     As a similarity it is 1 − 2 d(x, x′)/D², where D² is the largest d between training rows.
 
+    Source: Davis, Kulis, Jain, Sra and Dhillon, ICML 2007.
+
     Parameters
     ----------
     gamma : float, default=1.0
@@ -56,11 +58,6 @@ class ITML(LearnedDistance):
         The solver's iterations.
     n_features_in_ : int
         The number of columns of X in `fit`.
-
-    References
-    ----------
-    J. V. Davis, B. Kulis, P. Jain, S. Sra and I. S. Dhillon, "Information-theoretic metric
-    learning", ICML 2007.
 
     Examples
     --------
@@ -92,17 +89,7 @@ class ITML(LearnedDistance):
     def fit(self, X: Any, y: Any) -> Self:
         """Draw pairs of rows, and learn the distance from them.
 
-        Parameters
-        ----------
-        X : array-like of shape (n_samples, n_features)
-            The training rows.
-        y : array-like of shape (n_samples,)
-            Their labels, of two or more classes.
-
-        Returns
-        -------
-        self : ITML
-            The fitted estimator.
+        For X and y, see `LMNN.fit`.
         """
         rows = training_rows(self, X)
         self.classes_, codes = encode_classes(rows, y)

@@ -22,6 +22,8 @@ class LMNN(LearnedDistance):
     As a similarity it is 1 − 2‖L(x − x′)‖²/D², where D is the largest distance between mapped
     training rows.
 
+    Source: Weinberger and Saul, JMLR 10, 2009.
+
     Parameters
     ----------
     n_neighbors : int, default=3
@@ -43,11 +45,6 @@ class LMNN(LearnedDistance):
         The solver's iterations.
     n_features_in_ : int
         The number of columns of X in `fit`.
-
-    References
-    ----------
-    K. Q. Weinberger and L. K. Saul, "Distance Metric Learning for Large Margin Nearest Neighbor
-    Classification", JMLR 10, 2009.
 
     Examples
     --------
@@ -81,11 +78,6 @@ class LMNN(LearnedDistance):
             The training rows.
         y : array-like of shape (n_samples,)
             Their labels, of two or more classes.
-
-        Returns
-        -------
-        self : LMNN
-            The fitted estimator.
         """
         rows = training_rows(self, X)
         self.classes_, codes = encode_classes(rows, y)

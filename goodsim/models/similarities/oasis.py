@@ -33,6 +33,8 @@ class OASIS(FactoredSimilarity):
     semi-definite. `similarity` divides xᵀW x′ by its largest absolute value on the training rows.
     The margin suits rows of about unit length, as `KernelEmbedding` leaves them.
 
+    Source: Chechik, Sharma, Shalit and Bengio, NIPS 2009.
+
     Parameters
     ----------
     C : float, default=0.1
@@ -51,11 +53,6 @@ class OASIS(FactoredSimilarity):
         The labels, sorted.
     n_features_in_ : int
         The number of columns of X in `fit`.
-
-    References
-    ----------
-    G. Chechik, V. Sharma, U. Shalit and S. Bengio, "An online algorithm for large scale image
-    similarity learning", NIPS 2009.
 
     Examples
     --------
@@ -85,17 +82,7 @@ class OASIS(FactoredSimilarity):
     def fit(self, X: Any, y: Any) -> Self:
         """Draw triplets of rows, and learn W from them in turn.
 
-        Parameters
-        ----------
-        X : array-like of shape (n_samples, n_features)
-            The training rows.
-        y : array-like of shape (n_samples,)
-            Their labels, of two or more classes.
-
-        Returns
-        -------
-        self : OASIS
-            The fitted estimator.
+        For X and y, see `LMNN.fit`.
         """
         rows = training_rows(self, X)
         self.classes_, codes = encode_classes(rows, y)

@@ -39,6 +39,9 @@ class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
     more slowly the smaller βγ² is. Nothing certifies how near it has come. Rows should lie in the
     unit ball, as `KernelEmbedding` leaves them.
 
+    Sources: Shalev-Shwartz, Singer and Srebro, "Pegasos", ICML 2007; and for the average of its
+    steps, Lacoste-Julien, Schmidt and Bach, 2012.
+
     Parameters
     ----------
     beta : float, default=1.0
@@ -60,14 +63,6 @@ class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         How many steps have been taken. A row counts once for each pass.
     n_features_in_ : int
         The number of columns of X.
-
-    References
-    ----------
-    S. Shalev-Shwartz, Y. Singer and N. Srebro, "Pegasos: Primal Estimated sub-GrAdient SOlver for
-    SVM", ICML 2007.
-
-    S. Lacoste-Julien, M. Schmidt and F. Bach, "A simpler approach to obtaining an O(1/t)
-    convergence rate for the projected stochastic subgradient method", 2012.
 
     Examples
     --------
@@ -107,17 +102,7 @@ class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
 
         `similarity` then divides xᵀA x′ by its largest absolute value on these rows.
 
-        Parameters
-        ----------
-        X : array-like of shape (n_samples, n_features)
-            The training rows, best within the unit ball.
-        y : array-like of shape (n_samples,)
-            Their labels, of exactly two classes.
-
-        Returns
-        -------
-        self : OnlineBilinearSimilarity
-            The fitted estimator.
+        For X and y, see `BilinearSimilarity.fit`.
         """
         rows = training_rows(self, X)
         classes, signs = encode_signs(rows, y)
@@ -145,11 +130,6 @@ class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
             Their labels.
         classes : array-like of shape (2,) or None, default=None
             The two labels. The first call needs them if its y has only one.
-
-        Returns
-        -------
-        self : OnlineBilinearSimilarity
-            The estimator, with these rows learned too.
         """
         check_parameters(self)
         is_first = not hasattr(self, "_state")

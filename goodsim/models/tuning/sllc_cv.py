@@ -36,6 +36,8 @@ class SLLCCV(BaseSLLC):
     Given `sigmas` or `betas`, it tries every pair, and agrees with
     `GridSearchCV(SLLC(), {"sigma": sigmas, "beta": betas})` in a fraction of the time.
 
+    Source: Bellet, Habrard and Sebban, ICML 2012 (arXiv:1206.6476).
+
     Parameters
     ----------
     sigmas : sequence of float or None, default=None
@@ -56,35 +58,14 @@ class SLLCCV(BaseSLLC):
     n_components : int, "all" or None, default=None
         How many kernel components to keep. "all" solves the kernelised problem itself, up to 3,000
         rows. None leaves it to the search; with a grid, it is three for each attribute.
-    kernel : {"gaussian", "none"}, default="gaussian"
-        "none" skips kernel PCA, so that σ and `n_components` have no effect.
-    scaling : {"sphere", "box"}, default="sphere"
-        How rows are brought into the unit ball. "sphere" appends a constant column and gives each
-        row length 1. "box" takes each of the d components to [−1/d, 1/d].
     attribute_scaling : {"range", "robust"} or None, default=None
         "range" takes each of the d attributes to [−1/d, 1/d]. "robust" scales by the median and
         the quartiles. None leaves it to the search; with a grid, it is "range".
-    penalty : {"frobenius", "symmetric", "diagonal", "identity", "sparse"}, default="frobenius"
-        What β is the price of, which gives A its shape. `SLLC` describes each choice.
-    gamma : float, default=0.01
-        The margin γ that each row should reach.
-    tau : float, default=1.0
-        The share of training rows that are reasonable points, with which each row is compared
-        while A is learned. At least one row of each class is.
-    max_norm : float or None, default=None
-        A limit on ‖A‖_F, or None for no limit. The paper's theory assumes 1. The penalties
-        "identity" and "sparse" cannot have one.
-    solver : {"auto", "cvxpy"}, default="auto"
-        "auto" uses the optimum's reduced form. "cvxpy" solves for every entry of A, far more
-        slowly, and inaccurately when βγ² is tiny.
-    lam : float, default=1.0
-        The penalty λ on ‖α‖₁. Higher values leave fewer landmarks, and in the end none.
-    class_weight : dict, "balanced" or None, default=None
-        Multiplies each class's loss, in learning both A and α. A dict gives a weight by label,
-        "balanced" makes each class count the same, and None makes each row count the same.
     random_state : int, RandomState or None, default=None
         Draws the reasonable points, the folds and any sample of rows. For the last two, None acts
         as 0.
+    kernel, scaling, penalty, gamma, tau, max_norm, solver, lam, class_weight
+        See `SLLC`.
 
     Attributes
     ----------
@@ -97,17 +78,8 @@ class SLLCCV(BaseSLLC):
     cv_results_ : dict
         The scores of every candidate that was tried, with `GridSearchCV`'s keys but its times.
         Without a grid, the best come first.
-    classes_ : ndarray of shape (n_classes,)
-        The labels, sorted.
-    n_features_in_ : int
-        The number of columns of X in `fit`.
-    feature_names_in_ : ndarray of shape (n_features_in_,)
-        Their names, if they had names.
-
-    References
-    ----------
-    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
-    Classification", ICML 2012.
+    classes_, n_features_in_, feature_names_in_
+        See `SLLC`.
 
     Examples
     --------
@@ -174,18 +146,11 @@ class SLLCCV(BaseSLLC):
 
         Parameters
         ----------
-        X : table, array-like or sparse matrix of shape (n_samples, n_features)
-            The training rows. They may hold NaN, and columns of text or categories.
-        y : array-like of shape (n_samples,)
-            Their labels, of 2 to 100 classes.
+        X, y
+            See `SLLC.fit`.
         groups : array-like of shape (n_samples,) or None, default=None
             Each row's group, for a splitter such as `GroupKFold`. Under metadata routing it is
             requested whenever the splitter asks for it.
-
-        Returns
-        -------
-        self : SLLCCV
-            The fitted estimator.
         """
         with long_call("Tuning SLLC") as report:
             tuning, labels = self._tune(X, y, groups, lambda share: report(SEARCH_SHARE * share))
@@ -254,8 +219,8 @@ class SLLCCV(BaseSLLC):
 
         Parameters
         ----------
-        X : table, array-like or sparse matrix of shape (n_samples, n_features)
-            The rows to classify. Columns with names are matched by name, and others are ignored.
+        X
+            See `SLLC.decision_function`.
         y : array-like of shape (n_samples,)
             Their true labels.
         sample_weight : array-like of shape (n_samples,) or None, default=None
