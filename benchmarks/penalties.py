@@ -16,7 +16,7 @@ from benchmarks.common import (
 from benchmarks.scale import synthetic_rows
 from goodsim import SLLC, BilinearSimilarity, OnlineBilinearSimilarity
 from goodsim.rules import PENALTY_NAMES
-from goodsim.solvers import lanczos
+from goodsim.solvers import kernel_pca
 
 REAL_SETS = ("breast", "ionosphere", "pima")
 ONLINE_SEEDS = 10
@@ -65,7 +65,7 @@ def exact_embedding() -> None:
         X, y = synthetic_rows(3001, width, 1)
         exact, exact_time = timed(partial(SLLC().fit, X[:3000], y[:3000]), 5)
         _, sampled_time = timed(partial(SLLC().fit, X, y), 5)
-        with patch.object(lanczos, "FEWEST_ROWS", np.inf):
+        with patch.object(kernel_pca, "LANCZOS_ROWS", np.inf):
             dense, dense_time = timed(partial(SLLC().fit, X[:3000], y[:3000]), 3)
         difference = np.abs(exact.decision_function(X) - dense.decision_function(X)).max()
         print_row(

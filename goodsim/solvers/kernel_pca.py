@@ -9,10 +9,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import LinAlgError, eigh
+from scipy.linalg.blas import dsymv
+from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 from scipy.spatial.distance import cdist, pdist, squareform
 
 from goodsim.solvers.arrays import Floats, row_blocks, squared_norms
-from goodsim.solvers.lanczos import largest_eigenpairs
+from goodsim.work import checkpoint
 
 NEGLIGIBLE_EIGENVALUE = 1e-12
 # Eigenvalues that differ by less than this share are equal: rounding then picks their vectors.
@@ -22,6 +24,8 @@ NEGLIGIBLE_KERNEL = 1e-6
 FEW_COPIES = 3
 # On wider rows a matrix product finds distances several times sooner than differences do.
 NARROW_COLUMNS = 64
+# With fewer rows than this, in all or for each eigenpair, LAPACK is as quick as Lanczos's method.
+LANCZOS_ROWS, LANCZOS_ROWS_PER_PAIR = 1200, 12
 
 
 @dataclass(frozen=True)
@@ -110,7 +114,7 @@ def _centre(kernel: Floats, column_means: Floats) -> Floats:
 
 def _leading_eigenpairs(matrix: Floats, count: int) -> tuple[Floats, Floats]:
     size = len(matrix)
-    if found := largest_eigenpairs(matrix, count):
+    if found := lanczos_eigenpairs(matrix, count):
         return found
     values = vectors = np.empty(0)
     if 4 * count < size:
@@ -119,3 +123,27 @@ def _leading_eigenpairs(matrix: Floats, count: int) -> tuple[Floats, Floats]:
     if len(values) < count:  # LAPACK cannot cut a subset out of a cluster of equal eigenvalues
         values, vectors = eigh(matrix, driver="evd")
     return values[::-1][:count], vectors[:, ::-1][:, :count]
+
+
+def lanczos_eigenpairs(matrix: Floats, count: int) -> tuple[Floats, Floats] | None:
+    """Give the values, largest first, and their vectors; or None where LAPACK would do better."""
+    if len(matrix) < max(LANCZOS_ROWS, LANCZOS_ROWS_PER_PAIR * count):
+        return None
+    # ARPACK's tolerance is relative to each value. Unshifted, it would refine mere rounding error.
+    shift = np.linalg.norm(matrix)
+
+    def multiply(vector: Floats) -> Floats:
+        checkpoint()
+        return dsymv(1.0, matrix.T, vector) + shift * vector  # it reads only half of the matrix
+
+    operator = LinearOperator(matrix.shape, multiply, dtype=np.float64)
+    start = np.random.default_rng(0).standard_normal(len(matrix))
+    basis_size = count + max(20, count // 2)
+    try:
+        values, vectors = eigsh(operator, count, which="LA", v0=start, ncv=basis_size, maxiter=30)
+    except ArpackError:
+        return None
+    values -= shift
+    # The method can miss some copies of a repeated eigenvalue.
+    is_repeated = (values[:-1] > values[1:] * (1 - 1e-6)) & (values[1:] > 1e-14 * values[-1])
+    return None if is_repeated.any() else (values[::-1], vectors[:, ::-1])

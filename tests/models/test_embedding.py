@@ -7,7 +7,7 @@ from sklearn.decomposition import KernelPCA
 from goodsim import SLLC, KernelEmbedding, load_dataset
 from goodsim.errors import collect_notes
 from goodsim.models.columns import embedding
-from goodsim.solvers import lanczos
+from goodsim.solvers import kernel_pca
 from tests.samples import blobs
 
 
@@ -144,22 +144,29 @@ def test_all_components_of_many_rows_are_those_of_the_sample(monkeypatch):
 @pytest.mark.parametrize(("width", "sigma"), [(2, 1), (2, 30), (6, 1)])
 def test_lanczos_finds_the_components_that_lapack_does(monkeypatch, width, sigma):
     X, found = blobs(1200, width)[0], []
-    by_lanczos = lanczos.largest_eigenpairs
+    by_lanczos = kernel_pca.lanczos_eigenpairs
 
     def noted(*given):
         found.append(by_lanczos(*given))
         return found[-1]
 
-    monkeypatch.setattr("goodsim.solvers.kernel_pca.largest_eigenpairs", noted)
+    monkeypatch.setattr(kernel_pca, "lanczos_eigenpairs", noted)
     quick = KernelEmbedding(sigma=sigma).fit_transform(X)
-    monkeypatch.setattr(lanczos, "FEWEST_ROWS", np.inf)
+    monkeypatch.setattr(kernel_pca, "LANCZOS_ROWS", np.inf)
     np.testing.assert_allclose(quick, KernelEmbedding(sigma=sigma).fit_transform(X), atol=1e-8)
     assert [each is not None for each in found] == [True, False]
 
 
 def test_lanczos_gives_way_where_it_could_miss_copies_of_an_eigenvalue():
     values = np.repeat([2.0, 1.0, 0.0], [60, 40, 1100])
-    assert lanczos.largest_eigenpairs(np.diag(values), 50) is None
+    assert kernel_pca.lanczos_eigenpairs(np.diag(values), 50) is None
+
+
+def test_lanczos_can_be_stopped_at_each_product(monkeypatch):
+    checkpoints = []
+    monkeypatch.setattr(kernel_pca, "checkpoint", lambda: checkpoints.append(None))
+    assert kernel_pca.lanczos_eigenpairs(np.diag(0.2 ** np.arange(1200)), 48) is not None
+    assert 48 < len(checkpoints) < 100  # and none is spent on values that are rounding error
 
 
 def test_a_lattice_keeps_every_copy_of_its_eigenvalues(monkeypatch):
@@ -167,7 +174,7 @@ def test_a_lattice_keeps_every_copy_of_its_eigenvalues(monkeypatch):
     model = KernelEmbedding(sigma=0.1, n_components=24)
     with collect_notes():
         captured = model.fit(X).variance_captured_
-        monkeypatch.setattr(lanczos, "FEWEST_ROWS", np.inf)
+        monkeypatch.setattr(kernel_pca, "LANCZOS_ROWS", np.inf)
         assert captured == pytest.approx(model.fit(X).variance_captured_, rel=1e-10)
 
 
