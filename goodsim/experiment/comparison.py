@@ -1,6 +1,5 @@
 """Comparing the similarities and the reference classifiers on one split."""
 
-import re
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -32,8 +31,6 @@ from goodsim.text import html_table, number, percent
 from goodsim.work import computing
 
 PATH_LAMS = logarithmic(-3, 3)[::2]
-# As `Labels.warning_prefix` starts a note about one of many classes.
-_ABOUT_A_CLASS = re.compile(r"Class (.+? against the rest): (.*)", re.DOTALL)
 
 Task = Callable[[], Any]
 
@@ -139,12 +136,6 @@ def note_about(name: str, note: str) -> str:
     An estimator's warning starts with the estimator's name, which need not be the method's:
     LMNN also warns for LMNN-KPCA, and for a user's method that is built on it.
     """
-    if match := _ABOUT_A_CLASS.fullmatch(note):
-        problem, body = match.groups()
-        named = note_about(name, body)
-        if named == f"{name}: {body}":
-            return f"{name}, class {problem}: {body}"
-        return f"Class {problem}: {named}"
     if note.startswith((f"{name} ", f"{name}:", f"{name},", f"{name}'s ", f"In {name}, ")):
         return note
     subject, _, predicate = note.partition(" ")

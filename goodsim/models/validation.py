@@ -18,12 +18,20 @@ from goodsim.tables import plain_frame
 LARGEST_VALUE = 1e50
 
 
-class TwoClassesMixin:
-    """Tells scikit-learn that the estimator needs labels, of exactly two classes."""
+class NeedsLabelsMixin:
+    """Tells scikit-learn that the estimator needs labels."""
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()  # type: ignore[misc]
         tags.target_tags.required = True
+        return tags
+
+
+class TwoClassesMixin(NeedsLabelsMixin):
+    """Tells scikit-learn that the labels must be of exactly two classes."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
         tags.classifier_tags = ClassifierTags(multi_class=False)
         return tags
 

@@ -127,7 +127,7 @@ def test_a_class_of_one_row_is_explained():
         ("LMNN-KPCA", "LMNN gives less.", "LMNN-KPCA gives less."),
         ("Mine", "LMNN gives less.", "In Mine, LMNN gives less."),
         ("K_I", "α = 0.", "K_I: α = 0."),
-        ("K_A", "Class 1 against the rest: A = 0.", "K_A, class 1 against the rest: A = 0."),
+        ("K_A", "Class 1 against the rest: A = 0.", "K_A: Class 1 against the rest: A = 0."),
     ],
 )
 def test_a_note_names_its_method_once(name, note, named):

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -26,8 +27,21 @@ from goodsim.solvers.arrays import Floats
 from goodsim.work import checkpoint
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class BaseSLLC(TableClassifier):
-    """The methods that `SLLC` and `SLLCCV` share. They work on the fitted SLLC, `_model`."""
+    """The parameters and methods that `SLLC` and `SLLCCV` share. `_model` is the fitted SLLC."""
+
+    n_components: int | str | None = None
+    kernel: str = "gaussian"
+    scaling: str = "sphere"
+    penalty: str = "frobenius"
+    gamma: float = 0.01
+    tau: float = 1.0
+    max_norm: float | None = None
+    solver: str = "auto"
+    lam: float = 1.0
+    class_weight: Any = None
+    random_state: Any = None
 
     @property
     def _model(self) -> "SLLC":
@@ -140,6 +154,7 @@ class BaseSLLC(TableClassifier):
         return matrices[0] if len(matrices) == 1 else np.stack(matrices, axis=-1)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class SLLC(BaseSLLC):
     """Similarity learning for sparse linear classification, from a raw table to predictions.
 
@@ -231,43 +246,15 @@ class SLLC(BaseSLLC):
     1
     """
 
-    _calibration: Calibration | None = None  # only tuning sets it, from held-out rows
-    _background: Floats | None  # the training rows against which `explain` measures
+    sigma: float = 1.0
+    attribute_scaling: str = "range"
+    beta: float = 1.0
+
+    # Only tuning sets a calibration, from held-out rows.
+    _calibration: Calibration | None = field(default=None, init=False)
+    _background: Floats | None = field(init=False)  # the rows against which `explain` measures
 
     _rules: ClassVar[dict[str, rules.Rule]] = rules.SLLC | {"random_state": rules.RANDOM_STATE}
-
-    def __init__(
-        self,
-        *,
-        sigma: float = 1.0,
-        n_components: int | str | None = None,
-        kernel: str = "gaussian",
-        scaling: str = "sphere",
-        attribute_scaling: str = "range",
-        penalty: str = "frobenius",
-        beta: float = 1.0,
-        gamma: float = 0.01,
-        tau: float = 1.0,
-        max_norm: float | None = None,
-        solver: str = "auto",
-        lam: float = 1.0,
-        class_weight: Any = None,
-        random_state: Any = None,
-    ) -> None:
-        self.sigma = sigma
-        self.n_components = n_components
-        self.kernel = kernel
-        self.scaling = scaling
-        self.attribute_scaling = attribute_scaling
-        self.penalty = penalty
-        self.beta = beta
-        self.gamma = gamma
-        self.tau = tau
-        self.max_norm = max_norm
-        self.solver = solver
-        self.lam = lam
-        self.class_weight = class_weight
-        self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn the embedding, the similarity's matrix A and the landmarks' weights α.

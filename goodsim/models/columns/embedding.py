@@ -1,5 +1,6 @@
 """Raw attributes to rows in the unit ball."""
 
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -37,6 +38,7 @@ def attribute_scaler(rows: Floats, attribute_scaling: str) -> BoxScaler:
     return scaler
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Map rows of numbers into the unit ball by kernel PCA, ready for a similarity.
 
@@ -77,24 +79,14 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     array([1., 1., 1.])
     """
 
-    _rules: ClassVar[dict[str, rules.Rule]] = rules.EMBEDDING | {"random_state": rules.RANDOM_STATE}
+    sigma: float = 1.0
+    n_components: int | str | None = None
+    kernel: str = "gaussian"
+    scaling: str = "sphere"
+    attribute_scaling: str = "range"
+    random_state: Any = None
 
-    def __init__(
-        self,
-        *,
-        sigma: float = 1.0,
-        n_components: int | str | None = None,
-        kernel: str = "gaussian",
-        scaling: str = "sphere",
-        attribute_scaling: str = "range",
-        random_state: Any = None,
-    ) -> None:
-        self.sigma = sigma
-        self.n_components = n_components
-        self.kernel = kernel
-        self.scaling = scaling
-        self.attribute_scaling = attribute_scaling
-        self.random_state = random_state
+    _rules: ClassVar[dict[str, rules.Rule]] = rules.EMBEDDING | {"random_state": rules.RANDOM_STATE}
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn the medians, the scales and the kernel components.

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -32,6 +33,7 @@ from goodsim.solvers.penalties import PENALTIES
 from goodsim.solvers.sampling import reasonable_points
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
     """Learn a similarity K_A(x, x′) = xᵀA x′ that suits a linear classifier of two classes.
 
@@ -87,26 +89,15 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
     1.0
     """
 
-    _rules: ClassVar[dict[str, rules.Rule]] = rules.BILINEAR | {"random_state": rules.RANDOM_STATE}
+    penalty: str = "frobenius"
+    beta: float = 1.0
+    gamma: float = 0.01
+    tau: float = 1.0
+    max_norm: float | None = None
+    solver: str = "auto"
+    random_state: Any = None
 
-    def __init__(
-        self,
-        *,
-        penalty: str = "frobenius",
-        beta: float = 1.0,
-        gamma: float = 0.01,
-        tau: float = 1.0,
-        max_norm: float | None = None,
-        solver: str = "auto",
-        random_state: Any = None,
-    ) -> None:
-        self.penalty = penalty
-        self.beta = beta
-        self.gamma = gamma
-        self.tau = tau
-        self.max_norm = max_norm
-        self.solver = solver
-        self.random_state = random_state
+    _rules: ClassVar[dict[str, rules.Rule]] = rules.BILINEAR | {"random_state": rules.RANDOM_STATE}
 
     def fit(self, X: Any, y: Any) -> Self:
         """Draw the reasonable points, and learn A.

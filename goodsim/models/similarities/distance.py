@@ -3,10 +3,9 @@
 from typing import Any
 
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils import Tags
 
 from goodsim.models.similarities.interface import FactoredSimilarity
-from goodsim.models.validation import new_rows
+from goodsim.models.validation import NeedsLabelsMixin, new_rows
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.neighbors import closeness_factors, squared_diameter
 from goodsim.solvers.shortcuts import is_large
@@ -21,7 +20,9 @@ def used_rows(L: Floats) -> Floats:
     return L[L.any(axis=1)] if is_large(*L.shape) else L
 
 
-class LearnedDistance(ClassNamePrefixFeaturesOutMixin, TransformerMixin, FactoredSimilarity):
+class LearnedDistance(
+    NeedsLabelsMixin, ClassNamePrefixFeaturesOutMixin, TransformerMixin, FactoredSimilarity
+):
     """The base of estimators that learn a linear map L from labelled rows.
 
     As a similarity it is 1 − 2‖L(x − x′)‖²/D², where D is the largest distance between mapped
@@ -55,8 +56,3 @@ class LearnedDistance(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Factore
 
     def _factors(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
         return closeness_factors(self._centred_map(X), self._centred_map(Y), self._squared_diameter)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        return tags

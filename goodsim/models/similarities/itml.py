@@ -1,5 +1,6 @@
 """ITML, a learned distance that stays near the Euclidean one."""
 
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from sklearn.exceptions import ConvergenceWarning
@@ -16,6 +17,7 @@ from goodsim.solvers.itml import TOLERANCE, distance_bounds, draw_pairs, pair_pr
 MOST_DEFAULT_PAIRS = 500
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class ITML(LearnedDistance):
     """Information-theoretic metric learning.
 
@@ -73,18 +75,15 @@ class ITML(LearnedDistance):
     array([[ 1. , -0.4]])
     """
 
+    gamma: float = 1.0
+    n_pairs: int | None = None
+    random_state: Any = None
+
     _rules: ClassVar[dict[str, Rule]] = {
         "gamma": POSITIVE,
         "n_pairs": whole_number(1).or_none(),
         "random_state": RANDOM_STATE,
     }
-
-    def __init__(
-        self, *, gamma: float = 1.0, n_pairs: int | None = None, random_state: Any = None
-    ) -> None:
-        self.gamma = gamma
-        self.n_pairs = n_pairs
-        self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
         """Draw pairs of rows, and learn the distance from them.

@@ -1,5 +1,6 @@
 """LMNN, the learned distance that the paper compares with."""
 
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from goodsim.progress import long_call
 from goodsim.solvers.lmnn import solve_lmnn
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class LMNN(LearnedDistance):
     """Large-margin nearest neighbours: learn a distance that suits the neighbour rule.
 
@@ -60,14 +62,11 @@ class LMNN(LearnedDistance):
     (4, 4)
     """
 
-    _rules: ClassVar[dict[str, rules.Rule]] = rules.LMNN
+    n_neighbors: int = 3
+    push_weight: float = 0.5
+    ridge: float = 0.05
 
-    def __init__(
-        self, *, n_neighbors: int = 3, push_weight: float = 0.5, ridge: float = 0.05
-    ) -> None:
-        self.n_neighbors = n_neighbors
-        self.push_weight = push_weight
-        self.ridge = ridge
+    _rules: ClassVar[dict[str, rules.Rule]] = rules.LMNN
 
     def fit(self, X: Any, y: Any) -> Self:
         """Find each row's target neighbours, and learn the map L.

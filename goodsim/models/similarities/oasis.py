@@ -1,14 +1,15 @@
 """OASIS, a bilinear similarity learned online, from one triplet of rows at a time."""
 
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy.linalg.blas import daxpy
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import check_random_state
 
 from goodsim.errors import warn
 from goodsim.models.similarities.interface import FactoredSimilarity
-from goodsim.models.validation import encode_classes, training_rows
+from goodsim.models.validation import NeedsLabelsMixin, encode_classes, training_rows
 from goodsim.progress import long_call
 from goodsim.rules import POSITIVE, RANDOM_STATE, Rule, whole_number
 from goodsim.solvers.arrays import Floats, Ints, largest_product
@@ -20,7 +21,8 @@ from goodsim.work import checkpoint
 BATCH = 64
 
 
-class OASIS(FactoredSimilarity):
+@dataclass(eq=False, repr=False, kw_only=True)
+class OASIS(NeedsLabelsMixin, FactoredSimilarity):
     """Online algorithm for scalable image similarity.
 
     Learns a similarity xᵀW x′ under which a row x is more similar to a row x⁺ of its own class
@@ -66,18 +68,15 @@ class OASIS(FactoredSimilarity):
     True
     """
 
+    C: float = 0.1
+    n_triplets: int = 50_000
+    random_state: Any = None
+
     _rules: ClassVar[dict[str, Rule]] = {
         "C": POSITIVE,
         "n_triplets": whole_number(1),
         "random_state": RANDOM_STATE,
     }
-
-    def __init__(
-        self, *, C: float = 0.1, n_triplets: int = 50_000, random_state: Any = None
-    ) -> None:
-        self.C = C
-        self.n_triplets = n_triplets
-        self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
         """Draw triplets of rows, and learn W from them in turn.
@@ -96,11 +95,6 @@ class OASIS(FactoredSimilarity):
 
     def _factors(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
         return X @ (self.W_ / self._largest), Y.copy()  # Y may be the caller's own array
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        return tags
 
 
 def draw_triplets(codes: Ints, count: int, random: np.random.RandomState) -> Ints:

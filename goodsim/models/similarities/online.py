@@ -1,5 +1,6 @@
 """K_A, learned one row at a time."""
 
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -28,6 +29,7 @@ from goodsim.solvers.penalties import PENALTIES
 CANCELLED = 1e-13
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
     """Learn `BilinearSimilarity`'s K_A(x, x′) = xᵀA x′ from a stream of rows, in constant memory.
 
@@ -77,25 +79,17 @@ class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
     (200, (9, 9))
     """
 
+    beta: float = 1.0
+    gamma: float = 0.01
+    n_passes: int = 20
+    random_state: Any = None
+
     _rules: ClassVar[dict[str, rules.Rule]] = {
         "beta": rules.POSITIVE,
         "gamma": rules.POSITIVE,
         "n_passes": rules.whole_number(1),
         "random_state": rules.RANDOM_STATE,
     }
-
-    def __init__(
-        self,
-        *,
-        beta: float = 1.0,
-        gamma: float = 0.01,
-        n_passes: int = 20,
-        random_state: Any = None,
-    ) -> None:
-        self.beta = beta
-        self.gamma = gamma
-        self.n_passes = n_passes
-        self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
         """Forget what was learned, and make `n_passes` shuffled passes through the rows.

@@ -20,13 +20,7 @@ from goodsim.models.classifiers.sllc import SLLC
 from goodsim.models.columns.embedding import attribute_scaler
 from goodsim.models.folds import RowSplit
 from goodsim.models.labels import Labels
-from goodsim.models.tuning.trials import (
-    Parameters,
-    Task,
-    Trial,
-    scored_trial,
-    scores_of_all_classes,
-)
+from goodsim.models.tuning.trials import Parameters, Task, Trial, scores_of_all_classes
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.landmarks import LandmarkProblem, solve_landmarks
 from goodsim.solvers.sampling import reasonable_points
@@ -72,7 +66,7 @@ class GramTrials:
         scores = Parallel(self.task.n_jobs, prefer="threads")(
             delayed(self._held_out_scores)(fold, costs) for fold in self.task.folds
         )
-        return scored_trial(self.task, {"beta": beta, **self.embedding}, scores)
+        return self.task.trial({"beta": beta, **self.embedding}, scores)
 
     def _held_out_scores(self, fold: RowSplit, costs: dict[int, float]) -> Floats:
         fit, held = fold
@@ -88,7 +82,7 @@ class GramTrials:
                 _scaled_as_landmark(values[fit], values[held], problem, self.task.template.lam)
             )
         by_class = np.column_stack(scores) if labels.has_many_classes else scores[0]
-        return scores_of_all_classes(by_class, np.unique(labels.codes), len(labels.names))
+        return scores_of_all_classes(by_class, labels)
 
 
 def _scaled_as_landmark(

@@ -13,14 +13,7 @@ from goodsim.errors import collect_notes
 from goodsim.models.columns.embedding import EXACT_ROWS
 from goodsim.models.folds import RowSplit
 from goodsim.models.tuning.grid_search import Report
-from goodsim.models.tuning.trials import (
-    HeldOut,
-    Parameters,
-    Task,
-    Trial,
-    scored_trial,
-    scores_of_all_classes,
-)
+from goodsim.models.tuning.trials import HeldOut, Parameters, Task, Trial, scores_of_all_classes
 from goodsim.solvers.arrays import Floats
 from goodsim.work import checkpoint
 
@@ -49,7 +42,7 @@ def refitted_trials(
     for (step, beta), (place, embedding) in product(enumerate(betas), enumerate(embeddings)):
         by_fold = [path[step] for path in paths[place * n_folds : (place + 1) * n_folds]]
         scores, fold_scores = zip(*by_fold, strict=True)
-        trials.append(scored_trial(task, {"beta": beta, **embedding}, scores, fold_scores))
+        trials.append(task.trial({"beta": beta, **embedding}, scores, fold_scores))
     return trials
 
 
@@ -74,15 +67,14 @@ def _score_path(
     model = clone(task.template).set_params(**embedding)
     if isinstance(model.class_weight, dict):  # the fold may lack a class that it names
         model.class_weight = dict.fromkeys(task.labels.names, 1.0) | model.class_weight
-    present, y, results = np.unique(task.labels.codes[fit]), task.labels.y, []
+    trained_on, y, results = task.labels.take(fit), task.labels.y, []
     with collect_notes():  # drop the candidates' warnings; the final fit gives its own
         rows, labels = model._checked_input(fit_rows, y[fit])
         path = model._fit_path(model.embedding_.fit_transform(rows), labels, betas)
         embedded = model._embed(held_rows)
         for candidate in path:
             checkpoint()
-            scores = candidate._scores(embedded)
-            scores, result = scores_of_all_classes(scores, present, len(task.labels.names)), None
+            scores, result = scores_of_all_classes(candidate._scores(embedded), trained_on), None
             if callable(task.scoring):  # it may ask for probabilities
                 candidate._calibration = task.held_out(scores, held).calibration
                 result = task.scoring(candidate, held_rows, y[held])

@@ -1,6 +1,7 @@
 """SLLC with its parameters chosen by cross-validation."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -27,6 +28,7 @@ SEARCH_SHARE = 0.8  # of a fit's time, roughly; the rest is the refit
 SIGMAS = (2.0, 1.0, 0.5, 0.25, 0.125)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class SLLCCV(BaseSLLC):
     """`SLLC`, tuned by cross-validation and refitted on all rows. It gives probabilities too.
 
@@ -94,6 +96,13 @@ class SLLCCV(BaseSLLC):
     0.5
     """
 
+    sigmas: Sequence[float] | None = None
+    betas: Sequence[float] | None = None
+    cv: Any = 5
+    scoring: Any = None
+    n_jobs: int | None = None
+    attribute_scaling: str | None = None
+
     _rules: ClassVar[dict[str, rules.Rule]] = rules.SLLC | {
         "random_state": rules.RANDOM_STATE,
         "attribute_scaling": rules.SLLC["attribute_scaling"].or_none(),
@@ -101,45 +110,6 @@ class SLLCCV(BaseSLLC):
         "betas": rules.GRID.or_none(),
         "scoring": rules.SCORING,
     }
-
-    def __init__(
-        self,
-        *,
-        sigmas: Sequence[float] | None = None,
-        betas: Sequence[float] | None = None,
-        cv: Any = 5,
-        scoring: Any = None,
-        n_jobs: int | None = None,
-        n_components: int | str | None = None,
-        kernel: str = "gaussian",
-        scaling: str = "sphere",
-        attribute_scaling: str | None = None,
-        penalty: str = "frobenius",
-        gamma: float = 0.01,
-        tau: float = 1.0,
-        max_norm: float | None = None,
-        solver: str = "auto",
-        lam: float = 1.0,
-        class_weight: Any = None,
-        random_state: Any = None,
-    ) -> None:
-        self.sigmas = sigmas
-        self.betas = betas
-        self.cv = cv
-        self.scoring = scoring
-        self.n_jobs = n_jobs
-        self.n_components = n_components
-        self.kernel = kernel
-        self.scaling = scaling
-        self.attribute_scaling = attribute_scaling
-        self.penalty = penalty
-        self.gamma = gamma
-        self.tau = tau
-        self.max_norm = max_norm
-        self.solver = solver
-        self.lam = lam
-        self.class_weight = class_weight
-        self.random_state = random_state
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Score candidates on the folds, then fit the best on all rows.

@@ -56,6 +56,19 @@ class Task:
     def held_out(self, scores: Floats, rows: Ints) -> "HeldOut":
         return HeldOut(scores, self.labels.codes[rows], self.labels.weights[rows])
 
+    def trial(self, parameters: Parameters, scores: Sequence[Floats], given: Any = None) -> "Trial":
+        """Make a trial from each fold's held-out scores. A callable scorer's results are given."""
+        pairs = zip(scores, self.folds, strict=True)
+        parts = [self.held_out(each, held) for each, (_, held) in pairs]
+        whole, fold_scores = HeldOut.joined(parts), given
+        if self.scoring is None:
+            fold_scores = [part.accuracy for part in parts]
+        elif isinstance(self.scoring, str):
+            scorer, classes = get_scorer(self.scoring), self.labels.classes
+            candidate = _ScoresAsClassifier(classes, whole)
+            fold_scores = [scorer(candidate, part.scores, classes[part.codes]) for part in parts]
+        return Trial(parameters, np.array(fold_scores, dtype=float), whole)
+
 
 @dataclass(frozen=True)
 class HeldOut:
@@ -110,29 +123,15 @@ class Trial:
         return float(np.nan_to_num(self.fold_scores.mean(), nan=-np.inf))
 
 
-def scores_of_all_classes(scores: Floats, present: Ints, n_classes: int) -> Floats:
+def scores_of_all_classes(scores: Floats, trained_on: Labels) -> Floats:
     """Widen the scores of a model whose training rows lacked some classes. Those never win."""
+    present, n_classes = np.unique(trained_on.codes), len(trained_on.names)
     if len(present) == n_classes:
         return scores
     own = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
     widened = np.repeat(np.minimum(own.min(axis=1, keepdims=True), 0.0) - 1, n_classes, axis=1)
     widened[:, present] = own
     return widened
-
-
-def scored_trial(
-    task: Task, parameters: Parameters, scores: Sequence[Floats], fold_scores: Any = None
-) -> Trial:
-    """Make a trial from each fold's held-out scores. A callable scorer's results are given."""
-    parts = [task.held_out(each, held) for each, (_, held) in zip(scores, task.folds, strict=True)]
-    whole = HeldOut.joined(parts)
-    if task.scoring is None:
-        fold_scores = [part.accuracy for part in parts]
-    elif isinstance(task.scoring, str):
-        scorer, classes = get_scorer(task.scoring), task.labels.classes
-        candidate = _ScoresAsClassifier(classes, whole)
-        fold_scores = [scorer(candidate, part.scores, classes[part.codes]) for part in parts]
-    return Trial(parameters, np.array(fold_scores, dtype=float), whole)
 
 
 class _ScoresAsClassifier(ClassifierMixin, BaseEstimator):
