@@ -18,7 +18,7 @@ class Fold:
     held_labels: Labels
 
 
-# One fold, in whichever space a candidate needs.
+# Builds one fold, in the space and at the settings that it is given.
 FoldMaker = Callable[[Space, Values], Fold]
 
 

@@ -13,14 +13,14 @@ from goodsim.experiment.statistics import Accuracy
 from goodsim.models.classifiers.sllc import has_probabilities
 from goodsim.solvers.arrays import Bools, Floats
 
-# Test rows are grouped by probability, into equal stretches: fewer of them where rows are few.
+# Test rows are grouped by probability, into equal intervals: fewer of them where rows are few.
 FEWEST_GROUPS, MOST_GROUPS, ROWS_TO_A_GROUP = 3, 10, 40
 # The share of a smaller group says next to nothing, so it joins the next.
 SMALLEST_GROUP = 10
 
 
 @dataclass(frozen=True)
-class Group:
+class ProbabilityGroup:
     """Test rows with about the same probability of being of one class."""
 
     size: int
@@ -34,7 +34,7 @@ class Group:
 
 @dataclass(frozen=True)
 class Reliability:
-    groups: list[Group]  # by rising probability
+    groups: list[ProbabilityGroup]  # by rising probability
 
     @classmethod
     def of(cls, probabilities: Floats, is_of_class: Bools) -> Self:
@@ -49,7 +49,9 @@ class Reliability:
         members = (places == place for place in np.unique(places))
         return cls(
             [
-                Group(int(rows.sum()), probabilities[rows].mean(), Accuracy.of(is_of_class[rows]))
+                ProbabilityGroup(
+                    int(rows.sum()), probabilities[rows].mean(), Accuracy.of(is_of_class[rows])
+                )
                 for rows in members
             ]
         )

@@ -1,1 +1,1 @@
-"""One short description for each method. No other folder asks which method it has."""
+"""A `Description` of each method, so that no other folder has code for a particular one."""

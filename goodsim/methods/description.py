@@ -66,7 +66,7 @@ class ScaledMatrix:
 
 @dataclass(frozen=True)
 class Fit:
-    """A method, fitted once."""
+    """The result of fitting a method: its similarity, and what the views show of it."""
 
     similarity: Any  # within [−1, 1] on the training rows
     matrix: Matrix | ScaledMatrix | None = None
@@ -113,7 +113,7 @@ class OnlineRule:
 
 @dataclass(frozen=True, eq=False)
 class Description:
-    """One method. The pages, the search and the study loop over these, and know none by name.
+    """Describes one method to the pages, the search and the study, which know none by name.
 
     Results hold their descriptions and can be pickled, so the functions here are never lambdas.
     """

@@ -91,7 +91,7 @@ def has_params(estimator: Any) -> bool:
 
 
 @dataclass(frozen=True)
-class Unfitted:
+class EstimatorTemplate:
     """A user's estimator or function, and the parameters to set on each copy of it."""
 
     name: str
@@ -118,24 +118,24 @@ class Unfitted:
 
 
 def learn_guarded(
-    unfitted: Unfitted, rows: Floats, labels: Labels, *, per_class: bool = False
+    template: EstimatorTemplate, rows: Floats, labels: Labels, *, per_class: bool = False
 ) -> Fit:
     """Fit a copy on classes counted from 0, and scale it into [−1, 1] on the training rows."""
     try:
-        return _learn(unfitted, rows, labels, per_class)
+        return _learn(template, rows, labels, per_class)
     except SimilarityError as error:
-        values = [f"{name} = {value!r}" for name, value in unfitted.parameters.items()]
+        values = [f"{name} = {value!r}" for name, value in template.parameters.items()]
         if not values:
             raise
         raise SimilarityError(f"{error} It had {shortened(listing(values), 200)}.") from error
 
 
-def _learn(unfitted: Unfitted, rows: Floats, labels: Labels, per_class: bool) -> Fit:
-    name, targets = unfitted.name, labels.codes
+def _learn(template: EstimatorTemplate, rows: Floats, labels: Labels, per_class: bool) -> Fit:
+    name, targets = template.name, labels.codes
     if per_class and labels.has_many_classes:
         targets = (labels.signs > 0).astype(np.intp)
     with guard(name, "to fit"):
-        model = unfitted.configured()
+        model = template.configured()
         if hasattr(model, "fit"):
             model.fit(rows.copy(), targets.copy())
     matrix = _matrix(name, model, rows)

@@ -14,7 +14,7 @@ from sklearn.utils import get_tags
 from goodsim import rules
 from goodsim.errors import DataError
 from goodsim.methods.description import PROTOCOLS, Description
-from goodsim.methods.guarded import Unfitted, guard, has_params, learn_guarded
+from goodsim.methods.guarded import EstimatorTemplate, guard, has_params, learn_guarded
 from goodsim.methods.looks import Look
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.spaces import ATTRIBUTES, EMBEDDING
@@ -93,7 +93,7 @@ def describe(name: str, given: Any, look: Look) -> Description:
     return Description(
         name,
         f"{name} is your own similarity, on the {space.name}.",
-        partial(_unfitted, name, estimator, objects),
+        partial(_template, name, estimator, objects),
         space,
         look,
         arguments={setting: setting for setting in (*grid, "seed")},
@@ -105,15 +105,15 @@ def describe(name: str, given: Any, look: Look) -> Description:
     )
 
 
-def _unfitted(
+def _template(
     name: str, given: Any, objects: dict[str, dict[Any, Any]], seed: int, **settings: Any
-) -> Unfitted:
+) -> EstimatorTemplate:
     """Turn settings into the estimator's parameters. `objects` has what each value stands for."""
     parameters = {
         setting.removeprefix(f"{name}."): objects[setting].get(value, value)
         for setting, value in settings.items()
     }
-    return Unfitted(name, given, parameters, seed)
+    return EstimatorTemplate(name, given, parameters, seed)
 
 
 def _usable(name: str, given: Any) -> Any:

@@ -21,7 +21,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 from scipy.spatial.distance import pdist
 
 from goodsim.solvers.arrays import Floats, Ints, squared_norms
-from goodsim.solvers.pairs import Partners
+from goodsim.solvers.pairs import PairSampler
 from goodsim.solvers.threads import one_thread_if_small
 from goodsim.work import checkpoint
 
@@ -130,10 +130,10 @@ def distance_bounds(X: Floats, random: np.random.RandomState) -> Floats | None:
 
 def draw_pairs(codes: Ints, count: int, random: np.random.RandomState) -> tuple[Ints, Floats]:
     """`count` pairs of rows within classes, then as many across them; and each pair's δ."""
-    partners = Partners(codes, random)
-    alike = partners.rows_with_classmates(count)
+    sampler = PairSampler(codes, random)
+    alike = sampler.rows_not_alone_in_class(count)
     unlike = random.randint(len(codes), size=count)
-    others = np.concatenate([partners.same_class(alike), partners.other_class(unlike)])
+    others = np.concatenate([sampler.same_class(alike), sampler.other_class(unlike)])
     pairs = np.column_stack([np.concatenate([alike, unlike]), others])
     return pairs, np.repeat([1.0, -1.0], [len(alike), count])
 

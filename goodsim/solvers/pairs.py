@@ -5,19 +5,19 @@ import numpy as np
 from goodsim.solvers.arrays import Ints
 
 
-class Partners:
-    """Draws partners for rows. `codes` numbers the classes from 0, and there are at least two."""
+class PairSampler:
+    """Draws a second row for each given row. `codes` numbers two or more classes from 0."""
 
     def __init__(self, codes: Ints, random: np.random.RandomState) -> None:
         self._random = random
-        # With the rows sorted by class, a class is a range, and a partner is a number in a range.
+        # With the rows sorted by class, a class is a range, and a draw is a number in a range.
         self._order = np.argsort(codes, kind="stable")
         self._positions = np.argsort(self._order)
         sizes = np.bincount(codes)
         self._starts = (np.cumsum(sizes) - sizes)[codes]
         self._sizes = sizes[codes]
 
-    def rows_with_classmates(self, count: int) -> Ints:
+    def rows_not_alone_in_class(self, count: int) -> Ints:
         """`count` rows that are not alone in their class; or none, if every row is."""
         rows = np.flatnonzero(self._sizes > 1)
         return self._random.choice(rows, count) if len(rows) else rows

@@ -1,4 +1,4 @@
-"""When a solver may take shortcuts. Small problems never do, so their results stay to the bit."""
+"""Which problems are large enough for the faster solvers, whose last digits may differ."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -17,7 +17,7 @@ from goodsim.models.tuning import search as tuning_search
 from goodsim.models.tuning.gram import GramTrials, embedded_gram
 from goodsim.models.tuning.hill_climbing import affordable_components
 from goodsim.models.tuning.refitting import refitted_trials
-from goodsim.models.tuning.trials import Task
+from goodsim.models.tuning.trials import TuningTask
 from tests.samples import blobs, mixed_table
 
 
@@ -47,7 +47,7 @@ def test_libsvms_folds_score_nearly_as_sllc_itself(name, class_weight):
     folds = list(KFold(10, shuffle=True, random_state=0).split(codes))[:3]
     labels = Labels(codes, tuple(classes), 1, class_weight)
     model = SLLC(class_weight=class_weight)
-    task = Task(model, data.X.to_numpy(float), labels, folds, len(folds[0][0]))
+    task = TuningTask(model, data.X.to_numpy(float), labels, folds, len(folds[0][0]))
     embedding = {"sigma": 1.0, "n_components": "all", "attribute_scaling": "robust"}
     quick = GramTrials(task, embedding)
     beta = quick.beta_for(4)
@@ -59,7 +59,7 @@ def test_libsvms_folds_score_nearly_as_sllc_itself(name, class_weight):
 def test_beta_gives_the_final_fit_the_c_that_was_tried():
     X, signs = blobs(80)
     labels = Labels((signs > 0).astype(int), (-1, 1), 1)
-    task = Task(SLLC(gamma=0.3), X, labels, list(KFold(2).split(X)), 80)
+    task = TuningTask(SLLC(gamma=0.3), X, labels, list(KFold(2).split(X)), 80)
     beta = GramTrials(task, {"n_components": "all"}).beta_for(16)
     fitted = SLLC(gamma=0.3, n_components="all", beta=beta).fit(X, signs)
     assert 1 / (2 * 80 * fitted.estimators_[0].similarity_.rho_) == pytest.approx(16, rel=0.05)

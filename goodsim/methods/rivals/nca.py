@@ -6,7 +6,7 @@ from sklearn.preprocessing import StandardScaler
 
 from goodsim import palette, rules
 from goodsim.methods.description import PROTOCOLS, Description
-from goodsim.methods.guarded import Unfitted, learn_guarded
+from goodsim.methods.guarded import EstimatorTemplate, learn_guarded
 from goodsim.methods.looks import Look
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.spaces import ATTRIBUTES
@@ -17,10 +17,10 @@ def _after_iteration(*_: object) -> None:
     checkpoint()
 
 
-def _standardised_nca(max_iter: int, seed: int) -> Unfitted:
+def _standardised_nca(max_iter: int, seed: int) -> EstimatorTemplate:
     nca = NeighborhoodComponentsAnalysis(max_iter=max_iter, callback=_after_iteration)
     # NCA starts from the distances as they are, and on short rows all neighbours would look alike.
-    return Unfitted("NCA", make_pipeline(StandardScaler(), nca), {}, seed)
+    return EstimatorTemplate("NCA", make_pipeline(StandardScaler(), nca), {}, seed)
 
 
 ITERATIONS = Parameter(

@@ -51,6 +51,12 @@ class BaseSLLC(TableClassifier):
     def _offers_probabilities(self) -> bool:
         return has_probabilities(self._model)
 
+    def _rows_and_labels(self, X: Any, y: Any) -> tuple[Floats, Labels]:
+        """Check the input of `fit`, set `classes_`, and give the table as numbers."""
+        rows = self._training_rows(X)
+        self.classes_, codes = encode_classes(rows, y)
+        return rows, Labels.from_codes(self.classes_, codes, self.class_weight)
+
     def decision_function(self, X: Any) -> Floats:
         """Score each row by its weighted similarity to the landmarks.
 
@@ -270,7 +276,7 @@ class SLLC(BaseSLLC):
 
     def _fit(self, X: Any, y: Any, *, is_beta_tuned: bool) -> Self:
         with long_call("Fitting SLLC"):
-            raw, labels = self._checked_input(X, y)
+            raw, labels = self._start_fit(X, y)
             rows = self.embedding_.fit_transform(raw)
             self._background = self.embedding_._attributes.filled(background_rows(raw))
             del raw  # a copy of the table, which need not outlast the solve
@@ -281,12 +287,11 @@ class SLLC(BaseSLLC):
                 warn_if_underfitted(rows, labels, predicted, self.beta, is_beta_tuned)
         return self
 
-    def _checked_input(self, X: Any, y: Any) -> tuple[Floats, Labels]:
+    def _start_fit(self, X: Any, y: Any) -> tuple[Floats, Labels]:
         """Forget any earlier fit, and give the table as numbers, with its labels."""
-        rows = self._training_rows(X)
-        self.classes_, codes = encode_classes(rows, y)
+        rows, labels = self._rows_and_labels(X, y)
         self.embedding_, self._calibration, self._background = self._new_embedding(), None, None
-        return rows, Labels.from_codes(self.classes_, codes, self.class_weight)
+        return rows, labels
 
     def _fit_path(self, rows: Floats, labels: Labels, betas: Sequence[float]) -> list[Self]:
         """Fit a copy for each β, all on these embedded rows."""

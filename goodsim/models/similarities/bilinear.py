@@ -22,11 +22,7 @@ from goodsim.models.validation import (
 )
 from goodsim.progress import long_call
 from goodsim.solvers.arrays import Floats, product_bound
-from goodsim.solvers.bilinear import (
-    GoodnessProblem,
-    GoodnessSolution,
-    solve_reduced_path,
-)
+from goodsim.solvers.bilinear import GoodnessProblem, GoodnessSolution, solve_reduced_path
 from goodsim.solvers.literal import solve_full_matrix
 from goodsim.solvers.matrices import StructuredMatrix
 from goodsim.solvers.penalties import PENALTIES

@@ -13,7 +13,7 @@ from goodsim.models.validation import NeedsLabelsMixin, encode_classes, training
 from goodsim.progress import long_call
 from goodsim.rules import POSITIVE, RANDOM_STATE, Rule, whole_number
 from goodsim.solvers.arrays import Floats, Ints, largest_product
-from goodsim.solvers.pairs import Partners
+from goodsim.solvers.pairs import PairSampler
 from goodsim.solvers.threads import one_thread_if_small
 from goodsim.work import checkpoint
 
@@ -99,9 +99,9 @@ class OASIS(NeedsLabelsMixin, FactoredSimilarity):
 
 def draw_triplets(codes: Ints, count: int, random: np.random.RandomState) -> Ints:
     """The positions of x, x⁺ and x⁻, one triplet to a row. Empty if no class has two rows."""
-    partners = Partners(codes, random)
-    anchors = partners.rows_with_classmates(count)
-    return np.column_stack([anchors, partners.same_class(anchors), partners.other_class(anchors)])
+    sampler = PairSampler(codes, random)
+    anchors = sampler.rows_not_alone_in_class(count)
+    return np.column_stack([anchors, sampler.same_class(anchors), sampler.other_class(anchors)])
 
 
 def learn_from_triplets(X: Floats, triplets: Ints, C: float) -> Floats:

@@ -20,7 +20,7 @@ from goodsim.models.classifiers.sllc import SLLC
 from goodsim.models.columns.embedding import attribute_scaler
 from goodsim.models.folds import RowSplit
 from goodsim.models.labels import Labels
-from goodsim.models.tuning.trials import Parameters, Task, Trial, scores_of_all_classes
+from goodsim.models.tuning.trials import Parameters, Trial, TuningTask, scores_of_all_classes
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.landmarks import LandmarkProblem, solve_landmarks
 from goodsim.solvers.sampling import reasonable_points
@@ -39,7 +39,7 @@ def is_plain_svm(model: SLLC) -> bool:
 class GramTrials:
     """Scores any β on the task's folds, with one embedding."""
 
-    def __init__(self, task: Task, embedding: Parameters) -> None:
+    def __init__(self, task: TuningTask, embedding: Parameters) -> None:
         self.task, self.embedding = task, embedding
         self.gram = embedded_gram(clone(task.template).set_params(**embedding), task.rows)
 

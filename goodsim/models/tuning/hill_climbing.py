@@ -16,7 +16,7 @@ from goodsim.models.columns.embedding import EXACT_ROWS, default_components
 from goodsim.models.tuning.gram import GramTrials, is_plain_svm
 from goodsim.models.tuning.grid_search import Report
 from goodsim.models.tuning.refitting import refitted_trials
-from goodsim.models.tuning.trials import Task, Trial
+from goodsim.models.tuning.trials import Trial, TuningTask
 from goodsim.solvers.penalties import PENALTIES
 from goodsim.solvers.threads import one_thread_if_small
 
@@ -63,12 +63,16 @@ class _Candidate:
     level: int = 0  # of C; or where there is none, the place among BETAS
 
     @property
+    def embedding(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in SEARCHED if name != "beta"}
+
+    @property
     def c(self) -> float:
         return USUAL_C * max(self.sigma, 0.5) ** 2 * C_STEP**self.level
 
 
-def climb(
-    task: Task,
+def hill_climb(
+    task: TuningTask,
     free: Collection[str] = SEARCHED,
     *,
     few_components_only: bool = False,
@@ -79,7 +83,7 @@ def climb(
     `report` gets a guess at the share done.
     """
     with one_thread_if_small(len(task.rows) ** 2):
-        search = _Climb(task, free, few_components_only, report)
+        search = _HillClimber(task, free, few_components_only, report)
         search.run()
     ranked = (search.trials[at] for at in sorted(search.trials, key=search.rank_key, reverse=True))
     return [
@@ -88,9 +92,9 @@ def climb(
     ]
 
 
-class _Climb:
+class _HillClimber:
     def __init__(
-        self, task: Task, free: Collection[str], few_components_only: bool, report: Report
+        self, task: TuningTask, free: Collection[str], few_components_only: bool, report: Report
     ) -> None:
         model, n_attributes = task.template, task.rows.shape[1]
         unused = ("sigma", "n_components") if model.kernel == "none" else ()
@@ -98,7 +102,7 @@ class _Climb:
         self.task, self.report = task, report
         self.uses_c = is_plain_svm(model) and "beta" in free
         self.trials: dict[_Candidate, Trial] = {}
-        self._gram_trials = lru_cache(maxsize=4)(self._new_gram_trials)
+        self._gram_trials = lru_cache(maxsize=4)(lambda at: GramTrials(task, at.embedding))
 
         components: Sequence[Any] = few_components(n_attributes)
         if self.uses_c and not few_components_only:
@@ -144,8 +148,8 @@ class _Climb:
                         self._try(replace(centre, sigma=sigma))
 
     def _try(self, candidate: _Candidate) -> None:
-        embedding = replace(candidate, level=0)
-        if (candidate if self.uses_c else embedding) in self.trials:
+        at_level_0 = replace(candidate, level=0)
+        if (candidate if self.uses_c else at_level_0) in self.trials:
             return
         if (
             self.uses_c
@@ -154,10 +158,10 @@ class _Climb:
         ):
             return
         if not self.uses_c:
-            path = refitted_trials(self.task, [_parameters(embedding)], self._betas())
+            path = refitted_trials(self.task, [candidate.embedding], self._betas())
             self.trials |= {replace(candidate, level=at): trial for at, trial in enumerate(path)}
         else:
-            quick = self._gram_trials(embedding)
+            quick = self._gram_trials(at_level_0)
             beta = quick.beta_for(min(candidate.c, LARGEST_C))
             if callable(self.task.scoring):  # it may ask anything of the model
                 (self.trials[candidate],) = refitted_trials(self.task, [quick.embedding], [beta])
@@ -166,15 +170,8 @@ class _Climb:
         n_steps = len(self.trials) if self.uses_c else 1.5 * len(self.trials) / len(self._betas())
         self.report(float(np.tanh(1.5 * n_steps / USUAL_TRIALS)))
 
-    def _new_gram_trials(self, embedding: _Candidate) -> GramTrials:
-        return GramTrials(self.task, _parameters(embedding))
-
     def _betas(self) -> Sequence[float]:
         """β acts through ρ, so its values follow the penalty and γ."""
         model = self.task.template
         stretch = PENALTIES[model.penalty].beta_for(BETAS_GAMMA**2, model.gamma)
         return self._choices("beta", [beta * stretch for beta in BETAS])
-
-
-def _parameters(candidate: _Candidate) -> dict[str, Any]:
-    return {name: getattr(candidate, name) for name in SEARCHED if name != "beta"}

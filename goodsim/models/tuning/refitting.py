@@ -13,7 +13,13 @@ from goodsim.errors import collect_notes
 from goodsim.models.columns.embedding import EXACT_ROWS
 from goodsim.models.folds import RowSplit
 from goodsim.models.tuning.grid_search import Report
-from goodsim.models.tuning.trials import HeldOut, Parameters, Task, Trial, scores_of_all_classes
+from goodsim.models.tuning.trials import (
+    HeldOut,
+    Parameters,
+    Trial,
+    TuningTask,
+    scores_of_all_classes,
+)
 from goodsim.solvers.arrays import Floats
 from goodsim.work import checkpoint
 
@@ -23,7 +29,7 @@ FEW_COMPONENTS = 100
 
 
 def refitted_trials(
-    task: Task,
+    task: TuningTask,
     embeddings: Sequence[Parameters],
     betas: Sequence[float],
     report: Report = lambda share: None,
@@ -46,7 +52,7 @@ def refitted_trials(
     return trials
 
 
-def refitted_held_out(task: Task) -> HeldOut:
+def refitted_held_out(task: TuningTask) -> HeldOut:
     """Give the template's held-out scores, from as few folds as its calibration needs."""
     totals = np.cumsum([len(held) for _, held in task.folds])
     n_folds = int(np.searchsorted(totals, CALIBRATION_ROWS)) + 1
@@ -59,7 +65,7 @@ def refitted_held_out(task: Task) -> HeldOut:
 
 
 def _score_path(
-    task: Task, fold: RowSplit, embedding: Parameters, betas: Sequence[float]
+    task: TuningTask, fold: RowSplit, embedding: Parameters, betas: Sequence[float]
 ) -> list[tuple[Floats, Any]]:
     """For each β, the held-out rows' scores, and what a callable scorer makes of the model."""
     fit, held = fold
@@ -69,7 +75,7 @@ def _score_path(
         model.class_weight = dict.fromkeys(task.labels.names, 1.0) | model.class_weight
     trained_on, y, results = task.labels.take(fit), task.labels.y, []
     with collect_notes():  # drop the candidates' warnings; the final fit gives its own
-        rows, labels = model._checked_input(fit_rows, y[fit])
+        rows, labels = model._start_fit(fit_rows, y[fit])
         path = model._fit_path(model.embedding_.fit_transform(rows), labels, betas)
         embedded = model._embed(held_rows)
         for candidate in path:

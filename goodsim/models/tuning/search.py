@@ -14,9 +14,9 @@ from goodsim.models.columns.encoding import ColumnEncoder
 from goodsim.models.folds import RowSplit, stratified_folds, stratified_sample
 from goodsim.models.labels import Labels
 from goodsim.models.tuning.grid_search import Grid, Report
-from goodsim.models.tuning.hill_climbing import SEARCH_ROWS, SEARCHED, climb
+from goodsim.models.tuning.hill_climbing import SEARCH_ROWS, SEARCHED, hill_climb
 from goodsim.models.tuning.refitting import CALIBRATION_ROWS, refitted_held_out, refitted_trials
-from goodsim.models.tuning.trials import HeldOut, Parameters, Task, Trial
+from goodsim.models.tuning.trials import HeldOut, Parameters, Trial, TuningTask
 
 QUICK_ROWS = 600
 # A quick search has fewer folds where a candidate would have more two-class problems than this.
@@ -39,7 +39,7 @@ class Tuning:
 
     def test(self, table: Any, labels: Labels, split: RowSplit) -> HeldOut:
         """Fit the chosen model on a split's training rows, and score its test rows."""
-        return refitted_held_out(Task(self.model, table, labels, [split], len(table)))
+        return refitted_held_out(TuningTask(self.model, table, labels, [split], len(table)))
 
     def refit(self, X: Any, y: Any, tested: HeldOut | None = None) -> SLLC:
         """Fit the chosen model, and calibrate it: on the `tested` rows first, then on the folds."""
@@ -78,14 +78,14 @@ def tune_sllc(
         n_folds = max(1, QUICK_PROBLEMS // len(labels.one_vs_rest)) if is_quick else None
         try:
             folds = stratified_folds(labels, template.random_state or 0)[:n_folds]
-            task = Task(template, rows, labels, folds, n_rows, scoring, n_jobs)
-            trials = climb(task, free, few_components_only=is_quick, report=report)
+            task = TuningTask(template, rows, labels, folds, n_rows, scoring, n_jobs)
+            trials = hill_climb(task, free, few_components_only=is_quick, report=report)
         except DataError:
             warn("Too few rows differ to tune on, so σ and β keep their defaults.")
             return Tuning(template, {}, [], None)
         return Tuning(template, trials[0].parameters, trials, trials[0].held_out)
 
-    task = Task(template, table, labels, folds, n_rows, scoring, n_jobs)
+    task = TuningTask(template, table, labels, folds, n_rows, scoring, n_jobs)
     if grid:
         task = replace(task, scoring=scoring or "accuracy")  # as in GridSearchCV, unweighted
         embeddings = [{"sigma": sigma} for sigma in grid["sigma"]]
@@ -93,7 +93,7 @@ def tune_sllc(
         best = max(trials, key=lambda trial: trial.mean_score)
         return Tuning(template, best.parameters, trials, best.held_out)
     sample = task.sample(SEARCH_ROWS)
-    trials = climb(sample, free, report=report)
+    trials = hill_climb(sample, free, report=report)
     held_out = _scores_to_calibrate_on(task, trials[0], len(sample.folds[0][1]))
     return Tuning(template, trials[0].parameters, trials, held_out)
 
@@ -106,7 +106,7 @@ def _encoded_sample(
         return ColumnEncoder.fit(table).transform(table.iloc[kept]), labels.take(kept)
 
 
-def _scores_to_calibrate_on(task: Task, best: Trial, n_in_first_fold: int) -> HeldOut:
+def _scores_to_calibrate_on(task: TuningTask, best: Trial, n_in_first_fold: int) -> HeldOut:
     """Held-out scores of the size that the final model's will have, which a search's lack."""
     task = replace(task, template=clone(task.template).set_params(**best.parameters))
     # Models of a small sample are less sure than the final one has a right to be.
@@ -120,6 +120,6 @@ def calibrate(model: SLLC, table: Any, labels: Labels) -> SLLC:
     """Give probabilities to a model that was fitted on this table, if its rows allow folds."""
     with suppress(DataError):
         folds = stratified_folds(labels, model.random_state or 0)
-        task = Task(model, table, labels, folds, len(table))
+        task = TuningTask(model, table, labels, folds, len(table))
         model._calibration = refitted_held_out(task).calibration
     return model

@@ -14,12 +14,9 @@ from goodsim import rules
 from goodsim.errors import DataError, collect_notes
 from goodsim.models.classifiers.sllc import SLLC, BaseSLLC, has_probabilities
 from goodsim.models.folds import folds_from_cv
-from goodsim.models.labels import Labels
-from goodsim.models.tuning.grid_search import Report
 from goodsim.models.tuning.hill_climbing import BETAS
-from goodsim.models.tuning.search import Tuning, tune_sllc
+from goodsim.models.tuning.search import tune_sllc
 from goodsim.models.tuning.trials import Trial
-from goodsim.models.validation import encode_classes
 from goodsim.progress import long_call
 from goodsim.tables import named_table
 
@@ -122,18 +119,8 @@ class SLLCCV(BaseSLLC):
             Each row's group, for a splitter such as `GroupKFold`. Under metadata routing it is
             requested whenever the splitter asks for it.
         """
-        with long_call("Tuning SLLC") as report:
-            tuning, labels = self._tune(X, y, groups, lambda share: report(SEARCH_SHARE * share))
-            self.cv_results_, self.best_params_ = _results(tuning.trials), dict(tuning.parameters)
-            self.best_score_ = max(trial.mean_score for trial in tuning.trials)
-            self.best_estimator_ = tuning.refit(X, self.classes_[labels.codes])
-        return self
-
-    def _tune(self, X: Any, y: Any, groups: Any, report: Report) -> tuple[Tuning, Labels]:
         with collect_notes():  # the final fit reads the table again, and warns then
-            rows = self._training_rows(X)
-        self.classes_, codes = encode_classes(rows, y)
-        labels = Labels.from_codes(self.classes_, codes, self.class_weight)
+            rows, labels = self._rows_and_labels(X, y)
         shared = {name: getattr(self, name) for name in SLLC._rules if hasattr(self, name)}
         given = {name: value for name, value in shared.items() if value is not None}
         template, grid = SLLC(**given), None
@@ -148,18 +135,22 @@ class SLLCCV(BaseSLLC):
         )
         # A grid encodes each fold anew, as GridSearchCV would; and a scorer may want the columns.
         table = named_table(X) if grid or callable(self.scoring) else None
-        tuning = tune_sllc(
-            template,
-            rows if table is None else table,
-            labels,
-            fixed=given,
-            grid=grid,
-            folds=folds,
-            scoring=self.scoring,
-            n_jobs=self.n_jobs,
-            report=report,
-        )
-        return tuning, labels
+        with long_call("Tuning SLLC") as report:
+            tuning = tune_sllc(
+                template,
+                rows if table is None else table,
+                labels,
+                fixed=given,
+                grid=grid,
+                folds=folds,
+                scoring=self.scoring,
+                n_jobs=self.n_jobs,
+                report=lambda share: report(SEARCH_SHARE * share),
+            )
+            self.cv_results_, self.best_params_ = _results(tuning.trials), dict(tuning.parameters)
+            self.best_score_ = max(trial.mean_score for trial in tuning.trials)
+            self.best_estimator_ = tuning.refit(X, self.classes_[labels.codes])
+        return self
 
     @property
     def _model(self) -> SLLC:

@@ -1,4 +1,4 @@
-"""A search's task, and the scores of one candidate on its folds."""
+"""The rows, folds and scorer of a search, and the scores of one candidate on its folds."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ Parameters = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Task:
+class TuningTask:
     """The rows on which candidates are tried, and how they are scored."""
 
     template: SLLC  # has every parameter that is not being chosen
