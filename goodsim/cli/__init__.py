@@ -31,16 +31,13 @@ def about(context: typer.Context) -> None:
 
 @commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def app(
-    context: typer.Context,
-    lessons: OwnLessons = None,
-    similarity: Similarities = None,
+    context: typer.Context, lessons: OwnLessons = None, similarity: Similarities = None
 ) -> None:
     """Serve the app. Other flags, such as --server.port 8600, go to `streamlit run`."""
-    if lessons is not None:
-        with failures_explained(None):
-            check_lessons(lessons)
-        os.environ[FOLDER_VARIABLE] = str(lessons.resolve())
     with failures_explained(None):
+        if lessons is not None:
+            check_lessons(lessons)
+            os.environ[FOLDER_VARIABLE] = str(lessons.resolve())
         load_catalog(tuple(similarity or ()))
     # What follows "--" goes to the pages, as their own command line.
     own = [f"{FLAG}={reference}" for reference in similarity or ()]

@@ -1,19 +1,31 @@
-"""The methods on shared axes: accuracy, goodness and sparsity."""
+"""The figures of a comparison: the methods on shared axes, or with a panel each."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
+from goodsim import palette
 from goodsim.experiment.comparison import PATH_LAMS, Comparison
 from goodsim.experiment.search import CLASSIFIERS, LINEAR
 from goodsim.methods.catalog import REFERENCES
 from goodsim.methods.looks import REFERENCE_LOOK
-from goodsim.plot import comparison_panels as panels
 from goodsim.plot import theme
+from goodsim.plot.decision_chart import decision_axes, decision_keys, decision_panel
+from goodsim.plot.margins_chart import class_bars, share_axis
+from goodsim.plot.matrix_chart import FRAME, colour_bar, heatmap, matrix_axes, similarity_heatmap
+from goodsim.plot.theme import Spec
 from goodsim.rules import one_of
-from goodsim.views.margins import GAMMAS, losses_against_gamma
+from goodsim.views.decision import decision_view
+from goodsim.views.margins import GAMMAS, MARGIN_EDGES, class_histograms, losses_against_gamma
+from goodsim.views.matrix import SimilarityView, matrix_view
+
+GAP = 0.03
+MOST_ACROSS = 5
+# In pixels.
+PANEL_HEIGHT, ROW_GAP, TOP, BOTTOM = 200, 72, 76, 38
 
 
 def comparison(result: Comparison, *, view: str = "accuracy") -> go.Figure:
@@ -45,9 +57,9 @@ def comparison(result: Comparison, *, view: str = "accuracy") -> go.Figure:
     theme.expect(result, Comparison, "compare")
     draw = {
         "accuracy": _accuracy,
-        "boundaries": panels.boundaries,
-        "matrices": panels.matrices,
-        "margins": panels.margins,
+        "boundaries": _boundaries,
+        "matrices": _matrices,
+        "margins": _margins,
         "goodness": _goodness,
         "sparsity": _sparsity,
     }
@@ -88,7 +100,7 @@ def _accuracy(result: Comparison) -> go.Figure:
     )
 
 
-def _with_legend(result: Comparison) -> theme.Spec:
+def _with_legend(result: Comparison) -> Spec:
     """Make room above a chart for a legend of all methods, at three to a line."""
     top = 50 if len(result.methods) <= 4 else 32 + 21 * math.ceil(len(result.methods) / 3)
     return {"height": 280 + top, "showlegend": True, "margin": {"t": top}}
@@ -114,7 +126,7 @@ def _sparsity(result: Comparison) -> go.Figure:
     # log(1 + size) has room for a classifier with no landmark.
     hover = "%{y:.1%} with %{customdata[0]:d} landmarks, at λ = %{customdata[1]:.3g}"
 
-    def curve(name: str, sizes: Any, accuracies: Any, lams: Any, marker_size: int) -> theme.Spec:
+    def curve(name: str, sizes: Any, accuracies: Any, lams: Any, marker_size: int) -> Spec:
         method = result.compared[name]
         line = theme.method_line(method, np.log1p(sizes), accuracies, hover, result.compared)
         line["customdata"] = np.column_stack([sizes, lams])
@@ -139,3 +151,94 @@ def _sparsity(result: Comparison) -> go.Figure:
         xaxis=theme.axis("landmarks") | theme.ticks(np.log1p(sizes), sizes),
         yaxis=theme.accuracy_axis("test accuracy", lowest),
     )
+
+
+def _panel_figure(
+    result: Comparison,
+    title: str,
+    traces: list[Spec],
+    axes: list[tuple[Spec, Spec]],
+    suffixes: Mapping[str, str] | None = None,
+    **layout: Any,
+) -> go.Figure:
+    """Lay the methods' panels out in rows, each under its name. `axes` has each one's x and y."""
+    n_rows = math.ceil(len(axes) / MOST_ACROSS)
+    columns = theme.side_by_side(math.ceil(len(axes) / n_rows), GAP)
+    height = n_rows * (PANEL_HEIGHT + ROW_GAP) - ROW_GAP
+    short = dict(zip(result.compared, theme.short_texts(result.compared, 20), strict=True))
+    headings = []
+    for position, (name, (x, y)) in enumerate(zip(result.methods, axes, strict=True)):
+        row, column = divmod(position, len(columns))
+        top = height - row * (PANEL_HEIGHT + ROW_GAP)
+        across, up = columns[column], ((top - PANEL_HEIGHT) / height, top / height)
+        bare = theme.UNLABELLED if column else {}
+        layout |= theme.axes(position + 1, x | {"domain": across}, y | bare | {"domain": up})
+        words = f"<b>{theme.typeset(short[name])}{suffixes[name] if suffixes else ''}</b>"
+        font = {"size": 13, "color": result.compared[name].look.colour}
+        headings.append(theme.label(words, sum(across) / 2, up[1], font=font))
+    return theme.figure(
+        title,
+        traces,
+        height=TOP + height + BOTTOM,
+        annotations=headings,
+        margin={"r": 8, "t": TOP, "b": BOTTOM},
+        legend=theme.TOP_RIGHT_LEGEND | {"y": 1 + 22 / height},
+        **layout,
+    )
+
+
+def _boundaries(result: Comparison) -> go.Figure:
+    views = [decision_view(shown) for shown in result.methods.values()]
+    traces, shapes, axes = decision_keys(views, result.classes), [], []
+    for panel, view in enumerate(views, start=1):
+        marks, regions = decision_panel(view, result.classes, panel, scale=0.75)
+        traces += marks
+        shapes += regions
+        axes.append(decision_axes(view, panel))
+    title = "The linear classifiers' boundaries" + theme.against_the_rest(result)
+    return _panel_figure(result, title, traces, axes, shapes=shapes)
+
+
+def _matrices(result: Comparison) -> go.Figure:
+    views = {name: matrix_view(shown) for name, shown in result.methods.items()}
+    traces, axes = [], []
+    for panel, view in enumerate(views.values(), start=1):
+        if isinstance(view, SimilarityView):
+            cells, x, y = similarity_heatmap(view, panel, "points, by class", "points, by class")
+            y["showticklabels"] = False
+        else:
+            cells = heatmap(view.values, view.name, panel)
+            x, y = matrix_axes(len(view.values))
+        traces.append(cells)
+        axes.append((x | FRAME, y | FRAME))
+    _add_colour_bars(traces)
+    suffixes = {name: f": {view.name}" for name, view in views.items()}
+    title = "The matrices, each on its own colour scale"
+    return _panel_figure(result, title, traces, axes, suffixes)
+
+
+def _add_colour_bars(heatmaps: list[Spec]) -> None:
+    """Add a bar for the matrices, which are centred on zero, and one for any similarities."""
+    matrix, similarities = heatmaps[0], [cells for cells in heatmaps if "zmax" not in cells]
+    upper = {"y": 0.78, "len": 0.44} if similarities else {}
+    bar = colour_bar(matrix["zmax"], ("−max", "max"), x=1.01, **upper)
+    matrix |= {"showscale": True, "colorbar": bar}
+    for cells in similarities[:1]:
+        ends = theme.ticks([cells["z"].min(), cells["z"].max()], ["lowest K", "highest K"])
+        cells |= {"showscale": True, "colorbar": bar | ends | {"y": 0.22}}
+
+
+def _margins(result: Comparison) -> go.Figure:
+    traces, shapes = [], []
+    low, high = MARGIN_EDGES[[0, -1]]
+    for panel, shown in enumerate(result.methods.values(), start=1):
+        rows, signs = shown.stages.split.test, shown.stages.split.signs
+        shares = class_histograms(shown.margins[rows], signs[rows], MARGIN_EDGES)
+        traces += class_bars(shares, MARGIN_EDGES, result.classes, panel)
+        shapes.append(theme.band(low, 0, panel, palette.ALARM, palette.WRONG_SIDE_OPACITY))
+        shapes.append(theme.vertical_line(0, panel))
+    x = theme.axis("margin, rescaled", (low, high), showgrid=False)
+    x |= theme.ticks((-0.5, 0, 0.5), ("−0.5", "0", "0.5"))
+    axes = [(x, share_axis("share of the class"))] * len(result.methods)
+    title = "Goodness margins of the test points" + theme.against_the_rest(result)
+    return _panel_figure(result, title, traces, axes, shapes=shapes, barmode="overlay", bargap=0.05)

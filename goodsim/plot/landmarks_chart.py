@@ -38,21 +38,19 @@ def landmarks(result: Run) -> go.Figure:
     """
     theme.expect(result, Run, "run")
     view = landmark_view(result)
-    traces, titles = [], []
-    layout: Spec = {}
-    domains = ((0, 0.45), (0.55, 1))
+    rows = np.array([-0.04, 1.04]) * view.row_numbers[-1]
+    x = theme.axis("training point, by its row", rows, showgrid=False)
+    traces, titles, axes = [], [], []
     for panel, (method, alpha) in enumerate(view.alphas.items(), start=1):
-        domain, reach = domains[panel - 1], float(np.abs(alpha).max())
         traces += _stems(method, view.row_numbers, alpha, panel)
-        size = count(int(np.count_nonzero(alpha)), "landmark")
-        titles.append(theme.label(f"{theme.name(method.name)}: {size}", sum(domain) / 2, 1))
+        size, reach = count(int(np.count_nonzero(alpha)), "landmark"), np.abs(alpha).max()
+        titles.append(f"{theme.name(method.name)}: {size}")
         low, high = (number(end, 2) if reach else "" for end in (-reach, reach))
-        rows = np.array([-0.04, 1.04]) * view.row_numbers[-1]
-        x = theme.axis("training point, by its row", rows, domain=domain, showgrid=False)
         y = theme.axis("weight α" if panel == 1 else "", (-1.15, 1.15))
-        layout |= theme.axes(panel, x, y | theme.ticks((-1, 0, 1), (low, "0", high)))
+        axes.append((x, y | theme.ticks((-1, 0, 1), (low, "0", high))))
     title = "Landmark weights" + (theme.against_the_rest(result) or ": most are exactly zero")
-    return theme.figure(title, traces, height=250, showlegend=False, annotations=titles, **layout)
+    layout = theme.panels(titles, axes, [(0, 0.45), (0.55, 1)])
+    return theme.figure(title, traces, height=250, showlegend=False, **layout)
 
 
 def _stems(method: Description, rows: Ints, alpha: Floats, panel: int) -> list[Spec]:

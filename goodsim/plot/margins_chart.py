@@ -7,7 +7,7 @@ from goodsim import palette
 from goodsim.experiment.run import Run
 from goodsim.methods.description import Description
 from goodsim.plot import theme
-from goodsim.plot.theme import Spec
+from goodsim.plot.theme import CLEAR, Spec
 from goodsim.solvers.arrays import Floats
 from goodsim.views.margins import SHARE_TICKS, margin_view
 
@@ -95,13 +95,7 @@ def class_bars(
 ) -> list[Spec]:
     """Build two classes' histograms. The second is hatched, so that the first shows through."""
     first, second = palette.CLASS_COLOURS
-    hatching = {
-        "shape": "/",
-        "size": 5,
-        "solidity": 0.35,
-        "fgcolor": second,
-        "bgcolor": theme.CLEAR,
-    }
+    hatching = {"shape": "/", "size": 5, "solidity": 0.35, "fgcolor": second, "bgcolor": CLEAR}
     looks = (
         {"color": theme.tint(first, 0.6), "line": {"width": 0}},
         {"color": second, "pattern": hatching, "line": {"color": second, "width": 1}},

@@ -13,7 +13,7 @@ from goodsim.views import captions
 from goodsim.views.matrix import SHOWN_SINGULAR_VALUES, MatrixView, SimilarityView, matrix_view
 
 MOST_ROW_NAMES = 12
-FRAME = {"showline": True, "mirror": True}
+FRAME: Spec = {"showline": True, "mirror": True}
 SIMILARITY_SCALE = [(0, palette.NEGATIVE), (0.5, palette.MIDPOINT), (1, palette.POSITIVE)]
 
 
@@ -31,10 +31,8 @@ def heatmap(values: Floats, name: str, panel: int, **colour_bar_place: float) ->
 
 def matrix_axes(size: int, across: str = "column", down: str = "row") -> tuple[Spec, Spec]:
     """Build the axes of a `heatmap`, which count from 1."""
-    look = {"showgrid": False, "tickvals": sorted({1, size})}
-    return theme.axis(across, (0.5, size + 0.5), **look), theme.axis(
-        down, (size + 0.5, 0.5), **look
-    )
+    look, ends = FRAME | {"showgrid": False, "tickvals": sorted({1, size})}, (0.5, size + 0.5)
+    return theme.axis(across, ends, **look), theme.axis(down, ends[::-1], **look)
 
 
 def colour_bar(reach: float, ends: tuple[str, str], **place: float) -> Spec:
@@ -46,12 +44,9 @@ def similarity_heatmap(
     view: SimilarityView, panel: int, across: str, down: str
 ) -> tuple[Spec, Spec, Spec]:
     """Build the heatmap of the similarities between points sorted by class, and its two axes."""
-    cells = theme.trace("heatmap", "similarity %{z:.3g}<extra></extra>", panel, name=view.name)
-    cells |= {
-        "z": view.values.astype(np.float32),
-        "colorscale": SIMILARITY_SCALE,
-        "showscale": False,
-    }
+    hover, z = "similarity %{z:.3g}<extra></extra>", view.values.astype(np.float32)
+    cells = theme.trace("heatmap", hover, panel, name=view.name, z=z)
+    cells |= {"colorscale": SIMILARITY_SCALE, "showscale": False}
     sizes = np.array(list(view.classes.values()))
     is_named = sizes >= sizes.sum() / 12
     room = np.maximum(3, 24 * sizes // sizes.sum())
@@ -116,14 +111,14 @@ def _matrix_and_factors(view: MatrixView) -> tuple[list[Spec], Spec]:
     if view.names:
         y |= _row_names(view) | {"title": None}
     if view.factors is None:
-        return [cells], theme.axes(1, x | FRAME, y | FRAME)
+        return [cells], theme.axes(1, x, y)
     v, mu = view.factors
-    bare = {"title": None, "showticklabels": False, "showgrid": False}
+    bare, unframed = theme.UNLABELLED | {"showgrid": False}, dict.fromkeys(FRAME, False)
     factor = bare | {"range": (-1.05, 1.05), "zeroline": True, "zerolinecolor": theme.FAINT}
     return [cells, _factor(v, "v", 2, "h"), _factor(mu, "μ", 3, "v")], {
-        **theme.axes(1, x | FRAME, y | FRAME | bare),
-        **theme.axes(2, factor | {"domain": (0, 0.1)}, y),
-        **theme.axes(3, x | bare, factor | {"domain": (0.84, 1)}),
+        **theme.axes(1, x, y | bare),
+        **theme.axes(2, factor | {"domain": (0, 0.1)}, y | unframed),
+        **theme.axes(3, x | bare | unframed, factor | {"domain": (0.84, 1)}),
         "annotations": [
             theme.label("row factor μ", 0.585, 0.92, xanchor="left", yanchor="middle"),
             theme.label("column<br>factor v", 0.045, 0.83),

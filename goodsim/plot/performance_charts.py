@@ -10,13 +10,12 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from goodsim import palette
-from goodsim.experiment.performance import Importance, Roc
-from goodsim.experiment.reliability import Reliability
-from goodsim.methods.description import Description
+from goodsim.experiment import performance
+from goodsim.experiment.reliability import reliability
+from goodsim.experiment.stages import Stages
 from goodsim.models.labels import Labels
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
-from goodsim.solvers.arrays import Ints
 
 MOST_BARS = 12
 MOST_WRITTEN = 12
@@ -50,19 +49,18 @@ def balance(sizes: pd.Series, labels: Labels) -> go.Figure:
     shown = sizes.nlargest(MOST_BARS) if len(sizes) > MOST_BARS else sizes
     colours = [palette.CLASS_COLOURS[name == labels.sign_names[1]] for name in shown.index.tolist()]
     bars = _bars(shown.to_numpy(), colours, "%{x:,} rows", text=[f"{size:,}" for size in shown])
+    bars |= {"textposition": "outside", "cliponaxis": False, "textfont": {"color": palette.INK}}
     return _figure(
         "Class balance" + (f": the {MOST_BARS} largest" if len(shown) < len(sizes) else ""),
-        [
-            bars
-            | {"textposition": "outside", "cliponaxis": False, "textfont": {"color": palette.INK}}
-        ],
+        [bars],
         height=max(170, 80 + 22 * len(shown)),
         xaxis=theme.axis("rows", (0, 1.2 * shown.max())),
         yaxis=_bar_names(list(shown.index), sizes.index),
     )
 
 
-def confusion(counts: Ints, names: tuple[object, ...], method: Description) -> go.Figure:
+def confusion(stages: Stages) -> go.Figure:
+    counts, names, method = performance.confusion(stages), stages.split.labels.names, stages.subject
     across = down = short = theme.short_texts(names, LONGEST_NAME)
     # The colour rises steeply at first, so that a few mistakes show.
     opacities = {0: 0.04, 0.02: 0.2, 1: 0.7}
@@ -97,7 +95,8 @@ def _positive_class(labels: Labels, most: int = LONGEST_NAME) -> str:
     return theme.short_texts(labels.names, most)[labels.positive]
 
 
-def roc(curve: Roc | None, labels: Labels, method: Description) -> go.Figure:
+def roc(stages: Stages) -> go.Figure:
+    curve, labels, method = performance.roc(stages), stages.split.labels, stages.subject
     if curve is None:
         return _figure("An ROC curve needs test points of two classes", [])
     title = f"ROC: {_positive_class(labels)}"
@@ -117,8 +116,9 @@ def roc(curve: Roc | None, labels: Labels, method: Description) -> go.Figure:
     return _figure(title, traces, legend=legend, xaxis=across, yaxis=up)
 
 
-def reliability(result: Reliability | None, labels: Labels) -> go.Figure:
+def calibration(stages: Stages) -> go.Figure:
     """Draw how often each group of test rows is of a class, against its probability."""
+    result, labels = reliability(stages), stages.split.labels
     if result is None:
         return _figure("There are too few points to calibrate on", [])
     sizes = np.array([group.size for group in result.groups])
@@ -144,13 +144,11 @@ def reliability(result: Reliability | None, labels: Labels) -> go.Figure:
     )
 
 
-def importance(result: Importance, method: Description) -> go.Figure:
+def importance(stages: Stages) -> go.Figure:
+    result, colour = performance.importance(stages), stages.subject.look.colour
     drops = 100 * result.drops[:MOST_BARS]
     spread = {"array": drops.std(axis=1), "color": palette.INK, "width": 0}
-    bars = _bars(
-        drops.mean(axis=1), method.look.colour, "%{x:.1f} percentage points", error_x=spread
-    )
+    bars = _bars(drops.mean(axis=1), colour, "%{x:.1f} percentage points", error_x=spread)
     names = _bar_names(result.columns[:MOST_BARS], result.columns)
-    return _figure(
-        "Which columns matter", [bars], xaxis=theme.axis("accuracy lost, in points"), yaxis=names
-    )
+    lost = theme.axis("accuracy lost, in points")
+    return _figure("Which columns matter", [bars], xaxis=lost, yaxis=names)

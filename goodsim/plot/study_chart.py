@@ -13,6 +13,7 @@ from goodsim.study.chart import AXIS_TITLE, LONGEST_NAME, OURS, THEIRS, StudyCha
 PAPER_MARK = {"symbol": "line-ns", "size": 15, "line": {"color": palette.ALARM, "width": 2.5}}
 # A mean below one landmark is of splits that kept none. A log axis has no room for 0.
 SMALLEST_SIZE = 0.8
+SIZE_TICKS = (1, 3, 10, 30, 100, 300, 1000)
 
 
 def study(chart: StudyChart, title: str) -> go.Figure:
@@ -23,18 +24,14 @@ def study(chart: StudyChart, title: str) -> go.Figure:
     y = theme.category_axis("", list(map(theme.name, chart.lines)), downward=True)
     for panel, marks in enumerate(chart.panels.values(), start=1):
         place, hover = {"panel": panel, "showlegend": False}, "%{x:.2f}<extra></extra>"
-        figures, lines = list(marks.paper), list(marks.line)
-        traces.append(
-            theme.markers("paper", figures, lines, PAPER_MARK, f"the paper: {hover}", **place)
-        )
+        figures, lines, theirs = list(marks.paper), list(marks.line), f"the paper: {hover}"
+        traces.append(theme.markers("paper", figures, lines, PAPER_MARK, theirs, **place))
         for mark in marks.itertuples():
             name, look = theme.text(mark.method), theme.method_marker(mark.look, 9)
             bar = {"array": [mark.half_width], "color": mark.look.colour, "width": 0}
-            ours = theme.markers(
-                name, [mark.accuracy], [mark.line], look, f"ours: {hover}", **place
-            )
-            traces.append(ours | {"error_x": bar, "cliponaxis": False})
-        x = theme.axis(AXIS_TITLE, accuracy_limits(marks), nticks=5)
+            dot = theme.markers(name, [mark.accuracy], [mark.line], look, f"ours: {hover}", **place)
+            traces.append(dot | {"error_x": bar, "cliponaxis": False})
+        x = theme.axis(AXIS_TITLE, accuracy_limits(marks), nticks=5, showline=True)
         axes.append((x, y | {"showticklabels": panel == 1, "showgrid": True}))
     layout = _panels(chart, axes, gap=0.04) | {"margin": {"l": 125, "t": 66, "b": 40}}
     height = 110 + 30 * len(chart.lines)
@@ -53,7 +50,7 @@ def accuracy_against_size(chart: StudyChart) -> go.Figure:
             traces.append(_size_mark(mark, short[mark.method], panel) | {"showlegend": is_first})
             in_legend.add(mark.method)
         ends = np.log10([0.8 * SMALLEST_SIZE, 1.4 * max([10, *marks["size"]])])
-        x = theme.axis("landmarks", ends, type="log", tickvals=(1, 3, 10, 30, 100, 300, 1000))
+        x = theme.axis("landmarks", ends, type="log", tickvals=SIZE_TICKS, showline=True)
         y = theme.axis(AXIS_TITLE if panel == 1 else "", accuracy_limits(marks), nticks=6)
         axes.append((x, y))
     title = "Accuracy against landmarks, for the linear classifier"
@@ -71,9 +68,5 @@ def _size_mark(mark: Any, name: str, panel: int) -> theme.Spec:
 
 def _panels(chart: StudyChart, axes: list[tuple[theme.Spec, theme.Spec]], gap: float) -> theme.Spec:
     """Lay the datasets' panels out side by side, each under its title."""
-    layout: theme.Spec = {"annotations": []}
-    panels = zip(chart.panels, axes, theme.side_by_side(len(axes), gap), strict=True)
-    for panel, (title, (x, y), domain) in enumerate(panels, start=1):
-        layout["annotations"].append(theme.label(f"<b>{theme.text(title)}</b>", sum(domain) / 2, 1))
-        layout |= theme.axes(panel, x | {"domain": domain, "showline": True}, y)
-    return layout
+    titles = [f"<b>{theme.text(title)}</b>" for title in chart.panels]
+    return theme.panels(titles, axes, theme.side_by_side(len(axes), gap))

@@ -25,6 +25,7 @@ LONGEST_NAME = 24
 LONGEST_CLASS = 44
 TRAINING: Spec = {"color": INK, "dash": "dash", "width": 2}
 HELD_OUT: Spec = {"color": OURS, "width": 2.5}
+UNLABELLED: Spec = {"title": None, "showticklabels": False}
 
 
 def tint(colour: str, opacity: float) -> str:
@@ -180,8 +181,9 @@ def error_bars(value: Any, low: Any, high: Any, colour: str) -> Spec:
     return {"array": above.tolist(), "arrayminus": below.tolist(), "color": colour, "width": 0}
 
 
-def ribbon(x: Any, low: Any, high: Any, colour: str) -> Spec:
-    """Build the shaded range between two curves."""
+def ribbon(x: Any, curves: Any, colour: str) -> Spec:
+    """Build the shaded range between the lowest and the highest of some curves."""
+    low, high = np.min(curves, axis=0), np.max(curves, axis=0)
     outline: Spec = {"x": np.concatenate([x, x[::-1]]), "y": np.concatenate([low, high[::-1]])}
     fill: Spec = {"mode": "none", "fill": "toself", "fillcolor": tint(colour, 0.16)}
     return trace("scatter", showlegend=False, **outline, **fill)
@@ -227,6 +229,15 @@ def axes(panel: int, x: Spec, y: Spec) -> Spec:
         f"xaxis{panel}": x | {"anchor": f"y{panel}"},
         f"yaxis{panel}": y | {"anchor": f"x{panel}"},
     }
+
+
+def panels(titles: Iterable[str], xy_axes: Iterable[tuple[Spec, Spec]], domains: Any) -> Spec:
+    """Lay panels out side by side, each under its title."""
+    layout: Spec = {"annotations": []}
+    for panel, (title, (x, y), domain) in enumerate(zip(titles, xy_axes, domains, strict=True), 1):
+        layout["annotations"].append(label(title, sum(domain) / 2, 1))
+        layout |= axes(panel, x | {"domain": domain}, y)
+    return layout
 
 
 def axis(title: str, limits: Any = None, **options: Any) -> Spec:

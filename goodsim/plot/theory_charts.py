@@ -9,12 +9,10 @@ from goodsim import palette
 from goodsim.methods.description import Description
 from goodsim.models.labels import Labels
 from goodsim.plot import theme
-from goodsim.plot.matrix_chart import FRAME, heatmap, matrix_axes
+from goodsim.plot.matrix_chart import heatmap, matrix_axes
 from goodsim.solvers.arrays import Floats
-from goodsim.theory.generalisation import Generalisation
-from goodsim.theory.goodness import LossCurve, Votes
-from goodsim.theory.landmarks import LandmarkCurve
-from goodsim.theory.stability import Replacements
+from goodsim.theory.generalisation import Generalisation, Replacements
+from goodsim.theory.goodness import LandmarkCurve, LossCurve, Votes
 
 SMALLEST_SHOWN = 1e-8
 WITHIN_LIMIT = {"color": theme.OURS, "symbol": "circle-open", "size": 8}
@@ -40,9 +38,9 @@ def loss_curve(curve: LossCurve, symbol: str) -> go.Figure:
 
 
 def votes(view: Votes, labels: Labels) -> go.Figure:
-    running = np.concatenate([[0], np.cumsum(view.contributions)]) / view.gamma
-    steps, n_own, traces = np.arange(len(running)), int(view.is_own_class.sum()), []
-    own, names = int(view.sign > 0), theme.short_texts(labels.sign_names, theme.LONGEST_CLASS)
+    running = np.cumsum([0, *view.own, *view.other])
+    steps, n_own, traces = np.arange(len(running)), len(view.own), []
+    own, names = view.side, theme.short_texts(labels.sign_names, theme.LONGEST_CLASS)
     if labels.has_many_classes:
         names[0] = f"all classes except {names[1]}"
     hover = "%{y:.3g} γ after %{x} points"
@@ -68,15 +66,11 @@ def votes(view: Votes, labels: Labels) -> go.Figure:
 
 
 def landmark_errors(curves: dict[Description, LandmarkCurve], epsilon: float) -> go.Figure:
-    traces = []
+    traces, hover = [], "%{y:.1%} with %{x} landmarks"
     for method, curve in curves.items():
         counts, errors = curve.counts, curve.errors
-        mean = theme.method_line(
-            method, counts, errors.mean(axis=0), "%{y:.1%} with %{x} landmarks"
-        )
-        traces.append(
-            theme.ribbon(counts, errors.min(axis=0), errors.max(axis=0), method.look.colour)
-        )
+        mean = theme.method_line(method, counts, errors.mean(axis=0), hover)
+        traces.append(theme.ribbon(counts, errors, method.look.colour))
         traces.append(theme.with_markers(mean, theme.method_marker(method.look, 7)))
     top = max(0.6, *(curve.errors.max() for curve in curves.values()))
     ticks = [*counts[counts < 0.75 * counts[-1]], counts[-1]]
@@ -131,7 +125,7 @@ def bound_terms(result: Generalisation) -> go.Figure:
         theme.line("gap that the bound allows (both terms)", sizes, first + second, allowed, hover),
         theme.line("(2κ + 1) √(ln(1/δ) / 2N)", sizes, second, term | {"dash": "dash"}, hover),
         theme.line("κ / N", sizes, first, term | {"dash": "dot"}, hover),
-        theme.ribbon(sizes, gaps.min(axis=0), gaps.max(axis=0), theme.OURS),
+        theme.ribbon(sizes, gaps, theme.OURS),
         theme.with_markers(measured, {}),
     ]
     top = 5 * max(first[0] + second[0], gaps.max(), bounds.trivial)
@@ -153,12 +147,11 @@ def both_solvers(ours: Floats, literal: Floats | None) -> go.Figure:
     if literal is not None:
         shown["from cvxpy, solving directly"] = literal
         shown["their difference, on its own scale"] = literal - ours
-    traces, headings, (x, y) = [], [], matrix_axes(len(ours))
-    layout: theme.Spec = {}
-    for panel, (name, matrix) in enumerate(shown.items(), start=1):
-        left = (panel - 1) * 0.35
-        traces.append(heatmap(matrix, "A", panel, x=left + 0.245))
-        headings.append(theme.label(name, left + 0.12, 1))
-        bare = {"title": None, "showticklabels": False} if left else {}
-        layout |= theme.axes(panel, x | FRAME | {"domain": (left, left + 0.24)}, y | FRAME | bare)
-    return theme.figure("The matrix A", traces, height=330, annotations=headings, **layout)
+    domains = [(0.35 * at, 0.35 * at + 0.24) for at in range(len(shown))]
+    traces = [
+        heatmap(matrix, "A", at + 1, x=domains[at][1] + 0.005)
+        for at, matrix in enumerate(shown.values())
+    ]
+    x, y = matrix_axes(len(ours))
+    axes = [(x, y), *[(x, y | theme.UNLABELLED)] * (len(shown) - 1)]
+    return theme.figure("The matrix A", traces, height=330, **theme.panels(shown, axes, domains))

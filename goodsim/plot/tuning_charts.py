@@ -62,23 +62,16 @@ def _rho_lines(result: Landscape) -> list[Spec]:
         return []
     contours = {"start": levels[0], "end": levels[-1] + step / 2, "size": step, "coloring": "none"}
     contours |= {"showlabels": True, "labelfont": {"color": palette.RHO_LABEL, "size": 13}}
-    name, look = (
-        "equal ρ, as a power of 10",
-        {"color": palette.RHO_LINE, "width": 1, "smoothing": 0},
-    )
+    look = {"color": palette.RHO_LINE, "width": 1, "smoothing": 0}
+    name = "equal ρ, as a power of 10"
     return [theme.trace("contour", name=name, z=powers.T, contours=contours, line=look)]
 
 
 def _papers_grid(parameters: list[Parameter]) -> list[Spec]:
     if not all(parameter.paper for parameter in parameters):
         return []
-    (left, right), (bottom, top) = (
-        [
-            position_on_grid(parameter, end) + side
-            for end, side in zip(parameter.paper or (), (-0.45, 0.45), strict=True)
-        ]
-        for parameter in parameters
-    )
+    ends = [[position_on_grid(each, end) for end in each.paper or ()] for each in parameters]
+    (left, right), (bottom, top) = np.add(ends, (-0.45, 0.45))
     x, y = (left, right, right, left, left), (bottom, bottom, top, top, bottom)
     look = {"color": palette.PAPER_GRID, "dash": "dash", "width": 2}
     return [theme.line("range that the paper searched", x, y, look)]
@@ -86,15 +79,12 @@ def _papers_grid(parameters: list[Parameter]) -> list[Spec]:
 
 def landscape(result: Landscape, colouring: str) -> go.Figure:
     parameters, near = result.parameters, np.argwhere(result.near_peak)
-    cells = np.argwhere(np.ones_like(result.near_peak))
+    cells = list(np.ndindex(result.near_peak.shape))
     means = {measure: result.mean(measure) for measure in result.measures}
     errors = result.standard_error(LINEAR)
 
     def details(cell: tuple[int, ...]) -> str:
-        values = zip(parameters, result.values_at(cell).values(), strict=True)
-        where = theme.text(
-            ", ".join(f"{each.short_name} = {each.text(value)}" for each, value in values)
-        )
+        where = theme.text(result.in_words(cell))
         others = [
             f"{name} = {number(means[measure][cell])}"
             for measure, name in {"epsilon": "ε̂", "norm": "norm", "rho": "ρ"}.items()
@@ -109,27 +99,19 @@ def landscape(result: Landscape, colouring: str) -> go.Figure:
         x, y = np.transpose(places)
         return theme.markers(name, x, y, look)
 
-    dark, light, own = palette.LANDSCAPE_MARK, palette.FIGURE_BACKGROUND, result.method.look.colour
+    dark, light = palette.LANDSCAPE_MARK, palette.FIGURE_BACKGROUND
     light_edge, dark_edge = {"color": light, "width": 0.5}, {"color": dark, "width": 2}
-    tooltips = {"hoverinfo": "text", "text": [details(tuple(cell)) for cell in cells]}
+    ring = {"symbol": "circle-open", "color": result.method.look.colour, "line": {"width": 3}}
+    tooltips = {"hoverinfo": "text", "text": list(map(details, cells)), "showlegend": False}
     traces = [
         _shading(means[colouring], colouring),
         *_rho_lines(result),
         *_papers_grid(parameters),
         marks("within one standard error", near, size=5, color=dark, line=light_edge),
         marks("best", [result.peak], symbol="triangle-up", size=15, color=light, line=dark_edge),
-        marks(
-            "your setting",
-            [result.here],
-            symbol="circle-open",
-            size=22,
-            color=own,
-            line={"width": 3},
-        ),
+        marks("your setting", [result.here], size=22, **ring),
         # Unseen markers carry each cell's details.
-        marks("cells", cells, symbol="square", size=22, opacity=0)
-        | tooltips
-        | {"showlegend": False},
+        marks("cells", cells, symbol="square", size=22, opacity=0) | tooltips,
     ]
     return theme.figure(
         f"Landscape of {result.colourings[colouring]}",
@@ -152,7 +134,7 @@ def curves(result: Landscape) -> go.Figure:
     ):
         mean, error = result.mean(measure), result.standard_error(measure)
         traces += [
-            theme.ribbon(x, mean - error, mean + error, look["color"]),
+            theme.ribbon(x, [mean - error, mean + error], look["color"]),
             theme.with_markers(theme.line(label, x, mean, look, "%{y:.1%}"), {"size": 4}),
         ]
     (here,) = result.here

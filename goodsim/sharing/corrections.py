@@ -6,10 +6,10 @@ from typing import Any
 
 from goodsim import work
 from goodsim.errors import DataError
-from goodsim.methods.catalog import BUILT_IN, Catalog
+from goodsim.experiment.settings import Settings
 from goodsim.methods.parameters import SLIDERS
 from goodsim.sharing.drawing import Drawing
-from goodsim.sharing.links import AwaitedFile, reading_of, with_allowed_values
+from goodsim.sharing.links import AwaitedFile, reading_of
 from goodsim.sharing.sources import Choice, OwnTable
 from goodsim.text import listing, number
 
@@ -44,22 +44,16 @@ def chosen_values(choice: Choice, known: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def corrected(
-    earlier: Choice, table: OwnTable, chosen: Mapping[str, Any], catalog: Catalog = BUILT_IN
-) -> tuple[Choice, list[str]]:
-    """Open the new reading with the `chosen` settings, with notices of what else has changed."""
-    choice, notices = with_allowed_values(table, table.opening, chosen, catalog)
+def retuning_notices(earlier: Settings, now: Settings, chosen: Mapping[str, Any]) -> list[str]:
+    """Say which settings a new reading has changed, apart from the `chosen` ones."""
     retuned = [
         setting_in_words(name, value)
-        for name, value in vars(choice.settings).items()
-        if name not in chosen and value != getattr(earlier.settings, name)
+        for name, value in vars(now).items()
+        if name not in chosen and value != getattr(earlier, name)
     ]
-    if retuned:
-        kept = " The settings that you chose are kept." if chosen else ""
-        notices.append(
-            f"The table is now read differently, so it was tuned again: {listing(retuned)}.{kept}"
-        )
-    return choice, notices
+    kept = " The settings that you chose are kept." if chosen else ""
+    notice = f"The table is now read differently, so it was tuned again: {listing(retuned)}.{kept}"
+    return [notice] if retuned else []
 
 
 def setting_in_words(name: str, value: Any) -> str:

@@ -12,14 +12,12 @@ from goodsim.experiment.stages import Stages
 from goodsim.io.reading.table import unique_names
 from goodsim.sharing.sources import UploadedDataset
 from goodsim.solvers.arrays import Ints
-from goodsim.views.decision import decision_view
 from goodsim.views.landmarks import landmark_view
-from goodsim.views.margins import margin_view
 from goodsim.views.matrix import matrix_view
 
 
 def with_originals(stages: Stages, results: dict[str, object], rows: Ints) -> pd.DataFrame:
-    """Results for some rows, each followed by its cells: as a file has them, with their line."""
+    """Tabulate some rows' results beside their cells, which for a file are as it has them."""
     dataset, whole = stages.dataset, whole_of(stages.dataset)
     numbers = pd.Series(row_numbers(dataset)[rows], name="row")
     parts = [numbers, pd.DataFrame(results), dataset.y.iloc[rows], dataset.X.iloc[rows]]
@@ -31,7 +29,7 @@ def with_originals(stages: Stages, results: dict[str, object], rows: Ints) -> pd
 
 
 def predictions(stages: Stages, rows: Ints) -> pd.DataFrame:
-    """Scored as SLLC does: positive for the second of two classes; of many, the winner's."""
+    """Tabulate predictions, each with the second class's score or, of many, the winner's."""
     labels, trained = stages.split.labels, stages.trained(stages.subject).value
     results: dict[str, object] = {
         "part": np.where(np.isin(rows, stages.split.test), "test", "training"),
@@ -43,7 +41,7 @@ def predictions(stages: Stages, rows: Ints) -> pd.DataFrame:
 
 
 def mistakes(stages: Stages) -> pd.DataFrame:
-    """The rows that are predicted wrongly, test rows first."""
+    """Tabulate the rows that are predicted wrongly, test rows first."""
     split = stages.split
     rows = np.concatenate([split.test, split.train])
     return predictions(stages, rows[(predicted_codes(stages) != split.labels.codes)[rows]])
@@ -56,14 +54,14 @@ def _matrix(stages: Stages) -> pd.DataFrame:
 
 
 def _margins(stages: Stages) -> pd.DataFrame:
-    result = run_stages(stages)
+    margins, rows = run_stages(stages).margins, np.arange(len(stages.split.X))
     results: dict[str, object] = {
-        "part": np.where(margin_view(result).is_test, "test", "training"),
-        "margin": margin_view(result).learned * stages.settings.gamma,
-        "margin / gamma": margin_view(result).learned,
-        "is reasonable": decision_view(result).is_reasonable,
+        "part": np.where(np.isin(rows, stages.split.test), "test", "training"),
+        "margin": margins * stages.settings.gamma,
+        "margin / gamma": margins,
+        "is reasonable": np.isin(rows, stages.reasonable_rows),
     }
-    return with_originals(stages, results, np.arange(len(stages.split.X)))
+    return with_originals(stages, results, rows)
 
 
 def _landmarks(stages: Stages) -> pd.DataFrame:

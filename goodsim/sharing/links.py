@@ -113,10 +113,8 @@ def encode(choice: Choice, catalog: Catalog = BUILT_IN, *, whole: bool = False) 
     """
     source = choice.source
     is_included = whole or fits_in_address(source)
-    query: dict[str, Any] = {
-        "v": FORMAT_VERSION,
-        "dataset": source.key if is_included else OwnTable.key,
-    }
+    key = source.key if is_included else OwnTable.key
+    query: dict[str, Any] = {"v": FORMAT_VERSION, "dataset": key}
     query |= {f"data_{name}": value for name, value in source.options.items()}
     settings, own = choice.settings, [method.name for method in catalog.own]
     query |= {name: value for name, value in vars(settings).items() if name != "params"}
@@ -148,20 +146,18 @@ def _parse_value(name: str, text: str) -> Any:
     if is_param_name(name) or isinstance(getattr(Settings, name, None), str):
         return text
     for kind in (int, float):
-        try:
+        with suppress(ValueError):
             return kind(text)
-        except ValueError:
-            continue
     return _WORDS.get(text, text)
 
 
 def decode(query: Mapping[str, str], fallback: Bundled, catalog: Catalog = BUILT_IN) -> Link:
     """Read a query. Nothing in it is a path or code, or beyond what the controls offer."""
-    link, rest = Link(), without_views(query)
-    if not rest:
-        return link
+    if not (rest := without_views(query)):
+        return Link()
+    notices = []
     if rest.pop("v", "1") not in map(str, range(1, FORMAT_VERSION + 1)):
-        link.notices.append(
+        notices.append(
             f"The link is not of a version up to {FORMAT_VERSION}, which this goodsim reads, so "
             "it may show something else. Upgrade goodsim."
         )
@@ -172,43 +168,37 @@ def decode(query: Mapping[str, str], fallback: Bundled, catalog: Catalog = BUILT
     options = {
         name: rest.pop(f"data_{name}") for name in control_ranges.OPTIONS if f"data_{name}" in rest
     }
-    names = [
-        name
-        for name in rest
-        if name != "params" and (name in control_ranges.SETTINGS or is_param_name(name))
-    ]
+    known = set(control_ranges.SETTINGS) - {"params"}
+    names = [name for name in rest if name in known or is_param_name(name)]
     values = {name[:LONGEST_VALUE]: _parse_value(name, rest.pop(name)) for name in names}
     if rest:
-        link.notices.append(f"There is no setting {next(iter(rest))[:40]!r}, so it was ignored.")
+        notices.append(f"There is no setting {next(iter(rest))[:40]!r}, so it was ignored.")
     if key == OwnTable.key:
         # A link from before this setting meant its default, and the file may open on another.
         values.setdefault("attribute_scaling", Settings.attribute_scaling)
-        link.awaited = AwaitedFile(file[:LONGEST_VALUE], digest, reading, values, drawing)
-        return link
+        awaited = AwaitedFile(file[:LONGEST_VALUE], digest, reading, values, drawing)
+        return Link(None, awaited, notices)
     source: Source = fallback
     try:
-        source = Drawing.unpacked(points) if key == Drawing.key else _bundled(key, options, link)
+        source = Drawing.unpacked(points) if key == Drawing.key else _bundled(key, options, notices)
     except DataError as error:
-        link.notices.append(f"{error} This is {fallback.title} instead.")
-    link.choice, notices = with_allowed_values(source, source.opening, values, catalog)
-    link.notices += notices
-    return link
+        notices.append(f"{error} This is {fallback.title} instead.")
+    choice, refused = with_allowed_values(source, source.opening, values, catalog)
+    return Link(choice, None, notices + refused)
 
 
-def _bundled(key: str, texts: dict[str, str], link: Link) -> Bundled:
+def _bundled(key: str, texts: dict[str, str], notices: list[str]) -> Bundled:
     if key not in CATALOG:
         raise DataError(f"There is no dataset {key[:40]!r}.")
     options = dict(CATALOG[key].options)
     for name, text in texts.items():
         value, rule = _parse_value(name, text), control_ranges.OPTIONS[name]
         if name not in options:
-            link.notices.append(f"{CATALOG[key].title} has no option data_{name}.")
+            notices.append(f"{CATALOG[key].title} has no option data_{name}.")
         elif rule.accepts(value):
             options[name] = control_ranges.as_control_type(name, value)
         else:
-            link.notices.append(
-                f"data_{name} must be {rule.wanted}. It is {options[name]} instead."
-            )
+            notices.append(f"data_{name} must be {rule.wanted}. It is {options[name]} instead.")
     return Bundled(key, options)
 
 

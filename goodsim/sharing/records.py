@@ -31,9 +31,7 @@ def pin_query(choice: Choice, catalog: Catalog) -> dict[str, str]:
     """Write a pin's query. A built-in method's leaves out the user's own, to open without them."""
     settings = choice.settings
     if settings.method not in (method.name for method in catalog.own):
-        params = {
-            name: value for name, value in settings.params.items() if name in BUILT_IN.defaults
-        }
+        params = {name: each for name, each in settings.params.items() if name in BUILT_IN.defaults}
         choice, catalog = replace(choice, settings=settings.replace(params=params)), BUILT_IN
     return links.encode(choice, catalog, whole=True)
 
@@ -134,13 +132,12 @@ def _write_record(**fields: Any) -> str:
 
 def _read_record(record: str, **kinds: type) -> list[Any]:
     try:
-        found = json.loads(record) if len(record) <= LONGEST_RECORD else None
-    except (ValueError, RecursionError):
-        found = None
-    if not isinstance(found, dict) or type(found.get("version")) is not int:
-        raise DataError("It is damaged.")
-    if found["version"] > FORMAT_VERSION:
+        found = dict(json.loads(record)) if len(record) <= LONGEST_RECORD else {}
+    except (ValueError, TypeError, RecursionError):
+        found = {}
+    version = found.get("version")
+    if type(version) is int and version > FORMAT_VERSION:
         raise DataError("It was saved by a later goodsim.")
-    if any(type(found.get(name)) is not kind for name, kind in kinds.items()):
+    if type(version) is not int or any(type(found.get(name)) is not kinds[name] for name in kinds):
         raise DataError("It is damaged.")
     return [found[name] for name in kinds]

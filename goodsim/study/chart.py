@@ -34,13 +34,7 @@ _MARKERS = {
     **{"hexagram": (6, 1, 0), "bowtie": (4, 1, 45), "diamond-tall": "d", "octagon": "8"},
     "star-triangle-up": (3, 1, 0),
 }
-_PAPER_MARK: dict[str, Any] = {
-    "marker": "|",
-    "ms": 11,
-    "mew": 1.8,
-    "color": palette.ALARM,
-    "ls": "",
-}
+_PAPER_MARK: Any = {"marker": "|", "ms": 11, "mew": 1.8, "color": palette.ALARM, "ls": ""}
 # Text stays text, and the same results give the same bytes.
 _STYLE: Any = {
     "font.size": 9,

@@ -50,11 +50,8 @@ class StudyFolder:
             stored = json.loads((path / MANIFEST).read_text("utf-8"))
             if stored["version"] <= FORMAT_VERSION:
                 flags = stored["options"]
-                lists = {
-                    name: tuple(flags[name].split(","))
-                    for name in ("datasets", "rivals")
-                    if name in flags
-                }
+                listed = flags.keys() & {"datasets", "rivals"}
+                lists = {name: tuple(flags[name].split(",")) for name in listed}
                 return cls(
                     path,
                     Options(**flags | lists),
@@ -83,7 +80,7 @@ class StudyFolder:
         elif any(entry for name in RESULT_FILES for entry in path.glob(name)):
             raise DataError(f"{path} holds results but no {MANIFEST}. Move them, or {ELSEWHERE}.")
         path.mkdir(parents=True, exist_ok=True)
-        folder._write_manifest()
+        folder.write_manifest()
         return folder
 
     def _mismatch_with(self, later: Self) -> str:
@@ -110,7 +107,7 @@ class StudyFolder:
             return "of other data: a file or its label has changed since. Put it back to resume"
         return ""
 
-    def _write_manifest(self) -> None:
+    def write_manifest(self) -> None:
         stored = {
             "version": FORMAT_VERSION,
             "options": self.options.as_flags(),
@@ -120,9 +117,6 @@ class StudyFolder:
             "similarities": self.similarities,
         }
         write_atomically(self.path / MANIFEST, json.dumps(stored, indent=2) + "\n")
-
-    def save_versions(self, versions: tuple[str, ...]) -> None:
-        replace(self, versions=versions)._write_manifest()
 
     def _split_file(self, dataset: str, index: int) -> Path:
         # A table made in Python can have any name, and must stay within the folder.

@@ -1,4 +1,4 @@
-"""What defines a study. How it is spread over processes does not."""
+"""The options that a study's results depend on, and the tables and splits that they give."""
 
 import shlex
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ from goodsim.lazy import cached_property
 from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.description import PAPER, PROTOCOLS, Description
 from goodsim.methods.loading import FLAG
-from goodsim.option_hints import as_flag
+from goodsim.option_hints import as_flag, by_front_end
 from goodsim.study.protocol import SplitJob
 from goodsim.text import listing
 
@@ -35,19 +35,18 @@ class Options:
     reading: ReadingOptions = field(default_factory=ReadingOptions)
     rivals: tuple[str, ...] = ()
     catalog: Catalog = BUILT_IN
-    # What stands before an option's name in a message: nothing, in Python.
-    dashes: str = field(default="--", compare=False)
 
     def __post_init__(self) -> None:
+        dashes = by_front_end(python="", command_line="--")
         if not self.datasets:
-            raise ValueError(f"{self.dashes}datasets must name at least one dataset.")
+            raise ValueError(f"{dashes}datasets must name at least one dataset.")
         for name, rule in {
             "splits": rules.whole_number(1, 100_000),
             "seed": rules.SEED,
             "scaling": rules.EMBEDDING["scaling"],
             "protocol": rules.one_of(*PROTOCOLS),
         }.items():
-            rule.check(self.dashes + name, getattr(self, name))
+            rule.check(dashes + name, getattr(self, name))
 
     @property
     def methods(self) -> tuple[Description, ...]:
@@ -69,7 +68,7 @@ class Options:
 
     @property
     def command(self) -> str:
-        """What would run the study again."""
+        """The command that would run the study again."""
         flags = [f"--{name} {shlex.quote(str(value))}" for name, value in self.as_flags().items()]
         # A folder need not store these, since it has a digest of each table as it was read.
         reading = self.reading.given | {"threshold": self.threshold}
@@ -84,16 +83,13 @@ class Options:
 
     @cached_property
     def tables(self) -> dict[str, Dataset]:
-        """By the name that the results give each: a file's is its own, without the folder."""
+        """The datasets, by their names in the results. A file's name leaves out its folder."""
         tables = {}
         for given in self.datasets:
             name, table = _named(given) if isinstance(given, Dataset) else self._loaded(given)
             if name in tables:
-                way_out = (
-                    'Name each, as in Dataset(X, y, name="mine")'
-                    if table is given
-                    else "Rename one"
-                )
+                naming = 'Name each, as in Dataset(X, y, name="mine")'
+                way_out = naming if table is given else "Rename one"
                 raise DataError(f"Two datasets are named {name!r}. {way_out}.")
             tables[name] = table
         return tables
@@ -133,7 +129,7 @@ class Options:
         )
 
     def jobs(self) -> list[SplitJob]:
-        """The datasets take turns, so that the time left can be told from the time so far."""
+        """List the splits. The datasets take turns, so that the time left can be estimated."""
         # A user's table gets the defaults: tuning it once would use rows that some split tests on.
         shared = Settings(seed=self.seed, scaling=self.scaling, rivals=self.rivals)
         settings = {
@@ -148,11 +144,9 @@ class Options:
 
 
 def _named(table: Dataset) -> tuple[str, Dataset]:
-    """Only a bundled set as it comes goes by its own key, and so meets the paper's figures."""
+    """Name a table. Only an unchanged bundled set gets its key, and so the paper's figures."""
     name = str(table.name)
     if (key := name.lower()) not in CATALOG:
         return name, table
-    is_as_bundled = bundled_settings(table) is not None and content_digest(table) == content_digest(
-        load_dataset(key)
-    )
-    return key if is_as_bundled else f"{name} (yours)", table
+    has_its_rows = content_digest(table) == content_digest(load_dataset(key))
+    return key if has_its_rows and bundled_settings(table) is not None else f"{name} (yours)", table

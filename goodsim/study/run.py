@@ -4,7 +4,7 @@ import html
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -115,15 +115,8 @@ def run_study(
     """
     rules.NAMES.check("rivals", rivals)
     listed = [datasets] if isinstance(datasets, str | os.PathLike | Dataset) else datasets
-    options = Options(
-        tuple(map(_dataset_option, listed)),
-        splits,
-        seed,
-        protocol=protocol,
-        rivals=tuple(rivals),
-        catalog=Catalog.of(similarities),
-        dashes="",
-    )
+    sets, catalog = tuple(map(_dataset_option, listed)), Catalog.of(similarities)
+    options = Options(sets, splits, seed, protocol=protocol, rivals=tuple(rivals), catalog=catalog)
     with long_call("Running the study") as report:
         return run_with_options(
             options,
@@ -178,8 +171,8 @@ def run_with_options(
     if len(versions) > 1:
         provenance.append("The splits were computed under different versions, which may disagree.")
     study = Study(runs, captions.findings(runs, options.protocol), study_tables(runs), provenance)
-    if folder and out:
-        folder.save_versions(versions)
+    if folder:
+        replace(folder, versions=versions).write_manifest()
         files = {
             "runs.csv": as_csv(runs),
             "split_rows.csv": as_csv(split_rows_table(jobs)),
@@ -187,7 +180,7 @@ def run_with_options(
             "tables.tex": as_latex(study.tables, provenance),
         }
         for name, content in (files | chart_files(summary.cells(runs), methods)).items():
-            write_atomically(out / name, content)
+            write_atomically(folder.path / name, content)
     return study
 
 

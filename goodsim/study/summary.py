@@ -24,9 +24,7 @@ def cells(runs: pd.DataFrame, *, with_paper: bool = True) -> pd.DataFrame:
     degrees = np.maximum(table["splits"] - 1, 1)
     table["half_width"] = table["error"] * stdtrit(degrees, 1 - LEVEL / 2)
     for column, figures in (("paper", paper.ACCURACIES), ("paper_size", paper.SIZES)):
-        table[column] = (
-            [figures.get(cell, np.nan) for cell in table.index] if with_paper else np.nan
-        )
+        table[column] = pd.Series(figures) if with_paper else np.nan
     return table.reset_index()
 
 

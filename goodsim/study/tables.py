@@ -124,13 +124,12 @@ def _difference(test: Any) -> str:
 
 
 def _shapes(runs: pd.DataFrame, with_paper: bool) -> pd.DataFrame:
-    names = SHAPE_COLUMNS
     columns = {}
     for dataset, part in runs.groupby("dataset", sort=False):
-        theirs = paper.SHAPES.get(dataset if with_paper else "", (None,) * len(names))
+        theirs = paper.SHAPES.get(dataset if with_paper else "", (None,) * len(SHAPE_COLUMNS))
         column = {
             name.replace("_", " "): _with_paper(f"{part[name].mean():.6g}", figure, "d")
-            for name, figure in zip(names, theirs, strict=True)
+            for name, figure in zip(SHAPE_COLUMNS, theirs, strict=True)
         }
         stated = " [over 90]" if theirs[0] else ""
         column["variance, %"] = f"{100 * part['variance'].mean():.1f}{stated}"

@@ -10,11 +10,8 @@ from goodsim.methods.description import Description, Fit
 from goodsim.models.labels import Labels
 from goodsim.solvers.arrays import Floats
 from goodsim.text import listing, number, percent
-from goodsim.theory.generalisation import DRAWS as SUBSAMPLES
-from goodsim.theory.generalisation import Generalisation
-from goodsim.theory.goodness import LossCurve, Votes
-from goodsim.theory.landmarks import DRAWS, LandmarkCurve
-from goodsim.theory.stability import Replacements
+from goodsim.theory.generalisation import SUBSAMPLES, Generalisation, Replacements
+from goodsim.theory.goodness import LANDMARK_DRAWS, LandmarkCurve, LossCurve, Votes
 
 # ε̂ has settled along τ once it stays this close to its value at the largest τ.
 SETTLED = 0.05
@@ -63,20 +60,14 @@ def votes(view: Votes, labels: Labels) -> str:
     """Say how one point's margin comes about, from the two groups of reasonable points."""
     negative, positive = labels.sign_names
     groups = [f"class {negative!r}", f"class {positive!r}"]
-    opening = (
-        f"This {'test' if view.is_test else 'training'} point is of class "
-        f"{labels.names[view.class_code]!r}."
-    )
+    part = "test" if view.is_test else "training"
+    opening = f"This {part} point is of class {view.class_name!r}."
     if labels.has_many_classes:
         groups[0] = f"all classes except {positive!r}"
         opening += f" Its margin here is for {positive!r} against the rest."
-    own_side = int(view.sign > 0)
-    own, other = (
-        view.contributions[side].sum() / view.gamma
-        for side in (view.is_own_class, ~view.is_own_class)
-    )
+    own, other = view.own.sum(), view.other.sum()
     why_positive = " (being dissimilar to them raises its margin)" if other > 0 else ""
-    margin = view.margin / view.gamma
+    margin = own + other
     if margin > 1 - 1e-6:
         outcome = "reaches γ"
     elif margin >= 0:
@@ -84,8 +75,8 @@ def votes(view: Votes, labels: Labels) -> str:
     else:
         outcome = "is on the wrong side of 0"
     return (
-        f"{opening} The reasonable points of {groups[own_side]} contribute {number(own)} γ, and "
-        f"those of {groups[1 - own_side]} contribute {number(other)} γ{why_positive}. The total, "
+        f"{opening} The reasonable points of {groups[view.side]} contribute {number(own)} γ, and "
+        f"those of {groups[1 - view.side]} contribute {number(other)} γ{why_positive}. The total, "
         f"{number(margin)} γ, {outcome}, so the point's loss is {_loss(max(0.0, 1 - margin))}."
     )
 
@@ -110,7 +101,7 @@ def landmark_errors(
     return (
         f"With {most} landmarks, K_A's test error is {percent(last)}, which is {outcome} its test "
         f"loss ε̂ of {_loss(epsilon)} ({percent(epsilon)}). {rank}Between 1 and {most} landmarks, "
-        f"{listing(ends)}. Each line is the mean of {DRAWS} random draws of "
+        f"{listing(ends)}. Each line is the mean of {LANDMARK_DRAWS} random draws of "
         "landmarks, and its band is their range."
     )
 
@@ -145,7 +136,7 @@ def bound(result: Generalisation) -> str:
     bounds = result.bounds
     promise = f"It says that the loss on new points is at most {number(result.bound)}"
     baseline = f"learning nothing (A = 0) gives a loss of {number(bounds.trivial)}"
-    if not result.is_vacuous:
+    if result.bound < bounds.trivial:
         return f"The bound is informative here. {promise}, while {baseline}."
     needed = bounds.rows_needed(result.training_loss)
     remedy = f"it would take about {number(needed)} training points to make it informative"

@@ -1,22 +1,96 @@
-"""Theorem 3, beside the gap between test and training loss that is measured."""
+"""Lemmas 2 and 3 on stability, and Theorem 3, beside what refits on a fixed embedding measure."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from goodsim.datasets.dataset import row_numbers
 from goodsim.experiment.stages import Stages
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.bilinear_path import goodness_problem
 from goodsim.models.similarities.interface import goodness_loss
-from goodsim.solvers.arrays import Floats, Ints, largest_norm
-from goodsim.solvers.bilinear import solve_reduced
+from goodsim.solvers.arrays import Bools, Floats, Ints, largest_norm
+from goodsim.solvers.bilinear import GoodnessProblem, solve_reduced
 from goodsim.solvers.sampling import stratified_order
 from goodsim.text import number
 from goodsim.theory.bounds import Bounds
 from goodsim.work import checkpoint
 
-DRAWS = 5
-SIZES = 8
+REPLACEMENTS = 25  # on each side of R
+# Stands in for a τ that leaves no row outside R.
+FALLBACK_TAU = 0.5
+SUBSAMPLES, SUBSAMPLE_SIZES = 5, 8
+
+
+def _problem(stages: Stages, members: Ints) -> GoodnessProblem:
+    rows, labels = stages.rows(BILINEAR)[members], stages.split.labels.take(members)
+    return goodness_problem(stages.values, rows, labels)
+
+
+def _refit(stages: Stages, problem: GoodnessProblem) -> tuple[Floats, Floats]:
+    """Solve for A, and give it with the margin of every row of the table."""
+    checkpoint()
+    A = stages.settings.gamma * solve_reduced(problem).unit.values
+    signs = stages.split.labels.orientation * stages.split.signs
+    return A, signs * (stages.rows(BILINEAR) @ (A @ problem.mu))
+
+
+def _bounds(stages: Stages) -> Bounds:
+    tau = len(stages.reasonable_rows) / len(stages.split.train)
+    return Bounds(stages.settings.beta, stages.settings.gamma, tau)
+
+
+@dataclass(frozen=True)
+class Replacements:
+    tau: float
+    replaced: Ints  # positions in the whole table
+    newcomers: Ints
+    is_reasonable: Bools
+    matrix_shifts: Floats
+    loss_shifts: Floats  # the largest over all rows of the table
+    matrix_limit: float
+    loss_limit: float
+
+
+def replacements(stages: Stages) -> Replacements:
+    """Measure how far A and the loss move when a test row replaces one training row."""
+    if np.ceil(stages.settings.tau * len(stages.split.train)) >= len(stages.split.train):
+        stages = stages.changed(tau=FALLBACK_TAU)
+    key = ("lemmas", stages.key(BILINEAR), stages.split.labels.positive)
+    return stages.cached(key, lambda: _replacements(stages)).value
+
+
+def _replacements(stages: Stages) -> Replacements:
+    split, settings, rows = stages.split, stages.settings, stages.rows(BILINEAR)
+    n_rows, signs = len(split.train), split.labels.orientation * split.signs
+    problem, random = _problem(stages, split.train), np.random.RandomState(settings.seed)
+    inside = np.isin(np.arange(n_rows), problem.reasonable)
+    sides = [np.flatnonzero(side) for side in (~inside, inside) if side.any()]
+    # R may be a handful of rows, so one can be replaced more than once, by different newcomers.
+    targets = np.concatenate([np.resize(random.permutation(side), REPLACEMENTS) for side in sides])
+    newcomers = np.resize(random.permutation(split.test), len(targets))
+
+    def matrix_and_losses(members: Ints) -> tuple[Floats, Floats]:
+        A, margins = _refit(stages, replace(problem, X=rows[members], signs=signs[members]))
+        return A, np.maximum(1 - margins / settings.gamma, 0)
+
+    (A, losses), shifts = matrix_and_losses(split.train), []
+    for replaced, newcomer in zip(split.train[targets], newcomers, strict=True):
+        members = np.where(split.train == replaced, newcomer, split.train)
+        new_A, new_losses = matrix_and_losses(members)
+        shifts.append((np.linalg.norm(new_A - A), np.abs(new_losses - losses).max()))
+
+    matrix_shifts, loss_shifts = np.transpose(shifts)
+    return Replacements(
+        settings.tau,
+        row_numbers(stages.dataset)[split.train[targets]],
+        row_numbers(stages.dataset)[newcomers],
+        inside[targets],
+        matrix_shifts,
+        loss_shifts,
+        _bounds(stages).matrix_shift(n_rows),
+        _bounds(stages).loss_shift(n_rows),
+    )
 
 
 @dataclass(frozen=True)
@@ -33,41 +107,31 @@ class Generalisation:
     def bound(self) -> float:
         return self.bounds.generalisation(self.training_loss, self.n_rows)
 
-    @property
-    def is_vacuous(self) -> bool:
-        return self.bound >= self.bounds.trivial
-
 
 def generalisation(stages: Stages) -> Generalisation:
     """Compute the bound, and measure the gap on subsamples of the training rows."""
     key = ("theorem 3", stages.key(BILINEAR), stages.split.labels.positive)
-    return stages.cached(key, lambda: _measure(stages)).value
+    return stages.cached(key, lambda: _generalisation(stages)).value
 
 
-def _measure(stages: Stages) -> Generalisation:
-    split, settings, rows = stages.split, stages.settings, stages.rows(BILINEAR)
-    n_rows, signs = len(split.train), split.labels.orientation * split.signs
+def _generalisation(stages: Stages) -> Generalisation:
+    split, settings, bounds = stages.split, stages.settings, _bounds(stages)
 
     def fit(members: Ints) -> tuple[float, float, float]:
-        """Training loss, test loss and ‖A‖, with the embedding held fixed."""
-        problem = goodness_problem(stages.values, rows[members], split.labels.take(members))
-        A = settings.gamma * solve_reduced(problem).unit.values
-        margins = signs * (rows @ (A @ problem.mu))
-        training, test = (
-            goodness_loss(margins[part], settings.gamma) for part in (members, split.test)
-        )
+        """Give the training loss, the test loss and ‖A‖."""
+        A, margins = _refit(stages, _problem(stages, members))
+        training = goodness_loss(margins[members], settings.gamma)
+        test = goodness_loss(margins[split.test], settings.gamma)
         return training, test, float(np.linalg.norm(A))
 
-    whole = goodness_problem(stages.values, rows[split.train], stages.training_labels)
-    bounds = Bounds(settings.beta, settings.gamma, len(whole.reasonable) / n_rows)
+    n_rows = len(split.train)
     fewest = max(2, min(10, n_rows // 4))
-    sizes = np.unique(np.geomspace(fewest, n_rows, SIZES).round().astype(np.intp))
+    sizes = np.unique(np.geomspace(fewest, n_rows, SUBSAMPLE_SIZES).round().astype(np.intp))
     random = np.random.RandomState(settings.seed)
-    gaps = np.empty((DRAWS, len(sizes)))
-    for draw in range(DRAWS):
+    gaps = np.empty((SUBSAMPLES, len(sizes)))
+    for draw in range(SUBSAMPLES):
         order = split.train[stratified_order(stages.training_labels.signs, random)]
         for position, size in enumerate(sizes):
-            checkpoint()
             training, test, _ = fit(np.sort(order[:size]))
             gaps[draw, position] = bounds.bounded(abs(test - training))
     training, test, norm = fit(split.train)
@@ -78,7 +142,7 @@ def _measure(stages: Stages) -> Generalisation:
             f"The theorem assumes ‖A‖ ≤ 1, but here ‖A‖ = {number(norm)}, so it does not apply. "
             "Turn on the limit on the norm under “Kernel and solver”, or raise β."
         )
-    if (longest := largest_norm(rows)) > 1 + 1e-9:
+    if (longest := largest_norm(stages.rows(BILINEAR))) > 1 + 1e-9:
         broken.append(
             "The theorem assumes that every embedded point has a length of at most 1, but here one "
             f"has a length of {number(longest)}."

@@ -1,4 +1,4 @@
-"""Definition 1: the loss against γ and τ, and one point's margin, with A held fixed."""
+"""Balcan, Blum and Srebro's Definition 1 and Theorem 1, measured with the similarity held fixed."""
 
 from dataclasses import dataclass
 
@@ -7,9 +7,14 @@ import numpy as np
 from goodsim.datasets.dataset import row_numbers
 from goodsim.experiment.stages import Stages
 from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.description import Description
 from goodsim.methods.parameters import TAU
+from goodsim.models.classifiers.sparse_classifier import fit_landmark_path
 from goodsim.models.similarities.interface import goodness_loss
-from goodsim.solvers.arrays import Bools, Floats, Ints
+from goodsim.solvers.arrays import Floats, Ints
+from goodsim.work import checkpoint
+
+LANDMARK_DRAWS = 7
 
 
 @dataclass(frozen=True)
@@ -24,65 +29,65 @@ class LossCurve:
         return self.training[position], self.test[position]
 
 
-def _margins(stages: Stages, reasonable: Ints) -> Floats:
-    rows, signs = stages.rows(BILINEAR), stages.split.signs
-    mu = signs[reasonable] @ rows[reasonable] / len(reasonable)
-    return signs * (rows @ (stages.fit(BILINEAR).similarity.A_ @ mu))
+def loss_curve(stages: Stages, name: str) -> LossCurve:
+    """Measure the loss ε̂ against the setting "gamma" or "tau"."""
+    split, rows, current = stages.split, stages.rows(BILINEAR), stages.values[name]
+    A = stages.fit(BILINEAR).similarity.A_
 
+    def losses(changed: Stages) -> list[float]:
+        reasonable, gamma = changed.reasonable_rows, changed.settings.gamma
+        mu = split.signs[reasonable] @ rows[reasonable] / len(reasonable)
+        margins = split.signs * (rows @ (A @ mu))
+        return [goodness_loss(margins[part], gamma) for part in (split.train, split.test)]
 
-def _curve(
-    stages: Stages, values: Floats, cases: list[tuple[Floats, float]], current: float
-) -> LossCurve:
-    training, test = (
-        np.array([goodness_loss(margins[part], gamma) for margins, gamma in cases])
-        for part in (stages.split.train, stages.split.test)
-    )
+    values = np.union1d(TAU.stops, current) if name == "tau" else current * np.logspace(-2, 2, 41)
+    training, test = np.transpose([losses(stages.changed(**{name: each})) for each in values])
     return LossCurve(values, training, test, current)
-
-
-def against_gamma(stages: Stages) -> LossCurve:
-    gamma, margins = stages.settings.gamma, _margins(stages, stages.reasonable_rows)
-    gammas = gamma * np.logspace(-2, 2, 41)
-    return _curve(stages, gammas, [(margins, each) for each in gammas], gamma)
-
-
-def against_tau(stages: Stages) -> LossCurve:
-    settings = stages.settings
-    taus = np.union1d(TAU.stops, [settings.tau])
-    cases = [
-        (_margins(stages, stages.changed(tau=tau).reasonable_rows), settings.gamma) for tau in taus
-    ]
-    return _curve(stages, taus, cases, settings.tau)
 
 
 @dataclass(frozen=True)
 class Votes:
-    """One row's margin, as a sum over the reasonable points: those of its own class first."""
+    """One row's margin in units of γ, as a sum with a term for each reasonable point."""
 
-    row: int
+    row: int  # in the whole table
     is_test: bool
-    class_code: int  # its class among all, as a position in the labels' names
-    sign: float
-    voters: Ints
-    is_own_class: Bools
-    similarities: Floats
-    gamma: float
-
-    @property
-    def contributions(self) -> Floats:
-        return np.where(self.is_own_class, 1, -1) * self.similarities / len(self.voters)
-
-    @property
-    def margin(self) -> float:
-        return float(self.contributions.sum())
+    class_name: object
+    side: int  # 1 if it is of the positive class
+    own: Floats  # the terms of its own side
+    other: Floats
 
 
 def votes_for(stages: Stages, row: int) -> Votes:
-    rows, signs = stages.rows(BILINEAR), stages.split.signs
-    voters = stages.reasonable_rows
-    voters = voters[np.argsort(signs[voters] != signs[row], kind="stable")]
+    split, rows, voters = stages.split, stages.rows(BILINEAR), stages.reasonable_rows
     similarities = rows[voters] @ (rows[row] @ stages.fit(BILINEAR).similarity.A_)
-    is_test, own = row in stages.split.test, signs[voters] == signs[row]
-    number = int(row_numbers(stages.dataset)[row])
-    code, gamma = int(stages.split.labels.codes[row]), stages.settings.gamma
-    return Votes(number, is_test, code, signs[row], voters, own, similarities, gamma)
+    terms = similarities / (len(voters) * stages.settings.gamma)
+    side, is_own = int(split.signs[row] > 0), split.signs[voters] == split.signs[row]
+    number, name = row_numbers(stages.dataset)[row], split.labels.names[split.labels.codes[row]]
+    return Votes(int(number), row in split.test, name, side, terms[is_own], -terms[~is_own])
+
+
+@dataclass(frozen=True)
+class LandmarkCurve:
+    counts: Ints
+    errors: Floats  # test error, over draws × counts
+
+
+def error_against_landmarks(stages: Stages, method: Description) -> LandmarkCurve:
+    """Measure the test error on more and more random landmarks. All methods see the same draws."""
+    split, lam, labels = stages.split, stages.settings.lam, stages.training_labels
+    similarity, rows = stages.fit(method).similarity, stages.training_rows(method)
+    test_rows = stages.rows(method)[split.test]
+    counts = np.unique(np.minimum(2 ** np.arange(9), len(rows)))
+
+    def error(candidates: Floats) -> float:
+        checkpoint()
+        (scores,) = fit_landmark_path(similarity, rows, labels, [lam], candidates).scores(test_rows)
+        return float(np.mean((scores > 0) != (split.signs[split.test] > 0)))
+
+    def measure() -> LandmarkCurve:
+        random = np.random.RandomState(stages.settings.seed)
+        orders = [random.permutation(len(rows)) for _ in range(LANDMARK_DRAWS)]
+        errors = [[error(rows[order[:count]]) for count in counts] for order in orders]
+        return LandmarkCurve(counts, np.array(errors))
+
+    return stages.cached(("theorem 1", stages.key(method), labels.positive, lam), measure).value

@@ -1,5 +1,8 @@
 """The Data page."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -8,7 +11,7 @@ from goodsim.experiment.pitfalls import pitfalls
 from goodsim.files import csv_download
 from goodsim.plot import performance_charts as draw
 from goodsim.sharing.corrections import setting_in_words
-from goodsim.sharing.sources import OwnTable, Source, Upload
+from goodsim.sharing.sources import OwnTable, Source
 from goodsim.text import count, listing, percent, short_names
 from goodsim.ui import state, uploads, widgets
 from goodsim.ui.page import explained_failures, open_page
@@ -88,32 +91,26 @@ def _classes(source: Source) -> None:
 
 def _tables(source: Source) -> None:
     whole = source.whole
+    table, first = pd.concat([whole.y, whole.X], axis=1), "row"
+    found = {name: (values, "") for name, values in [*whole.X.items(), (whole.y.name, whole.y)]}
+    if isinstance(source, OwnTable):
+        table, first, typed = source.upload.table.cells, "line", source.upload.typed
+        found = {name: (each.values, each.set_aside_as) for name, each in typed.columns.items()}
     left, right = st.columns([2, 3], gap="medium")
     with left:
         widgets.heading("Columns")
-        widgets.table(_columns(source), kind="columns")
+        widgets.table(_columns(found, whole.y.name), kind="columns")
     with right:
         widgets.heading("The table")
-        table = pd.concat([whole.y, whole.X], axis=1)
-        if isinstance(source, OwnTable):
-            table = source.upload.table.cells
-        first = "line" if isinstance(source, OwnTable) else "row"
         widgets.rows(table.reset_index(names=first, allow_duplicates=True), "rows")
 
 
-def _columns(source: Source) -> pd.DataFrame:
-    whole = source.whole
-    upload: Upload | None = source.upload if isinstance(source, OwnTable) else None
-    found = {name: (values, "") for name, values in [*whole.X.items(), (whole.y.name, whole.y)]}
-    if upload:
-        found = {
-            name: (each.values, each.set_aside_as) for name, each in upload.typed.columns.items()
-        }
-
+def _columns(found: Mapping[Any, tuple[pd.Series, str]], label: object) -> pd.DataFrame:
+    """Describe the columns, from each one's values and any reason why it is set aside."""
     short = dict(zip(found, short_names(found, LONGEST_NAME), strict=True))
 
-    def role(name: str, reason: str) -> str:
-        if name == whole.y.name:
+    def role(name: object, reason: str) -> str:
+        if name == label:
             return "label"
         if not reason:
             return "attribute"

@@ -7,9 +7,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from goodsim import plot
-from goodsim.experiment import performance
 from goodsim.experiment.comparison import finished_comparison
-from goodsim.experiment.reliability import reliability
 from goodsim.experiment.run import run_stages
 from goodsim.experiment.stages import Stages
 from goodsim.files import csv_download
@@ -20,7 +18,7 @@ from goodsim.ui import state, widgets
 from goodsim.views.matrix import matrix_view
 
 
-def _compared(view: str, stages: Stages) -> go.Figure:
+def _comparison_figure(view: str, stages: Stages) -> go.Figure:
     return plot.comparison(finished_comparison(stages), view=view)
 
 
@@ -30,26 +28,12 @@ FIGURES: dict[str, tuple[str, Callable[[Stages], go.Figure]]] = {
     "The matrix": ("matrix", lambda stages: plot.matrix(run_stages(stages))),
     "Margins": ("margins", lambda stages: plot.margins(run_stages(stages))),
     "Landmark weights": ("landmarks", lambda stages: plot.landmarks(run_stages(stages))),
-    "Confusion matrix": (
-        "confusion",
-        lambda stages: draw.confusion(
-            performance.confusion(stages), stages.split.labels.names, stages.subject
-        ),
-    ),
-    "ROC curve": (
-        "roc",
-        lambda stages: draw.roc(performance.roc(stages), stages.split.labels, stages.subject),
-    ),
-    "Calibration": (
-        "calibration",
-        lambda stages: draw.reliability(reliability(stages), stages.split.labels),
-    ),
-    "Which columns matter": (
-        "importance",
-        lambda stages: draw.importance(performance.importance(stages), stages.subject),
-    ),
+    "Confusion matrix": ("confusion", draw.confusion),
+    "ROC curve": ("roc", draw.roc),
+    "Calibration": ("calibration", draw.calibration),
+    "Which columns matter": ("importance", draw.importance),
     **{
-        f"Compare: {view}": (f"compared-{view}", partial(_compared, view))
+        f"Compare: {view}": (f"compared-{view}", partial(_comparison_figure, view))
         for view in ("accuracy", "boundaries", "matrices", "margins", "goodness", "sparsity")
     },
 }
@@ -68,14 +52,13 @@ def _figure_page(stages: Stages, name: str) -> str:
 def offer_results(stages: Stages) -> None:
     choice, labels = state.current(), stages.split.labels
     widgets.heading("Save the results")
-    widgets.paragraph(
+    about = (
         "These files describe the model on the screen, which was fitted on the training rows only."
-        + (
-            f" The matrix, margins and landmarks are for {labels.sign_names[1]!r} against the rest."
-            if labels.has_many_classes
-            else ""
-        )
     )
+    if labels.has_many_classes:
+        shown = labels.sign_names[1]
+        about += f" The matrix, margins and landmarks are for {shown!r} against the rest."
+    widgets.paragraph(about)
     with st.container(horizontal=True, gap="xsmall"):
         for table in TABLES:
             name = table.format(matrix=matrix_view(run_stages(stages)).name.replace("ᵀ", "t"))
@@ -83,11 +66,8 @@ def offer_results(stages: Stages) -> None:
         widgets.download("Python script", partial(choice.script, stages.catalog), "reproduce.py")
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
         name = widgets.menu("Figure", list(FIGURES), widgets.one_of("figure", FIGURES))
-        widgets.download(
-            "Download the figure",
-            partial(_figure_page, stages, name),
-            f"goodsim-{FIGURES[name][0]}.html",
-        )
+        file_name = f"goodsim-{FIGURES[name][0]}.html"
+        widgets.download("Download the figure", partial(_figure_page, stages, name), file_name)
     widgets.paragraph(
         "The script prints the numbers of the Explore and Compare pages. If you use your own "
         "files, keep them in the script's folder. A figure is downloaded here as a web page. For "

@@ -17,15 +17,11 @@ from goodsim.views.replay import replay_idle_sliders
 def explore() -> None:
     if stages := draw_run():
         with explained_failures():
-            _explain_picked_row(stages)
+            # The container is always there, or what follows it would be mounted anew at each pick.
+            with st.container(key="unseen-point"):
+                if (row := state.picked_row(stages)) is not None:
+                    live.show("point", messages.point(stages, row))
             live.send_background_messages(stages, with_replay=state.is_watching())
-
-
-def _explain_picked_row(stages: Stages) -> None:
-    # The container is always there, or what follows it would be mounted anew at each pick.
-    with st.container(key="unseen-point"):
-        if (row := state.picked_row(stages)) is not None:
-            live.show("point", messages.point(stages, row))
 
 
 def draw_run() -> Stages | None:
@@ -34,7 +30,7 @@ def draw_run() -> Stages | None:
     source, stages = state.current().source, state.current_stages()
     try:
         with st.container(key="waiting"), st.spinner("Fitting…", show_time=True):
-            result = run_stages(stages)
+            run_stages(stages)
     except DataError as error:
         sidebar({})
         if isinstance(source, Drawing) and not isinstance(error, SimilarityError):
@@ -55,10 +51,7 @@ def draw_run() -> Stages | None:
         picked=state.picked_row(stages),
     )
     live.show("view", messages.scene(stages, layout, live.sequence()), state.apply_changes)
-    idle = (
-        replay_idle_sliders(stages)
-        if state.is_watching() and stages.subject.online
-        else idle_sliders(result.stages)
-    )
+    is_replay = state.is_watching() and stages.subject.online
+    idle = replay_idle_sliders(stages) if is_replay else idle_sliders(stages)
     sidebar(idle, can_play=True, has_penalty=False)  # it is beside the matrix
     return stages

@@ -76,7 +76,7 @@ def _missed_classes(stages: Stages) -> None:
     missed = [names[at] for at in np.flatnonzero(counts.any(axis=1) & (counts.diagonal() == 0))]
     with widgets.row("small"):
         if missed:
-            widgets.warnings([f"Every test point of {first_few(missed)} is misclassified."])
+            widgets.warning(f"Every test point of {first_few(missed)} is misclassified.")
         if missed and not stages.settings.class_weight:
             widgets.settings_button("Weigh classes equally", {"class_weight": "balanced"})
 
@@ -106,14 +106,14 @@ def _confusion(stages: Stages) -> None:
     )
     if untested := coverage.untested(stages.test_labels):
         caption += f" There is no test point of {first_few(untested)}."
-    widgets.chart(draw.confusion(counts, names, stages.subject), caption, "confusion")
+    widgets.chart(draw.confusion(stages), caption, "confusion")
 
 
 def _roc(stages: Stages) -> None:
     curve, positive = performance.roc(stages), stages.split.classes[1]
     if curve is None:
-        widgets.warnings(
-            [f"An ROC curve needs test points of {positive!r} and of another class. Add more data."]
+        widgets.warning(
+            f"An ROC curve needs test points of {positive!r} and of another class. Add more data."
         )
         return
     alarms, found = (percent(rate, 0) for rate in curve.at_zero)
@@ -123,7 +123,7 @@ def _roc(stages: Stages) -> None:
     )
     if stages.split.labels.has_many_classes:
         caption += " That is this class's score alone. The model picks the class that scores most."
-    widgets.chart(draw.roc(curve, stages.split.labels, stages.subject), caption, "roc")
+    widgets.chart(draw.roc(stages), caption, "roc")
 
 
 def _mistakes(stages: Stages) -> None:
@@ -137,10 +137,9 @@ def _calibration(stages: Stages) -> None:
     with st.spinner("Calibrating the probabilities by cross-validation…", show_time=True):
         result = reliability(stages)
     if result is None:
-        widgets.warnings(["There are too few training points to estimate probabilities."])
+        widgets.warning("There are too few training points to estimate probabilities.")
         return
-    caption = captions.calibration(result, stages)
-    widgets.chart(draw.reliability(result, stages.split.labels), caption, "calibration")
+    widgets.chart(draw.calibration(stages), captions.calibration(result, stages), "calibration")
 
 
 def _importance(stages: Stages) -> None:
@@ -160,4 +159,4 @@ def _importance(stages: Stages) -> None:
         if lost > 0
         else f"There is no single column whose shuffling lowers {measure}."
     )
-    widgets.chart(draw.importance(result, stages.subject), caption, "importance")
+    widgets.chart(draw.importance(stages), caption, "importance")

@@ -9,7 +9,7 @@ import streamlit as st
 from goodsim import option_hints
 from goodsim.errors import DataError
 from goodsim.live import assets, messages
-from goodsim.ui import address, live, presenting, session, sharing, state, widgets
+from goodsim.ui import live, presenting, session, sharing, state, widgets
 from goodsim.ui.pins import pin_controls
 from goodsim.ui.streamlit_internals import start_job
 from goodsim.views.introduction import INTRODUCTION_HTML, INVITATION
@@ -47,7 +47,7 @@ def open_page(name: str, question: str | None, *, points_to_lessons: bool = Fals
         _page_links()
         st.space("stretch")
         presenting.menu()
-        sharing.menu(address.to_share(name), is_lesson=is_lesson)
+        sharing.menu(session.page_query(name), is_lesson=is_lesson)
         with st.popover("Terms", type="tertiary"):
             st.html(f'<dl class="gs-terms">{terms_html()}</dl>')
         if not is_lesson and not is_presenting:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import pandas as pd
 import streamlit as st
 
 from goodsim.errors import DataError
@@ -10,13 +11,32 @@ from goodsim.experiment.run import run_stages
 from goodsim.experiment.search import LINEAR
 from goodsim.experiment.selection import comparison_choices
 from goodsim.files import csv_download
+from goodsim.methods.parameters import SLIDERS
 from goodsim.sharing.control_ranges import clipped_to_sliders
-from goodsim.sharing.pins import all_values, differences
 from goodsim.sharing.records import Pin, pin_query
 from goodsim.sharing.storage import Storage
+from goodsim.text import number, percent
 from goodsim.ui import sharing, state, streamlit_internals, widgets
 
 MAX_PINS = 20
+HEADINGS = {
+    "data_size": "rows",
+    "data_noise": "noise",
+    "data_seed": "seed of the points",
+    "data_balance": "share of the second class",
+    "seed": "seed of the split",
+    "attribute_scaling": "scaling of the attributes",
+    "n_components": "components",
+    "penalty": "penalty on A",
+    "max_norm": "limit on ‖A‖",
+    "class_weight": "class weights",
+    "positive_class": "positive class",
+    "tie_lam": "slider's λ for all, on Compare",
+    "tune_all": "all methods tuned, on Compare",
+    "lmnn_n_neighbors": "LMNN's neighbours",
+    "lmnn_push_weight": "LMNN's push weight",
+    "lmnn_ridge": "LMNN's ridge",
+}
 
 
 def _is_pinned() -> bool:
@@ -74,7 +94,7 @@ def pin_controls() -> None:
                 "Pin a run to save its settings and results. Pin two or more to compare them."
             )
             return
-        widgets.table(differences(pins, state.catalog()), kind="pins")
+        widgets.table(_differences(pins), kind="pins")
         widgets.paragraph("With many classes, the loss is the positive class's against the rest.")
         for pin in pins:
             with st.container(horizontal=True, gap="xsmall"):
@@ -82,7 +102,8 @@ def pin_controls() -> None:
                 name = f"settings-{pin.number}.json"
                 widgets.download(f"Download settings {pin.number}", pin.settings.to_json, name)
                 st.button(f"Remove {pin.number}", on_click=storage.remove_pins, args=(pin.key,))
-        table = all_values(pins)
+        rows = [{"pin": pin.number, **pin.inputs, **pin.results} for pin in pins]
+        table = pd.DataFrame(rows, dtype=object)
         widgets.download("Download all, as CSV", lambda: csv_download(table), "pinned-runs.csv")
 
 
@@ -94,3 +115,34 @@ def _notes(storage: Storage) -> Iterator[str]:
     for pin in storage.pins:
         if pin.choice is None and not sharing.has_file(pin.query.get("digest", "")):
             yield f"To restore pin {pin.number}, upload {pin.title!r} again."
+
+
+def _differences(pins: list[Pin]) -> pd.DataFrame:
+    """Make a table with a column for each pin: its results, then the inputs that differ."""
+    inputs = [pin.inputs for pin in pins]
+    names = dict.fromkeys(name for each in inputs for name in each if name != "dataset")
+    inputs = [state.catalog().defaults | each for each in inputs]
+    differing = [name for name in names if len({each[name] for each in inputs if name in each}) > 1]
+    columns = {
+        f"pin {pin.number}": {
+            "dataset": pin.title,
+            "test accuracy": percent(pin.results["test_accuracy"]),
+            "test loss ε̂": number(pin.results["test_epsilon"]),
+            "landmarks": str(pin.results["landmarks"]),
+            **{_heading(name): _shown(given.get(name, "–")) for name in differing},
+        }
+        for pin, given in zip(pins, inputs, strict=True)
+    }
+    return pd.DataFrame(columns).reset_index(names="")
+
+
+def _heading(name: str) -> str:
+    if name in SLIDERS:
+        return f"{SLIDERS[name].words.lower()} {SLIDERS[name].symbol}"
+    return HEADINGS.get(name, name)
+
+
+def _shown(value: object) -> str:
+    if value is None or isinstance(value, bool):
+        return {None: "not set", True: "on", False: "off"}[value]
+    return number(value) if isinstance(value, float) else str(value)

@@ -26,9 +26,7 @@ def offer_model() -> Refit | None:
     n_rows = len(choice.source.whole.X)
     widgets.heading("Save the model")
     if not (shown := state.current_stages().subject).is_sllc:
-        widgets.warnings(
-            [f"A model file can only hold K_A, so you get K_A here, not {shown.name}."]
-        )
+        widgets.warning(f"A model file can only hold K_A, so you get K_A here, not {shown.name}.")
     widgets.paragraph(
         f"The model is refitted with these settings on all {n_rows:,} rows, including the test "
         "rows, and its probabilities are calibrated by cross-validation. Use it with “goodsim "
@@ -46,18 +44,21 @@ def offer_model() -> Refit | None:
     widgets.warnings(refit.notes)
     content = partial(model_bytes, refit.model)
     widgets.download("Download the model", content, "model.goodsim", type="primary")
-    _uploader()
+    label = "Score a second file with this model. The file needs no label column."
+    widgets.emptying_uploader(
+        label, "second-file", lambda name, data: _keep(Upload(name, data)), limits.MAX_UPLOAD_MB
+    )
     return refit
 
 
 def _table_identity() -> str:
-    """The same through a change of settings, or a correction to how the table is read."""
+    """Identify the table, whatever the settings and however its file is read."""
     source = state.current().source
     return source.upload.digest if isinstance(source, OwnTable) else source.key
 
 
 def _second_file() -> Upload | None:
-    """The file to score, unless it was given for the model of another table."""
+    """Return the file to score, unless it was given for the model of another table."""
     identity, upload = st.session_state.get(SECOND_FILE, (None, None))
     return upload if identity == _table_identity() else None
 
@@ -65,15 +66,6 @@ def _second_file() -> Upload | None:
 def _keep(upload: Upload | None) -> None:
     st.session_state[SECOND_FILE] = (_table_identity(), upload)
     st.session_state.pop("scored", None)
-
-
-def _uploader() -> None:
-    widgets.emptying_uploader(
-        "Score a second file with this model. The file needs no label column.",
-        "second-file",
-        lambda name, content: _keep(Upload(name, content)),
-        limits.MAX_UPLOAD_MB,
-    )
 
 
 def second_file(refit: Refit) -> None:

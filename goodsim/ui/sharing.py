@@ -12,12 +12,11 @@ from goodsim.errors import DataError
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.live.page import web_page
-from goodsim.methods.catalog import Catalog
 from goodsim.methods.spaces import EMBEDDING
 from goodsim.sharing import links
-from goodsim.sharing.corrections import chosen_values, corrected, find_source
+from goodsim.sharing.corrections import chosen_values, find_source, retuning_notices
 from goodsim.sharing.drawing import Drawing
-from goodsim.sharing.sources import Bundled, Choice, OwnTable
+from goodsim.sharing.sources import Bundled, Choice, OwnTable, Source
 from goodsim.ui import state, widgets
 
 
@@ -32,18 +31,28 @@ class Waiting:
 
 def open_query(query: Mapping[str, str], *, is_pin: bool = False) -> list[str]:
     """Go to the choice that a query has, or wait for its file. Returns notices of what is amiss."""
-    link = links.decode(query, Bundled.named(state.FIRST_DATASET), _catalog_or_stop())
+    try:
+        catalog = state.catalog()
+    except DataError as error:  # `goodsim app` checks a user's files, but `streamlit run` does not
+        widgets.failure(error)
+        st.stop()
+    link = links.decode(query, Bundled.named(state.FIRST_DATASET), catalog)
     file = link.awaited
     if file and (source := find_source(file, state.storage().drawings.kept, _tables())):
-        link.choice, notices = links.with_allowed_values(
-            source, source.opening, file.values, state.catalog()
-        )
-        link.notices += notices
+        link.notices += _open_with(source, source.opening, file.values)
         file = None
-    state.restore(link.choice or state.current())
+    else:
+        state.restore(link.choice or state.current())
     kept = {} if is_pin else links.without_views(query)  # a pin has its settings after a reload
     st.session_state["waiting for"] = file and Waiting(file, state.current(), kept)
     return link.notices
+
+
+def _open_with(source: Source, start: Settings, values: Mapping[str, Any]) -> list[str]:
+    """Show a source with those of the values that the controls allow. Returns the notices."""
+    choice, notices = links.with_allowed_values(source, start, values, state.catalog())
+    state.restore(choice)
+    return notices
 
 
 def _tables() -> WeakSet[OwnTable]:
@@ -80,15 +89,6 @@ def choice_query(*, whole: bool = False) -> dict[str, str]:
     return _waiting_query() or links.encode(state.current(), state.catalog(), whole=whole)
 
 
-def _catalog_or_stop() -> Catalog:
-    """Load the methods. `goodsim app` checks a user's files first, but `streamlit run` does not."""
-    try:
-        return state.catalog()
-    except DataError as error:
-        widgets.failure(error)
-        st.stop()
-
-
 def open_table(table: OwnTable) -> None:
     """Make an upload the current data, at its opening settings or those of a link that waits.
 
@@ -97,21 +97,17 @@ def open_table(table: OwnTable) -> None:
     file, earlier = awaited(), state.current()
     _tables().add(table)
     state.open_source(table)
-    choice = state.current()
     notices: list[str] = []
     chosen: dict[str, Any] = {}
     if isinstance(earlier.source, OwnTable) and earlier.source.upload.digest == table.upload.digest:
         chosen = chosen_values(earlier, st.session_state.get("chosen", {}))
-        choice, notices = corrected(earlier, table, chosen, state.catalog())
-    st.session_state["chosen"] = chosen
+        notices = _open_with(table, table.opening, chosen)
+        notices += retuning_notices(earlier.settings, state.current().settings, chosen)
     if file and file.digest in ("", table.upload.digest):
-        choice, notices = links.with_allowed_values(
-            table, table.opening, file.values, state.catalog()
-        )
+        notices = _open_with(table, table.opening, file.values)
     elif file:
         notices = [f"This is not the link's file, {file.name!r}, so its settings were not used."]
-    st.session_state["waiting for"] = None
-    state.restore(choice)
+    st.session_state.update({"chosen": chosen, "waiting for": None})
     notify(notices)
 
 
@@ -140,17 +136,13 @@ def notices() -> list[str]:
 
 
 def _load_settings(name: str, content: bytes) -> None:
-    choice = state.current()
     try:
         values = asdict(Settings.from_json(content))
     except DataError as error:
         notify([f"{name} was not loaded. {error}"])
-        return
-    choice, problems = links.with_allowed_values(
-        choice.source, choice.settings, values, state.catalog()
-    )
-    state.restore(choice)
-    notify([f"In {name}: {problem}" for problem in problems])
+    else:
+        problems = _open_with(state.current().source, state.current().settings, values)
+        notify([f"In {name}: {problem}" for problem in problems])
 
 
 def _can_learn(stages: Stages) -> bool:
@@ -164,7 +156,9 @@ def _can_learn(stages: Stages) -> bool:
 def menu(query: Mapping[str, str], *, is_lesson: bool) -> None:
     """Draw the Share menu. A lesson's has only the address, since it shows its own data."""
     choice, stages = state.current(), state.current_stages()
-    here, text = urlsplit(st.context.url or ""), links.query_string(query)
+    # Others are to be asked a lesson's question afresh.
+    shared = {name: text for name, text in query.items() if name not in ("answer", "moved")}
+    here, text = urlsplit(st.context.url or ""), links.query_string(shared)
     address = urlunsplit((here.scheme, here.netloc, here.path or "/", text, ""))
     popover = st.popover("Share", type="tertiary", key="share-menu")
     with popover, st.container(key="share", gap="xsmall"):

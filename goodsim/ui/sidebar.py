@@ -1,6 +1,6 @@
 """The controls that every page shares."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
@@ -17,10 +17,10 @@ from goodsim.methods.parameters import SLIDERS
 from goodsim.methods.penalties import PENALTY_INFO
 from goodsim.sharing.drawing import Drawing
 from goodsim.sharing.records import drawing_title
-from goodsim.sharing.sources import is_sampled
+from goodsim.sharing.sources import Bundled, Choice, is_sampled
 from goodsim.text import short_names
 from goodsim.ui import live, presenting, state, widgets
-from goodsim.ui.widgets import bound, bound_to_dataset, label_beside, menu, paragraph, setting
+from goodsim.ui.widgets import bound, label_beside, menu, paragraph, setting
 from goodsim.views.glossary import TERMS
 from goodsim.views.idle_sliders import idle_sliders
 
@@ -53,8 +53,8 @@ def sidebar(idle: Mapping[str, str], *, can_play: bool = False, has_penalty: boo
     with st.sidebar:
         if presenting.DATASET in shown:
             _dataset_and_seed()
-        if presenting.DATASET in shown and state.is_method_page():
-            _method()
+            if state.is_method_page():
+                _method()
         _sample_and_class()
         if presenting.DATASET in shown and has_penalty:
             _penalty(stages)
@@ -144,20 +144,32 @@ def class_picker(label: str) -> None:
     labels = labels_of(state.current().source.dataset)
     chosen = state.current().settings.positive_class or str(labels.sign_names[1])
     names = [str(name) for name in labels.names]
-    menu(
-        label,
-        dict(zip(names, short_names(names, LONGEST_CLASS), strict=True)),
-        bound_to_dataset(
-            "positive_class", chosen, lambda name: state.change_settings(positive_class=name)
-        ),
+    binding = _bound_to_dataset(
+        "positive_class", chosen, lambda name: state.change_settings(positive_class=name)
     )
+    menu(label, dict(zip(names, short_names(names, LONGEST_CLASS), strict=True)), binding)
 
 
 def _option(name: str) -> dict[str, Any]:
-    def store(value: Any) -> None:
-        state.change_data_options(**{name: value})
+    """Bind a widget to an option of the generated dataset."""
 
-    return bound_to_dataset(f"data-{name}", state.current().source.options[name], store)
+    def store(value: Any) -> None:
+        choice = state.current()
+        source = Bundled(choice.source.key, {**choice.source.options, name: value})
+        state.restore(Choice(source, choice.settings))
+
+    return _bound_to_dataset(f"data-{name}", state.current().source.options[name], store)
+
+
+def _bound_to_dataset(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
+    """Like `bound`, for a value that means nothing once another dataset has been chosen."""
+    dataset = state.current().source.key
+
+    def store_if_still_shown(new: Any) -> None:
+        if state.current().source.key == dataset:
+            store(new)
+
+    return bound(key, value, store_if_still_shown)
 
 
 def _toggle(label: str, name: str, value_if_on: Any, **look: Any) -> None:

@@ -124,11 +124,6 @@ def picked_row(stages: Stages) -> int | None:
     return card.picked_row(stages, st.session_state.get("picked"))
 
 
-def change_data_options(**changes: Any) -> None:
-    source = current().source
-    restore(replace(current(), source=Bundled(source.key, {**source.options, **changes})))
-
-
 def reset() -> None:
     source = current().source
     open_source(Bundled.named(source.key) if source.key in CATALOG else source)

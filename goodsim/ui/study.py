@@ -16,7 +16,7 @@ from goodsim.plot.study_chart import accuracy_against_size
 from goodsim.plot.study_chart import study as draw
 from goodsim.sharing.sources import Bundled
 from goodsim.study import captions, summary
-from goodsim.study.chart import StudyChart, study_chart
+from goodsim.study.chart import study_chart
 from goodsim.study.folder import StudyFolder, runs_table
 from goodsim.study.options import Options
 from goodsim.study.protocol import Row, SplitJob, follows_the_paper, run_job
@@ -127,25 +127,17 @@ def _show_recorded(record: str) -> None:
         )
         if set(absent) <= set(_read_record(EVERY_METHOD)[0].methods):
             note += f", and so does the protocol “{RECORD_NAMES[EVERY_METHOD]}”"
-        widgets.warnings([f"{note}."])
+        widgets.warning(f"{note}.")
     widgets.paragraph(findings, "verdict")
     title = f"The recorded run: {folder.options.splits} splits of each dataset"
     chart = study_chart(cells, map(str, folder.options.datasets), folder.options.methods)
-    _scores(chart, cells, title, "study")
-    _sizes(chart, cells)
+    widgets.chart(draw(chart, title), captions.scores(cells), "study", wide=True)
+    widgets.chart(accuracy_against_size(chart), captions.sizes(cells), "study-sizes", wide=True)
     st.code(folder.options.command, language=None, wrap_lines=True)
     widgets.paragraph(
         f"That command repeats this run, which was made with {'; '.join(folder.versions)}."
     )
     _tables(tables)
-
-
-def _scores(chart: StudyChart, cells: pd.DataFrame, title: str, key: str) -> None:
-    widgets.chart(draw(chart, title), captions.scores(cells), key, wide=True, name="study")
-
-
-def _sizes(chart: StudyChart, cells: pd.DataFrame) -> None:
-    widgets.chart(accuracy_against_size(chart), captions.sizes(cells), "study-sizes", wide=True)
 
 
 def _start() -> None:
@@ -192,8 +184,9 @@ def _run_fresh(fresh: FreshRun) -> None:
         if done:
             cells = summary.cells(fresh.runs(), with_paper=fresh.with_paper)
             chart = study_chart(cells, fresh.datasets, methods)
+            figure, key = draw(chart, f"Fresh splits: {done} of {total}"), f"fresh-{done}"
             with place:
-                _scores(chart, cells, f"Fresh splits: {done} of {total}", f"fresh-{done}")
+                widgets.chart(figure, captions.scores(cells), key, wide=True, name="study")
         if done == total:
             break
         progress.progress(done / total, f"{count(total - done, 'split')} to go…")
@@ -208,7 +201,7 @@ def _run_fresh(fresh: FreshRun) -> None:
     widgets.paragraph(findings, "verdict", headline)
     for failure in captions.failures(runs):
         widgets.failure(failure, headline)
-    _sizes(chart, cells)
+    widgets.chart(accuracy_against_size(chart), captions.sizes(cells), "study-sizes", wide=True)
     _tables(tables := study_tables(runs, with_paper=fresh.with_paper))
     files: dict[str, Callable[[], str | bytes]] = {
         "runs.csv": lambda: csv_download(runs),

@@ -16,9 +16,7 @@ from goodsim.methods.penalties import PENALTY_INFO
 from goodsim.plot import theory_charts as draw
 from goodsim.text import number, percent
 from goodsim.theory import captions, goodness
-from goodsim.theory.generalisation import generalisation
-from goodsim.theory.landmarks import error_against_landmarks
-from goodsim.theory.stability import replacements
+from goodsim.theory.generalisation import generalisation, replacements
 from goodsim.ui import state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar_with_notes
@@ -46,9 +44,9 @@ def theory() -> None:
         "Section", list(sections), required=True, label_visibility="collapsed", **section
     )
     if guarantees := PENALTY_INFO[state.current().settings.penalty].guarantees:
-        widgets.warnings([guarantees])
+        widgets.warning(guarantees)
     if state.current().settings.class_weight:
-        widgets.warnings(["The theory does not cover class weights, so this page ignores them."])
+        widgets.warning("The theory does not cover class weights, so this page ignores them.")
     with explained_failures():
         stages = state.current_stages().changed(solver="auto", class_weight=None)
         if stages.split.labels.has_many_classes:
@@ -74,13 +72,14 @@ def _goodness(stages: Stages) -> None:
         "Each point should be more similar, on average, to the reasonable points R of its own "
         "class than to the others, by a margin of γ. A similarity is (ε, γ, τ)-good if the margins "
         "fall short of γ by at most ε on average (in units of γ), and at least a share τ of the "
-        "points are reasonable.",
+        "points are reasonable. This definition is Balcan, Blum and Srebro's.",
     )
-    curves = {"gamma": goodness.against_gamma(stages), "tau": goodness.against_tau(stages)}
-    for column, (name, curve) in zip(st.columns(2, gap="medium"), curves.items(), strict=True):
+    for column, name in zip(st.columns(2, gap="medium"), ("gamma", "tau"), strict=True):
+        curve, symbol = goodness.loss_curve(stages, name), SLIDERS[name].symbol
         with column:
-            figure = draw.loss_curve(curve, symbol := SLIDERS[name].symbol)
+            figure = draw.loss_curve(curve, symbol)
             widgets.chart(figure, captions.loss_curve(curve, symbol), f"loss-{name}")
+
     picker, chart = st.columns([1, 5], gap="medium")
     last = int(row_numbers(stages.dataset)[-1])
     row = picker.number_input(
@@ -105,13 +104,14 @@ def _landmarks(stages: Stages) -> None:
         r"\varepsilon + \varepsilon_1 \text{, for some } \alpha",
         "A good similarity gives a good classifier. Draw enough landmarks x′ at random; their "
         "classes need not be known. Then, with high probability, some weighted sum of the "
-        "similarities to them classifies with an error of at most ε plus a small allowance ε₁.",
+        "similarities to them classifies with an error of at most ε plus a small allowance ε₁. "
+        "This theorem is Balcan, Blum and Srebro's.",
     )
     curves, failures = {}, []
     with widgets.progress("Drawing landmarks…") as report:
         for done, method in enumerate(stages.compared, start=1):
             try:
-                curves[method] = error_against_landmarks(stages, method)
+                curves[method] = goodness.error_against_landmarks(stages, method)
             except SimilarityError as error:
                 failures.append(error)
             report(done / len(stages.compared))
@@ -134,11 +134,9 @@ def _stability(stages: Stages) -> None:
     with st.spinner("Replacing training points and refitting…"):
         result = replacements(stages)
     if result.tau != stages.settings.tau:
-        widgets.warnings(
-            [
-                "At your τ every training point is a reasonable point (inside R). To show points "
-                f"outside R too, this section uses τ = {result.tau}."
-            ]
+        widgets.warning(
+            "At your τ every training point is a reasonable point (inside R). To show points "
+            f"outside R too, this section uses τ = {result.tau}."
         )
     lemmas = (
         ("matrix", "Lemma 2: how much A changes", result.matrix_shifts, result.matrix_limit),
@@ -229,7 +227,7 @@ def _reduced_form(stages: Stages) -> None:
     ours, literal = _timed_fit(stages), None
     matrix = ours.value.similarity.A_
     size = len(matrix)
-    n_unknowns = PENALTY_INFO[stages.settings.penalty].penalty.n_unknowns(size)
+    n_unknowns = penalty.penalty.n_unknowns(size)
     caption = (
         f"Solving for v (the reduced form) took {1000 * ours.seconds:.1f} ms, with {size} "
         f"unknowns. Solving (2) directly for A has {n_unknowns:,} unknowns."

@@ -2,6 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import MutableMapping
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -37,12 +38,13 @@ def tune() -> None:
             "The classes are weighted equally, so every accuracy here is a balanced accuracy: the "
             "mean of the accuracies on each class."
         )
+    labels = {name: parameter.label for name, parameter in stages.subject.tunable.items()}
     left, right = st.columns([3, 2], gap="medium")
     with explained_failures():
         with left:
-            _landscape(stages)
+            _landscape(stages, labels)
         with right:
-            _curves(stages)
+            _curves(stages, labels)
 
 
 def _listen_for_cells() -> None:
@@ -86,8 +88,7 @@ def _choose(part: str, value: str) -> None:
 def _select(part: str, label: str, names: dict[str, str]) -> str:
     if _view()[part] not in names:  # such as the matrix's norm, at settings that give no matrix
         _choose(part, next(iter(names)))
-    binding = widgets.bound(part, _view()[part], lambda value: _choose(part, value))
-    widgets.menu(label, names, binding)
+    widgets.menu(label, names, widgets.bound(part, _view()[part], partial(_choose, part)))
     return _view()[part]
 
 
@@ -96,17 +97,7 @@ def _cross_validate(stages: Stages, names: tuple[str, ...]) -> Landscape:
         return landscape(stages, names, report)
 
 
-def _best_values(result: Landscape) -> str:
-    values = zip(result.parameters, result.values_at(result.peak).values(), strict=True)
-    return ", ".join(f"{each.short_name} = {each.text(value)}" for each, value in values)
-
-
-def _labels(stages: Stages) -> dict[str, str]:
-    return {name: parameter.label for name, parameter in stages.subject.tunable.items()}
-
-
-def _landscape(stages: Stages) -> None:
-    labels = _labels(stages)
+def _landscape(stages: Stages, labels: dict[str, str]) -> None:
     if len(labels) < 2:
         widgets.paragraph(
             f"This chart needs two settings to vary, and {stages.subject.name} has only λ. If you "
@@ -124,7 +115,7 @@ def _landscape(stages: Stages) -> None:
     caption = (
         f"{SHADING[colouring]} The best accuracy is {percent(accuracy[best])} ± "
         f"{100 * result.standard_error(LINEAR)[best]:.1f} (one standard error), at "
-        f"{_best_values(result)}. Your settings get {percent(float(own.mean(LINEAR)))}. "
+        f"{result.in_words(best)}. Your settings get {percent(float(own.mean(LINEAR)))}. "
         f"Cells within one standard error of the best: {result.near_peak.sum()} of "
         f"{accuracy.size}. Click a cell to use its settings."
     )
@@ -141,13 +132,13 @@ def _landscape(stages: Stages) -> None:
     widgets.settings_button("Use the best", result.values_at(best), type="primary")
 
 
-def _curves(stages: Stages) -> None:
-    name = _select("alone", "One setting at a time", _labels(stages))
+def _curves(stages: Stages, labels: dict[str, str]) -> None:
+    name = _select("alone", "One setting at a time", labels)
     result = _cross_validate(stages, (name,))
     held, training, best = result.mean(LINEAR), result.mean("training"), result.peak
     caption = (
         f"Validation accuracy ranges from {percent(held.min())} to {percent(held.max())}. It is "
-        f"best at {_best_values(result)}, where training accuracy is {percent(training[best])}. "
+        f"best at {result.in_words(best)}, where training accuracy is {percent(training[best])}. "
         "Training accuracy well above validation accuracy is a sign of overfitting. The bands "
         "show one standard error."
     )

@@ -65,17 +65,6 @@ def _is_rerun_sent_by_a_script() -> bool:
     )
 
 
-def bound_to_dataset(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
-    """Like `bound`, for a value that means nothing once another dataset has been chosen."""
-    dataset = state.current().source.key
-
-    def store_if_still_shown(new: Any) -> None:
-        if state.current().source.key == dataset:
-            store(new)
-
-    return bound(key, value, store_if_still_shown)
-
-
 def setting(name: str) -> dict[str, Any]:
     return bound(name, state.value_of(name), lambda new: state.change_settings(**{name: new}))
 
@@ -199,6 +188,10 @@ def warnings(notes: Iterable[str], place: Any = st) -> None:
         place.html(lines)
     else:
         place.empty()
+
+
+def warning(note: str) -> None:
+    warnings([note])
 
 
 @contextmanager

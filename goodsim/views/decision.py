@@ -73,7 +73,8 @@ def _surface(result: TrainedMethod, plane: Plane) -> Floats | None:
         return None
     stages, space = result.stages, result.method.space
     mapping, key = stages.mapped(space).value.mapping, ("mesh", space.key(stages.values))
-    mesh = stages.cached(key, lambda: np.asarray(mapping.transform(plane.mesh()))).value
+    points = np.stack(np.meshgrid(plane.x.grid, plane.y.grid), axis=-1).reshape(-1, 2)
+    mesh = stages.cached(key, lambda: np.asarray(mapping.transform(points))).value
     path = stages.for_shown_class(result.trained.classifier.paths)
     try:
         with computing(), collect_notes():  # a warning about the mesh is none about the data

@@ -3,7 +3,7 @@
 from goodsim.methods.parameters import SLIDERS
 
 TERMS = {
-    **{knob.label: knob.meaning for knob in SLIDERS.values()},
+    **{slider.label: slider.meaning for slider in SLIDERS.values()},
     "Point, attribute": "A point is one example: one row of the data table. Its attributes are "
     "the values known about it, apart from its class.",
     "Scaling of the attributes": "Puts the attributes on one scale before points are compared. "
@@ -59,7 +59,7 @@ TERMS = {
 }
 # The term that a click on each symbol opens.
 SYMBOLS = {
-    **{knob.symbol: knob.label for knob in SLIDERS.values()},
+    **{slider.symbol: slider.label for slider in SLIDERS.values()},
     **{name: name for name in ("K_A", "K_I", "LMNN")},
     **{"ε̂": "Loss ε̂", "α": "Landmarks, α", "μ": "Factors v, μ", "ρ": "Regularisation ρ"},
     "‖A‖": "Matrix A, ‖A‖",

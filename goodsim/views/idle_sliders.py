@@ -14,6 +14,7 @@ from goodsim.text import number
 
 FEW = 0.01
 NO_KERNEL = "Without a kernel, σ is not used."
+FEWEST_REASONABLE = "Lowering τ changes nothing: there must be at least two reasonable points."
 # Only beyond these is a second embedding worth its time.
 NARROW, WIDE = 0.1, 10
 
@@ -31,7 +32,7 @@ def _notes(stages: Stages) -> dict[str, str]:
     own = method.idle_notes(values, stages.fit(method), rows, labels)
     reasons = own | {
         "sigma": _sigma_note(stages),
-        "tau": _tau_note(stages),
+        "tau": FEWEST_REASONABLE if len(stages.reasonable_rows) == 2 else "",
         "lam": _lambda_note(stages, baseline_for(method)),
     }
     subject = "For this class against the rest: " if labels.has_many_classes else ""
@@ -63,12 +64,6 @@ def _predicts_alike(stages: Stages, sigma: float) -> bool:
     except DataError:
         return False
     return bool(np.mean(here != there) <= FEW)
-
-
-def _tau_note(stages: Stages) -> str:
-    if len(stages.reasonable_rows) == 2:
-        return "Lowering τ changes nothing: there must be at least two reasonable points."
-    return ""
 
 
 def _lambda_note(stages: Stages, baseline: Description) -> str:

@@ -4,7 +4,8 @@ PAPER = "The paper"
 AUTHORS = "Bellet, Habrard and Sebban"
 REFERENCE = (
     "Aurélien Bellet, Amaury Habrard and Marc Sebban, “Similarity Learning for Provably Accurate "
-    "Sparse Linear Classification”, International Conference on Machine Learning (ICML), 2012."
+    "Sparse Linear Classification”, International Conference on Machine Learning (ICML), 2012 "
+    "(arXiv:1206.6476). The theory of good similarities is Balcan, Blum and Srebro's."
 )
 # A click on the names, or Enter, opens the reference as the glossary opens a term.
 CREDIT_HTML = (

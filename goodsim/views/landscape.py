@@ -31,6 +31,11 @@ class Landscape(SearchResult):
     def parameters(self) -> list[Parameter]:
         return [self.method.tunable[name] for name in self.grid]
 
+    def in_words(self, cell: Cell) -> str:
+        """Write a cell's settings, such as "β = 1, γ = 0.01"."""
+        values = zip(self.parameters, self.values_at(cell).values(), strict=True)
+        return ", ".join(f"{each.short_name} = {each.text(value)}" for each, value in values)
+
     @property
     def colourings(self) -> dict[str, str]:
         """The measures that can colour it, with their names."""
@@ -94,12 +99,8 @@ def landscape(
     # So that the key ignores the sliders that are searched.
     stages = stages.changed(solver="auto", **{name: axis[0] for name, axis in grid.items()})
 
-    key = (
-        "landscape",
-        stages.key(method),
-        names,
-        *(stages.values[name] for name in ("gamma", "tau", "lam")),
-    )
+    others = [stages.values[name] for name in ("gamma", "tau", "lam")]
+    key = ("landscape", stages.key(method), names, *others)
 
     def remember_each(work: Callable[..., Any], tasks: list[Any]) -> Iterator[Any]:
         """Cache each task, so that an interrupted search resumes where it stopped."""

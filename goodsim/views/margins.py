@@ -64,9 +64,8 @@ class MarginView:
 
     def class_histograms(self, rows: Bools) -> list[Floats]:
         """For ℓ = −1 and ℓ = +1, the shares of these rows in each bin."""
-        return class_histograms(
-            self.learned[rows] * self.axis.gamma, self.signs[rows], self.axis.edges
-        )
+        margins = self.learned[rows] * self.axis.gamma
+        return class_histograms(margins, self.signs[rows], self.axis.edges)
 
     def baseline_histogram(self, rows: Bools) -> Floats:
         """The baseline's shares of these rows in each bin, averaged over their classes."""

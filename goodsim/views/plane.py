@@ -49,11 +49,6 @@ class Plane:
             return False
         return bool(np.isclose(np.ptp(self.x.limits), np.ptp(self.y.limits), atol=0))
 
-    def mesh(self) -> Floats:
-        if self.x is None:
-            return np.empty((0, 0))
-        return np.stack(np.meshgrid(self.x.grid, self.y.grid), axis=-1).reshape(-1, 2)
-
 
 def plane_of(stages: Stages) -> Plane:
     whole = whole_of(stages.dataset)

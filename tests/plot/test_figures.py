@@ -4,7 +4,6 @@ import pytest
 from sklearn.metrics.pairwise import rbf_kernel
 
 from goodsim import Dataset, Settings, compare, load_dataset, plot, run
-from goodsim.experiment import performance
 from goodsim.experiment.stages import Stages
 from goodsim.plot import performance_charts
 from goodsim.views.decision import decision_view
@@ -95,14 +94,13 @@ def test_long_names_that_start_alike_differ_in_every_figure():
     settings = Settings(kernel="none", tie_lam=True)
     stages, result = Stages(data, settings), run(data, settings)
     compared = compare(data, settings, similarities=dict.fromkeys((first, second), rbf_kernel))
-    labels, method = stages.split.labels, stages.subject
     figures = [
         *(draw(result) for draw in (plot.decision, plot.matrix, plot.margins)),
         plot.matrix(run(data, settings, similarity=rbf_kernel)),
         *(plot.comparison(compared, view=view) for view in VIEWS),
-        performance_charts.balance(data.y.value_counts(), labels),
-        performance_charts.confusion(performance.confusion(stages), labels.names, method),
-        performance_charts.importance(performance.importance(stages), method),
+        performance_charts.balance(data.y.value_counts(), stages.split.labels),
+        performance_charts.confusion(stages),
+        performance_charts.importance(stages),
     ]
     for figure in figures:
         written = f"{figure.layout} {legend(figure)}"

@@ -18,9 +18,8 @@ from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.identity import IDENTITY
 from goodsim.theory import captions, goodness
 from goodsim.theory.bounds import Bounds
-from goodsim.theory.generalisation import generalisation
-from goodsim.theory.landmarks import error_against_landmarks
-from goodsim.theory.stability import replacements
+from goodsim.theory.generalisation import generalisation, replacements
+from goodsim.theory.goodness import error_against_landmarks
 from goodsim.views.margins import margin_view
 from tests.samples import blobs
 
@@ -45,12 +44,13 @@ def test_bounds_worked_by_hand():
 def test_definition_1_agrees_with_explore():
     settings = Settings(tau=0.4)
     stages, result = Stages(MOONS, settings), run(MOONS, settings)
-    for curve in (goodness.against_gamma(stages), goodness.against_tau(stages)):
+    for curve in (goodness.loss_curve(stages, "gamma"), goodness.loss_curve(stages, "tau")):
         assert curve.at_current() == pytest.approx((result.training_epsilon, result.test_epsilon))
     for row in (0, 77):
         votes = goodness.votes_for(stages, row)
-        assert votes.margin / 0.01 == pytest.approx(margin_view(result).learned[row])
-        assert len(votes.voters) == 42
+        terms = [*votes.own, *votes.other]
+        assert sum(terms) == pytest.approx(margin_view(result).learned[row])
+        assert len(terms) == 42
 
 
 @pytest.mark.parametrize(
