@@ -22,21 +22,29 @@ export class CanvasRenderer extends Renderer {
     return Math.round(place * this.density) / this.density;
   }
 
-  path() {
-    return new Path2D();
+  paint(polylines, look) {
+    const { context } = this;
+    context.beginPath();
+    for (const places of polylines) places.forEach(([x, y], at) => (at ? context.lineTo(x, y) : context.moveTo(x, y)));
+    this.paintPath(look);
   }
 
-  paint(path, { fill, stroke, width = 1, rule = "nonzero" }) {
-    Object.assign(this.context, { fillStyle: fill, strokeStyle: stroke, lineWidth: width });
-    if (fill) this.context.fill(path, rule);
-    if (stroke) this.context.stroke(path);
+  circle(x, y, look) {
+    this.context.beginPath();
+    this.context.arc(x, y, look.radius, 0, 2 * Math.PI);
+    this.paintPath(look);
+  }
+
+  paintPath({ fill, stroke, width = 1, rule }) {
+    if (fill) Object.assign(this.context, { fillStyle: fill }).fill(rule);
+    if (stroke) Object.assign(this.context, { strokeStyle: stroke, lineWidth: width }).stroke();
   }
 
   clipTo({ left, top, right, bottom }, draw) {
-    const edge = this.path();
-    edge.rect(left, top, right - left, bottom - top);
     this.context.save();
-    this.context.clip(edge);
+    this.context.beginPath();
+    this.context.rect(left, top, right - left, bottom - top);
+    this.context.clip();
     draw();
     this.context.restore();
   }

@@ -1,10 +1,9 @@
 // The headline numbers and the views, drawn from a store. The data are on the left, and the rest beside them.
 
 import { element, setChildren, setText, typeset } from "../common/dom.js";
-import { button } from "../common/inputs.js";
+import { button, fillMenu } from "../common/inputs.js";
 import { DrawingLayoutLock } from "../controls/drawing_layout_lock.js";
 import { Enlarger } from "../controls/enlarger.js";
-import { PenaltyMenu } from "../controls/penalty_menu.js";
 import { PointEditor } from "../controls/point_editor.js";
 import { ReplayPlayer } from "../controls/replay_player.js";
 import { Zoom } from "../controls/zoom.js";
@@ -23,7 +22,7 @@ const DATA_TITLE = "Data and predictions";
 
 export class Dashboard {
   picked = null;
-  table = null;
+  subject = null;
   firstShown = null;
 
   constructor(store, submit) {
@@ -38,7 +37,7 @@ export class Dashboard {
     this.editor = new PointEditor(decision, store, submit);
     this.player = new ReplayPlayer(store, submit);
     this.zoom = new Zoom(decision, changed);
-    this.penaltyMenu = new PenaltyMenu(store, submit);
+    this.penaltyMenu = element("select", { "aria-label": "Shape of A", onchange: () => submit({ penalty: this.penaltyMenu.value }) });
     this.details = new DetailTables();
     this.card = new Card(store, (row) => this.pick(row));
     this.similarities = new SimilarityPanels(store, (chart) => this.listen(chart));
@@ -46,7 +45,7 @@ export class Dashboard {
     this.overlayName = element("span");
     this.close = button("Close", () => this.pick(null));
     decision.tools.append(this.player.opener, this.zoom.root);
-    matrix.tools.append(this.penaltyMenu.root);
+    matrix.tools.append(element("label", { class: "gs-shape" }, "Shape", this.penaltyMenu));
     margins.tools.append(element("label", { class: "gs-overlay" }, this.overlay, this.overlayName));
     margins.root.append(this.details.margins);
     landmarks.root.append(this.details.landmarks);
@@ -97,8 +96,8 @@ export class Dashboard {
   // Clear the picked point, the zoom and the drawing tools when the data or a lesson's step change.
   resetIfNew({ table, layout, editable }) {
     const subject = JSON.stringify([table, layout.row, layout.overlay, layout.isAsking]);
-    if (this.table === subject) return;
-    [this.table, this.picked] = [subject, layout.row];
+    if (this.subject === subject) return;
+    [this.subject, this.picked] = [subject, layout.row];
     this.zoom.reset();
     this.views.scrollLeft = 0;
     if (!editable?.isDrawn) this.editor.close();
@@ -135,7 +134,8 @@ export class Dashboard {
   }
 
   draw() {
-    const { scene, frame, gamma, isBehind, online } = this.store.shown();
+    const shown = this.store.shown();
+    const { scene, frame, gamma, isBehind, online } = shown;
     const { layout } = scene;
     const { decision } = this.charts;
     this.resetIfNew(scene);
@@ -155,8 +155,8 @@ export class Dashboard {
     setText(this.heading, layout.title);
     this.summary.draw(scene, frame, rivals, shows);
     this.player.draw();
-    this.penaltyMenu.draw();
-    this.details.draw(shows("details") && this.enlarger.name, scene, frame, scene === this.store.scene);
+    this.drawPenaltyMenu(this.store.scene.shapes);
+    this.details.draw(shows("details") && this.enlarger.name, shown, scene === this.store.scene);
     setChildren(this.notes, [...scene.notes, ...(frame?.notes ?? [])], (notes) =>
       notes.map((note) => element("p", { class: "gs-warning" }, ...typeset(note))),
     );
@@ -164,7 +164,14 @@ export class Dashboard {
     else decision.describe(DATA_TITLE, "Draw two classes. The model appears once it has enough points.");
     decision.setLegend(frame ? decisionKeys(scene, frame, online) : [], scene.shortForms);
     drawCharts(this.painters(scene, frame, gamma, rivals, online), scene.shortForms);
-    this.root.dispatchEvent(new CustomEvent("goodsim-frame", { bubbles: true, detail: { scene, frame, gamma, isBehind, online } }));
+    this.root.dispatchEvent(new CustomEvent("goodsim-frame", { bubbles: true, detail: shown }));
+  }
+
+  drawPenaltyMenu(penalties) {
+    this.penaltyMenu.parentElement.hidden = !penalties || this.store.isWatching;
+    if (!penalties) return;
+    const option = ([name, label, isOffered]) => [name, isOffered ? label : `${label} (not with ‖A‖ ≤ 1)`, !isOffered];
+    fillMenu(this.penaltyMenu, penalties.options.map(option), this.store.held.penalty ?? penalties.chosen);
   }
 
   describe(scene, frame, gamma, online) {

@@ -5,7 +5,7 @@ import { number } from "../common/format.js";
 import { ACCENT, ALARM, CLASS_COLOURS, CLASS_SYMBOLS, INK, LANDMARK_STAR, MARK_OUTLINE, REGION_OPACITY } from "../palette.js";
 import { nearest } from "./chart.js";
 import { Panel, largest, niceTicks, squareIn } from "./panel.js";
-import { lineKey } from "./renderer.js";
+import { lineKey, rectangle } from "./renderer.js";
 
 export const [OTHER, REASONABLE, TEST] = [0, 1, 2];
 const ROLES = ["training point", "reasonable training point", "test point"];
@@ -65,13 +65,13 @@ export function plane(renderer, scene, frame, { zoom, right = 6 } = {}) {
   return { panel, places };
 }
 
-// Marching squares: where a grid of values over the scene's limits is positive, and that region's edge.
+// Marching squares: where a grid of values over the scene's limits is positive, and that region's edge, as polylines.
 function trace(panel, { x, y }, surface) {
   const size = Math.sqrt(surface.length);
   const [[left, right], [bottom, top]] = [x.limits.map((end) => panel.x(end)), y.limits.map((end) => panel.y(end))];
   const [wide, tall] = [(right - left) / (size - 1), (bottom - top) / (size - 1)];
   const place = (column, row) => [left + column * wide, bottom - row * tall];
-  const [region, edge] = [panel.renderer.path(), panel.renderer.path()];
+  const [region, edge] = [[], []];
   for (let row = 0; row < size - 1; row++) {
     let run = 0;
     for (let column = 0; column < size; column++) {
@@ -82,21 +82,22 @@ function trace(panel, { x, y }, surface) {
         run++;
         continue;
       }
-      if (run) region.rect(...place(column - run, row + 1), run * wide, tall);
+      if (run) region.push(rectangle(...place(column - run, row + 1), ...place(column, row)));
       run = 0;
       if (!positives) continue;
       const corners = [[0, 0], [1, 0], [1, 1], [0, 1]].map(([right, up]) => place(column + right, row + up));
       const start = values.findIndex((value) => value > 0);
-      region.moveTo(...corners[start]);
+      region.push([corners[start]]);
       for (let step = 0; step < 4; step++) {
         const [from, to] = [(start + step) % 4, (start + step + 1) % 4];
         if (values[from] > 0 !== values[to] > 0) {
           const share = values[from] / (values[from] - values[to]);
           const crossing = corners[from].map((length, axis) => length + share * (corners[to][axis] - length));
-          region.lineTo(...crossing);
-          edge[values[from] > 0 ? "moveTo" : "lineTo"](...crossing);
+          region.at(-1).push(crossing);
+          if (values[from] > 0) edge.push([]);
+          edge.at(-1).push(crossing);
         }
-        if (values[to] > 0) region.lineTo(...corners[to]);
+        if (values[to] > 0) region.at(-1).push(corners[to]);
       }
     }
   }
@@ -114,10 +115,7 @@ export function drawRegions(panel, scene, frame) {
       return;
     }
     const { region, edge } = trace(panel, scene, frame.surface);
-    const rest = renderer.path();
-    rest.addPath(region);
-    rest.rect(panel.left, panel.top, panel.right - panel.left, panel.bottom - panel.top);
-    renderer.paint(rest, { fill: low, rule: "evenodd" });
+    renderer.paint([...region, rectangle(panel.left, panel.top, panel.right, panel.bottom)], { fill: low, rule: "evenodd" });
     renderer.paint(region, { fill: high });
     renderer.paint(edge, { stroke: INK, width: 1.8 });
   });

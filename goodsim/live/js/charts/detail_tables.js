@@ -25,7 +25,7 @@ export class DetailTables {
   }
 
   // `shown` is the name of the view whose table shows, if any does.
-  draw(shown, scene, frame, isAtRest) {
+  draw(shown, { scene, frame, originals = scene.originals }, isAtRest) {
     this.margins.hidden = shown !== "margins";
     this.landmarks.hidden = shown !== "landmarks";
     if (shown === "margins") {
@@ -33,11 +33,11 @@ export class DetailTables {
     } else if (shown === "landmarks") {
       // During a drag, list only the rows in sight: laying out all of a wide table doubles a frame's time.
       const count = isAtRest || this.isScrolled ? Infinity : ROWS_IN_SIGHT;
-      const rows = ({ name }, weights, originals) =>
-        weights.slice(0, count).map(([row, alpha]) => [name, String(scene.numbers[row]), number(alpha, 4), ...originals[row]]);
+      const rows = ({ name }, weights, cells) =>
+        weights.slice(0, count).map(([row, alpha]) => [name, String(scene.numbers[row]), number(alpha, 4), ...cells[row]]);
       this.landmarkTable.show(
         ["similarity", "row", "weight α", ...scene.columns],
-        rows(scene.method, frame.landmarks, frame.originals),
+        rows(scene.method, frame.landmarks, originals),
         rows(scene.baseline, scene.baselineLandmarks, scene.originals),
       );
     }

@@ -4,7 +4,7 @@ import { tint } from "../common/colour.js";
 import { number, percent } from "../common/format.js";
 import { ALARM, CLASS_COLOURS, SHORT_OPACITY, WRONG_SIDE_OPACITY } from "../palette.js";
 import { Panel } from "./panel.js";
-import { lineKey } from "./renderer.js";
+import { lineKey, rectangle } from "./renderer.js";
 
 // The second class is an outline, so that the first shows through it.
 const BARS = [
@@ -49,14 +49,9 @@ export function drawMargins(renderer, scene, frame, overlay, exact) {
     for (const { from, to, opacity } of zones) if (opacity) panel.band(from, to, tint(ALARM, opacity));
     for (const [height] of [[0], ...shareTicks]) panel.horizontalLine(height);
     panel.yAxis(renderer.isSmall ? shareTicks.slice(1) : shareTicks, name);
-    for (const side of [0, 1]) {
-      const bars = renderer.path();
-      series(part, side).forEach((share, bin) => {
-        const [left, right, top] = [panel.x(edges[bin]) + 0.5, panel.x(edges[bin + 1]) - 0.5, panel.y(Math.sqrt(share))];
-        if (share) bars.rect(left, top, right - left, panel.bottom - top);
-      });
-      renderer.paint(bars, BARS[side]);
-    }
+    const bar = (share, bin) =>
+      rectangle(panel.x(edges[bin]) + 0.5, panel.y(Math.sqrt(share)), panel.x(edges[bin + 1]) - 0.5, panel.bottom);
+    BARS.forEach((look, side) => renderer.paint([...series(part, side)].map((share, bin) => (share ? bar(share, bin) : [])), look));
     const outline = (shares) => [...shares].flatMap((share, bin) => [bin, bin + 1].map((at) => panel.place([edges[at], Math.sqrt(share)])));
     if (overlay) renderer.line(outline(series(part, 2)), lineKey(scene.baseline.colour));
     // Around the taller of the two classes' bars, so that they come to fill it.

@@ -3,6 +3,7 @@
 import { FAINT } from "../common/colour.js";
 import { number } from "../common/format.js";
 import { INK } from "../palette.js";
+import { rectangle } from "./renderer.js";
 
 const LABEL_GAP = 3;
 
@@ -59,9 +60,7 @@ export class Panel {
   }
 
   outline() {
-    const edge = this.renderer.path();
-    edge.rect(this.left, this.top, this.right - this.left, this.bottom - this.top);
-    this.renderer.paint(edge, { stroke: FAINT });
+    this.renderer.line(rectangle(this.left, this.top, this.right, this.bottom), { stroke: FAINT });
   }
 
   band(from, to, colour) {

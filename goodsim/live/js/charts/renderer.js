@@ -6,32 +6,24 @@ const SUBSCRIPT = { size: 0.75, drop: 0.25 };
 const MOST_LETTERS = 200;
 const SMALL = { width: 255, height: 192 };
 
-function polygon(path, x, y, radii) {
-  radii.forEach((radius, at) => {
-    const angle = (2 * Math.PI * at) / radii.length;
-    path[at ? "lineTo" : "moveTo"](x + radius * Math.sin(angle), y - radius * Math.cos(angle));
-  });
-  path.closePath();
+// A polyline is a list of places. This one goes round a rectangle.
+export function rectangle(left, top, right, bottom) {
+  return [[left, top], [right, top], [right, bottom], [left, bottom], [left, top]];
 }
 
+// A closed polyline round the origin, with a corner at each of these distances.
+function polygon(radii) {
+  const angle = (2 * Math.PI) / radii.length;
+  return [...radii, radii[0]].map((radius, at) => [radius * Math.sin(at * angle), -radius * Math.cos(at * angle)]);
+}
+
+// Each mark's polylines, at radius 1. Any other mark is a circle.
 const SHAPES = {
-  circle(path, x, y, radius) {
-    path.moveTo(x + radius, y);
-    path.arc(x, y, radius, 0, 2 * Math.PI);
-  },
-  square: (path, x, y, radius) => path.rect(x - radius, y - radius, 2 * radius, 2 * radius),
-  diamond: (path, x, y, radius) => polygon(path, x, y, Array(4).fill(1.3 * radius)),
-  star: (path, x, y, radius) => polygon(path, x, y, Array.from({ length: 10 }, (_, at) => (at % 2 ? 0.42 : 1) * radius)),
-  dash(path, x, y, radius) {
-    path.moveTo(x - radius, y);
-    path.lineTo(x + radius, y);
-  },
-  cross(path, x, y, radius) {
-    for (const side of [-radius, radius]) {
-      path.moveTo(x - radius, y - side);
-      path.lineTo(x + radius, y + side);
-    }
-  },
+  square: [rectangle(-1, -1, 1, 1)],
+  diamond: [polygon(Array(4).fill(1.3))],
+  star: [polygon(Array(5).fill([1, 0.42]).flat())],
+  dash: [[[-1, 0], [1, 0]]],
+  cross: [[[-1, 1], [1, -1]], [[-1, -1], [1, 1]]],
 };
 
 export function fontOf(family, size, bold) {
@@ -58,10 +50,9 @@ function runsOf(words, size) {
 
 // CanvasRenderer and SvgRenderer each supply:
 //   isOnScreen
-//   path()                                    with moveTo, lineTo, arc, rect, closePath and addPath
-//   paint(path, { fill, stroke, width, rule })
+//   paint(polylines, { fill, stroke, width, rule })
+//   circle(x, y, { radius, fill, stroke, width })
 //   clipTo(panel, draw)                       cuts off what `draw` puts outside the panel
-//   box(left, top, right, bottom, colour)
 //   image(left, top, right, bottom, pixels)   an ImageData, stretched without smoothing
 //   drawText(runs, x, y, options)             for `text` alone
 export class Renderer {
@@ -77,17 +68,20 @@ export class Renderer {
   }
 
   line(places, look) {
-    const path = this.path();
-    for (const [x, y] of places) path.lineTo(x, y);
-    this.paint(path, look);
+    this.paint([places], look);
+  }
+
+  box(left, top, right, bottom, fill) {
+    if (left !== right && top !== bottom) this.line(rectangle(left, top, right, bottom), { fill });
   }
 
   marks(places, look) {
+    const { shape, radius } = look;
     // One small path each is quicker than a long one that overlaps itself.
     for (const [x, y] of places) {
-      const path = this.path();
-      (SHAPES[look.shape] ?? SHAPES.circle)(path, x, y, look.radius);
-      this.paint(path, look);
+      const polylines = SHAPES[shape]?.map((corners) => corners.map(([across, down]) => [x + radius * across, y + radius * down]));
+      if (polylines) this.paint(polylines, look);
+      else this.circle(x, y, look);
     }
   }
 

@@ -106,7 +106,7 @@ export class SimilarityPanels {
     setChildren(this.row, compared, () => compared.map(([method]) => this.panel(method).root));
     // A frame of σ or λ brings no similarities. Those at rest stay, marked as late.
     const isLate = !rivals && store.rivals?.key === store.scene.rivalsKey;
-    const source = isLate ? [store.scene, store.frameAtRest, store.rivals] : [scene, frame, rivals];
+    const source = isLate ? [store.scene, store.scene.frame, store.rivals] : [scene, frame, rivals];
     return compared.map(([method, title]) => {
       const chart = this.panel(method);
       const values = similaritiesTo(row, method, ...source);

@@ -68,12 +68,19 @@ function drawExamplePoints(renderer, { points, signs, names }, A, short) {
 // The student's A and best cost for each example. Kept here, since the site makes a new view when a question is answered.
 const attempts = new Map();
 
+// The student's own A stays while only the views change, as they do when a question is answered.
+function attemptAt({ points, signs, A, beta, gamma, views }) {
+  const subject = JSON.stringify([points, signs, A, views.includes("entries") && [beta, gamma]]);
+  if (!attempts.has(subject)) attempts.set(subject, { A, best: Infinity });
+  return attempts.get(subject);
+}
+
 export class WorkedExample {
   constructor(store) {
     this.store = store;
     this.chart = new Chart("points");
     this.sliders = ENTRY_NAMES.map((name, at) =>
-      rangeInput(`A's entry for ${name}`, (entry) => this.set(this.A.with(at, entry)), { step: ENTRY_STEP }),
+      rangeInput(`A's entry for ${name}`, (entry) => this.set(this.attempt.A.with(at, entry)), { step: ENTRY_STEP }),
     );
     this.values = ENTRY_NAMES.map(() => element("b"));
     const entries = ENTRY_NAMES.map((name, at) =>
@@ -93,56 +100,48 @@ export class WorkedExample {
   }
 
   set(A) {
-    this.A = A;
+    this.attempt.A = A;
     this.store.changed();
-  }
-
-  // The student's own A stays while only the views change, as they do when a question is answered.
-  resetIfNew({ points, signs, A, beta, gamma, views }) {
-    const subject = JSON.stringify([points, signs, A, views.includes("entries") && [beta, gamma]]);
-    if (subject === this.subject) return;
-    this.subject = subject;
-    Object.assign(this, attempts.get(subject) ?? { A, best: Infinity });
   }
 
   draw() {
     const { workedExample: example, controls } = this.store;
-    this.resetIfNew(example);
+    const { A } = (this.attempt = attemptAt(example));
     const shows = (view) => example.views.includes(view);
     const gamma = example.hasSliders && controls?.values.gamma ? this.store.value("gamma") : example.gamma;
-    const sums = exampleSums(example, this.A, gamma);
+    const sums = exampleSums(example, A, gamma);
     this.chart.root.hidden = !shows("points");
     this.sums.hidden = !shows("sums");
     this.entryEditor.hidden = !shows("entries");
     this.root.dataset.hasEntries = shows("entries");
     if (shows("entries")) this.drawEntryEditor(example, sums);
     this.drawSums(example, sums, gamma);
-    const [a, b, c, d] = this.A.map((entry) => number(entry));
+    const [a, b, c, d] = A.map((entry) => number(entry));
     const reading = shows("entries")
       ? "The shading shows which class a point there would be more similar to."
       : `K(x, x′) = xᵀA x′, where A has the rows (${a}, ${b}) and (${c}, ${d}).`;
     this.chart.describe(example.title || `${example.points.length} points`, reading);
-    const boundary = shows("entries") && this.A.some(Boolean) ? [["margin 0", lineKey(INK)]] : [];
+    const boundary = shows("entries") && A.some(Boolean) ? [["margin 0", lineKey(INK)]] : [];
     // A loss that the table rounds to 0.00 gets no ring.
     const short = sums.rows.map(({ loss }) => shows("sums") && loss >= 0.005);
     const shortKey = short.includes(true) ? [["margin short of γ", HAS_LOSS]] : [];
     this.chart.setLegend([...example.classes.map((name, side) => [name, pointLook(side)]), ...boundary, ...shortKey]);
-    drawCharts([[this.chart, (renderer) => drawExamplePoints(renderer, example, shows("entries") ? this.A : null, short)]]);
+    drawCharts([[this.chart, (renderer) => drawExamplePoints(renderer, example, shows("entries") ? A : null, short)]]);
   }
 
   drawEntryEditor({ solver, entryLimit, beta, views }, { loss, penalty, cost }) {
-    const isSolvers = String(this.A) === String(solver.A);
-    if (!isSolvers) this.best = Math.min(this.best, cost);
-    attempts.set(this.subject, { A: this.A, best: this.best });
+    const { attempt } = this;
+    const isSolvers = String(attempt.A) === String(solver.A);
+    if (!isSolvers) attempt.best = Math.min(attempt.best, cost);
     this.sliders.forEach((slider, at) => {
-      Object.assign(slider, { min: -entryLimit, max: entryLimit, value: this.A[at] });
-      setText(this.values[at], twoDecimals(this.A[at]));
+      Object.assign(slider, { min: -entryLimit, max: entryLimit, value: attempt.A[at] });
+      setText(this.values[at], twoDecimals(attempt.A[at]));
     });
     this.toSolver.hidden = !views.includes("solver");
     const cards = [["Loss ε̂", loss], ["+ penalty β‖A‖²", penalty], ["= your cost", cost], ["The solver's cost", solver.cost]];
     setChildren(this.figures, cards, () => cards.map(([name, value]) => headlineFigure([name, value.toFixed(4), ""])));
     const whose = isSolvers ? "This is the solver's A. " : "";
-    setText(this.bestCost, `${whose}Lower is better. Your best so far: ${this.best.toFixed(4)}. β = ${number(beta)}.`);
+    setText(this.bestCost, `${whose}Lower is better. Your best so far: ${attempt.best.toFixed(4)}. β = ${number(beta)}.`);
   }
 
   drawSums({ names, points }, { rows, loss }, gamma) {

@@ -1,6 +1,6 @@
 // A button on each view that enlarges it to fill the dashboard, and then restores the others.
 
-import { svgElement } from "../charts/svg_renderer.js";
+import { svgElement } from "../charts/svg_file.js";
 import { button } from "../common/inputs.js";
 
 const ARROWS_OUT = "M7 1h4v4M11 1L7 5M5 11H1V7M1 11l4-4";

@@ -38,7 +38,7 @@ export class Mount {
       if (!message[name] || this.parts[name]) continue;
       const part = (this.parts[name] = new Part(this.store, (changes) => this.submit(changes)));
       this.root.append(part.root);
-      this.store.watch(this.root, (areViewsStale) => this.draw(areViewsStale));
+      this.store.watchers.set(this.root, (areViewsStale) => this.draw(areViewsStale));
       document.fonts.ready.then(() => this.store.changed());
     }
     this.store.receive(message);

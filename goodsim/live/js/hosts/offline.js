@@ -123,7 +123,7 @@ function keepInAddress(store, dataset) {
     if (place.isConnected && moved.length) history.replaceState(null, "", `#${new URLSearchParams([["dataset", dataset], ...moved])}`);
   };
   let timer;
-  store.watch(place, () => {
+  store.watchers.set(place, () => {
     clearTimeout(timer);
     timer = setTimeout(writeAddress, ADDRESS_REST_MS);
   });

@@ -8,20 +8,15 @@ import { Mount } from "./mount.js";
 const loadedMessages = new Map();
 
 // A message is in the page itself, or in a script of its own: a page that was opened from a disk may not fetch a file.
-function packedMessage(name) {
+async function packedMessage(name) {
   const inPage = document.getElementById(`part-${name}`);
   if (inPage) return inPage.textContent;
-  return new Promise((resolve, reject) => {
-    const script = element("script", { src: `${document.documentElement.dataset.parts}/${name}.js` });
-    for (const type of ["load", "error"]) {
-      script.addEventListener(type, () => {
-        script.remove();
-        if (script.packed) resolve(script.packed);
-        else reject(new Error(`The file ${script.getAttribute("src")} did not load. Check the connection, or copy the whole site again.`));
-      });
-    }
-    document.head.append(script);
-  });
+  const src = `${document.documentElement.dataset.parts}/${name}.js`;
+  const script = element("script", { src });
+  await new Promise((resume) => document.head.append(Object.assign(script, { onload: resume, onerror: resume })));
+  script.remove();
+  if (!script.packed) throw new Error(`The file ${src} did not load. Check the connection, or copy the whole site again.`);
+  return script.packed;
 }
 
 async function unpackedMessage(name) {

@@ -2,8 +2,7 @@
 
 import { Store, markUnconfirmed } from "../session/store.js";
 import { Mount } from "./mount.js";
-import { scrollToContainer } from "./scroll_to.js";
-import { markLessonContainers, plotlyViewOf } from "./streamlit_page.js";
+import { containerOf, markLessonContainers, plotlyViewOf } from "./streamlit_page.js";
 
 // The mounts with sliders or views, which may hold a value that Python does not have.
 const mounts = new Set();
@@ -12,6 +11,11 @@ function mountsOnPage() {
   for (const mount of mounts) if (!mount.root.isConnected) mounts.delete(mount);
   // Those with sliders come first: a store reports through them, since Python does not listen to a lesson's views.
   return [...mounts].sort((first, second) => Boolean(second.parts.controls) - Boolean(first.parts.controls));
+}
+
+// Whether this is the mount through which its store reports.
+function isReporter(mount) {
+  return mount === mountsOnPage().find(({ store }) => store === mount.store);
 }
 
 // Report all that the screen shows, before the visitor uses a control that depends on it.
@@ -25,10 +29,7 @@ function submitPending() {
 
 // Repeat every report and request after a reconnection, since the server may have missed them.
 function reportAgain() {
-  const reported = new Set();
-  for (const { store, send } of mountsOnPage()) {
-    if (reported.has(store)) continue;
-    reported.add(store);
+  for (const { store, send } of mountsOnPage().filter(isReporter)) {
     store.pauseAutoplay();
     store.report(send);
     store.mustReportAgain = true;
@@ -62,6 +63,19 @@ function downloadPlotlyChart({ target }) {
   if (target.closest?.(".gs-plotly-download")) plotlyViewOf(target)?.querySelector(".modebar-btn[data-title^=Download]")?.click();
 }
 
+const doneScrolls = new Set();
+
+// Scroll to a container of the app's page and give it the focus, once for each request.
+function scrollToContainer({ key, id }) {
+  const part = containerOf(key);
+  if (!part || doneScrolls.has(id)) return;
+  doneScrolls.add(id);
+  part.tabIndex = -1;
+  part.focus({ preventScroll: true });
+  // Charts take their size in the frame after they are mounted.
+  requestAnimationFrame(() => requestAnimationFrame(() => part.scrollIntoView({ block: "nearest" })));
+}
+
 const STREAMLIT_LISTENERS = {
   click: downloadPlotlyChart,
   "goodsim-relayed": readRelayed,
@@ -88,7 +102,7 @@ export default function inStreamlit({ parentElement, data, setTriggerValue }) {
   mount.send = (report) => setTriggerValue("report", report);
   if (Object.keys(mount.parts).length) mounts.add(mount);
   // A new server takes a component's reports only once it has drawn it.
-  if (isNew && mount.store.mustReportAgain && mount === mountsOnPage().find(({ store }) => store === mount.store)) {
+  if (isNew && mount.store.mustReportAgain && isReporter(mount)) {
     mount.store.mustReportAgain = false;
     mount.store.report(mount.send);
   }

@@ -41,11 +41,6 @@ export class AnswerRecord {
     return this.record;
   }
 
-  change(edit) {
-    edit(this.read());
-    this.save();
-  }
-
   save() {
     try {
       if (this.isKept) localStorage.setItem(RECORD_KEY, JSON.stringify(this.record));
@@ -56,12 +51,12 @@ export class AnswerRecord {
 
   // `answer` is { choice, words, isRight }, or null when the question is asked again.
   setAnswer(key, answer) {
-    this.change(({ steps }) => {
-      const [entry, time] = [steps[key], Date.now()];
-      if (!entry && !answer) return;
-      const first = entry?.first ?? { ...answer, time };
-      steps[key] = { first, last: answer ?? entry.last, tries: (entry?.tries ?? 0) + (answer ? 1 : 0), isOpen: !answer, changed: time };
-    });
+    const { steps } = this.read();
+    const [entry, time] = [steps[key], Date.now()];
+    if (!entry && !answer) return;
+    const first = entry?.first ?? { ...answer, time };
+    steps[key] = { first, last: answer ?? entry.last, tries: (entry?.tries ?? 0) + (answer ? 1 : 0), isOpen: !answer, changed: time };
+    this.save();
   }
 
   // The text of the choice that stands for a step, if any does.
@@ -71,7 +66,8 @@ export class AnswerRecord {
   }
 
   setStudent(student) {
-    this.change((record) => Object.assign(record, { student, named: Date.now() }));
+    Object.assign(this.read(), { student, named: Date.now() });
+    this.save();
   }
 
   // Erase every answer. Only this overwrites a record that cannot be read.
@@ -84,12 +80,12 @@ export class AnswerRecord {
   // Merge another page's copy. Of two entries for a step, the later one counts.
   merge(other) {
     if (!isRecord(other)) return;
-    this.change((record) => {
-      if (other.named > record.named) Object.assign(record, { student: other.student, named: other.named });
-      record.forgotten = Math.max(record.forgotten, Number(other.forgotten) || 0);
-      const entries = [record.steps, other.steps].flatMap(Object.entries).filter(([, { changed }]) => changed > record.forgotten);
-      record.steps = Object.fromEntries(entries.sort(([, first], [, second]) => first.changed - second.changed));
-    });
+    const record = this.read();
+    if (other.named > record.named) Object.assign(record, { student: other.student, named: other.named });
+    record.forgotten = Math.max(record.forgotten, Number(other.forgotten) || 0);
+    const entries = [record.steps, other.steps].flatMap(Object.entries).filter(([, { changed }]) => changed > record.forgotten);
+    record.steps = Object.fromEntries(entries.sort(([, first], [, second]) => first.changed - second.changed));
+    this.save();
   }
 
   // CSV, with a row for every question of the course. Excel needs the byte order mark.

@@ -26,11 +26,6 @@ function linkArrays(part, arrays) {
   }
 }
 
-// One of a message's frames, with the table's rows that its frames share.
-function frameOf({ originals }, frame) {
-  return Object.assign(frame, { originals });
-}
-
 // The stores that hold a value which Python has not confirmed.
 const unconfirmed = new Set();
 
@@ -63,6 +58,7 @@ export class Store {
   // The slider that ▶ is playing, as { name, timer }. There is one autoplay at most.
   autoplay = null;
   lastShown = null;
+  // The functions to call when it is time to draw, by the element that each is for.
   watchers = new Map();
   isQueued = false;
   areViewsStale = false;
@@ -75,7 +71,10 @@ export class Store {
     if (stop) return this.addFrame(stop);
     if (controls) {
       // What was held for another page or lesson step must not carry over.
-      if (controls.subject !== this.controls?.subject) this.forget();
+      if (controls.subject !== this.controls?.subject) {
+        this.pauseAutoplay();
+        [this.held, this.unsent] = [{}, new Set()];
+      }
       const isImposed = ([name, value]) => !(name in this.held) && value !== this.controls?.values[name];
       if (Object.entries(controls.values).some(isImposed)) this.dropAutoplay();
       this.controls = controls;
@@ -108,11 +107,6 @@ export class Store {
     this.frames.add(stop);
     if (Object.values(this.held).includes(stop.value)) this.changed();
     else this.queueDrawing();
-  }
-
-  forget() {
-    this.pauseAutoplay();
-    [this.held, this.unsent] = [{}, new Set()];
   }
 
   pauseAutoplay() {
@@ -195,18 +189,15 @@ export class Store {
     return Boolean(this.replay) && this.replay.key === this.scene?.replayKey;
   }
 
-  get frameAtRest() {
-    return this.scene.frame && frameOf(this.scene, this.scene.frame);
-  }
-
   // What to draw: the solve at the sliders' values, or else the last one drawn, marked `isBehind`.
+  // A frame that is one of many comes with the `originals` that they share: their landmarks' rows of the table.
   shown() {
     const { scene } = this;
     const names = scene.frame && scene.layout.hasSliders ? Object.keys(scene.values) : [];
     const moved = names.filter((name) => this.value(name) !== scene.values[name]);
     if (this.isWatching && this.hasReplay) return { ...this.replayed(), isBehind: moved.length > 0 };
     const isWaiting = this.isWatching || (scene.shapes && (this.held.penalty ?? scene.shapes.chosen) !== scene.shapes.chosen);
-    const atRest = { scene, frame: this.frameAtRest, gamma: scene.values?.gamma };
+    const atRest = { scene, frame: scene.frame, gamma: scene.values?.gamma };
     const exact = moved.length ? (this.alongSlider(moved) ?? this.alongPath(moved)) : atRest;
     if (exact || this.lastShown?.from !== scene) this.lastShown = { from: scene, solve: exact ?? atRest };
     return { ...this.lastShown.solve, isBehind: Boolean(isWaiting) || !exact };
@@ -219,7 +210,7 @@ export class Store {
     // It may be an earlier scene, whose layout is out of date.
     const { layout, notes, editable } = this.scene;
     const scene = { ...this.scene, ...solved, layout, notes, editable };
-    return { scene, frame: frameOf(solved, solved.frame), gamma: solved.values.gamma };
+    return { scene, frame: solved.frame, gamma: solved.values.gamma };
   }
 
   // The precomputed solve, if only the path's sliders have moved.
@@ -228,7 +219,7 @@ export class Store {
     if (!moved.every((name) => this.solvedStops(name))) return null;
     const step = (index, [name, stops]) => index?.[stops.indexOf(this.value(name))];
     const at = Object.entries(path.stops).reduce(step, path.index);
-    return at === undefined ? null : { scene, frame: frameOf(path, path.frames[at]), gamma: this.value("gamma") };
+    return at === undefined ? null : { scene, frame: path.frames[at], gamma: this.value("gamma"), originals: path.originals };
   }
 
   // The replay's present step. It has a scene of its own, since the online rule ignores some settings.
@@ -236,12 +227,8 @@ export class Store {
     const { replay } = this;
     this.step = Math.min(this.step, replay.frames.length - 1);
     const scene = { ...replay.scene, layout: { ...this.scene.layout, canPick: false } };
-    const online = { exact: frameOf(scene, scene.frame), lastRow: replay.lastRows[this.step] };
-    return { scene, frame: frameOf(replay, replay.frames[this.step]), gamma: scene.values.gamma, online };
-  }
-
-  watch(root, draw) {
-    this.watchers.set(root, draw);
+    const online = { exact: scene.frame, lastRow: replay.lastRows[this.step] };
+    return { scene, frame: replay.frames[this.step], gamma: scene.values.gamma, originals: replay.originals, online };
   }
 
   changed() {
