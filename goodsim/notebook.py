@@ -15,6 +15,7 @@ from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.live import assets, background_requests, card, messages
+from goodsim.live.background_requests import BackgroundRequest
 from goodsim.live.space import space
 from goodsim.methods.parameters import Parameter
 from goodsim.models.classifiers.sllc import SLLC
@@ -24,7 +25,7 @@ from goodsim.views.replay import replay_idle_sliders
 
 
 class Explorer(anywidget.AnyWidget):
-    """What `explore` returns. `settings`, `result` and `model` follow the sliders."""
+    """The widget that `explore` returns. `settings`, `result` and `model` follow the sliders."""
 
     _esm = assets.module("jupyter")
     _css = assets.style()
@@ -36,7 +37,7 @@ class Explorer(anywidget.AnyWidget):
     _is_watching = False
     _map: str | None = None
     _picked: int | None = None
-    _requests: tuple[background_requests.BackgroundRequest, ...] = ()
+    _requests: tuple[BackgroundRequest, ...] = ()
 
     def __init__(self, dataset: Dataset, settings: Settings | None, similarity: Any = None) -> None:
         super().__init__()
@@ -112,15 +113,11 @@ class Explorer(anywidget.AnyWidget):
         """Solve frames and the rivals' line in threads, so that the kernel stays free."""
         self._abandon_requests()
         stages = self._stages
-        started = [
-            background_requests.BackgroundRequest(each, self.send)
-            for each in background_requests.frames(stages, request)
-        ]
+        frames = background_requests.frames(stages, request)
+        started = [BackgroundRequest(each, self.send) for each in frames]
         if background_requests.lacks_rivals(stages, request):
             line = background_requests.rivals_or_failure(stages)
-            started.append(
-                background_requests.BackgroundRequest(line, partial(setattr, self, "_rivals"))
-            )
+            started.append(BackgroundRequest(line, partial(setattr, self, "_rivals")))
         for each in started:
             each.outcome.add_done_callback(Future.result)  # which logs a failure
         self._requests = tuple(started)
@@ -153,12 +150,9 @@ class Explorer(anywidget.AnyWidget):
 
 
 def _as_stop(slider: Parameter, value: Any) -> Any:
-    """JSON writes 1.0 as 1, so a value takes the type of the stop that it equals."""
-    return (
-        slider.stops[slider.stops.index(value)]
-        if value in slider.stops
-        else type(slider.stops[0])(value)
-    )
+    """Give a value the type of the stop that it equals, since JSON writes 1.0 as 1."""
+    stops = slider.stops
+    return stops[stops.index(value)] if value in stops else type(stops[0])(value)
 
 
 def explore(

@@ -94,9 +94,7 @@ def check_lessons(folder: Path) -> None:
 def read_lesson(path: Path) -> Lesson:
     try:
         content = path.read_bytes()
-        return _LESSON_CACHE.get(
-            (path, content), lambda: _lesson(path, content.decode("utf-8-sig"))
-        )
+        return _LESSON_CACHE.get((path, content), lambda: _lesson(path, content))
     except OSError as error:
         raise DataError(f"Cannot read {path.name}: {error.strerror}.") from None
     except UnicodeDecodeError as error:
@@ -106,10 +104,10 @@ def read_lesson(path: Path) -> Lesson:
         raise DataError(f"{path.name}, {error}") from None
 
 
-def _lesson(path: Path, text: str) -> Lesson:
+def _lesson(path: Path, content: bytes) -> Lesson:
     sections: list[Lines] = [[]]
     is_fenced = False
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), start=1):
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", content.decode("utf-8-sig")), start=1):
         is_fenced ^= line.startswith("```")
         if line.startswith("## ") and not is_fenced:
             sections.append([])

@@ -33,7 +33,7 @@ def quoted_values(step: Step) -> list[str]:
 def page_after(step: Step) -> str | None:
     scene, *others = step.after
     settings = scene.choice.settings
-    if others or scene.hand or scene.overlay:  # which no page opens on
+    if others or scene.example or scene.overlay:  # which no page opens on
         return None
     has_other_numbers = {
         "Compare": settings.tune_all,

@@ -22,7 +22,7 @@ from goodsim.views.space import maps
 CHART_VIEWS = ("decision", "matrix", "margins", "landmarks")
 LIVE_VIEWS = ("figures", *CHART_VIEWS, "similarities", "plain", "learning")
 OTHER_VIEWS = ("space", "boundaries", "splits", "comparison", "bound")
-HAND_VIEWS = ("points", "sums", "entries", "solver")
+EXAMPLE_VIEWS = ("points", "sums", "entries", "solver")
 VIEW_KEYS = ("views", "title", "overlay", "row", "map")
 KEYS = ("dataset", "data", "settings", *VIEW_KEYS, "same_rho", "points", "A")
 _TABLE = rules.Rule("a table, such as { name = 1 }", lambda value: isinstance(value, dict))
@@ -59,7 +59,7 @@ class Scene:
     title: str = ""
     overlay: bool = False
     row: int | None = None
-    hand: WorkedExample | None = None
+    example: WorkedExample | None = None
     map: str = LMNN_RAW.name
 
     @classmethod
@@ -76,10 +76,10 @@ class Scene:
             raise SettingError(unknown[0], f"There is no key {unknown[0]!r}. Choose from {known}.")
         if "dataset" in given and "points" in given:
             raise SettingError("points", "Give a dataset or points, not both.")
-        hand = self._worked_example(given)
+        example = self._worked_example(given)
         choice = self._with_data(given)
-        if hand:
-            choice = Choice(hand.drawing, self.choice.settings.replace(kernel="none"))
+        if example:
+            choice = Choice(example.drawing, self.choice.settings.replace(kernel="none"))
         changes = check(_TABLE, "settings", given.get("settings", {}))
         # What is unset goes first, since a limit on ‖A‖ would refuse some penalties.
         for name, value in sorted(changes.items(), key=lambda change: change[1] != "none"):
@@ -90,7 +90,7 @@ class Scene:
         if check(rules.SWITCH, "same_rho", given.get("same_rho", False)):
             choice = self._with_same_rho(choice)
         _check_against_data(choice)
-        offered = HAND_VIEWS if hand else (*LIVE_VIEWS, *OTHER_VIEWS)
+        offered = EXAMPLE_VIEWS if example else (*LIVE_VIEWS, *OTHER_VIEWS)
         views = given.get("views", [view for view in self.views if view in offered] or [offered[0]])
         last_row = len(choice.source.dataset.X) - 1
         return Scene(
@@ -99,7 +99,7 @@ class Scene:
             check(_TEXT, "title", given.get("title", "")),
             check(rules.SWITCH, "overlay", given.get("overlay", self.overlay)),
             check(rules.whole_number(0, last_row).or_none(), "row", given.get("row", self.row)),
-            hand,
+            example,
             check(rules.one_of(*maps()), "map", given.get("map", self.map)),
         )
 
@@ -130,22 +130,21 @@ class Scene:
         return replace(choice, source=Bundled(choice.source.key, options))
 
     def _worked_example(self, given: Mapping[str, Any]) -> WorkedExample | None:
-        hand = None if "dataset" in given else self.hand
+        example = None if "dataset" in given else self.example
         if "points" in given:
             points = _numbers(given, "points", 3, "3 to 12 of [x1, x2, ℓ], with x from −1 to 1")
             has_both_signs = set(points[:, 2]) == {-1, 1}
             if not (3 <= len(points) <= 12 and np.abs(points).max() <= 1 and has_both_signs):
                 wanted = "3 to 12, within −1 to 1, with ℓ of both −1 and 1"
                 raise SettingError("points", f"points must be {wanted}.")
-            hand = WorkedExample(points[:, :2], points[:, 2], np.eye(2))
+            example = WorkedExample(points[:, :2], points[:, 2], np.eye(2))
         if "A" in given:
-            A = _numbers(given, "A", 2, "two rows of two numbers")
-            if hand is None or len(A) != 2:
-                raise SettingError(
-                    "A", "A must be two rows of two numbers, in a step that has points."
-                )
-            hand = replace(hand, A=A)
-        return hand
+            wanted = "two rows of two numbers"
+            A = _numbers(given, "A", 2, wanted)
+            if example is None or len(A) != 2:
+                raise SettingError("A", f"A must be {wanted}, in a step that has points.")
+            example = replace(example, A=A)
+        return example
 
 
 def _with_setting(choice: Choice, name: str, value: Any) -> Choice:

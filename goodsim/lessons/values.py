@@ -39,12 +39,9 @@ def over_splits(stages: Stages, method: Description, score: Callable[..., Score]
     return [score(each, method).accuracy.value for each in splits]
 
 
-def _test_share(which: int) -> Measure:
-    def share(stages: Stages) -> float:
-        view = margin_view(run(stages))
-        return view.shares(view.is_test)[which]
-
-    return share
+def _test_shares(stages: Stages) -> Sequence[float]:
+    view = margin_view(run(stages))
+    return view.shares(view.is_test)
 
 
 def _matrix(stages: Stages) -> MatrixView:
@@ -63,9 +60,9 @@ SHARES: dict[str, Measure] = {
     "training_accuracy": lambda stages: run(stages).training_accuracy,
     "error": lambda stages: 1 - run(stages).accuracy.value,
     "highest_error": lambda stages: 1 - run(stages).accuracy.low,
-    "below_gamma": _test_share(0),
-    "below_zero": _test_share(1),
-    "plain_below_zero": _test_share(2),
+    "below_gamma": lambda stages: _test_shares(stages)[0],
+    "below_zero": lambda stages: _test_shares(stages)[1],
+    "plain_below_zero": lambda stages: _test_shares(stages)[2],
     "lmnn_accuracy": lambda stages: linear_score(stages, LMNN_RAW).accuracy.value,
     "lmnn_neighbors_accuracy": lambda stages: neighbors_score(stages, LMNN_RAW).accuracy.value,
     "plain_neighbors_accuracy": plain_neighbors_accuracy,
@@ -96,17 +93,14 @@ AMOUNTS: dict[str, Measure] = {
 
 
 def _worked_example_values(scene: Scene) -> dict[str, float]:
-    if scene.hand is None:
+    if (example := scene.example) is None:
         return {}
-    settings, margins = scene.choice.settings, scene.hand.margins
-    beta, gamma = settings.beta, settings.gamma
-    named = {
-        f"margin_{name}": margin for name, margin in zip(scene.hand.names, margins, strict=True)
-    }
-    return named | {
-        "loss": goodness_loss(margins, gamma),
-        "cost": scene.hand.cost(beta, gamma),
-        "solver_cost": scene.hand.solved(beta, gamma).cost(beta, gamma),
+    beta, gamma = scene.choice.settings.beta, scene.choice.settings.gamma
+    margins = zip(example.names, example.margins, strict=True)
+    return {f"margin_{name}": margin for name, margin in margins} | {
+        "loss": goodness_loss(example.margins, gamma),
+        "cost": example.cost(beta, gamma),
+        "solver_cost": example.solved(beta, gamma).cost(beta, gamma),
         "beta": beta,
         "gamma": gamma,
     }
@@ -136,7 +130,7 @@ class Values:
 
     def __getitem__(self, reference: str) -> float:
         scene, name = self.find(reference)
-        if scene.hand:
+        if scene.example:
             return _worked_example_values(scene)[name]
         if name != "changed":
             return (SHARES | AMOUNTS)[name](scene.stages(self.cache))

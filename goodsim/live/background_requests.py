@@ -14,6 +14,7 @@ from goodsim import work
 from goodsim.errors import DataError
 from goodsim.experiment.stages import Stages
 from goodsim.live import cache_keys, messages
+from goodsim.live.frames import as_json
 from goodsim.methods.parameters import SIGMA
 from goodsim.solvers.threads import one_thread
 
@@ -93,4 +94,5 @@ def rivals_or_failure(stages: Stages) -> Iterator[str]:
     try:
         yield from rivals(stages)
     except DataError as error:
-        yield messages.failed_rivals(stages, error)
+        key = cache_keys.rivals(stages)
+        yield as_json(rivals={"key": key, "line": str(error), "similarities": {}})

@@ -1,11 +1,11 @@
 """What the browser needs for the card of a picked point, and its report of which point that is."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 from goodsim.errors import DataError
 from goodsim.experiment.stages import Stages
+from goodsim.live import cache_keys
 from goodsim.live.frames import SHOWN_COLUMNS
 from goodsim.text import number, short_names
 from goodsim.views import point
@@ -21,8 +21,22 @@ def picked_row(stages: Stages, report: object) -> int | None:
     return row if type(row) is int and 0 <= row < len(stages.dataset.X) else None
 
 
-def with_short_forms(names: Sequence[object]) -> list[tuple[str, str]]:
+def _with_short_forms(names: Sequence[object]) -> list[tuple[str, str]]:
     return list(zip(map(str, names), short_names(names, LONGEST_NAME), strict=True))
+
+
+def about(stages: Stages) -> dict[str, Any]:
+    """Describe the classes, and give the keys that a `point` message must have to be shown."""
+    labels = stages.split.labels
+    return {
+        "classes": _with_short_forms(labels.names),
+        "positive": labels.positive,
+        # Everywhere else, a score above 0 means the second of two classes.
+        "noun": "score" if labels.orientation > 0 else "decision value",
+        "barCount": min(point.MOST_BARS, stages.dataset.X.shape[1]),
+        "rowsKey": cache_keys.nearest_rows(stages),
+        "effectsKey": cache_keys.effects(stages),
+    }
 
 
 def rows(stages: Stages, picked: int | None) -> dict[str, Any]:
@@ -34,7 +48,7 @@ def rows(stages: Stages, picked: int | None) -> dict[str, Any]:
     n_columns = SHOWN_COLUMNS if picked is None else dataset.X.shape[1]
     cells = point.cells_of(dataset, listed, n_columns)
     return {
-        "columns": with_short_forms(list(dataset.X.columns)),
+        "columns": _with_short_forms(list(dataset.X.columns)),
         "cells": {
             row: values if row == picked else values[:SHOWN_COLUMNS]
             for row, values in zip(listed, cells, strict=True)
@@ -49,7 +63,7 @@ def rows(stages: Stages, picked: int | None) -> dict[str, Any]:
 
 def effects(stages: Stages, row: int) -> dict[str, Any]:
     try:
-        charts = map(point.effect_chart, point.score_effects(stages, row))
+        explained = point.score_effects(stages, row)
     except DataError as error:  # a user's similarity may refuse rows that mix two of the table's
         return {"row": row, "charts": [], "failure": str(error)}
-    return {"row": row, "charts": [asdict(chart) for chart in charts]}
+    return {"row": row, "charts": list(map(point.effect_chart, explained))}

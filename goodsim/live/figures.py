@@ -1,6 +1,6 @@
 """A lesson's still figures, as js/charts/lesson_figures.js draws them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -49,25 +49,21 @@ def _table(name: str, title: str, table: pd.DataFrame) -> Figure:
     return {"name": name, "title": title, "head": list(table.columns), "rows": rows}
 
 
-def _boundaries(stages: Stages) -> list[Figure]:
-    result, figures = finished_comparison(stages), []
-    is_to_scale = plane_of(stages).is_to_scale
+def _boundaries(stages: Stages) -> Iterator[Figure]:
+    result, is_to_scale = finished_comparison(stages), plane_of(stages).is_to_scale
     for name, shown in result.methods.items():
         view = decision_view(shown)
-        reading = f"Right on {percent(view.test_accuracy)} of {view.is_test.sum()} test points."
-        figures.append(
-            {
-                "name": f"boundary-{name}",
-                "title": f"{name}, linear classifier",
-                "reading": reading,
-                "scene": plane(view, result.classes, is_to_scale) | {"roles": roles(view)},
-                "frame": decision(view) | {"landmarks": []},
-            }
-        )
-    return figures
+        n_test = view.is_test.sum()
+        yield {
+            "name": f"boundary-{name}",
+            "title": f"{name}, linear classifier",
+            "reading": f"Right on {percent(view.test_accuracy)} of {n_test} test points.",
+            "scene": plane(view, result.classes, is_to_scale) | {"roles": roles(view)},
+            "frame": decision(view) | {"landmarks": []},
+        }
 
 
-def _splits(stages: Stages) -> list[Figure]:
+def _splits(stages: Stages) -> Iterator[Figure]:
     series, everything, means = [], [], []
     for method, classifier, score, shape in (
         (BILINEAR, LINEAR, linear_score, "circle"),
@@ -82,20 +78,18 @@ def _splits(stages: Stages) -> list[Figure]:
         ]
         everything += accuracies
         means.append(f"{percent(mean)} for {method.name}")
-    return [
-        {
-            "name": "splits",
-            "title": "Test accuracy, split by split",
-            "reading": f"The lines are the means: {' and '.join(means)}. The axis does not start "
-            "at 0, so it magnifies the differences.",
-            "x": _axis("seed of the split", [(seed, str(seed)) for seed in range(SPLITS)], 0.5),
-            "y": _percent_axis("test accuracy", everything),
-            "series": series,
-        }
-    ]
+    yield {
+        "name": "splits",
+        "title": "Test accuracy, split by split",
+        "reading": f"The lines are the means: {' and '.join(means)}. The axis does not start "
+        "at 0, so it magnifies the differences.",
+        "x": _axis("seed of the split", [(seed, str(seed)) for seed in range(SPLITS)], 0.5),
+        "y": _percent_axis("test accuracy", everything),
+        "series": series,
+    }
 
 
-def _comparison(stages: Stages) -> list[Figure]:
+def _comparison(stages: Stages) -> Iterator[Figure]:
     result = finished_comparison(stages)
     scores, series = result.scores[::-1], []
     for height, score in enumerate(scores):
@@ -106,7 +100,7 @@ def _comparison(stages: Stages) -> list[Figure]:
             {"places": [(accuracy.value, height)]} | _marks(colour, [str(accuracy)]),
         ]
     ends = (end for score in scores for end in (score.accuracy.low, score.accuracy.high))
-    plot = {
+    yield {
         "name": "comparison",
         "title": "Test accuracy",
         "reading": "Each bar is an exact 95 % interval.",
@@ -114,10 +108,10 @@ def _comparison(stages: Stages) -> list[Figure]:
         "y": _axis("", [(height, score.name) for height, score in enumerate(scores)], 0.5),
         "series": series,
     }
-    return [plot, _table("scores", "The scores", score_table(result))]
+    yield _table("scores", "The scores", score_table(result))
 
 
-def _bound(stages: Stages) -> list[Figure]:
+def _bound(stages: Stages) -> Iterator[Figure]:
     result = generalisation(stages)
     bounds, sizes = result.bounds, np.log10(result.sizes)
     floor, room = bounds.trivial * 1e-4, bounds.trivial - bounds.bounded(result.training_loss)
@@ -134,22 +128,20 @@ def _bound(stages: Stages) -> list[Figure]:
     low, high = int(np.floor(min(heights))), int(np.ceil(max(heights)))
     step = (high - low) // 7 + 1
     powers = [(power, number(10.0**power)) for power in range(low, high + step, step)]
-    plot = {
+    yield {
         "name": "bound",
         "title": "The gap between test and training loss",
         "reading": "Both axes are logarithmic. For fewer points than we have, the measured gap is "
         "a mean over random subsamples.",
-        "x": _axis(
-            "training points N", list(zip(sizes, map(str, result.sizes), strict=True)), 0.05
-        ),
+        "x": _axis("training points N", [(np.log10(n), str(n)) for n in result.sizes], 0.05),
         "y": _axis("gap", powers, 0.1),
         "series": series,
     }
-    table = _table("bound", "The bound's terms", theory_captions.bound_table(result))
-    return [plot, table, *({"warning": note} for note in result.broken_assumptions)]
+    yield _table("bound", "The bound's terms", theory_captions.bound_table(result))
+    yield from ({"warning": note} for note in result.broken_assumptions)
 
 
-FIGURES: dict[str, Callable[[Stages], list[Figure]]] = {
+FIGURES: dict[str, Callable[[Stages], Iterator[Figure]]] = {
     "boundaries": _boundaries,
     "splits": _splits,
     "comparison": _comparison,

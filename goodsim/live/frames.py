@@ -2,10 +2,13 @@
 
 import base64
 import json
+import re
 from collections.abc import Iterable
+from dataclasses import is_dataclass
 from typing import Any
 
 import numpy as np
+from scipy.ndimage import binary_dilation
 
 from goodsim.datasets.dataset import Dataset
 from goodsim.experiment.run import Run, headline
@@ -15,7 +18,7 @@ from goodsim.text import cell
 from goodsim.views import captions
 from goodsim.views.decision import DecisionView, decision_view
 from goodsim.views.landmarks import landmark_view
-from goodsim.views.margins import MarginView, margin_view
+from goodsim.views.margins import margin_view
 from goodsim.views.matrix import SHOWN_SINGULAR_VALUES, SimilarityView, matrix_view
 
 SHOWN_COLUMNS = 70
@@ -24,16 +27,25 @@ _LARGEST = float(np.finfo(np.float32).max)
 
 
 def as_json(**parts: Any) -> str:
-    """Write a message. Each distinct array is listed once, under `arrays`, and referred to."""
+    """Write a message. Each distinct array is listed once, under `arrays`, and referred to.
+
+    A dataclass's fields get their names in JavaScript, such as `canAsk` for `can_ask`.
+    """
     positions: dict[str, int] = {}
 
-    def encoded(value: np.ndarray | np.generic) -> Any:
+    def encoded(value: Any) -> Any:
         if isinstance(value, np.ndarray):
             return {"$array": positions.setdefault(_packed(value), len(positions))}
+        if is_dataclass(value):
+            return {_camel_case(name): field for name, field in vars(value).items()}
         return value.item()
 
     text = json.dumps(parts, separators=(",", ":"), allow_nan=False, default=encoded)
     return f'{text[:-1]},"arrays":{json.dumps(list(positions))}}}' if positions else text
+
+
+def _camel_case(name: str) -> str:
+    return re.sub("_(.)", lambda found: found[1].upper(), name)
 
 
 def _packed(array: np.ndarray) -> str:
@@ -44,16 +56,9 @@ def _packed(array: np.ndarray) -> str:
 
 
 def quantised(values: Floats) -> tuple[np.ndarray, float]:
-    """Two bytes for each value, and their unit. Rounded away from zero, so that no sign is lost."""
+    """Round to two bytes, away from zero so that no sign is lost. Also returns the unit."""
     unit = float(np.abs(values).max() or 1.0) / 32000
     return (np.sign(values) * np.ceil(np.abs(values) / unit)).astype(np.int16), unit
-
-
-def _histograms(view: MarginView) -> Floats:
-    parts = (~view.is_test, view.is_test)
-    return np.array(
-        [[*view.class_histograms(part), view.baseline_histogram(part)] for part in parts]
-    )
 
 
 def _matrix(result: Run) -> dict[str, Any]:
@@ -82,14 +87,9 @@ def _matrix(result: Run) -> dict[str, Any]:
 
 def _near_boundary(surface: np.ndarray) -> np.ndarray:
     """Keep the values that place the boundary. Elsewhere the sign is enough, and packs well."""
-    is_positive = np.pad(surface > 0, 1, mode="edge")
-    around = (
-        is_positive[:-2, 1:-1],
-        is_positive[2:, 1:-1],
-        is_positive[1:-1, :-2],
-        is_positive[1:-1, 2:],
-    )
-    return np.where((np.array(around) != (surface > 0)).any(axis=0), surface, np.sign(surface))
+    is_positive = surface > 0
+    is_near = binary_dilation(is_positive) & binary_dilation(~is_positive)
+    return np.where(is_near, surface, np.sign(surface))
 
 
 def decision(view: DecisionView) -> dict[str, Any]:
@@ -102,7 +102,7 @@ def decision(view: DecisionView) -> dict[str, Any]:
 
 
 def roles(view: DecisionView) -> np.ndarray:
-    """0 for a training point, 1 for one that is reasonable too, and 2 for a test point."""
+    """Code each point: 0 for training, 1 for reasonable too, and 2 for test."""
     return (view.is_reasonable + 2 * view.is_test).astype(np.int8)
 
 
@@ -122,11 +122,15 @@ def plane(view: DecisionView, classes: Iterable[object], is_to_scale: bool) -> d
 
 def frame(result: Run) -> dict[str, Any]:
     """Describe one run: its numbers, its captions and the arrays of its charts."""
-    view = decision_view(result)
+    view, margins = decision_view(result), margin_view(result)
+    histograms = [
+        [*margins.class_histograms(part), margins.baseline_histogram(part)]
+        for part in (~margins.is_test, margins.is_test)
+    ]
     return {
         **decision(view),
         **_matrix(result),
-        "histograms": _histograms(margin_view(result)),
+        "histograms": np.array(histograms),
         # Of two classes, the score's sign says which is predicted.
         "predicted": view.predicted.astype(np.int8) if result.has_many_classes else None,
         "figures": headline(result),
@@ -144,7 +148,7 @@ def frame(result: Run) -> dict[str, Any]:
 
 
 def original_rows(dataset: Dataset, rows: Iterable[int]) -> dict[int, list[str]]:
-    """Some rows' labels and cells, as text, by their positions."""
+    """Give some rows' labels and cells, as text, by their positions."""
     listed = sorted(set(rows))
     cells = dataset.X.iloc[listed, :SHOWN_COLUMNS].to_numpy(object)
     return {
@@ -154,7 +158,7 @@ def original_rows(dataset: Dataset, rows: Iterable[int]) -> dict[int, list[str]]
 
 
 def sequence_of_frames(dataset: Dataset, results: Iterable[Run]) -> dict[str, Any]:
-    """Many frames, with the landmarks' rows that they share."""
+    """Describe many runs, with the landmarks' rows that they share."""
     frames = [frame(result) for result in results]
     landmarks = (row for each in frames for row, _ in each["landmarks"])
     return {"frames": frames, "originals": original_rows(dataset, landmarks)}

@@ -17,7 +17,7 @@ from goodsim.sharing.drawing import Drawing
 def layout_of(
     scene: Scene, *, is_asking: bool, is_alone: bool, has_sliders: bool
 ) -> messages.Layout | None:
-    """The layout of the views that sliders can move, if the scene has any."""
+    """Give the layout of the views that sliders can move, if the scene has any."""
     views = tuple(view for view in scene.views if view in LIVE_VIEWS)
     if not views:
         return None
@@ -45,8 +45,8 @@ def other_views(
     scene: Scene, stages: Stages, *, is_asking: bool, has_sliders: bool
 ) -> Iterator[tuple[str, str]]:
     """Give a name and a message for each part of the picture that is not in `layout_of`."""
-    if scene.hand:
-        yield "hand", _worked_example(scene, scene.hand, has_sliders)
+    if scene.example:
+        yield "example", _worked_example(scene, scene.example, has_sliders)
     if "space" in scene.views:
         yield "space", space(stages, scene.map, has_menu=False, is_asking=is_asking)
     if still_figures := [view for view in scene.views if view in FIGURES]:
@@ -55,8 +55,8 @@ def other_views(
 
 
 def _worked_example(scene: Scene, example: WorkedExample, has_sliders: bool) -> str:
-    settings = scene.choice.settings
-    solved = example.solved(settings.beta, settings.gamma)
+    beta, gamma = scene.choice.settings.beta, scene.choice.settings.gamma
+    solved = example.solved(beta, gamma)
     return as_json(
         workedExample={
             "title": scene.title,
@@ -65,16 +65,11 @@ def _worked_example(scene: Scene, example: WorkedExample, has_sliders: bool) -> 
             "points": example.points.tolist(),
             "signs": example.signs.tolist(),
             "names": example.names,
-            "classes": [
-                f"{name}, ℓ = {sign}1" for name, sign in zip(Drawing.classes, "−+", strict=True)
-            ],
+            "classes": [f"{Drawing.classes[0]}, ℓ = −1", f"{Drawing.classes[1]}, ℓ = +1"],
             "A": example.A.ravel().tolist(),
-            "beta": settings.beta,
-            "gamma": settings.gamma,
-            "solver": {
-                "A": solved.A.ravel().tolist(),
-                "cost": solved.cost(settings.beta, settings.gamma),
-            },
+            "beta": beta,
+            "gamma": gamma,
+            "solver": {"A": solved.A.ravel().tolist(), "cost": solved.cost(beta, gamma)},
             "entryLimit": float(np.ceil(np.abs([example.A, solved.A]).max())) or 1.0,
         }
     )

@@ -1,6 +1,5 @@
 """What the browser is sent, as JSON: `controls` and `scene` first, and the slower parts after."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -43,7 +42,7 @@ from goodsim.views.margins import SHARE_TICKS, margin_view
 from goodsim.views.matrix import MatrixView, matrix_view
 from goodsim.views.path import solve_path, why_not_live
 from goodsim.views.plane import DrawnDataset, plane_of
-from goodsim.views.point import MOST_BARS, example_row
+from goodsim.views.point import example_row
 from goodsim.views.replay import exact_stages
 
 VIEWS = (
@@ -56,6 +55,7 @@ VIEWS = (
     "landmarks",
     "details",
 )
+_SLIDER_FIELDS = ("name", "label", "meaning", "changes", "stops", "paper")
 
 
 @dataclass(frozen=True)
@@ -69,18 +69,15 @@ class Layout:
     can_pick: bool = True
     can_draw: bool = False
     has_sliders: bool = True  # if not, those of an earlier scene must not drive it
-    has_dock: bool = True  # whether a phone keeps two sliders at the foot of the views
+    has_dock: bool = (
+        True  # whether a phone keeps two sliders, if there are any, at the foot of the views
+    )
     is_asking: bool = False  # whether a lesson's question is open, which a reading could answer
-    can_ask: bool = False  # whether the views offer what needs Python: another shape, the replay
-    has_shapes: bool = False  # whether they offer the shapes even so, solved beforehand
+    can_ask: bool = False  # whether the views offer what needs Python: a penalty, the replay
+    has_penalties: bool = False  # whether they offer the penalties even so, solved beforehand
     is_watching: bool = False
     has_card: bool = False  # whether a picked point gets its card, besides its similarities
     picked: int | None = None  # the row that Python was last asked to explain
-
-    def sent(self) -> dict[str, Any]:
-        """Give the fields under their names in JavaScript, such as `canAsk`."""
-        fields = vars(self) | {"has_dock": self.has_sliders and self.has_dock}
-        return {re.sub("_(.)", lambda at: at[1].upper(), name): fields[name] for name in fields}
 
 
 def glossary() -> str:
@@ -104,22 +101,20 @@ def controls(
 
     When the `subject` changes, the browser forgets the values that it was holding.
     """
-    described = {
-        each.name: {
-            **{
-                part: getattr(each, part)
-                for part in ("name", "label", "meaning", "changes", "stops", "paper")
-            },
+    described = [
+        {
+            **{part: getattr(each, part) for part in _SLIDER_FIELDS},
             "symbol": each.short_name,
             "canPlay": each.can_play,
             "takesStopsOnly": each.is_in_params or isinstance(each.stops[0], int),
         }
         for each in sliders
-    }
+    ]
+    names = [*(each["name"] for each in described), "positive_class"]
     return as_json(
         controls={
-            "sliders": list(described.values()),
-            "values": {name: values[name] for name in (*described, "positive_class")},
+            "sliders": described,
+            "values": {name: values[name] for name in names},
             "idle": dict(idle or {}),
             "sequence": sequence,
             "subject": subject,
@@ -139,16 +134,8 @@ def _editable_points(points: Any, *, is_drawn: bool) -> dict[str, Any]:
     return {"points": listed, "grid": GRID, "most": MAX_SHOWN_ROWS, "isDrawn": is_drawn}
 
 
-def scene(
-    stages: Stages, layout: Layout | None = None, sequence: int = 0, notes: Iterable[str] = ()
-) -> str:
-    """Write the first picture: what no slider changes, and the frame at their present values."""
-    shown = _scene(stages, layout or Layout())
-    return as_json(scene={"sequence": sequence, "notes": list(notes), **shown})
-
-
-def _shapes(stages: Stages) -> dict[str, Any] | None:
-    """The choice of the matrix's shape, if the method leaves it open."""
+def _penalty_menu(stages: Stages) -> dict[str, Any] | None:
+    """Describe the choice of penalty, if the method leaves it open."""
     chosen = stages.fit(stages.subject).penalty_info
     if chosen is None or stages.subject.fixed:
         return None
@@ -158,20 +145,6 @@ def _shapes(stages: Stages) -> dict[str, Any] | None:
         for each in PENALTY_INFO.values()
     ]
     return {"chosen": chosen.name, "options": options}
-
-
-def _card(stages: Stages) -> dict[str, Any]:
-    """Describe the classes, and give the keys that a `point` message must have to be shown."""
-    labels = stages.split.labels
-    return {
-        "classes": card.with_short_forms(labels.names),
-        "positive": labels.positive,
-        # Everywhere else, a score above 0 means the second of two classes.
-        "noun": "score" if labels.orientation > 0 else "decision value",
-        "barCount": min(MOST_BARS, stages.dataset.X.shape[1]),
-        "rowsKey": cache_keys.nearest_rows(stages),
-        "effectsKey": cache_keys.effects(stages),
-    }
 
 
 def _solved(stages: Stages, result: Run) -> dict[str, Any]:
@@ -198,7 +171,7 @@ def _solved(stages: Stages, result: Run) -> dict[str, Any]:
 
 
 def _compared(result: Run, rivals: list[Description]) -> list[tuple[str, str]]:
-    """Each method whose similarities can be shown, with its panel's title. K_I comes first."""
+    """List the methods whose similarities can be shown, K_I first, with their panels' titles."""
     learned = result.baseline if result.method is IDENTITY else result.method
     titles = {IDENTITY: "Before learning", learned: "After learning"}
     return [
@@ -214,7 +187,7 @@ def _scene(stages: Stages, layout: Layout) -> dict[str, Any]:
     solved, rivals = _solved(stages, result), quoted_beside(result.method)
     axis_labels = view.x.label, view.y.label
     return solved | {
-        "layout": layout.sent(),
+        "layout": layout,
         "table": stages.table_key,
         "pathKey": cache_keys.path(stages),
         "sliderKeys": cache_keys.sliders(stages),
@@ -232,10 +205,18 @@ def _scene(stages: Stages, layout: Layout) -> dict[str, Any]:
         "waiting": f"Fitting {listing([each.name for each in rivals])} on the same split…",
         "columns": [str(name) for name in (dataset.y.name, *dataset.X.columns[:SHOWN_COLUMNS])],
         "shortForms": short_forms(stages.split.labels.names, solved["rowNames"] or axis_labels),
-        "card": _card(stages) if layout.has_card else None,
-        "shapes": _shapes(stages) if layout.can_ask or layout.has_shapes else None,
+        "card": card.about(stages) if layout.has_card else None,
+        "shapes": _penalty_menu(stages) if layout.can_ask or layout.has_penalties else None,
         "replayKey": cache_keys.replay(stages) if has_replay else None,
     }
+
+
+def scene(
+    stages: Stages, layout: Layout | None = None, sequence: int = 0, notes: Iterable[str] = ()
+) -> str:
+    """Write the first picture: what no slider changes, and the frame at their present values."""
+    shown = _scene(stages, layout or Layout())
+    return as_json(scene={"sequence": sequence, "notes": list(notes), **shown})
 
 
 def stop(stages: Stages, key: str, name: str, value: Any) -> str:
@@ -257,7 +238,7 @@ def bare_scene(drawing: Drawing, sequence: int, note: str) -> str:
     return as_json(
         scene={
             "sequence": sequence,
-            "layout": Layout().sent(),
+            "layout": Layout(),
             "notes": [note],
             "classes": drawing.classes,
             "x": {"label": "x1", "limits": DrawnDataset.limits},
@@ -314,12 +295,6 @@ def rivals(stages: Stages) -> str:
         )
 
     return stages.cached(cache_keys.rivals(stages), write).value
-
-
-def failed_rivals(stages: Stages, error: DataError) -> str:
-    """Write an error in place of the line on the rivals."""
-    key = cache_keys.rivals(stages)
-    return as_json(rivals={"key": key, "line": str(error), "similarities": {}})
 
 
 def point(stages: Stages, row: int | None) -> str:

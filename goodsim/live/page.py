@@ -3,7 +3,6 @@
 import html
 import json
 from collections.abc import Iterator
-from string import Template
 from typing import Any
 
 from goodsim.experiment.stages import Stages
@@ -16,32 +15,24 @@ from goodsim.views.markup import markup
 from goodsim.views.path import has_path, path_stops, why_not_live
 
 PAGE_SHEET = assets.FOLDER / "page.css"
-_PAGE = Template("""<!doctype html>
+
+
+def document(kind: str, title: str, head: str, body: str, script: str, **content: Any) -> str:
+    """Write a whole page. js/hosts/offline.js, which `script` loads, reads `kind` and `content`."""
+    data = json.dumps({"kind": kind, **json.loads(messages.glossary()), **content}, allow_nan=False)
+    inert = data.replace("<", r"\u003c")
+    return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>$name · goodsim</title>
+<title>{html.escape(title)} · goodsim</title>
 <link rel="icon" href="data:,">
-<style>$style</style>
-<main>
-<h1>The similarity $method, on $name</h1>
-<p>$about Made with goodsim, after $credit.</p>
-$warning
-<div id="sliders"></div>
-<div id="views"></div>
-</main>
-$parts
-$data
-<script>$script</script>
+{head}
+{body}
+<script type="application/json" id="page">{inert}</script>
+{script}
 </html>
-""")
-
-
-def page_data(kind: str, **content: Any) -> str:
-    """Write the element from which js/hosts/offline.js learns what the page is."""
-    text = json.dumps({"kind": kind, **json.loads(messages.glossary()), **content}, allow_nan=False)
-    inert = text.replace("<", r"\u003c")
-    return f'<script type="application/json" id="page">{inert}</script>'
+"""
 
 
 def live_sliders(stages: Stages) -> list[Parameter]:
@@ -90,19 +81,18 @@ def web_page(stages: Stages, name: str) -> str:
     ]
     sliders = html.escape(about_sliders(stages))
     about = f"{sliders} Every position is an exact solve, with" if live else "It is solved with"
-    return _PAGE.substitute(
-        name=html.escape(name),
-        method=markup(stages.subject.name),
-        about=f"{about} {html.escape(listing(fixed))}.",
-        credit=CREDIT_HTML,
-        warning=""
-        if live
-        else f'<p class="gs-warning">{sliders} The goodsim app has them all.</p>',
-        style=assets.style(PAGE_SHEET),
-        parts="\n".join(
-            f'<script type="text/plain" id="part-{key}">{packed}</script>'
-            for key, packed in parts.items()
-        ),
-        data=page_data("download", precomputed=shown),
-        script=assets.script("offline"),
+    warning = "" if live else f'<p class="gs-warning">{sliders} The goodsim app has them all.</p>'
+    packed = "\n".join(
+        f'<script type="text/plain" id="part-{key}">{part}</script>' for key, part in parts.items()
     )
+    body = f"""<main>
+<h1>The similarity {markup(stages.subject.name)}, on {html.escape(name)}</h1>
+<p>{about} {html.escape(listing(fixed))}. Made with goodsim, after {CREDIT_HTML}.</p>
+{warning}
+<div id="sliders"></div>
+<div id="views"></div>
+</main>
+{packed}"""
+    style = f"<style>{assets.style(PAGE_SHEET)}</style>"
+    script = f"<script>{assets.script('offline')}</script>"
+    return document("download", name, style, body, script, precomputed=shown)

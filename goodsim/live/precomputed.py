@@ -7,6 +7,7 @@ that grid has a path of its own.
 import base64
 import hashlib
 import json
+import math
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -16,6 +17,7 @@ from typing import Any
 from goodsim.errors import DataError
 from goodsim.experiment.stages import Stages
 from goodsim.live import messages
+from goodsim.live.frames import as_json
 from goodsim.methods.parameters import Parameter
 from goodsim.views.path import path_stops
 from goodsim.work import checkpoint
@@ -43,18 +45,11 @@ def _thinned(stops: Sequence[Any], stride: int, kept: Any) -> list[Any]:
     return sorted({*stops[::stride], stops[-1], kept})
 
 
-def _axes(
-    stages: Stages, sliders: Sequence[Parameter], on_path: Iterable[str]
-) -> dict[str, list[Any]]:
-    others = [each for each in sliders if each.name not in on_path]
-    most = STOPS_ALONE if len(sliders) == 1 else STOPS_BESIDE_PATH
-    most = {1: most, 2: STOPS_OF_TWO_AXES}.get(len(others), STOPS_AMONG_AXES)
-    return {
-        each.name: _thinned(
-            each.stops, -(-(len(each.stops) - 1) // (most - 1)), stages.values[each.name]
-        )
-        for each in others
-    }
+def _axis(slider: Parameter, kept: Any, n_axes: int, n_sliders: int) -> list[Any]:
+    """Choose the stops of a slider that is not on the path: the more axes, the fewer stops."""
+    most = STOPS_ALONE if n_sliders == 1 else STOPS_BESIDE_PATH
+    most = {1: most, 2: STOPS_OF_TWO_AXES}.get(n_axes, STOPS_AMONG_AXES)
+    return _thinned(slider.stops, math.ceil((len(slider.stops) - 1) / (most - 1)), kept)
 
 
 def precompute(
@@ -64,49 +59,35 @@ def precompute(
     parts: PackedMessages,
     *,
     has_path: bool = True,
-    menus: Mapping[str, Sequence[Any]] | None = None,
+    menus: Mapping[str, Iterable[Any]] | None = None,
 ) -> Precomputed:
     """Solve every position of the sliders and menus, and describe it for js/hosts/precomputed.js.
 
     `cell` gives the messages at one position. Without `has_path`, β and γ are axes too.
     """
-    names = [each.name for each in sliders]
-    on_path = {
-        name: stops for name, stops in path_stops(stages).items() if has_path and name in names
-    }
-    coarse = {
-        each.name: _thinned(each.stops, PATH_STRIDE, stages.values[each.name])
-        for each in sliders
-        if each.name in on_path
-    }
-    axes = _axes(stages, sliders, on_path) | {
-        name: list(stops) for name, stops in (menus or {}).items()
-    }
+    values, usual = stages.values, path_stops(stages) if has_path else {}
+    along = [each for each in sliders if each.name in usual]
+    others = [each for each in sliders if each.name not in usual]
+    fine = {each.name: usual[each.name] for each in along}
+    coarse = {each.name: _thinned(each.stops, PATH_STRIDE, values[each.name]) for each in along}
+    axes = {each.name: _axis(each, values[each.name], len(others), len(sliders)) for each in others}
+    axes |= {name: list(stops) for name, stops in (menus or {}).items()}
     cells = []
     for position in product(*axes.values()):
         checkpoint()
         moved = stages.changed(**dict(zip(axes, position, strict=True)))
+        is_opening = moved.settings == stages.settings
         try:
             written = list(cell(moved))
-            if on_path:
-                stops = on_path if moved.settings == stages.settings else coarse
-                written.append(messages.path(moved, stops))
+            if along:
+                written.append(messages.path(moved, fine if is_opening else coarse))
         except DataError as error:
-            if moved.settings == stages.settings:
+            if is_opening:
                 raise
-            written = [
-                json.dumps({"failure": f"Nothing can be learned at these settings. {error}"})
-            ]
+            written = [as_json(failure=f"Nothing can be learned at these settings. {error}")]
         cells.append(list(map(parts.add, written)))
     offered = [replace(each, stops=tuple(axes.get(each.name, each.stops))) for each in sliders]
-    controls = messages.controls(offered, stages.values, can_play=has_path, is_offline=True)
-    return {
-        "controls": json.loads(controls) if sliders else None,
-        "grid": {
-            "axes": {
-                name: {"stops": stops, "opening": stages.values[name]}
-                for name, stops in axes.items()
-            },
-            "cells": cells,
-        },
-    }
+    controls = messages.controls(offered, values, can_play=has_path, is_offline=True)
+    described = {name: {"stops": stops, "opening": values[name]} for name, stops in axes.items()}
+    grid = {"axes": described, "cells": cells}
+    return {"controls": json.loads(controls) if sliders else None, "grid": grid}

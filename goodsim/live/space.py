@@ -10,7 +10,7 @@ from goodsim.experiment.stages import Stages
 from goodsim.live.frames import as_json
 from goodsim.live.names import short_forms
 from goodsim.text import percent
-from goodsim.views.space import KERNEL, Picture, SpaceView, maps, space_view
+from goodsim.views.space import KERNEL, SpaceView, maps, space_view
 
 
 def space(
@@ -32,16 +32,6 @@ def space(
     return as_json(space={"chosen": name, "options": options, "sequence": sequence, **shown})
 
 
-def _end(picture: Picture) -> dict[str, Any]:
-    return {
-        "labels": picture.labels,
-        "places": picture.places,
-        "grid": picture.grid,
-        "impostors": picture.impostors.astype(np.int16),
-        "counts": picture.n_impostors,
-    }
-
-
 def _transition(stages: Stages, view: SpaceView, is_asking: bool) -> dict[str, Any]:
     split = stages.split
     target = "the kernel embedding" if view.name == KERNEL else f"{view.name}'s map"
@@ -56,7 +46,7 @@ def _transition(stages: Stages, view: SpaceView, is_asking: bool) -> dict[str, A
         "classes": [str(name) for name in split.classes],
         "shortForms": short_forms(split.labels.names),
         "example": view.example,
-        "ends": [_end(view.before), _end(view.after)],
+        "ends": [view.before, view.after],
         "gridLines": len(view.before.grid),
         "outlines": [(name, np.array(ends).tolist()) for name, ends in outlines.items()],
         "sides": split.signs[split.train] > 0,

@@ -67,7 +67,7 @@ def build_site(
         for key, packed in each.parts.items():
             files[f"{pages.PART_FOLDER}/{key}.js"] = f'document.currentScript.packed="{packed}";\n'
     for number, names in enumerate(step_names):
-        templates = [solved[name].html for name in names]
+        templates = "".join(solved[name].html for name in names)
         steps = [solved[name].data for name in names]
         page = pages.lesson_page(course, number, templates, steps, version)
         files[pages.lesson_file(course[number])] = page

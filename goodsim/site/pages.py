@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Mapping, Sequence
-from string import Template
 from typing import Any
 from urllib.parse import quote
 
@@ -10,7 +9,7 @@ from goodsim.datasets.catalog import CATALOG
 from goodsim.lessons.files import Lesson
 from goodsim.lessons.prose import Prose
 from goodsim.live.answers import outline
-from goodsim.live.page import page_data
+from goodsim.live.page import document
 from goodsim.views.introduction import INTRODUCTION_HTML, INVITATION, REFERENCE
 from goodsim.views.markup import markup, terms_html
 
@@ -20,49 +19,26 @@ NEEDS_THE_APP = (
     "Your own tables, drawing points, every setting at once, and the pages that compare, tune and "
     "check the paper need the full goodsim app, which runs on Python."
 )
-_PAGE = Template("""<!doctype html>
-<html lang="en" data-parts="$top$parts">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>$title · goodsim</title>
-<link rel="icon" href="data:,">
-<link rel="stylesheet" href="$top$style?$version">
-<nav class="gs-nav" aria-label="Site">
+
+
+def _page(kind: str, title: str, main: str, version: str, **content: Any) -> str:
+    """Put a page's content under the navigation. `version` keeps an old script or sheet away."""
+    top = "../" if kind == "lesson" else ""
+    current = {kind: ' aria-current="page"'}
+    body = f"""<nav class="gs-nav" aria-label="Site">
 <span class="gs-brand">goodsim</span>
-<a data-site href="$top$index"$at_index>Lessons</a>
-<a data-site href="$top$playground"$at_playground>Playground</a>
+<a data-site href="{top}{INDEX}"{current.get("index", "")}>Lessons</a>
+<a data-site href="{top}{PLAYGROUND}"{current.get("playground", "")}>Playground</a>
 <button type="button" popovertarget="terms">Terms</button>
-<dl id="terms" popover tabindex="0">$terms</dl>
+<dl id="terms" popover tabindex="0">{terms_html()}</dl>
 </nav>
-<main class="gs-$kind">
+<main class="gs-{kind}-page" data-parts="{top}{PART_FOLDER}">
 <noscript><p class="gs-warning">Turn on JavaScript: the pictures need it.</p></noscript>
-$body
-</main>
-$data
-<script src="$top$script?$version"></script>
-</html>
-""")
-
-
-def _page(kind: str, title: str, body: str, version: str, **content: Any) -> str:
-    """Fill in the frame of a page. `version` keeps browsers from using an old script or sheet."""
-    current = ' aria-current="page"'
-    return _PAGE.substitute(
-        top="../" if kind == "lesson" else "",
-        parts=PART_FOLDER,
-        index=INDEX,
-        playground=PLAYGROUND,
-        script=SCRIPT,
-        style=STYLE,
-        version=version,
-        at_index=current if kind == "index" else "",
-        at_playground=current if kind == "playground" else "",
-        kind=f"{kind}-page",
-        title=html.escape(title),
-        body=body,
-        terms=terms_html(),
-        data=page_data(kind, **content),
-    )
+{main}
+</main>"""
+    style = f'<link rel="stylesheet" href="{top}{STYLE}?{version}">'
+    script = f'<script src="{top}{SCRIPT}?{version}"></script>'
+    return document(kind, title, style, body, script, **content)
 
 
 def lesson_file(lesson: Lesson) -> str:
@@ -127,11 +103,7 @@ def step_html(prose: Prose, following: tuple[str, str]) -> str:
 
 
 def lesson_page(
-    course: Sequence[Lesson],
-    number: int,
-    templates: Sequence[str],
-    steps: Sequence[Mapping[str, Any]],
-    version: str,
+    course: Sequence[Lesson], number: int, templates: str, steps: Sequence[object], version: str
 ) -> str:
     lesson = course[number]
     links = "".join(f'<a href="#step={at}">Step {at}</a>' for at in range(1, len(steps) + 1))
@@ -145,7 +117,7 @@ def lesson_page(
 </div>
 <div id="views" class="gs-picture"></div>
 </div>
-{"".join(templates)}"""
+{templates}"""
     content = {"course": outline(course), "name": lesson.name, "steps": steps}
     return _page("lesson", lesson.title, body, version, **content)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -38,19 +39,14 @@ def solve_step(path: Path, at: int, following: tuple[str, str]) -> SolvedPart:
     cache, parts = WorkCache(), PackedMessages()
     prose = Prose(read_lesson(path), at, cache)
     step = prose.step
-
-    def shown(scenes: Sequence[Scene], is_asking: bool) -> list[Precomputed]:
-        is_alone = len(scenes) == 1
-        controls = step.controls if is_alone and not is_asking else ()
-        return [
-            _precompute_scene(each, cache, parts, controls, is_asking, is_alone) for each in scenes
-        ]
-
+    is_alone = len(step.after) == 1
+    controls = step.controls if is_alone else ()
+    shown = partial(_precompute_scene, cache=cache, parts=parts)
     try:
         with one_thread():
             data = {
-                "before": shown([step.before], is_asking=True)[0],
-                "after": shown(step.after, is_asking=False),
+                "before": shown(step.before, (), is_asking=True),
+                "after": [shown(each, controls, is_alone=is_alone) for each in step.after],
                 "answers": [answer(prose, said) for said in range(len(step.choices))],
             }
             written = step_html(prose, following)
@@ -61,11 +57,11 @@ def solve_step(path: Path, at: int, following: tuple[str, str]) -> SolvedPart:
 
 def _precompute_scene(
     scene: Scene,
+    controls: Sequence[str],
     cache: WorkCache,
     parts: PackedMessages,
-    controls: Sequence[str],
-    is_asking: bool,
-    is_alone: bool,
+    is_asking: bool = False,
+    is_alone: bool = True,
 ) -> Precomputed:
     has_sliders = bool(controls)
     layout = layout_of(scene, is_asking=is_asking, is_alone=is_alone, has_sliders=has_sliders)
@@ -89,22 +85,19 @@ def solve_cover() -> SolvedPart:
     """Solve the index's picture, which has one slider."""
     scene, parts = replace(Scene.opening(), views=("decision",)), PackedMessages()
     with one_thread():
-        shown = _precompute_scene(
-            scene, WorkCache(), parts, [BETA.name], is_asking=True, is_alone=True
-        )
+        shown = _precompute_scene(scene, [BETA.name], WorkCache(), parts, is_asking=True)
     return SolvedPart(shown, parts)
 
 
 def solve_playground_set(key: str) -> SolvedPart:
+    """Solve a bundled set at each σ, β and penalty."""
     choice, parts = Choice.opening(Bundled.named(key)), PackedMessages()
     stages = Stages(choice.source.dataset, choice.settings)
-    layout = messages.Layout(has_shapes=True)
+    layout = messages.Layout(has_penalties=True)
 
     def cell(moved: Stages) -> list[str]:
         return [messages.scene(moved, layout), messages.rivals(moved)]
 
     with one_thread():
-        shown = precompute(
-            stages, [SIGMA, BETA], cell, parts, menus={"penalty": list(PENALTY_INFO)}
-        )
+        shown = precompute(stages, [SIGMA, BETA], cell, parts, menus={"penalty": PENALTY_INFO})
     return SolvedPart({"about": CATALOG[key].about, "precomputed": shown}, parts)

@@ -108,7 +108,7 @@ def test_a_student_answers_by_keyboard_and_hands_in_a_sheet(open_site):
 
 def test_the_sums_follow_the_entries_on_a_dark_phone(open_site):
     page = open_site("lessons/2-goodness.html#step=4", color_scheme="dark", **PHONE)
-    example = read_lesson(LESSONS / "2-goodness.md").steps[3].before.hand
+    example = read_lesson(LESSONS / "2-goodness.md").steps[3].before.example
     A = np.array([[0.5, -0.25], [0.1, -0.3]])
     for slider, entry in zip(range(4), A.flat, strict=True):
         page.get_by_label("A's entry").nth(slider).fill(str(entry))

@@ -90,7 +90,7 @@ def test_lesson_0_finds_the_opposite_corner_alike_only_after_learning():
 
 
 def test_the_solver_of_lesson_2_is_cvxpys():
-    example = read_lesson(LESSONS / "2-goodness.md").steps[3].before.hand
+    example = read_lesson(LESSONS / "2-goodness.md").steps[3].before.example
     X, signs, A = example.points, example.signs, cp.Variable((2, 2))
     margins = cp.multiply(signs, X @ A @ X.T @ signs / 6)
     cost = cp.sum(cp.pos(1 - margins / 0.1)) / 6 + 0.1 * cp.sum_squares(A)
@@ -100,7 +100,7 @@ def test_the_solver_of_lesson_2_is_cvxpys():
 
 
 def test_the_six_points_by_hand_and_by_the_library():
-    example = read_lesson(LESSONS / "2-goodness.md").steps[0].before.hand
+    example = read_lesson(LESSONS / "2-goodness.md").steps[0].before.example
 
     class DotProduct:
         def similarity(self, X, Y):

@@ -147,7 +147,7 @@ export class Dashboard {
     const shows = (name) => layout.views.includes(name) && Boolean(frame);
     this.root.classList.toggle("gs-behind", Boolean(isBehind));
     // Sliders that were taken off the page can no longer take themselves out of the dock.
-    if (!layout.hasDock) this.store.dock.replaceChildren();
+    if (!layout.hasDock || !layout.hasSliders) this.store.dock.replaceChildren();
     this.arrange(scene, frame, online);
     const hasCard = scene.card && shows("decision") && layout.canPick && !this.store.isWatching;
     this.card.draw(hasCard ? this.picked : null, scene, frame, isBehind || scene !== this.store.scene);

@@ -106,7 +106,7 @@ export class SpaceView {
       return (x, y) => {
         const at = nearest(chart.places, x, y);
         if (at === null) return null;
-        const [before, after] = space.ends.map(({ counts }) => counts[at]);
+        const [before, after] = space.ends.map(({ nImpostors }) => nImpostors[at]);
         const impostors = space.isAsking ? "" : `\nimpostors: ${before} before, ${after} after`;
         return `row ${space.numbers[at]}: ${space.classes[space.sides[at]]}${impostors}`;
       };

@@ -188,7 +188,7 @@ export class Sliders {
   // On a phone the sliders would hide the views, so two that play move to the views' foot.
   placeSliders() {
     const { dock, controls, scene } = this.store;
-    const isDocked = NARROW.matches && controls.canPlay && dock?.isConnected && scene.layout.hasDock;
+    const isDocked = NARROW.matches && controls.canPlay && dock?.isConnected && scene.layout.hasDock && scene.layout.hasSliders;
     const docked = this.sliders.filter((slider) => isDocked && slider.about.canPlay).slice(0, 2).map((slider) => slider.root);
     const staying = this.sliders.map((slider) => slider.root).filter((root) => !docked.includes(root));
     if (controls.classes.length) staying.unshift(this.classChoice);

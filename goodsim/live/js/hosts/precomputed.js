@@ -11,7 +11,7 @@ const loadedMessages = new Map();
 async function packedMessage(name) {
   const inPage = document.getElementById(`part-${name}`);
   if (inPage) return inPage.textContent;
-  const src = `${document.documentElement.dataset.parts}/${name}.js`;
+  const src = `${document.querySelector("main").dataset.parts}/${name}.js`;
   const script = element("script", { src });
   await new Promise((resume) => document.head.append(Object.assign(script, { onload: resume, onerror: resume })));
   script.remove();
