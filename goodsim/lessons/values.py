@@ -156,7 +156,7 @@ class Values:
         return parts[::2], _COMPARISONS[parts[1]]
 
     def holds(self, claim: str) -> bool:
-        """Whether a claim is true. Values are rounded to nine digits, so that ties are exact."""
+        """Test a claim. Values are rounded to nine digits, so that ties are exact."""
         terms, compare = self.parse_claim(claim)
         values = [float(term) if _is_number(term) else self[term] for term in terms]
         return compare(*(float(f"{value:.9g}") for value in values))

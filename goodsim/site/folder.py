@@ -34,7 +34,7 @@ def own_files(out: Path) -> set[str]:
 
 
 def _is_within(out: Path, name: str) -> bool:
-    """Whether a name stays in the folder, with no symbolic link on the way."""
+    """Tell whether a name stays in the folder, with no symbolic link on the way."""
     return ".." not in Path(name).parts and (
         (out / name).resolve().parts == (*out.resolve().parts, *Path(name).parts)
     )

@@ -22,7 +22,7 @@ NEEDS_THE_APP = (
 
 
 def _page(kind: str, title: str, main: str, version: str, **content: Any) -> str:
-    """Put a page's content under the navigation. `version` keeps an old script or sheet away."""
+    """Write a page with the navigation. `version` keeps browsers from using an old script."""
     top = "../" if kind == "lesson" else ""
     current = {kind: ' aria-current="page"'}
     body = f"""<nav class="gs-nav" aria-label="Site">

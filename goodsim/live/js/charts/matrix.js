@@ -114,7 +114,7 @@ function drawFactors(cells, { v, mu }, exact) {
   };
 }
 
-// A function that gives the entries of a frame's matrix, in units of γ. It comes whole, or as left rightᵀ plus a diagonal.
+// Make a function that gives a matrix's entries. It comes whole, or as left rightᵀ plus a diagonal. A frame's is in units of γ.
 export function entryOf({ entries, left, right, diagonal, matrix: { size } }) {
   if (entries) return (row, column) => entries[row * size + column];
   const rank = left.length / size;

@@ -25,15 +25,10 @@ function formsWith(row, rows, frame) {
 function similaritiesTo(row, method, scene, frame, rivals) {
   const sent = rivals?.similarities[method];
   if (!sent) return null;
-  const { K, U, W, unit, rows } = sent;
+  const { K, U, W, unit = 1, rows } = sent;
   if (rows) return formsWith(row, rows, frame);
-  if (K) return Array.from(scene.ys, (_, other) => unit * K[row * scene.ys.length + other]);
-  const rank = U.length / scene.ys.length;
-  return Array.from(scene.ys, (_, other) => {
-    let sum = 0;
-    for (let at = 0; at < rank; at++) sum += U[row * rank + at] * W[other * rank + at];
-    return sum;
-  });
+  const entry = entryOf({ entries: K, left: U, right: W, matrix: { size: scene.ys.length } });
+  return Array.from(scene.ys, (_, other) => unit * entry(row, other));
 }
 
 function similarityReading(row, values, scene) {
