@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from goodsim.errors import collect_notes
 from goodsim.io.reading.numbers import NumberColumn, file_mark, plain_numbers
@@ -77,17 +79,17 @@ def category(
     name: str, table: RawTable, options: ReadingOptions, known: Collection[str] = ()
 ) -> pd.Series:
     """Read a column as a category. Only the user can make a `known` or declared value a gap."""
-    encoded = table.columns[name].cast(TEXT).fill_null("").dictionary_encode()
-    found, meant = encoded.dictionary.to_pylist(), {*known, *table.about(name).values}
+    cells = table.columns[name].cast(TEXT)
+    found, meant = cells.unique().drop_null().to_pylist(), {*known, *table.about(name).values}
     if options.missing is None:
         kept = [text for text in found if text.lower() not in GAPS or (text and text in meant)]
     else:
         numbers = numbers_among(options.missing)
         kept = [text for text in found if text and text not in options.missing]
         kept = [text for text in kept if not numbers or code_value(text) not in numbers]
-    values = pd.Index(sorted(kept))
-    codes = values.get_indexer(found)[encoded.indices.to_numpy()]
-    return pd.Series(pd.Categorical.from_codes(codes, values), table.lines, name=name)
+    codes = pc.index_in(cells, pa.array(sorted(kept), TEXT)).fill_null(-1).to_numpy()
+    values = pd.Categorical.from_codes(codes, categories=sorted(kept), validate=False)
+    return pd.Series(values, table.lines, name=name, copy=False)
 
 
 def _holds_numbers(found: NumberColumn) -> bool:
