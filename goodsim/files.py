@@ -11,8 +11,11 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+# A quick test for whole columns: any cell but one that starts plainly, or is a negative number.
+_MAY_NEED_ESCAPING = r"\r|^[^\w\-]|(?s:^-.*[^\d.,])"
 _FORMULA = re.compile(r"\s*[=@]|[\t\r]|\s*[-+](?![\d.,\s]*(?:[eE][-+]?\d+)?%?$)")
 
 
@@ -119,6 +122,9 @@ def as_csv(table: pd.DataFrame) -> str:
     safe = table.copy(deep=False)
     for position, kind in enumerate(table.dtypes):
         if kind.kind not in "iufb":
-            cells = [escaped(cell) for cell in table.iloc[:, position]]
+            cells = table.iloc[:, position].to_numpy(object, copy=True)
+            rows = pd.Series(cells, dtype="string[pyarrow]").str.contains(_MAY_NEED_ESCAPING)
+            for row in np.flatnonzero(rows.fillna(False)):
+                cells[row] = escaped(cells[row])
             safe.isetitem(position, pd.Series(cells, table.index, dtype=object))
     return safe.to_csv(index=False, header=list(map(escaped, table.columns)), lineterminator="\n")

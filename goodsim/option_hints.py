@@ -54,7 +54,7 @@ OPTIONS = {
     "sheet": Option("--sheet", "Sheet"),
     "encoding": Option("--encoding", "Encoding", _ENCODINGS),
     "percent": Option(
-        "--percent", "25 % without its sign is", {"fraction": "0.25", "points": "25"}
+        "--percent", "Percentages with no sign", {"fraction": "fractions", "points": "points"}
     ),
     "merge_labels": Option(
         "--merge-labels", "Labels like Yes and yes", {True: "one class", False: "two classes"}

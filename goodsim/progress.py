@@ -10,7 +10,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from goodsim.work import current_job, is_main_worker
+from goodsim.jobs import current_job, is_main_worker
 
 DELAY_SECONDS = 2.0
 REDRAW_SECONDS = 0.25

@@ -10,7 +10,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from goodsim import SLLC, SLLCCV, compare, load_dataset, progress, run_study, work
+from goodsim import SLLC, SLLCCV, compare, jobs, load_dataset, progress, run_study
 from goodsim.cli.progress import shown_progress
 
 DATA = load_dataset("blobs", size=40)
@@ -62,7 +62,7 @@ def test_servers_and_pools_have_none(calls):
         SLLC().fit(DATA.X, DATA.y)
 
     context = contextvars.copy_context()
-    context.run(work.current_job.set, work.Job(lambda: False))
+    context.run(jobs.current_job.set, jobs.Job(lambda: False))
     context.run(fit)
     (thread := threading.Thread(target=fit)).start()
     thread.join()

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from cachetools import LRUCache
 
-from goodsim import work
+from goodsim import jobs
 
 Result = TypeVar("Result")
 
@@ -25,7 +25,7 @@ class WorkCache:
 
     def __init__(self, max_bytes: int = MAX_BYTES) -> None:
         self._store: LRUCache[Hashable, tuple[Any, int]] = LRUCache(max_bytes, itemgetter(1))
-        self._in_progress: dict[Hashable, tuple[threading.Event, work.Job | None]] = {}
+        self._in_progress: dict[Hashable, tuple[threading.Event, jobs.Job | None]] = {}
         self._lock = threading.Lock()
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
@@ -37,7 +37,7 @@ class WorkCache:
             return key in self._store
 
     def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        mine = threading.Event(), work.current_job.get()
+        mine = threading.Event(), jobs.current_job.get()
         while True:
             with self._lock:
                 if key in self._store:
@@ -45,9 +45,9 @@ class WorkCache:
                 first = self._in_progress.setdefault(key, mine)
             if first is mine:
                 break
-            work.wait_for(*first)
+            jobs.wait_for(*first)
         try:
-            with work.computing():
+            with jobs.computing():
                 value = compute()
             size = _size_in_bytes(value)
             with self._lock:

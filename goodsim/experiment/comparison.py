@@ -11,7 +11,7 @@ import pandas as pd
 
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import SimilarityError, collect_notes
-from goodsim.experiment import coverage
+from goodsim.experiment import class_coverage
 from goodsim.experiment.parallel import in_threads
 from goodsim.experiment.references import compared_reference
 from goodsim.experiment.run import TrainedMethod
@@ -20,6 +20,7 @@ from goodsim.experiment.search import CLASSIFIERS
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.experiment.verdict import paired_tests, verdict_text
+from goodsim.jobs import computing
 from goodsim.methods.catalog import BUILT_IN, REFERENCES, Catalog
 from goodsim.methods.description import Description
 from goodsim.methods.parameters import SLIDERS, is_param_name, logarithmic
@@ -28,7 +29,6 @@ from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.shortcuts import is_large
 from goodsim.solvers.threads import one_thread, one_thread_if_small
 from goodsim.text import html_table, number, percent
-from goodsim.work import computing
 
 PATH_LAMS = logarithmic(-3, 3)[::2]
 
@@ -206,7 +206,7 @@ def finished_comparison(stages: Stages) -> Comparison:
 def growing_comparison(stages: Stages) -> Iterator[Comparison]:
     """Give the comparison after each method, and at last with the references."""
     compared = {method.name: method for method in stages.compared}
-    split, notes = stages.split, tuple(coverage.notes(stages))
+    split, notes = stages.split, tuple(class_coverage.notes(stages))
     result = Comparison(
         stages.settings, split.classes, compared, split.labels.has_many_classes, notes
     )

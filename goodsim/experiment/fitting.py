@@ -8,7 +8,7 @@ import numpy as np
 
 from goodsim import rules
 from goodsim.datasets.dataset import Dataset
-from goodsim.experiment.coverage import balanced_accuracy, untested_notes
+from goodsim.experiment.class_coverage import balanced_accuracy, untested_notes
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.split import labels_of
 from goodsim.experiment.statistics import Accuracy

@@ -7,12 +7,12 @@ import numpy as np
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import collect_notes
 from goodsim.experiment.split import labels_of
+from goodsim.jobs import computing
 from goodsim.methods.parameters import BETA
 from goodsim.models.classifiers.sllc import SLLC
 from goodsim.models.folds import stratified_split
 from goodsim.models.tuning.grid_search import Report
 from goodsim.models.tuning.search import tune_sllc
-from goodsim.work import computing
 
 
 def initial_values(dataset: Dataset, report: Report = lambda share: None) -> dict[str, Any]:

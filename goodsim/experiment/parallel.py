@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from joblib import cpu_count
 
-from goodsim import work
+from goodsim import jobs
 
 Result = TypeVar("Result")
 
@@ -21,7 +21,7 @@ def in_threads(task: Callable[[Any], Result], arguments: Sequence[Any]) -> Itera
 
     A job of a server, which shares the cores with other visitors, has one; so does a pool's worker.
     """
-    n_cores = cpu_count() if work.current_job.get() is None and work.is_main_worker() else 1
+    n_cores = cpu_count() if jobs.current_job.get() is None and jobs.is_main_worker() else 1
     n_threads = min(MOST_THREADS, len(arguments), n_cores)
     if n_threads < 2:
         yield from map(task, arguments)
@@ -29,10 +29,10 @@ def in_threads(task: Callable[[Any], Result], arguments: Sequence[Any]) -> Itera
 
     # After an interrupt or a failure, the other threads end at their next checkpoint.
     is_over = threading.Event()
-    job = work.Job(is_over.is_set)
+    job = jobs.Job(is_over.is_set)
 
     def run(given: Any) -> Result:
-        work.current_job.set(job)
+        jobs.current_job.set(job)
         return task(given)
 
     with ThreadPoolExecutor(n_threads) as pool:

@@ -9,13 +9,13 @@ from sklearn.metrics import auc, confusion_matrix, roc_curve
 from sklearn.svm import SVC
 
 from goodsim.experiment.stages import Stages
+from goodsim.jobs import checkpoint
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.description import Description
 from goodsim.methods.spaces import ATTRIBUTES, EMBEDDING
 from goodsim.models.columns.embedding import numbers_stored
 from goodsim.models.similarities.bilinear import learned_parts
 from goodsim.solvers.arrays import Floats, Ints
-from goodsim.work import checkpoint
 
 # Shuffles in all. A wide table gets fewer for each column.
 SHUFFLES, MOST_REPEATS = 200, 10

@@ -15,13 +15,13 @@ from goodsim.errors import DataError
 from goodsim.experiment.folds import Fold, FoldMaker
 from goodsim.experiment.scores import REFERENCE, Score
 from goodsim.experiment.stages import Stages
+from goodsim.jobs import checkpoint
 from goodsim.methods.catalog import COMMONER, LINEAR_SVM, LOGISTIC, RBF_SVM
 from goodsim.methods.spaces import ATTRIBUTES, EMBEDDING, Space
 from goodsim.models.tuning.grid_search import Grid, grid_search, last_of_equals
 from goodsim.models.tuning.sllc_cv import SIGMAS
 from goodsim.solvers.arrays import Floats, Ints, squared_norms
 from goodsim.solvers.shortcuts import is_large
-from goodsim.work import checkpoint
 
 # The most regularised comes last.
 COSTS = (1000.0, 100.0, 10.0, 1.0, 0.1, 0.01)

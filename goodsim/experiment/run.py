@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from goodsim.datasets.dataset import Dataset
-from goodsim.experiment import coverage
+from goodsim.experiment import class_coverage
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages, Trained
 from goodsim.experiment.statistics import Accuracy
@@ -181,7 +181,9 @@ def describe_run(
         settings=stages.settings,
         classes=split.classes,
         accuracy=Accuracy.of(is_right[split.test]),
-        balanced_accuracy=coverage.balanced_accuracy(stages.test_labels, predicted[split.test]),
+        balanced_accuracy=class_coverage.balanced_accuracy(
+            stages.test_labels, predicted[split.test]
+        ),
         training_accuracy=float(is_right[split.train].mean()),
         training_epsilon=goodness_loss(margins[split.train], 1.0),
         test_epsilon=goodness_loss(margins[split.test], 1.0),
@@ -193,7 +195,7 @@ def describe_run(
             *notes,
             *trained.classifier.notes_if_empty(),
             *(f"{baseline.name}: {note}" for note in of_baseline if note not in notes),
-            *coverage.notes(stages, predicted[split.test]),
+            *class_coverage.notes(stages, predicted[split.test]),
         ),
         margins=margins,
         has_many_classes=split.labels.has_many_classes,

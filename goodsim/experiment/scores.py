@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from goodsim.experiment.coverage import balanced_accuracy
+from goodsim.experiment.class_coverage import balanced_accuracy
 from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.experiment.selection import Choices, comparison_choices
 from goodsim.experiment.stages import Stages

@@ -9,6 +9,7 @@ import numpy as np
 from goodsim import rules
 from goodsim.errors import DataError, SimilarityError, collect_notes
 from goodsim.experiment.folds import Fold, FoldMaker
+from goodsim.jobs import checkpoint
 from goodsim.methods.description import Description, Fit
 from goodsim.methods.spaces import Values
 from goodsim.models.classifiers.neighbors import predict_by_neighbors
@@ -17,7 +18,6 @@ from goodsim.models.labels import Labels
 from goodsim.models.similarities.interface import goodness_loss, margins_among
 from goodsim.models.tuning.grid_search import Grid, Report, SearchResult, grid_search
 from goodsim.solvers.arrays import Floats
-from goodsim.work import checkpoint
 
 LINEAR, NEIGHBORS = CLASSIFIERS = ("linear", "3-NN")
 # Each classifier's name is also that of its accuracy on the held rows. "epsilon" is on those too.

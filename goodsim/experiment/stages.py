@@ -15,6 +15,7 @@ from goodsim.experiment.cache import WorkCache
 from goodsim.experiment.folds import FoldMaker, make_folds
 from goodsim.experiment.settings import Settings, flat_values, with_values
 from goodsim.experiment.split import Split, split_dataset
+from goodsim.jobs import current_job
 from goodsim.lazy import cached_property
 from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.description import Description, Fit
@@ -24,7 +25,6 @@ from goodsim.models.folds import RowSplit, stratified_folds, stratified_split
 from goodsim.models.labels import Labels
 from goodsim.models.similarities.interface import margins_among
 from goodsim.solvers.arrays import Floats, Ints
-from goodsim.work import current_job
 
 Value = TypeVar("Value")
 

@@ -183,9 +183,9 @@ def _reading(header: dict[str, Any]) -> str | None:
     """The record of how the training file was read, brought to the present version."""
     reading = header.get("reading")
     if header["version"] < 3:
-        # With no record, 25 % was read as 25. Version 1 took all older text for Windows-1252.
-        encoding = "cp1252" if header["version"] == 1 else None
-        reading = reading or {"percent": "points", "encoding": encoding, "numbers": {}}
+        # With no record, 25 % was 25 and 1.250 was 1.25. Version 1 took older text for cp1252.
+        unrecorded = {"percent": "points", "decimal": ".", "numbers": {}}
+        reading = reading or unrecorded | {"encoding": "cp1252" if header["version"] == 1 else None}
         if str(reading.get("encoding")).startswith("utf"):  # guessed, most likely
             del reading["encoding"]
         for written in reading["numbers"].values():

@@ -1,4 +1,4 @@
-"""What the browser asks for after the first picture: a slider's frames, and the rivals' line.
+"""Answer the browser's later requests: for a slider's frames, and for the rivals' accuracies.
 
 Each is worked out in a thread, so that the host stays free to hear the next request.
 """
@@ -10,7 +10,7 @@ from contextlib import nullcontext
 from contextvars import copy_context
 from typing import Any
 
-from goodsim import work
+from goodsim import jobs
 from goodsim.errors import DataError
 from goodsim.experiment.stages import Stages
 from goodsim.live import cache_keys, messages
@@ -39,14 +39,14 @@ class BackgroundRequest:
         return self._is_abandoned or not threading.main_thread().is_alive()
 
     def _run(self, written: Iterator[str], deliver: Callable[[str], object]) -> None:
-        work.current_job.set(work.Job(self._is_unwanted))
+        jobs.current_job.set(jobs.Job(self._is_unwanted))
         try:
             with one_thread():
                 for message in written:
                     if self._is_unwanted():
                         break
                     deliver(message)
-        except work.Abandoned:
+        except jobs.Abandoned:
             pass
         except BaseException as error:  # whoever reads the outcome raises it
             self.outcome.set_exception(error)
@@ -69,12 +69,12 @@ def frames(stages: Stages, request: Mapping[str, Any]) -> list[Iterator[str]]:
     def solve(share: list[tuple[int, int]]) -> Iterator[str]:
         for rank, position in share:
             is_urgent = rank < NEAREST and request.get("isWaiting") is True
-            with nullcontext() if is_urgent else work.in_background():
+            with nullcontext() if is_urgent else jobs.in_background():
                 message = messages.stop(stages, keys[name], name, stops[position])
             yield message
 
     # Only σ gains from threads: most of its solve runs outside the GIL.
-    n_threads = work.AT_ONCE if name == SIGMA.name else 1
+    n_threads = jobs.AT_ONCE if name == SIGMA.name else 1
     return [solve(list(enumerate(wanted))[first::n_threads]) for first in range(n_threads)]
 
 
@@ -84,7 +84,7 @@ def lacks_rivals(stages: Stages, request: Mapping[str, Any]) -> bool:
 
 
 def rivals(stages: Stages) -> Iterator[str]:
-    with work.in_background():
+    with jobs.in_background():
         message = messages.rivals(stages)
     yield message
 

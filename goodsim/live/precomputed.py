@@ -16,11 +16,11 @@ from typing import Any
 
 from goodsim.errors import DataError
 from goodsim.experiment.stages import Stages
+from goodsim.jobs import checkpoint
 from goodsim.live import messages
 from goodsim.live.frames import as_json
 from goodsim.methods.parameters import Parameter
 from goodsim.views.path import path_stops
-from goodsim.work import checkpoint
 
 # The most stops of an axis: of the only slider, of one beside the path, of one of two axes, and
 # of one among more.

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping, MutableSet
 from contextlib import suppress
 from typing import Any
 
-from goodsim import work
+from goodsim import jobs
 from goodsim.errors import DataError
 from goodsim.experiment.settings import Settings
 from goodsim.methods.parameters import SLIDERS
 from goodsim.sharing.drawing import Drawing
-from goodsim.sharing.links import AwaitedFile, reading_of
+from goodsim.sharing.links import AwaitedFile, reading_of, with_reading
 from goodsim.sharing.sources import Choice, OwnTable
 from goodsim.text import listing, number
 
@@ -22,11 +22,11 @@ def find_source(
         return next((each for each in drawings if each.digest == file.drawing), None)
     same = [table for table in tables if table.upload.digest == file.digest]
     for table in same:
-        if reading_of(table.upload) == reading_of(file.with_reading_options(table.upload)):
+        if reading_of(table.upload) == reading_of(with_reading(table.upload, file.reading)):
             return table
     if same:
-        with suppress(DataError), work.computing():
-            tables.add(table := OwnTable.of(file.with_reading_options(same[0].upload)))
+        with suppress(DataError), jobs.computing():
+            tables.add(table := OwnTable.of(with_reading(same[0].upload, file.reading)))
             return table
     return None
 

@@ -62,16 +62,6 @@ class AwaitedFile:
     values: dict[str, Any]  # the settings
     drawing: str = ""  # the digest of a large drawing, which its own browser may still have
 
-    def with_reading_options(self, upload: Upload) -> Upload:
-        """Give an upload the link's reading options. If any is invalid, it keeps its own."""
-        plain = Upload(upload.name, upload.content, upload.is_pasted)
-        with suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            options = json.loads(self.reading)
-            if all(isinstance(value, READING_OPTIONS[name]) for name, value in options.items()):
-                given = {name: options.pop(name) for name in options.keys() & vars(plain.reading)}
-                return replace(plain, reading=replace(plain.reading, **given), **options)
-        return upload
-
 
 @dataclass
 class Link:
@@ -94,6 +84,17 @@ def reading_of(upload: Upload) -> str:
     # The two newest are left out unless given, so that an older pin's text is still the same.
     unset = [name for name in ("percent", "merge_labels") if options[name] is None]
     return json.dumps({name: options[name] for name in READING_OPTIONS if name not in unset})
+
+
+def with_reading(upload: Upload, reading: str) -> Upload:
+    """Give an upload the options that `reading_of` wrote. If any is invalid, it is unchanged."""
+    plain = Upload(upload.name, upload.content, upload.is_pasted)
+    with suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        options = json.loads(reading)
+        if all(isinstance(value, READING_OPTIONS[name]) for name, value in options.items()):
+            given = {name: options.pop(name) for name in options.keys() & vars(plain.reading)}
+            return replace(plain, reading=replace(plain.reading, **given), **options)
+    return upload
 
 
 def query_string(query: Mapping[str, str]) -> str:

@@ -1,4 +1,4 @@
-"""Pins and drawings as a browser keeps them: one text under one key each.
+"""Pins and drawings, and the JSON records in which a browser stores them.
 
 docs/reference.md describes the format. What is read comes from a browser, and so is checked.
 """

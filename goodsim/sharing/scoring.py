@@ -12,10 +12,10 @@ from goodsim.errors import DataError, collect_notes
 from goodsim.experiment.fitting import calibrated_model
 from goodsim.io.predicting import predict_table, read_for, result_names
 from goodsim.io.reading.table import RawTable
+from goodsim.jobs import computing
 from goodsim.models.classifiers.sllc import SLLC, classes_of_scores, has_probabilities
 from goodsim.sharing.sources import Choice, Upload, is_sampled
 from goodsim.text import first_few
-from goodsim.work import computing
 
 PREVIEW_ROWS = 5
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from goodsim.work import checkpoint
+from goodsim.jobs import checkpoint
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]

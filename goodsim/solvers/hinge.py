@@ -16,12 +16,12 @@ import numpy as np
 from scipy.linalg import blas, lapack, qr
 from scipy.optimize import brentq
 
+from goodsim.jobs import checkpoint
 from goodsim.lazy import cached_property
 from goodsim.solvers.arrays import Bools, Floats, largest_norm
 from goodsim.solvers.hinge_large import solve_with_pooling
 from goodsim.solvers.hinge_wide import is_wide, propose_multipliers
 from goodsim.solvers.threads import one_thread_if_small
-from goodsim.work import checkpoint
 
 TARGET_GAP = 1e-10
 MAX_ITERATIONS = 200

@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from goodsim.jobs import checkpoint
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.hinge import (
     ROUNDING_GAP,
@@ -27,7 +28,6 @@ from goodsim.solvers.hinge_large import is_worth_pooling, solve_with_pooling
 from goodsim.solvers.hinge_path import rounded_rho
 from goodsim.solvers.simplex import FEASIBILITY, add_constraints, hinge_dual
 from goodsim.solvers.threads import one_thread_if_small
-from goodsim.work import checkpoint
 
 TARGET_GAP = 1e-8
 # For each round: the magnification, and how far inside its constraints the answer must stay, in

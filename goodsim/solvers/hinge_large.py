@@ -10,8 +10,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
+from goodsim.jobs import checkpoint
 from goodsim.solvers.arrays import Floats
-from goodsim.work import checkpoint
 
 SAMPLE_STEP = 6
 POOLS = 64

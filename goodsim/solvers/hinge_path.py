@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from goodsim.jobs import checkpoint
 from goodsim.solvers.hinge import TARGET_GAP, HingeProblem, HingeSolution, solve_hinge
 from goodsim.solvers.threads import one_thread_if_small
-from goodsim.work import checkpoint
 
 ACCEPTED_GAP = 3 * TARGET_GAP
 

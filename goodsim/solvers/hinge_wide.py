@@ -10,8 +10,8 @@ from scipy.linalg import LinAlgError, cho_factor, cho_solve
 from sklearn import config_context
 from sklearn.svm import SVC
 
+from goodsim.jobs import checkpoint
 from goodsim.solvers.arrays import Floats
-from goodsim.work import checkpoint
 
 # On narrower rows the interior point is quick enough.
 FEWEST_COLUMNS, MOST_ROWS, MOST_ROWS_PER_COLUMN = 110, 3000, 2

@@ -20,10 +20,10 @@ from scipy.linalg import eigvalsh, lapack
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.spatial.distance import pdist
 
+from goodsim.jobs import checkpoint
 from goodsim.solvers.arrays import Floats, Ints, squared_norms
 from goodsim.solvers.pairs import PairSampler
 from goodsim.solvers.threads import one_thread_if_small
-from goodsim.work import checkpoint
 
 TOLERANCE = 1e-6
 TARGET_GAP = 1e-9

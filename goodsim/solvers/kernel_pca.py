@@ -13,8 +13,8 @@ from scipy.linalg.blas import dsymv
 from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 from scipy.spatial.distance import cdist, pdist, squareform
 
+from goodsim.jobs import checkpoint
 from goodsim.solvers.arrays import Floats, row_blocks, squared_norms
-from goodsim.work import checkpoint
 
 NEGLIGIBLE_EIGENVALUE = 1e-12
 # Eigenvalues that differ by less than this share are equal: rounding then picks their vectors.

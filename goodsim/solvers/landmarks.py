@@ -15,12 +15,12 @@ import highspy
 import numpy as np
 
 from goodsim.errors import DataError
+from goodsim.jobs import checkpoint
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.hinge_large import is_worth_pooling, solve_with_pooling
 from goodsim.solvers.shortcuts import is_large
 from goodsim.solvers.simplex import FEASIBILITY, add_constraints, add_variables, hinge_dual
 from goodsim.solvers.threads import one_thread_if_small
-from goodsim.work import checkpoint
 
 TOLERANCE = 1e-5
 MAX_ROUNDS = 1000

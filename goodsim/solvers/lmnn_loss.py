@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 
+from goodsim.jobs import checkpoint
 from goodsim.lazy import cached_property
 from goodsim.solvers.arrays import Floats, Ints, row_blocks, squared_norms
 from goodsim.solvers.neighbors import distance_factors
-from goodsim.work import checkpoint
 
 # The margin is 1. Up to this squared length of a row, single precision misplaces it by under 0.1 %.
 LONGEST_IN_SINGLE = 2000.0

@@ -11,8 +11,8 @@ from typing import Self
 import numpy as np
 from scipy.linalg import blas
 
+from goodsim.jobs import checkpoint
 from goodsim.solvers.arrays import Floats
-from goodsim.work import checkpoint
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from goodsim.experiment.selection import LAMS, Choices, choose
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.split import Split, split_dataset
 from goodsim.experiment.stages import Stages
+from goodsim.jobs import computing
 from goodsim.methods.catalog import BUILT_IN, RBF_SVM, REFERENCES, Catalog
 from goodsim.methods.description import PAPER, TUNED, Description
 from goodsim.methods.spaces import EMBEDDING
@@ -29,7 +30,6 @@ from goodsim.models.tuning.grid_search import Cell, SearchResult, best_cell, las
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.threads import one_thread
 from goodsim.study import paper
-from goodsim.work import computing
 
 PACKAGES = ("goodsim", "numpy", "scipy", "scikit-learn", "highspy")
 REPEATS = 2

@@ -15,6 +15,7 @@ from goodsim.datasets.catalog import CATALOG, PAPER_SETS
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import warn
 from goodsim.files import as_csv, write_atomically
+from goodsim.jobs import checkpoint
 from goodsim.methods.catalog import Catalog
 from goodsim.progress import long_call
 from goodsim.study import captions, summary
@@ -26,7 +27,6 @@ from goodsim.study.tables import Table, study_tables
 from goodsim.study.typesetting import as_latex, as_markdown
 from goodsim.study.workers import run_locally, run_on_cluster
 from goodsim.text import html_table
-from goodsim.work import checkpoint
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -6,6 +6,7 @@ import numpy as np
 
 from goodsim.datasets.dataset import row_numbers
 from goodsim.experiment.stages import Stages
+from goodsim.jobs import checkpoint
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.bilinear_path import goodness_problem
 from goodsim.models.similarities.interface import goodness_loss
@@ -14,7 +15,6 @@ from goodsim.solvers.bilinear import GoodnessProblem, solve_reduced
 from goodsim.solvers.sampling import stratified_order
 from goodsim.text import number
 from goodsim.theory.bounds import Bounds
-from goodsim.work import checkpoint
 
 REPLACEMENTS = 25  # on each side of R
 # Stands in for a τ that leaves no row outside R.

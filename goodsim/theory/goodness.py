@@ -6,13 +6,13 @@ import numpy as np
 
 from goodsim.datasets.dataset import row_numbers
 from goodsim.experiment.stages import Stages
+from goodsim.jobs import checkpoint
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.description import Description
 from goodsim.methods.parameters import TAU
 from goodsim.models.classifiers.sparse_classifier import fit_landmark_path
 from goodsim.models.similarities.interface import goodness_loss
 from goodsim.solvers.arrays import Floats, Ints
-from goodsim.work import checkpoint
 
 LANDMARK_DRAWS = 7
 

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from goodsim.errors import DataError
-from goodsim.experiment.pitfalls import pitfalls
+from goodsim.experiment.leakage import pitfalls
 from goodsim.files import csv_download
 from goodsim.plot import performance_charts as draw
 from goodsim.sharing.corrections import setting_in_words

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from goodsim.experiment import coverage, performance
+from goodsim.experiment import class_coverage, performance
 from goodsim.experiment.reliability import reliability
 from goodsim.experiment.run import run_stages
 from goodsim.experiment.stages import Stages
@@ -49,7 +49,7 @@ def model() -> None:
 
 def _headline(stages: Stages) -> None:
     result, curve = run_stages(stages), performance.roc(stages)
-    truth, untested = stages.test_labels, coverage.untested(stages.test_labels)
+    truth, untested = stages.test_labels, class_coverage.untested(stages.test_labels)
     constant = np.full(len(truth.codes), stages.training_labels.commonest)
     shown = str(stages.split.classes[1])
     if truth.has_many_classes:
@@ -63,7 +63,7 @@ def _headline(stages: Stages) -> None:
         "Balanced accuracy": (percent(result.balanced_accuracy), averaged),
         "Always guessing the commonest class": (
             percent(float(np.mean(truth.codes == constant))),
-            f"balanced: {percent(coverage.balanced_accuracy(truth, constant))}",
+            f"balanced: {percent(class_coverage.balanced_accuracy(truth, constant))}",
         ),
         "Area under the ROC curve": (area, f"for {shown}; 0.5 is chance"),
         "Landmarks": (str(result.n_landmarks), f"of {len(stages.split.train):,} training points"),
@@ -104,7 +104,7 @@ def _confusion(stages: Stages) -> None:
         if counts.trace() < counts.sum()
         else "Every test point is classified correctly."
     )
-    if untested := coverage.untested(stages.test_labels):
+    if untested := class_coverage.untested(stages.test_labels):
         caption += f" There is no test point of {first_few(untested)}."
     widgets.chart(draw.confusion(stages), caption, "confusion")
 

@@ -1,6 +1,6 @@
-"""Stop a visitor's work when they move on or leave, which Streamlit's public API cannot tell.
+"""The only use of Streamlit's private state: stopping the work of a visitor who has moved on.
 
-No other module uses Streamlit's private state. tests/ui/test_streamlit_internals.py names what a
+The public API cannot tell that. tests/ui/test_streamlit_internals.py names what a
 new release has moved.
 """
 
@@ -11,7 +11,7 @@ from contextvars import Context
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import StopException, get_script_run_ctx
 
-from goodsim import work
+from goodsim import jobs
 
 
 def _queued(requests: object) -> str:
@@ -41,7 +41,7 @@ def start_job() -> None:
         fragments = getattr(getattr(requests, "_rerun_data", None), "fragment_id_queue", None)
         return _queued(requests) == "STOP" or (_queued(requests) == "RERUN" and fragments == [])
 
-    work.current_job.set(work.Job(is_superseded, StopException))
+    jobs.current_job.set(jobs.Job(is_superseded, StopException))
 
 
 def as_job(make: Callable[[], str | bytes]) -> Callable[[], str | bytes]:
@@ -52,8 +52,8 @@ def as_job(make: Callable[[], str | bytes]) -> Callable[[], str | bytes]:
     server, session = runtime.get_instance(), context.session_id
 
     def run() -> str | bytes:
-        work.current_job.set(work.Job(lambda: not server.is_active_session(session)))
-        with suppress(work.Abandoned):
+        jobs.current_job.set(jobs.Job(lambda: not server.is_active_session(session)))
+        with suppress(jobs.Abandoned):
             return make()
         raise RuntimeError("The tab was closed before its download was ready.")
 

@@ -1,7 +1,7 @@
 """Taking in a visitor's file, and their answers on how to read it."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import streamlit as st
 
@@ -11,10 +11,11 @@ from goodsim.io.reading.formats import FORMATS
 from goodsim.io.reading.labels import column_named
 from goodsim.io.reading.options import CATEGORY, IGNORE, NUMBER
 from goodsim.option_hints import OPTIONS
+from goodsim.sharing import links
 from goodsim.sharing.column_answers import even_cut
 from goodsim.sharing.sources import OwnTable, Upload
 from goodsim.text import first_few, short_names
-from goodsim.ui import sharing, state, widgets
+from goodsim.ui import sharing, widgets
 from goodsim.ui.layout_controls import CONTROL_WIDTH, choice_box, layout_controls
 
 TYPES = {NUMBER: "number", CATEGORY: "category", IGNORE: "set aside"}
@@ -35,19 +36,15 @@ def draft() -> Draft | None:
 
 def _propose(upload: Upload) -> None:
     st.session_state["draft"] = Draft(upload)
+    st.session_state.setdefault("corrections", {})[upload.digest] = links.reading_of(upload)
     sharing.notify([])  # they were about the reading before
 
 
 def _receive(upload: Upload) -> None:
     """Read a file as the link that waits for it says, or else with its earlier corrections."""
-    file, source, waiting = sharing.awaited(), state.current().source, draft()
-    if file and file.digest == upload.digest:
-        upload = file.with_reading_options(upload)
-    elif waiting and waiting.upload.digest == upload.digest:
-        upload = replace(waiting.upload, name=upload.name)
-    elif isinstance(source, OwnTable) and source.upload.digest == upload.digest:
-        upload = replace(source.upload, name=upload.name)
-    _propose(upload)
+    file, earlier = sharing.awaited(), st.session_state.get("corrections", {})
+    reading = file.reading if file and file.digest == upload.digest else earlier.get(upload.digest)
+    _propose(links.with_reading(upload, reading or "{}"))
 
 
 def discard_draft() -> None:

@@ -10,9 +10,9 @@ from cachetools import cached
 from goodsim.datasets.dataset import row_numbers
 from goodsim.errors import SimilarityError, collect_notes
 from goodsim.experiment.run import TrainedMethod
+from goodsim.jobs import computing
 from goodsim.solvers.arrays import Bools, Floats, Ints
 from goodsim.views.plane import GRID_STEPS, Axis, Plane, plane_of
-from goodsim.work import computing
 
 
 @dataclass(frozen=True)

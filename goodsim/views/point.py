@@ -11,12 +11,12 @@ from scipy.spatial.distance import cdist
 
 from goodsim.datasets.dataset import Dataset
 from goodsim.experiment.stages import Stages
+from goodsim.jobs import computing
 from goodsim.models.classifiers.shapley import background_rows, shapley_effects
 from goodsim.models.columns.scaling import ATTRIBUTE_SCALERS, BoxScaler
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.threads import one_thread_if_small
 from goodsim.text import number, short_names
-from goodsim.work import computing
 
 MOST_BARS = 9
 # The nearest rows are shared among the classes, though each class has at least one.

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from goodsim import work
+from goodsim import jobs
 from goodsim.experiment import parallel
 
 
@@ -22,8 +22,8 @@ def test_a_failure_ends_the_other_threads():
         has_begun.set()
         try:
             while True:
-                work.checkpoint()
-        except work.Abandoned:
+                jobs.checkpoint()
+        except jobs.Abandoned:
             ended.append(True)
 
     with pytest.raises(ValueError, match="the first"):
@@ -33,6 +33,6 @@ def test_a_failure_ends_the_other_threads():
 
 def test_a_visitor_takes_no_second_core():
     context = contextvars.copy_context()
-    context.run(work.current_job.set, work.Job(lambda: False))
+    context.run(jobs.current_job.set, jobs.Job(lambda: False))
     threads = context.run(list, parallel.in_threads(lambda _: threading.get_ident(), range(4)))
     assert set(threads) == {threading.get_ident()}

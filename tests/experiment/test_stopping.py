@@ -6,7 +6,7 @@ import inspect
 import pytest
 from streamlit.runtime.scriptrunner import StopException
 
-from goodsim import SLLC, SLLCCV, Settings, compare, load_dataset, work
+from goodsim import SLLC, SLLCCV, Settings, compare, jobs, load_dataset
 
 DATA = load_dataset("moons", size=60)
 
@@ -30,16 +30,16 @@ LOOPS = {
 
 @pytest.mark.parametrize("module", LOOPS)
 def test_work_stops_within_the_loop(module, monkeypatch):
-    monkeypatch.setattr(work, "TURN_SECONDS", 0.0)
-    monkeypatch.setattr(work, "GRACE_SECONDS", -1.0)
+    monkeypatch.setattr(jobs, "TURN_SECONDS", 0.0)
+    monkeypatch.setattr(jobs, "GRACE_SECONDS", -1.0)
 
     def is_in_the_loop():
         frame = inspect.currentframe().f_back
-        while frame.f_code.co_filename == work.__file__:
+        while frame.f_code.co_filename == jobs.__file__:
             frame = frame.f_back
         return frame.f_code.co_filename.endswith(module)
 
     context = contextvars.copy_context()
-    context.run(work.current_job.set, work.Job(is_in_the_loop, StopException))
+    context.run(jobs.current_job.set, jobs.Job(is_in_the_loop, StopException))
     with pytest.raises(StopException):
         context.run(LOOPS[module])

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 import goodsim
-from goodsim import DataError, Settings, load_dataset, work
+from goodsim import DataError, Settings, jobs, load_dataset
 from goodsim.experiment.stages import Stages
 from goodsim.live import background_requests, cache_keys, messages
 from goodsim.methods.description import TOO_LARGE
@@ -91,7 +91,7 @@ def test_a_request_stops_when_abandoned_and_keeps_a_failure():
         yield "first"
         begun.set()
         while True:
-            work.checkpoint()
+            jobs.checkpoint()
 
     def failing():
         yield "second"

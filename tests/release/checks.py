@@ -36,7 +36,7 @@ def run_link(query, folder):
     if link.awaited:
         upload = Upload("a copy", (folder / link.awaited.name).read_bytes())
         assert upload.digest == link.awaited.digest
-        table = OwnTable.of(link.awaited.with_reading_options(upload))
+        table = OwnTable.of(links.with_reading(upload, link.awaited.reading))
         choice, more = links.with_allowed_values(table, table.opening, link.awaited.values)
         notices = notices + more
     assert notices == []

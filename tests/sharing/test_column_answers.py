@@ -46,7 +46,7 @@ def test_the_encoding_and_the_markers_reach_the_script_and_the_link(tmp_path):
     assert names["data"].y.tolist() == TABLE["结果"].tolist()
     query = links.encode(Choice.opening(table))
     awaited = links.decode(query, Bundled.named("moons")).awaited
-    assert awaited.with_reading_options(Upload("t.csv", content)).reading == given
+    assert links.with_reading(Upload("t.csv", content), awaited.reading).reading == given
 
 
 def test_an_older_link_to_a_file_means_scaling_by_range():

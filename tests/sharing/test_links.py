@@ -102,9 +102,9 @@ def test_reading_options_come_back_and_invalid_ones_are_ignored():
     upload = Upload("t.csv", b"")
 
     def read_with(reading):
-        return opened(
-            urlencode({"dataset": "own", "reading": reading})
-        ).awaited.with_reading_options(upload)
+        return links.with_reading(
+            upload, opened(urlencode({"dataset": "own", "reading": reading})).awaited.reading
+        )
 
     given = {"header": False, "separator": ";", "decimal": ",", "sheet": "B", "encoding": "gbk"}
     given |= {"types": {"a": "number"}, "missing": ["?"], "label": "y", "threshold": 0.5}

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from goodsim import Dataset, Settings, load_dataset, run
-from goodsim.experiment.pitfalls import pitfalls
+from goodsim.experiment.leakage import pitfalls
 from goodsim.experiment.stages import Stages
 from goodsim.files import as_csv
 from goodsim.io.reading.options import ReadingOptions

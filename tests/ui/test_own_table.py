@@ -132,6 +132,7 @@ def test_a_hidden_sheet_can_be_chosen_when_no_other_has_a_table():
 
 def test_the_same_file_keeps_its_corrections_when_it_is_uploaded_again():
     page = uploaded()
+    page.upload(OWN, "other.csv", orders().iloc[:, 1:].to_csv(index=False).encode())
     page.upload(OWN, "copy.csv", orders().to_csv(sep="\t", index=False).encode())
     source = page.app.session_state["choice"].source
     assert (source.title, source.whole.y.name) == ("copy.csv", "résultat")
@@ -142,7 +143,7 @@ def test_each_question_has_its_control():
     page, rates = Page("Data"), ["25%", "0.5", "75%", "1%"] * 10
     table = pd.DataFrame({"rate": rates, "class": ["Am", "AM"] * 20})
     page.upload(OWN, "chords.csv", table.to_csv(index=False).encode())
-    page.choose("percent", "0.25")
+    page.choose("percent", "fractions")
     page.choose("merge_labels", "two classes")
     data = page.app.session_state["choice"].source.whole
     assert (data.X["rate"][:2].tolist(), set(data.y)) == ([0.25, 0.5], {"Am", "AM"})

@@ -9,7 +9,6 @@ from types import SimpleNamespace
 import pytest
 import streamlit
 
-from goodsim import work
 from scripts.driving import ROOT
 
 UI = ROOT / "goodsim" / "ui"
@@ -83,7 +82,7 @@ def test_the_adapter_sees_what_is_queued(asked, state, fragments, ends_the_job, 
 
     context, jobs = SimpleNamespace(script_requests=requests), []
     monkeypatch.setattr(streamlit_internals, "get_script_run_ctx", lambda: context)
-    monkeypatch.setattr(work, "current_job", SimpleNamespace(set=jobs.append))
+    monkeypatch.setattr(jobs, "current_job", SimpleNamespace(set=jobs.append))
     streamlit_internals.start_job()
     assert streamlit_internals.is_rerun_queued() == (asked != "nothing")
     assert jobs[0].is_abandoned() == ends_the_job

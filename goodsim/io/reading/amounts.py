@@ -23,7 +23,7 @@ _SHORT_FORMS = {
 }
 _TO_ASCII = str.maketrans("０１２３４５６７８９．，－٠١٢٣٤٥٦٧٨٩٫٬", "0123456789.,-0123456789.,")
 _SIGN = re.compile(r"[-+−–—△▲](?=.*#)|(?<=#)\s*[-−–]|[-−–]$")
-_UNIT = re.compile(r"(?![²³])([^\x00-\x7f]|[\w$%])([^\x00-\x7f]|[\w$%/. ])*|")
+_UNIT = re.compile(r"(?![²³]|(st|nd|rd|th)$)([^\x00-\x7f]|[\w$%])([^\x00-\x7f]|[\w$%/. ])*|")
 
 
 def is_currency(unit: str) -> bool:
@@ -43,7 +43,8 @@ def _read_affixes(written: str) -> tuple[float, str, str, bool, str]:
         return np.nan, "", "", False, ""
     letters = "".join(re.findall(r"^\W*((?:[A-Za-z]|[^\W\d]{2})[\w ]*[. -]*)#", written))
     sign = 1 if signs in ([], ["+"]) else -1
-    return sign, " ".join(units).strip(), side.upper(), n_bounds > 0, letters
+    unit = re.sub("(?<=[a-z]{3})s$", "", " ".join(units).strip())  # "years" and "year" are one
+    return sign, unit, side.upper(), n_bounds > 0, letters
 
 
 def _parse(digits: Any, decimal: str) -> Floats:

@@ -114,7 +114,7 @@ def _text_column(found: NumberColumn) -> Column:
 
 def _number_column(found: NumberColumn, mark: str) -> Column:
     name, is_asked = found.name, found.name in found.options.types
-    written = found.inferred_format(mark := found.decimal_mark(mark, NumberFormat()))
+    written = found.inferred_format(mark := found.decimal_mark(mark, None))
     with collect_notes() as notes:
         values = found.values(mark, written, with_truths=is_asked)
         if not is_asked and (padded := matching(found.cells, r"^0\d+$")).any():

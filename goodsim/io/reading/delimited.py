@@ -24,7 +24,6 @@ from goodsim.text import count
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 _NO_SEPARATOR = "\x1f"  # for a file of one column
-_NO_ROW = ("#", "```")  # how a comment starts, or the fence around a pasted table
 _QUOTED = r'"(?:[^"]++|"")*+"'
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_BYTES))
 
@@ -84,6 +83,7 @@ def read_delimited(
     dialect = guess_dialect(text.lstrip("\n"), candidates)
     separator, quote = dialect["delimiter"], dialect["quotechar"]
     # Arrow would take these spaces for empty cells, or for the start of a cell.
+    text = text.replace("\t", " ") if separator == " " else text
     if separator == " " or f"{separator} {quote}" in text:
         padding = r"^ +| +(?= |$)" if separator == " " else rf'(?<={re.escape(separator)}) +(?=")'
         text = re.sub(rf"(?m)({_QUOTED})|{padding}".replace('"', quote), r"\1", text)
@@ -129,14 +129,18 @@ def _columns_and_lines(
     written = text.split("\n") if heights.max() > 1 or not is_kept[:-1].all() else []
     for start, height in zip(starts[heights > 1], heights[heights > 1], strict=True):
         _check_quotes(written[start : start + height], start + first_line, dialect, width)
-    for at, row in others.items():
-        if row.text.strip(f" \t{dialect['delimiter']}") and not row.text.startswith(_NO_ROW):
+    n_rows = np.flatnonzero(is_kept).max(initial=-1) + 1
+    for n_before, (at, row) in enumerate(others.items()):
+        is_below = at - n_before >= n_rows
+        if is_below and re.match(r"[^-+.\d\s]", row.text) and row.actual_columns <= width / 2:
+            warn(f"Line {starts[at] + first_line} was skipped, as a remark below the table.")
+        elif row.text.strip(f" \t{dialect['delimiter']}") and not row.text.startswith("#"):
             raise DataError(
                 f"Line {starts[at] + first_line} has {count(row.actual_columns, 'cell')}, where "
                 f"the other rows have {width}. Correct or remove it, or {set_option('separator')}."
             )
     # Empty cells between rows are a row with gaps. So is a blank line, if there is one column.
-    starts, n_rows = starts[is_usual], np.flatnonzero(is_kept).max(initial=-1) + 1
+    starts = starts[is_usual]
     for row in np.flatnonzero(~is_kept[:n_rows]):
         is_kept[row] = width == 1 or written[starts[row]] != ""
     rows = np.flatnonzero(is_kept)

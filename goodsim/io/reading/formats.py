@@ -23,8 +23,7 @@ FORMATS = (
 )
 _OTHER_FORMAT = f"goodsim does not read this file. Export the table as {FORMATS}."
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_WINDOWS = [f"cp{page}" for page in (*range(1250, 1257), 932, 949)]
-_OLDER = (*_WINDOWS, "gb18030", "big5", "koi8-r")
+_OLDER = ("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "gb18030", "cp932", "cp949")
 # JSON and markup would otherwise be split at their commas.
 _NESTED_TEXT = re.compile(r'(?i)\s*(\{\s*"|\[\s*[\[{]|<[?!]|<(html|table)|<\w+>\s*<|%PDF)')
 

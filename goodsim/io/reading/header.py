@@ -86,8 +86,8 @@ def _fitted(names: list[str], line: int, below: list[list[str]]) -> list[str]:
     if len(names) == width - 1 and _are_row_names([row[0] for row in below]):
         return ["", *names]
     raise DataError(
-        f"Line {line} has {len(names)} names for {width} columns. Give each column one, or if that "
-        f"line is a title, {set_option('header', False)}."
+        f"Line {line} has {len(names)} names for {width} columns. Give every row a cell for each "
+        f"name, or if that line is a title, {set_option('header', False)}."
     )
 
 
@@ -147,7 +147,8 @@ class _FirstRows:
         if not is_numeric.any():
             return bool(is_new[repeats].mean() > 0.5 if repeats.any() else is_new.all())
         # Numbers can be names: pandas' 0, 1, 2, or years and wavelengths beside a word.
-        is_count = numbers[2:] and numbers == list(map(str, range(len(numbers))))
+        digits = cells[self.numbers[row]].tolist()
+        is_count = digits[2:] and digits == list(map(str, range(len(digits))))
         is_series = re.fullmatch(r"\d{3,4}( \d{3,4})+", " ".join(numbers)) is not None
         is_series &= numbers in (sorted(numbers), sorted(numbers, reverse=True))
         n_signs = is_new[repeats | is_numeric].sum() + is_series

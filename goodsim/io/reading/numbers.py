@@ -79,7 +79,7 @@ class NumberColumn:
         if may_be_codes:
             # "A11" and "Ward 3" are codes. "CHF 5", "Rs. 5" and "Rp 5.50" are sums of money.
             has_marks = (amounts.has["."] | amounts.has[","]).any()
-            sums = r"|[A-Z]{3} -?|[A-Z][a-z]\. ?" + (r"|\w+[ -]-?" if has_marks else "")
+            sums = r"|[A-Z]{3} -?|[A-Za-z]{2}\. ?" + (r"|\w+[ -]-?" if has_marks else "")
             self.is_read &= matching(pa.array(amounts.letters), f"^({sums})$")
 
     def require_units(self, units: Collection[str]) -> None:
@@ -93,7 +93,7 @@ class NumberColumn:
             trained = f"was in {first_few(units)}" if units else "had no unit"
             raise DataError(
                 f"Column {self.name!r} {trained} in training, and has {self.quote(is_other)}. "
-                "Units are not converted: write the column as it was in training."
+                f"Convert the column. If its letters are garbled, {set_option('encoding')}."
             )
 
     def words(self) -> Bools:
@@ -117,20 +117,21 @@ class NumberColumn:
             )
         return "." if points.any() else "," if commas.any() else ""
 
-    def decimal_mark(self, file_mark: str, trained: NumberFormat) -> str:
-        """The given mark, or training's, or the one that the file's cells need. Else, ask.
+    def decimal_mark(self, file_mark: str, trained: NumberFormat | None) -> str:
+        """The given mark, else training's, or in training the one that the cells need. Else, ask.
 
-        Other cells can cast doubt on training's mark, but never put another in its place.
+        In a second file, other cells can cast doubt on a mark, but never choose one.
         """
         settled, by_mark = self.needed_mark() or file_mark, self.amounts.by_mark
         in_doubt = self.is_read & (np.abs(by_mark["."] - by_mark[","]) > 0)
         if (given := self.options.decimal or self.table.decimal) or not in_doubt.any():
             return given or settled
-        mark = trained.decimal or settled
+        usual = "." if self.table.separator == "," else ""
+        mark = trained.decimal if trained else self.needed_mark() or usual or file_mark
         # If training showed no thousands, it does not explain the other mark.
-        is_new = trained.decimal and (in_doubt & self.amounts.has[OTHER_MARK[mark]]).any()
-        if not mark or (is_new and not trained.has_thousands):
-            mark = "." if self.table.separator == "," else ""
+        is_new = mark and (in_doubt & self.amounts.has[OTHER_MARK[mark]]).any()
+        if not mark or (trained and is_new and not trained.has_thousands):
+            mark = usual
         if mark and settled in ("", mark):
             return mark
         by_point, by_comma = (f"{by_mark[each][in_doubt][0]:.9g}" for each in ".,")
@@ -186,8 +187,8 @@ class NumberColumn:
         if not (scale or given) or (is_bare.any() and not bare_scale):
             cause = f"{self.quote(is_bare)} has no %" if scale else "training had plain numbers"
             raise DataError(
-                f"Column {self.name!r} holds percentages, and {cause}. If 25 % is 0.25 without its "
-                f"sign, {set_option('percent', FRACTION)}; if 25, {set_option('percent', POINTS)}."
+                f"Column {self.name!r} holds percentages, and {cause}. If a bare 0.25 is 25 %, "
+                f"{set_option('percent', FRACTION)}; if 25 is, {set_option('percent', POINTS)}."
             )
         is_points = has_sign | (bare_scale == POINTS)
         if (scale or given) == FRACTION:

@@ -13,7 +13,7 @@ from goodsim.io.reading import labels
 from goodsim.io.reading.columns import ASKED, Column, category, typed_columns
 from goodsim.io.reading.formats import read_table
 from goodsim.io.reading.options import ReadingOptions, ReadingRecord
-from goodsim.io.reading.rows import examples_of
+from goodsim.io.reading.skipped_rows import examples_of
 from goodsim.io.reading.source import content_of
 from goodsim.io.reading.spellings import GAPS, HARMLESS_GAPS, code_value, folded
 from goodsim.io.reading.table import RawTable, on_lines

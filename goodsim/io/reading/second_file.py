@@ -54,13 +54,13 @@ def attributes(
     if table.is_sparse and all(re.fullmatch("x[0-9]+", name) for name in columns):
         zeros = pa.array(np.zeros(len(table.lines)))  # which LIBSVM leaves out
         table = replace(table, columns=dict.fromkeys(columns, zeros) | table.columns)
-    read, pending, marks = {}, {}, []
+    read, pending, marks, unrecorded = {}, {}, [], NumberFormat(record.options.decimal)
     for name, source in _sources(table, columns, list(map(str, classes))).items():
-        known, written = columns[name], record.numbers.get(name, NumberFormat())
+        known, written = columns[name], record.numbers.get(name, unrecorded)
         plain = known is None and not written.percent and plain_numbers(source, table, options)
         if known is not None:
             read[name] = _known_values(source, table, options, list(filter(None, known)))
-        elif plain and plain[1] in ("", written.decimal or plain[1]):
+        elif plain and plain[1] in ("", written.decimal or (table.separator == "," and ".")):
             read[name] = plain[0]
             marks.append(plain[1])
         else:
@@ -68,7 +68,7 @@ def attributes(
             pending[name].require_units(written.units)
             marks.append(pending[name].needed_mark())
     for name, column in pending.items():
-        mark = column.decimal_mark(file_mark(marks), record.numbers.get(name, NumberFormat()))
+        mark = column.decimal_mark(file_mark(marks), record.numbers.get(name, unrecorded))
         read[name] = column.values(mark, record.numbers.get(name), with_truths=True)
         if np.isnan(read[name]).all() and column.words().any():
             raise DataError(

@@ -5,12 +5,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from goodsim import palette, rules
+from goodsim.jobs import checkpoint
 from goodsim.methods.description import PROTOCOLS, Description
 from goodsim.methods.guarded import EstimatorTemplate, learn_guarded
 from goodsim.methods.looks import Look
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.spaces import ATTRIBUTES
-from goodsim.work import checkpoint
 
 
 def _after_iteration(*_: object) -> None:

@@ -11,6 +11,7 @@ from sklearn.utils.metaestimators import available_if
 
 from goodsim import rules
 from goodsim.errors import DataError, warn
+from goodsim.jobs import checkpoint
 from goodsim.models.classifiers.calibration import Calibration, class_codes
 from goodsim.models.classifiers.landmarks import LandmarkClassifier
 from goodsim.models.classifiers.shapley import background_rows, shapley_effects
@@ -24,7 +25,6 @@ from goodsim.models.validation import encode_classes
 from goodsim.option_hints import by_front_end
 from goodsim.progress import long_call
 from goodsim.solvers.arrays import Floats
-from goodsim.work import checkpoint
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

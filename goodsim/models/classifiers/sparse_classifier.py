@@ -9,13 +9,13 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from goodsim.errors import prefix_warnings, warn
+from goodsim.jobs import checkpoint
 from goodsim.models.labels import Labels
 from goodsim.models.rows import n_rows_of, take_rows
 from goodsim.models.similarities.interface import factorise, name_of, weighted_similarity
 from goodsim.solvers.arrays import Floats, Ints, largest_norm, largest_product
 from goodsim.solvers.landmarks import TOLERANCE, LandmarkProblem, solve_landmarks
 from goodsim.text import listing, number
-from goodsim.work import checkpoint
 
 # Larger similarities are scaled down. Beside them λ would have almost no effect, and the solver's
 # tolerances would be too coarse.

@@ -8,6 +8,7 @@ from scipy.linalg.blas import daxpy
 from sklearn.utils import check_random_state
 
 from goodsim.errors import warn
+from goodsim.jobs import checkpoint
 from goodsim.models.similarities.interface import FactoredSimilarity
 from goodsim.models.validation import NeedsLabelsMixin, encode_classes, training_rows
 from goodsim.progress import long_call
@@ -15,7 +16,6 @@ from goodsim.rules import POSITIVE, RANDOM_STATE, Rule, whole_number
 from goodsim.solvers.arrays import Floats, Ints, largest_product
 from goodsim.solvers.pairs import PairSampler
 from goodsim.solvers.threads import one_thread_if_small
-from goodsim.work import checkpoint
 
 # Triplets between two rewrites of W. It changes the speed, and the result only by rounding.
 BATCH = 64

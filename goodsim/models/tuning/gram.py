@@ -15,6 +15,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.parallel import Parallel, delayed
 
 from goodsim.errors import collect_notes
+from goodsim.jobs import checkpoint
 from goodsim.lazy import cached_property
 from goodsim.models.classifiers.sllc import SLLC
 from goodsim.models.columns.embedding import attribute_scaler
@@ -24,7 +25,6 @@ from goodsim.models.tuning.trials import Parameters, Trial, TuningTask, scores_o
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.landmarks import LandmarkProblem, solve_landmarks
 from goodsim.solvers.sampling import reasonable_points
-from goodsim.work import checkpoint
 
 SMALLEST_SQUARED_MU = 1e-20
 # In margins. A tighter one takes twice as long at a large C, and changes few predictions.

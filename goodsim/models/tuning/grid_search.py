@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from goodsim.jobs import checkpoint
 from goodsim.solvers.arrays import Floats
-from goodsim.work import checkpoint
 
 AnyFold = TypeVar("AnyFold")
 Grid = Mapping[str, Sequence[Any]]

@@ -10,6 +10,7 @@ from sklearn.base import clone
 from sklearn.utils.parallel import Parallel, delayed
 
 from goodsim.errors import collect_notes
+from goodsim.jobs import checkpoint
 from goodsim.models.columns.embedding import EXACT_ROWS
 from goodsim.models.folds import RowSplit
 from goodsim.models.tuning.grid_search import Report
@@ -21,7 +22,6 @@ from goodsim.models.tuning.trials import (
     scores_of_all_classes,
 )
 from goodsim.solvers.arrays import Floats
-from goodsim.work import checkpoint
 
 # More held-out rows than this would hardly move a calibration's two slopes.
 CALIBRATION_ROWS = 600

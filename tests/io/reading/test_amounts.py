@@ -55,7 +55,7 @@ def test_an_amount(cell, decimal, value):
 @pytest.mark.parametrize(
     "cell",
     [
-        *("A11", "R10.4", "rs123", "65+", "1-2", "--5", "-5-", "(5", "5 (kg)", "10²"),
+        *("A11", "3rd", "R10.4", "rs123", "65+", "1-2", "--5", "-5-", "(5", "5 (kg)", "10²"),
         *("1,2,3", "12,34.5", "0,123.5", "1 23", "1.2.2024", "CR5", "$", ""),
         *("5>", "-", "- %", "$--"),
     ],
@@ -93,6 +93,7 @@ def test_letters_before_digits_are_a_currency_only_beside_sums_of_money():
     [
         (["72 kg", "80.5kg", "0"], [72, 80.5, 0]),
         (["3 µg/m³", "-1 µg/m³"], [3, -1]),
+        (["kr. 718,50", "kr. 7"], [718.5, 7]),
         (["$5", "7"], [5, 7]),
         (["25%", "0.5 %", "0"], [0.25, 0.005, 0]),
         (["1.5", "<0.2", "≥ 9"], [1.5, 0.2, 9]),
@@ -148,3 +149,8 @@ def test_an_odd_cell_far_down_changes_no_other(mark, late, value):
     cells = [cell.replace(".", mark) for cell in [*map(str, numbers), late]]
     cells[-1] = cells[-1].replace("_", ".,".replace(mark, ""))
     np.testing.assert_array_equal(column(cells).X["a"], [*numbers, value])
+
+
+def test_where_commas_separate_another_columns_comma_makes_no_thousands():
+    with pytest.raises(DataError, match=r"'1\.250' on line 2 is 1\.25 if"):
+        read(table(options=["1,2", "3"], dose=["1.250", "2.375"], kind=CLASSES))

@@ -122,3 +122,17 @@ def test_files_that_were_joined_with_their_headers():
 def test_lines_are_counted_through_blank_lines_and_cells_of_several():
     data = read('a,b,class\n\n1,"u\nv",x\n \n2,w,\n' + "3,w,y\n4,w,x\n" * 3)
     assert noted(data, "without a label were set aside: 1, on line 6")
+
+
+@pytest.mark.parametrize("last", ["\nSource: the lab", "(6 rows)", "\x1a"])
+def test_a_remark_below_the_table(last):
+    data = read(f"a,b,class\n{ROWS}{last}")
+    assert (len(data.X), noted(data, "as a remark below")) == (6, True)
+
+
+def test_the_header_that_pandas_numbers():
+    assert read("0,1,2\n" + ROWS).y.tolist() == list("xyxyxy")
+
+
+def test_a_space_as_the_separator_stands_for_any_run_of_blanks():
+    assert read("1.5\t2\tx\n2.5\t\t3 y\n" * 3, separator=" ").X.shape == (6, 2)

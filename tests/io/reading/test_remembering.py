@@ -91,6 +91,7 @@ POINTS = [f"{4 * n}%" for n in STEPS]
         ([f"{n}.25{' CR' * (n < 10)}" for n in range(20)], ["5 CR", "2 CR"], [-5, -2]),
         ([f"Rp {n}.25" for n in STEPS], ["Rp 5", "17"], [5, 17]),
         ([f"{n} kg" for n in STEPS], ["5kg", "<17 kg"], [5, 17]),
+        ([f"{n} years" for n in STEPS], ["1 year", "17 years"], [1, 17]),
         (STEPS, ["$5", "$17"], [5, 17]),
         (STEPS // 12, ["WAHR", "FALSCH"], [1, 0]),
     ],
@@ -174,10 +175,14 @@ def test_a_value_that_could_be_anything_stays_unknown(known, new):
     assert "not seen in training" in assert_read_as(model, text([known[0], new]), [known[0], new])
 
 
-def test_without_a_record_the_files_own_cells_settle_the_mark():
+@pytest.mark.parametrize("neighbour", ["2,5", "2.5", "2"])
+@pytest.mark.parametrize("has_record", [True, False])
+def test_a_neighbour_never_chooses_the_mark(neighbour, has_record):
     model = trained_on(STEPS)
-    model._encoder = replace(column_encoder(model), reading=None)
-    assert_read_as(model, text(["1,250", "17,5"]), [1.25, 17.5])
+    if not has_record:
+        model._encoder = replace(column_encoder(model), reading=None)
+    with pytest.raises(DataError, match="set decimal"):
+        scored(model, text(["1.500", neighbour]))
 
 
 def test_the_reading_survives_wrapping_sampling_slicing_and_saving(tmp_path):

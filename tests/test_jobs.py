@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import pytest
 
-from goodsim import work
+from goodsim import jobs
 from goodsim.experiment.cache import WorkCache
 from goodsim.lazy import cached_property
 
@@ -15,10 +15,10 @@ PATIENCE = 30
 
 @pytest.fixture(autouse=True)
 def _no_clocks(monkeypatch):
-    monkeypatch.setattr(work, "GRACE_SECONDS", 0.0)
-    monkeypatch.setattr(work, "TURN_SECONDS", 0.001)
-    monkeypatch.setattr(work, "STUCK_SECONDS", 1000.0)
-    monkeypatch.setattr(work, "FOREGROUND_SECONDS", (1000.0, 5000.0))
+    monkeypatch.setattr(jobs, "GRACE_SECONDS", 0.0)
+    monkeypatch.setattr(jobs, "TURN_SECONDS", 0.001)
+    monkeypatch.setattr(jobs, "STUCK_SECONDS", 1000.0)
+    monkeypatch.setattr(jobs, "FOREGROUND_SECONDS", (1000.0, 5000.0))
     yield
     while Visitor.everyone:
         Visitor.everyone.pop().finish.set()
@@ -31,19 +31,19 @@ class Visitor:
 
     def __init__(self, cache, key, *, is_background=False, seconds_used=0.0):
         self.left, self.finish, self.began = (threading.Event() for _ in range(3))
-        self.job, self.n_steps = work.Job(self.left.is_set), 0
+        self.job, self.n_steps = jobs.Job(self.left.is_set), 0
         self.job._is_background, self.job._seconds_used = is_background, seconds_used
         self.everyone.append(self)
         self.result = ThreadPoolExecutor(1).submit(self.ask, cache, key).result
 
     def ask(self, cache, key):
-        work.current_job.set(self.job)
+        jobs.current_job.set(self.job)
         return cache.get(key, self.compute)
 
     def compute(self):
         self.began.set()
         while not self.finish.wait(0.001):
-            work.checkpoint()
+            jobs.checkpoint()
             self.n_steps += 1
         return self
 
@@ -62,7 +62,7 @@ def test_abandoned_work_ends_and_is_not_kept():
     visitor = Visitor(cache, "key")
     goes_on(visitor)
     visitor.left.set()
-    with pytest.raises(work.Abandoned):
+    with pytest.raises(jobs.Abandoned):
         visitor.result(PATIENCE)
     assert cache.get("key", lambda: "anew") == "anew"
 
@@ -79,7 +79,7 @@ def test_it_goes_on_while_another_visitor_waits_for_it(waiter_leaves):
     if waiter_leaves:
         second.left.set()
         for visitor in (first, second):
-            with pytest.raises(work.Abandoned):
+            with pytest.raises(jobs.Abandoned):
                 visitor.result(PATIENCE)
     else:
         first.finish.set()
@@ -108,7 +108,7 @@ def test_a_slow_picture_still_goes_before_background_work():
 
 
 def test_a_job_has_the_best_priority_of_a_chain_of_waiters():
-    heavy, frames, picture = (work.Job(lambda: False) for _ in range(3))
+    heavy, frames, picture = (jobs.Job(lambda: False) for _ in range(3))
     heavy._seconds_used, frames._is_background = 9000.0, True
     heavy._waiters, frames._waiters = [frames], [picture, heavy]
     assert heavy._priority == picture._own_priority == 0
@@ -140,7 +140,7 @@ def test_a_picture_that_waits_for_background_work_lends_it_its_place():
     background = Visitor(cache, "shared", is_background=True)
     until(lambda: background.job._depth)
     waiting = Visitor(cache, "shared")
-    if work.AT_ONCE == 1:
+    if jobs.AT_ONCE == 1:
         picture.finish.set()
     goes_on(background)
     for visitor in (picture, background):
@@ -150,7 +150,7 @@ def test_a_picture_that_waits_for_background_work_lends_it_its_place():
 
 def test_only_a_few_equal_jobs_compute_at_once():
     cache, visitors = WorkCache(), []
-    for key in range(work.AT_ONCE + 1):
+    for key in range(jobs.AT_ONCE + 1):
         visitors.append(Visitor(cache, key))
         until(lambda: visitors[-1].job._depth)
     goes_on(visitors[0])
