@@ -29,7 +29,7 @@ def save_model(model: SLLC | SLLCCV, path: str | os.PathLike[str]) -> None:
     """Write a fitted model to a file, for `load_model` and `goodsim predict`.
 
     The file is a zip of JSON and arrays of numbers, with no pickle in it. It holds some of the
-    training data, so share it as you would the table.
+    training data, so share it as you would the table. See docs/model-file.md.
 
     Parameters
     ----------
@@ -49,10 +49,6 @@ def save_model(model: SLLC | SLLCCV, path: str | os.PathLike[str]) -> None:
         If the model is of another class.
     DataError
         If its labels are not text, numbers or booleans.
-
-    References
-    ----------
-    docs/model-file.md describes the format.
 
     Examples
     --------
@@ -127,10 +123,6 @@ def load_model(path: str | os.PathLike[str]) -> SLLC:
     DataError
         If the file is missing, damaged, not a model, or of a newer version of the format.
 
-    References
-    ----------
-    docs/model-file.md describes the format.
-
     Examples
     --------
     >>> from pathlib import Path
@@ -181,7 +173,7 @@ def _array(content: bytes) -> np.ndarray:
 
 def _reading(header: dict[str, Any]) -> str | None:
     """The record of how the training file was read, brought to the present version."""
-    reading = header.get("reading")
+    reading: Any = header.get("reading")
     if header["version"] < 3:
         # With no record, 25 % was 25 and 1.250 was 1.25. Version 1 took older text for cp1252.
         unrecorded = {"percent": "points", "decimal": ".", "numbers": {}}

@@ -104,7 +104,7 @@ class StudyFolder:
                 "to resume it"
             )
         if not later.options.has_contents(self.contents):
-            return "of other data: a file, or how it is read, has changed. Put it back to resume"
+            return "of other data: a file or its reading has changed since. Put it back to resume"
         return ""
 
     def write_manifest(self) -> None:

@@ -80,12 +80,12 @@ def test_the_adapter_sees_what_is_queued(asked, state, fragments, ends_the_job, 
     # Imported here, so that the tests above can name an import of the adapter's that fails.
     from goodsim.ui import streamlit_internals
 
-    context, jobs = SimpleNamespace(script_requests=requests), []
+    context, started = SimpleNamespace(script_requests=requests), []
     monkeypatch.setattr(streamlit_internals, "get_script_run_ctx", lambda: context)
-    monkeypatch.setattr(jobs, "current_job", SimpleNamespace(set=jobs.append))
+    monkeypatch.setattr("goodsim.jobs.current_job", SimpleNamespace(set=started.append))
     streamlit_internals.start_job()
     assert streamlit_internals.is_rerun_queued() == (asked != "nothing")
-    assert jobs[0].is_abandoned() == ends_the_job
+    assert started[0].is_abandoned() == ends_the_job
 
 
 def test_streamlits_front_end_has_the_names_that_the_style_sheet_uses():

@@ -131,8 +131,8 @@ def _columns_and_lines(
         _check_quotes(written[start : start + height], start + first_line, dialect, width)
     n_rows = np.flatnonzero(is_kept).max(initial=-1) + 1
     for n_before, (at, row) in enumerate(others.items()):
-        is_below = at - n_before >= n_rows
-        if is_below and re.match(r"[^-+.\d\s]", row.text) and row.actual_columns <= width / 2:
+        is_remark = re.match(r"[^-+.\d\s]", row.text) and row.actual_columns <= width / 2
+        if is_remark and at - n_before >= n_rows:
             warn(f"Line {starts[at] + first_line} was skipped, as a remark below the table.")
         elif row.text.strip(f" \t{dialect['delimiter']}") and not row.text.startswith("#"):
             raise DataError(

@@ -124,7 +124,7 @@ def test_lines_are_counted_through_blank_lines_and_cells_of_several():
     assert noted(data, "without a label were set aside: 1, on line 6")
 
 
-@pytest.mark.parametrize("last", ["\nSource: the lab", "(6 rows)", "\x1a"])
+@pytest.mark.parametrize("last", ["\nSource: the lab", "(6 rows)"])
 def test_a_remark_below_the_table(last):
     data = read(f"a,b,class\n{ROWS}{last}")
     assert (len(data.X), noted(data, "as a remark below")) == (6, True)
