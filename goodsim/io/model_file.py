@@ -171,14 +171,16 @@ def _array(content: bytes) -> np.ndarray:
     return array
 
 
-def _reading(header: dict[str, Any]) -> str | None:
+def _upgraded_reading(header: dict[str, Any]) -> str | None:
     """The record of how the training file was read, brought to the present version."""
     reading: Any = header.get("reading")
     if header["version"] < 3:
         # With no record, 25 % was 25 and 1.250 was 1.25. Version 1 took older text for cp1252.
         unrecorded = {"percent": "points", "decimal": ".", "numbers": {}}
         reading = reading or unrecorded | {"encoding": "cp1252" if header["version"] == 1 else None}
-        if str(reading.get("encoding")).startswith("utf"):  # guessed, most likely
+        if str(reading.get("encoding")).startswith(
+            "utf"
+        ):  # stored even if guessed, and always found
             del reading["encoding"]
         for written in reading["numbers"].values():
             least, greatest = written.pop("sizes", (1, 1))
@@ -200,7 +202,7 @@ def _rebuild(header: dict[str, Any], arrays: Arrays) -> SLLC:
     if header["columns"] is not None:
         encoder = ColumnEncoder(
             {name: values and tuple(values) for name, values in header["columns"]},
-            _reading(header),
+            _upgraded_reading(header),
             {name: tuple(values) for name, values in header.get("pooled", {}).items()},
         )
     restore_fit(model, classes, encoder, arrays)

@@ -106,7 +106,7 @@ def _row(number: int, line: str, attributes: list[_Attribute]) -> list[str]:
     # What a sparse row leaves out is 0, which for a category means its first value.
     row = [[*each.values, "0" if each.kind == NUMBER else ""][0] for each in attributes]
     for entry in filter(str.strip, _CELL.findall(line[1:].removesuffix("}") + ",")):
-        found = re.fullmatch(r"([0-9]{1,9})\s+(.+)", entry.strip())
+        found = re.fullmatch(r"([0-9]{1,9})\s+((?!.*\} *\{).+)", entry.strip())
         if not found or int(found[1]) >= len(row):
             raise DataError(f"Line {number} has {entry[:40]!r}, which is no position and value.")
         row[int(found[1])] = _value(found[2])

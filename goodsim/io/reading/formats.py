@@ -34,11 +34,7 @@ def read_table(
     remembered: ReadingOptions | None = None,
     names: Sequence[str] = (),
 ) -> RawTable:
-    """Read the cells of an unpacked file.
-
-    For a second file, `remembered` has the options of training, which apply where they fit, and
-    `names` are the model's columns, by which the header is found.
-    """
+    """Read an unpacked file's cells. A model gives its `remembered` options and its `names`."""
     remembered = remembered or ReadingOptions()
     with collect_notes() as notes:
         if content.startswith((ZIP, XLS)):

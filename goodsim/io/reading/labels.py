@@ -42,8 +42,8 @@ def _has_classes(column: Column) -> bool:
 def _named_as_label(columns: dict[str, Column], possible: list[str], last: str) -> str | None:
     """The column whose name marks it as the label, even if it is continuous."""
     usable = {name.casefold(): name for name, each in columns.items() if not each.set_aside_as}
-    for word in LABEL_NAMES:  # "outcome" and those after it could also name a measurement
-        if word in usable and (usable[word] in possible or word in LABEL_NAMES[:5]):
+    for word in LABEL_NAMES:  # an "outcome" without classes is a measurement
+        if word in usable and (usable[word] in possible or word != "outcome"):
             return usable[word]
     # Beside an "x", a "y" is a coordinate, unless nothing else is left.
     y = usable.get("y")

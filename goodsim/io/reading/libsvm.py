@@ -12,14 +12,14 @@ from goodsim import limits
 from goodsim.errors import DataError, warn
 from goodsim.io.reading.table import TEXT, RawTable, damage_explained
 
-_ENTRY = r"(?:0|[1-9][0-9]{0,9}):[-+]?(?:[0-9.]+(?:[eE][-+]?[0-9]+)?|nan|inf)"
+_ENTRY = r"(?:0|[1-9][0-9]{0,9}):[-+]?(?:[0-9.]+(?:[eE][-+]?[0-9]+)?|(?i:nan|inf))"
 _ROW = re.compile(rf"(?:([^\s:,;]+)(?:\s+|$))?(?:qid:\S+\s+)?((?:{_ENTRY}(?:\s+|$))*+)")
 
 
 def is_libsvm(text: str) -> bool:
     lines = [line[0] for line in islice(re.finditer(r"(?m)^[ \t]*+[^#\s][^#\n]*", text), 20)]
     # A word before a lone "3:10" is more likely a day and a time.
-    label = r"(?:[-+0-9.,]+\s+|\w+\s+(?=\S+\s+\S+:))?(?:qid:\S+\s+)?"
+    label = r"(?:[-+0-9.,?]+\s+|\w+\s+(?=\S+\s+\S+:))?(?:qid:\S+\s+)?"
     n_rows = sum(bool(re.match(rf"\s*{label}{_ENTRY}(?!\S)", line)) for line in lines)
     return n_rows > sum(len(line.split()) > 1 for line in lines) / 2
 
@@ -34,7 +34,7 @@ def read_libsvm(text: str) -> RawTable:
             raise DataError(f"Line {number} is not {expected}: {line[:40]!r}. Correct it.")
         labels[number] = row[1] or ""
         entries.append(f"0 {row[2]}\n")  # scikit-learn needs a label, and one that is a number
-    with damage_explained("LIBSVM file"):
+    with damage_explained("LIBSVM file, whose indices must rise along each line"):
         matrix = load_svmlight_file(io.BytesIO("".join(entries).encode()), zero_based=True)[0]
     first = 0 if 0 in matrix.indices else 1
     limits.check_shape(matrix.shape[0], matrix.shape[1] - first)

@@ -126,12 +126,13 @@ class NumberColumn:
         in_doubt = self.is_read & (np.abs(by_mark["."] - by_mark[","]) > 0)
         if (given := self.options.decimal or self.table.decimal) or not in_doubt.any():
             return given or settled
-        usual = "." if self.table.separator == "," else ""
-        mark = trained.decimal if trained else self.needed_mark() or usual or file_mark
+        mark = (
+            trained.decimal if trained else self.needed_mark() or self.table.usual_mark or file_mark
+        )
         # If training showed no thousands, it does not explain the other mark.
         is_new = mark and (in_doubt & self.amounts.has[OTHER_MARK[mark]]).any()
         if not mark or (trained and is_new and not trained.has_thousands):
-            mark = usual
+            mark = self.table.usual_mark
         if mark and settled in ("", mark):
             return mark
         by_point, by_comma = (f"{by_mark[each][in_doubt][0]:.9g}" for each in ".,")
@@ -149,7 +150,7 @@ class NumberColumn:
             units=[self.unit] if self.unit else [],
             percent=(self.options.percent or FRACTION) if has_percent else None,
             # A statement marks what is owed with DR. A ledger marks only its credits, with CR.
-            negative=max(np.unique(self.amounts.side)),
+            negative=next((side for side in ("DR", "CR") if side in self.amounts.side), None),
             is_duration=about.is_duration,
         )
 

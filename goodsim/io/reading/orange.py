@@ -1,8 +1,4 @@
-"""Orange's headers, which declare each column's type and role.
-
-The long form has three rows: names, types and flags. The short form has one, with letters before
-a name, as in "cD#species".
-"""
+"""Orange's headers: three rows of names, types and flags, or one of names like "cD#species"."""
 
 import re
 from typing import NamedTuple
@@ -39,12 +35,16 @@ def find_header(rows: list[list[str]]) -> Header | None:
         names = [each[2] if each else name for each, name in zip(found, rows[0], strict=True)]
         types = [re.sub("[a-z]", "", each).lower() for each in prefixes]
         return Header(1, names, types, [re.sub("[A-Z]", "", each) for each in prefixes])
-    for at in range(min(_TITLE_ROWS, len(rows) - 3)):
-        types, flags = rows[at + 1], rows[at + 2]
-        words = _words(" ".join(flags))
+    for at in range(min(_TITLE_ROWS, len(rows) - 2)):
+        types, flags, words = rows[at + 1], rows[at + 2], _words(" ".join(rows[at + 2]))
         has_flags = "class" in words or all(word in _ROLES or "=" in word for word in words)
-        is_marked = "class" in flags and not _KINDS.keys().isdisjoint(types)
-        if is_marked or _are_types(types, rows[: at + 1] + rows[at + 2 + has_flags :]):
+        # Data can be letters such as "c" and "d" too, but not above a number.
+        pairs = zip(types, rows[-1], strict=True)
+        is_proven = any(kind in ("c", "continuous") and cell[-1:].isdigit() for kind, cell in pairs)
+        is_proven |= "discrete" in types or (
+            "class" in flags and not _KINDS.keys().isdisjoint(types)
+        )
+        if is_proven and at + 2 + has_flags < len(rows):
             flags = flags if has_flags else [""] * len(types)
             return Header(at + 2 + has_flags, rows[at], types, flags)
     return None
@@ -54,15 +54,9 @@ def _words(cell: str) -> list[str]:
     return [word.replace("\\ ", " ") for word in re.split(r"(?<!\\) +", cell) if word]
 
 
-def _are_types(cells: list[str], others: list[list[str]]) -> bool:
-    """Whether a row gives types. Data can be letters such as "c" and "d" too, but those recur."""
-    kinds = {at: cell for at, cell in enumerate(cells) if cell in _KINDS}
-    is_new = [all(row[at] != cell for row in others) for at, cell in kinds.items()]
-    return any(is_new) and all(cell in (*_KINDS, *_UNUSABLE, "") or " " in cell for cell in cells)
-
-
 def declare(table: RawTable, header: Header) -> None:
     """Give the table the types, roles and gaps that Orange would."""
+    table.decimal = "."
     warn("The header is Orange's, and gives the columns' types and roles.")
     for name, kind, flags in zip(list(table.columns), header.types, header.flags, strict=True):
         role = next((_ROLES[word] for word in _words(flags) if word in _ROLES), None)

@@ -1,6 +1,7 @@
 """Parquet, with the types that the file declares."""
 
 import io
+import re
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ import pyarrow.parquet
 from goodsim import limits
 from goodsim.errors import DataError, warn
 from goodsim.io.reading.options import CATEGORY
-from goodsim.io.reading.table import NO_ROWS, TEXT, Declared, RawTable, damage_explained
+from goodsim.io.reading.table import TEXT, Declared, RawTable, damage_explained, unique_names
 
 
 def read_parquet(content: bytes) -> RawTable:
@@ -23,23 +24,29 @@ def read_parquet(content: bytes) -> RawTable:
             limits.check_bytes(size := size + batch.nbytes)
         frame = pd.read_parquet(io.BytesIO(content), dtype_backend="pyarrow")
         if frame.empty:
-            raise DataError(NO_ROWS)
+            raise DataError("The file has no rows. Check that it was saved with its data.")
         # Arrow restores only categories of text. pandas lists those of numbers too.
         listed = (file.schema_arrow.pandas_metadata or {}).get("columns", [])
-        categories = [each["name"] for each in listed if each["pandas_type"] == "categorical"]
+        categories = [str(each["name"]) for each in listed if each["pandas_type"] == "categorical"]
         has_index = frame.index.name or not isinstance(frame.index, pd.RangeIndex)
         index = frame.index.to_frame().add_prefix("" if frame.index.name else "index ")
         table = RawTable({}, np.arange(len(frame)) + 1)
-        for key, values in [*frame.items(), *(index.items() if has_index else ())]:
-            name, column = str(key).strip(), pa.chunked_array(pa.array(values)).combine_chunks()
+        pairs = [*frame.items(), *(index.items() if has_index else ())]
+        names = unique_names([str(key).strip() for key, _ in pairs])
+        for name, (key, values) in zip(names, pairs, strict=True):
+            column = pa.chunked_array(pa.array(values)).combine_chunks()
             kind, table.columns[name] = column.type, _cells(column)
-            if pa.types.is_dictionary(kind) or key in categories:
+            if pa.types.is_dictionary(kind) or str(key) in categories:
                 found = table.columns[name].cast(TEXT).unique().to_pylist()
                 table.declared[name] = Declared(CATEGORY, found)
             elif pa.types.is_duration(kind):
                 table.declared[name] = Declared(is_duration=True)
                 warn(f"Durations were read as seconds, in {name!r}.")
-            elif pa.types.is_temporal(kind) or pa.types.is_nested(kind) or "binary" in str(kind):
+            elif pa.types.is_decimal(kind):
+                table.declared[name] = Declared(stored_lines=table.lines.tolist())
+            elif pa.types.is_temporal(kind) or re.match(
+                "ext|.*(list|struct|map|binary)", str(kind)
+            ):
                 table.declared[name] = Declared(set_aside_as=f"it holds values of type {kind}")
             if key not in frame:
                 table.declared[name] = Declared(set_aside_as="it names the rows")
@@ -53,7 +60,7 @@ def _cells(column: Any) -> Any:
         return pa.array(column.to_pandas().dt.total_seconds())
     if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
         return column
-    if column.type not in (pa.string(), TEXT):
+    if column.type not in (pa.string(), TEXT) and not pa.types.is_temporal(column.type):
         spec = "f" if pa.types.is_decimal(column.type) else ""  # or a small one is written 1E-8
         column = pa.array(["" if it is None else format(it, spec) for it in column.to_pylist()])
     return pc.utf8_trim_whitespace(column.cast(TEXT).fill_null(""))

@@ -60,7 +60,7 @@ def attributes(
         plain = known is None and not written.percent and plain_numbers(source, table, options)
         if known is not None:
             read[name] = _known_values(source, table, options, list(filter(None, known)))
-        elif plain and plain[1] in ("", written.decimal or (table.separator == "," and ".")):
+        elif plain and plain[1] in ("", written.decimal or table.usual_mark):
             read[name] = plain[0]
             marks.append(plain[1])
         else:
@@ -136,8 +136,8 @@ def _by_position(table: RawTable, places: list[int], classes: list[str]) -> list
     spare = {name for place, name in enumerate(names[:n_used]) if place not in places}
     # With no label among the spare columns, one at the end means that the others have moved.
     last = names[n_used - 1] if names else ""
-    has_moved = last in spare or (last in labels and len(found[last]) > 1)
-    if len(names) >= span and (not spare or spare & {*labels} or not has_moved):
+    has_moved = spare and (last in spare or (last in labels and len(found[last]) > 1))
+    if len(names) >= span and (not has_moved or not spare.isdisjoint(labels)):
         layouts.append([names[place] for place in places])
     if n_wanted < len(names) == span - 1:  # the label stood among them, and is left out
         gaps = set(range(span)) - set(places)

@@ -26,7 +26,7 @@ _PACKINGS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh.1AY&SY": bz2, rb"\xfd7
 _MOST_LAYERS = 2  # as in a gzipped table inside a zip file
 # What systems add to a zip file, and the papers that come with a table.
 _BESIDE_THE_TABLE = re.compile(
-    r"(?i)/$|(^|/)(__MACOSX/|\.[^./]|readme|licen[cs]e|index$)|\.(md|names|pdf|docx?|html?|png)$"
+    r"(?i)/$|(^|/)(__MACOSX/|\.[^./]|readme|licen[cs]e\b|index$)|\.(md|names|pdf|docx?|html?|png)$"
 )
 
 

@@ -51,6 +51,10 @@ class RawTable:
     def has_header(self) -> bool:
         return not self.is_grid or self.header is not None
 
+    @property
+    def usual_mark(self) -> str:
+        return "." if self.separator == "," else ""
+
     def without_empty_columns(self) -> "RawTable":
         """Leave out the columns that have neither a name nor a value."""
         if not self.is_grid:

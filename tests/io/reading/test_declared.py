@@ -1,6 +1,7 @@
 """What ARFF, Orange, Parquet and LIBSVM declare is not guessed again."""
 
 import io
+from decimal import Decimal
 
 import pandas as pd
 import pyarrow
@@ -142,3 +143,17 @@ def test_parquet_keeps_long_integers_beside_a_gap(kind, long):
     file = io.BytesIO()
     pyarrow.parquet.write_table(pyarrow.table({"id": pyarrow.array([long, None], kind)}), file)
     assert raw(file.getvalue()).cells.to_csv(index=False).split() == ["id", str(long), '""']
+
+
+def test_parquet_decimals_periods_and_names_that_collide():
+    frame = pd.DataFrame({"x": [Decimal("1.250"), Decimal("2.500")] * 2, "x ": ["0,5", "1,5"] * 2})
+    frame = frame.assign(month=pd.period_range("2020-01", periods=4, freq="M"), y=["u", "v"] * 2)
+    assert read(frame.to_parquet()).X[:1].to_dict("list") == {"x": [1.25], "x (2)": [0.5]}
+
+
+def test_a_row_of_the_letters_c_and_d_is_data():
+    assert len(read("name,grade,class\nAnn Lee,c,d\n" + "Bo Ek,a,d\nCy Fu,b,e\n" * 6).X) == 13
+
+
+def test_a_gap_in_libsvm():
+    assert read("1 1:NaN 2:2\n-1 1:1 2:1\n" * 3).X["x1"].isna().sum() == 3
