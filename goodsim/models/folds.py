@@ -4,10 +4,12 @@ Each function takes the rows' `Labels`, which follow the rows into any part of t
 which rows may be parted needs a field there, and a change in this module alone.
 """
 
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.model_selection import (
     RepeatedStratifiedKFold,
     StratifiedGroupKFold,
@@ -28,6 +30,11 @@ FEWEST_OF_A_CLASS = 10
 
 # The positions of the rows to fit on, and of the rows held out.
 RowSplit = tuple[Ints, Ints]
+
+
+def with_copies_grouped(labels: Labels, table: Any, groups: Any = None) -> Labels:
+    """Give the labels the user's groups, joined so that the copies of a row are in one."""
+    return labels if groups is None else replace(labels, groups=pd.factorize(np.asarray(groups))[0])
 
 
 def stratified_split(labels: Labels, seed: int) -> RowSplit:

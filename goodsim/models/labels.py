@@ -22,6 +22,10 @@ class Labels:
     names: tuple[object, ...]
     positive: int  # the class that is ℓ = +1
     class_weight: Any = None  # as SLLC takes it
+    # These have a value for each row, or are None.
+    sample_weight: Floats | None = None
+    groups: Ints | None = None  # rows with the same number stay on one side of every split
+    order: Ints | None = None  # ranks in time: the rows held out are later than those fitted on
 
     @classmethod
     def from_codes(cls, classes: np.ndarray, codes: Ints, class_weight: Any = None) -> Self:
@@ -106,7 +110,10 @@ class Labels:
         return replace(self, positive=positive, class_weight=class_weight)
 
     def take(self, rows: Ints) -> Self:
-        return replace(self, codes=self.codes[rows])
+        by_row = {
+            name: getattr(self, name) for name in ("codes", "sample_weight", "groups", "order")
+        }
+        return replace(self, **{name: it[rows] for name, it in by_row.items() if it is not None})
 
     @cached_property
     def one_vs_rest(self) -> list[Self]:
