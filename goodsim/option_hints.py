@@ -62,6 +62,8 @@ OPTIONS = {
     "missing": Option("--missing", "Cells that mean a gap", {(): "only blanks"}),
     "label": Option("--label", "Label"),
     "threshold": Option("--threshold", "Cut it into two classes at"),
+    "groups": Option("--groups", "Groups, kept together"),
+    "order": Option("--order", "Order in time"),
     "types": Option("--type", "Read that column as"),
 }
 
@@ -70,6 +72,7 @@ def set_option(name: str, value: Any = None) -> str:
     """Words such as "set decimal to ','", for the front end in use. None names no value."""
     option = OPTIONS[name]
     values = list(value) if isinstance(value, list | tuple) else [value]
+    values = list(value.values()) if isinstance(value, dict) else values
     if front_end.get() == PAGE:
         shown = [f"“{option.choices.get(each, each)}”" for each in values or [()]]
         return f"set “{option.control}”" + ("" if value is None else f" to {' and '.join(shown)}")

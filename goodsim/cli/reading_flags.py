@@ -20,6 +20,12 @@ Types = Annotated[
     list[str] | None,
     _flag("Read a column as number or category, or ignore it.", "--type", metavar="NAME=TYPE"),
 ]
+Groups = Annotated[
+    str | None, _flag("A column, such as a subject, whose rows stay together.", metavar="COLUMN")
+]
+Order = Annotated[
+    str | None, _flag("A column of dates or numbers: test on the latest rows.", metavar="COLUMN")
+]
 Header = Annotated[bool | None, _flag("Whether a line names the columns.", "--header/--no-header")]
 Separator = Annotated[str | None, _flag(r"One character, or \t.")]
 Decimal = Annotated[str | None, _flag("A point or a comma.")]

@@ -72,6 +72,8 @@ def study(
     label: flags.Label = None,
     threshold: flags.Threshold = None,
     types: flags.Types = None,
+    groups: flags.Groups = None,
+    order: flags.Order = None,
     merge_labels: flags.MergeLabels = None,
     header: flags.Header = None,
     separator: flags.Separator = None,

@@ -37,6 +37,12 @@ class Dataset:
         What to know of the data, such as its source or the guesses made in reading it.
     name : str, default="Your data"
         The title under which it is shown.
+    groups : str, array-like of shape (n_samples,) or None, default=None
+        Each row's group, such as its subject, whose rows stay on one side of every split. A name
+        takes that column out of `X`.
+    order : str, array-like of shape (n_samples,) or None, default=None
+        Each row's time, as numbers or dates. The test rows are then the latest, and folds go
+        forward in time. A name takes that column out of `X`.
 
     Examples
     --------
@@ -52,12 +58,17 @@ class Dataset:
     y: pd.Series
     notes: tuple[str, ...] = field(default=(), kw_only=True)
     name: str = field(default="Your data", kw_only=True)
+    groups: Any = field(default=None, kw_only=True)
+    order: Any = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         X, y = _as_table(self.X), _as_labels(self.y)
         if len(X) != len(y):
             raise DataError(f"X has {len(X)} rows and y has {len(y)} labels. Give one for each.")
-        object.__setattr__(self, "X", X)
+        named = [each for each in (self.groups, self.order) if isinstance(each, str)]
+        for role in ("groups", "order"):
+            object.__setattr__(self, role, _by_row(getattr(self, role), role, X))
+        object.__setattr__(self, "X", X.drop(columns=named) if named else X)
         object.__setattr__(self, "y", y)
 
     def sample(self, size: int) -> "Dataset":
@@ -98,8 +109,7 @@ class Dataset:
         if len(absent := np.setdiff1d(codes, codes[rows])):
             note += f" It has no room for {first_few(names[absent])}."
         return Sample(
-            self.X.iloc[rows],
-            self.y.iloc[rows],
+            **by_row_fields(self, rows),
             notes=(*self.notes, note),
             name=self.name,
             whole=whole_of(self),
@@ -130,6 +140,15 @@ class Sample(Dataset):
     favours_rare: bool = False
 
 
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class FileDataset(Dataset):
+    """A dataset that was read from a file."""
+
+    lines: pd.Index  # each row's
+    set_aside: dict[str, str]  # by column, the reason
+    apparent_order: pd.Series | None = None  # the ranks of dates by which the rows are sorted
+
+
 def _as_table(X: Any) -> pd.DataFrame:
     if (named := named_table(X)) is not None:
         return named
@@ -144,6 +163,23 @@ def _as_labels(y: Any) -> pd.Series:
     if labels.shape[1] != 1:
         raise DataError(f"y has {labels.shape[1]} columns. Give one label for each row.")
     return labels.rename(columns={0: "class", "": "class"}).iloc[:, 0]
+
+
+def _by_row(given: Any, role: str, X: pd.DataFrame) -> pd.Series | None:
+    """The groups or the order as a Series, from a column's name or a value for each row."""
+    if isinstance(given, str) and given not in X:
+        raise DataError(f"{role} is {given!r}, and X has only {first_few(X.columns, 12)}.")
+    if given is None or isinstance(given, str):
+        return given and X[given]
+    if np.shape(given) != (len(X),):
+        raise DataError(f"{role} must be a column's name, or a value for each of {len(X)} rows.")
+    return given if isinstance(given, pd.Series) else pd.Series(np.asarray(given), name=role)
+
+
+def by_row_fields(dataset: Dataset, rows: Ints) -> dict[str, Any]:
+    """Some of the rows, as arguments for a new dataset."""
+    fields = {name: getattr(dataset, name) for name in ("X", "y", "groups", "order")}
+    return {name: values.iloc[rows] for name, values in fields.items() if values is not None}
 
 
 def _sampled_rows(codes: Ints, size: int) -> tuple[Ints, Ints]:
@@ -181,7 +217,10 @@ def content_digest(dataset: Dataset, label_type: str = "") -> str:
     """
     about = (list(dataset.X.columns), dataset.y.name, label_type or str(dataset.y.dtype), None)
     digest = hashlib.blake2b(repr(about).encode() + row_numbers(dataset).tobytes())
-    for part in (dataset.X, dataset.y):
+    for role in ("X", "y", "groups", "order"):
+        if (part := getattr(dataset, role)) is None:
+            continue
+        digest.update(b"order" if role == "order" else b"")  # or it could pass for groups
         try:
             digest.update(pd.util.hash_pandas_object(part, index=False).to_numpy().tobytes())
         except (TypeError, ValueError):

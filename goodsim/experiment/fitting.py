@@ -1,21 +1,25 @@
 """Fitting a model to save: tuned, tested on held-out rows, and calibrated."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from goodsim import rules
 from goodsim.datasets.dataset import Dataset
+from goodsim.errors import DataError
 from goodsim.experiment.class_coverage import balanced_accuracy, untested_notes
 from goodsim.experiment.settings import Settings
-from goodsim.experiment.split import labels_of
+from goodsim.experiment.split import labels_to_split
 from goodsim.experiment.statistics import Accuracy
 from goodsim.models.classifiers.calibration import class_codes
 from goodsim.models.classifiers.sllc import SLLC
-from goodsim.models.folds import stratified_split
+from goodsim.models.folds import how_split, stratified_split
+from goodsim.models.labels import Labels
 from goodsim.models.tuning.search import calibrate, tune_sllc
+from goodsim.solvers.arrays import Bools, Ints
 
 # Gets what is being done, and the share of all the work that is behind.
 Progress = Callable[[str, float], object]
@@ -30,8 +34,10 @@ class Fitted:
     tuned: dict[str, Any]
     accuracy: Accuracy
     balanced_accuracy: float
-    commoner_share: float  # what always giving the training rows' commonest class scores
+    baseline: float  # what always guessing the training rows' largest class scores
     n_test: int
+    how_split: str
+    forward_accuracy: Accuracy | None  # on the latest rows, if the table only seems to be in order
     untested_notes: list[str]  # of the classes that have no held-out row
 
 
@@ -45,15 +51,22 @@ def fitted_model(dataset: Dataset, settings: Settings) -> SLLC:
 
 def calibrated_model(dataset: Dataset, settings: Settings) -> SLLC:
     """Fit SLLC at these settings on every row, with probabilities if the rows allow folds."""
-    labels = labels_of(dataset).viewed_with(None, settings.class_weight)
+    labels = labels_to_split(dataset).viewed_with(None, settings.class_weight)
     return calibrate(fitted_model(dataset, settings), dataset.X, labels)
 
 
 def fit_for_export(
-    dataset: Dataset, seed: int, given: dict[str, Any], progress: Progress = lambda *_: None
+    dataset: Dataset,
+    seed: int,
+    given: dict[str, Any],
+    progress: Progress = lambda *_: None,
+    apparent_order: Any = None,
 ) -> Fitted:
-    """Tune what is not `given`, test on held-out rows, then refit on all of them."""
-    labels = labels_of(dataset).viewed_with(None, given.get("class_weight"))
+    """Tune what is not `given`, test on held-out rows, then refit on all of them.
+
+    With an `apparent_order`, the chosen settings are also tested on the latest rows.
+    """
+    labels = labels_to_split(dataset).viewed_with(None, given.get("class_weight"))
     train, test = stratified_split(labels, seed)
     progress("Tuning", 0.0)
     tuning = tune_sllc(
@@ -67,13 +80,34 @@ def fit_for_export(
     progress("Testing on held-out rows", TUNING_SHARE)
     tested = tuning.test(dataset.X, labels, (train, test))
     predicted, held = class_codes(tested.scores), labels.take(test)
+    forward_accuracy = None
+    if apparent_order is not None:
+        with suppress(DataError):  # as when the earlier rows are all of one class
+            split = stratified_split(replace(labels, order=np.asarray(apparent_order)), seed)
+            scores = tuning.test(dataset.X, labels, split).scores
+            forward_accuracy = _accuracy(class_codes(scores), labels.take(split[1]))
     progress("Refitting on all rows", TUNING_SHARE + TESTING_SHARE)
     return Fitted(
         tuning.refit(dataset.X, dataset.y, tested),
         tuning.parameters,
-        Accuracy.of(predicted == held.codes),
+        _accuracy(predicted, held),
         balanced_accuracy(held, predicted),
         float(np.mean(held.codes == labels.take(train).commonest)),
         len(test),
+        how_split(labels),
+        forward_accuracy,
         untested_notes(held),
     )
+
+
+def _accuracy(predicted: Ints, held: Labels) -> Accuracy:
+    """The accuracy, with an interval that allows for the rows of a group being right together."""
+    is_right: Bools = predicted == held.codes
+    if held.groups is None:
+        return Accuracy.of(is_right)
+    # As many independent rows as would give the same variance, and no fewer than the groups.
+    groups, value = np.unique(held.groups, return_inverse=True)[1], float(is_right.mean())
+    variance = np.sum(np.bincount(groups, is_right - value) ** 2) / len(groups) ** 2
+    n_rows = value * (1 - value) / variance if variance else 0
+    n_rows = round(np.clip(n_rows, groups.max() + 1, len(groups)))
+    return replace(Accuracy.of(np.arange(n_rows) < round(value * n_rows)), value=value)

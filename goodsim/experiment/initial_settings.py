@@ -6,7 +6,7 @@ import numpy as np
 
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import collect_notes
-from goodsim.experiment.split import labels_of
+from goodsim.experiment.split import labels_to_split
 from goodsim.jobs import computing
 from goodsim.methods.parameters import BETA
 from goodsim.models.classifiers.sllc import SLLC
@@ -17,7 +17,7 @@ from goodsim.models.tuning.search import tune_sllc
 
 def initial_values(dataset: Dataset, report: Report = lambda share: None) -> dict[str, Any]:
     """Search quickly, on the training rows of seed 0, for a model that is small enough to draw."""
-    labels = labels_of(dataset)
+    labels = labels_to_split(dataset)
     train, _ = stratified_split(labels, seed=0)
     with computing(), collect_notes():
         table, template = dataset.X.iloc[train], SLLC(random_state=0)

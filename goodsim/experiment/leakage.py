@@ -1,4 +1,4 @@
-"""Warnings of label leaks and duplicate rows, which inflate test accuracy."""
+"""A warning of a column that alone predicts the label, which may be a leak."""
 
 import numpy as np
 import pandas as pd
@@ -6,15 +6,15 @@ from sklearn.tree import DecisionTreeClassifier
 
 from goodsim.experiment.stages import Stages
 from goodsim.solvers.arrays import Floats, Ints
-from goodsim.text import count, first_few, percent
+from goodsim.text import first_few, percent
 
 LEAK_ACCURACY = 0.99
 # With fewer, one column can get them all right by luck.
 LEAST_TEST_ROWS = 10
 
 
-def pitfalls(stages: Stages) -> list[str]:
-    return stages.cached("pitfalls", lambda: [*_label_leaks(stages), *_duplicates(stages)]).value
+def leak_warnings(stages: Stages) -> list[str]:
+    return stages.cached("leaks", lambda: _label_leaks(stages)).value
 
 
 def _label_leaks(stages: Stages) -> list[str]:
@@ -50,15 +50,3 @@ def _is_too_mixed(values: Floats, codes: Ints, n_leaves: int) -> bool:
     most_mistakes = (1 - LEAK_ACCURACY) * len(sizes) * sizes.max()
     n_changes = np.count_nonzero(np.diff(codes[np.lexsort(values.T)]))
     return bool(values.shape[1] == 1 and n_changes > n_leaves + 2 * most_mistakes)
-
-
-def _duplicates(stages: Stages) -> list[str]:
-    split = stages.split
-    keys = pd.util.hash_pandas_object(pd.DataFrame(split.X), index=False).to_numpy()
-    if not (repeated := int(np.isin(keys[split.test], keys[split.train]).sum())):
-        return []
-    return [
-        f"Duplicates across the split: {repeated:,} of {count(len(split.test), 'test row')} equal "
-        "a training row in every attribute. If they are copies of one record, test accuracy "
-        f"may be up to {100 * repeated / len(split.test):.1f} percentage points too high."
-    ]

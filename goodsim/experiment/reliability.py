@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from goodsim import rules
-from goodsim.datasets.dataset import Dataset
+from goodsim.datasets.dataset import Dataset, by_row_fields
 from goodsim.experiment.fitting import calibrated_model
 from goodsim.experiment.stages import Stages
 from goodsim.experiment.statistics import Accuracy
@@ -71,7 +71,7 @@ def reliability(stages: Stages) -> Reliability | None:
     data, split, settings = stages.dataset, stages.split, stages.settings
 
     def probabilities() -> Floats | None:
-        training = Dataset(data.X.iloc[split.train], data.y.iloc[split.train])
+        training = Dataset(**by_row_fields(data, split.train))
         # Both solvers find the same A.
         model = calibrated_model(training, settings.replace(solver="auto"))
         return model.predict_proba(data.X.iloc[split.test]) if has_probabilities(model) else None

@@ -1,15 +1,17 @@
 """A dataset as numbers, cut into training and test rows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from goodsim import limits
-from goodsim.datasets.dataset import Dataset
+from goodsim.datasets.catalog import BundledDataset
+from goodsim.datasets.dataset import Dataset, whole_of
+from goodsim.datasets.roles import group_numbers, time_ranks
 from goodsim.errors import DataError, collect_notes
 from goodsim.models.columns.encoding import ColumnEncoder
-from goodsim.models.folds import RowSplit
+from goodsim.models.folds import RowSplit, with_copies_grouped
 from goodsim.models.labels import Labels
 from goodsim.models.validation import encode_classes
 from goodsim.solvers.arrays import Floats, Ints
@@ -45,7 +47,7 @@ class Split:
 
 def split_dataset(dataset: Dataset, split_rows: Callable[[Labels], RowSplit]) -> Split:
     """Split the rows by a function of `models.folds`, and encode them as the training rows say."""
-    table, labels = dataset.X, labels_of(dataset)
+    table, labels = dataset.X, labels_to_split(dataset)
     train, test = map(np.sort, split_rows(labels))
     encoder = ColumnEncoder.fit(table.iloc[train])
     with collect_notes():  # a category met only among test rows is to be expected
@@ -60,3 +62,13 @@ def labels_of(dataset: Dataset) -> Labels:
     limits.check_classes(codes.max() + 1)
     names = tuple(dataset.y.iloc[np.unique(codes, return_index=True)[1]].tolist())
     return Labels(codes, names, 1 if len(names) == 2 else int(np.bincount(codes).argmax()))
+
+
+def labels_to_split(dataset: Dataset) -> Labels:
+    """The labels, with what a split must respect: the groups, copies of rows, and the order."""
+    labels = labels_of(dataset)
+    if isinstance(whole_of(dataset), BundledDataset):  # these keep the paper's protocol
+        return labels
+    groups = None if dataset.groups is None else group_numbers(dataset.groups)
+    order = None if dataset.order is None else time_ranks(dataset.order)
+    return replace(with_copies_grouped(labels, dataset.X, groups), order=order)

@@ -1,21 +1,20 @@
 """Dividing rows into those to fit on and those held out. Every split and fold is made here.
 
-Each function takes the rows' `Labels`, which follow the rows into any part of them. So a rule about
-which rows may be parted needs a field there, and a change in this module alone.
+Each function takes the rows' `Labels`, whose `groups` stay on one side of every split, and whose
+`order` makes the rows that are held out the later ones.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import (
-    RepeatedStratifiedKFold,
-    StratifiedGroupKFold,
-    StratifiedKFold,
-    check_cv,
-)
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedKFold, check_cv
 from sklearn.utils import check_random_state
 
 from goodsim.errors import DataError
@@ -28,63 +27,171 @@ TRAINING_TENTHS = 7
 # A sample keeps this many rows of each class, or all that it has.
 FEWEST_OF_A_CLASS = 10
 
+# Equal rows are copies if they are this many times as common as chance would make them.
+COPY_RATIO = 20
+
 # The positions of the rows to fit on, and of the rows held out.
 RowSplit = tuple[Ints, Ints]
 
 
 def with_copies_grouped(labels: Labels, table: Any, groups: Any = None) -> Labels:
     """Give the labels the user's groups, joined so that the copies of a row are in one."""
-    return labels if groups is None else replace(labels, groups=pd.factorize(np.asarray(groups))[0])
+    n_rows, kinds = len(labels.codes), [_copies(labels, pd.DataFrame(table))]
+    if groups is not None:
+        kinds.append(pd.factorize(np.asarray(groups).ravel(), use_na_sentinel=False)[0])
+        if len(kinds[1]) != n_rows:
+            raise DataError(
+                f"There are {len(kinds[1])} groups for {n_rows} rows. Give one for each."
+            )
+    # Link each row to the first of its kind, and take the connected parts.
+    firsts = [np.unique(each, return_index=True, return_inverse=True)[1:] for each in kinds]
+    ends = np.concatenate([first[inverse] for first, inverse in firsts])
+    starts = np.tile(np.arange(n_rows), len(kinds))
+    links = coo_array((np.ones(len(ends)), (starts, ends)), (n_rows, n_rows))
+    n_groups, joined = connected_components(links, directed=False)
+    return labels if n_groups == n_rows else replace(labels, groups=joined)
+
+
+def _copies(labels: Labels, table: pd.DataFrame) -> Ints:
+    """Number the rows, with one number for those that are equal beyond what chance explains.
+
+    Chance is that of drawing each column on its own, within a class. With few columns of few
+    values, rows repeat by chance, and new rows will too.
+    """
+    codes, rows = labels.codes, np.arange(len(table))
+    hashes = pd.util.hash_pandas_object(table, index=False).to_numpy()
+    equal = pd.factorize(pd.factorize(hashes)[0] * len(labels.names) + codes)[0]
+    counts, class_sizes = np.bincount(equal)[equal], np.bincount(codes)[codes]
+    if counts.max() == 1:
+        return rows
+    expected = class_sizes.astype(float)
+    for _, column in table.items():
+        values = pd.factorize(column, use_na_sentinel=False)[0] * len(labels.names) + codes
+        shares = np.bincount(values)[values] / class_sizes
+        # The zeros of a category's indicators say no more than its 1 does.
+        is_indicator = column.dtype.kind == "f" and column.isin([0, 1]).all()
+        expected *= np.where(column == 0, 1.0, shares) if is_indicator else shares
+    return np.where(counts > COPY_RATIO * expected, equal, len(rows) + rows)
+
+
+def how_split(labels: Labels) -> str:
+    """Say in a sentence how the test rows are chosen."""
+    chosen = "the latest 30 %" if labels.order is not None else "a random 30 % of each class"
+    whole = "" if labels.groups is None else ", with each group or set of copies kept together"
+    return f"The test rows are {chosen}{whole}."
 
 
 def stratified_split(labels: Labels, seed: int) -> RowSplit:
     """Train on 70 % of each class, and on at least one row of it. The rows come shuffled."""
-    return _split_in_order(labels, stratified_order(labels.codes, np.random.RandomState(seed)))
+    return _split(labels, lambda codes: stratified_order(codes, np.random.RandomState(seed)))
 
 
 def unstratified_split(
     labels: Labels, random: np.random.RandomState, n_train: int | None = None
 ) -> RowSplit:
     """Train on random rows, whatever their class, as the paper does."""
-    return _split_in_order(labels, random.permutation(len(labels.codes)), n_train)
-
-
-def _split_in_order(labels: Labels, order: Ints, n_train: int | None = None) -> RowSplit:
-    """Train on the first rows of an order: `n_train` of them, or 70 %."""
-    if len(order) < 5:
-        raise DataError(f"A run needs 5 rows, to train and to test, and there are {len(order)}.")
-    n_train = n_train or max(len(labels.names), len(order) * TRAINING_TENTHS // 10)
-    if n_train == len(order):
-        raise DataError(
-            "Every row is a class of its own, so none is left to test on. Choose another label."
-        )
-    return order[:n_train], order[n_train:]
+    return _split(labels, lambda codes: random.permutation(len(codes)), n_train)
 
 
 def validation_split(labels: Labels, seed: int) -> RowSplit:
     """Hold out a random 30 % of the training rows, whatever their class, as the paper does."""
-    order = np.random.RandomState([seed, 1]).permutation(len(labels.codes))
-    fit, held = map(np.sort, np.split(order, [len(order) * TRAINING_TENTHS // 10]))
+    random = np.random.RandomState([seed, 1])
+    ranks = _ranks(labels, lambda codes: random.permutation(len(codes)))
+    fit, held = map(np.sort, _cut(ranks, len(ranks) * TRAINING_TENTHS // 10))
     if not has_two_classes(labels, fit):
         raise DataError("a class has no row left to train on. Add rows of the smaller class.")
     return fit, held
 
 
+def _split(labels: Labels, shuffle: Callable[[Ints], Ints], n_train: int | None = None) -> RowSplit:
+    """Train on the first rows, in time or as shuffled: `n_train` of them, or 70 %."""
+    n_rows = len(labels.codes)
+    if n_rows < 5:
+        raise DataError(f"A run needs 5 rows, to train and to test, and there are {n_rows}.")
+    n_train = n_train or max(len(labels.names), n_rows * TRAINING_TENTHS // 10)
+    if n_train == n_rows:
+        raise DataError(
+            "Every row is a class of its own, so none is left to test on. Choose another label."
+        )
+    train, test = _cut(_ranks(labels, shuffle), n_train)
+    is_constrained = labels.groups is not None or labels.order is not None
+    if is_constrained and not (len(test) and has_two_classes(labels, train)):
+        raise DataError(
+            f"{how_split(labels)} That leaves no row to test on, or only one class to train on. "
+            "Choose other groups or another order, or add rows."
+        )
+    return train, test
+
+
+def _groups_and_classes(labels: Labels) -> tuple[Ints, Ints]:
+    """Each row's group, numbered from 0, and the class of each group's first row."""
+    if labels.groups is None:
+        return np.arange(len(labels.codes)), labels.codes
+    _, first, groups = np.unique(labels.groups, return_index=True, return_inverse=True)
+    return groups, labels.codes[first]
+
+
+def _ranks(labels: Labels, shuffle: Callable[[Ints], Ints]) -> Ints:
+    """Each row's place in time, or else in a shuffle. Rows that must stay together share one."""
+    groups, classes = _groups_and_classes(labels)
+    if labels.order is None:
+        return np.argsort(shuffle(classes))[groups]
+    return pd.Series(labels.order).groupby(groups).transform("max").to_numpy()
+
+
+def _cut(ranks: Ints, n_first: int) -> RowSplit:
+    """Sort the rows by rank, and cut them between two ranks, as near to `n_first` as can be."""
+    rows = np.argsort(ranks, kind="stable")
+    cuts = np.flatnonzero(np.diff(ranks[rows])) + 1
+    cut = cuts[np.abs(cuts - n_first).argmin()] if len(cuts) else len(rows)
+    return rows[:cut], rows[cut:]
+
+
 def stratified_folds(labels: Labels, seed: int, repeats: int = 1) -> list[RowSplit]:
     """Draw five shuffled folds, or as many as the second largest class allows."""
-    codes, sizes = labels.codes, np.sort(np.unique(labels.codes, return_counts=True)[1])
+    codes = _groups_and_classes(labels)[1]
+    sizes = np.sort(np.unique(codes, return_counts=True)[1])
     n_folds = min(FOLDS, int(sizes[-2])) if len(sizes) > 1 else 0
+    if labels.order is not None:
+        return _forward_folds(labels)
+    if labels.groups is not None:
+        return _dealt_folds(labels, FOLDS, np.random.RandomState(seed), repeats)
     if n_folds < 2:
         raise DataError("A class has one training row, too few to cross-validate. Add rows of it.")
-    if sizes[0] >= n_folds:
-        splitter = RepeatedStratifiedKFold(n_splits=n_folds, n_repeats=repeats, random_state=seed)
-        return list(splitter.split(codes, codes))
-    # Among many classes a rare one must not set the number of folds, so rows are dealt round.
-    random, folds = np.random.RandomState(seed), []
+    if sizes[0] < n_folds:  # among many classes, a rare one must not set the number of folds
+        return _dealt_folds(labels, n_folds, np.random.RandomState(seed), repeats)
+    splitter = RepeatedStratifiedKFold(n_splits=n_folds, n_repeats=repeats, random_state=seed)
+    return list(splitter.split(codes, codes))
+
+
+def _dealt_folds(
+    labels: Labels, n_folds: int, random: np.random.RandomState, repeats: int = 1
+) -> list[RowSplit]:
+    """Deal the rows, or their groups, round the folds, class by class."""
+    groups, classes = _groups_and_classes(labels)
+    folds = []
     for _ in range(repeats):
-        fold = np.argsort(np.lexsort([random.permutation(len(codes)), codes])) % n_folds
+        fold = np.argsort(np.lexsort([random.permutation(len(classes)), classes]))[groups] % n_folds
         folds += [(np.flatnonzero(fold != at), np.flatnonzero(fold == at)) for at in range(n_folds)]
-    return folds
+    return _usable(labels, folds)
+
+
+def _forward_folds(labels: Labels) -> list[RowSplit]:
+    """Cut the later half into five stretches, and fit on all that comes before each."""
+    ranks = _ranks(labels, np.argsort)
+    starts = np.unique(np.quantile(ranks, 0.5 + np.arange(FOLDS) / (2 * FOLDS), method="lower"))
+    folds = [
+        (np.flatnonzero(ranks < start), np.flatnonzero((start <= ranks) & (ranks < end)))
+        for start, end in pairwise([*starts, np.inf])
+    ]
+    return _usable(labels, folds[::-1])  # a search that takes few takes the best trained
+
+
+def _usable(labels: Labels, folds: list[RowSplit]) -> list[RowSplit]:
+    usable = [(fit, held) for fit, held in folds if len(held) and has_two_classes(labels, fit)]
+    if not usable:
+        raise DataError("No fold leaves two classes to train on. Add rows or groups, or use SLLC.")
+    return usable
 
 
 def folds_from_cv(
@@ -92,18 +199,15 @@ def folds_from_cv(
 ) -> list[RowSplit]:
     """Make the folds that an estimator's `cv` stands for: a number, a splitter or the splits.
 
-    With `shuffle`, a number gives folds that keep any groups whole, and fewer if the rows are few.
+    A number gives folds that keep any `groups` whole. With `shuffle` they are shuffled, keep
+    copies together too, and are fewer if the rows are few.
     """
+    if isinstance(cv, Integral) and labels.groups is not None and (shuffle or groups is not None):
+        return _dealt_folds(labels, int(cv), check_random_state(random_state or 0))
     if shuffle and isinstance(cv, Integral):
-        n_groups = len(rows if groups is None else np.unique(groups))
-        most = min(int(np.bincount(labels.codes).max()), n_groups)
-        if most < 2:
-            raise DataError(
-                "Cross-validation needs a class with two rows or more, and two groups if there are "
-                "any. Add rows, or use SLLC."
-            )
-        splitter = StratifiedKFold if groups is None else StratifiedGroupKFold
-        cv = splitter(min(int(cv), most), shuffle=True, random_state=random_state or 0)
+        if (most := int(np.bincount(labels.codes).max())) < 2:
+            raise DataError("Cross-validation needs a class with two rows. Add rows, or use SLLC.")
+        cv = StratifiedKFold(min(int(cv), most), shuffle=True, random_state=random_state or 0)
     y, positions = labels.y, np.arange(len(rows))
     splits = check_cv(cv, y, classifier=True).split(rows, y, groups)
     return [(positions[fit], positions[held]) for fit, held in splits]  # they may be masks

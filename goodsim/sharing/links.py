@@ -46,6 +46,8 @@ READING_OPTIONS: dict[str, type | UnionType] = {
     "missing": list | None,
     "percent": str | None,
     "merge_labels": bool | None,
+    "groups": str | None,
+    "order": str | None,
     "label": str | None,
     "threshold": float | None,
 }
@@ -81,8 +83,10 @@ def fits_in_address(source: Source) -> bool:
 def reading_of(upload: Upload) -> str:
     """Write an upload's reading options as JSON."""
     options = vars(upload) | vars(upload.reading)
-    # The two newest are left out unless given, so that an older pin's text is still the same.
-    unset = [name for name in ("percent", "merge_labels") if options[name] is None]
+    # The newest are left out unless given, so that an older pin's text is still the same.
+    unset = [
+        name for name in ("percent", "merge_labels", "groups", "order") if options[name] is None
+    ]
     return json.dumps({name: options[name] for name in READING_OPTIONS if name not in unset})
 
 

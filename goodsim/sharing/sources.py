@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 import pandas as pd
 
 from goodsim.datasets.catalog import CATALOG, load_dataset
-from goodsim.datasets.dataset import Dataset
+from goodsim.datasets.dataset import Dataset, FileDataset
 from goodsim.errors import DataError
 from goodsim.experiment.initial_settings import initial_values
 from goodsim.experiment.settings import Settings
@@ -65,11 +65,10 @@ class Bundled:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class UploadedDataset(Dataset):
+class UploadedDataset(FileDataset):
     """A file's dataset, with its cells as they were written."""
 
     cells: pd.DataFrame  # by line of the file
-    lines: pd.Index  # each row's
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,9 +106,9 @@ class Upload:
         return TypedTable(self.table, self.reading)
 
     @cached_property
-    def dataset(self) -> Dataset:
-        dataset, lines = self.typed.dataset(self.label, self.threshold, self.name)
-        return UploadedDataset(**vars(dataset), cells=self.table.cells, lines=lines)
+    def dataset(self) -> UploadedDataset:
+        dataset = self.typed.dataset(self.label, self.threshold, self.name)
+        return UploadedDataset(**vars(dataset), cells=self.table.cells)
 
     def reread(self, **changes: Any) -> "Upload":
         """Read with other options. Answers about a column hold wherever it is found."""

@@ -7,8 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from goodsim.errors import DataError
-from goodsim.experiment.leakage import pitfalls
+from goodsim.experiment.leakage import leak_warnings
 from goodsim.files import csv_download
+from goodsim.models.folds import how_split
 from goodsim.plot import performance_charts as draw
 from goodsim.sharing.corrections import setting_in_words
 from goodsim.sharing.sources import OwnTable, Source
@@ -36,10 +37,11 @@ def data() -> None:
         f"and the label {whole.y.name!r} with {classes}"
     )
     with explained_failures():
-        widgets.warnings(pitfalls(state.current_stages()))
+        widgets.warnings(leak_warnings(state.current_stages()))
         left, right = st.columns([3, 2], gap="medium")
         with left:
-            widgets.bullets([*whole.notes, *_opening_note(source)])
+            splitting = how_split(state.current_stages().split.labels)
+            widgets.bullets([*whole.notes, splitting, *_opening_note(source)])
             if isinstance(source, OwnTable) and not waiting:
                 uploads.answers(source.upload)
             widgets.download(
@@ -95,7 +97,8 @@ def _tables(source: Source) -> None:
     found = {name: (values, "") for name, values in [*whole.X.items(), (whole.y.name, whole.y)]}
     if isinstance(source, OwnTable):
         table, first, typed = source.upload.table.cells, "line", source.upload.typed
-        found = {name: (each.values, each.set_aside_as) for name, each in typed.columns.items()}
+        reasons = {name: why.split(". ")[0] for name, why in upload.dataset.set_aside.items()}
+        found = {name: (it.values, reasons.get(name, "")) for name, it in typed.columns.items()}
     left, right = st.columns([2, 3], gap="medium")
     with left:
         widgets.heading("Columns")

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
@@ -103,6 +104,9 @@ def _column_answers(upload: Upload, names: list[str]) -> None:
         others = {other: value for other, value in types.items() if other != column}
         _propose(upload.with_answers(types=others | ({column: kind} if kind else {})))
 
+    def set_role(role: str, name: str | None) -> None:
+        _propose(upload.reread(**{role: name}))
+
     with st.container(horizontal=True, gap="xsmall"):
         choice_box(
             OPTIONS["label"].control,
@@ -120,6 +124,16 @@ def _column_answers(upload: Upload, names: list[str]) -> None:
             upload.reading.merge_labels,
             lambda new: _propose(upload.reread(merge_labels=new)),
         )
+        for role in ("groups", "order"):
+            found = getattr(upload.dataset, role) if "dataset" in vars(upload) else None
+            choice_box(
+                OPTIONS[role].control,
+                role,
+                short,
+                getattr(upload.reading, role),
+                partial(set_role, role),
+                guess="none" if found is None else short.get(str(found.name)),
+            )
         shown = widgets.one_of("column", names)
         column = widgets.menu(
             "Column", {name: short[name] for name in names}, shown, width=CONTROL_WIDTH

@@ -6,11 +6,10 @@ import sys
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from goodsim import Dataset, Settings, load_dataset, run
-from goodsim.experiment.leakage import pitfalls
+from goodsim.experiment.leakage import leak_warnings
 from goodsim.experiment.stages import Stages
 from goodsim.files import as_csv
 from goodsim.io.reading.options import ReadingOptions
@@ -89,19 +88,16 @@ def test_a_new_table_opens_on_settings_from_its_training_rows_alone():
     assert Settings.for_dataset(Dataset(moved, data.y)) == opening
 
 
-def test_pitfalls():
+def test_leak_warnings():
     moons = load_dataset("moons", size=100)
 
     def found(X, y=moons.y):
-        return " ".join(pitfalls(Stages(Dataset(X, y), Settings())))
+        return " ".join(leak_warnings(Stages(Dataset(X, y), Settings())))
 
     assert found(moons.X) == ""
     assert "given away by 'code'" in found(moons.X.assign(code=moons.y.str[0]))
     assert "given away by 'paid'" in found(
         moons.X.assign(paid=moons.X["x1"].where(moons.y == "upper"))
-    )
-    assert "90 of 90 test rows equal" in found(
-        pd.concat([moons.X[:10]] * 30), pd.concat([moons.y[:10]] * 30)
     )
 
 

@@ -9,12 +9,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from goodsim.datasets.roles import ID_NAME, numbers_the_rows
 from goodsim.errors import collect_notes
 from goodsim.io.reading.numbers import NumberColumn, file_mark, plain_numbers
 from goodsim.io.reading.options import CATEGORY, IGNORE, NUMBER, NumberFormat, ReadingOptions
 from goodsim.io.reading.spellings import GAPS, code_value, numbers_among
 from goodsim.io.reading.table import TEXT, RawTable, matching
-from goodsim.solvers.arrays import Floats
 
 ASKED = "asked"  # the reason for setting aside a column that the user ignores
 # A column holds numbers, or dates, if this share of it does. The rest are faulty cells.
@@ -28,9 +28,6 @@ _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DAY = rf"\d+[-/.]\d\d?[-/.]\d+|\d\d?[- ]{_MONTH}[-, ]+\d+|{_MONTH} \d\d?,? \d{{4}}"
 _DATE = re.compile(rf"(?i)({_DAY})?([t ]?\d\d?:\d\d[-+:.\d apmz]*)?")
 _DIGIT = "[0-9０-９٠-٩$€£]"  # or a currency, as "$ -" is 0
-_ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|uuid)$|^id[^a-z])|[a-z](Id|ID)$")
-# "NO" and "uv index" are measurements too, so these count only where the numbers keep rising.
-_COUNTER_NAME = re.compile(r"(?i)(^|[^a-z])(index|idx|key|no\.?|row|#)$")
 
 
 @dataclass
@@ -129,11 +126,12 @@ def _why_unusable(column: Column, table: RawTable) -> str:
     if not len(present):
         return "it is empty"
     if column.is_numeric:
-        return _IDENTIFIER if _numbers_the_rows(present.to_numpy(), name, table) else ""
+        place = {"is_first": name == next(iter(table.columns)), "has_header": table.has_header}
+        return _IDENTIFIER if numbers_the_rows(present.to_numpy(), name, **place) else ""
     n_values, sample = len(values.categories), values.categories[:1000].tolist()
     seldom_repeats = n_values > max(20, len(present) / 2)
     hardly_repeats = len(present) >= 10 and n_values > 0.9 * len(present)
-    if _ID_NAME.search(name) and n_values > max(2, len(present) / 2):
+    if ID_NAME.search(name) and n_values > max(2, len(present) / 2):
         return _IDENTIFIER
     if table.about(name).kind == CATEGORY:
         return _IDENTIFIER if hardly_repeats else ""
@@ -145,15 +143,3 @@ def _why_unusable(column: Column, table: RawTable) -> str:
     if hardly_repeats or (seldom_repeats and n_values > _MOST_RARE_VALUES):
         return f"{_IDENTIFIER}: it has {n_values:,} different values in {len(present):,} rows"
     return ""
-
-
-def _numbers_the_rows(present: Floats, name: str, table: RawTable) -> bool:
-    if (present != np.round(present)).any():
-        return False
-    distinct_share, steps = len(pd.unique(present)) / len(present), np.diff(present)
-    counts_rows = present[0] in (0, 1) and (steps == 1).all()
-    is_code = not table.has_header and np.median(present) >= 1e5 and distinct_share > 0.8
-    is_counter = name == next(iter(table.columns)) and (counts_rows or is_code)
-    is_counter = is_counter or (_COUNTER_NAME.search(name) and (steps > 0).all())
-    is_named = _ID_NAME.search(name) and distinct_share > 0.5 and len(present) > 2
-    return bool(is_named or (is_counter and len(present) >= 10))

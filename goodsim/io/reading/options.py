@@ -56,6 +56,8 @@ class ReadingOptions:
     missing: Sequence[Any] | None = None
     percent: str | None = None
     merge_labels: bool | None = None
+    groups: str | int | None = None
+    order: str | int | None = None
 
     def __post_init__(self) -> None:
         for name, rule in _RULES.items():

@@ -47,7 +47,8 @@ def read_parquet(content: bytes) -> RawTable:
             elif pa.types.is_temporal(kind) or re.match(
                 "ext|.*(list|struct|map|binary)", str(kind)
             ):
-                table.declared[name] = Declared(set_aside_as=f"it holds values of type {kind}")
+                reason = "dates" if pa.types.is_temporal(kind) else f"it is of type {kind}"
+                table.declared[name] = Declared(set_aside_as=reason)
             if key not in frame:
                 table.declared[name] = Declared(set_aside_as="it names the rows")
     return table

@@ -7,7 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from goodsim.datasets.dataset import Dataset
+from goodsim.datasets.dataset import Dataset, FileDataset
+from goodsim.datasets.roles import assign_roles
 from goodsim.errors import DataError, collect_notes, warn
 from goodsim.io.reading import labels
 from goodsim.io.reading.columns import ASKED, Column, category, typed_columns
@@ -36,6 +37,8 @@ def read_dataset(
     missing: Sequence[str | float] | None = None,
     percent: str | None = None,
     merge_labels: bool | None = None,
+    groups: str | int | None = None,
+    order: str | int | None = None,
 ) -> Dataset:
     """Read a labelled table from delimited text, a workbook, Parquet, ARFF, Orange or LIBSVM.
 
@@ -75,6 +78,8 @@ def read_dataset(
     merge_labels : bool or None, default=None
         Whether labels that differ only in case, spaces or a final full stop are one class. None
         merges a rare spelling, and asks about a common one.
+    groups, order : str, int or None, default=None
+        Columns, as in `Dataset`. With None, one that plainly names subjects is the groups.
 
     Returns
     -------
@@ -103,9 +108,11 @@ def read_dataset(
     'Cells are separated by semicolons.'
     """
     layout = ReadingOptions(header, separator, decimal, sheet, dict(types or {}), encoding, missing)
-    options = replace(layout, percent=percent, merge_labels=merge_labels)
+    options = replace(
+        layout, percent=percent, merge_labels=merge_labels, groups=groups, order=order
+    )
     content, name = content_of(source)
-    return TypedTable(read_table(content, options), options).dataset(label, threshold, name)[0]
+    return TypedTable(read_table(content, options), options).dataset(label, threshold, name)
 
 
 class TypedTable:
@@ -119,8 +126,7 @@ class TypedTable:
         self._options = replace(options, types=types)
         self.columns = typed_columns(self._table, self._options)
 
-    def dataset(self, label: Any, threshold: float | None, name: str) -> tuple[Dataset, pd.Index]:
-        """Make the dataset, and give each of its rows' line in the file."""
+    def dataset(self, label: Any, threshold: float | None, name: str) -> FileDataset:
         table, columns = self._table, dict(self.columns)
         if len(columns) < 2:
             cause = "Only one column was found, and a label and an attribute are needed."
@@ -129,12 +135,20 @@ class TypedTable:
             if label is None:
                 label = labels.guess_label(columns, table.label, will_be_cut=threshold is not None)
             y = self._classes(columns.pop(labels.column_named(list(columns), label)), threshold)
-            X = _attributes(columns)
+            given = {"groups": self._options.groups, "order": self._options.order}
+            named = {
+                role: labels.column_named(list(self.columns), name)
+                for role, name in given.items()
+                if name is not None
+            }
+            roles, reasons = assign_roles(columns, y, named, self._options.types)
+            X = _attributes(columns, reasons)
         X = (X.loc[y.index] if len(y) < len(X) else X).reset_index(drop=True)
         numbers = {name: columns[name].written for name in X if columns[name].is_numeric}
         X.attrs[READING] = ReadingRecord(replace(self._options, types={}), numbers).to_json()
         all_notes = (*table.notes, *self._notes, *notes)
-        return Dataset(X, y.reset_index(drop=True), notes=all_notes, name=name), y.index
+        about = {"notes": all_notes, "name": name, "set_aside": reasons, "lines": y.index}
+        return FileDataset(X, y.reset_index(drop=True), **about, **roles)
 
     def _classes(self, column: Column, threshold: float | None) -> pd.Series:
         """The class of each row that has one."""
@@ -160,19 +174,16 @@ class TypedTable:
         return y
 
 
-def _attributes(columns: dict[str, Column]) -> pd.DataFrame:
+def _attributes(columns: dict[str, Column], reasons: dict[str, str]) -> pd.DataFrame:
     """Gather the usable columns into a table, and note what was set aside or is missing."""
     for name, column in columns.items():
-        reason = column.set_aside_as
-        for note in [f"Column {name!r} was set aside, as {reason}."] if reason else column.notes:
-            if reason != ASKED:
-                warn(note)
-    usable = {name: column.values for name, column in columns.items() if not column.set_aside_as}
-    if not usable:
-        reasons = first_few([f"{name}: {column.set_aside_as}" for name, column in columns.items()])
-        raise DataError(
-            f"No column is left to learn from ({reasons}). To use one, {set_option('types')}."
-        )
+        for note in [] if name in reasons else column.notes:
+            warn(note)
+        if reasons.get(name, ASKED) != ASKED:
+            warn(f"Column {name!r} was set aside, as {reasons[name]}.")
+    if not (usable := {name: it.values for name, it in columns.items() if name not in reasons}):
+        listed = first_few([f"{name}: {reason}" for name, reason in reasons.items()])
+        raise DataError(f"No column is left to learn from ({listed}). Or {set_option('types')}.")
     if categories := [name for name in usable if not columns[name].is_numeric]:
         warn(f"These columns were read as categories: {first_few(categories, 20)}.")
     for name in categories:

@@ -1,0 +1,160 @@
+"""Finding the columns that are no attributes: subjects, times, and leaks of the label."""
+
+import re
+import warnings
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from goodsim.errors import DataError
+from goodsim.option_hints import set_option
+from goodsim.solvers.arrays import Floats, Ints
+
+ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|uuid)$|^id[^a-z])|[a-z](Id|ID)$")
+# "NO" and "uv index" are measurements too, so these count only where the numbers keep rising.
+_COUNTER_NAME = re.compile(r"(?i)(^|[^a-z])(index|idx|key|no\.?|row|#)$")
+_SUBJECT_NAME = re.compile("(?i)subject|patient|participant|person|user|customer|speaker|animal")
+# In a shorter table, a measurement can look like any of these by chance.
+FEWEST_ROWS = 50
+
+
+def assign_roles(
+    columns: Mapping[str, Any], y: pd.Series, named: dict[str, str], typed: Collection[str]
+) -> tuple[dict[str, pd.Series], dict[str, str]]:
+    """Give a file's groups and order, and the reason for setting aside each column that is.
+
+    `columns` are the reader's, without the label. `named` has the user's column for each role. A
+    column that the user has `typed` is left as it is.
+    """
+    if y.name in named.values():
+        raise DataError(f"The label, {y.name!r}, cannot also be the groups or the order.")
+    reasons = {name: each.set_aside_as for name, each in columns.items() if each.set_aside_as}
+    reasons |= {name: f"it gives the rows' {role}" for role, name in named.items()}
+    roles = {role: columns[name].values.loc[y.index] for role, name in named.items()}
+    for name, column in columns.items():
+        if name in typed or name in named.values() or y.dtype.kind == "f":
+            continue
+        values = column.values if len(column.values) == len(y) else column.values.loc[y.index]
+        if reasons.get(name) == "dates":
+            if not roles.keys() & {"order", "apparent_order"}:
+                found = time_order_of_rows(values)
+                roles |= {} if found is None else {"apparent_order": found}
+        elif "groups" not in roles and _names_subjects(values, y):
+            roles["groups"] = values
+            reasons[name] = (
+                "it seems to name subjects, whose rows are now kept together in every split. To "
+                f"use it as an attribute, {_way_to_keep(values)}"
+            )
+        elif name not in reasons and (reason := _why_it_leaks(values, y)):
+            reasons[name] = f"{reason}. To keep it, {_way_to_keep(values)}"
+    return {role: values.reset_index(drop=True) for role, values in roles.items()}, reasons
+
+
+def _way_to_keep(values: pd.Series) -> str:
+    return set_option("types", {values.name: "number" if values.dtype.kind == "f" else "category"})
+
+
+def numbers_the_rows(present: Floats, name: str, *, is_first: bool, has_header: bool) -> bool:
+    """Whether a column's name, or its place at the front, shows its numbers to be identifiers."""
+    if (present != np.round(present)).any():
+        return False
+    distinct_share, steps = len(pd.unique(present)) / len(present), np.diff(present)
+    counts_rows = present[0] in (0, 1) and (steps == 1).all()
+    is_code = not has_header and np.median(present) >= 1e5 and distinct_share > 0.8
+    is_rising = _COUNTER_NAME.search(name) and (steps > 0).all()
+    is_counter = is_rising or (is_first and (counts_rows or is_code))
+    is_named = ID_NAME.search(name) and distinct_share > 0.5 and len(present) > 2
+    return bool(is_named or (is_counter and len(present) >= 10))
+
+
+def _could_be_codes(values: pd.Series) -> bool:
+    """Whether a column is long enough to judge, and holds categories or whole numbers."""
+    is_measured = values.dtype.kind == "f" and (values.to_numpy()[:1000] % 1 > 0).any()
+    return not is_measured and values.count() >= FEWEST_ROWS
+
+
+def _why_it_leaks(values: pd.Series, y: pd.Series) -> str:
+    """The reason to set aside a column that would give the label away, or ""."""
+    if not _could_be_codes(values):
+        return ""
+    values, n_values = values.dropna(), values.nunique()
+    if n_values == y.nunique() > 1:
+        counts = pd.crosstab(values, y).to_numpy()
+        is_one_to_one = len(set(counts.argmax(axis=0))) == n_values
+        if is_one_to_one and (counts.max(axis=0) >= 0.98 * counts.sum(axis=0)).all():
+            return "it is the label under other names"
+    if values.dtype.kind == "f" and n_values == len(values):
+        low, lower, upper, high = np.quantile(values, [0, 0.25, 0.75, 1])
+        is_sorted = values.is_monotonic_increasing or values.is_monotonic_decreasing
+        # A measurement that the table is sorted by thins out at its ends. A counter does not.
+        is_even = upper - lower > 0.4 * (high - low)
+        if (is_sorted and is_even) or high - low < 1.05 * n_values:
+            return "it is a running number"
+    return ""
+
+
+def _names_subjects(values: pd.Series, y: pd.Series) -> bool:
+    """Whether a column has many values, with a few rows and nearly one class in each."""
+    if not _could_be_codes(values):
+        return False
+    name, n_values = str(values.name), values.nunique()
+    is_named = bool(ID_NAME.search(name) or _SUBJECT_NAME.search(name))
+    if n_values < (10 if is_named else 20) or not 1.5 <= values.count() / n_values <= 30:
+        return False
+    counts = pd.crosstab(values, y).to_numpy()
+    sizes, shares = counts.sum(axis=1), counts.sum(axis=0) / counts.sum()
+    # How often two rows differ in class: within one value, and at random.
+    within = 1 - (counts * (counts - 1)).sum() / (sizes * (sizes - 1)).sum()
+    at_random = 1 - shares @ shares
+    if not within < 0.2 * at_random:
+        return False
+    if values.dtype.kind != "f" or ID_NAME.search(name):
+        return True
+    # Along a measurement the class seldom changes, and its values are not equally common.
+    n_changes = np.count_nonzero(np.diff(counts.argmax(axis=1)))
+    return bool(n_changes > 0.5 * at_random * n_values or sizes.std() < 0.1 * sizes.mean())
+
+
+def group_numbers(groups: Any) -> Ints:
+    """Number the groups. A row without one is a group of its own."""
+    numbers = pd.factorize(pd.Series(np.asarray(groups, object).ravel()))[0]
+    return np.where(numbers < 0, numbers.max() + 1 + np.arange(len(numbers)), numbers)
+
+
+def time_ranks(order: pd.Series) -> Ints:
+    """Rank numbers or dates from the earliest. Text must have one order, however it is read."""
+    if order.isna().any():
+        cause = f"The order, {order.name!r}, is missing in {order.isna().sum():,} of the rows."
+        raise DataError(f"{cause} Fill it in, or remove them.")
+    readings = _ranks_by_reading(order)
+    if not readings or any((ranks != readings[0]).any() for ranks in readings):
+        cause = (
+            "may have the day or the month first" if readings else "is neither numbers nor dates"
+        )
+        raise DataError(f"The order, {order.name!r}, {cause}. Write dates as 2024-01-31.")
+    return readings[0]
+
+
+def time_order_of_rows(dates: pd.Series) -> pd.Series | None:
+    """The ranks of these dates, if they show that the table runs forward or back in time."""
+    for ranks in [] if dates.isna().any() else _ranks_by_reading(dates):
+        series = pd.Series(ranks, name=dates.name)
+        if series.max() >= 4 and (series.is_monotonic_increasing or series.is_monotonic_decreasing):
+            return series
+    return None
+
+
+def _ranks_by_reading(order: pd.Series) -> list[Ints]:
+    """The rows' ranks under each way of reading all of the values."""
+    codes, values = pd.factorize(order)
+    readings = [values]
+    if pd.api.types.infer_dtype(np.asarray(values)) == "string":
+        texts = np.asarray(values, object)
+        ways: list[dict[str, Any]] = [{"dayfirst": True}, {"dayfirst": False}]
+        ways = [{"format": "ISO8601"}] if re.match(r"\d{4}-", texts[0]) else ways
+        with warnings.catch_warnings(action="ignore"):  # of a day that can only come first
+            parsed = [pd.to_datetime(texts, errors="coerce", utc=True, **way) for way in ways]
+        readings = [dates for dates in parsed if not dates.isna().any()]
+    return [pd.factorize(each, sort=True)[0][codes] for each in readings]
