@@ -97,7 +97,8 @@ def _tables(source: Source) -> None:
     found = {name: (values, "") for name, values in [*whole.X.items(), (whole.y.name, whole.y)]}
     if isinstance(source, OwnTable):
         table, first, typed = source.upload.table.cells, "line", source.upload.typed
-        reasons = {name: why.split(". ")[0] for name, why in upload.dataset.set_aside.items()}
+        set_aside = source.upload.dataset.set_aside
+        reasons = {name: reason.split(". ")[0] for name, reason in set_aside.items()}
         found = {name: (it.values, reasons.get(name, "")) for name, it in typed.columns.items()}
     left, right = st.columns([2, 3], gap="medium")
     with left:
