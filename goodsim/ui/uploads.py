@@ -116,6 +116,11 @@ def _column_answers(upload: Upload, names: list[str]) -> None:
             lambda new: _propose(upload.labelled(new)),
             guess=short.get(str(upload.dataset.y.name)) if "dataset" in vars(upload) else None,
         )
+        shown = widgets.one_of("column", names)
+        column = widgets.menu(
+            "Column", {name: short[name] for name in names}, shown, width=CONTROL_WIDTH
+        )
+        choice_box(OPTIONS["types"].control, "type", TYPES, types.get(column), set_type)
         merging = OPTIONS["merge_labels"]
         choice_box(
             merging.control,
@@ -134,11 +139,6 @@ def _column_answers(upload: Upload, names: list[str]) -> None:
                 partial(set_role, role),
                 guess="none" if found is None else short.get(str(found.name)),
             )
-        shown = widgets.one_of("column", names)
-        column = widgets.menu(
-            "Column", {name: short[name] for name in names}, shown, width=CONTROL_WIDTH
-        )
-        choice_box(OPTIONS["types"].control, "type", TYPES, types.get(column), set_type)
     with suppress(DataError):
         _offer_cut(upload)
     if absent := upload.dormant.columns:

@@ -78,7 +78,7 @@ def test_a_failed_upload_changes_nothing_and_guesses_can_be_overruled(visit):
     visitor = visit("Data")
     visitor.slide("beta", "End")
     visitor.upload("picture.png", b"\x89PNG\r\n\x1a\n\x00\x00")
-    assert "not a table" in visitor.text(".gs-failure")
+    assert "does not read this file" in visitor.text(".gs-failure")
     assert ("Moons: 500 rows" in visitor.text(), visitor.value("beta")) == (True, "10⁵")
 
     size = np.arange(40) * 0.618 % 1
@@ -114,3 +114,16 @@ def test_a_large_workbook_is_explored_as_a_sample_and_fitted_whole(visit, tmp_pa
     visitor.click("Fit all 1,600 rows")
     (tmp_path / "model").write_bytes(visitor.download("Download the model"))
     assert len(load_model(tmp_path / "model").estimators_[0].alpha_) == 1600
+
+
+@pytest.mark.slow
+def test_subjects_are_kept_together_and_an_order_can_be_chosen(visit):
+    X, y = mixed_table(40)
+    table = X.assign(subject=[f"s{row}" for row in X.index], kind=y).iloc[np.arange(160) % 40]
+    visitor = visit("Data")
+    visitor.upload("visits.csv", table.assign(day=np.arange(160) % 80).to_csv(index=False).encode())
+    visitor.choose("label", "kind")
+    assert "'subject' was set aside, as it seems to name subjects" in visitor.text()
+    visitor.widget("order").scroll_into_view_if_needed()
+    visitor.choose("order", "day")
+    assert "The test rows are the latest 30 %, with each group" in visitor.text()

@@ -1,0 +1,125 @@
+"""Subjects, times and leaks of the label are no attributes, and measurements stay."""
+
+import io
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+from goodsim import DataError, Dataset, Settings, load_dataset, load_model, read_dataset
+from goodsim.cli import commands
+from goodsim.experiment.stages import Stages
+from goodsim.models.columns.table_input import column_encoder
+from goodsim.sharing import links
+from goodsim.sharing.sources import Upload
+from goodsim.study.options import Options
+from goodsim.study.protocol import random_split
+
+RANDOM = np.random.RandomState(0)
+SUBJECTS = np.repeat(np.arange(40), 5)
+CLASSES = np.array(["no", "yes"])[RANDOM.randint(2, size=40)][SUBJECTS]
+TABLE = pd.DataFrame(RANDOM.normal(size=(40, 2))[SUBJECTS] + RANDOM.normal(0, 0.02, (200, 2)))
+TABLE = TABLE.set_axis(["a", "b"], axis=1).round(4)
+DAYS = pd.date_range("2024-01-01", periods=200)
+IS_YES = (CLASSES == "yes").astype(int)
+
+
+def content(**columns):
+    return TABLE.assign(**columns, label=CLASSES).to_csv(index=False).encode()
+
+
+def read(column, **options):
+    return read_dataset(io.BytesIO(content(extra=column)), **options)
+
+
+@pytest.mark.parametrize("column", [SUBJECTS + 100, [f"s{each}" for each in SUBJECTS]])
+def test_subjects_are_the_groups_unless_overruled(column):
+    data = read(column)
+    assert (list(data.X), data.groups.name, data.groups.nunique()) == (["a", "b"], "extra", 40)
+    assert "set types to {'extra':" in " ".join(data.notes)
+    kept = read(column, types={"extra": "category"})
+    assert (list(kept.X), kept.groups) == (["a", "b", "extra"], None)
+
+
+@pytest.mark.parametrize(
+    ("column", "reason"),
+    [
+        (IS_YES * 7, "the label under other names"),
+        (np.array(["open", "shut"])[IS_YES], "the label under other names"),
+        (5000 + np.cumsum(RANDOM.randint(1, 20, 200)), "a running number"),
+        (300 + RANDOM.permutation(200), "a running number"),
+    ],
+)
+def test_a_leak_is_set_aside_and_can_be_kept(column, reason):
+    assert f"'extra' was set aside, as it is {reason}" in " ".join(read(column).notes)
+    assert "extra" in read(column, types={"extra": "category"}).X
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        IS_YES * 10 + RANDOM.rand(200).round(2),
+        IS_YES * 30 + RANDOM.randint(25, size=200),
+        np.sort(RANDOM.normal(1e6, 1e5, 200).round()),
+        [f"town {each}x" for each in RANDOM.randint(30, size=200)],
+        np.where(RANDOM.rand(200) < 0.1, 1 - IS_YES, IS_YES),
+    ],
+)
+def test_a_real_attribute_stays(column):
+    data = read(column)
+    assert ("extra" in data.X, data.groups) == (True, None)
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y", "%Y%m%d"])
+def test_the_test_rows_are_the_latest(form):
+    ranks = np.random.RandomState(1).permutation(200)
+    data = read(DAYS[ranks].strftime(form), order="extra")
+    assert list(data.X) == ["a", "b"]
+    assert sorted(ranks[Stages(data, Settings()).split.test]) == list(range(140, 200))
+
+
+@pytest.mark.parametrize(
+    ("order", "words"),
+    [
+        (["01/02/2024", "02/01/2024"] * 100, "the day or the month first"),
+        (["soon", "late"] * 100, "neither numbers nor dates"),
+        ([1, None] * 100, "missing in 100"),
+        ("when", "X has only"),
+        ([1, 2], "a value for each of 200"),
+    ],
+)
+def test_an_unclear_order_is_refused(order, words):
+    with pytest.raises(DataError, match=words):
+        Stages(Dataset(TABLE, CLASSES, order=order), Settings()).split  # noqa: B018
+
+
+def test_groups_reach_a_sample_the_cache_and_the_study_but_no_bundled_set():
+    data = Dataset(TABLE.assign(who=SUBJECTS), CLASSES, groups="who").sample(150)
+    stages = Stages(data, Settings())
+    assert stages.table_key != Stages(Dataset(TABLE, CLASSES).sample(150), Settings()).table_key
+    for split in (stages.split, random_split(Options((data,), splits=1).jobs()[0])[0]):
+        assert set(data.groups.iloc[split.train]).isdisjoint(data.groups.iloc[split.test])
+    assert Stages(load_dataset("breast"), Settings()).split.labels.groups is None
+
+
+def test_a_link_carries_the_answers():
+    plain = Upload("t.csv", content(who=SUBJECTS % 7, when=DAYS))
+    answered = plain.reread(groups="who", order="when")
+    data = links.with_reading(plain, links.reading_of(answered)).dataset
+    assert (data.groups.name, data.order.name) == ("who", "when")
+
+
+def test_fit_prints_a_score_that_holds(tmp_path):
+    (tmp_path / "t.csv").write_bytes(content(who=SUBJECTS + 100, when=DAYS))
+    command = ["fit", str(tmp_path / "t.csv"), "--out", str(tmp_path / "model")]
+    printed = CliRunner().invoke(commands, command).output
+    low, high = map(float, re.search(r"rows: .*?\(([\d.]+) to ([\d.]+) %\)", printed).groups())
+    assert low < 50 < high  # the attributes are noise, but tell the subjects apart
+    assert high - low > 35  # twelve subjects are tested, and not sixty independent rows
+    assert "kept together" in printed
+    assert "on the latest 30 %. If new rows will come later still, give --order when" in printed
+    printed = CliRunner().invoke(commands, [*command, "--order", "when"]).output
+    assert "The test rows are the latest 30 %" in printed
+    assert '"order": "when"' in column_encoder(load_model(tmp_path / "model")).reading
