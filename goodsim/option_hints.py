@@ -21,6 +21,7 @@ class Option:
 
 
 _ENCODINGS = {
+    "ascii": "ASCII",
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
     "cp1252": "Windows-1252 (Western)",

@@ -67,7 +67,10 @@ def test_sparse_arff_counts_what_it_leaves_out():
 def test_line_breaks_in_cells_and_blank_lines_are_no_rows(monkeypatch):
     monkeypatch.setattr(limits, "MAX_LINE_BYTES", 1000)
     monkeypatch.setattr(limits, "MAX_ROWS", 12_000)
-    assert len(read("a,class\n" + '"u\nv\nw",x\n\nz,y\n\n' * 6000).X) == 12_000
+    assert (
+        len(read("a,class\n" + '"u\nv\nw",x\n\nz,y\n\n' * 6000, types={"a": "category"}).X)
+        == 12_000
+    )
 
 
 def test_a_very_long_cell_is_read():
