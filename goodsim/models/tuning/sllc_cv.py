@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from goodsim import rules
 from goodsim.errors import DataError, collect_notes
 from goodsim.models.classifiers.sllc import SLLC, BaseSLLC, has_probabilities
-from goodsim.models.folds import folds_from_cv
+from goodsim.models.folds import folds_from_cv, with_copies_grouped
 from goodsim.models.tuning.hill_climbing import BETAS
 from goodsim.models.tuning.search import tune_sllc
 from goodsim.models.tuning.trials import Trial
@@ -121,6 +121,7 @@ class SLLCCV(BaseSLLC):
         """
         with collect_notes():  # the final fit reads the table again, and warns then
             rows, labels = self._rows_and_labels(X, y)
+        labels = with_copies_grouped(labels, rows, groups)
         shared = {name: getattr(self, name) for name in SLLC._rules if hasattr(self, name)}
         given = {name: value for name, value in shared.items() if value is not None}
         template, grid = SLLC(**given), None
