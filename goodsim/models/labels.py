@@ -28,10 +28,16 @@ class Labels:
     order: Ints | None = None  # ranks in time: the rows held out are later than those fitted on
 
     @classmethod
-    def from_codes(cls, classes: np.ndarray, codes: Ints, class_weight: Any = None) -> Self:
+    def from_codes(
+        cls,
+        classes: np.ndarray,
+        codes: Ints,
+        class_weight: Any = None,
+        sample_weight: Floats | None = None,
+    ) -> Self:
         """Make an estimator's labels, and check their number and their weights."""
         limits.check_classes(len(classes))
-        labels = cls(codes, tuple(classes.tolist()), 1, class_weight)
+        labels = cls(codes, tuple(classes.tolist()), 1, class_weight, sample_weight)
         labels.weights  # noqa: B018  (refuses a wrong class_weight before any work is done)
         return labels
 
@@ -66,7 +72,7 @@ class Labels:
 
     @property
     def commonest(self) -> int:
-        return int(np.bincount(self.codes).argmax())
+        return int(np.bincount(self.codes, self.counts).argmax())
 
     @property
     def sign_names(self) -> tuple[object, object]:
@@ -80,14 +86,24 @@ class Labels:
         return f"Class {self.sign_names[1]!r} against the rest" if self.has_many_classes else None
 
     @cached_property
+    def counts(self) -> Floats:
+        """How many rows each row stands for: its `sample_weight`, or 1."""
+        return np.ones(len(self.codes)) if self.sample_weight is None else self.sample_weight
+
+    @property
+    def mean_sign(self) -> float:
+        return float(np.average(self.signs, weights=self.counts))
+
+    @cached_property
     def balancing_weights(self) -> Floats:
         """A weight for each row, such that every class has the same total."""
-        sizes = np.bincount(self.codes)
-        return len(self.codes) / (np.count_nonzero(sizes) * sizes[self.codes])
+        sizes = np.bincount(self.codes, self.counts)
+        divisors = np.count_nonzero(sizes) * np.where(sizes > 0, sizes, 1.0)
+        return self.counts * sizes.sum() / divisors[self.codes]
 
     @cached_property
     def weights(self) -> Floats:
-        """The weight of each row's loss."""
+        """The weight of each row's loss: its class's weight times its own."""
         if self.class_weight == "balanced":
             return self.balancing_weights
         given = self.class_weight or {}
@@ -97,7 +113,8 @@ class Labels:
             raise DataError(
                 f"class_weight names {unknown[0]!r}, and the classes are {list(self.names)}."
             )
-        return np.array([float(given.get(name, 1.0)) for name in self.names])[self.codes]
+        by_class = np.array([float(given.get(name, 1.0)) for name in self.names])
+        return by_class[self.codes] * self.counts
 
     def viewed_with(self, positive_class: str | None, class_weight: str | None) -> Self:
         """The same rows, with this positive class and these weights."""
@@ -130,7 +147,7 @@ class Labels:
 
     def accuracy(self, predicted: Ints) -> Floats:
         """The weighted share of right predictions, along the last axis."""
-        return (predicted == self.codes) @ self.weights / len(self.codes)
+        return (predicted == self.codes) @ self.weights / self.counts.sum()
 
     def balanced_accuracy(self, predicted: Ints) -> float:
-        return float((predicted == self.codes) @ self.balancing_weights / len(self.codes))
+        return float((predicted == self.codes) @ self.balancing_weights / self.counts.sum())

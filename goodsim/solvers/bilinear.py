@@ -29,11 +29,13 @@ class GoodnessProblem:
     gamma: float
     max_norm: float | None = None
     penalty: Penalty = PENALTIES["frobenius"]
+    votes: Floats | None = None  # each row's weight in μ; None makes them equal
 
     @cached_property
     def mu(self) -> Floats:
         rows = self.X if len(self.reasonable) == len(self.X) else self.X[self.reasonable]
-        mean = self.signs[self.reasonable] @ rows / len(rows)
+        votes = np.ones(len(rows)) if self.votes is None else self.votes[self.reasonable]
+        mean = (votes * self.signs[self.reasonable]) @ rows / votes.sum()
         return np.where(is_rounding_error(mean, rows), 0.0, mean)
 
     @cached_property

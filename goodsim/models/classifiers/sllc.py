@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -22,9 +22,10 @@ from goodsim.models.columns.table_input import TableClassifier
 from goodsim.models.labels import Labels
 from goodsim.models.similarities.bilinear import BilinearSimilarity, fit_beta_path
 from goodsim.models.validation import encode_classes
+from goodsim.models.weights import checked_weights, repeated_rows, without_weightless_rows
 from goodsim.option_hints import by_front_end
 from goodsim.progress import long_call
-from goodsim.solvers.arrays import Floats
+from goodsim.solvers.arrays import Bools, Floats
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -51,11 +52,12 @@ class BaseSLLC(TableClassifier):
     def _offers_probabilities(self) -> bool:
         return has_probabilities(self._model)
 
-    def _rows_and_labels(self, X: Any, y: Any) -> tuple[Floats, Labels]:
+    def _rows_and_labels(self, X: Any, y: Any, sample_weight: Any = None) -> tuple[Floats, Labels]:
         """Check the input of `fit`, set `classes_`, and give the table as numbers."""
+        weights = checked_weights(sample_weight, y)
         rows = self._training_rows(X)
         self.classes_, codes = encode_classes(rows, y)
-        return rows, Labels.from_codes(self.classes_, codes, self.class_weight)
+        return rows, Labels.from_codes(self.classes_, codes, self.class_weight, weights)
 
     def decision_function(self, X: Any) -> Floats:
         """Score each row by its weighted similarity to the landmarks.
@@ -262,7 +264,7 @@ class SLLC(BaseSLLC):
 
     _rules: ClassVar[dict[str, rules.Rule]] = rules.SLLC | {"random_state": rules.RANDOM_STATE}
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn the embedding, the similarity's matrix A and the landmarks' weights α.
 
         Parameters
@@ -271,35 +273,61 @@ class SLLC(BaseSLLC):
             The training rows. They may hold NaN, and columns of text or categories.
         y : array-like of shape (n_samples,)
             Their labels, of 2 to 100 classes.
+        sample_weight : array-like of shape (n_samples,) or None, default=None
+            How many rows each row stands for: 2 is as if it were there twice, and 0 as if it were
+            not. It multiplies `class_weight`. If the positive weights' mean is below 1, they are
+            scaled up to that. The embedding rounds them down to whole copies, at least one, and
+            takes fewer copies where there would be over 3,000 rows.
         """
-        return self._fit(X, y, is_beta_tuned=False)
+        return self._fit(X, y, sample_weight, is_beta_tuned=False)
 
-    def _fit(self, X: Any, y: Any, *, is_beta_tuned: bool) -> Self:
+    def _fit(self, X: Any, y: Any, sample_weight: Any = None, *, is_beta_tuned: bool) -> Self:
         with long_call("Fitting SLLC"):
-            raw, labels = self._start_fit(X, y)
-            rows = self.embedding_.fit_transform(raw)
-            self._background = self.embedding_._attributes.filled(background_rows(raw))
+            raw, labels = self._start_fit(X, y, sample_weight)
+            rows = self._fit_embedding(raw, labels)
+            background = background_rows(repeated_rows(raw, labels.sample_weight))
+            self._background = self.embedding_._attributes.filled(background)
             del raw  # a copy of the table, which need not outlast the solve
             (fitted,) = self._fit_path(rows, labels, [self.beta])
             self._set_classifiers(fitted.estimators_)
+            if sample_weight is not None and np.asarray(sample_weight).size > len(rows):
+                self._count_among_all_rows(np.asarray(sample_weight, dtype=float) > 0)
             if self.n_landmarks_:  # else λ is the cause, which has its own warning
                 predicted = class_codes(self._scores(rows))
                 warn_if_underfitted(rows, labels, predicted, self.beta, is_beta_tuned)
         return self
 
-    def _start_fit(self, X: Any, y: Any) -> tuple[Floats, Labels]:
-        """Forget any earlier fit, and give the table as numbers, with its labels."""
-        rows, labels = self._rows_and_labels(X, y)
+    def _start_fit(self, X: Any, y: Any, sample_weight: Any = None) -> tuple[Floats, Labels]:
+        """Forget any earlier fit, and give the rows that have weight as numbers, with labels."""
+        rows, labels = self._rows_and_labels(*without_weightless_rows(X, y, sample_weight))
         self.embedding_, self._calibration, self._background = self._new_embedding(), None, None
         return rows, labels
 
+    def _fit_embedding(self, raw: Floats, labels: Labels) -> Floats:
+        """Fit the embedding on what `_start_fit` gave, and embed those rows."""
+        repeated = repeated_rows(raw, labels.sample_weight)
+        if len(repeated) == len(raw):
+            return self.embedding_.fit_transform(raw)
+        return self.embedding_.fit(repeated).transform(raw)
+
+    def _count_among_all_rows(self, has_weight: Bools) -> None:
+        """Turn positions among the rows that have weight into positions in the user's table."""
+        kept = np.flatnonzero(has_weight)
+        for classifier in self.estimators_:
+            alphas, learned = np.zeros((1, len(has_weight))), classifier.similarity_
+            alphas[0, kept] = classifier.alpha_
+            learned.reasonable_indices_ = kept[learned.reasonable_indices_]
+            classifier._set_solution(replace(classifier._path, alphas=alphas), classifier.classes_)
+
     def _fit_path(self, rows: Floats, labels: Labels, betas: Sequence[float]) -> list[Self]:
         """Fit a copy for each β, all on these embedded rows."""
-        by_class, weights = [], labels.weights
+        by_class, votes = [], labels.sample_weight
+        weights = labels.weights / labels.counts.mean()  # program (2) takes the mean loss
         for problem in labels.one_vs_rest:
             checkpoint()
             targets = problem.signs > 0 if labels.has_many_classes else self.classes_[labels.codes]
-            by_class.append(fit_beta_path(self._new_similarity(), rows, targets, weights, betas))
+            similarity = self._new_similarity()
+            by_class.append(fit_beta_path(similarity, rows, targets, weights, betas, votes))
 
         path = [copy.copy(self) for _ in betas]
         for model, similarities in zip(path, zip(*by_class, strict=True), strict=True):

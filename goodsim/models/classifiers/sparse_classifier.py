@@ -87,7 +87,7 @@ def fit_landmark_path(
         take_rows(candidates, np.flatnonzero(alphas.any(axis=0))),
         [solved.objective for solved in solutions],
         problem.lambda_max(),
-        float(labels.signs.mean()),
+        labels.mean_sign,
     )
 
 

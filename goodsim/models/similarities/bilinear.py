@@ -105,18 +105,20 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         y : array-like of shape (n_samples,)
             Their labels, of exactly two classes.
         """
-        problem = self._problem(X, y, None)
+        problem = self._problem(X, y, None, None)
         with long_call("Fitting the similarity"):
             return self._set_solution(problem, self._solve([problem])[0])
 
-    def _problem(self, X: Any, y: Any, weights: Floats | None) -> GoodnessProblem:
+    def _problem(
+        self, X: Any, y: Any, weights: Floats | None, votes: Floats | None
+    ) -> GoodnessProblem:
         """Check the input, set `classes_`, and state the problem to solve."""
         rows = training_rows(self, X)
         self.classes_, signs = encode_signs(rows, y)
         weights = np.ones(len(rows)) if weights is None else weights
         reasonable = reasonable_points(signs, self.tau, check_random_state(self.random_state))
         options = self.beta, self.gamma, self.max_norm, PENALTIES[self.penalty]
-        return GoodnessProblem(rows, signs, weights, reasonable, *options)
+        return GoodnessProblem(rows, signs, weights, reasonable, *options, votes)
 
     def _solve(self, problems: list[GoodnessProblem]) -> list[GoodnessSolution]:
         if self.solver == "cvxpy":
@@ -168,10 +170,15 @@ def similarity_scale(rows: Floats, left: Floats, right: Floats) -> float:
 
 
 def fit_beta_path(
-    model: BilinearSimilarity, X: Any, y: Any, weights: Floats, betas: Sequence[float]
+    model: BilinearSimilarity,
+    X: Any,
+    y: Any,
+    weights: Floats,
+    betas: Sequence[float],
+    votes: Floats | None = None,
 ) -> list[BilinearSimilarity]:
-    """Fit a copy of the model for each β, with a weight on each row's loss."""
-    problem = model._problem(X, y, weights)
+    """Fit a copy of the model for each β, with a weight on each row's loss, and its vote in μ."""
+    problem = model._problem(X, y, weights, votes)
     problems = [problem.at(beta, model.gamma) for beta in betas]
     path = [copy.copy(model) for _ in betas]
     for fitted, each, solved in zip(path, problems, model._solve(problems), strict=True):
