@@ -2,7 +2,8 @@
 
 A score is stretched by one slope below 0 and another above, and the softmax follows. That keeps a
 row's scores in their order, so the likeliest class is the predicted one. Platt's sigmoid has an
-intercept instead, which moves the boundary.
+intercept instead, which moves the boundary. Only a rare class gets one, as an `offset` that the
+model adds to its scores.
 """
 
 from dataclasses import dataclass
@@ -34,6 +35,7 @@ def _parts(scores: Floats) -> Floats:
 class Calibration:
     slope_below: float
     slope_above: float
+    offset: float = 0.0  # it is already in the scores that `probabilities` gets
 
     @classmethod
     def fit(cls, scores: Floats, codes: Ints, weights: Floats) -> Self:

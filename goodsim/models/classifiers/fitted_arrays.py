@@ -22,7 +22,7 @@ _STORED_FIELDS: dict[type, tuple[str, ...]] = {
     BoxScaler: ("medians", "centres", "half_ranges"),
     RobustScaler: ("medians", "centres", "half_ranges", "half_spreads", "is_indicator"),
     SphereScaler: ("constant",),
-    Calibration: ("slope_below", "slope_above"),
+    Calibration: ("slope_below", "slope_above", "offset"),
     KernelComponents: ("rows", "width", "column_means", "axes", "variance_share"),
 }
 
@@ -64,6 +64,8 @@ def restore_fit(
     model: SLLC, classes: np.ndarray, encoder: ColumnEncoder | None, arrays: Arrays
 ) -> None:
     """Set a new model's fitted attributes from what `fitted_arrays` gave."""
+
+    arrays = {"calibration/offset": np.array(0.0)} | arrays  # older files have none
 
     def step(kind: type, name: str) -> Any:
         stored = (arrays[f"{name}/{field}"] for field in _STORED_FIELDS[kind])

@@ -368,7 +368,8 @@ class SLLC(BaseSLLC):
 
     def _scores(self, embedded: Floats) -> Floats:
         scores = [classifier.decision_function(embedded) for classifier in self.estimators_]
-        return scores[0] if len(scores) == 1 else np.column_stack(scores)
+        offset = self._calibration.offset if self._calibration else 0.0
+        return scores[0] + offset if len(scores) == 1 else np.column_stack(scores)
 
     @property
     def _model(self) -> Self:
