@@ -206,7 +206,9 @@ def folds_from_cv(
         return _dealt_folds(labels, int(cv), check_random_state(random_state or 0))
     if shuffle and isinstance(cv, Integral):
         if (most := int(np.bincount(labels.codes).max())) < 2:
-            raise DataError("Cross-validation needs a class with two rows. Add rows, or use SLLC.")
+            raise DataError(
+                "Cross-validation needs a class with two rows or more. Add rows, or use SLLC."
+            )
         cv = StratifiedKFold(min(int(cv), most), shuffle=True, random_state=random_state or 0)
     y, positions = labels.y, np.arange(len(rows))
     splits = check_cv(cv, y, classifier=True).split(rows, y, groups)
