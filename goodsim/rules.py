@@ -148,6 +148,7 @@ BILINEAR = {
     "solver": one_of(*SOLVERS),
 }
 LMNN = {"n_neighbors": whole_number(1), "push_weight": SHARE, "ridge": NOT_NEGATIVE}
+BETA_OR_AUTO = Rule(f"{POSITIVE.wanted} or 'auto'", POSITIVE.or_word("auto").accepts)
 SLLC = EMBEDDING | BILINEAR | {"lam": POSITIVE, "class_weight": CLASS_WEIGHT}
 
 

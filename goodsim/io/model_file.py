@@ -102,6 +102,8 @@ def _header(model: SLLC) -> dict[str, Any]:
         "columns": None if encoder is None else list(encoder.categories.items()),
         "reading": json.loads(encoder.reading) if encoder and encoder.reading else None,
         "pooled": (encoder and encoder.pooled) or {},
+        "flagged": encoder.flagged if encoder else [],
+        "beta": model.beta_,
     }
 
 
@@ -198,12 +200,14 @@ def _rebuild(header: dict[str, Any], arrays: Arrays) -> SLLC:
     if isinstance(model.class_weight, list):
         model.class_weight = dict(model.class_weight)
     check_parameters(model)
+    model.beta_ = float(header.get("beta", model.beta))
     classes, encoder = np.array(header["classes"], dtype=header["classes_dtype"]), None
     if header["columns"] is not None:
         encoder = ColumnEncoder(
             {name: values and tuple(values) for name, values in header["columns"]},
             _upgraded_reading(header),
             {name: tuple(values) for name, values in header.get("pooled", {}).items()},
+            tuple(header.get("flagged", ())),
         )
     restore_fit(model, classes, encoder, arrays)
     row = model.embedding_.transform(np.full((1, model.embedding_.n_features_in_), np.nan))

@@ -16,6 +16,12 @@ from goodsim.solvers.hinge_l1 import L1HingeProblem, solve_l1_hinge_path
 from goodsim.solvers.hinge_path import solve_hinge_path
 from goodsim.solvers.matrices import StructuredMatrix
 
+# The reduced form is an SVM with C = 1 / (2Nρ). On the sphere the rows' variance is about 1/2, so
+# this holds C near 16.
+C_TIMES_VARIANCE = 8.0
+# The sparse penalty's ρ, in standard errors of the rows' mean.
+SPARSE_STANDARD_ERRORS = 0.05
+
 
 class Penalty:
     """The paper's ‖A‖²_F. A = c v μᵀ, at a cost of ρ‖v‖². The others override what differs."""
@@ -40,6 +46,10 @@ class Penalty:
     def beta_for(self, strength: float, gamma: float) -> float:
         """The β that holds A back about as βγ² = `strength` does under the paper's penalty."""
         return strength * self.rho_scale / gamma**self.power
+
+    def usual_rho(self, variance: float, n_rows: float) -> float:
+        """A ρ that suits most tables, from the total variance of the reduced form's rows."""
+        return variance / (2 * n_rows * C_TIMES_VARIANCE)
 
     def change_variables(self, rows: Floats, mu: Floats) -> Floats:
         """Multiply by the symmetric T for which the penalty is a plain norm of w, with v = T w."""
@@ -133,6 +143,9 @@ class Sparse(Penalty):
     rho_formula = "βγ/‖μ‖"
     zeroes_rows = True
     takes_max_norm = False
+
+    def usual_rho(self, variance: float, n_rows: float) -> float:
+        return SPARSE_STANDARD_ERRORS * float(np.sqrt(variance / n_rows))
 
     def reduced(self, Z: Floats, weights: Floats, mu: Floats, rho: float, radius: float) -> Any:
         return L1HingeProblem(Z, weights, rho)

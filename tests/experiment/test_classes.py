@@ -79,7 +79,7 @@ def test_the_sweep_agrees_with_sllc_and_with_plain_neighbours(data, settings):
 
 def test_the_picked_class_changes_the_matrix_and_not_the_accuracy():
     train, _ = parts(Stages(WINE, Settings()))
-    model = SLLC().fit(train.X, train.y)
+    model = SLLC(beta=1.0).fit(train.X, train.y)
     results = [run(WINE, Settings(positive_class=name)) for name in model.classes_]
     for result, classifier, name in zip(results, model.estimators_, model.classes_, strict=True):
         assert result.classes == ("the rest", name)
@@ -92,7 +92,7 @@ def test_the_picked_class_changes_the_matrix_and_not_the_accuracy():
 def test_the_positive_one_of_two_classes():
     usual, flipped = (Stages(PIMA, Settings(positive_class=name)) for name in (None, "neg"))
     train, test = parts(usual)
-    area = roc_auc_score(test.y, SLLC().fit(train.X, train.y).decision_function(test.X))
+    area = roc_auc_score(test.y, SLLC(beta=1.0).fit(train.X, train.y).decision_function(test.X))
     assert [performance.roc(each).area for each in (usual, flipped)] == pytest.approx([area] * 2)
     assert flipped.split.classes == ("pos", "neg")
     np.testing.assert_array_equal(performance.confusion(usual), performance.confusion(flipped))

@@ -46,7 +46,8 @@ def test_refusals(text, words):
 
 
 def test_defaults_are_the_estimators():
-    own = SLLC().get_params() | {f"lmnn_{k}": v for k, v in LMNN().get_params().items()}
+    sllc = SLLC(beta=1.0)  # a slider needs a number
+    own = sllc.get_params() | {f"lmnn_{k}": v for k, v in LMNN().get_params().items()}
     for name, value in dataclasses.asdict(Settings()).items():
         of_runs = ("seed", "positive_class", "tie_lam", "tune_all", "method", "rivals", "params")
         assert name in of_runs or own[name] == value

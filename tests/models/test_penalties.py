@@ -219,4 +219,4 @@ def test_a_model_that_gives_every_row_one_class_says_so(recwarn):
     assert SLLC(penalty="sparse", kernel="none", beta=0.3).fit(pima.X, pima.y).n_landmarks_ == 1
     assert not recwarn
     with pytest.warns(UserWarning, match="Every training point .* of class 'neg'.*SLLCCV"):
-        SLLC(penalty="sparse", kernel="none").fit(pima.X, pima.y)
+        SLLC(penalty="sparse", kernel="none", beta=1.0).fit(pima.X, pima.y)

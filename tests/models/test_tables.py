@@ -53,7 +53,7 @@ def test_an_unseen_category_is_none_of_the_known_ones():
 def test_a_run_encodes_from_its_training_rows():
     result = run(Dataset(X, Y), Settings())
     test = decision_view(result).is_test
-    assert result.accuracy.value == SLLC().fit(X[~test], Y[~test]).score(X[test], Y[test])
+    assert result.accuracy.value == SLLC(beta=1.0).fit(X[~test], Y[~test]).score(X[test], Y[test])
 
 
 def test_too_many_columns_after_encoding(monkeypatch):
@@ -64,7 +64,8 @@ def test_too_many_columns_after_encoding(monkeypatch):
 
 def test_many_classes_equal_one_against_the_rest():
     rows, labels = load_iris(return_X_y=True)
-    ours, peer = SLLC().fit(rows, labels), OneVsRestClassifier(SLLC()).fit(rows, labels)
+    ours = SLLC().fit(rows, labels)
+    peer = OneVsRestClassifier(SLLC(beta=ours.beta_)).fit(rows, labels)
     np.testing.assert_allclose(ours.decision_function(rows), peer.decision_function(rows))
     landmarks = {each.estimators_[0].landmark_indices_[0] for each in peer.estimators_}
     assert ours.n_landmarks_ == len(landmarks)

@@ -83,11 +83,19 @@ def test_settings():
     assert settings == Settings(**written)
 
 
+@pytest.fixture
+def gaps_only_filled(monkeypatch):
+    """That release had no was-missing indicators, which change a run on a table with many gaps."""
+    monkeypatch.setattr("goodsim.models.columns.encoding.FLAGGED_SHARE", math.inf)
+
+
+@pytest.mark.usefixtures("gaps_only_filled")
 @pytest.mark.parametrize("name", stored("links.json"))
 def test_links(name):
     assert_link_gives_its_results(stored("links.json")[name], FILES)
 
 
+@pytest.mark.usefixtures("gaps_only_filled")
 @pytest.mark.parametrize("position", range(len(stored("pins.json"))))
 def test_pins(position):
     key, record = list(stored("pins.json").items())[position]
@@ -113,6 +121,7 @@ def test_a_drawing():
     assert list(map(list, drawing.points)) == stored("drawn-points.json")
 
 
+@pytest.mark.usefixtures("gaps_only_filled")
 @pytest.mark.parametrize(("name", "link"), [("script", "generated"), ("upload-script", "text")])
 def test_exported_scripts(name, link):
     result = runpy.run_path(str(FILES / f"{name}.py.txt"))["result"]

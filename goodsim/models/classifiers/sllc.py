@@ -12,6 +12,7 @@ from sklearn.utils.metaestimators import available_if
 from goodsim import rules
 from goodsim.errors import DataError, warn
 from goodsim.jobs import checkpoint
+from goodsim.models.classifiers.auto_beta import auto_beta
 from goodsim.models.classifiers.calibration import Calibration, class_codes
 from goodsim.models.classifiers.landmarks import LandmarkClassifier
 from goodsim.models.classifiers.shapley import background_rows, shapley_effects
@@ -55,7 +56,7 @@ class BaseSLLC(TableClassifier):
     def _rows_and_labels(self, X: Any, y: Any, sample_weight: Any = None) -> tuple[Floats, Labels]:
         """Check the input of `fit`, set `classes_`, and give the table as numbers."""
         weights = checked_weights(sample_weight, y)
-        rows = self._training_rows(X)
+        rows = self._training_rows(X, weights)
         self.classes_, codes = encode_classes(rows, y)
         return rows, Labels.from_codes(self.classes_, codes, self.class_weight, weights)
 
@@ -171,10 +172,10 @@ class SLLC(BaseSLLC):
     (`LandmarkClassifier`). With more than two classes, each is learned against the rest.
 
     A table may mix numbers and categories. If its columns have names, as in pandas, Polars, Arrow
-    or a list of dicts, they are matched by name. NaN is filled in from the training rows.
+    or a list of dicts, they are matched by name. NaN is filled in from the training rows, and a
+    column of numbers that is missing in 5 % of them or more also gets a was-missing indicator.
 
-    The defaults were chosen on the paper's datasets. On yours, use `SLLCCV`, which tunes them and
-    gives probabilities too.
+    The defaults need no search. `SLLCCV` tunes them to your table, and gives probabilities too.
 
     Parameters
     ----------
@@ -200,8 +201,9 @@ class SLLC(BaseSLLC):
         - "diagonal": the same, among diagonal matrices. A weighs each column of the rows.
         - "identity": ‖A − cI‖²_F, with c = γ/‖μ‖². As β rises, K_A becomes the dot product.
         - "sparse": the sum of the lengths of A's rows. As β rises, whole rows become zero.
-    beta : float, default=1.0
-        The penalty β on the size of A. Lower values fit the training rows more closely.
+    beta : float or "auto", default="auto"
+        The penalty β on the size of A. Lower values fit the training rows more closely. "auto"
+        sets it from the embedded rows' number and spread, with no search.
     gamma : float, default=0.01
         The margin γ that each row should reach.
     tau : float, default=1.0
@@ -225,6 +227,8 @@ class SLLC(BaseSLLC):
     ----------
     classes_ : ndarray of shape (n_classes,)
         The labels, sorted.
+    beta_ : float
+        The β that was used, which all classes share.
     embedding_ : KernelEmbedding
         The fitted embedding, which all classes share.
     estimators_ : list of LandmarkClassifier
@@ -256,13 +260,16 @@ class SLLC(BaseSLLC):
 
     sigma: float = 1.0
     attribute_scaling: str = "range"
-    beta: float = 1.0
+    beta: Any = "auto"
 
     # Only tuning sets a calibration, from held-out rows.
     _calibration: Calibration | None = field(default=None, init=False)
     _background: Floats | None = field(init=False)  # the rows against which `explain` measures
 
-    _rules: ClassVar[dict[str, rules.Rule]] = rules.SLLC | {"random_state": rules.RANDOM_STATE}
+    _rules: ClassVar[dict[str, rules.Rule]] = rules.SLLC | {
+        "beta": rules.BETA_OR_AUTO,
+        "random_state": rules.RANDOM_STATE,
+    }
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn the embedding, the similarity's matrix A and the landmarks' weights α.
@@ -294,7 +301,7 @@ class SLLC(BaseSLLC):
                 self._count_among_all_rows(np.asarray(sample_weight, dtype=float) > 0)
             if self.n_landmarks_:  # else λ is the cause, which has its own warning
                 predicted = class_codes(self._scores(rows))
-                warn_if_underfitted(rows, labels, predicted, self.beta, is_beta_tuned)
+                warn_if_underfitted(rows, labels, predicted, self.beta_, is_beta_tuned)
         return self
 
     def _start_fit(self, X: Any, y: Any, sample_weight: Any = None) -> tuple[Floats, Labels]:
@@ -319,8 +326,10 @@ class SLLC(BaseSLLC):
             learned.reasonable_indices_ = kept[learned.reasonable_indices_]
             classifier._set_solution(replace(classifier._path, alphas=alphas), classifier.classes_)
 
-    def _fit_path(self, rows: Floats, labels: Labels, betas: Sequence[float]) -> list[Self]:
+    def _fit_path(self, rows: Floats, labels: Labels, betas: Sequence[Any]) -> list[Self]:
         """Fit a copy for each β, all on these embedded rows."""
+        betas = [auto_beta(self, rows, labels) if beta == "auto" else beta for beta in betas]
+        self.beta_ = float(betas[0])
         by_class, votes = [], labels.sample_weight
         weights = labels.weights / labels.counts.mean()  # program (2) takes the mean loss
         for problem in labels.one_vs_rest:
@@ -331,7 +340,7 @@ class SLLC(BaseSLLC):
 
         path = [copy.copy(self) for _ in betas]
         for model, similarities in zip(path, zip(*by_class, strict=True), strict=True):
-            model.beta = similarities[0].beta
+            model.beta = model.beta_ = similarities[0].beta
             fitted = fit_sparse_classifier(similarities, rows, labels, [self.lam])
             for note in fitted.notes_if_empty():
                 warn(note)
@@ -343,7 +352,9 @@ class SLLC(BaseSLLC):
         return embedding.set_output(transform="default")
 
     def _new_similarity(self) -> BilinearSimilarity:
-        return BilinearSimilarity(**self._parameters_of(BilinearSimilarity))
+        similarity = BilinearSimilarity(**self._parameters_of(BilinearSimilarity))
+        similarity.beta = self.beta_
+        return similarity
 
     def _parameters_of(self, step: Any) -> dict[str, Any]:
         return {name: getattr(self, name) for name in step._rules}

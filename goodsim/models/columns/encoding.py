@@ -23,6 +23,8 @@ READING = "goodsim.reading"
 # A category has an indicator for each value, as long as those take no more than CATEGORY_CELLS
 # cells. Beyond that its rarer values are pooled, though never the ALWAYS_KEPT commonest.
 CATEGORY_CELLS, ALWAYS_KEPT = 5_000_000, 100
+# A column of numbers that is missing in this share of the rows gets an indicator of its gaps.
+FLAGGED_SHARE = 0.05
 
 Values = tuple[str | None, ...]
 
@@ -39,6 +41,18 @@ def positional_names(n_columns: int) -> list[str]:
     return [f"column {place + 1}" for place in range(n_columns)]
 
 
+def columns_to_flag(numeric: pd.DataFrame, weights: Floats | None) -> list[Any]:
+    """The columns that are missing so often that a gap may mean something."""
+    is_missing, flagged = numeric.isna().to_numpy(bool), []
+    for at in np.flatnonzero(is_missing.any(axis=0) & ~is_missing.all(axis=0)):
+        # A search fits on rows that are already encoded, where the indicator follows its column.
+        following = _numbers(numeric.iloc[:, (at + 1) % numeric.shape[1]])
+        is_often = np.average(is_missing[:, at], weights=weights) >= FLAGGED_SHARE
+        if is_often and (following != is_missing[:, at]).any():
+            flagged.append(numeric.columns[at])
+    return flagged
+
+
 @dataclass(frozen=True)
 class ColumnEncoder:
     """Turns a table of numbers and categories into an array of numbers."""
@@ -47,9 +61,10 @@ class ColumnEncoder:
     categories: dict[str, Values | None]
     reading: str | None = None  # what the reader said of the table's file
     pooled: dict[str, Values] | None = None  # by column, the rare values that share one indicator
+    flagged: tuple[str, ...] = ()  # the columns of numbers that have a was-missing indicator
 
     @classmethod
-    def fit(cls, table: pd.DataFrame) -> Self:
+    def fit(cls, table: pd.DataFrame, weights: Floats | None = None) -> Self:
         refuse_misleading_columns(table.rename(columns=str))
         categories: dict[str, Values | None] = {}
         pooled, most = {}, max(ALWAYS_KEPT, CATEGORY_CELLS // max(1, len(table)))
@@ -70,7 +85,9 @@ class ColumnEncoder:
                     f"Column {name!r} holds {kind} values. Make it all numbers or all text."
                 )
         _refuse_too_many_values(categories)
-        encoder = cls(categories, table.attrs.get(READING), pooled)
+        numeric = table.loc[:, [values is None for values in categories.values()]]
+        flagged = tuple(map(str, columns_to_flag(numeric, weights)))
+        encoder = cls(categories, table.attrs.get(READING), pooled, flagged)
         limits.check_shape(len(table), len(encoder.names), " after encoding")
         for name, rare in pooled.items():
             warn(
@@ -86,7 +103,7 @@ class ColumnEncoder:
 
     def _encoded_names(self, name: str) -> list[str]:
         if self.categories[name] is None:
-            return [name]
+            return [name, f"{name} = missing"] if name in self.flagged else [name]
         kept, has_pool = self._indicators(name)
         pool = [f"{name}: a rare value"] if has_pool else []
         return [f"{name} = {value or 'missing'}" for value in kept] + pool
@@ -110,6 +127,8 @@ class ColumnEncoder:
         for (name, block), (_, column) in zip(self.blocks.items(), table.items(), strict=True):
             if self.categories[name] is None:
                 encoded[:, block.start] = _numbers(column)
+                if name in self.flagged:
+                    encoded[:, block.start + 1] = np.isnan(encoded[:, block.start])
             else:
                 positions = self._positions(name, _as_text(column))
                 known = np.flatnonzero(positions >= 0)

@@ -11,7 +11,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from goodsim.errors import DataError
-from goodsim.models.columns.encoding import ColumnEncoder, positional_names
+from goodsim.models.columns.encoding import ColumnEncoder, columns_to_flag, positional_names
 from goodsim.models.validation import check_parameters, new_rows, training_rows
 from goodsim.solvers.arrays import Floats
 from goodsim.tables import dense, named_table, table_with_text
@@ -22,15 +22,17 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
 
     _encoder: ColumnEncoder | None
 
-    def _training_rows(self, X: Any) -> Floats:
+    def _training_rows(self, X: Any, weights: Floats | None) -> Floats:
         self._encoder, named = None, named_table(X)
         table = table_with_text(dense(X)) if named is None else named
         if table is None or len(table) < 2:
-            return training_rows(self, dense(X) if table is None else table, raw=True)
+            rows = training_rows(self, dense(X) if table is None else table, raw=True)
+            if not columns_to_flag(table := pd.DataFrame(rows, copy=False), weights):
+                return rows
         check_parameters(self)
         if named is None:
             table.columns = positional_names(table.shape[1])
-        self._set_encoder(ColumnEncoder.fit(table))
+        self._set_encoder(ColumnEncoder.fit(table, weights))
         if named is None:
             del self.feature_names_in_
         return self._new_rows(table)
@@ -84,5 +86,5 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
 
 
 def column_encoder(model: TableClassifier) -> ColumnEncoder | None:
-    """What a fitted model knows of its table's columns. None if it was fitted on an array."""
+    """What a fitted model knows of its table's columns. None if it did not encode them."""
     return model._encoder

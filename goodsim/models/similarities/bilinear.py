@@ -51,7 +51,9 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
     ----------
     random_state : int, RandomState or None, default=None
         Draws the reasonable points.
-    penalty, beta, gamma, tau, max_norm, solver
+    beta : float, default=1.0
+        The penalty β on the size of A. Lower values fit the training rows more closely.
+    penalty, gamma, tau, max_norm, solver
         See `SLLC`.
 
     Attributes
