@@ -70,7 +70,9 @@ class Settings:
         Draws the split, the folds and the reasonable points.
     sigma, n_components, kernel, scaling, attribute_scaling
         The embedding's parameters. See `SLLC`.
-    penalty, beta, gamma, tau, max_norm, solver, lam
+    beta : float, default=1.0
+        The penalty β on the size of A. Unlike `SLLC`'s, it is always a number.
+    penalty, gamma, tau, max_norm, solver, lam
         Those of K_A and the linear classifier. See `SLLC`.
     class_weight : "balanced" or None, default=None
         "balanced" makes each class count the same in every loss.

@@ -59,7 +59,10 @@ def _copies(labels: Labels, table: pd.DataFrame) -> Ints:
     values, rows repeat by chance, and new rows will too.
     """
     codes, rows = labels.codes, np.arange(len(table))
-    hashes = pd.util.hash_pandas_object(table, index=False).to_numpy()
+    try:
+        hashes = pd.util.hash_pandas_object(table, index=False).to_numpy()
+    except TypeError:  # a cell holds a list or the like, which the encoder goes on to refuse
+        return rows
     equal = pd.factorize(pd.factorize(hashes)[0] * len(labels.names) + codes)[0]
     counts, class_sizes = np.bincount(equal)[equal], np.bincount(codes)[codes]
     if counts.max() == 1:
