@@ -13,6 +13,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# Or every visit to Compare would wait for ten splits. The servers that tests start inherit it.
+os.environ["GOODSIM_COMPARE_SPLITS"] = "1"
 
 
 @pytest.fixture(scope="module")

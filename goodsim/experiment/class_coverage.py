@@ -6,6 +6,7 @@ import numpy as np
 
 from goodsim.datasets.dataset import favours_rare, whole_of
 from goodsim.experiment.stages import Stages
+from goodsim.models.folds import how_split
 from goodsim.models.labels import Labels
 from goodsim.solvers.arrays import Ints
 from goodsim.text import first_few, percent
@@ -34,9 +35,12 @@ def balanced_accuracy(truth: Labels, predicted: Ints) -> float:
 
 def notes(stages: Stages, predicted: Ints | None = None) -> list[str]:
     """List the caveats of a test accuracy. `predicted` has a class for each test row."""
-    truth = stages.test_labels
+    truth, labels = stages.test_labels, stages.split.labels
+    caveats = untested_notes(truth)
+    if labels.groups is not None or labels.order is not None:
+        caveats.append(how_split(labels))
     if not favours_rare(stages.dataset):
-        return untested_notes(truth)
+        return caveats
     note = "Rare classes make up more of this sample than of the whole table."
     if predicted is not None:
         sizes = stages.cached(
@@ -51,4 +55,4 @@ def notes(stages: Stages, predicted: Ints | None = None) -> list[str]:
             f" Weighted to match the whole table, the test accuracy is {own}, and always "
             f"guessing the commonest class gets {constant}."
         )
-    return [*untested_notes(truth), note]
+    return [*caveats, note]

@@ -1,6 +1,6 @@
-"""Comparing the similarities and the reference classifiers on one split."""
+"""Comparing the similarities and the reference classifiers, on one split or several."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -9,17 +9,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from goodsim import rules
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import SimilarityError, collect_notes
 from goodsim.experiment import class_coverage
 from goodsim.experiment.parallel import in_threads
 from goodsim.experiment.references import compared_reference
 from goodsim.experiment.run import TrainedMethod
-from goodsim.experiment.scores import Score, method_scores
+from goodsim.experiment.scores import RepeatedScore, Score, method_scores
 from goodsim.experiment.search import CLASSIFIERS
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
-from goodsim.experiment.verdict import paired_tests, verdict_text
+from goodsim.experiment.verdict import paired_tests, repeated_tests, verdict_text
 from goodsim.jobs import computing
 from goodsim.methods.catalog import BUILT_IN, REFERENCES, Catalog
 from goodsim.methods.description import Description
@@ -31,6 +32,15 @@ from goodsim.solvers.threads import one_thread, one_thread_if_small
 from goodsim.text import html_table, number, percent
 
 PATH_LAMS = logarithmic(-3, 3)[::2]
+MOST_SPLITS = 10
+ONLY_ONE_SPLIT = (
+    "There is only one split: the rows have an order, so every split would be the same."
+)
+SAME_SETTINGS = (
+    "Every split uses the same settings. If they were chosen on this table, as the starting ones "
+    "are, later splits test on rows that helped to choose them, which may favour K_A. With "
+    "tune_all=True, each split tunes every method on its own training rows."
+)
 
 Task = Callable[[], Any]
 
@@ -45,22 +55,52 @@ class ComparedMethod(TrainedMethod):
     notes: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class LaterSplit:
+    """The scores on a split after the first, and why any method failed on it."""
+
+    scores: dict[str, Score]
+    failures: dict[str, str]
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class Comparison:
-    """Results on one split. The fields from `compared` on are private."""
+    """Results on one split or several. The fields from `compared` on are private."""
 
     settings: Settings
     classes: tuple[object, object]
     compared: dict[str, Description]
     has_many_classes: bool
     about_test_rows: tuple[str, ...]
-    scores: tuple[Score, ...] = ()
+    n_rows: int
+    scores: tuple[Score, ...] = ()  # on the first split, as `methods` are
     methods: dict[str, ComparedMethod] = field(default_factory=dict)
     failures: tuple[str, ...] = ()
+    later: tuple[LaterSplit, ...] = ()
+
+    @property
+    def n_splits(self) -> int:
+        return 1 + len(self.later)
+
+    @property
+    def subject(self) -> str:
+        """The method that the verdict is about: `settings.method`, or K_A if that has no score."""
+        return (
+            self.settings.method if self.settings.method in self.methods else self.scores[0].method
+        )
+
+    @property
+    def repeated(self) -> list[RepeatedScore]:
+        return [
+            RepeatedScore([score, *(split.scores[score.name] for split in self.later)], self.n_rows)
+            for score in self.scores
+        ]
 
     @property
     def table(self) -> pd.DataFrame:
-        """A row for each method and classifier."""
+        """A row for each method and classifier. Over several splits, it has their means."""
+        if self.later:
+            return pd.DataFrame(map(_means, self.repeated))
         params = [name for score in self.scores for name in score.chosen if is_param_name(name)]
         tuned = ("sigma", "beta", "C", *params)
         return pd.DataFrame(
@@ -81,22 +121,27 @@ class Comparison:
 
     @property
     def tests(self) -> pd.DataFrame:
-        """Exact McNemar tests of K_A against each rival, with Holm's correction.
+        """Paired tests of `settings.method` against each rival, with Holm's correction.
 
-        With class weights they are sign-flip tests of balanced accuracy.
+        On one split they are exact McNemar tests or, with class weights, sign-flip tests. Over
+        several they are Nadeau and Bengio's corrected t-tests, and `wins` and `losses` count
+        splits, not rows. With class weights, all are about balanced accuracy.
         """
-        return paired_tests(self.scores)
+        if self.later:
+            return repeated_tests(self.repeated, self.subject)
+        return paired_tests(self.scores, self.subject)
 
     @property
     def verdict(self) -> str:
         """The tests in plain words."""
-        verdict = verdict_text(self.tests)
+        verdict = verdict_text(self.tests, self.subject, self.n_splits)
         return f"By balanced accuracy: {verdict}" if self.settings.class_weight else verdict
 
     @property
     def notes(self) -> tuple[str, ...]:
         """Why any method is left out, and the caveats of the others."""
-        return (*self.failures, *self.caveats)
+        is_favoured = self.later and not self.settings.tune_all
+        return (*self.failures, *self.caveats, *([SAME_SETTINGS] if is_favoured else []))
 
     @property
     def caveats(self) -> tuple[str, ...]:
@@ -114,8 +159,33 @@ class Comparison:
         return "\n".join([table, self.verdict, *self.notes])
 
 
+def _means(repeated: RepeatedScore) -> dict[str, Any]:
+    accuracy, scores = repeated.mean(repeated.accuracies), repeated.scores
+    return {
+        "method": repeated.first.method,
+        "classifier": repeated.first.classifier,
+        "accuracy": accuracy.value,
+        "std": accuracy.std,
+        "low": max(accuracy.low, 0.0),
+        "high": min(accuracy.high, 1.0),
+        "balanced_accuracy": pd.Series([score.balanced_accuracy for score in scores]).mean(),
+        "size": pd.Series([score.size for score in scores], dtype=float).mean(),
+        "fit_seconds": np.mean([score.seconds for score in scores]),
+    }
+
+
 def score_table(result: Comparison) -> pd.DataFrame:
     """Format the scores as a table of text."""
+    if result.later:
+        return pd.DataFrame(
+            {
+                "method": score.name,
+                "mean ± SD": f"{100 * means['accuracy']:.1f} ± {percent(means['std'])}",
+                "balanced": percent(means["balanced_accuracy"]),
+                "points kept": "–" if score.size is None else f"{means['size']:.0f}",
+            }
+            for score, means in zip(result.scores, map(_means, result.repeated), strict=True)
+        )
     return pd.DataFrame(
         {
             "method": score.name,
@@ -161,6 +231,7 @@ def compare(
     settings: Settings | None = None,
     *,
     similarities: Mapping[str, Any] | None = None,
+    splits: int = 1,
 ) -> Comparison:
     """Score K_A, K_I, LMNN, LMNN-KPCA and four reference classifiers on the split that `run` uses.
 
@@ -171,16 +242,21 @@ def compare(
     dataset : Dataset
         From `load_dataset`, `read_dataset` or `Dataset(X, y)`.
     settings : Settings, default=None
-        None is `Settings.for_dataset(dataset)`. Its `rivals` adds ITML, NCA or OASIS.
+        None is `Settings.for_dataset(dataset)`. Its `rivals` adds ITML, NCA or OASIS, and
+        the verdict is about its `method`.
     similarities : dict, default=None
         Your own, by name: each an object with `fit` and `similarity`, a scikit-learn transformer,
         a function of two sets of rows, or a `Method`. One that fails is left out, with a note.
+    splits : int, default=1
+        How many splits to compare on, up to 10: those of `settings.seed` and the seeds after it.
+        One can seldom tell methods apart. A dataset with an `order` has only one.
 
     Returns
     -------
     result : Comparison
         It has `table` and `tests` (DataFrames), `verdict`, `classes`, `settings` and `notes`.
-        `goodsim.plot.comparison` draws it.
+        `goodsim.plot.comparison` draws it. Over several splits, `table` has each mean and the
+        accuracy's `std`, and `tests` each paired `difference`. Both have 95 % intervals.
 
     Examples
     --------
@@ -191,11 +267,72 @@ def compare(
     >>> result.table.query("classifier == 'linear'")["method"].tolist()
     ['K_A', 'K_I', 'LMNN', 'LMNN-KPCA', 'Laplacian']
     """
+    rules.whole_number(1, MOST_SPLITS).check("splits", splits)
     with long_call("Comparing") as report:
         stages = Stages(dataset, settings, catalog=Catalog.of(similarities))
+        n_splits = min(splits, most_splits(stages))
         for done, result in enumerate(growing_comparison(stages), start=1):  # noqa: B007
-            report(done / (len(stages.compared) + 1))
+            report(done / (len(stages.compared) + 1) / n_splits)
+        for index in range(1, n_splits):
+            result = with_split(result, later_split(stages, index))
+            report(result.n_splits / n_splits)
+    if n_splits < splits:
+        return replace(result, about_test_rows=(*result.about_test_rows, ONLY_ONE_SPLIT))
     return result
+
+
+def most_splits(stages: Stages) -> int:
+    return MOST_SPLITS if stages.split.labels.order is None else 1
+
+
+def later_split(stages: Stages, index: int) -> LaterSplit:
+    """Score every method on the split whose seed is `index` after the settings'."""
+    seed = (stages.settings.seed + index) % 2**32
+    # Its fits get a cache of their own: ten splits' would push other work out of a shared one.
+    own = Stages(stages.dataset, stages.settings.replace(seed=seed), catalog=stages.catalog)
+
+    def scores_of(method: Description) -> list[Score] | SimilarityError:
+        try:
+            return method_scores(own, method)
+        except SimilarityError as error:
+            return error
+
+    def compute() -> LaterSplit:
+        tasks: list[Task] = [partial(scores_of, method) for method in own.compared]
+        tasks += [partial(compared_reference, own, name) for name in REFERENCES]
+        outcomes, failures = list(_outcomes(own, tasks)), {}
+        scores = outcomes[len(own.compared) :]
+        for method, outcome in zip(own.compared, outcomes, strict=False):
+            if isinstance(outcome, SimilarityError):
+                failures[method.name] = f"On the split of seed {seed}, {outcome}"
+            else:
+                scores += outcome
+        return LaterSplit({score.name: score for score in scores}, failures)
+
+    return stages.cached(("later split", scores_key(stages), index), compute).value
+
+
+def scores_key(stages: Stages) -> Hashable:
+    """All that the scores depend on, which the choice of the verdict's method is not."""
+    names = tuple(method.name for method in stages.compared)
+    return stages.table_key, stages.settings.replace(method="K_A", rivals=()), names
+
+
+def with_split(result: Comparison, split: LaterSplit) -> Comparison:
+    for name, reason in split.failures.items():
+        if name in result.compared:
+            result = _without(result, name, reason)
+    return replace(result, later=(*result.later, split))
+
+
+def _without(result: Comparison, name: str, reason: str) -> Comparison:
+    return replace(
+        result,
+        compared={each: kept for each, kept in result.compared.items() if each != name},
+        scores=tuple(score for score in result.scores if score.method != name),
+        methods={each: kept for each, kept in result.methods.items() if each != name},
+        failures=(*result.failures, f"{reason} It is left out."),
+    )
 
 
 def finished_comparison(stages: Stages) -> Comparison:
@@ -208,16 +345,14 @@ def growing_comparison(stages: Stages) -> Iterator[Comparison]:
     compared = {method.name: method for method in stages.compared}
     split, notes = stages.split, tuple(class_coverage.notes(stages))
     result = Comparison(
-        stages.settings, split.classes, compared, split.labels.has_many_classes, notes
+        stages.settings, split.classes, compared, split.labels.has_many_classes, notes, len(split.X)
     )
     tasks: list[Task] = [partial(_method_results, stages, method) for method in compared.values()]
     tasks += [partial(compared_reference, stages, name) for name in REFERENCES]
     with closing(_outcomes(stages, tasks)) as outcomes:
         for name, outcome in zip(compared, outcomes, strict=False):
             if isinstance(outcome, SimilarityError):
-                others = {each: kept for each, kept in result.compared.items() if each != name}
-                failures = (*result.failures, f"{outcome} It is left out.")
-                result = replace(result, compared=others, failures=failures)
+                result = _without(result, name, str(outcome))
             else:
                 *new, shown = outcome
                 scores = [*result.scores, *new]

@@ -1,17 +1,20 @@
 """Test results of each similarity with each classifier."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
+
+import numpy as np
 
 from goodsim.experiment.class_coverage import balanced_accuracy
 from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.experiment.selection import Choices, comparison_choices
 from goodsim.experiment.stages import Stages
-from goodsim.experiment.statistics import Accuracy
+from goodsim.experiment.statistics import Accuracy, MeanOverSplits
 from goodsim.methods.description import Description
 from goodsim.models.classifiers.neighbors import predict_by_neighbors
 from goodsim.models.labels import Labels
-from goodsim.solvers.arrays import Bools, Ints
+from goodsim.solvers.arrays import Bools, Floats, Ints
 
 REFERENCE = "reference"
 
@@ -47,6 +50,32 @@ class Score:
     @property
     def name(self) -> str:
         return row_name(self.method, self.classifier)
+
+
+@dataclass(frozen=True)
+class RepeatedScore:
+    """One method and classifier on each split of a table."""
+
+    scores: Sequence[Score]
+    n_rows: int
+
+    @property
+    def first(self) -> Score:
+        return self.scores[0]
+
+    @property
+    def accuracies(self) -> Floats:
+        return np.array([score.correct.mean() for score in self.scores])
+
+    @property
+    def tested_accuracies(self) -> Floats:
+        """What a verdict is about: with class weights, these are balanced."""
+        return np.array([score.truth.accuracy(score.predicted) for score in self.scores])
+
+    def mean(self, shares: Floats) -> MeanOverSplits:
+        """Average a value for each split."""
+        n_test = float(np.mean([len(score.predicted) for score in self.scores]))
+        return MeanOverSplits.of(shares, self.n_rows - n_test, n_test)
 
 
 def linear_score(

@@ -100,8 +100,9 @@ class Stages:
 
     @property
     def compared(self) -> tuple[Description, ...]:
-        """The methods of a comparison."""
-        return self.catalog.compared(self.settings.rivals, self.settings.penalty)
+        """The methods of a comparison, with the one that its verdict is about."""
+        settings = self.settings
+        return self.catalog.compared([*settings.rivals, settings.method], settings.penalty)
 
     @property
     def split_key(self) -> tuple[str, int]:

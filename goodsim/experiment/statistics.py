@@ -1,11 +1,11 @@
-"""Exact intervals and tests on held-out rows."""
+"""Intervals and tests on held-out rows: exact on one split, and corrected over several."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import bdtr, betaincinv
+from scipy.special import bdtr, betaincinv, stdtr, stdtrit
 
 from goodsim.solvers.arrays import Bools, Floats
 from goodsim.text import percent
@@ -35,6 +35,30 @@ class Accuracy:
 
     def __str__(self) -> str:
         return f"{percent(self.value)} ({self.interval})"
+
+
+@dataclass(frozen=True)
+class MeanOverSplits:
+    """A mean over random splits of one table, its 95 % interval, and a two-sided t-test of 0.
+
+    The splits share rows, so the mean's variance is not s²/J but s² (1/J + n_test/n_train):
+    Nadeau and Bengio's correction.
+    """
+
+    value: float
+    std: float
+    low: float
+    high: float
+    p: float
+
+    @classmethod
+    def of(cls, shares: Floats, n_train: float, n_test: float) -> Self:
+        mean, std, freedom = float(np.mean(shares)), float(np.std(shares, ddof=1)), len(shares) - 1
+        # Counts of rows often tie by chance, and a spread of 0 would make any difference certain.
+        error = max(std, 1 / n_test) * (1 / len(shares) + n_test / n_train) ** 0.5
+        reach = error * float(stdtrit(freedom, 1 - LEVEL / 2))
+        p = 2 * float(stdtr(freedom, -abs(mean) / error))
+        return cls(mean, std, mean - reach, mean + reach, p)
 
 
 def mcnemar(wins: int, losses: int) -> float:

@@ -1,50 +1,82 @@
-"""Paired tests of K_A against each rival, and their results in words."""
+"""Paired tests of one method against each rival, and their results in words."""
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
-from goodsim.experiment.scores import Score
+from goodsim.experiment.scores import RepeatedScore, Score
 from goodsim.experiment.search import LINEAR
 from goodsim.experiment.statistics import LEVEL, holm, mcnemar, sign_flip
 from goodsim.methods.catalog import REFERENCES
+from goodsim.solvers.arrays import Bools
 from goodsim.text import listing
 
-BETTER, WORSE, UNCLEAR = "K_A is better", "K_A is worse", "cannot tell"
+UNCLEAR = "cannot tell"
 
 
-def paired_tests(scores: Sequence[Score]) -> pd.DataFrame:
-    """Test the first method, K_A, against each rival with the same classifier.
+def _pairs(scores: Sequence[Score], subject: str) -> list[tuple[int, int]]:
+    """Pair the subject with each rival that has the same classifier, as positions.
 
-    Against a reference classifier, K_A's linear classifier is used.
+    Against a reference classifier, the subject's linear classifier is used.
     """
-    first, truth = scores[0].method, scores[0].truth
-    ours = {score.classifier: score.correct for score in scores if score.method == first}
-    rows, verdicts = [], []
-    for rival in (score for score in scores if score.method != first):
-        gains = ours.get(rival.classifier, ours[LINEAR]).astype(int) - rival.correct
+    ours = {score.classifier: at for at, score in enumerate(scores) if score.method == subject}
+    return [
+        (ours.get(rival.classifier, ours[LINEAR]), at)
+        for at, rival in enumerate(scores)
+        if rival.method != subject
+    ]
+
+
+def paired_tests(scores: Sequence[Score], subject: str) -> pd.DataFrame:
+    """Test the subject against each rival, on the test rows of one split."""
+    truth, rows, leads = scores[0].truth, [], []
+    for ours, rival in _pairs(scores, subject):
+        gains = scores[ours].correct.astype(int) - scores[rival].correct
         wins, losses = int((gains > 0).sum()), int((gains < 0).sum())
         p = sign_flip(truth.weights * gains) if truth.class_weight else mcnemar(wins, losses)
-        rows.append((rival.name, wins, losses, p))
-        verdicts.append(BETTER if (truth.weights * gains).sum() > 0 else WORSE)
+        rows.append((scores[rival].name, wins, losses, p))
+        leads.append((truth.weights * gains).sum())
     tests = pd.DataFrame(rows, columns=["rival", "wins", "losses", "p"])
+    return _with_verdicts(tests, np.array(leads) > 0, subject)
+
+
+def repeated_tests(repeated: Sequence[RepeatedScore], subject: str) -> pd.DataFrame:
+    """Test the subject against each rival, on their differences in accuracy over the splits."""
+    rows = []
+    for ours, rival in _pairs([each.first for each in repeated], subject):
+        # Rounded, so that weighted accuracies that are equal count as a tie.
+        gains = (repeated[ours].tested_accuracies - repeated[rival].tested_accuracies).round(12)
+        mean, counts = repeated[ours].mean(gains), (int((gains > 0).sum()), int((gains < 0).sum()))
+        ends = max(mean.low, -1.0), min(mean.high, 1.0)
+        rows.append((repeated[rival].first.name, mean.value, *ends, *counts, mean.p))
+    columns = ["rival", "difference", "low", "high", "wins", "losses", "p"]
+    tests = pd.DataFrame(rows, columns=columns)
+    return _with_verdicts(tests, tests["difference"].to_numpy() > 0, subject)
+
+
+def _with_verdicts(tests: pd.DataFrame, is_ahead: Bools, subject: str) -> pd.DataFrame:
     tests["p_holm"] = holm(list(tests["p"]))
-    tests["verdict"] = pd.Series(verdicts).where(tests["p_holm"] < LEVEL, UNCLEAR)
+    verdicts = pd.Series([f"{subject} is {'better' if each else 'worse'}" for each in is_ahead])
+    tests["verdict"] = verdicts.where(tests["p_holm"] < LEVEL, UNCLEAR)
     return tests
 
 
-def verdict_text(tests: pd.DataFrame) -> str:
-    """Sum up `paired_tests` in a few sentences."""
+def verdict_text(tests: pd.DataFrame, subject: str, n_splits: int = 1) -> str:
+    """Sum up the tests in a few sentences."""
     findings = [
         f"{verdict} than {listing(rivals)}."
-        for verdict in (BETTER, WORSE)
-        if (rivals := list(map(_in_a_sentence, tests.loc[tests["verdict"] == verdict, "rival"])))
+        for verdict in (f"{subject} is better", f"{subject} is worse")
+        if (rivals := list(map(in_a_sentence, tests.loc[tests["verdict"] == verdict, "rival"])))
     ]
     if not findings:
+        evidence = "test points" if n_splits == 1 else f"{n_splits} splits"
         return (
-            "We cannot tell whether K_A is better or worse than any rival: on these test points, "
-            "every difference may be due to chance."
+            f"We cannot tell whether {subject} is better or worse than any rival: on these "
+            f"{evidence}, every difference may be due to chance."
         )
+    if n_splits > 1:
+        findings[0] = f"Over {n_splits} splits, {findings[0]}"
     if unclear := (tests["verdict"] == UNCLEAR).sum():
         findings.append(
             f"In {unclear} of its {len(tests)} comparisons we cannot tell which is better: "
@@ -53,7 +85,7 @@ def verdict_text(tests: pd.DataFrame) -> str:
     return " ".join(findings)
 
 
-def _in_a_sentence(name: str) -> str:
+def in_a_sentence(name: str) -> str:
     method, _, classifier = name.rpartition(", ")
     if name not in REFERENCES:
         return f"{method} ({classifier})"

@@ -9,15 +9,18 @@ import plotly.graph_objects as go
 
 from goodsim import palette
 from goodsim.experiment.comparison import PATH_LAMS, Comparison
+from goodsim.experiment.scores import Score
 from goodsim.experiment.search import CLASSIFIERS, LINEAR
-from goodsim.methods.catalog import REFERENCES
-from goodsim.methods.looks import REFERENCE_LOOK
+from goodsim.experiment.verdict import UNCLEAR
+from goodsim.methods.catalog import COMMONER, REFERENCES
+from goodsim.methods.looks import REFERENCE_LOOK, Look
 from goodsim.plot import theme
 from goodsim.plot.decision_chart import decision_axes, decision_keys, decision_panel
 from goodsim.plot.margins_chart import class_bars, share_axis
 from goodsim.plot.matrix_chart import FRAME, colour_bar, heatmap, matrix_axes, similarity_heatmap
 from goodsim.plot.theme import Spec
 from goodsim.rules import one_of
+from goodsim.text import percent
 from goodsim.views.decision import decision_view
 from goodsim.views.margins import GAMMAS, MARGIN_EDGES, class_histograms, losses_against_gamma
 from goodsim.views.matrix import SimilarityView, matrix_view
@@ -37,7 +40,8 @@ def comparison(result: Comparison, *, view: str = "accuracy") -> go.Figure:
         What `goodsim.compare` returns.
     view : str, default="accuracy"
         "accuracy", "boundaries", "matrices", "margins", "goodness" (ε̂ against γ) or "sparsity"
-        (accuracy against size, along λ).
+        (accuracy against size, along λ). Over several splits, "accuracy" shows each split and the
+        paired differences, and the others show the first split.
 
     Returns
     -------
@@ -56,7 +60,7 @@ def comparison(result: Comparison, *, view: str = "accuracy") -> go.Figure:
     """
     theme.expect(result, Comparison, "compare")
     draw = {
-        "accuracy": _accuracy,
+        "accuracy": _over_splits if result.later else _accuracy,
         "boundaries": _boundaries,
         "matrices": _matrices,
         "margins": _margins,
@@ -67,37 +71,117 @@ def comparison(result: Comparison, *, view: str = "accuracy") -> go.Figure:
     return draw[view](result)
 
 
-def _accuracy(result: Comparison) -> go.Figure:
+def _rows(result: Comparison) -> tuple[list[str], Spec, list[Spec]]:
+    """Give each row's name, their axis, and the lines between the classifiers."""
     # Every row has its place from the start, so nothing moves as results arrive.
     names = [f"{method}, {classifier}" for classifier in CLASSIFIERS for method in result.compared]
-    names += REFERENCES
     short = theme.short_texts(result.compared, 32)
     labels = [f"{method}, {classifier}" for classifier in CLASSIFIERS for method in short]
     labels = [theme.typeset(name) + " " for name in (*labels, *REFERENCES)]
-    traces = []
-    for score in result.scores:
-        accuracy, method = score.accuracy, result.compared.get(score.method)
-        look = method.look if method else REFERENCE_LOOK
-        x, y, marker = [accuracy.value], [names.index(score.name)], theme.method_marker(look, 10)
-        bar = theme.error_bars(accuracy.value, accuracy.low, accuracy.high, look.colour)
-        hover = f"{theme.text(accuracy)}<extra></extra>"
-        traces.append(theme.markers(theme.text(score.name), x, y, marker, hover, error_x=bar))
     dividers = [
         theme.horizontal_line(group * len(result.compared) - 0.5, color=theme.FAINT, width=2)
         for group in (1, 2)
     ]
+    return [*names, *REFERENCES], theme.category_axis("", labels, downward=True), dividers
+
+
+def _rows_figure(title: str, traces: list[Spec], n_rows: int, **layout: Any) -> go.Figure:
+    height, margin = round(70 + 27.5 * n_rows), {"l": 165, "r": 16, "t": 32, "b": 38}
+    return theme.figure(title, traces, height=height, margin=margin, showlegend=False, **layout)
+
+
+def _look(result: Comparison, score: Score) -> Look:
+    method = result.compared.get(score.method)
+    return method.look if method else REFERENCE_LOOK
+
+
+def _accuracy(result: Comparison) -> go.Figure:
+    (names, rows, dividers), traces = _rows(result), []
+    for score in result.scores:
+        accuracy, look = score.accuracy, _look(result, score)
+        x, y, marker = [accuracy.value], [names.index(score.name)], theme.method_marker(look, 10)
+        bar = theme.error_bars(accuracy.value, accuracy.low, accuracy.high, look.colour)
+        hover = f"{theme.text(accuracy)}<extra></extra>"
+        traces.append(theme.markers(theme.text(score.name), x, y, marker, hover, error_x=bar))
     lowest = min(score.accuracy.low for score in result.scores)
-    ours = theme.vertical_line(result.scores[0].accuracy.value, dash="dot", width=1)
-    return theme.figure(
+    ours = next(score for score in result.scores if score.method == result.subject)
+    return _rows_figure(
         "Test accuracy on the same split",
         traces,
-        height=round(70 + 27.5 * len(names)),
-        margin={"l": 165, "r": 16, "t": 32, "b": 38},
-        showlegend=False,
-        shapes=[*dividers, ours],
+        len(names),
+        shapes=[*dividers, theme.vertical_line(ours.accuracy.value, dash="dot", width=1)],
         xaxis=theme.accuracy_axis("test accuracy", lowest),
-        yaxis=theme.category_axis("", labels, downward=True),
+        yaxis=rows,
     )
+
+
+def _over_splits(result: Comparison) -> go.Figure:
+    """Draw each split's accuracy and their mean, and beside them the paired differences."""
+    (names, rows, dividers), tests, traces = _rows(result), result.tests.set_index("rival"), []
+    # Each split has its own height within a row, so that equal accuracies stay apart.
+    offsets = np.linspace(-0.25, 0.25, result.n_splits)
+    for row, repeated in enumerate(result.repeated):
+        name, shares = theme.text(names[row]), repeated.tested_accuracies
+        look = _look(result, repeated.first)
+        dots = {"color": look.colour, "size": 5, "opacity": 0.5}
+        mean = theme.method_marker(look, 10)
+        traces += [
+            theme.markers(name, shares, row + offsets, dots, "%{x:.1%} on one split"),
+            theme.markers(name, [shares.mean()], [row], mean, "mean %{x:.1%}"),
+        ]
+        if names[row] in tests.index:
+            traces.append(_difference(tests.loc[names[row]], row, look))
+    # Always guessing would squeeze all the others together, so it may lie off the axes.
+    accuracies = {each.first.name: each.tested_accuracies for each in result.repeated}
+    guessed, lead = accuracies.pop(COMMONER).mean(), 100 * tests.loc[COMMONER, "difference"]
+    ends = 100 * tests.drop(COMMONER)[["low", "high"]].to_numpy()
+    span, leads = _padded(list(accuracies.values()), 0.04), _padded([0, *ends.flat], 1)
+    row = names.index(COMMONER)
+    off_axes = [
+        *_off_axis(guessed, percent(guessed), span, row, 1),
+        *_off_axis(lead, f"{lead:+.1f}".replace("-", "−"), leads, row, 2),
+    ]
+    measure = "balanced accuracy" if result.settings.class_weight else "test accuracy"
+    subject = theme.typeset(theme.short_texts([result.subject], 16)[0])
+    return _rows_figure(
+        f"Accuracy on {result.n_splits} splits, and the lead of {subject} over each rival",
+        traces,
+        len(names),
+        shapes=[*dividers, theme.vertical_line(0, 2, width=1)],
+        annotations=off_axes,
+        **theme.axes(1, theme.axis(measure, span, tickformat=".0%", domain=(0, 0.5)), rows),
+        **theme.axes(
+            2, theme.axis("lead, in points", leads, domain=(0.58, 1)), rows | theme.UNLABELLED
+        ),
+    )
+
+
+def _padded(values: Any, below: float) -> tuple[float, float]:
+    """Give an axis's ends, with room for the markers, and too little for a tick above 100 %."""
+    room = 0.05 * (np.ptp(values) + below)
+    return np.min(values) - below - room, np.max(values) + room
+
+
+def _off_axis(
+    value: float, words: str, ends: tuple[float, float], row: int, panel: int
+) -> list[Spec]:
+    """Write a value that lies beyond an axis at that end of it."""
+    if ends[0] <= value <= ends[1]:
+        return []
+    x, side, words = (0, "left", f"← {words}") if value < ends[0] else (1, "right", f"{words} →")
+    place = {"xref": f"{theme.axis_id('x', panel)} domain", "yref": theme.axis_id("y", panel)}
+    return [theme.label(words, x, row, xanchor=side, yanchor="middle") | place]
+
+
+def _difference(test: Any, row: int, look: Look) -> Spec:
+    """Mark a paired difference and its interval, in a marker that is hollow if we cannot tell."""
+    value, low, high = (100 * test[name] for name in ("difference", "low", "high"))
+    marker = theme.method_marker(look, 10)
+    if test["verdict"] == UNCLEAR:
+        marker["symbol"] = f"{look.symbol}-open"
+    hover = f"{value:+.1f} ({low:+.1f} to {high:+.1f}): {theme.name(test['verdict'])}"
+    bar = theme.error_bars(value, low, high, look.colour) | {"thickness": 1.2}
+    return theme.markers(theme.text(test.name), [value], [row], marker, hover, panel=2, error_x=bar)
 
 
 def _with_legend(result: Comparison) -> Spec:

@@ -1,5 +1,8 @@
 """The Compare page."""
 
+import os
+from dataclasses import replace
+from functools import reduce
 from itertools import cycle
 from typing import Any
 
@@ -7,14 +10,26 @@ import streamlit as st
 
 from goodsim import plot
 from goodsim.errors import DataError
-from goodsim.experiment.comparison import Comparison, growing_comparison, score_table
+from goodsim.experiment.comparison import (
+    MOST_SPLITS,
+    ONLY_ONE_SPLIT,
+    Comparison,
+    LaterSplit,
+    growing_comparison,
+    later_split,
+    most_splits,
+    score_table,
+    scores_key,
+    with_split,
+)
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
+from goodsim.jobs import in_background
 from goodsim.live.space import space
 from goodsim.methods.description import TUNED, Description
 from goodsim.methods.parameters import SLIDERS, Parameter
-from goodsim.models.folds import FOLDS
-from goodsim.text import listing, number
+from goodsim.models.folds import FOLDS, how_split
+from goodsim.text import count, listing, number
 from goodsim.ui import live, state, widgets
 from goodsim.ui.page import open_page
 from goodsim.ui.sidebar import sidebar
@@ -23,8 +38,9 @@ from goodsim.views import captions
 from goodsim.views.space import maps
 
 NOT_TUNED = (
-    "This comparison may favour K_A. Its starting settings were picked for this dataset, and any "
-    "slider that you moved while watching test accuracy has been fitted to the test points."
+    "This comparison may favour K_A. Its starting settings were picked for this dataset, on points "
+    "that later splits test on, and any slider that you moved while watching test accuracy has "
+    "been fitted to the test points."
 )
 ALL_TUNED = (
     f"Each method and classifier uses the settings that do best in {FOLDS}-fold cross-validation "
@@ -34,47 +50,138 @@ WEIGHTED = (
     " Because the classes are weighted equally, each test point counts by its class's weight, and "
     "p comes from a randomised sign-flip test instead of McNemar's."
 )
+BALANCED = " Because the classes are weighted equally, the leads are in balanced accuracy."
+ONE_SPLIT = (
+    "Two classifiers are compared on the test points that only one of them gets right. If they "
+    "were equally good, each would win about half of those points. An exact McNemar test gives the "
+    "probability p of a split at least this uneven arising by chance."
+)
+SEVERAL_SPLITS = (
+    "On each split, the rival's accuracy is taken from the chosen method's. If they were equally "
+    "good, these leads would average about 0. A t-test gives the probability p of a mean lead at "
+    "least this large arising by chance. The splits share points, so it uses Nadeau and Bengio's "
+    "correction, without which it would find differences that are not there. Decide when to stop "
+    "without looking at the verdict: stopping at one that you like makes it less reliable."
+)
+# A server that is short of cores can lower the number of splits that the page runs unasked.
+SPLITS_VARIABLE = "GOODSIM_COMPARE_SPLITS"
 OWN_LAM = "Not used here: each method chooses its own λ. You can change that under Options."
 
 
 def compare() -> None:
-    open_page("Compare", "Does the learned similarity beat other methods on this dataset?")
+    open_page("Compare", "Does the chosen similarity beat other methods on this dataset?")
     settings = state.current().settings
     idle = {} if settings.tie_lam else {"lam": OWN_LAM}
     if settings.tune_all:
         idle = dict.fromkeys(("sigma", "beta", "lam"), "Not used while every method is tuned.")
     sidebar(idle)
-    verdict, notes = st.empty(), st.container(gap="xsmall")
+    verdict = st.empty()
+    with widgets.row("small", key="splits"):
+        status, button = st.empty(), st.container(width="content").empty()
+    notes = st.empty()
     widgets.rival_picker(settings.penalty)
     widgets.warnings(_penalty_notes(state.current_stages()))
-    left, right = st.columns([2, 3], gap="small")
-    chart, table = left.empty(), right.empty()
+    scores = st.empty()
     st.toggle("Tune every method on the training points", **setting("tune_all"))
     widgets.paragraph(ALL_TUNED if settings.tune_all else NOT_TUNED)
     _options()
 
-    stages = state.current_stages()
-    steps = [*(method.name for method in stages.compared), "the reference classifiers"]
-    verdict.progress(0.0, f"Fitting {steps[0]}…")
+    details, stages = st.empty(), state.current_stages()
+    later = _later_splits(stages)
+
+    def show(result: Comparison) -> None:
+        widgets.paragraph(result.verdict, "verdict", verdict)
+        _scores(result, scores, "accuracy" + (f"-of-{result.n_splits}" if result.later else ""))
+        with notes.container(gap="xsmall"):
+            for failure in result.failures:
+                widgets.failure(failure)
+            said = how_split(stages.split.labels)
+            widgets.warnings(note for note in result.caveats if note != said)
+        with details.container():
+            _tests(result)
+            if result.later:
+                with st.expander("The first split, with each method's settings and fit time"):
+                    widgets.table(score_table(replace(result, later=())), kind="first-split")
+
     try:
-        for done, result in enumerate(growing_comparison(stages), start=1):
-            if done < len(steps):
-                name = widgets.without_markdown(steps[done])
-                verdict.progress(done / len(steps), f"Fitting {name}…")
-            key = "accuracy" if done == len(steps) else f"accuracy-{done}"
-            with chart:
-                caption = captions.accuracies(result)
-                widgets.chart(plot.comparison(result), caption, key, name="accuracy")
-            widgets.table(score_table(result), table, "scores")
+        result = reduce(with_split, later, _first_split(stages, verdict, None if later else scores))
     except DataError as error:
         widgets.failure(error, verdict)
         return
-    widgets.paragraph(result.verdict, "verdict", verdict)
-    for failure in result.failures:
-        widgets.failure(failure, notes)
-    widgets.warnings(result.caveats, notes)
-    _tests(result)
+    show(result)
+    wanted = min(_wanted_splits(), most_splits(stages))
+    if result.n_splits < wanted:
+        button.button("Stop adding splits", on_click=_want_splits, args=(1,))
+    _splits_status(result, stages, wanted, status)
     _side_by_side(result, stages)
+    # These come last, so that nothing else on the page waits for them.
+    while result.n_splits < wanted:
+        try:
+            with in_background():
+                split = later_split(stages, result.n_splits)
+        except DataError as error:
+            button.empty()
+            widgets.failure(f"Split {result.n_splits + 1} cannot be used. {error}", status)
+            return
+        later[result.n_splits - 1 :] = [split]  # an interrupted run may have added it too
+        result = with_split(result, split)
+        show(result)
+        _splits_status(result, stages, wanted, status)
+    if result.n_splits < most_splits(stages):
+        button.button("Add more splits", on_click=_want_splits, args=(MOST_SPLITS,))
+    else:
+        button.empty()
+
+
+def _later_splits(stages: Stages) -> list[LaterSplit]:
+    """Return the splits that this visitor has finished at these settings, to be added to."""
+    key = scores_key(stages)
+    if key not in st.session_state.get("later splits", {}):
+        st.session_state["later splits"] = {key: []}
+    return st.session_state["later splits"][key]
+
+
+def _wanted_splits() -> int:
+    unasked = os.environ.get(SPLITS_VARIABLE, "")
+    return st.session_state.get(
+        "wanted splits", int(unasked) if unasked.isdecimal() else MOST_SPLITS
+    )
+
+
+def _want_splits(n_splits: int) -> None:
+    st.session_state["wanted splits"] = n_splits
+
+
+def _splits_status(result: Comparison, stages: Stages, wanted: int, place: Any) -> None:
+    done, how = result.n_splits, how_split(stages.split.labels)
+    if done < wanted:
+        place.progress(done / wanted, f"{done} of {wanted} splits so far. {how}")
+    elif most_splits(stages) == 1:
+        widgets.paragraph(f"{how} {ONLY_ONE_SPLIT}", place=place)
+    else:
+        widgets.paragraph(f"Compared on {count(done, 'split')}. {how}", place=place)
+
+
+def _first_split(stages: Stages, progress: Any, scores: Any) -> Comparison:
+    """Compare on the first split. Given a place for `scores`, show each as it comes."""
+    steps = [*(method.name for method in stages.compared), "the reference classifiers"]
+    progress.progress(0.0, f"Fitting {steps[0]}…")
+    for done, result in enumerate(growing_comparison(stages), start=1):
+        if done < len(steps):
+            progress.progress(
+                done / len(steps), f"Fitting {widgets.without_markdown(steps[done])}…"
+            )
+            if scores:
+                _scores(result, scores, f"accuracy-{done}")
+    return result
+
+
+def _scores(result: Comparison, place: Any, key: str) -> None:
+    left, right = place.columns([10, 7] if result.later else [2, 3], gap="small")
+    figure, caption = plot.comparison(result), captions.accuracies(result)
+    with left:
+        widgets.chart(figure, caption, key, wide=bool(result.later), name="accuracy")
+    widgets.table(score_table(result), right, "scores")
 
 
 def _penalty_notes(stages: Stages) -> list[str]:
@@ -126,24 +233,24 @@ def _parameters(method: Description, parameters: list[Parameter]) -> None:
 
 def _tests(result: Comparison) -> None:
     with st.expander("How the verdict was reached"):
-        tests = result.tests
+        tests, subject = result.tests, result.subject
+        weighted = BALANCED if result.later else WEIGHTED
         widgets.paragraph(
-            "Two classifiers are compared on the test points that only one of them gets right. If "
-            "they were equally good, each would win about half of those points. An exact McNemar "
-            "test gives the probability p of a split at least this uneven arising by chance. "
-            f"Holm's correction raises each p to allow for making {len(tests)} tests, and a "
-            "difference counts if the corrected p is below 0.05. K_A is compared with each other "
-            "similarity using the same classifier, and with the reference classifiers using its "
-            'linear one. "Cannot tell" means too little evidence, not that the two are equal.'
-            + (WEIGHTED if result.settings.class_weight else "")
+            f"{SEVERAL_SPLITS if result.later else ONE_SPLIT} Holm's correction raises each p to "
+            f"allow for making {len(tests)} tests, and a difference counts if the corrected p is "
+            f"below 0.05. {subject} is compared with each other similarity using the same "
+            'classifier, and with the reference classifiers using its linear one. "Cannot tell" '
+            "means too little evidence, not that the two are equal."
+            + (weighted if result.settings.class_weight else "")
         )
         tests[["p", "p_holm"]] = tests[["p", "p_holm"]].map(lambda p: number(p, 2))
-        names = {
-            "wins": "only K_A right",
-            "losses": "only the rival right",
-            "p_holm": "p, corrected",
-        }
-        widgets.table(tests.rename(columns=names), kind="tests")
+        names = {"wins": f"only {subject} right", "losses": "only the rival right"}
+        if result.later:
+            leads = ["difference", "low", "high"]
+            tests[leads] = tests[leads].map(lambda lead: f"{100 * lead:+.1f}".replace("-", "−"))
+            names = {"difference": "lead, in points", "low": "95 % interval, from", "high": "to"}
+            names |= {"wins": "splits won", "losses": "splits lost"}
+        widgets.table(tests.rename(columns=names | {"p_holm": "p, corrected"}), kind="tests")
 
 
 def _map_of_space(stages: Stages) -> None:
@@ -160,6 +267,7 @@ def _map_of_space(stages: Stages) -> None:
 
 
 def _side_by_side(result: Comparison, stages: Stages) -> None:
+    widgets.heading("The methods on the first split")
     if result.scores[0].truth.has_many_classes:
         widgets.paragraph(
             "The accuracies cover all classes. The boundaries, margins and losses below, and K_A's "

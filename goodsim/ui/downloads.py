@@ -69,7 +69,7 @@ def offer_results(stages: Stages) -> None:
         file_name = f"goodsim-{FIGURES[name][0]}.html"
         widgets.download("Download the figure", partial(_figure_page, stages, name), file_name)
     widgets.paragraph(
-        "The script prints the numbers of the Explore and Compare pages. If you use your own "
-        "files, keep them in the script's folder. A figure is downloaded here as a web page. For "
-        "an SVG, use the button under the figure on the page that shows it."
+        "The script prints the numbers of Explore, and of Compare's first split. If you use your "
+        "own files, keep them in the script's folder. A figure is downloaded here as a web page. "
+        "For an SVG, use the button under the figure on the page that shows it."
     )

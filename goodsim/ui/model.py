@@ -7,6 +7,7 @@ from goodsim.experiment import class_coverage, performance
 from goodsim.experiment.reliability import reliability
 from goodsim.experiment.run import run_stages
 from goodsim.experiment.stages import Stages
+from goodsim.models.folds import how_split
 from goodsim.plot import performance_charts as draw
 from goodsim.sharing import exports
 from goodsim.sharing.scoring import meaning_of_score
@@ -19,7 +20,7 @@ from goodsim.views import captions
 
 def model() -> None:
     open_page("Model", "Where does the classifier go wrong, and how do I download it?")
-    sidebar_with_notes()
+    sidebar_with_notes(says_how_split=True)
     with explained_failures():
         stages = state.current_stages()
         _headline(stages)
@@ -69,6 +70,7 @@ def _headline(stages: Stages) -> None:
         "Landmarks": (str(result.n_landmarks), f"of {len(stages.split.train):,} training points"),
     }
     widgets.headline_numbers(figures)
+    widgets.paragraph(how_split(stages.split.labels))
 
 
 def _missed_classes(stages: Stages) -> None:

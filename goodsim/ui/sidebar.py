@@ -13,8 +13,10 @@ from goodsim.experiment.split import labels_of
 from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
 from goodsim.live import messages
+from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.parameters import SLIDERS
 from goodsim.methods.penalties import PENALTY_INFO
+from goodsim.models.folds import how_split
 from goodsim.sharing.drawing import Drawing
 from goodsim.sharing.records import drawing_title
 from goodsim.sharing.sources import Bundled, Choice, is_sampled
@@ -47,6 +49,8 @@ HELP = {
 def sidebar(idle: Mapping[str, str], *, can_play: bool = False, has_penalty: bool = True) -> None:
     """Draw the sidebar. `idle` says, for each slider that has stopped mattering, why."""
     shown, stages = presenting.controls(), state.current_stages()
+    if st.session_state["page"] == "Compare":  # K_A is in every comparison, whatever the method
+        stages = stages.changed(method=BILINEAR.name)
     _announce_replaced_drawing()
     if not shown:
         return
@@ -81,7 +85,7 @@ def sidebar(idle: Mapping[str, str], *, can_play: bool = False, has_penalty: boo
         st.button("Reset to defaults", on_click=state.reset, width="stretch")
 
 
-def sidebar_with_notes() -> None:
+def sidebar_with_notes(*, says_how_split: bool = False) -> None:
     """Draw the sidebar with Explore's notes, for a page that reports its own failures."""
     try:
         result = run_stages(state.current_stages().changed(solver="auto"))
@@ -89,7 +93,8 @@ def sidebar_with_notes() -> None:
         sidebar({})
         return
     sidebar(idle_sliders(result.stages))
-    widgets.warnings(result.notes)
+    said = how_split(result.stages.split.labels) if says_how_split else None
+    widgets.warnings(note for note in result.notes if note != said)
 
 
 def _announce_replaced_drawing() -> None:

@@ -26,7 +26,7 @@ METHOD_SETTINGS = ("method", "rivals", "params")
 # Compare's options say how to compare, whatever the dataset.
 COMPARE_OPTIONS = ("tie_lam", "tune_all", "lmnn_n_neighbors", "lmnn_push_weight", "lmnn_ridge")
 # These pages are about the chosen method. The others are about K_A, or about all methods.
-METHOD_PAGES = ("Explore", "Tune", "Model")
+METHOD_PAGES = ("Explore", "Compare", "Tune", "Model")
 
 
 def current() -> Choice:

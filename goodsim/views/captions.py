@@ -9,6 +9,7 @@ from goodsim.experiment.run import Run
 from goodsim.experiment.scores import Score
 from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.experiment.stages import Stages
+from goodsim.experiment.verdict import in_a_sentence
 from goodsim.text import count, first_few, listing, number, percent
 from goodsim.views.decision import decision_view
 from goodsim.views.landmarks import landmark_view
@@ -115,12 +116,28 @@ def _needs_more_landmarks(run: Run) -> bool:
 
 
 def accuracies(result: Comparison) -> str:
+    if result.later:
+        return _accuracies_over_splits(result)
     best = max(score.accuracy.value for score in result.scores)
     leaders = [score.name for score in result.scores if score.accuracy.value == best]
     who = leaders[0] if len(leaders) == 1 else f"{len(leaders)} methods tie"
     return (
         f"The highest score on the {len(result.scores[0].correct)} test points is {percent(best)} "
-        f"({who}). Bars are exact 95 % intervals; the dotted line is K_A's."
+        f"({who}). Bars are exact 95 % intervals; the dotted line is {result.subject}'s."
+    )
+
+
+def _accuracies_over_splits(result: Comparison) -> str:
+    tests = result.tests
+    closest = tests.loc[tests["difference"].idxmin()]
+    lead, rival = 100 * closest["difference"], in_a_sentence(closest["rival"])
+    standing = f"{abs(lead):.1f} points {'ahead of' if lead > 0 else 'behind'}"
+    return (
+        f"On average, {result.subject} is {standing if lead else 'level with'} its strongest "
+        f"rival, {rival}: it wins {closest['wins']} of {result.n_splits} splits and loses "
+        f"{closest['losses']}. "
+        "Left: a dot for each split, and their mean. Right: the mean lead, with its 95 % interval; "
+        "a hollow mark means that we cannot tell."
     )
 
 

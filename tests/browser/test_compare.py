@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from goodsim import compare, load_dataset
@@ -71,3 +73,19 @@ def test_tuning_every_method(visit):
     visitor.page.get_by_text("Pins (1)").first.click()
     visitor.page.locator(".pins").wait_for()
     assert visitor.text(".scores tbody td >> nth=1") in visitor.text(".pins")
+
+
+@pytest.mark.slow
+def test_splits_are_added_unasked_and_can_be_stopped_and_resumed(visit, monkeypatch):
+    monkeypatch.delenv("GOODSIM_COMPARE_SPLITS")
+    with serve() as server:
+        visitor = visit("Data", server=server)
+        visitor.page.get_by_role("link", name="Compare", exact=True).click()
+        visitor.page.get_by_text("mean ± SD").wait_for()
+        visitor.click("Stop adding splits")
+        assert re.search("Compared on [2-9] splits", visitor.text())
+        visitor.click("Add more splits")
+        assert "Compared on 10 splits" in visitor.text()
+        assert visitor.text(".gs-verdict").startswith("Over 10 splits, KA is better than")
+        assert visitor.widget("splits").get_by_role("button").count() == 0
+        assert len(visitor.charts()) == 7

@@ -180,7 +180,7 @@ def test_a_page_that_computes_says_so_and_cannot_be_stopped_halfway(visit):
     page.get_by_role("option", name="Digits").click()
     page.get_by_test_id("stStatusWidget").wait_for(state="attached")
     page.wait_for_function(_COMPUTING)
-    expect(page.get_by_role("button", name="Stop")).to_have_count(0)
+    expect(page.get_by_role("button", name="Stop", exact=True)).to_have_count(0)
     assert covered(page) == []
     page.get_by_role("button", name="Pins (0)").click()
     expect(page.get_by_text("Pin a run to save")).to_be_visible()

@@ -159,10 +159,11 @@ def test_verdict_needs_the_corrected_p_value():
             score("K_I", "3-NN", 20),
             score("LMNN", "linear", 22),
             score("RBF SVM", "reference", 0),
-        ]
+        ],
+        "K_A",
     )
     assert list(tests["p"]) == pytest.approx([2**-5, 1, 2**-11, 2**-9])
-    assert verdict_text(tests) == (
+    assert verdict_text(tests, "K_A") == (
         "K_A is better than LMNN (linear). K_A is worse than the RBF SVM. "
         "In 2 of its 4 comparisons we cannot tell which is better: the difference may be due to "
         "chance."

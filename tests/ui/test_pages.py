@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from goodsim import Settings, load_dataset, run
+from goodsim import Settings, compare, load_dataset, run
 from goodsim.methods.loading import load_catalog
 from goodsim.sharing import links
 from goodsim.study.protocol import SplitJob, stages_of
@@ -183,3 +183,28 @@ def test_a_class_of_the_dataset_before_is_not_taken():
     page.app.selectbox("positive_class").select("setosa")
     page.run(page.app.selectbox("dataset").select("wine"))
     assert page.settings.positive_class is None
+
+
+def test_compare_adds_splits_and_judges_the_chosen_method(monkeypatch):
+    monkeypatch.setenv("GOODSIM_COMPARE_SPLITS", "2")
+    page = Page("Compare")
+    page.run(page.app.selectbox("method").select("K_I"))
+    expected = compare(load_dataset("blobs", size=60), page.settings, splits=2)
+    assert page.text("gs-verdict") == expected.verdict.replace("K_", "K")
+    assert "Compared on 2 splits." in page.text()
+    assert "Add more splits" in [button.label for button in page.app.button]
+    assert "beta" in [slider["name"] for slider in page.message("controls")["sliders"]]
+
+
+@pytest.mark.parametrize("name", ["Compare", "Model"])
+def test_a_page_says_once_how_the_rows_were_split(name):
+    page, data = Page("Data"), load_dataset("blobs", size=60)
+    table = data.X.assign(x3=data.X["x1"] * data.X["x2"], label=data.y)
+    page.upload(
+        "Your own table",
+        "copies.csv",
+        table.iloc[[*range(60), *range(20)]].to_csv(index=False).encode(),
+    )
+    page.go(name)
+    assert page.text().count("The test rows are") == 1
+    assert "copies kept together" in page.text()
