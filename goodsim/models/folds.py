@@ -70,7 +70,9 @@ def _copies(labels: Labels, table: pd.DataFrame) -> Ints:
     expected = class_sizes.astype(float)
     for _, column in table.items():
         values = pd.factorize(column, use_na_sentinel=False)[0] * len(labels.names) + codes
-        shares = np.bincount(values)[values] / class_sizes
+        # Where values seldom repeat, a row's own copies would make its value look common.
+        own = counts - 1 if column.nunique() > len(rows) / 5 else 0
+        shares = (np.bincount(values)[values] - own) / class_sizes
         # The zeros of a category's indicators say no more than its 1 does.
         is_indicator = column.dtype.kind == "f" and column.isin([0, 1]).all()
         expected *= np.where(column == 0, 1.0, shares) if is_indicator else shares

@@ -34,7 +34,7 @@ def every_split(labels, seed):
 def test_groups_and_copies_are_never_parted(seed):
     random = np.random.RandomState(seed)
     source = random.randint(80, size=200)
-    X, y = random.normal(size=(80, 3))[source], source % 3
+    X, y = random.normal(size=(80, 2))[source], source % 3
     subjects = np.where(np.arange(200) < 40, np.arange(200) // 2, np.arange(200))
     labels = folds.with_copies_grouped(labelled(y), X, subjects)
     for fit, held in every_split(labels, seed):
