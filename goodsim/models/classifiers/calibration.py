@@ -11,7 +11,7 @@ from typing import Self
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax
+from scipy.special import expit, log_softmax, softmax
 
 from goodsim.solvers.arrays import Floats, Ints
 
@@ -61,6 +61,22 @@ class Calibration:
 
         found = minimize(loss, np.ones(2), jac=True, method="L-BFGS-B", bounds=[SLOPES] * 2)
         return cls(*found.x.tolist())
+
+    @classmethod
+    def with_offset(cls, scores: Floats, codes: Ints, weights: Floats) -> Self:
+        """Fit Platt's sigmoid to two classes, so that the mean probability is the true share."""
+        sizes = np.bincount(codes, weights, minlength=2)
+        targets = np.where(codes == 1, (sizes[1] + 1) / (sizes[1] + 2), 1 / (sizes[0] + 2))
+        terms = np.column_stack([scores, np.ones(len(scores))])
+
+        def loss(line: Floats) -> tuple[float, Floats]:
+            odds = terms @ line
+            value = weights @ (np.logaddexp(0, odds) - targets * odds)
+            return value, (weights * (expit(odds) - targets)) @ terms
+
+        found = minimize(loss, [1, 0], jac=True, method="L-BFGS-B", bounds=[SLOPES, (None, None)])
+        slope, intercept = found.x.tolist()
+        return cls(slope, slope, intercept / slope)
 
     def probabilities(self, scores: Floats) -> Floats:
         """Each class's probability, over rows × classes."""

@@ -7,7 +7,8 @@ when none is better. That takes about a dozen candidates.
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from math import isqrt
+from itertools import product
+from math import isqrt, log, sqrt
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,9 @@ FIRST_SIGMAS, NARROWEST, WIDEST = (1.0, 0.5, 2.0, 0.25), 1 / 16, 8.0
 USUAL_C, C_STEP, LEVELS, LARGEST_C = 16.0, 4.0, range(-3, 4), 5000.0
 # One class against so many others is a small one, which takes a larger C: the start is a level up.
 MANY_CLASSES = 6
+# A rare class's few rows choose noisily. So its search favours a smooth model, and each step away
+# from that must gain RARE_GAIN / √(the class's rows) in AUC.
+RARE_SIGMA, RARE_C, RARE_LEVELS, RARE_GAIN = 2.0, 0.25, range(-5, 4), 0.05
 # Where there is no such C, all of these are tried, at the default γ. The strongest come first.
 BETAS, BETAS_GAMMA = (100.0, 10.0, 1.0, 0.1, 0.01, 0.001), 0.01
 
@@ -101,6 +105,7 @@ class _HillClimber:
         self.free = [name for name in SEARCHED if name in free and name not in unused]
         self.task, self.report = task, report
         self.uses_c = is_plain_svm(model) and "beta" in free
+        self.levels = RARE_LEVELS if task.is_rare else LEVELS
         self.trials: dict[_Candidate, Trial] = {}
         self._gram_trials = lru_cache(maxsize=4)(lambda at: GramTrials(task, at.embedding))
 
@@ -117,7 +122,12 @@ class _HillClimber:
     def rank_key(self, candidate: _Candidate) -> tuple[float, ...]:
         """Of equal scores, fewer components win, and then the wider margins on held-out rows."""
         trial, fewer = self.trials[candidate], self.components.index(candidate.n_components)
-        return round(trial.mean_score, 12), fewer, -trial.held_out.hinge_loss
+        score = trial.mean_score if trial.auc is None else trial.auc
+        if self.task.is_rare:
+            steps = abs(log(candidate.sigma / RARE_SIGMA, 2))
+            steps += abs(log(candidate.c / RARE_C, C_STEP)) if self.uses_c else candidate.level
+            score -= steps * RARE_GAIN / sqrt(np.bincount(self.task.labels.codes).min())
+        return round(score, 12), fewer, -trial.held_out.hinge_loss
 
     @property
     def best(self) -> _Candidate:
@@ -125,7 +135,8 @@ class _HillClimber:
 
     def run(self) -> None:
         level = int(self.uses_c and len(self.task.labels.names) >= MANY_CLASSES)
-        for sigma in self._choices("sigma", FIRST_SIGMAS):
+        levels = (-4, -2) if self.uses_c and self.task.is_rare else (level,)
+        for level, sigma in product(levels, self._choices("sigma", FIRST_SIGMAS)):
             self._try(_Candidate(self.scalings[0], self.components[0], sigma, level))
         self._climb()
         for name, choices in (
@@ -154,7 +165,7 @@ class _HillClimber:
         if (
             self.uses_c
             and self.trials
-            and (candidate.level not in LEVELS or candidate.c > LARGEST_C)
+            and (candidate.level not in self.levels or candidate.c > LARGEST_C)
         ):
             return
         if not self.uses_c:

@@ -25,6 +25,7 @@ from goodsim.solvers.arrays import Floats
 
 # More held-out rows than this would hardly move a calibration's two slopes.
 CALIBRATION_ROWS = 600
+RARE_CALIBRATION_ROWS = 100  # of a rare class, which sets the offset
 FEW_COMPONENTS = 100
 
 
@@ -56,6 +57,11 @@ def refitted_held_out(task: TuningTask) -> HeldOut:
     """Give the template's held-out scores, from as few folds as its calibration needs."""
     totals = np.cumsum([len(held) for _, held in task.folds])
     n_folds = int(np.searchsorted(totals, CALIBRATION_ROWS)) + 1
+    if task.is_rare:
+        totals = np.cumsum(
+            [np.bincount(task.labels.codes[held], minlength=2).min() for _, held in task.folds]
+        )
+        n_folds = int(np.searchsorted(totals, RARE_CALIBRATION_ROWS)) + 1
     enough = replace(task, folds=task.folds[:n_folds], scoring=None)
     count, n_rows = task.template.n_components, task.n_final_rows
     # Where components are many beside the rows, it is their share that sets the size of a score.

@@ -21,6 +21,10 @@ from goodsim.models.tuning.trials import HeldOut, Parameters, Trial, TuningTask
 QUICK_ROWS = 600
 # A quick search has fewer folds where a candidate would have more two-class problems than this.
 QUICK_PROBLEMS = 20
+# The smaller of two classes is rare below this share. With fewer rows, no offset can be measured.
+RARE_SHARE, FEWEST_RARE_ROWS = 0.15, 3
+# Other scorers ask for a boundary of their own, which an offset would move.
+RARE_SCORINGS = (None, "roc_auc", "average_precision")
 
 
 @dataclass(frozen=True)
@@ -39,12 +43,15 @@ class Tuning:
 
     def test(self, table: Any, labels: Labels, split: RowSplit) -> HeldOut:
         """Fit the chosen model on a split's training rows, and score its test rows."""
-        return refitted_held_out(TuningTask(self.model, table, labels, [split], len(table)))
+        tested = refitted_held_out(TuningTask(self.model, table, labels, [split], len(table)))
+        return tested.shifted(self.held_out.offset) if self.held_out else tested
 
     def refit(self, X: Any, y: Any, tested: HeldOut | None = None) -> SLLC:
         """Fit the chosen model, and calibrate it: on the `tested` rows first, then on the folds."""
         parts = [tested] if tested else []
-        if self.held_out and (not tested or len(tested.codes) < CALIBRATION_ROWS):
+        if self.held_out and self.held_out.needs_offset:
+            parts = [self.held_out, *(part.shifted(-self.held_out.offset) for part in parts)]
+        elif self.held_out and (not tested or len(tested.codes) < CALIBRATION_ROWS):
             rough = self.held_out
             parts.append(rough.rescaled(rough.scores, tested.scores) if tested else rough)
         model = self.model._fit(X, y, is_beta_tuned="beta" in self.parameters)
@@ -73,6 +80,11 @@ def tune_sllc(
     a smaller sample, and keeps A small enough to draw. `report` gets the share that is done.
     """
     free, n_rows = [name for name in SEARCHED if name not in fixed], n_final_rows or len(table)
+    if not (grid or is_quick) and scoring in RARE_SCORINGS and _has_rare_class(labels):
+        with suppress(DataError):  # as when the class is all in one group
+            task = _balanced_task(template, table, labels, folds)
+            task = replace(task, n_final_rows=n_rows, scoring=scoring, n_jobs=n_jobs)
+            return _tune_for_rare_class(task, free, report)
     if folds is None:
         rows, labels = _encoded_sample(template, table, labels, is_quick)
         n_folds = max(1, QUICK_PROBLEMS // len(labels.one_vs_rest)) if is_quick else None
@@ -98,6 +110,32 @@ def tune_sllc(
     return Tuning(template, trials[0].parameters, trials, held_out)
 
 
+def _has_rare_class(labels: Labels) -> bool:
+    """Whether the hinge loss would learn little but the larger of two classes, left unweighted."""
+    if labels.class_weight is not None or labels.has_many_classes:
+        return False
+    sizes = np.bincount(labels.codes, labels.counts, minlength=2)
+    return bool(FEWEST_RARE_ROWS <= sizes.min() < RARE_SHARE * sizes.sum())
+
+
+def _balanced_task(
+    model: SLLC, table: Any, labels: Labels, folds: list[RowSplit] | None = None
+) -> TuningTask:
+    folds = folds or stratified_folds(labels, model.random_state or 0)
+    model = clone(model).set_params(class_weight="balanced")
+    labels = replace(labels, class_weight="balanced")
+    return TuningTask(model, table, labels, folds, len(table), is_rare=True)
+
+
+def _tune_for_rare_class(task: TuningTask, free: Collection[str], report: Report) -> Tuning:
+    """Learn with balanced classes, and hold out scores from which to find the true odds."""
+    trials = hill_climb(task.sample(SEARCH_ROWS), free, report=report)
+    parameters = trials[0].parameters | {"class_weight": "balanced"}
+    # The search's own scores have another intercept than the model's.
+    chosen = replace(task, template=clone(task.template).set_params(**parameters))
+    return Tuning(task.template, parameters, trials, refitted_held_out(chosen))
+
+
 def _encoded_sample(
     template: SLLC, table: Any, labels: Labels, is_quick: bool
 ) -> tuple[np.ndarray, Labels]:
@@ -117,8 +155,14 @@ def _scores_to_calibrate_on(task: TuningTask, best: Trial, n_in_first_fold: int)
 
 
 def calibrate(model: SLLC, table: Any, labels: Labels) -> SLLC:
-    """Give probabilities to a model that was fitted on this table, if its rows allow folds."""
+    """Give probabilities to a model that was fitted on this table, if its rows allow folds.
+
+    If a class is rare, the result is a new model, learned with balanced classes.
+    """
     with suppress(DataError):
+        if _has_rare_class(labels):
+            task = _balanced_task(model, table, labels)
+            return Tuning(task.template, {}, [], refitted_held_out(task)).refit(table, labels.y)
         folds = stratified_folds(labels, model.random_state or 0)
         task = TuningTask(model, table, labels, folds, len(table))
         model._calibration = refitted_held_out(task).calibration

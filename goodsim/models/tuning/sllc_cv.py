@@ -32,6 +32,9 @@ class SLLCCV(BaseSLLC):
     With no grid, it climbs over the attributes' scaling, σ and β, on a sample of 1,500 rows if
     there are more, and keeps as many components as it can afford. docs/library.md has the details.
 
+    If one of two classes has under 15 % of the rows, and there is no grid or `class_weight`, it
+    learns with balanced classes, chooses by AUC, and shifts the scores back to the true shares.
+
     Given `sigmas` or `betas`, it tries every pair, and agrees with
     `GridSearchCV(SLLC(), {"sigma": sigmas, "beta": betas})` in a fraction of the time.
 
@@ -149,7 +152,8 @@ class SLLCCV(BaseSLLC):
                 report=lambda share: report(SEARCH_SHARE * share),
             )
             self.cv_results_, self.best_params_ = _results(tuning.trials), dict(tuning.parameters)
-            self.best_score_ = max(trial.mean_score for trial in tuning.trials)
+            scores = [trial.mean_score for trial in tuning.trials]
+            self.best_score_ = max(scores) if grid else scores[0]
             self.best_estimator_ = tuning.refit(X, self.classes_[labels.codes])
         return self
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.metrics import get_scorer
+from sklearn.metrics import get_scorer, roc_auc_score
 
 from goodsim.errors import DataError, collect_notes
 from goodsim.lazy import cached_property
@@ -31,6 +31,7 @@ class TuningTask:
     n_final_rows: int  # how many rows the chosen candidate will be fitted on
     scoring: Any = None  # None is accuracy, under the labels' weights
     n_jobs: int | None = None
+    is_rare: bool = False  # the classes are balanced only to learn, and an offset undoes that
 
     def __post_init__(self) -> None:
         if not self.folds or not all(has_two_classes(self.labels, fit) for fit, _ in self.folds):
@@ -54,13 +55,19 @@ class TuningTask:
         return replace(self, table=table, labels=self.labels.take(kept), folds=folds)
 
     def held_out(self, scores: Floats, rows: Ints) -> "HeldOut":
-        return HeldOut(scores, self.labels.codes[rows], self.labels.weights[rows])
+        weights = self.labels.counts if self.is_rare else self.labels.weights
+        return HeldOut(scores, self.labels.codes[rows], weights[rows], self.is_rare)
 
     def trial(self, parameters: Parameters, scores: Sequence[Floats], given: Any = None) -> "Trial":
         """Make a trial from each fold's held-out scores. A callable scorer's results are given."""
         pairs = zip(scores, self.folds, strict=True)
         parts = [self.held_out(each, held) for each, (_, held) in pairs]
         whole, fold_scores = HeldOut.joined(parts), given
+        if self.scoring is None and self.is_rare:
+            # Accuracy hardly tells candidates apart where nearly every row is of one class.
+            accuracies = [part.shifted(whole.offset).accuracy for part in parts]
+            areas = [part.auc for part in parts if len(np.unique(part.codes)) == 2]
+            return Trial(parameters, np.array(accuracies), whole, np.mean(areas or [0.5]))
         if self.scoring is None:
             fold_scores = [part.accuracy for part in parts]
         elif isinstance(self.scoring, str):
@@ -77,11 +84,15 @@ class HeldOut:
     scores: Floats
     codes: Ints
     weights: Floats
+    needs_offset: bool = False
 
     @classmethod
     def joined(cls, parts: Sequence["HeldOut"]) -> "HeldOut":
         fields = zip(*((part.scores, part.codes, part.weights) for part in parts), strict=True)
-        return cls(*map(np.concatenate, fields))
+        return cls(*map(np.concatenate, fields), parts[0].needs_offset)
+
+    def shifted(self, offset: float) -> "HeldOut":
+        return replace(self, scores=self.scores + offset)
 
     def rescaled(self, rough: Floats, exact: Floats) -> "HeldOut":
         """Multiply the scores by the factor that gives `rough` ones the size of `exact` ones."""
@@ -90,7 +101,16 @@ class HeldOut:
 
     @cached_property
     def calibration(self) -> Calibration:
-        return Calibration.fit(self.scores, self.codes, self.weights)
+        fit = Calibration.with_offset if self.needs_offset else Calibration.fit
+        return fit(self.scores, self.codes, self.weights)
+
+    @property
+    def offset(self) -> float:
+        return self.calibration.offset if self.needs_offset else 0.0
+
+    @property
+    def auc(self) -> float:
+        return roc_auc_score(self.codes, self.scores, sample_weight=self.weights)
 
     @property
     def accuracy(self) -> float:
@@ -116,6 +136,7 @@ class Trial:
     parameters: Parameters
     fold_scores: Floats  # by the task's scorer
     held_out: HeldOut
+    auc: Any = None  # the folds' mean, if that is what to choose by
 
     @property
     def mean_score(self) -> float:
