@@ -241,5 +241,5 @@ def test_groups_stay_whole_without_a_splitter():
 def test_few_rows_get_fewer_folds():
     X, y = np.array([[0.0], [1], [2], [7], [8], [9]]), [0, 0, 0, 1, 1, 1]
     assert SLLCCV().fit(X, y).score(X, y) == 1
-    with pytest.raises(DataError, match="two rows or more"):
+    with pytest.raises(DataError, match="a class with two rows"):
         SLLCCV().fit(X[2:4], y[2:4])

@@ -7,7 +7,7 @@ model adds to its scores.
 """
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.optimize import minimize
@@ -38,19 +38,21 @@ class Calibration:
     offset: float = 0.0  # it is already in the scores that `probabilities` gets
 
     @classmethod
-    def fit(cls, scores: Floats, codes: Ints, weights: Floats) -> Self:
+    def fit(cls, scores: Floats, codes: Ints, weights: Floats, counts: Any = None) -> Self:
         """Minimise the log loss of scores that were given to rows held out from training.
 
-        The rows' `weights` are those of training, for which the boundary is at even odds.
+        The rows' `weights` are those of training, for which the boundary is at even odds. `counts`
+        says how many rows each stands for, if not one.
         """
         parts = _parts(scores)
-        n_rows, n_classes, _ = parts.shape
+        sizes, n_classes = np.bincount(codes, counts), parts.shape[1]
+        n_rows = sizes.sum()
         # As in Platt's method, a class of n rows is certain only up to (n + 1) / (n + 2). That
         # imagines two mistakes in all, and more classes share those.
-        doubt = 2 / n_classes / (np.bincount(codes)[codes] + 2)
+        doubt = 2 / n_classes / (sizes[codes] + 2)
         targets = np.repeat(doubt[:, None] / (n_classes - 1), n_classes, axis=1)
-        targets[np.arange(n_rows), codes] = 1 - doubt
-        shares = (weights / (weights.mean() or 1.0))[:, None]
+        targets[np.arange(len(codes)), codes] = 1 - doubt
+        shares = (weights / (weights.sum() / n_rows or 1.0))[:, None]
 
         def loss(slopes: Floats) -> tuple[float, Floats]:
             logs, difference = log_softmax(parts @ slopes, axis=1), slopes - slopes[::-1]

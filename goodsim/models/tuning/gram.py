@@ -6,6 +6,8 @@ little from SLLC's own: all folds share one embedding, which uses no labels; eac
 model's C; libsvm adds a free intercept; and it stops short of the exact optimum.
 """
 
+from dataclasses import replace
+
 import numpy as np
 from sklearn import config_context
 from sklearn.base import clone
@@ -22,13 +24,15 @@ from goodsim.models.columns.embedding import attribute_scaler
 from goodsim.models.folds import RowSplit
 from goodsim.models.labels import Labels
 from goodsim.models.tuning.trials import Parameters, Trial, TuningTask, scores_of_all_classes
-from goodsim.solvers.arrays import Floats
+from goodsim.models.weights import repeated_rows
+from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.landmarks import LandmarkProblem, solve_landmarks
 from goodsim.solvers.sampling import reasonable_points
 
 SMALLEST_SQUARED_MU = 1e-20
 # In margins. A tighter one takes twice as long at a large C, and changes few predictions.
 LIBSVM_TOLERANCE = 0.1
+MERGED_SHARE = 0.8  # copies are merged if that leaves no more of the rows than this
 
 
 def is_plain_svm(model: SLLC) -> bool:
@@ -41,25 +45,33 @@ class GramTrials:
 
     def __init__(self, task: TuningTask, embedding: Parameters) -> None:
         self.task, self.embedding = task, embedding
-        self.gram = embedded_gram(clone(task.template).set_params(**embedding), task.rows)
+        positions = np.arange(len(task.rows), dtype=float)
+        copies = repeated_rows(positions, task.labels.sample_weight).astype(np.intp)
+        self.gram = embedded_gram(clone(task.template).set_params(**embedding), task.rows[copies])
+        self.typical_weight = task.labels.weights.sum() / len(copies)
+        if len(copies) > len(task.rows):
+            firsts = np.unique(copies, return_index=True)[1]
+            self.gram = self.gram[np.ix_(firsts, firsts)]
 
     @cached_property
     def _beta_times_c(self) -> dict[int, float]:
         """βC = ‖μ‖² / (2Nγ²), for each class that is set against the rest."""
         template, products = self.task.template, {}
         random = check_random_state(template.random_state or 0)
+        counts = self.task.labels.counts
+        n_rows = self.task.n_final_rows * counts.mean()
         for problem in self.task.labels.one_vs_rest:
             chosen = reasonable_points(problem.signs, template.tau, random)
             shares = np.zeros(len(self.gram))
-            shares[chosen] = problem.signs[chosen] / len(chosen)
+            shares[chosen] = (problem.signs * counts)[chosen] / counts[chosen].sum()
             squared_mu = max(float(shares @ self.gram @ shares), SMALLEST_SQUARED_MU)
-            products[problem.positive] = squared_mu / self.task.n_final_rows / template.gamma**2 / 2
+            products[problem.positive] = squared_mu / n_rows / template.gamma**2 / 2
         return products
 
     def beta_for(self, c: float) -> float:
         """The β, to two digits, at which a typical class's SVM has this C on a typical row."""
         typical = np.exp(np.mean(np.log(list(self._beta_times_c.values()))))
-        return float(f"{typical * self.task.labels.weights.mean() / c:.2g}")
+        return float(f"{typical * self.typical_weight / c:.2g}")
 
     def trial(self, beta: float) -> Trial:
         costs = {code: product / beta for code, product in self._beta_times_c.items()}
@@ -68,9 +80,25 @@ class GramTrials:
         )
         return self.task.trial({"beta": beta, **self.embedding}, scores)
 
+    @cached_property
+    def _kinds(self) -> Ints:
+        """Number the rows in sorted order, with one number for equal rows of a class."""
+        table = np.column_stack([self.task.labels.codes, np.nan_to_num(self.task.rows, nan=np.inf)])
+        return np.unique(table, axis=0, return_inverse=True)[1].ravel()
+
+    def _merged(self, fit: Ints) -> tuple[Ints, Labels]:
+        """Merge copies into weights, or libsvm would stop at different points for the two."""
+        labels = self.task.labels.take(fit)
+        _, firsts, kinds = np.unique(self._kinds[fit], return_index=True, return_inverse=True)
+        if labels.sample_weight is None and len(firsts) > MERGED_SHARE * len(fit):
+            return fit, labels
+        counts = np.bincount(kinds, labels.counts).astype(float)
+        return fit[firsts], replace(labels.take(firsts), sample_weight=counts)
+
     def _held_out_scores(self, fold: RowSplit, costs: dict[int, float]) -> Floats:
         fit, held = fold
-        labels, fit_gram = self.task.labels.take(fit), self.gram[fit].take(fit, axis=1)
+        fit, labels = self._merged(fit)
+        fit_gram = self.gram[fit].take(fit, axis=1)
         scores = []
         for problem in labels.one_vs_rest:
             checkpoint()
@@ -93,7 +121,7 @@ def _scaled_as_landmark(
     signed = (labels.signs * fit_values / largest)[:, None]
     (solved,) = solve_landmarks(LandmarkProblem(signed, np.ones((1, 1)), labels.weights), [lam])
     if not solved.alpha[0]:
-        return np.full(len(held_values), labels.signs.mean())
+        return np.full(len(held_values), labels.mean_sign)
     return solved.alpha[0] * held_values / largest
 
 

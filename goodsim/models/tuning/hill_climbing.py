@@ -33,7 +33,7 @@ USUAL_C, C_STEP, LEVELS, LARGEST_C = 16.0, 4.0, range(-3, 4), 5000.0
 MANY_CLASSES = 6
 # A rare class's few rows choose noisily. So its search favours a smooth model, and each step away
 # from that must gain RARE_GAIN / √(the class's rows) in AUC.
-RARE_SIGMA, RARE_C, RARE_LEVELS, RARE_GAIN = 2.0, 0.25, range(-5, 4), 0.05
+RARE_SIGMA, RARE_C, RARE_LEVELS, RARE_GAIN = 4.0, 0.25, range(-5, 4), 0.05
 # Where there is no such C, all of these are tried, at the default γ. The strongest come first.
 BETAS, BETAS_GAMMA = (100.0, 10.0, 1.0, 0.1, 0.01, 0.001), 0.01
 
@@ -124,10 +124,10 @@ class _HillClimber:
         trial, fewer = self.trials[candidate], self.components.index(candidate.n_components)
         score = trial.mean_score if trial.auc is None else trial.auc
         if self.task.is_rare:
-            steps = abs(log(candidate.sigma / RARE_SIGMA, 2))
+            steps = abs(log(candidate.sigma**2 / RARE_SIGMA**2, 2))
             steps += abs(log(candidate.c / RARE_C, C_STEP)) if self.uses_c else candidate.level
             score -= steps * RARE_GAIN / sqrt(np.bincount(self.task.labels.codes).min())
-        return round(score, 12), fewer, -trial.held_out.hinge_loss
+        return round(score, 12), fewer, -round(trial.held_out.hinge_loss, 9)
 
     @property
     def best(self) -> _Candidate:

@@ -81,14 +81,14 @@ def _score_path(
         model.class_weight = dict.fromkeys(task.labels.names, 1.0) | model.class_weight
     trained_on, y, results = task.labels.take(fit), task.labels.y, []
     with collect_notes():  # drop the candidates' warnings; the final fit gives its own
-        rows, labels = model._start_fit(fit_rows, y[fit])
-        path = model._fit_path(model.embedding_.fit_transform(rows), labels, betas)
+        rows, labels = model._start_fit(fit_rows, y[fit], trained_on.sample_weight)
+        path = model._fit_path(model._fit_embedding(rows, labels), labels, betas)
         embedded = model._embed(held_rows)
         for candidate in path:
             checkpoint()
             scores, result = scores_of_all_classes(candidate._scores(embedded), trained_on), None
             if callable(task.scoring):  # it may ask for probabilities
                 candidate._calibration = task.held_out(scores, held).calibration
-                result = task.scoring(candidate, held_rows, y[held])
+                result = task.scored(task.scoring, candidate, held_rows, held)
             results.append((scores, result))
     return results

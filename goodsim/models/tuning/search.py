@@ -46,15 +46,14 @@ class Tuning:
         tested = refitted_held_out(TuningTask(self.model, table, labels, [split], len(table)))
         return tested.shifted(self.held_out.offset) if self.held_out else tested
 
-    def refit(self, X: Any, y: Any, tested: HeldOut | None = None) -> SLLC:
+    def refit(self, X: Any, y: Any, tested: HeldOut | None = None, weights: Any = None) -> SLLC:
         """Fit the chosen model, and calibrate it: on the `tested` rows first, then on the folds."""
         parts = [tested] if tested else []
         if self.held_out and self.held_out.needs_offset:
             parts = [self.held_out, *(part.shifted(-self.held_out.offset) for part in parts)]
         elif self.held_out and (not tested or len(tested.codes) < CALIBRATION_ROWS):
-            rough = self.held_out
-            parts.append(rough.rescaled(rough.scores, tested.scores) if tested else rough)
-        model = self.model._fit(X, y, is_beta_tuned="beta" in self.parameters)
+            parts.append(self.held_out.rescaled(tested) if tested else self.held_out)
+        model = self.model._fit(X, y, weights, is_beta_tuned="beta" in self.parameters)
         model._calibration = HeldOut.joined(parts).calibration if parts else None
         return model
 
@@ -150,8 +149,8 @@ def _scores_to_calibrate_on(task: TuningTask, best: Trial, n_in_first_fold: int)
     # Models of a small sample are less sure than the final one has a right to be.
     if task.n_final_rows > 2 * SEARCH_ROWS:
         return refitted_held_out(task)
-    exact = refitted_held_out(replace(task, folds=task.folds[:1])).scores
-    return best.held_out.rescaled(best.held_out.scores[:n_in_first_fold], exact)
+    exact = refitted_held_out(replace(task, folds=task.folds[:1]))
+    return best.held_out.rescaled(exact, n_in_first_fold)
 
 
 def calibrate(model: SLLC, table: Any, labels: Labels) -> SLLC:
@@ -162,7 +161,8 @@ def calibrate(model: SLLC, table: Any, labels: Labels) -> SLLC:
     with suppress(DataError):
         if _has_rare_class(labels):
             task = _balanced_task(model, table, labels)
-            return Tuning(task.template, {}, [], refitted_held_out(task)).refit(table, labels.y)
+            tuning = Tuning(task.template, {}, [], refitted_held_out(task))
+            return tuning.refit(table, labels.y, weights=labels.sample_weight)
         folds = stratified_folds(labels, model.random_state or 0)
         task = TuningTask(model, table, labels, folds, len(table))
         model._calibration = refitted_held_out(task).calibration

@@ -13,10 +13,11 @@ from sklearn.utils.validation import check_is_fitted
 from goodsim import rules
 from goodsim.errors import DataError, collect_notes
 from goodsim.models.classifiers.sllc import SLLC, BaseSLLC, has_probabilities
-from goodsim.models.folds import folds_from_cv, with_copies_grouped
+from goodsim.models.folds import folds_from_cv, folds_within, with_copies_grouped
 from goodsim.models.tuning.hill_climbing import BETAS
 from goodsim.models.tuning.search import tune_sllc
 from goodsim.models.tuning.trials import Trial
+from goodsim.models.weights import without_weightless_rows
 from goodsim.progress import long_call
 from goodsim.tables import named_table
 
@@ -111,7 +112,7 @@ class SLLCCV(BaseSLLC):
         "scoring": rules.SCORING,
     }
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
         """Score candidates on the folds, then fit the best on all rows.
 
         Parameters
@@ -121,10 +122,14 @@ class SLLCCV(BaseSLLC):
         groups : array-like of shape (n_samples,) or None, default=None
             Each row's group, for a splitter such as `GroupKFold`. Under metadata routing it is
             requested whenever the splitter asks for it.
+        sample_weight : array-like of shape (n_samples,) or None, default=None
+            See `SLLC.fit`. The weights count in the scores and the calibration too, so a scorer
+            must take them.
         """
         with collect_notes():  # the final fit reads the table again, and warns then
-            rows, labels = self._rows_and_labels(X, y)
+            rows, labels = self._rows_and_labels(X, y, sample_weight)
         labels = with_copies_grouped(labels, rows, groups)
+        every_label = self.classes_[labels.codes]
         shared = {name: getattr(self, name) for name in SLLC._rules if hasattr(self, name)}
         given = {name: value for name, value in shared.items() if value is not None}
         template, grid = SLLC(**given), None
@@ -137,8 +142,13 @@ class SLLCCV(BaseSLLC):
         folds = folds_from_cv(
             self.cv, rows, labels, groups, shuffle=not grid, random_state=self.random_state
         )
+        kept_rows, kept_y, weights = without_weightless_rows(X, every_label, sample_weight)
+        if not labels.counts.all():  # only now, since the splits in `cv` count every row
+            folds = folds_within(labels, folds, np.flatnonzero(labels.counts))
+            with collect_notes():
+                rows, labels = self._rows_and_labels(kept_rows, kept_y, weights)
         # A grid encodes each fold anew, as GridSearchCV would; and a scorer may want the columns.
-        table = named_table(X) if grid or callable(self.scoring) else None
+        table = named_table(kept_rows) if grid or callable(self.scoring) else None
         with long_call("Tuning SLLC") as report:
             tuning = tune_sllc(
                 template,
@@ -154,7 +164,7 @@ class SLLCCV(BaseSLLC):
             self.cv_results_, self.best_params_ = _results(tuning.trials), dict(tuning.parameters)
             scores = [trial.mean_score for trial in tuning.trials]
             self.best_score_ = max(scores) if grid else scores[0]
-            self.best_estimator_ = tuning.refit(X, self.classes_[labels.codes])
+            self.best_estimator_ = tuning.refit(X, every_label, weights=sample_weight)
         return self
 
     @property

@@ -55,8 +55,15 @@ class TuningTask:
         return replace(self, table=table, labels=self.labels.take(kept), folds=folds)
 
     def held_out(self, scores: Floats, rows: Ints) -> "HeldOut":
-        weights = self.labels.counts if self.is_rare else self.labels.weights
-        return HeldOut(scores, self.labels.codes[rows], weights[rows], self.is_rare)
+        codes, counts = self.labels.codes[rows], self.labels.counts[rows]
+        weights = counts if self.is_rare else self.labels.weights[rows]
+        return HeldOut(scores, codes, weights, counts, self.is_rare)
+
+    def scored(self, scorer: Any, model: Any, X: Any, rows: Ints) -> float:
+        """What a scikit-learn scorer makes of the model, on the X of these rows."""
+        held = self.labels.take(rows)
+        weights = {} if held.sample_weight is None else {"sample_weight": held.sample_weight}
+        return scorer(model, X, held.y, **weights)
 
     def trial(self, parameters: Parameters, scores: Sequence[Floats], given: Any = None) -> "Trial":
         """Make a trial from each fold's held-out scores. A callable scorer's results are given."""
@@ -71,9 +78,11 @@ class TuningTask:
         if self.scoring is None:
             fold_scores = [part.accuracy for part in parts]
         elif isinstance(self.scoring, str):
-            scorer, classes = get_scorer(self.scoring), self.labels.classes
-            candidate = _ScoresAsClassifier(classes, whole)
-            fold_scores = [scorer(candidate, part.scores, classes[part.codes]) for part in parts]
+            candidate = _ScoresAsClassifier(self.labels.classes, whole)
+            fold_scores = [
+                self.scored(get_scorer(self.scoring), candidate, each, held)
+                for each, (_, held) in zip(scores, self.folds, strict=True)
+            ]
         return Trial(parameters, np.array(fold_scores, dtype=float), whole)
 
 
@@ -84,25 +93,29 @@ class HeldOut:
     scores: Floats
     codes: Ints
     weights: Floats
+    counts: Floats  # how many rows each stands for
     needs_offset: bool = False
 
     @classmethod
     def joined(cls, parts: Sequence["HeldOut"]) -> "HeldOut":
-        fields = zip(*((part.scores, part.codes, part.weights) for part in parts), strict=True)
-        return cls(*map(np.concatenate, fields), parts[0].needs_offset)
+        fields = zip(*((it.scores, it.codes, it.weights, it.counts) for it in parts), strict=True)
+        scores, codes, weights, counts = map(np.concatenate, fields)
+        return cls(scores, codes, weights, counts, parts[0].needs_offset)
 
     def shifted(self, offset: float) -> "HeldOut":
         return replace(self, scores=self.scores + offset)
 
-    def rescaled(self, rough: Floats, exact: Floats) -> "HeldOut":
-        """Multiply the scores by the factor that gives `rough` ones the size of `exact` ones."""
-        factor = np.abs(exact).mean() / (np.abs(rough).mean() or 1.0)
-        return replace(self, scores=factor * self.scores)
+    def rescaled(self, exact: "HeldOut", n_first: int | None = None) -> "HeldOut":
+        """Multiply the scores so that they, or the first of them, have the size of `exact` ones."""
+        wanted = np.average(np.abs(exact.scores), axis=0, weights=exact.counts).mean()
+        size = np.average(np.abs(self.scores[:n_first]), axis=0, weights=self.counts[:n_first])
+        return replace(self, scores=wanted / (size.mean() or 1.0) * self.scores)
 
     @cached_property
     def calibration(self) -> Calibration:
-        fit = Calibration.with_offset if self.needs_offset else Calibration.fit
-        return fit(self.scores, self.codes, self.weights)
+        if self.needs_offset:
+            return Calibration.with_offset(self.scores, self.codes, self.weights)
+        return Calibration.fit(self.scores, self.codes, self.weights, self.counts)
 
     @property
     def offset(self) -> float:
