@@ -34,6 +34,9 @@ MANY_CLASSES = 6
 # A rare class's few rows choose noisily. So its search favours a smooth model, and each step away
 # from that must gain RARE_GAIN / √(the class's rows) in AUC.
 RARE_SIGMA, RARE_C, RARE_LEVELS, RARE_GAIN = 4.0, 0.25, range(-5, 4), 0.05
+# From this many rows to a group, accuracy is too noisy to choose by, and each error counts several
+# times in the loss. The search then goes by log loss, and starts a level down.
+ROWS_PER_GROUP = 1.25
 # Where there is no such C, all of these are tried, at the default γ. The strongest come first.
 BETAS, BETAS_GAMMA = (100.0, 10.0, 1.0, 0.1, 0.01, 0.001), 0.01
 
@@ -106,6 +109,9 @@ class _HillClimber:
         self.task, self.report = task, report
         self.uses_c = is_plain_svm(model) and "beta" in free
         self.levels = RARE_LEVELS if task.is_rare else LEVELS
+        groups = task.labels.groups
+        is_grouped = groups is not None and len(groups) >= ROWS_PER_GROUP * len(np.unique(groups))
+        self.has_few_groups = is_grouped and task.scoring is None and not task.is_rare
         self.trials: dict[_Candidate, Trial] = {}
         self._gram_trials = lru_cache(maxsize=4)(lambda at: GramTrials(task, at.embedding))
 
@@ -123,6 +129,8 @@ class _HillClimber:
         """Of equal scores, fewer components win, and then the wider margins on held-out rows."""
         trial, fewer = self.trials[candidate], self.components.index(candidate.n_components)
         score = trial.mean_score if trial.auc is None else trial.auc
+        if self.has_few_groups:
+            score = -trial.held_out.log_loss
         if self.task.is_rare:
             steps = abs(log(candidate.sigma**2 / RARE_SIGMA**2, 2))
             steps += abs(log(candidate.c / RARE_C, C_STEP)) if self.uses_c else candidate.level
@@ -135,6 +143,7 @@ class _HillClimber:
 
     def run(self) -> None:
         level = int(self.uses_c and len(self.task.labels.names) >= MANY_CLASSES)
+        level -= self.uses_c and self.has_few_groups
         levels = (-4, -2) if self.uses_c and self.task.is_rare else (level,)
         for level, sigma in product(levels, self._choices("sigma", FIRST_SIGMAS)):
             self._try(_Candidate(self.scalings[0], self.components[0], sigma, level))

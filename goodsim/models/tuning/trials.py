@@ -130,6 +130,11 @@ class HeldOut:
         return self._mean(class_codes(self.scores) == self.codes)
 
     @cached_property
+    def log_loss(self) -> float:
+        shares = self.calibration.probabilities(self.scores)[np.arange(len(self.codes)), self.codes]
+        return self._mean(-np.log(shares.clip(1e-12)))
+
+    @cached_property
     def hinge_loss(self) -> float:
         if self.scores.ndim == 1:
             signs = 2.0 * self.codes - 1
