@@ -33,7 +33,9 @@ def assign_roles(
     reasons = {name: each.set_aside_as for name, each in columns.items() if each.set_aside_as}
     reasons |= {name: f"it gives the rows' {role}" for role, name in named.items()}
     roles = {role: columns[name].values.loc[y.index] for role, name in named.items()}
-    for name, column in columns.items():
+    # A column with a subject's name has the first claim to be the groups.
+    for name in sorted(columns, key=lambda name: not _is_subject_name(name)):
+        column = columns[name]
         if name in typed or name in named.values() or y.dtype.kind == "f":
             continue
         values = column.values if len(column.values) == len(y) else column.values.loc[y.index]
@@ -50,6 +52,10 @@ def assign_roles(
         elif name not in reasons and (reason := _why_it_leaks(values, y)):
             reasons[name] = f"{reason}. To keep it, {_way_to_keep(values)}"
     return {role: values.reset_index(drop=True) for role, values in roles.items()}, reasons
+
+
+def _is_subject_name(name: str) -> bool:
+    return bool(ID_NAME.search(name) or _SUBJECT_NAME.search(name))
 
 
 def _way_to_keep(values: pd.Series) -> str:
@@ -85,12 +91,15 @@ def _why_it_leaks(values: pd.Series, y: pd.Series) -> str:
         is_one_to_one = len(set(counts.argmax(axis=0))) == n_values
         if is_one_to_one and (counts.max(axis=0) >= 0.98 * counts.sum(axis=0)).all():
             return "it is the label under other names"
-    if values.dtype.kind == "f" and n_values == len(values):
+    if values.dtype.kind == "f" and n_values >= 0.98 * len(values):  # a row may be pasted twice
         low, lower, upper, high = np.quantile(values, [0, 0.25, 0.75, 1])
         is_sorted = values.is_monotonic_increasing or values.is_monotonic_decreasing
         # A measurement that the table is sorted by thins out at its ends. A counter does not.
         is_even = upper - lower > 0.4 * (high - low)
-        if (is_sorted and is_even) or high - low < 1.05 * n_values:
+        # Numbers far apart, such as prices, count the rows only in a table sorted by class.
+        n_runs = np.count_nonzero(np.diff(pd.factorize(y)[0])) + 1
+        could_count = high - low < 15 * n_values or n_runs <= 2 * y.nunique()
+        if (is_sorted and is_even and could_count) or high - low < 1.05 * n_values:
             return "it is a running number"
     return ""
 
@@ -100,8 +109,8 @@ def _names_subjects(values: pd.Series, y: pd.Series) -> bool:
     if not _could_be_codes(values):
         return False
     name, n_values = str(values.name), values.nunique()
-    is_named = bool(ID_NAME.search(name) or _SUBJECT_NAME.search(name))
-    if n_values < (10 if is_named else 20) or not 1.5 <= values.count() / n_values <= 30:
+    fewest_values, most_rows = (10, np.inf) if _is_subject_name(name) else (20, 30)
+    if n_values < fewest_values or not 1.5 <= values.count() / n_values <= most_rows:
         return False
     counts = pd.crosstab(values, y).to_numpy()
     sizes, shares = counts.sum(axis=1), counts.sum(axis=0) / counts.sum()

@@ -43,6 +43,15 @@ def test_subjects_are_the_groups_unless_overruled(column):
     assert (list(kept.X), kept.groups) == (["a", "b", "extra"], None)
 
 
+def test_a_named_subject_comes_first_and_may_have_many_rows():
+    data = read_dataset(io.BytesIO(content(income=SUBJECTS + 100, patient_id=SUBJECTS)))
+    assert data.groups.name == "patient_id"
+    table = pd.DataFrame({"subject": [f"s{each}" for each in SUBJECTS], "label": CLASSES})
+    table = pd.concat([table] * 8).assign(a=np.random.RandomState(1).rand(1600))
+    data = read_dataset(io.BytesIO(table.to_csv(index=False).encode()), label="label")
+    assert data.groups.name == "subject"
+
+
 @pytest.mark.parametrize(
     ("column", "reason"),
     [
@@ -50,6 +59,7 @@ def test_subjects_are_the_groups_unless_overruled(column):
         (np.array(["open", "shut"])[IS_YES], "the label under other names"),
         (5000 + np.cumsum(RANDOM.randint(1, 20, 200)), "a running number"),
         (300 + RANDOM.permutation(200), "a running number"),
+        (np.minimum(300 + np.arange(200), 498), "a running number"),
     ],
 )
 def test_a_leak_is_set_aside_and_can_be_kept(column, reason):
@@ -65,6 +75,7 @@ def test_a_leak_is_set_aside_and_can_be_kept(column, reason):
         np.sort(RANDOM.normal(1e6, 1e5, 200).round()),
         [f"town {each}x" for each in RANDOM.randint(30, size=200)],
         np.where(RANDOM.rand(200) < 0.1, 1 - IS_YES, IS_YES),
+        np.sort(np.random.RandomState(1).choice(9000, 200, replace=False)),
     ],
 )
 def test_a_real_attribute_stays(column):
