@@ -84,7 +84,7 @@ def test_a_new_table_opens_on_settings_from_its_training_rows_alone():
     opening = Settings.for_dataset(data)
     assert run(data, opening).accuracy.value > run(data, Settings()).accuracy.value + 0.15
     moved = data.X.copy()
-    moved.iloc[Stages(data, opening).split.test] = 0.0
+    moved.iloc[Stages(data, opening).split.test] += 5.0
     assert Settings.for_dataset(Dataset(moved, data.y)) == opening
 
 
