@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -128,7 +129,8 @@ class SLLCCV(BaseSLLC):
         """
         with collect_notes():  # the final fit reads the table again, and warns then
             rows, labels = self._rows_and_labels(X, y, sample_weight)
-        labels = with_copies_grouped(labels, rows, groups)
+        if groups is not None or isinstance(self.cv, Integral):  # a user's own folds ignore copies
+            labels = with_copies_grouped(labels, rows, groups)
         every_label = self.classes_[labels.codes]
         shared = {name: getattr(self, name) for name in SLLC._rules if hasattr(self, name)}
         given = {name: value for name, value in shared.items() if value is not None}
