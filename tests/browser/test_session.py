@@ -229,6 +229,7 @@ def test_pins_and_drawings_outlive_a_reload_and_a_second_tab(browser, address):
         first.click("Pin this run")
         second.page.get_by_role("button", name="Pins (1)").wait_for()
         second.click("Pin this run")
+        first.page.get_by_role("button", name="Pins (2)").wait_for()  # the browser has stored it
         bookmark = second.page.url
         assert "points" not in query(bookmark)
         second.open(bookmark + "&row=0")  # another address, so the history has nothing for it
