@@ -28,7 +28,6 @@ from goodsim.models.classifiers.sllc import SLLC
 from goodsim.models.columns.encoding import ColumnEncoder
 from goodsim.models.columns.table_input import column_encoder
 from goodsim.models.validation import check_parameters
-from goodsim.option_hints import set_option
 from goodsim.rules import PENALTY_NAMES, SEED
 from goodsim.text import count, first_few, number, percent
 
@@ -144,17 +143,16 @@ def fit(
             f"{data.y.name!r} has {len(labels_of(data).names)} classes."
         )
         n_printed = len(notes)
-        dates = getattr(data, "apparent_order", None)
         with shown_progress() as progress:
-            fitted = fit_for_export(data, seed, given, progress, dates)
+            fitted = fit_for_export(data, seed, given, progress)
         save_model(fitted.model, out)
     _print_notes(notes[n_printed:])
-    for line in _results(fitted, dates):
+    for line in _results(fitted):
         say(line)
     say(f"Saved {out}, refitted on all rows, with {count(fitted.model.n_landmarks_, 'landmark')}.")
 
 
-def _results(fitted: Fitted, dates: Any) -> Iterator[str]:
+def _results(fitted: Fitted) -> Iterator[str]:
     model = fitted.model
     if fitted.tuned:
         values = (
@@ -167,14 +165,7 @@ def _results(fitted: Fitted, dates: Any) -> Iterator[str]:
         f"{percent(fitted.balanced_accuracy)}. Always guessing the larger class gets "
         f"{percent(fitted.baseline)}."
     )
-    yield fitted.how_split
-    if fitted.forward_accuracy:
-        yield (
-            f"The rows are in the order of {dates.name!r}. Trained on the earlier ones, it gets "
-            f"{fitted.forward_accuracy} on the latest 30 %. If new rows will come later still, "
-            f"{set_option('order', dates.name)}."
-        )
-    yield from fitted.untested_notes
+    yield from fitted.about_test
     if (model.kernel, model.penalty) == ("none", "sparse"):
         yield f"Columns with a row in A: {first_few(_selected_columns(model), 20) or 'none'}."
     if not model.class_weight and fitted.balanced_accuracy < fitted.accuracy.value - 0.1:

@@ -1,7 +1,7 @@
 """A table with its labels."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -203,6 +203,12 @@ def favours_rare(dataset: Dataset) -> bool:
 def whole_of(dataset: Dataset) -> Dataset:
     """The dataset that a sample was taken from. Any other dataset is its own whole."""
     return dataset.whole if isinstance(dataset, Sample) else dataset
+
+
+def in_apparent_order(dataset: Dataset) -> Dataset | None:
+    """The dataset with its dates as the order, if its file is sorted by them and names no order."""
+    ranks = getattr(whole_of(dataset), "apparent_order", None)
+    return None if ranks is None else replace(dataset, order=ranks.iloc[row_numbers(dataset)])
 
 
 def row_numbers(dataset: Dataset) -> np.ndarray:

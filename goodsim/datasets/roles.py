@@ -2,13 +2,15 @@
 
 import re
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from goodsim.errors import DataError
+from goodsim import limits
+from goodsim.errors import DataError, warn
 from goodsim.option_hints import set_option
 from goodsim.solvers.arrays import Floats, Ints
 
@@ -18,6 +20,11 @@ _COUNTER_NAME = re.compile(r"(?i)(^|[^a-z])(index|idx|key|no\.?|row|#)$")
 _SUBJECT_NAME = re.compile("(?i)subject|patient|participant|person|user|customer|speaker|animal")
 # In a shorter table, a measurement can look like any of these by chance.
 FEWEST_ROWS = 50
+IDENTIFIER = "an identifier"
+# Sorted numbers whose mean step is larger, such as prices, may be a measurement.
+LARGEST_COUNTER_STEP = 15
+# A measurement would have repeated this many values by chance, where a counter has none.
+CHANCE_REPEATS = 10
 
 
 def assign_roles(
@@ -33,6 +40,13 @@ def assign_roles(
     reasons = {name: each.set_aside_as for name, each in columns.items() if each.set_aside_as}
     reasons |= {name: f"it gives the rows' {role}" for role, name in named.items()}
     roles = {role: columns[name].values.loc[y.index] for role, name in named.items()}
+
+    @cache
+    def distinct_rows() -> pd.Index:
+        """The rows without their copies, which make any value look like a subject's."""
+        usable = {name: each.values for name, each in columns.items() if not each.set_aside_as}
+        return y.index[~pd.DataFrame(usable, y.index).assign(**{str(y.name): y}).duplicated()]
+
     # A column with a subject's name has the first claim to be the groups.
     for name in sorted(columns, key=lambda name: not _is_subject_name(name)):
         column = columns[name]
@@ -40,17 +54,25 @@ def assign_roles(
             continue
         values = column.values if len(column.values) == len(y) else column.values.loc[y.index]
         if reasons.get(name) == "dates":
-            if not roles.keys() & {"order", "apparent_order"}:
-                found = time_order_of_rows(values)
-                roles |= {} if found is None else {"apparent_order": found}
-        elif "groups" not in roles and _names_subjects(values, y):
+            is_wanted = not roles.keys() & {"order", "apparent_order"}
+            if is_wanted and (ranks := time_order_of_rows(values)) is not None:
+                roles["apparent_order"] = ranks
+                way = set_option("order", name)
+                warn(f"The rows are in the order of {name!r}. If new rows will come later, {way}.")
+        elif (
+            "groups" not in roles
+            and _names_subjects(values, y)
+            and (name in reasons or _names_subjects(values[distinct_rows()], y[distinct_rows()]))
+        ):
             roles["groups"] = values
             reasons[name] = (
-                "it seems to name subjects, whose rows are now kept together in every split. To "
-                f"use it as an attribute, {_way_to_keep(values)}"
+                "it seems to name subjects, whose rows are now kept together in every split. If "
+                f"new rows will have these same values, {_way_to_keep(values)}"
             )
-        elif name not in reasons and (reason := _why_it_leaks(values, y)):
-            reasons[name] = f"{reason}. To keep it, {_way_to_keep(values)}"
+        else:
+            reason = reasons.get(name) or _why_it_leaks(values, y, distinct_rows)
+            if reason and (name not in reasons or reason.startswith(IDENTIFIER)):
+                reasons[name] = f"{reason}. To keep it, {_way_to_keep(values)}"
     return {role: values.reset_index(drop=True) for role, values in roles.items()}, reasons
 
 
@@ -81,27 +103,42 @@ def _could_be_codes(values: pd.Series) -> bool:
     return not is_measured and values.count() >= FEWEST_ROWS
 
 
-def _why_it_leaks(values: pd.Series, y: pd.Series) -> str:
+def _why_it_leaks(values: pd.Series, y: pd.Series, distinct_rows: Callable[[], pd.Index]) -> str:
     """The reason to set aside a column that would give the label away, or ""."""
-    if not _could_be_codes(values):
-        return ""
-    values, n_values = values.dropna(), values.nunique()
-    if n_values == y.nunique() > 1:
-        counts = pd.crosstab(values, y).to_numpy()
-        is_one_to_one = len(set(counts.argmax(axis=0))) == n_values
-        if is_one_to_one and (counts.max(axis=0) >= 0.98 * counts.sum(axis=0)).all():
-            return "it is the label under other names"
-    if values.dtype.kind == "f" and n_values >= 0.98 * len(values):  # a row may be pasted twice
-        low, lower, upper, high = np.quantile(values, [0, 0.25, 0.75, 1])
-        is_sorted = values.is_monotonic_increasing or values.is_monotonic_decreasing
-        # A measurement that the table is sorted by thins out at its ends. A counter does not.
-        is_even = upper - lower > 0.4 * (high - low)
-        # Numbers far apart, such as prices, count the rows only in a table sorted by class.
-        n_runs = np.count_nonzero(np.diff(pd.factorize(y)[0])) + 1
-        could_count = high - low < 15 * n_values or n_runs <= 2 * y.nunique()
-        if (is_sorted and is_even and could_count) or high - low < 1.05 * n_values:
+    if _repeats_the_label(values, y):
+        return "it is the label under other names"
+    if values.dtype.kind == "f" and _could_be_codes(values) and values.nunique() >= FEWEST_ROWS:
+        rows = distinct_rows()
+        if _is_running_number(values[rows].dropna(), y[rows]):
             return "it is a running number"
     return ""
+
+
+def _repeats_the_label(values: pd.Series, y: pd.Series) -> bool:
+    """Whether the values match the classes one to one, in nearly all rows of each."""
+    n_first = len(pd.unique(values.array[: 2 * limits.MAX_CLASSES]))  # a quick way out
+    if n_first > limits.MAX_CLASSES + 1 or not 1 < values.nunique() == y.nunique():
+        return False
+    counts = pd.crosstab(values, y).to_numpy()
+    is_one_to_one = len(set(counts.argmax(axis=0))) == len(counts)
+    is_pure = (counts.max(axis=0) >= 0.98 * counts.sum(axis=0)).all()
+    return bool(is_one_to_one and is_pure and counts.sum() >= FEWEST_ROWS)
+
+
+def _is_running_number(values: pd.Series, y: pd.Series) -> bool:
+    """Whether whole numbers differ more often than a measurement's would, or rise evenly."""
+    n_values = values.nunique()
+    if (n_repeats := len(values) - n_values) > 0.02 * len(values):  # a few may be typing errors
+        return False
+    low, lower, upper, high = np.quantile(values, [0, 0.25, 0.75, 1])
+    if n_values**2 / (2 * (high - low)) > CHANCE_REPEATS + 3 * n_repeats:
+        return True
+    is_sorted = values.is_monotonic_increasing or values.is_monotonic_decreasing
+    # A measurement that the table is sorted by thins out at its ends. A counter does not.
+    if not is_sorted or upper - lower <= 0.4 * (high - low):
+        return False
+    is_in_blocks = np.count_nonzero(np.diff(pd.factorize(y)[0])) < 2 * y.nunique()
+    return bool(high - low < LARGEST_COUNTER_STEP * n_values or is_in_blocks)
 
 
 def _names_subjects(values: pd.Series, y: pd.Series) -> bool:
@@ -124,12 +161,6 @@ def _names_subjects(values: pd.Series, y: pd.Series) -> bool:
     # Along a measurement the class seldom changes, and its values are not equally common.
     n_changes = np.count_nonzero(np.diff(counts.argmax(axis=1)))
     return bool(n_changes > 0.5 * at_random * n_values or sizes.std() < 0.1 * sizes.mean())
-
-
-def group_numbers(groups: Any) -> Ints:
-    """Number the groups. A row without one is a group of its own."""
-    numbers = pd.factorize(pd.Series(np.asarray(groups, object).ravel()))[0]
-    return np.where(numbers < 0, numbers.max() + 1 + np.arange(len(numbers)), numbers)
 
 
 def time_ranks(order: pd.Series) -> Ints:

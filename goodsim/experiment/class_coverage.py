@@ -6,6 +6,7 @@ import numpy as np
 
 from goodsim.datasets.dataset import favours_rare, whole_of
 from goodsim.experiment.stages import Stages
+from goodsim.experiment.statistics import Accuracy
 from goodsim.models.folds import how_split
 from goodsim.models.labels import Labels
 from goodsim.solvers.arrays import Ints
@@ -20,12 +21,25 @@ def untested(truth: Labels) -> list[object]:
 def untested_notes(truth: Labels) -> list[str]:
     if not (names := untested(truth)):
         return []
+    cause = "there are too few points to set one aside for testing"
+    if truth.groups is not None or truth.order is not None:
+        cause = "the groups or the order leave no such test row"
     subject = "The class {} was" if len(names) == 1 else "The classes {} were"
     return [
-        f"{subject.format(first_few(names))} not tested: there are too few points to set one aside "
-        "for testing. Every accuracy here, including balanced accuracy, covers only the other "
+        f"{subject.format(first_few(names))} not tested: {cause}. "
+        "Every accuracy here, including balanced accuracy, covers only the other "
         "classes."
     ]
+
+
+def untrained_notes(training: Labels) -> list[str]:
+    names = first_few(untested(training))
+    return [f"No training row is of {names}, so those test rows are all missed."] if names else []
+
+
+def forward_note(accuracy: Accuracy) -> str:
+    """Give the accuracy on the latest rows of a table that seems to be in time order."""
+    return f"Trained on the earlier rows, it gets {accuracy} on the latest 30 %."
 
 
 def balanced_accuracy(truth: Labels, predicted: Ints) -> float:
@@ -36,7 +50,7 @@ def balanced_accuracy(truth: Labels, predicted: Ints) -> float:
 def notes(stages: Stages, predicted: Ints | None = None) -> list[str]:
     """List the caveats of a test accuracy. `predicted` has a class for each test row."""
     truth, labels = stages.test_labels, stages.split.labels
-    caveats = untested_notes(truth)
+    caveats = untested_notes(truth) + untrained_notes(stages.training_labels)
     if labels.groups is not None or labels.order is not None:
         caveats.append(how_split(labels))
     if not favours_rare(stages.dataset):

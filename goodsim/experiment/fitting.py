@@ -8,9 +8,14 @@ from typing import Any
 import numpy as np
 
 from goodsim import rules
-from goodsim.datasets.dataset import Dataset
+from goodsim.datasets.dataset import Dataset, in_apparent_order
 from goodsim.errors import DataError
-from goodsim.experiment.class_coverage import balanced_accuracy, untested_notes
+from goodsim.experiment.class_coverage import (
+    balanced_accuracy,
+    forward_note,
+    untested_notes,
+    untrained_notes,
+)
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.split import labels_to_split
 from goodsim.experiment.statistics import Accuracy
@@ -18,7 +23,9 @@ from goodsim.models.classifiers.calibration import class_codes
 from goodsim.models.classifiers.sllc import SLLC
 from goodsim.models.folds import how_split, stratified_split
 from goodsim.models.labels import Labels
-from goodsim.models.tuning.search import calibrate, tune_sllc
+from goodsim.models.tuning.grid_search import Report
+from goodsim.models.tuning.hill_climbing import SEARCH_ROWS
+from goodsim.models.tuning.search import Tuning, fit_calibrated, tune_sllc
 from goodsim.solvers.arrays import Bools, Ints
 
 # Gets what is being done, and the share of all the work that is behind.
@@ -36,57 +43,54 @@ class Fitted:
     balanced_accuracy: float
     baseline: float  # what always guessing the training rows' largest class scores
     n_test: int
-    how_split: str
-    forward_accuracy: Accuracy | None  # on the latest rows, if the table only seems to be in order
-    untested_notes: list[str]  # of the classes that have no held-out row
+    about_test: list[str]  # how the test rows were chosen, and any caveats
+
+
+def _unfitted_model(settings: Settings) -> SLLC:
+    parameters = {name: getattr(settings, name) for name in rules.SLLC}
+    return SLLC(**parameters, random_state=settings.seed)
 
 
 def fitted_model(dataset: Dataset, settings: Settings) -> SLLC:
     """Fit SLLC at these settings, on every row."""
-    model = SLLC(
-        **{name: getattr(settings, name) for name in rules.SLLC}, random_state=settings.seed
-    )
-    return model.fit(dataset.X, dataset.y)
+    return _unfitted_model(settings).fit(dataset.X, dataset.y)
 
 
 def calibrated_model(dataset: Dataset, settings: Settings) -> SLLC:
     """Fit SLLC at these settings on every row, with probabilities if the rows allow folds."""
     labels = labels_to_split(dataset).viewed_with(None, settings.class_weight)
-    return calibrate(fitted_model(dataset, settings), dataset.X, labels)
+    return fit_calibrated(_unfitted_model(settings), dataset.X, dataset.y, labels)
 
 
 def fit_for_export(
-    dataset: Dataset,
-    seed: int,
-    given: dict[str, Any],
-    progress: Progress = lambda *_: None,
-    apparent_order: Any = None,
+    dataset: Dataset, seed: int, given: dict[str, Any], progress: Progress = lambda *_: None
 ) -> Fitted:
-    """Tune what is not `given`, test on held-out rows, then refit on all of them.
-
-    With an `apparent_order`, the chosen settings are also tested on the latest rows.
-    """
+    """Tune what is not `given`, test on held-out rows, then refit on all of them."""
     labels = labels_to_split(dataset).viewed_with(None, given.get("class_weight"))
     train, test = stratified_split(labels, seed)
+
+    def tune(rows: Ints, report: Report = lambda share: None) -> Tuning:
+        template, table = SLLC(**given, random_state=seed), dataset.X.iloc[rows]
+        n_rows = len(dataset.X)
+        return tune_sllc(
+            template, table, labels.take(rows), fixed=given, n_final_rows=n_rows, report=report
+        )
+
     progress("Tuning", 0.0)
-    tuning = tune_sllc(
-        SLLC(**given, random_state=seed),
-        dataset.X.iloc[train],
-        labels.take(train),
-        fixed=given,
-        n_final_rows=len(dataset.X),
-        report=lambda share: progress("Tuning", TUNING_SHARE * share),
-    )
+    tuning = tune(train, lambda share: progress("Tuning", TUNING_SHARE * share))
     progress("Testing on held-out rows", TUNING_SHARE)
     tested = tuning.test(dataset.X, labels, (train, test))
     predicted, held = class_codes(tested.scores), labels.take(test)
-    forward_accuracy = None
-    if apparent_order is not None:
+    about_test = [how_split(labels), *untested_notes(held), *untrained_notes(labels.take(train))]
+    if dated := in_apparent_order(dataset):
         with suppress(DataError):  # as when the earlier rows are all of one class
-            split = stratified_split(replace(labels, order=np.asarray(apparent_order)), seed)
+            split = stratified_split(labels_to_split(dated), seed)
             scores = tuning.test(dataset.X, labels, split).scores
-            forward_accuracy = _accuracy(class_codes(scores), labels.take(split[1]))
+            about_test.append(forward_note(_accuracy(class_codes(scores), labels.take(split[1]))))
     progress("Refitting on all rows", TUNING_SHARE + TESTING_SHARE)
+    if len(train) < SEARCH_ROWS:  # the search has room for more rows, and chooses better on them
+        tuning = tune(np.arange(len(dataset.X)))
+        tested = tuning.test(dataset.X, labels, (train, test))  # only to calibrate on
     return Fitted(
         tuning.refit(dataset.X, dataset.y, tested),
         tuning.parameters,
@@ -94,9 +98,7 @@ def fit_for_export(
         balanced_accuracy(held, predicted),
         float(np.mean(held.codes == labels.take(train).commonest)),
         len(test),
-        how_split(labels),
-        forward_accuracy,
-        untested_notes(held),
+        about_test,
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from goodsim import limits
 from goodsim.datasets.catalog import BundledDataset
 from goodsim.datasets.dataset import Dataset, whole_of
-from goodsim.datasets.roles import group_numbers, time_ranks
+from goodsim.datasets.roles import time_ranks
 from goodsim.errors import DataError, collect_notes
 from goodsim.models.columns.encoding import ColumnEncoder
 from goodsim.models.folds import RowSplit, with_copies_grouped
@@ -69,6 +69,5 @@ def labels_to_split(dataset: Dataset) -> Labels:
     labels = labels_of(dataset)
     if isinstance(whole_of(dataset), BundledDataset):  # these keep the paper's protocol
         return labels
-    groups = None if dataset.groups is None else group_numbers(dataset.groups)
     order = None if dataset.order is None else time_ranks(dataset.order)
-    return replace(with_copies_grouped(labels, dataset.X, groups), order=order)
+    return replace(with_copies_grouped(labels, dataset.X, dataset.groups), order=order)

@@ -29,6 +29,8 @@ FEWEST_OF_A_CLASS = 10
 
 # Equal rows are copies if they are this many times as common as chance would make them.
 COPY_RATIO = 20
+# And a table has copies if it has this many times as many such rows as chance would give it.
+TABLE_COPY_RATIO = 8
 
 # The positions of the rows to fit on, and of the rows held out.
 RowSplit = tuple[Ints, Ints]
@@ -38,7 +40,7 @@ def with_copies_grouped(labels: Labels, table: Any, groups: Any = None) -> Label
     """Give the labels the user's groups, joined so that the copies of a row are in one."""
     n_rows, kinds = len(labels.codes), [_copies(labels, pd.DataFrame(table))]
     if groups is not None:
-        kinds.append(pd.factorize(np.asarray(groups).ravel(), use_na_sentinel=False)[0])
+        kinds.append(_group_numbers(groups))
         if len(kinds[1]) != n_rows:
             raise DataError(
                 f"There are {len(kinds[1])} groups for {n_rows} rows. Give one for each."
@@ -50,6 +52,12 @@ def with_copies_grouped(labels: Labels, table: Any, groups: Any = None) -> Label
     links = coo_array((np.ones(len(ends)), (starts, ends)), (n_rows, n_rows))
     n_groups, joined = connected_components(links, directed=False)
     return labels if n_groups == n_rows else replace(labels, groups=joined)
+
+
+def _group_numbers(groups: Any) -> Ints:
+    """Number the groups. A row without one is a group of its own."""
+    numbers = pd.factorize(pd.Series(np.asarray(groups, object).ravel()))[0]
+    return np.where(numbers < 0, len(numbers) + np.arange(len(numbers)), numbers)
 
 
 def _copies(labels: Labels, table: pd.DataFrame) -> Ints:
@@ -76,19 +84,30 @@ def _copies(labels: Labels, table: pd.DataFrame) -> Ints:
         # The zeros of a category's indicators say no more than its 1 does.
         is_indicator = column.dtype.kind == "f" and column.isin([0, 1]).all()
         expected *= np.where(column == 0, 1.0, shares) if is_indicator else shares
-    return np.where(counts > COPY_RATIO * expected, equal, len(rows) + rows)
+    is_copy = (counts > 1) & (counts > COPY_RATIO * expected)
+    # Among many rows, a few unlikely ones meet by chance too.
+    n_by_chance = expected[COPY_RATIO * expected < 2].sum()
+    if is_copy.sum() <= TABLE_COPY_RATIO * n_by_chance:
+        return rows
+    return np.where(is_copy, equal, len(rows) + rows)
 
 
 def how_split(labels: Labels) -> str:
     """Say in a sentence how the test rows are chosen."""
     chosen = "the latest 30 %" if labels.order is not None else "a random 30 % of each class"
+    if labels.order is not None and labels.has_large_groups:
+        chosen = "the 30 % whose groups end latest"
     whole = "" if labels.groups is None else ", with each group or set of copies kept together"
     return f"The test rows are {chosen}{whole}."
 
 
 def stratified_split(labels: Labels, seed: int) -> RowSplit:
     """Train on 70 % of each class, and on at least one row of it. The rows come shuffled."""
-    return _split(labels, lambda codes: stratified_order(codes, np.random.RandomState(seed)))
+    return _split(labels, _stratified_shuffle(seed))
+
+
+def _stratified_shuffle(seed: int) -> Callable[[Ints], Ints]:
+    return lambda codes: stratified_order(codes, np.random.RandomState(seed))
 
 
 def unstratified_split(
@@ -139,9 +158,12 @@ def _groups_and_classes(labels: Labels) -> tuple[Ints, Ints]:
 def _ranks(labels: Labels, shuffle: Callable[[Ints], Ints]) -> Ints:
     """Each row's place in time, or else in a shuffle. Rows that must stay together share one."""
     groups, classes = _groups_and_classes(labels)
+    shuffled = np.argsort(shuffle(classes))[groups]
     if labels.order is None:
-        return np.argsort(shuffle(classes))[groups]
-    return pd.Series(labels.order).groupby(groups).transform("max").to_numpy()
+        return shuffled
+    latest = pd.Series(labels.order).groupby(groups).transform("max").to_numpy()
+    # Subjects who are followed over the same period all end together, and must still be parted.
+    return latest * len(classes) + shuffled if labels.has_large_groups else latest
 
 
 def _cut(ranks: Ints, n_first: int) -> RowSplit:
@@ -158,7 +180,7 @@ def stratified_folds(labels: Labels, seed: int, repeats: int = 1) -> list[RowSpl
     sizes = np.sort(np.unique(codes, return_counts=True)[1])
     n_folds = min(FOLDS, int(sizes[-2])) if len(sizes) > 1 else 0
     if labels.order is not None:
-        return _forward_folds(labels)
+        return _forward_folds(labels, seed)
     if labels.groups is not None:
         return _dealt_folds(labels, FOLDS, np.random.RandomState(seed), repeats)
     if n_folds < 2:
@@ -181,9 +203,9 @@ def _dealt_folds(
     return _usable(labels, folds)
 
 
-def _forward_folds(labels: Labels) -> list[RowSplit]:
+def _forward_folds(labels: Labels, seed: int) -> list[RowSplit]:
     """Cut the later half into five stretches, and fit on all that comes before each."""
-    ranks = _ranks(labels, np.argsort)
+    ranks = _ranks(labels, _stratified_shuffle(seed))
     starts = np.unique(np.quantile(ranks, 0.5 + np.arange(FOLDS) / (2 * FOLDS), method="lower"))
     folds = [
         (np.flatnonzero(ranks < start), np.flatnonzero((start <= ranks) & (ranks < end)))
@@ -204,20 +226,29 @@ def folds_from_cv(
 ) -> list[RowSplit]:
     """Make the folds that an estimator's `cv` stands for: a number, a splitter or the splits.
 
-    A number gives folds that keep any `groups` whole. With `shuffle` they are shuffled, keep
-    copies together too, and are fewer if the rows are few.
+    A number gives shuffled folds that keep groups and copies whole. Without `shuffle`, `groups` or
+    many copies, it gives `GridSearchCV`'s.
     """
-    if isinstance(cv, Integral) and labels.groups is not None and (shuffle or groups is not None):
-        return _dealt_folds(labels, int(cv), check_random_state(random_state or 0))
-    if shuffle and isinstance(cv, Integral):
-        if (most := int(np.bincount(labels.codes).max())) < 2:
-            raise DataError(
-                "Cross-validation needs a class with two rows or more. Add rows, or use SLLC."
-            )
-        cv = StratifiedKFold(min(int(cv), most), shuffle=True, random_state=random_state or 0)
     y, positions = labels.y, np.arange(len(rows))
+    if isinstance(cv, Integral) and (shuffle or groups is not None or labels.has_large_groups):
+        return _shuffled_folds(labels, int(cv), random_state or 0)
     splits = check_cv(cv, y, classifier=True).split(rows, y, groups)
     return [(positions[fit], positions[held]) for fit, held in splits]  # they may be masks
+
+
+def _shuffled_folds(labels: Labels, n_folds: int, random_state: Any) -> list[RowSplit]:
+    """Draw scikit-learn's stratified folds. Rows that must stay together follow their first."""
+    groups, codes = _groups_and_classes(labels)[0], labels.codes
+    if labels.has_large_groups:
+        return _dealt_folds(labels, n_folds, check_random_state(random_state))
+    if (most := int(np.bincount(codes).max())) < 2:
+        raise DataError(
+            "Cross-validation needs a class with two rows or more. Add rows, or use SLLC."
+        )
+    splitter = StratifiedKFold(min(n_folds, most), shuffle=True, random_state=random_state)
+    firsts = np.unique(groups, return_index=True)[1][groups]
+    parts = [np.isin(firsts, held) for _, held in splitter.split(codes, codes)]
+    return [(np.flatnonzero(~held), np.flatnonzero(held)) for held in parts if held.any()]
 
 
 def stratified_sample(labels: Labels, size: int, random_state: Any) -> Ints:

@@ -13,6 +13,8 @@ from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.sampling import reasonable_points
 from goodsim.text import first_few
 
+ROWS_PER_LARGE_GROUP = 1.25
+
 
 @dataclass(frozen=True)
 class Labels:
@@ -53,6 +55,15 @@ class Labels:
     @property
     def has_many_classes(self) -> bool:
         return len(self.names) > 2
+
+    @cached_property
+    def n_groups(self) -> int:
+        return len(self.codes if self.groups is None else np.unique(self.groups))
+
+    @property
+    def has_large_groups(self) -> bool:
+        """Whether the groups are far fewer than the rows, and not just a few pairs among them."""
+        return len(self.codes) >= ROWS_PER_LARGE_GROUP * self.n_groups
 
     @cached_property
     def signs(self) -> Floats:

@@ -40,6 +40,11 @@ class Refit:
         with computing(), collect_notes() as notes:
             # Both solvers find the same A.
             model = calibrated_model(choice.source.whole, choice.settings.replace(solver="auto"))
+        if model.class_weight != choice.settings.class_weight:
+            notes.append(
+                "One class is rare, so this model learns with balanced classes, and then shifts "
+                "its scores back to the true shares. The figures above are without those weights."
+            )
         with collect_notes():
             scores = model.decision_function(shown.X)
         is_found = classes_of_scores(scores, model.classes_) == shown.y.to_numpy()

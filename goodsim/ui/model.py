@@ -1,8 +1,12 @@
 """The Model page: where the classifier errs. `scoring` and `downloads` offer its files."""
 
+from contextlib import suppress
+
 import numpy as np
 import streamlit as st
 
+from goodsim.datasets.dataset import in_apparent_order
+from goodsim.errors import DataError
 from goodsim.experiment import class_coverage, performance
 from goodsim.experiment.reliability import reliability
 from goodsim.experiment.run import run_stages
@@ -62,7 +66,7 @@ def _headline(stages: Stages) -> None:
     figures = {
         "Test accuracy": (percent(accuracy.value), f"95 % interval: {accuracy.interval}"),
         "Balanced accuracy": (percent(result.balanced_accuracy), averaged),
-        "Always guessing the commonest class": (
+        "Always guessing the larger class": (
             percent(float(np.mean(truth.codes == constant))),
             f"balanced: {percent(class_coverage.balanced_accuracy(truth, constant))}",
         ),
@@ -70,7 +74,14 @@ def _headline(stages: Stages) -> None:
         "Landmarks": (str(result.n_landmarks), f"of {len(stages.split.train):,} training points"),
     }
     widgets.headline_numbers(figures)
-    widgets.paragraph(how_split(stages.split.labels))
+    widgets.paragraph(f"{how_split(stages.split.labels)} {_forward_note(stages)}".strip())
+
+
+def _forward_note(stages: Stages) -> str:
+    with suppress(DataError):  # as when the earlier rows are all of one class
+        if dated := in_apparent_order(stages.dataset):
+            return class_coverage.forward_note(run_stages(Stages(dated, stages.settings)).accuracy)
+    return ""
 
 
 def _missed_classes(stages: Stages) -> None:

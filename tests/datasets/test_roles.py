@@ -59,6 +59,8 @@ def test_a_named_subject_comes_first_and_may_have_many_rows():
         (np.array(["open", "shut"])[IS_YES], "the label under other names"),
         (5000 + np.cumsum(RANDOM.randint(1, 20, 200)), "a running number"),
         (300 + RANDOM.permutation(200), "a running number"),
+        (np.random.RandomState(2).choice(900, 200, replace=False), "a running number"),
+        (IS_YES + 0.5, "the label under other names"),
         (np.minimum(300 + np.arange(200), 498), "a running number"),
     ],
 )
@@ -81,6 +83,26 @@ def test_a_leak_is_set_aside_and_can_be_kept(column, reason):
 def test_a_real_attribute_stays(column):
     data = read(column)
     assert ("extra" in data.X, data.groups) == (True, None)
+
+
+def test_copies_of_rows_neither_make_subjects_nor_hide_a_counter():
+    random = np.random.RandomState(1)
+    table = TABLE.assign(steps=random.randint(9000, size=200), no=range(7, 207), label=CLASSES)
+    copied = pd.concat([table] * 3).sample(frac=1, random_state=0)
+    data = read_dataset(io.BytesIO(copied.to_csv(index=False).encode()))
+    assert (list(data.X), data.groups) == (["a", "b", "steps"], None)
+
+
+def test_an_identifier_can_be_kept():
+    data = read_dataset(io.BytesIO(content(id=range(200))))
+    assert "as an identifier. To keep it, set types to {'id': 'number'}" in " ".join(data.notes)
+
+
+def test_subjects_who_are_followed_over_the_same_days_are_parted():
+    data = read_dataset(io.BytesIO(content(who=SUBJECTS, day=np.tile(range(5), 40))), order="day")
+    split = Stages(data, Settings()).split
+    assert len(split.test) == 60
+    assert set(SUBJECTS[split.train]).isdisjoint(SUBJECTS[split.test])
 
 
 @pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y", "%Y%m%d"])
@@ -130,7 +152,8 @@ def test_fit_prints_a_score_that_holds(tmp_path):
     assert low < 50 < high  # the attributes are noise, but tell the subjects apart
     assert high - low > 35  # twelve subjects are tested, and not sixty independent rows
     assert "kept together" in printed
-    assert "on the latest 30 %. If new rows will come later still, give --order when" in printed
+    assert "If new rows will come later, give --order when" in printed
+    assert re.search(r"Trained on the earlier rows, it gets [\d.]+ %", printed)
     printed = CliRunner().invoke(commands, [*command, "--order", "when"]).output
-    assert "The test rows are the latest 30 %" in printed
+    assert "The test rows are the 30 % whose groups end latest" in printed
     assert '"order": "when"' in column_encoder(load_model(tmp_path / "model")).reading

@@ -81,4 +81,23 @@ def test_what_cannot_be_split_is_refused():
 def test_copied_noise_is_not_scored_as_learned():
     random = np.random.RandomState(0)
     X, y = random.normal(size=(60, 4)), random.randint(2, size=60)
-    assert SLLCCV().fit(np.tile(X, (4, 1)), np.tile(y, 4)).best_score_ < 0.7
+    for search in (SLLCCV(), SLLCCV(sigmas=[0.25], betas=[0.001], n_components="all")):
+        assert search.fit(np.tile(X, (4, 1)), np.tile(y, 4)).best_score_ < 0.7
+
+
+def test_a_few_rare_rows_that_meet_by_chance_are_no_copies():
+    table = pd.DataFrame(np.random.RandomState(0).choice(list("abcd"), (400, 6)))
+    assert table.duplicated().sum() > 10
+    assert folds.with_copies_grouped(labelled(np.arange(400) % 2), table).groups is None
+
+
+def test_a_few_copies_move_no_other_row_to_another_fold():
+    X, labels = np.random.RandomState(0).normal(size=(100, 4)), labelled(np.arange(100) % 2)
+    X[98] = X[0]
+    plain, kept = (
+        folds.folds_from_cv(5, X, each, None, shuffle=True, random_state=0)
+        for each in (labels, folds.with_copies_grouped(labels, X))
+    )
+    for (_, before), (_, after) in zip(plain, kept, strict=True):
+        assert set(before) ^ set(after) <= {98}
+        assert (0 in after) == (98 in after)

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from goodsim.datasets.roles import ID_NAME, numbers_the_rows
+from goodsim.datasets.roles import ID_NAME, IDENTIFIER, numbers_the_rows
 from goodsim.errors import collect_notes
 from goodsim.io.reading.numbers import NumberColumn, file_mark, plain_numbers
 from goodsim.io.reading.options import CATEGORY, IGNORE, NUMBER, NumberFormat, ReadingOptions
@@ -19,7 +19,6 @@ from goodsim.io.reading.table import TEXT, RawTable, matching
 ASKED = "asked"  # the reason for setting aside a column that the user ignores
 # A column holds numbers, or dates, if this share of it does. The rest are faulty cells.
 _SHARE_TO_DECIDE = 0.9
-_IDENTIFIER = "an identifier"
 _FEW_VALUES = 30
 # Text with fewer than two rows to a value is a category only up to this many values.
 _MOST_RARE_VALUES = 500
@@ -127,19 +126,19 @@ def _why_unusable(column: Column, table: RawTable) -> str:
         return "it is empty"
     if column.is_numeric:
         place = {"is_first": name == next(iter(table.columns)), "has_header": table.has_header}
-        return _IDENTIFIER if numbers_the_rows(present.to_numpy(), name, **place) else ""
+        return IDENTIFIER if numbers_the_rows(present.to_numpy(), name, **place) else ""
     n_values, sample = len(values.categories), values.categories[:1000].tolist()
     seldom_repeats = n_values > max(20, len(present) / 2)
     hardly_repeats = len(present) >= 10 and n_values > 0.9 * len(present)
     if ID_NAME.search(name) and n_values > max(2, len(present) / 2):
-        return _IDENTIFIER
+        return IDENTIFIER
     if table.about(name).kind == CATEGORY:
-        return _IDENTIFIER if hardly_repeats else ""
+        return IDENTIFIER if hardly_repeats else ""
     if sum(bool(_DATE.fullmatch(text)) for text in sample) >= _SHARE_TO_DECIDE * len(sample):
         return "dates"
     n_spaces = np.mean([text.count(" ") for text in sample])
     if (hardly_repeats or seldom_repeats) and n_spaces > 2:
         return "free text"
     if hardly_repeats or (seldom_repeats and n_values > _MOST_RARE_VALUES):
-        return f"{_IDENTIFIER}: it has {n_values:,} different values in {len(present):,} rows"
+        return f"{IDENTIFIER}: it has {n_values:,} different values in {len(present):,} rows"
     return ""

@@ -34,10 +34,10 @@ MANY_CLASSES = 6
 # A rare class's few rows choose noisily. So its search favours a smooth model, and each step away
 # from that must gain RARE_GAIN / √(the class's rows) in AUC.
 RARE_SIGMA, RARE_C, RARE_LEVELS, RARE_GAIN = 4.0, 0.25, range(-5, 4), 0.05
-# From this many rows to a group, accuracy is too noisy to choose by, and each error counts several
-# times in the loss. The search then goes by log loss, and starts a level down. Each step away from
+# With large groups, accuracy is too noisy to choose by, and each error counts several times
+# in the loss. The search then goes by log loss, and starts a level down. Each step away from
 # a smooth model must gain GROUPED_GAIN, over the root of the number of groups.
-ROWS_PER_GROUP, GROUPED_SIGMA, GROUPED_C, GROUPED_GAIN = 1.25, 2.0, 4.0, 0.25
+GROUPED_SIGMA, GROUPED_C, GROUPED_GAIN = 2.0, 4.0, 0.25
 # Where there is no such C, all of these are tried, at the default γ. The strongest come first.
 BETAS, BETAS_GAMMA = (100.0, 10.0, 1.0, 0.1, 0.01, 0.001), 0.01
 
@@ -110,9 +110,7 @@ class _HillClimber:
         self.task, self.report = task, report
         self.uses_c = is_plain_svm(model) and "beta" in free
         self.levels = RARE_LEVELS if task.is_rare else LEVELS
-        groups = task.labels.groups
-        self.n_groups = len(task.rows if groups is None else np.unique(groups))
-        is_grouped = len(task.rows) >= ROWS_PER_GROUP * self.n_groups
+        is_grouped = task.labels.has_large_groups
         self.has_few_groups = is_grouped and task.scoring is None and not task.is_rare
         self.trials: dict[_Candidate, Trial] = {}
         self._gram_trials = lru_cache(maxsize=4)(lambda at: GramTrials(task, at.embedding))
@@ -134,7 +132,9 @@ class _HillClimber:
         if self.has_few_groups:
             steps = abs(log(candidate.sigma / GROUPED_SIGMA, 2))
             steps += abs(log(candidate.c / GROUPED_C, C_STEP)) if self.uses_c else 0
-            score = -trial.held_out.log_loss - steps * GROUPED_GAIN / sqrt(self.n_groups)
+            score = -trial.held_out.log_loss - steps * GROUPED_GAIN / sqrt(
+                self.task.labels.n_groups
+            )
         if self.task.is_rare:
             steps = abs(log(candidate.sigma**2 / RARE_SIGMA**2, 2))
             steps += abs(log(candidate.c / RARE_C, C_STEP)) if self.uses_c else candidate.level

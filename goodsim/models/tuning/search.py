@@ -153,17 +153,17 @@ def _scores_to_calibrate_on(task: TuningTask, best: Trial, n_in_first_fold: int)
     return best.held_out.rescaled(exact, n_in_first_fold)
 
 
-def calibrate(model: SLLC, table: Any, labels: Labels) -> SLLC:
-    """Give probabilities to a model that was fitted on this table, if its rows allow folds.
+def fit_calibrated(model: SLLC, table: Any, y: Any, labels: Labels) -> SLLC:
+    """Fit the model, with probabilities if the rows allow folds.
 
-    If a class is rare, the result is a new model, learned with balanced classes.
+    If a class is rare, it is learned with balanced classes.
     """
+    tuning = Tuning(model, {}, [], None)
     with suppress(DataError):
         if _has_rare_class(labels):
             task = _balanced_task(model, table, labels)
-            tuning = Tuning(task.template, {}, [], refitted_held_out(task))
-            return tuning.refit(table, labels.y, weights=labels.sample_weight)
-        folds = stratified_folds(labels, model.random_state or 0)
-        task = TuningTask(model, table, labels, folds, len(table))
-        model._calibration = refitted_held_out(task).calibration
-    return model
+        else:
+            folds = stratified_folds(labels, model.random_state or 0)
+            task = TuningTask(model, table, labels, folds, len(table))
+        tuning = Tuning(task.template, {}, [], refitted_held_out(task))
+    return tuning.refit(table, y)
