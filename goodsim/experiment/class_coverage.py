@@ -7,7 +7,7 @@ import numpy as np
 from goodsim.datasets.dataset import favours_rare, whole_of
 from goodsim.experiment.stages import Stages
 from goodsim.experiment.statistics import Accuracy
-from goodsim.models.folds import how_split
+from goodsim.models.folds import how_split, which_are_tested
 from goodsim.models.labels import Labels
 from goodsim.solvers.arrays import Ints
 from goodsim.text import first_few, percent
@@ -37,9 +37,9 @@ def untrained_notes(training: Labels) -> list[str]:
     return [f"No training row is of {names}, so those test rows are all missed."] if names else []
 
 
-def forward_note(accuracy: Accuracy) -> str:
+def forward_note(accuracy: Accuracy, dated: Labels) -> str:
     """Give the accuracy on the latest rows of a table that seems to be in time order."""
-    return f"Trained on the earlier rows, it gets {accuracy} on the latest 30 %."
+    return f"Tested instead on {which_are_tested(dated)}, it gets {accuracy}."
 
 
 def balanced_accuracy(truth: Labels, predicted: Ints) -> float:

@@ -33,13 +33,11 @@ from goodsim.text import html_table, number, percent
 
 PATH_LAMS = logarithmic(-3, 3)[::2]
 MOST_SPLITS = 10
-ONLY_ONE_SPLIT = (
-    "There is only one split: the rows have an order, so every split would be the same."
-)
+ONLY_ONE_SPLIT = "There is only one split: the rows have an order, so only the latest are tested."
 SAME_SETTINGS = (
-    "Every split uses the same settings. If they were chosen on this table, as the starting ones "
-    "are, later splits test on rows that helped to choose them, which may favour K_A. With "
-    "tune_all=True, each split tunes every method on its own training rows."
+    "Every split starts from the same settings. If they were chosen on this table, as the first "
+    "ones are, later splits test on rows that helped to choose them, which may favour K_A. "
+    "With tune_all=True, each split tunes every method on its own training rows."
 )
 
 Task = Callable[[], Any]
@@ -123,9 +121,9 @@ class Comparison:
     def tests(self) -> pd.DataFrame:
         """Paired tests of `settings.method` against each rival, with Holm's correction.
 
-        On one split they are exact McNemar tests or, with class weights, sign-flip tests. Over
-        several they are Nadeau and Bengio's corrected t-tests, and `wins` and `losses` count
-        splits, not rows. With class weights, all are about balanced accuracy.
+        On one split they are exact McNemar tests or, with class weights or groups, sign-flip tests.
+        Over several they are Nadeau and Bengio's corrected t-tests, and `wins` and `losses`
+        count splits, not rows. With class weights, all are about balanced accuracy.
         """
         if self.later:
             return repeated_tests(self.repeated, self.subject)

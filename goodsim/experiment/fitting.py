@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,7 @@ from goodsim.models.labels import Labels
 from goodsim.models.tuning.grid_search import Report
 from goodsim.models.tuning.hill_climbing import SEARCH_ROWS
 from goodsim.models.tuning.search import Tuning, fit_calibrated, tune_sllc
-from goodsim.solvers.arrays import Bools, Ints
+from goodsim.solvers.arrays import Ints
 
 # Gets what is being done, and the share of all the work that is behind.
 Progress = Callable[[str, float], object]
@@ -35,7 +35,7 @@ TUNING_SHARE, TESTING_SHARE = 0.6, 0.15
 
 @dataclass(frozen=True)
 class Fitted:
-    """A model of all rows, and how the same settings did on held-out ones."""
+    """A model of all rows, and how one made in the same way did on held-out ones."""
 
     model: SLLC
     tuned: dict[str, Any]
@@ -84,9 +84,11 @@ def fit_for_export(
     about_test = [how_split(labels), *untested_notes(held), *untrained_notes(labels.take(train))]
     if dated := in_apparent_order(dataset):
         with suppress(DataError):  # as when the earlier rows are all of one class
-            split = stratified_split(labels_to_split(dated), seed)
+            in_order = labels_to_split(dated)
+            split = stratified_split(in_order, seed)
             scores = tuning.test(dataset.X, labels, split).scores
-            about_test.append(forward_note(_accuracy(class_codes(scores), labels.take(split[1]))))
+            accuracy = _accuracy(class_codes(scores), labels.take(split[1]))
+            about_test.append(forward_note(accuracy, in_order))
     progress("Refitting on all rows", TUNING_SHARE + TESTING_SHARE)
     if len(train) < SEARCH_ROWS:  # the search has room for more rows, and chooses better on them
         tuning = tune(np.arange(len(dataset.X)))
@@ -103,13 +105,4 @@ def fit_for_export(
 
 
 def _accuracy(predicted: Ints, held: Labels) -> Accuracy:
-    """The accuracy, with an interval that allows for the rows of a group being right together."""
-    is_right: Bools = predicted == held.codes
-    if held.groups is None:
-        return Accuracy.of(is_right)
-    # As many independent rows as would give the same variance, and no fewer than the groups.
-    groups, value = np.unique(held.groups, return_inverse=True)[1], float(is_right.mean())
-    variance = np.sum(np.bincount(groups, is_right - value) ** 2) / len(groups) ** 2
-    n_rows = value * (1 - value) / variance if variance else 0
-    n_rows = round(np.clip(n_rows, groups.max() + 1, len(groups)))
-    return replace(Accuracy.of(np.arange(n_rows) < round(value * n_rows)), value=value)
+    return Accuracy.of(predicted == held.codes, held.groups)

@@ -180,7 +180,7 @@ def describe_run(
         trained,
         settings=stages.settings,
         classes=split.classes,
-        accuracy=Accuracy.of(is_right[split.test]),
+        accuracy=Accuracy.of(is_right[split.test], stages.test_labels.groups),
         balanced_accuracy=class_coverage.balanced_accuracy(
             stages.test_labels, predicted[split.test]
         ),

@@ -45,7 +45,7 @@ class Score:
 
     @property
     def accuracy(self) -> Accuracy:
-        return Accuracy.of(self.correct)
+        return Accuracy.of(self.correct, self.truth.groups)
 
     @property
     def name(self) -> str:

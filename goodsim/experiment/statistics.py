@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.special import bdtr, betaincinv, stdtr, stdtrit
 
-from goodsim.solvers.arrays import Bools, Floats
+from goodsim.solvers.arrays import Bools, Floats, Ints
 from goodsim.text import percent
 
 LEVEL = 0.05
@@ -23,11 +23,14 @@ class Accuracy:
     high: float
 
     @classmethod
-    def of(cls, correct: Bools) -> Self:
-        hits, misses = int(correct.sum()), int((~correct).sum())
-        low = betaincinv(hits, misses + 1, LEVEL / 2) if hits else 0.0
-        high = betaincinv(hits + 1, misses, 1 - LEVEL / 2) if misses else 1.0
-        return cls(hits / len(correct), float(low), float(high))
+    def of(cls, correct: Bools, groups: Ints | None = None) -> Self:
+        """With `groups`, whose rows tend to be right together, the interval is wider."""
+        value = float(correct.mean())
+        n_rows = len(correct) if groups is None else _effective_rows(correct, groups)
+        hits = round(value * n_rows)
+        low = betaincinv(hits, n_rows - hits + 1, LEVEL / 2) if hits else 0.0
+        high = betaincinv(hits + 1, n_rows - hits, 1 - LEVEL / 2) if hits < n_rows else 1.0
+        return cls(value, float(low), float(high))
 
     @property
     def interval(self) -> str:
@@ -35,6 +38,21 @@ class Accuracy:
 
     def __str__(self) -> str:
         return f"{percent(self.value)} ({self.interval})"
+
+
+def sums_by_group(values: Floats, groups: Ints | None) -> Floats:
+    if groups is None:
+        return values
+    return np.bincount(np.unique(groups, return_inverse=True)[1], values)
+
+
+def _effective_rows(correct: Bools, groups: Ints) -> int:
+    """As many independent rows as would give the same variance, and no fewer than the groups."""
+    value = correct.mean()
+    excesses = sums_by_group(correct - value, groups)
+    variance = excesses @ excesses / len(correct) ** 2
+    n_rows = value * (1 - value) / variance if variance else 0
+    return round(np.clip(n_rows, len(excesses), len(correct)))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from goodsim.experiment.scores import RepeatedScore, Score
 from goodsim.experiment.search import LINEAR
-from goodsim.experiment.statistics import LEVEL, holm, mcnemar, sign_flip
+from goodsim.experiment.statistics import LEVEL, holm, mcnemar, sign_flip, sums_by_group
 from goodsim.methods.catalog import REFERENCES
 from goodsim.solvers.arrays import Bools
 from goodsim.text import listing
@@ -34,7 +34,9 @@ def paired_tests(scores: Sequence[Score], subject: str) -> pd.DataFrame:
     for ours, rival in _pairs(scores, subject):
         gains = scores[ours].correct.astype(int) - scores[rival].correct
         wins, losses = int((gains > 0).sum()), int((gains < 0).sum())
-        p = sign_flip(truth.weights * gains) if truth.class_weight else mcnemar(wins, losses)
+        p = mcnemar(wins, losses)
+        if truth.class_weight or truth.groups is not None:
+            p = sign_flip(sums_by_group(truth.weights * gains, truth.groups))
         rows.append((scores[rival].name, wins, losses, p))
         leads.append((truth.weights * gains).sum())
     tests = pd.DataFrame(rows, columns=["rival", "wins", "losses", "p"])

@@ -27,10 +27,10 @@ TRAINING_TENTHS = 7
 # A sample keeps this many rows of each class, or all that it has.
 FEWEST_OF_A_CLASS = 10
 
-# Equal rows are copies if they are this many times as common as chance would make them.
-COPY_RATIO = 20
-# And a table has copies if it has this many times as many such rows as chance would give it.
-TABLE_COPY_RATIO = 8
+# Equal rows are copies if they are COPY_RATIO times as common as chance would make them, or if
+# chance seldom gives such a row twice. But the table must have TABLE_COPY_RATIO times as many of
+# them as chance would give it.
+COPY_RATIO, SELDOM, TABLE_COPY_RATIO = 20, 0.25, 4
 
 # The positions of the rows to fit on, and of the rows held out.
 RowSplit = tuple[Ints, Ints]
@@ -84,21 +84,22 @@ def _copies(labels: Labels, table: pd.DataFrame) -> Ints:
         # The zeros of a category's indicators say no more than its 1 does.
         is_indicator = column.dtype.kind == "f" and column.isin([0, 1]).all()
         expected *= np.where(column == 0, 1.0, shares) if is_indicator else shares
-    is_copy = (counts > 1) & (counts > COPY_RATIO * expected)
-    # Among many rows, a few unlikely ones meet by chance too.
-    n_by_chance = expected[COPY_RATIO * expected < 2].sum()
-    if is_copy.sum() <= TABLE_COPY_RATIO * n_by_chance:
+    is_copy = (counts > 1) & ((expected < SELDOM) | (counts > COPY_RATIO * expected))
+    if is_copy.sum() <= TABLE_COPY_RATIO * expected[expected < SELDOM].sum():
         return rows
     return np.where(is_copy, equal, len(rows) + rows)
 
 
+def which_are_tested(labels: Labels) -> str:
+    if labels.order is None:
+        return "a random 30 % of each class"
+    return "the 30 % whose groups end latest" if labels.has_large_groups else "the latest 30 %"
+
+
 def how_split(labels: Labels) -> str:
     """Say in a sentence how the test rows are chosen."""
-    chosen = "the latest 30 %" if labels.order is not None else "a random 30 % of each class"
-    if labels.order is not None and labels.has_large_groups:
-        chosen = "the 30 % whose groups end latest"
     whole = "" if labels.groups is None else ", with each group or set of copies kept together"
-    return f"The test rows are {chosen}{whole}."
+    return f"The test rows are {which_are_tested(labels)}{whole}."
 
 
 def stratified_split(labels: Labels, seed: int) -> RowSplit:

@@ -138,6 +138,7 @@ def _later_splits(stages: Stages) -> list[LaterSplit]:
     key = scores_key(stages)
     if key not in st.session_state.get("later splits", {}):
         st.session_state["later splits"] = {key: []}
+        st.session_state.pop("wanted splits", None)  # a stop was about other settings
     return st.session_state["later splits"][key]
 
 

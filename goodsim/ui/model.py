@@ -80,7 +80,8 @@ def _headline(stages: Stages) -> None:
 def _forward_note(stages: Stages) -> str:
     with suppress(DataError):  # as when the earlier rows are all of one class
         if dated := in_apparent_order(stages.dataset):
-            return class_coverage.forward_note(run_stages(Stages(dated, stages.settings)).accuracy)
+            later = Stages(dated, stages.settings, stages.cache, catalog=stages.catalog)
+            return class_coverage.forward_note(run_stages(later).accuracy, later.split.labels)
     return ""
 
 

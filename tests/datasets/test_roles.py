@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from goodsim import DataError, Dataset, Settings, load_dataset, load_model, read_dataset
+from goodsim import DataError, Dataset, Settings, compare, load_dataset, load_model, read_dataset
 from goodsim.cli import commands
 from goodsim.experiment.stages import Stages
 from goodsim.models.columns.table_input import column_encoder
@@ -137,6 +137,12 @@ def test_groups_reach_a_sample_the_cache_and_the_study_but_no_bundled_set():
     assert Stages(load_dataset("breast"), Settings()).split.labels.groups is None
 
 
+def test_one_split_of_few_subjects_gives_no_false_finding_and_a_wide_interval():
+    result = compare(Dataset(TABLE, CLASSES, groups=SUBJECTS), Settings(sigma=0.1, beta=0.001))
+    assert set(result.tests["verdict"]) == {"cannot tell"}
+    assert (result.table["high"] - result.table["low"]).min() > 0.35
+
+
 def test_a_link_carries_the_answers():
     plain = Upload("t.csv", content(who=SUBJECTS % 7, when=DAYS))
     answered = plain.reread(groups="who", order="when")
@@ -153,7 +159,9 @@ def test_fit_prints_a_score_that_holds(tmp_path):
     assert high - low > 35  # twelve subjects are tested, and not sixty independent rows
     assert "kept together" in printed
     assert "If new rows will come later, give --order when" in printed
-    assert re.search(r"Trained on the earlier rows, it gets [\d.]+ %", printed)
+    assert re.search(
+        r"Tested instead on the 30 % whose groups end latest, it gets [\d.]+ %", printed
+    )
     printed = CliRunner().invoke(commands, [*command, "--order", "when"]).output
     assert "The test rows are the 30 % whose groups end latest" in printed
     assert '"order": "when"' in column_encoder(load_model(tmp_path / "model")).reading

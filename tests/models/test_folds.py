@@ -89,6 +89,10 @@ def test_a_few_rare_rows_that_meet_by_chance_are_no_copies():
     table = pd.DataFrame(np.random.RandomState(0).choice(list("abcd"), (400, 6)))
     assert table.duplicated().sum() > 10
     assert folds.with_copies_grouped(labelled(np.arange(400) % 2), table).groups is None
+    pasted = folds.with_copies_grouped(
+        labelled(np.arange(500) % 2), pd.concat([table, table[:100]])
+    )
+    assert (pasted.groups[:100] == pasted.groups[400:]).all()
 
 
 def test_a_few_copies_move_no_other_row_to_another_fold():
