@@ -163,6 +163,23 @@ def _names_subjects(values: pd.Series, y: pd.Series) -> bool:
     return bool(n_changes > 0.5 * at_random * n_values or sizes.std() < 0.1 * sizes.mean())
 
 
+def subjects_in(table: pd.DataFrame, y: Ints) -> pd.Series | None:
+    """The column that plainly names subjects, if any, in a table that was given no groups."""
+    table, labels = table.reset_index(drop=True), pd.Series(y)
+    for _, values in table.items():
+        kind = pd.api.types.infer_dtype(values)
+        if kind == "integer":
+            values = values.astype(float)
+        if kind in ("integer", "string", "categorical") and _names_subjects(values, labels):
+            warn(
+                f"Column {values.name!r} seems to name subjects, whose rows are kept together in "
+                "every split. Leave it out of X and give it as groups. Or, if new rows will have "
+                "these same values, give groups=range(len(X))."
+            )
+            return values
+    return None
+
+
 def time_ranks(order: pd.Series) -> Ints:
     """Rank numbers or dates from the earliest. Text must have one order, however it is read."""
     if order.isna().any():

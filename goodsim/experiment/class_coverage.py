@@ -50,7 +50,11 @@ def balanced_accuracy(truth: Labels, predicted: Ints) -> float:
 def notes(stages: Stages, predicted: Ints | None = None) -> list[str]:
     """List the caveats of a test accuracy. `predicted` has a class for each test row."""
     truth, labels = stages.test_labels, stages.split.labels
-    caveats = untested_notes(truth) + untrained_notes(stages.training_labels)
+    caveats = [
+        *stages.split.notes,
+        *untested_notes(truth),
+        *untrained_notes(stages.training_labels),
+    ]
     if labels.groups is not None or labels.order is not None:
         caveats.append(how_split(labels))
     if not favours_rare(stages.dataset):

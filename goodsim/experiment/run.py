@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
-from goodsim.datasets.dataset import Dataset
+from goodsim.datasets.dataset import Dataset, in_apparent_order
+from goodsim.errors import DataError
 from goodsim.experiment import class_coverage
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages, Trained
@@ -141,7 +143,17 @@ def run(dataset: Dataset, settings: Settings | None = None, *, similarity: Any =
     1.0
     """
     with long_call("Running"):
-        return run_stages(subject_stages(dataset, settings, similarity))
+        result = run_stages(stages := subject_stages(dataset, settings, similarity))
+        return replace(result, notes=(*result.notes, *forward_notes(stages)))
+
+
+def forward_notes(stages: Stages) -> list[str]:
+    """Give the accuracy on the latest rows, if the table only seems to be in time order."""
+    with suppress(DataError):  # as when the earlier rows are all of one class
+        if dated := in_apparent_order(stages.dataset):
+            later = Stages(dated, stages.settings, stages.cache, catalog=stages.catalog)
+            return [class_coverage.forward_note(run_stages(later).accuracy, later.split.labels)]
+    return []
 
 
 def subject_stages(dataset: Dataset, settings: Settings | None, similarity: Any) -> Stages:

@@ -11,7 +11,7 @@ from goodsim.datasets.dataset import Dataset, whole_of
 from goodsim.datasets.roles import time_ranks
 from goodsim.errors import DataError, collect_notes
 from goodsim.models.columns.encoding import ColumnEncoder
-from goodsim.models.folds import RowSplit, with_copies_grouped
+from goodsim.models.folds import RowSplit, groups_of, with_copies_grouped
 from goodsim.models.labels import Labels
 from goodsim.models.validation import encode_classes
 from goodsim.solvers.arrays import Floats, Ints
@@ -26,6 +26,7 @@ class Split:
     encoder: ColumnEncoder
     train: Ints
     test: Ints
+    notes: tuple[str, ...] = ()  # of any groups that were guessed
 
     @property
     def signs(self) -> Floats:
@@ -47,11 +48,12 @@ class Split:
 
 def split_dataset(dataset: Dataset, split_rows: Callable[[Labels], RowSplit]) -> Split:
     """Split the rows by a function of `models.folds`, and encode them as the training rows say."""
-    table, labels = dataset.X, labels_to_split(dataset)
+    with collect_notes() as notes:
+        table, labels = dataset.X, labels_to_split(dataset)
     train, test = map(np.sort, split_rows(labels))
     encoder = ColumnEncoder.fit(table.iloc[train])
     with collect_notes():  # a category met only among test rows is to be expected
-        return Split(encoder.transform(table), labels, encoder, train, test)
+        return Split(encoder.transform(table), labels, encoder, train, test, tuple(notes))
 
 
 def labels_of(dataset: Dataset) -> Labels:
@@ -70,4 +72,5 @@ def labels_to_split(dataset: Dataset) -> Labels:
     if isinstance(whole_of(dataset), BundledDataset):  # these keep the paper's protocol
         return labels
     order = None if dataset.order is None else time_ranks(dataset.order)
-    return replace(with_copies_grouped(labels, dataset.X, dataset.groups), order=order)
+    groups = groups_of(dataset.X, labels, dataset.groups)
+    return replace(with_copies_grouped(labels, dataset.X, groups), order=order)

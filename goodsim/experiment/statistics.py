@@ -43,7 +43,7 @@ class Accuracy:
 def sums_by_group(values: Floats, groups: Ints | None) -> Floats:
     if groups is None:
         return values
-    return np.bincount(np.unique(groups, return_inverse=True)[1], values)
+    return np.bincount(np.unique(groups, return_inverse=True)[1], values).astype(float)
 
 
 def _effective_rows(correct: Bools, groups: Ints) -> int:

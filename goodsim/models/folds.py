@@ -17,7 +17,9 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedKFold, check_cv
 from sklearn.utils import check_random_state
 
+from goodsim.datasets.roles import subjects_in
 from goodsim.errors import DataError
+from goodsim.models.columns.encoding import READING
 from goodsim.models.labels import Labels
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.sampling import stratified_order
@@ -32,8 +34,20 @@ FEWEST_OF_A_CLASS = 10
 # them as chance would give it.
 COPY_RATIO, SELDOM, TABLE_COPY_RATIO = 20, 0.25, 4
 
+# Groups that last for this share of a table's period cannot be parted in time.
+LONG_SPAN = 0.2
+
 # The positions of the rows to fit on, and of the rows held out.
 RowSplit = tuple[Ints, Ints]
+
+
+def groups_of(table: pd.DataFrame | None, labels: Labels, groups: Any) -> Any:
+    """The user's groups, or else those that the table shows. A file's reader has looked already."""
+    if isinstance(groups, str):
+        raise DataError(f"groups needs a value for each row: give X.pop({groups!r}).")
+    if groups is not None or table is None or READING in table.attrs:
+        return groups
+    return subjects_in(table, labels.codes)
 
 
 def with_copies_grouped(labels: Labels, table: Any, groups: Any = None) -> Labels:
@@ -99,7 +113,16 @@ def which_are_tested(labels: Labels) -> str:
 def how_split(labels: Labels) -> str:
     """Say in a sentence how the test rows are chosen."""
     whole = "" if labels.groups is None else ", with each group or set of copies kept together"
-    return f"The test rows are {which_are_tested(labels)}{whole}."
+    sentence = f"The test rows are {which_are_tested(labels)}{whole}."
+    if labels.order is None or labels.groups is None:
+        return sentence
+    times = pd.Series(labels.order).groupby(labels.groups)
+    if (times.max() - times.min()).mean() < LONG_SPAN * np.ptp(labels.order):
+        return sentence
+    return (
+        f"{sentence} The groups overlap in time, so this tests on new groups, and not on the "
+        "future. For that, give no groups."
+    )
 
 
 def stratified_split(labels: Labels, seed: int) -> RowSplit:

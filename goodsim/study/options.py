@@ -92,6 +92,11 @@ class Options:
                 way_out = naming if table is given else "Rename one"
                 raise DataError(f"Two datasets are named {name!r}. {way_out}.")
             tables[name] = table
+            if table.order is not None:
+                warn(
+                    f"{name}: each split tests on the latest 20 to 40 % of the rows. Those "
+                    "overlap, so the standard errors are too small."
+                )
         return tables
 
     def _loaded(self, given: str) -> tuple[str, Dataset]:

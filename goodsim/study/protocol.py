@@ -103,6 +103,8 @@ def random_split(job: SplitJob) -> tuple[Split, int]:
     random = np.random.RandomState([job.settings.seed, job.index])
     n_rows, shape = len(job.dataset.X), paper.SHAPES.get(job.name, (0, 0))
     n_train = shape[0] if sum(shape[:2]) == n_rows else None
+    if job.dataset.order is not None:  # or every split would be the same
+        n_train = round(random.uniform(0.6, 0.8) * n_rows)
     split = split_dataset(job.dataset, lambda labels: unstratified_split(labels, random, n_train))
     return split, int(random.randint(2**31))
 

@@ -1,15 +1,11 @@
 """The Model page: where the classifier errs. `scoring` and `downloads` offer its files."""
 
-from contextlib import suppress
-
 import numpy as np
 import streamlit as st
 
-from goodsim.datasets.dataset import in_apparent_order
-from goodsim.errors import DataError
 from goodsim.experiment import class_coverage, performance
 from goodsim.experiment.reliability import reliability
-from goodsim.experiment.run import run_stages
+from goodsim.experiment.run import forward_notes, run_stages
 from goodsim.experiment.stages import Stages
 from goodsim.models.folds import how_split
 from goodsim.plot import performance_charts as draw
@@ -74,15 +70,7 @@ def _headline(stages: Stages) -> None:
         "Landmarks": (str(result.n_landmarks), f"of {len(stages.split.train):,} training points"),
     }
     widgets.headline_numbers(figures)
-    widgets.paragraph(f"{how_split(stages.split.labels)} {_forward_note(stages)}".strip())
-
-
-def _forward_note(stages: Stages) -> str:
-    with suppress(DataError):  # as when the earlier rows are all of one class
-        if dated := in_apparent_order(stages.dataset):
-            later = Stages(dated, stages.settings, stages.cache, catalog=stages.catalog)
-            return class_coverage.forward_note(run_stages(later).accuracy, later.split.labels)
-    return ""
+    widgets.paragraph(" ".join([how_split(stages.split.labels), *forward_notes(stages)]))
 
 
 def _missed_classes(stages: Stages) -> None:

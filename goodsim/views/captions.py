@@ -131,9 +131,11 @@ def _accuracies_over_splits(result: Comparison) -> str:
     tests = result.tests
     closest = tests.loc[tests["difference"].idxmin()]
     lead, rival = 100 * closest["difference"], in_a_sentence(closest["rival"])
+    is_of_neighbors = closest["rival"].endswith(NEIGHBORS)
+    subject = f"{result.subject} ({NEIGHBORS})" if is_of_neighbors else result.subject
     standing = f"{abs(lead):.1f} points {'ahead of' if lead > 0 else 'behind'}"
     return (
-        f"On average, {result.subject} is {standing if lead else 'level with'} its strongest "
+        f"On average, {subject} is {standing if lead else 'level with'} its strongest "
         f"rival, {rival}: it wins {closest['wins']} of {result.n_splits} splits and loses "
         f"{closest['losses']}. "
         "Left: a dot for each split, and their mean. Right: the mean lead, with its 95 % interval; "

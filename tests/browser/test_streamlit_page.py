@@ -83,6 +83,7 @@ def look_everywhere(visitor, address):
         visitor.go(name)
     visitor.upload("new.csv", b"x1,x2\n0,1\n1,0\n")
     visitor.go("Compare")
+    visitor.click("Add more splits")
     page.get_by_test_id("stSidebarHeader").hover()
     page.get_by_test_id("stSidebarCollapseButton").click()
     page.get_by_test_id("stExpandSidebarButton").wait_for()

@@ -8,7 +8,17 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from goodsim import DataError, Dataset, Settings, compare, load_dataset, load_model, read_dataset
+from goodsim import (
+    SLLCCV,
+    DataError,
+    Dataset,
+    Settings,
+    compare,
+    load_dataset,
+    load_model,
+    read_dataset,
+    run,
+)
 from goodsim.cli import commands
 from goodsim.experiment.stages import Stages
 from goodsim.models.columns.table_input import column_encoder
@@ -141,6 +151,23 @@ def test_one_split_of_few_subjects_gives_no_false_finding_and_a_wide_interval():
     result = compare(Dataset(TABLE, CLASSES, groups=SUBJECTS), Settings(sigma=0.1, beta=0.001))
     assert set(result.tests["verdict"]) == {"cannot tell"}
     assert (result.table["high"] - result.table["low"]).min() > 0.35
+
+
+def test_subjects_in_a_data_frame_are_kept_together_too():
+    X = TABLE.assign(who=[f"s{each}" for each in SUBJECTS])
+    result = run(Dataset(X, CLASSES), Settings(sigma=0.25, beta=0.001, n_components="all"))
+    assert result.accuracy.low < 0.5
+    assert "'who' seems to name subjects" in " ".join(result.notes)
+    with pytest.warns(UserWarning, match="'who' seems to name subjects"):
+        assert SLLCCV().fit(X, CLASSES).best_score_ < 0.75
+    assert SLLCCV().fit(X, CLASSES, groups=range(200)).best_score_ > 0.95
+
+
+def test_a_run_says_what_its_split_leaves_open():
+    dated = read_dataset(io.BytesIO(content(when=DAYS, site=np.arange(200) % 6)))
+    assert "Tested instead on the latest 30 %" in " ".join(run(dated, Settings()).notes)
+    both = Dataset(TABLE, CLASSES, groups=np.arange(200) % 6, order=np.arange(200))
+    assert "The groups overlap in time" in " ".join(run(both, Settings()).notes)
 
 
 def test_a_link_carries_the_answers():

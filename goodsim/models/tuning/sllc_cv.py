@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from goodsim import rules
 from goodsim.errors import DataError, collect_notes
 from goodsim.models.classifiers.sllc import SLLC, BaseSLLC, has_probabilities
-from goodsim.models.folds import folds_from_cv, folds_within, with_copies_grouped
+from goodsim.models.folds import folds_from_cv, folds_within, groups_of, with_copies_grouped
 from goodsim.models.tuning.hill_climbing import BETAS
 from goodsim.models.tuning.search import tune_sllc
 from goodsim.models.tuning.trials import Trial
@@ -130,6 +130,7 @@ class SLLCCV(BaseSLLC):
         with collect_notes():  # the final fit reads the table again, and warns then
             rows, labels = self._rows_and_labels(X, y, sample_weight)
         if groups is not None or isinstance(self.cv, Integral):  # a user's own folds ignore copies
+            groups = groups_of(named_table(X), labels, groups)
             labels = with_copies_grouped(labels, rows, groups)
         every_label = self.classes_[labels.codes]
         shared = {name: getattr(self, name) for name in SLLC._rules if hasattr(self, name)}
