@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC, LinearSVC
 
 from benchmarks.common import duration, print_header, print_row, timed
-from goodsim import LMNN, SLLC, SLLCCV
+from goodsim import LMNN, SLLC, SLLCCV, ExemplarClassifier
 from goodsim.rules import PENALTY_NAMES
 from goodsim.solvers.arrays import Bools, Floats
 
@@ -26,6 +26,8 @@ CASES = [
     ("SLLCCV", 100_000),
     ("Nystroem + LinearSVC", 100_000),
     ("SLLC", 1_000_000),
+    ("ExemplarClassifier", 20_000),
+    ("ExemplarClassifier", 1_000_000),
     ("Nystroem + LinearSVC", 1_000_000),
     ("LMNN", 10_000),
 ]
@@ -46,6 +48,7 @@ def _measure(name: str, n_rows: int) -> list[str]:
     (X, y), (X_test, y_test) = synthetic_rows(n_rows, width, 1), synthetic_rows(TEST_ROWS, width, 2)
     approximate = make_pipeline(Nystroem(n_components=60, random_state=0), LinearSVC())
     models = {"SLLC": SLLC(), "SLLCCV": SLLCCV(), "SVC": SVC(), "LMNN": LMNN(), **WITH_PENALTY}
+    models["ExemplarClassifier"] = ExemplarClassifier()
     fitted, seconds = timed(lambda: models.get(name, approximate).fit(X, y), 1)
     model = getattr(fitted, "best_estimator_", fitted)
     # Linux's figure for this process alone; getrusage would count the parent's too.

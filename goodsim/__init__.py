@@ -12,6 +12,7 @@ from goodsim.experiment.settings import Settings
 from goodsim.io.model_file import load_model, save_model
 from goodsim.io.reading.reader import read_dataset
 from goodsim.methods.own import Method
+from goodsim.models.classifiers.exemplars import ExemplarClassifier
 from goodsim.models.classifiers.landmarks import LandmarkClassifier
 from goodsim.models.classifiers.neighbors import SimilarityNeighborsClassifier
 from goodsim.models.classifiers.sllc import SLLC
@@ -35,6 +36,7 @@ __all__ = [
     "BilinearSimilarity",
     "DataError",
     "Dataset",
+    "ExemplarClassifier",
     "IdentitySimilarity",
     "KernelEmbedding",
     "LandmarkClassifier",

@@ -149,6 +149,8 @@ BILINEAR = {
 }
 LMNN = {"n_neighbors": whole_number(1), "push_weight": SHARE, "ridge": NOT_NEGATIVE}
 BETA_OR_AUTO = Rule(f"{POSITIVE.wanted} or 'auto'", POSITIVE.or_word("auto").accepts)
+LANDMARKS = whole_number(2, 512)
+LANDMARKS_OR_AUTO = Rule(f"{LANDMARKS.wanted} or 'auto'", LANDMARKS.or_word("auto").accepts)
 SLLC = EMBEDDING | BILINEAR | {"lam": POSITIVE, "class_weight": CLASS_WEIGHT}
 
 

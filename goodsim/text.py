@@ -37,6 +37,11 @@ def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 
 
+def file_size(n_bytes: float) -> str:
+    """Format a number of bytes as 2.1 kB or 35 MB."""
+    return f"{number(n_bytes / 1e3, 2)} kB" if n_bytes < 995e3 else f"{number(n_bytes / 1e6, 2)} MB"
+
+
 def listing(items: list[str]) -> str:
     """Join items as “a, b and c”."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -18,19 +18,22 @@ from goodsim.cli.failures import failures_explained
 from goodsim.cli.progress import shown_progress
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError, collect_notes, warn
-from goodsim.experiment.fitting import Fitted, fit_for_export
+from goodsim.experiment.fitting import Fitted, exemplars_for_export, fit_for_export
 from goodsim.experiment.split import labels_of
 from goodsim.files import as_csv, check_writable, write_atomically
-from goodsim.io.model_file import load_model, save_model
+from goodsim.io.explaining import columns_relied_on, landmark_table
+from goodsim.io.model_file import METHODS, load_model, model_bytes
 from goodsim.io.predicting import predict_file
 from goodsim.io.reading.reader import read_dataset
+from goodsim.models.classifiers.fitted_arrays import Model, rows_held
 from goodsim.models.classifiers.sllc import SLLC
 from goodsim.models.columns.encoding import ColumnEncoder
 from goodsim.models.columns.table_input import column_encoder
 from goodsim.models.validation import check_parameters
-from goodsim.rules import PENALTY_NAMES, SEED
-from goodsim.text import count, first_few, number, percent
+from goodsim.rules import LANDMARKS_OR_AUTO, PENALTY_NAMES, SEED, one_of
+from goodsim.text import cell, count, file_size, first_few, number, percent, shortened
 
+LONGEST_CELL = 24
 NOT_CSV = (".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".arff", ".json", ".gz", ".zip")
 File = Annotated[
     Path, typer.Argument(help="Delimited text, a workbook, Parquet, ARFF, Orange or LIBSVM.")
@@ -78,28 +81,49 @@ def _print_notes(notes: list[str] | tuple[str, ...]) -> None:
         typer.echo(f"Note: {note}", err=True)
 
 
+def _k_a_flag(about: str, metavar: str | None = None) -> Any:
+    panel = "Only for K_A, which any of these chooses"
+    return typer.Option(help=about, metavar=metavar, rich_help_panel=panel)
+
+
+def _chosen_method(method: str | None, of_k_a: dict[str, Any], landmarks: str | None) -> str:
+    """K_M, unless K_A or one of its options is given."""
+    own = [name for name, value in of_k_a.items() if value is not None]
+    chosen = (method or ("K_A" if own else "K_M")).upper()
+    one_of(*METHODS).check("--method", chosen)
+    if own and chosen == "K_M":
+        flag = own[0].removeprefix("n_").replace("_", "-")
+        raise DataError(f"--{flag} is an option of K_A, and not of K_M. Leave one of them out.")
+    if landmarks is not None and chosen == "K_A":
+        raise DataError("--landmarks is an option of K_M. Leave out --method and K_A's options.")
+    return chosen
+
+
 def fit(
     context: typer.Context,
     file: File,
     out: Annotated[Path, typer.Option(metavar="MODEL", help="Where to save the model.")],
-    sigma: Annotated[float | None, typer.Option(help="Kernel width σ. Tuned if not given.")] = None,
-    kernel: Annotated[
-        str | None, typer.Option(help="gaussian, or none to work on the columns themselves.")
+    method: Annotated[
+        str | None,
+        typer.Option(
+            metavar="K_M|K_A", help="A few real rows (the default), or the paper's model."
+        ),
     ] = None,
+    landmarks: Annotated[
+        str | None, typer.Option(metavar="N|auto", help="How many rows K_M keeps.")
+    ] = None,
+    sigma: Annotated[float | None, _k_a_flag("Kernel width σ. Tuned if not given.")] = None,
+    kernel: Annotated[str | None, _k_a_flag("gaussian, or none to work on the columns.")] = None,
     penalty: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help=f"What β is the price of: {', '.join(PENALTY_NAMES)}."),
+        str | None, _k_a_flag(f"What β is the price of: {', '.join(PENALTY_NAMES)}.", "NAME")
     ] = None,
-    beta: Annotated[float | None, typer.Option(help="Penalty β. Tuned if not given.")] = None,
-    gamma: Annotated[float | None, typer.Option(help="Margin γ. It acts through β.")] = None,
-    tau: Annotated[float | None, typer.Option(help="Reasonable share τ.")] = None,
-    lam: Annotated[float | None, typer.Option(help="Sparsity λ.")] = None,
-    components: Annotated[
-        str | None, typer.Option(metavar="N|all", help="Kernel components to keep.")
-    ] = None,
+    beta: Annotated[float | None, _k_a_flag("Penalty β. Tuned if not given.")] = None,
+    gamma: Annotated[float | None, _k_a_flag("Margin γ. It acts through β.")] = None,
+    tau: Annotated[float | None, _k_a_flag("Reasonable share τ.")] = None,
+    lam: Annotated[float | None, _k_a_flag("Sparsity λ.")] = None,
+    components: Annotated[str | None, _k_a_flag("Kernel components to keep.", "N|all")] = None,
     attribute_scaling: Annotated[
-        str | None,
-        typer.Option(metavar="range|robust", help="How to scale the columns. Tuned if not given."),
+        str | None, _k_a_flag("How to scale the columns. Tuned if not given.", "range|robust")
     ] = None,
     balanced: Annotated[bool, typer.Option("--balanced", help="Weigh classes equally.")] = False,
     seed: Annotated[int, typer.Option(help="Draws the held-out rows.")] = 0,
@@ -117,20 +141,25 @@ def fit(
     missing: flags.Missing = None,
     percent: flags.Percent = None,
 ) -> None:
-    """Tune on 70 % of the rows, test on the rest, and save a model refitted on all of them."""
+    """Fit on 70 % of the rows, test on the rest, and save a model refitted on all of them."""
     options = {"sigma": sigma, "beta": beta, "gamma": gamma, "tau": tau, "lam": lam}
-    given: dict[str, Any] = options | {
+    of_k_a: dict[str, Any] = options | {
         "kernel": kernel,
         "penalty": penalty,
         "attribute_scaling": attribute_scaling,
         "n_components": _whole_number_or_word(components),
+    }
+    given: dict[str, Any] = of_k_a | {
+        "n_landmarks": _whole_number_or_word(landmarks),
         "class_weight": "balanced" if balanced else None,
     }
     given = {name: value for name, value in given.items() if value is not None}
     with failures_explained(out), collect_notes() as notes:
         _check_target(out, file)
         SEED.check("--seed", seed)
-        check_parameters(SLLC().set_params(**given))
+        method = _chosen_method(method, of_k_a, landmarks)
+        LANDMARKS_OR_AUTO.check("--landmarks", given.get("n_landmarks", "auto"))
+        check_parameters(METHODS[method](**given))
         data = read_dataset(
             file, label, threshold=threshold, **flags.reading_options(context).given
         )
@@ -144,12 +173,31 @@ def fit(
         )
         n_printed = len(notes)
         with shown_progress() as progress:
-            fitted = fit_for_export(data, seed, given, progress)
-        save_model(fitted.model, out)
+            export = fit_for_export if method == "K_A" else exemplars_for_export
+            fitted = export(data, seed, given, progress)
+        write_atomically(out, content := model_bytes(fitted.model))
     _print_notes(notes[n_printed:])
-    for line in _results(fitted):
+    for line in (*_results(fitted), *_what_it_rests_on(fitted.model)):
         say(line)
-    say(f"Saved {out}, refitted on all rows, with {count(fitted.model.n_landmarks_, 'landmark')}.")
+    say(
+        f"Saved {out} ({file_size(len(content))}), refitted on all rows, with "
+        f"{count(fitted.model.n_landmarks_, 'landmark')}. The file holds "
+        f"{rows_held(fitted.model):,} of the {len(data.X):,} training rows."
+    )
+
+
+def _what_it_rests_on(model: Model) -> Iterator[str]:
+    if isinstance(model, SLLC):
+        if (model.kernel, model.penalty) == ("none", "sparse"):
+            yield f"Columns with a row in A: {first_few(_selected_columns(model), 20) or 'none'}."
+        return
+    table = landmark_table(model)
+    texts = table.map(lambda value: shortened(cell(value), LONGEST_CELL))
+    texts.iloc[:, 2] = [number(weight) for weight in table.iloc[:, 2]]
+    some = ", in the columns that matter most" if table.shape[1] - 3 < model.n_features_in_ else ""
+    yield f"\nA row is classified by how much it resembles these landmarks{some}:"
+    yield texts.rename(columns=lambda name: shortened(name, LONGEST_CELL)).to_string(index=False)
+    yield f"{columns_relied_on(model)}\n"
 
 
 def _results(fitted: Fitted) -> Iterator[str]:
@@ -166,8 +214,6 @@ def _results(fitted: Fitted) -> Iterator[str]:
         f"{percent(fitted.baseline)}."
     )
     yield from fitted.about_test
-    if (model.kernel, model.penalty) == ("none", "sparse"):
-        yield f"Columns with a row in A: {first_few(_selected_columns(model), 20) or 'none'}."
     if not model.class_weight and fitted.balanced_accuracy < fitted.accuracy.value - 0.1:
         yield "Small classes are often missed: --balanced weighs the classes equally."
 
@@ -179,6 +225,9 @@ def predict(
     out: Annotated[Path | None, typer.Option(metavar="CSV", help="Else standard output.")] = None,
     probability: Annotated[
         bool, typer.Option("--probability", help="Add each class's probability.")
+    ] = False,
+    because: Annotated[
+        bool, typer.Option("--because", help="Add the landmarks that voted most, and their shares.")
     ] = False,
     header: flags.Header = None,
     separator: flags.Separator = None,
@@ -192,7 +241,8 @@ def predict(
     with failures_explained(out), collect_notes() as notes:
         _check_target(out, model, file)
         options = flags.reading_options(context)
-        content = as_csv(predict_file(load_model(model), file, options, probability=probability))
+        added = {"probability": probability, "because": because}
+        content = as_csv(predict_file(load_model(model), file, options, **added))
         if out:
             write_atomically(out, content)
             if out.suffix.lower() in NOT_CSV:

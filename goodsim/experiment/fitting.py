@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from goodsim import rules
-from goodsim.datasets.dataset import Dataset, in_apparent_order
-from goodsim.errors import DataError
+from goodsim.datasets.dataset import Dataset, FileDataset, in_apparent_order
+from goodsim.errors import DataError, collect_notes
 from goodsim.experiment.class_coverage import (
     balanced_accuracy,
     forward_note,
@@ -20,8 +20,10 @@ from goodsim.experiment.settings import Settings
 from goodsim.experiment.split import labels_to_split
 from goodsim.experiment.statistics import Accuracy
 from goodsim.models.classifiers.calibration import class_codes
+from goodsim.models.classifiers.exemplars import ExemplarClassifier
+from goodsim.models.classifiers.fitted_arrays import Model
 from goodsim.models.classifiers.sllc import SLLC
-from goodsim.models.folds import how_split, stratified_split
+from goodsim.models.folds import RowSplit, how_split, stratified_split
 from goodsim.models.labels import Labels
 from goodsim.models.tuning.grid_search import Report
 from goodsim.models.tuning.hill_climbing import SEARCH_ROWS
@@ -37,7 +39,7 @@ TUNING_SHARE, TESTING_SHARE = 0.6, 0.15
 class Fitted:
     """A model of all rows, and how one made in the same way did on held-out ones."""
 
-    model: SLLC
+    model: Model
     tuned: dict[str, Any]
     accuracy: Accuracy
     balanced_accuracy: float
@@ -65,7 +67,7 @@ def calibrated_model(dataset: Dataset, settings: Settings) -> SLLC:
 def fit_for_export(
     dataset: Dataset, seed: int, given: dict[str, Any], progress: Progress = lambda *_: None
 ) -> Fitted:
-    """Tune what is not `given`, test on held-out rows, then refit on all of them."""
+    """Tune what is not `given` of an `SLLC`, test on held-out rows, then refit on all of them."""
     labels = labels_to_split(dataset).viewed_with(None, given.get("class_weight"))
     train, test = stratified_split(labels, seed)
 
@@ -76,32 +78,64 @@ def fit_for_export(
             template, table, labels.take(rows), fixed=given, n_final_rows=n_rows, report=report
         )
 
+    def predict(split: RowSplit) -> Ints:
+        return class_codes(tuning.test(dataset.X, labels, split).scores)
+
     progress("Tuning", 0.0)
     tuning = tune(train, lambda share: progress("Tuning", TUNING_SHARE * share))
     progress("Testing on held-out rows", TUNING_SHARE)
     tested = tuning.test(dataset.X, labels, (train, test))
-    predicted, held = class_codes(tested.scores), labels.take(test)
-    about_test = [how_split(labels), *untested_notes(held), *untrained_notes(labels.take(train))]
-    if dated := in_apparent_order(dataset):
-        with suppress(DataError):  # as when the earlier rows are all of one class
-            in_order = labels_to_split(dated)
-            split = stratified_split(in_order, seed)
-            scores = tuning.test(dataset.X, labels, split).scores
-            accuracy = _accuracy(class_codes(scores), labels.take(split[1]))
-            about_test.append(forward_note(accuracy, in_order))
+    results = _results(dataset, labels, seed, class_codes(tested.scores), predict)
     progress("Refitting on all rows", TUNING_SHARE + TESTING_SHARE)
     if len(train) < SEARCH_ROWS:  # the search has room for more rows, and chooses better on them
         tuning = tune(np.arange(len(dataset.X)))
         tested = tuning.test(dataset.X, labels, (train, test))  # only to calibrate on
-    return Fitted(
-        tuning.refit(dataset.X, dataset.y, tested),
-        tuning.parameters,
-        _accuracy(predicted, held),
-        balanced_accuracy(held, predicted),
-        float(np.mean(held.codes == labels.take(train).commonest)),
-        len(test),
-        about_test,
-    )
+    return Fitted(tuning.refit(dataset.X, dataset.y, tested), tuning.parameters, *results)
+
+
+def fitted_exemplars(model: ExemplarClassifier, dataset: Dataset) -> ExemplarClassifier:
+    """Fit the model on every row, and give its landmarks their lines in any file."""
+    model.fit(dataset.X, dataset.y, groups=dataset.groups)
+    if isinstance(dataset, FileDataset):
+        model.landmark_lines_ = dataset.lines.to_numpy(int)[model.landmark_indices_]
+    return model
+
+
+def exemplars_for_export(
+    dataset: Dataset, seed: int, given: dict[str, Any], progress: Progress = lambda *_: None
+) -> Fitted:
+    """Test an `ExemplarClassifier` on held-out rows, then fit one on all of them."""
+    labels, model = labels_to_split(dataset), ExemplarClassifier(**given, random_state=seed)
+
+    def predict(split: RowSplit) -> Ints:
+        train, test = (dataset.X.iloc[rows] for rows in split)
+        training = labels.take(split[0])
+        with collect_notes():  # the final fit warns of its own
+            return model.fit(train, training.codes, groups=training.groups).predict(test)
+
+    progress("Testing on held-out rows", 0.0)
+    results = _results(dataset, labels, seed, predict(stratified_split(labels, seed)), predict)
+    progress("Refitting on all rows", 0.5)
+    return Fitted(fitted_exemplars(model, dataset), {}, *results)
+
+
+def _results(
+    dataset: Dataset,
+    labels: Labels,
+    seed: int,
+    predicted: Ints,
+    predict: Callable[[RowSplit], Ints],
+) -> tuple[Accuracy, float, float, int, list[str]]:
+    """Judge the classes `predicted` for the seed's test rows, as `Fitted` holds that."""
+    training, held = map(labels.take, stratified_split(labels, seed))
+    about = [how_split(labels), *untested_notes(held), *untrained_notes(training)]
+    if dated := in_apparent_order(dataset):
+        with suppress(DataError):  # as when the earlier rows are all of one class
+            split = stratified_split(in_order := labels_to_split(dated), seed)
+            about.append(forward_note(_accuracy(predict(split), labels.take(split[1])), in_order))
+    baseline = float(np.mean(held.codes == training.commonest))
+    accuracies = _accuracy(predicted, held), balanced_accuracy(held, predicted)
+    return *accuracies, baseline, len(predicted), about
 
 
 def _accuracy(predicted: Ints, held: Labels) -> Accuracy:

@@ -96,7 +96,7 @@ def linear_score(
         stages.test_labels,
         int(classifier.sizes[0]),
         mapped.seconds + trained.seconds,
-        stages.settings.lam,
+        None if method.own_classifier else stages.settings.lam,
         (*notes, *trained.notes, *classifier.notes_if_empty()),
         chosen,
     )

@@ -13,7 +13,6 @@ from goodsim.jobs import checkpoint
 from goodsim.methods.description import Description, Fit
 from goodsim.methods.spaces import Values
 from goodsim.models.classifiers.neighbors import predict_by_neighbors
-from goodsim.models.classifiers.sparse_classifier import fit_sparse_classifier
 from goodsim.models.labels import Labels
 from goodsim.models.similarities.interface import goodness_loss, margins_among
 from goodsim.models.tuning.grid_search import Grid, Report, SearchResult, grid_search
@@ -78,7 +77,7 @@ def _measure_cells(
     for position, (cell, fits) in enumerate(zip(cells, fitted, strict=True)):
         checkpoint()
         if (same := tuple(id(fit.similarity) for fit in fits)) not in scored:
-            scored[same] = _score(fits, cell, fold, lams, measures)
+            scored[same] = _score(method, fits, cell, fold, lams, measures)
         results = scored[same] | {"rho": sum(fit.rho for fit in fits) / len(fits)}
         if "norm" in measures:
             norms = [fit.matrix.norm if fit.matrix else np.nan for fit in fits]
@@ -89,6 +88,7 @@ def _measure_cells(
 
 
 def _score(
+    method: Description,
     fits: Sequence[Fit],
     values: Values,
     fold: Fold,
@@ -97,7 +97,7 @@ def _score(
 ) -> dict[str, Floats | float]:
     """Compute the measures that depend on the scaled similarities alone."""
     similarities, rows, labels = [fit.similarity for fit in fits], fold.rows, fold.labels
-    classifier = fit_sparse_classifier(similarities, rows, labels, lams)
+    classifier = method.classifier(fits, rows, labels, lams)
     results: dict[str, Floats | float] = {
         LINEAR: fold.held_labels.accuracy(classifier.predict(fold.held_rows)),
         "size": classifier.sizes.astype(float),
@@ -115,6 +115,7 @@ def _score(
 
 def _held_loss(problem: Labels, fit: Fit, values: Values, fold: Fold) -> float:
     reasonable = problem.reasonable_points(values["tau"], values["seed"])
+    reasonable = reasonable if fit.landmarks is None else fit.landmarks
     signs = np.where(fold.held_labels.codes == problem.positive, 1.0, -1.0)
     margins = margins_among(
         fit.similarity, fold.held_rows, signs, fold.rows[reasonable], problem.signs[reasonable]

@@ -29,6 +29,8 @@ def choose(
     tie_rule: TieRule = last_of_equals,
 ) -> Choices:
     """Find each classifier's best cell of a grid that has λ among its axes."""
+    if method.own_classifier:  # it has no λ, and chooses its own size
+        return {classifier: {} for classifier in CLASSIFIERS}
     classifiers = CLASSIFIERS if len(grid) > 1 else [LINEAR]  # λ is nothing to 3-NN
     with looser_tolerance():
         result = cross_validate(method, stages.values, folds, grid, [*classifiers, "rho"])

@@ -20,7 +20,7 @@ from goodsim.lazy import cached_property
 from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.description import Description, Fit
 from goodsim.methods.spaces import Space, Values
-from goodsim.models.classifiers.sparse_classifier import SparseClassifier, fit_sparse_classifier
+from goodsim.models.classifiers.sparse_classifier import SparseClassifier
 from goodsim.models.folds import RowSplit, stratified_folds, stratified_split
 from goodsim.models.labels import Labels
 from goodsim.models.similarities.interface import margins_among
@@ -172,7 +172,12 @@ class Stages:
                 return method.fit(self.values, rows, problem)
 
         key = ("fits", method.key(self.values))
-        return self.cached(key, lambda: list(map(fit, method.problems(labels))))
+        if not (start := method.start):
+            return self.cached(key, lambda: list(map(fit, method.problems(labels))))
+        shared = ("start", method, self.settings.class_weight)
+        started = self.cached(shared, lambda: start(self.values, rows, labels))
+        done = self.cached(key, lambda: [started.value(self.values)])
+        return replace(done, seconds=started.seconds + done.seconds)
 
     def fit(self, method: Description) -> Fit:
         """The fit that the views show."""
@@ -181,8 +186,7 @@ class Stages:
     def train(self, method: Description, fits: Sequence[Fit], lams: Sequence[float]) -> Trained:
         """Fit the linear classifier on these similarities, and score every row."""
         rows, labels = self.rows(method), self.training_labels
-        similarities = [fit.similarity for fit in fits]
-        classifier = fit_sparse_classifier(similarities, rows[self.split.train], labels, lams)
+        classifier = method.classifier(fits, rows[self.split.train], labels, lams)
         scores = classifier.scores(rows)
         return Trained(fits, classifier, scores, labels.decide(scores))
 
@@ -202,11 +206,15 @@ class Stages:
         key = ("reasonable", tau, labels.positive)
         return self.split.train[self.cached(key, lambda: labels.reasonable_points(tau, seed)).value]
 
+    def reasonable_rows_of(self, fit: Fit) -> Ints:
+        """Those of a fit: its own landmarks if it chose them, and else the same as any other's."""
+        return self.reasonable_rows if fit.landmarks is None else self.split.train[fit.landmarks]
+
     def margins(self, method: Description, fit: Fit | None = None) -> Floats:
-        """Every row's margin, with the similarity scaled into [−1, 1], and the same R for all."""
-        rows, signs, reasonable = self.rows(method), self.split.signs, self.reasonable_rows
-        similarity = (fit or self.fit(method)).similarity
-        return margins_among(similarity, rows, signs, rows[reasonable], signs[reasonable])
+        """Every row's margin, with the similarity scaled into [−1, 1]."""
+        rows, signs, fit = self.rows(method), self.split.signs, fit or self.fit(method)
+        reasonable = self.reasonable_rows_of(fit)
+        return margins_among(fit.similarity, rows, signs, rows[reasonable], signs[reasonable])
 
     def folds_on_one_embedding(self, positions: list[RowSplit]) -> list[FoldMaker]:
         """Folds of the split's own embedding, which has seen no label."""

@@ -4,33 +4,51 @@ from typing import Any
 
 import pandas as pd
 
-from goodsim.errors import DataError, warn
+from goodsim.errors import DataError, collect_notes, warn
+from goodsim.io.explaining import reasons
 from goodsim.io.reading import second_file
 from goodsim.io.reading.options import ReadingOptions, ReadingRecord
 from goodsim.io.reading.source import content_of
 from goodsim.io.reading.table import RawTable, unique_names
 from goodsim.models.classifiers import sllc
-from goodsim.models.classifiers.sllc import SLLC
+from goodsim.models.classifiers.exemplars import ExemplarClassifier
+from goodsim.models.classifiers.fitted_arrays import Model
 from goodsim.models.columns.encoding import positional_names
 from goodsim.models.columns.table_input import column_encoder
 from goodsim.option_hints import by_front_end
 
 
 def predict_file(
-    model: SLLC, source: Any, options: ReadingOptions, *, probability: bool = False
+    model: Model,
+    source: Any,
+    options: ReadingOptions,
+    *,
+    probability: bool = False,
+    because: bool = False,
 ) -> pd.DataFrame:
     """Score a file. Return its rows as they were written, followed by the `result_names`."""
-    return predict_table(model, read_for(model, source, options), options, probability=probability)
+    table = read_for(model, source, options)
+    return predict_table(model, table, options, probability=probability, because=because)
 
 
-def read_for(model: SLLC, source: Any, options: ReadingOptions) -> RawTable:
+def read_for(model: Model, source: Any, options: ReadingOptions) -> RawTable:
     """Read a file's cells as the model's own table was read, unless `options` say otherwise."""
     return second_file.read_cells(content_of(source)[0], options, *_record_and_columns(model))
 
 
 def predict_table(
-    model: SLLC, table: RawTable, options: ReadingOptions, *, probability: bool
+    model: Model,
+    table: RawTable,
+    options: ReadingOptions,
+    *,
+    probability: bool,
+    because: bool = False,
 ) -> pd.DataFrame:
+    if because and not isinstance(model, ExemplarClassifier):
+        raise DataError(
+            "This model is K_A, whose landmark is no example to point at. For --because, fit it "
+            "again with --method K_M."
+        )
     if probability and not sllc.has_probabilities(model):
         way_out = by_front_end(
             python="Fit an SLLCCV", command_line="Fit it again with `goodsim fit`", page="Fit it"
@@ -39,24 +57,29 @@ def predict_table(
     for note in table.notes:
         warn(note)
     X = second_file.attributes(table, options, *_record_and_columns(model), model.classes_)
-    scores = model.decision_function(X if column_encoder(model) else X.to_numpy())
-    results = [
+    rows = X if column_encoder(model) else X.to_numpy()
+    scores = model.decision_function(rows)
+    results: list[Any] = [
         sllc.classes_of_scores(scores, model.classes_),
         scores if scores.ndim == 1 else scores.max(axis=1),
         *(sllc.probabilities_of_scores(model, scores).T if probability else ()),
     ]
-    added = result_names(model, probability)
+    if because:
+        with collect_notes():  # the rows were warned of just now
+            results.append(reasons(model, rows))
+    added = result_names(model, probability, because)
     cells = table.cells.set_axis(unique_names([*added, *table.columns])[len(added) :], axis=1)
     return pd.concat([cells, pd.DataFrame(dict(zip(added, results, strict=True)), X.index)], axis=1)
 
 
-def result_names(model: SLLC, probability: bool = False) -> list[str]:
+def result_names(model: Model, probability: bool = False, because: bool = False) -> list[str]:
     """The columns that are put after the file's own."""
     classes = model.classes_.tolist() if probability else []
-    return ["prediction", "score", *(f"probability of {name}" for name in classes)]
+    probabilities = [f"probability of {name}" for name in classes]
+    return ["prediction", "score", *probabilities, *(["because"] if because else [])]
 
 
-def _record_and_columns(model: SLLC) -> tuple[ReadingRecord, second_file.Columns]:
+def _record_and_columns(model: Model) -> tuple[ReadingRecord, second_file.Columns]:
     if (encoder := column_encoder(model)) is None:
         return ReadingRecord(), dict.fromkeys(positional_names(model.n_features_in_))
     record = ReadingRecord.from_json(encoder.reading) if encoder.reading else ReadingRecord()

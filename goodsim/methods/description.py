@@ -8,9 +8,10 @@ import numpy as np
 
 from goodsim.lazy import cached_property
 from goodsim.methods.looks import Look
-from goodsim.methods.parameters import GOODNESS_PARAMETERS, LAMBDA, Parameter
+from goodsim.methods.parameters import GAMMA, GOODNESS_PARAMETERS, LAMBDA, Parameter
 from goodsim.methods.penalties import PenaltyInfo
 from goodsim.methods.spaces import Space, Values
+from goodsim.models.classifiers.sparse_classifier import SparseClassifier, fit_sparse_classifier
 from goodsim.models.labels import Labels
 from goodsim.models.similarities.distance import used_rows
 from goodsim.models.tuning.grid_search import Grid
@@ -78,6 +79,8 @@ class Fit:
     notes: tuple[str, ...] = ()
     penalty_info: PenaltyInfo | None = None  # if its penalty is a choice
     is_partial: bool = False  # a step of the online rule, which has not seen every row yet
+    # If it chose its own, their positions in the training rows. They are its reasonable points too.
+    landmarks: Ints | None = None
 
     @property
     def has_rank_one(self) -> bool:
@@ -150,18 +153,26 @@ class Description:
     # Why the neighbour rule does badly, if the method knows.
     neighbor_notes: Callable[[Sequence[Fit], Floats, Labels], Iterable[str]] = _nothing
     online: OnlineRule | None = None
+    # In place of `learn`: does the work that its sliders share, and gives what fits at any stops.
+    start: Callable[[Values, Floats, Labels], Callable[[Values], Fit]] | None = None
+    # In place of program (1), if it chooses its own landmarks. It then has no λ and no τ, and its
+    # `estimator` is a classifier of raw tables, which a model file can hold.
+    own_classifier: Callable[..., SparseClassifier] | None = None
 
     @property
     def sliders(self) -> dict[str, Parameter]:
         """Its sliders in Explore. Any method's goodness is measured with a γ and a τ."""
         own = {each.name: each for each in (*self.space.parameters, *self.parameters)}
         judging = {each.name: each for each in GOODNESS_PARAMETERS if each.name not in own}
+        if self.own_classifier:
+            return own | {GAMMA.name: judging[GAMMA.name]}
         return own | judging | {LAMBDA.name: LAMBDA}
 
     @property
     def tunable(self) -> dict[str, Parameter]:
         """The sliders that can change its predictions."""
-        return {each.name: each for each in (*self.space.parameters, *self.parameters, LAMBDA)}
+        sparsity = () if self.own_classifier else (LAMBDA,)
+        return {each.name: each for each in (*self.space.parameters, *self.parameters, *sparsity)}
 
     def with_fixed_values(self, values: Values) -> Values:
         """Override the settings with those that this method holds fixed."""
@@ -176,10 +187,21 @@ class Description:
         """The labels of each similarity that it learns."""
         return labels.one_vs_rest if self.per_class else [labels]
 
-    def fit(self, values: Values, rows: Floats, labels: Labels) -> Fit:
+    def new_estimator(self, values: Values) -> Any:
         values = self.with_fixed_values(values)
-        arguments = {argument: values[name] for name, argument in self.arguments.items()}
-        return self.learn(self.estimator(**arguments), rows, labels)
+        return self.estimator(**{it: values[name] for name, it in self.arguments.items()})
+
+    def fit(self, values: Values, rows: Floats, labels: Labels) -> Fit:
+        if self.start:
+            return self.start(values, rows, labels)(values)
+        return self.learn(self.new_estimator(values), rows, labels)
+
+    def classifier(
+        self, fits: Sequence[Fit], rows: Floats, labels: Labels, lams: Sequence[float]
+    ) -> SparseClassifier:
+        """Fit the linear classifier on these fits' similarities, at each λ."""
+        fit_classifier = self.own_classifier or fit_sparse_classifier
+        return fit_classifier([fit.similarity for fit in fits], rows, labels, lams)
 
     def fit_many(
         self, cells: Sequence[Values], rows: Floats, labels: Labels
@@ -187,6 +209,8 @@ class Description:
         """For each cell of a grid, a fit for each of `problems`."""
 
         def path(problem: Labels) -> list[Fit]:
+            if self.start:
+                return list(map(self.start(cells[0], rows, problem), cells))
             if self.fast_path:
                 return self.fast_path(list(map(self.with_fixed_values, cells)), rows, problem)
             return [self.fit(values, rows, problem) for values in cells]

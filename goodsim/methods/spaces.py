@@ -1,4 +1,4 @@
-"""The two spaces in which a method can work: scaled attributes, and the kernel embedding."""
+"""The spaces in which a method can work: scaled attributes, and the kernel embedding."""
 
 from collections.abc import Hashable, Mapping
 from typing import Any
@@ -33,6 +33,16 @@ class Attributes:
         return False
 
 
+class Columns(Attributes):
+    """The table's own columns, always scaled by their quartiles."""
+
+    def fit(self, values: Values, X: Floats) -> Any:
+        return ATTRIBUTE_SCALERS["robust"].fit(X)
+
+    def key(self, values: Values) -> Hashable:
+        return self.name, "robust"
+
+
 class Embedding:
     """The kernel embedding."""
 
@@ -53,4 +63,4 @@ class Embedding:
 
 
 Space = Attributes | Embedding
-ATTRIBUTES, EMBEDDING = Attributes(), Embedding()
+ATTRIBUTES, COLUMNS, EMBEDDING = Attributes(), Columns(), Embedding()

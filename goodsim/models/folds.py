@@ -206,16 +206,16 @@ def stratified_folds(labels: Labels, seed: int, repeats: int = 1) -> list[RowSpl
     if labels.order is not None:
         return _forward_folds(labels, seed)
     if labels.groups is not None:
-        return _dealt_folds(labels, FOLDS, np.random.RandomState(seed), repeats)
+        return dealt_folds(labels, FOLDS, np.random.RandomState(seed), repeats)
     if n_folds < 2:
         raise DataError("A class has one training row, too few to cross-validate. Add rows of it.")
     if sizes[0] < n_folds:  # among many classes, a rare one must not set the number of folds
-        return _dealt_folds(labels, n_folds, np.random.RandomState(seed), repeats)
+        return dealt_folds(labels, n_folds, np.random.RandomState(seed), repeats)
     splitter = RepeatedStratifiedKFold(n_splits=n_folds, n_repeats=repeats, random_state=seed)
     return list(splitter.split(codes, codes))
 
 
-def _dealt_folds(
+def dealt_folds(
     labels: Labels, n_folds: int, random: np.random.RandomState, repeats: int = 1
 ) -> list[RowSplit]:
     """Deal the rows, or their groups, round the folds, class by class."""
@@ -264,7 +264,7 @@ def _shuffled_folds(labels: Labels, n_folds: int, random_state: Any) -> list[Row
     """Draw scikit-learn's stratified folds. Rows that must stay together follow their first."""
     groups, codes = _groups_and_classes(labels)[0], labels.codes
     if labels.has_large_groups:
-        return _dealt_folds(labels, n_folds, check_random_state(random_state))
+        return dealt_folds(labels, n_folds, check_random_state(random_state))
     if (most := int(np.bincount(codes).max())) < 2:
         raise DataError(
             "Cross-validation needs a class with two rows or more. Add rows, or use SLLC."
@@ -281,6 +281,21 @@ def stratified_sample(labels: Labels, size: int, random_state: Any) -> Ints:
     order = stratified_order(codes, check_random_state(random_state or 0))
     firsts = [order[codes[order] == code][:FEWEST_OF_A_CLASS] for code in np.unique(codes)]
     return np.unique(np.concatenate([order[:size], *firsts]))
+
+
+def sample_of_rows(labels: Labels, size: int, random: np.random.RandomState) -> tuple[Ints, Labels]:
+    """Draw at most this many rows, favouring small classes. Their labels' weights undo that."""
+    if len(labels.codes) <= size:
+        return np.arange(len(labels.codes)), labels
+    rows = np.sort(stratified_order(labels.codes, random, power=0.5)[:size])
+    return rows, with_shares_of(labels, labels.take(rows))
+
+
+def with_shares_of(whole: Labels, sample: Labels) -> Labels:
+    """Weigh a sample's rows so that the classes have their shares of the whole."""
+    wanted, found = (np.bincount(each.codes, each.counts)[sample.codes] for each in (whole, sample))
+    weights = sample.counts * wanted / found
+    return replace(sample, sample_weight=weights / weights.mean())
 
 
 def folds_within(labels: Labels, folds: list[RowSplit], sample: Ints) -> list[RowSplit]:

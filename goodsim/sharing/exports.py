@@ -59,7 +59,7 @@ def _margins(stages: Stages) -> pd.DataFrame:
         "part": np.where(np.isin(rows, stages.split.test), "test", "training"),
         "margin": margins * stages.settings.gamma,
         "margin / gamma": margins,
-        "is reasonable": np.isin(rows, stages.reasonable_rows),
+        "is reasonable": np.isin(rows, stages.reasonable_rows_of(stages.fit(stages.subject))),
     }
     return with_originals(stages, results, rows)
 

@@ -1,6 +1,7 @@
 """Array types, and the blocks that keep memory linear in the number of rows."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,8 +28,21 @@ def row_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
         yield slice(start, min(start + step, n_rows))
 
 
+def single_precision(values: Any) -> Floats:
+    """A contiguous copy that multiplies twice as fast."""
+    return np.ascontiguousarray(values, np.float32)
+
+
 def squared_norms(rows: Floats) -> Floats:
     return np.einsum("...j,...j->...", rows, rows)
+
+
+def squared_distances(first: Floats, second: Floats) -> Floats:
+    """From each row of the first to each of the second, in the precision that they have."""
+    squares = first @ (-2 * second.T)
+    squares += squared_norms(first)[:, None]
+    squares += squared_norms(second)
+    return np.maximum(squares, 0, out=squares)
 
 
 def largest_norm(rows: Floats) -> float:

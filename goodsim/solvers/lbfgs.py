@@ -6,6 +6,7 @@ search is Lewis and Overton's, which asks for the weak Wolfe conditions alone.
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 import numpy as np
 from scipy.linalg import get_blas_funcs
@@ -15,6 +16,7 @@ from goodsim.solvers.arrays import Floats
 MEMORY = 10
 MAX_TRIALS = 30
 DECREASE, CURVATURE = 1e-4, 0.9
+LEAST_GAIN = 1e-5
 
 # A point in; the value and the gradient out.
 Loss = Callable[[Floats], tuple[float, Floats]]
@@ -37,6 +39,16 @@ def lbfgs_iterates(loss: Loss, point: Floats) -> Iterator[tuple[Floats, float]]:
             history.append((step, change, curvature))
         point, value, gradient = found
         yield point, value
+
+
+def minimise(loss: Loss, start: Floats, most_steps: int) -> tuple[Floats, float]:
+    """Give the point and its value after so many steps, or once a step gains next to nothing."""
+    last = np.inf
+    for point, value in islice(lbfgs_iterates(loss, start), most_steps + 1):  # noqa: B007
+        if last - value < LEAST_GAIN * abs(value):
+            break
+        last = value
+    return point, value
 
 
 def _direction(gradient: Floats, history: deque[tuple[Floats, Floats, float]]) -> Floats:

@@ -5,13 +5,18 @@ import numpy as np
 from goodsim.solvers.arrays import Floats, Ints
 
 
-def stratified_order(labels: Floats | Ints, random: np.random.RandomState) -> Ints:
-    """Shuffle so that one row of each class leads, and every prefix keeps the classes' shares."""
+def stratified_order(
+    labels: Floats | Ints, random: np.random.RandomState, power: float = 1.0
+) -> Ints:
+    """Shuffle so that one row of each class leads, and every prefix keeps the classes' shares.
+
+    With a `power` below 1, the shares are in that power of the sizes, which favours small classes.
+    """
     position = np.empty(len(labels))
     by_class = np.argsort(labels, kind="stable")
     for rows in np.split(by_class, np.flatnonzero(np.diff(labels[by_class])) + 1):
         members = random.permutation(rows)
-        position[members] = (np.arange(len(members)) + 0.5) / len(members)
+        position[members] = (np.arange(len(members)) + 0.5) / len(members) ** power
         position[members[0]] = -1.0
     return np.argsort(position, kind="stable")
 

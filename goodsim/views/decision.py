@@ -59,7 +59,7 @@ def decision_view(result: TrainedMethod) -> DecisionView:
         scores,
         split.signs,
         is_test=among(split.test),
-        is_reasonable=among(stages.reasonable_rows),
+        is_reasonable=among(stages.reasonable_rows_of(result.fit)),
         is_landmark=among(split.train[path.alphas[0] != 0]),
         is_mistake=(scores > 0) != (split.signs > 0),
         row_numbers=row_numbers(stages.dataset),

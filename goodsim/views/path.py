@@ -36,7 +36,7 @@ def why_not_live(stages: Stages) -> dict[str, str]:
     if reason := explain and explain(method.with_fixed_values(stages.values), rows, labels):
         return dict.fromkeys(method.sliders, reason)
     reasons = {}
-    if method.parameters and not method.fast_path:
+    if method.parameters and not (method.fast_path or method.start):
         refitting = (each for each in method.tunable if each != LAMBDA.name)
         reasons = dict.fromkeys(refitting, f"{method.name} is fitted when you release the slider.")
     if rows.size * len(labels.one_vs_rest) > MAX_LIVE_LANDMARK_WORK:

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from goodsim import Dataset, Settings, compare, load_dataset, run
+from goodsim import Dataset, ExemplarClassifier, Settings, compare, load_dataset, run
 from goodsim.experiment.search import MEASURES, cross_validate
 from goodsim.experiment.stages import Stages
 from goodsim.live import messages
@@ -44,9 +44,9 @@ def test_factors_equal_the_similarity_which_is_scaled_and_follows_the_matrix(met
         np.testing.assert_allclose(fit.similarity.similarity(rows, rows), K, atol=1e-9)
     assert np.abs(K).max() == pytest.approx(1)
     form = rows @ fit.matrix.values @ rows.T
-    if fit.matrix.name == "LᵀL":
+    if fit.matrix.name in ("LᵀL", "M"):
         distances = np.diag(form)[:, None] + np.diag(form) - 2 * form
-        form = 1 - 2 * distances / distances.max()
+        form = np.exp(-distances) if method.start else 1 - 2 * distances / distances.max()
     np.testing.assert_allclose(K, form / np.abs(form).max(), atol=1e-6)
 
 
@@ -98,4 +98,15 @@ def test_every_method_can_be_explored_and_tuned(method):
     stages = Stages(load_dataset("blobs", size=30), Settings(method=method.name))
     assert json.loads(messages.scene(stages))["scene"]["method"]["name"] == method.name
     assert len(json.loads(messages.rivals(stages))["rivals"]["similarities"]) >= 2
-    assert landscape(stages, ("lam",)).mean("linear").max() > 0.8
+    assert landscape(stages, tuple(method.tunable)[-1:]).mean("linear").max() > 0.8
+
+
+@every_case
+def test_the_app_s_k_m_is_the_estimator(stages):
+    stages = stages.changed(method="K_M", **{"K_M.n_landmarks": 5})
+    split, trained = stages.split, stages.trained(stages.subject).value
+    X, y = stages.dataset.X, stages.dataset.y
+    model = ExemplarClassifier(5, stages.settings.class_weight, stages.settings.seed)
+    model.fit(X.iloc[split.train], y.iloc[split.train])
+    assert trained.fits[0].landmarks.tolist() == model.landmark_indices_.tolist()
+    assert model.classes_[trained.predicted[0]].tolist() == model.predict(X).tolist()

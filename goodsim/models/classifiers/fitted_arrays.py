@@ -1,13 +1,16 @@
-"""A fitted SLLC as named arrays, and back.
+"""A fitted model as named arrays, and back.
 
 The names are those of the model file (docs/model-file.md), so they stay when the code changes.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from goodsim.models.classifiers.calibration import Calibration
+from goodsim.models.classifiers.exemplar_path import Exemplars
+from goodsim.models.classifiers.exemplars import ExemplarClassifier
 from goodsim.models.classifiers.sllc import SLLC
 from goodsim.models.classifiers.sparse_classifier import LandmarkPath
 from goodsim.models.columns.encoding import ColumnEncoder
@@ -16,6 +19,7 @@ from goodsim.solvers.kernel_pca import KernelComponents
 from goodsim.solvers.matrices import StructuredMatrix
 
 Arrays = dict[str, np.ndarray]
+Model = SLLC | ExemplarClassifier
 
 # The fields to save for each step of the model, in the order of its constructor's arguments.
 _STORED_FIELDS: dict[type, tuple[str, ...]] = {
@@ -27,8 +31,84 @@ _STORED_FIELDS: dict[type, tuple[str, ...]] = {
 }
 
 
-def fitted_arrays(model: SLLC) -> Arrays:
+def _step_arrays(steps: dict[str, Any]) -> dict[str, Any]:
+    return {
+        f"{name}/{field}": getattr(step, field)
+        for name, step in steps.items()
+        if step is not None
+        for field in _STORED_FIELDS[type(step)]
+    }
+
+
+def _restored_step(kind: type, name: str, arrays: Arrays) -> Any:
+    stored = (arrays[f"{name}/{field}"] for field in _STORED_FIELDS[kind])
+    return kind(*(array if array.ndim else float(array) for array in stored))
+
+
+def fitted_arrays(model: Model) -> Arrays:
     """All that the model has learned, apart from its classes and its columns."""
+    return _sllc_arrays(model) if isinstance(model, SLLC) else _exemplar_arrays(model)
+
+
+def restore_fit(
+    model: Model, classes: np.ndarray, encoder: ColumnEncoder | None, arrays: Arrays
+) -> None:
+    """Set a new model's fitted attributes from what `fitted_arrays` gave."""
+    model.classes_, model._encoder = classes, None
+    model.n_features_in_ = len(arrays["attributes/medians"])
+    if encoder is not None:
+        if len(encoder.names) != model.n_features_in_:
+            raise ValueError("its columns do not fit its arrays")
+        model._set_encoder(encoder)
+    if isinstance(model, SLLC):
+        _restore_sllc(model, arrays)
+    else:
+        _restore_exemplars(model, arrays)
+
+
+def rows_held(model: Model) -> int:
+    """How many training rows can be read back out of the model's file, scaled or not."""
+    if not isinstance(model, SLLC):
+        return model.n_landmarks_
+    if (kernel := model.embedding_._pca) is not None:
+        return len(kernel.rows)
+    return model.n_landmarks_ + (0 if model._background is None else len(model._background))
+
+
+def _exemplar_arrays(model: ExemplarClassifier) -> Arrays:
+    found, raw = model._exemplars, model._raw_landmarks
+    lines = {} if model.landmark_lines_ is None else {"landmarks/lines": model.landmark_lines_}
+    return {
+        **_step_arrays({"attributes": model._scaler}),
+        **lines,
+        "L": found.L.astype(np.float32),
+        "intercepts": found.intercepts,
+        "importances": model.feature_importances_,
+        "landmarks/rows": np.nan_to_num(raw),
+        "landmarks/gaps": np.isnan(raw).astype(np.int8),
+        "landmarks/positions": found.indices,
+        "landmarks/classes": found.codes,
+        "landmarks/weights": found.weights,
+    }
+
+
+def _restore_exemplars(model: ExemplarClassifier, arrays: Arrays) -> None:
+    scaler = _restored_step(RobustScaler, "attributes", arrays)
+    raw = np.where(arrays["landmarks/gaps"], np.nan, arrays["landmarks/rows"])
+    found = Exemplars(
+        arrays["L"].astype(float),
+        arrays["landmarks/positions"],
+        scaler.transform(raw),
+        arrays["landmarks/classes"],
+        arrays["landmarks/weights"],
+        arrays["intercepts"].reshape(len(model.classes_)),
+    )
+    model._set_fit(scaler, found, raw, arrays["importances"], arrays.get("landmarks/lines"))
+    if not np.isfinite(found.scores(found.landmarks)).all():
+        raise ValueError("it does not predict")
+
+
+def _sllc_arrays(model: SLLC) -> Arrays:
     embedding = model.embedding_
     steps = {
         "attributes": embedding._attributes,
@@ -36,12 +116,7 @@ def fitted_arrays(model: SLLC) -> Arrays:
         "ball": embedding._ball,
         "calibration": model._calibration,
     }
-    arrays = {
-        f"{name}/{field}": getattr(step, field)
-        for name, step in steps.items()
-        if step is not None
-        for field in _STORED_FIELDS[type(step)]
-    }
+    arrays = _step_arrays(steps)
     if model._background is not None:
         arrays["background"] = model._background
     for position, classifier in enumerate(model.estimators_):
@@ -60,36 +135,27 @@ def fitted_arrays(model: SLLC) -> Arrays:
     return {name: np.asarray(value) for name, value in arrays.items()}
 
 
-def restore_fit(
-    model: SLLC, classes: np.ndarray, encoder: ColumnEncoder | None, arrays: Arrays
-) -> None:
-    """Set a new model's fitted attributes from what `fitted_arrays` gave."""
-
+def _restore_sllc(model: SLLC, arrays: Arrays) -> None:
     arrays = {"calibration/offset": np.array(0.0)} | arrays  # older files have none
-
-    def step(kind: type, name: str) -> Any:
-        stored = (arrays[f"{name}/{field}"] for field in _STORED_FIELDS[kind])
-        return kind(*(array if array.ndim else float(array) for array in stored))
-
-    model.classes_, model.embedding_ = classes, model._new_embedding()
+    step = partial(_restored_step, arrays=arrays)
+    model.embedding_ = model._new_embedding()
     model.embedding_._set_steps(
         step(ATTRIBUTE_SCALERS[model.attribute_scaling], "attributes"),
         step(KernelComponents, "kernel") if model.kernel == "gaussian" else None,
         step(SphereScaler if model.scaling == "sphere" else BoxScaler, "ball"),
     )
-    model._encoder, model.n_features_in_ = None, model.embedding_.n_features_in_
-    model._background = arrays.get("background")
-    if model._background is not None and model._background.shape[1:] != (model.n_features_in_,):
+    width, model._background = model.embedding_.n_features_in_, arrays.get("background")
+    if model._background is not None and model._background.shape[1:] != (width,):
         raise ValueError("its background rows do not fit its arrays")
     is_calibrated = "calibration/slope_below" in arrays
     model._calibration = step(Calibration, "calibration") if is_calibrated else None
-    if encoder is not None:
-        if len(encoder.names) != model.n_features_in_:
-            raise ValueError("its columns do not fit its arrays")
-        model._set_encoder(encoder)
-    positions = range(1 if len(classes) == 2 else len(classes))
+    positions = range(1 if len(model.classes_) == 2 else len(model.classes_))
     paths = (_landmark_path(model, arrays, f"{position}/") for position in positions)
     model._set_classifiers(list(map(model._landmark_classifier, paths)))
+    if not np.isfinite(
+        model._scores(model.embedding_.transform(np.full((1, width), np.nan)))
+    ).all():
+        raise ValueError("it does not predict")
 
 
 def _landmark_path(model: SLLC, arrays: Arrays, prefix: str) -> LandmarkPath:

@@ -8,12 +8,15 @@ effects add up to the score less the background's mean even when only some order
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 from scipy.special import comb
 
+from goodsim.models.columns.table_input import TableClassifier
+from goodsim.progress import long_call
 from goodsim.solvers.arrays import BLOCK_CELLS, Bools, Floats, Ints, row_blocks
 
 Score = Callable[[Floats], Floats]
@@ -55,6 +58,19 @@ def background_rows(rows: Floats) -> Floats:
         chosen.append(int(costs.argmin()))
         to_chosen += distances[chosen[-1]]
     return rows[candidates[chosen]]
+
+
+def explanation(
+    model: TableClassifier, X: Any, rows: Floats, score: Score, background: Floats
+) -> pd.DataFrame:
+    """The table that `explain` gives, for the X that is encoded as these rows."""
+    with long_call("Explaining") as report:
+        effects, baselines = shapley_effects(score, rows, background, model._blocks, report)
+    predicted = score(rows).argmax(axis=1)
+    explained = model._shaped_like(X, effects[np.arange(len(rows)), :, predicted])
+    by_class = dict(zip(model.classes_.tolist(), baselines.tolist(), strict=False))
+    explained.attrs["baseline"] = float(baselines[0]) if len(baselines) == 1 else by_class
+    return explained
 
 
 def shapley_effects(

@@ -15,15 +15,14 @@ from goodsim.jobs import checkpoint
 from goodsim.models.classifiers.auto_beta import auto_beta
 from goodsim.models.classifiers.calibration import Calibration, class_codes
 from goodsim.models.classifiers.landmarks import LandmarkClassifier
-from goodsim.models.classifiers.shapley import background_rows, shapley_effects
+from goodsim.models.classifiers.shapley import background_rows, explanation
 from goodsim.models.classifiers.sllc_warnings import warn_if_outside_training, warn_if_underfitted
 from goodsim.models.classifiers.sparse_classifier import LandmarkPath, fit_sparse_classifier
 from goodsim.models.columns.embedding import KernelEmbedding, stored_training_rows
 from goodsim.models.columns.table_input import TableClassifier
 from goodsim.models.labels import Labels
 from goodsim.models.similarities.bilinear import BilinearSimilarity, fit_beta_path
-from goodsim.models.validation import encode_classes
-from goodsim.models.weights import checked_weights, repeated_rows, without_weightless_rows
+from goodsim.models.weights import repeated_rows, without_weightless_rows
 from goodsim.option_hints import by_front_end
 from goodsim.progress import long_call
 from goodsim.solvers.arrays import Bools, Floats
@@ -52,13 +51,6 @@ class BaseSLLC(TableClassifier):
     @property
     def _offers_probabilities(self) -> bool:
         return has_probabilities(self._model)
-
-    def _rows_and_labels(self, X: Any, y: Any, sample_weight: Any = None) -> tuple[Floats, Labels]:
-        """Check the input of `fit`, set `classes_`, and give the table as numbers."""
-        weights = checked_weights(sample_weight, y)
-        rows = self._training_rows(X, weights)
-        self.classes_, codes = encode_classes(rows, y)
-        return rows, Labels.from_codes(self.classes_, codes, self.class_weight, weights)
 
     def decision_function(self, X: Any) -> Floats:
         """Score each row by its weighted similarity to the landmarks.
@@ -132,13 +124,7 @@ class BaseSLLC(TableClassifier):
         background = model._background
         if background is None:  # a model file of version 1 has none
             background = background_rows(stored_training_rows(model.embedding_))
-        with long_call("Explaining") as report:
-            effects, baselines = shapley_effects(score, rows, background, model._blocks, report)
-        predicted = score(rows).argmax(axis=1)
-        explained = model._shaped_like(X, effects[np.arange(len(rows)), :, predicted])
-        by_class = dict(zip(model.classes_.tolist(), baselines.tolist(), strict=False))
-        explained.attrs["baseline"] = float(baselines[0]) if len(baselines) == 1 else by_class
-        return explained
+        return explanation(model, X, rows, score, background)
 
     def similarity(self, X: Any, Y: Any) -> Floats:
         """Compute the learned similarity K_A of each raw row of X to each raw row of Y.
@@ -387,14 +373,14 @@ class SLLC(BaseSLLC):
         return self
 
 
-def has_probabilities(model: SLLC) -> bool:
-    """Whether the model has been calibrated. Fitting it again undoes that."""
-    return model._calibration is not None
+def has_probabilities(model: Any) -> bool:
+    """Whether the model gives any. An SLLC must be calibrated, which fitting it again undoes."""
+    return not isinstance(model, SLLC) or model._calibration is not None
 
 
-def probabilities_of_scores(model: SLLC, scores: Floats) -> Floats:
+def probabilities_of_scores(model: Any, scores: Floats) -> Floats:
     """Each class's probability, from what the model's `decision_function` gave."""
-    if model._calibration is None:
+    if not has_probabilities(model):
         way_out = by_front_end(
             python="Fit it again with SLLCCV", command_line="Fit it again with `goodsim fit`"
         )
@@ -402,7 +388,8 @@ def probabilities_of_scores(model: SLLC, scores: Floats) -> Floats:
             "This model has no probabilities, since it was not calibrated on held-out rows. "
             f"{way_out}."
         )
-    return model._calibration.probabilities(scores)
+    # The scores of a model with no calibration are logits as they stand.
+    return getattr(model, "_calibration", Calibration(1.0, 1.0)).probabilities(scores)
 
 
 def classes_of_scores(scores: Floats, classes: np.ndarray) -> np.ndarray:

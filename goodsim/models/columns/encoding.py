@@ -130,10 +130,21 @@ class ColumnEncoder:
                 if name in self.flagged:
                     encoded[:, block.start + 1] = np.isnan(encoded[:, block.start])
             else:
-                positions = self._positions(name, _as_text(column))
+                codes, values = pd.factorize(column, use_na_sentinel=False)
+                positions = self._positions(name, _as_text(pd.Series(values)))[codes]
                 known = np.flatnonzero(positions >= 0)
                 encoded[known, block.start + positions[known]] = 1.0
         return encoded
+
+    def decoded(self, encoded: Floats) -> pd.DataFrame:
+        """The table of some encoded rows. A pooled value is lost."""
+        columns: dict[str, Any] = {}
+        for name, block in self.blocks.items():
+            columns[name] = encoded[:, block.start]
+            if self.categories[name] is not None:
+                values = np.array([*self._indicators(name)[0], "(a rare value)"], dtype=object)
+                columns[name] = values[encoded[:, block].argmax(axis=1)]
+        return pd.DataFrame(columns)
 
     def _own_columns(self, X: Any) -> pd.DataFrame:
         """The columns of training, in their order."""

@@ -12,7 +12,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from goodsim.errors import DataError
 from goodsim.models.columns.encoding import ColumnEncoder, columns_to_flag, positional_names
-from goodsim.models.validation import check_parameters, new_rows, training_rows
+from goodsim.models.labels import Labels
+from goodsim.models.validation import check_parameters, encode_classes, new_rows, training_rows
+from goodsim.models.weights import checked_weights
 from goodsim.solvers.arrays import Floats
 from goodsim.tables import dense, named_table, table_with_text
 
@@ -21,6 +23,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     """Takes a table of any kind, which may have categories and gaps."""
 
     _encoder: ColumnEncoder | None
+    class_weight: Any
 
     def _training_rows(self, X: Any, weights: Floats | None) -> Floats:
         self._encoder, named = None, named_table(X)
@@ -66,6 +69,13 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         if self._encoder is None:
             return [slice(at, at + 1) for at in range(self.n_features_in_)]
         return list(self._encoder.blocks.values())
+
+    def _rows_and_labels(self, X: Any, y: Any, sample_weight: Any = None) -> tuple[Floats, Labels]:
+        """Check the input of `fit`, set `classes_`, and give the table as numbers."""
+        weights = checked_weights(sample_weight, y)
+        rows = self._training_rows(X, weights)
+        self.classes_, codes = encode_classes(rows, y)
+        return rows, Labels.from_codes(self.classes_, codes, self.class_weight, weights)
 
     def _shaped_like(self, X: Any, values: Floats) -> pd.DataFrame:
         """Give values by row and training column X's index and columns. Its other columns get 0."""

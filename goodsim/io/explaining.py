@@ -1,0 +1,60 @@
+"""An exemplar model in words: its landmarks, its main columns, and each row's votes."""
+
+import numpy as np
+import pandas as pd
+
+from goodsim.models.classifiers.exemplars import ExemplarClassifier
+from goodsim.models.columns.encoding import positional_names
+from goodsim.text import listing, one_line, percent
+
+MOST_VOTERS, LEAST_SHARE = 3, 0.005
+MOST_COLUMNS, LEAST_IMPORTANCE = 8, 0.03
+OUTWEIGHED = "but it resembles these too little, so the intercepts decide"
+
+
+def landmark_places(model: ExemplarClassifier) -> tuple[str, list[int]]:
+    """Where the landmarks stand: by "line" in the training file, or else by "row" from 0."""
+    if model.landmark_lines_ is None:
+        return "row", model.landmark_indices_.tolist()
+    return "line", model.landmark_lines_.tolist()
+
+
+def _column_names(model: ExemplarClassifier) -> list[str]:
+    return list(getattr(model, "feature_names_in_", positional_names(model.n_features_in_)))
+
+
+def landmark_table(model: ExemplarClassifier, n_columns: int = MOST_COLUMNS) -> pd.DataFrame:
+    """List the landmarks by class, the heaviest first, in the columns that M relies on most."""
+    noun, places = landmark_places(model)
+    about = {noun: places, "class": model.landmark_labels_, "weight": model.landmark_weights_}
+    names, rows = _column_names(model), pd.DataFrame(model.landmarks_)
+    rows = rows[names] if set(names) <= set(rows) else rows.set_axis(names, axis=1)
+    shown = np.sort(np.argsort(-model.feature_importances_, kind="stable")[:n_columns])
+    table = pd.concat([pd.DataFrame(about), rows.iloc[:, shown].reset_index(drop=True)], axis=1)
+    return table.iloc[np.lexsort([-model.landmark_weights_, model.landmark_labels_])]
+
+
+def columns_relied_on(model: ExemplarClassifier) -> str:
+    shares = pd.Series(model.feature_importances_, _column_names(model)).nlargest(MOST_COLUMNS)
+    shares = shares[shares >= min(LEAST_IMPORTANCE, shares.max())]
+    listed = [f"{name!r} ({percent(share, 0)})" for name, share in shares.items()]
+    return f"The similarity relies most on {listing(listed)}."
+
+
+def reasons(model: ExemplarClassifier, X: object) -> list[str]:
+    """For each row, name the landmarks that voted most, with their shares of all its votes."""
+    votes, (noun, places) = model.votes(X), landmark_places(model)
+    names = [
+        f"{noun} {place} ({one_line(label)})"
+        for place, label in zip(places, model.landmark_labels_, strict=True)
+    ]
+    by_class = votes @ (model.landmark_labels_[:, None] == model.classes_)
+    is_outweighed = by_class.argmax(axis=1) != (by_class + model.intercept_).argmax(axis=1)
+    shares = votes / votes.sum(axis=1, keepdims=True).clip(1e-300)
+    voters = np.argsort(-votes, axis=1, kind="stable")[:, :MOST_VOTERS]
+    written = []
+    for own, first, outweighed in zip(shares, voters, is_outweighed, strict=True):
+        parts = [f"{names[at]} {percent(own[at], 0)}" for at in first if own[at] >= LEAST_SHARE]
+        parts += [OUTWEIGHED] if parts and outweighed else []
+        written.append("; ".join(parts) or "it resembles no landmark")
+    return written
