@@ -25,8 +25,9 @@ FIRST_SCALE = 2.0
 SIZES = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512)
 STEPS, LAST_STEPS = 20, 60
 DAMPING = 0.1  # added to every curvature, so that a first step stays short
-# Few landmarks favour a wide similarity, under which more add little. So a narrower one is tried.
-NARROWING, NARROWED_SIZES = 2.0, 16
+# A few landmarks favour a wide similarity in few directions, under which more would add little. So
+# small steps are also tried from a fresh, narrow one.
+RESTARTED_SIZES, RESTART_SCALE = 16, 3.0
 GREEDY_ROWS = 3000
 # Beyond this squared distance a similarity is 0 for all purposes, and far beyond, slow to multiply.
 FARTHEST = 40.0
@@ -208,13 +209,17 @@ class VotePath:
         empty = Vote(np.zeros(0, int), np.zeros(0), intercepts, FIRST_SCALE, np.zeros((width,) * 2))
         self._steps = {0: empty}
 
+    def _after(self, vote: Vote, size: int) -> Vote:
+        return self.problem.refined(self.problem.grown(vote, size), STEPS)
+
     def step(self, size: int) -> Vote:
         """The vote with this many landmarks, refined a little."""
         if size not in self._steps:
             before = self.step(max((each for each in self.sizes if each < size), default=0))
-            factors = (1.0, NARROWING) if size <= NARROWED_SIZES else (1.0,)
-            starts = (replace(before, scale=before.scale * factor) for factor in factors)
-            votes = (self.problem.refined(self.problem.grown(each, size), STEPS) for each in starts)
+            votes = [self._after(before, size)]
+            if size <= RESTARTED_SIZES:
+                fresh = replace(before, scale=RESTART_SCALE, shape=np.zeros_like(before.shape))
+                votes.append(self._after(fresh, size))
             self._steps[size] = min(votes, key=lambda vote: self.problem.loss(vote)[0])
         return self._steps[size]
 

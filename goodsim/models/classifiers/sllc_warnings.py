@@ -80,9 +80,12 @@ def _leave_one_out_accuracy(rows: Floats, labels: Labels) -> float:
 def warn_if_outside_training(rows: Floats, scaler: BoxScaler, names: Sequence[str]) -> None:
     """Warn of each column whose new values lie outside its training range, or are all missing."""
     present, outside, well_outside, far_outside = np.zeros((4, rows.shape[1]))
+    lowest, highest = scaler.centres - scaler.half_ranges, scaler.centres + scaler.half_ranges
     for block in row_blocks(*rows.shape):
-        excess = scaler.outside_range(rows[block])
         present += np.count_nonzero(~np.isnan(rows[block]), axis=0)
+        # Few rows lie outside, and finding them first saves a small model much of its time.
+        is_outside = (rows[block] < lowest) | (rows[block] > highest)
+        excess = scaler.outside_range(rows[block][is_outside.any(axis=1)])
         outside += np.count_nonzero(excess > ROUNDING, axis=0)
         well_outside += np.count_nonzero(excess > WELL_OUTSIDE, axis=0)
         far_outside += np.count_nonzero(excess > FAR_OUTSIDE, axis=0)

@@ -32,8 +32,11 @@ Values = tuple[str | None, ...]
 def _as_text(column: pd.Series) -> pd.Series:
     """Turn a column into text, so that 1, 1.0 and "1" are one category. Missing becomes None."""
     codes, values = pd.factorize(column)
-    names = [str(int(v)) if isinstance(v, float) and v.is_integer() else str(v) for v in values]
-    return pd.Series(np.array([*names, None], dtype=object)[codes], dtype=object)
+    return pd.Series(np.array([*_texts(values), None], dtype=object)[codes], dtype=object)
+
+
+def _texts(values: Any) -> list[str]:
+    return [str(int(v)) if isinstance(v, float) and v.is_integer() else str(v) for v in values]
 
 
 def positional_names(n_columns: int) -> list[str]:
@@ -130,8 +133,8 @@ class ColumnEncoder:
                 if name in self.flagged:
                     encoded[:, block.start + 1] = np.isnan(encoded[:, block.start])
             else:
-                codes, values = pd.factorize(column, use_na_sentinel=False)
-                positions = self._positions(name, _as_text(pd.Series(values)))[codes]
+                codes, values = column.array.factorize()  # a gap's code is −1
+                positions = self._positions(name, _texts(values))[codes]
                 known = np.flatnonzero(positions >= 0)
                 encoded[known, block.start + positions[known]] = 1.0
         return encoded
@@ -173,22 +176,17 @@ class ColumnEncoder:
             )
         return table[names]
 
-    def _positions(self, name: str, text: pd.Series) -> Ints:
-        """Each cell's indicator among the category's, or −1. Warns of values that are new."""
-        kept, has_pool = self._indicators(name)
-        is_missing = text.isna().to_numpy()
-        if len(unseen := text[~text.isin(self.categories[name]) & ~is_missing]):
+    def _positions(self, name: str, texts: list[str]) -> Ints:
+        """The indicator of each value and lastly of a gap, or −1. Warns of values that are new."""
+        (kept, has_pool), seen = self._indicators(name), set(self.categories[name] or ())
+        if unseen := [text for text in texts if text not in seen]:
             warn(
                 f"Column {name!r} has values that were not seen in training, such as "
-                f"{unseen.iloc[0]!r}. They count as "
+                f"{unseen[0]!r}. They count as "
                 f"{'rare values' if has_pool else 'none of the known values'}."
             )
-        named = pd.Index([value for value in kept if value is not None], dtype=object)
-        positions = named.get_indexer(text)
-        if has_pool:
-            positions[positions < 0] = len(kept)
-        positions[is_missing] = kept.index(None) if None in kept else -1
-        return positions
+        places, other = {value: at for at, value in enumerate(kept)}, len(kept) if has_pool else -1
+        return np.array([*(places.get(text, other) for text in texts), places.get(None, -1)])
 
 
 def _refuse_too_many_values(categories: dict[str, Values | None]) -> None:

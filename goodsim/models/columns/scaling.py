@@ -93,17 +93,14 @@ class RobustScaler(BoxScaler):
         return cls(box.medians, box.centres, box.half_ranges, half_spreads, is_indicator)
 
     def transform(self, X: Floats) -> Floats:
-        filled = self.filled(X)
+        scaled, at = self.filled(X), np.flatnonzero(self.is_indicator == 0)
         with np.errstate(over="ignore"):
-            z = np.divide(
-                filled / 2 - self.medians / 2,
-                self.half_spreads,
-                out=np.zeros(X.shape),
-                where=self.half_spreads > 0,
-            )
-        z = np.clip(z, -LARGEST_SCALED, LARGEST_SCALED)
-        indicators = np.clip(filled, -ROBUST_BOUND, ROBUST_BOUND)
-        return np.where(self.is_indicator, indicators, z / np.sqrt(1 + (z / ROBUST_BOUND) ** 2))
+            z = scaled[:, at] / 2 - self.medians[at] / 2
+            z /= np.where(self.half_spreads > 0, self.half_spreads, np.inf)[at]
+        np.clip(z, -LARGEST_SCALED, LARGEST_SCALED, out=z)
+        np.clip(scaled, -ROBUST_BOUND, ROBUST_BOUND, out=scaled)
+        scaled[:, at] = z / np.sqrt(1 + (z / ROBUST_BOUND) ** 2)
+        return scaled
 
 
 ATTRIBUTE_SCALERS: dict[str, type[BoxScaler]] = {"range": BoxScaler, "robust": RobustScaler}
