@@ -7,7 +7,7 @@ from typing import Any
 import anywidget
 import traitlets
 
-from goodsim.datasets.dataset import Dataset
+from goodsim.datasets.dataset import Dataset, by_row_fields
 from goodsim.errors import DataError
 from goodsim.experiment.fitting import fitted_model
 from goodsim.experiment.run import Run, run_stages, subject_stages
@@ -18,7 +18,7 @@ from goodsim.live import assets, background_requests, card, messages
 from goodsim.live.background_requests import BackgroundRequest
 from goodsim.live.space import space
 from goodsim.methods.parameters import Parameter
-from goodsim.models.classifiers.sllc import SLLC
+from goodsim.models.classifiers.fitted_arrays import Model
 from goodsim.solvers.threads import one_thread
 from goodsim.views.idle_sliders import idle_sliders
 from goodsim.views.replay import replay_idle_sliders
@@ -66,16 +66,16 @@ class Explorer(anywidget.AnyWidget):
         return run_stages(self._stages)
 
     @property
-    def model(self) -> SLLC:
-        """The model on the screen: an `SLLC` fitted on the training rows."""
-        if not self._stages.subject.is_sllc:
+    def model(self) -> Model:
+        """The model on the screen, fitted on the training rows: an `SLLC`, or K_M's classifier."""
+        if not (self._stages.subject.is_sllc or self._stages.subject.own_classifier):
             raise DataError(
                 f"An SLLC learns K_A, and the screen shows {self.settings.method}. For a model of "
                 "that, fit LandmarkClassifier(estimator) on rows of the method's space, or read "
                 "its numbers from .result."
             )
-        X, y, train = self._stages.dataset.X, self._stages.dataset.y, self._stages.split.train
-        return fitted_model(Dataset(X.iloc[train], y.iloc[train]), self.settings)
+        training = Dataset(**by_row_fields(self._stages.dataset, self._stages.split.train))
+        return fitted_model(training, self.settings)
 
     def _show(self, stages: Stages, notes: list[str]) -> None:
         self._abandon_requests()

@@ -29,7 +29,7 @@ from goodsim.progress import long_call
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.shortcuts import is_large
 from goodsim.solvers.threads import one_thread, one_thread_if_small
-from goodsim.text import html_table, number, percent
+from goodsim.text import file_size, html_table, number, percent
 
 PATH_LAMS = logarithmic(-3, 3)[::2]
 MOST_SPLITS = 10
@@ -110,12 +110,13 @@ class Comparison:
                 "high": score.accuracy.high,
                 "balanced_accuracy": score.balanced_accuracy,
                 "size": score.size,
+                "bytes": score.n_bytes,
                 "lam": score.lam,
                 **{name: score.chosen.get(name, np.nan) for name in tuned},
                 "fit_seconds": score.seconds,
             }
             for score in self.scores
-        ).astype({"size": "Int64", "lam": float})
+        ).astype({"size": "Int64", "bytes": "Int64", "lam": float})
 
     @property
     def tests(self) -> pd.DataFrame:
@@ -168,6 +169,7 @@ def _means(repeated: RepeatedScore) -> dict[str, Any]:
         "high": min(accuracy.high, 1.0),
         "balanced_accuracy": pd.Series([score.balanced_accuracy for score in scores]).mean(),
         "size": pd.Series([score.size for score in scores], dtype=float).mean(),
+        "bytes": pd.Series([score.n_bytes for score in scores], dtype=float).mean(),
         "fit_seconds": np.mean([score.seconds for score in scores]),
     }
 
@@ -181,6 +183,7 @@ def score_table(result: Comparison) -> pd.DataFrame:
                 "mean ± SD": f"{100 * means['accuracy']:.1f} ± {percent(means['std'])}",
                 "balanced": percent(means["balanced_accuracy"]),
                 "points kept": "–" if score.size is None else f"{means['size']:.0f}",
+                "size": "–" if score.n_bytes is None else file_size(means["bytes"]),
             }
             for score, means in zip(result.scores, map(_means, result.repeated), strict=True)
         )
@@ -191,6 +194,7 @@ def score_table(result: Comparison) -> pd.DataFrame:
             "95 % interval": score.accuracy.interval.removesuffix(" %"),
             "balanced": percent(score.balanced_accuracy),
             "points kept": "–" if score.size is None else score.size,
+            "size": "–" if score.n_bytes is None else file_size(score.n_bytes),
             "settings": _chosen(score, result.compared.get(score.method)),
             "fit time": f"{1000 * score.seconds:,.0f} ms",
         }
@@ -240,7 +244,7 @@ def compare(
     dataset : Dataset
         From `load_dataset`, `read_dataset` or `Dataset(X, y)`.
     settings : Settings, default=None
-        None is `Settings.for_dataset(dataset)`. Its `rivals` adds ITML, NCA or OASIS, and
+        None is `Settings.for_dataset(dataset)`. Its `rivals` adds K_M, ITML, NCA or OASIS, and
         the verdict is about its `method`.
     similarities : dict, default=None
         Your own, by name: each an object with `fit` and `similarity`, a scikit-learn transformer,
@@ -255,6 +259,7 @@ def compare(
         It has `table` and `tests` (DataFrames), `verdict`, `classes`, `settings` and `notes`.
         `goodsim.plot.comparison` draws it. Over several splits, `table` has each mean and the
         accuracy's `std`, and `tests` each paired `difference`. Both have 95 % intervals.
+        `table`'s `size` is the training rows kept, and `bytes` all that a prediction needs.
 
     Examples
     --------

@@ -16,9 +16,10 @@ from goodsim.experiment.class_coverage import (
     untested_notes,
     untrained_notes,
 )
-from goodsim.experiment.settings import Settings
+from goodsim.experiment.settings import Settings, flat_values
 from goodsim.experiment.split import labels_to_split
 from goodsim.experiment.statistics import Accuracy
+from goodsim.methods.catalog import BUILT_IN
 from goodsim.models.classifiers.calibration import class_codes
 from goodsim.models.classifiers.exemplars import ExemplarClassifier
 from goodsim.models.classifiers.fitted_arrays import Model
@@ -48,20 +49,34 @@ class Fitted:
     about_test: list[str]  # how the test rows were chosen, and any caveats
 
 
-def _unfitted_model(settings: Settings) -> SLLC:
+def unfitted_model(settings: Settings) -> Model:
+    """The method's own classifier at these settings, if it has one, and else SLLC."""
+    method = BUILT_IN.methods.get(settings.method)
+    if method and method.own_classifier:
+        model = method.new_estimator(flat_values(settings, BUILT_IN))
+        return model.set_params(class_weight=settings.class_weight)
     parameters = {name: getattr(settings, name) for name in rules.SLLC}
     return SLLC(**parameters, random_state=settings.seed)
 
 
-def fitted_model(dataset: Dataset, settings: Settings) -> SLLC:
-    """Fit SLLC at these settings, on every row."""
-    return _unfitted_model(settings).fit(dataset.X, dataset.y)
+def model_key(settings: Settings) -> tuple[Any, ...]:
+    """What the model of these settings depends on."""
+    return tuple(unfitted_model(settings).get_params().items())
 
 
-def calibrated_model(dataset: Dataset, settings: Settings) -> SLLC:
-    """Fit SLLC at these settings on every row, with probabilities if the rows allow folds."""
+def fitted_model(dataset: Dataset, settings: Settings) -> Model:
+    """Fit the model of these settings, on every row."""
+    if isinstance(model := unfitted_model(settings), SLLC):
+        return model.fit(dataset.X, dataset.y)
+    return fitted_exemplars(model, dataset)
+
+
+def calibrated_model(dataset: Dataset, settings: Settings) -> Model:
+    """Fit the model of these settings on every row, with probabilities if the rows allow them."""
+    if not isinstance(model := unfitted_model(settings), SLLC):
+        return fitted_exemplars(model, dataset)
     labels = labels_to_split(dataset).viewed_with(None, settings.class_weight)
-    return fit_calibrated(_unfitted_model(settings), dataset.X, dataset.y, labels)
+    return fit_calibrated(model, dataset.X, dataset.y, labels)
 
 
 def fit_for_export(

@@ -8,13 +8,12 @@ import numpy as np
 from sklearn.metrics import auc, confusion_matrix, roc_curve
 from sklearn.svm import SVC
 
+from goodsim.experiment.sizes import BYTES_PER_NUMBER, linear_bytes
 from goodsim.experiment.stages import Stages
 from goodsim.jobs import checkpoint
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.description import Description
 from goodsim.methods.spaces import ATTRIBUTES, EMBEDDING
-from goodsim.models.columns.embedding import numbers_stored
-from goodsim.models.similarities.bilinear import learned_parts
 from goodsim.solvers.arrays import Floats, Ints
 
 # Shuffles in all. A wide table gets fewer for each column.
@@ -97,7 +96,7 @@ class Cost:
 
 def costs(stages: Stages) -> tuple[Cost, Cost]:
     """Measure a prediction by K_A with its embedding, and by an RBF SVM on the same rows."""
-    split, embedding = stages.split, stages.mapped(EMBEDDING).value.mapping
+    split = stages.split
     ours, scaled = _predictor(stages, BILINEAR), stages.mapped(ATTRIBUTES).value
 
     def measure() -> tuple[Cost, Cost]:
@@ -108,10 +107,7 @@ def costs(stages: Stages) -> tuple[Cost, Cost]:
             min(timeit.repeat(predict, number=1, repeat=3)) / len(rows)
             for predict in (lambda: ours(split.X), lambda: svm.predict(rows))
         ]
-        kept = numbers_stored(embedding)
-        for path in stages.trained(BILINEAR).value.classifier.paths:
-            unit = learned_parts(path.similarity)[0]
-            kept += unit.n_numbers + path.landmarks.size
+        kept = (linear_bytes(stages, BILINEAR) or 0) // BYTES_PER_NUMBER
         kept_by_svm = svm.support_vectors_.size + svm.dual_coef_.size
         return Cost(kept, seconds[0]), Cost(kept_by_svm, seconds[1])
 

@@ -14,6 +14,7 @@ from sklearn.svm import SVC
 from goodsim.errors import DataError
 from goodsim.experiment.folds import Fold, FoldMaker
 from goodsim.experiment.scores import REFERENCE, Score
+from goodsim.experiment.sizes import bytes_of
 from goodsim.experiment.stages import Stages
 from goodsim.jobs import checkpoint
 from goodsim.methods.catalog import COMMONER, LINEAR_SVM, LOGISTIC, RBF_SVM
@@ -101,7 +102,15 @@ def reference_score(stages: Stages, name: str, chosen: dict[str, float]) -> Scor
     predicted = fitted.value.predict(whole.held_rows)
     size = len(fitted.value.support_) if isinstance(fitted.value, SVC) else None
     seconds = mapped.seconds + fitted.seconds
-    return Score(name, REFERENCE, predicted, whole.held_labels, size, seconds, chosen=chosen)
+    n_bytes = None if name == COMMONER else bytes_of(stages, space, _numbers_kept(fitted.value))
+    score = Score(name, REFERENCE, predicted, whole.held_labels, size, seconds)
+    return replace(score, chosen=chosen, n_bytes=n_bytes)
+
+
+def _numbers_kept(model: Any) -> int:
+    is_linear = getattr(model, "kernel", "linear") == "linear"
+    kept = [model.coef_] if is_linear else [model.support_vectors_, model.dual_coef_]
+    return sum(each.size for each in (*kept, model.intercept_))
 
 
 def tune_reference(

@@ -5,9 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from goodsim import rules
 from goodsim.datasets.dataset import Dataset, by_row_fields
-from goodsim.experiment.fitting import calibrated_model
+from goodsim.experiment.fitting import calibrated_model, model_key
 from goodsim.experiment.stages import Stages
 from goodsim.experiment.statistics import Accuracy
 from goodsim.models.classifiers.sllc import has_probabilities
@@ -64,7 +63,7 @@ class Reliability:
 
 
 def reliability(stages: Stages) -> Reliability | None:
-    """Measure K_A's curve for the positive class, or with many classes each row's predicted one.
+    """Measure the saved model's curve: for the positive class, or of many the predicted one.
 
     It is None if the training rows are too few to calibrate on.
     """
@@ -76,7 +75,7 @@ def reliability(stages: Stages) -> Reliability | None:
         model = calibrated_model(training, settings.replace(solver="auto"))
         return model.predict_proba(data.X.iloc[split.test]) if has_probabilities(model) else None
 
-    key = ("probabilities", *(getattr(settings, name) for name in rules.SLLC))
+    key = ("probabilities", model_key(settings))
     if (by_class := stages.cached(key, probabilities).value) is None:
         return None
     if split.labels.has_many_classes:

@@ -9,6 +9,7 @@ import numpy as np
 from goodsim.experiment.class_coverage import balanced_accuracy
 from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.experiment.selection import Choices, comparison_choices
+from goodsim.experiment.sizes import linear_bytes, method_bytes
 from goodsim.experiment.stages import Stages
 from goodsim.experiment.statistics import Accuracy, MeanOverSplits
 from goodsim.methods.description import Description
@@ -34,6 +35,7 @@ class Score:
     lam: float | None = None
     notes: tuple[str, ...] = ()
     chosen: dict[str, Any] = field(default_factory=dict)  # the settings that were tuned for it
+    n_bytes: int | None = None  # of all that a prediction needs
 
     @property
     def correct(self) -> Bools:
@@ -99,6 +101,7 @@ def linear_score(
         None if method.own_classifier else stages.settings.lam,
         (*notes, *trained.notes, *classifier.notes_if_empty()),
         chosen,
+        linear_bytes(stages, method),
     )
 
 
@@ -124,6 +127,7 @@ def neighbors_score(
         mapped.seconds + fits.seconds,
         notes=tuple(method.neighbor_notes(fits.value, rows, labels)),
         chosen=chosen or {},
+        n_bytes=method_bytes(stages, method, fits.value, len(rows), len(rows)),
     )
 
 

@@ -91,11 +91,11 @@ class Settings:
     method : str, default="K_A"
         What `run` and `explore` are about: "K_A", "K_I", "LMNN", "LMNN-KPCA", or a rival.
     rivals : sequence of str, default=()
-        Any of "ITML", "NCA" and "OASIS", which `compare` then sets beside the paper's four; and
-        K_A under other penalties, named as "K_A-sparse" is.
+        Any of "K_M", "ITML", "NCA" and "OASIS", which `compare` then sets beside the paper's four;
+        and K_A under other penalties, named as "K_A-sparse" is.
     params : dict, default={}
         The parameters of the rivals and of your own `Method`, each as "method.parameter":
-        "ITML.gamma", "NCA.max_iter", "OASIS.C". One that is left out has its default.
+        "K_M.n_landmarks", "ITML.gamma", "NCA.max_iter", "OASIS.C". Any left out has its default.
 
     Examples
     --------

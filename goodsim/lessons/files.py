@@ -75,7 +75,8 @@ def lesson_files(folder: Path) -> list[Path]:
 
 def course_files(own: Path | None = None) -> list[Path]:
     """List the bundled lessons, then a lecturer's own. One of the same name replaces ours."""
-    paths = lesson_files(LESSONS) + (lesson_files(own) if own else [])
+    bundled = sorted(lesson_files(LESSONS), key=lambda path: int(path.stem.partition("-")[0]))
+    paths = bundled + (lesson_files(own) if own else [])
     return list({path.stem: path for path in paths}.values())
 
 

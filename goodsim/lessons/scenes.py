@@ -19,9 +19,9 @@ from goodsim.sharing.sources import Bundled, Choice
 from goodsim.text import listing
 from goodsim.views.space import maps
 
-CHART_VIEWS = ("decision", "matrix", "margins", "landmarks")
+CHART_VIEWS = ("decision", "matrix", "margins", "landmarks", "landmark_space")
 LIVE_VIEWS = ("figures", *CHART_VIEWS, "similarities", "plain", "learning")
-OTHER_VIEWS = ("space", "boundaries", "splits", "comparison", "bound")
+OTHER_VIEWS = ("space", "boundaries", "splits", "comparison", "bound", "sizes", "pictures")
 EXAMPLE_VIEWS = ("points", "sums", "entries", "solver")
 VIEW_KEYS = ("views", "title", "overlay", "row", "map")
 KEYS = ("dataset", "data", "settings", *VIEW_KEYS, "same_rho", "points", "A")
@@ -84,7 +84,7 @@ class Scene:
         # What is unset goes first, since a limit on ‖A‖ would refuse some penalties.
         for name, value in sorted(changes.items(), key=lambda change: change[1] != "none"):
             if name == "method":
-                raise SettingError(name, "A lesson is about K_A, so it cannot set the method.")
+                check(rules.one_of("K_A", "K_M"), name, value)
             value = None if value == "none" and name != "kernel" else value  # TOML has no None
             choice = _with_setting(choice, name, value)
         if check(rules.SWITCH, "same_rho", given.get("same_rho", False)):
@@ -92,10 +92,13 @@ class Scene:
         _check_against_data(choice)
         offered = EXAMPLE_VIEWS if example else (*LIVE_VIEWS, *OTHER_VIEWS)
         views = given.get("views", [view for view in self.views if view in offered] or [offered[0]])
+        check(some_of(offered), "views", views)
+        if "pictures" in views and choice.source.key != "digits":
+            raise SettingError("views", 'The view "pictures" needs dataset = "digits".')
         last_row = len(choice.source.dataset.X) - 1
         return Scene(
             choice,
-            tuple(check(some_of(offered), "views", views)),
+            tuple(views),
             check(_TEXT, "title", given.get("title", "")),
             check(rules.SWITCH, "overlay", given.get("overlay", self.overlay)),
             check(rules.whole_number(0, last_row).or_none(), "row", given.get("row", self.row)),

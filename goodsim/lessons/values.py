@@ -10,6 +10,7 @@ import numpy as np
 from goodsim.experiment.cache import WorkCache
 from goodsim.experiment.run import run_stages as run
 from goodsim.experiment.scores import Score, linear_score, neighbors_score
+from goodsim.experiment.sizes import linear_bytes
 from goodsim.experiment.stages import Stages
 from goodsim.lessons.scenes import Scene
 from goodsim.methods.bilinear import BILINEAR
@@ -46,7 +47,7 @@ def _test_shares(stages: Stages) -> Sequence[float]:
 
 def _matrix(stages: Stages) -> MatrixView:
     view = matrix_view(run(stages))
-    assert isinstance(view, MatrixView)  # a lesson is about K_A
+    assert isinstance(view, MatrixView)  # a lesson is about K_A or K_M
     return view
 
 
@@ -79,6 +80,7 @@ AMOUNTS: dict[str, Measure] = {
     "test_rows": lambda stages: len(stages.split.test),
     "landmarks": lambda stages: run(stages).n_landmarks,
     "plain_landmarks": lambda stages: int(stages.trained(IDENTITY).value.classifier.sizes[0]),
+    "kilobytes": lambda stages: (linear_bytes(stages, stages.subject) or 0) / 1000,
     "rho": lambda stages: run(stages).rho,
     "norm": lambda stages: _matrix(stages).norm,
     "width": lambda stages: len(_matrix(stages).values),

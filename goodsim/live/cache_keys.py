@@ -38,7 +38,8 @@ def path(stages: Stages) -> str:
 
 
 def nearest_rows(stages: Stages) -> str:
-    return _digest(stages, "nearest", stages.settings.attribute_scaling)
+    voters = stages.key(stages.subject) if stages.subject.own_classifier else None
+    return _digest(stages, "nearest", stages.settings.attribute_scaling, voters)
 
 
 def effects(stages: Stages) -> str:

@@ -7,10 +7,11 @@ from goodsim.errors import DataError
 from goodsim.experiment.stages import Stages
 from goodsim.live import cache_keys
 from goodsim.live.frames import SHOWN_COLUMNS
-from goodsim.text import number, short_names
+from goodsim.text import number, percent, short_names
 from goodsim.views import point
 
 LONGEST_NAME = 24
+ABOUT_VOTES = "A vote is weight times similarity. Each class adds its intercept to its votes."
 
 
 def picked_row(stages: Stages, report: object) -> int | None:
@@ -40,11 +41,26 @@ def about(stages: Stages) -> dict[str, Any]:
 
 
 def rows(stages: Stages, picked: int | None) -> dict[str, Any]:
-    """Give a row's values and its nearest rows, with theirs. With none picked, give every row's."""
+    """Give a row's values and its nearest rows or landmarks, with theirs.
+
+    With none picked, give every row's.
+    """
     dataset = stages.dataset
     subjects = range(len(dataset.X)) if picked is None else [picked]
-    nearest = point.nearest_rows(stages, subjects)
-    listed = sorted({*subjects, *(row for found in nearest for row, _ in found)})
+    nearest: list[list[tuple[Any, ...]]]
+    if stages.subject.own_classifier:
+        measures, measure = ["similarity", "share of the vote"], ABOUT_VOTES
+        nearest = [
+            [(row, f"{similarity:.2f}", percent(share, 0)) for row, similarity, share in found]
+            for found in point.votes(stages, subjects)
+        ]
+    else:
+        measures, measure = ["distance"], point.MEASURES[stages.settings.attribute_scaling]
+        nearest = [
+            [(row, number(distance)) for row, distance in found]
+            for found in point.nearest_rows(stages, subjects)
+        ]
+    listed = sorted({*subjects, *(row for found in nearest for row, *_ in found)})
     n_columns = SHOWN_COLUMNS if picked is None else dataset.X.shape[1]
     cells = point.cells_of(dataset, listed, n_columns)
     return {
@@ -53,11 +69,9 @@ def rows(stages: Stages, picked: int | None) -> dict[str, Any]:
             row: values if row == picked else values[:SHOWN_COLUMNS]
             for row, values in zip(listed, cells, strict=True)
         },
-        "nearest": {
-            subject: [(row, number(distance)) for row, distance in found]
-            for subject, found in zip(subjects, nearest, strict=True)
-        },
-        "measure": point.MEASURES[stages.settings.attribute_scaling],
+        "nearest": dict(zip(subjects, nearest, strict=True)),
+        "measures": measures,
+        "measure": measure,
     }
 
 

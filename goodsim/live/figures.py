@@ -8,14 +8,16 @@ import pandas as pd
 
 from goodsim import palette
 from goodsim.experiment.comparison import finished_comparison, score_table
+from goodsim.experiment.references import compared_reference
 from goodsim.experiment.scores import linear_score, neighbors_score
 from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.experiment.stages import Stages
 from goodsim.lessons.values import SPLITS, over_splits
 from goodsim.live.frames import as_json, decision, plane, roles
 from goodsim.methods.bilinear import BILINEAR
+from goodsim.methods.catalog import RBF_SVM
 from goodsim.methods.lmnn import LMNN_RAW
-from goodsim.text import number, percent
+from goodsim.text import file_size, number, percent
 from goodsim.theory import captions as theory_captions
 from goodsim.theory.generalisation import generalisation
 from goodsim.views.decision import decision_view
@@ -141,11 +143,40 @@ def _bound(stages: Stages) -> Iterator[Figure]:
     yield from ({"warning": note} for note in result.broken_assumptions)
 
 
+def _sizes(stages: Stages) -> Iterator[Figure]:
+    scores = [linear_score(stages, stages.catalog.get(name), {}) for name in ("K_A", "K_M")]
+    columns = ["model", "test accuracy", "landmarks or support vectors", "size"]
+    rows = [
+        (score.method, percent(score.accuracy.value), score.size, file_size(score.n_bytes or 0))
+        for score in (*scores, compared_reference(stages, RBF_SVM))
+    ]
+    yield _table("sizes", "All that a prediction needs", pd.DataFrame(rows, columns=columns))
+
+
+def _pictures(stages: Stages) -> Iterator[Figure]:
+    """The landmarks of a table whose columns are the pixels of a square picture."""
+    split = stages.split
+    paths = stages.trained(stages.subject).value.classifier.paths
+    rows = split.train[np.any([path.alphas[0] for path in paths], axis=0)]
+    rows = rows[np.argsort(split.labels.codes[rows], kind="stable")]
+    yield {
+        "name": "pictures",
+        "title": f"The {len(rows)} landmarks of {stages.subject.name}",
+        "reading": "Each is a training picture, with its class below it.",
+        "pictures": [
+            (str(split.labels.y[row]), (split.X[row] / split.X.max()).round(2).tolist())
+            for row in rows
+        ],
+    }
+
+
 FIGURES: dict[str, Callable[[Stages], Iterator[Figure]]] = {
     "boundaries": _boundaries,
     "splits": _splits,
     "comparison": _comparison,
     "bound": _bound,
+    "sizes": _sizes,
+    "pictures": _pictures,
 }
 
 

@@ -16,7 +16,8 @@ from goodsim.methods.description import ScaledMatrix
 from goodsim.solvers.arrays import Floats
 from goodsim.text import cell
 from goodsim.views import captions
-from goodsim.views.decision import DecisionView, decision_view
+from goodsim.views.decision import DecisionView, decision_view, reaches
+from goodsim.views.landmark_space import landmark_space
 from goodsim.views.landmarks import landmark_view
 from goodsim.views.margins import margin_view
 from goodsim.views.matrix import SHOWN_SINGULAR_VALUES, SimilarityView, matrix_view
@@ -120,6 +121,16 @@ def plane(view: DecisionView, classes: Iterable[object], is_to_scale: bool) -> d
     }
 
 
+def _landmark_space(result: Run) -> dict[str, Any]:
+    space = landmark_space(result)
+    axes = {
+        name: vars(axis) | dict(zip(("values", "unit"), quantised(axis.values), strict=True))
+        for name, axis in (("x", space.x), ("y", space.y))
+    }
+    sides = [side.tolist() for side in space.sides]
+    return axes | {"sides": sides, "separator": space.separator.tolist(), "reading": space.reading}
+
+
 def frame(result: Run) -> dict[str, Any]:
     """Describe one run: its numbers, its captions and the arrays of its charts."""
     view, margins = decision_view(result), margin_view(result)
@@ -143,7 +154,10 @@ def frame(result: Run) -> dict[str, Any]:
         },
         "shares": captions.margin_shares(result),
         "notes": result.notes,
-        "landmarks": landmark_view(result).weights(result.method),
+        "landmarks": (landmarks := landmark_view(result).weights(result.method)),
+        "landmarkSpace": _landmark_space(result),
+        "areExemplars": result.fit.landmarks is not None,
+        "reaches": reaches(result, landmarks),
     }
 
 

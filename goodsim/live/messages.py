@@ -53,6 +53,7 @@ VIEWS = (
     "matrix",
     "margins",
     "landmarks",
+    "landmark_space",
     "details",
 )
 _SLIDER_FIELDS = ("name", "label", "meaning", "changes", "stops", "paper")

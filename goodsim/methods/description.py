@@ -42,6 +42,10 @@ class Matrix:
     def norm(self) -> float:
         return float(np.linalg.norm(self.values))
 
+    @property
+    def n_numbers(self) -> int:
+        return int(np.count_nonzero(self.values if self.root is None else self.root))
+
 
 @dataclass(frozen=True)
 class ScaledMatrix:
@@ -63,6 +67,10 @@ class ScaledMatrix:
     @property
     def norm(self) -> float:
         return self.scale * self.unit.norm
+
+    @property
+    def n_numbers(self) -> int:
+        return self.unit.n_numbers
 
 
 @dataclass(frozen=True)

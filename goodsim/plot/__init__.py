@@ -1,9 +1,10 @@
-"""Results as Plotly figures. The first four take what `run` returns; the last, `compare`'s."""
+"""Results as Plotly figures. `comparison` takes what `compare` returns, and the rest `run`'s."""
 
 from goodsim.plot.comparison_charts import comparison
 from goodsim.plot.decision_chart import decision
+from goodsim.plot.landmark_space_chart import landmark_space
 from goodsim.plot.landmarks_chart import landmarks
 from goodsim.plot.margins_chart import margins
 from goodsim.plot.matrix_chart import matrix
 
-__all__ = ["comparison", "decision", "landmarks", "margins", "matrix"]
+__all__ = ["comparison", "decision", "landmark_space", "landmarks", "margins", "matrix"]

@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 
 from goodsim import palette
 from goodsim.experiment.comparison import PATH_LAMS, Comparison
-from goodsim.experiment.scores import Score
-from goodsim.experiment.search import CLASSIFIERS, LINEAR
+from goodsim.experiment.scores import REFERENCE, Score
+from goodsim.experiment.search import CLASSIFIERS, LINEAR, NEIGHBORS
 from goodsim.experiment.verdict import UNCLEAR
 from goodsim.methods.catalog import COMMONER, REFERENCES
 from goodsim.methods.looks import REFERENCE_LOOK, Look
@@ -20,7 +20,7 @@ from goodsim.plot.margins_chart import class_bars, share_axis
 from goodsim.plot.matrix_chart import FRAME, colour_bar, heatmap, matrix_axes, similarity_heatmap
 from goodsim.plot.theme import Spec
 from goodsim.rules import one_of
-from goodsim.text import percent
+from goodsim.text import file_size, percent
 from goodsim.views.decision import decision_view
 from goodsim.views.margins import GAMMAS, MARGIN_EDGES, class_histograms, losses_against_gamma
 from goodsim.views.matrix import SimilarityView, matrix_view
@@ -39,9 +39,10 @@ def comparison(result: Comparison, *, view: str = "accuracy") -> go.Figure:
     result : Comparison
         What `goodsim.compare` returns.
     view : str, default="accuracy"
-        "accuracy", "boundaries", "matrices", "margins", "goodness" (ε̂ against γ) or "sparsity"
-        (accuracy against size, along λ). Over several splits, "accuracy" shows each split and the
-        paired differences, and the others show the first split.
+        "accuracy", "boundaries", "matrices", "margins", "goodness" (ε̂ against γ), "sparsity"
+        (accuracy against landmarks, along λ) or "size" (accuracy against bytes). Over several
+        splits, "accuracy" shows each split and the paired differences, "size" has their means,
+        and the others show the first split.
 
     Returns
     -------
@@ -66,6 +67,7 @@ def comparison(result: Comparison, *, view: str = "accuracy") -> go.Figure:
         "margins": _margins,
         "goodness": _goodness,
         "sparsity": _sparsity,
+        "size": _size,
     }
     one_of(*draw).check("view", view)
     return draw[view](result)
@@ -221,7 +223,7 @@ def _sparsity(result: Comparison) -> go.Figure:
         for name, shown in result.methods.items()
     ]
     traces += [
-        curve(score.method, [score.size], [score.accuracy.value], [score.lam], 15)
+        curve(score.method, [score.size], [score.accuracy.value], [score.lam or np.nan], 15)
         | {"mode": "markers", "showlegend": False}
         for score in result.scores
         if score.classifier == LINEAR
@@ -234,6 +236,32 @@ def _sparsity(result: Comparison) -> go.Figure:
         **_with_legend(result),
         xaxis=theme.axis("landmarks") | theme.ticks(np.log1p(sizes), sizes),
         yaxis=theme.accuracy_axis("test accuracy", lowest),
+    )
+
+
+def _size(result: Comparison) -> go.Figure:
+    table, traces = result.table, []
+    for score, n_bytes, accuracy in zip(result.scores, table["bytes"], table.accuracy, strict=True):
+        if score.n_bytes is None:
+            continue
+        look, name = _look(result, score), theme.name(score.method)
+        marker: Spec = theme.method_marker(look, 13) | {
+            "line": {"width": 1.5, "color": look.colour}
+        }
+        marker["symbol"] += "-open" * (score.classifier == NEIGHBORS)
+        hover = f"{theme.name(score.name)}: %{{y:.1%}} in {file_size(n_bytes)}<extra></extra>"
+        mark = theme.markers(name, [n_bytes], [accuracy], marker, hover)
+        if score.classifier == REFERENCE:
+            mark |= {"mode": "markers+text", "text": name, "textposition": "bottom center"}
+        traces.append(mark | {"showlegend": score.classifier == LINEAR, "cliponaxis": False})
+    known = table.dropna(subset="bytes")
+    x = theme.log_axis("size of the model", known["bytes"].min() / 3, known["bytes"].max() * 3)
+    return theme.figure(
+        "Accuracy against size",
+        traces,
+        **_with_legend(result),
+        xaxis=x | {"ticktext": list(map(file_size, x["tickvals"]))},
+        yaxis=theme.accuracy_axis("test accuracy", known.accuracy.min() - 0.03, 0.9),
     )
 
 

@@ -97,10 +97,10 @@ def decision_keys(views: Sequence[DecisionView], classes: tuple[object, object])
     return keys
 
 
-def decision_panel(
+def point_traces(
     view: DecisionView, classes: tuple[object, object], panel: int, scale: float
-) -> tuple[list[Spec], list[Spec]]:
-    """Build one panel's traces and shapes. `scale` multiplies the sizes of its marks."""
+) -> list[Spec]:
+    """Build the points, with their mistakes and landmarks. `scale` multiplies the marks' sizes."""
     details = "row %{customdata[0]:d}<br>decision value %{customdata[1]:.3g}<extra></extra>"
 
     def points(name: str, rows: Bools, look: Spec, role: str = "") -> Spec:
@@ -110,7 +110,7 @@ def decision_panel(
             name, x, y, look, hover, panel=panel, showlegend=False, customdata=data
         )
 
-    traces = [] if view.surface is None else _regions(view, view.surface, panel)
+    traces = []
     other = ~view.is_test & ~view.is_reasonable
     reasonable_look: Spec = {"opacity": 0.9}
     if view.is_reasonable.sum() <= FEW_POINTS:
@@ -125,12 +125,20 @@ def decision_panel(
             hover = f"{theme.text(classes[side])}, {role}"
             traces.append(points(role, rows & (view.signs == sign), marker | look, hover))
     star = (17 if view.is_landmark.sum() <= 3 else 12) * scale
-    traces += [
+    return [
+        *traces,
         points("mistakes", view.is_mistake, MISTAKE | {"size": 7 * scale}),
         points("landmarks", view.is_landmark, LANDMARK | {"size": star}, "landmark"),
     ]
+
+
+def decision_panel(
+    view: DecisionView, classes: tuple[object, object], panel: int, scale: float
+) -> tuple[list[Spec], list[Spec]]:
+    """Build one panel's traces and shapes."""
+    traces = point_traces(view, classes, panel, scale)
     if view.surface is not None:
-        return traces, []
+        return [*_regions(view, view.surface, panel), *traces], []
     sides = [
         theme.band(0, edge, panel, colour, REGION_OPACITY)
         for edge, colour in zip(view.x.limits, CLASS_COLOURS, strict=True)

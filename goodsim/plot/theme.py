@@ -127,8 +127,8 @@ def against_the_rest(result: Run | Comparison, joint: str = ": ") -> str:
 
 
 def typeset(name: str) -> str:
-    """Give K_A and K_I their subscripts."""
-    return re.sub(r"\bK_([AI])\b", r"K<sub>\1</sub>", name)
+    """Give K_A and its like their subscripts."""
+    return re.sub(r"\bK_([AIM])\b", r"K<sub>\1</sub>", name)
 
 
 def name(words: object) -> str:

@@ -64,6 +64,15 @@ def _margins(stages: Stages) -> pd.DataFrame:
     return with_originals(stages, results, rows)
 
 
+def exemplars(stages: Stages) -> pd.DataFrame:
+    """Tabulate a method's own landmarks by class, the heaviest first."""
+    fit = stages.fit(stages.subject)
+    rows, weights = stages.reasonable_rows_of(fit), fit.similarity.weights
+    order = np.lexsort([-weights, stages.split.labels.codes[rows]])
+    results = {"votes for": stages.split.labels.y[rows[order]], "weight": weights[order]}
+    return with_originals(stages, results, rows[order])
+
+
 def _landmarks(stages: Stages) -> pd.DataFrame:
     view = landmark_view(run_stages(stages))
     chosen = [(method.name, *pair) for method in view.alphas for pair in view.weights(method)]

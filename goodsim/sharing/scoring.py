@@ -7,12 +7,12 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from goodsim import rules
 from goodsim.errors import DataError, collect_notes
-from goodsim.experiment.fitting import calibrated_model
+from goodsim.experiment.fitting import calibrated_model, model_key
 from goodsim.io.predicting import predict_table, read_for, result_names
 from goodsim.io.reading.table import RawTable
 from goodsim.jobs import computing
+from goodsim.models.classifiers.fitted_arrays import Model
 from goodsim.models.classifiers.sllc import SLLC, classes_of_scores, has_probabilities
 from goodsim.sharing.sources import Choice, Upload, is_sampled
 from goodsim.text import first_few
@@ -21,18 +21,22 @@ PREVIEW_ROWS = 5
 
 
 def model_inputs(choice: Choice) -> tuple[Any, ...]:
-    """What a refitted model depends on. The class or the method that is shown is no part of it."""
-    return choice.source, *(getattr(choice.settings, name) for name in ("seed", *rules.SLLC))
+    """What a refitted model depends on. The class that is shown is no part of it."""
+    return choice.source, model_key(choice.settings)
 
 
 @dataclass(frozen=True, eq=False)
 class Refit:
-    """K_A, fitted and calibrated on all of a table's rows."""
+    """K_A or K_M, fitted and calibrated on all of a table's rows."""
 
     inputs: tuple[Any, ...]
-    model: SLLC
+    model: Model
     has_probabilities: bool
     notes: list[str]
+
+    @property
+    def has_votes(self) -> bool:
+        return not isinstance(self.model, SLLC)
 
     @classmethod
     def of(cls, choice: Choice) -> Self:
@@ -51,9 +55,8 @@ class Refit:
         missed = np.setdiff1d(model.classes_, shown.y[is_found]).tolist()
         # A sample favours a rare class, so the charts can show rows found that this model misses.
         if missed and is_sampled(choice.source):
-            way_out = (
-                "Lower β" if choice.settings.class_weight else "Turn on “Weigh classes equally”"
-            )
+            way_out = "Lower β" if isinstance(model, SLLC) else "Give it more landmarks"
+            way_out = way_out if choice.settings.class_weight else "Turn on “Weigh classes equally”"
             notes.append(
                 f"After refitting on all rows, the model misclassifies every row of "
                 f"{first_few(missed)} in the sample, although it was trained on them. {way_out}."
@@ -80,7 +83,9 @@ class Scored:
             with computing(), collect_notes() as notes:
                 table = read_for(model, io.BytesIO(upload.content), given)
                 reading = table.take(np.arange(len(table.lines))[:PREVIEW_ROWS])
-                rows = predict_table(model, table, given, probability=probability)
+                rows = predict_table(
+                    model, table, given, probability=probability, because=refit.has_votes
+                )
         except DataError as error:
             return cls(inputs, reading, error=str(error))
         return cls(inputs, reading, rows, tuple(notes))
@@ -89,7 +94,7 @@ class Scored:
         """The scored rows for a narrow view, in which the last columns would be out of sight."""
         refit, _, probability = self.inputs
         assert self.rows is not None
-        results = list(result_names(refit.model, probability))
+        results = list(result_names(refit.model, probability, refit.has_votes))
         return self.rows[[*results, *self.rows.columns.drop(results)]]
 
 

@@ -119,5 +119,5 @@ def _draw_panel(axes: Any, title: str, marks: pd.DataFrame, lines: list[str]) ->
 
 
 def _typeset(words: str) -> str:
-    """Give K_A and K_I their subscripts, and escape a user's dollar signs."""
-    return re.sub(r"\bK_([AI])\b", r"$\\mathregular{K_\1}$", words.replace("$", r"\$"))
+    """Give K_A and its like their subscripts, and escape a user's dollar signs."""
+    return re.sub(r"\bK_([AIM])\b", r"$\\mathregular{K_\1}$", words.replace("$", r"\$"))

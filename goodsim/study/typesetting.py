@@ -10,7 +10,7 @@ from goodsim.text import one_line
 LONGEST_UNWRAPPED = 45
 _LATEX = {
     **{sign: f"\\{sign}" for sign in "%&#$_{}"},
-    **{sign: f"${sign}$" for sign in ("K_A", "K_I", "<", ">", "|")},
+    **{sign: f"${sign}$" for sign in ("K_A", "K_I", "K_M", "<", ">", "|")},
     **{"±": r"$\pm$", "−": "$-$", "×": r"$\times$", "‖": r"$\|$", "--": "-{}-"},
     **{letter: f"$\\{unicodedata.name(letter).split()[-1].lower()}$" for letter in "αβγεμρστ"},
     **{"λ": r"$\lambda$", "\\": r"\textbackslash{}"},

@@ -96,7 +96,8 @@ def landmark_errors(
     if fit.has_rank_one:
         rank = (
             "A has rank one, so one landmark gives K_A the same predictions as many, unless "
-            f"λ = {number(lam)} sets its weight to 0. "
+            f"λ = {number(lam)} sets its weight to 0. The embedding still needs every "
+            "training point. "
         )
     return (
         f"With {most} landmarks, K_A's test error is {percent(last)}, which is {outcome} its test "

@@ -292,3 +292,4 @@ def _side_by_side(result: Comparison, stages: Stages) -> None:
         draw("goodness", captions.goodness(result))
     with right:
         draw("sparsity", captions.sparsity(result))
+    draw("size", captions.sizes(result))

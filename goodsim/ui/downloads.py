@@ -28,13 +28,22 @@ FIGURES: dict[str, tuple[str, Callable[[Stages], go.Figure]]] = {
     "The matrix": ("matrix", lambda stages: plot.matrix(run_stages(stages))),
     "Margins": ("margins", lambda stages: plot.margins(run_stages(stages))),
     "Landmark weights": ("landmarks", lambda stages: plot.landmarks(run_stages(stages))),
+    "The landmark space": ("space", lambda stages: plot.landmark_space(run_stages(stages))),
     "Confusion matrix": ("confusion", draw.confusion),
     "ROC curve": ("roc", draw.roc),
     "Calibration": ("calibration", draw.calibration),
     "Which columns matter": ("importance", draw.importance),
     **{
         f"Compare: {view}": (f"compared-{view}", partial(_comparison_figure, view))
-        for view in ("accuracy", "boundaries", "matrices", "margins", "goodness", "sparsity")
+        for view in (
+            "accuracy",
+            "boundaries",
+            "matrices",
+            "margins",
+            "goodness",
+            "sparsity",
+            "size",
+        )
     },
 }
 

@@ -25,6 +25,8 @@ def model() -> None:
         stages = state.current_stages()
         _headline(stages)
         _missed_classes(stages)
+        if stages.subject.own_classifier:
+            _landmarks(stages)
         left, middle, right = st.columns(3, gap="medium")
         with left:
             _confusion(stages)
@@ -83,6 +85,16 @@ def _missed_classes(stages: Stages) -> None:
             widgets.settings_button("Weigh classes equally", {"class_weight": "balanced"})
 
 
+def _landmarks(stages: Stages) -> None:
+    table = exports.exemplars(stages)
+    widgets.heading(f"The {count(len(table), 'row')} on which this model rests")
+    widgets.paragraph(
+        "Each votes for its own class, by its weight times its similarity to a new row. The saved "
+        f"model is refitted on all rows, and may choose others. {captions.NO_CERTIFICATE}"
+    )
+    widgets.rows(table, "exemplars")
+
+
 def _costs(stages: Stages) -> None:
     ours, svm = (
         f"stores {cost.numbers:,} numbers and takes {number(1e6 * cost.seconds, 2)} µs per point"
@@ -94,6 +106,7 @@ def _costs(stages: Stages) -> None:
         f"SVM {svm}.",
         "rivals",
     )
+    widgets.settings_button("Try K_M, which keeps only a few real rows", {"method": "K_M"})
 
 
 def _confusion(stages: Stages) -> None:

@@ -9,6 +9,7 @@ import streamlit as st
 from goodsim import limits
 from goodsim.files import csv_download
 from goodsim.io.model_file import model_bytes
+from goodsim.models.classifiers.fitted_arrays import rows_held
 from goodsim.models.classifiers.sllc_warnings import IN_DOUBT
 from goodsim.sharing.scoring import Refit, Scored, meaning_of_score, model_inputs
 from goodsim.sharing.sources import OwnTable, Upload, is_sampled
@@ -25,12 +26,12 @@ def offer_model() -> Refit | None:
     choice, refit = state.current(), st.session_state.get("refit")
     n_rows = len(choice.source.whole.X)
     widgets.heading("Save the model")
-    if not (shown := state.current_stages().subject).is_sllc:
-        widgets.warning(f"A model file can only hold K_A, so you get K_A here, not {shown.name}.")
+    shown = state.current_stages().subject
+    if not (shown.is_sllc or shown.own_classifier):
+        widgets.warning(f"A model file holds K_A or K_M, so you get K_A here, not {shown.name}.")
     widgets.paragraph(
         f"The model is refitted with these settings on all {n_rows:,} rows, including the test "
-        "rows, and its probabilities are calibrated by cross-validation. Use it with “goodsim "
-        "predict”, or with goodsim.load_model in Python."
+        "rows. Use it with “goodsim predict”, or with goodsim.load_model in Python."
     )
     if refit is None or refit.inputs != model_inputs(choice):
         ask = st.empty()
@@ -42,6 +43,7 @@ def offer_model() -> Refit | None:
         with st.spinner("Fitting all rows…", show_time=True):
             refit = st.session_state["refit"] = Refit.of(choice)
     widgets.warnings(refit.notes)
+    widgets.paragraph(f"The file holds {rows_held(refit.model):,} of those rows.")
     content = partial(model_bytes, refit.model)
     widgets.download("Download the model", content, "model.goodsim", type="primary")
     label = "Score a second file with this model. The file needs no label column."

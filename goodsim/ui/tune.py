@@ -39,8 +39,11 @@ def tune() -> None:
             "mean of the accuracies on each class."
         )
     labels = {name: parameter.label for name, parameter in stages.subject.tunable.items()}
-    left, right = st.columns([3, 2], gap="medium")
     with explained_failures():
+        if stages.subject.own_classifier:  # it has one setting
+            _curves(stages, labels)
+            return
+        left, right = st.columns([3, 2], gap="medium")
         with left:
             _landscape(stages, labels)
         with right:
@@ -62,7 +65,12 @@ def _view() -> MutableMapping[str, str]:
     """Return the charts' axes and colouring. The method's own parameters are the default axes."""
     method = state.current_stages().subject
     first, second, *_ = dict.fromkeys(
-        [*(each.name for each in method.parameters), "lam", *method.tunable, ""]
+        [
+            *(each.name for each in method.parameters),
+            *({"lam"} & set(method.tunable)),
+            *method.tunable,
+            "",
+        ]
     )
     defaults = {"across": first, "up": second, "colouring": LINEAR, "alone": first}
     # This holds only what was chosen, which may have come from a link.

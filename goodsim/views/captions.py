@@ -10,12 +10,13 @@ from goodsim.experiment.scores import Score
 from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.experiment.stages import Stages
 from goodsim.experiment.verdict import in_a_sentence
-from goodsim.text import count, first_few, listing, number, percent
+from goodsim.text import count, file_size, first_few, listing, number, percent
 from goodsim.views.decision import decision_view
 from goodsim.views.landmarks import landmark_view
 from goodsim.views.margins import GAMMAS, losses_against_gamma, margin_view
 from goodsim.views.matrix import CONSTANT, MatrixView, SimilarityView, matrix_view
 
+NO_CERTIFICATE = "This fit is not convex, so it has no certificate that it is the best."
 CLEARLY_WORSE = 0.1
 CLASSIFIER_WORDS = {LINEAR: "a linear classifier", NEIGHBORS: "3 nearest neighbours"}
 
@@ -32,7 +33,9 @@ def decision(run: Run) -> str:
             f"The views show only {against_the_rest(run)}. That one classifier is wrong on "
             f"{listing(wrong)} points."
         )
-    if run.settings.tau < 1:
+    if run.fit.landmarks is not None:
+        caption += "" if view.surface is None else " Outlines mark a similarity of ½ to a landmark."
+    elif run.settings.tau < 1:
         caption += f" {view.is_reasonable.sum()} points are reasonable."
     is_positive = view.scores > 0
     if run.fit.penalty_info and view.is_landmark.any() and (is_positive == is_positive[0]).all():
@@ -63,6 +66,10 @@ def matrix(run: Run) -> str:
         return f"{shape}, and zero."
     if len(view.values) > run.n_components:
         shape += f" ({'columns' if view.names else 'components'} and a constant)"
+    if run.fit.landmarks is not None:
+        heaviest = np.argsort(-view.values.diagonal() * run.stages.rows(run.method).var(axis=0))[:3]
+        names = first_few(view.names[at] for at in heaviest)
+        return f"{shape}, and relies most on {names}. {NO_CERTIFICATE}"
     chosen = run.fit.penalty_info
     if chosen is None or (view.factors and view.rank > 1):  # as cvxpy can leave it
         return f"{shape}, of rank {view.rank}."
@@ -84,6 +91,8 @@ def margins(run: Run, *, overlay: bool) -> str:
     view = margin_view(run)
     short, wrong, baseline_wrong = map(percent, view.shares(view.is_test))
     caption = f"Of the test points, {short} fall short of γ, and {wrong} are below 0."
+    if run.fit.landmarks is not None:
+        caption += " The landmarks are the reasonable points, here without weights or an intercept."
     if overlay:
         caption += f" Under {run.baseline.name}, {baseline_wrong} are below 0."
     return _about_one_class(run, caption)
@@ -96,6 +105,11 @@ def _about_one_class(run: Run, caption: str) -> str:
 def landmarks(run: Run) -> str:
     view = landmark_view(run)
     own, other = (np.count_nonzero(alpha) for alpha in view.alphas.values())
+    if run.fit.landmarks is not None:
+        caption = (
+            f"{run.method.name} keeps {own} of {len(view.candidates)} training points, and no "
+        )
+        return _about_one_class(run, f"{caption}other. Each votes for its own class.")
     caption = (
         f"At λ = {number(run.settings.lam)}, {run.method.name} keeps {own} of "
         f"{len(view.candidates)} training points as landmarks, and {run.baseline.name} keeps "
@@ -103,6 +117,8 @@ def landmarks(run: Run) -> str:
     )
     if own == 1 and run.fit.has_rank_one:
         caption += f" {run.method.name} predicts the same at any λ below {number(view.lambda_max)}."
+        if run.method.space.has_width(run.stages.values):
+            caption += " It still needs all the training points, to embed a new one."
     elif own and _needs_more_landmarks(run):
         caption += " The margins suggest that more landmarks would do better: lower λ."
     return _about_one_class(run, caption)
@@ -199,6 +215,16 @@ def sparsity(result: Comparison) -> str:
     return (
         f"The large marks are the λ in use: {listing(sizes)}. "
         "They were not picked from this chart, which uses test points."
+    )
+
+
+def sizes(result: Comparison) -> str:
+    linear = [each for each in result.scores if each.classifier == LINEAR and each.n_bytes]
+    listed = [f"{each.method} {file_size(each.n_bytes or 0)}" for each in linear]
+    return (
+        f"With the linear classifier: {listing(listed)}. A size counts every number that a "
+        "prediction needs, at 8 bytes each. A kernel embedding needs all the training points, "
+        "however few the landmarks. Hollow marks are 3-NN."
     )
 
 

@@ -14,6 +14,8 @@ from goodsim.jobs import computing
 from goodsim.solvers.arrays import Bools, Floats, Ints
 from goodsim.views.plane import GRID_STEPS, Axis, Plane, plane_of
 
+REACH_STEPS = 65
+
 
 @dataclass(frozen=True)
 class DecisionView:
@@ -81,3 +83,19 @@ def _surface(result: TrainedMethod, plane: Plane) -> Floats | None:
             return path.scores(mesh).reshape(GRID_STEPS, GRID_STEPS)
     except SimilarityError:
         return None
+
+
+def reaches(result: TrainedMethod, landmarks: list[tuple[int, float]]) -> Floats | None:
+    """On two attributes, outline where a method's own landmarks have a similarity of 1/2.
+
+    The array is over these landmarks × REACH_STEPS × 2.
+    """
+    stages, fit = result.stages, result.fit
+    if fit.landmarks is None or fit.matrix is None or plane_of(stages).x is None:
+        return None
+    values, axes = np.linalg.eigh(fit.matrix.values)
+    angles = np.linspace(0, 2 * np.pi, REACH_STEPS)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    ellipse = circle * np.sqrt(np.log(2) / np.maximum(values, 1e-3)) @ axes.T
+    centres = stages.rows(result.method)[[row for row, _ in landmarks], None]
+    return stages.mapped(result.method.space).value.mapping.inverse_transform(centres + ellipse)

@@ -26,6 +26,9 @@ TERMS = {
     "K_A": "The learned similarity between two embedded points x and x′: K_A(x, x′) = xᵀA x′.",
     "K_I": "The similarity without any learning: K_A with the identity matrix in place of A, "
     "which is the dot product of two embedded points.",
+    "K_M": "A similarity that is learned on the columns themselves: K_M(x, z) = exp(−(x − z)ᵀM(x − "
+    "z)). It is 1 for equal points. A few training points, the landmarks, each vote for their own "
+    "class by their weight times their similarity.",
     "LMNN": "Large-margin nearest neighbours, a rival method. It learns a distance for "
     "classifying a point by its three nearest neighbours (3-NN). LMNN-KPCA is LMNN run on the "
     "embedding.",
@@ -38,8 +41,8 @@ TERMS = {
     "Loss ε̂": "How far the margins fall short of γ, on average, divided by γ. Lower is better. "
     "0 means that every point's margin reaches γ, and a similarity that is 0 everywhere scores 1.",
     "Landmarks, α": "The classifier scores a point by adding up its similarities to a few "
-    "training points, called landmarks, each times a weight α. The classifier's size is its "
-    "number of landmarks.",
+    "training points, called landmarks, each times a weight α. Few landmarks need not "
+    "make a small model: K_A must keep the training points too, to embed a new one.",
     "Factors v, μ": "When A has rank one, it is a multiple of the column v times the row μ. μ is "
     "the mean of the reasonable points, with those of one class counted as negative. v is the "
     "direction that is learned.",
@@ -60,7 +63,7 @@ TERMS = {
 # The term that a click on each symbol opens.
 SYMBOLS = {
     **{slider.symbol: slider.label for slider in SLIDERS.values()},
-    **{name: name for name in ("K_A", "K_I", "LMNN")},
+    **{name: name for name in ("K_A", "K_I", "K_M", "LMNN")},
     **{"ε̂": "Loss ε̂", "α": "Landmarks, α", "μ": "Factors v, μ", "ρ": "Regularisation ρ"},
     "‖A‖": "Matrix A, ‖A‖",
     **dict.fromkeys("κδ", "κ, δ"),

@@ -79,7 +79,7 @@ def _lambda_note(stages: Stages, baseline: Description) -> str:
     if ((split.signs * _scores(stages, baseline))[split.train] > 1 - ON_THE_MARGIN).all():
         return (
             f"Lowering λ changes nothing: {baseline.name} already fits every training point, and "
-            f"{method.name} needs only one landmark."
+            f"{method.name} has only one landmark."
         )
     if stages.settings.lam < 0.1 and own.alphas.any():
         return (

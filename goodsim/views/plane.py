@@ -60,13 +60,13 @@ def _plane(split: Split, limits: tuple[float, float] | None) -> Plane:
     scaler = BoxScaler.fit(split.X[split.train])
     if len(split.columns) <= 2:
         filled = np.where(np.isnan(split.X), scaler.medians, split.X)
-        axes = [_axis(name, values) for name, values in zip(split.columns, filled.T, strict=True)]
+        axes = [axis_of(name, values) for name, values in zip(split.columns, filled.T, strict=True)]
         axes = [replace(axis, limits=limits or axis.limits) for axis in axes]
         return Plane(*_on_one_scale(axes)) if len(axes) == 2 else Plane(None, axes[0])
     scaled = scaler.transform(split.X)
     scaled -= scaled[split.train].mean(axis=0)
     widest = np.linalg.svd(scaled[split.train], full_matrices=False)[2][:1].T
-    return Plane(None, _axis("first principal component", (scaled @ fix_signs(widest))[:, 0]))
+    return Plane(None, axis_of("first principal component", (scaled @ fix_signs(widest))[:, 0]))
 
 
 def _on_one_scale(axes: list[Axis]) -> list[Axis]:
@@ -81,6 +81,6 @@ def _on_one_scale(axes: list[Axis]) -> list[Axis]:
     ]
 
 
-def _axis(label: str, values: Floats) -> Axis:
+def axis_of(label: str, values: Floats) -> Axis:
     room = 0.04 * float(np.ptp(values)) or 1.0
     return Axis(label, values, (float(values.min()) - room, float(values.max()) + room))

@@ -87,6 +87,18 @@ def nearest_rows(stages: Stages, rows: Sequence[int]) -> list[list[tuple[int, fl
     return found
 
 
+def votes(stages: Stages, rows: Sequence[int]) -> list[list[tuple[int, float, float]]]:
+    """For each row, give the landmarks that vote most, with their similarities and shares."""
+    fit = stages.fit(stages.subject)
+    cast = fit.similarity.votes(stages.rows(stages.subject)[list(rows)])
+    shares = cast / cast.sum(axis=1, keepdims=True).clip(1e-300)
+    landmarks, similarities = stages.reasonable_rows_of(fit), cast / fit.similarity.weights
+    return [
+        [(int(landmarks[at]), similarities[row, at], shares[row, at]) for at in first]
+        for row, first in enumerate(np.argsort(-cast, axis=1, kind="stable")[:, :NEAREST_ROWS])
+    ]
+
+
 def example_row(stages: Stages) -> int:
     """Choose the point that is ringed until the visitor picks one. No slider changes it.
 

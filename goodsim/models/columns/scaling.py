@@ -102,6 +102,12 @@ class RobustScaler(BoxScaler):
         scaled[:, at] = z / np.sqrt(1 + (z / ROBUST_BOUND) ** 2)
         return scaled
 
+    def inverse_transform(self, scaled: Floats) -> Floats:
+        """The raw values of scaled ones. One that no raw value reaches is put very far out."""
+        shares = np.clip(scaled / ROBUST_BOUND, -0.9999, 0.9999)
+        z = ROBUST_BOUND * shares / np.sqrt(1 - shares**2)
+        return np.where(self.is_indicator, scaled, self.medians + 2 * self.half_spreads * z)
+
 
 ATTRIBUTE_SCALERS: dict[str, type[BoxScaler]] = {"range": BoxScaler, "robust": RobustScaler}
 

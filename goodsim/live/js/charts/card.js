@@ -8,6 +8,8 @@ import { TEST } from "./decision.js";
 
 // Longer names of classes need more lines.
 const SHORT_NAME = 10;
+const NEAREST = "Its values, and the nearest training rows of each class";
+const VOTES = "Its values, and the landmarks that vote most on it";
 const OFFLINE = "The effects are worked out in Python. To see them, open this table in the goodsim app or in a notebook.";
 const BEHIND = "The effects will follow when the slider comes to rest.";
 const WAITING = "Working out the effects…";
@@ -46,7 +48,7 @@ export class Card {
     this.effects = this.part("gs-effects", "Each value's effect");
     this.effects.header.append(this.menu);
     this.effects.foot.title = ABOUT_EFFECTS;
-    this.nearest = this.part("gs-nearest", "Its values, and the nearest training rows of each class");
+    this.nearest = this.part("gs-nearest", NEAREST);
     this.root = element(
       "section",
       { class: "gs-card", "aria-label": "The picked point", hidden: "" },
@@ -130,6 +132,9 @@ export class Card {
     this.drawNearest(scene, rows);
     // Python explains the scene's own frame, and not those that a live slider passes through.
     const isAtRest = frame === scene.frame && !isBehind && !held.points;
+    setText(this.nearest.heading, frame.areExemplars ? VOTES : NEAREST);
+    this.nearest.root.classList.toggle("gs-votes", frame.areExemplars);
+    this.nearest.root.classList.toggle("gs-late", frame.areExemplars && !isAtRest);
     const effects = rows && point.effects?.row === row ? point.effects : null;
     if (!scene.layout.canAsk) this.drawEffects(scene, rows, null, OFFLINE);
     else if (!isAtRest) this.drawEffects(scene, rows, effects, held.points ? WAITING : BEHIND);

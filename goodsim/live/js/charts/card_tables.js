@@ -41,8 +41,8 @@ export function effectsSum({ baseline, total, score }, noun) {
   return ["From the baseline ", start, " (typical training rows), the effects add ", change, `, for a ${noun} of `, end, "."];
 }
 
-// The picked row comes first, then its nearest rows. Each of them is a column of this table.
-export function nearestTable(picked, { columns, cells, nearest }, { card, codes, numbers, sides }) {
+// The picked row comes first, then its nearest rows or its landmarks. Each of them is a column of this table.
+export function nearestTable(picked, { columns, cells, nearest, measures }, { card, codes, numbers, sides }) {
   const rows = [picked, ...nearest[picked].map(([row]) => row)];
   const marked = (at) => (at ? { "data-row": rows[at], class: "gs-divided" } : {});
   const line = (name, cell) => element("tr", {}, element("th", { scope: "row" }, name), ...rows.map(cell));
@@ -54,9 +54,9 @@ export function nearestTable(picked, { columns, cells, nearest }, { card, codes,
     if (!at) return element("td", {}, "this row");
     return element("th", { scope: "col", class: "gs-divided", "data-side": sides[row] }, nameOf(card.classes[codes[row]]));
   };
-  const distanceCell = (_, at) => element("td", marked(at), at ? nearest[picked][at - 1][1] : "–");
+  const measureLine = (name, which) => line(name, (_, at) => element("td", marked(at), at ? nearest[picked][at - 1][which + 1] : "–"));
   const values = cells[picked].map((_, column) => line(nameOf(columns[column]), (row, at) => valueCell(cells[row][column], marked(at))));
-  const head = element("thead", {}, line("class", classCell), line("row", rowHeading), line("distance", distanceCell));
+  const head = element("thead", {}, line("class", classCell), line("row", rowHeading), ...measures.map(measureLine));
   return element("table", {}, head, element("tbody", {}, ...values));
 }
 

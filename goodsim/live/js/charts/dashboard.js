@@ -9,8 +9,9 @@ import { ReplayPlayer } from "../controls/replay_player.js";
 import { Zoom } from "../controls/zoom.js";
 import { Card } from "./card.js";
 import { Chart, drawCharts, nearest } from "./chart.js";
-import { decisionKeys, drawExactBoundary, drawNearest, drawRegions, drawRows, plane, ring, rowTooltip, scoreDetail } from "./decision.js";
+import { decisionKeys, drawExactBoundary, drawNearest, drawReaches, drawRegions, drawRows, plane, ring, rowTooltip, scoreDetail } from "./decision.js";
 import { DetailTables } from "./detail_tables.js";
+import { drawLandmarkSpace } from "./landmark_space.js";
 import { drawLandmarks } from "./landmarks.js";
 import { curveKeys, curveReading, drawCurve } from "./learning_curve.js";
 import { drawMargins, marginKeys } from "./margins.js";
@@ -24,6 +25,8 @@ export class Dashboard {
   picked = null;
   subject = null;
   firstShown = null;
+  // Whether the visitor has switched the landmarks' view to their space or their weights. Null if not.
+  wantsSpace = null;
 
   constructor(store, submit) {
     Object.assign(this, { store, submit });
@@ -44,6 +47,11 @@ export class Dashboard {
     this.overlay = element("input", { type: "checkbox", onchange: changed });
     this.overlayName = element("span");
     this.close = button("Close", () => this.pick(null));
+    this.spaceSwitch = button("", () => {
+      this.wantsSpace = !this.showsSpace;
+      changed();
+    });
+    landmarks.tools.append(this.spaceSwitch);
     decision.tools.append(this.player.opener, this.zoom.root);
     matrix.tools.append(element("label", { class: "gs-shape" }, "Shape", this.penaltyMenu));
     margins.tools.append(element("label", { class: "gs-overlay" }, this.overlay, this.overlayName));
@@ -56,10 +64,11 @@ export class Dashboard {
     this.notes = element("div", { class: "gs-notes", role: "status" });
     this.main = element("div", { class: "gs-main" }, decision.root);
     this.side = element("div", { class: "gs-side" }, this.similarities.root, learning.root, matrix.root, margins.root, landmarks.root);
+    this.below = element("div", { class: "gs-below" });
     this.layoutLock = new DrawingLayoutLock(this.root, decision, [this.summary.headline, this.summary.rivals], [this.player.root]);
     this.main.prepend(this.layoutLock.above);
     store.dock = element("div", { class: "gs-dock gs-controls" });
-    this.views = element("div", { class: "gs-views" }, this.main, this.notes, this.card.root, this.side);
+    this.views = element("div", { class: "gs-views" }, this.main, this.notes, this.card.root, this.side, this.below);
     this.root.append(this.heading, this.views, store.dock);
   }
 
@@ -116,11 +125,14 @@ export class Dashboard {
       matrix: asks("matrix"),
       margins: asks("margins"),
       // The curve takes the place of the landmarks, of which a matrix of rank one has just one.
-      landmarks: asks("landmarks") && !online,
+      landmarks: (asks("landmarks") || asks("landmark_space")) && !online,
     };
     const shown = this.enlarger.show(wanted);
     // Where the views are swiped, as in a lesson on a phone, the one that is named first comes first.
     const first = layout.views.find((name) => name in wanted);
+    this.spaceSwitch.hidden = !asks("landmarks") || !asks("landmark_space");
+    this.showsSpace = this.spaceSwitch.hidden ? asks("landmark_space") : (this.wantsSpace ?? Boolean(frame?.areExemplars));
+    setText(this.spaceSwitch, this.showsSpace ? "Weights" : "Space");
     for (const [name, { root }] of Object.entries(this.enlarger.views)) root.classList.toggle("gs-first", name === first);
     const beside = shown.filter((name) => name !== "decision").length;
     // Without a model their column stays empty, so that the plot does not move when one comes.
@@ -131,6 +143,15 @@ export class Dashboard {
     const firstShown = shown.includes(first) ? first : null;
     if (firstShown !== this.firstShown) this.views.scrollLeft = 0;
     this.firstShown = firstShown;
+  }
+
+  // An open card stands beside the picture, under the similarities, and the views that were there move below.
+  placeCard() {
+    const isBeside = this.card.row !== null && !this.side.hidden && !this.enlarger.name;
+    if (isBeside === (this.card.root.parentElement === this.side)) return;
+    const { matrix, margins, landmarks } = this.charts;
+    (isBeside ? this.below : this.side).append(matrix.root, margins.root, landmarks.root);
+    (isBeside ? this.similarities.root : this.notes).after(this.card.root);
   }
 
   draw() {
@@ -151,6 +172,7 @@ export class Dashboard {
     this.arrange(scene, frame, online);
     const hasCard = scene.card && shows("decision") && layout.canPick && !this.store.isWatching;
     this.card.draw(hasCard ? this.picked : null, scene, frame, isBehind || scene !== this.store.scene);
+    this.placeCard();
     this.heading.hidden = !layout.title;
     setText(this.heading, layout.title);
     this.summary.draw(scene, frame, rivals, shows);
@@ -184,7 +206,8 @@ export class Dashboard {
     matrix.describe(matrixTitle(frame.matrix, gamma), reading(online ? "Ticks mark v and μ of the exact solve." : captions.matrix));
     margins.describe("Goodness margins", reading(captions[this.overlay.checked ? "overlaid" : "margins"]));
     margins.setLegend(marginKeys(scene, this.overlay.checked, online?.exact), scene.shortForms);
-    landmarks.describe("Landmark weights", reading(captions.landmarks));
+    if (this.showsSpace) landmarks.describe("Landmark space", reading(frame.landmarkSpace.reading));
+    else landmarks.describe("Landmark weights", reading(captions.landmarks));
     if (online) {
       learning.describe("Loss plus penalty, as points are seen", reading(curveReading(this.store.replay, this.store.step)));
       learning.setLegend(curveKeys(scene.method));
@@ -205,7 +228,7 @@ export class Dashboard {
       [decision, (renderer) => this.drawDecision(renderer, scene, frame, online, hasPanels || this.card.row !== null ? ringed : null)],
       [matrix, (renderer) => drawMatrix(renderer, scene, frame, gamma, online?.exact)],
       [margins, (renderer) => drawMargins(renderer, scene, frame, this.overlay.checked, online?.exact)],
-      [landmarks, (renderer) => drawLandmarks(renderer, scene, frame)],
+      [landmarks, (renderer) => (this.showsSpace ? drawLandmarkSpace : drawLandmarks)(renderer, scene, frame)],
       [learning, (renderer) => drawCurve(renderer, this.store.replay, this.store.step, scene.method)],
     ];
     if (!hasPanels) return painters;
@@ -222,6 +245,7 @@ export class Dashboard {
     Object.assign(this.charts.decision, { panel, places });
     this.zoom.focus = places[ringed];
     if (frame) drawRegions(panel, scene, frame);
+    if (frame) drawReaches(panel, scene, frame);
     if (this.editor.draw(frame)) return () => null;
     drawRows(renderer, places, scene, frame);
     if (online) {

@@ -11,6 +11,8 @@ export const [OTHER, REASONABLE, TEST] = [0, 1, 2];
 const ROLES = ["training point", "reasonable training point", "test point"];
 const MISTAKE = { shape: "cross", radius: 3.5, stroke: ALARM, width: 1.4 };
 const LANDMARK = { shape: "star", radius: 9, fill: LANDMARK_STAR, stroke: MARK_OUTLINE, width: 1.2 };
+// A landmark that is a real example is ringed, so that its own mark still shows.
+const EXEMPLAR = { shape: "circle", radius: 9, stroke: LANDMARK_STAR, width: 2.6 };
 const [FEW_POINTS, MANY_MISTAKES] = [40, 150];
 
 export function pointLook(side, role = REASONABLE, colour = CLASS_COLOURS[side]) {
@@ -25,15 +27,15 @@ function crossed(mistakes) {
 }
 
 // The legend's keys, for the marks that the picture has.
-export function decisionKeys({ classes, roles, method }, { mistakes, landmarks }, online) {
-  const areAllReasonable = !roles.includes(OTHER);
+export function decisionKeys({ classes, roles, method }, { mistakes, landmarks, areExemplars }, online) {
+  const areAllReasonable = areExemplars || !roles.includes(OTHER);
   const keys = [
     ...classes.map((name, side) => [name, pointLook(side), true]),
     [areAllReasonable ? "training" : "reasonable", pointLook(0, REASONABLE, INK), true],
     ["other training", pointLook(0, OTHER, INK), !areAllReasonable],
     ["test", pointLook(0, TEST, INK), roles.includes(TEST)],
     ["mistake", MISTAKE, crossed(mistakes).length],
-    ["landmark", LANDMARK, landmarks.length],
+    ["landmark", areExemplars ? EXEMPLAR : LANDMARK, landmarks.length],
     ["just seen", ringLook(INK), online],
     ["exact solve", lineKey(method?.colour), online?.exact.surface],
   ];
@@ -138,11 +140,25 @@ export function drawRows(renderer, places, scene, frame) {
     for (const side of [0, 1]) {
       const emphasis = role === REASONABLE && areFew ? { radius: 5, stroke: MARK_OUTLINE } : {};
       const chosen = places.filter((_, row) => scene.roles[row] === role && scene.sides[row] === side);
-      marks(chosen, { ...pointLook(side, role), ...emphasis });
+      const look = pointLook(side, frame.areExemplars && role === OTHER ? REASONABLE : role);
+      marks(chosen, { ...look, ...emphasis });
     }
   }
   marks(Array.from(crossed(frame.mistakes), (row) => places[row]), MISTAKE);
-  marks(frame.landmarks.map(([row]) => places[row]), LANDMARK);
+  const landmarks = frame.landmarks.map(([row]) => places[row]);
+  if (frame.areExemplars) marks(landmarks, { ...EXEMPLAR, stroke: MARK_OUTLINE, width: EXEMPLAR.width + 2 });
+  marks(landmarks, frame.areExemplars ? EXEMPLAR : LANDMARK);
+}
+
+// Each landmark's outline, in its class's colour. The heaviest landmarks have the strongest.
+export function drawReaches(panel, scene, { reaches, landmarks }) {
+  if (!reaches) return;
+  const length = reaches.length / landmarks.length;
+  landmarks.forEach(([row, weight], at) => {
+    const places = Array.from({ length: length / 2 }, (_, step) => panel.place(reaches.subarray(at * length + 2 * step)));
+    const stroke = tint(CLASS_COLOURS[scene.sides[row]], 0.2 + 0.6 * Math.abs(weight / landmarks[0][1]));
+    panel.renderer.clipTo(panel, () => panel.renderer.line(places, { stroke, width: 1.4 }));
+  });
 }
 
 export function ringLook(stroke) {

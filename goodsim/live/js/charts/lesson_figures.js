@@ -1,10 +1,12 @@
-// A lesson's still figures: plots of lines and marks, tables, and the methods' boundaries side by side.
+// A lesson's still figures: plots of lines and marks, tables, pictures, and the methods' boundaries side by side.
 
 import { Table, element, typeset } from "../common/dom.js";
 import { Chart, drawCharts, nearest } from "./chart.js";
 import { decisionKeys, drawBoundary } from "./decision.js";
 import { Panel } from "./panel.js";
 import { lineKey } from "./renderer.js";
+
+const LABEL_ROOM = 20;
 
 // Each axis has a `label`, `limits` and `ticks`. Each series has `places`, and a `line` or `marks` with `tips`.
 function drawPlot(renderer, { x, y, series }) {
@@ -23,6 +25,22 @@ function drawPlot(renderer, { x, y, series }) {
     allTips.push(...tips);
   }
   return (across, down) => allTips[nearest(marked, across, down)];
+}
+
+// Each picture is [label, shades], with the shades of a square's pixels from 0 to 1. They fill rows.
+function drawPictures(renderer, { pictures }) {
+  const { width, height } = renderer;
+  const sideOf = (across) => Math.min(width / across, height / Math.ceil(pictures.length / across) - LABEL_ROOM);
+  const across = pictures.map((_, at) => at + 1).reduce((best, count) => (sideOf(count) > sideOf(best) ? count : best));
+  const side = sideOf(across);
+  pictures.forEach(([label, shades], at) => {
+    const [left, top] = [(width - across * side) / 2 + (at % across) * side, Math.floor(at / across) * (side + LABEL_ROOM)];
+    const image = new ImageData(Math.sqrt(shades.length), Math.sqrt(shades.length));
+    shades.forEach((shade, pixel) => image.data.set([...Array(3).fill(245 * (1 - shade)), 255], 4 * pixel));
+    renderer.image(left + 4, top + 4, left + side - 4, top + side - 4, image);
+    renderer.text(label, left + side / 2, top + side + 7, { size: 14, bold: true, room: side });
+  });
+  return () => null;
 }
 
 export class LessonFigures {
@@ -44,6 +62,7 @@ export class LessonFigures {
   build(figure) {
     if (figure.warning) return element("p", { class: "gs-warning" }, ...typeset(figure.warning));
     if (figure.rows) return new Table(figure.name, figure.title).show(figure.head, figure.rows);
+    if (figure.pictures) return this.chart(figure, [], (renderer) => drawPictures(renderer, figure));
     if (figure.scene) {
       const { scene, frame } = figure;
       return this.chart(figure, decisionKeys(scene, frame), (renderer) => drawBoundary(renderer, scene, frame));

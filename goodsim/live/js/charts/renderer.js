@@ -41,10 +41,10 @@ export function canvasOf(pixels) {
   return canvas;
 }
 
-// Split text into runs of one size, so that K_A and K_I get their subscripts.
+// Split text into runs of one size, so that K_A and its like get their subscripts.
 function runsOf(words, size) {
   const lowered = { size: SUBSCRIPT.size * size, drop: SUBSCRIPT.drop * size };
-  const pieces = words.split(/(?<=\bK)_([AI])\b/);
+  const pieces = words.split(/(?<=\bK)_([AIM])\b/);
   return pieces.map((piece, at) => ({ words: piece, ...(at % 2 ? lowered : { size, drop: 0 }) })).filter((run) => run.words);
 }
 

@@ -1,6 +1,6 @@
 // Building and updating HTML elements. Users' text only ever becomes text nodes.
 
-const SYMBOL = /(\b(?:K_[AI]|LMNN)\b|‖A‖|ε̂|[σβγτλραμ])/;
+const SYMBOL = /(\b(?:K_[AIM]|LMNN)\b|‖A‖|ε̂|[σβγτλραμ])/;
 
 export function element(tag, attributes = {}, ...children) {
   const made = document.createElement(tag);

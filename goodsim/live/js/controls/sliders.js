@@ -35,7 +35,7 @@ class SettingSlider {
     }
     this.typed = textBox(() => this.takeTyped(), { "aria-label": `${label}, as a number` });
     this.isChoice = typeof about.stops[0] === "string";
-    this.typed.readOnly = this.isChoice;
+    this.typed.readOnly = typeof about.stops.at(-1) === "string";
     this.play = playButton(() => (this.isPlaying ? this.stop() : this.start()));
     const steps = stepButtons((by) => this.step(by), [`Step ${about.symbol} down`, `Step ${about.symbol} up`], this.play);
     this.player = element("span", { class: "gs-player" }, ...steps);
@@ -95,12 +95,12 @@ class SettingSlider {
 
   // Format a value. Those that a user's method lists may be words, and get more digits.
   text(value) {
-    return this.isChoice ? value : number(value, this.about.takesStopsOnly ? 6 : 3);
+    return typeof value === "string" ? value : number(value, this.about.takesStopsOnly ? 6 : 3);
   }
 
   takeTyped() {
     const { name, takesStopsOnly } = this.about;
-    const stops = this.store.solvedStops(name) ?? this.about.stops;
+    const stops = (this.store.solvedStops(name) ?? this.about.stops).filter(Number.isFinite);
     // What the box shows is rounded, and must not replace the value itself.
     if (this.shown === undefined || this.typed.value === this.text(this.shown)) return;
     let value = parseNumber(this.typed.value);
