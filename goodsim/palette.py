@@ -9,7 +9,7 @@ ALARM = "#e5383b"
 
 # Methods. No two of them share a marker either, for readers who cannot tell these apart.
 ORCHID, GREEN, OLIVE, VIOLET = "#bf55a5", "#009e73", "#8c7a3e", "#6f74e8"
-SKY, RUST, SLATE, CRIMSON = "#3aa6d9", "#c9651f", "#5f8a8f", "#cf3045"
+SKY, RUST, SLATE, TEAL = "#3aa6d9", "#c9651f", "#5f8a8f", "#008b9c"
 # K_A under each penalty, where they stand side by side.
 PINK, PLUM, SAND, CORAL, NAVY = "#e08ac8", "#94509e", "#c79a52", "#e8705f", "#4470b8"
 OWN_METHOD_COLOURS = ("#74a800", "#d6336c", "#c9a000", "#9254de")

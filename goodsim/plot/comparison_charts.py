@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -41,8 +42,8 @@ def comparison(result: Comparison, *, view: str = "accuracy") -> go.Figure:
     view : str, default="accuracy"
         "accuracy", "boundaries", "matrices", "margins", "goodness" (ε̂ against γ), "sparsity"
         (accuracy against landmarks, along λ) or "size" (accuracy against bytes). Over several
-        splits, "accuracy" shows each split and the paired differences, "size" has their means,
-        and the others show the first split.
+        splits, "accuracy" shows each split and the paired differences, and the others
+        show the first split.
 
     Returns
     -------
@@ -240,7 +241,7 @@ def _sparsity(result: Comparison) -> go.Figure:
 
 
 def _size(result: Comparison) -> go.Figure:
-    table, traces = result.table, []
+    table, traces = replace(result, later=()).table, []
     for score, n_bytes, accuracy in zip(result.scores, table["bytes"], table.accuracy, strict=True):
         if score.n_bytes is None:
             continue
@@ -252,7 +253,7 @@ def _size(result: Comparison) -> go.Figure:
         hover = f"{theme.name(score.name)}: %{{y:.1%}} in {file_size(n_bytes)}<extra></extra>"
         mark = theme.markers(name, [n_bytes], [accuracy], marker, hover)
         if score.classifier == REFERENCE:
-            mark |= {"mode": "markers+text", "text": name, "textposition": "bottom center"}
+            mark |= {"mode": "markers+text", "text": name, "textposition": "top center"}
         traces.append(mark | {"showlegend": score.classifier == LINEAR, "cliponaxis": False})
     known = table.dropna(subset="bytes")
     x = theme.log_axis("size of the model", known["bytes"].min() / 3, known["bytes"].max() * 3)

@@ -69,8 +69,7 @@ def exemplars(stages: Stages) -> pd.DataFrame:
     fit = stages.fit(stages.subject)
     rows, weights = stages.reasonable_rows_of(fit), fit.similarity.weights
     order = np.lexsort([-weights, stages.split.labels.codes[rows]])
-    results = {"votes for": stages.split.labels.y[rows[order]], "weight": weights[order]}
-    return with_originals(stages, results, rows[order])
+    return with_originals(stages, {"weight": weights[order].round(2)}, rows[order])
 
 
 def _landmarks(stages: Stages) -> pd.DataFrame:

@@ -178,7 +178,7 @@ def _first_split(stages: Stages, progress: Any, scores: Any) -> Comparison:
 
 
 def _scores(result: Comparison, place: Any, key: str) -> None:
-    left, right = place.columns([10, 7] if result.later else [2, 3], gap="small")
+    left, right = place.columns([1, 1] if result.later else [1, 2], gap="small")
     figure, caption = plot.comparison(result), captions.accuracies(result)
     with left:
         widgets.chart(figure, caption, key, wide=bool(result.later), name="accuracy")

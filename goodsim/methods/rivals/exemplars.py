@@ -66,10 +66,10 @@ def _classifier(
 
 METHOD = Description(
     "K_M",
-    "K_M learns a similarity on the columns, under which a few real points vote for their class.",
+    "A few real points vote, by the learned similarity K_M. This fit has no certificate.",
     ExemplarClassifier,
     COLUMNS,
-    Look(palette.CRIMSON, "star-square", "8px,2px,2px,2px"),
+    Look(palette.TEAL, "star-square", "8px,2px,2px,2px"),
     arguments={LANDMARKS.name: "n_landmarks", "seed": "random_state"},
     parameters=(LANDMARKS,),
     start=_start,
