@@ -118,6 +118,6 @@ def _held_loss(problem: Labels, fit: Fit, values: Values, fold: Fold) -> float:
     reasonable = reasonable if fit.landmarks is None else fit.landmarks
     signs = np.where(fold.held_labels.codes == problem.positive, 1.0, -1.0)
     margins = margins_among(
-        fit.similarity, fold.held_rows, signs, fold.rows[reasonable], problem.signs[reasonable]
+        fit.similarity, fold.held_rows, signs, fold.rows[reasonable], problem.votes(reasonable)
     )
     return goodness_loss(margins * (fit.margin_scale or 1 / values["gamma"]), 1.0)

@@ -214,7 +214,8 @@ class Stages:
         """Every row's margin, with the similarity scaled into [−1, 1]."""
         rows, signs, fit = self.rows(method), self.split.signs, fit or self.fit(method)
         reasonable = self.reasonable_rows_of(fit)
-        return margins_among(fit.similarity, rows, signs, rows[reasonable], signs[reasonable])
+        votes = self.split.labels.votes(reasonable)
+        return margins_among(fit.similarity, rows, signs, rows[reasonable], votes)
 
     def folds_on_one_embedding(self, positions: list[RowSplit]) -> list[FoldMaker]:
         """Folds of the split's own embedding, which has seen no label."""

@@ -29,7 +29,9 @@ def _learn(model: BilinearSimilarity, rows: Floats, labels: Labels) -> Fit:
     if model.solver == "cvxpy":
         _refuse_slow_cvxpy(info, len(rows), rows.shape[1], len(labels.one_vs_rest))
     signs = labels.orientation * labels.signs  # A is the same either way round
-    (fitted,) = fit_beta_path(model, rows, signs, labels.weights, [model.beta])
+    (fitted,) = fit_beta_path(
+        model, rows, signs, labels.weights, [model.beta], is_balanced=labels.has_many_classes
+    )
     unit, mu, scale = learned_parts(fitted)
     matrix = bilinear_path.matrix_of(unit, model.gamma, mu, info.penalty)
     return Fit(

@@ -4,13 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from goodsim.methods.bilinear_path import MatrixSimilarity, matrix_of
+from goodsim.methods.bilinear_path import MatrixSimilarity, goodness_problem, matrix_of
 from goodsim.methods.description import Fit, OnlineRule
 from goodsim.methods.penalties import PENALTY_INFO
 from goodsim.methods.spaces import Values
 from goodsim.models.labels import Labels
 from goodsim.models.similarities.interface import goodness_loss
-from goodsim.models.similarities.online import OnlineBilinearSimilarity, learned_so_far
+from goodsim.models.similarities.online import (
+    OnlineAgainstTheRest,
+    OnlineBilinearSimilarity,
+    learned_so_far,
+)
 from goodsim.solvers.arrays import Floats, Ints
 
 FROBENIUS = PENALTY_INFO["frobenius"]
@@ -20,7 +24,8 @@ def _fit_batches(
     values: Values, rows: Floats, labels: Labels, batches: Sequence[Ints]
 ) -> list[Fit]:
     beta, gamma, signs = values["beta"], values["gamma"], labels.orientation * labels.signs
-    model, whole_mu = OnlineBilinearSimilarity(beta=beta, gamma=gamma), signs @ rows / len(rows)
+    rule = OnlineAgainstTheRest if labels.has_many_classes else OnlineBilinearSimilarity
+    model, whole_mu = rule(beta=beta, gamma=gamma), goodness_problem(values, rows, labels).mu
 
     def fit_after(batch: Ints) -> Fit:
         unit, mu = learned_so_far(model.partial_fit(rows[batch], signs[batch], classes=[-1, 1]))

@@ -46,7 +46,8 @@ def goodness_problem(values: Values, rows: Floats, labels: Labels) -> GoodnessPr
     reasonable = labels.reasonable_points(values["tau"], values["seed"])
     options = values["beta"], values["gamma"], values["max_norm"], PENALTIES[values["penalty"]]
     signs = labels.orientation * labels.signs
-    return GoodnessProblem(rows, signs, labels.weights, reasonable, *options)
+    problem = GoodnessProblem(rows, signs, labels.weights, reasonable, *options)
+    return replace(problem, is_balanced=labels.has_many_classes)
 
 
 def fit_path(cells: Sequence[Values], rows: Floats, labels: Labels) -> list[Fit]:

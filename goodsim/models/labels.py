@@ -10,7 +10,7 @@ from goodsim import limits
 from goodsim.errors import DataError
 from goodsim.lazy import cached_property
 from goodsim.solvers.arrays import Floats, Ints
-from goodsim.solvers.sampling import reasonable_points
+from goodsim.solvers.sampling import balanced_weights, reasonable_points, signed_votes
 from goodsim.text import first_few
 
 ROWS_PER_LARGE_GROUP = 1.25
@@ -81,6 +81,10 @@ class Labels:
         """Draw the same reasonable points as the estimators do, whichever class is positive."""
         return reasonable_points(self.orientation * self.signs, tau, np.random.RandomState(seed))
 
+    def votes(self, reasonable: Ints) -> Floats:
+        """These rows' signed weights in g(x). Balanced, or "the rest" would drown out a class."""
+        return signed_votes(self.signs[reasonable], self.counts[reasonable], self.has_many_classes)
+
     @property
     def commonest(self) -> int:
         return int(np.bincount(self.codes, self.counts).argmax())
@@ -108,9 +112,7 @@ class Labels:
     @cached_property
     def balancing_weights(self) -> Floats:
         """A weight for each row, such that every class has the same total."""
-        sizes = np.bincount(self.codes, self.counts)
-        divisors = np.count_nonzero(sizes) * np.where(sizes > 0, sizes, 1.0)
-        return self.counts * sizes.sum() / divisors[self.codes]
+        return balanced_weights(self.codes, self.counts)
 
     @cached_property
     def weights(self) -> Floats:

@@ -12,6 +12,7 @@ from goodsim.solvers.hinge import HingeProblem, is_rounding_error
 from goodsim.solvers.hinge_l1 import L1HingeProblem
 from goodsim.solvers.matrices import StructuredMatrix
 from goodsim.solvers.penalties import PENALTIES, Penalty
+from goodsim.solvers.sampling import signed_votes
 
 # The share of the objective that the gap may reach before the user is told.
 TOLERANCE = 1e-6
@@ -29,13 +30,15 @@ class GoodnessProblem:
     gamma: float
     max_norm: float | None = None
     penalty: Penalty = PENALTIES["frobenius"]
-    votes: Floats | None = None  # each row's weight in μ; None makes them equal
+    counts: Floats | None = None  # each row's weight in μ; None makes them equal
+    is_balanced: bool = False  # whether each sign then weighs one half, as against the rest
 
     @cached_property
     def mu(self) -> Floats:
         rows = self.X if len(self.reasonable) == len(self.X) else self.X[self.reasonable]
-        votes = np.ones(len(rows)) if self.votes is None else self.votes[self.reasonable]
-        mean = (votes * self.signs[self.reasonable]) @ rows / votes.sum()
+        counts = np.ones(len(rows)) if self.counts is None else self.counts[self.reasonable]
+        votes = signed_votes(self.signs[self.reasonable], counts, self.is_balanced)
+        mean = votes @ rows / counts.sum()
         return np.where(is_rounding_error(mean, rows), 0.0, mean)
 
     @cached_property

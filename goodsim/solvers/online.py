@@ -21,18 +21,27 @@ class OnlineState:
     mu: Floats
     iterate: Floats  # the v that the steps move
     average: Floats  # the v that is reported: the t-th iterate has weight t
+    side_sums: Floats  # of ℓx, for ℓ = −1 and +1
+    side_sizes: Floats
 
     @classmethod
     def start(cls, width: int) -> Self:
-        return cls(0, np.zeros(width), np.zeros(width), np.zeros(width))
+        mu, iterate, average = np.zeros((3, width))
+        return cls(0, mu, iterate, average, np.zeros((2, width)), np.zeros(2))
 
-    def after(self, Z: Floats, strength: float) -> "OnlineState":
-        """Take a step for each row of Z, which is ℓx. `strength` is βγ²."""
+    def after(self, X: Floats, signs: Floats, strength: float, is_balanced: bool) -> "OnlineState":
+        """Take a step for each row. `strength` is βγ². If balanced, each sign is half of μ."""
         t, mu, v, average = self.n_seen, self.mu.copy(), self.iterate.copy(), self.average.copy()
-        for z in Z:
+        sums, sizes = self.side_sums.copy(), self.side_sizes.copy()
+        for z, side in zip(X * signs[:, None], (signs > 0).astype(int), strict=True):
             checkpoint()
             t += 1
-            mu += (z - mu) / t
+            if is_balanced:
+                sums[side] += z
+                sizes[side] += 1
+                mu = (0.5 / np.maximum(sizes, 1)) @ sums
+            else:
+                mu += (z - mu) / t
             inverse_rho, is_short = float(mu @ mu) / strength, z @ v < 1
             v *= 1 - 2 / (t + 1)
             if is_short:
@@ -41,4 +50,4 @@ class OnlineState:
             if (length := blas.dnrm2(v)) > (limit := math.sqrt(inverse_rho)):
                 v *= limit / length
             average += 2 / (t + 1) * (v - average)
-        return OnlineState(t, mu, v, average)
+        return OnlineState(t, mu, v, average, sums, sizes)

@@ -1,4 +1,4 @@
-"""Seeded, stratified and nested samples of rows."""
+"""Seeded, stratified and nested samples of rows, and weights that balance them."""
 
 import numpy as np
 
@@ -26,3 +26,16 @@ def reasonable_points(signs: Floats, tau: float, random: np.random.RandomState) 
     # Rounding first keeps 0.07 × 100 from becoming 8.
     count = max(2, int(np.ceil(round(tau * len(signs), 9))))
     return np.sort(stratified_order(signs, random)[:count])
+
+
+def balanced_weights(codes: Ints, counts: Floats) -> Floats:
+    """Rescale the rows' counts so that every code has the same total, and their sum is kept."""
+    sizes = np.bincount(codes, counts)
+    divisors = np.count_nonzero(sizes) * np.where(sizes > 0, sizes, 1.0)
+    return counts * sizes.sum() / divisors[codes]
+
+
+def signed_votes(signs: Floats, counts: Floats, is_balanced: bool) -> Floats:
+    """Each reasonable point's ℓ times its weight. If balanced, each side has half the weight."""
+    sides = (signs > 0).astype(np.intp)
+    return signs * (balanced_weights(sides, counts) if is_balanced else counts)

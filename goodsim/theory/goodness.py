@@ -36,7 +36,7 @@ def loss_curve(stages: Stages, name: str) -> LossCurve:
 
     def losses(changed: Stages) -> list[float]:
         reasonable, gamma = changed.reasonable_rows, changed.settings.gamma
-        mu = split.signs[reasonable] @ rows[reasonable] / len(reasonable)
+        mu = split.labels.votes(reasonable) @ rows[reasonable] / len(reasonable)
         margins = split.signs * (rows @ (A @ mu))
         return [goodness_loss(margins[part], gamma) for part in (split.train, split.test)]
 
@@ -60,7 +60,9 @@ class Votes:
 def votes_for(stages: Stages, row: int) -> Votes:
     split, rows, voters = stages.split, stages.rows(BILINEAR), stages.reasonable_rows
     similarities = rows[voters] @ (rows[row] @ stages.fit(BILINEAR).similarity.A_)
-    terms = similarities / (len(voters) * stages.settings.gamma)
+    terms = (
+        similarities * np.abs(split.labels.votes(voters)) / (len(voters) * stages.settings.gamma)
+    )
     side, is_own = int(split.signs[row] > 0), split.signs[voters] == split.signs[row]
     number, name = row_numbers(stages.dataset)[row], split.labels.names[split.labels.codes[row]]
     return Votes(int(number), row in split.test, name, side, terms[is_own], -terms[~is_own])

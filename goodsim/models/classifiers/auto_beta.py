@@ -1,5 +1,6 @@
 """The closed rule behind `beta="auto"`."""
 
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -21,7 +22,8 @@ def auto_beta(model: Any, rows: Floats, labels: Labels) -> float:
     centre, n_rows = counts @ rows / counts.sum(), counts.sum()
     for each in labels.one_vs_rest:
         reasonable = each.reasonable_points(model.tau, seed)
-        mu = GoodnessProblem(rows, each.signs, counts, reasonable, 1.0, 1.0, votes=counts).mu
+        problem = GoodnessProblem(rows, each.signs, counts, reasonable, 1.0, 1.0, counts=counts)
+        mu = replace(problem, is_balanced=labels.has_many_classes).mu
         if not mu.any():  # then β changes nothing
             continue
         squares = sum(

@@ -155,7 +155,8 @@ class SLLC(BaseSLLC):
 
     It embeds the rows by kernel PCA (`KernelEmbedding`), learns a similarity xᵀA x′ on them
     (`BilinearSimilarity`), and fits weights α on the similarities to a few landmark rows
-    (`LandmarkClassifier`). With more than two classes, each is learned against the rest.
+    (`LandmarkClassifier`). With more than two classes, each is learned against the rest, and
+    the two sides weigh the same among the reasonable points.
 
     A table may mix numbers and categories. If its columns have names, as in pandas, Polars, Arrow
     or a list of dicts, they are matched by name. NaN is filled in from the training rows, and a
@@ -316,13 +317,13 @@ class SLLC(BaseSLLC):
         """Fit a copy for each β, all on these embedded rows."""
         betas = [auto_beta(self, rows, labels) if beta == "auto" else beta for beta in betas]
         self.beta_ = float(betas[0])
-        by_class, votes = [], labels.sample_weight
+        by_class, voting = [], (labels.sample_weight, labels.has_many_classes)
         weights = labels.weights / labels.counts.mean()  # program (2) takes the mean loss
         for problem in labels.one_vs_rest:
             checkpoint()
             targets = problem.signs > 0 if labels.has_many_classes else self.classes_[labels.codes]
             similarity = self._new_similarity()
-            by_class.append(fit_beta_path(similarity, rows, targets, weights, betas, votes))
+            by_class.append(fit_beta_path(similarity, rows, targets, weights, betas, *voting))
 
         path = [copy.copy(self) for _ in betas]
         for model, similarities in zip(path, zip(*by_class, strict=True), strict=True):

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -107,20 +107,18 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         y : array-like of shape (n_samples,)
             Their labels, of exactly two classes.
         """
-        problem = self._problem(X, y, None, None)
+        problem = self._problem(X, y)
         with long_call("Fitting the similarity"):
             return self._set_solution(problem, self._solve([problem])[0])
 
-    def _problem(
-        self, X: Any, y: Any, weights: Floats | None, votes: Floats | None
-    ) -> GoodnessProblem:
+    def _problem(self, X: Any, y: Any, weights: Floats | None = None) -> GoodnessProblem:
         """Check the input, set `classes_`, and state the problem to solve."""
         rows = training_rows(self, X)
         self.classes_, signs = encode_signs(rows, y)
         weights = np.ones(len(rows)) if weights is None else weights
         reasonable = reasonable_points(signs, self.tau, check_random_state(self.random_state))
         options = self.beta, self.gamma, self.max_norm, PENALTIES[self.penalty]
-        return GoodnessProblem(rows, signs, weights, reasonable, *options, votes)
+        return GoodnessProblem(rows, signs, weights, reasonable, *options)
 
     def _solve(self, problems: list[GoodnessProblem]) -> list[GoodnessSolution]:
         if self.solver == "cvxpy":
@@ -177,10 +175,11 @@ def fit_beta_path(
     y: Any,
     weights: Floats,
     betas: Sequence[float],
-    votes: Floats | None = None,
+    counts: Floats | None = None,
+    is_balanced: bool = False,
 ) -> list[BilinearSimilarity]:
-    """Fit a copy of the model for each β, with a weight on each row's loss, and its vote in μ."""
-    problem = model._problem(X, y, weights, votes)
+    """Fit a copy of the model for each β, with the rows weighted as in `GoodnessProblem`."""
+    problem = replace(model._problem(X, y, weights), counts=counts, is_balanced=is_balanced)
     problems = [problem.at(beta, model.gamma) for beta in betas]
     path = [copy.copy(model) for _ in betas]
     for fitted, each, solved in zip(path, problems, model._solve(problems), strict=True):

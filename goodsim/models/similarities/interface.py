@@ -104,13 +104,9 @@ def weighted_similarity(similarity: Any, X: Any, Y: Any, weights: Floats) -> Flo
     return totals
 
 
-def margins_among(
-    similarity: Any, X: Any, signs: Floats, reasonable: Any, reasonable_signs: Floats
-) -> Floats:
-    """Each row's margin ℓ g(x), from labels that are already −1 and +1."""
-    return signs * weighted_similarity(
-        similarity, X, reasonable, reasonable_signs / len(reasonable_signs)
-    )
+def margins_among(similarity: Any, X: Any, signs: Floats, reasonable: Any, votes: Floats) -> Floats:
+    """Each row's margin ℓ g(x), from its ℓ and the reasonable points' signed weights."""
+    return signs * weighted_similarity(similarity, X, reasonable, votes / np.abs(votes).sum())
 
 
 def goodness_loss(margins: Floats, gamma: float) -> float:

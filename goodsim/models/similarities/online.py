@@ -84,6 +84,7 @@ class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
     n_passes: int = 20
     random_state: Any = None
 
+    _is_balanced: ClassVar[bool] = False
     _rules: ClassVar[dict[str, rules.Rule]] = {
         "beta": rules.POSITIVE,
         "gamma": rules.POSITIVE,
@@ -156,10 +157,11 @@ class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         return given
 
     def _steps(self, state: OnlineState, rows: Floats, signs: Floats, order: Ints) -> OnlineState:
+        strength = float(self.beta) * float(self.gamma) ** 2
         with np.errstate(over="ignore", invalid="ignore"):
             for block in row_blocks(*rows.shape):
-                signed = rows[order[block]] * signs[order[block], None]
-                state = state.after(signed, float(self.beta) * float(self.gamma) ** 2)
+                batch = order[block]
+                state = state.after(rows[batch], signs[batch], strength, self._is_balanced)
         if not np.isfinite(state.average).all():
             raise DataError(
                 f"beta={self.beta:g} and gamma={self.gamma:g} make the steps too long for "
@@ -183,6 +185,12 @@ class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
 
     def _factors(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
         return X @ (self._unit.left / self._largest), Y @ self._unit.right
+
+
+class OnlineAgainstTheRest(OnlineBilinearSimilarity):
+    """The same rule for one of many classes, where each side weighs one half in μ."""
+
+    _is_balanced = True
 
 
 def learned_so_far(model: OnlineBilinearSimilarity) -> tuple[StructuredMatrix, Floats]:

@@ -63,7 +63,7 @@ class GramTrials:
         for problem in self.task.labels.one_vs_rest:
             chosen = reasonable_points(problem.signs, template.tau, random)
             shares = np.zeros(len(self.gram))
-            shares[chosen] = (problem.signs * counts)[chosen] / counts[chosen].sum()
+            shares[chosen] = problem.votes(chosen) / counts[chosen].sum()
             squared_mu = max(float(shares @ self.gram @ shares), SMALLEST_SQUARED_MU)
             products[problem.positive] = squared_mu / n_rows / template.gamma**2 / 2
         return products
