@@ -8,12 +8,12 @@ from goodsim.methods.bilinear_path import fit_path, goodness_problem
 from goodsim.methods.description import TOO_LARGE, Fit
 from goodsim.methods.penalties import PENALTY_INFO
 from goodsim.methods.spaces import Values
-from goodsim.models.classifiers.neighbors import N_VOTERS, predict_by_neighbors
+from goodsim.models.classifiers.neighbors import predict_by_neighbors
 from goodsim.models.labels import Labels
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.hinge import ON_THE_MARGIN
 from goodsim.solvers.penalties import PENALTIES
-from goodsim.text import first_few, number
+from goodsim.text import number
 
 # A change in A, relative to its norm, that no view shows.
 NEGLIGIBLE_CHANGE = 1e-3
@@ -93,9 +93,7 @@ def idle_notes(values: Values, fit: Fit, rows: Floats, labels: Labels) -> dict[s
 
 def neighbor_notes(fits: Sequence[Fit], rows: Floats, labels: Labels) -> list[str]:
     """Say where a low rank leaves 3-NN only a few extreme rows to choose from."""
-    if labels.has_many_classes:
-        return _classes_not_at_an_end(fits, rows, labels)
-    if fits[0].penalty_info is PENALTY_INFO["symmetric"]:
+    if not labels.has_many_classes and fits[0].penalty_info is PENALTY_INFO["symmetric"]:
         votes = predict_by_neighbors([fits[0].similarity], rows, rows, labels)
         if np.bincount(votes).max() > ONE_SIDED * len(rows):
             return [
@@ -104,20 +102,3 @@ def neighbor_notes(fits: Sequence[Fit], rows: Floats, labels: Labels) -> list[st
                 "mostly of that class."
             ]
     return []
-
-
-def _classes_not_at_an_end(fits: Sequence[Fit], rows: Floats, labels: Labels) -> list[str]:
-    """At rank one, name the classes whose rows are not at the end of their μ."""
-    missed = []
-    for fit, problem in zip(fits, labels.one_vs_rest, strict=True):
-        if fit.matrix and fit.matrix.factors:
-            signs = problem.signs[np.argsort(rows @ fit.matrix.factors[1])]
-            if signs[-N_VOTERS:].sum() < 0 or signs[:N_VOTERS].sum() > 0:
-                missed.append(problem.sign_names[1])
-    if not missed:
-        return []
-    return [
-        f"3-NN does badly on {first_few(missed)}. When A has rank one, only the training points "
-        "that lie furthest along μ, in either direction, are ever the most similar ones, and here "
-        "they are of the wrong classes."
-    ]

@@ -53,7 +53,8 @@ def theory() -> None:
             name = stages.split.classes[1]
             widgets.paragraph(
                 f"The theory covers two classes, so this page is about the class {name!r} against "
-                "the rest. You can choose another class in the sidebar."
+                "the rest. In every mean over the reasonable points, the two sides weigh one half "
+                "each. You can choose another class in the sidebar."
             )
         # The last section runs cvxpy on request; no other waits for it.
         sections[st.session_state["section"]](stages)

@@ -41,8 +41,8 @@ TERMS = {
     "training points, called landmarks, each times a weight α. The classifier's size is its "
     "number of landmarks.",
     "Factors v, μ": "When A has rank one, it is a multiple of the column v times the row μ. μ is "
-    "the mean of the reasonable points, with those of one class counted as negative. v is the "
-    "direction that is learned.",
+    "the mean of the reasonable points, with those of one class counted as negative. With "
+    "many classes, the class and the rest weigh one half each. v is the direction that is learned.",
     "Regularisation ρ": "One number for how strongly learning is held back. It is βγ²/‖μ‖², or "
     "βγ/‖μ‖ with the penalty that sets rows of A to zero.",
     "Shape of A": "Which matrices are allowed, and what β penalises. The paper allows any A and "

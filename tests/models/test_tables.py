@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_iris
-from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
@@ -62,13 +61,15 @@ def test_too_many_columns_after_encoding(monkeypatch):
         SLLC().fit(X, Y)
 
 
-def test_many_classes_equal_one_against_the_rest():
+def test_many_classes_equal_one_against_the_rest_at_the_same_rho():
     rows, labels = load_iris(return_X_y=True)
     ours = SLLC().fit(rows, labels)
-    peer = OneVsRestClassifier(SLLC(beta=ours.beta_)).fit(rows, labels)
-    np.testing.assert_allclose(ours.decision_function(rows), peer.decision_function(rows))
-    landmarks = {each.estimators_[0].landmark_indices_[0] for each in peer.estimators_}
-    assert ours.n_landmarks_ == len(landmarks)
+    for code, classifier in enumerate(ours.estimators_):
+        peer = SLLC(beta=1.0).fit(rows, labels == code)
+        same_rho = classifier.similarity_.rho_ / peer.estimators_[0].similarity_.rho_
+        scores = peer.set_params(beta=same_rho).fit(rows, labels == code).decision_function(rows)
+        np.testing.assert_allclose(ours.decision_function(rows)[:, code], scores, atol=1e-4)
+    assert ours.n_landmarks_ == 3
     with pytest.warns(UserWarning, match="α = 0 for each of 0, 1 and 2 against the rest"):
         SLLC(lam=1e4).fit(rows, labels)
 

@@ -64,7 +64,10 @@ def own(name, **options):
 
 MEASUREMENTS = {
     "run: moons": lambda: run(load_dataset("moons")),
-    "run: a sample of digits": lambda: run(load_dataset("digits").sample(300)),
+    # At the first release's opening settings.
+    "run: a sample of digits": lambda: run(
+        load_dataset("digits").sample(300), Settings(sigma=0.5, n_components=64, beta=0.1)
+    ),
     "run: pima, weighted and flipped": lambda: run(
         load_dataset("pima"), Settings(class_weight="balanced", positive_class="neg", tau=0.2)
     ),

@@ -1,6 +1,7 @@
 """What the first release computed and stored, held against today's code."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -31,7 +32,9 @@ def stored(name):
 
 
 @pytest.mark.parametrize("name", MEASUREMENTS)
-def test_numbers(name):
+def test_numbers(name, request):
+    if re.search("digits|mixed|iris|wine", name):
+        request.getfixturevalue("plain_vote")
     assert_alike(MEASUREMENTS[name](), stored("measurements.json")[name])
 
 
@@ -44,8 +47,10 @@ def test_an_upload_opens_on_settings_about_as_good_or_better(name, options):
 
 
 @pytest.mark.parametrize("case", stored("landscapes.json"))
-def test_landscapes(case):
+def test_landscapes(case, request):
     dataset, *sliders = case.split()
+    if dataset == "iris":
+        request.getfixturevalue("plain_vote")
     result = landscape(Stages(load_dataset(dataset).sample(100), None), tuple(sliders))
     measures = {"accuracy": "linear", "training": "training", "size": "size"}
     today = {then: result.mean(now)[::3, ::3] for then, now in measures.items()}
@@ -77,7 +82,7 @@ def test_an_exported_script():
     assert variables["result"].accuracy.value == stored("links.json")["generated"]["accuracy"]
 
 
-def test_a_half_done_study_is_finished(tmp_path, monkeypatch):
+def test_a_half_done_study_is_finished(tmp_path, monkeypatch, plain_vote):
     shutil.copytree(FILES, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     command = "study --datasets iris table.csv --splits 2 --seed 5 --protocol tuned --out study"

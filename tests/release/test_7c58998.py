@@ -91,7 +91,9 @@ def gaps_only_filled(monkeypatch):
 
 @pytest.mark.usefixtures("gaps_only_filled")
 @pytest.mark.parametrize("name", stored("links.json"))
-def test_links(name):
+def test_links(name, request):
+    if "dataset=iris" in stored("links.json")[name]["query"]:
+        request.getfixturevalue("plain_vote")
     assert_link_gives_its_results(stored("links.json")[name], FILES)
 
 
@@ -128,7 +130,7 @@ def test_exported_scripts(name, link):
     assert result.test_epsilon == pytest.approx(stored("links.json")[link]["test_epsilon"], 1e-5)
 
 
-def test_a_half_done_study_is_finished(tmp_path, monkeypatch):
+def test_a_half_done_study_is_finished(tmp_path, monkeypatch, plain_vote):
     shutil.copytree(FILES, tmp_path, dirs_exist_ok=True)
     shutil.copy(FILES / "mine.py.txt", tmp_path / "mine.py")
     monkeypatch.chdir(tmp_path)

@@ -99,6 +99,9 @@ class GramTrials:
         fit, held = fold
         fit, labels = self._merged(fit)
         fit_gram = self.gram[fit].take(fit, axis=1)
+        if labels.has_many_classes:
+            # libsvm rounds the other entries so. Noise here would break ties, and move its stop.
+            np.fill_diagonal(fit_gram, fit_gram.diagonal().astype(np.float32))
         scores = []
         for problem in labels.one_vs_rest:
             checkpoint()

@@ -4,7 +4,7 @@ import { Table, element, typeset } from "../common/dom.js";
 import { number } from "../common/format.js";
 
 const ABOUT_MARGINS =
-  "A margin compares a point with all the reasonable points, among which the larger class can outweigh the other. " +
+  "A margin compares a point with all the reasonable points, where the larger of two classes can outweigh the other. " +
   "So K_I can have poor margins, and still classify well with a few chosen landmarks.";
 const ABOUT_LANDMARKS = "The landmarks as rows of the table, which are counted from 0. Scroll for more.";
 // More than the landmarks' table shows without scrolling.
