@@ -50,6 +50,7 @@ def main() -> None:
         "accuracy": accuracy.accuracy,
         "scale": scale.scale,
         "classes": accuracy.many_classes,
+        "digits": accuracy.ten_digits,
         "departures": departures.departures,
         "tuning": tuning.tuning,
         "reading": reading.reading,

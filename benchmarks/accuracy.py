@@ -9,7 +9,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from benchmarks.common import PAPER_SIZES, print_header, print_row
-from goodsim import SLLC, SLLCCV, load_dataset
+from goodsim import SLLC, SLLCCV, ExemplarClassifier, load_dataset
 
 
 def accuracy() -> None:
@@ -37,3 +37,16 @@ def many_classes() -> None:
         models = (SLLCCV(), SVC(), make_pipeline(StandardScaler(), SVC()))
         scores = [cross_validate(model, *load(return_X_y=True), cv=splits) for model in models]
         print_row(name, *(f"{100 * result['test_score'].mean():.1f}" for result in scores))
+
+
+def ten_digits() -> None:
+    columns = "split", "digits with a picture", "accuracy, %", "most similar row is right, %"
+    print_header("Digits with ten landmarks", *columns)
+    X, y = load_digits(return_X_y=True)
+    splits, results = StratifiedShuffleSplit(10, test_size=0.3, random_state=0), []
+    for index, (train, test) in enumerate(splits.split(X, y)):
+        model = ExemplarClassifier(n_landmarks=10).fit(X[train], y[train])
+        nearest = y[train][model.similarity(X[test], X[train]).argmax(axis=1)]
+        results.append(100 * np.array([model.score(X[test], y[test]), np.mean(nearest == y[test])]))
+        print_row(index, len(set(model.landmark_labels_)), *results[-1].round(1))
+    print_row("mean", "", *np.mean(results, axis=0).round(1))

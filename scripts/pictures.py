@@ -5,6 +5,7 @@ from scripts.driving import ROOT, Visitor, chromium, serve
 FOLDER = ROOT / "docs" / "pictures"
 ADDRESSES = {
     "explore": "",
+    "exemplars": "?dataset=xor&method=K_M",
     "lesson": "Lessons?lesson=2-goodness&step=4",
     "data": "Data?dataset=pima",
     "compare": "Compare?dataset=ionosphere",

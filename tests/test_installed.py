@@ -35,7 +35,7 @@ def test_goodsim_app_serves_from_outside_the_checkout(browser, tmp_path, source)
 
     with serve([scripts / "goodsim", "app"], tmp_path) as address:
         visitor = Visitor(browser, f"{address}/Compare")
-        assert len(visitor.charts()) == 7
+        assert len(visitor.charts()) == 8
         visitor.go("Study")
         assert "The recorded run" in visitor.text()
         visitor.go("Lessons")

@@ -110,10 +110,10 @@ class Comparison:
                 "high": score.accuracy.high,
                 "balanced_accuracy": score.balanced_accuracy,
                 "size": score.size,
-                "bytes": score.n_bytes,
                 "lam": score.lam,
                 **{name: score.chosen.get(name, np.nan) for name in tuned},
                 "fit_seconds": score.seconds,
+                "bytes": score.n_bytes,
             }
             for score in self.scores
         ).astype({"size": "Int64", "bytes": "Int64", "lam": float})
@@ -169,8 +169,8 @@ def _means(repeated: RepeatedScore) -> dict[str, Any]:
         "high": min(accuracy.high, 1.0),
         "balanced_accuracy": pd.Series([score.balanced_accuracy for score in scores]).mean(),
         "size": pd.Series([score.size for score in scores], dtype=float).mean(),
-        "bytes": pd.Series([score.n_bytes for score in scores], dtype=float).mean(),
         "fit_seconds": np.mean([score.seconds for score in scores]),
+        "bytes": pd.Series([score.n_bytes for score in scores], dtype=float).mean(),
     }
 
 

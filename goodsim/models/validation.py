@@ -165,6 +165,32 @@ def label_array(X: Any, y: Any) -> np.ndarray:
     return labels
 
 
+def checked_weights(sample_weight: Any, y: Any) -> Floats | None:
+    """Check that there is a weight for each label. One number stands for all of them."""
+    if sample_weight is None:
+        return None
+    n_rows = len(label_array(y, y))
+    try:
+        weights = np.asarray(sample_weight, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise DataError("sample_weight must be numbers, one for each row.") from None
+    if weights.shape not in ((), (n_rows,)):
+        raise DataError(
+            f"sample_weight has the shape {weights.shape}. Give one weight for each of the "
+            f"{n_rows:,} rows."
+        )
+    weights = np.broadcast_to(weights, n_rows)
+    if len(wrong := np.flatnonzero(~((weights >= 0) & (weights <= LARGEST_VALUE)))):
+        raise DataError(
+            f"The sample_weight of row {wrong[0]} is {weights[wrong[0]]:g}. Make it a number from "
+            f"0 to {LARGEST_VALUE:g}."
+        )
+    if not weights.any():
+        raise DataError("Every sample_weight is zero. Give some rows a positive weight.")
+    # Shares that add up to 1, as boosting gives, would count as one row, and λ would outweigh it.
+    return weights / min(1.0, weights[weights > 0].mean())
+
+
 def encode_classes(X: Any, y: Any) -> tuple[np.ndarray, Ints]:
     """The sorted classes, and each row's position among them."""
     labels = label_array(X, y)

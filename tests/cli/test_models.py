@@ -1,4 +1,5 @@
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -48,6 +49,24 @@ def test_every_row_in_order_with_text_kept_as_text(folder, tmp_path):
     np.testing.assert_allclose(result["score"], model.decision_function(X).max(axis=1))
 
 
+def test_by_default_the_model_is_a_few_lines_of_the_file(folder, tmp_path):
+    train, out = folder / "train.csv", tmp_path / "model"
+    printed = invoke("fit", train, "--landmarks", 4, "--out", out).stdout
+    model, lines = load_model(out), train.read_text().splitlines()
+    assert "The file holds 4 of the 90 training rows." in printed
+    assert "relies most on 'size'" in printed
+    for line, label in zip(model.landmark_lines_, model.landmark_labels_, strict=True):
+        assert lines[line - 1].endswith(f";{label}")
+        assert re.search(rf"(?m)^ *{line} +{label} ", printed)
+    scored = pd.read_csv(io.StringIO(invoke("predict", out, train, "--because").stdout))
+    votes = model.votes(X)
+    for because, own in zip(scored["because"], votes, strict=True):
+        line, label = model.landmark_lines_[own.argmax()], model.landmark_labels_[own.argmax()]
+        assert because.startswith(f"line {line} ({label}) {100 * own.max() / own.sum():.0f} %")
+    printed = invoke("fit", train, "--method", "K_A", "--out", out).stdout
+    assert "The file holds 90 of the 90 training rows." in printed
+
+
 def test_one_row(folder, tmp_path):
     (tmp_path / "one.csv").write_text("size,colour\n0.9,red\n")
     assert (
@@ -74,6 +93,11 @@ def test_a_libsvm_file_that_lacks_the_last_index(tmp_path):
         ("fit train.csv --out m --beta -1", "beta must be"),
         ("fit train.csv --out m --label size", "with --threshold"),
         ("fit train.csv --out m --type size=text", "NAME=number|category|ignore"),
+        ("fit train.csv --out m --method K_M --beta 1", "--beta is an option of K_A"),
+        ("fit train.csv --out m --landmarks 5 --sigma 1", "--landmarks is an option of K_M"),
+        ("fit train.csv --out m --landmarks 1", "--landmarks must be a whole number from 2"),
+        ("fit train.csv --out m --method LMNN", "--method must be 'K_A' or 'K_M'"),
+        ("predict model train.csv --because", "fit it again with --method K_M"),
         ("predict train.csv train.csv", "not a goodsim model"),
         ("predict model other.csv", "needs the column 'colour'"),
     ],
@@ -129,14 +153,14 @@ def test_probabilities_agree_with_the_predictions(folder, tmp_path):
     assert (refused.exit_code, "Fit it again with `goodsim fit`" in refused.output) == (1, True)
 
 
-def test_the_guesses_come_before_the_tuning(folder, tmp_path, monkeypatch):
+def test_the_guesses_come_before_the_fit(folder, tmp_path, monkeypatch):
     def interrupted(*_, **__):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(fitting, "tune_sllc", interrupted)
+    monkeypatch.setattr(fitting.ExemplarClassifier, "fit", interrupted)
     lines = invoke("fit", folder / "train.csv", "--out", tmp_path / "model").output.splitlines()
     assert lines[0].startswith("Note: ")
-    assert lines[lines.index("Tuning...") - 1].startswith("Read 90 rows")
+    assert lines[lines.index("Testing on held-out rows...") - 1].startswith("Read 90 rows")
 
 
 def test_a_category_over_the_limit_is_refused_before_the_tuning(tmp_path):

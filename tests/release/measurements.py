@@ -35,7 +35,7 @@ def compare(data, settings=None):
     exact = table[~table["method"].str.startswith("LMNN")]
     tests = result.tests[~result.tests["rival"].str.startswith("LMNN")]
     return {
-        "columns": [*result.table.columns, *result.tests.columns],
+        "columns": [*result.table.columns.drop("bytes", errors="ignore"), *result.tests.columns],
         "order": table[["method", "classifier"]].to_numpy().tolist(),
         "rows": json.loads(exact.to_json(orient="records", double_precision=15)),
         "tests": tests[["rival", "wins", "losses", "p"]].to_numpy().tolist(),

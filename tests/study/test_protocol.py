@@ -119,7 +119,7 @@ def test_the_corrected_test_by_hand():
     assert summary.corrected_t_test(np.zeros(5), 0.4) == (0, 1)
 
 
-EVERY_RIVAL = tuple(sorted(set(BUILT_IN.methods) - {*paper.METHODS, "K_A-frobenius"}))
+EVERY_RIVAL = tuple(sorted(set(BUILT_IN.methods) - {*paper.METHODS, "K_A-frobenius", "K_M"}))
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ def test_explore_tune_and_model_follow_the_method(method):
     )
     page.go("Model")
     assert f"Test accuracy{percent(result.accuracy.value)}" in page.text("gs-figures")
-    assert ("can only hold K" in page.text("gs-warning")) == (method != "K_A")
+    assert ("so you get KA here" in page.text("gs-warning")) == (method != "K_A")
     page.go("Tune")
     page.press("Use the best")
     assert page.text("gs-failure") == ""

@@ -17,7 +17,8 @@ from goodsim.models.classifiers.sllc_warnings import warn_if_outside_training
 from goodsim.models.columns.scaling import RobustScaler
 from goodsim.models.columns.table_input import TableClassifier
 from goodsim.models.folds import groups_of, sample_of_rows, with_copies_grouped
-from goodsim.models.weights import checked_weights, repeated_rows, without_weightless_rows
+from goodsim.models.validation import checked_weights
+from goodsim.models.weights import repeated_rows, without_weightless_rows
 from goodsim.progress import long_call
 from goodsim.solvers.arrays import Floats
 from goodsim.tables import named_table

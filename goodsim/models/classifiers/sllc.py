@@ -163,6 +163,7 @@ class SLLC(BaseSLLC):
     column of numbers that is missing in 5 % of them or more also gets a was-missing indicator.
 
     The defaults need no search. `SLLCCV` tunes them to your table, and gives probabilities too.
+    The embedding keeps the training rows: for a small model, see `ExemplarClassifier`.
 
     Parameters
     ----------

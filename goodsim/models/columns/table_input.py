@@ -13,8 +13,13 @@ from sklearn.utils.validation import check_is_fitted
 from goodsim.errors import DataError
 from goodsim.models.columns.encoding import ColumnEncoder, columns_to_flag, positional_names
 from goodsim.models.labels import Labels
-from goodsim.models.validation import check_parameters, encode_classes, new_rows, training_rows
-from goodsim.models.weights import checked_weights
+from goodsim.models.validation import (
+    check_parameters,
+    checked_weights,
+    encode_classes,
+    new_rows,
+    training_rows,
+)
 from goodsim.solvers.arrays import Floats
 from goodsim.tables import dense, named_table, table_with_text
 
