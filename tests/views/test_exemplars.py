@@ -8,8 +8,8 @@ import pytest
 import goodsim
 from goodsim import Settings, compare, load_dataset, run
 from goodsim.experiment.sizes import linear_bytes
-from goodsim.io.model_file import model_bytes
 from goodsim.live import messages
+from goodsim.models.classifiers.fitted_arrays import fitted_arrays
 from goodsim.views.decision import decision_view, reaches
 from goodsim.views.landmark_space import landmark_space
 from goodsim.views.landmarks import landmark_view
@@ -74,5 +74,6 @@ def test_sizes_count_the_embedding_and_are_near_those_of_the_files():
     assert sizes.isna().tolist() == [name == "Mine" for name in sizes.index]
     stages = result.methods["K_A"].stages
     model = goodsim.SLLC(beta=1.0).fit(data.X.iloc[stages.split.train], data.y[stages.split.train])
-    assert linear_bytes(stages, stages.subject) == pytest.approx(len(model_bytes(model)), rel=0.4)
+    stored = sum(array.nbytes for array in fitted_arrays(model).values())
+    assert linear_bytes(stages, stages.subject) == pytest.approx(stored, rel=0.1)
     assert len(goodsim.plot.comparison(result, view="size").data) == result.table["bytes"].count()
