@@ -26,8 +26,8 @@ SIZES = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512)
 STEPS, LAST_STEPS = 20, 60
 DAMPING = 0.1  # added to every curvature, so that a first step stays short
 # A few landmarks favour a wide similarity in few directions, under which more would add little. So
-# small steps are also tried from a fresh, narrow one.
-RESTARTED_SIZES, RESTART_SCALE = 16, 3.0
+# early steps pay at least EARLY_PENALTY a row on ‖D‖², and also try a fresh, narrow start.
+EARLY_SIZES, EARLY_PENALTY, RESTART_SCALE = 16, 0.03, 3.0
 GREEDY_ROWS = 3000
 # Beyond this squared distance a similarity is 0 for all purposes, and far beyond, slow to multiply.
 FARTHEST = 40.0
@@ -56,6 +56,7 @@ class VoteProblem:
     targets: Floats  # over classes × points
     weights: Floats  # their sum is the number of training rows
     codes: Ints  # the classes of the points that may be landmarks
+    shape_penalty: float = SHAPE_PENALTY
 
     def _similarities(self, vote: Vote, landmarks: Ints) -> tuple[Floats, Floats]:
         """The mapped points, and K over landmarks × points."""
@@ -87,9 +88,9 @@ class VoteProblem:
             [np.vdot(of_map, vote.L) + 2 * SCALE_PENALTY * log_scale],
             (of_weights / a + 2 * WEIGHT_PENALTY * a) * _slopes(a),
             errors.sum(axis=1),
-            (vote.scale * of_map + 2 * SHAPE_PENALTY * D).ravel(),
+            (vote.scale * of_map + 2 * self.shape_penalty * D).ravel(),
         ]
-        value += SHAPE_PENALTY * float(np.vdot(D, D)) + WEIGHT_PENALTY * float(a @ a)
+        value += self.shape_penalty * float(np.vdot(D, D)) + WEIGHT_PENALTY * float(a @ a)
         return value + SCALE_PENALTY * log_scale**2, np.concatenate(gradient)
 
     def _curvatures(self, vote: Vote) -> tuple[Floats, Floats]:
@@ -108,7 +109,7 @@ class VoteProblem:
         edge = (weighed * of_scale[codes]).sum(axis=1)
         corner = float((shares * of_scale**2).sum(axis=0) @ self.weights)
         variances = self.points.var(axis=0) / (self.points.var(axis=0).sum() or 1)
-        of_shape = corner * np.outer(variances, variances).ravel() + 2 * SHAPE_PENALTY
+        of_shape = corner * np.outer(variances, variances).ravel() + 2 * self.shape_penalty
         return np.block([[corner, edge], [edge[:, None], H]]), of_shape
 
     def refined(self, vote: Vote, n_steps: int) -> Vote:
@@ -209,18 +210,17 @@ class VotePath:
         empty = Vote(np.zeros(0, int), np.zeros(0), intercepts, FIRST_SCALE, np.zeros((width,) * 2))
         self._steps = {0: empty}
 
-    def _after(self, vote: Vote, size: int) -> Vote:
-        return self.problem.refined(self.problem.grown(vote, size), STEPS)
-
     def step(self, size: int) -> Vote:
         """The vote with this many landmarks, refined a little."""
         if size not in self._steps:
             before = self.step(max((each for each in self.sizes if each < size), default=0))
-            votes = [self._after(before, size)]
-            if size <= RESTARTED_SIZES:
-                fresh = replace(before, scale=RESTART_SCALE, shape=np.zeros_like(before.shape))
-                votes.append(self._after(fresh, size))
-            self._steps[size] = min(votes, key=lambda vote: self.problem.loss(vote)[0])
+            problem, starts = self.problem, [before]
+            if size <= EARLY_SIZES:
+                penalty = max(SHAPE_PENALTY, EARLY_PENALTY * float(problem.weights.sum()))
+                problem = replace(problem, shape_penalty=penalty)
+                starts.append(replace(before, scale=RESTART_SCALE, shape=0 * before.shape))
+            votes = (problem.refined(problem.grown(start, size), STEPS) for start in starts)
+            self._steps[size] = min(votes, key=lambda vote: problem.loss(vote)[0])
         return self._steps[size]
 
     def vote(self, size: int) -> Vote:

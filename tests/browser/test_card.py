@@ -36,7 +36,7 @@ def type_row(page, typed):
 
 
 @pytest.mark.slow
-def test_a_click_explains_a_point_below_the_picture_and_never_at_other_settings(visit):
+def test_a_click_explains_a_point_beside_the_picture_and_never_at_other_settings(visit):
     visitor, stages = visit("?dataset=pima"), Stages(load_dataset("pima"), None)
     page = visitor.page
     place = page.locator(PICTURE).bounding_box()
@@ -46,7 +46,7 @@ def test_a_click_explains_a_point_below_the_picture_and_never_at_other_settings(
     assert page.locator(PICTURE).bounding_box() == place
     assert page.locator(".gs-card").bounding_box() == opened
     expect(page.locator(".gs-prediction")).to_be_in_viewport()
-    expect(page.locator("[data-view=decision] .gs-tip")).to_contain_text("is explained below")
+    expect(page.locator(".gs-nearest .gs-box")).to_be_in_viewport(ratio=0.95)
 
     with visitor.holding("beta") as drag:
         drag(40)

@@ -17,7 +17,7 @@ def test_datasets_open(visit):
 @pytest.mark.sweep
 @pytest.mark.parametrize("name", EVERY_DATASET)
 @pytest.mark.parametrize(
-    ("page", "n_charts"), [("", 6), ("Compare", 7)], ids=["Explore", "Compare"]
+    ("page", "n_charts"), [("", 6), ("Compare", 8)], ids=["Explore", "Compare"]
 )
 def test_both_ends_of_every_slider(visit, name, page, n_charts):
     visitor = visit(page)

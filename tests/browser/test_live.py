@@ -135,7 +135,7 @@ def test_a_drawing_works_on_every_page_and_travels_in_a_link(visit):
     assert "Test accuracy100.0 %" in visitor.text(".gs-figures")
     other = visit("?" + visitor.link().partition("?")[2])
     assert other.text(".gs-figures") == visitor.text(".gs-figures")
-    for page, n_charts in {"Compare": 7, "Tune": 2, "Theory": 3, "Model": 4, "Data": 1}.items():
+    for page, n_charts in {"Compare": 8, "Tune": 2, "Theory": 3, "Model": 4, "Data": 1}.items():
         visitor.go(page)
         assert_sound(visitor, n_charts)
     table = pd.read_csv(io.BytesIO(visitor.download("Download the table")))

@@ -38,7 +38,7 @@ def test_from_upload_to_every_page_to_a_model(visit, tmp_path):
     assert "set aside: an identifier" in visitor.text(".columns")
     assert NAMES["size"] in visitor.text(".columns")
     assert "survey" not in visit("Data").text("body")
-    for page, n_charts in {"Compare": 7, "Tune": 2, "Theory": 3, "Explore": 6, "Model": 4}.items():
+    for page, n_charts in {"Compare": 8, "Tune": 2, "Theory": 3, "Explore": 6, "Model": 4}.items():
         visitor.go(page)
         assert_sound(visitor, n_charts)
         assert_text_stayed_text(visitor)

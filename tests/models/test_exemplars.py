@@ -111,6 +111,13 @@ def test_auto_keeps_few_where_few_will_do_and_more_where_not():
     assert curved.score(MOONS[300:], SIDES[300:]) > 0.92
 
 
+def test_many_rows_do_not_shut_a_direction_that_few_landmarks_cannot_use(monkeypatch):
+    monkeypatch.setattr(exemplar_path, "TEACHER_ROWS", 500)
+    X = np.random.RandomState(0).randn(22_000, 6)
+    y = X[:, 0] + X[:, 1] * X[:, 2] + (X[:, 3] ** 2 - 1) / 2 > 0
+    assert ExemplarClassifier(24).fit(X[2000:], y[2000:]).score(X[:2000], y[:2000]) > 0.95
+
+
 def test_a_larger_model_keeps_a_smaller_one_s_landmarks():
     few, more = (ExemplarClassifier(m).fit(MOONS[:100], SIDES[:100]) for m in (4, 7))
     assert more.landmark_indices_[:4].tolist() == few.landmark_indices_.tolist()

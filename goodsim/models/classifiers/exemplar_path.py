@@ -33,7 +33,7 @@ MADE_UP_RATIO, TOTAL_ROWS, NEIGHBORS, JITTER = 6, 2500, 10, 0.5
 # largest standard error. Accuracy hardly tells of a class under RARE_SHARE, so there the
 # cross-entropy must also have stopped falling by LOSS_GAIN of itself.
 ACCURACY_GAIN, LOSS_GAIN, RARE_SHARE, MOST_AUTO_LANDMARKS = 0.05, 0.05, 0.15, 256
-ALWAYS_TRIED = 12  # since a curved boundary may gain nothing until it has several
+ALWAYS_TRIED = 16  # since a curved boundary may gain nothing until it has several
 
 
 @dataclass(frozen=True)
