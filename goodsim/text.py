@@ -39,7 +39,8 @@ def count(amount: int, noun: str) -> str:
 
 def file_size(n_bytes: float) -> str:
     """Format a number of bytes as 2.1 kB or 35 MB."""
-    return f"{number(n_bytes / 1e3, 2)} kB" if n_bytes < 995e3 else f"{number(n_bytes / 1e6, 2)} MB"
+    size, unit = (n_bytes / 1e3, "kB") if n_bytes < 999_500 else (n_bytes / 1e6, "MB")
+    return f"{number(size, 3 if size >= 100 else 2)} {unit}"
 
 
 def listing(items: list[str]) -> str:

@@ -21,7 +21,7 @@ from goodsim.errors import DataError, collect_notes, warn
 from goodsim.experiment.fitting import Fitted, exemplars_for_export, fit_for_export
 from goodsim.experiment.split import labels_of
 from goodsim.files import as_csv, check_writable, write_atomically
-from goodsim.io.explaining import columns_relied_on, landmark_table
+from goodsim.io.explaining import columns_relied_on, intercepts, landmark_table
 from goodsim.io.model_file import METHODS, load_model, model_bytes
 from goodsim.io.predicting import predict_file
 from goodsim.io.reading.reader import read_dataset
@@ -33,7 +33,7 @@ from goodsim.models.validation import check_parameters
 from goodsim.rules import LANDMARKS_OR_AUTO, PENALTY_NAMES, SEED, one_of
 from goodsim.text import cell, count, file_size, first_few, number, percent, shortened
 
-LONGEST_CELL = 24
+LONGEST_CELL, MOST_LISTED = 24, 40
 NOT_CSV = (".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".arff", ".json", ".gz", ".zip")
 File = Annotated[
     Path, typer.Argument(help="Delimited text, a workbook, Parquet, ARFF, Orange or LIBSVM.")
@@ -192,12 +192,15 @@ def _what_it_rests_on(model: Model) -> Iterator[str]:
             yield f"Columns with a row in A: {first_few(_selected_columns(model), 20) or 'none'}."
         return
     table = landmark_table(model)
+    table = table[table.iloc[:, 2].rank(method="first", ascending=False) <= MOST_LISTED]
     texts = table.map(lambda value: shortened(cell(value), LONGEST_CELL))
     texts.iloc[:, 2] = [number(weight) for weight in table.iloc[:, 2]]
     some = ", in the columns that matter most" if table.shape[1] - 3 < model.n_features_in_ else ""
     yield f"\nA row is classified by how much it resembles these landmarks{some}:"
     yield texts.rename(columns=lambda name: shortened(name, LONGEST_CELL)).to_string(index=False)
-    yield f"{columns_relied_on(model)}\n"
+    if n_others := model.n_landmarks_ - len(table):
+        yield f"There are {n_others} lighter ones too. For a smaller model, give --landmarks."
+    yield f"{intercepts(model)}\n{columns_relied_on(model)}\n"
 
 
 def _results(fitted: Fitted) -> Iterator[str]:

@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from goodsim.io.reading.table import unique_names
 from goodsim.models.classifiers.exemplars import ExemplarClassifier
 from goodsim.models.columns.encoding import positional_names
-from goodsim.text import listing, one_line, percent
+from goodsim.text import listing, number, one_line, percent
 
 MOST_VOTERS, LEAST_SHARE = 3, 0.005
 MOST_COLUMNS, LEAST_IMPORTANCE = 8, 0.03
-OUTWEIGHED = "but it resembles these too little, so the intercepts decide"
+OUTWEIGHED = "but the predicted class's intercept outweighs these votes"
 
 
 def landmark_places(model: ExemplarClassifier) -> tuple[str, list[int]]:
@@ -31,6 +32,7 @@ def landmark_table(model: ExemplarClassifier, n_columns: int = MOST_COLUMNS) -> 
     rows = rows[names] if set(names) <= set(rows) else rows.set_axis(names, axis=1)
     shown = np.sort(np.argsort(-model.feature_importances_, kind="stable")[:n_columns])
     table = pd.concat([pd.DataFrame(about), rows.iloc[:, shown].reset_index(drop=True)], axis=1)
+    table = table.set_axis(unique_names(list(map(str, table.columns))), axis=1)
     return table.iloc[np.lexsort([-model.landmark_weights_, model.landmark_labels_])]
 
 
@@ -39,6 +41,12 @@ def columns_relied_on(model: ExemplarClassifier) -> str:
     shares = shares[shares >= min(LEAST_IMPORTANCE, shares.max())]
     listed = [f"{name!r} ({percent(share, 0)})" for name, share in shares.items()]
     return f"The similarity relies most on {listing(listed)}."
+
+
+def intercepts(model: ExemplarClassifier) -> str:
+    pairs = zip(model.classes_.tolist(), model.intercept_ - model.intercept_.min(), strict=True)
+    listed = [f"{number(value, 2)} for {label!r}" for label, value in pairs]
+    return f"A vote is weight times similarity. The intercepts add {listing(listed)}."
 
 
 def reasons(model: ExemplarClassifier, X: object) -> list[str]:

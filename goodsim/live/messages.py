@@ -29,6 +29,7 @@ from goodsim.methods.identity import IDENTITY
 from goodsim.methods.parameters import Parameter
 from goodsim.methods.penalties import PENALTY_INFO
 from goodsim.methods.spaces import Values
+from goodsim.models.classifiers.exemplar_path import Exemplars
 from goodsim.models.similarities.interface import factorise
 from goodsim.sharing.drawing import GRID, Drawing, on_grid
 from goodsim.text import listing
@@ -266,9 +267,14 @@ def path(stages: Stages, stops: dict[str, list[float]] | None = None) -> str:
 
 
 def _similarities(stages: Stages, method: Description) -> dict[str, Any]:
-    """Give a method's similarities between all rows: as factors, K = U Wᵀ, or else whole."""
+    """Give a method's similarities between all rows: as factors, K = U Wᵀ, or else whole.
+
+    K_M's are given as the mapped rows, which are far fewer numbers.
+    """
     rows = stages.rows(method)
-    U, W = factorise(stages.fit(method).similarity, rows, rows)
+    if isinstance(similarity := stages.fit(method).similarity, Exemplars):
+        return {"mapped": rows @ similarity.L.T}
+    U, W = factorise(similarity, rows, rows)
     return dict(zip(("K", "unit"), quantised(U), strict=True)) if W is None else {"U": U, "W": W}
 
 

@@ -3,7 +3,7 @@
     K(x, z) = exp(−‖L(x − z)‖²)
     score_c(x) = b_c + Σ a_j K(x, z_j), over the landmarks z_j of class c, with each a_j > 0
 
-It minimises the cross-entropy of the scores' softmax, plus small penalties on a, s and D, where
+It minimises the cross-entropy of the scores' softmax, plus small penalties on a, b, s and D, where
 L = s(I + D). Landmarks are added greedily, and L-BFGS then moves s, D, a and b together. The
 problem is not convex, so there is no certificate.
 """
@@ -21,6 +21,8 @@ from goodsim.solvers.softmax_loss import cross_entropy
 # The prices of ‖D‖², of log²(s / FIRST_SCALE) and of ‖a‖², against a loss summed over the rows.
 SHAPE_PENALTY, SCALE_PENALTY, WEIGHT_PENALTY = 6.0, 6.0, 0.0003
 FIRST_SCALE = 2.0
+# For each row, the price of unequal intercepts. It lets the votes decide wherever they can.
+INTERCEPT_PENALTY = 0.005
 # The path is refined at each of these numbers of landmarks, and any model once more at its own.
 SIZES = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512)
 STEPS, LAST_STEPS = 20, 60
@@ -58,6 +60,10 @@ class VoteProblem:
     codes: Ints  # the classes of the points that may be landmarks
     shape_penalty: float = SHAPE_PENALTY
 
+    @property
+    def intercept_penalty(self) -> float:
+        return INTERCEPT_PENALTY * float(self.weights.sum())
+
     def _similarities(self, vote: Vote, landmarks: Ints) -> tuple[Floats, Floats]:
         """The mapped points, and K over landmarks × points."""
         mapped = self.points @ vote.L.T.astype(self.points.dtype)
@@ -84,13 +90,15 @@ class VoteProblem:
         of_mapped[at] += of_weights[:, None] * mapped[at] - pulls @ mapped
         of_map = -2.0 * (of_mapped.T @ self.points).astype(float)
         log_scale = np.log(vote.scale / FIRST_SCALE)
+        tilts = vote.intercepts - vote.intercepts.mean()
         gradient = [
             [np.vdot(of_map, vote.L) + 2 * SCALE_PENALTY * log_scale],
             (of_weights / a + 2 * WEIGHT_PENALTY * a) * _slopes(a),
-            errors.sum(axis=1),
+            errors.sum(axis=1) + 2 * self.intercept_penalty * tilts,
             (vote.scale * of_map + 2 * self.shape_penalty * D).ravel(),
         ]
         value += self.shape_penalty * float(np.vdot(D, D)) + WEIGHT_PENALTY * float(a @ a)
+        value += self.intercept_penalty * float(tilts @ tilts)
         return value + SCALE_PENALTY * log_scale**2, np.concatenate(gradient)
 
     def _curvatures(self, vote: Vote) -> tuple[Floats, Floats]:
@@ -104,6 +112,7 @@ class VoteProblem:
         codes = np.append(self.codes[vote.landmarks], range(n_classes))
         weighed = moves * shares[codes] * self.weights
         H = (weighed @ moves.T) * (codes == codes[:, None]) - weighed @ (moves * shares[codes]).T
+        H[-n_classes:, -n_classes:] += 2 * self.intercept_penalty * np.eye(n_classes)
         of_scale = self._scores(vote, 2 * K * np.log(K))
         of_scale -= (shares * of_scale).sum(axis=0)
         edge = (weighed * of_scale[codes]).sum(axis=1)

@@ -34,7 +34,7 @@ MOST_HINGE_ROUNDS, MOST_HINGE_CLASSES = 12, 8
 class Examples:
     rows: Floats
     targets: Floats  # one-hot, over rows × classes
-    weights: Floats  # with a mean of 1
+    weights: Floats  # 1 for a row that is independent of the others
     groups: Ints  # the rows of one are left out together
 
     def take(self, rows: Ints) -> "Examples":

@@ -8,7 +8,9 @@ import streamlit as st
 
 from goodsim import limits
 from goodsim.files import csv_download
+from goodsim.io.explaining import landmark_table
 from goodsim.io.model_file import model_bytes
+from goodsim.models.classifiers.exemplars import ExemplarClassifier
 from goodsim.models.classifiers.fitted_arrays import rows_held
 from goodsim.models.classifiers.sllc_warnings import IN_DOUBT
 from goodsim.sharing.scoring import Refit, Scored, meaning_of_score, model_inputs
@@ -44,6 +46,9 @@ def offer_model() -> Refit | None:
             refit = st.session_state["refit"] = Refit.of(choice)
     widgets.warnings(refit.notes)
     widgets.paragraph(f"The file holds {rows_held(refit.model):,} of those rows.")
+    if isinstance(refit.model, ExemplarClassifier):
+        with st.expander("The saved model's landmarks"):
+            widgets.rows(landmark_table(refit.model), "saved-landmarks")
     content = partial(model_bytes, refit.model)
     widgets.download("Download the model", content, "model.goodsim", type="primary")
     label = "Score a second file with this model. The file needs no label column."

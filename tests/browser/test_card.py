@@ -78,7 +78,7 @@ def test_many_classes_by_touch_on_a_dark_phone(visit):
     page.locator(PICTURE).tap(position={"x": 110, "y": 55})
     row = picked_row(page)
     assert_explains(page, stages, row)
-    assert visitor.text("[data-view=decision] .gs-tip") == f"Row {row} is explained below ↓"
+    expect(page.locator(".gs-card")).to_be_in_viewport(ratio=0.95)
     page.get_by_label("Next row").tap()
     assert_explains(page, stages, row + 1)
     page.get_by_label("Class whose score is explained").select_option(index=2)

@@ -29,10 +29,12 @@ MOST_RANK = 64
 TEMPERATURE = 1.5
 # Made-up rows: so many for each real one, up to a total, each moved by a gap between neighbours.
 MADE_UP_RATIO, TOTAL_ROWS, NEIGHBORS, JITTER = 6, 2500, 10, 0.5
-# "auto" stops where twice the landmarks would gain less than ACCURACY_GAIN / √rows, a tenth of the
-# largest standard error. Accuracy hardly tells of a class under RARE_SHARE, so there the
-# cross-entropy must also have stopped falling by LOSS_GAIN of itself.
-ACCURACY_GAIN, LOSS_GAIN, RARE_SHARE, MOST_AUTO_LANDMARKS = 0.05, 0.05, 0.15, 256
+# "auto" stops where twice the landmarks would gain less than ACCURACY_GAIN standard errors of the
+# accuracy. That hardly tells of a class under RARE_SHARE, so there the cross-entropy must also have
+# stopped falling by LOSS_GAIN of itself.
+ACCURACY_GAIN, LOSS_GAIN, RARE_SHARE, MOST_AUTO_LANDMARKS = 0.15, 0.05, 0.15, 256
+LEAST_VARIANCE = 0.04  # of one row's error, or a nearly perfect vote would grow without end
+LEAST_WORTH = 0.1
 ALWAYS_TRIED = 16  # since a curved boundary may gain nothing until it has several
 
 
@@ -76,7 +78,7 @@ class ExemplarPath:
             self._first_map, problem, self._temperature = _vote_problem(
                 rows[self._kept], labels, random
             )
-        self._path = VotePath(problem)
+        self._path, self._n_independent = VotePath(problem), len(kept) * _worth_of_a_row(labels)
 
     def model(self, n_landmarks: int | str) -> Exemplars:
         """Fit the model with this many landmarks, but no fewer than classes; or "auto"."""
@@ -108,7 +110,8 @@ class ExemplarPath:
         for size in sizes:
             tried = [each for each in sizes if size <= each <= max(2 * size, ALWAYS_TRIED)]
             errors, losses = np.transpose(list(map(shortfalls, tried)))
-            is_accurate = errors[0] - errors.min() < ACCURACY_GAIN / len(self._kept) ** 0.5
+            variance = max(errors[0] * (1 - errors[0]), LEAST_VARIANCE) / self._n_independent
+            is_accurate = errors[0] - errors.min() < ACCURACY_GAIN * variance**0.5
             if is_accurate and not (is_rare and losses.min() < (1 - LOSS_GAIN) * losses[0]):
                 return size
         return sizes[-1]
@@ -126,6 +129,11 @@ def _without_copies(rows: Floats, labels: Labels) -> tuple[Ints, Labels]:
     return kept, Labels(labels.codes[kept], labels.names, 1, None, weights[weights > 0], groups)
 
 
+def _worth_of_a_row(labels: Labels) -> float:
+    """The rows of a group say much the same, so each counts for a share of one."""
+    return max(labels.n_groups / len(labels.codes), LEAST_WORTH)
+
+
 def _vote_problem(
     rows: Floats, labels: Labels, random: np.random.RandomState
 ) -> tuple[Floats, VoteProblem, float]:
@@ -135,9 +143,10 @@ def _vote_problem(
     basis = _teacher_columns(rows[:n_taught])
     rows, weights = rows @ basis.T, labels.counts / labels.counts.mean()
     taught_labels = with_shares_of(labels, labels.take(np.arange(n_taught)))
+    worth = _worth_of_a_row(taught_labels)
     assert taught_labels.groups is not None
     taught = Examples(
-        rows[:n_taught], is_class[:n_taught], taught_labels.counts, taught_labels.groups
+        rows[:n_taught], is_class[:n_taught], worth * taught_labels.counts, taught_labels.groups
     )
     try:
         teacher = Teacher(taught, dealt_folds(taught_labels, TEACHER_FOLDS, random))

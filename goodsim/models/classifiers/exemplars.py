@@ -10,6 +10,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import check_random_state
 
 from goodsim import rules
+from goodsim.errors import warn
 from goodsim.models.classifiers.calibration import class_codes
 from goodsim.models.classifiers.exemplar_path import ExemplarPath, Exemplars
 from goodsim.models.classifiers.shapley import background_rows, explanation
@@ -125,6 +126,11 @@ class ExemplarClassifier(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Tabl
             scaler = RobustScaler.fit(repeated_rows(raw[sample], labels.sample_weight))
             rows = scaler.transform(raw[sample])
             found = ExemplarPath(rows, labels, random).model(self.n_landmarks)
+        if self.n_landmarks not in ("auto", len(found.indices)):
+            warn(
+                f"The model has {len(found.indices)} landmarks, and not {self.n_landmarks}: each "
+                "class needs one, and no row can be two."
+            )
         chosen, spreads = sample[found.indices], rows.var(axis=0) * (found.L**2).sum(axis=0)
         by_column = np.array([spreads[block].sum() for block in self._blocks])
         found = replace(found, indices=positions[chosen])

@@ -110,7 +110,7 @@ export class Card {
 
   // The picked point's tooltip, if the card has opened out of sight.
   scrollHint() {
-    const isSeen = this.effects.box.getBoundingClientRect().top < window.innerHeight - this.store.dock.offsetHeight;
+    const isSeen = this.prediction.getBoundingClientRect().bottom < window.innerHeight;
     return isSeen ? null : `Row ${this.store.scene.numbers[this.row]} is explained below ↓`;
   }
 

@@ -1,7 +1,7 @@
 // The headline numbers and the views, drawn from a store. The data are on the left, and the rest beside them.
 
 import { element, setChildren, setText, typeset } from "../common/dom.js";
-import { button, fillMenu } from "../common/inputs.js";
+import { NARROW, button, fillMenu } from "../common/inputs.js";
 import { DrawingLayoutLock } from "../controls/drawing_layout_lock.js";
 import { Enlarger } from "../controls/enlarger.js";
 import { PointEditor } from "../controls/point_editor.js";
@@ -146,12 +146,18 @@ export class Dashboard {
   }
 
   // An open card stands beside the picture, under the similarities, and the views that were there move below.
+  // On a phone it holds to the foot of the screen.
   placeCard() {
+    const { root } = this.card;
     const isBeside = this.card.row !== null && !this.side.hidden && !this.enlarger.name;
-    if (isBeside === (this.card.root.parentElement === this.side)) return;
+    const wide = isBeside ? this.side : this.views;
+    const place = NARROW.matches ? this.root : wide;
+    if (place === root.parentElement) return;
     const { matrix, margins, landmarks } = this.charts;
-    (isBeside ? this.below : this.side).append(matrix.root, margins.root, landmarks.root);
-    (isBeside ? this.similarities.root : this.notes).after(this.card.root);
+    (place === this.side ? this.below : this.side).append(matrix.root, margins.root, landmarks.root);
+    if (place === this.side) this.similarities.root.after(root);
+    else if (place === this.views) this.notes.after(root);
+    else this.root.append(root);
   }
 
   draw() {

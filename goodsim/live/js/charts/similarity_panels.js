@@ -20,12 +20,21 @@ function formsWith(row, rows, frame) {
   return Array.from({ length: rows.length / size }, (_, other) => form(other) / largestSimilarity);
 }
 
+// exp(−distance²), from this row to every other.
+function closenessTo(row, mapped, count) {
+  const size = mapped.length / count;
+  const own = mapped.subarray(row * size, (row + 1) * size);
+  const squared = (other) => own.reduce((sum, value, at) => sum + (value - mapped[other * size + at]) ** 2, 0);
+  return Array.from({ length: count }, (_, other) => Math.exp(-squared(other)));
+}
+
 // One row of a similarity. Python sends it whole; or as factors, K = U Wᵀ; or as the rows that the
-// frame's matrix is applied to. Null until it has come.
+// frame's matrix is applied to; or as K_M's mapped rows. Null until it has come.
 function similaritiesTo(row, method, scene, frame, rivals) {
   const sent = rivals?.similarities[method];
   if (!sent) return null;
-  const { K, U, W, unit = 1, rows } = sent;
+  const { K, U, W, unit = 1, rows, mapped } = sent;
+  if (mapped) return closenessTo(row, mapped, scene.ys.length);
   if (rows) return formsWith(row, rows, frame);
   const entry = entryOf({ entries: K, left: U, right: W, matrix: { size: scene.ys.length } });
   return Array.from(scene.ys, (_, other) => unit * entry(row, other));

@@ -2,6 +2,7 @@
 
 import { element, setChildren } from "./dom.js";
 
+export const NARROW = matchMedia("(max-width: 640px)");
 // The direction of each arrow key on the screen, as [right, down].
 export const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 export const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");

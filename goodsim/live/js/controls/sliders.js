@@ -2,10 +2,9 @@
 
 import { element, setText, typeset } from "../common/dom.js";
 import { number, parseNumber } from "../common/format.js";
-import { button, fillMenu, playButton, rangeInput, showPlaying, stepButtons, textBox } from "../common/inputs.js";
+import { NARROW, button, fillMenu, playButton, rangeInput, showPlaying, stepButtons, textBox } from "../common/inputs.js";
 
 const PLAY_MS = 160;
-const NARROW = matchMedia("(max-width: 640px)");
 
 // The stop nearest to a value: by ratio, or by difference if the stops begin at or below 0.
 export function nearestStop(stops, value) {
