@@ -123,12 +123,16 @@ def plane(view: DecisionView, classes: Iterable[object], is_to_scale: bool) -> d
 
 def _landmark_space(result: Run) -> dict[str, Any]:
     space = landmark_space(result)
+    across, up = quantised(space.x.values), quantised(space.y.values)
+    if space.slopes[0] and not space.slopes[1]:
+        # With one landmark these are arrays that the message has already, which keeps a site small.
+        across, up = (decision_view(result).scores, 1 / space.slopes[0]), (space.y.values, 1.0)
     axes = {
-        name: vars(axis) | dict(zip(("values", "unit"), quantised(axis.values), strict=True))
-        for name, axis in (("x", space.x), ("y", space.y))
+        name: {"label": axis.label, "limits": np.array(axis.limits), "values": values, "unit": unit}
+        for name, axis, (values, unit) in (("x", space.x, across), ("y", space.y, up))
     }
-    sides = [side.tolist() for side in space.sides]
-    return axes | {"sides": sides, "separator": space.separator.tolist(), "reading": space.reading}
+    corners = {"below": space.sides[0], "above": space.sides[1], "separator": space.separator}
+    return axes | corners | {"reading": space.reading}
 
 
 def frame(result: Run) -> dict[str, Any]:

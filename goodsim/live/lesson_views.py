@@ -38,7 +38,8 @@ def layout_of(
 def needs_similarities(layout: messages.Layout) -> bool:
     if layout.is_watching:
         return False
-    return layout.can_pick or bool({"similarities", "plain"} & set(layout.views))
+    has_point = "decision" in layout.views or layout.row is not None
+    return (layout.can_pick and has_point) or bool({"similarities", "plain"} & set(layout.views))
 
 
 def other_views(

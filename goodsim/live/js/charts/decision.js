@@ -13,7 +13,7 @@ const MISTAKE = { shape: "cross", radius: 3.5, stroke: ALARM, width: 1.4 };
 const LANDMARK = { shape: "star", radius: 9, fill: LANDMARK_STAR, stroke: MARK_OUTLINE, width: 1.2 };
 // A landmark that is a real example is ringed, so that its own mark still shows.
 const EXEMPLAR = { shape: "circle", radius: 9, stroke: LANDMARK_STAR, width: 2.6 };
-const [FEW_POINTS, MANY_MISTAKES] = [40, 150];
+const [FEW_POINTS, FEW_RINGS, MANY_MISTAKES] = [40, 16, 150];
 
 export function pointLook(side, role = REASONABLE, colour = CLASS_COLOURS[side]) {
   const shape = CLASS_SYMBOLS[side];
@@ -133,7 +133,7 @@ export function markScale({ width, height }) {
 }
 
 export function drawRows(renderer, places, scene, frame) {
-  const areFew = scene.roles.filter((role) => role === REASONABLE).length <= FEW_POINTS;
+  const areFew = !frame.areExemplars && scene.roles.filter((role) => role === REASONABLE).length <= FEW_POINTS;
   const scale = markScale(renderer);
   const marks = (chosen, look) => renderer.marks(chosen, { ...look, radius: scale * look.radius });
   for (const role of [OTHER, TEST, REASONABLE]) {
@@ -146,8 +146,10 @@ export function drawRows(renderer, places, scene, frame) {
   }
   marks(Array.from(crossed(frame.mistakes), (row) => places[row]), MISTAKE);
   const landmarks = frame.landmarks.map(([row]) => places[row]);
-  if (frame.areExemplars) marks(landmarks, { ...EXEMPLAR, stroke: MARK_OUTLINE, width: EXEMPLAR.width + 2 });
-  marks(landmarks, frame.areExemplars ? EXEMPLAR : LANDMARK);
+  if (!frame.areExemplars) return marks(landmarks, LANDMARK);
+  const [radius, width] = landmarks.length > FEW_RINGS || renderer.isSmall ? [6, 1.4] : [EXEMPLAR.radius, EXEMPLAR.width];
+  marks(landmarks, { ...EXEMPLAR, radius, stroke: MARK_OUTLINE, width: 1.7 * width });
+  marks(landmarks, { ...EXEMPLAR, radius, width });
 }
 
 // Each landmark's outline, in its class's colour. The heaviest landmarks have the strongest.
@@ -155,7 +157,7 @@ export function drawReaches(panel, scene, { reaches, landmarks }) {
   if (!reaches) return;
   const length = reaches.length / landmarks.length;
   landmarks.forEach(([row, weight], at) => {
-    const places = Array.from({ length: length / 2 }, (_, step) => panel.place(reaches.subarray(at * length + 2 * step)));
+    const places = panel.places(reaches.subarray(at * length, (at + 1) * length));
     const stroke = tint(CLASS_COLOURS[scene.sides[row]], 0.2 + 0.6 * Math.abs(weight / landmarks[0][1]));
     panel.renderer.clipTo(panel, () => panel.renderer.line(places, { stroke, width: 1.4 }));
   });

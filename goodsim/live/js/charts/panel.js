@@ -47,6 +47,11 @@ export class Panel {
     return [this.x(across), this.y(up)];
   }
 
+  // The places of points whose coordinates are listed in turn: x, y, x, y and so on.
+  places(coordinates) {
+    return Array.from({ length: coordinates.length / 2 }, (_, at) => [this.x(coordinates[2 * at]), this.y(coordinates[2 * at + 1])]);
+  }
+
   // From 0 to 1 along each axis, or null outside the panel.
   shares(x, y) {
     const shares = [(x - this.left) / (this.right - this.left), (this.bottom - y) / (this.bottom - this.top)];
