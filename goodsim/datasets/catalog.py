@@ -107,7 +107,7 @@ CATALOG = {
     "digits": CatalogEntry(
         "Digits",
         "Handwritten digits of 8 × 8 pixels, from Alpaydin and Kaynak.",
-        {"sigma": 0.5, "n_components": 64, "beta": 0.01},
+        {"sigma": 0.5, "n_components": 64, "beta": 0.1},
         load=load_digits,
     ),
 }

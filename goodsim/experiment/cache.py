@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
+from functools import partial
 from operator import itemgetter
 from types import ModuleType
 from typing import Any, TypeVar
@@ -75,6 +76,8 @@ def _size_in_bytes(value: Any) -> int:
             total += len(item)
         elif isinstance(item, pd.DataFrame | pd.Series):
             total += 16 * item.size
+        elif isinstance(item, partial):
+            waiting += item.args
         elif isinstance(item, list | tuple):
             waiting += item
         else:

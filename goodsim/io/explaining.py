@@ -8,7 +8,7 @@ from goodsim.models.classifiers.exemplars import ExemplarClassifier
 from goodsim.models.columns.encoding import positional_names
 from goodsim.text import listing, number, one_line, percent
 
-MOST_VOTERS, LEAST_SHARE = 3, 0.005
+MOST_VOTERS, LEAST_SHARE, LEAST_SIMILARITY = 3, 0.005, 0.01
 MOST_COLUMNS, LEAST_IMPORTANCE = 8, 0.03
 OUTWEIGHED = "but the predicted class's intercept outweighs these votes"
 
@@ -59,10 +59,11 @@ def reasons(model: ExemplarClassifier, X: object) -> list[str]:
     by_class = votes @ (model.landmark_labels_[:, None] == model.classes_)
     is_outweighed = by_class.argmax(axis=1) != (by_class + model.intercept_).argmax(axis=1)
     shares = votes / votes.sum(axis=1, keepdims=True).clip(1e-300)
+    shares[(votes / model.landmark_weights_).max(axis=1) < LEAST_SIMILARITY] = 0
     voters = np.argsort(-votes, axis=1, kind="stable")[:, :MOST_VOTERS]
     written = []
     for own, first, outweighed in zip(shares, voters, is_outweighed, strict=True):
         parts = [f"{names[at]} {percent(own[at], 0)}" for at in first if own[at] >= LEAST_SHARE]
         parts += [OUTWEIGHED] if parts and outweighed else []
-        written.append("; ".join(parts) or "it resembles no landmark")
+        written.append("; ".join(parts) or "it resembles no landmark, so the intercepts decide")
     return written

@@ -23,9 +23,10 @@ FROBENIUS = PENALTY_INFO["frobenius"]
 def _fit_batches(
     values: Values, rows: Floats, labels: Labels, batches: Sequence[Ints]
 ) -> list[Fit]:
-    beta, gamma, signs = values["beta"], values["gamma"], labels.orientation * labels.signs
+    whole = goodness_problem(values, rows, labels)
+    beta, gamma, signs = whole.price, values["gamma"], labels.orientation * labels.signs
     rule = OnlineAgainstTheRest if labels.has_many_classes else OnlineBilinearSimilarity
-    model, whole_mu = rule(beta=beta, gamma=gamma), goodness_problem(values, rows, labels).mu
+    model, whole_mu = rule(beta=beta, gamma=gamma), whole.mu
 
     def fit_after(batch: Ints) -> Fit:
         unit, mu = learned_so_far(model.partial_fit(rows[batch], signs[batch], classes=[-1, 1]))

@@ -97,6 +97,6 @@ def rho_to_beta(cell: Values, rows: Floats, labels: Labels) -> Values:
     if "rho" not in cell:
         return {}
     penalty = PENALTIES[cell["penalty"]]
-    mus = [goodness_problem(cell, rows, problem).mu for problem in labels.one_vs_rest]
+    mus = [goodness_problem(cell, rows, problem).plain_mu for problem in labels.one_vs_rest]
     squared = float(np.mean([mu @ mu for mu in mus])) or 1.0
     return {"beta": penalty.beta_for(cell["rho"] * squared ** (penalty.power / 2), cell["gamma"])}

@@ -42,6 +42,22 @@ class GoodnessProblem:
         return np.where(is_rounding_error(mean, rows), 0.0, mean)
 
     @cached_property
+    def plain_mu(self) -> Floats:
+        """The paper's μ, in which every reasonable point counts the same."""
+        return replace(self, is_balanced=False).mu if self.is_balanced else self.mu
+
+    @property
+    def price(self) -> float:
+        """What multiplies Ω(A): β, scaled so that ρ is what it would be under the paper's μ.
+
+        A class that lies between others has a short balanced μ, and would else learn little.
+        """
+        if not (self.is_balanced and self.mu.any() and self.plain_mu.any()):
+            return self.beta
+        shortening = np.linalg.norm(self.mu) / np.linalg.norm(self.plain_mu)
+        return float(self.beta * shortening**self.penalty.power)
+
+    @cached_property
     def reduced_rows(self) -> Floats:
         """ℓx, in the variables of the reduced form."""
         signed = self.X * self.signs[:, None]
@@ -50,14 +66,14 @@ class GoodnessProblem:
     def at(self, beta: float, gamma: float) -> "GoodnessProblem":
         """The problem at another β and γ. It shares this one's arrays."""
         other = replace(self, beta=beta, gamma=gamma)
-        vars(other).update(mu=self.mu, reduced_rows=self.reduced_rows)
+        vars(other).update(mu=self.mu, plain_mu=self.plain_mu, reduced_rows=self.reduced_rows)
         return other
 
     def reduced(self) -> HingeProblem | L1HingeProblem:
         """The same problem as a linear SVM. It needs μ ≠ 0."""
         with np.errstate(all="ignore"):
             stretch = self.gamma / np.linalg.norm(self.mu)
-            rho = float(self.beta * stretch**self.penalty.power)
+            rho = float(self.price * stretch**self.penalty.power)
         if not 1e-200 < rho < 1e100:
             raise DataError(
                 f"beta={self.beta:g} and gamma={self.gamma:g} give "

@@ -57,7 +57,7 @@ class VoteProblem:
     points: Floats
     targets: Floats  # over classes × points
     weights: Floats  # their sum is the number of training rows
-    codes: Ints  # the classes of the points that may be landmarks
+    codes: Ints  # the classes of the first points, or −1 for one that may not be a landmark
     shape_penalty: float = SHAPE_PENALTY
 
     @property
@@ -79,26 +79,26 @@ class VoteProblem:
         return self._scores(vote, self._similarities(vote, vote.landmarks)[1])
 
     def loss(self, vote: Vote) -> tuple[float, Floats]:
-        """The objective, and its gradient in the free parameters of `point_of`."""
+        """The objective, and its gradient in the free parameters of `free_parameters`."""
         checkpoint()
         at, a, D = vote.landmarks, vote.weights, vote.shape
         mapped, K = self._similarities(vote, at)
         value, errors = cross_entropy(self._scores(vote, K), self.targets, self.weights)
-        pulls = errors[self.codes[at]] * K * a[:, None].astype(K.dtype)
-        of_weights = pulls.sum(axis=1)
-        of_mapped = pulls.sum(axis=0)[:, None] * mapped - pulls.T @ mapped[at]
-        of_mapped[at] += of_weights[:, None] * mapped[at] - pulls @ mapped
+        by_pair = errors[self.codes[at]] * K * a[:, None].astype(K.dtype)
+        of_weights = by_pair.sum(axis=1)
+        of_mapped = by_pair.sum(axis=0)[:, None] * mapped - by_pair.T @ mapped[at]
+        of_mapped[at] += of_weights[:, None] * mapped[at] - by_pair @ mapped
         of_map = -2.0 * (of_mapped.T @ self.points).astype(float)
         log_scale = np.log(vote.scale / FIRST_SCALE)
-        tilts = vote.intercepts - vote.intercepts.mean()
+        centred_intercepts = vote.intercepts - vote.intercepts.mean()
         gradient = [
             [np.vdot(of_map, vote.L) + 2 * SCALE_PENALTY * log_scale],
             (of_weights / a + 2 * WEIGHT_PENALTY * a) * _slopes(a),
-            errors.sum(axis=1) + 2 * self.intercept_penalty * tilts,
+            errors.sum(axis=1) + 2 * self.intercept_penalty * centred_intercepts,
             (vote.scale * of_map + 2 * self.shape_penalty * D).ravel(),
         ]
         value += self.shape_penalty * float(np.vdot(D, D)) + WEIGHT_PENALTY * float(a @ a)
-        value += self.intercept_penalty * float(tilts @ tilts)
+        value += self.intercept_penalty * float(centred_intercepts @ centred_intercepts)
         return value + SCALE_PENALTY * log_scale**2, np.concatenate(gradient)
 
     def _curvatures(self, vote: Vote) -> tuple[Floats, Floats]:
@@ -115,21 +115,25 @@ class VoteProblem:
         H[-n_classes:, -n_classes:] += 2 * self.intercept_penalty * np.eye(n_classes)
         of_scale = self._scores(vote, 2 * K * np.log(K))
         of_scale -= (shares * of_scale).sum(axis=0)
-        edge = (weighed * of_scale[codes]).sum(axis=1)
-        corner = float((shares * of_scale**2).sum(axis=0) @ self.weights)
+        scale_with_others = (weighed * of_scale[codes]).sum(axis=1)
+        scale_with_itself = float((shares * of_scale**2).sum(axis=0) @ self.weights)
         variances = self.points.var(axis=0) / (self.points.var(axis=0).sum() or 1)
-        of_shape = corner * np.outer(variances, variances).ravel() + 2 * self.shape_penalty
-        return np.block([[corner, edge], [edge[:, None], H]]), of_shape
+        of_shape = (
+            scale_with_itself * np.outer(variances, variances).ravel() + 2 * self.shape_penalty
+        )
+        return np.block(
+            [[scale_with_itself, scale_with_others], [scale_with_others[:, None], H]]
+        ), of_shape
 
     def refined(self, vote: Vote, n_steps: int) -> Vote:
         """Run L-BFGS in coordinates that even out the curvature, or it would take far longer."""
         H, of_shape = self._curvatures(vote)
         values, vectors = np.linalg.eigh(H)
         stretch, size = vectors / np.sqrt(np.abs(values) + DAMPING), len(H)
-        start = point_of(vote)
+        start = free_parameters(vote)
 
         def at(step: Floats) -> Vote:
-            return moved(
+            return with_parameters(
                 vote, start + np.append(stretch @ step[:size], step[size:] / of_shape**0.5)
             )
 
@@ -157,7 +161,7 @@ class VoteProblem:
         return replace(vote, landmarks=np.array(landmarks), weights=np.array(weights))
 
 
-def point_of(vote: Vote) -> Floats:
+def free_parameters(vote: Vote) -> Floats:
     """The vote as free parameters: log s, u with a = softplus(u), b and D."""
     free_weights = vote.weights + np.log(_slopes(vote.weights))
     return np.concatenate([[np.log(vote.scale)], free_weights, vote.intercepts, vote.shape.ravel()])
@@ -168,10 +172,10 @@ def _slopes(weights: Floats) -> Floats:
     return -np.expm1(-weights)
 
 
-def moved(vote: Vote, point: Floats) -> Vote:
+def with_parameters(vote: Vote, parameters: Floats) -> Vote:
     """The same landmarks, with these free parameters."""
     log_scale, free_weights, intercepts, D = np.split(
-        point, np.cumsum([1, len(vote.landmarks), len(vote.intercepts)])
+        parameters, np.cumsum([1, len(vote.landmarks), len(vote.intercepts)])
     )
     scale, weights = np.exp(np.clip(log_scale[0], -9, 9)), np.logaddexp(0, free_weights.clip(-9))
     return Vote(vote.landmarks, weights, intercepts, float(scale), D.reshape(vote.shape.shape))
@@ -213,7 +217,7 @@ class VotePath:
 
     def __init__(self, problem: VoteProblem) -> None:
         self.problem, n_classes, width = problem, len(problem.targets), problem.points.shape[1]
-        self.fewest, self.most = n_classes, len(problem.codes)
+        self.fewest, self.most = n_classes, int(np.count_nonzero(problem.codes >= 0))
         self.sizes = [n_classes, *(size for size in SIZES if n_classes < size <= self.most)]
         intercepts = np.log(problem.targets @ problem.weights).astype(float)
         empty = Vote(np.zeros(0, int), np.zeros(0), intercepts, FIRST_SCALE, np.zeros((width,) * 2))

@@ -34,7 +34,7 @@ def solve_full_matrix(problem: GoodnessProblem) -> GoodnessSolution:
     losses = cp.Variable(n_rows, nonneg=True)
     hinge = losses >= 1 - cp.multiply(signs, X @ (A @ problem.mu)) / problem.gamma
     limits = [] if problem.max_norm is None else [cp.norm(A, "fro") <= problem.max_norm]
-    cost = weights @ losses / n_rows + problem.beta * penalty
+    cost = weights @ losses / n_rows + problem.price * penalty
     program = cp.Problem(cp.Minimize(cost), [hinge, *limits])
     # An inaccurate solve is reported through the gap below, which says by how much.
     try:
@@ -55,9 +55,9 @@ def solve_full_matrix(problem: GoodnessProblem) -> GoodnessSolution:
     if problem.max_norm is not None and norm > problem.max_norm * (1 - 1e-6):
         shrink = min(1.0, problem.max_norm / norm)
         matrix, omega = matrix * shrink, omega * shrink**2
-        rho *= 1 + float(limits[0].dual_value) / (2 * problem.beta * problem.max_norm)
+        rho *= 1 + float(limits[0].dual_value) / (2 * problem.price * problem.max_norm)
     shortfall = np.maximum(1 - signs * (X @ matrix @ problem.mu) / problem.gamma, 0.0)
-    objective = float(weights @ shortfall / n_rows + problem.beta * omega)
+    objective = float(weights @ shortfall / n_rows + problem.price * omega)
     gap = max(0.0, objective - reduced.lower_bound(n_rows * hinge.dual_value))
     if problem.penalty.zeroes_rows:
         # An interior point has no exact zeros, and scaling would blow an empty A's noise up.

@@ -220,7 +220,8 @@ class Teacher:
         shares = softmax([-member.loss / LOSS_SCALE for member in members])
         kept = [(it, each) for it, each in zip(shares, members, strict=True) if it > LEAST_SHARE]
         left_out = np.sum([share * each.slope * each.left_out for share, each in kept], axis=0)
-        slope, self._intercepts, _ = _calibrate(data, left_out / (mean := _mean_slope(kept)))
+        mean = sum(share * each.slope for share, each in kept)
+        slope, self._intercepts, _ = _calibrate(data, left_out / mean)
         self._coefficients: dict[_Kernel, Floats] = {}
         self.M = np.zeros((data.rows.shape[1], data.rows.shape[1]))
         for share, member in kept:
@@ -237,7 +238,3 @@ class Teacher:
             for kernel, coefficients in self._coefficients.items():
                 logits[block] += kernel(rows[block]) @ coefficients
         return logits
-
-
-def _mean_slope(members: Sequence[tuple[float, _Member]]) -> float:
-    return sum(share * member.slope for share, member in members)

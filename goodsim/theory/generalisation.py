@@ -37,7 +37,10 @@ def _refit(stages: Stages, problem: GoodnessProblem) -> tuple[Floats, Floats]:
 
 def _bounds(stages: Stages) -> Bounds:
     tau = len(stages.reasonable_rows) / len(stages.split.train)
-    return Bounds(stages.settings.beta, stages.settings.gamma, tau)
+    problem = goodness_problem(
+        stages.values, stages.training_rows(BILINEAR), stages.training_labels
+    )
+    return Bounds(problem.price, stages.settings.gamma, tau)
 
 
 @dataclass(frozen=True)

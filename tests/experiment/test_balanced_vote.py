@@ -60,3 +60,11 @@ def test_the_online_rule_approaches_the_exact_solution():
     (online,) = BILINEAR.online.fit_batches(stages.values, rows, stages.training_labels, [order])
     np.testing.assert_allclose(online.matrix.factors[1], exact.matrix.factors[1], atol=1e-12)
     assert exact.objective <= online.objective < 1.05 * exact.objective
+
+
+def test_the_balance_leaves_a_middle_class_s_predictions_as_they_were():
+    X = np.random.RandomState(0).randn(150, 2)
+    y = np.digitize(X[:, 0], [-0.4, 0.4])
+    together = SLLC(beta=0.01).fit(X, y).decision_function(X)[:, 1]
+    alone = SLLC(beta=0.01).fit(X, y == 1).decision_function(X)
+    np.testing.assert_allclose(together, alone, atol=1e-4)

@@ -1,5 +1,7 @@
 """The classifier of a few real examples, its teacher and its solver."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,10 +15,11 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import train_test_split
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from goodsim import ExemplarClassifier, load_model, save_model
+from goodsim import DataError, ExemplarClassifier, load_model, save_model
+from goodsim.io.explaining import reasons
 from goodsim.models.classifiers import exemplar_path, exemplars
 from goodsim.solvers import teacher
-from goodsim.solvers.exemplars import Vote, VoteProblem, moved, point_of
+from goodsim.solvers.exemplars import Vote, VoteProblem, free_parameters, with_parameters
 from tests.samples import mixed_table
 
 MOONS, SIDES = make_moons(1200, noise=0.25, random_state=0)
@@ -36,9 +39,11 @@ def test_the_gradient_is_that_of_finite_differences(n_classes):
     )
     values = 2 * random.rand(6), random.randn(n_classes), 1.3, random.randn(3, 3) / 4
     vote = Vote(np.array([0, 1, 2, 3, 9, 14]), *values)
-    value, gradient = (lambda at, part=part: problem.loss(moved(vote, at))[part] for part in (0, 1))
-    assert check_grad(value, gradient, point_of(vote)) < 1e-4
-    np.testing.assert_allclose(moved(vote, point_of(vote)).weights, vote.weights)
+    value, gradient = (
+        lambda at, part=part: problem.loss(with_parameters(vote, at))[part] for part in (0, 1)
+    )
+    assert check_grad(value, gradient, free_parameters(vote)) < 1e-4
+    np.testing.assert_allclose(with_parameters(vote, free_parameters(vote)).weights, vote.weights)
 
 
 def examples(n_rows=40):
@@ -116,6 +121,29 @@ def test_many_rows_do_not_shut_a_direction_that_few_landmarks_cannot_use(monkeyp
     X = np.random.RandomState(0).randn(22_000, 6)
     y = X[:, 0] + X[:, 1] * X[:, 2] + (X[:, 3] ** 2 - 1) / 2 > 0
     assert ExemplarClassifier(24).fit(X[2000:], y[2000:]).score(X[:2000], y[:2000]) > 0.95
+
+
+def test_awkward_weights_groups_and_indices():
+    X, y = pd.DataFrame(MOONS[:100], columns=["a", "b"]), SIDES[:100]
+    X.index = pd.MultiIndex.from_arrays([[f"patient {at}" for at in range(100)], y])
+    model = ExemplarClassifier(2).fit(X, y, sample_weight=0.3 ** np.arange(100))
+    assert np.isfinite(model.predict_proba(X)).all()
+    assert pickle.dumps(model).count(b"patient") == 2
+    with pytest.raises(DataError, match="10 groups for 100 rows"):
+        model.fit(X, y, sample_weight=np.ones(100), groups=range(10))
+
+
+def test_rows_that_repeat_are_one_landmark():
+    random = np.random.RandomState(0)
+    with pytest.warns(UserWarning, match="has 18 landmarks, and not 24"):
+        model = ExemplarClassifier(24).fit(random.randint(3, size=(300, 2)), random.rand(300) > 0.5)
+    assert len(np.unique(np.column_stack([model.landmarks_, model.landmark_labels_]), axis=0)) == 18
+
+
+def test_a_row_far_from_every_landmark_is_credited_to_none():
+    model = ExemplarClassifier(12).fit(MOONS[:200], SIDES[:200])
+    with pytest.warns(UserWarning, match="outside its training range"):
+        assert reasons(model, [[50, -50]]) == ["it resembles no landmark, so the intercepts decide"]
 
 
 def test_a_larger_model_keeps_a_smaller_one_s_landmarks():

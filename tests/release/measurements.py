@@ -30,7 +30,7 @@ def run(data, settings=None):
 
 def compare(data, settings=None):
     result = goodsim.compare(data, settings)
-    table = result.table.drop(columns="fit_seconds")
+    table = result.table.drop(columns=["fit_seconds", "bytes"], errors="ignore")
     # LMNN stops near its optimum, at a point that depends on the processor's rounding.
     exact = table[~table["method"].str.startswith("LMNN")]
     tests = result.tests[~result.tests["rival"].str.startswith("LMNN")]

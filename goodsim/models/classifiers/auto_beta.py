@@ -1,6 +1,5 @@
 """The closed rule behind `beta="auto"`."""
 
-from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -22,8 +21,7 @@ def auto_beta(model: Any, rows: Floats, labels: Labels) -> float:
     centre, n_rows = counts @ rows / counts.sum(), counts.sum()
     for each in labels.one_vs_rest:
         reasonable = each.reasonable_points(model.tau, seed)
-        problem = GoodnessProblem(rows, each.signs, counts, reasonable, 1.0, 1.0, counts=counts)
-        mu = replace(problem, is_balanced=labels.has_many_classes).mu
+        mu = GoodnessProblem(rows, each.signs, counts, reasonable, 1.0, 1.0, counts=counts).mu
         if not mu.any():  # then β changes nothing
             continue
         squares = sum(

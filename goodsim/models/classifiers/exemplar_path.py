@@ -34,6 +34,8 @@ MADE_UP_RATIO, TOTAL_ROWS, NEIGHBORS, JITTER = 6, 2500, 10, 0.5
 # stopped falling by LOSS_GAIN of itself.
 ACCURACY_GAIN, LOSS_GAIN, RARE_SHARE, MOST_AUTO_LANDMARKS = 0.15, 0.05, 0.15, 256
 LEAST_VARIANCE = 0.04  # of one row's error, or a nearly perfect vote would grow without end
+MANY_LANDMARKS = 24  # from here on the gain must be double, as more are too many to read
+LEAST_WEIGHT = 1e-6  # of the mean; a smaller one would overflow single precision
 LEAST_WORTH = 0.1
 ALWAYS_TRIED = 16  # since a curved boundary may gain nothing until it has several
 
@@ -111,7 +113,8 @@ class ExemplarPath:
             tried = [each for each in sizes if size <= each <= max(2 * size, ALWAYS_TRIED)]
             errors, losses = np.transpose(list(map(shortfalls, tried)))
             variance = max(errors[0] * (1 - errors[0]), LEAST_VARIANCE) / self._n_independent
-            is_accurate = errors[0] - errors.min() < ACCURACY_GAIN * variance**0.5
+            wanted = ACCURACY_GAIN * (2 if size >= MANY_LANDMARKS else 1) * variance**0.5
+            is_accurate = errors[0] - errors.min() < wanted
             if is_accurate and not (is_rare and losses.min() < (1 - LOSS_GAIN) * losses[0]):
                 return size
         return sizes[-1]
@@ -125,8 +128,9 @@ def _without_copies(rows: Floats, labels: Labels) -> tuple[Ints, Labels]:
     numbers = keys.groupby(list(keys)).ngroup().to_numpy()
     weights = np.bincount(numbers, labels.weights).astype(float)
     kept = np.unique(numbers, return_index=True)[1][weights > 0]
+    floored = np.maximum(weights[weights > 0], LEAST_WEIGHT * weights.mean())
     groups = pd.factorize(keys["group"].to_numpy()[kept])[0]
-    return kept, Labels(labels.codes[kept], labels.names, 1, None, weights[weights > 0], groups)
+    return kept, Labels(labels.codes[kept], labels.names, 1, None, floored, groups)
 
 
 def _worth_of_a_row(labels: Labels) -> float:
@@ -165,7 +169,9 @@ def _vote_problem(
         targets = trust * softmax(teacher.logits(rows), axis=1) + (1 - trust) * is_class
     arrays = (rows @ L.T, targets.T, weights * len(is_class) / weights.sum())
     points, targets, weights = map(single_precision, arrays)
-    return L @ basis, VoteProblem(points, targets, weights, labels.codes[:n_taught]), temperature
+    is_repeat = pd.DataFrame(np.column_stack([taught.rows, taught.targets])).duplicated()
+    codes = np.where(is_repeat, -1, taught_labels.codes)
+    return L @ basis, VoteProblem(points, targets, weights, codes), temperature
 
 
 def _teacher_columns(rows: Floats) -> Floats:

@@ -37,7 +37,8 @@ class ExemplarClassifier(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Tabl
     probabilities are the softmax of each class's votes plus its intercept.
 
     It takes any table that `SLLC` does, and needs no tuning. The fit is not convex, so it has no
-    certificate. Of more than 50,000 rows it uses a sample. docs/method.md has the details.
+    certificate. Of more than 50,000 rows, or 20 million cells, it uses a sample.
+    docs/method.md has the details.
 
     Parameters
     ----------
@@ -107,8 +108,8 @@ class ExemplarClassifier(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Tabl
         X, y
             See `SLLC.fit`.
         sample_weight : array-like of shape (n_samples,) or None, default=None
-            How many rows each row stands for: 2 is as if it were there twice, and 0 as if it were
-            not. It multiplies `class_weight`.
+            How many rows each row stands for: 2 is as if it had a copy, and 0 as if it were not
+            there. It multiplies `class_weight`.
         groups : array-like of shape (n_samples,) or None, default=None
             Each row's group, such as its subject. The fit then aims at rows of new groups.
         """
@@ -118,7 +119,7 @@ class ExemplarClassifier(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Tabl
             raw, labels = self._rows_and_labels(X, y, kept_weights)
             positions = np.arange(len(raw)) if weights is None else np.flatnonzero(weights)
             table, random = named_table(X), check_random_state(self.random_state or 0)
-            if groups is not None and not isinstance(groups, str) and weights is not None:
+            if weights is not None and np.shape(groups)[:1] == weights.shape:
                 groups = np.asarray(groups, object)[weights > 0]
             labels = with_copies_grouped(labels, raw, groups_of(table, labels, groups))
             size = min(MOST_ROWS, MOST_CELLS // raw.shape[1])
@@ -137,6 +138,8 @@ class ExemplarClassifier(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Tabl
         self._set_fit(scaler, found, raw[chosen], by_column / (by_column.sum() or 1))
         if table is not None:
             self.landmarks_: Any = table.iloc[chosen]
+            if isinstance(index := self.landmarks_.index, pd.MultiIndex):  # it knows every row
+                self.landmarks_.index = index.remove_unused_levels()
         return self
 
     def _set_fit(

@@ -63,7 +63,7 @@ class GramTrials:
         for problem in self.task.labels.one_vs_rest:
             chosen = reasonable_points(problem.signs, template.tau, random)
             shares = np.zeros(len(self.gram))
-            shares[chosen] = problem.votes(chosen) / counts[chosen].sum()
+            shares[chosen] = (problem.signs * counts)[chosen] / counts[chosen].sum()
             squared_mu = max(float(shares @ self.gram @ shares), SMALLEST_SQUARED_MU)
             products[problem.positive] = squared_mu / n_rows / template.gamma**2 / 2
         return products
@@ -99,9 +99,6 @@ class GramTrials:
         fit, held = fold
         fit, labels = self._merged(fit)
         fit_gram = self.gram[fit].take(fit, axis=1)
-        if labels.has_many_classes:
-            # libsvm rounds the other entries so. Noise here would break ties, and move its stop.
-            np.fill_diagonal(fit_gram, fit_gram.diagonal().astype(np.float32))
         scores = []
         for problem in labels.one_vs_rest:
             checkpoint()
