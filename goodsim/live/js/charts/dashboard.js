@@ -9,7 +9,9 @@ import { ReplayPlayer } from "../controls/replay_player.js";
 import { Zoom } from "../controls/zoom.js";
 import { Card } from "./card.js";
 import { Chart, drawCharts, nearest } from "./chart.js";
-import { decisionKeys, drawExactBoundary, drawNearest, drawReaches, drawRegions, drawRows, plane, ring, rowTooltip, scoreDetail } from "./decision.js";
+import {
+  decisionKeys, drawExactBoundary, drawNearest, drawReaches, drawRegions, drawRows, plane, ring, rowTooltip, scoreDetail,
+} from "./decision.js";
 import { DetailTables } from "./detail_tables.js";
 import { drawLandmarkSpace } from "./landmark_space.js";
 import { drawLandmarks } from "./landmarks.js";
