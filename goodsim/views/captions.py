@@ -221,11 +221,12 @@ def sparsity(result: Comparison) -> str:
 def sizes(result: Comparison) -> str:
     linear = [each for each in result.scores if each.classifier == LINEAR and each.n_bytes]
     listed = [f"{each.method} {file_size(each.n_bytes or 0)}" for each in linear]
+    unknown = [name for name in result.methods if name not in {each.method for each in linear}]
     return (
         f"With the linear classifier: {listing(listed)}. A size counts every number that a "
         "prediction needs, at 8 bytes each. A kernel embedding needs all the training points, "
         "however few the landmarks. Hollow marks are 3-NN."
-    )
+    ) + (f" The size of {listing(unknown)} is not known." if unknown else "")
 
 
 def calibration(result: Reliability, stages: Stages) -> str:

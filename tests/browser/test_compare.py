@@ -14,7 +14,7 @@ def test_a_cold_deep_link(visit):
         verdict = compare(load_dataset("moons")).verdict
         assert visitor.text(".gs-verdict") == verdict.replace("K_", "K")
         assert visitor.page.locator(".scores tbody tr").count() == 12
-        assert len(visitor.charts()) == 7
+        assert len(visitor.charts()) == 8
         assert "may favour" in visitor.text()
         before = visitor.charts()["space"]
         with visitor.rerun():
@@ -88,4 +88,4 @@ def test_splits_are_added_unasked_and_can_be_stopped_and_resumed(visit, monkeypa
         assert "Compared on 10 splits" in visitor.text()
         assert visitor.text(".gs-verdict").startswith("Over 10 splits, KA is better than")
         assert visitor.widget("splits").get_by_role("button").count() == 0
-        assert len(visitor.charts()) == 7
+        assert len(visitor.charts()) == 8

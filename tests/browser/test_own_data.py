@@ -126,4 +126,4 @@ def test_subjects_are_kept_together_and_an_order_can_be_chosen(visit):
     assert "'subject' was set aside, as it seems to name subjects" in visitor.text()
     visitor.widget("order").scroll_into_view_if_needed()
     visitor.choose("order", "day")
-    assert "The test rows are the latest 30 %, with each group" in visitor.text()
+    assert "The test rows are the 30 % whose groups end latest, with each group" in visitor.text()

@@ -37,10 +37,9 @@ def test_the_manuals_similarity_is_on_every_page(visit, tmp_path):
         assert_sound(visitor, 2)
         visitor.go("Compare")
         assert "Mine, linear" in visitor.text(".scores")
-        assert all(
-            "Mine" in chart.text_content()
-            for chart in visitor.page.locator(".js-plotly-plot").all()
-        )
+        charts = visitor.page.locator(".js-plotly-plot").all_text_contents()
+        assert all("Mine" in chart for chart in charts if "against size" not in chart)
+        assert "The size of Mine is not known." in visitor.text()
         visitor.go("Study")
         assert "does not include Mine" in visitor.text(".gs-warning")
         visitor.choose("source", "The current dataset")
@@ -75,7 +74,7 @@ def test_every_plotly_chart_downloads_under_its_own_name_with_nothing_overlappin
     for section in ("Theorem 1", "Lemmas 2 and 3", "Theorem 3", "The reduced form"):
         visitor.click(section)
         files |= download_plotly_charts(visitor)
-    assert len(files) == 23
+    assert len(files) == 24
     assert all(name.startswith("goodsim-") and name.endswith(".svg") for name in files)
     overlaps = {name: overlapping_text(visitor.page, svg) for name, svg in files.items()}
     assert {name: found for name, found in overlaps.items() if found} == {}

@@ -48,8 +48,8 @@ def test_a_student_goes_through_every_lesson(visit):
             with visitor.rerun():
                 visitor.page.get_by_role("button", name="Next").press("Enter")
             expect(visitor.widget("lesson-head")).to_be_focused()
-    assert visitor.page.url.endswith(f"lesson=9-online&step=3&answer={step.right + 1}")
-    assert "pass 20" in visitor.text(".gs-replay b")
+    assert visitor.page.url.endswith(f"lesson=11-digits&step=3&answer={step.right + 1}")
+    assert "The 24 landmarks" in visitor.text()
     visitor.unfold(f"Your answers: {len(steps)} of {len(steps)}")
     sheet = pd.read_csv(io.BytesIO(visitor.download("Download the sheet")))
     assert sheet["question"].tolist() == [step.title for step in steps]
@@ -71,7 +71,7 @@ def test_leaving_the_first_lesson_opens_on_its_picture(visit):
 
 @pytest.mark.slow
 def test_on_a_phone_the_view_that_an_answer_is_about_comes_first(visit):
-    visitor = visit("Lessons?lesson=9-online&step=3", **PHONE)
+    visitor = visit("Lessons?lesson=11-digits&step=3", **PHONE)
     visitor.click("Still many times the solver's")
     expect(visitor.page.locator("[data-view=learning] .gs-canvas")).to_be_in_viewport(ratio=0.8)
 
@@ -83,7 +83,7 @@ def test_a_lecturers_lesson_keeps_its_answer_and_opens_in_explore(visit, tmp_pat
     command = [sys.executable, "-c", "from goodsim.cli import main; main()", "app"]
     with serve([*command, "--lessons", str(tmp_path)]) as served:
         visitor = visit("Lessons?lesson=mine&step=1", server=served, color_scheme="dark")
-        assert "Lesson 10" in visitor.text()
+        assert "Lesson 12" in visitor.text()
         assert_illustrated(visitor.page)
         visitor.click("Up")
         assert serious_faults(visitor.page, ".gs-live, .gs-prose") == []
