@@ -141,7 +141,7 @@ def _results(
     predicted: Ints,
     predict: Callable[[RowSplit], Ints],
 ) -> tuple[Accuracy, float, float, int, list[str]]:
-    """Judge the classes `predicted` for the seed's test rows, as `Fitted` holds that."""
+    """Score the predictions on the seed's test rows, giving `Fitted`'s last five fields."""
     training, held = map(labels.take, stratified_split(labels, seed))
     about = [how_split(labels), *untested_notes(held), *untrained_notes(training)]
     if dated := in_apparent_order(dataset):

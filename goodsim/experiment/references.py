@@ -103,8 +103,8 @@ def reference_score(stages: Stages, name: str, chosen: dict[str, float]) -> Scor
     size = len(fitted.value.support_) if isinstance(fitted.value, SVC) else None
     seconds = mapped.seconds + fitted.seconds
     n_bytes = None if name == COMMONER else bytes_of(stages, space, _numbers_kept(fitted.value))
-    score = Score(name, REFERENCE, predicted, whole.held_labels, size, seconds)
-    return replace(score, chosen=chosen, n_bytes=n_bytes)
+    truth = whole.held_labels
+    return Score(name, REFERENCE, predicted, truth, size, seconds, chosen=chosen, n_bytes=n_bytes)
 
 
 def _numbers_kept(model: Any) -> int:

@@ -207,7 +207,7 @@ class Stages:
         return self.split.train[self.cached(key, lambda: labels.reasonable_points(tau, seed)).value]
 
     def reasonable_rows_of(self, fit: Fit) -> Ints:
-        """Those of a fit: its own landmarks if it chose them, and else the same as any other's."""
+        """A fit's reasonable points in the table: its own landmarks, or else the shared ones."""
         return self.reasonable_rows if fit.landmarks is None else self.split.train[fit.landmarks]
 
     def margins(self, method: Description, fit: Fit | None = None) -> Floats:

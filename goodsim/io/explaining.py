@@ -24,13 +24,13 @@ def _column_names(model: ExemplarClassifier) -> list[str]:
     return list(getattr(model, "feature_names_in_", positional_names(model.n_features_in_)))
 
 
-def landmark_table(model: ExemplarClassifier, n_columns: int = MOST_COLUMNS) -> pd.DataFrame:
+def landmark_table(model: ExemplarClassifier) -> pd.DataFrame:
     """List the landmarks by class, the heaviest first, in the columns that M relies on most."""
     noun, places = landmark_places(model)
     about = {noun: places, "class": model.landmark_labels_, "weight": model.landmark_weights_}
     names, rows = _column_names(model), pd.DataFrame(model.landmarks_)
     rows = rows[names] if set(names) <= set(rows) else rows.set_axis(names, axis=1)
-    shown = np.sort(np.argsort(-model.feature_importances_, kind="stable")[:n_columns])
+    shown = np.sort(np.argsort(-model.feature_importances_, kind="stable")[:MOST_COLUMNS])
     table = pd.concat([pd.DataFrame(about), rows.iloc[:, shown].reset_index(drop=True)], axis=1)
     table = table.set_axis(unique_names(list(map(str, table.columns))), axis=1)
     return table.iloc[np.lexsort([-model.landmark_weights_, model.landmark_labels_])]

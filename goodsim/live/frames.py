@@ -123,10 +123,11 @@ def plane(view: DecisionView, classes: Iterable[object], is_to_scale: bool) -> d
 
 def _landmark_space(result: Run) -> dict[str, Any]:
     space = landmark_space(result)
-    across, up = quantised(space.x.values), quantised(space.y.values)
     if space.slopes[0] and not space.slopes[1]:
         # With one landmark these are arrays that the message has already, which keeps a site small.
         across, up = (decision_view(result).scores, 1 / space.slopes[0]), (space.y.values, 1.0)
+    else:
+        across, up = quantised(space.x.values), quantised(space.y.values)
     axes = {
         name: {"label": axis.label, "limits": np.array(axis.limits), "values": values, "unit": unit}
         for name, axis, (values, unit) in (("x", space.x, across), ("y", space.y, up))

@@ -79,7 +79,7 @@ class VoteProblem:
         return self._scores(vote, self._similarities(vote, vote.landmarks)[1])
 
     def loss(self, vote: Vote) -> tuple[float, Floats]:
-        """The objective, and its gradient in the free parameters of `free_parameters`."""
+        """The objective, and its gradient in log s, the weights before softplus, b and D."""
         checkpoint()
         at, a, D = vote.landmarks, vote.weights, vote.shape
         mapped, K = self._similarities(vote, at)

@@ -7,6 +7,7 @@ import numpy as np
 from goodsim.datasets.dataset import row_numbers
 from goodsim.errors import collect_notes
 from goodsim.experiment.run import Run
+from goodsim.lazy import cached_property
 from goodsim.models.similarities.interface import weighted_similarity
 from goodsim.solvers.arrays import Floats
 from goodsim.text import shortened
@@ -25,7 +26,7 @@ class LandmarkSpace:
     intercept: float
     reading: str
 
-    @property
+    @cached_property
     def sides(self) -> list[Floats]:
         """The corners of the parts of the picture where the score is below 0, and above."""
         (left, right), (bottom, top) = self.x.limits, self.y.limits

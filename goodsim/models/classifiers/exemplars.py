@@ -130,7 +130,7 @@ class ExemplarClassifier(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Tabl
         if self.n_landmarks not in ("auto", len(found.indices)):
             warn(
                 f"The model has {len(found.indices)} landmarks, and not {self.n_landmarks}: each "
-                "class needs one, and no row can be two."
+                "class needs one, and only distinct training rows can be landmarks."
             )
         chosen, spreads = sample[found.indices], rows.var(axis=0) * (found.L**2).sum(axis=0)
         by_column = np.array([spreads[block].sum() for block in self._blocks])
