@@ -86,6 +86,7 @@ def test_a_student_answers_by_keyboard_and_hands_in_a_sheet(open_site):
     page.reload()
     expect(page.locator(".gs-answer")).to_contain_text("Right:")
     tab_to(page, "Next step")
+    expect(page.locator("#talk")).to_be_focused()
     expect(page.locator(".gs-chart:visible")).to_have_count(1)
     tab_to(page, "Your answers: 1 of 7")
     page.get_by_label("Your name").fill('=Zoë, "Z"')

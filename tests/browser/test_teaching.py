@@ -71,7 +71,7 @@ def test_leaving_the_first_lesson_opens_on_its_picture(visit):
 
 @pytest.mark.slow
 def test_on_a_phone_the_view_that_an_answer_is_about_comes_first(visit):
-    visitor = visit("Lessons?lesson=11-digits&step=3", **PHONE)
+    visitor = visit("Lessons?lesson=9-online&step=3", **PHONE)
     visitor.click("Still many times the solver's")
     expect(visitor.page.locator("[data-view=learning] .gs-canvas")).to_be_in_viewport(ratio=0.8)
 
