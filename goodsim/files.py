@@ -123,6 +123,8 @@ def as_csv(table: pd.DataFrame) -> str:
     for position, kind in enumerate(table.dtypes):
         if kind.kind not in "iufb":
             cells = table.iloc[:, position].to_numpy(object, copy=True)
+            if len(cells) and any(isinstance(each, np.ndarray) for each in cells[:100]):
+                cells = np.array([it if it is None else str(it.tolist()) for it in cells], object)
             rows = pd.Series(cells, dtype="string[pyarrow]").str.contains(_MAY_NEED_ESCAPING)
             for row in np.flatnonzero(rows.fillna(False)):
                 cells[row] = escaped(cells[row])

@@ -65,6 +65,9 @@ OPTIONS = {
     "threshold": Option("--threshold", "Cut it into two classes at"),
     "groups": Option("--groups", "Groups, kept together"),
     "order": Option("--order", "Order in time"),
+    "day_first": Option("--day-first", "01/02 starts with", {True: "the day", False: "the month"}),
+    "show": Option("--show", "Show each row as"),
+    "image_shape": Option("--image-shape", "The columns are pixels of"),
     "types": Option("--type", "Read that column as"),
 }
 
@@ -87,6 +90,8 @@ def as_flag(name: str, value: Any = None) -> str:
     flag = OPTIONS[name].flag
     if value is None or isinstance(value, bool):
         return flag.replace("--", "--no-") if value is False else flag
+    if name == "image_shape":
+        return f"{flag} {'x'.join(map(str, value))}"
     if isinstance(value, dict):
         value = [f"{column}={kind}" for column, kind in value.items()]
     values = value if isinstance(value, list | tuple) else [value]

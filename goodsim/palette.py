@@ -2,6 +2,12 @@
 
 CLASS_COLOURS = ("#2f80d0", "#e08a00")
 CLASS_SYMBOLS = ("circle", "diamond")
+# Where all classes are drawn together. No two of the first 36 share both.
+MORE_CLASS_COLOURS = (
+    "#2f80d0", "#009e73", "#bf55a5", "#8c7a3e", "#3ab7d9", "#7f68e8", "#74a800", "#e07aa0",
+    "#5f8a8f",
+)  # fmt: skip
+MORE_CLASS_SYMBOLS = ("circle", "square", "triangle-up", "triangle-down")
 # The two signs of a matrix's entries.
 NEGATIVE, POSITIVE = "#12a0b0", "#d9534a"
 INK = "#7d838d"

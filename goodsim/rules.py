@@ -160,3 +160,13 @@ def check_max_norm(penalty: str, max_norm: float | None) -> None:
             f"max_norm cannot be used with penalty={penalty!r}. Set max_norm to None, or choose "
             f"the penalty {one_of(*PENALTIES_WITH_MAX_NORM).wanted}."
         )
+
+
+IMAGE_SHAPE = Rule(
+    "(height, width), or (height, width, 3) for colour",
+    lambda shape: (
+        isinstance(shape, list | tuple)
+        and all(map(whole_number(1).accepts, shape))
+        and (len(shape) == 2 or list(shape[2:]) in ([1], [3]))
+    ),
+)

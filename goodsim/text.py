@@ -7,9 +7,12 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import takewhile
 
+import numpy as np
 import pandas as pd
 
-LONGEST_CELL = 80
+from goodsim.picture import Picture
+
+LONGEST_CELL, LONGEST_UNWRAPPED = 80, 60
 COMPARED_NAMES = 100
 
 _BETWEEN_WORDS = re.compile(r"[\s_]+")
@@ -118,19 +121,36 @@ def _unshared_words(names: list[str]) -> list[str]:
     return [" ".join(word for word in each if word not in shared) for each in words]
 
 
-def cell(value: object) -> str:
+def cell(value: object, most: int = LONGEST_CELL) -> str:
+    if isinstance(value, Picture):
+        return value
+    if isinstance(value, list | tuple | np.ndarray):
+        return f"[{', '.join(f'{each:.3g}' for each in value[:3])}, … {len(value):,} numbers]"
     if pd.isna(value):
         return "missing"
-    return f"{value:.6g}" if isinstance(value, float) else str(value)[:LONGEST_CELL]
+    if isinstance(value, pd.Timestamp):
+        return str(value).removesuffix(" 00:00:00")
+    return f"{value:.6g}" if isinstance(value, float) else str(value)[:most]
+
+
+def _is_prose(value: object) -> bool:
+    words = value.caption if isinstance(value, Picture) else str(value)
+    return len(words) > LONGEST_UNWRAPPED and " " in words
 
 
 def html_table(
     head: Iterable[object], rows: Iterable[Iterable[object]], notes: Iterable[str] = ()
 ) -> str:
-    def row(cells: Iterable[object], tag: str) -> str:
-        return f"<tr>{''.join(f'<{tag}>{html.escape(str(each))}</{tag}>' for each in cells)}</tr>"
+    def written(each: object, tag: str, is_prose: bool) -> str:
+        content = each.as_html if isinstance(each, Picture) else html.escape(str(each))
+        return f"<{tag}{' class=gs-prose' * is_prose}>{content}</{tag}>"
 
-    body = "".join(row(cells, "td") for cells in rows)
+    def row(cells: Iterable[object], tag: str) -> str:
+        return f"<tr>{''.join(written(it, tag, at in prose) for at, it in enumerate(cells))}</tr>"
+
+    listed = [list(cells) for cells in rows]
+    prose = {at for cells in listed for at, it in enumerate(cells) if _is_prose(it)}
+    body = "".join(row(cells, "td") for cells in listed)
     below = "".join(f"<p>{html.escape(note)}</p>" for note in notes)
     # The classes keep Jupyter from reading $a$ as mathematics.
     table = f"<table><thead>{row(head, 'th')}</thead><tbody>{body}</tbody></table>"

@@ -30,13 +30,14 @@ from goodsim.models.classifiers.sllc import SLLC
 from goodsim.models.columns.encoding import ColumnEncoder
 from goodsim.models.columns.table_input import column_encoder
 from goodsim.models.validation import check_parameters
+from goodsim.picture import Picture
 from goodsim.rules import LANDMARKS_OR_AUTO, PENALTY_NAMES, SEED, one_of
 from goodsim.text import cell, count, file_size, first_few, number, percent, shortened
 
-LONGEST_CELL, MOST_LISTED = 24, 40
-NOT_CSV = (".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".arff", ".json", ".gz", ".zip")
+LONGEST_CELL, LONGEST_SENTENCE, MOST_LISTED, PICTURES_IN_A_ROW = 24, 80, 40, 4
+NOT_CSV = (".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".npz", ".arff", ".json", ".gz", ".zip")
 File = Annotated[
-    Path, typer.Argument(help="Delimited text, a workbook, Parquet, ARFF, Orange or LIBSVM.")
+    Path, typer.Argument(help="Delimited text, a workbook, Parquet, .npz, ARFF, Orange or LIBSVM.")
 ]
 
 
@@ -132,6 +133,8 @@ def fit(
     types: flags.Types = None,
     groups: flags.Groups = None,
     order: flags.Order = None,
+    show: flags.Show = None,
+    image_shape: flags.ImageShape = None,
     merge_labels: flags.MergeLabels = None,
     header: flags.Header = None,
     separator: flags.Separator = None,
@@ -140,6 +143,7 @@ def fit(
     encoding: flags.Encoding = None,
     missing: flags.Missing = None,
     percent: flags.Percent = None,
+    day_first: flags.DayFirst = None,
 ) -> None:
     """Fit on 70 % of the rows, test on the rest, and save a model refitted on all of them."""
     options = {"sigma": sigma, "beta": beta, "gamma": gamma, "tau": tau, "lam": lam}
@@ -193,14 +197,31 @@ def _what_it_rests_on(model: Model) -> Iterator[str]:
         return
     table = landmark_table(model)
     table = table[table.iloc[:, 2].rank(method="first", ascending=False) <= MOST_LISTED]
-    texts = table.map(lambda value: shortened(cell(value), LONGEST_CELL))
+    has_pictures = isinstance(table.iloc[0, -1], Picture)
+    longest = LONGEST_CELL if model.landmark_previews_ is None else LONGEST_SENTENCE
+    texts = table.map(lambda value: shortened(cell(value, 2 * longest), longest))
     texts.iloc[:, 2] = [number(weight) for weight in table.iloc[:, 2]]
-    some = ", in the columns that matter most" if table.shape[1] - 3 < model.n_features_in_ else ""
+    is_cut = table.shape[1] - 3 < model.n_features_in_ and not has_pictures
+    some = ", in the columns that matter most" if is_cut else ""
     yield f"\nA row is classified by how much it resembles these landmarks{some}:"
-    yield texts.rename(columns=lambda name: shortened(name, LONGEST_CELL)).to_string(index=False)
+    if has_pictures:
+        for start in range(0, len(table), PICTURES_IN_A_ROW):
+            part = slice(start, start + PICTURES_IN_A_ROW)
+            about = [
+                f"{texts.columns[0]} {at} ({label}): {weight}"
+                for at, label, weight, _ in texts[part].to_numpy()
+            ]
+            yield Picture.side_by_side(list(table.iloc[part, -1]), "\n" + ";  ".join(about))
+    else:
+        if model.landmark_previews_ is not None:
+            texts.iloc[:, 3] = texts.iloc[:, 3].str.ljust(texts.iloc[:, 3].str.len().max())
+        yield texts.rename(columns=lambda name: shortened(name, LONGEST_CELL)).to_string(
+            index=False
+        )
     if n_others := model.n_landmarks_ - len(table):
         yield f"There are {n_others} lighter ones too. For a smaller model, give --landmarks."
-    yield f"{intercepts(model)}\n{columns_relied_on(model)}\n"
+    yield intercepts(model)
+    yield f"{columns_relied_on(model)}\n" if model.n_features_in_ > 1 and not has_pictures else ""
 
 
 def _results(fitted: Fitted) -> Iterator[str]:
@@ -239,6 +260,7 @@ def predict(
     encoding: flags.Encoding = None,
     missing: flags.Missing = None,
     percent: flags.Percent = None,
+    day_first: flags.DayFirst = None,
 ) -> None:
     """Write every row of the file, in order, with its prediction and score. It needs no label."""
     with failures_explained(out), collect_notes() as notes:

@@ -1,5 +1,6 @@
 """The flags on how to read a file, which `fit`, `predict` and `study` share."""
 
+import re
 from dataclasses import fields
 from typing import Annotated, Any
 
@@ -18,13 +19,22 @@ Label = Annotated[str | None, _flag("The column to predict, by name or from 0.",
 Threshold = Annotated[float | None, _flag("Cut a label of numbers in two: up to this, and above.")]
 Types = Annotated[
     list[str] | None,
-    _flag("Read a column as number or category, or ignore it.", "--type", metavar="NAME=TYPE"),
+    _flag(f"Read a column as one of {', '.join(TYPES)}.", "--type", metavar="NAME=TYPE"),
 ]
 Groups = Annotated[
     str | None, _flag("A column, such as a subject, whose rows stay together.", metavar="COLUMN")
 ]
 Order = Annotated[
     str | None, _flag("A column of dates or numbers: test on the latest rows.", metavar="COLUMN")
+]
+Show = Annotated[
+    str | None, _flag("A column, such as a name, that only stands for its row.", metavar="COLUMN")
+]
+ImageShape = Annotated[
+    str | None, _flag("The attributes are pixels of this height and width.", metavar="8x8")
+]
+DayFirst = Annotated[
+    bool | None, _flag("Whether 01/02 is the first of February.", "--day-first/--no-day-first")
 ]
 Header = Annotated[bool | None, _flag("Whether a line names the columns.", "--header/--no-header")]
 Separator = Annotated[str | None, _flag(r"One character, or \t.")]
@@ -53,6 +63,8 @@ def reading_options(context: typer.Context) -> ReadingOptions:
     given = {each.name: context.params.get(each.name) for each in fields(ReadingOptions)}
     given["separator"] = given["separator"] and given["separator"].replace(r"\t", "\t")
     given["missing"] = given["missing"] or None
+    if shape := given["image_shape"]:
+        given["image_shape"] = [int(size) for size in re.findall(r"\d{1,9}", shape)] or shape
     given["types"] = dict(map(_name_and_type, given["types"] or ()))
     return ReadingOptions(**given)  # type: ignore[arg-type]
 

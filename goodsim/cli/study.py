@@ -82,6 +82,7 @@ def study(
     encoding: flags.Encoding = None,
     missing: flags.Missing = None,
     percent: flags.Percent = None,
+    day_first: flags.DayFirst = None,
 ) -> None:
     """Run the paper's study, and print its tables beside the paper's figures.
 

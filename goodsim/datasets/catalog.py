@@ -24,6 +24,7 @@ class CatalogEntry:
     options: Mapping[str, Any] = field(default_factory=dict)
     classes: tuple[str, str] = ("class 0", "class 1")
     load: Callable[..., Any] | None = None  # scikit-learn's, for a table that is not in data/
+    image_shape: tuple[int, int] | None = None
 
 
 CATALOG = {
@@ -109,6 +110,7 @@ CATALOG = {
         "Handwritten digits of 8 × 8 pixels, from Alpaydin and Kaynak.",
         {"sigma": 0.5, "n_components": 64, "beta": 0.1},
         load=load_digits,
+        image_shape=(8, 8),
     ),
 }
 
@@ -209,4 +211,6 @@ def load_dataset(
         points, codes = entry.generate(**options)
         X = pd.DataFrame(points, columns=["x1", "x2"])
         y = pd.Series(np.array(entry.classes)[codes], name="class")
-    return BundledDataset(X, y, notes=(entry.about,), name=entry.title, key=key)
+    return BundledDataset(
+        X, y, notes=(entry.about,), name=entry.title, key=key, image_shape=entry.image_shape
+    )

@@ -1,14 +1,16 @@
 """A table with its labels."""
 
 import hashlib
+import math
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from goodsim import column_kinds as kinds
 from goodsim.errors import DataError
-from goodsim.rules import whole_number
+from goodsim.rules import IMAGE_SHAPE, whole_number
 from goodsim.solvers.arrays import Ints
 from goodsim.solvers.sampling import stratified_order
 from goodsim.tables import dense, named_table, plain_frame, table_with_text
@@ -16,6 +18,8 @@ from goodsim.text import cell, first_few, html_table
 
 # A sample keeps this many rows of a rare class, but gives it no more than one row in RARE_ONE_IN.
 RARE_CLASS_ROWS, RARE_ONE_IN = 50, 30
+# What a column can be, other than an attribute or the label.
+ROLES = ("groups", "order", "show")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,7 +32,7 @@ class Dataset:
     Parameters
     ----------
     X : table or array-like of shape (n_samples, n_features)
-        The attributes, which may have categories and missing values: a pandas, Polars or Arrow
+        The attributes, of any kind in docs/columns.md, and with any gaps: a pandas, Polars or Arrow
         table, a list of dicts, an array or a sparse matrix. Columns without names are named "x1",
         "x2" and so on.
     y : array-like of shape (n_samples,)
@@ -42,7 +46,14 @@ class Dataset:
         takes that column out of `X`.
     order : str, array-like of shape (n_samples,) or None, default=None
         Each row's time, as numbers or dates. The test rows are then the latest, and folds go
-        forward in time. A name takes that column out of `X`.
+        forward in time. A name takes that column out of `X`, but for dates' hours, weekdays and
+        seasons.
+    show : str, array-like of shape (n_samples,) or None, default=None
+        What stands for each row in the views, such as the sentence beside its embedding. A name
+        takes that column out of `X`. None shows the first column of text, if there is one.
+    image_shape : tuple of int or None, default=None
+        Says that the attributes are a picture's pixels, line by line, and has the views draw it:
+        (height, width), or (height, width, 3) for colour.
 
     Examples
     --------
@@ -60,15 +71,21 @@ class Dataset:
     name: str = field(default="Your data", kw_only=True)
     groups: Any = field(default=None, kw_only=True)
     order: Any = field(default=None, kw_only=True)
+    show: Any = field(default=None, kw_only=True)
+    image_shape: Any = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         X, y = _as_table(self.X), _as_labels(self.y)
         if len(X) != len(y):
             raise DataError(f"X has {len(X)} rows and y has {len(y)} labels. Give one for each.")
-        named = [each for each in (self.groups, self.order) if isinstance(each, str)]
-        for role in ("groups", "order"):
+        named = {role: it for role in ROLES if isinstance(it := getattr(self, role), str)}
+        for role in ROLES:
             object.__setattr__(self, role, _by_row(getattr(self, role), role, X))
-        object.__setattr__(self, "X", X.drop(columns=named) if named else X)
+        if "order" in named and kinds.kind_of(X, named["order"]) in (kinds.DATE, kinds.ORDER):
+            X = kinds.with_stated(X, {named.pop("order"): kinds.ORDER})
+        object.__setattr__(self, "X", X.drop(columns=list(named.values())) if named else X)
+        if self.image_shape is not None:
+            object.__setattr__(self, "image_shape", _checked_shape(self.image_shape, self.X))
         object.__setattr__(self, "y", y)
 
     def sample(self, size: int) -> "Dataset":
@@ -166,7 +183,7 @@ def _as_labels(y: Any) -> pd.Series:
 
 
 def _by_row(given: Any, role: str, X: pd.DataFrame) -> pd.Series | None:
-    """The groups or the order as a Series, from a column's name or a value for each row."""
+    """One of the ROLES as a Series, from a column's name or a value for each row."""
     if isinstance(given, str) and given not in X:
         raise DataError(f"{role} is {given!r}, and X has only {first_few(X.columns, 12)}.")
     if given is None or isinstance(given, str):
@@ -176,10 +193,24 @@ def _by_row(given: Any, role: str, X: pd.DataFrame) -> pd.Series | None:
     return given if isinstance(given, pd.Series) else pd.Series(np.asarray(given), name=role)
 
 
+def _checked_shape(given: Any, X: pd.DataFrame) -> tuple[int, ...]:
+    IMAGE_SHAPE.check("image_shape", given)
+    shape = tuple(map(int, given if given[-1] > 1 else given[:2]))
+    if others := [name for name, kind in X.dtypes.items() if kind.kind not in "fiub"]:
+        raise DataError(f"Pixels must be numbers, unlike {first_few(others)}. Set those aside.")
+    if math.prod(shape) != X.shape[1]:
+        raise DataError(
+            f"A picture of {' × '.join(map(str, shape))} has {math.prod(shape):,} pixels, and "
+            f"there are {X.shape[1]:,} attributes. Correct the shape, or set other columns aside."
+        )
+    return shape
+
+
 def by_row_fields(dataset: Dataset, rows: Ints) -> dict[str, Any]:
     """Some of the rows, as arguments for a new dataset."""
-    fields = {name: getattr(dataset, name) for name in ("X", "y", "groups", "order")}
-    return {name: values.iloc[rows] for name, values in fields.items() if values is not None}
+    fields = {name: getattr(dataset, name) for name in ("X", "y", *ROLES)}
+    taken = {name: values.iloc[rows] for name, values in fields.items() if values is not None}
+    return taken | {"image_shape": dataset.image_shape}
 
 
 def _sampled_rows(codes: Ints, size: int) -> tuple[Ints, Ints]:
@@ -223,12 +254,13 @@ def content_digest(dataset: Dataset, label_type: str = "") -> str:
     """
     about = (list(dataset.X.columns), dataset.y.name, label_type or str(dataset.y.dtype), None)
     digest = hashlib.blake2b(repr(about).encode() + row_numbers(dataset).tobytes())
-    for role in ("X", "y", "groups", "order"):
+    for role in ("X", "y", *ROLES):
         if (part := getattr(dataset, role)) is None:
             continue
-        digest.update(b"order" if role == "order" else b"")  # or it could pass for groups
+        digest.update(role.encode() if role in ROLES[1:] else b"")  # or it could pass for groups
+        part = kinds.hashable(part)
         try:
             digest.update(pd.util.hash_pandas_object(part, index=False).to_numpy().tobytes())
         except (TypeError, ValueError):
-            raise DataError("A cell holds a list or the like. Give each cell one value.") from None
+            raise DataError("A cell holds a dict or the like. Give each cell one value.") from None
     return digest.hexdigest()

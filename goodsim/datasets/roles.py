@@ -1,7 +1,6 @@
 """Finding the columns that are no attributes: subjects, times, and leaks of the label."""
 
 import re
-import warnings
 from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from typing import Any
@@ -9,12 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from goodsim import column_kinds as kinds
 from goodsim import limits
+from goodsim.column_kinds import ID_NAME
 from goodsim.errors import DataError, warn
 from goodsim.option_hints import set_option
 from goodsim.solvers.arrays import Floats, Ints
 
-ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|uuid)$|^id[^a-z])|[a-z](Id|ID)$")
 # "NO" and "uv index" are measurements too, so these count only where the numbers keep rising.
 _COUNTER_NAME = re.compile(r"(?i)(^|[^a-z])(index|idx|key|no\.?|row|#)$")
 _SUBJECT_NAME = re.compile("(?i)subject|patient|participant|person|user|customer|speaker|animal")
@@ -30,33 +30,41 @@ CHANCE_REPEATS = 10
 def assign_roles(
     columns: Mapping[str, Any], y: pd.Series, named: dict[str, str], typed: Collection[str]
 ) -> tuple[dict[str, pd.Series], dict[str, str]]:
-    """Give a file's groups and order, and the reason for setting aside each column that is.
+    """Give the columns that have a role, and the reason for each column that is set aside.
 
     `columns` are the reader's, without the label. `named` has the user's column for each role. A
     column that the user has `typed` is left as it is.
     """
     if y.name in named.values():
-        raise DataError(f"The label, {y.name!r}, cannot also be the groups or the order.")
+        raise DataError(
+            f"The label, {y.name!r}, cannot also be the groups, the order or what is shown."
+        )
     reasons = {name: each.set_aside_as for name, each in columns.items() if each.set_aside_as}
-    reasons |= {name: f"it gives the rows' {role}" for role, name in named.items()}
+    for role, name in named.items():
+        if role != "order" or columns[name].kind != kinds.DATE:  # whose cycles still count
+            reasons[name] = (
+                "it stands for its row" if role == "show" else f"it gives the rows' {role}"
+            )
     roles = {role: columns[name].values.loc[y.index] for role, name in named.items()}
 
     @cache
     def distinct_rows() -> pd.Index:
         """The rows without their copies, which make any value look like a subject's."""
         usable = {name: each.values for name, each in columns.items() if not each.set_aside_as}
-        return y.index[~pd.DataFrame(usable, y.index).assign(**{str(y.name): y}).duplicated()]
+        table = kinds.hashable(pd.DataFrame(usable, y.index))
+        return y.index[~table.assign(**{str(y.name): y}).duplicated()]
 
     # A column with a subject's name has the first claim to be the groups.
     for name in sorted(columns, key=lambda name: not _is_subject_name(name)):
         column = columns[name]
-        if name in typed or name in named.values() or y.dtype.kind == "f":
+        is_date = column.kind == kinds.DATE and name not in reasons
+        is_settled = (name in typed or column.kind) and not is_date
+        if is_settled or name in named.values() or y.dtype.kind == "f":
             continue
         values = column.values if len(column.values) == len(y) else column.values.loc[y.index]
-        if reasons.get(name) == "dates":
-            is_wanted = not roles.keys() & {"order", "apparent_order"}
-            if is_wanted and (ranks := time_order_of_rows(values)) is not None:
-                roles["apparent_order"] = ranks
+        if is_date:
+            if not roles.keys() & {"order", "apparent_order"} and kinds.is_in_order(values):
+                roles["apparent_order"] = values.rank(method="dense")
                 way = set_option("order", name)
                 warn(f"The rows are in the order of {name!r}. If new rows will come later, {way}.")
         elif (
@@ -170,7 +178,10 @@ def subjects_in(table: pd.DataFrame, y: Ints) -> pd.Series | None:
         kind = pd.api.types.infer_dtype(values)
         if kind == "integer":
             values = values.astype(float)
-        if kind in ("integer", "string", "categorical") and _names_subjects(values, labels):
+        is_plain = (
+            kind == "integer" or kinds.kind_of(values.to_frame(), values.name) == kinds.CATEGORY
+        )
+        if is_plain and _names_subjects(values, labels):
             warn(
                 f"Column {values.name!r} seems to name subjects, whose rows are kept together in "
                 "every split. Leave it out of X and give it as groups. Or, if new rows will have "
@@ -181,37 +192,10 @@ def subjects_in(table: pd.DataFrame, y: Ints) -> pd.Series | None:
 
 
 def time_ranks(order: pd.Series) -> Ints:
-    """Rank numbers or dates from the earliest. Text must have one order, however it is read."""
+    """Rank numbers or dates from the earliest."""
+    if pd.api.types.infer_dtype(np.asarray(order.dropna().unique())) == "string":
+        order = kinds.dates(order)
     if order.isna().any():
         cause = f"The order, {order.name!r}, is missing in {order.isna().sum():,} of the rows."
         raise DataError(f"{cause} Fill it in, or remove them.")
-    readings = _ranks_by_reading(order)
-    if not readings or any((ranks != readings[0]).any() for ranks in readings):
-        cause = (
-            "may have the day or the month first" if readings else "is neither numbers nor dates"
-        )
-        raise DataError(f"The order, {order.name!r}, {cause}. Write dates as 2024-01-31.")
-    return readings[0]
-
-
-def time_order_of_rows(dates: pd.Series) -> pd.Series | None:
-    """The ranks of these dates, if they show that the table runs forward or back in time."""
-    for ranks in [] if dates.isna().any() else _ranks_by_reading(dates):
-        series = pd.Series(ranks, name=dates.name)
-        if series.max() >= 4 and (series.is_monotonic_increasing or series.is_monotonic_decreasing):
-            return series
-    return None
-
-
-def _ranks_by_reading(order: pd.Series) -> list[Ints]:
-    """The rows' ranks under each way of reading all of the values."""
-    codes, values = pd.factorize(order)
-    readings = [values]
-    if pd.api.types.infer_dtype(np.asarray(values)) == "string":
-        texts = np.asarray(values, object)
-        ways: list[dict[str, Any]] = [{"dayfirst": True}, {"dayfirst": False}]
-        ways = [{"format": "ISO8601"}] if re.match(r"\d{4}-", texts[0]) else ways
-        with warnings.catch_warnings(action="ignore"):  # of a day that can only come first
-            parsed = [pd.to_datetime(texts, errors="coerce", utc=True, **way) for way in ways]
-        readings = [dates for dates in parsed if not dates.isna().any()]
-    return [pd.factorize(each, sort=True)[0][codes] for each in readings]
+    return pd.factorize(order, sort=True)[0]

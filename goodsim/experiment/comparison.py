@@ -15,6 +15,7 @@ from goodsim.errors import SimilarityError, collect_notes
 from goodsim.experiment import class_coverage
 from goodsim.experiment.parallel import in_threads
 from goodsim.experiment.references import compared_reference
+from goodsim.experiment.retrieval import COSINE, Retrieval, cosine_retrieval, retrieval
 from goodsim.experiment.run import TrainedMethod
 from goodsim.experiment.scores import RepeatedScore, Score, method_scores
 from goodsim.experiment.search import CLASSIFIERS
@@ -29,7 +30,7 @@ from goodsim.progress import long_call
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.shortcuts import is_large
 from goodsim.solvers.threads import one_thread, one_thread_if_small
-from goodsim.text import file_size, html_table, number, percent
+from goodsim.text import file_size, html_table, listing, number, percent
 
 PATH_LAMS = logarithmic(-3, 3)[::2]
 MOST_SPLITS = 10
@@ -38,6 +39,14 @@ SAME_SETTINGS = (
     "Every split starts from the same settings. If they were chosen on this table, as the first "
     "ones are, later splits test on rows that helped to choose them, which may favour K_A. "
     "With tune_all=True, each split tunes every method on its own training rows."
+)
+
+CLEARLY_WORSE = 0.01
+TRAINED_ON_AVERAGES = (
+    "this finds alike rows less well than the plain cosine, because it was trained on averages. A "
+    "row only has to be more similar to its own class on the whole, so its most similar rows are "
+    "that class's extremes, and they are all wrong when the predicted class is. To find what is "
+    "alike, use K_M or LMNN."
 )
 
 Task = Callable[[], Any]
@@ -59,6 +68,7 @@ class LaterSplit:
 
     scores: dict[str, Score]
     failures: dict[str, str]
+    cosine: Retrieval
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -71,6 +81,7 @@ class Comparison:
     has_many_classes: bool
     about_test_rows: tuple[str, ...]
     n_rows: int
+    cosine: Retrieval
     scores: tuple[Score, ...] = ()  # on the first split, as `methods` are
     methods: dict[str, ComparedMethod] = field(default_factory=dict)
     failures: tuple[str, ...] = ()
@@ -114,9 +125,20 @@ class Comparison:
                 **{name: score.chosen.get(name, np.nan) for name in tuned},
                 "fit_seconds": score.seconds,
                 "bytes": score.n_bytes,
+                **vars(score.retrieval),
             }
             for score in self.scores
         ).astype({"size": "Int64", "bytes": "Int64", "lam": float})
+
+    @property
+    def retrieval(self) -> pd.DataFrame:
+        """How well the plain cosine and each similarity find training rows of a query's class."""
+        found = {COSINE: [self.cosine, *(split.cosine for split in self.later)]}
+        for each in self.repeated:
+            if each.first.method in self.methods:
+                found[each.first.method] = [score.retrieval for score in each.scores]
+        means = [{"method": name, **pd.DataFrame(each).mean()} for name, each in found.items()]
+        return pd.DataFrame(means)
 
     @property
     def tests(self) -> pd.DataFrame:
@@ -151,11 +173,14 @@ class Comparison:
 
     def _repr_html_(self) -> str:
         table = score_table(self)
-        return html_table(table.columns, table.to_numpy(), [self.verdict, *self.notes])
+        found = retrieval_table(self)
+        scores = html_table(table.columns, table.to_numpy(), [self.verdict, *self.notes])
+        return scores + html_table(found.columns, found.to_numpy(), retrieval_notes(self))
 
     def __repr__(self) -> str:
         table = score_table(self).to_string(index=False)
-        return "\n".join([table, self.verdict, *self.notes])
+        found = retrieval_table(self).to_string(index=False)
+        return "\n".join([table, self.verdict, *self.notes, "", found, *retrieval_notes(self)])
 
 
 def _means(repeated: RepeatedScore) -> dict[str, Any]:
@@ -171,7 +196,24 @@ def _means(repeated: RepeatedScore) -> dict[str, Any]:
         "size": pd.Series([score.size for score in scores], dtype=float).mean(),
         "fit_seconds": np.mean([score.seconds for score in scores]),
         "bytes": pd.Series([score.n_bytes for score in scores], dtype=float).mean(),
+        **pd.DataFrame([score.retrieval for score in scores]).mean(),
     }
+
+
+def retrieval_table(result: Comparison) -> pd.DataFrame:
+    names = ["similarity", "precision at 1", "mean average precision"]
+    table = result.retrieval.set_axis(names, axis=1)
+    return table.assign(**{name: table[name].map(percent) for name in names[1:]})
+
+
+def retrieval_notes(result: Comparison) -> list[str]:
+    """Say why K_A finds worse than the plain cosine, if it does."""
+    table = result.retrieval.set_index("method")
+    is_worse = (table < table.loc[COSINE] - CLEARLY_WORSE).any(axis=1)
+    worse = [
+        name for name in table.index[is_worse] if name != COSINE and result.compared[name].per_class
+    ]
+    return [f"{listing(worse)}: {TRAINED_ON_AVERAGES}"] if worse else []
 
 
 def score_table(result: Comparison) -> pd.DataFrame:
@@ -260,6 +302,8 @@ def compare(
         `goodsim.plot.comparison` draws it. Over several splits, `table` has each mean and the
         accuracy's `std`, and `tests` each paired `difference`. Both have 95 % intervals.
         `table`'s `size` is the training rows kept, and `bytes` all that a prediction needs.
+        Its `p_at_1` and `mean_average_precision` say how well the similarity finds training rows of
+        a test row's class. `retrieval` lists those beside the plain cosine's.
 
     Examples
     --------
@@ -296,7 +340,7 @@ def later_split(stages: Stages, index: int) -> LaterSplit:
 
     def scores_of(method: Description) -> list[Score] | SimilarityError:
         try:
-            return method_scores(own, method)
+            return _scores_with_retrieval(own, method)
         except SimilarityError as error:
             return error
 
@@ -310,7 +354,7 @@ def later_split(stages: Stages, index: int) -> LaterSplit:
                 failures[method.name] = f"On the split of seed {seed}, {outcome}"
             else:
                 scores += outcome
-        return LaterSplit({score.name: score for score in scores}, failures)
+        return LaterSplit({score.name: score for score in scores}, failures, cosine_retrieval(own))
 
     return stages.cached(("later split", scores_key(stages), index), compute).value
 
@@ -348,7 +392,13 @@ def growing_comparison(stages: Stages) -> Iterator[Comparison]:
     compared = {method.name: method for method in stages.compared}
     split, notes = stages.split, tuple(class_coverage.notes(stages))
     result = Comparison(
-        stages.settings, split.classes, compared, split.labels.has_many_classes, notes, len(split.X)
+        stages.settings,
+        split.classes,
+        compared,
+        split.labels.has_many_classes,
+        notes,
+        len(split.X),
+        cosine_retrieval(stages),
     )
     tasks: list[Task] = [partial(_method_results, stages, method) for method in compared.values()]
     tasks += [partial(compared_reference, stages, name) for name in REFERENCES]
@@ -381,11 +431,18 @@ def _outcomes(stages: Stages, tasks: Sequence[Task]) -> Generator[Any, None, Non
     yield from (in_threads if may_use_threads else map)(outcome, tasks)
 
 
+def _scores_with_retrieval(stages: Stages, method: Description) -> list[Score]:
+    """Score both classifiers, and the retrieval at the linear one's settings."""
+    scores = method_scores(stages, method)
+    found = retrieval(stages.changed(**scores[0].chosen), method)
+    return [replace(score, retrieval=found) for score in scores]
+
+
 def _method_results(
     stages: Stages, method: Description
 ) -> tuple[Score, Score, ComparedMethod] | SimilarityError:
     try:
-        linear, neighbors = method_scores(stages, method)
+        linear, neighbors = _scores_with_retrieval(stages, method)
         stages = stages.changed(**linear.chosen)
         path, trained = stages.trained(method, PATH_LAMS), stages.trained(method).value
         with collect_notes() as notes:

@@ -9,6 +9,7 @@ import numpy as np
 
 from goodsim import rules
 from goodsim.datasets.dataset import Dataset, FileDataset, in_apparent_order
+from goodsim.datasets.previews import previews
 from goodsim.errors import DataError, collect_notes
 from goodsim.experiment.class_coverage import (
     balanced_accuracy,
@@ -109,8 +110,9 @@ def fit_for_export(
 
 
 def fitted_exemplars(model: ExemplarClassifier, dataset: Dataset) -> ExemplarClassifier:
-    """Fit the model on every row, and give its landmarks their lines in any file."""
+    """Fit the model on every row, and give its landmarks their previews and their lines."""
     model.fit(dataset.X, dataset.y, groups=dataset.groups)
+    model.landmark_previews_ = previews(dataset, model.landmark_indices_)
     if isinstance(dataset, FileDataset):
         model.landmark_lines_ = dataset.lines.to_numpy(int)[model.landmark_indices_]
     return model

@@ -24,6 +24,8 @@ def _label_leaks(stages: Stages) -> list[str]:
     found = []
     for name, block in split.column_blocks.items():
         n_leaves = 2 * len(truth.names) + block.stop - block.start
+        if name in split.encoder.transformers:
+            continue
         if _is_too_mixed(split.X[split.test, block], truth.codes, n_leaves):
             continue
         # Ranks keep apart values that the tree's single precision would merge or overflow.

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from goodsim.experiment.class_coverage import balanced_accuracy
+from goodsim.experiment.retrieval import Retrieval
 from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.experiment.selection import Choices, comparison_choices
 from goodsim.experiment.sizes import linear_bytes, method_bytes
@@ -36,6 +37,7 @@ class Score:
     notes: tuple[str, ...] = ()
     chosen: dict[str, Any] = field(default_factory=dict)  # the settings that were tuned for it
     n_bytes: int | None = None  # of all that a prediction needs
+    retrieval: Retrieval = field(default_factory=Retrieval)  # of its similarity
 
     @property
     def correct(self) -> Bools:

@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from goodsim.column_kinds import STATED
 from goodsim.datasets.dataset import Dataset, content_digest, whole_of
 from goodsim.errors import collect_notes, prefix_warnings
 from goodsim.experiment.cache import WorkCache
@@ -76,7 +77,9 @@ class Stages:
         self.cache, self.catalog = cache or WorkCache(), catalog
         catalog.check_params(self.settings.params)
         # Visitors share work on equal tables of one kind, and on nothing else.
-        self.table_key = f"{type(whole_of(dataset)).__name__} {content_digest(dataset)}"
+        read_as = filter(None, [dataset.X.attrs.get(STATED), dataset.image_shape])
+        parts = type(whole_of(dataset)).__name__, content_digest(dataset), *read_as
+        self.table_key = " ".join(map(str, parts))
         self._own_split = split
 
     def changed(self, **changes: Any) -> "Stages":
@@ -148,7 +151,7 @@ class Stages:
         X, train, given = self.split.X, self.split.train, values or self.values
 
         def embed() -> Mapped:
-            mapping = space.fit(given, X[train])
+            mapping = space.fit(given, X[train], self.split.encoder.vector_columns)
             return Mapped(mapping, np.asarray(mapping.transform(X)))
 
         return self.cached(("space", space.key(given)), embed)
@@ -231,8 +234,7 @@ class Stages:
 
         def embed(space: Space, values: Values, fit: Ints) -> Floats:
             key = ("fold", space.key(values), fit.tobytes())
-            return self.cached(
-                key, lambda: np.asarray(space.fit(values, X[fit]).transform(X))
-            ).value
+            fitted = partial(space.fit, values, X[fit], self.split.encoder.vector_columns)
+            return self.cached(key, lambda: np.asarray(fitted().transform(X))).value
 
         return make_folds(labels, stratified_folds(labels, self.settings.seed), embed)

@@ -3,9 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from goodsim.column_kinds import has_lists
 from goodsim.io.reading.table import unique_names
 from goodsim.models.classifiers.exemplars import ExemplarClassifier
 from goodsim.models.columns.encoding import positional_names
+from goodsim.picture import Picture
 from goodsim.text import listing, number, one_line, percent
 
 MOST_VOTERS, LEAST_SHARE, LEAST_SIMILARITY = 3, 0.005, 0.01
@@ -31,7 +33,14 @@ def landmark_table(model: ExemplarClassifier) -> pd.DataFrame:
     names, rows = _column_names(model), pd.DataFrame(model.landmarks_)
     rows = rows[names] if set(names) <= set(rows) else rows.set_axis(names, axis=1)
     shown = np.sort(np.argsort(-model.feature_importances_, kind="stable")[:MOST_COLUMNS])
-    table = pd.concat([pd.DataFrame(about), rows.iloc[:, shown].reset_index(drop=True)], axis=1)
+    rows, previews = rows.iloc[:, shown].reset_index(drop=True), model.landmark_previews_
+    if (
+        previews is not None
+    ):  # which say more than the pixels, the text or the vector that they show
+        is_picture = isinstance(previews[0], Picture)
+        kept = [name for name in rows if name != previews.name and not has_lists(rows[name])]
+        rows = pd.concat([previews, rows[[] if is_picture else kept]], axis=1)
+    table = pd.concat([pd.DataFrame(about), rows], axis=1)
     table = table.set_axis(unique_names(list(map(str, table.columns))), axis=1)
     return table.iloc[np.lexsort([-model.landmark_weights_, model.landmark_labels_])]
 
@@ -56,6 +65,10 @@ def reasons(model: ExemplarClassifier, X: object) -> list[str]:
         f"{noun} {place} ({one_line(label)})"
         for place, label in zip(places, model.landmark_labels_, strict=True)
     ]
+    previews = [] if model.landmark_previews_ is None else model.landmark_previews_.tolist()
+    has_pictures = bool(previews) and isinstance(previews[0], Picture)
+    if previews and not has_pictures:
+        names = [f"{name} “{text}”" for name, text in zip(names, previews, strict=True)]
     by_class = votes @ (model.landmark_labels_[:, None] == model.classes_)
     is_outweighed = by_class.argmax(axis=1) != (by_class + model.intercept_).argmax(axis=1)
     shares = votes / votes.sum(axis=1, keepdims=True).clip(1e-300)
@@ -63,7 +76,10 @@ def reasons(model: ExemplarClassifier, X: object) -> list[str]:
     voters = np.argsort(-votes, axis=1, kind="stable")[:, :MOST_VOTERS]
     written = []
     for own, first, outweighed in zip(shares, voters, is_outweighed, strict=True):
-        parts = [f"{names[at]} {percent(own[at], 0)}" for at in first if own[at] >= LEAST_SHARE]
+        listed = first[own[first] >= LEAST_SHARE]
+        parts = [f"{names[at]} {percent(own[at], 0)}" for at in listed]
         parts += [OUTWEIGHED] if parts and outweighed else []
         written.append("; ".join(parts) or "it resembles no landmark, so the intercepts decide")
+        if has_pictures and parts:
+            written[-1] = Picture.side_by_side([previews[at] for at in listed], written[-1])
     return written

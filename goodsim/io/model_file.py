@@ -15,9 +15,15 @@ from goodsim import limits
 from goodsim.errors import DataError
 from goodsim.files import write_atomically
 from goodsim.models.classifiers.exemplars import ExemplarClassifier
-from goodsim.models.classifiers.fitted_arrays import Arrays, Model, fitted_arrays, restore_fit
+from goodsim.models.classifiers.fitted_arrays import (
+    Arrays,
+    Model,
+    fitted_arrays,
+    landmark_texts,
+    restore_fit,
+)
 from goodsim.models.classifiers.sllc import SLLC
-from goodsim.models.columns.encoding import ColumnEncoder
+from goodsim.models.columns.encoding import TRANSFORMERS, ColumnEncoder
 from goodsim.models.columns.table_input import column_encoder
 from goodsim.models.tuning.sllc_cv import SLLCCV
 from goodsim.models.validation import check_parameters
@@ -83,12 +89,36 @@ def model_bytes(model: Model) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         archive.writestr(zipfile.ZipInfo(HEADER), text, zipfile.ZIP_DEFLATED)
-        for name, array in fitted_arrays(model).items():
+        for name, array in (fitted_arrays(model) | _transformers(model)[1]).items():
             stored = io.BytesIO()
             np.save(stored, array, allow_pickle=False)
             member = zipfile.ZipInfo(f"{name}.npy")  # dated 1980, so equal models give equal files
             archive.writestr(member, stored.getvalue(), zipfile.ZIP_DEFLATED)
     return content.getvalue()
+
+
+def _transformers(model: Model) -> tuple[list[dict[str, Any]], Arrays]:
+    """Describe the encoders of text, dates and vectors. Their arrays are kept apart."""
+    encoder, described, arrays = column_encoder(model), [], {}
+    for place, (name, own) in enumerate(encoder.transformers.items() if encoder else ()):
+        described.append({"column": name, "kind": own.kind})
+        for field, value in vars(own).items():
+            if isinstance(value, np.ndarray):
+                arrays[f"columns/{place}/{field}"] = value
+            else:
+                described[-1][field] = value
+    return described, arrays
+
+
+def _restored_transformers(header: dict[str, Any], arrays: Arrays) -> dict[str, Any]:
+    restored = {}
+    for place, fields in enumerate(header.get("transformers", ())):
+        name, kind, prefix = fields.pop("column"), fields.pop("kind"), f"columns/{place}/"
+        fields |= {
+            key.removeprefix(prefix): it for key, it in arrays.items() if key.startswith(prefix)
+        }
+        restored[name] = TRANSFORMERS[kind](**fields)
+    return restored
 
 
 def _header(model: Model) -> dict[str, Any]:
@@ -108,6 +138,8 @@ def _header(model: Model) -> dict[str, Any]:
         "reading": json.loads(encoder.reading) if encoder and encoder.reading else None,
         "pooled": (encoder and encoder.pooled) or {},
         "flagged": encoder.flagged if encoder else [],
+        "transformers": _transformers(model)[0],
+        "landmarks": landmark_texts(model),
         "beta": getattr(model, "beta_", None),
     }
 
@@ -214,6 +246,7 @@ def _rebuild(header: dict[str, Any], arrays: Arrays) -> Model:
             _upgraded_reading(header),
             {name: tuple(values) for name, values in header.get("pooled", {}).items()},
             tuple(header.get("flagged", ())),
+            _restored_transformers(header, arrays),
         )
-    restore_fit(model, classes, encoder, arrays)
+    restore_fit(model, classes, encoder, arrays, header.get("landmarks", {}))
     return model

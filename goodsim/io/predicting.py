@@ -66,7 +66,7 @@ def predict_table(
     ]
     if because:
         with collect_notes():  # the rows were warned of just now
-            results.append(reasons(model, rows))
+            results.append(pd.Series(reasons(model, rows), X.index, dtype=object))
     added = result_names(model, probability, because)
     cells = table.cells.set_axis(unique_names([*added, *table.columns])[len(added) :], axis=1)
     return pd.concat([cells, pd.DataFrame(dict(zip(added, results, strict=True)), X.index)], axis=1)
@@ -83,4 +83,4 @@ def _record_and_columns(model: Model) -> tuple[ReadingRecord, second_file.Column
     if (encoder := column_encoder(model)) is None:
         return ReadingRecord(), dict.fromkeys(positional_names(model.n_features_in_))
     record = ReadingRecord.from_json(encoder.reading) if encoder.reading else ReadingRecord()
-    return record, encoder.categories
+    return record, encoder.categories | {name: it.kind for name, it in encoder.transformers.items()}

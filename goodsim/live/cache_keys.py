@@ -37,9 +37,9 @@ def path(stages: Stages) -> str:
     return _digest(stages, path_key(stages))
 
 
-def nearest_rows(stages: Stages) -> str:
-    voters = stages.key(stages.subject) if stages.subject.own_classifier else None
-    return _digest(stages, "nearest", stages.settings.attribute_scaling, voters)
+def nearest_rows(stages: Stages, *, is_learned: bool = True) -> str:
+    fit = effects(stages) if is_learned or stages.subject.own_classifier else None
+    return _digest(stages, "nearest", stages.settings.attribute_scaling, fit)
 
 
 def effects(stages: Stages) -> str:

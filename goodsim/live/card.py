@@ -1,8 +1,12 @@
 """What the browser needs for the card of a picked point, and its report of which point that is."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Any
 
+import numpy as np
+
+from goodsim.datasets.previews import as_previews, pixels, shown_column
 from goodsim.errors import DataError
 from goodsim.experiment.stages import Stages
 from goodsim.live import cache_keys
@@ -11,7 +15,10 @@ from goodsim.text import number, percent, short_names
 from goodsim.views import point
 
 LONGEST_NAME = 24
-ABOUT_VOTES = "A vote is weight times similarity. Each class adds its intercept to its votes."
+LISTED_ROWS, LISTED_PICTURES = 3, 4
+ABOUT_VOTES = "A vote is weight times similarity. "
+ABOUT_NEAREST = "Before is the distance on the scaled columns."
+ABOUT_RANK_ONE = " At rank one, all points of a class get the same rows."
 
 
 def picked_row(stages: Stages, report: object) -> int | None:
@@ -35,43 +42,70 @@ def about(stages: Stages) -> dict[str, Any]:
         # Everywhere else, a score above 0 means the second of two classes.
         "noun": "score" if labels.orientation > 0 else "decision value",
         "barCount": min(point.MOST_BARS, stages.dataset.X.shape[1]),
+        # One column's effect is the whole score.
+        "hasEffects": stages.dataset.X.shape[1] > 1,
+        "imageShape": stages.dataset.image_shape,
         "rowsKey": cache_keys.nearest_rows(stages),
         "effectsKey": cache_keys.effects(stages),
     }
 
 
-def rows(stages: Stages, picked: int | None) -> dict[str, Any]:
-    """Give a row's values and its nearest rows or landmarks, with theirs.
-
-    With none picked, give every row's.
-    """
+def previews(stages: Stages) -> dict[str, Any] | None:
+    """Give every row's picture or text, if the rows have any."""
     dataset = stages.dataset
-    subjects = range(len(dataset.X)) if picked is None else [picked]
-    nearest: list[list[tuple[Any, ...]]]
-    if stages.subject.own_classifier:
-        measures, measure = ["similarity", "share of the vote"], ABOUT_VOTES
-        nearest = [
-            [(row, f"{similarity:.2f}", percent(share, 0)) for row, similarity, share in found]
-            for found in point.votes(stages, subjects)
-        ]
-    else:
-        measures, measure = ["distance"], point.MEASURES[stages.settings.attribute_scaling]
-        nearest = [
-            [(row, number(distance)) for row, distance in found]
-            for found in point.nearest_rows(stages, subjects)
-        ]
-    listed = sorted({*subjects, *(row for found in nearest for row, *_ in found)})
-    n_columns = SHOWN_COLUMNS if picked is None else dataset.X.shape[1]
-    cells = point.cells_of(dataset, listed, n_columns)
+    if dataset.image_shape:
+        pictures = pixels(dataset, slice(None))
+        return {"pixels": pictures.view(np.int8), "shape": pictures.shape[1:], "isEnough": True}
+    if (column := shown_column(dataset)) is None:
+        return None
+    # Beside a text or a vector, a table of values would say little.
+    return {"texts": as_previews(column), "isEnough": bool(stages.split.encoder.vector_columns)}
+
+
+def rows(stages: Stages, picked: int | None) -> dict[str, Any]:
+    """Give a row's values, and groups of other rows with theirs: any voters, and its nearest rows.
+
+    With none picked, give every row's, but for those after learning, which any slider would change.
+    """
+    dataset, method = stages.dataset, stages.subject
+    subjects = np.arange(len(dataset.X)) if picked is None else np.array([picked])
+    count = LISTED_PICTURES if dataset.image_shape else LISTED_ROWS
+    groups, about = {}, ABOUT_NEAREST
+    if method.own_classifier:
+        voters, similarities, shares = point.votes(stages, subjects, count)
+        groups["Landmarks' votes"] = voters, np.vectorize(percent)(shares, 0), similarities
+        about = ABOUT_VOTES + about
+    nearest, distances = point.nearest_rows(stages, subjects, count)
+    groups["Nearest before"] = nearest, None, distances
+    if picked is not None:
+        nearest, similarities = point.most_similar_rows(stages, subjects, count)
+        groups["After learning"] = nearest, None, similarities
+        about += f" After is the similarity {method.name}."
+        about += ABOUT_RANK_ONE if stages.fit(method).has_rank_one else ""
+
+    def entries(at: int, others: Any, shares: Any, measures: Any) -> list[tuple[int, str, str]]:
+        voted = [""] * others.shape[1] if shares is None else shares[at].tolist()
+        return list(
+            zip(others[at].tolist(), map(number, measures[at], repeat(2)), voted, strict=True)
+        )
+
+    listed = np.unique(
+        np.concatenate([subjects, *(each[0].ravel() for each in groups.values())])
+    ).tolist()
+    cells = point.cells_of(dataset, listed, SHOWN_COLUMNS if picked is None else dataset.X.shape[1])
     return {
+        "table": stages.table_key,
         "columns": _with_short_forms(list(dataset.X.columns)),
         "cells": {
             row: values if row == picked else values[:SHOWN_COLUMNS]
             for row, values in zip(listed, cells, strict=True)
         },
-        "nearest": dict(zip(subjects, nearest, strict=True)),
-        "measures": measures,
-        "measure": measure,
+        "titles": list(groups),
+        "groups": {
+            row: [entries(at, *group) for group in groups.values()]
+            for at, row in enumerate(subjects.tolist())
+        },
+        "about": about,
     }
 
 

@@ -16,6 +16,7 @@ from goodsim.methods.description import ScaledMatrix
 from goodsim.solvers.arrays import Floats
 from goodsim.text import cell
 from goodsim.views import captions
+from goodsim.views.class_map import class_map
 from goodsim.views.decision import DecisionView, decision_view, reaches
 from goodsim.views.landmark_space import landmark_space
 from goodsim.views.landmarks import landmark_view
@@ -136,6 +137,19 @@ def _landmark_space(result: Run) -> dict[str, Any]:
     return axes | corners | {"reading": space.reading}
 
 
+def _class_map(result: Run) -> dict[str, Any]:
+    view = class_map(result)
+    (xs, ys), unit = quantised(view.places.T)
+    rows = {"mistakes": view.mistakes, "landmarks": view.landmarks}
+    return {
+        "xs": xs,
+        "ys": ys,
+        "unit": unit,
+        "reading": captions.class_map(result, view.mistakes),
+        **rows,
+    }
+
+
 def frame(result: Run) -> dict[str, Any]:
     """Describe one run: its numbers, its captions and the arrays of its charts."""
     view, margins = decision_view(result), margin_view(result)
@@ -149,6 +163,7 @@ def frame(result: Run) -> dict[str, Any]:
         "histograms": np.array(histograms),
         # Of two classes, the score's sign says which is predicted.
         "predicted": view.predicted.astype(np.int8) if result.has_many_classes else None,
+        "classMap": _class_map(result) if result.has_many_classes else None,
         "figures": headline(result),
         "captions": {
             "decision": captions.decision(result),

@@ -32,9 +32,10 @@ from goodsim.methods.spaces import Values
 from goodsim.models.classifiers.exemplar_path import Exemplars
 from goodsim.models.similarities.interface import factorise
 from goodsim.sharing.drawing import GRID, Drawing, on_grid
-from goodsim.text import listing
+from goodsim.text import listing, shortened
 from goodsim.views import captions
 from goodsim.views import replay as online
+from goodsim.views.class_map import class_looks, corners
 from goodsim.views.decision import decision_view
 from goodsim.views.glossary import SYMBOLS, TERMS
 from goodsim.views.introduction import PAPER, REFERENCE
@@ -176,10 +177,21 @@ def _compared(result: Run, rivals: list[Description]) -> list[tuple[str, str]]:
     """List the methods whose similarities can be shown, K_I first, with their panels' titles."""
     learned = result.baseline if result.method is IDENTITY else result.method
     titles = {IDENTITY: "Before learning", learned: "After learning"}
+    of_class = f" of “{shortened(result.classes[1], 12)}”" if result.has_many_classes else ""
     return [
-        (each.name, f"{titles.get(each, 'A rival')}: {each.name}")
+        (each.name, f"{titles.get(each, 'A rival')}: {each.name}{of_class * each.per_class}")
         for each in dict.fromkeys([*titles, *rivals])
     ]
+
+
+def _all_classes(stages: Stages) -> dict[str, Any]:
+    labels = stages.split.labels
+    places = corners(len(labels.names)).tolist()
+    return {
+        "classes": list(map(str, labels.names)),
+        "looks": class_looks(labels),
+        "corners": places,
+    }
 
 
 def _scene(stages: Stages, layout: Layout) -> dict[str, Any]:
@@ -208,6 +220,8 @@ def _scene(stages: Stages, layout: Layout) -> dict[str, Any]:
         "columns": [str(name) for name in (dataset.y.name, *dataset.X.columns[:SHOWN_COLUMNS])],
         "shortForms": short_forms(stages.split.labels.names, solved["rowNames"] or axis_labels),
         "card": card.about(stages) if layout.has_card else None,
+        "previews": card.previews(stages) if layout.has_card else None,
+        "allClasses": _all_classes(stages) if layout.has_card and result.has_many_classes else None,
         "shapes": _penalty_menu(stages) if layout.can_ask or layout.has_penalties else None,
         "replayKey": cache_keys.replay(stages) if has_replay else None,
     }
@@ -273,7 +287,7 @@ def _similarities(stages: Stages, method: Description) -> dict[str, Any]:
     """
     rows = stages.rows(method)
     if isinstance(similarity := stages.fit(method).similarity, Exemplars):
-        return {"mapped": rows @ similarity.L.T}
+        return {"mapped": similarity.transform(rows)}
     U, W = factorise(similarity, rows, rows)
     return dict(zip(("K", "unit"), quantised(U), strict=True)) if W is None else {"U": U, "W": W}
 
@@ -311,7 +325,7 @@ def point(stages: Stages, row: int | None) -> str:
         return {"key": key, **stages.cached((key, row), lambda: write(stages, row)).value}
 
     effects = None if row is None else part(cache_keys.effects(stages), card.effects)
-    rows = part(cache_keys.nearest_rows(stages), card.rows)
+    rows = part(cache_keys.nearest_rows(stages, is_learned=row is not None), card.rows)
     return as_json(point={"rows": rows, "effects": effects})
 
 

@@ -34,12 +34,11 @@ def space(
 
 def _transition(stages: Stages, view: SpaceView, is_asking: bool) -> dict[str, Any]:
     split = stages.split
-    target = "the kernel embedding" if view.name == KERNEL else f"{view.name}'s map"
     outlines = view.outlines
     if is_asking:  # the learned ellipse would answer the question
         outlines = dict(list(outlines.items())[:1])
     return {
-        "title": "The attributes" if is_asking else f"From the attributes to {target}",
+        "title": "The attributes" if is_asking else view.title,
         "reading": "" if is_asking else _reading(stages, view),
         "isAsking": is_asking,
         "table": [stages.split_key, view.name],

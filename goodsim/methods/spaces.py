@@ -20,9 +20,9 @@ class Attributes:
     coordinate = "attribute"  # what one column of a row is called here
     parameters: tuple[Parameter, ...] = ()
 
-    def fit(self, values: Values, X: Floats) -> Any:
+    def fit(self, values: Values, X: Floats, vector_columns: tuple[int, ...]) -> Any:
         """Fit what transforms raw rows into this space."""
-        return ATTRIBUTE_SCALERS[values["attribute_scaling"]].fit(X)
+        return ATTRIBUTE_SCALERS[values["attribute_scaling"]].fit(X, vector_columns)
 
     def key(self, values: Values) -> Hashable:
         """Make a cache key, which is equal for settings that give the same space."""
@@ -36,8 +36,8 @@ class Attributes:
 class Columns(Attributes):
     """The table's own columns, always scaled by their quartiles."""
 
-    def fit(self, values: Values, X: Floats) -> Any:
-        return ATTRIBUTE_SCALERS["robust"].fit(X)
+    def fit(self, values: Values, X: Floats, vector_columns: tuple[int, ...]) -> Any:
+        return ATTRIBUTE_SCALERS["robust"].fit(X, vector_columns)
 
     def key(self, values: Values) -> Hashable:
         return self.name, "robust"
@@ -50,9 +50,11 @@ class Embedding:
     coordinate = "component"
     parameters = (SIGMA,)
 
-    def fit(self, values: Values, X: Floats) -> Any:
+    def fit(self, values: Values, X: Floats, vector_columns: tuple[int, ...]) -> Any:
         options = {name: values[name] for name in rules.EMBEDDING}
-        return KernelEmbedding(**options, random_state=values["seed"]).fit(X)
+        return KernelEmbedding(
+            **options, random_state=values["seed"], vector_columns=vector_columns
+        ).fit(X)
 
     def key(self, values: Values) -> Hashable:
         kernel = (values["sigma"], values["n_components"]) if self.has_width(values) else None

@@ -17,6 +17,7 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedKFold, check_cv
 from sklearn.utils import check_random_state
 
+from goodsim.column_kinds import hashable
 from goodsim.datasets.roles import subjects_in
 from goodsim.errors import DataError
 from goodsim.models.columns.encoding import READING
@@ -52,7 +53,7 @@ def groups_of(table: pd.DataFrame | None, labels: Labels, groups: Any) -> Any:
 
 def with_copies_grouped(labels: Labels, table: Any, groups: Any = None) -> Labels:
     """Give the labels the user's groups, joined so that the copies of a row are in one."""
-    n_rows, kinds = len(labels.codes), [_copies(labels, pd.DataFrame(table))]
+    n_rows, kinds = len(labels.codes), [_copies(labels, hashable(pd.DataFrame(table)))]
     if groups is not None:
         kinds.append(_group_numbers(groups))
         if len(kinds[1]) != n_rows:
@@ -83,7 +84,7 @@ def _copies(labels: Labels, table: pd.DataFrame) -> Ints:
     codes, rows = labels.codes, np.arange(len(table))
     try:
         hashes = pd.util.hash_pandas_object(table, index=False).to_numpy()
-    except TypeError:  # a cell holds a list or the like, which the encoder goes on to refuse
+    except TypeError:  # a cell holds a dict or the like, which the encoder goes on to refuse
         return rows
     equal = pd.factorize(pd.factorize(hashes)[0] * len(labels.names) + codes)[0]
     counts, class_sizes = np.bincount(equal)[equal], np.bincount(codes)[codes]

@@ -67,6 +67,17 @@ def new_rows(estimator: Any, X: Any, *, raw: bool = False) -> Floats:
     return X if _needs_no_check(estimator, X) else _checked_rows(estimator, X, raw, reset=False)
 
 
+def flattened_tuples(X: Any, size: int) -> Floats | None:
+    """The rows of pairs or triplets, one tuple after another. None if X is plain rows."""
+    is_listed = isinstance(X, list | tuple) and len(X) and np.ndim(X[0]) == 2
+    if not is_listed and getattr(X, "ndim", 0) != 3:
+        return None
+    tuples = check_array(X, dtype=np.float64, allow_nd=True, ensure_all_finite=False)
+    if tuples.shape[1] != size:
+        raise DataError(f"The shape must be (n, {size}, n_features), and it is {tuples.shape}.")
+    return tuples.reshape(-1, tuples.shape[2])
+
+
 def _needs_no_check(estimator: Any, X: Any) -> bool:
     """Whether X is already what the checks return. On small tables they cost more than a solve."""
     return (
@@ -81,8 +92,9 @@ def _needs_no_check(estimator: Any, X: Any) -> bool:
 
 
 def _checked_rows(estimator: Any, X: Any, raw: bool, **options: Any) -> Floats:
-    X = plain_frame(X) if isinstance(X, pd.DataFrame) else X
-    refuse_misleading_columns(X)
+    if isinstance(X, pd.DataFrame):
+        refuse_unclear_columns(X := plain_frame(X))
+    _refuse_dates(X)
     if np.ma.isMaskedArray(X):
         X = np.ma.filled(X.astype(np.float64), np.nan)
     try:
@@ -102,20 +114,19 @@ def _checked_rows(estimator: Any, X: Any, raw: bool, **options: Any) -> Floats:
     return rows
 
 
-def refuse_misleading_columns(X: Any) -> None:
-    """Refuse a table with no columns, a repeated name, or dates.
+def refuse_unclear_columns(table: pd.DataFrame) -> None:
+    """Refuse a table with no columns, or a repeated name."""
+    if not table.shape[1]:
+        raise DataError("The table has no columns. Give it at least one attribute.")
+    if table.columns.has_duplicates:
+        name = table.columns[table.columns.duplicated()][0]
+        raise DataError(f"Two columns are named {name!r}. Rename one.")
 
-    NumPy would turn dates into numbers without complaint, and a missing one into −9e18.
-    """
+
+def _refuse_dates(X: Any) -> None:
+    """NumPy would turn dates into numbers without complaint, and a missing one into −9e18."""
     kinds = {0: X.dtype} if isinstance(X, np.ndarray) else {}
-    if isinstance(X, pd.DataFrame):
-        if not X.shape[1]:
-            raise DataError("The table has no columns. Give it at least one attribute.")
-        if X.columns.has_duplicates:
-            name = X.columns[X.columns.duplicated()][0]
-            raise DataError(f"Two columns are named {name!r}. Rename one.")
-        kinds = dict(X.dtypes)
-    for name, kind in kinds.items():
+    for name, kind in (X.dtypes if isinstance(X, pd.DataFrame) else kinds).items():
         if kind.kind in "mM":
             raise DataError(
                 f"Column {name!r} holds dates or durations. Turn it into numbers, such as days."

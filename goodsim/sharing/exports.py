@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from goodsim.datasets.dataset import row_numbers, whole_of
+from goodsim.datasets.previews import previews
 from goodsim.experiment.performance import predicted_codes
 from goodsim.experiment.run import run_stages
 from goodsim.experiment.stages import Stages
@@ -28,6 +29,14 @@ def with_originals(stages: Stages, results: dict[str, object], rows: Ints) -> pd
     return table.set_axis(unique_names(list(map(str, table.columns))), axis=1)
 
 
+def _with_previews(stages: Stages, table: pd.DataFrame, rows: Ints) -> pd.DataFrame:
+    """Put the rows' sentences or pictures after their numbers, where they are seen at once."""
+    if (shown := previews(stages.dataset, rows)) is None:
+        return table
+    table = table.drop(columns=shown.name, errors="ignore")
+    return pd.concat([table.iloc[:, :1], shown, table.iloc[:, 1:]], axis=1)
+
+
 def predictions(stages: Stages, rows: Ints) -> pd.DataFrame:
     """Tabulate predictions, each with the second class's score or, of many, the winner's."""
     labels, trained = stages.split.labels, stages.trained(stages.subject).value
@@ -44,7 +53,8 @@ def mistakes(stages: Stages) -> pd.DataFrame:
     """Tabulate the rows that are predicted wrongly, test rows first."""
     split = stages.split
     rows = np.concatenate([split.test, split.train])
-    return predictions(stages, rows[(predicted_codes(stages) != split.labels.codes)[rows]])
+    rows = rows[(predicted_codes(stages) != split.labels.codes)[rows]]
+    return _with_previews(stages, predictions(stages, rows), rows)
 
 
 def _matrix(stages: Stages) -> pd.DataFrame:
@@ -69,7 +79,8 @@ def exemplars(stages: Stages) -> pd.DataFrame:
     fit = stages.fit(stages.subject)
     rows, weights = stages.reasonable_rows_of(fit), fit.similarity.weights
     order = np.lexsort([-weights, stages.split.labels.codes[rows]])
-    return with_originals(stages, {"weight": weights[order].round(2)}, rows[order])
+    table = with_originals(stages, {"weight": weights[order].round(2)}, rows[order])
+    return _with_previews(stages, table, rows[order])
 
 
 def _landmarks(stages: Stages) -> pd.DataFrame:

@@ -48,6 +48,9 @@ READING_OPTIONS: dict[str, type | UnionType] = {
     "merge_labels": bool | None,
     "groups": str | None,
     "order": str | None,
+    "day_first": bool | None,
+    "show": str | None,
+    "image_shape": list | None,
     "label": str | None,
     "threshold": float | None,
 }
@@ -84,9 +87,8 @@ def reading_of(upload: Upload) -> str:
     """Write an upload's reading options as JSON."""
     options = vars(upload) | vars(upload.reading)
     # The newest are left out unless given, so that an older pin's text is still the same.
-    unset = [
-        name for name in ("percent", "merge_labels", "groups", "order") if options[name] is None
-    ]
+    newest = ("percent", "merge_labels", "groups", "order", "day_first", "show", "image_shape")
+    unset = [name for name in newest if options[name] is None]
     return json.dumps({name: options[name] for name in READING_OPTIONS if name not in unset})
 
 

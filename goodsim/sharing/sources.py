@@ -17,6 +17,7 @@ from goodsim.experiment.settings import Settings
 from goodsim.experiment.split import labels_of
 from goodsim.experiment.stages import Stages
 from goodsim.io.reading.formats import read_table
+from goodsim.io.reading.npz import is_npz
 from goodsim.io.reading.options import ReadingOptions
 from goodsim.io.reading.reader import TypedTable
 from goodsim.io.reading.source import PARQUET, XLS, ZIP, content_of
@@ -88,6 +89,8 @@ class Upload:
         """Whether the file may be text, and a workbook's sheets, even if it gives no table."""
         try:
             content = content_of(io.BytesIO(self.content))[0]
+            if is_npz(content):
+                return False, ()
             sheets = sheet_names(content) if content.startswith((ZIP, XLS)) else ()
         except DataError:
             return False, ()

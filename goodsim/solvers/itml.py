@@ -117,6 +117,8 @@ def distance_bounds(X: Floats, random: np.random.RandomState) -> Floats | None:
         X = sample
     distances = pdist(X, "sqeuclidean")
     distances.sort()
+    if not len(distances):
+        return None
     for share in (0.0, SAME_ROW):
         long = distances[int(0.95 * len(distances))]
         distances = distances[np.searchsorted(distances, share * long, side="right") :]

@@ -43,9 +43,14 @@ def target_neighbors(X: Floats, labels: Ints, count: int) -> Ints:
 
 
 def solve_lmnn(
-    X: Floats, labels: Ints, n_neighbors: int, push_weight: float, ridge: float
+    X: Floats,
+    labels: Ints,
+    n_neighbors: int,
+    push_weight: float,
+    ridge: float,
+    rank: int | None = None,
 ) -> LmnnSolution:
-    """Learn the map L. X must have at least two distinct rows."""
+    """Learn the map L, of `rank` rows if that is given. X must have at least two distinct rows."""
     width, large = X.shape[1], is_large(*X.shape)
     with one_thread_if_small(X.size):
         targets = target_neighbors(X, labels, n_neighbors)
@@ -61,10 +66,13 @@ def solve_lmnn(
         whiten, start = _whitening(X, scatter, penalty)
         start *= np.sqrt(max(n_pairs, 1))  # so that targets are about 1 apart
         minimise = _minimise_large if large else _minimise_small
-        B, objective, count = minimise(
-            X @ whiten, labels, targets, push_weight, penalty * (whiten.T @ whiten), start
-        )
-    L = np.zeros((width, width))
+        problem = X @ whiten, labels, targets, push_weight, penalty * (whiten.T @ whiten)
+        B, objective, count = minimise(*problem, start)
+        if rank and rank < len(B):
+            # Of low rank the problem is not convex, so start from the full map's main directions.
+            axes = np.linalg.svd(X @ whiten @ B.T, full_matrices=False)[2][:rank]
+            B, objective, count = minimise(*problem, axes @ B)
+    L = np.zeros((rank or width, width))
     L[: len(B)] = B @ whiten.T if span is None else B @ whiten.T @ span
     return LmnnSolution(L, objective, count, count < MAX_ITERATIONS)
 

@@ -27,6 +27,7 @@ LAPLACE_WIDTH, GAUSSIAN_WIDTH, HINGE_WIDTH = 3.0, 2.0, 4.0
 POWERS = (0.25, 0.35)  # of G, in successive rounds
 # A member's share falls by a factor of e with each such rise in the total log loss.
 LOSS_SCALE, LEAST_SHARE = 10.0, 0.02
+MIXING_TOLERANCE = 0.025  # of the held-out error
 MOST_HINGE_ROUNDS, MOST_HINGE_CLASSES = 12, 8
 
 
@@ -193,6 +194,14 @@ class _Member:
         for regression, rows in zip(regressions, held, strict=False):
             self.left_out[rows] = regression.left_out[rows]
         self.slope, _, self.loss = _calibrate(data, self.left_out)
+        is_wrong = (self.left_out + data.shares).argmax(axis=1) != data.targets.argmax(axis=1)
+        self.error = float(np.average(is_wrong, weights=data.weights))
+
+    @property
+    def M(self) -> Floats:
+        """The mean of its maps' matrices, each scaled to one spread of the rows."""
+        kernels = [each.kernel for each in self.regressions]
+        return np.mean([it.L.T @ it.L / (it.points.var(axis=0).sum() or 1) for it in kernels], 0)
 
 
 def _members(data: Examples, folds: Sequence[tuple[Ints, Ints]]) -> list[_Member]:
@@ -213,7 +222,10 @@ def _members(data: Examples, folds: Sequence[tuple[Ints, Ints]]) -> list[_Member
 
 
 class Teacher:
-    """Gives calibrated logits for any row, and a matrix M under which the classes lie apart."""
+    """Gives calibrated logits for any row, and a matrix M under which the classes lie apart.
+
+    `mixing_M` is that of the member that mixes the columns, if it is nearly the most accurate.
+    """
 
     def __init__(self, data: Examples, folds: Sequence[tuple[Ints, Ints]]) -> None:
         members = _members(data, folds)
@@ -223,13 +235,14 @@ class Teacher:
         mean = sum(share * each.slope for share, each in kept)
         slope, self._intercepts, _ = _calibrate(data, left_out / mean)
         self._coefficients: dict[_Kernel, Floats] = {}
-        self.M = np.zeros((data.rows.shape[1], data.rows.shape[1]))
+        self.M: Floats = np.sum([share * member.M for share, member in kept], axis=0)
+        mixing, least = members[len(LAPLACE_RIDGES) + 1], min(each.error for each in members)
+        self.mixing_M = mixing.M if folds and mixing.error <= least + MIXING_TOLERANCE else None
         for share, member in kept:
             for each in member.regressions:
                 kernel, part = each.kernel, share / len(member.regressions)
                 scaled = part * member.slope * slope / mean * each.coefficients
                 self._coefficients[kernel] = self._coefficients.get(kernel, 0) + scaled
-                self.M += part * kernel.L.T @ kernel.L / (kernel.points.var(axis=0).sum() or 1)
         self._n_rows = len(data.rows)
 
     def logits(self, rows: Floats) -> Floats:

@@ -18,6 +18,8 @@ from goodsim.experiment.comparison import (
     growing_comparison,
     later_split,
     most_splits,
+    retrieval_notes,
+    retrieval_table,
     score_table,
     scores_key,
     with_split,
@@ -47,8 +49,8 @@ ALL_TUNED = (
     "on the training points. The folds are the same for all."
 )
 WEIGHTED = (
-    " Because the classes are weighted equally, each test point counts by its class's weight, and "
-    "p comes from a randomised sign-flip test instead of McNemar's."
+    " Here the test points count by their class's weight, or stay in their groups, so p comes from "
+    "a randomised sign-flip test instead of McNemar's."
 )
 BALANCED = " Because the classes are weighted equally, the leads are in balanced accuracy."
 ONE_SPLIT = (
@@ -62,6 +64,10 @@ SEVERAL_SPLITS = (
     "least this large arising by chance. The splits share points, so it uses Nadeau and Bengio's "
     "correction, without which it would find differences that are not there. Decide when to stop "
     "without looking at the verdict: stopping at one that you like makes it less reliable."
+)
+RETRIEVAL = (
+    "Each test point ranks the training points by similarity. Precision at 1 is how often the "
+    "first is of its class. Mean average precision is 100 % if all of its class come first."
 )
 # A server that is short of cores can lower the number of splits that the page runs unasked.
 SPLITS_VARIABLE = "GOODSIM_COMPARE_SPLITS"
@@ -102,6 +108,7 @@ def compare() -> None:
             if result.later:
                 with st.expander("The first split, with each method's settings and fit time"):
                     widgets.table(score_table(replace(result, later=())), kind="first-split")
+            _retrieval(result)
 
     try:
         result = reduce(with_split, later, _first_split(stages, verdict, None if later else scores))
@@ -235,6 +242,7 @@ def _parameters(method: Description, parameters: list[Parameter]) -> None:
 def _tests(result: Comparison) -> None:
     with st.expander("How the verdict was reached"):
         tests, subject = result.tests, result.subject
+        is_grouped = result.scores[0].truth.groups is not None and not result.later
         weighted = BALANCED if result.later else WEIGHTED
         widgets.paragraph(
             f"{SEVERAL_SPLITS if result.later else ONE_SPLIT} Holm's correction raises each p to "
@@ -242,7 +250,7 @@ def _tests(result: Comparison) -> None:
             f"below 0.05. {subject} is compared with each other similarity using the same "
             'classifier, and with the reference classifiers using its linear one. "Cannot tell" '
             "means too little evidence, not that the two are equal."
-            + (weighted if result.settings.class_weight else "")
+            + (weighted if result.settings.class_weight or is_grouped else "")
         )
         tests[["p", "p_holm"]] = tests[["p", "p_holm"]].map(lambda p: number(p, 2))
         names = {"wins": f"only {subject} right", "losses": "only the rival right"}
@@ -252,6 +260,15 @@ def _tests(result: Comparison) -> None:
             names = {"difference": "lead, in points", "low": "95 % interval, from", "high": "to"}
             names |= {"wins": "splits won", "losses": "splits lost"}
         widgets.table(tests.rename(columns=names | {"p_holm": "p, corrected"}), kind="tests")
+
+
+def _retrieval(result: Comparison) -> None:
+    widgets.heading("Finding what is alike")
+    left, right = st.columns(2, gap="medium")
+    widgets.table(retrieval_table(result), left, "retrieval")
+    of_many = " K_A ranks under the A of the predicted class." if result.has_many_classes else ""
+    for words in (RETRIEVAL + of_many, *retrieval_notes(result)):
+        widgets.paragraph(words, place=right)
 
 
 def _map_of_space(stages: Stages) -> None:

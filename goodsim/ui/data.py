@@ -94,12 +94,14 @@ def _classes(source: Source) -> None:
 def _tables(source: Source) -> None:
     whole = source.whole
     table, first = pd.concat([whole.y, whole.X], axis=1), "row"
-    found = {name: (values, "") for name, values in [*whole.X.items(), (whole.y.name, whole.y)]}
+    found = {name: (values, "", "") for name, values in [*whole.X.items(), (whole.y.name, whole.y)]}
     if isinstance(source, OwnTable):
         table, first, typed = source.upload.table.cells, "line", source.upload.typed
         set_aside = source.upload.dataset.set_aside
         reasons = {name: reason.split(". ")[0] for name, reason in set_aside.items()}
-        found = {name: (it.values, reasons.get(name, "")) for name, it in typed.columns.items()}
+        found = {
+            name: (it.values, reasons.get(name, ""), it.kind) for name, it in typed.columns.items()
+        }
     left, right = st.columns([2, 3], gap="medium")
     with left:
         widgets.heading("Columns")
@@ -109,8 +111,8 @@ def _tables(source: Source) -> None:
         widgets.rows(table.reset_index(names=first, allow_duplicates=True), "rows")
 
 
-def _columns(found: Mapping[Any, tuple[pd.Series, str]], label: object) -> pd.DataFrame:
-    """Describe the columns, from each one's values and any reason why it is set aside."""
+def _columns(found: Mapping[Any, tuple[pd.Series, str, str]], label: object) -> pd.DataFrame:
+    """Describe the columns, from each one's values, any reason to set it aside, and any kind."""
     short = dict(zip(found, short_names(found, LONGEST_NAME), strict=True))
 
     def role(name: object, reason: str) -> str:
@@ -124,8 +126,8 @@ def _columns(found: Mapping[Any, tuple[pd.Series, str]], label: object) -> pd.Da
         {
             "column": short[name],
             "role": role(name, reason),
-            "type": "number" if values.dtype.kind in "iuf" else "category",
+            "type": kind or ("number" if values.dtype.kind in "iuf" else "category"),
             "missing": percent(values.isna().mean()),
         }
-        for name, (values, reason) in found.items()
+        for name, (values, reason, kind) in found.items()
     )

@@ -79,8 +79,9 @@ def layout_controls(
         if table or is_text or sheets:
             given = upload.reading.missing
             _markers_box(f"{key_prefix}missing", given, lambda new: change(missing=new))
-        if upload.reading.percent or OPTIONS["percent"].control in question:
-            box("percent")
+        for name in ("percent", "day_first"):
+            if getattr(upload.reading, name) is not None or OPTIONS[name].control in question:
+                box(name)
 
 
 def _markers_box(

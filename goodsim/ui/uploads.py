@@ -1,5 +1,6 @@
 """Taking in a visitor's file, and their answers on how to read it."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -7,10 +8,12 @@ from functools import partial
 import streamlit as st
 
 from goodsim import limits
+from goodsim.column_kinds import KINDS
+from goodsim.datasets.dataset import ROLES
 from goodsim.errors import DataError
 from goodsim.io.reading.formats import FORMATS
 from goodsim.io.reading.labels import column_named
-from goodsim.io.reading.options import CATEGORY, IGNORE, NUMBER
+from goodsim.io.reading.options import IGNORE
 from goodsim.option_hints import OPTIONS
 from goodsim.sharing import links
 from goodsim.sharing.column_answers import even_cut
@@ -19,8 +22,8 @@ from goodsim.text import first_few, short_names
 from goodsim.ui import sharing, widgets
 from goodsim.ui.layout_controls import CONTROL_WIDTH, choice_box, layout_controls
 
-TYPES = {NUMBER: "number", CATEGORY: "category", IGNORE: "set aside"}
-LONGEST_CHOICE = 22
+TYPES = {kind: kind for kind in KINDS} | {IGNORE: "set aside"}
+LONGEST_CHOICE, SMALLEST_SIDE = 22, 5
 
 
 @dataclass
@@ -129,7 +132,7 @@ def _column_answers(upload: Upload, names: list[str]) -> None:
             upload.reading.merge_labels,
             lambda new: _propose(upload.reread(merge_labels=new)),
         )
-        for role in ("groups", "order"):
+        for role in ROLES:
             found = getattr(upload.dataset, role) if "dataset" in vars(upload) else None
             choice_box(
                 OPTIONS[role].control,
@@ -139,6 +142,7 @@ def _column_answers(upload: Upload, names: list[str]) -> None:
                 partial(set_role, role),
                 guess="none" if found is None else short.get(str(found.name)),
             )
+        _offer_shapes(upload)
     with suppress(DataError):
         _offer_cut(upload)
     if absent := upload.dormant.columns:
@@ -147,6 +151,30 @@ def _column_answers(upload: Upload, names: list[str]) -> None:
                 f"With these reading options, the file has no column {first_few(absent)}. Your "
                 "choices for it are kept, and will apply if the column comes back."
             ]
+        )
+
+
+def _offer_shapes(upload: Upload) -> None:
+    """Offer the shapes of picture that have as many pixels as the table has attributes."""
+    given, X = upload.reading.image_shape, upload.dataset.X if "dataset" in vars(upload) else None
+    n_pixels = 0 if X is None else X.shape[1]
+    shapes = [
+        (height, n_pixels // height // math.prod(colours), *colours)
+        for colours in ((), (3,))
+        for height in range(SMALLEST_SIDE, n_pixels)
+        if n_pixels % (height * math.prod(colours)) == 0
+    ]
+    shapes = [
+        shape for shape in shapes if 0.5 <= shape[0] / shape[1] <= 2 and shape[1] >= SMALLEST_SIDE
+    ]
+    if shapes or given:
+        choice_box(
+            OPTIONS["image_shape"].control,
+            "image_shape",
+            {shape: " × ".join(map(str, shape)) for shape in shapes},
+            given and tuple(given),
+            lambda new: _propose(upload.reread(image_shape=new)),
+            guess="no picture" if X is None or not upload.dataset.image_shape else None,
         )
 
 

@@ -22,7 +22,7 @@ from goodsim.views.markup import marked, markup
 LAST_USED = "last used widget"
 # What the tab's scripts send unasked, by the start of their component's key.
 _TRIGGERS = {"session": "report", "live-": "report", "message_relay-": "request"}
-SHOWN_ROWS = 100
+SHOWN_ROWS, LONGEST_TEXT = 100, 600
 # Of a downloaded figure, in pixels.
 FIGURE_WIDTH, WIDE_FIGURE_WIDTH = 700, 1100
 DOWNLOAD = "Download this figure as SVG"
@@ -226,7 +226,7 @@ def table(frame: pd.DataFrame, place: Any = st, kind: str = "") -> None:
 def rows(frame: pd.DataFrame, kind: str) -> None:
     """Show the first rows and columns of a table of values."""
     corner = frame.iloc[:SHOWN_ROWS, :SHOWN_COLUMNS]
-    cells = [list(map(cell, values)) for values in corner.to_numpy(object)]
+    cells = [[cell(value, LONGEST_TEXT) for value in values] for values in corner.to_numpy(object)]
     table(pd.DataFrame(cells, columns=corner.columns, dtype=object), kind=kind)
     if corner.shape != frame.shape:
         narrower = f", and {SHOWN_COLUMNS} columns" if frame.shape[1] > SHOWN_COLUMNS else ""

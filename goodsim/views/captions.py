@@ -10,6 +10,7 @@ from goodsim.experiment.scores import Score
 from goodsim.experiment.search import LINEAR, NEIGHBORS
 from goodsim.experiment.stages import Stages
 from goodsim.experiment.verdict import in_a_sentence
+from goodsim.solvers.arrays import Ints
 from goodsim.text import count, file_size, first_few, listing, number, percent
 from goodsim.views.decision import decision_view
 from goodsim.views.landmarks import landmark_view
@@ -30,7 +31,7 @@ def decision(run: Run) -> str:
     caption = f"Wrong on {listing(wrong)} points."
     if run.has_many_classes:
         caption = (
-            f"The views show only {against_the_rest(run)}. That one classifier is wrong on "
+            f"This is {against_the_rest(run)}. That one classifier is wrong on "
             f"{listing(wrong)} points."
         )
     if run.fit.landmarks is not None:
@@ -42,6 +43,16 @@ def decision(run: Run) -> str:
         advice = " so far" if run.fit.is_partial else ": lower β or λ"
         caption += f" Every point gets the same class{advice}."
     return caption
+
+
+def class_map(run: Run, mistakes: Ints) -> str:
+    split = run.stages.split
+    n_test = np.isin(mistakes, split.test).sum()
+    return (
+        f"Each class's corner pulls a point by its score under {run.method.name}. Wrong on "
+        f"{len(mistakes) - n_test} of {len(split.train)} training and {n_test} of "
+        f"{len(split.test)} test points."
+    )
 
 
 def against_the_rest(run: Run) -> str:
@@ -139,7 +150,7 @@ def accuracies(result: Comparison) -> str:
     who = leaders[0] if len(leaders) == 1 else f"{len(leaders)} methods tie"
     return (
         f"The highest score on the {len(result.scores[0].correct)} test points is {percent(best)} "
-        f"({who}). Bars are exact 95 % intervals; the dotted line is {result.subject}'s."
+        f"({who}). Bars are 95 % intervals; the dotted line is {result.subject}'s."
     )
 
 
@@ -164,7 +175,8 @@ def boundaries(result: Comparison) -> str:
         f"{method} {percent(decision_view(shown).test_accuracy)}"
         for method, shown in result.methods.items()
     ]
-    return f"Test points that the linear classifier gets right: {listing(right)}."
+    which = f" for “{result.classes[1]}” against the rest" if result.has_many_classes else ""
+    return f"Test points that the linear classifier gets right{which}: {listing(right)}."
 
 
 def matrices(result: Comparison) -> str:

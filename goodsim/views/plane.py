@@ -57,7 +57,7 @@ def plane_of(stages: Stages) -> Plane:
 
 
 def _plane(split: Split, limits: tuple[float, float] | None) -> Plane:
-    scaler = BoxScaler.fit(split.X[split.train])
+    scaler = BoxScaler.fit(split.X[split.train], split.encoder.vector_columns)
     if len(split.columns) <= 2:
         filled = np.where(np.isnan(split.X), scaler.medians, split.X)
         axes = [axis_of(name, values) for name, values in zip(split.columns, filled.T, strict=True)]

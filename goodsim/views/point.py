@@ -10,22 +10,18 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 
 from goodsim.datasets.dataset import Dataset
+from goodsim.experiment.retrieval import similarities
 from goodsim.experiment.stages import Stages
 from goodsim.jobs import computing
+from goodsim.methods.spaces import ATTRIBUTES
 from goodsim.models.classifiers.shapley import background_rows, shapley_effects
-from goodsim.models.columns.scaling import ATTRIBUTE_SCALERS, BoxScaler
+from goodsim.models.columns.scaling import BoxScaler
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.threads import one_thread_if_small
-from goodsim.text import number, short_names
+from goodsim.text import cell, number, short_names
 
 MOST_BARS = 9
-# The nearest rows are shared among the classes, though each class has at least one.
-NEAREST_ROWS = 6
 EXAMPLE_CANDIDATES, EXAMPLE_NEIGHBORS = 50, 25
-MEASURES = {
-    "range": "Euclidean distance, each column scaled by its range.",
-    "robust": "Euclidean distance, each column scaled by its quartiles.",
-}
 # A number with no more digits than the first was probably typed, and is shown whole.
 TYPED_DIGITS, COMPUTED_DIGITS = 12, 6
 LONGEST_VALUE, LONGEST_TITLE = 18, 300
@@ -49,54 +45,50 @@ def _cells(table: pd.DataFrame, position: int, values: np.ndarray) -> list[Cell]
         texts = [str(value) for value in table.iloc[:, position].dropna().unique()]
         short = dict(zip(texts, short_names(texts, LONGEST_VALUE), strict=True))
 
-    def cell(value: object) -> Cell:
+    def with_short_form(value: object) -> Cell:
         text = _as_text(value)
         return text if short.get(text, text) == text else (text[:LONGEST_TITLE], short[text])
 
-    return [None if pd.isna(value) else cell(value) for value in values]
+    return [None if pd.isna(value) is True else with_short_form(value) for value in values]
 
 
 def _as_text(value: object) -> str:
     if not isinstance(value, float | np.floating):
-        return str(value)
+        return value if isinstance(value, str) else cell(value)
     if float(value).is_integer() and abs(float(value)) < 2**53:
         return str(int(value))
     typed = f"{value:.{TYPED_DIGITS}g}"
     return typed if float(typed) == value else f"{value:.{COMPUTED_DIGITS}g}"
 
 
-def nearest_rows(stages: Stages, rows: Sequence[int]) -> list[list[tuple[int, float]]]:
-    """For each of the rows, give the nearest other training rows of each class, with distances.
-
-    Each class's nearest row comes before any second one, so that a narrow card shows every class.
-    The learned similarity is not the measure: at rank one, it finds the same rows most similar to
-    every point on one side of the boundary.
-    """
-    split, scaling = stages.split, stages.settings.attribute_scaling
-    scaled = ATTRIBUTE_SCALERS[scaling].fit(split.X[split.train]).transform(split.X)
-    if scaling == "range":
-        scaled *= scaled.shape[1] / 2  # so that a column's range is 1
-    codes, per_class = stages.training_labels.codes, max(1, NEAREST_ROWS // len(split.labels.names))
-    found = []
-    for row, distances in zip(rows, cdist(scaled[list(rows)], scaled[split.train]), strict=True):
-        order = np.argsort(distances, kind="stable")
-        order = order[split.train[order] != row]
-        ranks = pd.Series(order).groupby(codes[order]).cumcount().to_numpy()
-        chosen = np.concatenate([order[ranks == rank] for rank in range(per_class)])
-        found.append([(int(split.train[place]), float(distances[place])) for place in chosen])
-    return found
+def _first(stages: Stages, rows: Ints, closeness: Floats, count: int) -> Ints:
+    """For each of the rows, the positions of its closest other training rows."""
+    others = np.where(stages.split.train == rows[:, None], -np.inf, closeness)
+    return np.argsort(-others, axis=1, kind="stable")[:, : min(count, others.shape[1] - 1)]
 
 
-def votes(stages: Stages, rows: Sequence[int]) -> list[list[tuple[int, float, float]]]:
+def nearest_rows(stages: Stages, rows: Ints, count: int) -> tuple[Ints, Floats]:
+    """For each row, give the nearest other training rows before learning, with distances."""
+    scaled, train = stages.mapped(ATTRIBUTES).value.rows, stages.split.train
+    distances = cdist(scaled[rows], scaled[train])
+    if stages.settings.attribute_scaling == "range":
+        distances *= scaled.shape[1] / 2  # so that a column's range is 1
+    first = _first(stages, rows, -distances, count)
+    return train[first], np.take_along_axis(distances, first, axis=1)
+
+
+def most_similar_rows(stages: Stages, rows: Ints, count: int) -> tuple[Ints, Floats]:
+    """For each of the rows, give the other training rows that the method finds most similar."""
+    K = similarities(stages, stages.subject, rows, stages.split.train)
+    first = _first(stages, rows, K, count)
+    return stages.split.train[first], np.take_along_axis(K, first, axis=1)
+
+
+def votes(stages: Stages, rows: Ints, count: int) -> tuple[Ints, Floats, Floats]:
     """For each row, give the landmarks that vote most, with their similarities and shares."""
     fit = stages.fit(stages.subject)
-    cast = fit.similarity.votes(stages.rows(stages.subject)[list(rows)])
-    shares = cast / cast.sum(axis=1, keepdims=True).clip(1e-300)
-    landmarks, similarities = stages.reasonable_rows_of(fit), cast / fit.similarity.weights
-    return [
-        [(int(landmarks[at]), similarities[row, at], shares[row, at]) for at in first]
-        for row, first in enumerate(np.argsort(-cast, axis=1, kind="stable")[:, :NEAREST_ROWS])
-    ]
+    first, *measures = fit.similarity.leading_votes(stages.rows(stages.subject)[rows], count)
+    return stages.reasonable_rows_of(fit)[first], *measures
 
 
 def example_row(stages: Stages) -> int:
@@ -108,7 +100,10 @@ def example_row(stages: Stages) -> int:
 
     def choose() -> int:
         training = split.X[split.train]
-        scaled, is_own = BoxScaler.fit(training).transform(training), split.signs[split.train] > 0
+        scaled, is_own = (
+            BoxScaler.fit(training, split.encoder.vector_columns).transform(training),
+            split.signs[split.train] > 0,
+        )
         from_middle = np.linalg.norm(scaled - scaled[is_own].mean(axis=0), axis=1)
         central = np.flatnonzero(is_own)[np.argsort(from_middle[is_own])[:EXAMPLE_CANDIDATES]]
         around = np.argsort(cdist(scaled[central], scaled), axis=1)[:, :EXAMPLE_NEIGHBORS]
@@ -170,6 +165,7 @@ class EffectChart:
     baseline: str
     total: str
     score: str
+    by_pixel: Floats  # every column's effect, from −1 to 1
 
 
 def effect_chart(explained: ScoreEffects) -> EffectChart:
@@ -197,6 +193,7 @@ def effect_chart(explained: ScoreEffects) -> EffectChart:
         signed(explained.baseline),
         signed(total),
         signed(explained.score),
+        effects / (np.abs(effects).max() or 1),
     )
 
 

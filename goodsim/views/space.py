@@ -37,7 +37,7 @@ def maps(catalog: Catalog = BUILT_IN) -> dict[str, str]:
     distances = [
         method.name
         for method in catalog.methods.values()
-        if method.is_for_neighbors and method.space is ATTRIBUTES
+        if (method.is_for_neighbors and method.space is ATTRIBUTES) or method.own_classifier
     ]
     return {name: f"{name}'s map" for name in distances} | {KERNEL: "The kernel embedding"}
 
@@ -65,6 +65,11 @@ class SpaceView:
     # before and after.
     outlines: dict[str, tuple[Floats, Floats]]
     is_flattened: bool
+
+    @property
+    def title(self) -> str:
+        target = "the kernel embedding" if self.name == KERNEL else f"{self.name}'s map"
+        return f"From the attributes to {target}"
 
     @property
     def example(self) -> int:
@@ -133,8 +138,8 @@ def _view(stages: Stages, method: Description | None) -> SpaceView:
         )
         return SpaceView(KERNEL, before, after, targets, {}, is_flattened)
 
-    transform = stages.fit(method).similarity.transform
-    points = transform(rows)
+    transform, own = stages.fit(method).similarity.transform, stages.mapped(method.space).value
+    points = transform(own.rows[split.train])
     widest = _principal_axes(points)
     # Turning a picture changes no distance, so it is turned to where the points move least.
     turn, _ = orthogonal_procrustes((points - points.mean(axis=0)) @ widest, before.places)
@@ -143,9 +148,11 @@ def _view(stages: Stages, method: Description | None) -> SpaceView:
         (f"{method.name}'s map, across", f"{method.name}'s map, up"),
         points,
         project,
-        lambda X: transform(scaled.mapping.transform(X)),
+        lambda X: transform(own.mapping.transform(X)),
         neighbors_score(stages, method).accuracy.value,
     )
+    if method.space is not ATTRIBUTES:  # its scaling bends the curves of equal distance
+        return SpaceView(method.name, before, after, targets, {}, is_flattened)
     # What the map does to a step of one unit of the first picture, along each attribute.
     unit = _spread((rows - rows.mean(axis=0)) @ axes)
     corners = project(transform(np.vstack([np.zeros(len(axes)), unit * np.eye(len(axes))])))

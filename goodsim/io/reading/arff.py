@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 
 from goodsim import limits
+from goodsim.column_kinds import CATEGORY, NUMBER
 from goodsim.errors import DataError, warn
-from goodsim.io.reading.options import CATEGORY, NUMBER
 from goodsim.io.reading.spellings import matches
 from goodsim.io.reading.table import NO_ROWS, TEXT, Declared, RawTable, unique_names
 from goodsim.text import first_few

@@ -1,31 +1,28 @@
 """Giving each column its type, and setting aside those that a classifier cannot use."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from goodsim.datasets.roles import ID_NAME, IDENTIFIER, numbers_the_rows
-from goodsim.errors import collect_notes
+from goodsim import column_kinds as kinds
+from goodsim.column_kinds import CATEGORY, ID_NAME, NUMBER, SHARE_TO_DECIDE
+from goodsim.datasets.roles import IDENTIFIER, numbers_the_rows
+from goodsim.errors import DataError, collect_notes, warn
 from goodsim.io.reading.numbers import NumberColumn, file_mark, plain_numbers
-from goodsim.io.reading.options import CATEGORY, IGNORE, NUMBER, NumberFormat, ReadingOptions
+from goodsim.io.reading.options import IGNORE, NumberFormat, ReadingOptions
 from goodsim.io.reading.spellings import GAPS, code_value, numbers_among
 from goodsim.io.reading.table import TEXT, RawTable, matching
+from goodsim.option_hints import set_option
+from goodsim.text import cell
 
 ASKED = "asked"  # the reason for setting aside a column that the user ignores
-# A column holds numbers, or dates, if this share of it does. The rest are faulty cells.
-_SHARE_TO_DECIDE = 0.9
-_FEW_VALUES = 30
+_FEW_VALUES, _SAMPLED_CELLS = 30, 5000
 # Text with fewer than two rows to a value is a category only up to this many values.
 _MOST_RARE_VALUES = 500
 
-_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DAY = rf"\d+[-/.]\d\d?[-/.]\d+|\d\d?[- ]{_MONTH}[-, ]+\d+|{_MONTH} \d\d?,? \d{{4}}"
-_DATE = re.compile(rf"(?i)({_DAY})?([t ]?\d\d?:\d\d[-+:.\d apmz]*)?")
 _DIGIT = "[0-9０-９٠-٩$€£]"  # or a currency, as "$ -" is 0
 
 
@@ -37,6 +34,7 @@ class Column:
     set_aside_as: str = ""
     notes: list[str] = field(default_factory=list)
     written: NumberFormat = field(default_factory=NumberFormat)
+    kind: str = ""  # of text, dates, durations or vectors, which `parsed` goes on to read
 
     @property
     def is_numeric(self) -> bool:
@@ -49,9 +47,11 @@ def typed_columns(table: RawTable, options: ReadingOptions) -> dict[str, Column]
     pending: list[NumberColumn] = []
     for name, cells in table.columns.items():
         stated = options.types.get(name, table.about(name).kind)
-        if stated not in (CATEGORY, IGNORE) and (plain := plain_numbers(name, table, options)):
+        if stated in (None, NUMBER) and (plain := plain_numbers(name, table, options)):
             written = NumberFormat(plain[1] or None, is_duration=table.about(name).is_duration)
             columns[name] = Column(pd.Series(plain[0], table.lines, name=name), written=written)
+        elif kind := further_kind(name, table, stated):
+            columns[name] = Column(category(name, table, options), kind=kind)
         elif stated == NUMBER or (not stated and matching(cells.cast(TEXT), _DIGIT).any()):
             pending.append(found := NumberColumn(name, table, options))
             found.choose_unit(may_be_codes=stated is None)
@@ -69,6 +69,43 @@ def typed_columns(table: RawTable, options: ReadingOptions) -> dict[str, Column]
         reason = reason or _why_unusable(column, table)
         column.set_aside_as = {None: reason, IGNORE: ASKED}.get(options.types.get(name), "")
     return {name: columns[name] for name in table.columns}
+
+
+def further_kind(name: str, table: RawTable, stated: str | None = None) -> str:
+    """The kind of a column of text, dates, durations or vectors, and else ""."""
+    if not (kind := stated):
+        first = table.columns[name][:_SAMPLED_CELLS].cast(TEXT).to_pylist()
+        texts = [text for text in first if text and text.lower() not in GAPS]
+        kind = kinds.kind_of_texts(list(dict.fromkeys(texts)), len(texts), name)
+    return "" if kind in (NUMBER, CATEGORY, IGNORE) else kind
+
+
+def parsed(
+    column: Column, table: RawTable, given: ReadingOptions, trained: NumberFormat | None = None
+) -> Column:
+    """Read the cells of a column that has a `kind`. Only a column that is used may raise."""
+    texts, name, written = column.values, str(column.values.name), column.written
+    if column.kind == kinds.TEXT:
+        return replace(column, values=texts.astype(object))
+    if column.kind == kinds.VECTOR:
+        stored = table.about(name).vectors
+        rows = kinds.vectors(texts) if stored is None else stored[table.lines - 1]
+        return replace(column, values=pd.Series(kinds.as_cells(rows), texts.index, name=name))
+    if column.kind == kinds.DURATION:
+        values = pd.Series(kinds.seconds(texts), texts.index, name=name)
+        written = replace(written, is_duration=True)
+    else:
+        day_first = trained.day_first if trained and given.day_first is None else given.day_first
+        if day_first is None:
+            ways = (set_option("day_first", answer) for answer in (True, False))
+            day_first = kinds.day_is_first(texts, "If the day, {}; if the month, {}.".format(*ways))
+        values, written = kinds.dates(texts, day_first), replace(written, day_first=day_first)
+    if (line := values.first_valid_index()) is not None and not trained:
+        unit = " seconds" if written.is_duration else ""
+        warn(
+            f"Column {name!r} holds {column.kind}s: {texts[line]!r} is {cell(values[line])}{unit}."
+        )
+    return replace(column, values=values, written=written)
 
 
 def category(
@@ -92,7 +129,7 @@ def _holds_numbers(found: NumberColumn) -> bool:
     n_read, n_words = found.is_read.sum(), found.words().sum()
     # Bounds alone, such as "<=50K" and ">50K", are the names of ranges.
     n_bounds = found.amounts.is_bound.sum()
-    return bool(n_read > n_bounds and n_read >= _SHARE_TO_DECIDE * (n_read + n_words))
+    return bool(n_read > n_bounds and n_read >= SHARE_TO_DECIDE * (n_read + n_words))
 
 
 def _text_column(found: NumberColumn) -> Column:
@@ -127,18 +164,20 @@ def _why_unusable(column: Column, table: RawTable) -> str:
     if column.is_numeric:
         place = {"is_first": name == next(iter(table.columns)), "has_header": table.has_header}
         return IDENTIFIER if numbers_the_rows(present.to_numpy(), name, **place) else ""
-    n_values, sample = len(values.categories), values.categories[:1000].tolist()
+    if column.kind == kinds.VECTOR and table.about(name).vectors is None:
+        try:
+            kinds.vectors(column.values.dropna()[:_SAMPLED_CELLS])
+        except DataError:
+            return "its lists are not all of one length"
+    if column.kind:
+        return ""
+    n_values = len(values.categories)
     seldom_repeats = n_values > max(20, len(present) / 2)
     hardly_repeats = len(present) >= 10 and n_values > 0.9 * len(present)
     if ID_NAME.search(name) and n_values > max(2, len(present) / 2):
         return IDENTIFIER
     if table.about(name).kind == CATEGORY:
         return IDENTIFIER if hardly_repeats else ""
-    if sum(bool(_DATE.fullmatch(text)) for text in sample) >= _SHARE_TO_DECIDE * len(sample):
-        return "dates"
-    n_spaces = np.mean([text.count(" ") for text in sample])
-    if (hardly_repeats or seldom_repeats) and n_spaces > 2:
-        return "free text"
     if hardly_repeats or (seldom_repeats and n_values > _MOST_RARE_VALUES):
         return f"{IDENTIFIER}: it has {n_values:,} different values in {len(present):,} rows"
     return ""

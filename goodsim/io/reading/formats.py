@@ -10,6 +10,7 @@ from goodsim.errors import DataError, collect_notes, warn
 from goodsim.io.reading.arff import is_arff, read_arff
 from goodsim.io.reading.delimited import read_delimited
 from goodsim.io.reading.libsvm import is_libsvm, read_libsvm
+from goodsim.io.reading.npz import is_npz, read_npz
 from goodsim.io.reading.options import ReadingOptions
 from goodsim.io.reading.parquet import read_parquet
 from goodsim.io.reading.source import PARQUET, XLS, ZIP
@@ -18,8 +19,8 @@ from goodsim.io.reading.workbook import read_workbook
 from goodsim.option_hints import OPTIONS, set_option
 
 FORMATS = (
-    "delimited text, .xlsx, .xls, .ods, Parquet, ARFF, Orange or LIBSVM, plain or in .gz, .zip, "
-    ".bz2 or .xz"
+    "delimited text, .xlsx, .xls, .ods, Parquet, .npz, ARFF, Orange or LIBSVM, plain or in .gz, "
+    ".zip, .bz2 or .xz"
 )
 _OTHER_FORMAT = f"goodsim does not read this file. Export the table as {FORMATS}."
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -37,7 +38,9 @@ def read_table(
     """Read an unpacked file's cells. A model gives its `remembered` options and its `names`."""
     remembered = remembered or ReadingOptions()
     with collect_notes() as notes:
-        if content.startswith((ZIP, XLS)):
+        if is_npz(content):
+            table = read_npz(content, options, names)
+        elif content.startswith((ZIP, XLS)):
             table = read_workbook(content, options, remembered.sheet, names)
         elif content.startswith(PARQUET):
             table = read_parquet(content)

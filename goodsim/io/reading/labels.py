@@ -31,7 +31,11 @@ def column_named(names: list[str], wanted: str | int) -> str:
 def _has_classes(column: Column) -> bool:
     """Whether a usable column has two or more values that repeat, and not too many."""
     present = column.values.array.dropna()
-    if column.set_aside_as or (column.is_numeric and (present != np.round(present)).any()):
+    if (
+        column.set_aside_as
+        or column.kind
+        or (column.is_numeric and (present != np.round(present)).any())
+    ):
         return False
     distinct = present.unique()
     n_classes = len(distinct if column.is_numeric else set(map(folded, distinct)))
@@ -54,7 +58,8 @@ def _named_as_label(columns: dict[str, Column], possible: list[str], last: str) 
 def guess_label(columns: dict[str, Column], marked: str | None, *, will_be_cut: bool) -> str:
     """Guess the label's column, and note why. `marked` is the one that the format names."""
     possible = [name for name, column in columns.items() if _has_classes(column)]
-    last = next((name for name in reversed(columns) if not columns[name].set_aside_as), "")
+    plain = [name for name, each in columns.items() if not (each.set_aside_as or each.kind)]
+    last = "".join(plain[-1:])
     named = _named_as_label(columns, possible, last)
     is_measured = bool(last) and last not in possible and columns[last].is_numeric
     to_cut = f" So could {last!r}, the last column, if cut at a threshold." if is_measured else ""

@@ -161,9 +161,6 @@ class NumberColumn:
         values[amounts.side == (form.negative or "DR")] *= -1
         for truth, words in enumerate(spellings.FALSE_AND_TRUE if with_truths else ()):
             values[among(self.cells, words)] = truth
-        if form.is_duration and (is_clock := matching(self.cells, r"\d:\d\d:\d\d")).any():
-            clocks = pd.to_timedelta(self.cells.filter(is_clock).to_pylist(), errors="coerce")
-            values[is_clock] = clocks.total_seconds()
         # Where the user has listed the gaps, any other word is worth a note.
         usual = spellings.HARMLESS_GAPS if self.options.missing is None else [""]
         if (is_lost := np.isnan(values) & ~among(self.cells, usual)).any():

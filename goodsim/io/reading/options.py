@@ -8,11 +8,13 @@ from typing import Any, Self
 
 import numpy as np
 
+from goodsim.column_kinds import KINDS
 from goodsim.errors import DataError
-from goodsim.rules import SWITCH, Rule, one_of
+from goodsim.rules import IMAGE_SHAPE, SWITCH, Rule, one_of
 from goodsim.solvers.arrays import Floats
 
-NUMBER, CATEGORY, IGNORE = TYPES = ("number", "category", "ignore")
+IGNORE = "ignore"
+TYPES = (*KINDS, IGNORE)
 FRACTION, POINTS = "fraction", "points"  # 25 % as 0.25, or as 25
 
 
@@ -40,6 +42,8 @@ _RULES = {
     "missing": Rule("a list of the cells that mean a gap, such as ['NA', '-999']", _are_markers),
     "percent": one_of(FRACTION, POINTS),
     "merge_labels": SWITCH,
+    "day_first": SWITCH,
+    "image_shape": IMAGE_SHAPE,
 }
 
 
@@ -58,6 +62,9 @@ class ReadingOptions:
     merge_labels: bool | None = None
     groups: str | int | None = None
     order: str | int | None = None
+    day_first: bool | None = None
+    show: str | int | None = None
+    image_shape: Sequence[int] | None = None
 
     def __post_init__(self) -> None:
         for name, rule in _RULES.items():
@@ -79,7 +86,7 @@ class ReadingOptions:
 
 @dataclass(frozen=True)
 class NumberFormat:
-    """How a column's numbers were written. None stands for what the file did not show."""
+    """How a column's numbers or dates were written. None stands for what the file did not show."""
 
     decimal: str | None = None
     has_thousands: bool = False  # the other mark was seen between thousands
@@ -87,6 +94,7 @@ class NumberFormat:
     percent: str | None = None  # the scale on which its percentages are held
     negative: str | None = None  # "CR" or "DR"
     is_duration: bool = False  # held as seconds
+    day_first: bool | None = None  # of a column of dates
     usual_size: float | None = None  # from a model file of version 2: this size needs no % sign
 
     def scale_of(self, bare: Floats) -> str | None:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from goodsim.column_kinds import CATEGORY, NUMBER
 from goodsim.errors import warn
-from goodsim.io.reading.options import CATEGORY, NUMBER
 from goodsim.io.reading.table import TEXT, Declared, RawTable
 
 _KINDS = {"c": NUMBER, "continuous": NUMBER, "d": CATEGORY, "discrete": CATEGORY}

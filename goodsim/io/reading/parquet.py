@@ -2,6 +2,7 @@
 
 import io
 import re
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet
 
 from goodsim import limits
+from goodsim.column_kinds import CATEGORY, vectors
 from goodsim.errors import DataError, warn
-from goodsim.io.reading.options import CATEGORY
 from goodsim.io.reading.table import TEXT, Declared, RawTable, damage_explained, unique_names
 
 
@@ -35,6 +36,10 @@ def read_parquet(content: bytes) -> RawTable:
         names = unique_names([str(key).strip() for key, _ in pairs])
         for name, (key, values) in zip(names, pairs, strict=True):
             column = pa.chunked_array(pa.array(values)).combine_chunks()
+            if "list" in str(column.type) and column.null_count < len(column):
+                with suppress(DataError):  # lists of text, or of several lengths, are set aside
+                    table.add_vectors(name, vectors(column.to_pandas()))
+                    continue
             kind, table.columns[name] = column.type, _cells(column)
             if pa.types.is_dictionary(kind) or str(key) in categories:
                 found = table.columns[name].cast(TEXT).unique().to_pylist()
@@ -44,11 +49,8 @@ def read_parquet(content: bytes) -> RawTable:
                 warn(f"Durations were read as seconds, in {name!r}.")
             elif pa.types.is_decimal(kind):
                 table.declared[name] = Declared(stored_lines=table.lines.tolist())
-            elif pa.types.is_temporal(kind) or re.match(
-                "ext|.*(list|struct|map|binary)", str(kind)
-            ):
-                reason = "dates" if pa.types.is_temporal(kind) else f"it is of type {kind}"
-                table.declared[name] = Declared(set_aside_as=reason)
+            elif re.match("ext|.*(list|struct|map|binary)", str(kind)):
+                table.declared[name] = Declared(set_aside_as=f"it is of type {kind}")
             if key not in frame:
                 table.declared[name] = Declared(set_aside_as="it names the rows")
     return table

@@ -7,11 +7,12 @@ from typing import Any
 
 import pandas as pd
 
-from goodsim.datasets.dataset import Dataset, FileDataset
+from goodsim import column_kinds as kinds
+from goodsim.datasets.dataset import ROLES, Dataset, FileDataset
 from goodsim.datasets.roles import assign_roles
 from goodsim.errors import DataError, collect_notes, warn
 from goodsim.io.reading import labels
-from goodsim.io.reading.columns import ASKED, Column, category, typed_columns
+from goodsim.io.reading.columns import ASKED, Column, category, parsed, typed_columns
 from goodsim.io.reading.formats import read_table
 from goodsim.io.reading.options import ReadingOptions, ReadingRecord
 from goodsim.io.reading.skipped_rows import examples_of
@@ -39,12 +40,15 @@ def read_dataset(
     merge_labels: bool | None = None,
     groups: str | int | None = None,
     order: str | int | None = None,
+    day_first: bool | None = None,
+    show: str | int | None = None,
+    image_shape: Sequence[int] | None = None,
 ) -> Dataset:
-    """Read a labelled table from delimited text, a workbook, Parquet, ARFF, Orange or LIBSVM.
+    """Read a labelled table from delimited text, a workbook, Parquet, .npz or another format.
 
     The content tells the format, and may be packed. An option left as None is worked out from the
     file, and `notes` says how. Where the file has two readings, a `DataError` names the option that
-    settles it. Identifiers, dates, free text and rows without a label are set aside.
+    settles it. Identifiers, names and rows without a label are set aside.
 
     Parameters
     ----------
@@ -62,8 +66,8 @@ def read_dataset(
     sheet : str, int or None, default=None
         A workbook's sheet, by name or by position from 0. None takes the first with a table.
     types : dict of str to str, or None, default=None
-        By column name, "number", "category" or "ignore". It overrules the guess for that column,
-        and can bring back one that was set aside.
+        By column name, "number", "category", "text", "date", "duration", "vector" or "ignore". It
+        overrules the guess for that column, and can bring back one that was set aside.
     threshold : float or None, default=None
         Cuts a label of numbers into two classes: up to this value, and above it. None leaves the
         label uncut.
@@ -80,11 +84,17 @@ def read_dataset(
         merges a rare spelling, and asks about a common one.
     groups, order : str, int or None, default=None
         Columns, as in `Dataset`. With None, one that plainly names subjects is the groups.
+    day_first : bool or None, default=None
+        Whether 01/02/2024 is the first of February. None asks, unless another cell settles it.
+    show : str, int or None, default=None
+        A column, as in `Dataset`. With None, an .npz file's `text` is shown.
+    image_shape : tuple of int or None, default=None
+        As in `Dataset`. With None, an .npz file's `X` gives it, if it has more than two axes.
 
     Returns
     -------
     dataset : Dataset
-        The attributes `X`, as floats and categories with NaN where missing; the labels `y`; and
+        The attributes `X`, as floats, categories, text, dates and vectors; the labels `y`; and
         the `notes`.
 
     Raises
@@ -108,9 +118,8 @@ def read_dataset(
     'Cells are separated by semicolons.'
     """
     layout = ReadingOptions(header, separator, decimal, sheet, dict(types or {}), encoding, missing)
-    options = replace(
-        layout, percent=percent, merge_labels=merge_labels, groups=groups, order=order
-    )
+    options = replace(layout, percent=percent, merge_labels=merge_labels, day_first=day_first)
+    options = replace(options, groups=groups, order=order, show=show, image_shape=image_shape)
     content, name = content_of(source)
     return TypedTable(read_table(content, options), options).dataset(label, threshold, name)
 
@@ -127,7 +136,7 @@ class TypedTable:
         self.columns = typed_columns(self._table, self._options)
 
     def dataset(self, label: Any, threshold: float | None, name: str) -> FileDataset:
-        table, columns = self._table, dict(self.columns)
+        table, options, columns = self._table, self._options, dict(self.columns)
         if len(columns) < 2:
             cause = "Only one column was found, and a label and an attribute are needed."
             raise DataError(f"{cause} Check the separator, or {set_option('separator')}.")
@@ -135,17 +144,31 @@ class TypedTable:
             if label is None:
                 label = labels.guess_label(columns, table.label, will_be_cut=threshold is not None)
             y = self._classes(columns.pop(labels.column_named(list(columns), label)), threshold)
-            given = {"groups": self._options.groups, "order": self._options.order}
+            given = {role: getattr(options, role) for role in ROLES}
+            if (
+                given["show"] is None
+                and table.shown in columns
+                and table.shown not in options.types
+            ):
+                given["show"] = table.shown
             named = {
                 role: labels.column_named(list(self.columns), name)
                 for role, name in given.items()
                 if name is not None
             }
-            roles, reasons = assign_roles(columns, y, named, self._options.types)
+            for key, column in columns.items():
+                is_used = not column.set_aside_as and key not in named.values()
+                if column.kind and (is_used or key == named.get("order")):
+                    columns[key] = parsed(column, table, options)
+            roles, reasons = assign_roles(columns, y, named, options.types)
             X = _attributes(columns, reasons)
         X = (X.loc[y.index] if len(y) < len(X) else X).reset_index(drop=True)
-        numbers = {name: columns[name].written for name in X if columns[name].is_numeric}
-        X.attrs[READING] = ReadingRecord(replace(self._options, types={}), numbers).to_json()
+        numbers = {name: columns[name].written for name in X if X[name].dtype.kind in "fM"}
+        X.attrs[READING] = ReadingRecord(replace(options, types={}), numbers).to_json()
+        stated = {name: kinds.TEXT for name in X if columns[name].kind == kinds.TEXT}
+        times = [roles[role].name for role in ("order", "apparent_order") if role in roles]
+        X = kinds.with_stated(X, stated | {name: kinds.ORDER for name in times if name in X})
+        roles["image_shape"] = options.image_shape or table.image_shape
         all_notes = (*table.notes, *self._notes, *notes)
         about = {"notes": all_notes, "name": name, "set_aside": reasons, "lines": y.index}
         return FileDataset(X, y.reset_index(drop=True), **about, **roles)
@@ -184,7 +207,10 @@ def _attributes(columns: dict[str, Column], reasons: dict[str, str]) -> pd.DataF
     if not (usable := {name: it.values for name, it in columns.items() if name not in reasons}):
         listed = first_few([f"{name}: {reason}" for name, reason in reasons.items()])
         raise DataError(f"No column is left to learn from ({listed}). Or {set_option('types')}.")
-    if categories := [name for name in usable if not columns[name].is_numeric]:
+    for kind, plural in ((kinds.TEXT, "text"), (kinds.VECTOR, "vectors")):
+        if names := [name for name in usable if columns[name].kind == kind]:
+            warn(f"These columns were read as {plural}: {first_few(names, 20)}.")
+    if categories := [name for name, values in usable.items() if values.dtype == "category"]:
         warn(f"These columns were read as categories: {first_few(categories, 20)}.")
     for name in categories:
         values = usable[name].array.categories.tolist()

@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from goodsim import column_kinds as kinds
 from goodsim.errors import DataError, warn
-from goodsim.io.reading.columns import category
+from goodsim.io.reading.columns import Column, category, further_kind, parsed
 from goodsim.io.reading.formats import read_table
+from goodsim.io.reading.npz import is_npz
 from goodsim.io.reading.numbers import NumberColumn, file_mark, plain_numbers
 from goodsim.io.reading.options import NumberFormat, ReadingOptions, ReadingRecord
 from goodsim.io.reading.reader import with_gaps_noted
@@ -20,8 +22,8 @@ from goodsim.io.reading.table import RawTable
 from goodsim.option_hints import set_option
 from goodsim.text import first_few
 
-# A model's columns, by name: None for numbers, else the category's known values.
-Columns = Mapping[str, Sequence[str | None] | None]
+# A model's columns, by name: None for numbers, a category's known values, or else the kind.
+Columns = Mapping[str, Sequence[str | None] | str | None]
 
 
 def _places_in_training(columns: Columns) -> list[int]:
@@ -35,7 +37,7 @@ def read_cells(
 ) -> RawTable:
     """A second file's cells. `given` are the user's answers about this file."""
     has_values = any(columns.values())  # under which a first row cannot be told from a header
-    if _places_in_training(columns) and given.header is None:
+    if _places_in_training(columns) and given.header is None and not is_npz(content):
         if (has_values or record.options.header is False) and b"column " not in content[:10_000]:
             given = replace(given, header=False)
         table = read_table(content, given, record.options)
@@ -58,7 +60,16 @@ def attributes(
     for name, source in _sources(table, columns, list(map(str, classes))).items():
         known, written = columns[name], record.numbers.get(name, unrecorded)
         plain = known is None and not written.percent and plain_numbers(source, table, options)
-        if known is not None:
+        # A model of a data frame has no record of which numbers were durations.
+        may_be_duration = known is None and not plain and name not in record.numbers
+        if written.is_duration or (
+            may_be_duration and further_kind(source, table) == kinds.DURATION
+        ):
+            known = kinds.DURATION
+        if isinstance(known, str):
+            texts = Column(category(source, table, options), kind=known)
+            read[name] = parsed(texts, table, options, written).values.to_numpy()
+        elif known is not None:
             read[name] = _known_values(source, table, options, list(filter(None, known)))
         elif plain and plain[1] in ("", written.decimal or table.usual_mark):
             read[name] = plain[0]

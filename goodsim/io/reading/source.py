@@ -18,6 +18,7 @@ import numpy as np
 from goodsim import limits
 from goodsim.errors import DataError
 from goodsim.io.reading.delimited import SEPARATORS, first_rows, guess_dialect
+from goodsim.io.reading.npz import is_npz
 from goodsim.io.reading.table import damage_explained
 from goodsim.text import first_few
 
@@ -54,7 +55,7 @@ def content_of(source: Any) -> tuple[bytes, str]:
 
 def _unpacked(file: Any) -> Any:
     """A stream of what is packed in the file, or the file itself."""
-    start = file.read(10)
+    start = file.read(500)
     file.seek(0)
     for signature, library in _PACKINGS.items():
         if re.match(signature, start):
@@ -63,7 +64,8 @@ def _unpacked(file: Any) -> Any:
         return file
     archive = zipfile.ZipFile(file)
     limits.check_bytes(sum(member.file_size for member in archive.infolist()))
-    if {"[Content_Types].xml", "content.xml"} & set(archive.namelist()):  # a workbook
+    is_workbook = {"[Content_Types].xml", "content.xml"} & set(archive.namelist())
+    if is_workbook or is_npz(start):
         file.seek(0)
         return file
     tables = [name for name in archive.namelist() if not _BESIDE_THE_TABLE.search(name)]

@@ -5,14 +5,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from goodsim.column_kinds import VECTOR
 from goodsim.errors import DataError
 from goodsim.lazy import cached_property
-from goodsim.solvers.arrays import Bools, Ints
-from goodsim.text import first_few
+from goodsim.solvers.arrays import Bools, Floats, Ints
+from goodsim.text import cell, first_few
 
 TEXT = pa.large_string()
 NO_ROWS = "The file has no rows. Check that it was saved with its data."
@@ -28,6 +30,7 @@ class Declared:
     is_percent: bool = False  # a stored 0.25 is shown as 25 %
     is_duration: bool = False  # given as seconds
     stored_lines: Sequence[int] = ()  # where a workbook stores a number, and not typed text
+    vectors: Floats | None = None  # a row for each line, of which the cells show only the start
 
 
 @dataclass
@@ -39,6 +42,8 @@ class RawTable:
     notes: list[str] = field(default_factory=list)
     declared: dict[str, Declared] = field(default_factory=dict)
     label: str | None = None  # the column that the format marks
+    shown: str | None = None  # the column that stands for a row
+    image_shape: tuple[int, ...] | None = None
     decimal: str | None = None  # as the format fixes it
     encoding: str | None = None
     separator: str | None = None
@@ -65,6 +70,10 @@ class RawTable:
 
     def about(self, name: str) -> Declared:
         return self.declared.get(name, Declared())
+
+    def add_vectors(self, name: str, rows: Floats) -> None:
+        self.declared[name] = Declared(VECTOR, vectors=rows)
+        self.columns[name] = pa.array(["" if np.isnan(it[0]) else cell(it) for it in rows], TEXT)
 
     def take(self, rows: Ints) -> "RawTable":
         columns = {name: cells.take(rows) for name, cells in self.columns.items()}

@@ -10,6 +10,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import check_random_state
 
 from goodsim import rules
+from goodsim.datasets.previews import as_previews, text_column
 from goodsim.errors import warn
 from goodsim.models.classifiers.calibration import class_codes
 from goodsim.models.classifiers.exemplar_path import ExemplarPath, Exemplars
@@ -18,6 +19,7 @@ from goodsim.models.classifiers.sllc_warnings import warn_if_outside_training
 from goodsim.models.columns.scaling import RobustScaler
 from goodsim.models.columns.table_input import TableClassifier
 from goodsim.models.folds import groups_of, sample_of_rows, with_copies_grouped
+from goodsim.models.rows import take_rows
 from goodsim.models.validation import checked_weights
 from goodsim.models.weights import repeated_rows, without_weightless_rows
 from goodsim.progress import long_call
@@ -59,6 +61,9 @@ class ExemplarClassifier(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Tabl
         Their positions in X.
     landmark_lines_ : ndarray of shape (n_landmarks_,) or None
         Their lines in the training file, if `goodsim fit` or the app made the model.
+    landmark_previews_ : Series or None
+        What stands for each: its cell in the first column of text. `goodsim fit` and the app put
+        the dataset's `show` column or its pictures here.
     landmark_labels_ : ndarray of shape (n_landmarks_,)
         Their classes.
     landmark_weights_ : ndarray of shape (n_landmarks_,)
@@ -124,7 +129,9 @@ class ExemplarClassifier(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Tabl
             labels = with_copies_grouped(labels, raw, groups_of(table, labels, groups))
             size = min(MOST_ROWS, MOST_CELLS // raw.shape[1])
             sample, labels = sample_of_rows(labels, size, random)
-            scaler = RobustScaler.fit(repeated_rows(raw[sample], labels.sample_weight))
+            scaler = RobustScaler.fit(
+                repeated_rows(raw[sample], labels.sample_weight), self._vector_columns
+            )
             rows = scaler.transform(raw[sample])
             found = ExemplarPath(rows, labels, random).model(self.n_landmarks)
         if self.n_landmarks not in ("auto", len(found.indices)):
@@ -135,8 +142,17 @@ class ExemplarClassifier(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Tabl
         chosen, spreads = sample[found.indices], rows.var(axis=0) * (found.L**2).sum(axis=0)
         by_column = np.array([spreads[block].sum() for block in self._blocks])
         found = replace(found, indices=positions[chosen])
-        self._set_fit(scaler, found, raw[chosen], by_column / (by_column.sum() or 1))
+        written = (
+            self._encoder.written_cells(take_rows(X if table is None else table, chosen))
+            if self._encoder
+            else {}
+        )
+        self._set_fit(scaler, found, raw[chosen], by_column / (by_column.sum() or 1), written)
         if table is not None:
+            if (texts := text_column(table)) is not None:
+                self.landmark_previews_: Any = pd.Series(
+                    as_previews(texts.iloc[chosen]), name=texts.name
+                )
             self.landmarks_: Any = table.iloc[chosen]
             if isinstance(index := self.landmarks_.index, pd.MultiIndex):  # it knows every row
                 self.landmarks_.index = index.remove_unused_levels()
@@ -148,16 +164,18 @@ class ExemplarClassifier(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Tabl
         found: Exemplars,
         raw: Floats,
         importances: Floats,
-        lines: Any = None,
+        written: dict[str, list[str | None]],
     ) -> None:
         self._scaler, self._exemplars, self._raw_landmarks = scaler, found, raw
         self._n_features_out, self.feature_importances_ = len(found.L), importances
-        self.landmarks_ = raw if self._encoder is None else self._encoder.decoded(raw)
+        self.landmarks_ = raw if self._encoder is None else self._encoder.decoded(raw, written)
         if not hasattr(self, "feature_names_in_"):
             self.landmarks_ = np.asarray(self.landmarks_)
         self.landmark_indices_, self.landmark_labels_ = found.indices, self.classes_[found.codes]
         self.landmark_weights_, self.intercept_ = found.weights, found.intercepts
-        self.n_landmarks_, self.landmark_lines_ = len(found.indices), lines
+        self.n_landmarks_, self._written_cells = len(found.indices), written
+        self.landmark_lines_: Any = None
+        self.landmark_previews_ = None
 
     def _checked_against_training(self, X: Any) -> Floats:
         rows = self._new_rows(X)

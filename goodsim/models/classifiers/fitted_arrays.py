@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from goodsim.models.classifiers.calibration import Calibration
 from goodsim.models.classifiers.exemplar_path import Exemplars
@@ -15,6 +16,7 @@ from goodsim.models.classifiers.sllc import SLLC
 from goodsim.models.classifiers.sparse_classifier import LandmarkPath
 from goodsim.models.columns.encoding import ColumnEncoder
 from goodsim.models.columns.scaling import ATTRIBUTE_SCALERS, BoxScaler, RobustScaler, SphereScaler
+from goodsim.picture import Picture
 from goodsim.solvers.kernel_pca import KernelComponents
 from goodsim.solvers.matrices import StructuredMatrix
 
@@ -51,9 +53,9 @@ def fitted_arrays(model: Model) -> Arrays:
 
 
 def restore_fit(
-    model: Model, classes: np.ndarray, encoder: ColumnEncoder | None, arrays: Arrays
+    model: Model, classes: np.ndarray, encoder: ColumnEncoder | None, arrays: Arrays, written: Any
 ) -> None:
-    """Set a new model's fitted attributes from what `fitted_arrays` gave."""
+    """Set a new model's fitted attributes from what `fitted_arrays` and `landmark_texts` gave."""
     model.classes_, model._encoder = classes, None
     model.n_features_in_ = len(arrays["attributes/medians"])
     if encoder is not None:
@@ -63,7 +65,7 @@ def restore_fit(
     if isinstance(model, SLLC):
         _restore_sllc(model, arrays)
     else:
-        _restore_exemplars(model, arrays)
+        _restore_exemplars(model, arrays, written)
 
 
 def rows_held(model: Model) -> int:
@@ -75,12 +77,29 @@ def rows_held(model: Model) -> int:
     return model.n_landmarks_ + (0 if model._background is None else len(model._background))
 
 
+def _has_pictures(model: ExemplarClassifier) -> bool:
+    return model.landmark_previews_ is not None and isinstance(model.landmark_previews_[0], Picture)
+
+
+def landmark_texts(model: Model) -> dict[str, Any]:
+    """What the arrays lack of the landmarks: their texts and dates, and what stands for them."""
+    if isinstance(model, SLLC):
+        return {}
+    shown = None if _has_pictures(model) else model.landmark_previews_
+    written = None if shown is None else {"column": str(shown.name), "texts": list(shown)}
+    return {"cells": model._written_cells, "shown": written}
+
+
 def _exemplar_arrays(model: ExemplarClassifier) -> Arrays:
     found, raw = model._exemplars, model._raw_landmarks
-    lines = {} if model.landmark_lines_ is None else {"landmarks/lines": model.landmark_lines_}
+    optional = {} if model.landmark_lines_ is None else {"landmarks/lines": model.landmark_lines_}
+    if _has_pictures(model):
+        optional["landmarks/pictures"] = np.array(
+            [each.pixels for each in model.landmark_previews_], np.int16
+        )
     return {
         **_step_arrays({"attributes": model._scaler}),
-        **lines,
+        **optional,
         "L": found.L.astype(np.float32),
         "intercepts": found.intercepts,
         "importances": model.feature_importances_,
@@ -92,7 +111,7 @@ def _exemplar_arrays(model: ExemplarClassifier) -> Arrays:
     }
 
 
-def _restore_exemplars(model: ExemplarClassifier, arrays: Arrays) -> None:
+def _restore_exemplars(model: ExemplarClassifier, arrays: Arrays, written: Any) -> None:
     scaler = _restored_step(RobustScaler, "attributes", arrays)
     raw = np.where(arrays["landmarks/gaps"], np.nan, arrays["landmarks/rows"])
     found = Exemplars(
@@ -103,7 +122,13 @@ def _restore_exemplars(model: ExemplarClassifier, arrays: Arrays) -> None:
         arrays["landmarks/weights"],
         arrays["intercepts"].reshape(len(model.classes_)),
     )
-    model._set_fit(scaler, found, raw, arrays["importances"], arrays.get("landmarks/lines"))
+    model._set_fit(scaler, found, raw, arrays["importances"], written.get("cells", {}))
+    model.landmark_lines_ = arrays.get("landmarks/lines")
+    if "landmarks/pictures" in arrays:
+        pictures = [Picture(each.astype(np.uint8)) for each in arrays["landmarks/pictures"]]
+        model.landmark_previews_ = pd.Series(pictures, name="picture", dtype=object)
+    elif shown := written.get("shown"):
+        model.landmark_previews_ = pd.Series(map(str, shown["texts"]), name=shown["column"])
     if not np.isfinite(found.scores(found.landmarks)).all():
         raise ValueError("it does not predict")
 
@@ -138,7 +163,7 @@ def _sllc_arrays(model: SLLC) -> Arrays:
 def _restore_sllc(model: SLLC, arrays: Arrays) -> None:
     arrays = {"calibration/offset": np.array(0.0)} | arrays  # older files have none
     step = partial(_restored_step, arrays=arrays)
-    model.embedding_ = model._new_embedding()
+    model.embedding_ = model._new_embedding(model._vector_columns)
     model.embedding_._set_steps(
         step(ATTRIBUTE_SCALERS[model.attribute_scaling], "attributes"),
         step(KernelComponents, "kernel") if model.kernel == "gaussian" else None,

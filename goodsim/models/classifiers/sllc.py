@@ -158,9 +158,10 @@ class SLLC(BaseSLLC):
     (`LandmarkClassifier`). With more than two classes, each is learned against the rest, and
     the two sides weigh the same among the reasonable points.
 
-    A table may mix numbers and categories. If its columns have names, as in pandas, Polars, Arrow
-    or a list of dicts, they are matched by name. NaN is filled in from the training rows, and a
-    column of numbers that is missing in 5 % of them or more also gets a was-missing indicator.
+    A table may mix numbers, categories, sentences, dates, durations and vectors, as
+    docs/columns.md describes. If its columns have names, as in pandas, Polars, Arrow or a list of
+    dicts, they are matched by name. NaN is filled in from the training rows, and a
+    column that is missing in 5 % of them or more also gets a was-missing indicator.
 
     The defaults need no search. `SLLCCV` tunes them to your table, and gives probabilities too.
     The embedding keeps the training rows: for a small model, see `ExemplarClassifier`.
@@ -295,7 +296,8 @@ class SLLC(BaseSLLC):
     def _start_fit(self, X: Any, y: Any, sample_weight: Any = None) -> tuple[Floats, Labels]:
         """Forget any earlier fit, and give the rows that have weight as numbers, with labels."""
         rows, labels = self._rows_and_labels(*without_weightless_rows(X, y, sample_weight))
-        self.embedding_, self._calibration, self._background = self._new_embedding(), None, None
+        self.embedding_ = self._new_embedding(self._vector_columns)
+        self._calibration = self._background = None
         return rows, labels
 
     def _fit_embedding(self, raw: Floats, labels: Labels) -> Floats:
@@ -335,8 +337,10 @@ class SLLC(BaseSLLC):
             model._set_classifiers(list(map(model._landmark_classifier, fitted.paths)))
         return path
 
-    def _new_embedding(self) -> KernelEmbedding:
-        embedding = KernelEmbedding(**self._parameters_of(KernelEmbedding))
+    def _new_embedding(self, vector_columns: Sequence[int]) -> KernelEmbedding:
+        embedding = KernelEmbedding(
+            **self._parameters_of(KernelEmbedding), vector_columns=vector_columns
+        )
         return embedding.set_output(transform="default")
 
     def _new_similarity(self) -> BilinearSimilarity:

@@ -1,5 +1,6 @@
 """Raw attributes to rows in the unit ball."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -28,9 +29,11 @@ def default_components(n_attributes: int) -> int:
     return int(np.clip(3 * n_attributes, 8, 256))
 
 
-def attribute_scaler(rows: Floats, attribute_scaling: str) -> BoxScaler:
+def attribute_scaler(
+    rows: Floats, attribute_scaling: str, vector_columns: Sequence[int]
+) -> BoxScaler:
     """Fit the scaler of that name, on rows of which at least two differ."""
-    scaler = ATTRIBUTE_SCALERS[attribute_scaling].fit(rows)
+    scaler = ATTRIBUTE_SCALERS[attribute_scaling].fit(rows, vector_columns)
     if not scaler.half_ranges.any():
         raise DataError(
             "All training rows are the same, so nothing tells them apart. Add a column that varies."
@@ -53,6 +56,9 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     random_state : int, RandomState or None, default=None
         Up to 3,000 rows the embedding is exact, and draws nothing. Above, this draws the sample
         whose components and mean distance are used. None acts as 0.
+    vector_columns : sequence of int, default=()
+        The positions of columns that are a vector's coordinates, centred and of about unit size.
+        They all get one scale.
     sigma, n_components, kernel, scaling, attribute_scaling
         See `SLLC`.
 
@@ -85,6 +91,7 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     scaling: str = "sphere"
     attribute_scaling: str = "range"
     random_state: Any = None
+    vector_columns: Sequence[int] = ()
 
     _rules: ClassVar[dict[str, rules.Rule]] = rules.EMBEDDING | {"random_state": rules.RANDOM_STATE}
 
@@ -117,7 +124,7 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     def _fit(self, X: Any) -> tuple[Floats, Floats]:
         """Give the checked rows, and the components of those that were used: all, or a sample."""
         rows = sample = training_rows(self, X, raw=True)
-        attributes, pca = attribute_scaler(rows, self.attribute_scaling), None
+        attributes, pca = attribute_scaler(rows, self.attribute_scaling, self.vector_columns), None
         with one_thread_if_small(len(rows) ** 2):
             random = check_random_state(self.random_state or 0)
             if len(rows) > EXACT_ROWS:

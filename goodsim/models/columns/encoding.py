@@ -1,23 +1,25 @@
-"""Encoding a mixed table as numbers, with a 0/1 column for each value of a category."""
+"""Encoding a mixed table as numbers, each column as its kind needs."""
 
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import infer_dtype
 
+from goodsim import column_kinds as kinds
 from goodsim import limits
 from goodsim.errors import DataError, warn
-from goodsim.models.validation import refuse_misleading_columns
+from goodsim.models.columns.dates import DateEncoder
+from goodsim.models.columns.sentences import TextEncoder
+from goodsim.models.columns.vectors import VectorEncoder
+from goodsim.models.validation import refuse_unclear_columns
 from goodsim.option_hints import by_front_end
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.tables import dense, named_table
 from goodsim.text import first_few, listing
 
-_NUMERIC = ("integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty")
 # The key in `DataFrame.attrs` under which the reader says, as JSON, how it read the table.
 READING = "goodsim.reading"
 # A category has an indicator for each value, as long as those take no more than CATEGORY_CELLS
@@ -27,6 +29,16 @@ CATEGORY_CELLS, ALWAYS_KEPT = 5_000_000, 100
 FLAGGED_SHARE = 0.05
 
 Values = tuple[str | None, ...]
+Transformer = TextEncoder | DateEncoder | VectorEncoder
+TRANSFORMERS: dict[str, type[Transformer]] = {
+    each.kind: each for each in (TextEncoder, DateEncoder, VectorEncoder)
+}
+
+
+def needs_transformers(table: Any) -> bool:
+    """Whether a table has text, dates or vectors, whose encoded columns are not like others."""
+    names = table.columns if isinstance(table, pd.DataFrame) else ()
+    return any(kinds.kind_of(table, name) in (*TRANSFORMERS, kinds.ORDER) for name in names)
 
 
 def _as_text(column: pd.Series) -> pd.Series:
@@ -49,48 +61,55 @@ def columns_to_flag(numeric: pd.DataFrame, weights: Floats | None) -> list[Any]:
     is_missing, flagged = numeric.isna().to_numpy(bool), []
     for at in np.flatnonzero(is_missing.any(axis=0) & ~is_missing.all(axis=0)):
         # A search fits on rows that are already encoded, where the indicator follows its column.
-        following = _numbers(numeric.iloc[:, (at + 1) % numeric.shape[1]])
+        following = numeric.iloc[:, (at + 1) % numeric.shape[1]]
+        is_flagged = following.dtype == float and (following == is_missing[:, at]).all()
         is_often = np.average(is_missing[:, at], weights=weights) >= FLAGGED_SHARE
-        if is_often and (following != is_missing[:, at]).any():
+        if is_often and not is_flagged:
             flagged.append(numeric.columns[at])
     return flagged
 
 
 @dataclass(frozen=True)
 class ColumnEncoder:
-    """Turns a table of numbers and categories into an array of numbers."""
+    """Turns a table into an array of numbers, with a 0/1 column for each value of a category."""
 
-    # By column: None if it holds numbers, else its values, among which None is a missing one.
+    # By column: a category's values, among which None is a missing one. None for any other kind.
     categories: dict[str, Values | None]
     reading: str | None = None  # what the reader said of the table's file
     pooled: dict[str, Values] | None = None  # by column, the rare values that share one indicator
-    flagged: tuple[str, ...] = ()  # the columns of numbers that have a was-missing indicator
+    flagged: tuple[
+        str, ...
+    ] = ()  # the columns, other than categories, with a was-missing indicator
+    transformers: dict[str, Transformer] = field(default_factory=dict)
 
     @classmethod
     def fit(cls, table: pd.DataFrame, weights: Floats | None = None) -> Self:
-        refuse_misleading_columns(table.rename(columns=str))
-        categories: dict[str, Values | None] = {}
+        refuse_unclear_columns(table := table.rename(columns=str))
+        categories: dict[str, Values | None] = dict.fromkeys(table)
+        transformers: dict[str, Transformer] = {}
         pooled, most = {}, max(ALWAYS_KEPT, CATEGORY_CELLS // max(1, len(table)))
         for name, column in table.items():
-            kind = "categorical" if column.dtype == "category" else infer_dtype(column)
-            if kind in _NUMERIC:
-                categories[str(name)] = None
-            elif kind in ("string", "categorical"):
+            kind = kinds.kind_of(table, name)
+            if kind == kinds.ORDER:
+                transformers[name] = DateEncoder.fit(column, is_order=True)
+            elif kind in TRANSFORMERS:
+                transformers[name] = TRANSFORMERS[kind].fit(column)
+            elif kind == kinds.CATEGORY:
                 text = _as_text(column)
                 counts = text.value_counts().sort_index()
                 missing = [None] if text.isna().any() else []
-                categories[str(name)] = (*counts.index, *missing)
+                categories[name] = (*counts.index, *missing)
                 if len(counts) > most + 1:
                     by_count = counts.sort_values(ascending=False, kind="stable")
-                    pooled[str(name)] = tuple(by_count.index[most:])
-            else:
+                    pooled[name] = tuple(by_count.index[most:])
+            elif kind not in (kinds.NUMBER, kinds.DURATION):
                 raise DataError(
                     f"Column {name!r} holds {kind} values. Make it all numbers or all text."
                 )
         _refuse_too_many_values(categories)
-        numeric = table.loc[:, [values is None for values in categories.values()]]
-        flagged = tuple(map(str, columns_to_flag(numeric, weights)))
-        encoder = cls(categories, table.attrs.get(READING), pooled, flagged)
+        others = [name for name, values in categories.items() if values is None]
+        flagged = tuple(columns_to_flag(table[others], weights))
+        encoder = cls(categories, table.attrs.get(READING), pooled, flagged, transformers)
         limits.check_shape(len(table), len(encoder.names), " after encoding")
         for name, rare in pooled.items():
             warn(
@@ -106,7 +125,9 @@ class ColumnEncoder:
 
     def _encoded_names(self, name: str) -> list[str]:
         if self.categories[name] is None:
-            return [name, f"{name} = missing"] if name in self.flagged else [name]
+            own = self.transformers.get(name)
+            names = [f"{name}: {part}" for part in own.parts] if own else [name]
+            return [*names, f"{name} = missing"] if name in self.flagged else names
         kept, has_pool = self._indicators(name)
         pool = [f"{name}: a rare value"] if has_pool else []
         return [f"{name} = {value or 'missing'}" for value in kept] + pool
@@ -121,17 +142,30 @@ class ColumnEncoder:
         ends = [0, *accumulate(len(self._encoded_names(name)) for name in self.categories)]
         return {name: slice(ends[at], ends[at + 1]) for at, name in enumerate(self.categories)}
 
+    @property
+    def vector_columns(self) -> tuple[int, ...]:
+        """The encoded columns of texts and vectors. They are scaled already, each as a block."""
+        blocks = self.blocks
+        return tuple(
+            blocks[name].start + place
+            for name, own in self.transformers.items()
+            if own.kind != kinds.DATE
+            for place in range(len(own.parts))
+        )
+
     def transform(self, X: Any) -> Floats:
         """Encode a table. Its columns are found by name if they have names, else by position."""
         table, n_encoded = self._own_columns(X), len(self.names)
-        refuse_misleading_columns(table)
+        refuse_unclear_columns(table)
         limits.check_shape(len(table), n_encoded, " after encoding")
         encoded = np.zeros((len(table), n_encoded))
         for (name, block), (_, column) in zip(self.blocks.items(), table.items(), strict=True):
             if self.categories[name] is None:
-                encoded[:, block.start] = _numbers(column)
+                own = self.transformers.get(name)
+                numbers = own.transform(column) if own else _numbers(column)[:, None]
+                encoded[:, block.start : block.start + numbers.shape[1]] = numbers
                 if name in self.flagged:
-                    encoded[:, block.start + 1] = np.isnan(encoded[:, block.start])
+                    encoded[:, block.stop - 1] = np.isnan(numbers[:, 0])
             else:
                 codes, values = column.array.factorize()  # a gap's code is −1
                 positions = self._positions(name, _texts(values))[codes]
@@ -139,11 +173,22 @@ class ColumnEncoder:
                 encoded[known, block.start + positions[known]] = 1.0
         return encoded
 
-    def decoded(self, encoded: Floats) -> pd.DataFrame:
-        """The table of some encoded rows. A pooled value is lost."""
+    def written_cells(self, X: Any) -> dict[str, list[str | None]]:
+        """The cells of texts and dates, which `decoded` cannot work out."""
+        table = self._own_columns(X) if self.transformers else {}
+        return {
+            name: [None if pd.isna(cell) else str(cell) for cell in table[name]]
+            for name, own in self.transformers.items()
+            if own.kind != kinds.VECTOR
+        }
+
+    def decoded(self, encoded: Floats, written: dict[str, list[str | None]]) -> pd.DataFrame:
+        """The table of some encoded rows, with their `written_cells`. A pooled value is lost."""
         columns: dict[str, Any] = {}
         for name, block in self.blocks.items():
-            columns[name] = encoded[:, block.start]
+            columns[name] = written.get(name, encoded[:, block.start])
+            if isinstance(own := self.transformers.get(name), VectorEncoder):
+                columns[name] = own.inverse_transform(encoded[:, block][:, : len(own.centre)])
             if self.categories[name] is not None:
                 values = np.array([*self._indicators(name)[0], "(a rare value)"], dtype=object)
                 columns[name] = values[encoded[:, block].argmax(axis=1)]
@@ -204,7 +249,16 @@ def _refuse_too_many_values(categories: dict[str, Values | None]) -> None:
 
 
 def _numbers(column: pd.Series) -> Floats:
+    kind = (
+        kinds.NUMBER
+        if column.dtype.kind in "fiub"
+        else kinds.kind_of(column.to_frame(), column.name)
+    )
+    if kind == kinds.DURATION:
+        return kinds.seconds(column)
     try:
+        if kind == kinds.DATE:  # which NumPy would turn into numbers
+            raise TypeError("it holds dates")
         values = column.to_numpy(dtype=np.float64, na_value=np.nan)
     except (TypeError, ValueError) as error:
         raise DataError(

@@ -1,6 +1,6 @@
 """Bringing columns into the unit ball. Each scaler is fitted on training rows alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,6 +11,8 @@ from goodsim.solvers.arrays import Floats, Ints, row_blocks, squared_norms
 # Scaled values are clipped only at this size, so that a row's squared length cannot overflow.
 LARGEST_SCALED = 1e40
 ROBUST_BOUND = 3.0
+# The half range of a typical column, in units of its interquartile range.
+USUAL_HALF_RANGE = 2.0
 
 
 def _halved_columns(X: Floats) -> Iterator[tuple[Ints, Floats]]:
@@ -39,11 +41,14 @@ class BoxScaler:
     half_ranges: Floats
 
     @classmethod
-    def fit(cls, X: Floats) -> Self:
+    def fit(cls, X: Floats, vector_columns: Sequence[int] = ()) -> Self:
+        """Fit on these rows. All `vector_columns` get one scale, which keeps their geometry."""
         low, medians, high = np.zeros((3, X.shape[1]))
         for columns, halves in _halved_columns(X):
             low[columns], high[columns] = halves.min(axis=1), halves.max(axis=1)
             medians[columns] = np.median(halves, axis=1, overwrite_input=True)
+        at = [place for place in vector_columns if high[place] > low[place]]
+        low[at], medians[at], high[at] = -USUAL_HALF_RANGE / 2, 0.0, USUAL_HALF_RANGE / 2
         return cls(2 * medians, low + high, high - low)
 
     def filled(self, X: Floats) -> Floats:
@@ -74,15 +79,16 @@ class RobustScaler(BoxScaler):
     """Fills gaps with the median, and scales by the quartiles, which a few outliers do not move.
 
     With z = (x − median) / interquartile range, a value becomes z / √(1 + z² / 9), so none is
-    beyond ±3. A column of 0 and 1 stays as it is. The training range is kept for `outside_range`.
+    beyond ±3. A column of 0 and 1 stays as it is, and so do a vector's. The training range is
+    kept for `outside_range`.
     """
 
     half_spreads: Floats  # half the interquartile range, or a quarter of the range where that is 0
-    is_indicator: Floats  # 1 or 0
+    is_indicator: Floats  # 1 or 0; or −1 for a vector's columns
 
     @classmethod
-    def fit(cls, X: Floats) -> Self:
-        box = BoxScaler.fit(X)
+    def fit(cls, X: Floats, vector_columns: Sequence[int] = ()) -> Self:
+        box = BoxScaler.fit(X, vector_columns)
         half_spreads, is_indicator = np.zeros((2, X.shape[1]))
         for columns, halves in _halved_columns(X):
             is_binary = ((halves == 0) | (halves == 0.5)).all(axis=1)
@@ -90,6 +96,7 @@ class RobustScaler(BoxScaler):
             rest = columns[~is_binary]
             lower, upper = np.quantile(halves[~is_binary], [0.25, 0.75], axis=1)
             half_spreads[rest] = np.where(upper > lower, upper - lower, box.half_ranges[rest] / 2)
+        is_indicator[list(vector_columns)] = -1
         return cls(box.medians, box.centres, box.half_ranges, half_spreads, is_indicator)
 
     def transform(self, X: Floats) -> Floats:
@@ -98,7 +105,8 @@ class RobustScaler(BoxScaler):
             z = scaled[:, at] / 2 - self.medians[at] / 2
             z /= np.where(self.half_spreads > 0, self.half_spreads, np.inf)[at]
         np.clip(z, -LARGEST_SCALED, LARGEST_SCALED, out=z)
-        np.clip(scaled, -ROBUST_BOUND, ROBUST_BOUND, out=scaled)
+        bounds = np.where(self.is_indicator < 0, LARGEST_SCALED, ROBUST_BOUND)
+        np.clip(scaled, -bounds, bounds, out=scaled)
         scaled[:, at] = z / np.sqrt(1 + (z / ROBUST_BOUND) ** 2)
         return scaled
 

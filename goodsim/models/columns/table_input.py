@@ -69,6 +69,10 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         return self._encoder.names
 
     @property
+    def _vector_columns(self) -> tuple[int, ...]:
+        return self._encoder.vector_columns if self._encoder else ()
+
+    @property
     def _blocks(self) -> list[slice]:
         """Where each column of training lies among the encoded ones."""
         if self._encoder is None:

@@ -3,18 +3,22 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
+import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 
 from goodsim.errors import DataError, warn
 from goodsim.models.similarities.distance import NO_DISTANCES, LearnedDistance
-from goodsim.models.validation import encode_classes, training_rows
+from goodsim.models.validation import encode_classes, flattened_tuples, label_array, training_rows
 from goodsim.progress import long_call
 from goodsim.rules import POSITIVE, RANDOM_STATE, Rule, whole_number
 from goodsim.solvers.itml import TOLERANCE, distance_bounds, draw_pairs, pair_problem, solve_itml
 
 # The time to solve grows as the cube of the number of pairs.
 MOST_DEFAULT_PAIRS = 500
+BOUNDS = Rule(
+    "two positive numbers", lambda it: np.shape(it) == (2,) and all(map(POSITIVE.accepts, it))
+)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -39,8 +43,9 @@ class ITML(LearnedDistance):
     gamma : float, default=1.0
         The price of slack. Small values keep M near I; large ones fit the pairs more closely.
     n_pairs : int or None, default=None
-        How many pairs of each kind to draw, with replacement. None means 20 times the square of
-        the number of classes, up to 500. A pair of equal rows is dropped, as no M can move it.
+        How many pairs of each kind to draw from labelled rows, with replacement. None means
+        20 times the square of the number of classes, up to 500. A pair of equal rows is dropped, as
+        no M can move it.
     random_state : int, RandomState or None, default=None
         Draws the pairs and, from over 1,000 rows, the 1,000 that set u and l.
 
@@ -51,7 +56,7 @@ class ITML(LearnedDistance):
     bounds_ : ndarray of shape (2,)
         u and l. Distances between equal rows are not counted in them.
     classes_ : ndarray of shape (n_classes,)
-        The labels, sorted.
+        The labels, sorted. For pairs, −1 and +1.
     objective_ : float
         The objective reached.
     dual_gap_ : float
@@ -85,18 +90,37 @@ class ITML(LearnedDistance):
         "random_state": RANDOM_STATE,
     }
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Draw pairs of rows, and learn the distance from them.
+    def fit(self, X: Any, y: Any, bounds: Any = None) -> Self:
+        """Learn the distance from pairs: those that are given, or some drawn from labelled rows.
 
-        For X and y, see `LMNN.fit`.
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features) or (n_pairs, 2, n_features)
+            The training rows, or pairs of rows.
+        y : array-like of shape (n_samples,) or (n_pairs,)
+            The rows' labels. For pairs, +1 where the two are alike and −1 where they are not.
+        bounds : array-like of shape (2,) or None, default=None
+            u and l, as squared distances. None takes the percentiles.
         """
-        rows = training_rows(self, X)
-        self.classes_, codes = encode_classes(rows, y)
-        random = check_random_state(self.random_state)
-        count = self.n_pairs or min(20 * len(self.classes_) ** 2, MOST_DEFAULT_PAIRS)
-        pairs, signs = draw_pairs(codes, count, random)
-        bounds = distance_bounds(rows, random)
-        if bounds is None:
+        paired, random = flattened_tuples(X, 2), check_random_state(self.random_state)
+        rows = training_rows(self, X if paired is None else paired)
+        if paired is None:
+            self.classes_, codes = encode_classes(rows, y)
+            count = self.n_pairs or min(20 * len(self.classes_) ** 2, MOST_DEFAULT_PAIRS)
+            pairs, signs = draw_pairs(codes, count, random)
+        else:
+            pairs, signs = np.arange(len(rows)).reshape(-1, 2), label_array(rows[::2], y)
+            if not np.isin(signs, (-1, 1)).all():
+                raise DataError(
+                    "Pairs need a y of +1 for alike and −1 for unlike. From 0 and 1, give 2*y - 1."
+                )
+            self.classes_, signs = np.array([-1, 1]), signs.astype(float)
+        if bounds is not None:
+            BOUNDS.check("bounds", bounds)
+            bounds = np.array(bounds, float)
+        elif (
+            bounds := distance_bounds(rows if paired is None else np.unique(rows, axis=0), random)
+        ) is None:
             raise DataError(NO_DISTANCES)
         with long_call("Fitting ITML"):
             solved = solve_itml(pair_problem(rows, pairs, signs, bounds, float(self.gamma)))

@@ -34,10 +34,12 @@ class LMNN(LearnedDistance):
         The weight of pushing, above 0 and at most 1. Pulling has 1 minus this weight.
     ridge : float, default=0.05
         A penalty on ‖L‖²_F, against overfitting in many dimensions. 0 is the original objective.
+    n_components : int or None, default=None
+        The dimensions of the mapped rows, at most the number of columns. None keeps them all.
 
     Attributes
     ----------
-    components_ : ndarray of shape (n_features, n_features)
+    components_ : ndarray of shape (n_components, n_features)
         The map L.
     classes_ : ndarray of shape (n_classes,)
         The labels, sorted.
@@ -65,8 +67,11 @@ class LMNN(LearnedDistance):
     n_neighbors: int = 3
     push_weight: float = 0.5
     ridge: float = 0.05
+    n_components: int | None = None
 
-    _rules: ClassVar[dict[str, rules.Rule]] = rules.LMNN
+    _rules: ClassVar[dict[str, rules.Rule]] = rules.LMNN | {
+        "n_components": rules.whole_number(1).or_none()
+    }
 
     def fit(self, X: Any, y: Any) -> Self:
         """Find each row's target neighbours, and learn the map L.
@@ -82,6 +87,11 @@ class LMNN(LearnedDistance):
         self.classes_, codes = encode_classes(rows, y)
         if not np.ptp(rows, axis=0).any():
             raise DataError(NO_DISTANCES)
+        if (self.n_components or 0) > rows.shape[1]:
+            raise DataError(
+                f"n_components is {self.n_components}, and X has only {rows.shape[1]} feature(s). "
+                "Lower it."
+            )
         sizes = np.bincount(codes)
         for label, size in zip(self.classes_.tolist(), sizes, strict=True):
             if size <= self.n_neighbors:
@@ -92,7 +102,7 @@ class LMNN(LearnedDistance):
                 )
         count = max(1, min(self.n_neighbors, int(sizes.max()) - 1))
         with long_call("Fitting LMNN"):
-            solved = solve_lmnn(rows, codes, count, self.push_weight, self.ridge)
+            solved = solve_lmnn(rows, codes, count, self.push_weight, self.ridge, self.n_components)
         if not solved.converged:
             warn(
                 f"LMNN was still improving when it stopped after {solved.n_iterations} iterations. "

@@ -7,10 +7,15 @@ import numpy as np
 from scipy.linalg.blas import daxpy
 from sklearn.utils import check_random_state
 
-from goodsim.errors import warn
+from goodsim.errors import DataError, warn
 from goodsim.jobs import checkpoint
 from goodsim.models.similarities.interface import FactoredSimilarity
-from goodsim.models.validation import NeedsLabelsMixin, encode_classes, training_rows
+from goodsim.models.validation import (
+    NeedsLabelsMixin,
+    encode_classes,
+    flattened_tuples,
+    training_rows,
+)
 from goodsim.progress import long_call
 from goodsim.rules import POSITIVE, RANDOM_STATE, Rule, whole_number
 from goodsim.solvers.arrays import Floats, Ints, largest_product
@@ -43,7 +48,8 @@ class OASIS(NeedsLabelsMixin, FactoredSimilarity):
         The largest step that one triplet may take. Shorter rows need a larger one.
     n_triplets : int, default=50000
         How many triplets to draw, with replacement. A row that is alone in its class is only ever
-        drawn as x⁻.
+        drawn as x⁻. Triplets that are given are taken in order, again and again up to this number,
+        and each at least once.
     random_state : int, RandomState or None, default=None
         Draws the triplets.
 
@@ -52,7 +58,7 @@ class OASIS(NeedsLabelsMixin, FactoredSimilarity):
     W_ : ndarray of shape (n_features, n_features)
         W after the last triplet.
     classes_ : ndarray of shape (n_classes,)
-        The labels, sorted.
+        The labels, sorted, if there were any.
     n_features_in_ : int
         The number of columns of X in `fit`.
 
@@ -78,14 +84,26 @@ class OASIS(NeedsLabelsMixin, FactoredSimilarity):
         "random_state": RANDOM_STATE,
     }
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Draw triplets of rows, and learn W from them in turn.
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn W from triplets in turn: those that are given, or some drawn from labelled rows.
 
-        For X and y, see `LMNN.fit`.
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features) or (n_triplets, 3, n_features)
+            The training rows; or triplets, whose first row is more like the second than the third.
+        y : array-like of shape (n_samples,) or None, default=None
+            The rows' labels. Triplets have none.
         """
-        rows = training_rows(self, X)
-        self.classes_, codes = encode_classes(rows, y)
-        triplets = draw_triplets(codes, self.n_triplets, check_random_state(self.random_state))
+        given, random = flattened_tuples(X, 3), check_random_state(self.random_state)
+        rows = training_rows(self, X if given is None else given)
+        if given is None:
+            self.classes_, codes = encode_classes(rows, y)
+            triplets = draw_triplets(codes, self.n_triplets, random)
+        elif y is not None:
+            raise DataError("Triplets take no y. Put the more alike row second in each.")
+        else:
+            self.__dict__.pop("classes_", None)
+            triplets = np.resize(np.arange(len(rows)), (max(self.n_triplets, len(rows) // 3), 3))
         if not len(triplets):
             warn("OASIS learned nothing, because no class has two training points. Add more data.")
         with long_call("Fitting OASIS"), one_thread_if_small(rows.shape[1] ** 2):

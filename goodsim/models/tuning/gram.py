@@ -47,7 +47,8 @@ class GramTrials:
         self.task, self.embedding = task, embedding
         positions = np.arange(len(task.rows), dtype=float)
         copies = repeated_rows(positions, task.labels.sample_weight).astype(np.intp)
-        self.gram = embedded_gram(clone(task.template).set_params(**embedding), task.rows[copies])
+        model = clone(task.template).set_params(**embedding)
+        self.gram = embedded_gram(model, task.rows[copies], task.vector_columns)
         self.typical_weight = task.labels.weights.sum() / len(copies)
         if len(copies) > len(task.rows):
             firsts = np.unique(copies, return_index=True)[1]
@@ -125,14 +126,14 @@ def _scaled_as_landmark(
     return solved.alpha[0] * held_values / largest
 
 
-def embedded_gram(model: SLLC, rows: Floats) -> Floats:
+def embedded_gram(model: SLLC, rows: Floats, vector_columns: tuple[int, ...] = ()) -> Floats:
     """The dot products of these rows in the model's embedding, fitted on them."""
     count = len(rows) if model.n_components == "all" else int(model.n_components or 0)
     if (model.kernel, model.scaling) != ("gaussian", "sphere") or count < len(rows):
         with collect_notes():  # the final fit gives its own warnings
-            embedded = model._new_embedding().fit_transform(rows)
+            embedded = model._new_embedding(vector_columns).fit_transform(rows)
         return embedded @ embedded.T
-    scaled = attribute_scaler(rows, model.attribute_scaling).transform(rows)
+    scaled = attribute_scaler(rows, model.attribute_scaling, vector_columns).transform(rows)
     gram = euclidean_distances(scaled, squared=True)
     width = model.sigma * np.sqrt(gram).sum() / (len(rows) * (len(rows) - 1))
     gram *= -0.5 / width**2

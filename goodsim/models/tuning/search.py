@@ -10,7 +10,7 @@ from sklearn.base import clone
 
 from goodsim.errors import DataError, collect_notes, warn
 from goodsim.models.classifiers.sllc import SLLC
-from goodsim.models.columns.encoding import ColumnEncoder
+from goodsim.models.columns.encoding import ColumnEncoder, needs_transformers
 from goodsim.models.folds import RowSplit, stratified_folds, stratified_sample
 from goodsim.models.labels import Labels
 from goodsim.models.tuning.grid_search import Grid, Report
@@ -137,8 +137,10 @@ def _tune_for_rare_class(task: TuningTask, free: Collection[str], report: Report
 
 def _encoded_sample(
     template: SLLC, table: Any, labels: Labels, is_quick: bool
-) -> tuple[np.ndarray, Labels]:
+) -> tuple[Any, Labels]:
     kept = stratified_sample(labels, QUICK_ROWS if is_quick else SEARCH_ROWS, template.random_state)
+    if needs_transformers(table):
+        return table.iloc[kept], labels.take(kept)
     with collect_notes():  # the final fit warns of its own
         return ColumnEncoder.fit(table).transform(table.iloc[kept]), labels.take(kept)
 

@@ -20,7 +20,7 @@ from goodsim.models.tuning.search import tune_sllc
 from goodsim.models.tuning.trials import Trial
 from goodsim.models.weights import without_weightless_rows
 from goodsim.progress import long_call
-from goodsim.tables import named_table
+from goodsim.tables import named_table, table_with_text
 
 SEARCH_SHARE = 0.8  # of a fit's time, roughly; the rest is the refit
 # The most regularised come first, since of equal scores the first wins.
@@ -151,7 +151,11 @@ class SLLCCV(BaseSLLC):
             with collect_notes():
                 rows, labels = self._rows_and_labels(kept_rows, kept_y, weights)
         # A grid encodes each fold anew, as GridSearchCV would; and a scorer may want the columns.
-        table = named_table(kept_rows) if grid or callable(self.scoring) else None
+        has_transformers = self._encoder and self._encoder.transformers
+        needs_table = grid or callable(self.scoring) or has_transformers
+        table = named_table(kept_rows) if needs_table else None
+        if has_transformers and table is None:
+            table = table_with_text(kept_rows)
         with long_call("Tuning SLLC") as report:
             tuning = tune_sllc(
                 template,

@@ -41,12 +41,21 @@ class TuningTask:
             )
 
     @cached_property
+    def _encoded(self) -> tuple[Floats, tuple[int, ...]]:
+        if isinstance(self.table, np.ndarray):
+            return self.table, ()
+        with collect_notes():  # the final fit warns of its own
+            encoder = ColumnEncoder.fit(self.table)
+            return encoder.transform(self.table), encoder.vector_columns
+
+    @property
     def rows(self) -> Floats:
         """The table as numbers."""
-        if isinstance(self.table, np.ndarray):
-            return self.table
-        with collect_notes():  # the final fit warns of its own
-            return ColumnEncoder.fit(self.table).transform(self.table)
+        return self._encoded[0]
+
+    @property
+    def vector_columns(self) -> tuple[int, ...]:
+        return self._encoded[1]
 
     def sample(self, size: int) -> Self:
         """The task on a stratified sample of about this many rows. Each stays in its folds."""

@@ -3,20 +3,19 @@
 import { element, setChildren, setText } from "../common/dom.js";
 import { number } from "../common/format.js";
 import { button, fillMenu, stepButtons, textBox } from "../common/inputs.js";
-import { effectsSum, effectsTable, nameOf, nearestTable, valuesNote } from "./card_tables.js";
+import { effectsPicture, effectsSum, effectsTable, nameOf, nearestPreviews, nearestTable, valuesNote } from "./card_tables.js";
 import { TEST } from "./decision.js";
 
 // Longer names of classes need more lines.
 const SHORT_NAME = 10;
-const NEAREST = "Its values, and the nearest training rows of each class";
-const VOTES = "Its values, and the landmarks that vote most on it";
+const NEAREST = "The training rows that it resembles";
 const OFFLINE = "The effects are worked out in Python. To see them, open this table in the goodsim app or in a notebook.";
 const BEHIND = "The effects will follow when the slider comes to rest.";
 const WAITING = "Working out the effects…";
 const ABOUT_EFFECTS = "The baseline is the mean over some typical training rows. The effects are Shapley values.";
 
 // The sentence on a row's prediction. It follows the live sliders, since each frame has the scores.
-function prediction(row, { card, codes, roles }, { scores, predicted }) {
+function prediction(row, { card, codes, roles, isMap }, { scores, predicted }) {
   const name = (code) => element("b", {}, nameOf(card.classes[code]));
   const given = predicted?.[row] ?? (scores[row] > 0 ? card.positive : 1 - card.positive);
   const outcome = given === codes[row] ? "right" : element("span", { class: "gs-wrong" }, "wrong");
@@ -25,7 +24,8 @@ function prediction(row, { card, codes, roles }, { scores, predicted }) {
     ? ["The picture's score, for ", nameOf(card.classes[card.positive]), " against the rest, is ", score, "."]
     : [`Its ${card.noun} is `, score, "; above 0 means ", nameOf(card.classes[card.positive]), "."];
   const role = roles[row] === TEST ? "test" : "training";
-  return [`A ${role} row of class `, name(codes[row]), ". Predicted ", name(given), ", which is ", outcome, ". ", ...meaning];
+  const verdict = [`A ${role} row of class `, name(codes[row]), ". Predicted ", name(given), ", which is ", outcome, ". "];
+  return isMap ? verdict : [...verdict, ...meaning];
 }
 
 export class Card {
@@ -126,15 +126,15 @@ export class Card {
     const { point, held } = this.store;
     this.root.style.setProperty("--bars", card.barCount);
     this.root.classList.toggle("gs-long-names", card.classes.some(([, short]) => short.length > SHORT_NAME));
-    const inputs = [this.error, row, scene.table, scene.roles[row], card.positive, frame.scores[row], frame.predicted?.[row]];
+    const inputs = [this.error, row, scene.table, scene.roles[row], card.positive, frame.scores[row], frame.predicted?.[row], scene.isMap];
     setChildren(this.prediction, inputs, () => (this.error ? [this.error] : prediction(row, scene, frame)));
-    const rows = point?.rows.key === card.rowsKey && point.rows.nearest[row] ? point.rows : null;
+    const rows = point?.rows.table === scene.table && point.rows.groups[row] ? point.rows : null;
     this.drawNearest(scene, rows);
     // Python explains the scene's own frame, and not those that a live slider passes through.
     const isAtRest = frame === scene.frame && !isBehind && !held.points;
-    setText(this.nearest.heading, frame.areExemplars ? VOTES : NEAREST);
     this.nearest.root.classList.toggle("gs-votes", frame.areExemplars);
-    this.nearest.root.classList.toggle("gs-late", frame.areExemplars && !isAtRest);
+    this.nearest.root.classList.toggle("gs-late", scene.layout.canAsk && !(isAtRest && rows?.key === card.rowsKey));
+    this.effects.root.hidden = !card.hasEffects;
     const effects = rows && point.effects?.row === row ? point.effects : null;
     if (!scene.layout.canAsk) this.drawEffects(scene, rows, null, OFFLINE);
     else if (!isAtRest) this.drawEffects(scene, rows, effects, held.points ? WAITING : BEHIND);
@@ -143,13 +143,15 @@ export class Card {
 
   drawNearest(scene, rows) {
     const { row, nearest } = this;
-    this.nearestRows = rows?.nearest[row].map(([other]) => other) ?? [];
-    setChildren(nearest.box, [row, rows?.key, scene.card.positive], () => (rows ? [nearestTable(row, rows, scene)] : []));
+    this.nearestRows = rows?.groups[row].flat().map(([other]) => other) ?? [];
+    const build = scene.previews?.isEnough ? nearestPreviews : nearestTable;
+    this.root.dataset.previews = scene.previews?.isEnough ? Object.keys(scene.previews)[0] : "none";
+    setChildren(nearest.box, [row, rows?.key, scene.card.positive, scene.isMap], () => (rows ? [build(row, rows, scene)] : []));
     setChildren(nearest.foot, [row, rows?.key], () => {
       if (!rows) return [];
       // Where scroll bars are hidden, a class could be missed.
       const more = nearest.box.scrollWidth > nearest.box.clientWidth ? "Scroll right for more rows. " : "";
-      return [`${more}Squares mark them in the picture. ${rows.measure}${valuesNote(row, rows)}`];
+      return [`${more}Squares mark them in the picture. ${rows.about}${build === nearestTable ? valuesNote(row, rows) : ""}`];
     });
   }
 
@@ -164,8 +166,10 @@ export class Card {
     this.menu.hidden = classes.length <= 2 || !scene.layout.canAsk;
     const options = charts.map(({ code, score }) => [code, `for ${classes[code][1]}${notice ? "" : `: ${score}`}`]);
     fillMenu(this.menu, options, chart?.code ?? "");
+    const table = () => effectsTable(chart, rows.columns, rows.cells[this.row], scene.card, Boolean(notice));
+    const shown = scene.card.imageShape ? () => effectsPicture(chart, scene, this.row) : table;
     setChildren(box, [this.row, rows?.key, chart, positive, notice], () => [
-      ...(chart ? [effectsTable(chart, rows.columns, rows.cells[this.row], scene.card, Boolean(notice))] : []),
+      ...(chart ? [shown()] : []),
       ...(notice ? [element("p", { class: "gs-notice" }, notice)] : []),
     ]);
     setChildren(foot, [chart, noun, notice], () => (notice ? [] : effectsSum(chart, noun)));

@@ -35,7 +35,7 @@ export class Chart {
   // The last drawing's axes, and where it put each point.
   panel = null;
   places = [];
-  // The tooltip for a place, or null. Each drawing sets it.
+  // The tooltip for a place, as text or a list of nodes; or null. Each drawing sets it.
   tooltipAt = () => null;
   pointer = null;
   // What the SVG file has above its picture.
@@ -93,7 +93,7 @@ export class Chart {
     const words = pointer && this.tooltipAt(...pointer);
     this.tip.hidden = !words;
     if (!words) return;
-    this.tip.textContent = words;
+    this.tip.replaceChildren(...[words].flat());
     const [x, y] = pointer.map((length) => length * this.look.unit);
     const shift = (100 * pointer[0]) / this.look.width;
     this.tip.style.cssText = `left:${x}px;top:${y}px;translate:-${shift}% calc(-100% - 12px)`;

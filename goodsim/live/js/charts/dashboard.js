@@ -9,6 +9,7 @@ import { ReplayPlayer } from "../controls/replay_player.js";
 import { Zoom } from "../controls/zoom.js";
 import { Card } from "./card.js";
 import { Chart, drawCharts, nearest } from "./chart.js";
+import { drawCorners, nameCorners, onClassMap } from "./class_map.js";
 import {
   decisionKeys, drawExactBoundary, drawNearest, drawReaches, drawRegions, drawRows, plane, ring, rowTooltip, scoreDetail,
 } from "./decision.js";
@@ -18,6 +19,7 @@ import { drawLandmarks } from "./landmarks.js";
 import { curveKeys, curveReading, drawCurve } from "./learning_curve.js";
 import { drawMargins, marginKeys } from "./margins.js";
 import { drawMatrix, matrixTitle } from "./matrix.js";
+import { previewList } from "./previews.js";
 import { SimilarityPanels } from "./similarity_panels.js";
 import { Summary } from "./summary.js";
 
@@ -29,6 +31,9 @@ export class Dashboard {
   firstShown = null;
   // Whether the visitor has switched the landmarks' view to their space or their weights. Null if not.
   wantsSpace = null;
+  // Likewise for the landmarks' sentences or pictures, which can take the matrix's place.
+  wantsExamples = null;
+  wantsAllClasses = true;
 
   constructor(store, submit) {
     Object.assign(this, { store, submit });
@@ -49,11 +54,16 @@ export class Dashboard {
     this.overlay = element("input", { type: "checkbox", onchange: changed });
     this.overlayName = element("span");
     this.close = button("Close", () => this.pick(null));
-    this.spaceSwitch = button("", () => {
-      this.wantsSpace = !this.showsSpace;
-      changed();
+    const toggle = (chart, flip) => chart.tools.appendChild(button("", () => changed(flip())));
+    this.spaceSwitch = toggle(landmarks, () => (this.wantsSpace = !this.showsSpace));
+    this.classSwitch = toggle(decision, () => (this.wantsAllClasses = !this.wantsAllClasses));
+    this.exampleSwitch = toggle(matrix, () => (this.wantsExamples = this.examples.hidden));
+    this.examples = element("div", { class: "gs-examples", hidden: "" });
+    this.examples.addEventListener("click", ({ target }) => {
+      const row = target.closest("[data-row]")?.dataset.row;
+      if (row) this.pick(Number(row));
     });
-    landmarks.tools.append(this.spaceSwitch);
+    matrix.canvas.after(this.examples);
     decision.tools.append(this.player.opener, this.zoom.root);
     matrix.tools.append(element("label", { class: "gs-shape" }, "Shape", this.penaltyMenu));
     margins.tools.append(element("label", { class: "gs-overlay" }, this.overlay, this.overlayName));
@@ -178,8 +188,12 @@ export class Dashboard {
     // Sliders that were taken off the page can no longer take themselves out of the dock.
     if (!layout.hasDock || !layout.hasSliders) this.store.dock.replaceChildren();
     this.arrange(scene, frame, online);
+    this.classSwitch.hidden = !scene.allClasses;
+    setText(this.classSwitch, this.wantsAllClasses ? "One class" : "All classes");
+    // The scene and the frame as the data view has them.
+    const data = scene.allClasses && this.wantsAllClasses ? onClassMap(scene, frame) : [scene, frame];
     const hasCard = scene.card && shows("decision") && layout.canPick && !this.store.isWatching;
-    this.card.draw(hasCard ? this.picked : null, scene, frame, isBehind || scene !== this.store.scene);
+    this.card.draw(hasCard ? this.picked : null, data[0], frame, isBehind || scene !== this.store.scene);
     this.placeCard();
     this.heading.hidden = !layout.title;
     setText(this.heading, layout.title);
@@ -192,9 +206,22 @@ export class Dashboard {
     );
     if (frame) this.describe(scene, frame, gamma, online);
     else decision.describe(DATA_TITLE, "Draw two classes. The model appears once it has enough points.");
-    decision.setLegend(frame ? decisionKeys(scene, frame, online) : [], scene.shortForms);
-    drawCharts(this.painters(scene, frame, gamma, rivals, online), scene.shortForms);
+    if (data[0].isMap) decision.describe("All classes", data[1].captions.decision);
+    this.drawExamples(scene, frame);
+    decision.setLegend(frame ? decisionKeys(...data, online) : [], scene.shortForms);
+    drawCharts(this.painters(scene, frame, gamma, rivals, online, data), scene.shortForms);
     this.root.dispatchEvent(new CustomEvent("goodsim-frame", { bubbles: true, detail: shown }));
+  }
+
+  drawExamples(scene, frame) {
+    const { matrix } = this.charts;
+    this.exampleSwitch.hidden = !scene.previews || !frame;
+    this.examples.hidden = this.exampleSwitch.hidden || !(this.wantsExamples ?? frame.areExemplars);
+    setText(this.exampleSwitch, this.examples.hidden ? "Landmarks" : "Matrix");
+    if (this.examples.hidden) return;
+    const rows = [...(frame.classMap?.landmarks ?? frame.landmarks.map(([row]) => row))].sort((a, b) => scene.codes[a] - scene.codes[b]);
+    matrix.describe(rows.length === 1 ? "The landmark" : `The ${rows.length} landmarks`, "Click one to see it explained.");
+    setChildren(this.examples, [scene.table, rows], () => [previewList(scene, rows.map((row) => [row]))]);
   }
 
   drawPenaltyMenu(penalties) {
@@ -228,12 +255,12 @@ export class Dashboard {
   }
 
   // Each chart, with what paints it.
-  painters(scene, frame, gamma, rivals, online) {
+  painters(scene, frame, gamma, rivals, online, data) {
     const { decision, matrix, margins, landmarks, learning } = this.charts;
     const hasPanels = frame && !this.similarities.root.hidden;
     const ringed = this.picked ?? scene.example;
     const painters = [
-      [decision, (renderer) => this.drawDecision(renderer, scene, frame, online, hasPanels || this.card.row !== null ? ringed : null)],
+      [decision, (renderer) => this.drawDecision(renderer, ...data, online, hasPanels || this.card.row !== null ? ringed : null)],
       [matrix, (renderer) => drawMatrix(renderer, scene, frame, gamma, online?.exact)],
       [margins, (renderer) => drawMargins(renderer, scene, frame, this.overlay.checked, online?.exact)],
       [landmarks, (renderer) => (this.showsSpace ? drawLandmarkSpace : drawLandmarks)(renderer, scene, frame)],
@@ -245,17 +272,18 @@ export class Dashboard {
     const { views } = scene.layout;
     let count = isAlone ? Infinity : 2;
     if (views.includes("plain")) count = views.includes("similarities") ? 2 : 1;
-    return [...painters, ...this.similarities.painters(ringed, count, { scene, frame, rivals, zoom: this.zoom })];
+    return [...painters, ...this.similarities.painters(ringed, count, { scene: data[0], frame, rivals, zoom: this.zoom })];
   }
 
   drawDecision(renderer, scene, frame, online, ringed) {
     const { panel, places } = plane(renderer, scene, frame, { zoom: this.zoom });
     Object.assign(this.charts.decision, { panel, places });
     this.zoom.focus = places[ringed];
-    if (frame) drawRegions(panel, scene, frame);
-    if (frame) drawReaches(panel, scene, frame);
+    if (scene.isMap) drawCorners(panel, scene);
+    else if (frame) for (const draw of [drawRegions, drawReaches]) draw(panel, scene, frame);
     if (this.editor.draw(frame)) return () => null;
     drawRows(renderer, places, scene, frame);
+    if (scene.isMap) nameCorners(panel, scene);
     if (online) {
       drawExactBoundary(panel, scene, online.exact);
       ring(renderer, places[online.lastRow]);
@@ -265,7 +293,7 @@ export class Dashboard {
       ring(renderer, places[ringed]);
     }
     if (this.editor.tool !== null) return () => null;
-    const tooltipAt = rowTooltip(places, scene, scoreDetail(frame));
+    const tooltipAt = rowTooltip(places, scene, scoreDetail(frame, scene));
     // The picked point's usual tip would hide its nearest rows, and its card says more.
     return (x, y) => (this.card.row !== null && nearest(places, x, y) === this.card.row ? this.card.scrollHint() : tooltipAt(x, y));
   }

@@ -5,6 +5,7 @@ import { number } from "../common/format.js";
 import { ACCENT, ALARM, CLASS_COLOURS, CLASS_SYMBOLS, INK, LANDMARK_STAR, MARK_OUTLINE, REGION_OPACITY } from "../palette.js";
 import { nearest } from "./chart.js";
 import { Panel, largest, niceTicks, squareIn } from "./panel.js";
+import { preview } from "./previews.js";
 import { lineKey, rectangle } from "./renderer.js";
 
 export const [OTHER, REASONABLE, TEST] = [0, 1, 2];
@@ -15,8 +16,12 @@ const LANDMARK = { shape: "star", radius: 9, fill: LANDMARK_STAR, stroke: MARK_O
 const EXEMPLAR = { shape: "circle", radius: 9, stroke: LANDMARK_STAR, width: 2.6 };
 const [FEW_POINTS, FEW_RINGS, MANY_MISTAKES] = [40, 16, 150];
 
-export function pointLook(side, role = REASONABLE, colour = CLASS_COLOURS[side]) {
-  const shape = CLASS_SYMBOLS[side];
+// A class's colour and shape. Only the map of all classes has more than two.
+export function lookOf({ looks }, side) {
+  return looks?.[side] ?? [CLASS_COLOURS[side], CLASS_SYMBOLS[side]];
+}
+
+export function pointLook(side, role = REASONABLE, [colour, shape] = lookOf({}, side)) {
   if (role === TEST) return { shape, radius: 2.6, stroke: colour };
   return role === OTHER ? { shape, radius: 2.2, fill: tint(colour, 0.35) } : { shape, radius: 2.7, fill: tint(colour, 0.9) };
 }
@@ -27,13 +32,15 @@ function crossed(mistakes) {
 }
 
 // The legend's keys, for the marks that the picture has.
-export function decisionKeys({ classes, roles, method }, { mistakes, landmarks, areExemplars }, online) {
+export function decisionKeys(scene, { mistakes, landmarks, areExemplars }, online) {
+  const { classes, roles, method, isMap } = scene;
+  const grey = [INK, CLASS_SYMBOLS[0]];
   const areAllReasonable = areExemplars || !roles.includes(OTHER);
   const keys = [
-    ...classes.map((name, side) => [name, pointLook(side), true]),
-    [areAllReasonable ? "training" : "reasonable", pointLook(0, REASONABLE, INK), true],
-    ["other training", pointLook(0, OTHER, INK), !areAllReasonable],
-    ["test", pointLook(0, TEST, INK), roles.includes(TEST)],
+    ...classes.map((name, side) => [name, pointLook(side), !isMap]),
+    [areAllReasonable ? "training" : "reasonable", pointLook(0, REASONABLE, grey), true],
+    ["other training", pointLook(0, OTHER, grey), !areAllReasonable],
+    ["test", pointLook(0, TEST, grey), roles.includes(TEST)],
     ["mistake", MISTAKE, crossed(mistakes).length],
     ["landmark", areExemplars ? EXEMPLAR : LANDMARK, landmarks.length],
     ["just seen", ringLook(INK), online],
@@ -43,10 +50,11 @@ export function decisionKeys({ classes, roles, method }, { mistakes, landmarks, 
 }
 
 // The axes, and each row's place on them. A row outside the zoomed part has none: its place is NaN.
-// `right` is the room to leave there. A small picture has no labels.
+// `right` is the room to leave there. A small picture has no labels, and nor has the map of all classes.
 export function plane(renderer, scene, frame, { zoom, right = 6 } = {}) {
   const [across, up] = [scene.x, scene.y].map(({ limits }, axis) => zoom?.limits(limits, axis) ?? limits);
-  const { width, height, isSmall } = renderer;
+  const { width, height } = renderer;
+  const isSmall = renderer.isSmall || scene.isMap;
   const tall = scene.isToScale ? Math.min(height, width) : height;
   const ticks = niceTicks(up, tall / 60);
   // Six units a letter, or more in a wide font.
@@ -54,7 +62,7 @@ export function plane(renderer, scene, frame, { zoom, right = 6 } = {}) {
   const labels = [...ticks.map(([, label]) => label), ...(scene.editable ? ["−0.5"] : [])];
   const left = Math.max(...labels.flatMap((label) => [24 + 6 * label.length, 21 + renderer.measure(label)]));
   const room = isSmall ? [2, 2, width - right, height - 2] : [left, 6, width - right, height - 35];
-  const panel = new Panel(renderer, scene.isToScale ? squareIn(room) : room, across, up);
+  const panel = new Panel(renderer, scene.isToScale && !scene.isMap ? squareIn(room) : room, across, up);
   if (!isSmall) {
     panel.xAxis(niceTicks(across, (panel.right - panel.left) / 60), scene.x.label);
     panel.yAxis(ticks, scene.y.label, panel.left - left + 8);
@@ -137,10 +145,10 @@ export function drawRows(renderer, places, scene, frame) {
   const scale = markScale(renderer);
   const marks = (chosen, look) => renderer.marks(chosen, { ...look, radius: scale * look.radius });
   for (const role of [OTHER, TEST, REASONABLE]) {
-    for (const side of [0, 1]) {
+    for (const side of scene.classes.keys()) {
       const emphasis = role === REASONABLE && areFew ? { radius: 5, stroke: MARK_OUTLINE } : {};
       const chosen = places.filter((_, row) => scene.roles[row] === role && scene.sides[row] === side);
-      const look = pointLook(side, frame.areExemplars && role === OTHER ? REASONABLE : role);
+      const look = pointLook(side, frame.areExemplars && role === OTHER ? REASONABLE : role, lookOf(scene, side));
       marks(chosen, { ...look, ...emphasis });
     }
   }
@@ -197,10 +205,13 @@ export function rowTooltip(places, scene, detail) {
   return (x, y) => {
     const row = nearest(places, x, y);
     if (row === null) return null;
-    return `row ${scene.numbers[row]}: ${scene.classes[scene.sides[row]]}, ${ROLES[scene.roles[row]]}\n${detail(row)}`;
+    const name = scene.allClasses?.classes[scene.codes[row]] ?? scene.classes[scene.sides[row]];
+    const words = `row ${scene.numbers[row]}: ${name}, ${ROLES[scene.roles[row]]}\n${detail(row)}`;
+    return scene.previews ? [preview(scene, row), words] : words;
   };
 }
 
-export function scoreDetail(frame) {
-  return (row) => `decision value ${number(frame.scores[row])}${frame.landmarks.some(([at]) => at === row) ? ", landmark" : ""}`;
+export function scoreDetail(frame, { isMap, classes } = {}) {
+  const outcome = (row) => (isMap ? `predicted ${classes[frame.predicted[row]]}` : `decision value ${number(frame.scores[row])}`);
+  return (row) => `${outcome(row)}${frame.landmarks.some(([at]) => at === row) ? ", landmark" : ""}`;
 }

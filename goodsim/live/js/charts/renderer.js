@@ -21,6 +21,8 @@ function polygon(radii) {
 const SHAPES = {
   square: [rectangle(-1, -1, 1, 1)],
   diamond: [polygon(Array(4).fill(1.3))],
+  "triangle-up": [polygon(Array(3).fill(1.4))],
+  "triangle-down": [polygon(Array(3).fill(-1.4))],
   star: [polygon(Array(5).fill([1, 0.42]).flat())],
   dash: [[[-1, 0], [1, 0]]],
   cross: [[[-1, 1], [1, -1]], [[-1, -1], [1, 1]]],

@@ -3,9 +3,9 @@
 
 import { element, setChildren } from "../common/dom.js";
 import { number } from "../common/format.js";
-import { CLASS_SYMBOLS, FIGURE_TEXT, MIDPOINT } from "../palette.js";
+import { FIGURE_TEXT, MIDPOINT } from "../palette.js";
 import { Chart } from "./chart.js";
-import { markScale, plane, ring, ringLook, rowTooltip } from "./decision.js";
+import { lookOf, markScale, plane, ring, ringLook, rowTooltip } from "./decision.js";
 import { colourBar, entryOf, shareOf, similarityColour } from "./matrix.js";
 
 // xᵀA x′, scaled, from x at this row to every x′.
@@ -55,7 +55,7 @@ function similarityHeading(row, method, scene) {
   return {
     title: `How similar ${name} is to each point, under ${method}`,
     keys: [
-      ...scene.classes.map((label, side) => [label, { shape: CLASS_SYMBOLS[side], radius: 2.8, fill: MIDPOINT }]),
+      ...scene.classes.map((label, side) => [label, { shape: lookOf(scene, side)[1], radius: 2.8, fill: MIDPOINT }]),
       [`${name} (${scene.classes[scene.sides[row]]})`, ringLook(FIGURE_TEXT)],
     ],
   };
@@ -73,7 +73,7 @@ function drawSimilarity(renderer, chart, scene, frame, row, values, zoom) {
   panel.outline();
   places.forEach((place, at) => {
     const fill = similarityColour(shareOf(values?.[at], low, high));
-    renderer.marks([place], { shape: CLASS_SYMBOLS[scene.sides[at]], radius, fill });
+    renderer.marks([place], { shape: lookOf(scene, scene.sides[at])[1], radius, fill });
   });
   ring(renderer, places[row]);
   if (values) colourBar(renderer, panel.right + 5, panel.top, panel.bottom, similarityColour, labels);
@@ -121,7 +121,7 @@ export class SimilarityPanels {
       chart.download.disabled = !values || isLate;
       const paint = (renderer) => drawSimilarity(renderer, chart, scene, frame, row, values, zoom);
       // Where the axes are attributes, a panel that a slider leaves alone is not drawn again.
-      const isSteady = scene.xs && values && !source[2].similarities[method].rows;
+      const isSteady = scene.xs && !scene.isMap && values && !source[2].similarities[method].rows;
       return [chart, paint, isSteady ? [scene.table, scene.classes, source[2].key, row, zoom.factor, zoom.middle] : null];
     });
   }
