@@ -18,10 +18,12 @@ from benchmarks import (
     itml,
     live,
     lmnn,
+    pairs,
     penalties,
     programs,
     reading,
     scale,
+    sentences,
     site,
     study,
     tables,
@@ -40,6 +42,8 @@ def main() -> None:
         "classifier": programs.classifier,
         "lmnn": lambda: lmnn.lmnn(arguments.peers),
         "itml": lambda: itml.itml(arguments.peers),
+        "pairs": lambda: pairs.pairs(arguments.peers),
+        "sentences": lambda: sentences.sentences(arguments.text),
         "comparing": lambda: comparing.comparing(arguments.cases),
         "explore": explore.explore,
         "live": live.live,
@@ -61,6 +65,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help=f"some of {', '.join(benchmarks)}; by default all")
     parser.add_argument("--peers", type=Path, default=Path(".venv-peers/bin/python"))
     parser.add_argument("--tables", type=Path, help="a folder of tables, each with its label")
+    parser.add_argument("--text", type=Path, help="a folder of sentences or their embeddings")
     parser.add_argument(
         "--cases", nargs="+", choices=comparing.CASES, default=comparing.CASES, help="of comparing"
     )

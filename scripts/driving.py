@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parent.parent
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py")
 # The shell is Chromium without its windows, and takes about 30 % less time over the tests.
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
-PATIENCE_MS, POLL_MS = 120_000, 50
+PATIENCE_MS, POLL_MS = int(os.environ.get("GOODSIM_PATIENCE_MS", "120000")), 50
 THUMB = 14  # pixels
 
 # Counts finished runs of the script, from the server's messages: a quick one never shows.

@@ -81,3 +81,21 @@ DOT = '<svg xmlns="http://www.w3.org/2000/svg" width="10" height="10"><circle r=
 ILLUSTRATED_LESSON = LESSON.replace(
     "{before.norm}", r"{before.norm} ![A dot](dot.svg) ![Far](/far.png) <img src=x> $\frac{a}{b}$"
 ).replace('dataset = "blobs"', 'dataset = "blobs"\ndata = { size = 40 }')
+
+
+def deciding_column(kind, n_rows=160, seed=0):
+    """A column of this kind that decides the class, beside one of noise."""
+    random = np.random.RandomState(seed)
+    is_yes = random.permutation(n_rows) % 2 == 1
+    words = ["my", "parcel", "order", "please", "today", "the", "was", "about", "card", "again"]
+    hours = 24 * random.randint(60, size=n_rows) + 12 * is_yes + random.uniform(2, 8, n_rows)
+    cells = {
+        "text": [
+            " ".join([*random.choice(words, 6), "refund" if yes else "thanks"]) for yes in is_yes
+        ],
+        "date": (pd.Timestamp("2024-01-01") + pd.to_timedelta(hours, "h")).strftime("%F %R"),
+        "duration": [f"{1 + 2 * yes}:{random.randint(60):02}" for yes in is_yes],
+        "vector": (random.standard_normal((n_rows, 6)) + 2 * is_yes[:, None]).round(3).tolist(),
+    }
+    table = pd.DataFrame({"noise": random.standard_normal(n_rows).round(3), kind: cells[kind]})
+    return table, pd.Series(np.where(is_yes, "yes", "no"), name="label")

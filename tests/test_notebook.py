@@ -10,7 +10,8 @@ from tests.samples import HOSTILE_TEXT, mixed_table
 
 
 @pytest.mark.parametrize(
-    ("name", "has_widget"), [("tour", True), ("own-data", True), ("strings", False)]
+    ("name", "has_widget"),
+    [("tour", True), ("own-data", True), ("strings", False), ("search", False)],
 )
 def test_notebooks_are_kept_without_outputs_and_run(name, has_widget):
     notebook = nbformat.read(ROOT / "notebooks" / f"{name}.ipynb", as_version=4)

@@ -8,6 +8,7 @@ from sklearn.preprocessing import StandardScaler
 
 from goodsim.experiment.stages import Stages
 from goodsim.methods.description import Description
+from goodsim.models.columns.scaling import BoxScaler
 from goodsim.models.similarities.interface import factorise
 from goodsim.solvers.arrays import Bools, Floats, Ints
 
@@ -66,8 +67,9 @@ def cosine_retrieval(stages: Stages) -> Retrieval:
     split = stages.split
 
     def measure() -> Retrieval:
-        rows = split.X
+        rows = split.X.copy()
         if not stages.dataset.image_shape:
+            rows = BoxScaler.fit(rows[split.train]).filled(rows)
             rows = StandardScaler().fit(rows[split.train]).transform(rows)
         for name, own in split.encoder.transformers.items():
             if (centre := getattr(own, "centre", None)) is not None:

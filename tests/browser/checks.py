@@ -106,8 +106,9 @@ def assert_explains(page, stages, row, rank=0, has_python=True):
         assert sides == [bar.length > 0 for bar in chart.bars]
     else:
         assert_texts(".gs-notice", re.compile("goodsim app or in a notebook"))
-    (nearest,) = point.nearest_rows(stages, [row])
-    assert_texts(".gs-nearest thead button", [str(other) for other, _ in nearest])
+    finders = [point.nearest_rows, point.most_similar_rows] if has_python else [point.nearest_rows]
+    others = np.ravel([find(stages, np.array([row]), 3)[0] for find in finders])
+    assert_texts(".gs-nearest thead button", list(map(str, others)))
     (cells,) = point.cells_of(stages.dataset, [row], X.shape[1])
     assert_texts(".gs-nearest tbody td:nth-child(2)", [cell or "missing" for cell in cells])
     (predicted,) = stages.trained(stages.subject).value.predicted

@@ -121,6 +121,8 @@ def test_the_downloaded_page_keeps_names_as_text_and_apart(browser, tmp_path):
         assert_explains(page, stages, row, has_python=False)
     assert page.locator(".gs-nearest tbody th").all_text_contents()[:2] == list(HOSTILE_TEXT)
     assert page.locator(".gs-card img, .gs-box b, .gs-card sub").count() == 0
+    page.get_by_role("button", name="One class").click()
+    expect(page.get_by_role("button", name="All classes")).to_be_visible()
     assert page.locator("[data-view=decision] .gs-legend span").nth(1).inner_text().endswith("mid")
     lettered = page.evaluate("[...window.lettered]")
     page.close()

@@ -17,7 +17,7 @@ def test_landmarks_follow_the_slider_and_a_card_shows_their_votes(visit):
 
     page.locator("[data-view=decision] .gs-canvas canvas").press("ArrowRight")
     expect(page.locator(".gs-votes")).to_contain_text("share of the vote")
-    expect(page.locator(".gs-votes button")).to_have_count(6)
+    expect(page.locator(".gs-votes button")).to_have_count(9)
     expect(page.locator(".gs-card")).to_be_in_viewport(ratio=0.95)
     page.locator(".gs-card").get_by_role("button", name="Close").click()
     expect(view).to_be_in_viewport(ratio=0.95)

@@ -63,9 +63,9 @@ def test_names_and_a_rows_similarities_follow_a_drag(visit):
         visitor.page.locator("[data-slider=beta][data-missing='0']").wait_for()
         drag(16)
         moved = stages.changed(penalty="identity", beta=BETA.stops[16])
-        rows, signs = moved.rows(BILINEAR), moved.split.signs
+        rows, codes = moved.rows(BILINEAR), moved.split.labels.codes
         values = moved.fit(BILINEAR).similarity.similarity(rows[:1], rows)[0]
-        own = number(values[signs == signs[0]].mean(), 2)
+        own = number(values[codes == codes[0]].mean(), 2)
         expect(page.locator("[data-view=K_A]")).to_contain_text(f"mean similarity is {own} to")
 
 

@@ -92,7 +92,7 @@ def test_a_libsvm_file_that_lacks_the_last_index(tmp_path):
         ("fit train.csv --out no/such/m", "there is no folder"),
         ("fit train.csv --out m --beta -1", "beta must be"),
         ("fit train.csv --out m --label size", "with --threshold"),
-        ("fit train.csv --out m --type size=text", "NAME=number|category|ignore"),
+        ("fit train.csv --out m --type size=word", "NAME=number|category|text|"),
         ("fit train.csv --out m --method K_M --beta 1", "--beta is an option of K_A"),
         ("fit train.csv --out m --landmarks 5 --sigma 1", "--landmarks is an option of K_M"),
         ("fit train.csv --out m --landmarks 1", "--landmarks must be a whole number from 2"),

@@ -119,7 +119,8 @@ def test_subjects_who_are_followed_over_the_same_days_are_parted():
 def test_the_test_rows_are_the_latest(form):
     ranks = np.random.RandomState(1).permutation(200)
     data = read(DAYS[ranks].strftime(form), order="extra")
-    assert list(data.X) == ["a", "b"]
+    encoded = Stages(data, Settings()).split.columns
+    assert [name for name in encoded if "weekday" not in name] == ["a", "b"]
     assert sorted(ranks[Stages(data, Settings()).split.test]) == list(range(140, 200))
 
 
@@ -127,7 +128,7 @@ def test_the_test_rows_are_the_latest(form):
     ("order", "words"),
     [
         (["01/02/2024", "02/01/2024"] * 100, "the day or the month first"),
-        (["soon", "late"] * 100, "neither numbers nor dates"),
+        (["soon", "late"] * 100, "should hold dates"),
         ([1, None] * 100, "missing in 100"),
         ("when", "X has only"),
         ([1, 2], "a value for each of 200"),

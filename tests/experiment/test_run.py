@@ -117,8 +117,8 @@ def test_labels_as_a_column_or_as_dates():
     [
         (MOONS.X[["x1", "x1"]], "Two columns are named 'x1'"),
         (MOONS.X[[]], "no columns|one value"),
-        (MOONS.X.assign(x2=[[1]] * 500), "mixed values"),
-        (MOONS.X.assign(x2=pd.NaT), "'x2' holds dates"),
+        (MOONS.X.assign(x2=[{}, 1] * 250), "mixed.* values"),
+        (MOONS.X.assign(x2=[[1], [1, 2]] * 250), "the same length"),
     ],
 )
 def test_unusable_tables(X, words):

@@ -36,7 +36,7 @@ def test_the_closed_form_is_the_embeddings_gram_matrix(attribute_scaling, sigma)
     X, _ = blobs(50)
     X[::7, 1] = np.nan
     model = SLLC(sigma=sigma, n_components="all", attribute_scaling=attribute_scaling)
-    rows = model._new_embedding().fit_transform(X)
+    rows = model._new_embedding(()).fit_transform(X)
     np.testing.assert_allclose(embedded_gram(model, X), rows @ rows.T, atol=1e-7)
 
 

@@ -30,12 +30,13 @@ def run(data, settings=None):
 
 def compare(data, settings=None):
     result = goodsim.compare(data, settings)
-    table = result.table.drop(columns=["fit_seconds", "bytes"], errors="ignore")
+    newer = ["bytes", "p_at_1", "mean_average_precision"]
+    table = result.table.drop(columns=["fit_seconds", *newer], errors="ignore")
     # LMNN stops near its optimum, at a point that depends on the processor's rounding.
     exact = table[~table["method"].str.startswith("LMNN")]
     tests = result.tests[~result.tests["rival"].str.startswith("LMNN")]
     return {
-        "columns": [*result.table.columns.drop("bytes", errors="ignore"), *result.tests.columns],
+        "columns": [*result.table.columns.drop(newer, errors="ignore"), *result.tests.columns],
         "order": table[["method", "classifier"]].to_numpy().tolist(),
         "rows": json.loads(exact.to_json(orient="records", double_precision=15)),
         "tests": tests[["rival", "wins", "losses", "p"]].to_numpy().tolist(),

@@ -62,8 +62,8 @@ def test_k_m_s_margins_reaches_and_card_are_those_of_its_landmarks():
     for row, outline in zip(at, reaches(result, weighted), strict=True):
         values = similarity.similarity(scaled(outline), rows[[row]])
         assert np.median(values) == pytest.approx(0.5)
-    voters = json.loads(messages.point(stages, at[0]))["point"]["rows"]["nearest"][str(at[0])]
-    assert voters[0][:2] == [at[0], "1.00"]
+    voters = json.loads(messages.point(stages, at[0]))["point"]["rows"]["groups"][str(at[0])][0]
+    assert voters[0][:2] == [at[0], "1"]
 
 
 def test_sizes_count_the_embedding_and_are_near_those_of_the_files():

@@ -104,19 +104,17 @@ def test_a_model_without_landmarks_has_no_effects():
     assert chart.baseline == chart.score
 
 
-@pytest.mark.parametrize(("name", "per_class"), [("pima", 3), ("iris", 2)])
-def test_the_nearest_rows_are_other_training_rows_of_each_class(name, per_class):
+@pytest.mark.parametrize("name", ["pima", "iris"])
+def test_the_nearest_rows_are_other_training_rows(name):
     stages = Stages(load_dataset(name), Settings())
-    X, y, train = stages.dataset.X, stages.dataset.y, stages.split.train
+    X, train = stages.dataset.X, stages.split.train
     ranges = X.iloc[train].max() - X.iloc[train].min()
-    rows = [train[4], stages.split.test[4]]
-    for row, found in zip(rows, point.nearest_rows(stages, rows), strict=True):
+    rows = np.array([train[4], stages.split.test[4]])
+    for row, found, gaps in zip(rows, *point.nearest_rows(stages, rows, 3), strict=True):
         others = X.iloc[train[train != row]]
         distances = (((others - X.iloc[row]) / ranges) ** 2).sum(axis=1) ** 0.5
-        expected = distances.sort_values().groupby(y).head(per_class)
-        assert dict(found) == pytest.approx(expected.to_dict())
-        assert found[0][0] == expected.index[0]
-        assert {y[other] for other, _ in found[: y.nunique()]} == set(y)
+        np.testing.assert_allclose(gaps, distances.nsmallest(3))
+        np.testing.assert_allclose(gaps, distances[found])
 
 
 def test_under_robust_scaling_an_outlier_does_not_hide_its_column_from_the_distance():
@@ -126,8 +124,8 @@ def test_under_robust_scaling_an_outlier_does_not_hide_its_column_from_the_dista
     gaps = {}
     for scaling in ("range", "robust"):
         stages = Stages(Dataset(X, steps > 29), Settings(attribute_scaling=scaling))
-        (found,) = point.nearest_rows(stages, [0])
-        gaps[scaling] = min(distance for row, distance in found if row > 29)
+        found, distances = point.nearest_rows(stages, np.array([0]), 60)
+        gaps[scaling] = distances[found > 29].min()
     assert gaps["range"] < 0.01 < 0.5 < gaps["robust"]
 
 
@@ -185,8 +183,7 @@ def test_effects_of_other_settings_do_not_pass_for_the_scenes(change):
     scene = json.loads(messages.scene(moved, messages.Layout(has_card=True)))["scene"]
     before, after = (json.loads(messages.point(each, 1))["point"] for each in (stages, moved))
     assert before["effects"]["key"] != after["effects"]["key"] == scene["card"]["effectsKey"]
-    assert after["rows"]["key"] == scene["card"]["rowsKey"]
-    assert (before["rows"] == after["rows"]) == {"seed", "attribute_scaling"}.isdisjoint(change)
+    assert before["rows"]["key"] != after["rows"]["key"] == scene["card"]["rowsKey"]
 
 
 def test_effects_among_very_many_columns_keep_two_digits():

@@ -39,6 +39,8 @@ def read_parquet(content: bytes) -> RawTable:
             if "list" in str(column.type) and column.null_count < len(column):
                 with suppress(DataError):  # lists of text, or of several lengths, are set aside
                     table.add_vectors(name, vectors(column.to_pandas()))
+                    if "int" in str(column.type):  # they may be codes, to write back whole
+                        table.columns[name] = _cells(column)
                     continue
             kind, table.columns[name] = column.type, _cells(column)
             if pa.types.is_dictionary(kind) or str(key) in categories:

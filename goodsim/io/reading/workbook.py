@@ -42,7 +42,8 @@ def read_workbook(
         sheet = book.get_sheet_by_name(title)
         limits.check_shape(sheet.height - 1, sheet.width)
         rows = sheet.to_python(skip_empty_area=False)
-        _fill_merged_cells(rows, sheet.merged_cell_ranges or [])
+        if b"META-INF/manifest.xml" not in content:  # calamine refuses to look for an .ods's
+            _fill_merged_cells(rows, sheet.merged_cell_ranges or [])
         inspected = _first_cells(content, title)
     texts = [list(map(_text, row)) for row in rows]
     filled = [line for line, row in enumerate(texts, start=1) if any(row)]

@@ -37,7 +37,7 @@ TRANSFORMERS: dict[str, type[Transformer]] = {
 
 def needs_transformers(table: Any) -> bool:
     """Whether a table has text, dates or vectors, whose encoded columns are not like others."""
-    names = table.columns if isinstance(table, pd.DataFrame) else ()
+    names = table.columns if isinstance(table, pd.DataFrame) and table.columns.is_unique else ()
     return any(kinds.kind_of(table, name) in (*TRANSFORMERS, kinds.ORDER) for name in names)
 
 

@@ -133,6 +133,7 @@ def test_parquet_categories_dates_and_durations():
     assert {name: values(column)[:3] for name, column in data.X.items()} == {
         "zone": ["10", "20", "gap"],
         "code": ["01", "1", "NA"],
+        "day": [pd.Timestamp("2024-01-01 10:00:00.5")] * 3,
         "wait": [90, 100_000, "gap"],
     }
     assert data.y.tolist() == ["a", "A", "null"] * 2

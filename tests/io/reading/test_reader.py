@@ -9,19 +9,17 @@ from goodsim import DataError, limits
 from tests.io.reading.helpers import noted, read, table
 
 
-def test_identifiers_text_and_dates_are_set_aside_and_can_be_brought_back():
+def test_identifiers_and_names_are_set_aside_and_can_be_brought_back():
     content = table(
         patient_id=np.arange(12) * 7,
-        remark=[f"seen on ward {n}" for n in range(12)],
+        name=[f"Ada {n}" for n in range(12)],
         day=["2024-01-31", "2024-02-01"],
         weight=[1.5, 2.5, 4],
         ill=["y", "n"],
     )
     data = read(content)
-    assert list(data.X) == ["weight"]
-    assert all(
-        noted(data, f"set aside, as {why}") for why in ("an identifier", "free text", "dates")
-    )
+    assert list(data.X) == ["day", "weight"]
+    assert list(data.set_aside) == ["patient_id", "name"]
     back = read(content, types={"day": "category", "patient_id": "number", "weight": "ignore"})
     assert list(back.X) == ["patient_id", "day"]
 
