@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegressionCV
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import label_ranking_average_precision_score
 from sklearn.metrics.pairwise import cosine_similarity
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline, make_union
 
 from benchmarks.common import print_header, print_row, timed
@@ -22,7 +23,9 @@ def _accuracy(path: Path) -> None:
         TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True),
         TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), sublinear_tf=True),
     )
-    peer = make_pipeline(terms, LogisticRegressionCV(Cs=[1, 10, 100], max_iter=1000))
+    peer = make_pipeline(
+        terms, GridSearchCV(LogisticRegression(max_iter=1000), {"C": [1, 10, 100]})
+    )
     print_header(path.name, "model", "accuracy", "fit, s", "file, kB")
     _, seconds = timed(lambda: peer.fit(train.X.iloc[:, 0], train.y), 1)
     accuracy = peer.score(test.X.iloc[:, 0], test.y)
