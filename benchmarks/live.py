@@ -29,13 +29,13 @@ _DRAG = """async slider => {
   return times;
 }"""
 # From the pointer's arrival until the stops beside the thumb, and then all, have their frames.
-_REACH = """(knob, nearest) => {
+_REACH = """(knob, [nearest, isWhole]) => {
   window.reached = new Promise(done => knob.addEventListener("pointerenter", ({timeStamp}) => {
     const [all, times] = [Number(knob.dataset.missing), []];
     const observer = new MutationObserver(() => {
       const [missing, now] = [Number(knob.dataset.missing), performance.now() - timeStamp];
       if (missing <= all - nearest) times[0] ??= now;
-      if (missing) return;
+      if (isWhole ? missing : !times[0]) return;
       observer.disconnect();
       done([times[0], now]);
     });
@@ -64,13 +64,18 @@ def _repaint(visitor: Visitor, key: str, press: str) -> float:
     return float(np.median(times))
 
 
-def _reach(visitor: Visitor, key: str) -> list[float]:
-    """Seconds until the nearest stops are live, and until all are."""
-    visitor.widget(key).evaluate(_REACH, NEAREST)
+def reach(visitor: Visitor, key: str, *, is_whole: bool = True) -> list[float]:
+    """Seconds until the nearest stops are live, and until all are if `is_whole`."""
+    visitor.widget(key).evaluate(_REACH, [NEAREST, is_whole])
     visitor.widget(key).hover()
     times = visitor.page.evaluate("window.reached")
-    visitor.page.wait_for_selector("[data-test-script-state=notRunning]", timeout=PATIENCE_MS)
+    if is_whole:
+        visitor.page.wait_for_selector("[data-test-script-state=notRunning]", timeout=PATIENCE_MS)
     return [time / 1000 for time in times]
+
+
+def frame_times(visitor: Visitor, key: str) -> list[float]:
+    return visitor.widget(key).get_by_role("slider").evaluate(_DRAG)
 
 
 def live() -> None:
@@ -88,8 +93,8 @@ def live() -> None:
                 visitor, frames = Visitor(browser, f"{address}/?dataset={name}"), {}
                 waits[name] = []
                 for key in SLIDERS:
-                    waits[name].append(_reach(visitor, key))
-                    frames[key] = visitor.widget(key).get_by_role("slider").evaluate(_DRAG)
+                    waits[name].append(reach(visitor, key))
+                    frames[key] = frame_times(visitor, key)
                 medians = {key: np.median(times) for key, times in frames.items()}
                 print_row(
                     name,
@@ -118,7 +123,7 @@ def shapes() -> None:
             cells = []
             for penalty in PENALTY_NAMES:
                 visitor = Visitor(browser, f"{address}/?dataset={name}&penalty={penalty}")
-                _, seconds = _reach(visitor, "beta")
+                _, seconds = reach(visitor, "beta")
                 slider = visitor.widget("beta").get_by_role("slider")
                 cells.append(f"{_frame_times(slider)}; {seconds:.1f}")
                 visitor.page.close()

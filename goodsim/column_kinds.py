@@ -27,7 +27,7 @@ ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|uuid)$|^id[^a-z])|[a-z](Id|ID)$")
 # A column is of a kind if this share of it is. The rest are faulty cells.
 SHARE_TO_DECIDE = 0.9
 _SAMPLE = 1000
-_CONVERT = "Convert the column with pd.to_datetime, whose dayfirst says which."
+_CONVERT = 'Convert it with pd.to_datetime, or with astype("category") if it holds no dates.'
 
 _KIND_OF_DTYPE = {
     **dict.fromkeys(("integer", "floating", "mixed-integer-float", "decimal"), NUMBER),
@@ -38,21 +38,26 @@ _KIND_OF_DTYPE = {
 }
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _ORDINAL = r"\d\d?(st|nd|rd|th|\.)?"
+_TO_31 = r"(0?[1-9]|[12]\d|3[01])"
+# Version numbers such as 1.2.10 are no dates.
 _DAY = (
-    rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d{{4}}|\d\d)|\d{{4}}-(0\d|1[0-2])"
-    rf"|{_ORDINAL}[-/ ]?{_MONTH}[-/, ]*\d+|{_MONTH} ({_ORDINAL},? )?\d{{4}}"
+    rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?|{_TO_31}[-/.]{_TO_31}[-/.]\d{{4}}|\d{{4}}-(0\d|1[0-2])"
+    rf"|(?=.{{1,2}}/|\d\d.\d\d){_TO_31}[-/.]{_TO_31}[-/.]\d\d"
+    rf"|{_ORDINAL}[-/ ]?{_MONTH}[-/, ]*\d+|{_MONTH} +({_ORDINAL},? )?([\d:]{{8}} )?\d{{4}}"
 )
 _TIME = r"\d\d?:\d\d[-+:.,\d ]*([ap]\.?m\.?)? ?[a-z]{0,4}"
 _DATE = re.compile(rf"(?i)([a-z]{{3,9}},? )?({_DAY})((t|,? +| at ){_TIME})?|{_TIME}[ap]\.?m\.?")
 _DAY_AND_MONTH = r"^(?:[A-Za-z]{3,9},? )?(\d\d?)[-/.](\d\d?)[-/.](?=\d)"
-_ZONE = r"(:\d\d(?:[.,]\d+)?(?: ?[AaPp][Mm])?) ?(?:Z|(?:UTC|GMT)?[-+]\d\d(?::?\d\d)?|[A-Z]{3,4})$"
+_ZONE = r"(:\d\d(?:[.,]\d+)?(?: ?[AaPp][Mm])?) ?(?:Z|(?:UTC|GMT)?([-+]\d\d(?::?\d\d)?)|[A-Z]{3,4})$"
 _CLOCK = re.compile(r"(-?)(?:(\d+):)?(\d+):([0-5]\d(?:[.,]\d+)?)")
 _AMOUNT = r"[\d.]+ ?(d|days?|h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?)"
 _DURATION = re.compile(
     rf"(?i){_CLOCK.pattern}|-?\d+ days?,? \+?[\d:.]+|P(\d+D)?T[\d.HMS]+|({_AMOUNT},? ?)+"
 )
-_FLOAT = r"[-+]?(\d[\d.]*|\.\d+)(e[-+]?\d+)?|nan"
-_VECTOR = re.compile(rf"(?i)[\[({{]\s*({_FLOAT})[,;\s]+({_FLOAT})[-+,;\s\d.aen]*[\])}}]")
+_FLOAT = r"[-+]?(\d[\d.]*|\.\d+)(e[-+]?\d+)?|nan|null|none"
+_VECTOR = re.compile(rf"(?i)[\[({{]\s*({_FLOAT})[,;\s]+({_FLOAT})[-+,;\s\w.]*[\])}}]")
+# How NumPy 2 prints a number in a list.
+_NUMPY_SCALAR = re.compile(r"np\.\w+\(([^)]*)\)")
 # Where words are not spaced, each character counts as one.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|(?<!\S)[^\W\d_]+")
 
@@ -98,6 +103,7 @@ def kind_of_texts(values: Any, n_rows: int, name: str) -> str:
     hardly_repeats = n_rows >= 10 and len(values) > SHARE_TO_DECIDE * n_rows
     if not sample or not (hardly_repeats or len(values) > min(500, max(20, n_rows / 10))):
         return CATEGORY
+    sample = [_NUMPY_SCALAR.sub(r"\1", text) for text in sample]
     if are(_VECTOR):
         return VECTOR
     words = [word for text in sample for word in _WORD.findall(text[:500])]
@@ -132,11 +138,12 @@ def _distinct_texts(column: pd.Series) -> tuple[NDArray[np.intp], pd.Series]:
 
 
 def _note_unread(column: pd.Series, texts: pd.Series, is_unread: Any, what: str) -> None:
+    example = {"dates": "2024-01-31 14:00", "durations": "1:02:03"}[what]
     unread = texts[is_unread & (texts != "")]
     if len(unread) and is_unread.all():
         raise DataError(
-            f"Column {column.name!r} should hold {what}, and has {first_few(unread, 2)}. Correct "
-            "it, and leave gaps empty."
+            f"Column {column.name!r} should hold {what}, and has {first_few(unread, 2)}. Write "
+            f"them as {example}, and leave gaps empty."
         )
     if len(unread):
         lost = first_few(unread)
@@ -153,6 +160,11 @@ def day_is_first(column: pd.Series, way_out: str = _CONVERT) -> bool | None:
     texts = _distinct_texts(column)[1]
     first, second = texts.str.extract(_DAY_AND_MONTH).astype(float).to_numpy().T
     by_day, by_month = texts[first > 12], texts[second > 12]
+    if texts[:-1].str.match(r"\d\d-(0\d|1[0-2])-([0-2]\d|3[01])\b|$").all() and len(by_day):
+        raise DataError(
+            f"In column {column.name!r}, {by_day.iloc[0]!r} may have the day or the year first. "
+            "Write its years with four digits."
+        )
     if len(by_day) and len(by_month):
         raise DataError(
             f"Column {column.name!r} has the day first in {by_day.iloc[0]!r}, and the month first "
@@ -168,8 +180,8 @@ def day_is_first(column: pd.Series, way_out: str = _CONVERT) -> bool | None:
     return None
 
 
-def dates(column: pd.Series, day_first: bool | None = None) -> pd.Series:
-    """Read a column as dates, with the time that the local clock showed."""
+def dates(column: pd.Series, day_first: bool | None = None, *, in_utc: bool = False) -> pd.Series:
+    """Read a column as dates, by default with the time that the local clock showed."""
     if column.dtype.kind == "M" and not isinstance(column.dtype, pd.ArrowDtype):
         return column.dt.tz_localize(None).dt.as_unit("us")
     if day_first is None:
@@ -183,9 +195,11 @@ def dates(column: pd.Series, day_first: bool | None = None) -> pd.Series:
             f"has {swapped.iloc[0]!r}. Write its dates as 2024-01-31."
         )
     usual = texts.str.replace(_DAY_AND_MONTH, r"\2/\1/" if day_first else r"\1/\2/", regex=True)
-    usual = usual.str.replace(_ZONE, r"\1", regex=True).str.replace(
-        r"^(?=\d\d?:)", "2000-01-01 ", regex=True
-    )
+    # pandas' own century for a short year changes with today's date.
+    usual = usual.str.replace(r"^(\d+/\d+/)([0-4]\d)\b", r"\g<1>20\2", regex=True)
+    usual = usual.str.replace(r"^(\d+/\d+/)(\d\d)\b", r"\g<1>19\2", regex=True)
+    usual = usual.str.replace(_ZONE, r"\1\2" if in_utc else r"\1", regex=True)
+    usual = usual.str.replace(r"^(?=\d\d?:)", "2000-01-01 ", regex=True)
     read = np.full(len(usual), np.datetime64("NaT", "us"))
     with warnings.catch_warnings(action="ignore"):
         for layout in ("ISO8601", None, "mixed"):  # the quickest first
@@ -226,16 +240,19 @@ def _seconds(text: str) -> float:
     return np.nan
 
 
+def _split_list(text: str) -> list[str]:
+    plain = re.sub("null|None", "nan", _NUMPY_SCALAR.sub(r"\1", text))
+    return re.split(r"[,;\s]+", plain.strip("[](){}, \n"))
+
+
 def vectors(column: pd.Series, width: int | None = None) -> NDArray[np.float64]:
     """Read a column as a matrix with a row for each cell. A gap is a row of NaN."""
-    present = np.flatnonzero(column.notna())
+    is_blank = np.array([isinstance(cell, str) and not cell.strip() for cell in column], bool)
+    present = np.flatnonzero(column.notna().to_numpy() & ~is_blank)
     rows = np.full((len(column), width or 0), np.nan)
     for at, cell in zip(present, column.iloc[present], strict=True):
         try:
-            parts = (
-                re.split(r"[,;\s]+", cell.strip("[](){}, \n")) if isinstance(cell, str) else cell
-            )
-            vector = np.array(parts, dtype=float)
+            vector = np.array(_split_list(cell) if isinstance(cell, str) else cell, dtype=float)
         except (TypeError, ValueError):
             vector = np.empty(0)
         if not width and (width := vector.size):

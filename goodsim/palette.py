@@ -2,10 +2,10 @@
 
 CLASS_COLOURS = ("#2f80d0", "#e08a00")
 CLASS_SYMBOLS = ("circle", "diamond")
-# Where all classes are drawn together. No two of the first 36 share both.
+# Where all classes are drawn together. No two of the first 20 share both.
 MORE_CLASS_COLOURS = (
     "#2f80d0", "#009e73", "#bf55a5", "#8c7a3e", "#3ab7d9", "#7f68e8", "#74a800", "#e07aa0",
-    "#5f8a8f",
+    "#5f8a8f", "#a0522d",
 )  # fmt: skip
 MORE_CLASS_SYMBOLS = ("circle", "square", "triangle-up", "triangle-down")
 # The two signs of a matrix's entries.

@@ -103,6 +103,8 @@ def table_with_text(X: Any) -> pd.DataFrame | None:
         np.asarray(X, dtype=np.float64)
         return None
     cells = np.asarray(X, dtype=object)
+    if cells.ndim == 1 and isinstance(cells[0], str):
+        raise DataError('X is one column of text. Give a table, as pd.DataFrame({"text": X}) is.')
     if cells.ndim != 2 or not any(isinstance(cell, str) or cell is pd.NA for cell in cells.flat):
         return None
     # NumPy turns a mixed table's numbers into text. Beside real numbers, "007" is meant as text.

@@ -143,7 +143,7 @@ def html_table(
 ) -> str:
     def written(each: object, tag: str, is_prose: bool) -> str:
         content = each.as_html if isinstance(each, Picture) else html.escape(str(each))
-        return f"<{tag}{' class=gs-prose' * is_prose}>{content}</{tag}>"
+        return f"<{tag}{' class=gs-long-text' * is_prose}>{content}</{tag}>"
 
     def row(cells: Iterable[object], tag: str) -> str:
         return f"<tr>{''.join(written(it, tag, at in prose) for at, it in enumerate(cells))}</tr>"

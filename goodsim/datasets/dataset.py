@@ -168,11 +168,22 @@ class FileDataset(Dataset):
 
 def _as_table(X: Any) -> pd.DataFrame:
     if (named := named_table(X)) is not None:
-        return named
+        return _with_dates_settled(named)
     X = dense(X)
     with_text = None if isinstance(X, pd.Series) else table_with_text(X)
     table = pd.DataFrame(X) if with_text is None else with_text
     return table.rename(columns=lambda name: f"x{name + 1}" if isinstance(name, int) else name)
+
+
+def _with_dates_settled(table: pd.DataFrame) -> pd.DataFrame:
+    """Convert dates such as 01/02/2024 now, since a split may lack the cell that settles them."""
+    for name in (
+        table.select_dtypes(exclude=["number", "category"]) if table.columns.is_unique else ()
+    ):
+        if kinds.kind_of(table, name) == kinds.DATE and kinds.day_is_first(table[name]) is not None:
+            table = table.copy(deep=False)
+            table[name] = kinds.dates(table[name])
+    return table
 
 
 def _as_labels(y: Any) -> pd.Series:

@@ -89,7 +89,10 @@ def _is_subject_name(name: str) -> bool:
 
 
 def _way_to_keep(values: pd.Series) -> str:
-    return set_option("types", {values.name: "number" if values.dtype.kind == "f" else "category"})
+    if values.dtype.kind == "f":
+        return set_option("types", {values.name: kinds.NUMBER})
+    has_words = " " in str(values.dropna().iloc[0]) and values.nunique() > len(values) / 2
+    return set_option("types", {values.name: kinds.TEXT if has_words else kinds.CATEGORY})
 
 
 def numbers_the_rows(present: Floats, name: str, *, is_first: bool, has_header: bool) -> bool:
@@ -194,7 +197,7 @@ def subjects_in(table: pd.DataFrame, y: Ints) -> pd.Series | None:
 def time_ranks(order: pd.Series) -> Ints:
     """Rank numbers or dates from the earliest."""
     if pd.api.types.infer_dtype(np.asarray(order.dropna().unique())) == "string":
-        order = kinds.dates(order)
+        order = kinds.dates(order, in_utc=True)
     if order.isna().any():
         cause = f"The order, {order.name!r}, is missing in {order.isna().sum():,} of the rows."
         raise DataError(f"{cause} Fill it in, or remove them.")

@@ -17,8 +17,8 @@ from goodsim.views import point
 LONGEST_NAME = 24
 LISTED_ROWS, LISTED_PICTURES = 3, 4
 ABOUT_VOTES = "A vote is weight times similarity. "
-ABOUT_NEAREST = "Before is the distance on the scaled columns."
-ABOUT_RANK_ONE = " At rank one, all points of a class get the same rows."
+ABOUT_NEAREST = "Before is a distance: lower is nearer."
+ABOUT_RANK_ONE = " At rank one, a class's points all get the same rows, or their opposites."
 
 
 def picked_row(stages: Stages, report: object) -> int | None:
@@ -62,6 +62,12 @@ def previews(stages: Stages) -> dict[str, Any] | None:
     return {"texts": as_previews(column), "isEnough": bool(stages.split.encoder.vector_columns)}
 
 
+def _has_a_picture_for_each_class(stages: Stages) -> bool:
+    paths, dataset = stages.trained(stages.subject).value.classifier.paths, stages.dataset
+    has_previews = dataset.image_shape or shown_column(dataset) is not None
+    return bool(has_previews) and len(paths) > 1 and all(path.alphas.any() for path in paths)
+
+
 def rows(stages: Stages, picked: int | None) -> dict[str, Any]:
     """Give a row's values, and groups of other rows with theirs: any voters, and its nearest rows.
 
@@ -75,12 +81,15 @@ def rows(stages: Stages, picked: int | None) -> dict[str, Any]:
         voters, similarities, shares = point.votes(stages, subjects, count)
         groups["Landmarks' votes"] = voters, np.vectorize(percent)(shares, 0), similarities
         about = ABOUT_VOTES + about
+    elif picked is not None and _has_a_picture_for_each_class(stages):
+        landmarks, scores = point.leading_classes(stages, subjects, count)
+        groups["Landmarks of the classes that score most"] = landmarks, None, scores
     nearest, distances = point.nearest_rows(stages, subjects, count)
     groups["Nearest before"] = nearest, None, distances
     if picked is not None:
         nearest, similarities = point.most_similar_rows(stages, subjects, count)
         groups["After learning"] = nearest, None, similarities
-        about += f" After is the similarity {method.name}."
+        about += f" After is {method.name}: higher is nearer."
         about += ABOUT_RANK_ONE if stages.fit(method).has_rank_one else ""
 
     def entries(at: int, others: Any, shares: Any, measures: Any) -> list[tuple[int, str, str]]:

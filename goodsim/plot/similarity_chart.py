@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from goodsim import rules
-from goodsim.datasets.previews import shown_column
+from goodsim.datasets.previews import as_previews, shown_column
 from goodsim.experiment.retrieval import similarities
 from goodsim.experiment.run import Run
 from goodsim.methods.identity import IDENTITY
@@ -57,7 +57,7 @@ def similarity(result: Run, row: int | None = None) -> go.Figure:
     if column is not None:
         tips = [
             f"{tip}<br>{theme.text(shortened(it, 80))}"
-            for tip, it in zip(tips, column, strict=True)
+            for tip, it in zip(tips, as_previews(column), strict=True)
         ]
     learned = result.baseline if result.method is IDENTITY else result.method
     domains, traces = theme.side_by_side(2, 0.16), []

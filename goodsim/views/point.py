@@ -91,6 +91,15 @@ def votes(stages: Stages, rows: Ints, count: int) -> tuple[Ints, Floats, Floats]
     return stages.reasonable_rows_of(fit)[first], *measures
 
 
+def leading_classes(stages: Stages, rows: Ints, count: int) -> tuple[Ints, Floats]:
+    """For each row, give the heaviest landmark of each class that scores most, with the scores."""
+    trained = stages.trained(stages.subject).value
+    heaviest = np.array([np.abs(path.alphas[0]).argmax() for path in trained.classifier.paths])
+    scores = trained.scores[:, 0, rows].T
+    first = np.argsort(-scores, axis=1, kind="stable")[:, :count]
+    return stages.split.train[heaviest[first]], np.take_along_axis(scores, first, axis=1)
+
+
 def example_row(stages: Stages) -> int:
     """Choose the point that is ringed until the visitor picks one. No slider changes it.
 

@@ -75,6 +75,7 @@ def test_many_classes_by_touch_on_a_dark_phone(visit):
     phone = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
     visitor = visit("?dataset=iris", color_scheme="dark", **phone)
     page, stages = visitor.page, Stages(load_dataset("iris"), None)
+    page.get_by_role("button", name="One class").tap()
     page.locator(PICTURE).tap(position={"x": 110, "y": 55})
     row = picked_row(page)
     assert_explains(page, stages, row)

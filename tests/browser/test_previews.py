@@ -35,7 +35,7 @@ def test_a_mistake_on_digits_shows_the_pictures_that_misled_it(visit):
     page.locator(PICTURE).press("ArrowRight")
     type_row(page, mistake)
     expect(page.locator(".gs-prediction")).to_contain_text("wrong")
-    expect(page.locator(".gs-groups .gs-picture")).to_have_count(8, timeout=PATIENCE_MS)
+    expect(page.locator(".gs-groups .gs-thumbnail")).to_have_count(12, timeout=PATIENCE_MS)
     expect(page.get_by_role("img", name="Each pixel's effect")).to_be_visible(timeout=PATIENCE_MS)
     page.get_by_role("button", name="One class").click()
     expect(page.locator("[data-view=decision] h2")).to_have_text("Data and predictions")

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 from scipy.spatial.distance import pdist
 
-from goodsim import SLLC, SLLCCV, DataError, ExemplarClassifier, load_model, save_model
+from goodsim import SLLC, SLLCCV, DataError, Dataset, ExemplarClassifier, load_model, save_model
 from goodsim import column_kinds as kinds
+from goodsim.datasets.roles import time_ranks
 from goodsim.models.columns.dates import DateEncoder
 from goodsim.models.columns.encoding import ColumnEncoder
 from tests.io.reading.helpers import read
@@ -59,7 +60,12 @@ def test_a_search_takes_text():
         (["31 Jan 2024", "Feb 1, 2024"], "date"),
         (["1:30", "12:05.5"], "duration"),
         (["1h 5m", "20 min"], "duration"),
+        (["Sun Jun 25 04:41:39 2023"], "date"),
+        (["1.2.10", "6.8.17"], "category"),
+        (["12-34-56", "20-00-00"], "category"),
         (["5 m", "7 m"], "category"),
+        ([f"[np.float64({n}), np.float64(0.5)]" for n in range(30)], "vector"),
+        ([f"[null, {n}]" for n in range(30)], "vector"),
         ([f"[{n}, 0.5, -1e-3]" for n in range(30)], "vector"),
         ([f"where is my parcel number {n}" for n in range(30)], "text"),
         ([f"Ada Lovelace{n}" for n in range(30)], "category"),
@@ -140,3 +146,42 @@ def test_the_vocabulary_has_no_word_of_one_text_alone():
     words, _ = ColumnEncoder.fit(X).transformers["text"].vocabularies
     assert "refund" in words
     assert "hunter2" not in words
+
+
+def test_a_text_with_no_known_term_is_a_gap_and_a_bare_column_is_refused():
+    X, y = deciding_column("text")
+    with pytest.warns(UserWarning, match="no known term.*'你好'"):
+        unknown, gap = (
+            SLLC().fit(X, y).decision_function(X[:2].assign(noise=0, text=["你好", None]))
+        )
+    assert unknown == pytest.approx(gap)
+    with pytest.raises(DataError, match="one column of text"):
+        ExemplarClassifier().fit(X.text, y)
+
+
+def test_a_model_of_durations_takes_any_one_of_them():
+    X, y = deciding_column("duration")
+    assert SLLC().fit(X, y).predict(X[:1].assign(duration="3 min")) == ["yes"]
+
+
+def test_short_years_have_a_fixed_century_or_are_asked_about():
+    assert kinds.dates(pd.Series(["31/01/65", "15.06.24"])).dt.year.tolist() == [1965, 2024]
+    with pytest.raises(DataError, match="the day or the year first"):
+        kinds.dates(pd.Series(["24-01-31", "23-12-05"]))
+
+
+def test_an_order_heeds_time_zones():
+    times = ["2024-01-01T20:00+09:00", "2024-01-01T12:00+00:00", "2024-01-01T08:00-05:00"]
+    frame = pd.DataFrame({"when": times * 4, "x": np.arange(12) / 7, "label": ["a", "b"] * 6})
+    for order in (frame.when, read(frame.to_csv(index=False), order="when").order):
+        assert time_ranks(order)[:3].tolist() == [0, 1, 2]
+
+
+def test_one_cell_settles_a_datasets_dates_for_every_split():
+    X = pd.DataFrame({"when": ["01/02/2023", "25/03/2023"]})
+    assert Dataset(X, [0, 1]).X.when.dt.month.tolist() == [2, 3]
+
+
+def test_dates_and_durations_between_tabs_are_not_libsvm():
+    data = read("day\tlap\tlabel\n" + "2024-01-31\t1:30\ta\n2024-02-01\t2:30\tb\n" * 6)
+    assert data.X.lap[:2].tolist() == [90, 150]

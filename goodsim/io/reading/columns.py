@@ -50,7 +50,7 @@ def typed_columns(table: RawTable, options: ReadingOptions) -> dict[str, Column]
         if stated in (None, NUMBER) and (plain := plain_numbers(name, table, options)):
             written = NumberFormat(plain[1] or None, is_duration=table.about(name).is_duration)
             columns[name] = Column(pd.Series(plain[0], table.lines, name=name), written=written)
-        elif kind := further_kind(name, table, stated):
+        elif kind := _further_kind(name, table, stated):
             columns[name] = Column(category(name, table, options), kind=kind)
         elif stated == NUMBER or (not stated and matching(cells.cast(TEXT), _DIGIT).any()):
             pending.append(found := NumberColumn(name, table, options))
@@ -71,7 +71,7 @@ def typed_columns(table: RawTable, options: ReadingOptions) -> dict[str, Column]
     return {name: columns[name] for name in table.columns}
 
 
-def further_kind(name: str, table: RawTable, stated: str | None = None) -> str:
+def _further_kind(name: str, table: RawTable, stated: str | None) -> str:
     """The kind of a column of text, dates, durations or vectors, and else ""."""
     if not (kind := stated):
         first = table.columns[name][:_SAMPLED_CELLS].cast(TEXT).to_pylist()
@@ -97,14 +97,16 @@ def parsed(
     else:
         day_first = trained.day_first if trained and given.day_first is None else given.day_first
         if day_first is None:
-            ways = (set_option("day_first", answer) for answer in (True, False))
-            day_first = kinds.day_is_first(texts, "If the day, {}; if the month, {}.".format(*ways))
+            by_day, by_month = (set_option("day_first", answer) for answer in (True, False))
+            no_date = set_option("types", {name: CATEGORY})
+            ways = f"If the day, {by_day}; if the month, {by_month}; if it is no date, {no_date}."
+            day_first = kinds.day_is_first(texts, ways)
         values, written = kinds.dates(texts, day_first), replace(written, day_first=day_first)
     if (line := values.first_valid_index()) is not None and not trained:
-        unit = " seconds" if written.is_duration else ""
-        warn(
-            f"Column {name!r} holds {column.kind}s: {texts[line]!r} is {cell(values[line])}{unit}."
-        )
+        note = f"Column {name!r} holds {column.kind}s: {texts[line]!r} is {cell(values[line])}"
+        if written.is_duration:
+            note += f" seconds. For times of day, {set_option('types', {name: kinds.DATE})}"
+        warn(f"{note}.")
     return replace(column, values=values, written=written)
 
 
@@ -168,7 +170,7 @@ def _why_unusable(column: Column, table: RawTable) -> str:
         try:
             kinds.vectors(column.values.dropna()[:_SAMPLED_CELLS])
         except DataError:
-            return "its lists are not all of one length"
+            return "its lists are cut short, or not all of one length"
     if column.kind:
         return ""
     n_values = len(values.categories)

@@ -19,7 +19,7 @@ _ROW = re.compile(rf"(?:([^\s:,;]+)(?:\s+|$))?(?:qid:\S+\s+)?((?:{_ENTRY}(?:\s+|
 def is_libsvm(text: str) -> bool:
     lines = [line[0] for line in islice(re.finditer(r"(?m)^[ \t]*+[^#\s][^#\n]*", text), 20)]
     # A word before a lone "3:10" is more likely a day and a time.
-    label = r"(?:[-+0-9.,?]+\s+|\w+\s+(?=\S+\s+\S+:))?(?:qid:\S+\s+)?"
+    label = r"(?:[-+]?[0-9.,?]+\s+|\w+\s+(?=\S+\s+\S+:))?(?:qid:\S+\s+)?"
     n_rows = sum(bool(re.match(rf"\s*{label}{_ENTRY}(?!\S)", line)) for line in lines)
     return n_rows > sum(len(line.split()) > 1 for line in lines) / 2
 

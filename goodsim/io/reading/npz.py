@@ -46,6 +46,10 @@ def read_npz(content: bytes, options: ReadingOptions, names: Sequence[str]) -> R
     X, others = (arrays := _arrays(content)).pop("x"), arrays
     if X.dtype.kind not in "fiub" or not 2 <= X.ndim <= 4 or not X.size:
         raise DataError(f"X is of {X.dtype}, with the shape {X.shape}. Give it rows of numbers.")
+    if X.ndim == 4 and X.shape[3] not in (1, 3):
+        if X.shape[1] not in (1, 3):
+            raise DataError(f"X has the shape {X.shape}. Give its pictures one colour or three.")
+        X = X.transpose(0, 2, 3, 1)  # PyTorch has the colours first
     table = RawTable({}, np.arange(len(X)) + 1, image_shape=X.shape[1:] if X.ndim > 2 else None)
     limits.check_shape(len(X), X.size // len(X))
     rows = X.reshape(len(X), -1).astype(float)
@@ -58,7 +62,7 @@ def read_npz(content: bytes, options: ReadingOptions, names: Sequence[str]) -> R
     for name, values in others.items():
         if values.size != len(X):
             raise DataError(
-                f"X has {len(X):,} rows, and {name} has {values.size:,}. Give one for each."
+                f"X has {len(X):,} rows, and {name} the shape {values.shape}. Give one value a row."
             )
         with damage_explained(".npz file"):
             cells = pa.array(values.ravel().tolist())

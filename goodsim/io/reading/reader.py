@@ -145,11 +145,7 @@ class TypedTable:
                 label = labels.guess_label(columns, table.label, will_be_cut=threshold is not None)
             y = self._classes(columns.pop(labels.column_named(list(columns), label)), threshold)
             given = {role: getattr(options, role) for role in ROLES}
-            if (
-                given["show"] is None
-                and table.shown in columns
-                and table.shown not in options.types
-            ):
+            if given["show"] is None and table.shown in columns.keys() - options.types.keys():
                 given["show"] = table.shown
             named = {
                 role: labels.column_named(list(self.columns), name)
@@ -162,6 +158,10 @@ class TypedTable:
                     columns[key] = parsed(column, table, options)
             roles, reasons = assign_roles(columns, y, named, options.types)
             X = _attributes(columns, reasons)
+        if "order" in named and (order := columns[named["order"]]).kind == kinds.DATE:
+            texts = self.columns[named["order"]].values.loc[y.index].reset_index(drop=True)
+            with collect_notes():  # faulty cells were noted above
+                roles["order"] = kinds.dates(texts, order.written.day_first, in_utc=True)
         X = (X.loc[y.index] if len(y) < len(X) else X).reset_index(drop=True)
         numbers = {name: columns[name].written for name in X if X[name].dtype.kind in "fM"}
         X.attrs[READING] = ReadingRecord(replace(options, types={}), numbers).to_json()

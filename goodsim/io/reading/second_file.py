@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from goodsim import column_kinds as kinds
 from goodsim.errors import DataError, warn
-from goodsim.io.reading.columns import Column, category, further_kind, parsed
+from goodsim.io.reading.columns import Column, category, parsed
 from goodsim.io.reading.formats import read_table
 from goodsim.io.reading.npz import is_npz
 from goodsim.io.reading.numbers import NumberColumn, file_mark, plain_numbers
@@ -60,12 +60,7 @@ def attributes(
     for name, source in _sources(table, columns, list(map(str, classes))).items():
         known, written = columns[name], record.numbers.get(name, unrecorded)
         plain = known is None and not written.percent and plain_numbers(source, table, options)
-        # A model of a data frame has no record of which numbers were durations.
-        may_be_duration = known is None and not plain and name not in record.numbers
-        if written.is_duration or (
-            may_be_duration and further_kind(source, table) == kinds.DURATION
-        ):
-            known = kinds.DURATION
+        known = kinds.DURATION if written.is_duration else known
         if isinstance(known, str):
             texts = Column(category(source, table, options), kind=known)
             read[name] = parsed(texts, table, options, written).values.to_numpy()

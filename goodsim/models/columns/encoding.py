@@ -3,7 +3,7 @@
 import shlex
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from goodsim import column_kinds as kinds
 from goodsim import limits
 from goodsim.errors import DataError, warn
 from goodsim.models.columns.dates import DateEncoder
+from goodsim.models.columns.durations import DurationEncoder
 from goodsim.models.columns.sentences import TextEncoder
 from goodsim.models.columns.vectors import VectorEncoder
 from goodsim.models.validation import refuse_unclear_columns
@@ -29,10 +30,8 @@ CATEGORY_CELLS, ALWAYS_KEPT = 5_000_000, 100
 FLAGGED_SHARE = 0.05
 
 Values = tuple[str | None, ...]
-Transformer = TextEncoder | DateEncoder | VectorEncoder
-TRANSFORMERS: dict[str, type[Transformer]] = {
-    each.kind: each for each in (TextEncoder, DateEncoder, VectorEncoder)
-}
+Transformer = TextEncoder | DateEncoder | DurationEncoder | VectorEncoder
+TRANSFORMERS: dict[str, type[Transformer]] = {each.kind: each for each in get_args(Transformer)}
 
 
 def needs_transformers(table: Any) -> bool:
@@ -77,9 +76,7 @@ class ColumnEncoder:
     categories: dict[str, Values | None]
     reading: str | None = None  # what the reader said of the table's file
     pooled: dict[str, Values] | None = None  # by column, the rare values that share one indicator
-    flagged: tuple[
-        str, ...
-    ] = ()  # the columns, other than categories, with a was-missing indicator
+    flagged: tuple[str, ...] = ()  # the columns that have a was-missing indicator
     transformers: dict[str, Transformer] = field(default_factory=dict)
 
     @classmethod
@@ -102,7 +99,7 @@ class ColumnEncoder:
                 if len(counts) > most + 1:
                     by_count = counts.sort_values(ascending=False, kind="stable")
                     pooled[name] = tuple(by_count.index[most:])
-            elif kind not in (kinds.NUMBER, kinds.DURATION):
+            elif kind != kinds.NUMBER:
                 raise DataError(
                     f"Column {name!r} holds {kind} values. Make it all numbers or all text."
                 )
@@ -149,7 +146,7 @@ class ColumnEncoder:
         return tuple(
             blocks[name].start + place
             for name, own in self.transformers.items()
-            if own.kind != kinds.DATE
+            if own.kind in (kinds.TEXT, kinds.VECTOR)
             for place in range(len(own.parts))
         )
 
@@ -249,15 +246,12 @@ def _refuse_too_many_values(categories: dict[str, Values | None]) -> None:
 
 
 def _numbers(column: pd.Series) -> Floats:
-    kind = (
-        kinds.NUMBER
-        if column.dtype.kind in "fiub"
-        else kinds.kind_of(column.to_frame(), column.name)
-    )
-    if kind == kinds.DURATION:
-        return kinds.seconds(column)
+    if column.dtype.kind not in "fiub" and (
+        kinds.kind_of(column.to_frame(), column.name) == kinds.DURATION
+    ):
+        return kinds.seconds(column)  # as a file's reader gave them in training
     try:
-        if kind == kinds.DATE:  # which NumPy would turn into numbers
+        if column.dtype.kind == "M":  # which NumPy would turn into numbers
             raise TypeError("it holds dates")
         values = column.to_numpy(dtype=np.float64, na_value=np.nan)
     except (TypeError, ValueError) as error:

@@ -13,10 +13,11 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from goodsim import column_kinds as kinds
-from goodsim.errors import DataError
+from goodsim.errors import DataError, warn
 from goodsim.models.columns.vectors import centre_and_scale
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.threads import one_thread
+from goodsim.text import first_few
 
 VECTORIZERS: tuple[dict[str, Any], ...] = (
     {"analyzer": "word", "ngram_range": (1, 2), "max_features": 2000},
@@ -78,5 +79,11 @@ class TextEncoder:
                 vectorizer.idf_ = self.idf[start : (start := start + len(vocabulary))]
                 parts.append(vectorizer.transform(texts))
         rows = normalize(sparse.hstack(parts, "csr") @ self.components.T.astype(float))
-        rows[texts == ""] = np.nan
+        is_empty = ~rows.any(axis=1)
+        if len(unknown := texts[is_empty & (texts != "")]):
+            warn(
+                f"In column {column.name!r}, texts with no known term count as missing: "
+                f"{first_few(unknown)}."
+            )
+        rows[is_empty] = np.nan
         return ((rows - self.centre) * self.scale)[codes]

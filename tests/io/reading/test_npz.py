@@ -34,6 +34,7 @@ def test_pictures_keep_their_shape():
     data = read(npz(X=X.reshape(-1, 2, 3), y=Y))
     assert data.image_shape == (2, 3)
     np.testing.assert_array_equal(data.X, X)
+    assert read(npz(X=X.reshape(-1, 3, 1, 2), y=Y)).image_shape == (1, 2, 3)
 
 
 @pytest.mark.parametrize(
@@ -41,7 +42,7 @@ def test_pictures_keep_their_shape():
     [
         ({"X": X, "y": Y.astype(object)}, r"'y' holds Python objects.*astype\(str\)"),
         ({"vectors": X, "y": Y}, "no X"),
-        ({"X": X, "y": Y[1:]}, "X has 160 rows, and y has 159"),
+        ({"X": X, "y": Y[1:]}, r"160 rows, and y the shape \(159,\)"),
         ({"X": Y, "y": Y}, "rows of numbers"),
     ],
 )

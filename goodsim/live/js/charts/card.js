@@ -1,6 +1,6 @@
 // The card of a picked point: its prediction, each column's effect, and the nearest training rows.
 
-import { element, setChildren, setText } from "../common/dom.js";
+import { element, setChildren, setText, typeset } from "../common/dom.js";
 import { number } from "../common/format.js";
 import { button, fillMenu, stepButtons, textBox } from "../common/inputs.js";
 import { effectsPicture, effectsSum, effectsTable, nameOf, nearestPreviews, nearestTable, valuesNote } from "./card_tables.js";
@@ -8,7 +8,7 @@ import { TEST } from "./decision.js";
 
 // Longer names of classes need more lines.
 const SHORT_NAME = 10;
-const NEAREST = "The training rows that it resembles";
+const NEAREST = "This row, and the training rows that it resembles";
 const OFFLINE = "The effects are worked out in Python. To see them, open this table in the goodsim app or in a notebook.";
 const BEHIND = "The effects will follow when the slider comes to rest.";
 const WAITING = "Working out the effects…";
@@ -132,7 +132,7 @@ export class Card {
     this.drawNearest(scene, rows);
     // Python explains the scene's own frame, and not those that a live slider passes through.
     const isAtRest = frame === scene.frame && !isBehind && !held.points;
-    this.nearest.root.classList.toggle("gs-votes", frame.areExemplars);
+    this.nearest.root.classList.toggle("gs-votes", frame.areExemplars || rows?.titles.length > 2);
     this.nearest.root.classList.toggle("gs-late", scene.layout.canAsk && !(isAtRest && rows?.key === card.rowsKey));
     this.effects.root.hidden = !card.hasEffects;
     const effects = rows && point.effects?.row === row ? point.effects : null;
@@ -151,7 +151,7 @@ export class Card {
       if (!rows) return [];
       // Where scroll bars are hidden, a class could be missed.
       const more = nearest.box.scrollWidth > nearest.box.clientWidth ? "Scroll right for more rows. " : "";
-      return [`${more}Squares mark them in the picture. ${rows.about}${build === nearestTable ? valuesNote(row, rows) : ""}`];
+      return typeset(`${more}Squares mark them in the picture. ${rows.about}${build === nearestTable ? valuesNote(row, rows) : ""}`);
     });
   }
 

@@ -72,7 +72,7 @@ export function nearestTable(picked, { columns, cells, titles, groups }, scene) 
     const attributes = { scope: "col", ...marked(at), "data-shape": shape, style: `--side:${colour}` };
     return element("th", attributes, nameOf(card.classes[codes[row]]));
   };
-  const groupCell = (title, at) => element("th", { colspan: groups[picked][at].length, class: "gs-divided gs-group" }, title);
+  const groupCell = (title, at) => element("th", { colspan: groups[picked][at].length, class: "gs-divided gs-group-title" }, title);
   const measure = (name, which) => line(name, (entry, at) => element("td", marked(at), entry[which]));
   const head = [
     element("tr", {}, element("td"), element("td", {}, "this row"), ...titles.map(groupCell)),

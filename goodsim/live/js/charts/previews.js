@@ -6,7 +6,7 @@ import { element } from "../common/dom.js";
 export function pictureOf([height, width], colourAt, label) {
   const image = new ImageData(width, height);
   for (let pixel = 0; pixel < height * width; pixel++) image.data.set(colourAt(pixel), 4 * pixel);
-  const canvas = element("canvas", { class: "gs-picture", width, height, role: "img", "aria-label": label });
+  const canvas = element("canvas", { class: "gs-thumbnail", width, height, role: "img", "aria-label": label });
   canvas.getContext("2d").putImageData(image, 0, 0);
   return canvas;
 }
@@ -22,7 +22,7 @@ export function preview({ previews, numbers }, row) {
 export function previewList(scene, entries) {
   const item = ([row, detail]) => {
     const [name, short] = scene.card.classes[scene.codes[row]];
-    const about = element("small", { title: name }, element("bdi", {}, short), detail ? ` · ${detail}` : "");
+    const about = element("small", { title: name }, element("bdi", {}, short), detail ? ` (${detail})` : "");
     return element("button", { type: "button", "data-row": row }, preview(scene, row), about);
   };
   return element("div", { class: scene.previews.texts ? "gs-sentences" : "gs-pictures" }, ...entries.map(item));
