@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from playwright.sync_api import Locator
 
 from benchmarks.common import print_header, print_row, timed
 from benchmarks.live import frame_times, reach
@@ -21,6 +22,11 @@ from scripts.driving import ROOT, Visitor, chromium, serve
 RELEASE = "7c58998"
 REPEATS = 3
 Figures = dict[str, float]
+
+
+class _AnyVisitor(Visitor):
+    def widget(self, key: str) -> Locator:
+        return super().widget(key).or_(self.page.locator(f"[data-knob='{key}']"))  # the release's
 
 
 def _python(folder: Path, *arguments: object) -> str:
@@ -38,13 +44,13 @@ def app(folder: Path) -> Figures:
             page.locator(".gs-figures b").first.wait_for()
             figures = {"from `streamlit run` to the first picture, s": time.perf_counter() - start}
             page.close()
-            visitor = Visitor(browser, address)
+            visitor = _AnyVisitor(browser, address)
             for key, slider in SLIDERS.items():
                 figures[f"all of {slider.symbol} live, s"] = reach(visitor, key)[1]
                 times = frame_times(visitor, key)
                 figures[f"a frame of {slider.symbol}, ms"] = float(np.median(times))
             visitor.page.close()
-            visitor = Visitor(browser, f"{address}/?dataset=digits")
+            visitor = _AnyVisitor(browser, f"{address}/?dataset=digits")
             for key in ("sigma", "lam"):
                 is_live = visitor.widget(key).get_attribute("data-missing")
                 seconds = reach(visitor, key, is_whole=False)[0] if is_live else np.inf

@@ -13,7 +13,6 @@ from goodsim import rules
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import SimilarityError, collect_notes
 from goodsim.experiment import class_coverage
-from goodsim.experiment.parallel import in_threads
 from goodsim.experiment.references import compared_reference
 from goodsim.experiment.retrieval import COSINE, Retrieval, cosine_retrieval, retrieval
 from goodsim.experiment.run import TrainedMethod
@@ -26,6 +25,7 @@ from goodsim.jobs import computing
 from goodsim.methods.catalog import BUILT_IN, REFERENCES, Catalog
 from goodsim.methods.description import Description
 from goodsim.methods.parameters import SLIDERS, is_param_name, logarithmic
+from goodsim.parallel import in_threads
 from goodsim.progress import long_call
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.shortcuts import is_large

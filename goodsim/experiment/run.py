@@ -185,7 +185,7 @@ def describe_run(
     margins = stages.margins(method, fit) if margins is None else margins
     margins = margins * (fit.margin_scale or 1 / stages.settings.gamma)
     (predicted,) = trained.predicted
-    is_right, of_baseline = predicted == split.labels.codes, stages.trained(baseline).notes
+    is_right, of_baseline = predicted == split.labels.codes, stages.shown_path(baseline).notes
     return Run(
         stages,
         method,

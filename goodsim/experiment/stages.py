@@ -21,7 +21,11 @@ from goodsim.lazy import cached_property
 from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.methods.description import Description, Fit
 from goodsim.methods.spaces import Space, Values
-from goodsim.models.classifiers.sparse_classifier import SparseClassifier
+from goodsim.models.classifiers.sparse_classifier import (
+    LandmarkPath,
+    SparseClassifier,
+    fit_landmark_path,
+)
 from goodsim.models.folds import RowSplit, stratified_folds, stratified_split
 from goodsim.models.labels import Labels
 from goodsim.models.similarities.interface import margins_among
@@ -201,6 +205,19 @@ class Stages:
         done = self.cached(key, lambda: self.train(method, fits.value, lams))
         notes = tuple(dict.fromkeys([*mapped.notes, *fits.notes, *done.notes]))
         return StageResult(done.value, fits.seconds + done.seconds, notes)
+
+    def shown_path(self, method: Description) -> StageResult[LandmarkPath]:
+        """The classifier of the class that the views show, without training the other classes'."""
+        labels, rows, fit = self.training_labels, self.training_rows(method), self.fit(method)
+        if method is self.subject or not labels.has_many_classes or method.own_classifier:
+            trained = self.trained(method)
+            path = self.for_shown_class(trained.value.classifier.paths)
+            return StageResult(path, trained.seconds, trained.notes)
+        lam = self.settings.lam
+        key = ("shown path", self.key(method), labels.positive, lam)
+        return self.cached(
+            key, lambda: fit_landmark_path(fit.similarity, rows, labels, [lam], rows)
+        )
 
     @property
     def reasonable_rows(self) -> Ints:

@@ -17,12 +17,12 @@ BLOCK_CELLS = 1 << 20
 MOST_ENTRIES = 400_000_000
 
 
-def row_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
-    """Slices of rows, such that a block of `n_columns` columns has about BLOCK_CELLS cells.
+def row_blocks(n_rows: int, n_columns: int, cells: int | None = None) -> Iterator[slice]:
+    """Slices of rows, such that a block of `n_columns` columns has about `cells`, or BLOCK_CELLS.
 
     There is a checkpoint before each, so every loop over blocks can be stopped.
     """
-    step = max(1, BLOCK_CELLS // max(1, n_columns))
+    step = max(1, (cells or BLOCK_CELLS) // max(1, n_columns))
     for start in range(0, n_rows, step):
         checkpoint()
         yield slice(start, min(start + step, n_rows))

@@ -36,22 +36,23 @@ def is_wide(Z: Floats, weights: Floats, rho: float) -> bool:
 
 def propose_multipliers(Z: Floats, weights: Floats, rho: float) -> Floats:
     """Multipliers a at or near the optimum, where v = Zᵀa / (2Nρ)."""
-    gram, scale = Z @ Z.T, 2 * len(Z) * rho
+    padded, scale = np.pad(Z, [(0, 1), (0, 0)]), 2 * len(Z) * rho
+    gram = padded @ padded.T
     limits = weights / scale
-    return scale * _polished(gram, limits, _by_libsvm(gram, limits))
+    return scale * _polished(gram[:-1, :-1], limits, _by_libsvm(gram, limits))
 
 
 def _by_libsvm(gram: Floats, limits: Floats) -> Floats:
     """Maximise Σa − aᵀ gram a / 2 over 0 ≤ a ≤ limits, roughly.
 
-    libsvm always has an intercept. One more row, of zeros, of the other class and too dear to
-    misplace, pins it at −1. The real rows must then reach 2, so everything is twice as large.
+    libsvm always has an intercept. The gram's last row, of zeros, pins it at −1: it is of the other
+    class, and too dear to misplace. The real rows must then reach 2, so all is twice as large.
     """
-    size = len(gram)
+    size = len(limits)
     signs, costs = np.append(np.ones(size), -1.0), np.append(2 * limits, 4 * limits.sum())
     svm = SVC(kernel="precomputed", tol=LIBSVM_TOLERANCE)
     with config_context(assume_finite=True):
-        svm.fit(np.pad(gram, (0, 1)), signs, costs)
+        svm.fit(gram, signs, costs)
     multipliers = np.zeros(size + 1)
     multipliers[svm.support_] = np.abs(svm.dual_coef_[0]) / 2
     return np.minimum(multipliers[:size], limits)
@@ -69,7 +70,7 @@ def _polished(gram: Floats, limits: Floats, a: Floats) -> Floats:
             except LinAlgError:
                 break
             for _ in range(REFINEMENTS):
-                a[free] += cho_solve(factor, 1 - gram[free] @ a, check_finite=False)
+                a[free] += cho_solve(factor, 1 - (gram @ a)[free], check_finite=False)
         is_beyond = (a < 0) | (a > limits)
         a = np.clip(a, 0.0, limits)
         if is_beyond.any():

@@ -8,13 +8,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import LinAlgError, eigh
+from scipy.linalg import LinAlgError, eigh, eigh_tridiagonal, lapack
 from scipy.linalg.blas import dsymv
 from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 from scipy.spatial.distance import cdist, pdist, squareform
 
 from goodsim.jobs import checkpoint
-from goodsim.solvers.arrays import Floats, row_blocks, squared_norms
+from goodsim.solvers.arrays import Floats, row_blocks, single_precision, squared_distances
 
 NEGLIGIBLE_EIGENVALUE = 1e-12
 # Eigenvalues that differ by less than this share are equal: rounding then picks their vectors.
@@ -22,10 +22,14 @@ EQUAL_EIGENVALUES = 1e-9
 # A row whose kernel with every other is below this is isolated: the constant column outweighs it.
 NEGLIGIBLE_KERNEL = 1e-6
 FEW_COPIES = 3
+CACHED_CELLS = 1 << 15  # a block of this size stays in the processor's cache
 # On wider rows a matrix product finds distances several times sooner than differences do.
-NARROW_COLUMNS = 64
+NARROW_COLUMNS = 32
 # With fewer rows than this, in all or for each eigenpair, LAPACK is as quick as Lanczos's method.
-LANCZOS_ROWS, LANCZOS_ROWS_PER_PAIR = 1200, 12
+LANCZOS_ROWS, LANCZOS_ROWS_PER_PAIR = 900, 12
+# So many components are found and kept in single precision, in half the time and room, if each
+# eigenvalue is at least this share of the matrix's norm. Rounding is a hundred times smaller.
+MANY_COMPONENTS, CLEAR_EIGENVALUE = 750, 1e-5
 
 
 @dataclass(frozen=True)
@@ -37,10 +41,13 @@ class KernelComponents:
     variance_share: float
 
     def project(self, X: Floats) -> Floats:
-        components = np.empty((len(X), self.axes.shape[1]))
-        for block in row_blocks(len(X), len(self.rows)):
-            kernel = _kernel_minus_one(_squared_distances(X[block], self.rows), self.width)
-            components[block] = _centre(kernel, self.column_means) @ self.axes
+        precision, components = self.axes.dtype, np.empty((len(X), self.axes.shape[1]))
+        # Centring the axes in place of each row's kernel saves three passes over it.
+        axes = self.axes - self.axes.mean(axis=0, dtype=float).astype(precision)
+        for block in row_blocks(len(X), len(self.rows), CACHED_CELLS + axes.size // 4):
+            squares = _squared_distances(X[block], self.rows, precision)
+            components[block] = _kernel_minus_one(squares, self.width) @ axes
+        components -= self.column_means.astype(precision) @ axes
         return components
 
 
@@ -60,8 +67,12 @@ def fit_kernel_pca(X: Floats, width: float, n_components: int) -> KernelFit:
     kernel = squareform(_kernel_minus_one(pdist(X, "sqeuclidean"), width))
     is_too_narrow = _is_too_narrow(kernel)
     column_means = kernel.mean(axis=0)
-    kernel = _centre(kernel, column_means)
-    values, vectors = _leading_eigenpairs(kernel, min(n_components + 1, len(X)))
+    kernel -= column_means
+    kernel -= kernel.mean(axis=1, keepdims=True)
+    count = min(n_components + 1, len(X))
+    if is_single := count > MANY_COMPONENTS and _has_clear_eigenvalues(kernel, count):
+        kernel = single_precision(kernel)
+    values, vectors = _leading_eigenpairs(kernel, count)
     values = values[values > NEGLIGIBLE_EIGENVALUE * values[0]]
     is_tied = values[1:] > values[:-1] * (1 - EQUAL_EIGENVALUES)
     values = values[:n_components]
@@ -69,11 +80,17 @@ def fit_kernel_pca(X: Floats, width: float, n_components: int) -> KernelFit:
     share = min(1.0, float(values.sum() / np.trace(kernel)))
     return KernelFit(
         KernelComponents(X, width, column_means, axes, share),
-        kernel @ axes,
+        (axes * values).astype(float) if is_single else kernel @ axes,
         has_ties=bool(is_tied.any()),
         cuts_a_tie=bool(is_tied[n_components - 1 :].any()),
         is_too_narrow=is_too_narrow,
     )
+
+
+def _has_clear_eigenvalues(matrix: Floats, count: int) -> bool:
+    """Whether `count` are above CLEAR_EIGENVALUE. They are no smaller than those of a corner."""
+    corner = matrix[:count, :count] - CLEAR_EIGENVALUE * np.linalg.norm(matrix) * np.eye(count)
+    return not lapack.dpotrf(corner.T, overwrite_a=1)[1]
 
 
 def _is_too_narrow(kernel_minus_one: Floats) -> bool:
@@ -87,15 +104,16 @@ def fix_signs(columns: Floats) -> Floats:
     """Make each column's largest entry positive: the first such, where rounding alone differs."""
     sizes = np.abs(columns)
     largest = np.argmax(sizes >= sizes.max(axis=0) * (1 - 1e-9), axis=0)
-    return columns * np.where(columns[largest, np.arange(columns.shape[1])] < 0, -1.0, 1.0)
+    return np.where(columns[largest, np.arange(columns.shape[1])] < 0, -columns, columns)
 
 
-def _squared_distances(X: Floats, Y: Floats) -> Floats:
-    if X.shape[1] <= NARROW_COLUMNS:
+def _squared_distances(X: Floats, Y: Floats, precision: np.dtype) -> Floats:
+    if X.shape[1] <= NARROW_COLUMNS and precision == np.float64:
         return cdist(X, Y, "sqeuclidean")
     centre = Y.mean(axis=0)  # short rows lose fewer digits in the product
-    X, Y = X - centre, Y - centre
-    return np.maximum(squared_norms(X)[:, None] + squared_norms(Y) - 2 * X @ Y.T, 0.0)
+    # A row far beyond the others has a kernel of 0 either way, and its square must not overflow.
+    first, second = (np.clip(rows - centre, -1e15, 1e15).astype(precision) for rows in (X, Y))
+    return squared_distances(first, second)
 
 
 def _kernel_minus_one(squared_distances: Floats, width: float) -> Floats:
@@ -106,18 +124,22 @@ def _kernel_minus_one(squared_distances: Floats, width: float) -> Floats:
     return np.expm1(exponents, out=exponents)
 
 
-def _centre(kernel: Floats, column_means: Floats) -> Floats:
-    kernel -= column_means
-    kernel -= kernel.mean(axis=1, keepdims=True)
-    return kernel
-
-
 def _leading_eigenpairs(matrix: Floats, count: int) -> tuple[Floats, Floats]:
     size = len(matrix)
     if found := lanczos_eigenpairs(matrix, count):
         return found
+    if matrix.dtype == np.float32:  # as eigh does, but only the wanted vectors are turned back
+        reflectors, diagonal, beside, scales, _ = lapack.ssytrd(matrix.T, 1, 64 * size)
+        values, vectors = eigh_tridiagonal(diagonal, beside)
+        vectors = vectors[:, : -count - 1 : -1].copy("F")
+        vectors[1:] = lapack.sormqr("L", "N", reflectors[1:, :-1], scales, vectors[1:], 128 * size)[
+            0
+        ]
+        return values[: -count - 1 : -1], vectors
     values = vectors = np.empty(0)
-    if 4 * count < size:
+    if size < LANCZOS_ROWS / 2:  # NumPy lets other threads run meanwhile, unlike SciPy
+        values, vectors = np.linalg.eigh(matrix)
+    elif 4 * count < size:
         with suppress(LinAlgError):
             values, vectors = eigh(matrix, subset_by_index=(size - count, size - 1))
     if len(values) < count:  # LAPACK cannot cut a subset out of a cluster of equal eigenvalues

@@ -70,7 +70,7 @@ def solve_landmarks(problem: LandmarkProblem, lams: Sequence[float]) -> list[Lan
     """One solution for each λ, in the order given."""
     with one_thread_if_small(problem.signed.size):
         if problem.W is not None and problem.W.shape[1] == 1:
-            return [_solve_rank_one(problem, problem.W[:, 0], lam) for lam in lams]
+            return _solve_rank_one(problem, problem.W[:, 0], lams)
         if is_worth_pooling(problem.signed, ROWS_PER_COLUMN):
             return [_solve_many_rows(problem, lam) for lam in lams]
         is_screened = problem.W is not None and is_large(*problem.signed.shape)
@@ -79,22 +79,32 @@ def solve_landmarks(problem: LandmarkProblem, lams: Sequence[float]) -> list[Lan
         return [solved[lam] for lam in lams]
 
 
-def _solve_rank_one(problem: LandmarkProblem, w: Floats, lam: float) -> LandmarkSolution:
+def _solve_rank_one(
+    problem: LandmarkProblem, w: Floats, lams: Sequence[float]
+) -> list[LandmarkSolution]:
     """Solve in closed form: all landmarks give one direction, and the largest |w| costs least."""
-    alpha, multipliers = np.zeros(len(w)), problem.weights.copy()
-    landmark = int(np.argmax(np.abs(w) >= np.abs(w).max() * (1 - 1e-12)))
+    landmark, weights = int(np.argmax(np.abs(w) >= np.abs(w).max() * (1 - 1e-12))), problem.weights
     margins = problem.signed[:, 0] * w[landmark]
-    slope = problem.weights @ margins
-    if abs(slope) > lam:
-        margins = margins * np.sign(slope)
-        # As |α| grows, rows clear the margin in this order, and each flattens the descent.
-        order = np.argsort(-margins, kind="stable")[: np.count_nonzero(margins > 0)]
-        descent = abs(slope) - lam - np.cumsum(problem.weights[order] * margins[order])
-        last = min(int((descent > 0).sum()), len(order) - 1)
-        alpha[landmark] = np.sign(slope) / margins[order[last]]
-        multipliers[order[: last + 1]] = 0.0
-        multipliers[order[last]] = (lam - multipliers @ margins) / margins[order[last]]
-    return problem.certify(alpha, multipliers, lam)
+    slope = weights @ margins
+    margins = margins * np.sign(slope)
+    # As |α| grows, rows clear the margin in this order, and each flattens the descent.
+    order = np.argsort(-margins)[: np.count_nonzero(margins > 0)]
+    descents, solutions = abs(slope) - np.cumsum(weights[order] * margins[order]), []
+    for lam in lams:
+        alpha, multipliers, size = np.zeros(len(w)), weights.copy(), 0.0
+        if abs(slope) > lam:
+            last = min(np.count_nonzero(descents > lam), len(order) - 1)
+            size = 1 / margins[order[last]]
+            multipliers[order[: last + 1]] = 0.0
+            multipliers[order[last]] = (lam - multipliers @ margins) * size
+            multipliers = np.clip(multipliers, 0.0, weights)
+            alpha[landmark] = np.sign(slope) * size
+        objective = float(weights @ np.maximum(1 - size * margins, 0.0) + lam * size)
+        bound = float(multipliers.sum() * lam / max(lam, abs(multipliers @ margins)))
+        solutions.append(
+            LandmarkSolution(alpha, multipliers, objective, max(0.0, objective - bound))
+        )
+    return solutions
 
 
 def _solve_many_rows(problem: LandmarkProblem, lam: float) -> LandmarkSolution:

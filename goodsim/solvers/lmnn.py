@@ -9,11 +9,10 @@ the differences to target neighbours.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
 
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.lbfgs import lbfgs_iterates
-from goodsim.solvers.lmnn_loss import LmnnLoss, QuickLmnnLoss
+from goodsim.solvers.lmnn_loss import LmnnLoss
 from goodsim.solvers.neighbors import nearest_others
 from goodsim.solvers.shortcuts import is_large, is_tolerance_loose
 from goodsim.solvers.threads import one_thread_if_small
@@ -51,11 +50,11 @@ def solve_lmnn(
     rank: int | None = None,
 ) -> LmnnSolution:
     """Learn the map L, of `rank` rows if that is given. X must have at least two distinct rows."""
-    width, large = X.shape[1], is_large(*X.shape)
+    width = X.shape[1]
     with one_thread_if_small(X.size):
         targets = target_neighbors(X, labels, n_neighbors)
         X = np.where(np.ptp(X, axis=0) > 0, X - X.mean(axis=0), 0.0)
-        span = _span(X) if large and width > len(X) else None
+        span = _span(X) if width > len(X) else None
         if span is not None:
             X = X @ span.T
         differences = (X - X[targets.T]).reshape(-1, X.shape[1])
@@ -65,13 +64,12 @@ def solve_lmnn(
 
         whiten, start = _whitening(X, scatter, penalty)
         start *= np.sqrt(max(n_pairs, 1))  # so that targets are about 1 apart
-        minimise = _minimise_large if large else _minimise_small
         problem = X @ whiten, labels, targets, push_weight, penalty * (whiten.T @ whiten)
-        B, objective, count = minimise(*problem, start)
+        B, objective, count = _minimise(*problem, start)
         if rank and rank < len(B):
             # Of low rank the problem is not convex, so start from the full map's main directions.
             axes = np.linalg.svd(X @ whiten @ B.T, full_matrices=False)[2][:rank]
-            B, objective, count = minimise(*problem, axes @ B)
+            B, objective, count = _minimise(*problem, axes @ B)
     L = np.zeros((rank or width, width))
     L[: len(B)] = B @ whiten.T if span is None else B @ whiten.T @ span
     return LmnnSolution(L, objective, count, count < MAX_ITERATIONS)
@@ -83,46 +81,15 @@ def _span(X: Floats) -> Floats:
     return basis[singular > 1e-10 * singular[0]]
 
 
-def _has_stalled(history: list[float], progress: float) -> bool:
-    return len(history) > WINDOW and history[-1 - WINDOW] <= history[-1] * (1 + progress)
-
-
-def _minimise_small(
+def _minimise(
     X: Floats, labels: Ints, targets: Ints, push_weight: float, ridge_form: Floats, start: Floats
 ) -> tuple[Floats, float, int]:
-    """Minimise by SciPy. Give the map of the whitened rows, its objective and the iterations."""
-    loss = LmnnLoss(X, labels, targets, push_weight)
+    """Give the map of the whitened rows, its objective and the iterations.
 
-    def penalised(flat: Floats) -> tuple[float, Floats]:
-        B = flat.reshape(start.shape)
-        value, gradient = loss(B)
-        shrink = B @ ridge_form
-        return value + float(np.vdot(shrink, B)), (gradient + 2 * shrink).ravel()
-
-    history: list[float] = []
-
-    def stop_when_flat(intermediate_result: dict[str, float]) -> None:
-        history.append(intermediate_result["fun"])
-        if _has_stalled(history, PROGRESS):
-            raise StopIteration
-
-    result = minimize(
-        penalised,
-        start.ravel(),
-        jac=True,
-        method="L-BFGS-B",
-        callback=stop_when_flat,
-        options={"maxiter": MAX_ITERATIONS, "ftol": 1e-10, "gtol": 0.0, "maxls": 50},
-    )
-    return result.x.reshape(start.shape), float(result.fun), int(result.nit)
-
-
-def _minimise_large(
-    X: Floats, labels: Ints, targets: Ints, push_weight: float, ridge_form: Floats, start: Floats
-) -> tuple[Floats, float, int]:
-    """Minimise by cheaper steps, along axes on which the ridge is a price for each column."""
+    It works along axes on which the ridge is a price for each column.
+    """
     prices, axes = np.linalg.eigh(ridge_form)
-    loss = QuickLmnnLoss(X @ axes, labels, targets, push_weight)
+    loss = LmnnLoss(X @ axes, labels, targets, push_weight)
     prices = prices.astype(np.float32)
 
     def penalised(flat: Floats) -> tuple[float, Floats]:
@@ -131,10 +98,14 @@ def _minimise_large(
         shrink = B * prices
         return value + float(np.vdot(shrink, B)), (gradient + 2 * shrink).ravel()
 
-    history, progress = [], LOOSE_PROGRESS if is_tolerance_loose() else PROGRESS
+    history, progress = (
+        [],
+        LOOSE_PROGRESS if is_tolerance_loose() and is_large(*X.shape) else PROGRESS,
+    )
     for flat, value in lbfgs_iterates(penalised, (start @ axes).astype(np.float32).ravel()):  # noqa: B007
         history.append(value)
-        if _has_stalled(history, progress) or len(history) > MAX_ITERATIONS:
+        has_stalled = len(history) > WINDOW and history[-1 - WINDOW] <= value * (1 + progress)
+        if has_stalled or len(history) > MAX_ITERATIONS:
             break
     B = flat.reshape(start.shape) @ axes.T
     objective = LmnnLoss(X, labels, targets, push_weight)(B)[0] + np.vdot(B @ ridge_form, B)

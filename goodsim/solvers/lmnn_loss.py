@@ -14,8 +14,11 @@ LONGEST_IN_SINGLE = 2000.0
 FEW_PAIRS = 0.03
 
 
-class _SortedRows:
-    """Rows sorted by class, so that the pairs across classes form a few rectangles."""
+class LmnnLoss:
+    """The loss and its gradient, in single precision if L is, and that is enough.
+
+    The rows are sorted by class, so that the pairs across classes form a few rectangles.
+    """
 
     def __init__(self, X: Floats, labels: Ints, targets: Ints, push_weight: float) -> None:
         order = np.argsort(labels, kind="stable")
@@ -35,36 +38,6 @@ class _SortedRows:
         to_targets = squared_norms(mapped_differences).reshape(self.is_target.shape)
         return np.where(self.is_target, 1.0 + to_targets, -np.inf)
 
-
-class LmnnLoss(_SortedRows):
-    """The loss and its gradient, in double precision."""
-
-    @cached_property
-    def differences(self) -> Floats:
-        return (self.X - self.X[self.targets]).reshape(-1, self.X.shape[1])
-
-    def __call__(self, L: Floats) -> tuple[float, Floats]:
-        X, push = self.X, self.push_weight
-        mapped, mapped_differences = X @ L.T, self.differences @ L.T
-        reach = self.reach(mapped_differences)
-        U, W = distance_factors(mapped, mapped)
-
-        impostors = np.zeros(reach.shape)  # for each target pair, the impostors within its reach
-        repulsion = np.zeros_like(mapped)
-        for rows, columns in self.rectangles:
-            checkpoint()
-            counts = _count_impostors(U[rows] @ W[columns].T, reach, impostors, rows, columns)
-            _repel(repulsion, mapped, counts, rows, columns)
-
-        attraction = (1 - push + push * impostors).reshape(-1, 1) * mapped_differences
-        half_gradient = attraction.T @ self.differences - push * (repulsion.T @ X)
-        # With the active triples fixed, the loss is their count plus a quadratic form in L.
-        return float(push * impostors.sum() + np.vdot(half_gradient, L)), 2 * half_gradient
-
-
-class QuickLmnnLoss(_SortedRows):
-    """The loss for large problems, in single precision where that is enough."""
-
     @cached_property
     def single(self) -> Floats:
         return self.X.astype(np.float32)
@@ -81,7 +54,7 @@ class QuickLmnnLoss(_SortedRows):
     def __call__(self, L: Floats) -> tuple[float, Floats]:
         X, push = self.single, self.push_weight
         mapped = X @ L.T
-        if squared_norms(mapped).max() > LONGEST_IN_SINGLE:
+        if L.dtype == float or squared_norms(mapped).max() > LONGEST_IN_SINGLE:
             X = self.X
             mapped = X @ L.T
         mapped_differences = self.to_differences @ mapped

@@ -19,7 +19,7 @@ from goodsim.ui import streamlit_internals
 MAIN = "main"
 POLL_SECONDS = 0.02
 # Each batch makes Streamlit's front end render, which a drag would feel.
-BATCH_SECONDS = 0.2
+BATCH_SECONDS = 0.3
 
 
 @st.cache_resource(show_spinner=False)

@@ -40,7 +40,7 @@ def _notes(stages: Stages) -> dict[str, str]:
 
 
 def _scores(stages: Stages, method: Description) -> Floats:
-    return stages.for_shown_class(stages.trained(method).value.scores)[0]
+    return stages.shown_path(method).value.scores(stages.rows(method))[0]
 
 
 def _sigma_note(stages: Stages) -> str:
@@ -68,10 +68,7 @@ def _predicts_alike(stages: Stages, sigma: float) -> bool:
 
 def _lambda_note(stages: Stages, baseline: Description) -> str:
     method, split = stages.subject, stages.split
-    own, other = (
-        stages.for_shown_class(stages.trained(each).value.classifier.paths)
-        for each in (method, baseline)
-    )
+    own, other = (stages.shown_path(each).value for each in (method, baseline))
     if not own.alphas.any() and not other.alphas.any():
         return "Raising λ changes nothing: no landmark is left."
     if not stages.fit(method).has_rank_one:

@@ -26,10 +26,8 @@ class LandmarkView:
 
 def landmark_view(result: Run) -> LandmarkView:
     stages, baseline = result.stages, result.baseline
-    trained = {result.method: result.trained, baseline: stages.trained(baseline).value}
-    paths = {
-        method: stages.for_shown_class(each.classifier.paths) for method, each in trained.items()
-    }
+    own = stages.for_shown_class(result.trained.classifier.paths)
+    paths = {result.method: own, baseline: stages.shown_path(baseline).value}
     return LandmarkView(
         stages.split.train,
         row_numbers(stages.dataset)[stages.split.train],

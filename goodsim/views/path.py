@@ -13,7 +13,7 @@ from goodsim.methods.description import TOO_LARGE
 from goodsim.methods.parameters import LAMBDA, SIGMA
 from goodsim.solvers.arrays import Ints
 
-# Training rows × components × classifiers. Beyond it, finding the landmarks takes about a second.
+# Training rows × components × linear programs. Beyond it, a frame takes about a second.
 MAX_LIVE_LANDMARK_WORK = 150_000
 
 
@@ -39,7 +39,8 @@ def why_not_live(stages: Stages) -> dict[str, str]:
     if method.parameters and not (method.fast_path or method.start):
         refitting = (each for each in method.tunable if each != LAMBDA.name)
         reasons = dict.fromkeys(refitting, f"{method.name} is fitted when you release the slider.")
-    if rows.size * len(labels.one_vs_rest) > MAX_LIVE_LANDMARK_WORK:
+    n_programs = 1 if stages.fit(method).has_rank_one else len(labels.one_vs_rest)
+    if rows.size * n_programs > MAX_LIVE_LANDMARK_WORK:
         reasons |= dict.fromkeys((SIGMA.name, LAMBDA.name), TOO_LARGE)
     return reasons
 

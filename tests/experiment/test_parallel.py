@@ -3,8 +3,7 @@ import threading
 
 import pytest
 
-from goodsim import jobs
-from goodsim.experiment import parallel
+from goodsim import jobs, parallel
 
 
 @pytest.fixture(autouse=True)

@@ -136,3 +136,14 @@ def test_balanced_weights_find_more_of_the_rare_class():
         for weights in (None, "balanced")
     )
     assert balanced > plain + 0.2
+
+
+@pytest.mark.parametrize("penalty", ["frobenius", "diagonal"])
+@pytest.mark.parametrize("name", ["pima", "wine"])
+def test_predicting_by_folded_weights_agrees_with_the_scores(name, penalty):
+    data = load_dataset(name)
+    model = SLLC(penalty=penalty).fit(data.X[::2], data.y[::2])
+    scores = model.decision_function(data.X)
+    best = scores.argmax(axis=1) if scores.ndim > 1 else (scores > 0).astype(int)
+    np.testing.assert_array_equal(model.predict(data.X), model.classes_[best])
+    assert "A_" not in vars(model.estimators_[0].similarity_)

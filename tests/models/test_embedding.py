@@ -184,3 +184,15 @@ def test_copies_of_rows_hide_no_narrow_kernel_but_a_small_table_of_categories_is
     assert not recwarn
     with pytest.warns(UserWarning, match="so narrow"):
         KernelEmbedding(sigma=0.015, n_components="all").fit(np.tile(X, (2, 1)))
+
+
+def test_many_clear_components_are_single_precision_and_agree_with_double(monkeypatch):
+    X = np.random.RandomState(0).standard_normal((1000, 15))
+    single = KernelEmbedding(sigma=0.5, n_components=800)
+    fitted, new = single.fit_transform(X[:900]), single.transform(X[900:])
+    flat = KernelEmbedding(sigma=0.5, n_components=800).fit(X[:900, :2])
+    assert (single._pca.axes.dtype, flat._pca.axes.dtype) == (np.float32, np.float64)
+    np.testing.assert_allclose(fitted, single.transform(X[:900]), atol=1e-4)
+    monkeypatch.setattr("goodsim.solvers.kernel_pca.MANY_COMPONENTS", np.inf)
+    double = KernelEmbedding(sigma=0.5, n_components=800).fit(X[:900]).transform(X)
+    np.testing.assert_allclose(new @ fitted.T, double[900:] @ double[:900].T, atol=1e-4)

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
+from scipy.optimize import minimize
 from sklearn.datasets import make_classification
 
-from goodsim import LMNN, Dataset, Settings, compare, load_dataset
+from goodsim import LMNN, Dataset, Settings, compare, load_dataset, parallel, references
 from goodsim.datasets.catalog import CATALOG
-from goodsim.experiment import parallel, references
 from goodsim.experiment.selection import LAMS
 from goodsim.experiment.stages import Stages
 from goodsim.methods.catalog import LINEAR_SVM, RBF_SVM
@@ -36,32 +36,36 @@ def test_no_bundled_two_class_set_takes_them():
 
 @pytest.mark.parametrize("few_pairs", [0.0, 0.3, 1.0])
 @pytest.mark.parametrize("distance", [0.0, 1e4])
-def test_the_quick_loss_is_the_exact_one(few_pairs, distance, monkeypatch):
+def test_the_loss_in_single_precision_is_that_in_double(few_pairs, distance, monkeypatch):
     monkeypatch.setattr(lmnn_loss, "FEW_PAIRS", few_pairs)
     X, labels = table(80, 8)
     X[::2] += distance  # two clusters that single precision could not hold
     labels[:2] = 3  # a class with too few targets
     L = np.random.default_rng(0).standard_normal((8, 8)).astype(np.float32) / 4
     problem = X, labels, target_neighbors(X, labels, 3), 0.7
-    value, gradient = lmnn_loss.LmnnLoss(*problem)(L)
-    quick_value, quick_gradient = lmnn_loss.QuickLmnnLoss(*problem)(L)
+    value, gradient = lmnn_loss.LmnnLoss(*problem)(L.astype(float))
+    quick_value, quick_gradient = lmnn_loss.LmnnLoss(*problem)(L)
     assert quick_value == pytest.approx(value, rel=1e-4)
     np.testing.assert_allclose(quick_gradient, gradient, atol=1e-4 * abs(gradient).max())
 
 
 @pytest.mark.parametrize("ridge", [0.0, 0.05])
 @pytest.mark.parametrize("shape", [(150, 10), (30, 50)])
-def test_lmnn_reaches_as_low(shape, ridge, make_all_large):
+def test_lmnn_reaches_as_low_as_scipy(shape, ridge):
     X, labels = table(*shape)
-    plain = solve_lmnn(X, labels, 3, 0.5, ridge)
-    make_all_large()
     quick = solve_lmnn(X, labels, 3, 0.5, ridge)
     targets = target_neighbors(X, labels, 3)
     price = ridge * np.sum((X - X[targets.T]) ** 2) / shape[1]
-    loss, _ = lmnn_loss.LmnnLoss(X, labels, targets, 0.5)(quick.L)
+    loss = lmnn_loss.LmnnLoss(X, labels, targets, 0.5)
+
+    def penalised(flat):
+        value, gradient = loss(flat.reshape(shape[1], -1))
+        return value + price * flat @ flat, gradient.ravel() + 2 * price * flat
+
+    plain = minimize(penalised, np.eye(shape[1]).ravel(), jac=True, method="L-BFGS-B")
     assert quick.converged
-    assert quick.objective == pytest.approx(loss + price * np.sum(quick.L**2), abs=1e-6)
-    assert quick.objective <= 1.005 * plain.objective + 1e-3
+    assert quick.objective == pytest.approx(penalised(quick.L.ravel())[0], abs=1e-6)
+    assert quick.objective <= 1.005 * plain.fun + 1e-3
 
 
 def test_lmnn_on_a_wide_table_learns_within_its_rows():

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from typing import Any
 
-import clevercsv
 import numpy as np
 import pyarrow.compute as pc
 import pyarrow.csv as arrow
@@ -34,6 +33,8 @@ def _lines(text: str) -> Iterator[str]:
 
 def guess_dialect(text: str, candidates: list[str]) -> dict[str, Any]:
     """The separator, among these, and the quote, as `csv.reader` takes them."""
+    import clevercsv  # which is slow to load
+
     # What quotes hold says nothing of the separator.
     head = "".join(islice(_lines(text), 300))
     lines = re.sub(rf"(?<![^\s,;|]){_QUOTED}", "x", head).split("\n")

@@ -191,9 +191,9 @@ def _landmark_path(model: SLLC, arrays: Arrays, prefix: str) -> LandmarkPath:
     learned._left, learned._right, learned._mu = stored["left"], stored["right"], stored["mu"]
     learned._unit = StructuredMatrix(learned._left / model.gamma, learned._right)
     learned._largest, learned.rho_, learned.objective_, learned.dual_gap_ = stored["solve"].tolist()
-    learned.A_, learned.reasonable_indices_ = learned._left @ learned._right.T, stored["reasonable"]
+    learned.reasonable_indices_ = stored["reasonable"]
     learned.classes_ = model.classes_ if len(model.classes_) == 2 else np.array([False, True])
-    learned.n_features_in_ = len(learned.A_)
+    learned.n_features_in_ = len(learned._left)
     mean_label, objective = stored["summary"].tolist()
     alphas = stored["alpha"][None]
     return LandmarkPath(learned, alphas, stored["landmarks"], [objective], np.nan, mean_label)

@@ -26,9 +26,9 @@ FEWEST_BACKGROUND_ROWS = 4
 # Work grows with the square of a table's width, so a wide one gets fewer background rows.
 BACKGROUND_CELLS = 8192
 CANDIDATE_ROWS = 1000
-# Up to this many columns, every subset is scored. Beyond, about SAMPLED_SUBSETS are.
+# Up to this many columns, every subset is scored. Beyond, so many are, or fewer if that is slow.
 EXACT_COLUMNS = 8
-SAMPLED_SUBSETS = 256
+SAMPLED_SUBSETS, FEWER_SUBSETS = 256, 48
 # Equal rows can score differently by this share, with their place in a matrix product.
 ROUNDING = 1e-13
 
@@ -61,11 +61,17 @@ def background_rows(rows: Floats) -> Floats:
 
 
 def explanation(
-    model: TableClassifier, X: Any, rows: Floats, score: Score, background: Floats
+    model: TableClassifier,
+    X: Any,
+    rows: Floats,
+    score: Score,
+    background: Floats,
+    is_costly: bool = False,
 ) -> pd.DataFrame:
     """The table that `explain` gives, for the X that is encoded as these rows."""
     with long_call("Explaining") as report:
-        effects, baselines = shapley_effects(score, rows, background, model._blocks, report)
+        count = FEWER_SUBSETS if is_costly else SAMPLED_SUBSETS
+        effects, baselines = shapley_effects(score, rows, background, model._blocks, report, count)
     predicted = score(rows).argmax(axis=1)
     explained = model._shaped_like(X, effects[np.arange(len(rows)), :, predicted])
     by_class = dict(zip(model.classes_.tolist(), baselines.tolist(), strict=False))
@@ -79,6 +85,7 @@ def shapley_effects(
     background: Floats,
     blocks: Sequence[slice],
     report: Callable[[float], object] = lambda share: None,
+    n_subsets: int = SAMPLED_SUBSETS,
 ) -> tuple[Floats, Floats]:
     """Give the effects, over rows × blocks × outputs, and the baseline of each output.
 
@@ -93,7 +100,9 @@ def shapley_effects(
     effects = np.zeros((len(rows), len(blocks), len(baseline)))
     for done, (row, row_effects) in enumerate(zip(rows, effects, strict=True)):
         report(done / len(rows))
-        pairs = [_RowPair(row, other, block_of, seed) for seed, other in enumerate(background)]
+        pairs = [
+            _RowPair(row, other, block_of, seed, n_subsets) for seed, other in enumerate(background)
+        ]
         mixtures = (part for pair in pairs for part in pair.mixtures())
         scores = np.concatenate([score(batch) for batch in _in_batches(mixtures)])
         ends = np.cumsum([pair.subsets.count for pair in pairs])
@@ -130,9 +139,9 @@ class _SampledOrders:
     An order and its reverse are exact together if no more than two columns interact at a time.
     """
 
-    def __init__(self, n_columns: int, seed: int) -> None:
+    def __init__(self, n_columns: int, seed: int, n_subsets: int) -> None:
         self._length = n_columns + 1
-        n_orders = max(1, SAMPLED_SUBSETS // (2 * self._length))
+        n_orders = max(1, n_subsets // (2 * self._length))
         turns = np.random.RandomState(seed).rand(n_orders, n_columns).argsort(axis=1)
         self._turns = np.vstack([turns, n_columns - 1 - turns])  # over orders × columns
         self.count = len(self._turns) * self._length
@@ -149,13 +158,17 @@ class _SampledOrders:
 class _RowPair:
     """The explained row and one background row. Where they agree, a block has no effect."""
 
-    def __init__(self, row: Floats, other: Floats, block_of: Ints, seed: int) -> None:
+    def __init__(
+        self, row: Floats, other: Floats, block_of: Ints, seed: int, n_subsets: int
+    ) -> None:
         self._row, self._other = row, other
         self._cells = np.flatnonzero((row != other) & ~(np.isnan(row) & np.isnan(other)))
         self.differing, self._owners = np.unique(block_of[self._cells], return_inverse=True)
         count = len(self.differing)
         self.subsets: _AllSubsets | _SampledOrders = (
-            _all_subsets(count) if count <= EXACT_COLUMNS else _SampledOrders(count, seed)
+            _all_subsets(count)
+            if count <= EXACT_COLUMNS
+            else _SampledOrders(count, seed, n_subsets)
         )
 
     def mixtures(self) -> Iterator[Floats]:

@@ -11,21 +11,31 @@ from sklearn.utils.metaestimators import available_if
 
 from goodsim import rules
 from goodsim.errors import DataError, warn
-from goodsim.jobs import checkpoint
 from goodsim.models.classifiers.auto_beta import auto_beta
 from goodsim.models.classifiers.calibration import Calibration, class_codes
 from goodsim.models.classifiers.landmarks import LandmarkClassifier
 from goodsim.models.classifiers.shapley import background_rows, explanation
 from goodsim.models.classifiers.sllc_warnings import warn_if_outside_training, warn_if_underfitted
 from goodsim.models.classifiers.sparse_classifier import LandmarkPath, fit_sparse_classifier
-from goodsim.models.columns.embedding import KernelEmbedding, stored_training_rows
+from goodsim.models.columns.embedding import (
+    KernelEmbedding,
+    numbers_stored,
+    stored_training_rows,
+    unnormalised_products,
+)
 from goodsim.models.columns.table_input import TableClassifier
 from goodsim.models.labels import Labels
 from goodsim.models.similarities.bilinear import BilinearSimilarity, fit_beta_path
 from goodsim.models.weights import repeated_rows, without_weightless_rows
 from goodsim.option_hints import by_front_end
+from goodsim.parallel import in_threads
 from goodsim.progress import long_call
 from goodsim.solvers.arrays import Bools, Floats
+
+# With fewer embedded cells, threads wait for Python's lock. With more, each takes much memory.
+THREADED_CELLS = (200_000, 10_000_000)
+# An embedding of more numbers is slow to apply, so `explain` tries fewer orders of the columns.
+COSTLY_NUMBERS = 2_500_000
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -78,7 +88,8 @@ class BaseSLLC(TableClassifier):
         labels : ndarray of shape (n_samples,)
             One of `classes_` for each row.
         """
-        return classes_of_scores(self.decision_function(X), self.classes_)
+        rows = self._model._checked_against_training(X)
+        return classes_of_scores(self._model._scores_up_to_factor(rows), self.classes_)
 
     @available_if(lambda estimator: estimator._offers_probabilities)
     def predict_proba(self, X: Any) -> Floats:
@@ -124,7 +135,8 @@ class BaseSLLC(TableClassifier):
         background = model._background
         if background is None:  # a model file of version 1 has none
             background = background_rows(stored_training_rows(model.embedding_))
-        return explanation(model, X, rows, score, background)
+        is_costly = numbers_stored(model.embedding_) > COSTLY_NUMBERS
+        return explanation(model, X, rows, score, background, is_costly)
 
     def similarity(self, X: Any, Y: Any) -> Floats:
         """Compute the learned similarity K_A of each raw row of X to each raw row of Y.
@@ -320,14 +332,15 @@ class SLLC(BaseSLLC):
         """Fit a copy for each β, all on these embedded rows."""
         betas = [auto_beta(self, rows, labels) if beta == "auto" else beta for beta in betas]
         self.beta_ = float(betas[0])
-        by_class, voting = [], (labels.sample_weight, labels.has_many_classes)
         weights = labels.weights / labels.counts.mean()  # program (2) takes the mean loss
-        for problem in labels.one_vs_rest:
-            checkpoint()
-            targets = problem.signs > 0 if labels.has_many_classes else self.classes_[labels.codes]
-            similarity = self._new_similarity()
-            by_class.append(fit_beta_path(similarity, rows, targets, weights, betas, *voting))
 
+        def learn(problem: Labels) -> list[BilinearSimilarity]:
+            targets = problem.signs > 0 if labels.has_many_classes else self.classes_[labels.codes]
+            voting = labels.sample_weight, labels.has_many_classes
+            return fit_beta_path(self._new_similarity(), rows, targets, weights, betas, *voting)
+
+        is_worth_threads = THREADED_CELLS[0] < rows.size < THREADED_CELLS[1]
+        by_class = list((in_threads if is_worth_threads else map)(learn, labels.one_vs_rest))
         path = [copy.copy(self) for _ in betas]
         for model, similarities in zip(path, zip(*by_class, strict=True), strict=True):
             model.beta = model.beta_ = similarities[0].beta
@@ -373,6 +386,21 @@ class SLLC(BaseSLLC):
         scores = [classifier.decision_function(embedded) for classifier in self.estimators_]
         offset = self._calibration.offset if self._calibration else 0.0
         return scores[0] + offset if len(scores) == 1 else np.column_stack(scores)
+
+    def _scores_up_to_factor(self, rows: Floats) -> Floats:
+        """The scores of encoded rows, each row's times a positive number, which predict alike."""
+        width = self.embedding_._n_features_out
+        has_offset = self._calibration and self._calibration.offset
+        is_linear = not has_offset and all(each.alpha_.any() for each in self.estimators_)
+        if (
+            len(rows) < width
+            or not is_linear
+            or (self.kernel, self.scaling) != ("gaussian", "sphere")
+        ):
+            return self._scores(self.embedding_.transform(rows))
+        weights = np.vstack([each._path.scores(np.eye(width)) for each in self.estimators_]).T
+        scores = unnormalised_products(self.embedding_, rows, weights)
+        return scores if len(self.estimators_) > 1 else scores[:, 0]
 
     @property
     def _model(self) -> Self:

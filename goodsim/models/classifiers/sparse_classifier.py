@@ -47,7 +47,7 @@ class LandmarkPath:
 
 def _divisor_for_huge_values(similarity: Any, U: Floats, W: Floats | None) -> float:
     """What to divide the similarities by: 1, unless they are far outside [−1, 1]."""
-    if W is not None and largest_norm(U) * largest_norm(W) <= LARGEST_UNSCALED:
+    if W is not None and W.shape[1] > 1 and largest_norm(U) * largest_norm(W) <= LARGEST_UNSCALED:
         return 1.0
     largest = float(np.abs(U).max()) if W is None else largest_product(U, W)
     if largest <= LARGEST_UNSCALED:

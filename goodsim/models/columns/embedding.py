@@ -1,7 +1,7 @@
 """Raw attributes to rows in the unit ball."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -211,6 +211,18 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+
+def unnormalised_products(embedding: KernelEmbedding, rows: Floats, weights: Floats) -> Floats:
+    """`transform(rows) @ weights` on the sphere, but for a positive factor in each row.
+
+    The weights fold into the kernel's axes, so no row is projected on all the components.
+    """
+    pca, ball = embedding._pca, embedding._ball
+    assert pca
+    assert isinstance(ball, SphereScaler)
+    folded = replace(pca, axes=pca.axes @ (weights[:-1] / ball.constant).astype(pca.axes.dtype))
+    return folded.project(embedding._attributes.transform(rows)) + weights[-1]
 
 
 def numbers_stored(embedding: KernelEmbedding) -> int:

@@ -131,5 +131,7 @@ class SphereScaler:
         return cls(float(np.sqrt(squared_norms(X).mean())))
 
     def transform(self, X: Floats) -> Floats:
-        extended = np.column_stack([X / self.constant, np.ones(len(X))])
-        return extended / np.sqrt(squared_norms(extended))[:, None]
+        extended = np.ones((len(X), X.shape[1] + 1))
+        np.divide(X, self.constant, out=extended[:, :-1])
+        extended /= np.sqrt(squared_norms(extended))[:, None]
+        return extended

@@ -130,7 +130,6 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         self._unit, self._mu = solved.unit, problem.mu
         self._left, self._right = solved.unit.scaled(problem.gamma).factors
         self._largest = problem.gamma * similarity_scale(problem.X, *solved.unit.factors)
-        self.A_ = self._left @ self._right.T
         self.reasonable_indices_ = problem.reasonable
         self.rho_, self.objective_, self.dual_gap_ = solved.rho, solved.objective, solved.gap
         for note in degeneracy_notes(problem, solved):
@@ -138,6 +137,11 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         if note := inexactness_note(problem, solved, self.solver):
             warn(note, ConvergenceWarning)
         return self
+
+    @property
+    def A_(self) -> Floats:
+        """The learned matrix. It is built from its factors, which are far smaller."""
+        return self._left @ self._right.T
 
     def margins(self, X: Any, y: Any) -> Floats:
         """Compute each row's margin ℓ g(x) over the fitted reasonable points.

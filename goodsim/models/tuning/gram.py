@@ -7,6 +7,7 @@ model's C; libsvm adds a free intercept; and it stops short of the exact optimum
 """
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from sklearn import config_context
@@ -14,7 +15,6 @@ from sklearn.base import clone
 from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.svm import SVC
 from sklearn.utils import check_random_state
-from sklearn.utils.parallel import Parallel, delayed
 
 from goodsim.errors import collect_notes
 from goodsim.jobs import checkpoint
@@ -25,6 +25,7 @@ from goodsim.models.folds import RowSplit
 from goodsim.models.labels import Labels
 from goodsim.models.tuning.trials import Parameters, Trial, TuningTask, scores_of_all_classes
 from goodsim.models.weights import repeated_rows
+from goodsim.parallel import in_threads
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.landmarks import LandmarkProblem, solve_landmarks
 from goodsim.solvers.sampling import reasonable_points
@@ -76,8 +77,10 @@ class GramTrials:
 
     def trial(self, beta: float) -> Trial:
         costs = {code: product / beta for code, product in self._beta_times_c.items()}
-        scores = Parallel(self.task.n_jobs, prefer="threads")(
-            delayed(self._held_out_scores)(fold, costs) for fold in self.task.folds
+        scores = list(
+            in_threads(
+                partial(self._held_out_scores, costs=costs), self.task.folds, self.task.n_jobs
+            )
         )
         return self.task.trial({"beta": beta, **self.embedding}, scores)
 

@@ -105,7 +105,7 @@ def tune_sllc(
         return Tuning(template, best.parameters, trials, best.held_out)
     sample = task.sample(SEARCH_ROWS)
     trials = hill_climb(sample, free, report=report)
-    held_out = _scores_to_calibrate_on(task, trials[0], len(sample.folds[0][1]))
+    held_out = _scores_to_calibrate_on(task, sample, trials[0])
     return Tuning(template, trials[0].parameters, trials, held_out)
 
 
@@ -145,14 +145,16 @@ def _encoded_sample(
         return ColumnEncoder.fit(table).transform(table.iloc[kept]), labels.take(kept)
 
 
-def _scores_to_calibrate_on(task: TuningTask, best: Trial, n_in_first_fold: int) -> HeldOut:
+def _scores_to_calibrate_on(task: TuningTask, sample: TuningTask, best: Trial) -> HeldOut:
     """Held-out scores of the size that the final model's will have, which a search's lack."""
-    task = replace(task, template=clone(task.template).set_params(**best.parameters))
+    chosen = clone(task.template).set_params(**best.parameters)
     # Models of a small sample are less sure than the final one has a right to be.
     if task.n_final_rows > 2 * SEARCH_ROWS:
-        return refitted_held_out(task)
-    exact = refitted_held_out(replace(task, folds=task.folds[:1]))
-    return best.held_out.rescaled(exact, n_in_first_fold)
+        return refitted_held_out(replace(task, template=chosen))
+    if chosen.beta != "auto":  # so that the sample's SVM has the same C
+        chosen.beta *= task.labels.counts.sum() / sample.labels.counts.sum()
+    exact = refitted_held_out(replace(sample, template=chosen, folds=sample.folds[:1]))
+    return best.held_out.rescaled(exact, len(sample.folds[0][1]))
 
 
 def fit_calibrated(model: SLLC, table: Any, y: Any, labels: Labels) -> SLLC:

@@ -57,8 +57,8 @@ class SLLCCV(BaseSLLC):
         One scikit-learn scorer, or its name. None is accuracy, which a search with no grid weighs
         by `class_weight`.
     n_jobs : int or None, default=None
-        How many folds to work on at once. −1 uses every core, and None leaves it to joblib, whose
-        default is one.
+        How many folds to work on at once. −1 uses every core, and None up to four threads,
+        or with a grid what joblib's default is.
     n_components : int, "all" or None, default=None
         How many kernel components to keep. "all" solves the kernelised problem itself, up to 3,000
         rows. None leaves it to the search; with a grid, it is three for each attribute.

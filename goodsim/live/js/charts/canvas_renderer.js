@@ -2,6 +2,27 @@
 
 import { Renderer, canvasOf, fontOf } from "./renderer.js";
 
+// Each mark's pixels, by its look. Copying them is far quicker than tracing the mark again.
+const sprites = new Map();
+const MOST_SPRITES = 3000;
+
+// Lay a sprite's pixels over an image's, with its middle at a pixel's corner.
+function stamp(image, data, sprite, x, y) {
+  const [{ width, height }, source, size] = [image, sprite.data, sprite.width];
+  const [left, top] = [Math.round(x - size / 2), Math.round(y - size / 2)];
+  for (let row = Math.max(0, -top); row < size && top + row < height; row++) {
+    for (let column = Math.max(0, -left); column < size && left + column < width; column++) {
+      const from = 4 * (row * size + column);
+      const over = source[from + 3];
+      if (!over) continue;
+      const to = 4 * ((top + row) * width + left + column);
+      const under = data[to + 3] * (1 - over / 255);
+      for (let at = 0; at < 3; at++) data[to + at] = (source[from + at] * over + data[to + at] * under) / (over + under);
+      data[to + 3] = over + under;
+    }
+  }
+}
+
 // Lengths are in units that grow with the page's type, so that a presentation enlarges them too.
 export class CanvasRenderer extends Renderer {
   isOnScreen = true;
@@ -27,6 +48,38 @@ export class CanvasRenderer extends Renderer {
     context.beginPath();
     for (const places of polylines) places.forEach(([x, y], at) => (at ? context.lineTo(x, y) : context.moveTo(x, y)));
     this.paintPath(look);
+  }
+
+  sprite(look) {
+    const key = `${this.density} ${Object.values(look)}`;
+    if (sprites.size > MOST_SPRITES) sprites.clear();
+    if (!sprites.has(key)) {
+      const [size, canvas] = [2 * Math.ceil(1.4 * look.radius + 1), new OffscreenCanvas(1, 1)];
+      const small = new CanvasRenderer(canvas, { width: size, height: size, unit: this.density / window.devicePixelRatio });
+      small.marks([[size / 2, size / 2]], look);
+      sprites.set(key, small.context.getImageData(0, 0, canvas.width, canvas.width));
+    }
+    return sprites.get(key);
+  }
+
+  // The marks are a layer of their own, which is painted again only when one of them has changed.
+  scatter(groups) {
+    const { context, density } = this;
+    const { width, height } = context.canvas;
+    const content = [width, height];
+    for (const [places, look] of groups) {
+      const sprite = this.sprite(look);
+      for (const [x, y] of places) content.push(sprite, x * density, y * density);
+    }
+    const layer = (context.canvas.pointLayer ??= {});
+    if (content.length !== layer.content?.length || content.some((each, at) => !Object.is(each, layer.content[at]))) {
+      if (layer.image?.width !== width || layer.image.height !== height) layer.image = new ImageData(width, height);
+      // These bytes are written sooner than an image's own, which are clamped.
+      const bytes = new Uint8Array(layer.image.data.buffer).fill(0);
+      for (let at = 2; at < content.length; at += 3) stamp(layer.image, bytes, content[at], content[at + 1], content[at + 2]);
+      Object.assign(layer, { content, canvas: canvasOf(layer.image) });
+    }
+    context.drawImage(layer.canvas, 0, 0, width / density, height / density);
   }
 
   circle(x, y, look) {

@@ -143,15 +143,18 @@ export function markScale({ width, height }) {
 export function drawRows(renderer, places, scene, frame) {
   const areFew = !frame.areExemplars && scene.roles.filter((role) => role === REASONABLE).length <= FEW_POINTS;
   const scale = markScale(renderer);
-  const marks = (chosen, look) => renderer.marks(chosen, { ...look, radius: scale * look.radius });
+  const scaled = (look) => ({ ...look, radius: scale * look.radius });
+  const marks = (chosen, look) => renderer.marks(chosen, scaled(look));
+  const groups = [];
   for (const role of [OTHER, TEST, REASONABLE]) {
     for (const side of scene.classes.keys()) {
       const emphasis = role === REASONABLE && areFew ? { radius: 5, stroke: MARK_OUTLINE } : {};
       const chosen = places.filter((_, row) => scene.roles[row] === role && scene.sides[row] === side);
       const look = pointLook(side, frame.areExemplars && role === OTHER ? REASONABLE : role, lookOf(scene, side));
-      marks(chosen, { ...look, ...emphasis });
+      groups.push([chosen, scaled({ ...look, ...emphasis })]);
     }
   }
+  renderer.scatter(groups);
   marks(Array.from(crossed(frame.mistakes), (row) => places[row]), MISTAKE);
   const landmarks = frame.landmarks.map(([row]) => places[row]);
   if (!frame.areExemplars) return marks(landmarks, LANDMARK);

@@ -5,7 +5,10 @@ import { number } from "../common/format.js";
 import { INK, MIDPOINT, NEGATIVE, POSITIVE } from "../palette.js";
 import { Panel, largest } from "./panel.js";
 
-const [FACTOR_ROOM, MOST_CELLS] = [40, 150];
+const [FACTOR_ROOM, MOST_CELLS, SHADES] = [40, 150, 64];
+const barImages = new Map();
+const similarityShades = Array.from({ length: SHADES + 1 }, (_, at) =>
+  blend(MIDPOINT, 2 * at > SHADES ? POSITIVE : NEGATIVE, Math.abs((2 * at) / SHADES - 1)));
 const [LONGEST_ROW_NAME, ROW_NAME] = [84, { size: 11, align: "right" }];
 
 // Draw the entries, transparent at zero. A few dwarf the rest, so the opacity rises as a cube root.
@@ -29,13 +32,11 @@ function drawHeatmap(panel, size, entries, reach) {
 
 // Draw a colour bar. `colour` takes a share of the bar, from its bottom.
 export function colourBar(renderer, left, top, bottom, colour, labels) {
-  const steps = Math.max(1, Math.round((bottom - top) / 2));
-  const image = new ImageData(1, steps);
-  for (let at = 0; at < steps; at++) {
-    const shade = colour(1 - (at + 0.5) / steps);
-    image.data.set([...channels(shade), 255 * opacityOf(shade)], 4 * at);
+  if (!barImages.has(colour)) {
+    const shades = Array.from({ length: SHADES }, (_, at) => colour(1 - (at + 0.5) / SHADES));
+    barImages.set(colour, new ImageData(Uint8ClampedArray.from(shades.flatMap((it) => [...channels(it), 255 * opacityOf(it)])), 1));
   }
-  renderer.image(left, top, left + 8, bottom, image);
+  renderer.image(left, top, left + 8, bottom, barImages.get(colour));
   labels.forEach((label, at) => {
     const y = bottom - 5 - (at * (bottom - top - 10)) / (labels.length - 1);
     renderer.text(label, left + 11, y, { align: "left", size: 11 });
@@ -48,7 +49,7 @@ function heatColour(share) {
 
 // The colour of a similarity, from 0 for the least to 1 for the most.
 export function similarityColour(share) {
-  return blend(MIDPOINT, share > 0.5 ? POSITIVE : NEGATIVE, Math.abs(2 * share - 1));
+  return similarityShades[Math.round(SHADES * share)];
 }
 
 export function shareOf(value, low, high) {

@@ -5,6 +5,9 @@ import { printable } from "../common/format.js";
 const SUBSCRIPT = { size: 0.75, drop: 0.25 };
 const MOST_LETTERS = 200;
 const SMALL = { width: 255, height: 192 };
+// The widths of texts, by font and words. Most labels are the same in every frame.
+const widths = new Map();
+document.fonts.addEventListener("loadingdone", () => widths.clear());
 
 // A polyline is a list of places. This one goes round a rectangle.
 export function rectangle(left, top, right, bottom) {
@@ -37,10 +40,12 @@ export function lineKey(stroke) {
   return { shape: "dash", radius: 5, stroke, width: 2 };
 }
 
+const canvases = new WeakMap();
+
 export function canvasOf(pixels) {
-  const canvas = new OffscreenCanvas(pixels.width, pixels.height);
-  canvas.getContext("2d").putImageData(pixels, 0, 0);
-  return canvas;
+  if (!canvases.has(pixels)) canvases.set(pixels, new OffscreenCanvas(pixels.width, pixels.height));
+  canvases.get(pixels).getContext("2d").putImageData(pixels, 0, 0);
+  return canvases.get(pixels);
 }
 
 // Split text into runs of one size, so that K_A and its like get their subscripts.
@@ -79,12 +84,16 @@ export class Renderer {
 
   marks(places, look) {
     const { shape, radius } = look;
-    // One small path each is quicker than a long one that overlaps itself.
     for (const [x, y] of places) {
       const polylines = SHAPES[shape]?.map((corners) => corners.map(([across, down]) => [x + radius * across, y + radius * down]));
       if (polylines) this.paint(polylines, look);
       else this.circle(x, y, look);
     }
+  }
+
+  // Many marks at once. Each group is [places, look].
+  scatter(groups) {
+    for (const [places, look] of groups) this.marks(places, look);
   }
 
   // A mark as a legend shows it.
@@ -94,8 +103,12 @@ export class Renderer {
 
   widthOf(runs, bold) {
     return runs.reduce((sum, { words, size }) => {
-      this.context.font = fontOf(this.font, size, bold);
-      return sum + this.context.measureText(words).width;
+      const font = fontOf(this.font, size, bold);
+      if (!widths.has(font + words)) {
+        this.context.font = font;
+        widths.set(font + words, this.context.measureText(words).width);
+      }
+      return sum + widths.get(font + words);
     }, 0);
   }
 

@@ -16,8 +16,9 @@ function formsWith(row, rows, frame) {
   for (let down = 0; down < size; down++) {
     for (let across = 0; across < size; across++) weights[across] += rows[row * size + down] * entry(down, across);
   }
-  const form = (other) => weights.reduce((sum, weight, at) => sum + weight * rows[other * size + at], 0);
-  return Array.from({ length: rows.length / size }, (_, other) => form(other) / largestSimilarity);
+  const forms = Array(rows.length / size).fill(0);
+  for (let at = 0; at < rows.length; at++) forms[Math.floor(at / size)] += (weights[at % size] * rows[at]) / largestSimilarity;
+  return forms;
 }
 
 // exp(−distance²), from this row to every other.
@@ -71,10 +72,8 @@ function drawSimilarity(renderer, chart, scene, frame, row, values, zoom) {
   const { panel, places } = plane(renderer, scene, frame, { zoom, right });
   const radius = 3 * markScale(renderer);
   panel.outline();
-  places.forEach((place, at) => {
-    const fill = similarityColour(shareOf(values?.[at], low, high));
-    renderer.marks([place], { shape: lookOf(scene, scene.sides[at])[1], radius, fill });
-  });
+  const lookAt = (at) => ({ shape: lookOf(scene, scene.sides[at])[1], radius, fill: similarityColour(shareOf(values?.[at], low, high)) });
+  renderer.scatter(places.map((place, at) => [[place], lookAt(at)]));
   ring(renderer, places[row]);
   if (values) colourBar(renderer, panel.right + 5, panel.top, panel.bottom, similarityColour, labels);
   ends.forEach((end, at) => renderer.text(end, panel.right + 16, at ? panel.top + 19 : panel.bottom - 19, { align: "left", size: 11 }));

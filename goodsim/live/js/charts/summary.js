@@ -1,11 +1,14 @@
 // The headline numbers and the line on the rivals. Three numbers show at first, and More unfolds the rest.
 
-import { element, setChildren, setText, typeset } from "../common/dom.js";
+import { element, setChildren, setText } from "../common/dom.js";
 import { button } from "../common/inputs.js";
 
-export function headlineFigure([name, value, detail]) {
-  const shown = element("dd", {}, element("b", {}, value), element("small", {}, ...typeset(detail.replace(/ %$/, "\u00a0%"))));
-  return element("div", {}, element("dt", {}, ...typeset(name)), shown);
+// Fill a list with a card for each [name, value, detail].
+export function showFigures(list, figures) {
+  const card = () => element("div", {}, element("dt"), element("dd", {}, element("b"), element("small")));
+  setChildren(list, figures.length, () => figures.map(card));
+  const texts = figures.flatMap(([name, value, detail]) => [name, value, detail.replace(/ %$/, "\u00a0%")]);
+  list.querySelectorAll("dt, b, small").forEach((part, at) => setText(part, texts[at]));
 }
 
 export class Summary {
@@ -31,7 +34,7 @@ export class Summary {
     this.headline.hidden = !shows("figures");
     this.rivals.hidden = !shows("rivals") || store.isWatching;
     if (!frame) return;
-    setChildren(this.figures, frame.figures, (cards) => cards.map(headlineFigure));
+    showFigures(this.figures, frame.figures);
     this.headline.classList.toggle("gs-folded", !isUnfolded);
     setText(this.more, isUnfolded ? "Less" : "More");
     this.more.setAttribute("aria-expanded", isUnfolded);

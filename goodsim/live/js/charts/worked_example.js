@@ -1,6 +1,6 @@
 // A few points and a 2 × 2 matrix: the sums that a pencil would give, and entries that can be dragged.
 
-import { Table, element, setChildren, setText } from "../common/dom.js";
+import { Table, element, setText } from "../common/dom.js";
 import { number } from "../common/format.js";
 import { button, rangeInput } from "../common/inputs.js";
 import { ALARM, INK } from "../palette.js";
@@ -8,7 +8,7 @@ import { Chart, drawCharts } from "./chart.js";
 import { drawRegions, markScale, pointLook } from "./decision.js";
 import { Panel, niceTicks, squareIn } from "./panel.js";
 import { lineKey } from "./renderer.js";
-import { headlineFigure } from "./summary.js";
+import { showFigures } from "./summary.js";
 
 const EXAMPLE_LIMITS = [-1.15, 1.15];
 const HAS_LOSS = { shape: "circle", radius: 6, stroke: ALARM, width: 2 };
@@ -139,7 +139,7 @@ export class WorkedExample {
     });
     this.toSolver.hidden = !views.includes("solver");
     const cards = [["Loss ε̂", loss], ["+ penalty β‖A‖²", penalty], ["= your cost", cost], ["The solver's cost", solver.cost]];
-    setChildren(this.figures, cards, () => cards.map(([name, value]) => headlineFigure([name, value.toFixed(4), ""])));
+    showFigures(this.figures, cards.map(([name, value]) => [name, value.toFixed(4), ""]));
     const whose = isSolvers ? "This is the solver's A. " : "";
     setText(this.bestCost, `${whose}Lower is better. Your best so far: ${attempt.best.toFixed(4)}. β = ${number(beta)}.`);
   }

@@ -32,7 +32,13 @@ export function setChildren(target, content, build) {
 }
 
 export function setText(target, words) {
-  setChildren(target, words, typeset);
+  if (written.get(target) === words) return;
+  written.set(target, words);
+  const [pieces, nodes] = [words.split(SYMBOL), target.childNodes];
+  const hasSameSymbols = pieces.length === nodes.length && pieces.every((piece, at) => at % 2 === 0 || piece === nodes[at].dataset?.term);
+  // New nodes would have the page's styles worked out again.
+  if (!hasSameSymbols) target.replaceChildren(...typeset(words));
+  else for (let at = 0; at < pieces.length; at += 2) nodes[at].data = pieces[at];
 }
 
 // A table of text in a scrolling box, which takes the focus so that the arrow keys can scroll it.

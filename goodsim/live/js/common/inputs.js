@@ -30,7 +30,7 @@ export function rangeInput(label, onMoved, attributes = { min: 0 }) {
 // Each option is [value, words], with a third entry that is true if it is disabled.
 export function fillMenu(menu, options, chosen) {
   setChildren(menu, options, () => options.map(([value, words, disabled]) => Object.assign(new Option(words, value), { disabled })));
-  menu.value = chosen;
+  if (menu.value !== String(chosen)) menu.value = chosen;
 }
 
 // ‹ and ›, which call `step` with −1 and 1, around any other buttons.

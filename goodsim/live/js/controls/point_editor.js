@@ -2,7 +2,7 @@
 
 import { pointLook } from "../charts/decision.js";
 import { FAINT } from "../common/colour.js";
-import { element, setChildren } from "../common/dom.js";
+import { element, setChildren, setText } from "../common/dom.js";
 import { ARROW_KEYS, button } from "../common/inputs.js";
 
 const ERASER = 2;
@@ -97,7 +97,7 @@ export class PointEditor {
     const { editable, classes, frame } = this.store.scene;
     this.tool = editable ? (this.tool ?? (frame ? null : 0)) : null;
     this.toggle.hidden = !editable || !frame;
-    this.toggle.textContent = this.tool === null ? "Edit points" : "Done";
+    setText(this.toggle, this.tool === null ? "Edit points" : "Done");
     this.bar.hidden = this.tool === null;
     this.chart.canvas.classList.toggle("gs-drawing", this.tool !== null);
     if (!editable) return;
@@ -112,7 +112,7 @@ export class PointEditor {
       element("small"),
     ]);
     names.forEach((_, tool) => this.bar.children[tool].setAttribute("aria-pressed", tool === this.tool));
-    this.bar.lastChild.textContent = this.points.length < editable.most ? HINT : "Full: erase some first";
+    setText(this.bar.lastChild, this.points.length < editable.most ? HINT : "Full: erase some first");
   }
 
   // Draw the cursor, and the points if Python has no model of them yet. Returns whether it drew the points.

@@ -114,6 +114,7 @@ class SettingSlider {
       this.submit({ [name]: value });
     }
     this.typed.value = this.text((this.shown = this.store.value(name)));
+    this.drawnFor = null;
     this.store.changed();
   }
 
@@ -149,20 +150,27 @@ class SettingSlider {
   draw() {
     const { controls } = this.store;
     const { name, symbol, paper, canPlay } = this.about;
-    const { stops, position } = this;
+    const { stops } = this;
     const value = this.store.value(name);
-    Object.assign(this.range, { max: stops.length - 1, value: position });
-    this.range.setAttribute("aria-valuetext", this.text(value));
+    // Writing to an input lays the page out again, even if nothing changes.
+    if (this.shown !== value || this.drawnFor !== controls || Number(this.range.max) !== stops.length - 1) {
+      Object.assign(this.range, { max: stops.length - 1, value: this.position });
+      this.range.setAttribute("aria-valuetext", this.text(value));
+      const [low, high] = (paper ?? []).map((end) => stops.findIndex((stop) => stop >= end) / (stops.length - 1));
+      this.paperBand.style.cssText = `left:${100 * low}%;right:${100 - 100 * high}%`;
+    }
     if (this.shown !== value) this.typed.value = this.text((this.shown = value));
-    const [low, high] = (paper ?? []).map((end) => stops.findIndex((stop) => stop >= end) / (stops.length - 1));
-    this.paperBand.style.cssText = `left:${100 * low}%;right:${100 - 100 * high}%`;
+    this.drawnFor = controls;
     this.player.hidden = !(canPlay && controls.canPlay);
     this.play.disabled = !this.store.isLive(name) && !this.isPlaying;
     showPlaying(this.play, this.isPlaying, symbol);
     this.root.dataset.missing = this.store.isLive(name) ? this.store.frames.missing(name).length : "";
     // A note stays through a drag, or the slider below it would jump. It is about the values at rest.
     const error = this.valueAtError === value && this.error;
-    const whyNotLive = controls.canPlay && !controls.isOffline && this.store.scene?.whyNotLive?.[name];
+    const reasons = (controls.canPlay && !controls.isOffline && this.store.scene?.whyNotLive) || {};
+    // A reason that holds for all sliders is said once.
+    const isSaid = controls.sliders.every((each) => reasons[each.name] === reasons[name]) && name !== controls.sliders[0].name;
+    const whyNotLive = isSaid ? "" : reasons[name];
     const note = error || [controls.idle[name], whyNotLive].filter(Boolean).join(" ");
     const hasMoved = Object.entries(this.store.held).some(([each, held]) => each in controls.values && held !== controls.values[each]);
     this.note.classList.toggle("gs-late", Boolean(hasMoved && !error && controls.idle[name]));

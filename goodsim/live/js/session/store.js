@@ -33,8 +33,9 @@ const unconfirmed = new Set();
 export function markUnconfirmed() {
   const store = [...unconfirmed].find((each) => each.isOnPage && !each.controls?.isOffline);
   const { dataset } = document.documentElement;
-  if (store) dataset.goodsimUnconfirmed = store.unsent.size ? "" : store.sequence;
-  else delete dataset.goodsimUnconfirmed;
+  const awaited = store && (store.unsent.size ? "" : String(store.sequence));
+  if (!store) delete dataset.goodsimUnconfirmed;
+  else if (awaited !== dataset.goodsimUnconfirmed) dataset.goodsimUnconfirmed = awaited;
 }
 
 export class Store {

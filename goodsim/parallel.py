@@ -6,9 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from typing import Any, TypeVar
 
-from joblib import cpu_count
+from joblib import cpu_count, effective_n_jobs
 
 from goodsim import jobs
+from goodsim.solvers.threads import one_thread
 
 Result = TypeVar("Result")
 
@@ -16,13 +17,15 @@ Result = TypeVar("Result")
 MOST_THREADS = 4
 
 
-def in_threads(task: Callable[[Any], Result], arguments: Sequence[Any]) -> Iterator[Result]:
-    """Like `map`, on the cores that are this caller's to use.
+def in_threads(
+    task: Callable[[Any], Result], arguments: Sequence[Any], n_jobs: int | None = None
+) -> Iterator[Result]:
+    """Like `map`, on `n_jobs` cores, or else those that are this caller's to use.
 
     A job of a server, which shares the cores with other visitors, has one; so does a pool's worker.
     """
     n_cores = cpu_count() if jobs.current_job.get() is None and jobs.is_main_worker() else 1
-    n_threads = min(MOST_THREADS, len(arguments), n_cores)
+    n_threads = min(MOST_THREADS, len(arguments), effective_n_jobs(n_jobs) if n_jobs else n_cores)
     if n_threads < 2:
         yield from map(task, arguments)
         return
@@ -35,7 +38,7 @@ def in_threads(task: Callable[[Any], Result], arguments: Sequence[Any]) -> Itera
         jobs.current_job.set(job)
         return task(given)
 
-    with ThreadPoolExecutor(n_threads) as pool:
+    with ThreadPoolExecutor(n_threads) as pool, one_thread():
         try:
             for future in [pool.submit(copy_context().run, run, given) for given in arguments]:
                 yield future.result()
