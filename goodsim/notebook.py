@@ -20,8 +20,7 @@ from goodsim.live.space import space
 from goodsim.methods.parameters import Parameter
 from goodsim.models.classifiers.fitted_arrays import Model
 from goodsim.solvers.threads import one_thread
-from goodsim.views.idle_sliders import idle_sliders
-from goodsim.views.replay import replay_idle_sliders
+from goodsim.views.idle_sliders import idle_sliders, sliders_in_use
 
 
 class Explorer(anywidget.AnyWidget):
@@ -87,9 +86,9 @@ class Explorer(anywidget.AnyWidget):
             self._stages = stages
             is_watching = self._is_watching and stages.subject.online is not None
             controls = messages.controls(
-                stages.subject.sliders.values(),
+                sliders_in_use(stages, is_watching=is_watching),
                 {**stages.values, "positive_class": str(labels.sign_names[1])},
-                idle=replay_idle_sliders(stages) if is_watching else idle_sliders(result.stages),
+                idle={} if is_watching else idle_sliders(result.stages),
                 sequence=self._sequence,
                 classes=map(str, labels.names) if labels.has_many_classes else (),
                 can_play=True,

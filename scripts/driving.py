@@ -156,7 +156,9 @@ class Visitor:
         if key == "dataset":  # a long list draws only what is in view
             self.widget(key).get_by_role("combobox").fill(option)
         with self.rerun():
-            self.page.get_by_role("option", name=option, exact=True).click()
+            self.page.get_by_role(
+                "option", name=option, exact=key != "method" or "_" not in option
+            ).click()
 
     def click(self, words: str) -> None:
         with self.rerun():

@@ -11,12 +11,18 @@ from tests.samples import HOSTILE_TEXT, mixed_table
 
 @pytest.mark.parametrize(
     ("name", "has_widget"),
-    [("tour", True), ("own-data", True), ("strings", False), ("search", False)],
+    [
+        ("tour", True),
+        ("own-data", True),
+        ("strings", False),
+        ("search", False),
+        ("practical-solved", False),
+    ],
 )
 def test_notebooks_are_kept_without_outputs_and_run(name, has_widget):
     notebook = nbformat.read(ROOT / "notebooks" / f"{name}.ipynb", as_version=4)
     assert not any(cell.get("outputs") for cell in notebook.cells)
-    nbclient.execute(notebook, timeout=300)
+    nbclient.execute(notebook, cwd=ROOT / "notebooks", timeout=300)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert [output for output in outputs if output.get("name") == "stderr"] == []
     assert ("application/vnd.jupyter.widget-view+json" in json.dumps(outputs)) == has_widget

@@ -22,7 +22,7 @@ from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.experiment.verdict import paired_tests, repeated_tests, verdict_text
 from goodsim.jobs import computing
-from goodsim.methods.catalog import BUILT_IN, REFERENCES, Catalog
+from goodsim.methods.catalog import BUILT_IN, REFERENCES, Catalog, plain_name
 from goodsim.methods.description import Description
 from goodsim.methods.parameters import SLIDERS, is_param_name, logarithmic
 from goodsim.parallel import in_threads
@@ -221,7 +221,7 @@ def score_table(result: Comparison) -> pd.DataFrame:
     if result.later:
         return pd.DataFrame(
             {
-                "method": score.name,
+                "method": plain_name(score.name),
                 "mean ± SD": f"{100 * means['accuracy']:.1f} ± {percent(means['std'])}",
                 "balanced": percent(means["balanced_accuracy"]),
                 "points kept": "–" if score.size is None else f"{means['size']:.0f}",
@@ -231,7 +231,7 @@ def score_table(result: Comparison) -> pd.DataFrame:
         )
     return pd.DataFrame(
         {
-            "method": score.name,
+            "method": plain_name(score.name),
             "accuracy": percent(score.accuracy.value),
             "95 % interval": score.accuracy.interval.removesuffix(" %"),
             "balanced": percent(score.balanced_accuracy),

@@ -8,7 +8,7 @@ import pandas as pd
 from goodsim.experiment.scores import RepeatedScore, Score
 from goodsim.experiment.search import LINEAR
 from goodsim.experiment.statistics import LEVEL, holm, mcnemar, sign_flip, sums_by_group
-from goodsim.methods.catalog import REFERENCES
+from goodsim.methods.catalog import REFERENCES, plain_name
 from goodsim.solvers.arrays import Bools
 from goodsim.text import listing
 
@@ -91,4 +91,4 @@ def in_a_sentence(name: str) -> str:
     method, _, classifier = name.rpartition(", ")
     if name not in REFERENCES:
         return f"{method} ({classifier})"
-    return name if name.startswith("logistic") else f"the {name}"
+    return f"the {name}" if "SVM" in name else plain_name(name)

@@ -48,7 +48,10 @@ def _markdown() -> MarkdownIt:
     parser.enable(["table", "strikethrough", "linkify"])
     assert parser.linkify
     parser.linkify.set({"fuzzy_link": False})  # or "mine.md" would be an address in Moldova
-    parser.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=_formula)
+    pandoc = {"allow_space": False, "allow_digits": False}  # so that $5 and $10 are prices
+    parser.use(
+        dollarmath_plugin, allow_labels=False, double_inline=True, renderer=_formula, **pandoc
+    )
     parser.add_render_rule("text", _text)
     parser.add_render_rule("image", _image)
     return parser

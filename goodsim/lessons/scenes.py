@@ -17,13 +17,14 @@ from goodsim.methods.lmnn import LMNN_RAW
 from goodsim.sharing import control_ranges
 from goodsim.sharing.sources import Bundled, Choice
 from goodsim.text import listing
+from goodsim.views.replay import PASSES
 from goodsim.views.space import maps
 
 CHART_VIEWS = ("decision", "matrix", "margins", "landmarks", "landmark_space")
 LIVE_VIEWS = ("figures", *CHART_VIEWS, "similarities", "plain", "learning")
 OTHER_VIEWS = ("space", "boundaries", "splits", "comparison", "bound", "sizes", "pictures")
 EXAMPLE_VIEWS = ("points", "sums", "entries", "solver")
-VIEW_KEYS = ("views", "title", "overlay", "row", "map")
+VIEW_KEYS = ("views", "title", "overlay", "row", "map", "simple", "passes")
 KEYS = ("dataset", "data", "settings", *VIEW_KEYS, "same_rho", "points", "A")
 _TABLE = rules.Rule("a table, such as { name = 1 }", lambda value: isinstance(value, dict))
 _TEXT = rules.Rule("text in quotes", lambda value: isinstance(value, str))
@@ -61,6 +62,8 @@ class Scene:
     row: int | None = None
     example: WorkedExample | None = None
     map: str = LMNN_RAW.name
+    simple: bool = False
+    passes: int = PASSES
 
     @classmethod
     def opening(cls) -> "Scene":
@@ -104,6 +107,8 @@ class Scene:
             check(rules.whole_number(0, last_row).or_none(), "row", given.get("row", self.row)),
             example,
             check(rules.one_of(*maps()), "map", given.get("map", self.map)),
+            check(rules.SWITCH, "simple", given.get("simple", self.simple)),
+            check(rules.whole_number(1, PASSES), "passes", given.get("passes", self.passes)),
         )
 
     def _with_same_rho(self, choice: Choice) -> Choice:

@@ -15,7 +15,7 @@ from goodsim.experiment.stages import Stages
 from goodsim.lessons.values import SPLITS, over_splits
 from goodsim.live.frames import as_json, decision, plane, roles
 from goodsim.methods.bilinear import BILINEAR
-from goodsim.methods.catalog import RBF_SVM
+from goodsim.methods.catalog import RBF_SVM, plain_name
 from goodsim.methods.lmnn import LMNN_RAW
 from goodsim.text import file_size, number, percent
 from goodsim.theory import captions as theory_captions
@@ -107,7 +107,9 @@ def _comparison(stages: Stages) -> Iterator[Figure]:
         "title": "Test accuracy",
         "reading": "Each bar is an exact 95 % interval.",
         "x": _percent_axis("test accuracy", ends),
-        "y": _axis("", [(height, score.name) for height, score in enumerate(scores)], 0.5),
+        "y": _axis(
+            "", [(height, plain_name(score.name)) for height, score in enumerate(scores)], 0.5
+        ),
         "series": series,
     }
     yield _table("scores", "The scores", score_table(result))

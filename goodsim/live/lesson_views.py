@@ -27,11 +27,13 @@ def layout_of(
         scene.overlay,
         scene.row,
         # A picked point's similarities could answer the question.
-        can_pick=(is_alone and not is_asking) or scene.row is not None,
+        can_pick=(is_alone and not is_asking and not scene.simple) or scene.row is not None,
         has_sliders=has_sliders,
         has_dock=False,
         is_asking=is_asking,
         is_watching="learning" in views,
+        is_simple=scene.simple,
+        is_side_by_side=not is_alone,
     )
 
 

@@ -72,15 +72,15 @@ class Layout:
     can_pick: bool = True
     can_draw: bool = False
     has_sliders: bool = True  # if not, those of an earlier scene must not drive it
-    has_dock: bool = (
-        True  # whether a phone keeps two sliders, if there are any, at the foot of the views
-    )
+    has_dock: bool = True  # whether a phone keeps two sliders at the foot of the views
     is_asking: bool = False  # whether a lesson's question is open, which a reading could answer
     can_ask: bool = False  # whether the views offer what needs Python: a penalty, the replay
     has_penalties: bool = False  # whether they offer the penalties even so, solved beforehand
     is_watching: bool = False
     has_card: bool = False  # whether a picked point gets its card, besides its similarities
     picked: int | None = None  # the row that Python was last asked to explain
+    is_simple: bool = False  # whether it leaves out the landmarks, and all but two numbers
+    is_side_by_side: bool = False  # whether it is one of a lesson's several scenes
 
 
 def glossary() -> str:
@@ -329,12 +329,13 @@ def point(stages: Stages, row: int | None) -> str:
     return as_json(point={"rows": rows, "effects": effects})
 
 
-def replay(stages: Stages) -> str:
+def replay(stages: Stages, passes: int = online.PASSES) -> str:
     """Write a frame for each step of the online rule, and the scene of the exact solve."""
 
     def write() -> str:
         assert stages.subject.online
-        exact, played = exact_stages(stages), online.replay(stages)
+        ends = online.step_ends(passes * len(stages.split.train))
+        exact, played = exact_stages(stages), online.replay(stages, ends)
         runs = (replace(result, notes=()) for result in played.runs)
         return as_json(
             replay={
@@ -350,4 +351,4 @@ def replay(stages: Stages) -> str:
             }
         )
 
-    return stages.cached(cache_keys.replay(stages), write).value
+    return stages.cached((cache_keys.replay(stages), passes), write).value

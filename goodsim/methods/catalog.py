@@ -37,6 +37,11 @@ _OWN_SYMBOLS = ("diamond", "x", "triangle-left", "hexagon", "triangle-right")
 _OWN_DASHES = ("12px,3px,2px,3px,2px,3px", "6px,2px", "14px,3px")
 
 
+def plain_name(name: str) -> str:
+    """A name as people read it. Results and study folders keep the shorter one."""
+    return "always guessing the larger class" if name == COMMONER else name
+
+
 @dataclass(frozen=True, eq=False)
 class Catalog:
     """The methods that settings can name. A user's own takes the place of a rival of its name."""

@@ -13,7 +13,7 @@ from goodsim.experiment.comparison import PATH_LAMS, Comparison
 from goodsim.experiment.scores import REFERENCE, Score
 from goodsim.experiment.search import CLASSIFIERS, LINEAR, NEIGHBORS
 from goodsim.experiment.verdict import UNCLEAR
-from goodsim.methods.catalog import COMMONER, REFERENCES
+from goodsim.methods.catalog import COMMONER, REFERENCES, plain_name
 from goodsim.methods.looks import REFERENCE_LOOK, Look
 from goodsim.plot import theme
 from goodsim.plot.decision_chart import decision_axes, decision_keys, decision_panel
@@ -80,7 +80,7 @@ def _rows(result: Comparison) -> tuple[list[str], Spec, list[Spec]]:
     names = [f"{method}, {classifier}" for classifier in CLASSIFIERS for method in result.compared]
     short = theme.short_texts(result.compared, 32)
     labels = [f"{method}, {classifier}" for classifier in CLASSIFIERS for method in short]
-    labels = [theme.typeset(name) + " " for name in (*labels, *REFERENCES)]
+    labels = [theme.typeset(name) + " " for name in (*labels, *map(plain_name, REFERENCES))]
     dividers = [
         theme.horizontal_line(group * len(result.compared) - 0.5, color=theme.FAINT, width=2)
         for group in (1, 2)

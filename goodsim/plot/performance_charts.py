@@ -109,7 +109,9 @@ def roc(stages: Stages) -> go.Figure:
     traces = [
         theme.line("chance", (0, 1), (0, 1), theme.TRAINING, hover),
         theme.line("every threshold", curve.false_rates, curve.true_rates, look, hover),
-        theme.markers("a threshold of 0", [x], [y], theme.method_marker(method.look, 14), hover),
+        theme.markers(
+            "the classifier as it is", [x], [y], theme.method_marker(method.look, 14), hover
+        ),
     ]
     legend = theme.LEGEND | {"orientation": "v", "x": 1, "xanchor": "right", "y": 0.04}
     across, up = _share_axis("false positive rate"), _share_axis("true positive rate")

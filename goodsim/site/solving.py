@@ -70,7 +70,7 @@ def _precompute_scene(
         if layout:
             yield messages.scene(stages, layout)
             if layout.is_watching:
-                yield messages.replay(stages)
+                yield messages.replay(stages, scene.passes)
             if needs_similarities(layout):
                 yield messages.rivals(stages)
         for _, message in other_views(scene, stages, is_asking=is_asking, has_sliders=has_sliders):

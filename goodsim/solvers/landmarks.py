@@ -93,7 +93,7 @@ def _solve_rank_one(
     for lam in lams:
         alpha, multipliers, size = np.zeros(len(w)), weights.copy(), 0.0
         if abs(slope) > lam:
-            last = min(np.count_nonzero(descents > lam), len(order) - 1)
+            last = min(int((descents > lam).sum()), len(order) - 1)
             size = 1 / margins[order[last]]
             multipliers[order[: last + 1]] = 0.0
             multipliers[order[last]] = (lam - multipliers @ margins) * size

@@ -28,6 +28,7 @@ from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.jobs import in_background
 from goodsim.live.space import space
+from goodsim.methods.catalog import plain_name
 from goodsim.methods.description import TUNED, Description
 from goodsim.methods.parameters import SLIDERS, Parameter
 from goodsim.models.folds import FOLDS, how_split
@@ -71,16 +72,13 @@ RETRIEVAL = (
 )
 # A server that is short of cores can lower the number of splits that the page runs unasked.
 SPLITS_VARIABLE = "GOODSIM_COMPARE_SPLITS"
-OWN_LAM = "Not used here: each method chooses its own λ. You can change that under Options."
 
 
 def compare() -> None:
     open_page("Compare", "Does the chosen similarity beat other methods on this dataset?")
     settings = state.current().settings
-    idle = {} if settings.tie_lam else {"lam": OWN_LAM}
-    if settings.tune_all:
-        idle = dict.fromkeys(("sigma", "beta", "lam"), "Not used while every method is tuned.")
-    sidebar(idle)
+    chosen = ("sigma", "beta", "lam") if settings.tune_all else () if settings.tie_lam else ("lam",)
+    sidebar(unused=chosen)
     verdict = st.empty()
     with widgets.row("small", key="splits"):
         status, button = st.empty(), st.container(width="content").empty()
@@ -211,7 +209,7 @@ def _penalty_notes(stages: Stages) -> list[str]:
 def _options() -> None:
     with st.expander("Options: the sparsity λ, and each rival's parameters"):
         st.toggle(
-            "Use the slider's λ for every method",
+            "Use one λ for every method, set in the sidebar",
             help=f"Otherwise each method chooses its λ by {FOLDS}-fold cross-validation on the "
             "training points.",
             disabled=state.current().settings.tune_all,
@@ -253,6 +251,7 @@ def _tests(result: Comparison) -> None:
             + (weighted if result.settings.class_weight or is_grouped else "")
         )
         tests[["p", "p_holm"]] = tests[["p", "p_holm"]].map(lambda p: number(p, 2))
+        tests["rival"] = tests["rival"].map(plain_name)
         names = {"wins": f"only {subject} right", "losses": "only the rival right"}
         if result.later:
             leads = ["difference", "low", "high"]
@@ -286,12 +285,9 @@ def _map_of_space(stages: Stages) -> None:
 
 def _side_by_side(result: Comparison, stages: Stages) -> None:
     widgets.heading("The methods on the first split")
-    if result.scores[0].truth.has_many_classes:
+    if result.has_many_classes:
         widgets.paragraph(
-            "The accuracies cover all classes. The boundaries, margins and losses below, and K_A's "
-            f"matrix, are for the class {result.classes[1]!r} against the rest. You can choose "
-            "another class in the sidebar.",
-            "rivals",
+            f"These pictures are about {result.classes[1]!r} against the rest.", "rivals"
         )
 
     def draw(view: str, caption: str, wide: bool = False) -> None:

@@ -9,6 +9,7 @@ import streamlit as st
 from goodsim.errors import DataError
 from goodsim.experiment.leakage import leak_warnings
 from goodsim.files import csv_download
+from goodsim.methods.parameters import SLIDERS
 from goodsim.models.folds import how_split
 from goodsim.plot import performance_charts as draw
 from goodsim.sharing.corrections import setting_in_words
@@ -26,7 +27,7 @@ def data() -> None:
     uploads.intake()
     with st.container():
         uploads.try_draft()
-    sidebar({})
+    sidebar(unused=(*SLIDERS, "penalty", "kernel"))
     if waiting := uploads.draft():
         _refused(waiting)
     source = state.current().source

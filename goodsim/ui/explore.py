@@ -11,7 +11,7 @@ from goodsim.ui import live, presenting, state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar
 from goodsim.views.idle_sliders import idle_sliders
-from goodsim.views.replay import replay_idle_sliders
+from goodsim.views.replay import PASSES
 
 
 def explore() -> None:
@@ -21,7 +21,7 @@ def explore() -> None:
             with st.container(key="unseen-point"):
                 if (row := state.picked_row(stages)) is not None:
                     live.show("point", messages.point(stages, row))
-            live.send_background_messages(stages, with_replay=state.is_watching())
+            live.send_background_messages(stages, passes=PASSES if state.is_watching() else 0)
 
 
 def draw_run() -> Stages | None:
@@ -32,7 +32,7 @@ def draw_run() -> Stages | None:
         with st.container(key="waiting"), st.spinner("Fitting…", show_time=True):
             run_stages(stages)
     except DataError as error:
-        sidebar({})
+        sidebar()
         if isinstance(source, Drawing) and not isinstance(error, SimilarityError):
             note = f"Pick a class, then click or drag in the grey field. {error}"
             scene = messages.bare_scene(source, live.sequence(), note)
@@ -51,7 +51,6 @@ def draw_run() -> Stages | None:
         picked=state.picked_row(stages),
     )
     live.show("view", messages.scene(stages, layout, live.sequence()), state.apply_changes)
-    is_replay = state.is_watching() and stages.subject.online
-    idle = replay_idle_sliders(stages) if is_replay else idle_sliders(stages)
-    sidebar(idle, can_play=True, has_penalty=False)  # it is beside the matrix
+    idle = {} if state.is_watching() and stages.subject.online else idle_sliders(stages)
+    sidebar(idle, unused=("penalty",), can_play=True)  # the penalty is beside the matrix
     return stages

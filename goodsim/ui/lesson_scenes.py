@@ -72,6 +72,6 @@ def _scene(scene: Scene, channel: str, has_sliders: bool, is_asking: bool, is_al
         live.send_background_messages(
             stages,
             with_rivals=needs_similarities(layout),
-            with_replay=layout.is_watching,
+            passes=scene.passes if layout.is_watching else 0,
             channel=channel,
         )

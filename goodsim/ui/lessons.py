@@ -178,13 +178,14 @@ def _question_and_answer(prose: Prose, chosen: int | None, following: Place | No
         st.button("Ask again", type="tertiary", on_click=_answer, args=(prose, None))
 
 
-def _with_subscripts(label: str) -> str:
-    """Typeset K_A and K_I in a button's label, outside its formulas and its code."""
-    return re.sub(
-        r"\$[^$]+\$|`[^`]+`|\b(K_[AI])\b",
-        lambda found: rf"$\mathsf{{{found[1]}}}$" if found[1] else found[0],
-        label,
-    )
+def _as_label(choice: str) -> str:
+    """Typeset K_A and K_I, and escape prices, outside a choice's code and its formulas."""
+    formula = r"\$\$.+?\$\$|(?<!\d)\$(?!\s)[^$]+(?<!\s)\$(?!\d)"
+
+    def written(found: re.Match[str]) -> str:
+        return rf"$\mathsf{{{found[1]}}}$" if found[1] else r"\$" if found[0] == "$" else found[0]
+
+    return re.sub(rf"\\.|`[^`]+`|{formula}|\b(K_[AIM])\b|\$", written, choice)
 
 
 def _choice_buttons(prose: Prose) -> None:
@@ -192,7 +193,7 @@ def _choice_buttons(prose: Prose) -> None:
         widgets.paragraph("Your prediction:")
         for position in range(len(prose.step.choices)):
             st.button(
-                _with_subscripts(prose.choice_markdown(position)),
+                _as_label(prose.choice_markdown(position)),
                 key=f"choice-{position}",
                 wrap=True,
                 width="stretch",

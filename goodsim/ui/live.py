@@ -28,6 +28,11 @@ def component(name: str, module: str) -> Callable[..., Any]:
     return st.components.v2.component(name, js=assets.module(module), isolate_styles=False)
 
 
+def load_script() -> None:
+    """Send the code that draws every part, and the glossary. Each page does so once."""
+    component("goodsim", "streamlit")(key="script", data=messages.glossary().encode())
+
+
 def sequences() -> dict[str, int]:
     return st.session_state.setdefault("sequences", {})
 
@@ -72,16 +77,16 @@ def show(
                 on_change(report["changes"])
 
     data = f'["{channel}",{message}]'.encode()
-    component("goodsim", "streamlit")(key=key, data=data, on_report_change=reported)
+    component("goodsim_part", "message_relay")(key=key, data=data, on_report_change=reported)
 
 
 def send_background_messages(
-    stages: Stages, *, with_rivals: bool = True, with_replay: bool = False, channel: str = MAIN
+    stages: Stages, *, with_rivals: bool = True, passes: int = 0, channel: str = MAIN
 ) -> None:
-    """Send what the first picture does not wait for: the replay, frames and the rivals' line."""
+    """Send what the first picture does not wait for: a replay's passes, frames and rivals."""
     with st.container(key=f"unseen-{channel}"):
-        if with_replay and stages.subject.online:
-            show("replay", messages.replay(stages), channel=channel)
+        if passes and stages.subject.online:
+            show("replay", messages.replay(stages, passes), channel=channel)
         _answer_requests(stages, channel, with_rivals, sequence(channel), str(time.time_ns()))
         if with_rivals:
             rivals = [background_requests.rivals(stages)]

@@ -20,7 +20,7 @@ from goodsim.views import captions
 
 def model() -> None:
     open_page("Model", "Where does the classifier go wrong, and how do I download it?")
-    sidebar_with_notes(says_how_split=True)
+    sidebar_with_notes(is_about_predictions=True)
     with explained_failures():
         stages = state.current_stages()
         _headline(stages)
@@ -132,12 +132,13 @@ def _roc(stages: Stages) -> None:
         )
         return
     alarms, found = (percent(rate, 0) for rate in curve.at_zero)
-    caption = (
-        f"Predicting {positive!r} whenever its score is above 0 finds {found} of that class's test "
-        f"points, and wrongly includes {alarms} of the other test points."
-    )
+    subject = "At the mark, the classifier as it is"
     if stages.split.labels.has_many_classes:
-        caption += " That is this class's score alone. The model picks the class that scores most."
+        subject = "At the mark, this one class's classifier"
+    caption = (
+        f"{subject} finds {found} of the test points of {positive!r}, and wrongly includes "
+        f"{alarms} of the others. The curve shows every other threshold."
+    )
     widgets.chart(draw.roc(stages), caption, "roc")
 
 

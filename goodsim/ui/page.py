@@ -8,7 +8,7 @@ import streamlit as st
 
 from goodsim import option_hints
 from goodsim.errors import DataError
-from goodsim.live import assets, messages
+from goodsim.live import assets
 from goodsim.ui import live, presenting, session, sharing, state, widgets
 from goodsim.ui.pins import pin_controls
 from goodsim.ui.streamlit_internals import start_job
@@ -57,7 +57,7 @@ def open_page(name: str, question: str | None, *, points_to_lessons: bool = Fals
         if points_to_lessons and not is_presenting and not state.view("Lessons"):
             st.page_link(PAGES["Lessons"], label="New here? →")
     with st.container(key="unseen-frame"):
-        live.show("glossary", messages.glossary())
+        live.load_script()
         session.publish(name, PAGES)
     widgets.warnings(sharing.notices())
 

@@ -82,7 +82,10 @@ def pin_controls() -> None:
     storage = state.storage()
     pins, is_full = storage.pins, len(storage.pins) >= MAX_PINS
     # "Pinned" can be clicked, since a tour or a typed value may have moved on from that run.
-    label = "Pinned" if _is_pinned() else "Remove a pin first" if is_full else "Pin this run"
+    is_replay = st.session_state["page"] == "Explore" and state.is_watching()
+    label = "Pin the exact solve" if is_replay else "Pin this run"
+    label = "Remove a pin first" if is_full else label
+    label = ("Exact solve pinned" if is_replay else "Pinned") if _is_pinned() else label
     st.button(label, key="pin", type="tertiary", disabled=is_full, on_click=_pin_current)
     with st.popover(f"Pins ({len(pins)})", type="tertiary", key="pin-list"):
         widgets.warnings(_notes(storage))

@@ -115,7 +115,7 @@ def publish(page: str, pages: Iterable[str]) -> None:
         "answered": st.session_state["answered"],
         "heard": max(live.sequences().values(), default=0),
     }
-    send, records = live.component("goodsim_session", "session"), state.storage().to_store()
-    # Apart, since the records seldom change, and Streamlit sends a large message only once.
-    send(key="session-records", data=json.dumps({"records": records}).encode())
-    send(key=_KEY, data=json.dumps({"screen": screen}).encode(), on_report_change=_keep_report)
+    message = json.dumps({"screen": screen, "records": state.storage().to_store()}).encode()
+    live.component("goodsim_session", "session")(
+        key=_KEY, data=message, on_report_change=_keep_report
+    )

@@ -1,6 +1,6 @@
 """The controls that every page shares."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
@@ -16,6 +16,7 @@ from goodsim.live import messages
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.parameters import SLIDERS
 from goodsim.methods.penalties import PENALTY_INFO
+from goodsim.methods.spaces import EMBEDDING
 from goodsim.models.folds import how_split
 from goodsim.sharing.drawing import Drawing
 from goodsim.sharing.records import drawing_title
@@ -24,11 +25,16 @@ from goodsim.text import short_names
 from goodsim.ui import live, presenting, state, widgets
 from goodsim.ui.widgets import bound, label_beside, menu, paragraph, setting
 from goodsim.views.glossary import TERMS
-from goodsim.views.idle_sliders import idle_sliders
+from goodsim.views.idle_sliders import idle_sliders, sliders_in_use
 
 COMPONENTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 64, 96, 128, 192, 256)
 LONGEST_CLASS = 30  # what fits the sidebar
 LARGEST_SEED = 2**32 - 1
+TITLES = {
+    "K_A": "Learned similarity K_A",
+    "K_I": "Plain similarity K_I",
+    "K_M": "A few examples K_M",
+}
 HELP = {
     "class_weight": "Each class then counts the same in every loss, whatever its size, and "
     "settings are chosen by balanced accuracy.",
@@ -46,8 +52,13 @@ HELP = {
 }
 
 
-def sidebar(idle: Mapping[str, str], *, can_play: bool = False, has_penalty: bool = True) -> None:
-    """Draw the sidebar. `idle` says, for each slider that has stopped mattering, why."""
+def sidebar(
+    idle: Mapping[str, str] | None = None, *, unused: Collection[str] = (), can_play: bool = False
+) -> None:
+    """Draw the controls that act on this page and method, leaving out the `unused` settings.
+
+    `idle` says, for each slider that has stopped mattering at these values, why.
+    """
     shown, stages = presenting.controls(), state.current_stages()
     if st.session_state["page"] == "Compare":  # K_A is in every comparison, whatever the method
         stages = stages.changed(method=BILINEAR.name)
@@ -60,12 +71,13 @@ def sidebar(idle: Mapping[str, str], *, can_play: bool = False, has_penalty: boo
             if state.is_method_page():
                 _method()
         _sample_and_class()
-        if presenting.DATASET in shown and has_penalty:
+        if presenting.DATASET in shown and "penalty" not in unused:
             _penalty(stages)
         sliders = [
-            slider
-            for name, slider in stages.subject.sliders.items()
-            if (name if name in SLIDERS else presenting.OWN) in shown
+            each
+            for each in sliders_in_use(stages, is_watching=can_play and state.is_watching())
+            if (each.name if each.name in SLIDERS else presenting.OWN) in shown
+            and each.name not in unused
         ]
         message = messages.controls(
             sliders,
@@ -80,20 +92,25 @@ def sidebar(idle: Mapping[str, str], *, can_play: bool = False, has_penalty: boo
             return
         with st.expander("The data"):
             _data_options()
-        with st.expander("Kernel and solver"):
-            _model_options()
+        if "kernel" not in unused and not stages.subject.own_classifier:
+            with st.expander("Kernel and solver"):
+                _model_options(stages)
         st.button("Reset to defaults", on_click=state.reset, width="stretch")
 
 
-def sidebar_with_notes(*, says_how_split: bool = False) -> None:
+def sidebar_with_notes(*, is_about_predictions: bool = False) -> None:
     """Draw the sidebar with Explore's notes, for a page that reports its own failures."""
     try:
         result = run_stages(state.current_stages().changed(solver="auto"))
     except DataError:
-        sidebar({})
+        sidebar()
         return
-    sidebar(idle_sliders(result.stages))
-    said = how_split(result.stages.split.labels) if says_how_split else None
+    method = result.method
+    only_measuring = method.sliders.keys() - method.tunable.keys() if is_about_predictions else ()
+    sidebar(idle_sliders(result.stages), unused=only_measuring)
+    said = (
+        how_split(result.stages.split.labels) if is_about_predictions else None
+    )  # which Model says
     widgets.warnings(note for note in result.notes if note != said)
 
 
@@ -121,7 +138,11 @@ def _dataset_and_seed() -> None:
 def _method() -> None:
     # K_A's other penalties are chosen under "Shape of A".
     methods, chosen = state.catalog().methods, state.current().settings.method
-    offered = [name for name, method in methods.items() if not method.fixed or name == chosen]
+    offered = {
+        name: TITLES.get(name, name)
+        for name, it in methods.items()
+        if not it.fixed or name == chosen
+    }
     with label_beside("Method", key="method-row"):
         menu("Method", offered, setting("method"), label_visibility="collapsed")
 
@@ -203,10 +224,11 @@ def _data_options() -> None:
     st.number_input("Seed of the points", 0, LARGEST_SEED, **_option("seed"))
 
 
-def _model_options() -> None:
-    settings = state.current().settings
-    label = "Scaling of the attributes"
+def _model_options(stages: Stages) -> None:
+    settings, label = stages.settings, "Scaling of the attributes"
     _radio(label, "attribute_scaling", rules.ATTRIBUTE_SCALINGS, TERMS[label])
+    if stages.subject.space is not EMBEDDING:
+        return
     _radio("Kernel", "kernel", rules.KERNELS)
     counts = {each for each in (*COMPONENTS, settings.n_components) if isinstance(each, int)}
     st.select_slider(
@@ -222,6 +244,8 @@ def _model_options() -> None:
         ),
     )
     _radio("Scaling of the embedded points", "scaling", rules.SCALINGS, HELP["scaling"])
+    if "solver" not in stages.subject.arguments or st.session_state["page"] == "Study":
+        return
     is_refused = not PENALTY_INFO[settings.penalty].takes_max_norm
     _toggle("Limit the norm: ‖A‖ ≤ 1", "max_norm", 1.0, help=HELP["max_norm"], disabled=is_refused)
     st.radio("Solver", rules.SOLVERS, horizontal=True, help=HELP["solver"], **setting("solver"))

@@ -10,6 +10,7 @@ from goodsim.errors import DataError
 from goodsim.experiment.settings import Settings
 from goodsim.files import csv_download
 from goodsim.lazy import cached_property
+from goodsim.methods.catalog import COMMONER, plain_name
 from goodsim.methods.description import PAPER, TUNED
 from goodsim.paths import RECORDS
 from goodsim.plot.study_chart import accuracy_against_size
@@ -44,10 +45,8 @@ ABOUT = {
     "linear classifier's λ, each reference classifier's C, and any added method's parameters. "
     "Kernel widths and LMNN's options stay at their defaults.",
 }
-IDLE_SLIDERS = {
-    "sigma": "Used only for fresh splits of the current dataset.",
-    "beta": "Not used here: the study chooses β, γ, τ and λ, with the paper's penalty.",
-}
+# The study chooses these itself, under the paper's penalty.
+CHOSEN = ("beta", "gamma", "tau", "lam", "penalty")
 PAPERS_SETS = "paper"
 SOURCES = {PAPERS_SETS: "The paper's four datasets", "current": "The current dataset"}
 FEWEST_SPLITS, MOST_SPLITS = 2, 100
@@ -90,7 +89,8 @@ def study() -> None:
         "Study",
         "Can the paper's results be reproduced? Every setting is chosen on training points.",
     )
-    sidebar(IDLE_SLIDERS, has_penalty=False)
+    is_own = state.view().get("source") == "current"
+    sidebar(unused=CHOSEN if is_own else (*CHOSEN, "sigma", "kernel"))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
         record = widgets.menu("Protocol", RECORD_NAMES, widgets.one_of("protocol", RECORD_NAMES))
         protocol = PAPER if record == PAPER else TUNED
@@ -216,5 +216,8 @@ def _run_fresh(fresh: FreshRun) -> None:
 def _tables(tables: list[Table]) -> None:
     for position, table in enumerate(tables):
         widgets.heading(table.title)
-        widgets.table(table.cells, kind=f"study-{position}")
+        widgets.table(
+            table.cells.replace(COMMONER, plain_name(COMMONER), regex=True),
+            kind=f"study-{position}",
+        )
         widgets.paragraph(table.caption)

@@ -6,17 +6,26 @@ from goodsim.errors import DataError
 from goodsim.experiment.stages import Stages
 from goodsim.methods.catalog import baseline_for
 from goodsim.methods.description import Description
-from goodsim.methods.parameters import SIGMA
+from goodsim.methods.parameters import SIGMA, Parameter
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.hinge import ON_THE_MARGIN
 from goodsim.solvers.threads import one_thread_if_small
 from goodsim.text import number
 
 FEW = 0.01
-NO_KERNEL = "Without a kernel, σ is not used."
 FEWEST_REASONABLE = "Lowering τ changes nothing: there must be at least two reasonable points."
 # Only beyond these is a second embedding worth its time.
 NARROW, WIDE = 0.1, 10
+
+
+def sliders_in_use(stages: Stages, *, is_watching: bool = False) -> list[Parameter]:
+    """List the method's sliders. σ needs a kernel, and the online rule has no τ."""
+    method = stages.subject
+    is_used = {
+        "sigma": method.space.has_width(stages.values),
+        "tau": not (is_watching and method.online),
+    }
+    return [slider for name, slider in method.sliders.items() if is_used.get(name, True)]
 
 
 def idle_sliders(stages: Stages) -> dict[str, str]:
@@ -46,7 +55,7 @@ def _scores(stages: Stages, method: Description) -> Floats:
 def _sigma_note(stages: Stages) -> str:
     sigma = stages.settings.sigma
     if not stages.subject.space.has_width(stages.values):
-        return NO_KERNEL
+        return ""
     if sigma <= NARROW and _predicts_alike(stages, min(SIGMA.stops[0], sigma / 2)):
         return (
             "Lowering σ changes few test predictions: the kernel is already too narrow to reach "

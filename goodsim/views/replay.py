@@ -10,7 +10,6 @@ from goodsim.experiment.run import Run, describe_run
 from goodsim.experiment.stages import Stages
 from goodsim.methods.description import Fit
 from goodsim.solvers.arrays import Ints
-from goodsim.views.idle_sliders import NO_KERNEL
 
 PASSES = 20
 # After this many points, one more changes too little to see, so each step takes a share more.
@@ -31,14 +30,6 @@ def exact_stages(stages: Stages) -> Stages:
     return stages.changed(**stages.subject.online.settings)
 
 
-def replay_idle_sliders(stages: Stages) -> dict[str, str]:
-    """Give the notes on the sliders that have no effect during a replay."""
-    notes = {"tau": "Not used while you watch: every point that has been seen is reasonable."}
-    if not stages.subject.space.has_width(stages.values):
-        notes["sigma"] = NO_KERNEL
-    return notes
-
-
 def step_ends(n_points: int) -> list[int]:
     """How many points have been seen after each step."""
     ends = list(range(1, min(SINGLE_STEPS, n_points) + 1))
@@ -47,7 +38,7 @@ def step_ends(n_points: int) -> list[int]:
     return ends
 
 
-def replay(stages: Stages, ends: list[int] | None = None) -> Replay:
+def replay(stages: Stages, ends: list[int]) -> Replay:
     """Run the online rule in steps. `ends` has the points seen after each: see `step_ends`."""
     stages = exact_stages(stages)
     method, labels = stages.subject, stages.training_labels
@@ -55,7 +46,6 @@ def replay(stages: Stages, ends: list[int] | None = None) -> Replay:
     assert method.online
     random = np.random.RandomState(stages.settings.seed)
     order = np.concatenate([random.permutation(len(rows)) for _ in range(PASSES)])
-    ends = ends or step_ends(len(order))
     batches = np.split(order, ends)[:-1]
     by_class = [
         method.online.fit_batches(stages.values, rows, problem, batches)

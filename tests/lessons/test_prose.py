@@ -7,6 +7,7 @@ import pytest
 
 from goodsim.lessons.files import read_lesson
 from goodsim.lessons.prose import Prose
+from goodsim.ui.lessons import _as_label
 from tests.samples import DOT, LESSON
 
 
@@ -94,3 +95,18 @@ def test_what_katex_drew_is_drawn_in_any_browser(question, latex, letters):
 def test_a_bare_address_is_a_link_and_a_file_name_is_not(question):
     written, _ = question("https://example.org/a or mine.md")
     assert re.findall('href="([^"]+)"', written) == ["https://example.org/a"]
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("$5 and $10", r"\$5 and \$10"),
+        ("from $5-$10", r"from \$5-\$10"),
+        ("5$ or 10$ each", r"5\$ or 10\$ each"),
+        ("$x^2$ for $3", r"$x^2$ for \$3"),
+    ],
+)
+def test_dollars_follow_pandocs_rule(question, text, label):
+    html, _ = question(text)
+    assert (html.count("<math"), html.count("$")) == (text.count("^"), label.count(r"\$"))
+    assert _as_label(text) == label

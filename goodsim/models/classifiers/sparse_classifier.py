@@ -126,12 +126,12 @@ class SparseClassifier:
         if labels.has_many_classes:
             which = f"the class {empty[0]}" if len(empty) == 1 else f"each of {listing(empty)}"
             effect = "so its score is the same for every point"
-            return [f"α = 0 for {which} against the rest, {effect}: {cause}."]
+            return [f"No landmark is left for {which} against the rest, {effect}: {cause}."]
         cause += f". Lower λ below {number(first.lambda_max)}"
         if first.lambda_max == 0:
             cause = "the similarity does not tell the classes apart"
-        commoner = labels.sign_names[first.mean_label > 0]
-        return [f"α = 0, so every point gets the commoner class, {commoner!r}: {cause}."]
+        larger = labels.sign_names[first.mean_label > 0]
+        return [f"No landmark is left, so every point gets the larger class, {larger!r}: {cause}."]
 
 
 def fit_sparse_classifier(

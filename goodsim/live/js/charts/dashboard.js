@@ -139,7 +139,7 @@ export class Dashboard {
       // The curve takes the place of the landmarks, of which a matrix of rank one has just one.
       landmarks: (asks("landmarks") || asks("landmark_space")) && !online,
     };
-    const shown = this.enlarger.show(wanted);
+    const shown = this.enlarger.show(wanted, layout.isSideBySide);
     // Where the views are swiped, as in a lesson on a phone, the one that is named first comes first.
     const first = layout.views.find((name) => name in wanted);
     this.spaceSwitch.hidden = !asks("landmarks") || !asks("landmark_space");
@@ -174,8 +174,9 @@ export class Dashboard {
 
   draw() {
     const shown = this.store.shown();
-    const { scene, frame, gamma, isBehind, online } = shown;
+    const { scene, gamma, isBehind, online } = shown;
     const { layout } = scene;
+    const frame = layout.isSimple ? { ...shown.frame, landmarks: [], figures: shown.frame.figures.slice(0, 2) } : shown.frame;
     const { decision } = this.charts;
     this.resetIfNew(scene);
     this.layoutLock.update(this.editor.tool !== null, Boolean(frame));

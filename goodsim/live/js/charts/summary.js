@@ -30,13 +30,14 @@ export class Summary {
 
   // `rivals` is null until those of this scene have come.
   draw(scene, frame, rivals, shows) {
-    const { store, isUnfolded } = this;
+    const [store, isUnfolded] = [this.store, this.isUnfolded && !scene.layout.isSimple];
     this.headline.hidden = !shows("figures");
     this.rivals.hidden = !shows("rivals") || store.isWatching;
     if (!frame) return;
     showFigures(this.figures, frame.figures);
     this.headline.classList.toggle("gs-folded", !isUnfolded);
     setText(this.more, isUnfolded ? "Less" : "More");
+    this.more.hidden = scene.layout.isSimple;
     this.more.setAttribute("aria-expanded", isUnfolded);
     // A line about other settings keeps its room through a drag, or the views below it would jump.
     const shown = rivals ?? (store.rivals?.key === store.scene.rivalsKey ? store.rivals : null);

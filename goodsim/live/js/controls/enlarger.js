@@ -19,6 +19,8 @@ export class Enlarger {
       this.buttons[name] = button(icon, () => this.toggle(name), { class: "gs-button gs-enlarge" });
       tools.append(this.buttons[name]);
     }
+    // A popover also closes at a click outside it.
+    dashboard.addEventListener("toggle", ({ newState }) => newState === "closed" && this.name && this.toggle(this.name));
     dashboard.addEventListener("keydown", (event) => {
       if (event.key === "Escape" && !event.defaultPrevented && this.name) this.toggle(this.name);
     });
@@ -31,16 +33,20 @@ export class Enlarger {
   }
 
   // Show the views that are true in `wanted`, or only the enlarged one. Returns their names.
-  show(wanted) {
+  // One of several scenes has little room, and is enlarged over the page.
+  show(wanted, isSideBySide) {
     const names = Object.keys(wanted).filter((name) => wanted[name]);
     if (!names.includes(this.name)) this.name = null;
     const shown = this.name ? [this.name] : names;
     this.dashboard.classList.toggle("gs-enlarged", Boolean(this.name));
+    const popover = isSideBySide && this.name ? "auto" : null;
+    if (this.dashboard.popover !== popover) this.dashboard.popover = popover;
+    if (popover) this.dashboard.togglePopover(true);
     for (const [name, { root }] of Object.entries(this.views)) {
       root.hidden = !shown.includes(name);
       const control = this.buttons[name];
       const label = name === this.name ? "Back to all views" : `Enlarge the ${name} view`;
-      control.hidden = names.length < 2 && name !== this.name;
+      control.hidden = names.length < 2 && !isSideBySide && name !== this.name;
       if (control.title === label) continue;
       control.title = control.ariaLabel = label;
       control.querySelector("path").setAttribute("d", name === this.name ? ARROWS_IN : ARROWS_OUT);

@@ -1,5 +1,6 @@
-// The live view as a Streamlit component.
+// The live view in Streamlit. Each page has one instance of this code, which draws the instances of message_relay.js.
 
+import { offerGlossary } from "../controls/glossary.js";
 import { Store, markUnconfirmed } from "../session/store.js";
 import { Mount } from "./mount.js";
 import { containerOf, markLessonContainers, plotlyViewOf } from "./streamlit_page.js";
@@ -44,18 +45,23 @@ function storeOf(channel) {
   return (channelStores[channel] ??= new Store());
 }
 
-// Take in the messages that message_relay.js has queued. Each run of the page brings a function that asks it for frames.
-function readRelayed() {
-  for (const { data, ask } of window.goodsimRelayed?.splice(0) ?? []) {
-    const [channel, ...messages] = JSON.parse(new TextDecoder().decode(data));
-    const store = storeOf(channel);
-    for (const message of messages) {
-      if (!message.run) store.receive(message);
-      else if (message.run === store.run) store.frames.ask = ask;
-      else store.frames.connect(ask);
-      store.run = message.run ?? store.run;
-    }
+// Take in a batch of messages that have no place on the page. Each run brings a function that asks it for frames.
+function receiveBatch({ parentElement, data, setTriggerValue }) {
+  if (parentElement.goodsimData === data) return;
+  parentElement.goodsimData = data;
+  const [channel, ...messages] = JSON.parse(new TextDecoder().decode(data));
+  const [store, ask] = [storeOf(channel), (request) => setTriggerValue("request", request)];
+  for (const message of messages) {
+    if (!message.run) store.receive(message);
+    else if (message.run === store.run) store.frames.ask = ask;
+    else store.frames.connect(ask);
+    store.run = message.run ?? store.run;
   }
+}
+
+function readRelayed() {
+  for (const instance of window.goodsimRelayed?.splice(0) ?? []) (instance.name === "goodsim_part" ? showPart : receiveBatch)(instance);
+  markUnconfirmed();
 }
 
 // The "SVG" button under a Plotly chart presses that chart's own download button, which only a pointer can reach.
@@ -83,9 +89,7 @@ const STREAMLIT_LISTENERS = {
   "goodsim-reconnected": reportAgain,
 };
 
-export default function inStreamlit({ parentElement, data, setTriggerValue }) {
-  // Adding a listener twice does nothing.
-  for (const [type, listener] of Object.entries(STREAMLIT_LISTENERS)) document.addEventListener(type, listener);
+function showPart({ parentElement, data, setTriggerValue }) {
   let mount = parentElement.goodsimMount;
   if (mount?.root.parentElement !== parentElement) mount = null;
   const isNew = mount?.data !== data;
@@ -106,7 +110,11 @@ export default function inStreamlit({ parentElement, data, setTriggerValue }) {
     mount.store.mustReportAgain = false;
     mount.store.report(mount.send);
   }
+}
+
+export default function inStreamlit({ data }) {
+  // Adding a listener twice does nothing.
+  for (const [type, listener] of Object.entries(STREAMLIT_LISTENERS)) document.addEventListener(type, listener);
+  offerGlossary(JSON.parse(new TextDecoder().decode(data)).glossary);
   readRelayed();
-  // What was held by a view that has left the page is no longer on the screen.
-  return () => setTimeout(markUnconfirmed);
 }

@@ -154,8 +154,11 @@ export default function inSession({ data, setTriggerValue }) {
   const session = (window.goodsimSession ??= new Session());
   const text = new TextDecoder().decode(data);
   const { screen, records } = JSON.parse(text);
-  if (records) return session.keep(records);
   session.trigger = setTriggerValue;
-  if (session.shown !== text) session.show(screen);
+  if (session.shown === text) return;
   session.shown = text;
+  // The same records again must not bring back what another tab has removed since.
+  if (session.kept !== JSON.stringify(records)) session.keep(records);
+  session.kept = JSON.stringify(records);
+  session.show(screen);
 }

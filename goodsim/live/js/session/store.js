@@ -98,7 +98,8 @@ export class Store {
   // Elsewhere other settings keep the step, for comparison, and other data start again.
   receiveReplay(replay) {
     const isLesson = this.scene?.layout.canAsk === false;
-    if (isLesson && replay.key !== this.replay?.key) this.step = replay.frames.length - 1;
+    const isOther = replay.key !== this.replay?.key || replay.seen.length !== this.replay.seen.length;
+    if (isLesson && isOther) this.step = replay.frames.length - 1;
     if (!isLesson && replay.scene.table !== this.replay?.scene.table) this.step = 0;
     this.replay = replay;
   }
