@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -5,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from scripts import driving
 
+gc.set_threshold(100_000)  # as in app.py
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -120,5 +120,7 @@ def test_each_fitted_attribute_is_described(name):
     arguments = [goodsim.IdentitySimilarity()] if "similarity" in defaults(estimator) else []
     data = goodsim.load_dataset("blobs", size=40)
     fitted = estimator(*arguments).fit(data.X.to_numpy(), data.y)
-    learned = {each for each in vars(fitted) if re.fullmatch(r"[^_].*_", each)}
+    learned = {
+        each for each in dir(fitted) if re.fullmatch(r"[^_].*_", each) and hasattr(fitted, each)
+    }
     assert described(estimator, "Attributes").keys() - {"feature_names_in_"} == learned

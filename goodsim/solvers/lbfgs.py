@@ -27,7 +27,7 @@ def lbfgs_iterates(loss: Loss, point: Floats) -> Iterator[tuple[Floats, float]]:
     value, gradient = loss(point)
     history: deque[tuple[Floats, Floats, float]] = deque(maxlen=MEMORY)
     yield point, value
-    while gradient.any():
+    while gradient @ gradient > 0:
         found = _line_search(loss, point, value, gradient, _direction(gradient, history))
         if found is None:
             if not history:

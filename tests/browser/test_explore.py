@@ -71,7 +71,7 @@ def test_idle_sliders_say_why_and_reset_brings_back_the_opening(visit):
     visitor.slide("beta", "End")
     assert "Raising β only shrinks A" in visitor.text("[data-slider=beta]")
     visitor.slide("lam", "End")
-    assert "commoner class" in visitor.text(".gs-warning")
+    assert "the larger class" in visitor.text(".gs-warning")
     visitor.click("Reset to defaults")
     assert (visitor.value("beta"), visitor.value("lam")) == ("1", "1")
     assert visitor.charts() == opening
@@ -101,7 +101,7 @@ def test_overlay_and_folded_options(visit):
     visitor.click("Limit the norm: ‖A‖ ≤ 1")
     assert visitor.text("[data-view=matrix] .gs-title").endswith("‖A‖ = 1")
     visitor.click("None")
-    assert "σ is not used" in visitor.text("[data-slider=sigma]")
+    visitor.widget("sigma").wait_for(state="detached")
 
 
 @pytest.mark.slow

@@ -12,7 +12,7 @@ from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.parameters import BETA
 from goodsim.rules import PENALTY_NAMES
 from goodsim.text import number
-from goodsim.views.replay import replay
+from goodsim.views.replay import replay, step_ends
 from tests.browser.checks import assert_shows, assert_sound, enlarge
 
 
@@ -75,11 +75,12 @@ def test_watching_it_learn(visit):
         load_dataset("moons", size=100),
     )
     page, settings = visitor.page, Settings.for_dataset(data).replace(penalty="sparse")
-    played = replay(Stages(data, settings))
+    stages = Stages(data, settings)
+    played = replay(stages, step_ends(20 * len(stages.split.train)))
     runs, bar = list(played.runs), page.locator(".gs-replay")
     visitor.click("Watch it learn")
     expect(bar).to_contain_text("Not the exact solve")
-    assert "Not used while you watch" in visitor.widget("tau").inner_text()
+    expect(visitor.widget("tau")).to_have_count(0)
     asked = page.evaluate("window.finishedRuns")
     page.get_by_label("One step on").click()
     expect(bar).to_contain_text("Point 2, pass 1")

@@ -74,7 +74,7 @@ def test_every_row_is_what_the_estimators_give():
     assert len(table) == 12
 
 
-@pytest.mark.filterwarnings("ignore:α = 0")
+@pytest.mark.filterwarnings("ignore:No landmark is left")
 def test_lam_is_the_largest_of_a_grid_searchs_best():
     X, signs = blobs(80, 5)
     labels = Labels((signs > 0).astype(int), (-1, 1), 1)

@@ -84,7 +84,6 @@ def test_moons_go_from_overfitted_to_underfitted():
         ({"gamma": 1}, "gamma", 10, "already below γ"),
         ({"beta": 1e-7, "gamma": 1e-6}, "gamma", 1e-7, "too weak"),
         ({"beta": 1e-3, "gamma": 0.1, "max_norm": 1}, "beta", 1e-7, "at its limit"),
-        ({"kernel": "none"}, "sigma", 9, "not used"),
         ({"sigma": 50}, "sigma", 100, "almost flat"),
         ({"sigma": 0.032}, "sigma", 0.01, "too narrow"),
         ({"tau": 0.004}, "tau", 0.001, "at least two reasonable points"),

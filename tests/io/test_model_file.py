@@ -13,7 +13,7 @@ from tests.samples import blobs, mixed_table
 KEPT = Path(__file__).with_name("model_v1.goodsim")
 
 
-@pytest.mark.filterwarnings("ignore:α = 0")
+@pytest.mark.filterwarnings("ignore:No landmark is left")
 @pytest.mark.parametrize(
     ("model", "data"),
     [

@@ -79,7 +79,10 @@ def test_a_slider_that_is_not_live_says_why():
     assert why_not_live(small()) == {}
     assert set(why_not_live(small(solver="cvxpy"))) == set(SLIDERS)
     assert "LMNN-KPCA is fitted when you" in why_not_live(small(method="LMNN-KPCA"))["sigma"]
-    large = Stages(load_dataset("digits"), Settings(n_components=24))
+    assert (
+        why_not_live(Stages(load_dataset("digits").sample(1500), Settings(n_components=64))) == {}
+    )
+    large = Stages(load_dataset("digits"), Settings(n_components=24, penalty="symmetric"))
     assert why_not_live(large) == {"sigma": TOO_LARGE, "lam": TOO_LARGE}
     assert set(cache_keys.sliders(large)) == {"beta", "gamma", "tau"}
 

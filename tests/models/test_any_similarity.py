@@ -223,7 +223,7 @@ def checks_that_do_not_apply(estimator):
     return dict.fromkeys(names, "It passes rows of attributes, which are refused for their shape.")
 
 
-@pytest.mark.filterwarnings("ignore:(α = 0|.* far outside)")
+@pytest.mark.filterwarnings("ignore:(No landmark is left|.* far outside)")
 @parametrize_with_checks(
     [
         classifier(similarity)

@@ -110,7 +110,7 @@ def test_one_row_of_each_class():
         assert LMNN().fit([[0], [1]], ["a", "b"]).similarity([[0]], [[1]]) == pytest.approx(-1)
 
 
-@pytest.mark.filterwarnings("ignore:(α = 0|At σ =)")
+@pytest.mark.filterwarnings("ignore:(No landmark is left|At σ =)")
 @pytest.mark.parametrize("scaling", ["sphere", "box"])
 @pytest.mark.parametrize("sigma", [1e-50, 1e-3, 1e3, 1e50])
 def test_extreme_widths(sigma, scaling):
@@ -134,7 +134,7 @@ def test_tau_too_small_for_one_point_keeps_one_of_each_class():
 @pytest.mark.parametrize("names", [("a", "z"), ("z", "a")])
 @pytest.mark.parametrize("weights", [None, "balanced"])
 def test_a_huge_lam_predicts_the_commoner_class(names, weights):
-    with pytest.warns(UserWarning, match=f"α = 0.*'{names[1]}'.*Lower λ below"):
+    with pytest.warns(UserWarning, match=f"No landmark is left.*'{names[1]}'.*Lower λ below"):
         fitted = SLLC(lam=1e6, class_weight=weights).fit(X, np.where(SIGNS > 0, *names))
     assert set(fitted.predict(X)) == {names[1]}
     assert fitted.n_landmarks_ == 0

@@ -24,7 +24,7 @@ from goodsim.solvers.literal import solve_dense_landmarks
 from tests.samples import blobs
 
 
-@pytest.mark.filterwarnings("ignore:(α = 0|A = 0|LMNN gives|Every training point)")
+@pytest.mark.filterwarnings("ignore:(No landmark is left|A = 0|LMNN gives|Every training point)")
 @parametrize_with_checks(
     [
         KernelEmbedding(),

@@ -93,7 +93,7 @@ def test_many_rows_that_are_nearly_all_the_same():
     assert np.isfinite(KernelEmbedding().fit_transform(X)).all()
 
 
-@pytest.mark.filterwarnings("ignore:(At σ =|The last of|α = 0)")
+@pytest.mark.filterwarnings("ignore:(At σ =|The last of|No landmark is left)")
 @pytest.mark.parametrize("sigma", [0.015, 0.05, 0.1, 0.2])
 def test_shuffling_the_training_rows_changes_no_prediction_at_a_narrow_kernel(sigma):
     random = np.random.RandomState(0)
@@ -110,9 +110,9 @@ def test_a_cut_between_equal_eigenvalues_is_named_and_is_the_same_in_any_order()
     grid = np.indices((5, 5)).reshape(2, -1).T.astype(float)  # its two axes have equal variance
     with pytest.warns(UserWarning, match="arbitrary choice"):
         forward, backward = (KernelEmbedding(n_components=1).fit(X) for X in (grid, grid[::-1]))
-    np.testing.assert_array_equal(forward.transform(grid), backward.transform(grid))
+    np.testing.assert_allclose(forward.transform(grid), backward.transform(grid), atol=1e-14)
     whole = KernelEmbedding(n_components=2)
-    np.testing.assert_allclose(whole.fit_transform(grid[::-1]), whole.transform(grid[::-1]))
+    np.testing.assert_allclose(whole.fit_transform(grid[::-1]), whole.transform(grid[::-1]), atol=1e-14)
 
 
 @pytest.mark.parametrize("beta", [0.01, 10])

@@ -20,7 +20,7 @@ from tests.samples import blobs, embedded, mixed_table
 
 every_penalty = pytest.mark.parametrize("penalty", PENALTY_NAMES)
 new_penalties = pytest.mark.parametrize("penalty", PENALTY_NAMES[1:])
-may_be_empty = pytest.mark.filterwarnings("ignore:(A = 0|α = 0|Every training point)")
+may_be_empty = pytest.mark.filterwarnings("ignore:(A = 0|No landmark is left|Every training point)")
 
 
 def objective_as_written(model, X, signs, weights=1.0):

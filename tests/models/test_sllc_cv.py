@@ -11,7 +11,7 @@ def landmarks_and_accuracy(model, X, y):
     return model.n_landmarks_ + model.beta + model.score(X.iloc[::2], y[::2])
 
 
-@pytest.mark.filterwarnings("ignore:α = 0")
+@pytest.mark.filterwarnings("ignore:No landmark is left")
 @pytest.mark.parametrize(
     ("name", "search", "options"),
     [

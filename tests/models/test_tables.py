@@ -70,7 +70,9 @@ def test_many_classes_equal_one_against_the_rest_at_the_same_rho():
         scores = peer.set_params(beta=same_rho).fit(rows, labels == code).decision_function(rows)
         np.testing.assert_allclose(ours.decision_function(rows)[:, code], scores, atol=1e-4)
     assert ours.n_landmarks_ == 3
-    with pytest.warns(UserWarning, match="α = 0 for each of 0, 1 and 2 against the rest"):
+    with pytest.warns(
+        UserWarning, match="No landmark is left for each of 0, 1 and 2 against the rest"
+    ):
         SLLC(lam=1e4).fit(rows, labels)
 
 

@@ -5,8 +5,9 @@ import pytest
 from scipy.optimize import minimize
 from sklearn.datasets import make_classification
 
-from goodsim import LMNN, Dataset, Settings, compare, load_dataset, parallel, references
+from goodsim import LMNN, Dataset, Settings, compare, load_dataset, parallel
 from goodsim.datasets.catalog import CATALOG
+from goodsim.experiment import references
 from goodsim.experiment.selection import LAMS
 from goodsim.experiment.stages import Stages
 from goodsim.methods.catalog import LINEAR_SVM, RBF_SVM

@@ -34,7 +34,7 @@ from goodsim.study.typesetting import as_latex, as_markdown
 MOONS = load_dataset("moons", size=120)
 
 
-@pytest.mark.filterwarnings("ignore:α = 0")
+@pytest.mark.filterwarnings("ignore:No landmark is left")
 def test_the_papers_protocol_equals_a_naive_loop_over_estimators(monkeypatch):
     monkeypatch.setitem(BILINEAR.grids["paper"], "beta", (1e-7, 1e-4, 1e-2))
     monkeypatch.setitem(BILINEAR.grids["paper"], "tau", (0.05, 1.0))

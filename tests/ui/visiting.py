@@ -45,7 +45,9 @@ class Page:
 
     def message(self, part):
         views = [each.proto for each in self.app.get("bidi_component")]
-        sent = (json.loads(view.bytes)[1] for view in views if view.component_name == "goodsim")
+        sent = (
+            json.loads(view.bytes)[1] for view in views if view.component_name == "goodsim_part"
+        )
         return next(message[part] for message in sent if part in message)
 
     @property

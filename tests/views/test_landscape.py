@@ -24,7 +24,7 @@ GRIDS = {name: slider.landscape for name, slider in SLIDERS.items()}
 MOONS = load_dataset("moons", size=100)
 
 
-@pytest.mark.filterwarnings("ignore:α = 0")
+@pytest.mark.filterwarnings("ignore:No landmark is left")
 @pytest.mark.parametrize(
     ("names", "changes"),
     [

@@ -25,7 +25,7 @@ from goodsim.views.idle_sliders import idle_sliders
 from goodsim.views.landscape import landscape
 from goodsim.views.margins import margin_view
 from goodsim.views.matrix import matrix_view
-from goodsim.views.replay import replay
+from goodsim.views.replay import replay, step_ends
 
 MOONS = load_dataset("moons", size=120)
 
@@ -116,7 +116,8 @@ def test_links_and_settings_files_carry_the_penalty_and_all_components():
 
 def test_the_replay_is_the_online_estimator_on_its_way_to_the_exact_solve():
     stages = Stages(MOONS, Settings(penalty="identity", tau=0.5, positive_class="lower"))
-    played, rows, y = replay(stages), stages.rows(BILINEAR), MOONS.y.to_numpy()
+    played = replay(stages, step_ends(20 * len(stages.split.train)))
+    rows, y = stages.rows(BILINEAR), MOONS.y.to_numpy()
     runs, train = list(played.runs), stages.split.train
     assert (played.n_seen[:3], played.n_seen[-1]) == ([1, 2, 3], 20 * len(train))
     for step in (0, 40, -1):

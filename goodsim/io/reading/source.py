@@ -92,6 +92,7 @@ def _check_size(stream: Any) -> None:
         deque(pieces, maxlen=0)  # only their bytes are counted
         return
     sample = first[:200_000].replace(line_end, b"\n").translate(None, b"\r\0").decode("latin-1")
+    sample = sample[: sample.rfind("\n") + 1] or "\n"  # a line that is cut short is slow to judge
     width = first_rows(re.sub(" +", " ", sample), guess_dialect(sample, list(SEPARATORS)))[1]
     n_rows = -1 - len(re.findall("(?m)^[#%@]", sample))  # the header, comments and declarations
     for piece in chain([first], pieces):
