@@ -11,9 +11,8 @@ import typer
 from goodsim import option_hints
 from goodsim.cli.failures import failures_explained
 from goodsim.cli.models import fit, predict
-from goodsim.cli.similarities import Similarities
 from goodsim.cli.site import OwnLessons, site
-from goodsim.cli.study import study
+from goodsim.cli.study import Similarities, study
 from goodsim.files import print_any_character
 from goodsim.lessons.files import FOLDER_VARIABLE, check_lessons
 from goodsim.methods.loading import FLAG, load_catalog

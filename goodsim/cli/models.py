@@ -13,8 +13,8 @@ import numpy as np
 import typer
 
 from goodsim import limits
-from goodsim.cli import reading_flags as flags
 from goodsim.cli.failures import failures_explained
+from goodsim.cli.flags import COLUMN_FLAGS, flag, reading_options, with_reading_flags
 from goodsim.cli.progress import shown_progress
 from goodsim.datasets.dataset import Dataset
 from goodsim.errors import DataError, collect_notes, warn
@@ -35,10 +35,10 @@ from goodsim.rules import LANDMARKS_OR_AUTO, PENALTY_NAMES, SEED, one_of
 from goodsim.text import cell, count, file_size, first_few, number, percent, shortened
 
 LONGEST_CELL, LONGEST_SENTENCE, MOST_LISTED, PICTURES_IN_A_ROW = 24, 80, 40, 4
+_k_a_flag = partial(flag, rich_help_panel="Only for K_A, which any of these chooses")
 NOT_CSV = (".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".npz", ".arff", ".json", ".gz", ".zip")
-File = Annotated[
-    Path, typer.Argument(help="Delimited text, a workbook, Parquet, .npz, ARFF, Orange or LIBSVM.")
-]
+FILE_KINDS = "Delimited text, a workbook, Parquet, .npz, ARFF, Orange or LIBSVM."
+File = Annotated[Path, typer.Argument(help=FILE_KINDS)]
 
 
 def _is_standard_output(out: Path) -> bool:
@@ -71,48 +71,32 @@ def _refuse_continuous_label(data: Dataset) -> None:
         )
 
 
-def _selected_columns(model: SLLC) -> list[str]:
-    encoder = column_encoder(model)
-    is_used = np.any([each.similarity_.A_.any(axis=1) for each in model.estimators_], axis=0)
-    return list(compress(encoder.names if encoder else [], is_used))
-
-
-def _print_notes(notes: list[str] | tuple[str, ...]) -> None:
+def _print_notes(notes: list[str]) -> None:
     for note in notes:
         typer.echo(f"Note: {note}", err=True)
 
 
-def _k_a_flag(about: str, metavar: str | None = None) -> Any:
-    panel = "Only for K_A, which any of these chooses"
-    return typer.Option(help=about, metavar=metavar, rich_help_panel=panel)
-
-
 def _chosen_method(method: str | None, of_k_a: dict[str, Any], landmarks: str | None) -> str:
-    """K_M, unless K_A or one of its options is given."""
+    """Choose K_M, unless K_A or one of its options is given."""
     own = [name for name, value in of_k_a.items() if value is not None]
     chosen = (method or ("K_A" if own else "K_M")).upper()
     one_of(*METHODS).check("--method", chosen)
     if own and chosen == "K_M":
-        flag = own[0].removeprefix("n_").replace("_", "-")
-        raise DataError(f"--{flag} is an option of K_A, and not of K_M. Leave one of them out.")
+        name = own[0].removeprefix("n_").replace("_", "-")
+        raise DataError(f"--{name} is an option of K_A, and not of K_M. Leave one of them out.")
     if landmarks is not None and chosen == "K_A":
         raise DataError("--landmarks is an option of K_M. Leave out --method and K_A's options.")
     return chosen
 
 
+@with_reading_flags()
 def fit(
-    context: typer.Context,
     file: File,
-    out: Annotated[Path, typer.Option(metavar="MODEL", help="Where to save the model.")],
+    out: Annotated[Path, flag("Where to save the model.", "MODEL")],
     method: Annotated[
-        str | None,
-        typer.Option(
-            metavar="K_M|K_A", help="A few real rows (the default), or the paper's model."
-        ),
+        str | None, flag("A few real rows (the default), or the paper's model.", "K_M|K_A")
     ] = None,
-    landmarks: Annotated[
-        str | None, typer.Option(metavar="N|auto", help="How many rows K_M keeps.")
-    ] = None,
+    landmarks: Annotated[str | None, flag("How many rows K_M keeps.", "N|auto")] = None,
     sigma: Annotated[float | None, _k_a_flag("Kernel width σ. Tuned if not given.")] = None,
     kernel: Annotated[str | None, _k_a_flag("gaussian, or none to work on the columns.")] = None,
     penalty: Annotated[
@@ -127,54 +111,30 @@ def fit(
         str | None, _k_a_flag("How to scale the columns. Tuned if not given.", "range|robust")
     ] = None,
     balanced: Annotated[bool, typer.Option("--balanced", help="Weigh classes equally.")] = False,
-    seed: Annotated[int, typer.Option(help="Draws the held-out rows.")] = 0,
-    label: flags.Label = None,
-    threshold: flags.Threshold = None,
-    types: flags.Types = None,
-    groups: flags.Groups = None,
-    order: flags.Order = None,
-    show: flags.Show = None,
-    image_shape: flags.ImageShape = None,
-    merge_labels: flags.MergeLabels = None,
-    header: flags.Header = None,
-    separator: flags.Separator = None,
-    decimal: flags.Decimal = None,
-    sheet: flags.Sheet = None,
-    encoding: flags.Encoding = None,
-    missing: flags.Missing = None,
-    percent: flags.Percent = None,
-    day_first: flags.DayFirst = None,
+    seed: Annotated[int, flag("Draws the held-out rows.")] = 0,
+    **flags: Any,
 ) -> None:
     """Fit on 70 % of the rows, test on the rest, and save a model refitted on all of them."""
-    options = {"sigma": sigma, "beta": beta, "gamma": gamma, "tau": tau, "lam": lam}
-    of_k_a: dict[str, Any] = options | {
-        "kernel": kernel,
-        "penalty": penalty,
-        "attribute_scaling": attribute_scaling,
-        "n_components": _whole_number_or_word(components),
-    }
-    given: dict[str, Any] = of_k_a | {
-        "n_landmarks": _whole_number_or_word(landmarks),
-        "class_weight": "balanced" if balanced else None,
-    }
-    given = {name: value for name, value in given.items() if value is not None}
+    of_k_a: dict[str, Any] = {"sigma": sigma, "beta": beta, "gamma": gamma, "tau": tau, "lam": lam}
+    of_k_a |= {"kernel": kernel, "penalty": penalty, "attribute_scaling": attribute_scaling}
+    of_k_a["n_components"] = _whole_number_or_word(components)
+    n_landmarks, class_weight = _whole_number_or_word(landmarks), "balanced" if balanced else None
+    options = of_k_a | {"n_landmarks": n_landmarks, "class_weight": class_weight}
+    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     with failures_explained(out), collect_notes() as notes:
         _check_target(out, file)
         SEED.check("--seed", seed)
         method = _chosen_method(method, of_k_a, landmarks)
         LANDMARKS_OR_AUTO.check("--landmarks", given.get("n_landmarks", "auto"))
         check_parameters(METHODS[method](**given))
-        data = read_dataset(
-            file, label, threshold=threshold, **flags.reading_options(context).given
-        )
+        reading = reading_options(flags).given
+        data = read_dataset(file, flags["label"], threshold=flags["threshold"], **reading)
         _refuse_continuous_label(data)
         ColumnEncoder.fit(data.X)  # refuses or pools a huge category, before any tuning
         say = partial(typer.echo, err=_is_standard_output(out))
         _print_notes([*data.notes, *notes])
-        say(
-            f"Read {count(len(data.X), 'row')} of {count(data.X.shape[1], 'attribute')}; "
-            f"{data.y.name!r} has {len(labels_of(data).names)} classes."
-        )
+        size = f"{count(len(data.X), 'row')} of {count(data.X.shape[1], 'attribute')}"
+        say(f"Read {size}; {data.y.name!r} has {len(labels_of(data).names)} classes.")
         n_printed = len(notes)
         with shown_progress() as progress:
             export = fit_for_export if method == "K_A" else exemplars_for_export
@@ -193,7 +153,10 @@ def fit(
 def _what_it_rests_on(model: Model) -> Iterator[str]:
     if isinstance(model, SLLC):
         if (model.kernel, model.penalty) == ("none", "sparse"):
-            yield f"Columns with a row in A: {first_few(_selected_columns(model), 20) or 'none'}."
+            encoder = column_encoder(model)
+            is_used = np.any([it.similarity_.A_.any(axis=1) for it in model.estimators_], axis=0)
+            used = compress(encoder.names if encoder else [], is_used)
+            yield f"Columns with a row in A: {first_few(used, 20) or 'none'}."
         return
     table = landmark_table(model)
     table = table[table.iloc[:, 2].rank(method="first", ascending=False) <= MOST_LISTED]
@@ -215,9 +178,8 @@ def _what_it_rests_on(model: Model) -> Iterator[str]:
     else:
         if model.landmark_previews_ is not None:
             texts.iloc[:, 3] = texts.iloc[:, 3].str.ljust(texts.iloc[:, 3].str.len().max())
-        yield texts.rename(columns=lambda name: shortened(name, LONGEST_CELL)).to_string(
-            index=False
-        )
+        texts = texts.rename(columns=lambda name: shortened(name, LONGEST_CELL))
+        yield texts.to_string(index=False)
     if n_others := model.n_landmarks_ - len(table):
         yield f"There are {n_others} lighter ones too. For a smaller model, give --landmarks."
     yield intercepts(model)
@@ -225,7 +187,6 @@ def _what_it_rests_on(model: Model) -> Iterator[str]:
 
 
 def _results(fitted: Fitted) -> Iterator[str]:
-    model = fitted.model
     if fitted.tuned:
         values = (
             f"{name} = {value if isinstance(value, str) else number(value)}"
@@ -238,35 +199,27 @@ def _results(fitted: Fitted) -> Iterator[str]:
         f"{percent(fitted.baseline)}."
     )
     yield from fitted.about_test
-    if not model.class_weight and fitted.balanced_accuracy < fitted.accuracy.value - 0.1:
+    if not fitted.model.class_weight and fitted.balanced_accuracy < fitted.accuracy.value - 0.1:
         yield "Small classes are often missed: --balanced weighs the classes equally."
 
 
+@with_reading_flags(without=COLUMN_FLAGS)
 def predict(
-    context: typer.Context,
     model: Annotated[Path, typer.Argument(help="What `goodsim fit` or save_model wrote.")],
     file: File,
-    out: Annotated[Path | None, typer.Option(metavar="CSV", help="Else standard output.")] = None,
+    out: Annotated[Path | None, flag("Else standard output.", "CSV")] = None,
     probability: Annotated[
         bool, typer.Option("--probability", help="Add each class's probability.")
     ] = False,
     because: Annotated[
         bool, typer.Option("--because", help="Add the landmarks that voted most, and their shares.")
     ] = False,
-    header: flags.Header = None,
-    separator: flags.Separator = None,
-    decimal: flags.Decimal = None,
-    sheet: flags.Sheet = None,
-    encoding: flags.Encoding = None,
-    missing: flags.Missing = None,
-    percent: flags.Percent = None,
-    day_first: flags.DayFirst = None,
+    **flags: Any,
 ) -> None:
     """Write every row of the file, in order, with its prediction and score. It needs no label."""
     with failures_explained(out), collect_notes() as notes:
         _check_target(out, model, file)
-        options = flags.reading_options(context)
-        added = {"probability": probability, "because": because}
+        options, added = reading_options(flags), {"probability": probability, "because": because}
         content = as_csv(predict_file(load_model(model), file, options, **added))
         if out:
             write_atomically(out, content)

@@ -8,7 +8,7 @@ from pathlib import Path
 from goodsim import rules
 from goodsim.errors import DataError
 from goodsim.experiment.cache import WorkCache
-from goodsim.lessons.scenes import Scene, SettingError, check, some_of
+from goodsim.lessons.scenes import Scene, SettingError, check, list_of, some_of
 from goodsim.lessons.values import Values
 from goodsim.methods.parameters import SLIDERS
 from goodsim.paths import LESSONS
@@ -20,18 +20,9 @@ QUOTED_VALUE = re.compile(r"(?<![\w}])\{([A-Za-z]\w*\.\w+)\}")
 # Reading can take a fit or two, which a class that arrives together must not each repeat.
 _LESSON_CACHE = WorkCache()
 _CHOICE = re.compile(r"[-*]\s\[([\sxX])\]\s+(\S.*)")  # pasted text has no-break spaces
-_CLAIMS = rules.Rule(
-    'a list such as ["after.accuracy > 0.9"]',
-    lambda claims: isinstance(claims, list) and all(isinstance(claim, str) for claim in claims),
-)
-_SCENES = rules.Rule(
-    f"written [[after]], 1 to {MOST_SCENES} times",
-    lambda scenes: (
-        isinstance(scenes, list)
-        and 1 <= len(scenes) <= MOST_SCENES
-        and all(isinstance(scene, dict) for scene in scenes)
-    ),
-)
+_CLAIMS = list_of('a list such as ["after.accuracy > 0.9"]', lambda claim: isinstance(claim, str))
+_TABLES = list_of(f"written [[after]], 1 to {MOST_SCENES} times", lambda it: isinstance(it, dict))
+_SCENES = rules.Rule(_TABLES.wanted, lambda it: _TABLES.accepts(it) and 1 <= len(it) <= MOST_SCENES)
 
 Lines = list[tuple[int, str]]
 
@@ -80,15 +71,19 @@ def course_files(own: Path | None = None) -> list[Path]:
     return list({path.stem: path for path in paths}.values())
 
 
-def check_lessons(folder: Path) -> None:
-    """Raise a DataError with the first mistake of every file that has one."""
-    mistakes = []
-    for path in lesson_files(folder):
+def read_lessons(paths: list[Path]) -> tuple[dict[str, Lesson], list[str]]:
+    """Read the lessons by name, and the first mistake of every file that has one."""
+    found, mistakes = {}, []
+    for path in paths:
         try:
-            read_lesson(path)
+            found[path.stem] = read_lesson(path)
         except DataError as error:
             mistakes.append(str(error))
-    if mistakes:
+    return found, mistakes
+
+
+def check_lessons(folder: Path) -> None:
+    if mistakes := read_lessons(lesson_files(folder))[1]:
         raise DataError("\n".join(mistakes))
 
 
@@ -139,9 +134,8 @@ def _step(lines: Lines) -> Step:
     block, prose = rest[fences[0] : fences[1]], rest[: fences[0]] + rest[fences[1] + 1 :]
     before, after, controls, claims = _settings(block)
 
-    choices = {
-        at: found for at, (_, line) in enumerate(prose) if (found := _CHOICE.fullmatch(line))
-    }
+    matches = (_CHOICE.fullmatch(line) for _, line in prose)
+    choices = {at: found for at, found in enumerate(matches) if found}
     right = [position for position, found in enumerate(choices.values()) if found[1].strip()]
     if len(choices) < 2 or len(right) != 1:
         line = prose[min(choices)][0] if choices else start
@@ -158,17 +152,9 @@ def _step(lines: Lines) -> Step:
             values.parse_claim(claim)
     except ValueError as error:
         raise _LineError(number, error) from None
-    return Step(
-        heading[3:].strip(),
-        _text(prose[: min(choices)]),
-        tuple(found[2] for found in choices.values()),
-        right[0],
-        _text(prose[max(choices) + 1 :]),
-        before,
-        after,
-        controls,
-        claims,
-    )
+    title, texts = heading[3:].strip(), tuple(found[2] for found in choices.values())
+    question, answer = _text(prose[: min(choices)]), _text(prose[max(choices) + 1 :])
+    return Step(title, question, texts, right[0], answer, before, after, controls, claims)
 
 
 def _settings(block: Lines) -> tuple[Scene, tuple[Scene, ...], tuple[str, ...], dict[str, int]]:
@@ -178,9 +164,8 @@ def _settings(block: Lines) -> tuple[Scene, tuple[Scene, ...], tuple[str, ...], 
     except tomllib.TOMLDecodeError as error:
         at = re.search(r"at line (\d+)", str(error))
         message = re.sub(r" \(at .*\)$", "", str(error))
-        raise _LineError(
-            block[int(at[1]) if at else -1][0], f"This is not TOML: {message}. Text needs quotes."
-        ) from None
+        line = block[int(at[1]) if at else -1][0]
+        raise _LineError(line, f"This is not TOML: {message}. Text needs quotes.") from None
 
     def line_of(pattern: str, part: Lines) -> int:
         return next((number for number, line in part if re.search(pattern, line)), part[0][0])
@@ -199,9 +184,8 @@ def _settings(block: Lines) -> tuple[Scene, tuple[Scene, ...], tuple[str, ...], 
             after.append(before.changed(change))
         part = block
         if controls and any({"entries", "learning"} & set(each.views) for each in (before, *after)):
-            raise SettingError(
-                "controls", "The views entries and learning have their own controls. Remove these."
-            )
+            message = "The views entries and learning have their own controls. Remove these."
+            raise SettingError("controls", message)
     except SettingError as error:
         raise _LineError(line_of(rf"\b{re.escape(error.key)}\b\s*[=.\]]", part), error) from None
     except DataError as error:

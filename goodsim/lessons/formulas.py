@@ -40,11 +40,8 @@ def mathml(latex: str, *, is_block: bool) -> str:
 
 def _written(node: Element) -> str:
     """Write an element as escaped HTML. The converter itself leaves a user's text unescaped."""
-    attributes = "".join(
-        f' {name}="{html.escape(value)}"'
-        for name, value in node.attrib.items()
-        if _ATTRIBUTES.fullmatch(name)
-    )
+    allowed = filter(_ATTRIBUTES.fullmatch, node.attrib)
+    attributes = "".join(f' {name}="{html.escape(node.attrib[name])}"' for name in allowed)
     variant = node.get("mathvariant", "normal")
     text = html.escape("".join(_styled(each, variant) for each in html.unescape(node.text or "")))
     return f"<{node.tag}{attributes}>{text}{''.join(map(_written, node))}</{node.tag}>"

@@ -1,12 +1,14 @@
 """A step's words, with its numbers filled in, as HTML for the app and for the site."""
 
+import base64
 import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -16,10 +18,38 @@ from goodsim.errors import DataError
 from goodsim.experiment.cache import WorkCache
 from goodsim.lessons.files import QUOTED_VALUE, Lesson, Step
 from goodsim.lessons.formulas import mathml
-from goodsim.lessons.images import embedded_image
 from goodsim.lessons.values import Values
 from goodsim.text import shortened
 from goodsim.views.markup import markup
+
+MOST_IMAGE_MEGABYTES = 2
+# Media subtypes by suffix. In an <img>, an SVG can neither run a script nor fetch anything.
+_IMAGE_TYPES = {f".{kind}": kind for kind in ("png", "jpeg", "gif", "webp")}
+_IMAGE_TYPES |= {".jpg": "jpeg", ".svg": "svg+xml"}
+
+
+def _embedded_image(address: str, folder: Path) -> str:
+    """Give an image in the lesson's folder as a data address. Raises DataError for any other."""
+    elsewhere = DataError("Put the file into the lesson's folder, and give its name.")
+    try:
+        parts = urlsplit(address)
+        if parts.scheme or parts.netloc or parts.path.startswith("/"):
+            raise elsewhere
+        path = (folder / unquote(parts.path)).resolve()  # a link is judged by where it leads
+        if not path.is_relative_to(folder.resolve()):
+            raise elsewhere
+        if not (kind := _IMAGE_TYPES.get(path.suffix.lower())):
+            raise DataError("Use a PNG, JPEG, GIF, WebP or SVG file.")
+        if not path.is_file():
+            raise DataError("The lesson's folder has no such file.")
+        if path.stat().st_size > MOST_IMAGE_MEGABYTES * 1e6:
+            raise DataError(f"Make the file smaller than {MOST_IMAGE_MEGABYTES} MB.")
+        content = path.read_bytes()
+    except DataError:
+        raise
+    except (OSError, ValueError, RuntimeError):
+        raise DataError("The file cannot be read. Check its name and its permissions.") from None
+    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
 
 
 def _text(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
@@ -29,7 +59,7 @@ def _text(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
 def _image(_: Any, tokens: Sequence[Token], at: int, __: Any, env: dict[str, Any]) -> str:
     address, prose = str(tokens[at].attrs["src"]), env["prose"]
     try:
-        source = embedded_image(address, prose.lesson.path.parent)
+        source = _embedded_image(address, prose.lesson.path.parent)
     except DataError as error:
         problem = f"The image {shortened(unquote(address), 60)!r} is not shown. {error}"
         prose.problems.append(f"{prose.lesson.path.name}: {problem}")
@@ -49,9 +79,8 @@ def _markdown() -> MarkdownIt:
     assert parser.linkify
     parser.linkify.set({"fuzzy_link": False})  # or "mine.md" would be an address in Moldova
     pandoc = {"allow_space": False, "allow_digits": False}  # so that $5 and $10 are prices
-    parser.use(
-        dollarmath_plugin, allow_labels=False, double_inline=True, renderer=_formula, **pandoc
-    )
+    options = {"allow_labels": False, "double_inline": True, "renderer": _formula}
+    parser.use(dollarmath_plugin, **options, **pandoc)
     parser.add_render_rule("text", _text)
     parser.add_render_rule("image", _image)
     return parser
@@ -99,15 +128,12 @@ class Prose:
         return self._line(self.choice_markdown(position))
 
     def verdict(self, said: int) -> str:
-        right, chosen = (
-            self._line(self.choice_markdown(each).rstrip(".")) for each in (self.step.right, said)
-        )
+        texts = (self.choice_markdown(each).rstrip(".") for each in (self.step.right, said))
+        right, chosen = map(self._line, texts)
         if said == self.step.right:
             return f"<p><strong>Right: {right}.</strong></p>"
-        return (
-            f'<p class="gs-missed">Not quite. You chose “{chosen}”.</p>'
-            f"<p><strong>The answer: {right}.</strong></p>"
-        )
+        missed = f'<p class="gs-missed">Not quite. You chose “{chosen}”.</p>'
+        return f"{missed}<p><strong>The answer: {right}.</strong></p>"
 
     def explanation(self) -> str:
         return self._html(self.step.answer)

@@ -1,6 +1,6 @@
 """What a lesson's step shows: a dataset, settings, and views of the result."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -46,11 +46,12 @@ def check(rule: rules.Rule, key: str, value: Any) -> Any:
     return value
 
 
+def list_of(wanted: str, accepts: Callable[[Any], bool]) -> rules.Rule:
+    return rules.Rule(wanted, lambda values: isinstance(values, list) and all(map(accepts, values)))
+
+
 def some_of(choices: tuple[str, ...]) -> rules.Rule:
-    return rules.Rule(
-        f"a list with any of {listing(list(map(repr, choices)))}",
-        lambda values: isinstance(values, list) and all(value in choices for value in values),
-    )
+    return list_of(f"a list with any of {listing(list(map(repr, choices)))}", choices.__contains__)
 
 
 @dataclass(frozen=True)
@@ -112,10 +113,7 @@ class Scene:
         )
 
     def _with_same_rho(self, choice: Choice) -> Choice:
-        mine, theirs = (
-            Stages(each.source.dataset, each.settings).fit(BILINEAR).rho
-            for each in (self.choice, choice)
-        )
+        mine, theirs = (Scene(each).stages().fit(BILINEAR).rho for each in (self.choice, choice))
         try:
             return _with_setting(choice, "beta", choice.settings.beta * mine / theirs)
         except SettingError as error:
@@ -164,8 +162,7 @@ def _with_setting(choice: Choice, name: str, value: Any) -> Choice:
 
 def _check_against_data(choice: Choice) -> None:
     """Fit once, if there is a setting that only the data can show to be wrong."""
-    settings = choice.settings
-    stages = Stages(choice.source.dataset, settings)
+    settings, stages = choice.settings, Scene(choice).stages()
     try:
         if settings.positive_class is not None or settings.solver == "cvxpy":
             stages.fit(BILINEAR)

@@ -136,9 +136,8 @@ class Values:
             return _worked_example_values(scene)[name]
         if name != "changed":
             return (SHARES | AMOUNTS)[name](scene.stages(self.cache))
-        first, second = (
-            decision_view(run(each.stages(self.cache))).scores > 0 for each in (self.before, scene)
-        )
+        results = (run(each.stages(self.cache)) for each in (self.before, scene))
+        first, second = (decision_view(result).scores > 0 for result in results)
         return int((first != second).sum())
 
     def written(self, reference: str) -> str:

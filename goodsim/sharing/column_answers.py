@@ -1,7 +1,7 @@
 """What a visitor has said about a file's columns, carried from one reading of it to the next."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
@@ -21,16 +21,13 @@ class ColumnAnswers:
     def renamed(self, names: Mapping[str, str]) -> "ColumnAnswers":
         """The same answers, with the columns in `names` under their new names."""
         types = {names.get(name, name): kind for name, kind in self.types.items()}
-        return ColumnAnswers(
-            self.label and names.get(self.label, self.label), self.threshold, types
-        )
+        label = self.label and names.get(self.label, self.label)
+        return ColumnAnswers(label, self.threshold, types)
 
     def about(self, names: Collection[str]) -> "ColumnAnswers":
         """The answers about these columns alone."""
         types = {name: kind for name, kind in self.types.items() if name in names}
-        if self.label in names:
-            return ColumnAnswers(self.label, self.threshold, types)
-        return ColumnAnswers(types=types)
+        return replace(self if self.label in names else ColumnAnswers(), types=types)
 
     def over(self, earlier: "ColumnAnswers") -> "ColumnAnswers":
         """These answers, and the earlier ones to any question that these leave open."""
@@ -43,9 +40,5 @@ def even_cut(values: pd.Series) -> float:
     shares = values.value_counts(normalize=True).sort_index().cumsum().iloc[:-1]
     middle = float((shares - 0.5).abs().idxmin())
     rounded = (float(f"{middle:.{digits}g}") for digits in range(2, 18))
-    return next(
-        cut
-        for cut in rounded
-        if values.min() <= cut < values.max()
-        and abs((values <= cut).mean() - shares[middle]) < 0.02
-    )
+    inside = (cut for cut in rounded if values.min() <= cut < values.max())
+    return next(cut for cut in inside if abs((values <= cut).mean() - shares[middle]) < 0.02)

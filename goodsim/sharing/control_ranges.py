@@ -31,11 +31,7 @@ OPTIONS = {
     "seed": rules.SEED,
 }
 _RANGES = {
-    **{
-        name: _range_of(parameter)
-        for method in PAPER_METHODS
-        for name, parameter in method.tunable.items()
-    },
+    **{name: _range_of(it) for method in PAPER_METHODS for name, it in method.tunable.items()},
     "n_components": rules.whole_number(1, 256).or_word("all").or_none(),
     "max_norm": rules.number("1", lambda value: value == 1).or_none(),
 }

@@ -36,21 +36,14 @@ def chosen_values(choice: Choice, known: Mapping[str, Any]) -> dict[str, Any]:
 
     `known` has those of the correction before, since a new opening value may happen to equal one.
     """
-    opening = vars(choice.source.opening)
-    return {
-        name: value
-        for name, value in vars(choice.settings).items()
-        if value != opening[name] or (name, value) in known.items()
-    }
+    opening, values = vars(choice.source.opening), vars(choice.settings).items()
+    return {name: it for name, it in values if it != opening[name] or (name, it) in known.items()}
 
 
 def retuning_notices(earlier: Settings, now: Settings, chosen: Mapping[str, Any]) -> list[str]:
     """Say which settings a new reading has changed, apart from the `chosen` ones."""
-    retuned = [
-        setting_in_words(name, value)
-        for name, value in vars(now).items()
-        if name not in chosen and value != getattr(earlier, name)
-    ]
+    changed = {name: value for name, value in vars(now).items() if value != getattr(earlier, name)}
+    retuned = [setting_in_words(name, changed[name]) for name in changed if name not in chosen]
     kept = " The settings that you chose are kept." if chosen else ""
     notice = f"The table is now read differently, so it was tuned again: {listing(retuned)}.{kept}"
     return [notice] if retuned else []

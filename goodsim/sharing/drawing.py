@@ -40,8 +40,7 @@ class Drawing:
             raise DataError(f"A drawing is a list of at most {MAX_SHOWN_ROWS:,} points.")
         for point in points:
             if not (isinstance(point, list) and len(point) == 3) or not all(
-                type(value) is int and 0 <= value <= end
-                for value, end in zip(point, ends, strict=True)
+                type(it) is int and 0 <= it <= end for it, end in zip(point, ends, strict=True)
             ):
                 raise DataError("A drawn point lies outside the picture.")
         return cls(tuple(map(tuple, points)))

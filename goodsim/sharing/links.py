@@ -78,9 +78,8 @@ class Link:
 
 
 def fits_in_address(source: Source) -> bool:
-    return isinstance(source, Bundled) or (
-        isinstance(source, Drawing) and len(source.points) <= MAX_LINKED_POINTS
-    )
+    is_small_drawing = isinstance(source, Drawing) and len(source.points) <= MAX_LINKED_POINTS
+    return isinstance(source, Bundled) or is_small_drawing
 
 
 def reading_of(upload: Upload) -> str:
@@ -138,10 +137,7 @@ def encode(choice: Choice, catalog: Catalog = BUILT_IN, *, whole: bool = False) 
         query["points"] = source.packed()
     elif isinstance(source, Drawing):
         query |= {"file": "table.csv", "drawing": source.digest}
-    return {
-        name: value if isinstance(value, str) else str(value).lower()
-        for name, value in query.items()
-    }
+    return {name: it if isinstance(it, str) else str(it).lower() for name, it in query.items()}
 
 
 def _parse_value(name: str, text: str) -> Any:
@@ -172,9 +168,8 @@ def decode(query: Mapping[str, str], fallback: Bundled, catalog: Catalog = BUILT
     file, digest, reading, drawing = (
         rest.pop(name, "") for name in ("file", "digest", "reading", "drawing")
     )
-    options = {
-        name: rest.pop(f"data_{name}") for name in control_ranges.OPTIONS if f"data_{name}" in rest
-    }
+    given = [name for name in control_ranges.OPTIONS if f"data_{name}" in rest]
+    options = {name: rest.pop(f"data_{name}") for name in given}
     known = set(control_ranges.SETTINGS) - {"params"}
     names = [name for name in rest if name in known or is_param_name(name)]
     values = {name[:LONGEST_VALUE]: _parse_value(name, rest.pop(name)) for name in names}

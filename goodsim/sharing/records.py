@@ -17,7 +17,7 @@ from goodsim.methods.catalog import BUILT_IN, Catalog
 from goodsim.sharing import links
 from goodsim.sharing.control_ranges import with_settings
 from goodsim.sharing.drawing import Drawing
-from goodsim.sharing.sources import Bundled, Choice
+from goodsim.sharing.sources import Bundled, Choice, Source
 from goodsim.text import count
 
 FORMAT_VERSION = 1
@@ -57,8 +57,7 @@ class Pin:
     def title(self) -> str:
         if self.choice is None:
             return self.query["file"][: links.LONGEST_VALUE]
-        source = self.choice.source
-        return drawing_title(source) if isinstance(source, Drawing) else source.title
+        return source_title(self.choice.source)
 
     @property
     def inputs(self) -> dict[str, Any]:
@@ -110,6 +109,10 @@ def _is_result(value: object) -> bool:
 def drawing_title(drawing: Drawing) -> str:
     """Name a drawing by a short code and its size, the same in every list."""
     return f"Drawing {drawing.digest[:4]}, {count(len(drawing.points), 'point')}"
+
+
+def source_title(source: Source) -> str:
+    return drawing_title(source) if isinstance(source, Drawing) else source.title
 
 
 def drawing_key(drawing: Drawing) -> str:

@@ -83,9 +83,8 @@ class Scored:
             with computing(), collect_notes() as notes:
                 table = read_for(model, io.BytesIO(upload.content), given)
                 reading = table.take(np.arange(len(table.lines))[:PREVIEW_ROWS])
-                rows = predict_table(
-                    model, table, given, probability=probability, because=refit.has_votes
-                )
+                added = {"probability": probability, "because": refit.has_votes}
+                rows = predict_table(model, table, given, **added)
         except DataError as error:
             return cls(inputs, reading, error=str(error))
         return cls(inputs, reading, rows, tuple(notes))

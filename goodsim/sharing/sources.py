@@ -31,6 +31,15 @@ from goodsim.models.tuning.grid_search import Report
 from goodsim.sharing.column_answers import ColumnAnswers
 from goodsim.sharing.drawing import Drawing
 
+_SCRIPT_END = """
+if hasattr(sys.stdout, "reconfigure"):  # or Windows cannot write σ to a file
+    sys.stdout.reconfigure(encoding="utf-8")
+result = goodsim.run({run})
+print(result)
+print(goodsim.compare({compare}))
+# goodsim.plot.decision(result).show()
+"""
+
 
 @dataclass(frozen=True)
 class Bundled:
@@ -126,13 +135,8 @@ class Upload:
         if set(changes) <= {"header", "encoding"} and len(found) == len(names):
             answers = answers.renamed(dict(zip(names, found, strict=True)))
         answers = answers.over(self.dormant)
-        kept = answers.about(found)
-        return other.with_answers(
-            label=kept.label,
-            threshold=kept.threshold,
-            types=kept.types,
-            dormant=answers.about(set(answers.columns) - set(found)),
-        )
+        dormant = answers.about(set(answers.columns) - set(found))
+        return other.with_answers(**vars(answers.about(found)), dormant=dormant)
 
     def labelled(self, label: str | None, threshold: float | None = None) -> "Upload":
         """With this label, in place of any that was chosen before."""
@@ -144,9 +148,7 @@ class Upload:
         types = changes.pop("types", None)
         reading = self.reading if types is None else replace(self.reading, types=types)
         other = replace(self, reading=reading, **changes)
-        kept = ["digest", "table"]
-        if types is None:
-            kept += ["typed"]
+        kept = ["digest", "table", "typed"] if types is None else ["digest", "table"]
         vars(other).update({name: vars(self)[name] for name in kept if name in vars(self)})
         return other
 
@@ -179,8 +181,7 @@ class OwnTable:
         return self.upload.dataset
 
     def code(self) -> list[str]:
-        upload = self.upload
-        given = upload.reading.given
+        upload, given = self.upload, self.upload.reading.given
         if upload.threshold is not None:
             given["threshold"] = upload.threshold
         arguments = _arguments(self.whole.y.name, **given)
@@ -217,18 +218,11 @@ class Choice:
             lines.append(f"data = data.sample({MAX_SHOWN_ROWS})  # the rows that the app explores")
         arguments = others = "data, settings"
         if catalog.files:
-            lines += [
-                "",
-                "import pathlib",
-                "import runpy",
-                "",
-                "here = pathlib.Path(__file__).parent",
-                "own = {",
-            ]
+            lines += ["", "import pathlib", "import runpy", ""]
+            lines += ["here = pathlib.Path(__file__).parent", "own = {"]
             for name, file in catalog.files.items():
-                lines.append(
-                    f"    {name!r}: runpy.run_path(str(here / {Path(file).name!r}))[{name!r}],"
-                )
+                path = f"str(here / {Path(file).name!r})"
+                lines.append(f"    {name!r}: runpy.run_path({path})[{name!r}],")
             lines.append("}")
             others += ", similarities=own"
             # A run knows only its own method, and would refuse the parameters of the others.
@@ -237,22 +231,9 @@ class Choice:
             arguments = f"data, settings.replace(params={kept!r})"
             if method in catalog.files:
                 arguments += f", similarity={{{method!r}: own[{method!r}]}}"
-        return "\n".join(
-            [
-                *lines,
-                "settings = goodsim.Settings(",
-                *(f"    {name}={value!r}," for name, value in asdict(self.settings).items()),
-                ")",
-                "",
-                'if hasattr(sys.stdout, "reconfigure"):  # or Windows cannot write σ to a file',
-                '    sys.stdout.reconfigure(encoding="utf-8")',
-                f"result = goodsim.run({arguments})",
-                "print(result)",
-                f"print(goodsim.compare({others}))",
-                "# goodsim.plot.decision(result).show()",
-                "",
-            ]
-        )
+        lines.append("settings = goodsim.Settings(")
+        lines += [f"    {name}={value!r}," for name, value in asdict(self.settings).items()]
+        return "\n".join([*lines, ")", _SCRIPT_END.format(run=arguments, compare=others)])
 
 
 def _arguments(first: object, **named: object) -> str:

@@ -38,9 +38,8 @@ def build_site(
     course = list(map(read_lesson, lessons))
     # Now, and not after minutes of solving.
     check_folder(out, [pages.INDEX, pages.PLAYGROUND, *map(pages.lesson_file, course)])
-    jobs = {
-        f"the playground's {key}": delayed(solve_playground_set)(key) for key in playground_sets
-    }
+    set_names = {key: f"the playground's {key}" for key in playground_sets}
+    jobs = {name: delayed(solve_playground_set)(key) for key, name in set_names.items()}
     jobs["the index"] = delayed(solve_cover)()
     step_names = [
         [f"lesson {number}, step {at + 1}" for at in range(len(lesson.steps))]
@@ -71,7 +70,7 @@ def build_site(
         steps = [solved[name].data for name in names]
         page = pages.lesson_page(course, number, templates, steps, version)
         files[pages.lesson_file(course[number])] = page
-    sets = {key: solved[f"the playground's {key}"].data for key in playground_sets}
+    sets = {key: solved[name].data for key, name in set_names.items()}
     files[pages.PLAYGROUND] = pages.playground_page(sets, version)
     files[pages.INDEX] = pages.index_page(course, solved["the index"].data, version)
     report("Writing the files", 1.0)

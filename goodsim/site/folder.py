@@ -35,9 +35,8 @@ def own_files(out: Path) -> set[str]:
 
 def _is_within(out: Path, name: str) -> bool:
     """Tell whether a name stays in the folder, with no symbolic link on the way."""
-    return ".." not in Path(name).parts and (
-        (out / name).resolve().parts == (*out.resolve().parts, *Path(name).parts)
-    )
+    parts = Path(name).parts
+    return ".." not in parts and (out / name).resolve().parts == (*out.resolve().parts, *parts)
 
 
 def check_folder(out: Path, names: Iterable[str]) -> None:

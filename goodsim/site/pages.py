@@ -79,10 +79,8 @@ not have read the paper.</p>
 def step_html(prose: Prose, following: tuple[str, str]) -> str:
     """Write a step's text, both before and after its answer. The script shows one of the two."""
     positions = range(len(prose.step.choices))
-    choices = "\n".join(
-        f'<button type="button" data-choice="{said}">{prose.choice(said)}</button>'
-        for said in positions
-    )
+    button = '<button type="button" data-choice="{}">{}</button>'
+    choices = "\n".join(button.format(said, prose.choice(said)) for said in positions)
     verdicts = "".join(f'<div data-said="{said}">{prose.verdict(said)}</div>' for said in positions)
     warnings = "".join(f'<p class="gs-warning">{markup(each)}</p>' for each in prose.false_claims())
     words, address = following

@@ -91,8 +91,7 @@ def solve_cover() -> SolvedPart:
 
 def solve_playground_set(key: str) -> SolvedPart:
     """Solve a bundled set at each σ, β and penalty."""
-    choice, parts = Choice.opening(Bundled.named(key)), PackedMessages()
-    stages = Stages(choice.source.dataset, choice.settings)
+    stages, parts = Scene(Choice.opening(Bundled.named(key))).stages(), PackedMessages()
     layout = messages.Layout(has_penalties=True)
 
     def cell(moved: Stages) -> list[str]:

@@ -1,5 +1,3 @@
-"""The Compare page."""
-
 import os
 from dataclasses import replace
 from functools import reduce
@@ -10,20 +8,8 @@ import streamlit as st
 
 from goodsim import plot
 from goodsim.errors import DataError
-from goodsim.experiment.comparison import (
-    MOST_SPLITS,
-    ONLY_ONE_SPLIT,
-    Comparison,
-    LaterSplit,
-    growing_comparison,
-    later_split,
-    most_splits,
-    retrieval_notes,
-    retrieval_table,
-    score_table,
-    scores_key,
-    with_split,
-)
+from goodsim.experiment import comparison
+from goodsim.experiment.comparison import MOST_SPLITS, Comparison, most_splits, score_table
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.jobs import in_background
@@ -109,7 +95,8 @@ def compare() -> None:
             _retrieval(result)
 
     try:
-        result = reduce(with_split, later, _first_split(stages, verdict, None if later else scores))
+        first = _first_split(stages, verdict, None if later else scores)
+        result = reduce(comparison.with_split, later, first)
     except DataError as error:
         widgets.failure(error, verdict)
         return
@@ -123,13 +110,13 @@ def compare() -> None:
     while result.n_splits < wanted:
         try:
             with in_background():
-                split = later_split(stages, result.n_splits)
+                split = comparison.later_split(stages, result.n_splits)
         except DataError as error:
             button.empty()
             widgets.failure(f"Split {result.n_splits + 1} cannot be used. {error}", status)
             return
         later[result.n_splits - 1 :] = [split]  # an interrupted run may have added it too
-        result = with_split(result, split)
+        result = comparison.with_split(result, split)
         show(result)
         _splits_status(result, stages, wanted, status)
     if result.n_splits < most_splits(stages):
@@ -138,9 +125,9 @@ def compare() -> None:
         button.empty()
 
 
-def _later_splits(stages: Stages) -> list[LaterSplit]:
+def _later_splits(stages: Stages) -> list[comparison.LaterSplit]:
     """Return the splits that this visitor has finished at these settings, to be added to."""
-    key = scores_key(stages)
+    key = comparison.scores_key(stages)
     if key not in st.session_state.get("later splits", {}):
         st.session_state["later splits"] = {key: []}
         st.session_state.pop("wanted splits", None)  # a stop was about other settings
@@ -149,9 +136,8 @@ def _later_splits(stages: Stages) -> list[LaterSplit]:
 
 def _wanted_splits() -> int:
     unasked = os.environ.get(SPLITS_VARIABLE, "")
-    return st.session_state.get(
-        "wanted splits", int(unasked) if unasked.isdecimal() else MOST_SPLITS
-    )
+    default = int(unasked) if unasked.isdecimal() else MOST_SPLITS
+    return st.session_state.get("wanted splits", default)
 
 
 def _want_splits(n_splits: int) -> None:
@@ -163,7 +149,7 @@ def _splits_status(result: Comparison, stages: Stages, wanted: int, place: Any) 
     if done < wanted:
         place.progress(done / wanted, f"{done} of {wanted} splits so far. {how}")
     elif most_splits(stages) == 1:
-        widgets.paragraph(f"{how} {ONLY_ONE_SPLIT}", place=place)
+        widgets.paragraph(f"{how} {comparison.ONLY_ONE_SPLIT}", place=place)
     else:
         widgets.paragraph(f"Compared on {count(done, 'split')}. {how}", place=place)
 
@@ -172,11 +158,10 @@ def _first_split(stages: Stages, progress: Any, scores: Any) -> Comparison:
     """Compare on the first split. Given a place for `scores`, show each as it comes."""
     steps = [*(method.name for method in stages.compared), "the reference classifiers"]
     progress.progress(0.0, f"Fitting {steps[0]}…")
-    for done, result in enumerate(growing_comparison(stages), start=1):
+    for done, result in enumerate(comparison.growing_comparison(stages), start=1):
         if done < len(steps):
-            progress.progress(
-                done / len(steps), f"Fitting {widgets.without_markdown(steps[done])}…"
-            )
+            name = widgets.without_markdown(steps[done])
+            progress.progress(done / len(steps), f"Fitting {name}…")
             if scores:
                 _scores(result, scores, f"accuracy-{done}")
     return result
@@ -185,8 +170,7 @@ def _first_split(stages: Stages, progress: Any, scores: Any) -> Comparison:
 def _scores(result: Comparison, place: Any, key: str) -> None:
     left, right = place.columns([1, 1] if result.later else [1, 2], gap="small")
     figure, caption = plot.comparison(result), captions.accuracies(result)
-    with left:
-        widgets.chart(figure, caption, key, wide=bool(result.later), name="accuracy")
+    widgets.chart(figure, caption, key, left, wide=bool(result.later), name="accuracy")
     widgets.table(score_table(result), right, "scores")
 
 
@@ -264,9 +248,9 @@ def _tests(result: Comparison) -> None:
 def _retrieval(result: Comparison) -> None:
     widgets.heading("Finding what is alike")
     left, right = st.columns(2, gap="medium")
-    widgets.table(retrieval_table(result), left, "retrieval")
+    widgets.table(comparison.retrieval_table(result), left, "retrieval")
     of_many = " K_A ranks under the A of the predicted class." if result.has_many_classes else ""
-    for words in (RETRIEVAL + of_many, *retrieval_notes(result)):
+    for words in (RETRIEVAL + of_many, *comparison.retrieval_notes(result)):
         widgets.paragraph(words, place=right)
 
 
@@ -286,23 +270,20 @@ def _map_of_space(stages: Stages) -> None:
 def _side_by_side(result: Comparison, stages: Stages) -> None:
     widgets.heading("The methods on the first split")
     if result.has_many_classes:
-        widgets.paragraph(
-            f"These pictures are about {result.classes[1]!r} against the rest.", "rivals"
-        )
+        about = f"These pictures are about {result.classes[1]!r} against the rest."
+        widgets.paragraph(about, "rivals")
 
-    def draw(view: str, caption: str, wide: bool = False) -> None:
-        widgets.chart(plot.comparison(result, view=view), caption, f"compared-{view}", wide=wide)
+    def draw(view: str, caption: str, place: Any = st, wide: bool = False) -> None:
+        figure = plot.comparison(result, view=view)
+        widgets.chart(figure, caption, f"compared-{view}", place, wide=wide)
 
-    with st.container(key="boundaries"):
-        draw("boundaries", captions.boundaries(result), wide=True)
+    draw("boundaries", captions.boundaries(result), st.container(key="boundaries"), wide=True)
     with st.container(gap="xsmall", key="space"):
         _map_of_space(stages)
     live.scroll_if_requested()
     draw("matrices", captions.matrices(result), wide=True)
     draw("margins", captions.rescaled_margins(result), wide=True)
     left, right = st.columns(2, gap="medium")
-    with left:
-        draw("goodness", captions.goodness(result))
-    with right:
-        draw("sparsity", captions.sparsity(result))
+    draw("goodness", captions.goodness(result), left)
+    draw("sparsity", captions.sparsity(result), right)
     draw("size", captions.sizes(result))

@@ -1,5 +1,3 @@
-"""The Data page."""
-
 from collections.abc import Mapping
 from typing import Any
 
@@ -33,10 +31,8 @@ def data() -> None:
     source = state.current().source
     whole = source.whole
     classes = "1 class" if whole.y.nunique() == 1 else f"{whole.y.nunique()} classes"
-    widgets.heading(
-        f"{source.title}: {count(len(whole.X), 'row')}, {count(whole.X.shape[1], 'attribute')}, "
-        f"and the label {whole.y.name!r} with {classes}"
-    )
+    size = f"{count(len(whole.X), 'row')}, {count(whole.X.shape[1], 'attribute')}"
+    widgets.heading(f"{source.title}: {size}, and the label {whole.y.name!r} with {classes}")
     with explained_failures():
         widgets.warnings(leak_warnings(state.current_stages()))
         left, right = st.columns([3, 2], gap="medium")
@@ -45,11 +41,8 @@ def data() -> None:
             widgets.bullets([*whole.notes, splitting, *_opening_note(source)])
             if isinstance(source, OwnTable) and not waiting:
                 uploads.answers(source.upload)
-            widgets.download(
-                "Download the table as it is used",
-                lambda: csv_download(pd.concat([whole.X, whole.y], axis=1)),
-                "table.csv",
-            )
+            label, parts = "Download the table as it is used", [whole.X, whole.y]
+            widgets.download(label, lambda: csv_download(pd.concat(parts, axis=1)), "table.csv")
         with right:
             _classes(source)
     _tables(source)
@@ -97,12 +90,10 @@ def _tables(source: Source) -> None:
     table, first = pd.concat([whole.y, whole.X], axis=1), "row"
     found = {name: (values, "", "") for name, values in [*whole.X.items(), (whole.y.name, whole.y)]}
     if isinstance(source, OwnTable):
-        table, first, typed = source.upload.table.cells, "line", source.upload.typed
+        table, first, typed = source.upload.table.cells, "line", source.upload.typed.columns
         set_aside = source.upload.dataset.set_aside
         reasons = {name: reason.split(". ")[0] for name, reason in set_aside.items()}
-        found = {
-            name: (it.values, reasons.get(name, ""), it.kind) for name, it in typed.columns.items()
-        }
+        found = {name: (it.values, reasons.get(name, ""), it.kind) for name, it in typed.items()}
     left, right = st.columns([2, 3], gap="medium")
     with left:
         widgets.heading("Columns")
@@ -115,20 +106,10 @@ def _tables(source: Source) -> None:
 def _columns(found: Mapping[Any, tuple[pd.Series, str, str]], label: object) -> pd.DataFrame:
     """Describe the columns, from each one's values, any reason to set it aside, and any kind."""
     short = dict(zip(found, short_names(found, LONGEST_NAME), strict=True))
-
-    def role(name: object, reason: str) -> str:
-        if name == label:
-            return "label"
-        if not reason:
-            return "attribute"
-        return "set aside" if reason == "asked" else f"set aside: {reason}"
-
-    return pd.DataFrame(
-        {
-            "column": short[name],
-            "role": role(name, reason),
-            "type": kind or ("number" if values.dtype.kind in "iuf" else "category"),
-            "missing": percent(values.isna().mean()),
-        }
-        for name, (values, reason, kind) in found.items()
-    )
+    rows = []
+    for name, (values, reason, kind) in found.items():
+        role = {"": "attribute", "asked": "set aside"}.get(reason, f"set aside: {reason}")
+        kind = kind or ("number" if values.dtype.kind in "iuf" else "category")
+        missing = percent(values.isna().mean())
+        rows.append((short[name], "label" if name == label else role, kind, missing))
+    return pd.DataFrame(rows, columns=["column", "role", "type", "missing"])

@@ -1,5 +1,3 @@
-"""The Explore page."""
-
 import streamlit as st
 
 from goodsim.errors import DataError, SimilarityError

@@ -40,14 +40,11 @@ def show_sliders(scenes: Sequence[Scene], controls: tuple[str, ...]) -> None:
     if len(scenes) > 1 or not controls:
         return
     subject = str(st.session_state.get("scenes seen"))
-    sliders = messages.controls(
-        [SLIDERS[name] for name in controls],
-        with_slider_values(scenes[0]).stages(state.shared_cache()).values,
-        sequence=live.sequence(CHANNEL),
-        subject=subject,
-        can_play=bool(set(scenes[0].views) & set(LIVE_VIEWS)),
-    )
-    live.show("controls", sliders, _on_change, CHANNEL, subject)
+    sliders, sequence = [SLIDERS[name] for name in controls], live.sequence(CHANNEL)
+    values = with_slider_values(scenes[0]).stages(state.shared_cache()).values
+    can_play = bool(set(scenes[0].views) & set(LIVE_VIEWS))
+    sent = messages.controls(sliders, values, sequence=sequence, subject=subject, can_play=can_play)
+    live.show("controls", sent, _on_change, CHANNEL, subject)
 
 
 def show(scenes: Sequence[Scene], *, has_sliders: bool, is_asking: bool) -> None:
@@ -69,9 +66,5 @@ def _scene(scene: Scene, channel: str, has_sliders: bool, is_asking: bool, is_al
     for part, message in shown:
         live.show(part, message, channel=channel)
     if layout:
-        live.send_background_messages(
-            stages,
-            with_rivals=needs_similarities(layout),
-            passes=scene.passes if layout.is_watching else 0,
-            channel=channel,
-        )
+        wanted, passes = needs_similarities(layout), scene.passes if layout.is_watching else 0
+        live.send_background_messages(stages, with_rivals=wanted, passes=passes, channel=channel)

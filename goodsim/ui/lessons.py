@@ -3,12 +3,14 @@
 import os
 import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from goodsim.errors import DataError
-from goodsim.lessons.files import FOLDER_VARIABLE, Lesson, Step, course_files, read_lesson
+from goodsim.lessons.files import FOLDER_VARIABLE, Lesson, Step, course_files, read_lessons
 from goodsim.lessons.next_page import page_after
 from goodsim.lessons.prose import Prose
 from goodsim.ui import answers, lesson_scenes, live, presenting, session, sharing, state, widgets
@@ -16,23 +18,17 @@ from goodsim.ui.page import PAGES, explained_failures, open_page
 from goodsim.views.markup import markup
 
 Place = tuple[str, int]  # a lesson's name, and the position of a step
+_wide_button = partial(st.button, width="stretch", wrap=True)
 
 
-def _read_course() -> tuple[dict[str, Lesson], list[DataError]]:
+def _read_course() -> tuple[dict[str, Lesson], list[str]]:
     """Read the lessons, and the mistakes in them. Each run does, so that an edit shows at once."""
-    found: dict[str, Lesson] = {}
-    mistakes, paths = [], course_files()
-    if own := os.environ.get(FOLDER_VARIABLE):
-        try:
-            paths = course_files(Path(own))
-        except DataError as error:
-            mistakes.append(error)
-    for path in paths:
-        try:
-            found[path.stem] = read_lesson(path)
-        except DataError as error:
-            mistakes.append(error)
-    return found, mistakes
+    own = os.environ.get(FOLDER_VARIABLE)
+    try:
+        return read_lessons(course_files(Path(own) if own else None))
+    except DataError as error:  # the lecturer's folder has no lesson
+        found, mistakes = read_lessons(course_files())
+        return found, [str(error), *mistakes]
 
 
 def _open_step(name: str, step: int) -> None:
@@ -108,14 +104,8 @@ def lessons() -> None:
         number = f"<small>Lesson {names.index(lesson.name)}</small>"
         st.html(f'<h2 class="gs-claim">{number} {markup(lesson.title)}</h2>')
         _lesson_menu(course, lesson)
-        st.segmented_control(
-            "Step",
-            range(len(lesson.steps)),
-            format_func=lambda position: f"Step {position + 1}",
-            required=True,
-            label_visibility="collapsed",
-            **widgets.bound("step", at, lambda position: _open_step(lesson.name, position)),
-        )
+        steps = {position: f"Step {position + 1}" for position in range(len(lesson.steps))}
+        widgets.tabs("Step", steps, widgets.bound("step", at, partial(_open_step, lesson.name)))
     following = [(lesson.name, at + 1)] if at + 1 < len(lesson.steps) else []
     following += [(name, 0) for name in names[names.index(lesson.name) + 1 :]]
     prose, chosen = Prose(lesson, at, state.shared_cache()), answers.chosen(lesson.name, at)
@@ -142,14 +132,9 @@ def _lesson_menu(course: dict[str, Lesson], current: Lesson) -> None:
     menu = st.popover("All lessons", key=f"contents-{list(course).index(current.name)}")
     with menu, st.container(key="lesson-list", gap="xxsmall"):
         for number, lesson in enumerate(course.values()):
-            st.button(
-                widgets.without_markdown(f"{number}. {lesson.title}"),
-                type="primary" if lesson is current else "tertiary",
-                width="stretch",
-                wrap=True,
-                on_click=_open_and_focus,
-                args=(lesson.name, 0),
-            )
+            label = widgets.without_markdown(f"{number}. {lesson.title}")
+            kind: Any = "primary" if lesson is current else "tertiary"
+            _wide_button(label, type=kind, on_click=_open_and_focus, args=(lesson.name, 0))
 
 
 def _show_prose(written: str, key: str, kind: str = "") -> None:
@@ -192,14 +177,8 @@ def _choice_buttons(prose: Prose) -> None:
     with st.container(key="lesson-choices", gap="xxsmall"):
         widgets.paragraph("Your prediction:")
         for position in range(len(prose.step.choices)):
-            st.button(
-                _as_label(prose.choice_markdown(position)),
-                key=f"choice-{position}",
-                wrap=True,
-                width="stretch",
-                on_click=_answer,
-                args=(prose, position),
-            )
+            label = _as_label(prose.choice_markdown(position))
+            _wide_button(label, key=f"choice-{position}", on_click=_answer, args=(prose, position))
 
 
 def _offer_next_page(step: Step) -> None:

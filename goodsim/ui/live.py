@@ -28,11 +28,6 @@ def component(name: str, module: str) -> Callable[..., Any]:
     return st.components.v2.component(name, js=assets.module(module), isolate_styles=False)
 
 
-def load_script() -> None:
-    """Send the code that draws every part, and the glossary. Each page does so once."""
-    component("goodsim", "streamlit")(key="script", data=messages.glossary().encode())
-
-
 def sequences() -> dict[str, int]:
     return st.session_state.setdefault("sequences", {})
 

@@ -1,21 +1,30 @@
-"""The Model page: where the classifier errs. `scoring` and `downloads` offer its files."""
+"""The Model page: where the classifier errs, and its results as files. `scoring` has the model."""
+
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 
+from goodsim import plot
 from goodsim.experiment import class_coverage, performance
+from goodsim.experiment.comparison import finished_comparison
 from goodsim.experiment.reliability import reliability
 from goodsim.experiment.run import forward_notes, run_stages
 from goodsim.experiment.stages import Stages
+from goodsim.files import csv_download
 from goodsim.models.folds import how_split
 from goodsim.plot import performance_charts as draw
+from goodsim.plot.theme import download_options
 from goodsim.sharing import exports
 from goodsim.sharing.scoring import meaning_of_score
 from goodsim.text import count, first_few, number, percent
-from goodsim.ui import downloads, scoring, state, widgets
+from goodsim.ui import scoring, state, widgets
 from goodsim.ui.page import explained_failures, open_page
 from goodsim.ui.sidebar import sidebar_with_notes
 from goodsim.views import captions
+from goodsim.views.matrix import matrix_view
 
 
 def model() -> None:
@@ -38,7 +47,7 @@ def model() -> None:
         second_file = st.container()
         _mistakes(stages)
         with results:
-            downloads.offer_results(stages)
+            _offer_results(stages)
         # What needs further fits comes last, so that nothing else waits for it.
         with model_file, explained_failures():
             if refit := scoring.offer_model():
@@ -54,9 +63,9 @@ def _headline(stages: Stages) -> None:
     result, curve = run_stages(stages), performance.roc(stages)
     truth, untested = stages.test_labels, class_coverage.untested(stages.test_labels)
     constant = np.full(len(truth.codes), stages.training_labels.commonest)
-    shown = str(stages.split.classes[1])
-    if truth.has_many_classes:
-        shown += " against the rest"
+    guessing = percent(float(np.mean(truth.codes == constant)))
+    balanced = percent(class_coverage.balanced_accuracy(truth, constant))
+    shown = f"{stages.split.classes[1]!s}{' against the rest' if truth.has_many_classes else ''}"
     averaged = "mean of the accuracies on each class"
     if untested:
         averaged = f"without {first_few(untested, 2)}: not tested"
@@ -64,10 +73,7 @@ def _headline(stages: Stages) -> None:
     figures = {
         "Test accuracy": (percent(accuracy.value), f"95 % interval: {accuracy.interval}"),
         "Balanced accuracy": (percent(result.balanced_accuracy), averaged),
-        "Always guessing the larger class": (
-            percent(float(np.mean(truth.codes == constant))),
-            f"balanced: {percent(class_coverage.balanced_accuracy(truth, constant))}",
-        ),
+        "Always guessing the larger class": (guessing, f"balanced: {balanced}"),
         "Area under the ROC curve": (area, f"for {shown}; 0.5 is chance"),
         "Landmarks": (str(result.n_landmarks), f"of {len(stages.split.train):,} training points"),
     }
@@ -127,17 +133,15 @@ def _confusion(stages: Stages) -> None:
 def _roc(stages: Stages) -> None:
     curve, positive = performance.roc(stages), stages.split.classes[1]
     if curve is None:
-        widgets.warning(
-            f"An ROC curve needs test points of {positive!r} and of another class. Add more data."
-        )
+        needed = f"test points of {positive!r} and of another class"
+        widgets.warning(f"An ROC curve needs {needed}. Add more data.")
         return
     alarms, found = (percent(rate, 0) for rate in curve.at_zero)
-    subject = "At the mark, the classifier as it is"
-    if stages.split.labels.has_many_classes:
-        subject = "At the mark, this one class's classifier"
+    has_many = stages.split.labels.has_many_classes
+    subject = "this one class's classifier" if has_many else "the classifier as it is"
     caption = (
-        f"{subject} finds {found} of the test points of {positive!r}, and wrongly includes "
-        f"{alarms} of the others. The curve shows every other threshold."
+        f"At the mark, {subject} finds {found} of the test points of {positive!r}, and wrongly "
+        f"includes {alarms} of the others. The curve shows every other threshold."
     )
     widgets.chart(draw.roc(stages), caption, "roc")
 
@@ -160,9 +164,8 @@ def _calibration(stages: Stages) -> None:
 
 def _importance(stages: Stages) -> None:
     n_columns = stages.dataset.X.shape[1]
-    if n_columns > performance.MANY_COLUMNS and not st.button(
-        f"Find which of the {n_columns:,} columns matter", help="It can take minutes."
-    ):
+    label = f"Find which of the {n_columns:,} columns matter"
+    if n_columns > performance.MANY_COLUMNS and not st.button(label, help="It can take minutes."):
         return
     with st.spinner("Shuffling each column…", show_time=True):
         result = performance.importance(stages)
@@ -176,3 +179,59 @@ def _importance(stages: Stages) -> None:
         else f"There is no single column whose shuffling lowers {measure}."
     )
     widgets.chart(draw.importance(stages), caption, "importance")
+
+
+def _comparison_figure(view: str, stages: Stages) -> go.Figure:
+    return plot.comparison(finished_comparison(stages), view=view)
+
+
+# By name on the page: the file's name, and what draws it.
+FIGURES: dict[str, tuple[str, Callable[[Stages], go.Figure]]] = {
+    "The data and the decision": ("decision", lambda stages: plot.decision(run_stages(stages))),
+    "The matrix": ("matrix", lambda stages: plot.matrix(run_stages(stages))),
+    "Margins": ("margins", lambda stages: plot.margins(run_stages(stages))),
+    "Landmark weights": ("landmarks", lambda stages: plot.landmarks(run_stages(stages))),
+    "The landmark space": ("space", lambda stages: plot.landmark_space(run_stages(stages))),
+    "Confusion matrix": ("confusion", draw.confusion),
+    "ROC curve": ("roc", draw.roc),
+    "Calibration": ("calibration", draw.calibration),
+    "Which columns matter": ("importance", draw.importance),
+}
+for view in ("accuracy", "boundaries", "matrices", "margins", "goodness", "sparsity", "size"):
+    FIGURES[f"Compare: {view}"] = (f"compared-{view}", partial(_comparison_figure, view))
+
+
+def _table_file(stages: Stages, name: str) -> bytes:
+    return csv_download(exports.TABLES[name](stages))
+
+
+def _figure_page(stages: Stages, name: str) -> str:
+    file_name, make = FIGURES[name]
+    figure = make(stages)
+    return figure.to_html(config=download_options(figure, file_name, widgets.WIDE_FIGURE_WIDTH))
+
+
+def _offer_results(stages: Stages) -> None:
+    choice, labels = state.current(), stages.split.labels
+    widgets.heading("Save the results")
+    about = (
+        "These files describe the model on the screen, which was fitted on the training rows only."
+    )
+    if labels.has_many_classes:
+        shown = labels.sign_names[1]
+        about += f" The matrix, margins and landmarks are for {shown!r} against the rest."
+    widgets.paragraph(about)
+    with st.container(horizontal=True, gap="xsmall"):
+        for table in exports.TABLES:
+            name = table.format(matrix=matrix_view(run_stages(stages)).name.replace("ᵀ", "t"))
+            widgets.download(f"{name}.csv", partial(_table_file, stages, table), f"{name}.csv")
+        widgets.download("Python script", partial(choice.script, stages.catalog), "reproduce.py")
+    with widgets.row(align="bottom"):
+        name = widgets.menu("Figure", list(FIGURES), widgets.one_of("figure", FIGURES))
+        file_name = f"goodsim-{FIGURES[name][0]}.html"
+        widgets.download("Download the figure", partial(_figure_page, stages, name), file_name)
+    widgets.paragraph(
+        "The script prints the numbers of Explore, and of Compare's first split. If you use your "
+        "own files, keep them in the script's folder. A figure is downloaded here as a web page. "
+        "For an SVG, use the button under the figure on the page that shows it."
+    )

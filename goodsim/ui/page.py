@@ -8,7 +8,7 @@ import streamlit as st
 
 from goodsim import option_hints
 from goodsim.errors import DataError
-from goodsim.live import assets
+from goodsim.live import assets, messages
 from goodsim.ui import live, presenting, session, sharing, state, widgets
 from goodsim.ui.pins import pin_controls
 from goodsim.ui.streamlit_internals import start_job
@@ -20,11 +20,8 @@ GROUPS = {
     "Use on your data": ("Data", "Compare", "Tune", "Model"),
     "Check the paper": ("Theory", "Study"),
 }
-PAGES = {
-    name: "app.py" if name == "Explore" else f"pages/{name}.py"
-    for names in GROUPS.values()
-    for name in names
-}
+PAGES = {name: f"pages/{name}.py" for names in GROUPS.values() for name in names}
+PAGES["Explore"] = "app.py"
 FOLDER = Path(__file__).parent
 ICON = str(FOLDER / "icon.svg")
 STYLE = assets.style(assets.FOLDER / "session.css", FOLDER / "style.css", FOLDER / "streamlit.css")
@@ -57,7 +54,8 @@ def open_page(name: str, question: str | None, *, points_to_lessons: bool = Fals
         if points_to_lessons and not is_presenting and not state.view("Lessons"):
             st.page_link(PAGES["Lessons"], label="New here? →")
     with st.container(key="unseen-frame"):
-        live.load_script()
+        # The code that draws every part of the live view, and the glossary.
+        live.component("goodsim", "streamlit")(key="script", data=messages.glossary().encode())
         session.publish(name, PAGES)
     widgets.warnings(sharing.notices())
 

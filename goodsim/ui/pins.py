@@ -36,6 +36,7 @@ HEADINGS = {
     "lmnn_n_neighbors": "LMNN's neighbours",
     "lmnn_push_weight": "LMNN's push weight",
     "lmnn_ridge": "LMNN's ridge",
+    **{name: f"{slider.words.lower()} {slider.symbol}" for name, slider in SLIDERS.items()},
 }
 
 
@@ -59,12 +60,8 @@ def _pin_current() -> None:
     except DataError as error:
         st.toast(widgets.without_markdown(f"There is no run to pin. {error}"))
         return
-    results = {
-        "test_accuracy": result.accuracy.value,
-        "test_epsilon": result.test_epsilon,
-        "landmarks": result.n_landmarks,
-        "rho": result.rho,
-    }
+    scores = {"test_accuracy": result.accuracy.value, "test_epsilon": result.test_epsilon}
+    results = {**scores, "landmarks": result.n_landmarks, "rho": result.rho}
     storage, choice = state.storage(), replace(state.current(), settings=stages.settings)
     pin = Pin.of(storage.next_pin_number(), choice, results, stages.catalog)
     st.session_state["last pinned"] = (state.current(), pin.key)
@@ -93,9 +90,8 @@ def pin_controls() -> None:
             label = "Remove the pins that cannot be shown"
             st.button(label, on_click=storage.remove_pins, args=keys)
         if not pins:
-            widgets.paragraph(
-                "Pin a run to save its settings and results. Pin two or more to compare them."
-            )
+            words = "Pin a run to save its settings and results. Pin two or more to compare them."
+            widgets.paragraph(words)
             return
         widgets.table(_differences(pins), kind="pins")
         widgets.paragraph("With many classes, the loss is the positive class's against the rest.")
@@ -132,17 +128,11 @@ def _differences(pins: list[Pin]) -> pd.DataFrame:
             "test accuracy": percent(pin.results["test_accuracy"]),
             "test loss ε̂": number(pin.results["test_epsilon"]),
             "landmarks": str(pin.results["landmarks"]),
-            **{_heading(name): _shown(given.get(name, "–")) for name in differing},
+            **{HEADINGS.get(name, name): _shown(given.get(name, "–")) for name in differing},
         }
         for pin, given in zip(pins, inputs, strict=True)
     }
     return pd.DataFrame(columns).reset_index(names="")
-
-
-def _heading(name: str) -> str:
-    if name in SLIDERS:
-        return f"{SLIDERS[name].words.lower()} {SLIDERS[name].symbol}"
-    return HEADINGS.get(name, name)
 
 
 def _shown(value: object) -> str:

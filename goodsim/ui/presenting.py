@@ -10,11 +10,8 @@ from goodsim.methods.parameters import SLIDERS
 from goodsim.ui import widgets
 
 DATASET, OWN = "dataset", "own"
-CONTROLS = {
-    DATASET: "Dataset and method",
-    **{name: slider.label for name, slider in SLIDERS.items()},
-    OWN: "Other methods' sliders",
-}
+SLIDER_LABELS = {name: slider.label for name, slider in SLIDERS.items()}
+CONTROLS = {DATASET: "Dataset and method", **SLIDER_LABELS, OWN: "Other methods' sliders"}
 SHOWN = {
     "figures": "Headline numbers",
     "decision": "Data and predictions",

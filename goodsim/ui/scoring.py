@@ -6,7 +6,6 @@ from typing import Any
 
 import streamlit as st
 
-from goodsim import limits
 from goodsim.files import csv_download
 from goodsim.io.explaining import landmark_table
 from goodsim.io.model_file import model_bytes
@@ -17,7 +16,7 @@ from goodsim.sharing.scoring import Refit, Scored, meaning_of_score, model_input
 from goodsim.sharing.sources import OwnTable, Upload, is_sampled
 from goodsim.text import count
 from goodsim.ui import state, widgets
-from goodsim.ui.layout_controls import layout_controls
+from goodsim.ui.uploads import layout_controls
 
 # In the session, since a widget forgets its file when its page is left.
 SECOND_FILE = "second file"
@@ -52,9 +51,7 @@ def offer_model() -> Refit | None:
     content = partial(model_bytes, refit.model)
     widgets.download("Download the model", content, "model.goodsim", type="primary")
     label = "Score a second file with this model. The file needs no label column."
-    widgets.emptying_uploader(
-        label, "second-file", lambda name, data: _keep(Upload(name, data)), limits.MAX_UPLOAD_MB
-    )
+    widgets.emptying_uploader(label, "second-file", lambda name, data: _keep(Upload(name, data)))
     return refit
 
 
@@ -87,20 +84,18 @@ def second_file(refit: Refit) -> None:
         widgets.heading(f"{upload.name}, scored")
         # The controls stand above the results, but show what scoring guessed.
         controls, results = st.container(), st.container(gap="xsmall")
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with widgets.row("small"):
             download = st.empty()
-            wants_probabilities = st.toggle(
-                "Add each class's probability",
-                disabled=not refit.has_probabilities,
-                help=None if refit.has_probabilities else "Too few rows to estimate probabilities.",
-                **widgets.remembered("probability", False),
-            )
+            label = "Add each class's probability"
+            binding = widgets.remembered("probability", False)
+            why_not = None if refit.has_probabilities else "Too few rows to estimate probabilities."
+            wants_probabilities = st.toggle(label, disabled=bool(why_not), help=why_not, **binding)
             st.button("Remove the file", on_click=_keep, args=(None,))
         with results:
             scored = _scored(refit, upload, wants_probabilities and refit.has_probabilities)
             _show(scored, refit)
         with controls:
-            layout_controls(upload, scored.reading, change, scored.error, key_prefix="second-")
+            layout_controls(upload, scored.reading, change, scored.error, prefix="second-")
         if scored.rows is not None:
             with download:
                 label = f"Download {count(len(scored.rows), 'scored row')}"

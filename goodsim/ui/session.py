@@ -36,12 +36,9 @@ def _follow(query: Mapping[str, str]) -> None:
 
 
 def _view_query(*pages: str) -> dict[str, str]:
-    return {
-        name: str(state.view(page)[name])
-        for page in pages
-        for name in links.VIEW_KEYS.get(page, ())
-        if name in state.view(page)
-    } | presenting.query()
+    views = [(state.view(page), links.VIEW_KEYS[page]) for page in pages if page in links.VIEW_KEYS]
+    shown = {name: str(view[name]) for view, names in views for name in names if name in view}
+    return shown | presenting.query()
 
 
 def page_query(page: str) -> dict[str, str]:
@@ -116,6 +113,5 @@ def publish(page: str, pages: Iterable[str]) -> None:
         "heard": max(live.sequences().values(), default=0),
     }
     message = json.dumps({"screen": screen, "records": state.storage().to_store()}).encode()
-    live.component("goodsim_session", "session")(
-        key=_KEY, data=message, on_report_change=_keep_report
-    )
+    send = live.component("goodsim_session", "session")
+    send(key=_KEY, data=message, on_report_change=_keep_report)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit, urlunsplit
 from weakref import WeakSet
@@ -120,11 +121,9 @@ def notices() -> list[str]:
     about, shown = st.session_state.get("notices", (None, []))
     needed, waiting = [], _waiting()
     if waiting and waiting.shown.source == state.current().source:
-        why = (
-            "Its drawing is too large for an address, and this browser does not have it."
-            if waiting.file.drawing
-            else "Uploads are not saved."
-        )
+        why = "Uploads are not saved."
+        if waiting.file.drawing:
+            why = "Its drawing is too large for an address, and this browser does not have it."
         where = "below" if st.session_state.get("page") == "Data" else "on the Data page"
         # After a change the address is the screen's again, and only this visit has the settings.
         when = "" if waiting.shown == state.current() else " before you reload"
@@ -174,12 +173,8 @@ def menu(query: Mapping[str, str], *, is_lesson: bool) -> None:
         if is_lesson:
             return
         with st.container(horizontal=True, gap="xsmall"):
-            widgets.download(
-                "Download as a web page",
-                lambda: web_page(stages, choice.source.title),
-                "goodsim.html",
-                disabled=not _can_learn(stages),
-            )
+            page, is_off = partial(web_page, stages, choice.source.title), not _can_learn(stages)
+            widgets.download("Download as a web page", page, "goodsim.html", disabled=is_off)
             widgets.download("Save settings", choice.settings.to_json, "settings.json")
         widgets.paragraph(
             "The web page is one offline file that holds the data, and can take a minute to make. "

@@ -19,7 +19,7 @@ from goodsim.methods.penalties import PENALTY_INFO
 from goodsim.methods.spaces import EMBEDDING
 from goodsim.models.folds import how_split
 from goodsim.sharing.drawing import Drawing
-from goodsim.sharing.records import drawing_title
+from goodsim.sharing.records import drawing_title, source_title
 from goodsim.sharing.sources import Bundled, Choice, is_sampled
 from goodsim.text import short_names
 from goodsim.ui import live, presenting, state, widgets
@@ -73,19 +73,12 @@ def sidebar(
         _sample_and_class()
         if presenting.DATASET in shown and "penalty" not in unused:
             _penalty(stages)
-        sliders = [
-            each
-            for each in sliders_in_use(stages, is_watching=can_play and state.is_watching())
-            if (each.name if each.name in SLIDERS else presenting.OWN) in shown
-            and each.name not in unused
-        ]
+        in_use = sliders_in_use(stages, is_watching=can_play and state.is_watching())
+        kept = [it for it in in_use if (it.name if it.name in SLIDERS else presenting.OWN) in shown]
+        sliders = [it for it in kept if it.name not in unused]
+        subject, at = f"{st.session_state['page']} {stages.subject.name}", live.sequence()
         message = messages.controls(
-            sliders,
-            stages.values,
-            idle=idle,
-            sequence=live.sequence(),
-            subject=f"{st.session_state['page']} {stages.subject.name}",
-            can_play=can_play,
+            sliders, stages.values, idle=idle, sequence=at, subject=subject, can_play=can_play
         )
         live.show("controls", message, state.apply_changes)
         if presenting.is_on():
@@ -108,9 +101,8 @@ def sidebar_with_notes(*, is_about_predictions: bool = False) -> None:
     method = result.method
     only_measuring = method.sliders.keys() - method.tunable.keys() if is_about_predictions else ()
     sidebar(idle_sliders(result.stages), unused=only_measuring)
-    said = (
-        how_split(result.stages.split.labels) if is_about_predictions else None
-    )  # which Model says
+    # Model says this itself.
+    said = how_split(result.stages.split.labels) if is_about_predictions else None
     widgets.warnings(note for note in result.notes if note != said)
 
 
@@ -125,10 +117,7 @@ def _announce_replaced_drawing() -> None:
 
 def _dataset_and_seed() -> None:
     left, right = st.columns([4, 3], gap="xxsmall")
-    titles = {
-        key: drawing_title(source) if isinstance(source, Drawing) else source.title
-        for key, source in state.own_sources().items()
-    }
+    titles = {key: source_title(source) for key, source in state.own_sources().items()}
     titles |= {key: entry.title for key, entry in CATALOG.items()} | {Drawing.key: "Draw your own"}
     with left:
         menu("Dataset", titles, bound("dataset", state.current().source.key, state.choose_dataset))
@@ -138,11 +127,8 @@ def _dataset_and_seed() -> None:
 def _method() -> None:
     # K_A's other penalties are chosen under "Shape of A".
     methods, chosen = state.catalog().methods, state.current().settings.method
-    offered = {
-        name: TITLES.get(name, name)
-        for name, it in methods.items()
-        if not it.fixed or name == chosen
-    }
+    names = [name for name, it in methods.items() if not it.fixed or name == chosen]
+    offered = {name: TITLES.get(name, name) for name in names}
     with label_beside("Method", key="method-row"):
         menu("Method", offered, setting("method"), label_visibility="collapsed")
 
@@ -151,9 +137,7 @@ def _penalty(stages: Stages) -> None:
     if "penalty" not in stages.subject.arguments or stages.subject.fixed:
         return
     is_free = stages.settings.max_norm is None
-    offered = {
-        name: each.label for name, each in PENALTY_INFO.items() if each.takes_max_norm or is_free
-    }
+    offered = {name: it.label for name, it in PENALTY_INFO.items() if it.takes_max_norm or is_free}
     with label_beside("Shape of A"):
         menu("Shape of A", offered, setting("penalty"), label_visibility="collapsed")
 
@@ -225,6 +209,9 @@ def _data_options() -> None:
 
 
 def _model_options(stages: Stages) -> None:
+    def store(chosen: int | str) -> None:
+        state.change_settings(n_components=chosen or None)
+
     settings, label = stages.settings, "Scaling of the attributes"
     _radio(label, "attribute_scaling", rules.ATTRIBUTE_SCALINGS, TERMS[label])
     if stages.subject.space is not EMBEDDING:
@@ -237,11 +224,7 @@ def _model_options(stages: Stages) -> None:
         format_func=lambda chosen: str(chosen or "auto"),
         help=HELP["n_components"],
         disabled=settings.kernel == "none",
-        **bound(
-            "n_components",
-            settings.n_components or 0,
-            lambda chosen: state.change_settings(n_components=chosen or None),
-        ),
+        **bound("n_components", settings.n_components or 0, store),
     )
     _radio("Scaling of the embedded points", "scaling", rules.SCALINGS, HELP["scaling"])
     if "solver" not in stages.subject.arguments or st.session_state["page"] == "Study":

@@ -1,5 +1,3 @@
-"""The Study page."""
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -85,13 +83,11 @@ def _read_record(name: str) -> tuple[StudyFolder, pd.DataFrame, str, list[Table]
 
 
 def study() -> None:
-    open_page(
-        "Study",
-        "Can the paper's results be reproduced? Every setting is chosen on training points.",
-    )
+    question = "Can the paper's results be reproduced? Every setting is chosen on training points."
+    open_page("Study", question)
     is_own = state.view().get("source") == "current"
     sidebar(unused=CHOSEN if is_own else (*CHOSEN, "sigma", "kernel"))
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
+    with widgets.row("small", "bottom"):
         record = widgets.menu("Protocol", RECORD_NAMES, widgets.one_of("protocol", RECORD_NAMES))
         protocol = PAPER if record == PAPER else TUNED
         widgets.menu("Fresh splits of", SOURCES, widgets.one_of("source", SOURCES))
@@ -134,9 +130,8 @@ def _show_recorded(record: str) -> None:
     widgets.chart(draw(chart, title), captions.scores(cells), "study", wide=True)
     widgets.chart(accuracy_against_size(chart), captions.sizes(cells), "study-sizes", wide=True)
     st.code(folder.options.command, language=None, wrap_lines=True)
-    widgets.paragraph(
-        f"That command repeats this run, which was made with {'; '.join(folder.versions)}."
-    )
+    versions = "; ".join(folder.versions)
+    widgets.paragraph(f"That command repeats this run, which was made with {versions}.")
     _tables(tables)
 
 
@@ -185,8 +180,7 @@ def _run_fresh(fresh: FreshRun) -> None:
             cells = summary.cells(fresh.runs(), with_paper=fresh.with_paper)
             chart = study_chart(cells, fresh.datasets, methods)
             figure, key = draw(chart, f"Fresh splits: {done} of {total}"), f"fresh-{done}"
-            with place:
-                widgets.chart(figure, captions.scores(cells), key, wide=True, name="study")
+            widgets.chart(figure, captions.scores(cells), key, place, wide=True, name="study")
         if done == total:
             break
         progress.progress(done / total, f"{count(total - done, 'split')} to go…")
@@ -216,8 +210,6 @@ def _run_fresh(fresh: FreshRun) -> None:
 def _tables(tables: list[Table]) -> None:
     for position, table in enumerate(tables):
         widgets.heading(table.title)
-        widgets.table(
-            table.cells.replace(COMMONER, plain_name(COMMONER), regex=True),
-            kind=f"study-{position}",
-        )
+        cells = table.cells.replace(COMMONER, plain_name(COMMONER), regex=True)
+        widgets.table(cells, kind=f"study-{position}")
         widgets.paragraph(table.caption)

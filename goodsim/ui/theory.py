@@ -27,10 +27,8 @@ TIGHT_THEOREM = {"beta": 1.0, "gamma": 1.0, "tau": 1.0, "max_norm": 1.0}
 
 
 def theory() -> None:
-    open_page(
-        "Theory",
-        "What does the paper guarantee for K_A, and does it hold for these data and settings?",
-    )
+    asks = "What does the paper guarantee for K_A, and does it hold for these data and settings?"
+    open_page("Theory", asks)
     sidebar_with_notes()
     sections = {
         "Definition 1": _goodness,
@@ -39,10 +37,7 @@ def theory() -> None:
         "Theorem 3": _generalisation,
         "The reduced form": _reduced_form,
     }
-    section = widgets.one_of("section", sections)
-    st.segmented_control(
-        "Section", list(sections), required=True, label_visibility="collapsed", **section
-    )
+    widgets.tabs("Section", {name: name for name in sections}, widgets.one_of("section", sections))
     if guarantees := PENALTY_INFO[state.current().settings.penalty].guarantees:
         widgets.warning(guarantees)
     if state.current().settings.class_weight:
@@ -77,25 +72,18 @@ def _goodness(stages: Stages) -> None:
     )
     for column, name in zip(st.columns(2, gap="medium"), ("gamma", "tau"), strict=True):
         curve, symbol = goodness.loss_curve(stages, name), SLIDERS[name].symbol
-        with column:
-            figure = draw.loss_curve(curve, symbol)
-            widgets.chart(figure, captions.loss_curve(curve, symbol), f"loss-{name}")
+        caption = captions.loss_curve(curve, symbol)
+        widgets.chart(draw.loss_curve(curve, symbol), caption, f"loss-{name}", column)
 
     picker, chart = st.columns([1, 5], gap="medium")
-    last = int(row_numbers(stages.dataset)[-1])
-    row = picker.number_input(
-        "Pick a point, by its row",
-        0,
-        last,
-        help="Only a sample of the table is used. If this row is not in it, the next one is shown."
-        if isinstance(stages.dataset, Sample)
-        else None,
-        **widgets.remembered("row", 0, lambda row: min(row, last)),
-    )
-    votes = goodness.votes_for(stages, int(row_numbers(stages.dataset).searchsorted(row)))
-    with chart:
-        labels = stages.split.labels
-        widgets.chart(draw.votes(votes, labels), captions.votes(votes, labels), "votes")
+    numbers, labels = row_numbers(stages.dataset), stages.split.labels
+    last = int(numbers[-1])
+    sampled = "Only a sample of the table is used. If this row is not in it, the next one is shown."
+    hint = sampled if isinstance(stages.dataset, Sample) else None
+    binding = widgets.remembered("row", 0, lambda row: min(row, last))
+    row = picker.number_input("Pick a point, by its row", 0, last, help=hint, **binding)
+    votes = goodness.votes_for(stages, int(numbers.searchsorted(row)))
+    widgets.chart(draw.votes(votes, labels), captions.votes(votes, labels), "votes", chart)
 
 
 def _landmarks(stages: Stages) -> None:
@@ -126,8 +114,7 @@ def _landmarks(stages: Stages) -> None:
 def _stability(stages: Stages) -> None:
     _statement(
         r"\|A - A^i\|_F \le \frac{1}{\beta N \gamma},\qquad |V(A, z) - V(A^i, z)| \le "
-        r"\frac{\kappa}{N},"
-        r"\qquad \kappa = \frac{\tau + 2\beta\gamma}{\tau\beta\gamma^2}",
+        r"\frac{\kappa}{N},\qquad \kappa = \frac{\tau + 2\beta\gamma}{\tau\beta\gamma^2}",
         "Learning should be stable: replacing one training point should change neither A nor any "
         "point's loss V by more than these limits. Each mark below is one refit, in which a test "
         "point replaces a training point and the embedding stays the same.",
@@ -144,9 +131,8 @@ def _stability(stages: Stages) -> None:
         ("loss", "Lemma 3: the largest change in a loss", result.loss_shifts, result.loss_limit),
     )
     for column, (key, title, moved, limit) in zip(st.columns(2, gap="medium"), lemmas, strict=True):
-        with column:
-            figure = draw.shifts(result, moved, limit, title)
-            widgets.chart(figure, captions.shifts(result, moved, limit), f"lemma-{key}")
+        figure = draw.shifts(result, moved, limit, title)
+        widgets.chart(figure, captions.shifts(result, moved, limit), f"lemma-{key}", column)
     widgets.paragraph(
         "Lemma 2's proof assumes that the reasonable points R stay the same. Replacing a point "
         "inside R also moves their mean μ, on which every point's loss depends. The limit can then "
@@ -180,8 +166,7 @@ def _generalisation(stages: Stages) -> None:
     with st.spinner("Refitting on fewer training points…"):
         result = generalisation(stages)
     chart, side = st.columns([3, 2], gap="medium")
-    with chart:
-        widgets.chart(draw.bound_terms(result), captions.gap(result), "theorem-3")
+    widgets.chart(draw.bound_terms(result), captions.gap(result), "theorem-3", chart)
     with side:
         applies = PENALTY_INFO[stages.settings.penalty].has_theorem_3
         verdict = captions.bound(result) if applies else "The bound does not cover this shape of A."
@@ -252,9 +237,8 @@ def _reduced_form(stages: Stages) -> None:
             caption += (
                 f" That took cvxpy, a general-purpose solver, {1000 * solved.seconds:,.0f} ms: "
                 f"{solved.seconds / ours.seconds:,.0f} times as long. The two matrices differ by "
-                f"{number(float(apart), 2)} times ‖A‖, and their "
-                f"objectives are {number(ours.value.objective, 6)} and "
-                f"{number(solved.value.objective, 6)}."
+                f"{number(float(apart), 2)} times ‖A‖, and their objectives are "
+                f"{number(ours.value.objective, 6)} and {number(solved.value.objective, 6)}."
             )
     widgets.warnings(notes)
     widgets.chart(draw.both_solvers(matrix, literal), caption, "reduced-form", wide=True)

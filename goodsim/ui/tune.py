@@ -1,5 +1,3 @@
-"""The Tune page."""
-
 from collections import ChainMap
 from collections.abc import MutableMapping
 from functools import partial
@@ -30,7 +28,9 @@ def tune() -> None:
         "Which settings are best, and how much does it matter? Everything here comes from "
         "cross-validation on the training points. No test point is used.",
     )
-    _listen_for_cells()
+    # Clicks on the grid are taken first, so that they count during long work too.
+    with st.container(key="unseen-cells"):
+        live.component("goodsim_cells", "cells")(key="cells", on_cell_change=_go_to_cell)
     sidebar_with_notes()
     stages = state.current_stages()
     if stages.settings.class_weight:
@@ -50,28 +50,16 @@ def tune() -> None:
             _curves(stages, labels)
 
 
-def _listen_for_cells() -> None:
-    """Take clicks on the grid. This comes first, so that they count during long work too."""
-
-    def go_to_cell() -> None:
-        report = st.session_state.get("cells", {}).get("cell")
-        state.change_settings(**values_of_cell(state.current_stages().subject, report))
-
-    with st.container(key="unseen-cells"):
-        live.component("goodsim_cells", "cells")(key="cells", on_cell_change=go_to_cell)
+def _go_to_cell() -> None:
+    report = st.session_state.get("cells", {}).get("cell")
+    state.change_settings(**values_of_cell(state.current_stages().subject, report))
 
 
 def _view() -> MutableMapping[str, str]:
     """Return the charts' axes and colouring. The method's own parameters are the default axes."""
     method = state.current_stages().subject
-    first, second, *_ = dict.fromkeys(
-        [
-            *(each.name for each in method.parameters),
-            *({"lam"} & set(method.tunable)),
-            *method.tunable,
-            "",
-        ]
-    )
+    own = [each.name for each in method.parameters]
+    first, second, *_ = dict.fromkeys([*own, *({"lam"} & set(method.tunable)), *method.tunable, ""])
     defaults = {"across": first, "up": second, "colouring": LINEAR, "alone": first}
     # This holds only what was chosen, which may have come from a link.
     chosen = state.view("Tune")

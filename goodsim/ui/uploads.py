@@ -1,29 +1,38 @@
 """Taking in a visitor's file, and their answers on how to read it."""
 
 import math
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from goodsim import limits
 from goodsim.column_kinds import KINDS
 from goodsim.datasets.dataset import ROLES
 from goodsim.errors import DataError
 from goodsim.io.reading.formats import FORMATS
 from goodsim.io.reading.labels import column_named
 from goodsim.io.reading.options import IGNORE
+from goodsim.io.reading.table import RawTable
 from goodsim.option_hints import OPTIONS
 from goodsim.sharing import links
 from goodsim.sharing.column_answers import even_cut
 from goodsim.sharing.sources import OwnTable, Upload
 from goodsim.text import first_few, short_names
 from goodsim.ui import sharing, widgets
-from goodsim.ui.layout_controls import CONTROL_WIDTH, choice_box, layout_controls
 
 TYPES = {kind: kind for kind in KINDS} | {IGNORE: "set aside"}
 LONGEST_CHOICE, SMALLEST_SIDE = 22, 5
+GUESS = "as guessed"
+ONLY_BLANKS = OPTIONS["missing"].choices[()]
+SUGGESTED_MARKERS = ("NA", "N/A", "NaN", "null", "?", "-", "-1", "-99", "-999")
+# In pixels. Controls wrap onto further lines, where they would otherwise shrink past reading.
+CONTROL_WIDTH = 190
+Choices = Mapping[Any, str]  # the words for each answer
+Store = Callable[[Any], None]
+Change = Callable[..., None]  # takes a new answer as a keyword of `ReadingOptions`
 
 
 @dataclass
@@ -56,7 +65,7 @@ def discard_draft() -> None:
 
 
 def try_draft() -> None:
-    """Only a table that can be learned from replaces the data and the settings."""
+    """Read the draft. Only a table that can be learned from replaces the data and the settings."""
     waiting = draft()
     if waiting is None or waiting.error:
         return
@@ -78,28 +87,99 @@ def intake() -> None:
 
     left, right = st.columns([3, 2], gap="medium", vertical_alignment="bottom")
     with left:
-        widgets.emptying_uploader(
-            f"Your own table: {FORMATS}",
-            "upload",
-            lambda name, content: _receive(Upload(name, content)),
-            limits.MAX_UPLOAD_MB,
-        )
+        label = f"Your own table: {FORMATS}"
+        widgets.emptying_uploader(label, "upload", lambda name, data: _receive(Upload(name, data)))
     with right.expander("Or paste a table"), st.form("paste", border=False):
         st.text_area("Cells copied from a spreadsheet, or any delimited text", key="pasted")
         st.form_submit_button("Read it", on_click=take_text)
 
 
 def answers(upload: Upload, question: str = "") -> None:
-    """Controls that overrule each guess, as far as the file can be read."""
+    """Draw controls that overrule each guess, as far as the file can be read."""
+
+    def change(**changes: Any) -> None:
+        _propose(upload.reread(**changes))
+
     table = None
     with suppress(DataError):
         table = upload.table
-    layout_controls(upload, table, lambda **changes: _propose(upload.reread(**changes)), question)
+    layout_controls(upload, table, change, question)
     if table is not None:
-        _column_answers(upload, list(table.columns))
+        _column_answers(upload, list(table.columns), partial(_option_box, upload, change, ""))
 
 
-def _column_answers(upload: Upload, names: list[str]) -> None:
+def _choice_box(
+    name: str, key: str, choices: Choices, value: Any, then: Store, guess: object = None
+) -> None:
+    """List an option's answers after None, which leaves it to the reader and its `guess`."""
+    choices = {None: f"guessed: {guess}" if guess and value is None else GUESS, **choices}
+    if value not in list(choices):  # a link can bring any
+        choices[value] = repr(value)
+    # By position, since Streamlit takes None for no choice at all.
+    values = list(choices)
+    binding = widgets.bound(key, values.index(value), lambda at: then(values[at]))
+    words = dict(enumerate(choices.values()))
+    widgets.menu(OPTIONS[name].control, words, binding, width=CONTROL_WIDTH)
+
+
+def _option_box(
+    upload: Upload, change: Change, prefix: str, name: str, choices: Any = None, guess: Any = None
+) -> None:
+    """Draw a field of `ReadingOptions`, by default with the answers that it has for any file."""
+    choices, value = choices or OPTIONS[name].choices, getattr(upload.reading, name)
+    value = tuple(value) if isinstance(value, list) else value  # a link has a shape as a list
+    guess = choices.get(guess, guess)
+    _choice_box(name, prefix + name, choices, value, lambda new: change(**{name: new}), guess)
+
+
+def layout_controls(
+    upload: Upload, table: RawTable | None, change: Change, question: str, prefix: str = ""
+) -> None:
+    """Draw the controls that bear on this kind of file, whether or not it gave a `table`.
+
+    `question` is the reader's refusal, if any, which may ask for a control that is seldom needed.
+    """
+    box = partial(_option_box, upload, change, prefix)
+    is_text, sheets = (bool(table.encoding), table.sheets) if table else upload.text_or_sheets()
+    is_delimited = table.separator is not None if table else is_text
+    with st.container(horizontal=True, gap="xsmall"):
+        if len(sheets) > 1:
+            box("sheet", {name: name for name in sheets})
+        if is_delimited or sheets:
+            box("header", guess=table and table.has_header)
+            box("decimal")
+        if is_delimited:
+            box("separator", guess=table and table.separator)
+        if is_text and not upload.is_pasted:
+            box("encoding", guess=table and table.encoding)
+        if table or is_text or sheets:
+            given = upload.reading.missing
+            _markers_box(f"{prefix}missing", given, lambda new: change(missing=new))
+        for name in ("percent", "day_first"):
+            if getattr(upload.reading, name) is not None or OPTIONS[name].control in question:
+                box(name)
+
+
+def _markers_box(key: str, given: Sequence[str] | None, then: Store) -> None:
+    def store(listed: list[str]) -> None:
+        # “Only blanks” contradicts any marker, so the one that was picked last wins.
+        markers = [each for each in listed if each != ONLY_BLANKS]
+        then(() if listed[-1:] == [ONLY_BLANKS] else markers or None)
+
+    shown = [] if given is None else list(dict.fromkeys(filter(None, given))) or [ONLY_BLANKS]
+    st.multiselect(
+        OPTIONS["missing"].control,
+        list(dict.fromkeys([ONLY_BLANKS, *SUGGESTED_MARKERS, *shown])),
+        placeholder=GUESS,
+        accept_new_options=True,
+        help="Pick or type each one. They take the place of the usual markers, such as NA and a "
+        "question mark. A blank cell is always a gap.",
+        width=CONTROL_WIDTH,
+        **widgets.bound(key, shown, store),
+    )
+
+
+def _column_answers(upload: Upload, names: list[str], box: Callable[..., None]) -> None:
     types = upload.reading.types
     short = dict(zip(names, short_names(names, LONGEST_CHOICE), strict=True))
 
@@ -107,75 +187,42 @@ def _column_answers(upload: Upload, names: list[str]) -> None:
         others = {other: value for other, value in types.items() if other != column}
         _propose(upload.with_answers(types=others | ({column: kind} if kind else {})))
 
-    def set_role(role: str, name: str | None) -> None:
-        _propose(upload.reread(**{role: name}))
+    def set_label(name: str | None) -> None:
+        _propose(upload.labelled(name))
 
+    dataset = vars(upload).get("dataset")  # None if the file did not give one
     with st.container(horizontal=True, gap="xsmall"):
-        choice_box(
-            OPTIONS["label"].control,
-            "label",
-            short,
-            upload.label,
-            lambda new: _propose(upload.labelled(new)),
-            guess=short.get(str(upload.dataset.y.name)) if "dataset" in vars(upload) else None,
-        )
-        shown = widgets.one_of("column", names)
-        column = widgets.menu(
-            "Column", {name: short[name] for name in names}, shown, width=CONTROL_WIDTH
-        )
-        choice_box(OPTIONS["types"].control, "type", TYPES, types.get(column), set_type)
-        merging = OPTIONS["merge_labels"]
-        choice_box(
-            merging.control,
-            "merge_labels",
-            merging.choices,
-            upload.reading.merge_labels,
-            lambda new: _propose(upload.reread(merge_labels=new)),
-        )
+        guess = None if dataset is None else short.get(str(dataset.y.name))
+        _choice_box("label", "label", short, upload.label, set_label, guess)
+        column = widgets.menu("Column", short, widgets.one_of("column", names), width=CONTROL_WIDTH)
+        _choice_box("types", "type", TYPES, types.get(column), set_type)
+        box("merge_labels")
         for role in ROLES:
-            found = getattr(upload.dataset, role) if "dataset" in vars(upload) else None
-            choice_box(
-                OPTIONS[role].control,
-                role,
-                short,
-                getattr(upload.reading, role),
-                partial(set_role, role),
-                guess="none" if found is None else short.get(str(found.name)),
-            )
-        _offer_shapes(upload)
+            found = getattr(dataset, role, None)
+            box(role, short, "none" if found is None else str(found.name))
+        shapes = _picture_shapes(0 if dataset is None else dataset.X.shape[1])
+        if shapes or upload.reading.image_shape:
+            is_picture = dataset is not None and dataset.image_shape
+            box("image_shape", shapes, None if is_picture else "no picture")
     with suppress(DataError):
         _offer_cut(upload)
     if absent := upload.dormant.columns:
-        widgets.warnings(
-            [
-                f"With these reading options, the file has no column {first_few(absent)}. Your "
-                "choices for it are kept, and will apply if the column comes back."
-            ]
+        widgets.warning(
+            f"With these reading options, the file has no column {first_few(absent)}. Your "
+            "choices for it are kept, and will apply if the column comes back."
         )
 
 
-def _offer_shapes(upload: Upload) -> None:
-    """Offer the shapes of picture that have as many pixels as the table has attributes."""
-    given, X = upload.reading.image_shape, upload.dataset.X if "dataset" in vars(upload) else None
-    n_pixels = 0 if X is None else X.shape[1]
+def _picture_shapes(n_pixels: int) -> Choices:
+    """List the shapes of picture, grey or in colour, that have this many values."""
     shapes = [
         (height, n_pixels // height // math.prod(colours), *colours)
         for colours in ((), (3,))
         for height in range(SMALLEST_SIDE, n_pixels)
         if n_pixels % (height * math.prod(colours)) == 0
     ]
-    shapes = [
-        shape for shape in shapes if 0.5 <= shape[0] / shape[1] <= 2 and shape[1] >= SMALLEST_SIDE
-    ]
-    if shapes or given:
-        choice_box(
-            OPTIONS["image_shape"].control,
-            "image_shape",
-            {shape: " × ".join(map(str, shape)) for shape in shapes},
-            given and tuple(given),
-            lambda new: _propose(upload.reread(image_shape=new)),
-            guess="no picture" if X is None or not upload.dataset.image_shape else None,
-        )
+    usual = [it for it in shapes if 0.5 <= it[0] / it[1] <= 2 and it[1] >= SMALLEST_SIDE]
+    return {shape: " × ".join(map(str, shape)) for shape in usual}
 
 
 def _offer_cut(upload: Upload) -> None:
@@ -185,19 +232,12 @@ def _offer_cut(upload: Upload) -> None:
     if not label.is_numeric or values.nunique() <= 2:
         return
     middle = even_cut(values)
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
+    with widgets.row(align="bottom"):
         key = f"threshold-{list(upload.typed.columns).index(values.name)}-{middle}"
-        st.number_input(
-            f"The label holds numbers. {OPTIONS['threshold'].control}",
-            value=float(middle if upload.threshold is None else upload.threshold),
-            format="%g",
-            key=key,
-        )
-        st.button(
-            "Cut",
-            on_click=lambda: _propose(upload.labelled(name, st.session_state[key])),
-        )
+        words = f"The label holds numbers. {OPTIONS['threshold'].control}"
+        value = float(middle if upload.threshold is None else upload.threshold)
+        st.number_input(words, value=value, format="%g", key=key)
+        st.button("Cut", on_click=lambda: _propose(upload.labelled(name, st.session_state[key])))
         if upload.threshold is not None:
-            st.button(
-                "Undo the cut", on_click=_propose, args=(upload.with_answers(threshold=None),)
-            )
+            uncut = upload.with_answers(threshold=None)
+            st.button("Undo the cut", on_click=_propose, args=(uncut,))

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from goodsim import option_hints
+from goodsim.limits import MAX_UPLOAD_MB
 from goodsim.live.frames import SHOWN_COLUMNS
 from goodsim.methods.bilinear import PENALTY_RIVALS
 from goodsim.methods.catalog import RIVALS
@@ -98,13 +99,12 @@ def menu(
         else:
             st.session_state[key] = shown
 
-    return st.selectbox(
-        label, list(words), format_func=words.__getitem__, key=key, on_change=changed, **look
-    )
+    look |= {"key": key, "on_change": changed}
+    return st.selectbox(label, list(words), format_func=words.__getitem__, **look)
 
 
 def emptying_uploader(
-    label: str, key: str, take: Callable[[str, bytes], None], most_megabytes: int
+    label: str, key: str, take: Callable[[str, bytes], None], most_megabytes: int = MAX_UPLOAD_MB
 ) -> None:
     """Draw an uploader that hands a file's name and content to `take`, and is then empty again."""
     # A new key empties it, so that the same file can be given again.
@@ -128,9 +128,9 @@ def download(label: str, make: Callable[[], str | bytes], name: str, **look: Any
     st.download_button(label, streamlit_internals.as_job(make), name, on_click="ignore", **look)
 
 
-def row(gap: Any = "xsmall", **look: Any) -> Any:
-    """Make a container whose elements stand side by side, centred on one line."""
-    return st.container(horizontal=True, vertical_alignment="center", gap=gap, **look)
+def row(gap: Any = "xsmall", align: Any = "center", **look: Any) -> Any:
+    """Make a container whose elements stand side by side, by default centred on one line."""
+    return st.container(horizontal=True, vertical_alignment=align, gap=gap, **look)
 
 
 @contextmanager
@@ -141,6 +141,12 @@ def label_beside(label: str, **look: Any) -> Iterator[None]:
         yield
 
 
+def tabs(label: str, names: Mapping[Any, str], binding: Mapping[str, Any]) -> None:
+    """Draw a row of buttons, of which one is always chosen. `names` has the words for each."""
+    look = {"required": True, "label_visibility": "collapsed", **binding}
+    st.segmented_control(label, list(names), format_func=names.__getitem__, **look)
+
+
 def pills(label: str, names: Mapping[str, str], binding: Mapping[str, Any], **look: Any) -> None:
     """Draw a choice of any number of values. `names` has the words for each."""
     words = names.__getitem__
@@ -149,11 +155,8 @@ def pills(label: str, names: Mapping[str, str], binding: Mapping[str, Any], **lo
 
 def rival_picker(penalty: str) -> None:
     """Offer the rivals beyond the paper's, and K_A under each penalty but its own, `penalty`."""
-    penalties = {
-        method.name: PENALTY_INFO[name].named_label
-        for name, method in PENALTY_RIVALS.items()
-        if name != penalty
-    }
+    others = [name for name in PENALTY_RIVALS if name != penalty]
+    penalties = {PENALTY_RIVALS[name].name: PENALTY_INFO[name].named_label for name in others}
     with row():
         _rival_pills("More rivals", "rivals", {method.name: method.name for method in RIVALS})
         _rival_pills("Other shapes of A", "shapes", penalties)
@@ -181,13 +184,13 @@ def without_markdown(words: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", words)
 
 
-def warnings(notes: Iterable[str], place: Any = st) -> None:
+def warnings(notes: Iterable[str]) -> None:
     """Show warnings as one element, even if there are none, so that what follows is not redrawn."""
     lines = "".join(f'<p class="gs-warning" role="status">{markup(note)}</p>' for note in notes)
     if lines:
-        place.html(lines)
+        st.html(lines)
     else:
-        place.empty()
+        st.empty()
 
 
 def warning(note: str) -> None:
@@ -205,10 +208,18 @@ def progress(words: str) -> Iterator[Callable[[float], object]]:
         place.empty()
 
 
-def chart(figure: go.Figure, caption: str, key: str, *, wide: bool = False, name: str = "") -> None:
+def chart(
+    figure: go.Figure,
+    caption: str,
+    key: str,
+    place: Any = st,
+    *,
+    wide: bool = False,
+    name: str = "",
+) -> None:
     """Show a chart that downloads under `name`, or else its key. A wide one scrolls on a phone."""
     config = download_options(figure, name or key, WIDE_FIGURE_WIDTH if wide else FIGURE_WIDTH)
-    with st.container(key=f"view-{'wide-' if wide else ''}{key}", gap=None):
+    with place.container(key=f"view-{'wide-' if wide else ''}{key}", gap=None):
         st.plotly_chart(figure, theme=None, config=config, key=f"chart-{key}", alt=caption)
         st.html(
             f'<div class="gs-live gs-caption"><p class="gs-reading">{markup(caption)}</p>'
