@@ -228,9 +228,8 @@ def seconds(column: pd.Series) -> NDArray[np.float64]:
 
 def _seconds(text: str) -> float:
     if clock := _CLOCK.fullmatch(text):
-        hours, minutes, rest = (
-            float((part or "0").replace(",", ".")) for part in clock.groups()[1:]
-        )
+        parts = [(part or "0").replace(",", ".") for part in clock.groups()[1:]]
+        hours, minutes, rest = map(float, parts)
         return (-1 if clock[1] else 1) * (3600 * hours + 60 * minutes + rest)
     if re.fullmatch(r"-?\d+([.,]\d+)?(e[-+]\d+)?", text):
         return float(text.replace(",", "."))

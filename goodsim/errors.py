@@ -2,8 +2,9 @@
 
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 
 class DataError(ValueError):
@@ -49,24 +50,23 @@ def warn(message: str, category: type[Warning] = UserWarning) -> None:
 
 
 @contextmanager
-def collect_notes() -> Iterator[list[str]]:
+def set_within(variable: ContextVar[Any], value: Any) -> Iterator[Any]:
+    """Give a context variable this value within a block, and yield the value."""
+    token = variable.set(value)
+    try:
+        yield value
+    finally:
+        variable.reset(token)
+
+
+def collect_notes() -> AbstractContextManager[list[str]]:
     """Gather what `warn` says. `warnings.catch_warnings` would mix up a server's threads."""
-    notes: list[str] = []
-    token = _notes.set(notes)
-    try:
-        yield notes
-    finally:
-        _notes.reset(token)
+    return set_within(_notes, [])
 
 
-@contextmanager
-def prefix_warnings(subject: str | None) -> Iterator[None]:
+def prefix_warnings(subject: str | None) -> AbstractContextManager[str]:
     """Put a subject before what `warn` says here."""
-    token = _subject.set(f"{subject}: " if subject else "")
-    try:
-        yield
-    finally:
-        _subject.reset(token)
+    return set_within(_subject, f"{subject}: " if subject else "")
 
 
 def is_collecting_notes() -> bool:

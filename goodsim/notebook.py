@@ -161,7 +161,7 @@ def explore(
 
     A click on a point shows its values, its prediction, each column's effect on its score, and the
     nearest training rows of each class. A menu below the views shows the points before and after
-    LMNN's, ITML's or NCA's map, or the kernel embedding.
+    LMNN's, ITML's or NCA's map, or the kernel embedding. `SLLC` cites the method's source.
 
     Parameters
     ----------
@@ -179,11 +179,6 @@ def explore(
     widget : Explorer
         Its `settings` follow the sliders, and move them when assigned. Its `result` is what `run`
         gives there, and its `model` is K_A's `SLLC`, fitted on the training rows.
-
-    References
-    ----------
-    A. Bellet, A. Habrard and M. Sebban, "Similarity Learning for Provably Accurate Sparse Linear
-    Classification", ICML 2012. arXiv:1206.6476.
 
     Examples
     --------

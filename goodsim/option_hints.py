@@ -44,22 +44,17 @@ _ENCODINGS = {
     "cp850": "DOS-850 (Western)",
     "mac-roman": "Mac Roman (Western)",
 }
+_SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "spaces", "|": "bar"}
+_PERCENTAGES = {"fraction": "fractions", "points": "points"}
+_MERGING = {True: "one class", False: "two classes"}
 OPTIONS = {
     "header": Option("--header", "Header", {True: "there is one", False: "none"}),
-    "separator": Option(
-        "--separator",
-        "Separator",
-        {",": "comma", ";": "semicolon", "\t": "tab", " ": "spaces", "|": "bar"},
-    ),
+    "separator": Option("--separator", "Separator", _SEPARATORS),
     "decimal": Option("--decimal", "Decimal mark", {".": "point", ",": "comma"}),
     "sheet": Option("--sheet", "Sheet"),
     "encoding": Option("--encoding", "Encoding", _ENCODINGS),
-    "percent": Option(
-        "--percent", "Percentages with no sign", {"fraction": "fractions", "points": "points"}
-    ),
-    "merge_labels": Option(
-        "--merge-labels", "Labels like Yes and yes", {True: "one class", False: "two classes"}
-    ),
+    "percent": Option("--percent", "Percentages with no sign", _PERCENTAGES),
+    "merge_labels": Option("--merge-labels", "Labels like Yes and yes", _MERGING),
     "missing": Option("--missing", "Cells that mean a gap", {(): "only blanks"}),
     "label": Option("--label", "Label"),
     "threshold": Option("--threshold", "Cut it into two classes at"),

@@ -45,6 +45,5 @@ class Picture(str):
     @property
     def as_html(self) -> str:
         style = "height:2.8em;image-rendering:pixelated;vertical-align:middle;max-width:none"
-        return (
-            f'<img src="{self.address}" alt="picture" style="{style}"> {html.escape(self.caption)}'
-        )
+        image = f'<img src="{self.address}" alt="picture" style="{style}">'
+        return f"{image} {html.escape(self.caption)}"

@@ -4,12 +4,13 @@ import html
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar, copy_context
 from typing import Any
 
 from tqdm import tqdm
 
+from goodsim.errors import set_within
 from goodsim.jobs import current_job, is_main_worker
 
 DELAY_SECONDS = 2.0
@@ -19,14 +20,9 @@ SHARE_FORMAT = "{desc} {percentage:3.0f}%|{bar:30}| {elapsed}"
 _bars_are_off: ContextVar[bool] = ContextVar("bars_are_off", default=False)
 
 
-@contextmanager
-def without_bars() -> Iterator[None]:
+def without_bars() -> AbstractContextManager[bool]:
     """Turn off the bars of `long_call`, for a caller that shows progress itself."""
-    token = _bars_are_off.set(True)
-    try:
-        yield
-    finally:
-        _bars_are_off.reset(token)
+    return set_within(_bars_are_off, True)
 
 
 @contextmanager

@@ -35,6 +35,9 @@ class Rule:
         return _unpickled_rule, (self.wanted, cloudpickle.dumps(self.accepts))
 
 
+Rules = dict[str, Rule]  # by parameter
+
+
 def _unpickled_rule(wanted: str, accepts: bytes) -> Rule:
     return Rule(wanted, cloudpickle.loads(accepts))
 
@@ -53,11 +56,9 @@ def number(wanted: str, accepts: Callable[[Any], bool]) -> Rule:
 
 
 def whole_number(low: int, high: float = math.inf) -> Rule:
-    wanted = f"of at least {low}" if high == math.inf else f"from {low} to {high}"
-    return number(
-        f"a whole number {wanted}",
-        lambda value: isinstance(value, Integral) and low <= int(value) <= high,
-    )
+    span = f"of at least {low}" if high == math.inf else f"from {low} to {high}"
+    wanted = f"a whole number {span}"
+    return number(wanted, lambda value: isinstance(value, Integral) and low <= int(value) <= high)
 
 
 def text(wanted: str) -> Rule:
@@ -65,9 +66,8 @@ def text(wanted: str) -> Rule:
 
 
 def one_of(*choices: str) -> Rule:
-    return Rule(
-        " or ".join(map(repr, choices)), lambda value: isinstance(value, str) and value in choices
-    )
+    wanted = " or ".join(map(repr, choices))
+    return Rule(wanted, lambda value: isinstance(value, str) and value in choices)
 
 
 KERNELS = ("gaussian", "none")
@@ -105,6 +105,7 @@ RANDOM_STATE = Rule(
     f"{SEED.wanted}, a RandomState, or None",
     lambda value: SEED.or_none().accepts(value) or isinstance(value, np.random.RandomState),
 )
+SEEDED = {"random_state": RANDOM_STATE}
 CLASS_WEIGHT = Rule(
     "'balanced', a dict of positive weights by class, or None",
     lambda value: (
@@ -126,9 +127,7 @@ def is_similarity(value: Any) -> bool:
 SIMILARITY = Rule(
     "an object with fit(X, y) and similarity(X, Y), such as BilinearSimilarity(), a function of "
     "two sets of rows, or 'precomputed'",
-    lambda value: (
-        is_similarity(value) or is_function(value) or one_of("precomputed").accepts(value)
-    ),
+    lambda it: is_similarity(it) or is_function(it) or one_of("precomputed").accepts(it),
 )
 
 # The parameters that `Settings` shares with an estimator.

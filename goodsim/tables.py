@@ -120,3 +120,16 @@ def _numbers_if_all_are(cells: np.ndarray, *, keeps_text: bool) -> np.ndarray:
         return np.where(pd.isna(cells), np.nan, cells).astype(np.float64)
     except (TypeError, ValueError):
         return cells
+
+
+def n_rows_of(X: Any) -> int:
+    return X.shape[0] if hasattr(X, "shape") else len(X)
+
+
+def take_rows(X: Any, rows: slice | np.ndarray) -> Any:
+    """Some of the rows, in the same kind of container."""
+    if hasattr(X, "iloc"):
+        return X.iloc[rows]
+    if hasattr(X, "shape"):
+        return (X.tocsr() if sparse.issparse(X) else X)[rows]
+    return [X[at] for at in np.arange(len(X))[rows].tolist()]

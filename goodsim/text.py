@@ -58,9 +58,7 @@ def first_few(items: Iterable[object], most: int = 5) -> str:
     texts = [item for item in given[: most + COMPARED_NAMES] if isinstance(item, str)]
     long = [text for text in texts if len(text) > LONGEST_CELL]
     short = dict(zip(long, short_names(long, LONGEST_CELL), strict=True))
-    shown = [
-        repr(short.get(item, item)) if isinstance(item, str) else str(item) for item in given[:most]
-    ]
+    shown = [repr(short.get(it, it)) if isinstance(it, str) else str(it) for it in given[:most]]
     return listing(shown if len(given) <= most else [*shown, f"{len(given) - most:,} more"])
 
 

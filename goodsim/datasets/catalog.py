@@ -6,13 +6,54 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.datasets import load_digits, load_iris, load_wine
+from sklearn.datasets import load_digits, load_iris, load_wine, make_blobs, make_circles, make_moons
 
 from goodsim import rules
-from goodsim.datasets import generated
 from goodsim.datasets.dataset import Dataset, whole_of
 from goodsim.errors import DataError
 from goodsim.paths import DATA
+from goodsim.solvers.arrays import Floats, Ints
+
+Points = tuple[Floats, Ints]  # in the plane, with classes as 0 and 1
+
+
+def rings(size: int, noise: float, seed: int) -> Points:
+    return make_circles(size, noise=noise, factor=0.5, random_state=seed)
+
+
+def moons(size: int, noise: float, seed: int) -> Points:
+    return make_moons(size, noise=noise, random_state=seed)
+
+
+def xor(size: int, noise: float, seed: int) -> Points:
+    random = np.random.RandomState(seed)
+    quadrant = random.permutation(size) % 4
+    corners = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])[quadrant]
+    points = corners * random.uniform(0.1, 1.0, (size, 2))
+    return points + noise * random.standard_normal((size, 2)), quadrant % 2
+
+
+def spirals(size: int, noise: float, seed: int) -> Points:
+    random = np.random.RandomState(seed)
+    arm = random.permutation(size) % 2
+    radius = np.sqrt(random.uniform(0.01, 1.0, size))  # evenly along the arm's length
+    angle = 3.5 * np.pi * radius + np.pi * arm
+    points = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
+    return points + noise * random.standard_normal((size, 2)), arm
+
+
+def stripes(size: int, noise: float, seed: int) -> Points:
+    random = np.random.RandomState(seed)
+    stripe = random.permutation(size) % 2
+    along, across = random.uniform(-1, 1, size), 0.11 * (stripe - 0.5)
+    points = np.column_stack([along - across, along + across]) / np.sqrt(2)
+    return points + noise * random.standard_normal((size, 2)), stripe
+
+
+def blobs(size: int, noise: float, seed: int, balance: float) -> Points:
+    second = int(np.clip(round(balance * size), 1, size - 1))
+    sizes, centres = [size - second, second], [[-0.5, -0.3], [0.5, 0.3]]
+    return make_blobs(sizes, centers=centres, cluster_std=noise, random_state=seed)
 
 
 @dataclass(frozen=True)
@@ -20,7 +61,7 @@ class CatalogEntry:
     title: str
     about: str
     opening: Mapping[str, Any] = field(default_factory=dict)  # settings that are not the defaults
-    generate: Callable[..., generated.Points] | None = None  # None for a table
+    generate: Callable[..., Points] | None = None  # None for a table
     options: Mapping[str, Any] = field(default_factory=dict)
     classes: tuple[str, str] = ("class 0", "class 1")
     load: Callable[..., Any] | None = None  # scikit-learn's, for a table that is not in data/
@@ -32,7 +73,7 @@ CATALOG = {
         "Moons",
         "Two interlocking half circles that overlap.",
         {"sigma": 0.4, "n_components": 40},
-        generated.moons,
+        moons,
         {"size": 500, "noise": 0.25, "seed": 0},
         ("upper", "lower"),
     ),
@@ -40,7 +81,7 @@ CATALOG = {
         "Rings",
         "One ring inside another. The paper does not define its Rings, so these are ours.",
         {},
-        generated.rings,
+        rings,
         {"size": 1000, "noise": 0.05, "seed": 0},
         ("outer", "inner"),
     ),
@@ -48,7 +89,7 @@ CATALOG = {
         "XOR",
         "Four quadrants, with opposite ones in the same class.",
         {},
-        generated.xor,
+        xor,
         {"size": 500, "noise": 0.1, "seed": 0},
         ("same sign", "opposite sign"),
     ),
@@ -56,7 +97,7 @@ CATALOG = {
         "Spirals",
         "Two arms wound into each other, which need a narrow kernel and many components.",
         {"sigma": 0.2, "n_components": 64, "beta": 0.1},
-        generated.spirals,
+        spirals,
         {"size": 600, "noise": 0.03, "seed": 0},
         ("arm 1", "arm 2"),
     ),
@@ -64,7 +105,7 @@ CATALOG = {
         "Blobs",
         "Two round clouds, of sizes that you can make unequal.",
         {},
-        generated.blobs,
+        blobs,
         {"size": 500, "noise": 0.3, "seed": 0, "balance": 0.5},
         ("left", "right"),
     ),
@@ -72,13 +113,12 @@ CATALOG = {
         "Stripes",
         "Two thin stripes, so close that a point's nearest neighbour is often in the other one.",
         {"sigma": 2.0, "beta": 0.1},
-        generated.stripes,
+        stripes,
         {"size": 70, "noise": 0.015, "seed": 0},
         ("lower", "upper"),
     ),
     "breast": CatalogEntry(
-        "Breast",
-        "Wisconsin breast cytology, from William H. Wolberg. 16 cells are missing.",
+        "Breast", "Wisconsin breast cytology, from William H. Wolberg. 16 cells are missing."
     ),
     "ionosphere": CatalogEntry(
         "Ionosphere",
@@ -211,6 +251,5 @@ def load_dataset(
         points, codes = entry.generate(**options)
         X = pd.DataFrame(points, columns=["x1", "x2"])
         y = pd.Series(np.array(entry.classes)[codes], name="class")
-    return BundledDataset(
-        X, y, notes=(entry.about,), name=entry.title, key=key, image_shape=entry.image_shape
-    )
+    notes, shape = (entry.about,), entry.image_shape
+    return BundledDataset(X, y, notes=notes, name=entry.title, key=key, image_shape=shape)

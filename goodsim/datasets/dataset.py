@@ -137,11 +137,8 @@ class Dataset:
     def _repr_html_(self) -> str:
         corner = pd.concat([self.y[:5], self.X.iloc[:5, :12]], axis=1)
         rows = (map(cell, row) for row in corner.to_numpy(object))
-        return html_table(
-            corner.columns,
-            rows,
-            [f"{repr(self)[1:-1]}. These are its first rows and columns.", *self.notes],
-        )
+        caption = f"{repr(self)[1:-1]}. These are its first rows and columns."
+        return html_table(corner.columns, rows, [caption, *self.notes])
 
     def __repr__(self) -> str:
         counts = ", ".join(f"{label}: {size}" for label, size in self.y.value_counts().items())
@@ -177,9 +174,8 @@ def _as_table(X: Any) -> pd.DataFrame:
 
 def _with_dates_settled(table: pd.DataFrame) -> pd.DataFrame:
     """Convert dates such as 01/02/2024 now, since a split may lack the cell that settles them."""
-    for name in (
-        table.select_dtypes(exclude=["number", "category"]) if table.columns.is_unique else ()
-    ):
+    names = table.select_dtypes(exclude=["number", "category"]) if table.columns.is_unique else ()
+    for name in names:
         if kinds.kind_of(table, name) == kinds.DATE and kinds.day_is_first(table[name]) is not None:
             table = table.copy(deep=False)
             table[name] = kinds.dates(table[name])
@@ -231,9 +227,8 @@ def _sampled_rows(codes: Ints, size: int) -> tuple[Ints, Ints]:
     least = min(RARE_CLASS_ROWS, max(1, size // RARE_ONE_IN), size // (2 * len(sizes)))
     is_assured = pd.Series(order).groupby(codes[order]).cumcount().to_numpy() < least
     rows = np.sort(np.concatenate([order[is_assured], order[~is_assured]])[:size])
-    kept, by_share = (
-        np.bincount(codes[each], minlength=len(sizes)) for each in (rows, order[:size])
-    )
+    kept = np.bincount(codes[rows], minlength=len(sizes))
+    by_share = np.bincount(codes[order[:size]], minlength=len(sizes))
     return rows, np.flatnonzero(kept > by_share)
 
 

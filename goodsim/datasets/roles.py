@@ -42,9 +42,8 @@ def assign_roles(
     reasons = {name: each.set_aside_as for name, each in columns.items() if each.set_aside_as}
     for role, name in named.items():
         if role != "order" or columns[name].kind != kinds.DATE:  # whose cycles still count
-            reasons[name] = (
-                "it stands for its row" if role == "show" else f"it gives the rows' {role}"
-            )
+            is_shown = role == "show"
+            reasons[name] = "it stands for its row" if is_shown else f"it gives the rows' {role}"
     roles = {role: columns[name].values.loc[y.index] for role, name in named.items()}
 
     @cache
@@ -178,13 +177,11 @@ def subjects_in(table: pd.DataFrame, y: Ints) -> pd.Series | None:
     """The column that plainly names subjects, if any, in a table that was given no groups."""
     table, labels = table.reset_index(drop=True), pd.Series(y)
     for _, values in table.items():
-        kind = pd.api.types.infer_dtype(values)
-        if kind == "integer":
+        if pd.api.types.infer_dtype(values) == "integer":
             values = values.astype(float)
-        is_plain = (
-            kind == "integer" or kinds.kind_of(values.to_frame(), values.name) == kinds.CATEGORY
-        )
-        if is_plain and _names_subjects(values, labels):
+        elif kinds.kind_of(values.to_frame(), values.name) != kinds.CATEGORY:
+            continue
+        if _names_subjects(values, labels):
             warn(
                 f"Column {values.name!r} seems to name subjects, whose rows are kept together in "
                 "every split. Leave it out of X and give it as groups. Or, if new rows will have "

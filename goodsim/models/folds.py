@@ -55,11 +55,11 @@ def with_copies_grouped(labels: Labels, table: Any, groups: Any = None) -> Label
     """Give the labels the user's groups, joined so that the copies of a row are in one."""
     n_rows, kinds = len(labels.codes), [_copies(labels, hashable(pd.DataFrame(table)))]
     if groups is not None:
-        kinds.append(_group_numbers(groups))
-        if len(kinds[1]) != n_rows:
-            raise DataError(
-                f"There are {len(kinds[1])} groups for {n_rows} rows. Give one for each."
-            )
+        given = pd.factorize(pd.Series(np.asarray(groups, object).ravel()))[0]
+        if len(given) != n_rows:
+            raise DataError(f"There are {len(given)} groups for {n_rows} rows. Give one for each.")
+        # A row without a group is a group of its own.
+        kinds.append(np.where(given < 0, n_rows + np.arange(n_rows), given))
     # Link each row to the first of its kind, and take the connected parts.
     firsts = [np.unique(each, return_index=True, return_inverse=True)[1:] for each in kinds]
     ends = np.concatenate([first[inverse] for first, inverse in firsts])
@@ -67,12 +67,6 @@ def with_copies_grouped(labels: Labels, table: Any, groups: Any = None) -> Label
     links = coo_array((np.ones(len(ends)), (starts, ends)), (n_rows, n_rows))
     n_groups, joined = connected_components(links, directed=False)
     return labels if n_groups == n_rows else replace(labels, groups=joined)
-
-
-def _group_numbers(groups: Any) -> Ints:
-    """Number the groups. A row without one is a group of its own."""
-    numbers = pd.factorize(pd.Series(np.asarray(groups, object).ravel()))[0]
-    return np.where(numbers < 0, len(numbers) + np.arange(len(numbers)), numbers)
 
 
 def _copies(labels: Labels, table: pd.DataFrame) -> Ints:
@@ -302,9 +296,8 @@ def with_shares_of(whole: Labels, sample: Labels) -> Labels:
 def folds_within(labels: Labels, folds: list[RowSplit], sample: Ints) -> list[RowSplit]:
     """Narrow folds to a sample, as positions in it. Any fold that is left unusable is dropped."""
     parts = [[np.flatnonzero(np.isin(sample, part)) for part in fold] for fold in folds]
-    return [
-        (fit, held) for fit, held in parts if len(held) and has_two_classes(labels, sample[fit])
-    ]
+    taken = labels.take(sample)
+    return [(fit, held) for fit, held in parts if len(held) and has_two_classes(taken, fit)]
 
 
 def has_two_classes(labels: Labels, rows: Ints) -> bool:

@@ -140,9 +140,8 @@ class Labels:
         return replace(self, positive=positive, class_weight=class_weight)
 
     def take(self, rows: Ints) -> Self:
-        by_row = {
-            name: getattr(self, name) for name in ("codes", "sample_weight", "groups", "order")
-        }
+        names = ("codes", "sample_weight", "groups", "order")
+        by_row = {name: getattr(self, name) for name in names}
         return replace(self, **{name: it[rows] for name, it in by_row.items() if it is not None})
 
     @cached_property

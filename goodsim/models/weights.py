@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 
 from goodsim.models.columns.embedding import EXACT_ROWS
-from goodsim.models.rows import take_rows
 from goodsim.models.validation import checked_weights, label_array
 from goodsim.solvers.arrays import Floats
-from goodsim.tables import dense, named_table
+from goodsim.tables import dense, named_table, take_rows
 
 
 def without_weightless_rows(X: Any, y: Any, sample_weight: Any) -> tuple[Any, Any, Floats | None]:

@@ -67,11 +67,8 @@ class Exemplars:
         votes = self.votes(X)
         first = np.argsort(-votes, axis=1, kind="stable")[:, :count]
         leading = np.take_along_axis(votes, first, axis=1)
-        return (
-            first,
-            leading / self.weights[first],
-            leading / votes.sum(axis=1)[:, None].clip(1e-300),
-        )
+        shares = leading / votes.sum(axis=1)[:, None].clip(1e-300)
+        return first, leading / self.weights[first], shares
 
     def scores(self, X: Floats) -> Floats:
         """Each class's score, over rows × classes. Their softmax gives the probabilities."""
@@ -163,11 +160,9 @@ def _vote_problem(
     basis = _teacher_columns(rows[:n_taught])
     rows, weights = rows @ basis.T, labels.counts / labels.counts.mean()
     taught_labels = with_shares_of(labels, labels.take(np.arange(n_taught)))
-    worth = _worth_of_a_row(taught_labels)
+    counts = _worth_of_a_row(taught_labels) * taught_labels.counts
     assert taught_labels.groups is not None
-    taught = Examples(
-        rows[:n_taught], is_class[:n_taught], worth * taught_labels.counts, taught_labels.groups
-    )
+    taught = Examples(rows[:n_taught], is_class[:n_taught], counts, taught_labels.groups)
     try:
         teacher = Teacher(taught, dealt_folds(taught_labels, TEACHER_FOLDS, random))
     except DataError:

@@ -16,15 +16,15 @@ from goodsim.models.classifiers.calibration import class_codes
 from goodsim.models.classifiers.exemplar_path import ExemplarPath, Exemplars
 from goodsim.models.classifiers.shapley import background_rows, explanation
 from goodsim.models.classifiers.sllc_warnings import warn_if_outside_training
+from goodsim.models.columns.encoding import Cells
 from goodsim.models.columns.scaling import RobustScaler
 from goodsim.models.columns.table_input import TableClassifier
 from goodsim.models.folds import groups_of, sample_of_rows, with_copies_grouped
-from goodsim.models.rows import take_rows
 from goodsim.models.validation import checked_weights
 from goodsim.models.weights import repeated_rows, without_weightless_rows
 from goodsim.progress import long_call
 from goodsim.solvers.arrays import Floats
-from goodsim.tables import named_table
+from goodsim.tables import named_table, take_rows
 
 # More rows than this hardly move a few dozen landmarks.
 MOST_ROWS, MOST_CELLS = 50_000, 20_000_000
@@ -57,17 +57,13 @@ class ExemplarClassifier(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Tabl
     ----------
     landmarks_ : DataFrame or ndarray of shape (n_landmarks_, n_features_in_)
         The landmarks as rows of X, in the order in which they were chosen.
-    landmark_indices_ : ndarray of shape (n_landmarks_,)
-        Their positions in X.
+    landmark_indices_, landmark_labels_, landmark_weights_ : ndarray of shape (n_landmarks_,)
+        Their positions in X, their classes, and their weights, which are positive.
     landmark_lines_ : ndarray of shape (n_landmarks_,) or None
         Their lines in the training file, if `goodsim fit` or the app made the model.
     landmark_previews_ : Series or None
         What stands for each: its cell in the first column of text. `goodsim fit` and the app put
         the dataset's `show` column or its pictures here.
-    landmark_labels_ : ndarray of shape (n_landmarks_,)
-        Their classes.
-    landmark_weights_ : ndarray of shape (n_landmarks_,)
-        Their weights, which are positive.
     n_landmarks_ : int
         How many there are.
     intercept_ : ndarray of shape (n_classes,)
@@ -99,10 +95,9 @@ class ExemplarClassifier(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Tabl
     class_weight: Any = None
     random_state: Any = None
 
-    _rules: ClassVar[dict[str, rules.Rule]] = {
+    _rules: ClassVar[rules.Rules] = rules.SEEDED | {
         "n_landmarks": rules.LANDMARKS_OR_AUTO,
         "class_weight": rules.CLASS_WEIGHT,
-        "random_state": rules.RANDOM_STATE,
     }
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
@@ -129,9 +124,8 @@ class ExemplarClassifier(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Tabl
             labels = with_copies_grouped(labels, raw, groups_of(table, labels, groups))
             size = min(MOST_ROWS, MOST_CELLS // raw.shape[1])
             sample, labels = sample_of_rows(labels, size, random)
-            scaler = RobustScaler.fit(
-                repeated_rows(raw[sample], labels.sample_weight), self._vector_columns
-            )
+            rows = repeated_rows(raw[sample], labels.sample_weight)
+            scaler = RobustScaler.fit(rows, self._vector_columns)
             rows = scaler.transform(raw[sample])
             found = ExemplarPath(rows, labels, random).model(self.n_landmarks)
         if self.n_landmarks not in ("auto", len(found.indices)):
@@ -142,38 +136,30 @@ class ExemplarClassifier(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Tabl
         chosen, spreads = sample[found.indices], rows.var(axis=0) * (found.L**2).sum(axis=0)
         by_column = np.array([spreads[block].sum() for block in self._blocks])
         found = replace(found, indices=positions[chosen])
-        written = (
-            self._encoder.written_cells(take_rows(X if table is None else table, chosen))
-            if self._encoder
-            else {}
-        )
+        written: Cells = {}
+        if self._encoder:
+            written = self._encoder.written_cells(take_rows(X if table is None else table, chosen))
         self._set_fit(scaler, found, raw[chosen], by_column / (by_column.sum() or 1), written)
         if table is not None:
             if (texts := text_column(table)) is not None:
-                self.landmark_previews_: Any = pd.Series(
-                    as_previews(texts.iloc[chosen]), name=texts.name
-                )
+                previews = as_previews(texts.iloc[chosen])
+                self.landmark_previews_: Any = pd.Series(previews, name=texts.name)
             self.landmarks_: Any = table.iloc[chosen]
             if isinstance(index := self.landmarks_.index, pd.MultiIndex):  # it knows every row
                 self.landmarks_.index = index.remove_unused_levels()
         return self
 
     def _set_fit(
-        self,
-        scaler: RobustScaler,
-        found: Exemplars,
-        raw: Floats,
-        importances: Floats,
-        written: dict[str, list[str | None]],
+        self, scaler: RobustScaler, found: Exemplars, raw: Floats, importances: Floats, cells: Cells
     ) -> None:
         self._scaler, self._exemplars, self._raw_landmarks = scaler, found, raw
         self._n_features_out, self.feature_importances_ = len(found.L), importances
-        self.landmarks_ = raw if self._encoder is None else self._encoder.decoded(raw, written)
+        self.landmarks_ = raw if self._encoder is None else self._encoder.decoded(raw, cells)
         if not hasattr(self, "feature_names_in_"):
             self.landmarks_ = np.asarray(self.landmarks_)
         self.landmark_indices_, self.landmark_labels_ = found.indices, self.classes_[found.codes]
         self.landmark_weights_, self.intercept_ = found.weights, found.intercepts
-        self.n_landmarks_, self._written_cells = len(found.indices), written
+        self.n_landmarks_, self._written_cells = len(found.indices), cells
         self.landmark_lines_: Any = None
         self.landmark_previews_ = None
 
@@ -272,7 +258,7 @@ class ExemplarClassifier(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Tabl
 
         A row is set against up to 32 of the landmarks, whose mean score is the baseline.
 
-        For X, see `SLLC.explain`.
+        For X, see `SLLC.decision_function`.
 
         Returns
         -------
@@ -280,8 +266,5 @@ class ExemplarClassifier(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Tabl
             As `SLLC.explain` gives it.
         """
         rows = self._checked_against_training(X)
-
-        def score(mixed: Floats) -> Floats:
-            return self._scores(self._scaler.transform(mixed)).reshape(len(mixed), -1)
-
-        return explanation(self, X, rows, score, background_rows(self._raw_landmarks))
+        background = background_rows(self._raw_landmarks)
+        return explanation(self, X, rows, self._scaler.transform, background, is_costly=False)

@@ -94,9 +94,8 @@ def _exemplar_arrays(model: ExemplarClassifier) -> Arrays:
     found, raw = model._exemplars, model._raw_landmarks
     optional = {} if model.landmark_lines_ is None else {"landmarks/lines": model.landmark_lines_}
     if _has_pictures(model):
-        optional["landmarks/pictures"] = np.array(
-            [each.pixels for each in model.landmark_previews_], np.int16
-        )
+        pictures = [each.pixels for each in model.landmark_previews_]
+        optional["landmarks/pictures"] = np.array(pictures, np.int16)
     return {
         **_step_arrays({"attributes": model._scaler}),
         **optional,
@@ -114,14 +113,10 @@ def _exemplar_arrays(model: ExemplarClassifier) -> Arrays:
 def _restore_exemplars(model: ExemplarClassifier, arrays: Arrays, written: Any) -> None:
     scaler = _restored_step(RobustScaler, "attributes", arrays)
     raw = np.where(arrays["landmarks/gaps"], np.nan, arrays["landmarks/rows"])
-    found = Exemplars(
-        arrays["L"].astype(float),
-        arrays["landmarks/positions"],
-        scaler.transform(raw),
-        arrays["landmarks/classes"],
-        arrays["landmarks/weights"],
-        arrays["intercepts"].reshape(len(model.classes_)),
-    )
+    L, indices = arrays["L"].astype(float), arrays["landmarks/positions"]
+    codes, weights = arrays["landmarks/classes"], arrays["landmarks/weights"]
+    intercepts = arrays["intercepts"].reshape(len(model.classes_))
+    found = Exemplars(L, indices, scaler.transform(raw), codes, weights, intercepts)
     model._set_fit(scaler, found, raw, arrays["importances"], written.get("cells", {}))
     model.landmark_lines_ = arrays.get("landmarks/lines")
     if "landmarks/pictures" in arrays:
@@ -135,13 +130,8 @@ def _restore_exemplars(model: ExemplarClassifier, arrays: Arrays, written: Any) 
 
 def _sllc_arrays(model: SLLC) -> Arrays:
     embedding = model.embedding_
-    steps = {
-        "attributes": embedding._attributes,
-        "kernel": embedding._pca,
-        "ball": embedding._ball,
-        "calibration": model._calibration,
-    }
-    arrays = _step_arrays(steps)
+    steps = {"attributes": embedding._attributes, "kernel": embedding._pca, "ball": embedding._ball}
+    arrays = _step_arrays(steps | {"calibration": model._calibration})
     if model._background is not None:
         arrays["background"] = model._background
     for position, classifier in enumerate(model.estimators_):
@@ -177,16 +167,13 @@ def _restore_sllc(model: SLLC, arrays: Arrays) -> None:
     positions = range(1 if len(model.classes_) == 2 else len(model.classes_))
     paths = (_landmark_path(model, arrays, f"{position}/") for position in positions)
     model._set_classifiers(list(map(model._landmark_classifier, paths)))
-    if not np.isfinite(
-        model._scores(model.embedding_.transform(np.full((1, width), np.nan)))
-    ).all():
+    typical = model.embedding_.transform(np.full((1, width), np.nan))
+    if not np.isfinite(model._scores(typical)).all():
         raise ValueError("it does not predict")
 
 
 def _landmark_path(model: SLLC, arrays: Arrays, prefix: str) -> LandmarkPath:
-    stored = {
-        key.removeprefix(prefix): value for key, value in arrays.items() if key.startswith(prefix)
-    }
+    stored = {key.removeprefix(prefix): arrays[key] for key in arrays if key.startswith(prefix)}
     learned = model._new_similarity()
     learned._left, learned._right, learned._mu = stored["left"], stored["right"], stored["mu"]
     learned._unit = StructuredMatrix(learned._left / model.gamma, learned._right)

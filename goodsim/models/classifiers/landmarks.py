@@ -51,14 +51,12 @@ class LandmarkClassifier(AnySimilarityMixin, TwoClassesMixin, ClassifierMixin, B
     ----------
     similarity_ : object
         The fitted clone of `similarity`, or a wrapper of the function or the precomputed matrix.
-    classes_ : ndarray of shape (2,)
-        The labels, sorted. The second is ℓ = +1.
     alpha_ : ndarray of shape (n_candidates,)
         The weight of each candidate.
     landmark_indices_ : ndarray of shape (n_landmarks,)
         The positions at which `alpha_` is not zero.
-    objective_ : float
-        The objective reached.
+    classes_, objective_
+        See `BilinearSimilarity`.
     n_features_in_ : int
         The number of columns of X in `fit`. Not set if `similarity` is a function.
 
@@ -89,10 +87,7 @@ class LandmarkClassifier(AnySimilarityMixin, TwoClassesMixin, ClassifierMixin, B
     ['-ing', '-ed']
     """
 
-    _rules: ClassVar[dict[str, rules.Rule]] = {
-        "similarity": rules.SIMILARITY,
-        "lam": rules.POSITIVE,
-    }
+    _rules: ClassVar[rules.Rules] = {"similarity": rules.SIMILARITY, "lam": rules.POSITIVE}
 
     def __init__(self, similarity: Any, *, lam: float = 1.0) -> None:
         self.similarity = similarity

@@ -7,15 +7,15 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, get_tags
 
-from goodsim import rules
 from goodsim.errors import DataError
 from goodsim.models.classifiers.similarity_input import AnySimilarityMixin
 from goodsim.models.labels import Labels
-from goodsim.models.rows import n_rows_of, take_rows
 from goodsim.models.similarities.interface import factorise
 from goodsim.models.validation import encode_classes
+from goodsim.rules import SIMILARITY, Rules, whole_number
 from goodsim.solvers.arrays import Floats, Ints, row_blocks
 from goodsim.solvers.neighbors import largest_entries
+from goodsim.tables import n_rows_of, take_rows
 
 # The paper's neighbour rule is 3-NN.
 N_VOTERS = 3
@@ -40,12 +40,10 @@ class SimilarityNeighborsClassifier(AnySimilarityMixin, ClassifierMixin, BaseEst
 
     Attributes
     ----------
-    similarity_ : object
-        The fitted clone of `similarity`, or a wrapper of the function or the precomputed matrix.
     classes_ : ndarray of shape (n_classes,)
         The labels, sorted.
-    n_features_in_ : int
-        The number of columns of X in `fit`. Not set if `similarity` is a function.
+    similarity_, n_features_in_
+        See `LandmarkClassifier`.
 
     Examples
     --------
@@ -57,10 +55,7 @@ class SimilarityNeighborsClassifier(AnySimilarityMixin, ClassifierMixin, BaseEst
     True
     """
 
-    _rules: ClassVar[dict[str, rules.Rule]] = {
-        "similarity": rules.SIMILARITY,
-        "n_neighbors": rules.whole_number(1),
-    }
+    _rules: ClassVar[Rules] = {"similarity": SIMILARITY, "n_neighbors": whole_number(1)}
 
     def __init__(self, similarity: Any, *, n_neighbors: int = 3) -> None:
         self.similarity = similarity

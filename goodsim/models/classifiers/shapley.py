@@ -61,14 +61,13 @@ def background_rows(rows: Floats) -> Floats:
 
 
 def explanation(
-    model: TableClassifier,
-    X: Any,
-    rows: Floats,
-    score: Score,
-    background: Floats,
-    is_costly: bool = False,
+    model: TableClassifier, X: Any, rows: Floats, embed: Score, background: Floats, is_costly: bool
 ) -> pd.DataFrame:
-    """The table that `explain` gives, for the X that is encoded as these rows."""
+    """The table that `explain` gives for the X of these encoded rows, scored after `embed`."""
+
+    def score(mixed: Floats) -> Floats:
+        return model._scores(embed(mixed)).reshape(len(mixed), -1)
+
     with long_call("Explaining") as report:
         count = FEWER_SUBSETS if is_costly else SAMPLED_SUBSETS
         effects, baselines = shapley_effects(score, rows, background, model._blocks, report, count)
@@ -164,12 +163,11 @@ class _RowPair:
         self._row, self._other = row, other
         self._cells = np.flatnonzero((row != other) & ~(np.isnan(row) & np.isnan(other)))
         self.differing, self._owners = np.unique(block_of[self._cells], return_inverse=True)
-        count = len(self.differing)
-        self.subsets: _AllSubsets | _SampledOrders = (
-            _all_subsets(count)
-            if count <= EXACT_COLUMNS
-            else _SampledOrders(count, seed, n_subsets)
-        )
+        self.subsets: _AllSubsets | _SampledOrders
+        if (count := len(self.differing)) <= EXACT_COLUMNS:
+            self.subsets = _all_subsets(count)
+        else:
+            self.subsets = _SampledOrders(count, seed, n_subsets)
 
     def mixtures(self) -> Iterator[Floats]:
         """For each subset, the background row with the explained row's values in those blocks."""

@@ -9,11 +9,11 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from goodsim.errors import DataError
-from goodsim.models.rows import n_rows_of
 from goodsim.models.similarities.interface import FunctionSimilarity
 from goodsim.models.validation import check_parameters, new_rows, training_rows
 from goodsim.rules import is_function
 from goodsim.solvers.arrays import Floats, Ints
+from goodsim.tables import n_rows_of
 
 
 class Precomputed:

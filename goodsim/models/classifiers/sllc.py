@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -11,18 +12,12 @@ from sklearn.utils.metaestimators import available_if
 
 from goodsim import rules
 from goodsim.errors import DataError, warn
-from goodsim.models.classifiers.auto_beta import auto_beta
 from goodsim.models.classifiers.calibration import Calibration, class_codes
 from goodsim.models.classifiers.landmarks import LandmarkClassifier
 from goodsim.models.classifiers.shapley import background_rows, explanation
 from goodsim.models.classifiers.sllc_warnings import warn_if_outside_training, warn_if_underfitted
 from goodsim.models.classifiers.sparse_classifier import LandmarkPath, fit_sparse_classifier
-from goodsim.models.columns.embedding import (
-    KernelEmbedding,
-    numbers_stored,
-    stored_training_rows,
-    unnormalised_products,
-)
+from goodsim.models.columns.embedding import KernelEmbedding, numbers_stored
 from goodsim.models.columns.table_input import TableClassifier
 from goodsim.models.labels import Labels
 from goodsim.models.similarities.bilinear import BilinearSimilarity, fit_beta_path
@@ -30,7 +25,9 @@ from goodsim.models.weights import repeated_rows, without_weightless_rows
 from goodsim.option_hints import by_front_end
 from goodsim.parallel import in_threads
 from goodsim.progress import long_call
-from goodsim.solvers.arrays import Bools, Floats
+from goodsim.solvers.arrays import Bools, Floats, row_blocks, squared_norms
+from goodsim.solvers.bilinear import GoodnessProblem
+from goodsim.solvers.penalties import PENALTIES
 
 # With fewer embedded cells, threads wait for Python's lock. With more, each takes much memory.
 THREADED_CELLS = (200_000, 10_000_000)
@@ -57,10 +54,6 @@ class BaseSLLC(TableClassifier):
     @property
     def _model(self) -> "SLLC":
         raise NotImplementedError
-
-    @property
-    def _offers_probabilities(self) -> bool:
-        return has_probabilities(self._model)
 
     def decision_function(self, X: Any) -> Floats:
         """Score each row by its weighted similarity to the landmarks.
@@ -91,7 +84,7 @@ class BaseSLLC(TableClassifier):
         rows = self._model._checked_against_training(X)
         return classes_of_scores(self._model._scores_up_to_factor(rows), self.classes_)
 
-    @available_if(lambda estimator: estimator._offers_probabilities)
+    @available_if(lambda model: has_probabilities(getattr(model, "best_estimator_", model)))
     def predict_proba(self, X: Any) -> Floats:
         """Estimate each class's probability, as calibrated on held-out rows.
 
@@ -112,12 +105,10 @@ class BaseSLLC(TableClassifier):
 
         A row is set against up to 32 typical training rows, whose mean score is the baseline. The
         effects are exact up to eight columns, and estimated beyond. Either way they add up to the
-        row's `decision_function` less the baseline.
+        row's `decision_function` less the baseline. Each row takes as long as predicting some
+        thousands.
 
-        Parameters
-        ----------
-        X : table, array-like or sparse matrix of shape (n_samples, n_features)
-            The rows to explain. Each takes as long as predicting some thousands of rows.
+        For X, see `SLLC.decision_function`.
 
         Returns
         -------
@@ -128,15 +119,11 @@ class BaseSLLC(TableClassifier):
         """
         model = self._model
         rows = model._checked_against_training(X)
-
-        def score(mixed: Floats) -> Floats:
-            return model._scores(model.embedding_.transform(mixed)).reshape(len(mixed), -1)
-
         background = model._background
         if background is None:  # a model file of version 1 has none
-            background = background_rows(stored_training_rows(model.embedding_))
+            background = background_rows(model.embedding_._stored_training_rows())
         is_costly = numbers_stored(model.embedding_) > COSTLY_NUMBERS
-        return explanation(model, X, rows, score, background, is_costly)
+        return explanation(model, X, rows, model.embedding_.transform, background, is_costly)
 
     def similarity(self, X: Any, Y: Any) -> Floats:
         """Compute the learned similarity K_A of each raw row of X to each raw row of Y.
@@ -146,10 +133,8 @@ class BaseSLLC(TableClassifier):
 
         Parameters
         ----------
-        X : table, array-like or sparse matrix of shape (n_samples_X, n_features)
-            The rows that are K's first argument.
-        Y : table, array-like or sparse matrix of shape (n_samples_Y, n_features)
-            The rows that are its second.
+        X, Y : table, array-like or sparse matrix of shape (n_samples_X or n_samples_Y, n_features)
+            The rows that are K's first argument, and those that are its second.
 
         Returns
         -------
@@ -267,10 +252,7 @@ class SLLC(BaseSLLC):
     _calibration: Calibration | None = field(default=None, init=False)
     _background: Floats | None = field(init=False)  # the rows against which `explain` measures
 
-    _rules: ClassVar[dict[str, rules.Rule]] = rules.SLLC | {
-        "beta": rules.BETA_OR_AUTO,
-        "random_state": rules.RANDOM_STATE,
-    }
+    _rules: ClassVar[rules.Rules] = rules.SLLC | rules.SEEDED | {"beta": rules.BETA_OR_AUTO}
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn the embedding, the similarity's matrix A and the landmarks' weights α.
@@ -330,7 +312,7 @@ class SLLC(BaseSLLC):
 
     def _fit_path(self, rows: Floats, labels: Labels, betas: Sequence[Any]) -> list[Self]:
         """Fit a copy for each β, all on these embedded rows."""
-        betas = [auto_beta(self, rows, labels) if beta == "auto" else beta for beta in betas]
+        betas = [_auto_beta(self, rows, labels) if beta == "auto" else beta for beta in betas]
         self.beta_ = float(betas[0])
         weights = labels.weights / labels.counts.mean()  # program (2) takes the mean loss
 
@@ -351,18 +333,14 @@ class SLLC(BaseSLLC):
         return path
 
     def _new_embedding(self, vector_columns: Sequence[int]) -> KernelEmbedding:
-        embedding = KernelEmbedding(
-            **self._parameters_of(KernelEmbedding), vector_columns=vector_columns
-        )
-        return embedding.set_output(transform="default")
+        parameters = self._parameters_of(KernelEmbedding, vector_columns=vector_columns)
+        return KernelEmbedding(**parameters).set_output(transform="default")
 
     def _new_similarity(self) -> BilinearSimilarity:
-        similarity = BilinearSimilarity(**self._parameters_of(BilinearSimilarity))
-        similarity.beta = self.beta_
-        return similarity
+        return BilinearSimilarity(**self._parameters_of(BilinearSimilarity, beta=self.beta_))
 
-    def _parameters_of(self, step: Any) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in step._rules}
+    def _parameters_of(self, step: Any, **others: Any) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in step._rules} | others
 
     def _landmark_classifier(self, path: LandmarkPath) -> LandmarkClassifier:
         classifier = LandmarkClassifier(self._new_similarity(), lam=self.lam)
@@ -392,19 +370,40 @@ class SLLC(BaseSLLC):
         width = self.embedding_._n_features_out
         has_offset = self._calibration and self._calibration.offset
         is_linear = not has_offset and all(each.alpha_.any() for each in self.estimators_)
-        if (
-            len(rows) < width
-            or not is_linear
-            or (self.kernel, self.scaling) != ("gaussian", "sphere")
-        ):
+        is_kernel_on_sphere = (self.kernel, self.scaling) == ("gaussian", "sphere")
+        if len(rows) < width or not (is_linear and is_kernel_on_sphere):
             return self._scores(self.embedding_.transform(rows))
         weights = np.vstack([each._path.scores(np.eye(width)) for each in self.estimators_]).T
-        scores = unnormalised_products(self.embedding_, rows, weights)
+        scores = self.embedding_._unnormalised_products(rows, weights)
         return scores if len(self.estimators_) > 1 else scores[:, 0]
 
     @property
     def _model(self) -> Self:
         return self
+
+
+def _auto_beta(model: SLLC, rows: Floats, labels: Labels) -> float:
+    """The β that gives an SLLC's penalty its usual ρ on these embedded rows.
+
+    Many classes share one β, the geometric mean of their own.
+    """
+    penalty, counts, logs = PENALTIES[model.penalty], labels.counts, []
+    seed = int(model.random_state) if isinstance(model.random_state, Integral) else 0
+    centre, n_rows = counts @ rows / counts.sum(), counts.sum()
+    for each in labels.one_vs_rest:
+        reasonable = each.reasonable_points(model.tau, seed)
+        mu = GoodnessProblem(rows, each.signs, counts, reasonable, 1.0, 1.0, counts=counts).mu
+        if not mu.any():  # then β changes nothing
+            continue
+        squares = sum(
+            counts[block] @ squared_norms(penalty.change_variables(rows[block] - centre, mu))
+            for block in row_blocks(*rows.shape)
+        )
+        # A factor common to all class weights multiplies the loss, so it multiplies ρ too.
+        rho = penalty.usual_rho(squares / n_rows, n_rows) * labels.weights.sum() / n_rows
+        if rho > 0:
+            logs.append(np.log(rho) + penalty.power * np.log(np.linalg.norm(mu) / model.gamma))
+    return float(np.clip(np.exp(np.mean(logs)), 1e-50, 1e50)) if logs else 1.0
 
 
 def has_probabilities(model: Any) -> bool:

@@ -107,11 +107,8 @@ def warn_if_outside_training(rows: Floats, scaler: BoxScaler, names: Sequence[st
 
     subject = "The value of {} lies" if len(rows) == 1 else "Most new values of {} lie"
     say(mostly, subject, "check the unit and the decimal mark")
-    say(
-        partly,
-        "Some new values of {} lie far",
-        "check for a code, such as -999, that stands for a missing value",
-    )
+    advice = "check for a code, such as -999, that stands for a missing value"
+    say(partly, "Some new values of {} lie far", advice)
     if len(rows) >= FEW_VALUES and (empty := np.flatnonzero(varied & (present == 0)).tolist()):
         warn(
             f"No new row has a value of {first_few(names[at] for at in empty)}, so the median "

@@ -11,10 +11,10 @@ from sklearn.exceptions import ConvergenceWarning
 from goodsim.errors import prefix_warnings, warn
 from goodsim.jobs import checkpoint
 from goodsim.models.labels import Labels
-from goodsim.models.rows import n_rows_of, take_rows
 from goodsim.models.similarities.interface import factorise, name_of, weighted_similarity
 from goodsim.solvers.arrays import Floats, Ints, largest_norm, largest_product
 from goodsim.solvers.landmarks import TOLERANCE, LandmarkProblem, solve_landmarks
+from goodsim.tables import n_rows_of, take_rows
 from goodsim.text import listing, number
 
 # Larger similarities are scaled down. Beside them λ would have almost no effect, and the solver's
@@ -81,14 +81,9 @@ def fit_landmark_path(
                 ConvergenceWarning,
             )
     alphas = np.array([solved.alpha for solved in solutions]) / scale
-    return LandmarkPath(
-        similarity,
-        alphas,
-        take_rows(candidates, np.flatnonzero(alphas.any(axis=0))),
-        [solved.objective for solved in solutions],
-        problem.lambda_max(),
-        labels.mean_sign,
-    )
+    used = take_rows(candidates, np.flatnonzero(alphas.any(axis=0)))
+    reached = [solved.objective for solved in solutions]
+    return LandmarkPath(similarity, alphas, used, reached, problem.lambda_max(), labels.mean_sign)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Encoding a column of dates as cycles and as the time elapsed."""
+"""Encoding a column of dates as cycles and the time elapsed, and one of durations as seconds."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -40,12 +40,9 @@ class DateEncoder:
         days = _days(dates) if len(dates) else np.zeros(1)
         is_order = is_order or kinds.is_in_order(dates)
         span = np.ptp(days) / (LEAST_PERIODS_OF_ORDER if is_order else LEAST_PERIODS)
+        covered = [name for name, period in PERIODS.items() if span >= period]
         # Rows that are whole weeks apart all have one weekday and one hour.
-        cycles = [
-            name
-            for name, period in PERIODS.items()
-            if span >= period and np.ptp(days % period) > 1e-6
-        ]
+        cycles = [name for name in covered if np.ptp(days % PERIODS[name]) > 1e-6]
         return cls(day_first, cycles, days.min(), 0.0 if is_order else np.ptp(days))
 
     @property
@@ -59,3 +56,18 @@ class DateEncoder:
         waves = [wave(angle).round(9) for angle in angles for wave in (np.sin, np.cos)]
         elapsed = np.clip(days - self.first_day, 0, self.n_days)
         return np.column_stack([*waves, elapsed])[:, : len(self.parts)]
+
+
+@dataclass(frozen=True)
+class DurationEncoder:
+    """Gives seconds. It learns nothing, and records that cells such as "5 m" are durations."""
+
+    kind: ClassVar[str] = kinds.DURATION
+    parts: ClassVar[list[str]] = ["seconds"]
+
+    @classmethod
+    def fit(cls, column: pd.Series) -> Self:
+        return cls()
+
+    def transform(self, column: pd.Series) -> Floats:
+        return kinds.seconds(column)[:, None]

@@ -93,25 +93,20 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     random_state: Any = None
     vector_columns: Sequence[int] = ()
 
-    _rules: ClassVar[dict[str, rules.Rule]] = rules.EMBEDDING | {"random_state": rules.RANDOM_STATE}
+    _rules: ClassVar[rules.Rules] = rules.EMBEDDING | rules.SEEDED
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn the medians, the scales and the kernel components.
+        """Learn the medians, the scales and the kernel components. Here X may hold NaN.
 
-        Parameters
-        ----------
-        X : array-like of shape (n_samples, n_features)
-            The training rows. They may hold NaN.
-        y : any, default=None
-            Not used. It lets the embedding stand in a pipeline.
+        For X and y, see `IdentitySimilarity.fit`.
         """
         self._fit(X)
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Floats:
-        """Fit, and embed the same rows, sooner than the two steps would apart.
+        """Fit, and embed the same rows, sooner than the two steps would apart. X may hold NaN.
 
-        For X and y, see `KernelEmbedding.fit`.
+        For X and y, see `IdentitySimilarity.fit`.
 
         Returns
         -------
@@ -173,7 +168,6 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     def _set_steps(
         self, attributes: BoxScaler, pca: KernelComponents | None, ball: SphereScaler | BoxScaler
     ) -> None:
-        """Set the fitted attributes from the three fitted steps."""
         self._attributes, self._pca, self._ball = attributes, pca, ball
         self.n_features_in_ = len(attributes.centres)
         self.sigma_ = pca.width if pca else None
@@ -182,12 +176,9 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         self._n_features_out = self.n_components_ + isinstance(ball, SphereScaler)
 
     def transform(self, X: Any) -> Floats:
-        """Embed rows, with what `fit` learned.
+        """Embed rows, with what `fit` learned. NaN takes the column's training median.
 
-        Parameters
-        ----------
-        X : array-like of shape (n_samples, n_features)
-            The rows to embed. NaN takes the column's training median.
+        For X, see `LMNN.transform`.
 
         Returns
         -------
@@ -207,36 +198,34 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
                 embedded[block] = self._ball.transform(components)
         return embedded
 
+    def _unnormalised_products(self, rows: Floats, weights: Floats) -> Floats:
+        """`transform(rows) @ weights` on the sphere, but for a positive factor in each row.
+
+        The weights fold into the kernel's axes, so no row is projected on all the components.
+        """
+        pca, ball = self._pca, self._ball
+        assert pca
+        assert isinstance(ball, SphereScaler)
+        folded = replace(pca, axes=pca.axes @ (weights[:-1] / ball.constant).astype(pca.axes.dtype))
+        return folded.project(self._attributes.transform(rows)) + weights[-1]
+
+    def _stored_training_rows(self) -> Floats:
+        """The training rows that it still holds, if scaled by range, or else their medians."""
+        scaler, pca = self._attributes, self._pca
+        if pca is None:
+            return scaler.medians[None]
+        return scaler.centres + pca.rows * pca.rows.shape[1] * scaler.half_ranges
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
 
 
-def unnormalised_products(embedding: KernelEmbedding, rows: Floats, weights: Floats) -> Floats:
-    """`transform(rows) @ weights` on the sphere, but for a positive factor in each row.
-
-    The weights fold into the kernel's axes, so no row is projected on all the components.
-    """
-    pca, ball = embedding._pca, embedding._ball
-    assert pca
-    assert isinstance(ball, SphereScaler)
-    folded = replace(pca, axes=pca.axes @ (weights[:-1] / ball.constant).astype(pca.axes.dtype))
-    return folded.project(embedding._attributes.transform(rows)) + weights[-1]
-
-
 def numbers_stored(embedding: KernelEmbedding) -> int:
     """Count the numbers that the kernel keeps in order to embed a new row."""
     pca = embedding._pca
     return pca.rows.size + pca.axes.size + pca.column_means.size if pca else 0
-
-
-def stored_training_rows(embedding: KernelEmbedding) -> Floats:
-    """The training rows that an embedding scaled by range still holds, or else their medians."""
-    scaler, pca = embedding._attributes, embedding._pca
-    if pca is None:
-        return scaler.medians[None]
-    return scaler.centres + pca.rows * pca.rows.shape[1] * scaler.half_ranges
 
 
 def _sample_with_distinct_rows(

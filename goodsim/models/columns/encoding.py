@@ -11,8 +11,7 @@ import pandas as pd
 from goodsim import column_kinds as kinds
 from goodsim import limits
 from goodsim.errors import DataError, warn
-from goodsim.models.columns.dates import DateEncoder
-from goodsim.models.columns.durations import DurationEncoder
+from goodsim.models.columns.dates import DateEncoder, DurationEncoder
 from goodsim.models.columns.sentences import TextEncoder
 from goodsim.models.columns.vectors import VectorEncoder
 from goodsim.models.validation import refuse_unclear_columns
@@ -30,6 +29,7 @@ CATEGORY_CELLS, ALWAYS_KEPT = 5_000_000, 100
 FLAGGED_SHARE = 0.05
 
 Values = tuple[str | None, ...]
+Cells = dict[str, list[str | None]]  # by column, as they were written
 Transformer = TextEncoder | DateEncoder | DurationEncoder | VectorEncoder
 TRANSFORMERS: dict[str, type[Transformer]] = {each.kind: each for each in get_args(Transformer)}
 
@@ -40,13 +40,8 @@ def needs_transformers(table: Any) -> bool:
     return any(kinds.kind_of(table, name) in (*TRANSFORMERS, kinds.ORDER) for name in names)
 
 
-def _as_text(column: pd.Series) -> pd.Series:
-    """Turn a column into text, so that 1, 1.0 and "1" are one category. Missing becomes None."""
-    codes, values = pd.factorize(column)
-    return pd.Series(np.array([*_texts(values), None], dtype=object)[codes], dtype=object)
-
-
 def _texts(values: Any) -> list[str]:
+    """Write values as text, so that 1, 1.0 and "1" are one category."""
     return [str(int(v)) if isinstance(v, float) and v.is_integer() else str(v) for v in values]
 
 
@@ -92,10 +87,10 @@ class ColumnEncoder:
             elif kind in TRANSFORMERS:
                 transformers[name] = TRANSFORMERS[kind].fit(column)
             elif kind == kinds.CATEGORY:
-                text = _as_text(column)
+                codes, distinct = pd.factorize(column)  # a gap's code is −1
+                text = pd.Series(np.array([*_texts(distinct), None], object)[codes], dtype=object)
                 counts = text.value_counts().sort_index()
-                missing = [None] if text.isna().any() else []
-                categories[name] = (*counts.index, *missing)
+                categories[name] = (*counts.index, None) if text.hasnans else tuple(counts.index)
                 if len(counts) > most + 1:
                     by_count = counts.sort_values(ascending=False, kind="stable")
                     pooled[name] = tuple(by_count.index[most:])
@@ -170,7 +165,7 @@ class ColumnEncoder:
                 encoded[known, block.start + positions[known]] = 1.0
         return encoded
 
-    def written_cells(self, X: Any) -> dict[str, list[str | None]]:
+    def written_cells(self, X: Any) -> Cells:
         """The cells of texts and dates, which `decoded` cannot work out."""
         table = self._own_columns(X) if self.transformers else {}
         return {
@@ -179,7 +174,7 @@ class ColumnEncoder:
             if own.kind != kinds.VECTOR
         }
 
-    def decoded(self, encoded: Floats, written: dict[str, list[str | None]]) -> pd.DataFrame:
+    def decoded(self, encoded: Floats, written: Cells) -> pd.DataFrame:
         """The table of some encoded rows, with their `written_cells`. A pooled value is lost."""
         columns: dict[str, Any] = {}
         for name, block in self.blocks.items():
@@ -195,8 +190,7 @@ class ColumnEncoder:
         """The columns of training, in their order."""
         names, table = list(self.categories), named_table(X)
         if table is None:
-            X = dense(X)
-            table = pd.DataFrame(X).infer_objects()
+            table = pd.DataFrame(dense(X)).infer_objects()
             if table.shape[1] != len(names):
                 raise DataError(
                     f"X has {table.shape[1]} features, but the model is expecting "
@@ -246,9 +240,8 @@ def _refuse_too_many_values(categories: dict[str, Values | None]) -> None:
 
 
 def _numbers(column: pd.Series) -> Floats:
-    if column.dtype.kind not in "fiub" and (
-        kinds.kind_of(column.to_frame(), column.name) == kinds.DURATION
-    ):
+    is_numeric = column.dtype.kind in "fiub"
+    if not is_numeric and kinds.kind_of(column.to_frame(), column.name) == kinds.DURATION:
         return kinds.seconds(column)  # as a file's reader gave them in training
     try:
         if column.dtype.kind == "M":  # which NumPy would turn into numbers

@@ -55,13 +55,9 @@ class BoxScaler:
         return np.where(np.isnan(X), self.medians, X)
 
     def transform(self, X: Floats) -> Floats:
+        scaled, varies = np.zeros(X.shape), self.half_ranges > 0
         with np.errstate(over="ignore"):
-            scaled = np.divide(
-                self.filled(X) - self.centres,
-                self.half_ranges,
-                out=np.zeros(X.shape),
-                where=self.half_ranges > 0,
-            )
+            np.divide(self.filled(X) - self.centres, self.half_ranges, out=scaled, where=varies)
         return np.clip(scaled, -LARGEST_SCALED, LARGEST_SCALED) / X.shape[1]
 
     def outside_range(self, X: Floats) -> Floats:

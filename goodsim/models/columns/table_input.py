@@ -1,6 +1,6 @@
 """The base of classifiers that take a raw table: checking and encoding its columns."""
 
-from collections.abc import Iterator, ValuesView
+from collections.abc import Callable, Iterator, ValuesView
 from os import PathLike
 from typing import Any
 
@@ -11,15 +11,9 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from goodsim.errors import DataError
+from goodsim.models import validation
 from goodsim.models.columns.encoding import ColumnEncoder, columns_to_flag, positional_names
 from goodsim.models.labels import Labels
-from goodsim.models.validation import (
-    check_parameters,
-    checked_weights,
-    encode_classes,
-    new_rows,
-    training_rows,
-)
 from goodsim.solvers.arrays import Floats
 from goodsim.tables import dense, named_table, table_with_text
 
@@ -28,16 +22,17 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     """Takes a table of any kind, which may have categories and gaps."""
 
     _encoder: ColumnEncoder | None
+    _scores: Callable[[Floats], Floats]  # of rows that are encoded, and scaled or embedded
     class_weight: Any
 
     def _training_rows(self, X: Any, weights: Floats | None) -> Floats:
         self._encoder, named = None, named_table(X)
         table = table_with_text(dense(X)) if named is None else named
         if table is None or len(table) < 2:
-            rows = training_rows(self, dense(X) if table is None else table, raw=True)
+            rows = validation.training_rows(self, dense(X) if table is None else table, raw=True)
             if not columns_to_flag(table := pd.DataFrame(rows, copy=False), weights):
                 return rows
-        check_parameters(self)
+        validation.check_parameters(self)
         if named is None:
             table.columns = positional_names(table.shape[1])
         self._set_encoder(ColumnEncoder.fit(table, weights))
@@ -60,13 +55,11 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         if self._encoder is not None:
             return self._encoder.transform(X)
         table = named_table(X)
-        return new_rows(self, dense(X) if table is None else table, raw=True)
+        return validation.new_rows(self, dense(X) if table is None else table, raw=True)
 
     @property
     def _encoded_names(self) -> list[str]:
-        if self._encoder is None:
-            return positional_names(self.n_features_in_)
-        return self._encoder.names
+        return self._encoder.names if self._encoder else positional_names(self.n_features_in_)
 
     @property
     def _vector_columns(self) -> tuple[int, ...]:
@@ -81,9 +74,9 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
 
     def _rows_and_labels(self, X: Any, y: Any, sample_weight: Any = None) -> tuple[Floats, Labels]:
         """Check the input of `fit`, set `classes_`, and give the table as numbers."""
-        weights = checked_weights(sample_weight, y)
+        weights = validation.checked_weights(sample_weight, y)
         rows = self._training_rows(X, weights)
-        self.classes_, codes = encode_classes(rows, y)
+        self.classes_, codes = validation.encode_classes(rows, y)
         return rows, Labels.from_codes(self.classes_, codes, self.class_weight, weights)
 
     def _shaped_like(self, X: Any, values: Floats) -> pd.DataFrame:

@@ -35,9 +35,8 @@ class VectorEncoder:
     def fit(cls, column: pd.Series) -> Self:
         rows = kinds.vectors(column)
         present = rows[~np.isnan(rows).any(axis=1)]
-        return cls(
-            *centre_and_scale(present if present.size else np.zeros((1, rows.shape[1] or 1)))
-        )
+        present = present if present.size else np.zeros((1, rows.shape[1] or 1))
+        return cls(*centre_and_scale(present))
 
     @property
     def parts(self) -> list[str]:

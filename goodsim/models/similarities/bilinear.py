@@ -11,15 +11,9 @@ from sklearn.utils import check_random_state
 
 from goodsim import rules
 from goodsim.errors import warn
+from goodsim.models import validation
 from goodsim.models.similarities.bilinear_warnings import degeneracy_notes, inexactness_note
 from goodsim.models.similarities.interface import FactoredSimilarity
-from goodsim.models.validation import (
-    TwoClassesMixin,
-    encode_signs,
-    new_rows,
-    signs_among,
-    training_rows,
-)
 from goodsim.progress import long_call
 from goodsim.solvers.arrays import Floats, product_bound
 from goodsim.solvers.bilinear import GoodnessProblem, GoodnessSolution, solve_reduced_path
@@ -30,7 +24,7 @@ from goodsim.solvers.sampling import reasonable_points
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
+class BilinearSimilarity(validation.TwoClassesMixin, FactoredSimilarity):
     """Learn a similarity K_A(x, x′) = xᵀA x′ that suits a linear classifier of two classes.
 
     Each row should be more similar, on average, to the reasonable points of its own class than to
@@ -95,7 +89,7 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
     solver: str = "auto"
     random_state: Any = None
 
-    _rules: ClassVar[dict[str, rules.Rule]] = rules.BILINEAR | {"random_state": rules.RANDOM_STATE}
+    _rules: ClassVar[rules.Rules] = rules.BILINEAR | rules.SEEDED
 
     def fit(self, X: Any, y: Any) -> Self:
         """Draw the reasonable points, and learn A.
@@ -113,8 +107,8 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
 
     def _problem(self, X: Any, y: Any, weights: Floats | None = None) -> GoodnessProblem:
         """Check the input, set `classes_`, and state the problem to solve."""
-        rows = training_rows(self, X)
-        self.classes_, signs = encode_signs(rows, y)
+        rows = validation.training_rows(self, X)
+        self.classes_, signs = validation.encode_signs(rows, y)
         weights = np.ones(len(rows)) if weights is None else weights
         reasonable = reasonable_points(signs, self.tau, check_random_state(self.random_state))
         options = self.beta, self.gamma, self.max_norm, PENALTIES[self.penalty]
@@ -126,7 +120,6 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         return solve_reduced_path(problems)
 
     def _set_solution(self, problem: GoodnessProblem, solved: GoodnessSolution) -> Self:
-        """Set the fitted attributes from a solution."""
         self._unit, self._mu = solved.unit, problem.mu
         self._left, self._right = solved.unit.scaled(problem.gamma).factors
         self._largest = problem.gamma * similarity_scale(problem.X, *solved.unit.factors)
@@ -147,22 +140,17 @@ class BilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         """Compute each row's margin ℓ g(x) over the fitted reasonable points.
 
         It uses A as learned, without the scaling of `similarity`, so it can be set against
-        `gamma`.
+        `gamma`. The rows must be numbers, and each label one of `classes_`.
 
-        Parameters
-        ----------
-        X : array-like of shape (n_samples, n_features)
-            The rows to measure.
-        y : array-like of shape (n_samples,)
-            Their labels, each one of `classes_`.
+        For X and y, see `goodness_margins`.
 
         Returns
         -------
         margins : ndarray of shape (n_samples,)
             Positive where the reasonable points vote for the row's own class.
         """
-        rows = new_rows(self, X)
-        return signs_among(self.classes_, rows, y) * (rows @ (self.A_ @ self._mu))
+        rows = validation.new_rows(self, X)
+        return validation.signs_among(self.classes_, rows, y) * (rows @ (self.A_ @ self._mu))
 
     def _factors(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
         return X @ (self._left / self._largest), Y @ self._right

@@ -90,9 +90,8 @@ class LearnedDistance(
         if (rows := flattened_tuples(pairs, 2)) is None:
             raise DataError("pairs must be of the shape (n, 2, n_features). For one, give [pair].")
         names = getattr(self, "feature_names_in_", ())
-        rows = new_rows(
-            self, pd.DataFrame(rows, columns=names) if len(names) == rows.shape[1] else rows
-        )
+        named = pd.DataFrame(rows, columns=names) if len(names) == rows.shape[1] else rows
+        rows = new_rows(self, named)
         return np.linalg.norm((rows[::2] - rows[1::2]) @ self.components_.T, axis=1)
 
     def pair_score(self, pairs: Any) -> Floats:

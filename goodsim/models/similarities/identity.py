@@ -36,7 +36,7 @@ class IdentitySimilarity(FactoredSimilarity):
         X : array-like of shape (n_samples, n_features)
             The training rows.
         y : any, default=None
-            Not used. It is there because other similarities need labels.
+            Not used. It lets this stand in a pipeline, or in place of one that needs labels.
         """
         self._length = largest_norm(training_rows(self, X)) or 1.0
         return self

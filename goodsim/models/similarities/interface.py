@@ -9,10 +9,10 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 
 from goodsim.errors import DataError, SimilarityError
-from goodsim.models.rows import n_rows_of, take_rows
 from goodsim.models.validation import encode_signs, label_array, new_rows, signs_among
 from goodsim.rules import is_function
 from goodsim.solvers.arrays import Floats, largest_product, row_blocks
+from goodsim.tables import n_rows_of, take_rows
 
 
 class FactoredSimilarity(BaseEstimator):
@@ -40,10 +40,8 @@ class FactoredSimilarity(BaseEstimator):
 
         Parameters
         ----------
-        X : array-like of shape (n_samples_X, n_features)
-            The rows that are K's first argument.
-        Y : array-like of shape (n_samples_Y, n_features)
-            The rows that are its second.
+        X, Y : array-like of shape (n_samples_X or n_samples_Y, n_features)
+            The rows that are K's first argument, and those that are its second.
 
         Returns
         -------
@@ -131,9 +129,8 @@ def checked_matrix(name: str, values: Any, shape: tuple[int, int]) -> Floats:
     """Make what a similarity gave an array of finite numbers, or say what is wrong with it."""
     try:
         matrix = np.asarray(values.toarray() if sparse.issparse(values) else values)
-        matrix = matrix.astype(
-            np.float64, casting="unsafe" if matrix.dtype == object else "same_kind", copy=False
-        )
+        casting: Any = "unsafe" if matrix.dtype == object else "same_kind"
+        matrix = matrix.astype(np.float64, casting=casting, copy=False)
     except (TypeError, ValueError):
         raise SimilarityError(
             f"{name} must give real numbers, as an array of shape {shape}."
@@ -152,10 +149,8 @@ def checked_matrix(name: str, values: Any, shape: tuple[int, int]) -> Floats:
 def checked_factors(name: str, factors: Any, X: Any, Y: Any) -> tuple[Floats, Floats]:
     """Check the shapes and values of what a similarity's `factors` gave."""
     U, W = factors
-    rank = np.shape(U)[-1]
-    return checked_matrix(name, U, (n_rows_of(X), rank)), checked_matrix(
-        name, W, (n_rows_of(Y), rank)
-    )
+    n_x, n_y, rank = n_rows_of(X), n_rows_of(Y), np.shape(U)[-1]
+    return checked_matrix(name, U, (n_x, rank)), checked_matrix(name, W, (n_y, rank))
 
 
 def goodness_margins(

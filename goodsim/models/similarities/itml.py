@@ -11,7 +11,7 @@ from goodsim.errors import DataError, warn
 from goodsim.models.similarities.distance import NO_DISTANCES, LearnedDistance
 from goodsim.models.validation import encode_classes, flattened_tuples, label_array, training_rows
 from goodsim.progress import long_call
-from goodsim.rules import POSITIVE, RANDOM_STATE, Rule, whole_number
+from goodsim.rules import POSITIVE, SEEDED, Rule, Rules, whole_number
 from goodsim.solvers.itml import TOLERANCE, distance_bounds, draw_pairs, pair_problem, solve_itml
 
 # The time to solve grows as the cube of the number of pairs.
@@ -57,14 +57,10 @@ class ITML(LearnedDistance):
         u and l. Distances between equal rows are not counted in them.
     classes_ : ndarray of shape (n_classes,)
         The labels, sorted. For pairs, −1 and +1.
-    objective_ : float
-        The objective reached.
-    dual_gap_ : float
-        How far `objective_` can be above the optimum. Over 1e-6 of it, `fit` warns.
     n_iter_ : int
         The solver's iterations.
-    n_features_in_ : int
-        The number of columns of X in `fit`.
+    objective_, dual_gap_, n_features_in_
+        See `BilinearSimilarity`.
 
     Examples
     --------
@@ -84,11 +80,7 @@ class ITML(LearnedDistance):
     n_pairs: int | None = None
     random_state: Any = None
 
-    _rules: ClassVar[dict[str, Rule]] = {
-        "gamma": POSITIVE,
-        "n_pairs": whole_number(1).or_none(),
-        "random_state": RANDOM_STATE,
-    }
+    _rules: ClassVar[Rules] = SEEDED | {"gamma": POSITIVE, "n_pairs": whole_number(1).or_none()}
 
     def fit(self, X: Any, y: Any, bounds: Any = None) -> Self:
         """Learn the distance from pairs: those that are given, or some drawn from labelled rows.
@@ -118,9 +110,9 @@ class ITML(LearnedDistance):
         if bounds is not None:
             BOUNDS.check("bounds", bounds)
             bounds = np.array(bounds, float)
-        elif (
-            bounds := distance_bounds(rows if paired is None else np.unique(rows, axis=0), random)
-        ) is None:
+        else:
+            bounds = distance_bounds(rows if paired is None else np.unique(rows, axis=0), random)
+        if bounds is None:
             raise DataError(NO_DISTANCES)
         with long_call("Fitting ITML"):
             solved = solve_itml(pair_problem(rows, pairs, signs, bounds, float(self.gamma)))

@@ -41,14 +41,12 @@ class LMNN(LearnedDistance):
     ----------
     components_ : ndarray of shape (n_components, n_features)
         The map L.
-    classes_ : ndarray of shape (n_classes,)
-        The labels, sorted.
     objective_ : float
         The objective reached, ridge term included.
     n_iter_ : int
         The solver's iterations.
-    n_features_in_ : int
-        The number of columns of X in `fit`.
+    classes_, n_features_in_
+        See `SLLC`.
 
     Examples
     --------
@@ -69,9 +67,7 @@ class LMNN(LearnedDistance):
     ridge: float = 0.05
     n_components: int | None = None
 
-    _rules: ClassVar[dict[str, rules.Rule]] = rules.LMNN | {
-        "n_components": rules.whole_number(1).or_none()
-    }
+    _rules: ClassVar[rules.Rules] = rules.LMNN | {"n_components": rules.whole_number(1).or_none()}
 
     def fit(self, X: Any, y: Any) -> Self:
         """Find each row's target neighbours, and learn the map L.

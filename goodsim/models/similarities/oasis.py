@@ -9,15 +9,10 @@ from sklearn.utils import check_random_state
 
 from goodsim.errors import DataError, warn
 from goodsim.jobs import checkpoint
+from goodsim.models import validation
 from goodsim.models.similarities.interface import FactoredSimilarity
-from goodsim.models.validation import (
-    NeedsLabelsMixin,
-    encode_classes,
-    flattened_tuples,
-    training_rows,
-)
 from goodsim.progress import long_call
-from goodsim.rules import POSITIVE, RANDOM_STATE, Rule, whole_number
+from goodsim.rules import POSITIVE, SEEDED, Rules, whole_number
 from goodsim.solvers.arrays import Floats, Ints, largest_product
 from goodsim.solvers.pairs import PairSampler
 from goodsim.solvers.threads import one_thread_if_small
@@ -27,7 +22,7 @@ BATCH = 64
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class OASIS(NeedsLabelsMixin, FactoredSimilarity):
+class OASIS(validation.NeedsLabelsMixin, FactoredSimilarity):
     """Online algorithm for scalable image similarity.
 
     Learns a similarity xᵀW x′ under which a row x is more similar to a row x⁺ of its own class
@@ -57,10 +52,8 @@ class OASIS(NeedsLabelsMixin, FactoredSimilarity):
     ----------
     W_ : ndarray of shape (n_features, n_features)
         W after the last triplet.
-    classes_ : ndarray of shape (n_classes,)
-        The labels, sorted, if there were any.
-    n_features_in_ : int
-        The number of columns of X in `fit`.
+    classes_, n_features_in_
+        See `SLLC`. Triplets leave no classes.
 
     Examples
     --------
@@ -78,11 +71,7 @@ class OASIS(NeedsLabelsMixin, FactoredSimilarity):
     n_triplets: int = 50_000
     random_state: Any = None
 
-    _rules: ClassVar[dict[str, Rule]] = {
-        "C": POSITIVE,
-        "n_triplets": whole_number(1),
-        "random_state": RANDOM_STATE,
-    }
+    _rules: ClassVar[Rules] = SEEDED | {"C": POSITIVE, "n_triplets": whole_number(1)}
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn W from triplets in turn: those that are given, or some drawn from labelled rows.
@@ -94,10 +83,10 @@ class OASIS(NeedsLabelsMixin, FactoredSimilarity):
         y : array-like of shape (n_samples,) or None, default=None
             The rows' labels. Triplets have none.
         """
-        given, random = flattened_tuples(X, 3), check_random_state(self.random_state)
-        rows = training_rows(self, X if given is None else given)
+        given, random = validation.flattened_tuples(X, 3), check_random_state(self.random_state)
+        rows = validation.training_rows(self, X if given is None else given)
         if given is None:
-            self.classes_, codes = encode_classes(rows, y)
+            self.classes_, codes = validation.encode_classes(rows, y)
             triplets = draw_triplets(codes, self.n_triplets, random)
         elif y is not None:
             raise DataError("Triplets take no y. Put the more alike row second in each.")

@@ -6,20 +6,12 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.utils import check_random_state
 
-from goodsim import rules
 from goodsim.errors import DataError, warn
+from goodsim.models import validation
 from goodsim.models.similarities.bilinear import similarity_scale
 from goodsim.models.similarities.interface import FactoredSimilarity
-from goodsim.models.validation import (
-    TwoClassesMixin,
-    check_parameters,
-    encode_signs,
-    label_array,
-    new_rows,
-    signs_among,
-    training_rows,
-)
 from goodsim.progress import long_call
+from goodsim.rules import POSITIVE, SEEDED, Rules, whole_number
 from goodsim.solvers.arrays import Floats, Ints, largest_norm, row_blocks
 from goodsim.solvers.matrices import StructuredMatrix
 from goodsim.solvers.online import OnlineState
@@ -30,7 +22,7 @@ CANCELLED = 1e-13
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
+class OnlineBilinearSimilarity(validation.TwoClassesMixin, FactoredSimilarity):
     """Learn `BilinearSimilarity`'s K_A(x, x′) = xᵀA x′ from a stream of rows, in constant memory.
 
     Each row takes one stochastic step towards the minimum of
@@ -59,12 +51,10 @@ class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
     ----------
     A_ : ndarray of shape (n_features, n_features)
         The matrix that has been learned so far.
-    classes_ : ndarray of shape (2,)
-        The labels, sorted. The second is ℓ = +1.
     n_samples_seen_ : int
         How many steps have been taken. A row counts once for each pass.
-    n_features_in_ : int
-        The number of columns of X.
+    classes_, n_features_in_
+        See `BilinearSimilarity`.
 
     Examples
     --------
@@ -85,11 +75,10 @@ class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
     random_state: Any = None
 
     _is_balanced: ClassVar[bool] = False
-    _rules: ClassVar[dict[str, rules.Rule]] = {
-        "beta": rules.POSITIVE,
-        "gamma": rules.POSITIVE,
-        "n_passes": rules.whole_number(1),
-        "random_state": rules.RANDOM_STATE,
+    _rules: ClassVar[Rules] = SEEDED | {
+        "beta": POSITIVE,
+        "gamma": POSITIVE,
+        "n_passes": whole_number(1),
     }
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -99,8 +88,8 @@ class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
 
         For X and y, see `BilinearSimilarity.fit`.
         """
-        rows = training_rows(self, X)
-        classes, signs = encode_signs(rows, y)
+        rows = validation.training_rows(self, X)
+        classes, signs = validation.encode_signs(rows, y)
         state, random = OnlineState.start(rows.shape[1]), check_random_state(self.random_state)
         with long_call("Fitting the similarity"):
             for _ in range(self.n_passes):
@@ -126,13 +115,15 @@ class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         classes : array-like of shape (2,) or None, default=None
             The two labels. The first call needs them if its y has only one.
         """
-        check_parameters(self)
-        is_first = not hasattr(self, "_state")
-        rows = training_rows(self, X, fewest=1) if is_first else new_rows(self, X)
+        validation.check_parameters(self)
+        if not hasattr(self, "_state"):
+            rows = validation.training_rows(self, X, fewest=1)
+            state, longest = OnlineState.start(rows.shape[1]), 0.0
+        else:
+            rows, state, longest = validation.new_rows(self, X), self._state, self._longest
         known = self._known_classes(rows, y, classes)
-        signs = signs_among(known, rows, y)
-        state = OnlineState.start(rows.shape[1]) if is_first else self._state
-        longest = max(largest_norm(rows), 0.0 if is_first else self._longest)
+        signs = validation.signs_among(known, rows, y)
+        longest = max(largest_norm(rows), longest)
         self._set_state(self._steps(state, rows, signs, np.arange(len(rows))), known, longest)
         sizes = [float(np.linalg.norm(factor)) for factor in self._unit.factors]
         self._largest = sizes[0] * sizes[1] * longest**2 or 1.0
@@ -142,13 +133,13 @@ class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         """The two classes: those given, those of earlier calls, or else those of y."""
         earlier = getattr(self, "classes_", None)
         if classes is None:
-            if earlier is None and len(np.unique(label_array(rows, y).astype(str))) == 1:
+            if earlier is None and len(np.unique(validation.label_array(rows, y).astype(str))) == 1:
                 raise DataError(
                     "These rows are of one class, so the other is not known. In the first call "
                     "to partial_fit, name both with classes=[...]."
                 )
-            return encode_signs(rows, y)[0] if earlier is None else earlier
-        given = encode_signs(classes, classes)[0]
+            return validation.encode_signs(rows, y)[0] if earlier is None else earlier
+        given = validation.encode_signs(classes, classes)[0]
         if earlier is not None and given.tolist() != earlier.tolist():
             raise DataError(
                 f"classes is {given.tolist()}, and was {earlier.tolist()} before. Give the same "
@@ -170,7 +161,6 @@ class OnlineBilinearSimilarity(TwoClassesMixin, FactoredSimilarity):
         return state
 
     def _set_state(self, state: OnlineState, classes: np.ndarray, longest: float) -> None:
-        """Set the fitted attributes from the state of the steps."""
         self._state, self._longest = state, longest
         self.classes_, self.n_samples_seen_ = classes, state.n_seen
         penalty = PENALTIES["frobenius"]

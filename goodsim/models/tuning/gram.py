@@ -23,7 +23,7 @@ from goodsim.models.classifiers.sllc import SLLC
 from goodsim.models.columns.embedding import attribute_scaler
 from goodsim.models.folds import RowSplit
 from goodsim.models.labels import Labels
-from goodsim.models.tuning.trials import Parameters, Trial, TuningTask, scores_of_all_classes
+from goodsim.models.tuning.trials import Parameters, Trial, TuningTask, all_class_scores
 from goodsim.models.weights import repeated_rows
 from goodsim.parallel import in_threads
 from goodsim.solvers.arrays import Floats, Ints
@@ -46,12 +46,13 @@ class GramTrials:
 
     def __init__(self, task: TuningTask, embedding: Parameters) -> None:
         self.task, self.embedding = task, embedding
-        positions = np.arange(len(task.rows), dtype=float)
+        rows, vector_columns = task.encoded
+        positions = np.arange(len(rows), dtype=float)
         copies = repeated_rows(positions, task.labels.sample_weight).astype(np.intp)
         model = clone(task.template).set_params(**embedding)
-        self.gram = embedded_gram(model, task.rows[copies], task.vector_columns)
+        self.gram = embedded_gram(model, rows[copies], vector_columns)
         self.typical_weight = task.labels.weights.sum() / len(copies)
-        if len(copies) > len(task.rows):
+        if len(copies) > len(rows):
             firsts = np.unique(copies, return_index=True)[1]
             self.gram = self.gram[np.ix_(firsts, firsts)]
 
@@ -77,11 +78,8 @@ class GramTrials:
 
     def trial(self, beta: float) -> Trial:
         costs = {code: product / beta for code, product in self._beta_times_c.items()}
-        scores = list(
-            in_threads(
-                partial(self._held_out_scores, costs=costs), self.task.folds, self.task.n_jobs
-            )
-        )
+        score = partial(self._held_out_scores, costs=costs)
+        scores = list(in_threads(score, self.task.folds, self.task.n_jobs))
         return self.task.trial({"beta": beta, **self.embedding}, scores)
 
     @cached_property
@@ -103,18 +101,16 @@ class GramTrials:
         fit, held = fold
         fit, labels = self._merged(fit)
         fit_gram = self.gram[fit].take(fit, axis=1)
-        scores = []
+        scores, lam = [], self.task.template.lam
         for problem in labels.one_vs_rest:
             checkpoint()
             svm = SVC(C=costs[problem.positive], kernel="precomputed", tol=LIBSVM_TOLERANCE)
             with config_context(assume_finite=True, skip_parameter_validation=True):
                 svm.fit(fit_gram, problem.signs, problem.weights)
             values = svm.dual_coef_[0] @ self.gram[fit[svm.support_]] + svm.intercept_
-            scores.append(
-                _scaled_as_landmark(values[fit], values[held], problem, self.task.template.lam)
-            )
+            scores.append(_scaled_as_landmark(values[fit], values[held], problem, lam))
         by_class = np.column_stack(scores) if labels.has_many_classes else scores[0]
-        return scores_of_all_classes(by_class, labels)
+        return all_class_scores(by_class, labels)
 
 
 def _scaled_as_landmark(

@@ -43,9 +43,8 @@ TieRule = Callable[[Floats, SearchResult], Cell]
 
 def best_cell(scores: Floats, *preferences: Floats) -> Cell:
     """Where the score is highest. Ties go to the largest of each preference, then to the last."""
-    keys = [
-        np.broadcast_to(key, scores.shape).ravel() for key in (*preferences[::-1], scores.round(12))
-    ]
+    ranked = (*preferences[::-1], scores.round(12))
+    keys = [np.broadcast_to(key, scores.shape).ravel() for key in ranked]
     return tuple(map(int, np.unravel_index(np.lexsort(keys)[-1], scores.shape)))
 
 

@@ -47,12 +47,6 @@ MORE_COMPONENTS = 48
 MATRIX_CELLS, EMBEDDED_CELLS, PRODUCTS = 50_000_000, 7_500_000, 10_000_000_000
 
 
-def few_components(n_attributes: int) -> list[int]:
-    """Numbers of components that leave A small enough to draw, and every solver quick."""
-    usual = default_components(n_attributes)
-    return [MORE_COMPONENTS, usual] if 2 * usual <= MORE_COMPONENTS else [usual]
-
-
 def affordable_components(n_rows: int, n_attributes: int, n_matrices: int) -> int | str:
     """All components, or as many as time and memory allow."""
     most = min(SEARCH_ROWS, isqrt(MATRIX_CELLS // n_matrices))
@@ -80,11 +74,7 @@ class _Candidate:
 
 
 def hill_climb(
-    task: TuningTask,
-    free: Collection[str] = SEARCHED,
-    *,
-    few_components_only: bool = False,
-    report: Report = lambda share: None,
+    task: TuningTask, free: Collection[str], report: Report, *, few_components_only: bool = False
 ) -> list[Trial]:
     """Choose the `free` parameters. Give every trial that was made, the best first.
 
@@ -115,7 +105,10 @@ class _HillClimber:
         self.trials: dict[_Candidate, Trial] = {}
         self._gram_trials = lru_cache(maxsize=4)(lambda at: GramTrials(task, at.embedding))
 
-        components: Sequence[Any] = few_components(n_attributes)
+        # These leave A small enough to draw, and every solver quick.
+        usual = default_components(n_attributes)
+        components: Sequence[Any]
+        components = [MORE_COMPONENTS, usual] if 2 * usual <= MORE_COMPONENTS else [usual]
         if self.uses_c and not few_components_only:
             n_matrices = len(task.labels.one_vs_rest)
             components = [affordable_components(task.n_final_rows, n_attributes, n_matrices)]
@@ -132,9 +125,8 @@ class _HillClimber:
         if self.has_few_groups:
             steps = abs(log(candidate.sigma / GROUPED_SIGMA, 2))
             steps += abs(log(candidate.c / GROUPED_C, C_STEP)) if self.uses_c else 0
-            score = -trial.held_out.log_loss - steps * GROUPED_GAIN / sqrt(
-                self.task.labels.n_groups
-            )
+            cost = steps * GROUPED_GAIN / sqrt(self.task.labels.n_groups)
+            score = -trial.held_out.log_loss - cost
         if self.task.is_rare:
             steps = abs(log(candidate.sigma**2 / RARE_SIGMA**2, 2))
             steps += abs(log(candidate.c / RARE_C, C_STEP)) if self.uses_c else candidate.level
@@ -152,10 +144,8 @@ class _HillClimber:
         for level, sigma in product(levels, self._choices("sigma", FIRST_SIGMAS)):
             self._try(_Candidate(self.scalings[0], self.components[0], sigma, level))
         self._climb()
-        for name, choices in (
-            ("attribute_scaling", self.scalings),
-            ("n_components", self.components),
-        ):
+        others = {"attribute_scaling": self.scalings, "n_components": self.components}
+        for name, choices in others.items():
             for choice in choices[1:]:
                 self._try(replace(self.best, **{name: choice}))
                 self._climb()
@@ -175,11 +165,8 @@ class _HillClimber:
         at_level_0 = replace(candidate, level=0)
         if (candidate if self.uses_c else at_level_0) in self.trials:
             return
-        if (
-            self.uses_c
-            and self.trials
-            and (candidate.level not in self.levels or candidate.c > LARGEST_C)
-        ):
+        has_limits = self.uses_c and self.trials
+        if has_limits and (candidate.level not in self.levels or candidate.c > LARGEST_C):
             return
         if not self.uses_c:
             path = refitted_trials(self.task, [candidate.embedding], self._betas())

@@ -14,13 +14,7 @@ from goodsim.jobs import checkpoint
 from goodsim.models.columns.embedding import EXACT_ROWS
 from goodsim.models.folds import RowSplit
 from goodsim.models.tuning.grid_search import Report
-from goodsim.models.tuning.trials import (
-    HeldOut,
-    Parameters,
-    Trial,
-    TuningTask,
-    scores_of_all_classes,
-)
+from goodsim.models.tuning.trials import HeldOut, Parameters, Trial, TuningTask, all_class_scores
 from goodsim.solvers.arrays import Floats
 
 # More held-out rows than this would hardly move a calibration's two slopes.
@@ -55,13 +49,11 @@ def refitted_trials(
 
 def refitted_held_out(task: TuningTask) -> HeldOut:
     """Give the template's held-out scores, from as few folds as its calibration needs."""
-    totals = np.cumsum([len(held) for _, held in task.folds])
-    n_folds = int(np.searchsorted(totals, CALIBRATION_ROWS)) + 1
+    sizes, wanted = [len(held) for _, held in task.folds], CALIBRATION_ROWS
     if task.is_rare:
-        totals = np.cumsum(
-            [np.bincount(task.labels.codes[held], minlength=2).min() for _, held in task.folds]
-        )
-        n_folds = int(np.searchsorted(totals, RARE_CALIBRATION_ROWS)) + 1
+        sizes = [np.bincount(task.labels.codes[held], minlength=2).min() for _, held in task.folds]
+        wanted = RARE_CALIBRATION_ROWS
+    n_folds = int(np.searchsorted(np.cumsum(sizes), wanted)) + 1
     enough = replace(task, folds=task.folds[:n_folds], scoring=None)
     count, n_rows = task.template.n_components, task.n_final_rows
     # Where components are many beside the rows, it is their share that sets the size of a score.
@@ -86,7 +78,7 @@ def _score_path(
         embedded = model._embed(held_rows)
         for candidate in path:
             checkpoint()
-            scores, result = scores_of_all_classes(candidate._scores(embedded), trained_on), None
+            scores, result = all_class_scores(candidate._scores(embedded), trained_on), None
             if callable(task.scoring):  # it may ask for probabilities
                 candidate._calibration = task.held_out(scores, held).calibration
                 result = task.scored(task.scoring, candidate, held_rows, held)

@@ -90,7 +90,7 @@ def tune_sllc(
         try:
             folds = stratified_folds(labels, template.random_state or 0)[:n_folds]
             task = TuningTask(template, rows, labels, folds, n_rows, scoring, n_jobs)
-            trials = hill_climb(task, free, few_components_only=is_quick, report=report)
+            trials = hill_climb(task, free, report, few_components_only=is_quick)
         except DataError:
             warn("Too few rows differ to tune on, so σ and β keep their defaults.")
             return Tuning(template, {}, [], None)
@@ -104,7 +104,7 @@ def tune_sllc(
         best = max(trials, key=lambda trial: trial.mean_score)
         return Tuning(template, best.parameters, trials, best.held_out)
     sample = task.sample(SEARCH_ROWS)
-    trials = hill_climb(sample, free, report=report)
+    trials = hill_climb(sample, free, report)
     held_out = _scores_to_calibrate_on(task, sample, trials[0])
     return Tuning(template, trials[0].parameters, trials, held_out)
 
@@ -128,7 +128,7 @@ def _balanced_task(
 
 def _tune_for_rare_class(task: TuningTask, free: Collection[str], report: Report) -> Tuning:
     """Learn with balanced classes, and hold out scores from which to find the true odds."""
-    trials = hill_climb(task.sample(SEARCH_ROWS), free, report=report)
+    trials = hill_climb(task.sample(SEARCH_ROWS), free, report)
     parameters = trials[0].parameters | {"class_weight": "balanced"}
     # The search's own scores have another intercept than the model's.
     chosen = replace(task, template=clone(task.template).set_params(**parameters))

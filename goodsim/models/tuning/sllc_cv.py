@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from goodsim import rules
 from goodsim.errors import DataError, collect_notes
-from goodsim.models.classifiers.sllc import SLLC, BaseSLLC, has_probabilities
+from goodsim.models.classifiers.sllc import SLLC, BaseSLLC
 from goodsim.models.folds import folds_from_cv, folds_within, groups_of, with_copies_grouped
 from goodsim.models.tuning.hill_climbing import BETAS
 from goodsim.models.tuning.search import tune_sllc
@@ -60,11 +60,9 @@ class SLLCCV(BaseSLLC):
         How many folds to work on at once. −1 uses every core, and None up to four threads,
         or with a grid what joblib's default is.
     n_components : int, "all" or None, default=None
-        How many kernel components to keep. "all" solves the kernelised problem itself, up to 3,000
-        rows. None leaves it to the search; with a grid, it is three for each attribute.
+        See `SLLC`. None leaves it to the search; with a grid, it is three for each attribute.
     attribute_scaling : {"range", "robust"} or None, default=None
-        "range" takes each of the d attributes to [−1/d, 1/d]. "robust" scales by the median and
-        the quartiles. None leaves it to the search; with a grid, it is "range".
+        See `SLLC`. None leaves it to the search; with a grid, it is "range".
     random_state : int, RandomState or None, default=None
         Draws the reasonable points, the folds and any sample of rows. For the last two, None acts
         as 0.
@@ -105,7 +103,7 @@ class SLLCCV(BaseSLLC):
     n_jobs: int | None = None
     attribute_scaling: str | None = None
 
-    _rules: ClassVar[dict[str, rules.Rule]] = rules.SLLC | {
+    _rules: ClassVar[rules.Rules] = rules.SLLC | {
         "random_state": rules.RANDOM_STATE,
         "attribute_scaling": rules.SLLC["attribute_scaling"].or_none(),
         "sigmas": rules.GRID.or_none(),
@@ -179,10 +177,6 @@ class SLLCCV(BaseSLLC):
         check_is_fitted(self)
         return self.best_estimator_
 
-    @property
-    def _offers_probabilities(self) -> bool:
-        return not hasattr(self, "best_estimator_") or has_probabilities(self._model)
-
     def get_metadata_routing(self) -> Any:
         """Say which metadata `fit` takes: `groups`, if the splitter asks for them.
 
@@ -225,10 +219,9 @@ def _results(trials: Sequence[Trial]) -> dict[str, Any]:
     means = scores.mean(axis=1)
     if np.isnan(means).all():
         raise DataError("The scorer gave NaN for every candidate. Use fewer folds, or another one.")
+    by_name = {name: np.array([each[name] for each in candidates]) for name in candidates[0]}
     return {
-        **{
-            f"param_{name}": np.array([each[name] for each in candidates]) for name in candidates[0]
-        },
+        **{f"param_{name}": values for name, values in by_name.items()},
         "params": candidates,
         **{f"split{fold}_test_score": column for fold, column in enumerate(scores.T)},
         "mean_test_score": means,

@@ -41,7 +41,8 @@ class TuningTask:
             )
 
     @cached_property
-    def _encoded(self) -> tuple[Floats, tuple[int, ...]]:
+    def encoded(self) -> tuple[Floats, tuple[int, ...]]:
+        """The table as numbers, and which of those columns are vectors'."""
         if isinstance(self.table, np.ndarray):
             return self.table, ()
         with collect_notes():  # the final fit warns of its own
@@ -50,12 +51,7 @@ class TuningTask:
 
     @property
     def rows(self) -> Floats:
-        """The table as numbers."""
-        return self._encoded[0]
-
-    @property
-    def vector_columns(self) -> tuple[int, ...]:
-        return self._encoded[1]
+        return self.encoded[0]
 
     def sample(self, size: int) -> Self:
         """The task on a stratified sample of about this many rows. Each stays in its folds."""
@@ -158,8 +154,6 @@ class HeldOut:
 
 @dataclass(frozen=True)
 class Trial:
-    """One candidate's result."""
-
     parameters: Parameters
     fold_scores: Floats  # by the task's scorer
     held_out: HeldOut
@@ -171,7 +165,7 @@ class Trial:
         return float(np.nan_to_num(self.fold_scores.mean(), nan=-np.inf))
 
 
-def scores_of_all_classes(scores: Floats, trained_on: Labels) -> Floats:
+def all_class_scores(scores: Floats, trained_on: Labels) -> Floats:
     """Widen the scores of a model whose training rows lacked some classes. Those never win."""
     present, n_classes = np.unique(trained_on.codes), len(trained_on.names)
     if len(present) == n_classes:
