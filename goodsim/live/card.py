@@ -1,7 +1,6 @@
 """What the browser needs for the card of a picked point, and its report of which point that is."""
 
 from collections.abc import Sequence
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -94,13 +93,11 @@ def rows(stages: Stages, picked: int | None) -> dict[str, Any]:
 
     def entries(at: int, others: Any, shares: Any, measures: Any) -> list[tuple[int, str, str]]:
         voted = [""] * others.shape[1] if shares is None else shares[at].tolist()
-        return list(
-            zip(others[at].tolist(), map(number, measures[at], repeat(2)), voted, strict=True)
-        )
+        written = [number(measure, 2) for measure in measures[at]]
+        return list(zip(others[at].tolist(), written, voted, strict=True))
 
-    listed = np.unique(
-        np.concatenate([subjects, *(each[0].ravel() for each in groups.values())])
-    ).tolist()
+    neighbours = (each[0].ravel() for each in groups.values())
+    listed = np.unique(np.concatenate([subjects, *neighbours])).tolist()
     cells = point.cells_of(dataset, listed, SHOWN_COLUMNS if picked is None else dataset.X.shape[1])
     return {
         "table": stages.table_key,

@@ -46,6 +46,10 @@ def _marks(colour: str, tips: Iterable[str], shape: str = "circle") -> Figure:
     return {"marks": {"shape": shape, "radius": 4.5, "fill": colour}, "tips": list(tips)}
 
 
+def _chart(name: str, title: str, reading: str, **content: Any) -> Figure:
+    return {"name": name, "title": title, "reading": reading, **content}
+
+
 def _table(name: str, title: str, table: pd.DataFrame) -> Figure:
     rows = table.astype(str).to_numpy().tolist()
     return {"name": name, "title": title, "head": list(table.columns), "rows": rows}
@@ -55,14 +59,11 @@ def _boundaries(stages: Stages) -> Iterator[Figure]:
     result, is_to_scale = finished_comparison(stages), plane_of(stages).is_to_scale
     for name, shown in result.methods.items():
         view = decision_view(shown)
-        n_test = view.is_test.sum()
-        yield {
-            "name": f"boundary-{name}",
-            "title": f"{name}, linear classifier",
-            "reading": f"Right on {percent(view.test_accuracy)} of {n_test} test points.",
-            "scene": plane(view, result.classes, is_to_scale) | {"roles": roles(view)},
-            "frame": decision(view) | {"landmarks": []},
-        }
+        reading = f"Right on {percent(view.test_accuracy)} of {view.is_test.sum()} test points."
+        scene = plane(view, result.classes, is_to_scale) | {"roles": roles(view)}
+        frame: Figure = decision(view) | {"landmarks": []}
+        title = f"{name}, linear classifier"
+        yield _chart(f"boundary-{name}", title, reading, scene=scene, frame=frame)
 
 
 def _splits(stages: Stages) -> Iterator[Figure]:
@@ -73,22 +74,16 @@ def _splits(stages: Stages) -> Iterator[Figure]:
     ):
         accuracies, colour = over_splits(stages, method, score), method.look.colour
         mean = float(np.mean(accuracies))
-        series += [
-            _line((-0.5, SPLITS - 0.5), (mean, mean), colour),
-            {"name": f"{method.name}, {classifier}", "places": list(enumerate(accuracies))}
-            | _marks(colour, map(percent, accuracies), shape),
-        ]
+        splits = {"name": f"{method.name}, {classifier}", "places": list(enumerate(accuracies))}
+        splits |= _marks(colour, map(percent, accuracies), shape)
+        series += [_line((-0.5, SPLITS - 0.5), (mean, mean), colour), splits]
         everything += accuracies
         means.append(f"{percent(mean)} for {method.name}")
-    yield {
-        "name": "splits",
-        "title": "Test accuracy, split by split",
-        "reading": f"The lines are the means: {' and '.join(means)}. The axis does not start "
-        "at 0, so it magnifies the differences.",
-        "x": _axis("seed of the split", [(seed, str(seed)) for seed in range(SPLITS)], 0.5),
-        "y": _percent_axis("test accuracy", everything),
-        "series": series,
-    }
+    reading = f"The lines are the means: {' and '.join(means)}. "
+    reading += "The axis does not start at 0, so it magnifies the differences."
+    x = _axis("seed of the split", [(seed, str(seed)) for seed in range(SPLITS)], 0.5)
+    y = _percent_axis("test accuracy", everything)
+    yield _chart("splits", "Test accuracy, split by split", reading, x=x, y=y, series=series)
 
 
 def _comparison(stages: Stages) -> Iterator[Figure]:
@@ -97,21 +92,12 @@ def _comparison(stages: Stages) -> Iterator[Figure]:
     for height, score in enumerate(scores):
         method, accuracy = result.compared.get(score.method), score.accuracy
         colour = method.look.colour if method else palette.INK
-        series += [
-            _line((accuracy.low, accuracy.high), (height, height), colour),
-            {"places": [(accuracy.value, height)]} | _marks(colour, [str(accuracy)]),
-        ]
+        mark = {"places": [(accuracy.value, height)]} | _marks(colour, [str(accuracy)])
+        series += [_line((accuracy.low, accuracy.high), (height, height), colour), mark]
     ends = (end for score in scores for end in (score.accuracy.low, score.accuracy.high))
-    yield {
-        "name": "comparison",
-        "title": "Test accuracy",
-        "reading": "Each bar is an exact 95 % interval.",
-        "x": _percent_axis("test accuracy", ends),
-        "y": _axis(
-            "", [(height, plain_name(score.name)) for height, score in enumerate(scores)], 0.5
-        ),
-        "series": series,
-    }
+    x, reading = _percent_axis("test accuracy", ends), "Each bar is an exact 95 % interval."
+    y = _axis("", [(height, plain_name(score.name)) for height, score in enumerate(scores)], 0.5)
+    yield _chart("comparison", "Test accuracy", reading, x=x, y=y, series=series)
     yield _table("scores", "The scores", score_table(result))
 
 
@@ -121,26 +107,20 @@ def _bound(stages: Stages) -> Iterator[Figure]:
     floor, room = bounds.trivial * 1e-4, bounds.trivial - bounds.bounded(result.training_loss)
     allowed = np.log10([bounds.loss_shift(size) + bounds.deviation(size) for size in result.sizes])
     gaps = np.maximum(result.gaps.mean(axis=0), floor)
-    series = [
-        _line(sizes, allowed, palette.ALARM, "allowed by the bound"),
-        _line(sizes, np.log10(gaps), palette.GREEN, "measured")
-        | _marks(palette.GREEN, map(number, gaps)),
-    ]
+    measured = _line(sizes, np.log10(gaps), palette.GREEN, "measured")
+    measured |= _marks(palette.GREEN, map(number, gaps))
+    series = [_line(sizes, allowed, palette.ALARM, "allowed by the bound"), measured]
     if room > floor:
         series.append(_line(sizes[[0, -1]], np.log10([room] * 2), palette.INK, "useful below this"))
     heights = [height for each in series for _, height in each["places"]]
     low, high = int(np.floor(min(heights))), int(np.ceil(max(heights)))
     step = (high - low) // 7 + 1
     powers = [(power, number(10.0**power)) for power in range(low, high + step, step)]
-    yield {
-        "name": "bound",
-        "title": "The gap between test and training loss",
-        "reading": "Both axes are logarithmic. For fewer points than we have, the measured gap is "
-        "a mean over random subsamples.",
-        "x": _axis("training points N", [(np.log10(n), str(n)) for n in result.sizes], 0.05),
-        "y": _axis("gap", powers, 0.1),
-        "series": series,
-    }
+    reading = "Both axes are logarithmic. "
+    reading += "For fewer points than we have, the measured gap is a mean over random subsamples."
+    x = _axis("training points N", [(np.log10(n), str(n)) for n in result.sizes], 0.05)
+    title, y = "The gap between test and training loss", _axis("gap", powers, 0.1)
+    yield _chart("bound", title, reading, x=x, y=y, series=series)
     yield _table("bound", "The bound's terms", theory_captions.bound_table(result))
     yield from ({"warning": note} for note in result.broken_assumptions)
 
@@ -161,15 +141,11 @@ def _pictures(stages: Stages) -> Iterator[Figure]:
     paths = stages.trained(stages.subject).value.classifier.paths
     rows = split.train[np.any([path.alphas[0] for path in paths], axis=0)]
     rows = rows[np.argsort(split.labels.codes[rows], kind="stable")]
-    yield {
-        "name": "pictures",
-        "title": f"The {len(rows)} landmarks of {stages.subject.name}",
-        "reading": "Each is a training picture, with its class below it.",
-        "pictures": [
-            (str(split.labels.y[row]), (split.X[row] / split.X.max()).round(2).tolist())
-            for row in rows
-        ],
-    }
+    shades = (split.X[rows] / split.X.max()).round(2).tolist()
+    pictures = list(zip((str(split.labels.y[row]) for row in rows), shades, strict=True))
+    title = f"The {len(rows)} landmarks of {stages.subject.name}"
+    reading = "Each is a training picture, with its class below it."
+    yield _chart("pictures", title, reading, pictures=pictures)
 
 
 FIGURES: dict[str, Callable[[Stages], Iterator[Figure]]] = {

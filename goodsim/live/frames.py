@@ -14,7 +14,7 @@ from goodsim.datasets.dataset import Dataset
 from goodsim.experiment.run import Run, headline
 from goodsim.methods.description import ScaledMatrix
 from goodsim.solvers.arrays import Floats
-from goodsim.text import cell
+from goodsim.text import cell, short_names, shortened
 from goodsim.views import captions
 from goodsim.views.class_map import class_map
 from goodsim.views.decision import DecisionView, decision_view, reaches
@@ -24,6 +24,7 @@ from goodsim.views.margins import margin_view
 from goodsim.views.matrix import SHOWN_SINGULAR_VALUES, SimilarityView, matrix_view
 
 SHOWN_COLUMNS = 70
+NAME_LENGTHS = (64, 48, 36, 28, 24, 20, 17, 14, 12, 10, 8, 6)
 _SHORT_INTEGERS = {"int8": "b", "int16": "h"}
 _LARGEST = float(np.finfo(np.float32).max)
 
@@ -63,6 +64,21 @@ def quantised(values: Floats) -> tuple[np.ndarray, float]:
     return (np.sign(values) * np.ceil(np.abs(values) / unit)).astype(np.int16), unit
 
 
+def short_forms(*groups: Iterable[object]) -> list[tuple[str, list[str]]]:
+    """List shorter forms of the names that would look like another of their group if cut off.
+
+    The browser measures them, and draws the longest that fits.
+    """
+    found = []
+    for group in groups:
+        names = [str(name) for name in group]
+        by_length = [short_names(names, length) for length in NAME_LENGTHS]
+        for name, *forms in zip(names, *by_length, strict=True):
+            if forms != [shortened(name, length) for length in NAME_LENGTHS]:
+                found.append((name, list(dict.fromkeys(forms))))
+    return found
+
+
 def _matrix(result: Run) -> dict[str, Any]:
     """Describe the matrix, and give the arrays that draw it."""
     view, gamma = matrix_view(result), result.settings.gamma
@@ -96,11 +112,8 @@ def _near_boundary(surface: np.ndarray) -> np.ndarray:
 
 def decision(view: DecisionView) -> dict[str, Any]:
     """Give the classifier's scores, its mistakes and, in a plane of attributes, its surface."""
-    return {
-        "scores": view.scores,
-        "mistakes": np.flatnonzero(view.is_mistake),
-        "surface": None if view.surface is None else _near_boundary(quantised(view.surface)[0]),
-    }
+    surface = None if view.surface is None else _near_boundary(quantised(view.surface)[0])
+    return {"scores": view.scores, "mistakes": np.flatnonzero(view.is_mistake), "surface": surface}
 
 
 def roles(view: DecisionView) -> np.ndarray:
@@ -141,22 +154,15 @@ def _class_map(result: Run) -> dict[str, Any]:
     view = class_map(result)
     (xs, ys), unit = quantised(view.places.T)
     rows = {"mistakes": view.mistakes, "landmarks": view.landmarks}
-    return {
-        "xs": xs,
-        "ys": ys,
-        "unit": unit,
-        "reading": captions.class_map(result, view.mistakes),
-        **rows,
-    }
+    reading = captions.class_map(result, view.mistakes)
+    return {"xs": xs, "ys": ys, "unit": unit, "reading": reading, **rows}
 
 
 def frame(result: Run) -> dict[str, Any]:
     """Describe one run: its numbers, its captions and the arrays of its charts."""
     view, margins = decision_view(result), margin_view(result)
-    histograms = [
-        [*margins.class_histograms(part), margins.baseline_histogram(part)]
-        for part in (~margins.is_test, margins.is_test)
-    ]
+    parts = ~margins.is_test, margins.is_test
+    histograms = [[*margins.class_histograms(it), margins.baseline_histogram(it)] for it in parts]
     return {
         **decision(view),
         **_matrix(result),
@@ -185,10 +191,8 @@ def original_rows(dataset: Dataset, rows: Iterable[int]) -> dict[int, list[str]]
     """Give some rows' labels and cells, as text, by their positions."""
     listed = sorted(set(rows))
     cells = dataset.X.iloc[listed, :SHOWN_COLUMNS].to_numpy(object)
-    return {
-        row: [cell(value) for value in (label, *values)]
-        for row, label, values in zip(listed, dataset.y.iloc[listed], cells, strict=True)
-    }
+    labelled = zip(listed, dataset.y.iloc[listed], cells, strict=True)
+    return {row: [cell(value) for value in (label, *values)] for row, label, values in labelled}
 
 
 def sequence_of_frames(dataset: Dataset, results: Iterable[Run]) -> dict[str, Any]:

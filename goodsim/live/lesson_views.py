@@ -60,19 +60,16 @@ def other_views(
 def _worked_example(scene: Scene, example: WorkedExample, has_sliders: bool) -> str:
     beta, gamma = scene.choice.settings.beta, scene.choice.settings.gamma
     solved = example.solved(beta, gamma)
-    return as_json(
-        workedExample={
-            "title": scene.title,
-            "views": scene.views,
-            "hasSliders": has_sliders,
-            "points": example.points.tolist(),
-            "signs": example.signs.tolist(),
-            "names": example.names,
-            "classes": [f"{Drawing.classes[0]}, ℓ = −1", f"{Drawing.classes[1]}, ℓ = +1"],
-            "A": example.A.ravel().tolist(),
-            "beta": beta,
-            "gamma": gamma,
-            "solver": {"A": solved.A.ravel().tolist(), "cost": solved.cost(beta, gamma)},
-            "entryLimit": float(np.ceil(np.abs([example.A, solved.A]).max())) or 1.0,
-        }
-    )
+    shown = {
+        "title": scene.title,
+        "views": scene.views,
+        "hasSliders": has_sliders,
+        "points": example.points.tolist(),
+        "signs": example.signs.tolist(),
+        "names": example.names,
+        "classes": [f"{Drawing.classes[0]}, ℓ = −1", f"{Drawing.classes[1]}, ℓ = +1"],
+        "A": example.A.ravel().tolist(),
+        "solver": {"A": solved.A.ravel().tolist(), "cost": solved.cost(beta, gamma)},
+        "entryLimit": float(np.ceil(np.abs([example.A, solved.A]).max())) or 1.0,
+    }
+    return as_json(workedExample=shown | {"beta": beta, "gamma": gamma})

@@ -11,18 +11,8 @@ from goodsim.experiment.run import Run, run_stages
 from goodsim.experiment.scores import linear_score, neighbors_score
 from goodsim.experiment.stages import Stages
 from goodsim.limits import MAX_SHOWN_ROWS
-from goodsim.live import cache_keys, card
-from goodsim.live.frames import (
-    SHOWN_COLUMNS,
-    as_json,
-    frame,
-    original_rows,
-    plane,
-    quantised,
-    roles,
-    sequence_of_frames,
-)
-from goodsim.live.names import short_forms
+from goodsim.live import cache_keys, card, frames
+from goodsim.live.frames import SHOWN_COLUMNS, as_json, quantised, sequence_of_frames, short_forms
 from goodsim.methods.catalog import quoted_beside
 from goodsim.methods.description import Description
 from goodsim.methods.identity import IDENTITY
@@ -47,17 +37,8 @@ from goodsim.views.plane import DrawnDataset, plane_of
 from goodsim.views.point import example_row
 from goodsim.views.replay import exact_stages
 
-VIEWS = (
-    "figures",
-    "rivals",
-    "decision",
-    "similarities",
-    "matrix",
-    "margins",
-    "landmarks",
-    "landmark_space",
-    "details",
-)
+_CHARTS = ("decision", "similarities", "matrix", "margins", "landmarks", "landmark_space")
+VIEWS = ("figures", "rivals", *_CHARTS, "details")
 _SLIDER_FIELDS = ("name", "label", "meaning", "changes", "stops", "paper")
 
 
@@ -113,19 +94,10 @@ def controls(
         }
         for each in sliders
     ]
-    names = [*(each["name"] for each in described), "positive_class"]
-    return as_json(
-        controls={
-            "sliders": described,
-            "values": {name: values[name] for name in names},
-            "idle": dict(idle or {}),
-            "sequence": sequence,
-            "subject": subject,
-            "classes": list(classes),
-            "canPlay": can_play,
-            "isOffline": is_offline,
-        }
-    )
+    shown = {name: values[name] for name in (*(it["name"] for it in described), "positive_class")}
+    offered = {"sliders": described, "idle": dict(idle or {}), "classes": list(classes)}
+    state = {"values": shown, "sequence": sequence, "subject": subject}
+    return as_json(controls={**offered, **state, "canPlay": can_play, "isOffline": is_offline})
 
 
 def _look(method: Description) -> dict[str, str]:
@@ -142,18 +114,15 @@ def _penalty_menu(stages: Stages) -> dict[str, Any] | None:
     chosen = stages.fit(stages.subject).penalty_info
     if chosen is None or stages.subject.fixed:
         return None
-    is_limited = stages.settings.max_norm is not None
-    options = [
-        (each.name, each.label, each.takes_max_norm or not is_limited)
-        for each in PENALTY_INFO.values()
-    ]
+    is_free = stages.settings.max_norm is None
+    options = [(it.name, it.label, it.takes_max_norm or is_free) for it in PENALTY_INFO.values()]
     return {"chosen": chosen.name, "options": options}
 
 
 def _solved(stages: Stages, result: Run) -> dict[str, Any]:
     """Describe every part of a scene that a slider can change."""
     axis = margin_view(result).axis
-    shown, beside = frame(result), landmark_view(result).weights(result.baseline)
+    shown, beside = frames.frame(result), landmark_view(result).weights(result.baseline)
     landmarks = (row for row, _ in [*shown["landmarks"], *beside])
     return {
         "rivalsKey": cache_keys.rivals(stages),
@@ -166,9 +135,9 @@ def _solved(stages: Stages, result: Run) -> dict[str, Any]:
             "shareTicks": SHARE_TICKS,
         },
         "baselineLandmarks": beside,
-        "originals": original_rows(stages.dataset, landmarks),
+        "originals": frames.original_rows(stages.dataset, landmarks),
         "rowNames": matrix.names if isinstance(matrix := matrix_view(result), MatrixView) else (),
-        "roles": roles(decision_view(result)),
+        "roles": frames.roles(decision_view(result)),
         "frame": shown,
     }
 
@@ -186,12 +155,8 @@ def _compared(result: Run, rivals: list[Description]) -> list[tuple[str, str]]:
 
 def _all_classes(stages: Stages) -> dict[str, Any]:
     labels = stages.split.labels
-    places = corners(len(labels.names)).tolist()
-    return {
-        "classes": list(map(str, labels.names)),
-        "looks": class_looks(labels),
-        "corners": places,
-    }
+    names, places = list(map(str, labels.names)), corners(len(labels.names)).tolist()
+    return {"classes": names, "looks": class_looks(labels), "corners": places}
 
 
 def _scene(stages: Stages, layout: Layout) -> dict[str, Any]:
@@ -199,20 +164,18 @@ def _scene(stages: Stages, layout: Layout) -> dict[str, Any]:
     view, dataset = decision_view(result), stages.dataset
     has_replay = (layout.can_ask or layout.is_watching) and result.method.online
     solved, rivals = _solved(stages, result), quoted_beside(result.method)
-    axis_labels = view.x.label, view.y.label
+    axis_labels, is_drawn = (view.x.label, view.y.label), isinstance(dataset, DrawnDataset)
     return solved | {
         "layout": layout,
         "table": stages.table_key,
         "pathKey": cache_keys.path(stages),
         "sliderKeys": cache_keys.sliders(stages),
         "whyNotLive": why_not_live(stages),
-        **plane(view, result.classes, plane_of(stages).is_to_scale),
+        **frames.plane(view, result.classes, plane_of(stages).is_to_scale),
         "codes": stages.split.labels.codes,
         "against": captions.against_the_rest(result),
         "example": example_row(stages),
-        "editable": _editable_points(on_grid(view), is_drawn=isinstance(dataset, DrawnDataset))
-        if layout.can_draw
-        else None,
+        "editable": _editable_points(on_grid(view), is_drawn=is_drawn) if layout.can_draw else None,
         "method": _look(result.method),
         "baseline": _look(result.baseline),
         "compared": _compared(result, rivals),
@@ -251,33 +214,17 @@ def stop(stages: Stages, key: str, name: str, value: Any) -> str:
 
 def bare_scene(drawing: Drawing, sequence: int, note: str) -> str:
     """Write a scene with no model, for drawn points from which nothing can be learned yet."""
-    return as_json(
-        scene={
-            "sequence": sequence,
-            "layout": Layout(),
-            "notes": [note],
-            "classes": drawing.classes,
-            "x": {"label": "x1", "limits": DrawnDataset.limits},
-            "y": {"label": "x2", "limits": DrawnDataset.limits},
-            "isToScale": True,
-            "editable": _editable_points(drawing.points, is_drawn=True),
-            "xs": [],
-            "ys": [],
-        }
-    )
+    x, y = ({"label": label, "limits": DrawnDataset.limits} for label in ("x1", "x2"))
+    plane = {"classes": drawing.classes, "x": x, "y": y, "isToScale": True, "xs": [], "ys": []}
+    shown = {"layout": Layout(), "editable": _editable_points(drawing.points, is_drawn=True)}
+    return as_json(scene={"sequence": sequence, "notes": [note], **shown, **plane})
 
 
 def path(stages: Stages, stops: dict[str, list[float]] | None = None) -> str:
     """Write a frame for each position of β and γ, for a page that has no Python to ask."""
     solved = solve_path(stages, stops)
-    return as_json(
-        path={
-            "key": cache_keys.path(stages),
-            "stops": solved.stops,
-            "index": solved.index.tolist(),
-            **sequence_of_frames(stages.dataset, solved.runs),
-        }
-    )
+    about = {"key": cache_keys.path(stages), "stops": solved.stops, "index": solved.index.tolist()}
+    return as_json(path=about | sequence_of_frames(stages.dataset, solved.runs))
 
 
 def _similarities(stages: Stages, method: Description) -> dict[str, Any]:
@@ -294,28 +241,23 @@ def _similarities(stages: Stages, method: Description) -> dict[str, Any]:
 
 def rivals(stages: Stages) -> str:
     """Write the line on the rivals' accuracies, and each method's similarities."""
+    key = cache_keys.rivals(stages)
 
     def write() -> str:
         # A frame has the matrix of the method on show, if it has one, and needs only the rows.
-        similarities = {stages.subject.name: {"rows": stages.rows(stages.subject)}} | {
-            method.name: _similarities(stages, method)
-            for method in cache_keys.methods_outside_frames(stages)
-        }
+        similarities = {stages.subject.name: {"rows": stages.rows(stages.subject)}}
+        for method in cache_keys.methods_outside_frames(stages):
+            similarities[method.name] = _similarities(stages, method)
         linear = {each: linear_score(stages, each) for each in quoted_beside(stages.subject)}
         usual = [
             neighbors_score(stages, method) if method.is_for_neighbors else score
             for method, score in linear.items()
         ]
-        return as_json(
-            rivals={
-                "key": cache_keys.rivals(stages),
-                "line": captions.rivals(usual),
-                "details": captions.rivals_in_detail([*linear.values()], stages.settings.tie_lam),
-                "similarities": similarities,
-            }
-        )
+        details = captions.rivals_in_detail([*linear.values()], stages.settings.tie_lam)
+        words = {"line": captions.rivals(usual), "details": details}
+        return as_json(rivals={"key": key, **words, "similarities": similarities})
 
-    return stages.cached(cache_keys.rivals(stages), write).value
+    return stages.cached(key, write).value
 
 
 def point(stages: Stages, row: int | None) -> str:
@@ -337,18 +279,16 @@ def replay(stages: Stages, passes: int = online.PASSES) -> str:
         ends = online.step_ends(passes * len(stages.split.train))
         exact, played = exact_stages(stages), online.replay(stages, ends)
         runs = (replace(result, notes=()) for result in played.runs)
-        return as_json(
-            replay={
-                "key": cache_keys.replay(stages),
-                "about": stages.subject.online.about,
-                "scene": {"notes": [], **_scene(exact, Layout(can_pick=False))},
-                "seen": played.n_seen,
-                "lastRows": [played.order[count - 1] for count in played.n_seen],
-                "perPass": len(stages.split.train),
-                "objectives": played.objectives,
-                "optimum": exact.fit(exact.subject).objective,
-                **sequence_of_frames(stages.dataset, runs),
-            }
-        )
+        about = {
+            "key": cache_keys.replay(stages),
+            "about": stages.subject.online.about,
+            "scene": {"notes": [], **_scene(exact, Layout(can_pick=False))},
+            "seen": played.n_seen,
+            "lastRows": [played.order[count - 1] for count in played.n_seen],
+            "perPass": len(stages.split.train),
+            "objectives": played.objectives,
+            "optimum": exact.fit(exact.subject).objective,
+        }
+        return as_json(replay=about | sequence_of_frames(stages.dataset, runs))
 
     return stages.cached((cache_keys.replay(stages), passes), write).value

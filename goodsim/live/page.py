@@ -48,11 +48,8 @@ def about_sliders(stages: Stages) -> str:
     """Say which sliders a downloaded page has, and why it lacks one that it usually has."""
     method, live = stages.subject, live_sliders(stages)
     usual = [*path_stops(stages), *[SIGMA.name] * method.space.has_width(stages.values)]
-    lacking = [
-        each.short_name
-        for name, each in method.sliders.items()
-        if name in usual and each not in live
-    ]
+    expected = [each for name, each in method.sliders.items() if name in usual]
+    lacking = [each.short_name for each in expected if each not in live]
     if method.as_given or not method.is_sllc:
         reason = f"{method.name} would have to be fitted anew at each position"
     else:
@@ -74,11 +71,8 @@ def web_page(stages: Stages, name: str) -> str:
     stages = stages.changed(solver="auto")  # which finds the same A
     live, parts = live_sliders(stages), PackedMessages()
     shown = precompute(stages, live, _cell, parts)
-    fixed = [
-        f"{each.short_name} = {each.text(stages.values[each.name])}"
-        for each in stages.subject.sliders.values()
-        if each not in live
-    ]
+    still = [each for each in stages.subject.sliders.values() if each not in live]
+    fixed = [f"{each.short_name} = {each.text(stages.values[each.name])}" for each in still]
     sliders = html.escape(about_sliders(stages))
     about = f"{sliders} Every position is an exact solve, with" if live else "It is solved with"
     warning = "" if live else f'<p class="gs-warning">{sliders} The goodsim app has them all.</p>'

@@ -7,8 +7,7 @@ import numpy as np
 from goodsim.datasets.dataset import row_numbers
 from goodsim.errors import DataError
 from goodsim.experiment.stages import Stages
-from goodsim.live.frames import as_json
-from goodsim.live.names import short_forms
+from goodsim.live.frames import as_json, short_forms
 from goodsim.text import percent
 from goodsim.views.space import KERNEL, SpaceView, maps, space_view
 
@@ -33,8 +32,7 @@ def space(
 
 
 def _transition(stages: Stages, view: SpaceView, is_asking: bool) -> dict[str, Any]:
-    split = stages.split
-    outlines = view.outlines
+    split, outlines = stages.split, view.outlines
     if is_asking:  # the learned ellipse would answer the question
         outlines = dict(list(outlines.items())[:1])
     return {
@@ -56,24 +54,16 @@ def _transition(stages: Stages, view: SpaceView, is_asking: bool) -> dict[str, A
 
 def _reading(stages: Stages, view: SpaceView) -> str:
     before, after = view.before, view.after
-    classifier_gets = "The 3 nearest neighbours get"
-    if view.name == KERNEL:
-        classifier_gets = "A straight cut, by logistic regression, gets"
-    reading = (
-        f"{classifier_gets} {percent(before.accuracy)} of the test points right before, and "
-        f"{percent(after.accuracy)} after."
-    )
+    cut, neighbours = "A straight cut, by logistic regression, gets", "The 3 nearest neighbours get"
+    reading = f"{cut if view.name == KERNEL else neighbours} {percent(before.accuracy)} of the "
+    reading += f"test points right before, and {percent(after.accuracy)} after."
     impostors = [np.count_nonzero(end.n_impostors) for end in (before, after)]
     if any(impostors):
-        reading += (
-            f" Of {len(before.places)} training points, {impostors[0]} have an impostor before, "
-            f"and {impostors[1]} after."
-        )
+        reading += f" Of {len(before.places)} training points, {impostors[0]} have an impostor"
+        reading += f" before, and {impostors[1]} after."
     if view.is_flattened or view.name == KERNEL:
         reading += " The picture shows two directions of many. The numbers use them all."
     if stages.split.labels.has_many_classes:
-        reading += (
-            f" The colours show “{stages.split.classes[1]}” against the other classes. The counts "
-            "keep every class apart."
-        )
+        reading += f" The colours show “{stages.split.classes[1]}” against the other classes."
+        reading += " The counts keep every class apart."
     return reading

@@ -1,7 +1,6 @@
 """The figures of a comparison: the methods on shared axes, or with a panel each."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -30,10 +29,14 @@ GAP = 0.03
 MOST_ACROSS = 5
 # In pixels.
 PANEL_HEIGHT, ROW_GAP, TOP, BOTTOM = 200, 72, 76, 38
+# A panel's two axes, and what follows the method's name above it.
+Panel = tuple[Spec, Spec, str]
 
 
 def comparison(result: Comparison, *, view: str = "accuracy") -> go.Figure:
     """Draw one view of a comparison.
+
+    docs/reference.md in goodsim's manual says how to read it.
 
     Parameters
     ----------
@@ -48,10 +51,6 @@ def comparison(result: Comparison, *, view: str = "accuracy") -> go.Figure:
     Returns
     -------
     figure : plotly.graph_objects.Figure
-
-    References
-    ----------
-    docs/reference.md in goodsim's manual says how to read it.
 
     Examples
     --------
@@ -81,10 +80,8 @@ def _rows(result: Comparison) -> tuple[list[str], Spec, list[Spec]]:
     short = theme.short_texts(result.compared, 32)
     labels = [f"{method}, {classifier}" for classifier in CLASSIFIERS for method in short]
     labels = [theme.typeset(name) + " " for name in (*labels, *map(plain_name, REFERENCES))]
-    dividers = [
-        theme.horizontal_line(group * len(result.compared) - 0.5, color=theme.FAINT, width=2)
-        for group in (1, 2)
-    ]
+    n_methods, look = len(result.compared), {"color": theme.FAINT, "width": 2}
+    dividers = [theme.horizontal_line(group * n_methods - 0.5, **look) for group in (1, 2)]
     return [*names, *REFERENCES], theme.category_axis("", labels, downward=True), dividers
 
 
@@ -108,14 +105,9 @@ def _accuracy(result: Comparison) -> go.Figure:
         traces.append(theme.markers(theme.text(score.name), x, y, marker, hover, error_x=bar))
     lowest = min(score.accuracy.low for score in result.scores)
     ours = next(score for score in result.scores if score.method == result.subject)
-    return _rows_figure(
-        "Test accuracy on the same split",
-        traces,
-        len(names),
-        shapes=[*dividers, theme.vertical_line(ours.accuracy.value, dash="dot", width=1)],
-        xaxis=theme.accuracy_axis("test accuracy", lowest),
-        yaxis=rows,
-    )
+    shapes = [*dividers, theme.vertical_line(ours.accuracy.value, dash="dot", width=1)]
+    title, across = "Test accuracy on the same split", theme.accuracy_axis("test accuracy", lowest)
+    return _rows_figure(title, traces, len(names), shapes=shapes, xaxis=across, yaxis=rows)
 
 
 def _over_splits(result: Comparison) -> go.Figure:
@@ -128,10 +120,8 @@ def _over_splits(result: Comparison) -> go.Figure:
         look = _look(result, repeated.first)
         dots = {"color": look.colour, "size": 5, "opacity": 0.5}
         mean = theme.method_marker(look, 10)
-        traces += [
-            theme.markers(name, shares, row + offsets, dots, "%{x:.1%} on one split"),
-            theme.markers(name, [shares.mean()], [row], mean, "mean %{x:.1%}"),
-        ]
+        traces.append(theme.markers(name, shares, row + offsets, dots, "%{x:.1%} on one split"))
+        traces.append(theme.markers(name, [shares.mean()], [row], mean, "mean %{x:.1%}"))
         if names[row] in tests.index:
             traces.append(_difference(tests.loc[names[row]], row, look))
     # Always guessing would squeeze all the others together, so it may lie off the axes.
@@ -140,23 +130,16 @@ def _over_splits(result: Comparison) -> go.Figure:
     ends = 100 * tests.drop(COMMONER)[["low", "high"]].to_numpy()
     span, leads = _padded(list(accuracies.values()), 0.04), _padded([0, *ends.flat], 1)
     row = names.index(COMMONER)
-    off_axes = [
-        *_off_axis(guessed, percent(guessed), span, row, 1),
-        *_off_axis(lead, f"{lead:+.1f}".replace("-", "−"), leads, row, 2),
-    ]
+    off_axes = _off_axis(guessed, percent(guessed), span, row, 1)
+    off_axes += _off_axis(lead, f"{lead:+.1f}".replace("-", "−"), leads, row, 2)
     measure = "balanced accuracy" if result.settings.class_weight else "test accuracy"
     subject = theme.typeset(theme.short_texts([result.subject], 16)[0])
-    return _rows_figure(
-        f"Accuracy on {result.n_splits} splits, and the lead of {subject} over each rival",
-        traces,
-        len(names),
-        shapes=[*dividers, theme.vertical_line(0, 2, width=1)],
-        annotations=off_axes,
-        **theme.axes(1, theme.axis(measure, span, tickformat=".0%", domain=(0, 0.5)), rows),
-        **theme.axes(
-            2, theme.axis("lead, in points", leads, domain=(0.58, 1)), rows | theme.UNLABELLED
-        ),
-    )
+    title = f"Accuracy on {result.n_splits} splits, and the lead of {subject} over each rival"
+    left = theme.axis(measure, span, tickformat=".0%", domain=(0, 0.5))
+    right = theme.axis("lead, in points", leads, domain=(0.58, 1))
+    axes = theme.axes(1, left, rows) | theme.axes(2, right, rows | theme.UNLABELLED)
+    shapes = [*dividers, theme.vertical_line(0, 2, width=1)]
+    return _rows_figure(title, traces, len(names), shapes=shapes, annotations=off_axes, **axes)
 
 
 def _padded(values: Any, below: float) -> tuple[float, float]:
@@ -187,10 +170,13 @@ def _difference(test: Any, row: int, look: Look) -> Spec:
     return theme.markers(theme.text(test.name), [value], [row], marker, hover, panel=2, error_x=bar)
 
 
-def _with_legend(result: Comparison) -> Spec:
-    """Make room above a chart for a legend of all methods, at three to a line."""
+def _legend_figure(
+    result: Comparison, title: str, traces: list[Spec], x: Spec, y: Spec
+) -> go.Figure:
+    """Make a chart with room above it for a legend of all methods, at three to a line."""
     top = 50 if len(result.methods) <= 4 else 32 + 21 * math.ceil(len(result.methods) / 3)
-    return {"height": 280 + top, "showlegend": True, "margin": {"t": top}}
+    layout: Spec = {"height": 280 + top, "showlegend": True, "margin": {"t": top}}
+    return theme.figure(title, traces, xaxis=x, yaxis=y, **layout)
 
 
 def _goodness(result: Comparison) -> go.Figure:
@@ -200,13 +186,9 @@ def _goodness(result: Comparison) -> go.Figure:
         for shown in result.methods.values()
     ]
     which = theme.against_the_rest(result)
-    return theme.figure(
-        f"Test loss ε̂{which}" if which else "Loss ε̂ on test points, against the margin γ",
-        traces,
-        **_with_legend(result),
-        xaxis=theme.log_axis("margin γ", GAMMAS[0], GAMMAS[-1]),
-        yaxis=theme.axis("ε̂, rescaled", (0, 2)),
-    )
+    title = f"Test loss ε̂{which}" if which else "Loss ε̂ on test points, against the margin γ"
+    x = theme.log_axis("margin γ", GAMMAS[0], GAMMAS[-1])
+    return _legend_figure(result, title, traces, x, theme.axis("ε̂, rescaled", (0, 2)))
 
 
 def _sparsity(result: Comparison) -> go.Figure:
@@ -231,13 +213,9 @@ def _sparsity(result: Comparison) -> go.Figure:
     ]
     sizes = [0, 1, 2, 5, 10, 20, 50, 100, 200]
     lowest = min(shown.path_accuracies.min() for shown in result.methods.values())
-    return theme.figure(
-        "Accuracy against landmarks, as λ varies",
-        traces,
-        **_with_legend(result),
-        xaxis=theme.axis("landmarks") | theme.ticks(np.log1p(sizes), sizes),
-        yaxis=theme.accuracy_axis("test accuracy", lowest),
-    )
+    x = theme.axis("landmarks") | theme.ticks(np.log1p(sizes), sizes)
+    y = theme.accuracy_axis("test accuracy", lowest)
+    return _legend_figure(result, "Accuracy against landmarks, as λ varies", traces, x, y)
 
 
 def _size(result: Comparison) -> go.Figure:
@@ -246,9 +224,8 @@ def _size(result: Comparison) -> go.Figure:
         if score.n_bytes is None:
             continue
         look, name = _look(result, score), theme.name(score.method)
-        marker: Spec = theme.method_marker(look, 13) | {
-            "line": {"width": 1.5, "color": look.colour}
-        }
+        marker = theme.method_marker(look, 13)
+        marker["line"] = {"width": 1.5, "color": look.colour}
         marker["symbol"] += "-open" * (score.classifier == NEIGHBORS)
         hover = f"{theme.name(score.name)}: %{{y:.1%}} in {file_size(n_bytes)}<extra></extra>"
         mark = theme.markers(name, [n_bytes], [accuracy], marker, hover)
@@ -257,65 +234,49 @@ def _size(result: Comparison) -> go.Figure:
         traces.append(mark | {"showlegend": score.classifier == LINEAR, "cliponaxis": False})
     known = table.dropna(subset="bytes")
     x = theme.log_axis("size of the model", known["bytes"].min() / 3, known["bytes"].max() * 3)
-    return theme.figure(
-        "Accuracy against size",
-        traces,
-        **_with_legend(result),
-        xaxis=x | {"ticktext": list(map(file_size, x["tickvals"]))},
-        yaxis=theme.accuracy_axis("test accuracy", known.accuracy.min() - 0.03, 0.9),
-    )
+    x["ticktext"] = list(map(file_size, x["tickvals"]))
+    y = theme.accuracy_axis("test accuracy", known.accuracy.min() - 0.03, 0.9)
+    return _legend_figure(result, "Accuracy against size", traces, x, y)
 
 
 def _panel_figure(
-    result: Comparison,
-    title: str,
-    traces: list[Spec],
-    axes: list[tuple[Spec, Spec]],
-    suffixes: Mapping[str, str] | None = None,
-    **layout: Any,
+    result: Comparison, title: str, traces: list[Spec], panels: list[Panel], **layout: Any
 ) -> go.Figure:
-    """Lay the methods' panels out in rows, each under its name. `axes` has each one's x and y."""
-    n_rows = math.ceil(len(axes) / MOST_ACROSS)
-    columns = theme.side_by_side(math.ceil(len(axes) / n_rows), GAP)
+    """Lay the methods' panels out in rows, each under its name."""
+    n_rows = math.ceil(len(panels) / MOST_ACROSS)
+    columns = theme.side_by_side(math.ceil(len(panels) / n_rows), GAP)
     height = n_rows * (PANEL_HEIGHT + ROW_GAP) - ROW_GAP
     short = dict(zip(result.compared, theme.short_texts(result.compared, 20), strict=True))
     headings = []
-    for position, (name, (x, y)) in enumerate(zip(result.methods, axes, strict=True)):
+    for position, (name, (x, y, suffix)) in enumerate(zip(result.methods, panels, strict=True)):
         row, column = divmod(position, len(columns))
         top = height - row * (PANEL_HEIGHT + ROW_GAP)
         across, up = columns[column], ((top - PANEL_HEIGHT) / height, top / height)
         bare = theme.UNLABELLED if column else {}
         layout |= theme.axes(position + 1, x | {"domain": across}, y | bare | {"domain": up})
-        words = f"<b>{theme.typeset(short[name])}{suffixes[name] if suffixes else ''}</b>"
+        words = f"<b>{theme.typeset(short[name])}{suffix}</b>"
         font = {"size": 13, "color": result.compared[name].look.colour}
         headings.append(theme.label(words, sum(across) / 2, up[1], font=font))
-    return theme.figure(
-        title,
-        traces,
-        height=TOP + height + BOTTOM,
-        annotations=headings,
-        margin={"r": 8, "t": TOP, "b": BOTTOM},
-        legend=theme.TOP_RIGHT_LEGEND | {"y": 1 + 22 / height},
-        **layout,
-    )
+    layout["margin"] = {"r": 8, "t": TOP, "b": BOTTOM}
+    layout["legend"] = theme.TOP_RIGHT_LEGEND | {"y": 1 + 22 / height}
+    return theme.figure(title, traces, height=TOP + height + BOTTOM, annotations=headings, **layout)
 
 
 def _boundaries(result: Comparison) -> go.Figure:
     views = [decision_view(shown) for shown in result.methods.values()]
-    traces, shapes, axes = decision_keys(views, result.classes), [], []
+    traces, shapes, panels = decision_keys(views, result.classes), [], []
     for panel, view in enumerate(views, start=1):
         marks, regions = decision_panel(view, result.classes, panel, scale=0.75)
         traces += marks
         shapes += regions
-        axes.append(decision_axes(view, panel))
+        panels.append((*decision_axes(view, panel), ""))
     title = "The linear classifiers' boundaries" + theme.against_the_rest(result)
-    return _panel_figure(result, title, traces, axes, shapes=shapes)
+    return _panel_figure(result, title, traces, panels, shapes=shapes)
 
 
 def _matrices(result: Comparison) -> go.Figure:
-    views = {name: matrix_view(shown) for name, shown in result.methods.items()}
-    traces, axes = [], []
-    for panel, view in enumerate(views.values(), start=1):
+    traces, panels = [], []
+    for panel, view in enumerate(map(matrix_view, result.methods.values()), start=1):
         if isinstance(view, SimilarityView):
             cells, x, y = similarity_heatmap(view, panel, "points, by class", "points, by class")
             y["showticklabels"] = False
@@ -323,11 +284,9 @@ def _matrices(result: Comparison) -> go.Figure:
             cells = heatmap(view.values, view.name, panel)
             x, y = matrix_axes(len(view.values))
         traces.append(cells)
-        axes.append((x | FRAME, y | FRAME))
+        panels.append((x | FRAME, y | FRAME, f": {view.name}"))
     _add_colour_bars(traces)
-    suffixes = {name: f": {view.name}" for name, view in views.items()}
-    title = "The matrices, each on its own colour scale"
-    return _panel_figure(result, title, traces, axes, suffixes)
+    return _panel_figure(result, "The matrices, each on its own colour scale", traces, panels)
 
 
 def _add_colour_bars(heatmaps: list[Spec]) -> None:
@@ -352,6 +311,7 @@ def _margins(result: Comparison) -> go.Figure:
         shapes.append(theme.vertical_line(0, panel))
     x = theme.axis("margin, rescaled", (low, high), showgrid=False)
     x |= theme.ticks((-0.5, 0, 0.5), ("−0.5", "0", "0.5"))
-    axes = [(x, share_axis("share of the class"))] * len(result.methods)
+    panels = [(x, share_axis("share of the class"), "")] * len(result.methods)
     title = "Goodness margins of the test points" + theme.against_the_rest(result)
-    return _panel_figure(result, title, traces, axes, shapes=shapes, barmode="overlay", bargap=0.05)
+    bars: Spec = {"barmode": "overlay", "bargap": 0.05}
+    return _panel_figure(result, title, traces, panels, shapes=shapes, **bars)

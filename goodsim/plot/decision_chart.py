@@ -1,6 +1,7 @@
-"""The chart of the points and the decision boundary."""
+"""The charts of the points and the decision boundary: as they are, and in the landmark space."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import plotly.graph_objects as go
@@ -11,6 +12,7 @@ from goodsim.palette import CLASS_COLOURS, CLASS_SYMBOLS, INK, REGION_OPACITY
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
 from goodsim.solvers.arrays import Bools
+from goodsim.views import landmark_space as space_view
 from goodsim.views.decision import DecisionView, decision_view
 from goodsim.views.plane import Plane
 
@@ -24,6 +26,7 @@ def decision(result: Run) -> go.Figure:
     """Draw the points, the boundary, the reasonable points, the landmarks and the mistakes.
 
     Beyond two attributes the horizontal axis is the decision value, so the boundary is exact.
+    docs/reference.md in goodsim's manual says how to read it.
 
     Parameters
     ----------
@@ -33,10 +36,6 @@ def decision(result: Run) -> go.Figure:
     Returns
     -------
     figure : plotly.graph_objects.Figure
-
-    References
-    ----------
-    docs/reference.md in goodsim's manual says how to read it.
 
     Examples
     --------
@@ -60,6 +59,39 @@ def decision(result: Run) -> go.Figure:
     return theme.figure(title, traces, shapes=shapes, **layout, **theme.axes(1, x, y))
 
 
+def landmark_space(result: Run) -> go.Figure:
+    """Draw each row by its similarities to the landmarks, where the classifier is a straight line.
+
+    With more than two landmarks, the axes are their votes for one class and for the other.
+    For result, see `plot.decision`.
+
+    Returns
+    -------
+    figure : plotly.graph_objects.Figure
+
+    Examples
+    --------
+    >>> import goodsim
+    >>> result = goodsim.run(goodsim.load_dataset("xor", size=100), similarity="K_M")
+    >>> goodsim.plot.landmark_space(result).layout.xaxis.title.text.startswith("vote for")
+    True
+    """
+    theme.expect(result, Run, "run")
+    space = space_view.landmark_space(result)
+    view = replace(decision_view(result), x=space.x, y=space.y)
+    traces = [
+        theme.trace("scatter", x=side[:, 0], y=side[:, 1], mode="none", showlegend=False)
+        | {"fill": "toself", "fillcolor": theme.tint(colour, REGION_OPACITY)}
+        for side, colour in zip(space.sides, CLASS_COLOURS, strict=True)
+    ]
+    ends, look = space.separator, {"color": INK, "width": 1.8}
+    traces.append(theme.line("separator", ends[:, 0], ends[:, 1], look, showlegend=False))
+    traces += point_traces(view, result.classes, 1, 1.0) + decision_keys([view], result.classes)
+    x, y = (theme.axis(theme.text(it.label), it.limits, showgrid=False) for it in (view.x, view.y))
+    title = "The landmark space" + theme.against_the_rest(result)
+    return theme.figure(title, traces, height=400, margin={"t": 72}, xaxis=x, yaxis=y)
+
+
 def _is_to_scale(view: DecisionView) -> bool:
     return view.surface is not None and Plane(view.x, view.y).is_to_scale
 
@@ -80,10 +112,8 @@ def decision_axes(view: DecisionView, panel: int) -> tuple[Spec, Spec]:
 def decision_keys(views: Sequence[DecisionView], classes: tuple[object, object]) -> list[Spec]:
     """Build the legend's entries, for the marks that at least one of the views draws."""
     names = theme.short_texts(classes, theme.LONGEST_CLASS)
-    keys = [
-        theme.legend_key(name, color=colour, symbol=symbol)
-        for name, colour, symbol in zip(names, CLASS_COLOURS, CLASS_SYMBOLS, strict=True)
-    ]
+    looks = zip(names, CLASS_COLOURS, CLASS_SYMBOLS, strict=True)
+    keys = [theme.legend_key(name, color=colour, symbol=symbol) for name, colour, symbol in looks]
     if any(view.is_reasonable.any() for view in views):
         keys.append(theme.legend_key("reasonable", color=INK))
     if any((~view.is_test & ~view.is_reasonable).any() for view in views):
@@ -106,9 +136,8 @@ def point_traces(
     def points(name: str, rows: Bools, look: Spec, role: str = "") -> Spec:
         x, y, hover = view.x.values[rows], view.y.values[rows], role and f"{role}<br>{details}"
         data = np.column_stack([view.row_numbers[rows], view.scores[rows]]) if role else None
-        return theme.markers(
-            name, x, y, look, hover, panel=panel, showlegend=False, customdata=data
-        )
+        marks = theme.markers(name, x, y, look, hover, panel=panel, customdata=data)
+        return marks | {"showlegend": False}
 
     traces = []
     other = ~view.is_test & ~view.is_reasonable
@@ -125,11 +154,9 @@ def point_traces(
             hover = f"{theme.text(classes[side])}, {role}"
             traces.append(points(role, rows & (view.signs == sign), marker | look, hover))
     star = (17 if view.is_landmark.sum() <= 3 else 12) * scale
-    return [
-        *traces,
-        points("mistakes", view.is_mistake, MISTAKE | {"size": 7 * scale}),
-        points("landmarks", view.is_landmark, LANDMARK | {"size": star}, "landmark"),
-    ]
+    mistakes = points("mistakes", view.is_mistake, MISTAKE | {"size": 7 * scale})
+    landmarks = points("landmarks", view.is_landmark, LANDMARK | {"size": star}, "landmark")
+    return [*traces, mistakes, landmarks]
 
 
 def decision_panel(
@@ -139,10 +166,8 @@ def decision_panel(
     traces = point_traces(view, classes, panel, scale)
     if view.surface is not None:
         return [*_regions(view, view.surface, panel), *traces], []
-    sides = [
-        theme.band(0, edge, panel, colour, REGION_OPACITY)
-        for edge, colour in zip(view.x.limits, CLASS_COLOURS, strict=True)
-    ]
+    edges = zip(view.x.limits, CLASS_COLOURS, strict=True)
+    sides = [theme.band(0, edge, panel, colour, REGION_OPACITY) for edge, colour in edges]
     return traces, [*sides, theme.vertical_line(0, panel, width=1.8)]
 
 

@@ -16,18 +16,11 @@ from goodsim.views.landmarks import landmark_view
 def landmarks(result: Run) -> go.Figure:
     """Draw the weights α over all candidate landmarks, beside K_I's.
 
-    Parameters
-    ----------
-    result : Run
-        What `goodsim.run` returns.
+    For result, see `plot.decision`. docs/reference.md in goodsim's manual says how to read it.
 
     Returns
     -------
     figure : plotly.graph_objects.Figure
-
-    References
-    ----------
-    docs/reference.md in goodsim's manual says how to read it.
 
     Examples
     --------

@@ -16,21 +16,16 @@ def margins(result: Run, *, overlay: bool = False) -> go.Figure:
     """Draw histograms of the margins, by class, on training and test points.
 
     K_A's are in units of γ. Any other method's are those of its similarity scaled into [−1, 1].
+    For result, see `plot.decision`. docs/reference.md in goodsim's manual says how to read it.
 
     Parameters
     ----------
-    result : Run
-        What `goodsim.run` returns.
     overlay : bool, default=False
         Whether to add the outline of K_I's margins.
 
     Returns
     -------
     figure : plotly.graph_objects.Figure
-
-    References
-    ----------
-    docs/reference.md in goodsim's manual says how to read it.
 
     Examples
     --------
@@ -42,12 +37,11 @@ def margins(result: Run, *, overlay: bool = False) -> go.Figure:
     theme.expect(result, Run, "run")
     view = margin_view(result)
     edges, gamma = view.axis.edges, view.axis.gamma
-    labels = [
-        f"<b>{label}</b>" if label in ("0", "γ") else label for label in view.axis.ticks.values()
-    ]
-    x = {"range": edges[[0, -1]], "showgrid": False} | theme.ticks(list(view.axis.ticks), labels)
+    ticks = view.axis.ticks
+    labels = [f"<b>{label}</b>" if label in ("0", "γ") else label for label in ticks.values()]
+    x = {"range": edges[[0, -1]], "showgrid": False} | theme.ticks(list(ticks), labels)
     traces, shapes = [], []
-    layout: Spec = {}
+    layout: Spec = {"barmode": "overlay", "bargap": 0.08}
     for panel, rows, name, domain in (
         (1, ~view.is_test, "training", (0.53, 1)),
         (2, view.is_test, "test", (0, 0.47)),
@@ -63,25 +57,15 @@ def margins(result: Run, *, overlay: bool = False) -> go.Figure:
         ]
         below = {"title": {"text": view.axis.title}} if panel == 2 else {"showticklabels": False}
         layout |= theme.axes(panel, x | below, share_axis(name) | {"domain": domain})
-    zones = {
-        "wrong side": (edges[0], 0),
-        "short": (0, min(gamma, edges[-1])),
-        "clear of γ": (gamma, edges[-1]),
-    }
-    return theme.figure(
-        "Goodness margins" + (theme.against_the_rest(result) or ", as shares of each class"),
-        traces,
-        height=250,
-        shapes=shapes,
-        barmode="overlay",
-        bargap=0.08,
-        annotations=[
-            theme.label(words, (low + high) / 2, 1, size=11, xref="x", yanchor="top")
-            for words, (low, high) in zones.items()
-            if high - low >= np.ptp(edges) / 9  # a narrower zone has no room for its words
-        ],
-        **layout,
-    )
+    start, end = edges[[0, -1]]
+    zones = {"wrong side": (start, 0), "short": (0, min(gamma, end)), "clear of γ": (gamma, end)}
+    notes = [
+        theme.label(words, (low + high) / 2, 1, size=11, xref="x", yanchor="top")
+        for words, (low, high) in zones.items()
+        if high - low >= np.ptp(edges) / 9  # a narrower zone has no room for its words
+    ]
+    title = "Goodness margins" + (theme.against_the_rest(result) or ", as shares of each class")
+    return theme.figure(title, traces, height=250, shapes=shapes, annotations=notes, **layout)
 
 
 def share_axis(title: str) -> Spec:
@@ -96,16 +80,14 @@ def class_bars(
     """Build two classes' histograms. The second is hatched, so that the first shows through."""
     first, second = palette.CLASS_COLOURS
     hatching = {"shape": "/", "size": 5, "solidity": 0.35, "fgcolor": second, "bgcolor": CLEAR}
-    looks = (
-        {"color": theme.tint(first, 0.6), "line": {"width": 0}},
-        {"color": second, "pattern": hatching, "line": {"color": second, "width": 1}},
-    )
+    solid = {"color": theme.tint(first, 0.6), "line": {"width": 0}}
+    hatched = {"color": second, "pattern": hatching, "line": {"color": second, "width": 1}}
     names, x = theme.short_texts(classes, theme.LONGEST_CLASS), (edges[:-1] + edges[1:]) / 2
     hover = "%{customdata:.1%} of these points have a margin near %{x:.3g}"
     return [
         theme.trace("bar", hover, panel, name=name, x=x, y=np.sqrt(shares), marker=look)
         | {"customdata": shares, "showlegend": panel == 1 and bool(shares.any())}
-        for name, shares, look in zip(names, by_class, looks, strict=True)
+        for name, shares, look in zip(names, by_class, (solid, hatched), strict=True)
     ]
 
 

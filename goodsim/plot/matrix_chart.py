@@ -61,18 +61,11 @@ def matrix(result: Run) -> go.Figure:
 
     For a method without a matrix, draw the similarities between points sorted by class.
 
-    Parameters
-    ----------
-    result : Run
-        What `goodsim.run` returns.
+    For result, see `plot.decision`. docs/reference.md in goodsim's manual says how to read it.
 
     Returns
     -------
     figure : plotly.graph_objects.Figure
-
-    References
-    ----------
-    docs/reference.md in goodsim's manual says how to read it.
 
     Examples
     --------
@@ -115,15 +108,11 @@ def _matrix_and_factors(view: MatrixView) -> tuple[list[Spec], Spec]:
     v, mu = view.factors
     bare, unframed = theme.UNLABELLED | {"showgrid": False}, dict.fromkeys(FRAME, False)
     factor = bare | {"range": (-1.05, 1.05), "zeroline": True, "zerolinecolor": theme.FAINT}
-    return [cells, _factor(v, "v", 2, "h"), _factor(mu, "μ", 3, "v")], {
-        **theme.axes(1, x, y | bare),
-        **theme.axes(2, factor | {"domain": (0, 0.1)}, y | unframed),
-        **theme.axes(3, x | bare | unframed, factor | {"domain": (0.84, 1)}),
-        "annotations": [
-            theme.label("row factor μ", 0.585, 0.92, xanchor="left", yanchor="middle"),
-            theme.label("column<br>factor v", 0.045, 0.83),
-        ],
-    }
+    layout = theme.axes(1, x, y | bare) | theme.axes(2, factor | {"domain": (0, 0.1)}, y | unframed)
+    layout |= theme.axes(3, x | bare | unframed, factor | {"domain": (0.84, 1)})
+    above = theme.label("row factor μ", 0.585, 0.92, xanchor="left", yanchor="middle")
+    layout["annotations"] = [above, theme.label("column<br>factor v", 0.045, 0.83)]
+    return [cells, _factor(v, "v", 2, "h"), _factor(mu, "μ", 3, "v")], layout
 
 
 def _row_names(view: MatrixView) -> Spec:

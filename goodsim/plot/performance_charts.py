@@ -50,13 +50,9 @@ def balance(sizes: pd.Series, labels: Labels) -> go.Figure:
     colours = [palette.CLASS_COLOURS[name == labels.sign_names[1]] for name in shown.index.tolist()]
     bars = _bars(shown.to_numpy(), colours, "%{x:,} rows", text=[f"{size:,}" for size in shown])
     bars |= {"textposition": "outside", "cliponaxis": False, "textfont": {"color": palette.INK}}
-    return _figure(
-        "Class balance" + (f": the {MOST_BARS} largest" if len(shown) < len(sizes) else ""),
-        [bars],
-        height=max(170, 80 + 22 * len(shown)),
-        xaxis=theme.axis("rows", (0, 1.2 * shown.max())),
-        yaxis=_bar_names(list(shown.index), sizes.index),
-    )
+    title = "Class balance" + (f": the {MOST_BARS} largest" if len(shown) < len(sizes) else "")
+    x, y = theme.axis("rows", (0, 1.2 * shown.max())), _bar_names(list(shown.index), sizes.index)
+    return _figure(title, [bars], height=max(170, 80 + 22 * len(shown)), xaxis=x, yaxis=y)
 
 
 def confusion(stages: Stages) -> go.Figure:
@@ -64,14 +60,12 @@ def confusion(stages: Stages) -> go.Figure:
     across = down = short = theme.short_texts(names, LONGEST_NAME)
     # The colour rises steeply at first, so that a few mistakes show.
     opacities = {0: 0.04, 0.02: 0.2, 1: 0.7}
-    cells = theme.trace(
-        "heatmap",
-        "%{text}: %{customdata} points, %{z:.0%} of the class<extra></extra>",
-        z=counts / np.maximum(1, counts.sum(axis=1, keepdims=True)),
-        customdata=counts,
-        colorscale=[(at, theme.tint(method.look.colour, each)) for at, each in opacities.items()],
-        text=[[f"{true}, predicted {given}" for given in short] for true in short],
-    )
+    shades = [(at, theme.tint(method.look.colour, each)) for at, each in opacities.items()]
+    shares = counts / np.maximum(1, counts.sum(axis=1, keepdims=True))
+    tips = [[f"{true}, predicted {given}" for given in short] for true in short]
+    hover = "%{text}: %{customdata} points, %{z:.0%} of the class<extra></extra>"
+    cells = theme.trace("heatmap", hover, z=shares, customdata=counts, colorscale=shades, text=tips)
+    cells |= {"zmin": 0, "zmax": 1, "showscale": False, "xgap": 2, "ygap": 2}
     written = [
         theme.label(str(amount), column, row, xref="x", yref="y", yanchor="middle")
         for (row, column), amount in np.ndenumerate(counts)
@@ -82,13 +76,10 @@ def confusion(stages: Stages) -> go.Figure:
         across = [f"({place})" for place in range(1, len(names) + 1)]
         down = list(map("{} {}".format, short, across))
     step = math.ceil(len(names) / MOST_TICKS)
-    return _figure(
-        "Confusion matrix of the test points",
-        [cells | {"zmin": 0, "zmax": 1, "showscale": False, "xgap": 2, "ygap": 2}],
-        annotations=written,
-        xaxis=theme.category_axis("predicted class", across, step=step),
-        yaxis=theme.category_axis("true class", down, downward=True, step=step),
-    )
+    x = theme.category_axis("predicted class", across, step=step)
+    y = theme.category_axis("true class", down, downward=True, step=step)
+    title = "Confusion matrix of the test points"
+    return _figure(title, [cells], annotations=written, xaxis=x, yaxis=y)
 
 
 def _positive_class(labels: Labels, most: int = LONGEST_NAME) -> str:
@@ -106,13 +97,10 @@ def roc(stages: Stages) -> go.Figure:
         title = f"ROC curve for the class {_positive_class(labels)}"
     hover = "true positive rate %{y:.1%}<br>false positive rate %{x:.1%}<extra></extra>"
     look, (x, y) = theme.HELD_OUT | {"color": method.look.colour}, curve.at_zero
-    traces = [
-        theme.line("chance", (0, 1), (0, 1), theme.TRAINING, hover),
-        theme.line("every threshold", curve.false_rates, curve.true_rates, look, hover),
-        theme.markers(
-            "the classifier as it is", [x], [y], theme.method_marker(method.look, 14), hover
-        ),
-    ]
+    chance = theme.line("chance", (0, 1), (0, 1), theme.TRAINING, hover)
+    every = theme.line("every threshold", curve.false_rates, curve.true_rates, look, hover)
+    mark = theme.method_marker(method.look, 14)
+    traces = [chance, every, theme.markers("the classifier as it is", [x], [y], mark, hover)]
     legend = theme.LEGEND | {"orientation": "v", "x": 1, "xanchor": "right", "y": 0.04}
     across, up = _share_axis("false positive rate"), _share_axis("true positive rate")
     return _figure(title, traces, legend=legend, xaxis=across, yaxis=up)
@@ -125,25 +113,17 @@ def calibration(stages: Stages) -> go.Figure:
         return _figure("There are too few points to calibrate on", [])
     sizes = np.array([group.size for group in result.groups])
     shares, low, high = np.array([astuple(group.share) for group in result.groups]).T
-    groups = theme.line(
-        "groups of test points",
-        [group.probability for group in result.groups],
-        shares,
-        theme.HELD_OUT | {"width": 1.5},
-        "%{customdata} points with a mean probability of %{x:.0%}<br>"
-        "%{y:.0%} of them are of that class<extra></extra>",
-        customdata=sizes,
-        error_y=theme.error_bars(shares, low, high, theme.tint(theme.OURS, 0.45)),
-    )
+    means, line = [group.probability for group in result.groups], theme.HELD_OUT | {"width": 1.5}
+    hover = "%{customdata} points with a mean probability of %{x:.0%}<br>"
+    hover += "%{y:.0%} of them are of that class<extra></extra>"
+    groups = theme.line("groups of test points", means, shares, line, hover, customdata=sizes)
+    groups["error_y"] = theme.error_bars(shares, low, high, theme.tint(theme.OURS, 0.45))
     look = {"size": 6 + 8 * np.sqrt(sizes / sizes.max()), "opacity": 1, "line": {"width": 0}}
     which = "the predicted class" if labels.has_many_classes else _positive_class(labels)
-    return _figure(
-        theme.typeset("Calibration of K_A's probabilities"),
-        [theme.line("ideal", (0, 1), (0, 1), theme.TRAINING), theme.with_markers(groups, look)],
-        showlegend=False,
-        xaxis=_share_axis(f"probability of {which}"),
-        yaxis=_share_axis("share that are of that class"),
-    )
+    title = theme.typeset("Calibration of K_A's probabilities")
+    traces = [theme.line("ideal", (0, 1), (0, 1), theme.TRAINING), theme.with_markers(groups, look)]
+    x, y = _share_axis(f"probability of {which}"), _share_axis("share that are of that class")
+    return _figure(title, traces, showlegend=False, xaxis=x, yaxis=y)
 
 
 def importance(stages: Stages) -> go.Figure:

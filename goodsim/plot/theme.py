@@ -42,26 +42,12 @@ MATRIX_SCALE = [
     *((0.5 + strength**3 / 2, tint(POSITIVE, strength)) for strength in _STRENGTHS),
 ]
 
-_AXIS = {
-    "gridcolor": FAINT,
-    "linecolor": FAINT,
-    "zeroline": False,
-    "ticks": "",
-    "ticklabelstandoff": 3,
-    "automargin": True,
-    "title": {"standoff": 7, "font": {"size": 13}},
-    "tickfont": {"size": 12},
-}
-LEGEND = {
-    "orientation": "h",
-    "x": 0,
-    "y": 1,
-    "yanchor": "bottom",
-    "font": {"size": 12},
-    "bgcolor": CLEAR,
-    "itemclick": False,
-    "itemdoubleclick": False,
-}
+_LINES = {"gridcolor": FAINT, "linecolor": FAINT, "zeroline": False, "ticks": ""}
+_TICK_LABELS = {"ticklabelstandoff": 3, "tickfont": {"size": 12}, "automargin": True}
+_AXIS = _LINES | _TICK_LABELS | {"title": {"standoff": 7, "font": {"size": 13}}}
+_TITLE = {"font": {"size": 16}, "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 6, "l": 2}}
+_KEYS = {"font": {"size": 12}, "bgcolor": CLEAR, "itemclick": False, "itemdoubleclick": False}
+LEGEND = _KEYS | {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
 TOP_RIGHT_LEGEND = LEGEND | {"x": 1, "xanchor": "right", "y": 1.08}
 # A stock template would take longer to copy than the model takes to fit.
 _TEMPLATE = {"layout": {"xaxis": _AXIS | {"ticklabelstandoff": 6}, "yaxis": _AXIS}}
@@ -73,16 +59,7 @@ def figure(
     """Make a figure. `margin` has those sides that differ from the usual."""
     frame = {
         "template": _TEMPLATE,
-        "title": {
-            "text": f"<b>{title}</b>",
-            "font": {"size": 16},
-            "x": 0,
-            "xref": "container",
-            "y": 1,
-            "yref": "container",
-            "yanchor": "top",
-            "pad": {"t": 6, "l": 2},
-        },
+        "title": _TITLE | {"text": f"<b>{title}</b>"},
         "height": height,
         # A downloaded figure is laid out in this font, so it is one that every machine can match.
         "font": {"family": 'Arial, Helvetica, "Liberation Sans", sans-serif'},
@@ -96,17 +73,10 @@ def figure(
 
 def download_options(figure: go.Figure, file_name: str, width: int) -> Spec:
     """Configure Plotly's download button to save an SVG of a fixed size."""
-    options = {
-        "format": "svg",
-        "filename": f"goodsim-{file_name}",
-        "width": width,
-        "height": figure.layout.height,
-    }
-    return {
-        "displaylogo": False,
-        "modeBarButtons": [["toImage", "resetScale2d"]],
-        "toImageButtonOptions": options,
-    }
+    size = {"width": width, "height": figure.layout.height}
+    file = {"format": "svg", "filename": f"goodsim-{file_name}", **size}
+    buttons = [["toImage", "resetScale2d"]]
+    return {"displaylogo": False, "modeBarButtons": buttons, "toImageButtonOptions": file}
 
 
 def text(value: object) -> str:
@@ -138,9 +108,8 @@ def name(words: object) -> str:
 
 def expect(result: object, kind: type, maker: str) -> None:
     if not isinstance(result, kind):
-        raise TypeError(
-            f"This figure needs what goodsim.{maker}() returns, not a {type(result).__name__}."
-        )
+        given = type(result).__name__
+        raise TypeError(f"This figure needs what goodsim.{maker}() returns, not a {given}.")
 
 
 def trace(kind: str, hover: str = "", panel: int = 1, **options: Any) -> Spec:
@@ -225,10 +194,8 @@ def side_by_side(n_panels: int, gap: float) -> list[tuple[float, float]]:
 
 def axes(panel: int, x: Spec, y: Spec) -> Spec:
     """Give the layout's entries for one panel's axes."""
-    return {
-        f"xaxis{panel}": x | {"anchor": f"y{panel}"},
-        f"yaxis{panel}": y | {"anchor": f"x{panel}"},
-    }
+    across, up = x | {"anchor": f"y{panel}"}, y | {"anchor": f"x{panel}"}
+    return {f"xaxis{panel}": across, f"yaxis{panel}": up}
 
 
 def panels(titles: Iterable[str], xy_axes: Iterable[tuple[Spec, Spec]], domains: Any) -> Spec:

@@ -20,21 +20,16 @@ OVER_LIMIT = {"color": palette.ALARM, "symbol": "x", "size": 8}
 
 
 def loss_curve(curve: LossCurve, symbol: str) -> go.Figure:
+    title, hover = f"Loss ε̂ against {symbol}, with A held fixed", "%{y:.3g}"
     if symbol == "γ":
         x = theme.log_axis("required margin γ", curve.values[0], curve.values[-1])
     else:
         x = theme.axis("reasonable share τ", (0, 1.02))
-    return theme.figure(
-        f"Loss ε̂ against {symbol}, with A held fixed",
-        [
-            theme.line("training points", curve.values, curve.training, theme.TRAINING, "%{y:.3g}"),
-            theme.line("test points", curve.values, curve.test, theme.HELD_OUT, "%{y:.3g}"),
-        ],
-        height=250,
-        shapes=[theme.vertical_line(curve.current, dash="dot")],
-        xaxis=x,
-        yaxis=theme.axis("ε̂", (0, max(1.5, 1.3 * max(curve.at_current())))),
-    )
+    y = theme.axis("ε̂", (0, max(1.5, 1.3 * max(curve.at_current()))))
+    training = theme.line("training points", curve.values, curve.training, theme.TRAINING, hover)
+    test = theme.line("test points", curve.values, curve.test, theme.HELD_OUT, hover)
+    shapes = [theme.vertical_line(curve.current, dash="dot")]
+    return theme.figure(title, [training, test], height=250, shapes=shapes, xaxis=x, yaxis=y)
 
 
 def votes(view: Votes, labels: Labels) -> go.Figure:
@@ -54,15 +49,11 @@ def votes(view: Votes, labels: Labels) -> go.Figure:
     end = {"color": theme.OURS, "size": 11}
     traces.append(theme.markers("the margin", steps[-1:], running[-1:], end, hover))
     limits = (min(-0.5, 1.1 * running.min()), max(2.0, 1.1 * running.max()))
-    return theme.figure(
-        f"How the margin of the point in row {view.row} adds up",
-        traces,
-        height=260,
-        shapes=[theme.horizontal_line(0), theme.horizontal_line(1, dash="dash")],
-        annotations=[theme.label("γ", 0.01, 1, yref="y")],
-        xaxis=theme.axis("reasonable points counted so far"),
-        yaxis=theme.axis("sum, in units of γ", limits),
-    )
+    title = f"How the margin of the point in row {view.row} adds up"
+    x, y = theme.axis("reasonable points counted so far"), theme.axis("sum, in units of γ", limits)
+    lines = [theme.horizontal_line(0), theme.horizontal_line(1, dash="dash")]
+    levels: theme.Spec = {"shapes": lines, "annotations": [theme.label("γ", 0.01, 1, yref="y")]}
+    return theme.figure(title, traces, height=260, xaxis=x, yaxis=y, **levels)
 
 
 def landmark_errors(curves: dict[Description, LandmarkCurve], epsilon: float) -> go.Figure:
@@ -74,16 +65,12 @@ def landmark_errors(curves: dict[Description, LandmarkCurve], epsilon: float) ->
         traces.append(theme.with_markers(mean, theme.method_marker(method.look, 7)))
     top = max(0.6, *(curve.errors.max() for curve in curves.values()))
     ticks = [*counts[counts < 0.75 * counts[-1]], counts[-1]]
-    return theme.figure(
-        "Test error on random landmarks",
-        traces,
-        height=420,
-        margin={"t": 34 + 21 * math.ceil(len(curves) / 4)},
-        shapes=[theme.horizontal_line(epsilon, dash="dot")],
-        annotations=[_line_label("K_A's ε̂ on test points", epsilon)] if epsilon < top else [],
-        xaxis=theme.axis("number of landmarks, drawn at random", type="log", tickvals=ticks),
-        yaxis=theme.axis("test error", (-0.01, top), tickformat=".0%"),
-    )
+    x = theme.axis("number of landmarks, drawn at random", type="log", tickvals=ticks)
+    y = theme.axis("test error", (-0.01, top), tickformat=".0%")
+    level: theme.Spec = {"shapes": [theme.horizontal_line(epsilon, dash="dot")]}
+    level["annotations"] = [_line_label("K_A's ε̂ on test points", epsilon)] if epsilon < top else []
+    title, margin = "Test error on random landmarks", {"t": 34 + 21 * math.ceil(len(curves) / 4)}
+    return theme.figure(title, traces, height=420, margin=margin, xaxis=x, yaxis=y, **level)
 
 
 def _line_label(words: str, y: float) -> theme.Spec:
@@ -96,12 +83,11 @@ def shifts(result: Replacements, moved: Floats, limit: float, title: str) -> go.
     details = np.column_stack([result.replaced, result.newcomers, moved])
     hover = "row %{customdata[0]:d} replaced by row %{customdata[1]:d}<br>"
     hover += "changed by %{customdata[2]:.3g}<extra></extra>"
+    within, over = ("within", ratios <= 1, WITHIN_LIMIT), ("over", ratios > 1, OVER_LIMIT)
     traces = [
-        theme.markers(name, ratios[rows], heights[rows], look, hover, customdata=details[rows])
-        for name, rows, look in (
-            ("within the limit", ratios <= 1, WITHIN_LIMIT),
-            ("over the limit", ratios > 1, OVER_LIMIT),
-        )
+        theme.markers(f"{side} the limit", ratios[rows], heights[rows], look, hover)
+        | {"customdata": details[rows]}
+        for side, rows, look in (within, over)
         if rows.any()
     ]
     reach = max(1e3, 3 * ratios.max())
@@ -130,16 +116,14 @@ def bound_terms(result: Generalisation) -> go.Figure:
     ]
     top = 5 * max(first[0] + second[0], gaps.max(), bounds.trivial)
     note = "the bound is informative only if it allows less than this"
-    return theme.figure(
-        "The bound and the measured gap, as N grows",
-        traces,
-        height=420,
-        margin={"l": 60, "t": 72, "b": 38},
-        shapes=[theme.horizontal_line(room)] if room > floor else [],
-        annotations=[_line_label(note, np.log10(room))] if room > floor else [],
-        xaxis=theme.axis("training points N", type="log", tickvals=sizes),
-        yaxis=theme.log_axis("gap between test and training loss", floor / 2, top),
-    )
+    level: theme.Spec = {}
+    if room > floor:
+        level["shapes"] = [theme.horizontal_line(room)]
+        level["annotations"] = [_line_label(note, np.log10(room))]
+    x = theme.axis("training points N", type="log", tickvals=sizes)
+    y = theme.log_axis("gap between test and training loss", floor / 2, top)
+    title, margin = "The bound and the measured gap, as N grows", {"l": 60, "t": 72, "b": 38}
+    return theme.figure(title, traces, height=420, margin=margin, xaxis=x, yaxis=y, **level)
 
 
 def both_solvers(ours: Floats, literal: Floats | None) -> go.Figure:
@@ -148,10 +132,8 @@ def both_solvers(ours: Floats, literal: Floats | None) -> go.Figure:
         shown["from cvxpy, solving directly"] = literal
         shown["their difference, on its own scale"] = literal - ours
     domains = [(0.35 * at, 0.35 * at + 0.24) for at in range(len(shown))]
-    traces = [
-        heatmap(matrix, "A", at + 1, x=domains[at][1] + 0.005)
-        for at, matrix in enumerate(shown.values())
-    ]
+    matrices = enumerate(shown.values())
+    traces = [heatmap(matrix, "A", at + 1, x=domains[at][1] + 0.005) for at, matrix in matrices]
     x, y = matrix_axes(len(ours))
     axes = [(x, y), *[(x, y | theme.UNLABELLED)] * (len(shown) - 1)]
     return theme.figure("The matrix A", traces, height=330, **theme.panels(shown, axes, domains))

@@ -26,6 +26,12 @@ def _grid_axis(parameter: Parameter, most_ticks: int = 13) -> Spec:
     return theme.category_axis(theme.text(title), labels, step=step) | {"fixedrange": True}
 
 
+def _figure(title: str, traces: list[Spec], x: Parameter, left: int, **layout: Any) -> go.Figure:
+    """Make a chart with a setting's grid across it, and a margin of `left` pixels."""
+    margin, across = {"l": left, "t": 92, "b": 40}, _grid_axis(x, most_ticks=8)
+    return theme.figure(title, traces, height=470, margin=margin, xaxis=across, **layout)
+
+
 def _shading(values: Floats, colouring: str) -> Spec:
     """Build the heatmap. Failed settings lie far from the rest, so its scale leaves them out."""
     if colouring in ("norm", "epsilon"):
@@ -90,10 +96,9 @@ def landscape(result: Landscape, colouring: str) -> go.Figure:
             for measure, name in {"epsilon": "ε̂", "norm": "norm", "rho": "ρ"}.items()
             if not np.isnan(means[measure][cell])
         ]
-        return (
-            f"<b>{where}</b><br>accuracy {percent(means[LINEAR][cell])} ± {100 * errors[cell]:.1f}"
-            f"<br>{', '.join(others)}<br>landmarks: {means['size'][cell]:g}"
-        )
+        accuracy = f"accuracy {percent(means[LINEAR][cell])} ± {100 * errors[cell]:.1f}"
+        size = f"landmarks: {means['size'][cell]:g}"
+        return "<br>".join([f"<b>{where}</b>", accuracy, ", ".join(others), size])
 
     def marks(name: str, places: Any, **look: object) -> Spec:
         x, y = np.transpose(places)
@@ -113,16 +118,9 @@ def landscape(result: Landscape, colouring: str) -> go.Figure:
         # Unseen markers carry each cell's details.
         marks("cells", cells, symbol="square", size=22, opacity=0) | tooltips,
     ]
-    return theme.figure(
-        f"Landscape of {result.colourings[colouring]}",
-        traces,
-        height=470,
-        margin={"l": 60, "t": 92, "b": 40},
-        dragmode=False,
-        meta={"cells": {"names": list(result.grid), "shape": result.near_peak.shape}},
-        xaxis=_grid_axis(parameters[0], most_ticks=8),
-        yaxis=_grid_axis(parameters[1]),
-    )
+    title, y = f"Landscape of {result.colourings[colouring]}", _grid_axis(parameters[1])
+    meta = {"cells": {"names": list(result.grid), "shape": result.near_peak.shape}}
+    return _figure(title, traces, parameters[0], left=60, yaxis=y, dragmode=False, meta=meta)
 
 
 def curves(result: Landscape) -> go.Figure:
@@ -133,19 +131,12 @@ def curves(result: Landscape) -> go.Figure:
         (LINEAR, "validation folds", theme.HELD_OUT | {"color": result.method.look.colour}),
     ):
         mean, error = result.mean(measure), result.standard_error(measure)
-        traces += [
-            theme.ribbon(x, [mean - error, mean + error], look["color"]),
-            theme.with_markers(theme.line(label, x, mean, look, "%{y:.1%}"), {"size": 4}),
-        ]
+        traces.append(theme.ribbon(x, [mean - error, mean + error], look["color"]))
+        traces.append(theme.with_markers(theme.line(label, x, mean, look, "%{y:.1%}"), {"size": 4}))
     (here,) = result.here
-    return theme.figure(
-        f"Accuracy against {theme.text(parameter.short_name)} alone",
-        traces,
-        height=470,
-        margin={"l": 50, "t": 92, "b": 40},
-        shapes=[theme.vertical_line(here, dash="dot")],
-        legend=theme.LEGEND | {"y": 1.06},
-        annotations=[theme.label("your setting", here, 1, xref="x")],
-        xaxis=_grid_axis(parameter, most_ticks=8),
-        yaxis=theme.accuracy_axis("accuracy", (mean - error).min(), highest_floor=0.8),
-    )
+    title = f"Accuracy against {theme.text(parameter.short_name)} alone"
+    y = theme.accuracy_axis("accuracy", (mean - error).min(), highest_floor=0.8)
+    yours: Spec = {"shapes": [theme.vertical_line(here, dash="dot")]}
+    yours["annotations"] = [theme.label("your setting", here, 1, xref="x")]
+    legend = theme.LEGEND | {"y": 1.06}
+    return _figure(title, traces, parameter, left=50, yaxis=y, legend=legend, **yours)

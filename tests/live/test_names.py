@@ -6,7 +6,7 @@ import pandas as pd
 from goodsim import Dataset, Settings
 from goodsim.experiment.stages import Stages
 from goodsim.live import messages
-from goodsim.live.names import short_forms
+from goodsim.live.frames import short_forms
 
 START = "Concentration in the blood, measured after fasting, of"
 

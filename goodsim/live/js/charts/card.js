@@ -44,17 +44,18 @@ export class Card {
     const steps = stepButtons((by) => this.step(by), ["Previous row", "Next row"]);
     const label = element("label", { class: "gs-title", title: "Rows are counted from 0." }, "Row ", this.typed);
     const chooser = element("div", { class: "gs-player" }, label, ...steps);
-    this.menu = element("select", { "aria-label": "Class whose score is explained", onchange: () => this.chooseClass() });
+    const chooseClass = () => {
+      this.chosenClass = Number(this.menu.value);
+      store.changed();
+    };
+    this.menu = element("select", { "aria-label": "Class whose score is explained", onchange: chooseClass });
     this.effects = this.part("gs-effects", "Each value's effect");
     this.effects.header.append(this.menu);
     this.effects.foot.title = ABOUT_EFFECTS;
     this.nearest = this.part("gs-nearest", NEAREST);
-    this.root = element(
-      "section",
-      { class: "gs-card", "aria-label": "The picked point", hidden: "" },
-      element("header", {}, chooser, this.prediction, button("Close", () => pick(null))),
-      element("div", {}, this.effects.root, this.nearest.root),
-    );
+    const header = element("header", {}, chooser, this.prediction, button("Close", () => pick(null)));
+    const parts = element("div", {}, this.effects.root, this.nearest.root);
+    this.root = element("section", { class: "gs-card", "aria-label": "The picked point", hidden: "" }, header, parts);
     this.root.addEventListener("keydown", (event) => event.key === "Escape" && pick(null));
     this.listenToNearest(this.nearest.box);
   }
@@ -100,11 +101,6 @@ export class Card {
     this.error = row < 0 ? `${absent}${sample} This is still row ${numbers[this.row]}.` : "";
     if (row >= 0) return this.pick(row);
     this.typed.value = numbers[this.row];
-    this.store.changed();
-  }
-
-  chooseClass() {
-    this.chosenClass = Number(this.menu.value);
     this.store.changed();
   }
 
@@ -168,10 +164,8 @@ export class Card {
     fillMenu(this.menu, options, chart?.code ?? "");
     const table = () => effectsTable(chart, rows.columns, rows.cells[this.row], scene.card, Boolean(notice));
     const shown = scene.card.imageShape ? () => effectsPicture(chart, scene, this.row) : table;
-    setChildren(box, [this.row, rows?.key, chart, positive, notice], () => [
-      ...(chart ? [shown()] : []),
-      ...(notice ? [element("p", { class: "gs-notice" }, notice)] : []),
-    ]);
+    const noticed = () => (notice ? [element("p", { class: "gs-notice" }, notice)] : []);
+    setChildren(box, [this.row, rows?.key, chart, positive, notice], () => (chart ? [shown(), ...noticed()] : noticed()));
     setChildren(foot, [chart, noun, notice], () => (notice ? [] : effectsSum(chart, noun)));
   }
 }

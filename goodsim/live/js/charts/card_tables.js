@@ -74,13 +74,9 @@ export function nearestTable(picked, { columns, cells, titles, groups }, scene) 
   };
   const groupCell = (title, at) => element("th", { colspan: groups[picked][at].length, class: "gs-divided gs-group-title" }, title);
   const measure = (name, which) => line(name, (entry, at) => element("td", marked(at), entry[which]));
-  const head = [
-    element("tr", {}, element("td"), element("td", {}, "this row"), ...titles.map(groupCell)),
-    line("class", classCell),
-    line("row", rowHeading),
-    measure("distance or similarity", 1),
-    ...(entries[1][2] ? [measure("share of the vote", 2)] : []),
-  ];
+  const titleLine = element("tr", {}, element("td"), element("td", {}, "this row"), ...titles.map(groupCell));
+  const head = [titleLine, line("class", classCell), line("row", rowHeading), measure("distance or similarity", 1)];
+  if (entries[1][2]) head.push(measure("share of the vote", 2));
   const values = cells[picked].map((_, column) => line(nameOf(columns[column]), ([row], at) => valueCell(cells[row][column], marked(at))));
   if (scene.previews) values.unshift(line("", ([row], at) => element("td", marked(at), preview(scene, row))));
   return element("table", {}, element("thead", {}, ...head), element("tbody", {}, ...values));

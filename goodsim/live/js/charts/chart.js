@@ -19,6 +19,11 @@ export function nearest(places, x, y) {
   return best;
 }
 
+// A chart's `tooltipAt`, for a list of [place, words].
+export function tooltipsAt(tips) {
+  return (x, y) => tips[nearest(tips.map(([place]) => place), x, y)]?.[1];
+}
+
 // Draw the visible charts. A painter is [chart, paint, inputs], and one with `inputs` is skipped until they change.
 // `paint` takes a renderer, and returns the chart's `tooltipAt`. All are measured first, so the page is laid out once.
 export function drawCharts(painters, shortForms) {
@@ -51,17 +56,10 @@ export class Chart {
     this.tip = element("div", { class: "gs-tip", role: "tooltip", hidden: "" });
     this.reading = element("p", { class: "gs-reading" });
     this.download = button("SVG", () => this.save(fileName), { class: "gs-button gs-download", "aria-label": DOWNLOAD, title: DOWNLOAD });
-    this.root = element(
-      "figure",
-      { class: "gs-chart", "data-view": name },
-      element("header", {}, this.title, this.tools),
-      element("div", { class: "gs-plot" }, this.legend, element("div", { class: "gs-canvas" }, this.canvas, this.tip)),
-      this.reading,
-      this.download,
-    );
-    for (const type of ["pointermove", "pointerdown"]) {
-      this.canvas.addEventListener(type, (event) => this.hover(this.place(event)));
-    }
+    const header = element("header", {}, this.title, this.tools);
+    const plot = element("div", { class: "gs-plot" }, this.legend, element("div", { class: "gs-canvas" }, this.canvas, this.tip));
+    this.root = element("figure", { class: "gs-chart", "data-view": name }, header, plot, this.reading, this.download);
+    for (const type of ["pointermove", "pointerdown"]) this.canvas.addEventListener(type, (event) => this.hover(this.place(event)));
     // A finger leaves as it lifts, and its tip should stay to be read.
     this.canvas.addEventListener("pointerleave", (event) => event.pointerType === "touch" || this.hover(null));
     new ResizeObserver(() => this.root.dispatchEvent(new Event("goodsim-resize", { bubbles: true }))).observe(this.canvas);

@@ -10,10 +10,8 @@ export function onClassMap(scene, frame) {
   const { xs, ys, unit, mistakes, landmarks, reading } = frame.classMap;
   const axis = { label: "", limits: LIMITS };
   const [across, up] = [xs, ys].map((values) => Float32Array.from(values, (value) => value * unit));
-  return [
-    { ...scene, ...scene.allClasses, x: axis, y: axis, xs: across, ys: up, sides: scene.codes, isMap: true },
-    { ...frame, mistakes, landmarks: Array.from(landmarks, (row) => [row]), captions: { decision: reading } },
-  ];
+  const mapped = { ...scene, ...scene.allClasses, x: axis, y: axis, xs: across, ys: up, sides: scene.codes, isMap: true };
+  return [mapped, { ...frame, mistakes, landmarks: Array.from(landmarks, (row) => [row]), captions: { decision: reading } }];
 }
 
 export function drawCorners(panel, { corners }) {

@@ -1,12 +1,14 @@
 // The headline numbers and the views, drawn from a store. The data are on the left, and the rest beside them.
 
-import { element, setChildren, setText, typeset } from "../common/dom.js";
+import { element, paragraph, setChildren, setText } from "../common/dom.js";
+import { number } from "../common/format.js";
 import { NARROW, button, fillMenu } from "../common/inputs.js";
 import { DrawingLayoutLock } from "../controls/drawing_layout_lock.js";
 import { Enlarger } from "../controls/enlarger.js";
 import { PointEditor } from "../controls/point_editor.js";
 import { ReplayPlayer } from "../controls/replay_player.js";
 import { Zoom } from "../controls/zoom.js";
+import { INK } from "../palette.js";
 import { Card } from "./card.js";
 import { Chart, drawCharts, nearest } from "./chart.js";
 import { drawCorners, nameCorners, onClassMap } from "./class_map.js";
@@ -14,12 +16,12 @@ import {
   decisionKeys, drawExactBoundary, drawNearest, drawReaches, drawRegions, drawRows, plane, ring, rowTooltip, scoreDetail,
 } from "./decision.js";
 import { DetailTables } from "./detail_tables.js";
-import { drawLandmarkSpace } from "./landmark_space.js";
-import { drawLandmarks } from "./landmarks.js";
-import { curveKeys, curveReading, drawCurve } from "./learning_curve.js";
+import { drawLandmarkSpace, drawLandmarks } from "./landmarks.js";
+import { curveReading, drawCurve } from "./learning_curve.js";
 import { drawMargins, marginKeys } from "./margins.js";
-import { drawMatrix, matrixTitle } from "./matrix.js";
+import { drawMatrix } from "./matrix.js";
 import { previewList } from "./previews.js";
+import { lineKey } from "./renderer.js";
 import { SimilarityPanels } from "./similarity_panels.js";
 import { Summary } from "./summary.js";
 
@@ -202,9 +204,7 @@ export class Dashboard {
     this.player.draw();
     this.drawPenaltyMenu(this.store.scene.shapes);
     this.details.draw(shows("details") && this.enlarger.name, shown, scene === this.store.scene);
-    setChildren(this.notes, [...scene.notes, ...(frame?.notes ?? [])], (notes) =>
-      notes.map((note) => element("p", { class: "gs-warning" }, ...typeset(note))),
-    );
+    setChildren(this.notes, [...scene.notes, ...(frame?.notes ?? [])], (notes) => notes.map((note) => paragraph("gs-warning", note)));
     if (frame) this.describe(scene, frame, gamma, online);
     else decision.describe(DATA_TITLE, "Draw two classes. The model appears once it has enough points.");
     if (data[0].isMap) decision.describe("All classes", data[1].captions.decision);
@@ -237,16 +237,17 @@ export class Dashboard {
     const { captions } = frame;
     // A reading could answer a lesson's question.
     const reading = (words) => (scene.layout.isAsking ? "" : words);
-    const about = (title) => (scene.against ? `${title}: ${scene.against}` : title);
+    const about = (words) => (scene.against ? `${words}: ${scene.against}` : words);
     decision.describe(DATA_TITLE, reading(captions.decision));
-    matrix.describe(matrixTitle(frame.matrix, gamma), reading(online ? "Ticks mark v and μ of the exact solve." : captions.matrix));
+    const { name, norm, title = `The learned matrix ${name}: ‖${name}‖ = ${number(gamma * norm)}` } = frame.matrix;
+    matrix.describe(title, reading(online ? "Ticks mark v and μ of the exact solve." : captions.matrix));
     margins.describe("Goodness margins", reading(captions[this.overlay.checked ? "overlaid" : "margins"]));
     margins.setLegend(marginKeys(scene, this.overlay.checked, online?.exact), scene.shortForms);
     if (this.showsSpace) landmarks.describe("Landmark space", reading(frame.landmarkSpace.reading));
     else landmarks.describe("Landmark weights", reading(captions.landmarks));
     if (online) {
       learning.describe("Loss plus penalty, as points are seen", reading(curveReading(this.store.replay, this.store.step)));
-      learning.setLegend(curveKeys(scene.method));
+      learning.setLegend([["online", lineKey(INK)], ["exact solve", lineKey(scene.method.colour)]]);
     }
     // A saved figure has no page around it to say which method and which class it shows.
     const subject = online ? `${scene.method.name}, online at point ${this.store.replay.seen[this.store.step]}` : scene.method.name;

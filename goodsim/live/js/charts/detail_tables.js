@@ -1,6 +1,6 @@
 // The tables under the margins and the landmarks, which show once those views are enlarged.
 
-import { Table, element, typeset } from "../common/dom.js";
+import { Table, element, paragraph } from "../common/dom.js";
 import { number } from "../common/format.js";
 
 const ABOUT_MARGINS =
@@ -17,11 +17,10 @@ export class DetailTables {
   isScrolled = false;
 
   constructor() {
-    const reading = (words) => element("p", { class: "gs-reading" }, ...typeset(words));
     const landmarks = this.landmarkTable.root;
     landmarks.addEventListener("scroll", () => (this.isScrolled = landmarks.scrollTop > 0));
-    this.margins = element("div", {}, this.shareTable.root, reading(ABOUT_MARGINS));
-    this.landmarks = element("div", {}, reading(ABOUT_LANDMARKS), landmarks);
+    this.margins = element("div", {}, this.shareTable.root, paragraph("gs-reading", ABOUT_MARGINS));
+    this.landmarks = element("div", {}, paragraph("gs-reading", ABOUT_LANDMARKS), landmarks);
   }
 
   // `shown` is the name of the view whose table shows, if any does.
@@ -35,11 +34,8 @@ export class DetailTables {
       const count = isAtRest || this.isScrolled ? Infinity : ROWS_IN_SIGHT;
       const rows = ({ name }, weights, cells) =>
         weights.slice(0, count).map(([row, alpha]) => [name, String(scene.numbers[row]), number(alpha, 4), ...cells[row]]);
-      this.landmarkTable.show(
-        ["similarity", "row", "weight α", ...scene.columns],
-        rows(scene.method, frame.landmarks, originals),
-        rows(scene.baseline, scene.baselineLandmarks, scene.originals),
-      );
+      const bodies = [rows(scene.method, frame.landmarks, originals), rows(scene.baseline, scene.baselineLandmarks, scene.originals)];
+      this.landmarkTable.show(["similarity", "row", "weight α", ...scene.columns], ...bodies);
     }
   }
 }

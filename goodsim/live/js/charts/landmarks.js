@@ -1,12 +1,32 @@
-// The weights α, over all candidate landmarks.
+// The two views of the landmarks: their weights, and their space.
 
+import { tint } from "../common/colour.js";
 import { number } from "../common/format.js";
-import { INK } from "../palette.js";
-import { nearest } from "./chart.js";
+import { CLASS_COLOURS, INK, REGION_OPACITY } from "../palette.js";
+import { tooltipsAt } from "./chart.js";
+import { drawRows, rowTooltip, scoreDetail } from "./decision.js";
 import { Panel, largest, niceTicks } from "./panel.js";
 
 const LONGEST_NAME = 16;
 
+// The points by their similarities to the landmarks, where the classifier is a straight line.
+export function drawLandmarkSpace(renderer, scene, frame) {
+  const { x, y, below, above, separator } = frame.landmarkSpace;
+  const { width, height, isSmall } = renderer;
+  const ticks = isSmall ? [] : niceTicks(y.limits, height / 60);
+  const left = 20 + Math.max(0, ...ticks.map(([, label]) => 4 + renderer.measure(label)));
+  const panel = new Panel(renderer, [left, 4, width - 8, height - (isSmall ? 18 : 35)], x.limits, y.limits);
+  [below, above].forEach((corners, side) => renderer.line(panel.places(corners), { fill: tint(CLASS_COLOURS[side], REGION_OPACITY) }));
+  renderer.line(panel.places(separator), { stroke: INK, width: 1.8 });
+  panel.yAxis(ticks, y.label);
+  if (isSmall) renderer.text(x.label, (panel.left + panel.right) / 2, height - 8, { size: 13, room: width - left });
+  else panel.xAxis(niceTicks(x.limits, width / 80), x.label);
+  const places = Array.from(scene.ys, (_, row) => panel.place([x.values[row] * x.unit, y.values[row] * y.unit]));
+  drawRows(renderer, places, scene, frame);
+  return rowTooltip(places, scene, scoreDetail(frame));
+}
+
+// The weights α, over all candidate landmarks.
 export function drawLandmarks(renderer, scene, frame) {
   const { width, height, isSmall } = renderer;
   const last = scene.numbers.at(-1);
@@ -32,8 +52,8 @@ export function drawLandmarks(renderer, scene, frame) {
       const [x, y] = [panel.x(scene.numbers[row]), panel.y(alpha / reach)];
       renderer.box(x - 0.75, panel.y(0), x + 0.75, y, fill);
       renderer.marks([[x, y]], mark);
-      return { place: [x, y], words: `row ${scene.numbers[row]}\nα = ${number(alpha)}` };
+      return [[x, y], `row ${scene.numbers[row]}\nα = ${number(alpha)}`];
     });
   });
-  return (x, y) => stems[nearest(stems.map(({ place }) => place), x, y)]?.words;
+  return tooltipsAt(stems);
 }

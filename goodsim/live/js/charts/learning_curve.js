@@ -3,14 +3,9 @@
 import { number, percent, whole } from "../common/format.js";
 import { INK } from "../palette.js";
 import { Panel } from "./panel.js";
-import { lineKey } from "./renderer.js";
 
 // A last value above this multiple of the optimum has not converged.
 const FAR = 1.5;
-
-export function curveKeys(method) {
-  return [["online", lineKey(INK)], ["exact solve", lineKey(method.colour)]];
-}
 
 export function curveReading({ objectives, optimum }, step) {
   const ratio = objectives[step] / optimum;

@@ -1,7 +1,7 @@
 // A lesson's still figures: plots of lines and marks, tables, pictures, and the methods' boundaries side by side.
 
-import { Table, element, typeset } from "../common/dom.js";
-import { Chart, drawCharts, nearest } from "./chart.js";
+import { Table, element, paragraph } from "../common/dom.js";
+import { Chart, drawCharts, tooltipsAt } from "./chart.js";
 import { decisionKeys, drawBoundary } from "./decision.js";
 import { Panel } from "./panel.js";
 import { lineKey } from "./renderer.js";
@@ -15,16 +15,13 @@ function drawPlot(renderer, { x, y, series }) {
   for (const [height] of y.ticks) panel.horizontalLine(height);
   panel.yAxis(y.ticks, y.label);
   panel.xAxis(x.ticks, x.label);
-  const [marked, allTips] = [[], []];
-  for (const { places, line, marks, tips } of series) {
+  const tipped = series.flatMap(({ places, line, marks, tips }) => {
     const drawn = places.map((place) => panel.place(place));
     if (line) renderer.line(drawn, line);
-    if (!marks) continue;
-    renderer.marks(drawn, marks);
-    marked.push(...drawn);
-    allTips.push(...tips);
-  }
-  return (across, down) => allTips[nearest(marked, across, down)];
+    if (marks) renderer.marks(drawn, marks);
+    return marks ? drawn.map((place, at) => [place, tips[at]]) : [];
+  });
+  return tooltipsAt(tipped);
 }
 
 // Each picture is [label, shades], with the shades of a square's pixels from 0 to 1. They fill rows.
@@ -60,7 +57,7 @@ export class LessonFigures {
   }
 
   build(figure) {
-    if (figure.warning) return element("p", { class: "gs-warning" }, ...typeset(figure.warning));
+    if (figure.warning) return paragraph("gs-warning", figure.warning);
     if (figure.rows) return new Table(figure.name, figure.title).show(figure.head, figure.rows);
     if (figure.pictures) return this.chart(figure, [], (renderer) => drawPictures(renderer, figure));
     if (figure.scene) {

@@ -7,10 +7,7 @@ import { Panel } from "./panel.js";
 import { lineKey, rectangle } from "./renderer.js";
 
 // The second class is an outline, so that the first shows through it.
-const BARS = [
-  { fill: tint(CLASS_COLOURS[0], 0.6) },
-  { fill: tint(CLASS_COLOURS[1], 0.25), stroke: CLASS_COLOURS[1], width: 1.3 },
-];
+const BARS = [{ fill: tint(CLASS_COLOURS[0], 0.6) }, { fill: tint(CLASS_COLOURS[1], 0.25), stroke: CLASS_COLOURS[1], width: 1.3 }];
 
 export function marginKeys({ classes, baseline, method }, overlay, exact) {
   const keys = classes.map((name, side) => [name, BARS[side]]);
@@ -61,10 +58,8 @@ export function drawMargins(renderer, scene, frame, overlay, exact) {
     if (isInRange(gamma)) panel.verticalLine(gamma, { dash: 5 });
     return panel;
   });
-  panels[1].xAxis(
-    renderer.width < 330 ? ticks.filter(([, , isBold], at) => isBold || at === 0 || at === ticks.length - 1) : ticks,
-    renderer.width < 400 ? axis.title.split(":")[0] : axis.title,
-  );
+  const fewTicks = ticks.filter(([, , isBold], at) => isBold || at === 0 || at === ticks.length - 1);
+  panels[1].xAxis(renderer.width < 330 ? fewTicks : ticks, renderer.width < 400 ? axis.title.split(":")[0] : axis.title);
   for (const { words, from, to } of renderer.isSmall ? [] : zones) {
     const [left, right] = [panels[0].x(from), panels[0].x(to)];
     if (renderer.measure(words, { size: 11 }) <= right - left) renderer.text(words, (left + right) / 2, 16, { size: 11 });

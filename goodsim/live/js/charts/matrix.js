@@ -56,10 +56,6 @@ export function shareOf(value, low, high) {
   return high > low ? (value - low) / (high - low) : 0.5;
 }
 
-export function matrixTitle({ title, name, norm }, gamma) {
-  return title ?? `The learned matrix ${name}: ‖${name}‖ = ${number(gamma * norm)}`;
-}
-
 function drawSortedSimilarities(renderer, { entries, matrix: { classes } }) {
   const size = Math.sqrt(entries.length);
   const [low, high] = [Math.min, Math.max].map((pick) => entries.reduce((best, value) => pick(best, value)));

@@ -53,13 +53,9 @@ function similarityReading(row, values, scene) {
 // The SVG file's title and legend, which must say which row this is about.
 function similarityHeading(row, method, scene) {
   const name = `row ${scene.numbers[row]}`;
-  return {
-    title: `How similar ${name} is to each point, under ${method}`,
-    keys: [
-      ...scene.classes.map((label, side) => [label, { shape: lookOf(scene, side)[1], radius: 2.8, fill: MIDPOINT }]),
-      [`${name} (${scene.classes[scene.sides[row]]})`, ringLook(FIGURE_TEXT)],
-    ],
-  };
+  const classes = scene.classes.map((label, side) => [label, { shape: lookOf(scene, side)[1], radius: 2.8, fill: MIDPOINT }]);
+  const ringed = [`${name} (${scene.classes[scene.sides[row]]})`, ringLook(FIGURE_TEXT)];
+  return { title: `How similar ${name} is to each point, under ${method}`, keys: [...classes, ringed] };
 }
 
 // Colour the points by their similarity to a row. Until the `values` come, they are grey.

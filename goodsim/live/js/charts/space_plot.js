@@ -44,13 +44,9 @@ export function spaceKeys(space, row, share) {
     return [...classes, ...(votersOf(row, space).length ? voters : [])];
   }
   const curves = space.outlines.map(([name], at) => [name, lineKey(OUTLINE_COLOURS[at])]);
-  return [
-    ...classes,
-    [`row ${space.numbers[row]}`, ringLook(INK)],
-    ...(listedFor(row, space.targets, space).length ? [["target neighbour", TARGET]] : []),
-    ...(impostorsOf(row, space, share).length ? [["impostor", IMPOSTOR]] : []),
-    ...curves,
-  ];
+  const targets = listedFor(row, space.targets, space).length ? [["target neighbour", TARGET]] : [];
+  const impostors = impostorsOf(row, space, share).length ? [["impostor", IMPOSTOR]] : [];
+  return [...classes, [`row ${space.numbers[row]}`, ringLook(INK)], ...targets, ...impostors, ...curves];
 }
 
 // The curves of equal distance round a centre, which is in the data's units.
@@ -87,18 +83,14 @@ export function drawSpace(renderer, space, row, share, zoom) {
   const [before, after] = space.ends;
   const square = squareIn([22, 2, renderer.width - 2, renderer.height - 22]);
   const panel = new Panel(renderer, square, zoom.limits(EXTENT, 0), zoom.limits(EXTENT, 1));
-  const moved = (name) =>
-    Array.from({ length: before[name].length / 2 }, (_, at) =>
-      [2 * at, 2 * at + 1].map((entry) => between(before[name][entry], after[name][entry], share)),
-    );
-  const onPanel = (place) => panel.place(place);
-  const [points, grid] = [moved("places"), moved("grid").map(onPanel)];
-  const places = points.map(onPanel);
+  const moved = (name) => Float64Array.from(before[name], (length, at) => between(length, after[name][at], share));
+  const points = moved("places");
+  const [places, grid] = [panel.places(points), panel.places(moved("grid"))];
   panel.outline();
   renderer.clipTo(panel, () => {
     const samples = grid.length / space.gridLines;
     for (let at = 0; at < grid.length; at += samples) renderer.line(grid.slice(at, at + samples), { stroke: FAINT });
-    if (!space.isAsking) drawOutlines(panel, space.outlines, points[row], share);
+    if (!space.isAsking) drawOutlines(panel, space.outlines, points.subarray(2 * row, 2 * row + 2), share);
     const scale = markScale(renderer) * (places.length < 120 ? 1.35 : 1);
     for (const side of [0, 1]) {
       const look = pointLook(side);

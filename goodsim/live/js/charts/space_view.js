@@ -1,7 +1,7 @@
 // Space before and after a map: the choice of map, and the transition from one to the other.
 
 import { element, setText } from "../common/dom.js";
-import { REDUCED_MOTION, fillMenu, playButton, rangeInput, showPlaying } from "../common/inputs.js";
+import { REDUCED_MOTION, fillMenu, playButton, playerBar, rangeInput, showPlaying } from "../common/inputs.js";
 import { Zoom } from "../controls/zoom.js";
 import { Chart, drawCharts, nearest } from "./chart.js";
 import { drawSpace, spaceKeys } from "./space_plot.js";
@@ -26,14 +26,7 @@ export class SpaceView {
     this.chooser = element("label", { class: "gs-shape" }, "Space before and after ", this.menu);
     this.slider = rangeInput("From before the map to after it", (stop) => this.jump(stop / STOPS), { min: 0, max: STOPS });
     this.play = playButton(() => (this.transition ? this.jump(this.share) : this.start()));
-    this.player = element(
-      "div",
-      { class: "gs-replay", "data-slider": "transition" },
-      element("span", { class: "gs-player" }, this.play),
-      "before",
-      element("div", { class: "gs-track" }, this.slider),
-      "after",
-    );
+    this.player = playerBar("div", "transition", [this.play], "before", element("div", { class: "gs-track" }, this.slider), "after");
     this.note = element("p", { class: "gs-reading", role: "status" });
     this.chart.reading.before(this.player);
     this.root = element("div", { class: "gs-space" }, this.chooser, this.chart.root, this.note);

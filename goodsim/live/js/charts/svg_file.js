@@ -93,16 +93,10 @@ class SvgRenderer extends Renderer {
       const dy = run.drop - (runs[at - 1]?.drop ?? 0);
       return dy ? svgElement("tspan", { dy, "font-size": run.size }, run.words) : run.words;
     });
-    const attributes = {
-      x,
-      y: y + BASELINE * size,
-      transform: upright ? `rotate(-90 ${rounded(x)} ${rounded(y)})` : undefined,
-      "text-anchor": ANCHORS[align],
-      "font-size": size,
-      "font-weight": bold ? "bold" : undefined,
-      fill: this.ink,
-    };
-    this.group.append(svgElement("text", attributes, ...spans));
+    const turn = upright ? `rotate(-90 ${rounded(x)} ${rounded(y)})` : undefined;
+    const place = { x, y: y + BASELINE * size, transform: turn, "text-anchor": ANCHORS[align] };
+    const look = { "font-size": size, "font-weight": bold ? "bold" : undefined, fill: this.ink };
+    this.group.append(svgElement("text", { ...place, ...look }, ...spans));
   }
 }
 
@@ -128,13 +122,8 @@ export function svgFile({ title, keys }, paint, shortForms) {
   paint(picture);
   heading.group.setAttribute("transform", `translate(${margin} ${margin})`);
   picture.group.setAttribute("transform", `translate(${margin} ${margin + taken})`);
-  const root = svgElement(
-    "svg",
-    { version: "1.1", width, height, viewBox: `0 0 ${width} ${height}` },
-    svgElement("title", {}, printable(title)),
-    svgElement("rect", { width, height, fill: FIGURE_BACKGROUND }),
-    heading.group,
-    picture.group,
-  );
+  const root = svgElement("svg", { version: "1.1", width, height, viewBox: `0 0 ${width} ${height}` });
+  const background = svgElement("rect", { width, height, fill: FIGURE_BACKGROUND });
+  root.append(svgElement("title", {}, printable(title)), background, heading.group, picture.group);
   return `<?xml version="1.0" encoding="UTF-8"?>\n${new XMLSerializer().serializeToString(root)}\n`;
 }

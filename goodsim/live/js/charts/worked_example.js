@@ -79,13 +79,11 @@ export class WorkedExample {
   constructor(store) {
     this.store = store;
     this.chart = new Chart("points");
-    this.sliders = ENTRY_NAMES.map((name, at) =>
-      rangeInput(`A's entry for ${name}`, (entry) => this.set(this.attempt.A.with(at, entry)), { step: ENTRY_STEP }),
-    );
+    const setEntry = (at) => (entry) => this.set(this.attempt.A.with(at, entry));
+    this.sliders = ENTRY_NAMES.map((name, at) => rangeInput(`A's entry for ${name}`, setEntry(at), { step: ENTRY_STEP }));
     this.values = ENTRY_NAMES.map(() => element("b"));
-    const entries = ENTRY_NAMES.map((name, at) =>
-      element("div", {}, element("header", {}, name, this.values[at]), element("div", { class: "gs-track" }, this.sliders[at])),
-    );
+    const tracks = this.sliders.map((slider) => element("div", { class: "gs-track" }, slider));
+    const entries = ENTRY_NAMES.map((name, at) => element("div", {}, element("header", {}, name, this.values[at]), tracks[at]));
     this.toSolver = button("Use the solver's A", () => this.set(store.workedExample.solver.A));
     this.figures = element("dl", { class: "gs-figures" });
     this.bestCost = element("p", { class: "gs-reading", role: "status" });
@@ -148,10 +146,7 @@ export class WorkedExample {
     const head = ["point", "margin", "loss", "own class", "other class", ...[...names].map((name) => `to ${name}`)];
     const body = rows.map((row, at) => [names[at], ...[row.margin, row.loss, row.own, row.other, ...row.similarities].map(twoDecimals)]);
     this.table.show(head, body);
-    setText(
-      this.rule,
-      `Margin = (own class − other class) ÷ ${points.length}. Loss = 1 − margin ÷ γ, or 0 if that is negative. ` +
-        `At γ = ${number(gamma)}, the mean loss ε̂ is ${number(Math.round(1e9 * loss) / 1e9)}.`,
-    );
+    const rule = `Margin = (own class − other class) ÷ ${points.length}. Loss = 1 − margin ÷ γ, or 0 if that is negative.`;
+    setText(this.rule, `${rule} At γ = ${number(gamma)}, the mean loss ε̂ is ${number(Math.round(1e9 * loss) / 1e9)}.`);
   }
 }

@@ -21,6 +21,10 @@ export function typeset(words) {
   });
 }
 
+export function paragraph(kind, words) {
+  return element("p", { class: kind }, ...typeset(words));
+}
+
 const written = new WeakMap();
 
 // Builds the children again only if `content` has changed.

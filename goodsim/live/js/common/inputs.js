@@ -38,6 +38,11 @@ export function stepButtons(step, [back, forward], ...between) {
   return [button("‹", () => step(-1), { "aria-label": back }), ...between, button("›", () => step(1), { "aria-label": forward })];
 }
 
+// The bar under something that plays: its buttons, and then its other parts.
+export function playerBar(tag, name, buttons, ...parts) {
+  return element(tag, { class: "gs-replay", "data-slider": name }, element("span", { class: "gs-player" }, ...buttons), ...parts);
+}
+
 export function playButton(onclick) {
   return button("", onclick, { class: "gs-button gs-play" });
 }

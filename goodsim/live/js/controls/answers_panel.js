@@ -4,6 +4,7 @@ import { element, saveFile, setText } from "../common/dom.js";
 import { button } from "../common/inputs.js";
 import { AnswerRecord, stepKey } from "../session/answer_record.js";
 
+const KEPT = "They are kept in this browser. The sheet has your first and last answer to each step.";
 const NOT_KEPT = "This browser cannot keep your answers. Download the sheet before you leave the page.";
 const KEPT_APART =
   "From a disk, Firefox keeps each page's answers apart. Move by the course's own links, not by Back, " +
@@ -22,15 +23,10 @@ export class AnswersPanel {
     this.student = element("input", { type: "text", maxlength: 100, oninput: () => answerRecord.setStudent(this.student.value) });
     this.warning = element("p", { class: "gs-warning", role: "status" }, NOT_KEPT);
     const download = () => saveFile("goodsim-answers.csv", answerRecord.sheet(store.answers.course), "text/csv");
-    this.folder = element(
-      "details",
-      {},
-      this.count,
-      element("p", { class: "gs-reading" }, "They are kept in this browser. The sheet has your first and last answer to each step."),
-      element("label", { class: "gs-setting" }, "Your name ", this.student),
-      element("div", { class: "gs-tools" }, button("Download the sheet", download), button("Forget my answers", () => this.forget())),
-    );
-    this.root = element("div", { class: "gs-answers" }, this.folder, this.warning);
+    const name = element("label", { class: "gs-setting" }, "Your name ", this.student);
+    const buttons = [button("Download the sheet", download), button("Forget my answers", () => this.forget())];
+    const parts = [element("p", { class: "gs-reading" }, KEPT), name, element("div", { class: "gs-tools" }, ...buttons)];
+    this.root = element("div", { class: "gs-answers" }, element("details", {}, this.count, ...parts), this.warning);
     const isKeptApart = location.protocol === "file:" && navigator.userAgent.includes("Firefox");
     if (isKeptApart) this.root.append(element("p", { class: "gs-reading" }, KEPT_APART));
     addEventListener("storage", () => this.root.isConnected && store.changed());

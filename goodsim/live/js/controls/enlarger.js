@@ -9,11 +9,11 @@ const ARROWS_IN = "M11 5H7V1M11 1L7 5M1 7h4v4M1 11l4-4";
 export class Enlarger {
   // The enlarged view's name.
   name = null;
+  buttons = {};
 
   // `views` are by name, and each has a `root` and `tools`.
   constructor(views, dashboard, changed) {
     Object.assign(this, { views, dashboard, changed });
-    this.buttons = {};
     for (const [name, { tools }] of Object.entries(views)) {
       const icon = svgElement("svg", { viewBox: "0 0 12 12", "aria-hidden": "true" }, svgElement("path"));
       this.buttons[name] = button(icon, () => this.toggle(name), { class: "gs-button gs-enlarge" });

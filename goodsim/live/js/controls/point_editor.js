@@ -28,7 +28,10 @@ export class PointEditor {
       this.history.push(this.points);
       this.apply(chart.place(event), 0);
     });
-    canvas.addEventListener("pointermove", (event) => this.drag(chart.place(event)));
+    canvas.addEventListener("pointermove", (event) => {
+      const place = chart.place(event);
+      if (this.last && Math.hypot(place[0] - this.last[0], place[1] - this.last[1]) > SPACING) this.apply(place, SPRAY);
+    });
     for (const type of ["pointerup", "pointercancel"]) canvas.addEventListener(type, () => this.lift());
     canvas.addEventListener("keydown", (event) => this.press(event));
   }
@@ -68,10 +71,6 @@ export class PointEditor {
     }
   }
 
-  drag(place) {
-    if (this.last && Math.hypot(place[0] - this.last[0], place[1] - this.last[1]) > SPACING) this.apply(place, SPRAY);
-  }
-
   lift() {
     if (this.last) this.submit();
     this.last = null;
@@ -102,15 +101,13 @@ export class PointEditor {
     this.chart.canvas.classList.toggle("gs-drawing", this.tool !== null);
     if (!editable) return;
     const names = [...classes.map((name) => `Add ${name}`), "Erase"];
-    setChildren(this.bar, names, () => [
-      ...names.map((name, tool) => button(name, () => this.choose(tool), { "data-tool": tool })),
-      button("Clear", () => {
-        this.history.push(this.points);
-        this.submit({ points: [] });
-      }),
-      button("Undo", () => this.history.length && this.submit({ points: this.history.pop() })),
-      element("small"),
-    ]);
+    const tools = () => names.map((name, tool) => button(name, () => this.choose(tool), { "data-tool": tool }));
+    const undo = () => this.history.length && this.submit({ points: this.history.pop() });
+    const clear = () => {
+      this.history.push(this.points);
+      this.submit({ points: [] });
+    };
+    setChildren(this.bar, names, () => [...tools(), button("Clear", clear), button("Undo", undo), element("small")]);
     names.forEach((_, tool) => this.bar.children[tool].setAttribute("aria-pressed", tool === this.tool));
     setText(this.bar.lastChild, this.points.length < editable.most ? HINT : "Full: erase some first");
   }

@@ -2,7 +2,7 @@
 
 import { element, setText } from "../common/dom.js";
 import { whole } from "../common/format.js";
-import { REDUCED_MOTION, button, playButton, rangeInput, showPlaying, stepButtons } from "../common/inputs.js";
+import { REDUCED_MOTION, button, playButton, playerBar, rangeInput, showPlaying, stepButtons } from "../common/inputs.js";
 
 // Milliseconds for a step: slow enough at first to follow each point, then the rate of a drag.
 const [FIRST_STEP_MS, QUICKER_BY_MS, LAST_STEP_MS] = [240, 6, 20];
@@ -21,15 +21,8 @@ export class ReplayPlayer {
     this.back = button("Back to the exact solve", () => this.watch(false));
     this.position = element("b");
     this.about = element("p", { class: "gs-reading" });
-    this.root = element(
-      "section",
-      { class: "gs-replay", "data-slider": "replay" },
-      element("span", { class: "gs-player" }, ...this.buttons),
-      element("div", { class: "gs-track" }, this.slider),
-      this.position,
-      this.back,
-      this.about,
-    );
+    const track = element("div", { class: "gs-track" }, this.slider);
+    this.root = playerBar("section", "replay", this.buttons, track, this.position, this.back, this.about);
   }
 
   get lastStep() {

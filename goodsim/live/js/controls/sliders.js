@@ -52,14 +52,9 @@ class SettingSlider {
     const closeHelp = (event) => event.key === "Escape" && !help.hidden && toggleHelp(event);
     const helpButton = { class: "gs-help", "aria-label": `About ${label}`, "aria-expanded": false, title: about.meaning };
     const opener = button("?", toggleHelp, { ...helpButton, onkeydown: closeHelp });
-    this.root = element(
-      "div",
-      { class: "gs-setting", "data-slider": name },
-      element("header", {}, element("b", {}, ...typeset(label)), opener, this.player, this.typed),
-      element("div", { class: "gs-track" }, this.paperBand, this.range),
-      help,
-      this.note,
-    );
+    const header = element("header", {}, element("b", {}, ...typeset(label)), opener, this.player, this.typed);
+    const track = element("div", { class: "gs-track" }, this.paperBand, this.range);
+    this.root = element("div", { class: "gs-setting", "data-slider": name }, header, track, help, this.note);
     for (const type of ["pointerenter", "focusin"]) this.root.addEventListener(type, () => this.activate(name));
     this.root.addEventListener("pointerleave", () => this.leave());
     this.root.addEventListener("focusout", () => setTimeout(() => this.leave()));
@@ -204,10 +199,6 @@ export class Sliders {
       const isSo = parent?.children.length === children.length && children.every((child) => child.parentElement === parent);
       if (!isSo) parent?.replaceChildren(...children);
     }
-  }
-
-  takeTypedValues() {
-    for (const slider of this.sliders) slider.takeTyped();
   }
 
   draw() {

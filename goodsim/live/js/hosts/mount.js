@@ -38,13 +38,11 @@ export class Mount {
       if (!message[name] || this.parts[name]) continue;
       const part = (this.parts[name] = new Part(this.store, (changes) => this.submit(changes)));
       this.root.append(part.root);
-      this.store.watchers.set(this.root, (areViewsStale) => this.draw(areViewsStale));
+      this.store.watchers.set(this.root, (areViewsStale) => {
+        for (const [kind, each] of Object.entries(this.parts)) if (areViewsStale || kind === "controls") each.draw();
+      });
       document.fonts.ready.then(() => this.store.changed());
     }
     this.store.receive(message);
-  }
-
-  draw(areViewsStale) {
-    for (const [name, part] of Object.entries(this.parts)) if (areViewsStale || name === "controls") part.draw();
   }
 }

@@ -23,7 +23,7 @@ function isReporter(mount) {
 function submitPending() {
   for (const { store, parts, send } of mountsOnPage()) {
     store.pauseAutoplay();
-    parts.controls?.takeTypedValues();
+    for (const slider of parts.controls?.sliders ?? []) slider.takeTyped();
     store.reportUnsent(send);
   }
 }
