@@ -18,23 +18,21 @@ def untested(truth: Labels) -> list[object]:
     return [name for code, name in enumerate(truth.names) if code not in truth.codes]
 
 
-def untested_notes(truth: Labels) -> list[str]:
-    if not (names := untested(truth)):
-        return []
-    cause = "there are too few points to set one aside for testing"
-    if truth.groups is not None or truth.order is not None:
-        cause = "the groups or the order leave no such test row"
-    subject = "The class {} was" if len(names) == 1 else "The classes {} were"
-    return [
-        f"{subject.format(first_few(names))} not tested: {cause}. "
-        "Every accuracy here, including balanced accuracy, covers only the other "
-        "classes."
-    ]
-
-
-def untrained_notes(training: Labels) -> list[str]:
-    names = first_few(untested(training))
-    return [f"No training row is of {names}, so those test rows are all missed."] if names else []
+def missing_class_notes(training: Labels, truth: Labels) -> list[str]:
+    """Name the classes that have no test row, and those that have no training row."""
+    said = []
+    if names := untested(truth):
+        cause = "there are too few points to set one aside for testing"
+        if truth.groups is not None or truth.order is not None:
+            cause = "the groups or the order leave no such test row"
+        subject = "The class {} was" if len(names) == 1 else "The classes {} were"
+        said.append(
+            f"{subject.format(first_few(names))} not tested: {cause}. "
+            "Every accuracy here, including balanced accuracy, covers only the other classes."
+        )
+    if names := untested(training):
+        said.append(f"No training row is of {first_few(names)}, so those test rows are all missed.")
+    return said
 
 
 def forward_note(accuracy: Accuracy, dated: Labels) -> str:
@@ -50,20 +48,15 @@ def balanced_accuracy(truth: Labels, predicted: Ints) -> float:
 def notes(stages: Stages, predicted: Ints | None = None) -> list[str]:
     """List the caveats of a test accuracy. `predicted` has a class for each test row."""
     truth, labels = stages.test_labels, stages.split.labels
-    caveats = [
-        *stages.split.notes,
-        *untested_notes(truth),
-        *untrained_notes(stages.training_labels),
-    ]
+    caveats = [*stages.split.notes, *missing_class_notes(stages.training_labels, truth)]
     if labels.groups is not None or labels.order is not None:
         caveats.append(how_split(labels))
     if not favours_rare(stages.dataset):
         return caveats
     note = "Rare classes make up more of this sample than of the whole table."
     if predicted is not None:
-        sizes = stages.cached(
-            "class sizes", whole_of(stages.dataset).y.value_counts
-        ).value.to_dict()
+        count_classes = whole_of(stages.dataset).y.value_counts
+        sizes = stages.cached("class sizes", count_classes).value.to_dict()
         weights = np.array([sizes[name] for name in truth.names])[truth.codes]
         own, constant = (
             percent(np.average(each == truth.codes, weights=weights * truth.balancing_weights), 2)

@@ -1,9 +1,8 @@
 """Comparing the similarities and the reference classifiers, on one split or several."""
 
-from collections.abc import Callable, Generator, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,7 @@ from goodsim.experiment.run import TrainedMethod
 from goodsim.experiment.scores import RepeatedScore, Score, method_scores
 from goodsim.experiment.search import CLASSIFIERS
 from goodsim.experiment.settings import Settings
-from goodsim.experiment.stages import Stages
+from goodsim.experiment.stages import Stages, once_for
 from goodsim.experiment.verdict import paired_tests, repeated_tests, verdict_text
 from goodsim.jobs import computing
 from goodsim.methods.catalog import BUILT_IN, REFERENCES, Catalog, plain_name
@@ -48,8 +47,6 @@ TRAINED_ON_AVERAGES = (
     "that class's extremes, and they are all wrong when the predicted class is. To find what is "
     "alike, use K_M or LMNN."
 )
-
-Task = Callable[[], Any]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -94,9 +91,8 @@ class Comparison:
     @property
     def subject(self) -> str:
         """The method that the verdict is about: `settings.method`, or K_A if that has no score."""
-        return (
-            self.settings.method if self.settings.method in self.methods else self.scores[0].method
-        )
+        asked = self.settings.method
+        return asked if asked in self.methods else self.scores[0].method
 
     @property
     def repeated(self) -> list[RepeatedScore]:
@@ -172,8 +168,7 @@ class Comparison:
         return (*self.about_test_rows, *dict.fromkeys(by_method))
 
     def _repr_html_(self) -> str:
-        table = score_table(self)
-        found = retrieval_table(self)
+        table, found = score_table(self), retrieval_table(self)
         scores = html_table(table.columns, table.to_numpy(), [self.verdict, *self.notes])
         return scores + html_table(found.columns, found.to_numpy(), retrieval_notes(self))
 
@@ -210,14 +205,11 @@ def retrieval_notes(result: Comparison) -> list[str]:
     """Say why K_A finds worse than the plain cosine, if it does."""
     table = result.retrieval.set_index("method")
     is_worse = (table < table.loc[COSINE] - CLEARLY_WORSE).any(axis=1)
-    worse = [
-        name for name in table.index[is_worse] if name != COSINE and result.compared[name].per_class
-    ]
+    worse = [name for name in table.index[is_worse] if result.compared[name].per_class]
     return [f"{listing(worse)}: {TRAINED_ON_AVERAGES}"] if worse else []
 
 
 def score_table(result: Comparison) -> pd.DataFrame:
-    """Format the scores as a table of text."""
     if result.later:
         return pd.DataFrame(
             {
@@ -332,31 +324,20 @@ def most_splits(stages: Stages) -> int:
     return MOST_SPLITS if stages.split.labels.order is None else 1
 
 
+@once_for(lambda stages, index: (scores_key(stages), index))
 def later_split(stages: Stages, index: int) -> LaterSplit:
     """Score every method on the split whose seed is `index` after the settings'."""
     seed = (stages.settings.seed + index) % 2**32
     # Its fits get a cache of their own: ten splits' would push other work out of a shared one.
     own = Stages(stages.dataset, stages.settings.replace(seed=seed), catalog=stages.catalog)
-
-    def scores_of(method: Description) -> list[Score] | SimilarityError:
-        try:
-            return _scores_with_retrieval(own, method)
-        except SimilarityError as error:
-            return error
-
-    def compute() -> LaterSplit:
-        tasks: list[Task] = [partial(scores_of, method) for method in own.compared]
-        tasks += [partial(compared_reference, own, name) for name in REFERENCES]
-        outcomes, failures = list(_outcomes(own, tasks)), {}
-        scores = outcomes[len(own.compared) :]
-        for method, outcome in zip(own.compared, outcomes, strict=False):
-            if isinstance(outcome, SimilarityError):
-                failures[method.name] = f"On the split of seed {seed}, {outcome}"
-            else:
-                scores += outcome
-        return LaterSplit({score.name: score for score in scores}, failures, cosine_retrieval(own))
-
-    return stages.cached(("later split", scores_key(stages), index), compute).value
+    outcomes, failures = list(_outcomes(own, _scores_with_retrieval)), {}
+    scores = outcomes[len(own.compared) :]
+    for method, outcome in zip(own.compared, outcomes, strict=False):
+        if isinstance(outcome, SimilarityError):
+            failures[method.name] = f"On the split of seed {seed}, {outcome}"
+        else:
+            scores += outcome
+    return LaterSplit({score.name: score for score in scores}, failures, cosine_retrieval(own))
 
 
 def scores_key(stages: Stages) -> Hashable:
@@ -391,18 +372,10 @@ def growing_comparison(stages: Stages) -> Iterator[Comparison]:
     """Give the comparison after each method, and at last with the references."""
     compared = {method.name: method for method in stages.compared}
     split, notes = stages.split, tuple(class_coverage.notes(stages))
-    result = Comparison(
-        stages.settings,
-        split.classes,
-        compared,
-        split.labels.has_many_classes,
-        notes,
-        len(split.X),
-        cosine_retrieval(stages),
-    )
-    tasks: list[Task] = [partial(_method_results, stages, method) for method in compared.values()]
-    tasks += [partial(compared_reference, stages, name) for name in REFERENCES]
-    with closing(_outcomes(stages, tasks)) as outcomes:
+    has_many, cosine = split.labels.has_many_classes, cosine_retrieval(stages)
+    n_rows = len(split.X)
+    result = Comparison(stages.settings, split.classes, compared, has_many, notes, n_rows, cosine)
+    with closing(_outcomes(stages, _method_results)) as outcomes:
         for name, outcome in zip(compared, outcomes, strict=False):
             if isinstance(outcome, SimilarityError):
                 result = _without(result, name, str(outcome))
@@ -417,18 +390,26 @@ def growing_comparison(stages: Stages) -> Iterator[Comparison]:
     yield replace(result, scores=(*result.scores, *references))
 
 
-def _outcomes(stages: Stages, tasks: Sequence[Task]) -> Generator[Any, None, None]:
-    """Run the tasks, in threads if the table is large and no user's code is among them."""
+def _outcomes(stages: Stages, work: Callable[..., Any]) -> Generator[Any, None, None]:
+    """Give what `work` makes of each method, or why that failed; then each reference's score.
+
+    They run in threads if the table is large and no user's code is among them.
+    """
     n_rows, width = len(stages.split.train), stages.split.X.shape[1]
     is_built_in = all(method.as_given is None for method in stages.compared)
     may_use_threads = is_built_in and is_large(n_rows, width)
 
-    def outcome(task: Task) -> Any:
+    def outcome(task: Description | str) -> Any:
         # BLAS rounds differently on more threads, so it has one however many cores there are.
         with computing(), one_thread() if may_use_threads else one_thread_if_small(n_rows**2):
-            return task()
+            if isinstance(task, str):
+                return compared_reference(stages, task)
+            try:
+                return work(stages, task)
+            except SimilarityError as error:
+                return error
 
-    yield from (in_threads if may_use_threads else map)(outcome, tasks)
+    yield from (in_threads if may_use_threads else map)(outcome, [*stages.compared, *REFERENCES])
 
 
 def _scores_with_retrieval(stages: Stages, method: Description) -> list[Score]:
@@ -438,17 +419,12 @@ def _scores_with_retrieval(stages: Stages, method: Description) -> list[Score]:
     return [replace(score, retrieval=found) for score in scores]
 
 
-def _method_results(
-    stages: Stages, method: Description
-) -> tuple[Score, Score, ComparedMethod] | SimilarityError:
-    try:
-        linear, neighbors = _scores_with_retrieval(stages, method)
-        stages = stages.changed(**linear.chosen)
-        path, trained = stages.trained(method, PATH_LAMS), stages.trained(method).value
-        with collect_notes() as notes:
-            margins = stages.margins(method)
-    except SimilarityError as error:
-        return error
+def _method_results(stages: Stages, method: Description) -> tuple[Score, Score, ComparedMethod]:
+    linear, neighbors = _scores_with_retrieval(stages, method)
+    stages = stages.changed(**linear.chosen)
+    path, trained = stages.trained(method, PATH_LAMS), stages.trained(method).value
+    with collect_notes() as notes:
+        margins = stages.margins(method)
     is_right = (path.value.predicted == stages.split.labels.codes)[:, stages.split.test]
     sizes, accuracies = path.value.classifier.sizes, is_right.mean(axis=1)
     new_notes = tuple(note for note in (*path.notes, *notes) if note not in linear.notes)

@@ -11,12 +11,7 @@ from goodsim import rules
 from goodsim.datasets.dataset import Dataset, FileDataset, in_apparent_order
 from goodsim.datasets.previews import previews
 from goodsim.errors import DataError, collect_notes
-from goodsim.experiment.class_coverage import (
-    balanced_accuracy,
-    forward_note,
-    untested_notes,
-    untrained_notes,
-)
+from goodsim.experiment.class_coverage import balanced_accuracy, forward_note, missing_class_notes
 from goodsim.experiment.settings import Settings, flat_values
 from goodsim.experiment.split import labels_to_split
 from goodsim.experiment.statistics import Accuracy
@@ -34,6 +29,7 @@ from goodsim.solvers.arrays import Ints
 
 # Gets what is being done, and the share of all the work that is behind.
 Progress = Callable[[str, float], object]
+Predictor = Callable[[RowSplit], Ints]
 TUNING_SHARE, TESTING_SHARE = 0.6, 0.15
 
 
@@ -89,10 +85,8 @@ def fit_for_export(
 
     def tune(rows: Ints, report: Report = lambda share: None) -> Tuning:
         template, table = SLLC(**given, random_state=seed), dataset.X.iloc[rows]
-        n_rows = len(dataset.X)
-        return tune_sllc(
-            template, table, labels.take(rows), fixed=given, n_final_rows=n_rows, report=report
-        )
+        own, n_rows = labels.take(rows), len(dataset.X)
+        return tune_sllc(template, table, own, fixed=given, n_final_rows=n_rows, report=report)
 
     def predict(split: RowSplit) -> Ints:
         return class_codes(tuning.test(dataset.X, labels, split).scores)
@@ -137,15 +131,11 @@ def exemplars_for_export(
 
 
 def _results(
-    dataset: Dataset,
-    labels: Labels,
-    seed: int,
-    predicted: Ints,
-    predict: Callable[[RowSplit], Ints],
+    dataset: Dataset, labels: Labels, seed: int, predicted: Ints, predict: Predictor
 ) -> tuple[Accuracy, float, float, int, list[str]]:
     """Score the predictions on the seed's test rows, giving `Fitted`'s last five fields."""
     training, held = map(labels.take, stratified_split(labels, seed))
-    about = [how_split(labels), *untested_notes(held), *untrained_notes(training)]
+    about = [how_split(labels), *missing_class_notes(training, held)]
     if dated := in_apparent_order(dataset):
         with suppress(DataError):  # as when the earlier rows are all of one class
             split = stratified_split(in_order := labels_to_split(dated), seed)

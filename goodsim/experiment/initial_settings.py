@@ -19,11 +19,9 @@ def initial_values(dataset: Dataset, report: Report = lambda share: None) -> dic
     """Search quickly, on the training rows of seed 0, for a model that is small enough to draw."""
     labels = labels_to_split(dataset)
     train, _ = stratified_split(labels, seed=0)
+    table, training = dataset.X.iloc[train], labels.take(train)
     with computing(), collect_notes():
-        table, template = dataset.X.iloc[train], SLLC(random_state=0)
-        best = tune_sllc(
-            template, table, labels.take(train), is_quick=True, report=report
-        ).parameters
-    if not best:
+        tuning = tune_sllc(SLLC(random_state=0), table, training, is_quick=True, report=report)
+    if not (best := tuning.parameters):
         return {}
     return best | {"beta": float(np.clip(best["beta"], BETA.stops[0], BETA.stops[-1]))}

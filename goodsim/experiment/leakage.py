@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
-from goodsim.experiment.stages import Stages
+from goodsim.experiment.stages import Stages, once_for
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.text import first_few, percent
 
@@ -13,11 +13,8 @@ LEAK_ACCURACY = 0.99
 LEAST_TEST_ROWS = 10
 
 
+@once_for()
 def leak_warnings(stages: Stages) -> list[str]:
-    return stages.cached("leaks", lambda: _label_leaks(stages)).value
-
-
-def _label_leaks(stages: Stages) -> list[str]:
     split, truth = stages.split, stages.test_labels
     if len(split.test) < LEAST_TEST_ROWS or len(np.unique(truth.codes)) < 2:
         return []

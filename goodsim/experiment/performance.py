@@ -9,7 +9,7 @@ from sklearn.metrics import auc, confusion_matrix, roc_curve
 from sklearn.svm import SVC
 
 from goodsim.experiment.sizes import BYTES_PER_NUMBER, linear_bytes
-from goodsim.experiment.stages import Stages
+from goodsim.experiment.stages import Stages, once_for
 from goodsim.jobs import checkpoint
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.description import Description
@@ -66,26 +66,22 @@ class Importance:
     drops: Floats  # in test accuracy, over columns × shuffles
 
 
+@once_for(lambda stages: (stages.key(stages.subject), stages.settings.lam))
 def importance(stages: Stages) -> Importance:
     """Measure the test accuracy that is lost when each column is shuffled, a category whole."""
     split, truth = stages.split, stages.test_labels
     predict, X = _predictor(stages, stages.subject), split.X[split.test]
-
-    def measure() -> Importance:
-        blocks, random = split.column_blocks, np.random.RandomState(stages.settings.seed)
-        repeats = int(np.clip(SHUFFLES // len(blocks), 1, MOST_REPEATS))
-        drops = np.full((len(blocks), repeats), float(truth.accuracy(predict(X))))
-        for position, block in enumerate(blocks.values()):
-            shuffled = X.copy()
-            for repeat in range(repeats):
-                checkpoint()
-                shuffled[:, block] = X[random.permutation(len(X)), block]
-                drops[position, repeat] -= truth.accuracy(predict(shuffled))
-        order, names = np.argsort(-drops.mean(axis=1), kind="stable"), list(blocks)
-        return Importance([names[position] for position in order], drops[order])
-
-    key = ("importance", stages.key(stages.subject), stages.settings.lam)
-    return stages.cached(key, measure).value
+    blocks, random = split.column_blocks, np.random.RandomState(stages.settings.seed)
+    repeats = int(np.clip(SHUFFLES // len(blocks), 1, MOST_REPEATS))
+    drops = np.full((len(blocks), repeats), float(truth.accuracy(predict(X))))
+    for position, block in enumerate(blocks.values()):
+        shuffled = X.copy()
+        for repeat in range(repeats):
+            checkpoint()
+            shuffled[:, block] = X[random.permutation(len(X)), block]
+            drops[position, repeat] -= truth.accuracy(predict(shuffled))
+    order, names = np.argsort(-drops.mean(axis=1), kind="stable"), list(blocks)
+    return Importance([names[position] for position in order], drops[order])
 
 
 @dataclass(frozen=True)
@@ -94,21 +90,18 @@ class Cost:
     seconds: float  # for each row
 
 
+@once_for(lambda stages: EMBEDDING.key(stages.values))
 def costs(stages: Stages) -> tuple[Cost, Cost]:
     """Measure a prediction by K_A with its embedding, and by an RBF SVM on the same rows."""
     split = stages.split
     ours, scaled = _predictor(stages, BILINEAR), stages.mapped(ATTRIBUTES).value
-
-    def measure() -> tuple[Cost, Cost]:
-        training = scaled.rows[split.train]
-        rows = scaled.rows / np.where(np.ptp(training, axis=0), training.std(axis=0), 1)
-        svm = SVC().fit(rows[split.train], stages.training_labels.codes)
-        seconds = [
-            min(timeit.repeat(predict, number=1, repeat=3)) / len(rows)
-            for predict in (lambda: ours(split.X), lambda: svm.predict(rows))
-        ]
-        kept = (linear_bytes(stages, BILINEAR) or 0) // BYTES_PER_NUMBER
-        kept_by_svm = svm.support_vectors_.size + svm.dual_coef_.size
-        return Cost(kept, seconds[0]), Cost(kept_by_svm, seconds[1])
-
-    return stages.cached(("costs", EMBEDDING.key(stages.values)), measure).value
+    training = scaled.rows[split.train]
+    rows = scaled.rows / np.where(np.ptp(training, axis=0), training.std(axis=0), 1)
+    svm = SVC().fit(rows[split.train], stages.training_labels.codes)
+    seconds = [
+        min(timeit.repeat(predict, number=1, repeat=3)) / len(rows)
+        for predict in (lambda: ours(split.X), lambda: svm.predict(rows))
+    ]
+    kept = (linear_bytes(stages, BILINEAR) or 0) // BYTES_PER_NUMBER
+    kept_by_svm = svm.support_vectors_.size + svm.dual_coef_.size
+    return Cost(kept, seconds[0]), Cost(kept_by_svm, seconds[1])

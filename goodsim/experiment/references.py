@@ -12,10 +12,9 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
 from goodsim.errors import DataError
-from goodsim.experiment.folds import Fold, FoldMaker
 from goodsim.experiment.scores import REFERENCE, Score
 from goodsim.experiment.sizes import bytes_of
-from goodsim.experiment.stages import Stages
+from goodsim.experiment.stages import Fold, FoldMaker, Stages
 from goodsim.jobs import checkpoint
 from goodsim.methods.catalog import COMMONER, LINEAR_SVM, LOGISTIC, RBF_SVM
 from goodsim.methods.spaces import ATTRIBUTES, EMBEDDING, Space

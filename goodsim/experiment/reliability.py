@@ -7,7 +7,7 @@ import numpy as np
 
 from goodsim.datasets.dataset import Dataset, by_row_fields
 from goodsim.experiment.fitting import calibrated_model, model_key
-from goodsim.experiment.stages import Stages
+from goodsim.experiment.stages import Stages, once_for
 from goodsim.experiment.statistics import Accuracy
 from goodsim.models.classifiers.sllc import has_probabilities
 from goodsim.solvers.arrays import Bools, Floats
@@ -45,15 +45,11 @@ class Reliability:
         is_last = places == n_groups - 1
         if np.count_nonzero(is_last) < SMALLEST_GROUP and not is_last.all():
             places[is_last] = places[~is_last].max()
-        members = (places == place for place in np.unique(places))
-        return cls(
-            [
-                ProbabilityGroup(
-                    int(rows.sum()), probabilities[rows].mean(), Accuracy.of(is_of_class[rows])
-                )
-                for rows in members
-            ]
-        )
+        groups = []
+        for rows in (places == place for place in np.unique(places)):
+            share = Accuracy.of(is_of_class[rows])
+            groups.append(ProbabilityGroup(int(rows.sum()), probabilities[rows].mean(), share))
+        return cls(groups)
 
     @property
     def mean_gap(self) -> float:
@@ -62,24 +58,24 @@ class Reliability:
         return float(np.average(gaps, weights=sizes))
 
 
+@once_for(lambda stages: model_key(stages.settings))
+def _test_probabilities(stages: Stages) -> Floats | None:
+    data, split = stages.dataset, stages.split
+    training = Dataset(**by_row_fields(data, split.train))
+    # Both solvers find the same A.
+    model = calibrated_model(training, stages.settings.replace(solver="auto"))
+    return model.predict_proba(data.X.iloc[split.test]) if has_probabilities(model) else None
+
+
 def reliability(stages: Stages) -> Reliability | None:
     """Measure the saved model's curve: for the positive class, or of many the predicted one.
 
     It is None if the training rows are too few to calibrate on.
     """
-    data, split, settings = stages.dataset, stages.split, stages.settings
-
-    def probabilities() -> Floats | None:
-        training = Dataset(**by_row_fields(data, split.train))
-        # Both solvers find the same A.
-        model = calibrated_model(training, settings.replace(solver="auto"))
-        return model.predict_proba(data.X.iloc[split.test]) if has_probabilities(model) else None
-
-    key = ("probabilities", model_key(settings))
-    if (by_class := stages.cached(key, probabilities).value) is None:
+    if (by_class := _test_probabilities(stages)) is None:
         return None
-    if split.labels.has_many_classes:
+    if stages.split.labels.has_many_classes:
         trained = np.unique(stages.training_labels.codes)
         is_right = trained[by_class.argmax(axis=1)] == stages.test_labels.codes
         return Reliability.of(by_class.max(axis=1), is_right)
-    return Reliability.of(by_class[:, split.labels.positive], stages.test_labels.signs > 0)
+    return Reliability.of(by_class[:, stages.split.labels.positive], stages.test_labels.signs > 0)

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import StandardScaler
 
-from goodsim.experiment.stages import Stages
+from goodsim.experiment.stages import Stages, once_for
 from goodsim.methods.description import Description
 from goodsim.models.columns.scaling import BoxScaler
 from goodsim.models.similarities.interface import factorise
@@ -55,27 +55,21 @@ def _scored(stages: Stages, K: Floats) -> Retrieval:
     return Retrieval.of(K, codes[_queries(stages), None] == codes[stages.split.train])
 
 
+@once_for(lambda stages, method: (stages.key(method), stages.settings.lam))
 def retrieval(stages: Stages, method: Description) -> Retrieval:
-    def measure() -> Retrieval:
-        return _scored(stages, similarities(stages, method, _queries(stages), stages.split.train))
-
-    return stages.cached(("retrieval", stages.key(method), stages.settings.lam), measure).value
+    return _scored(stages, similarities(stages, method, _queries(stages), stages.split.train))
 
 
+@once_for()
 def cosine_retrieval(stages: Stages) -> Retrieval:
     """Score the cosine of standardised columns. Pixels, texts and vectors stay as they are."""
-    split = stages.split
-
-    def measure() -> Retrieval:
-        rows = split.X.copy()
-        if not stages.dataset.image_shape:
-            rows = BoxScaler.fit(rows[split.train]).filled(rows)
-            rows = StandardScaler().fit(rows[split.train]).transform(rows)
-        for name, own in split.encoder.transformers.items():
-            if (centre := getattr(own, "centre", None)) is not None:
-                at = split.column_blocks[name].start + np.arange(len(centre))
-                rows[:, at] = split.X[:, at] + own.scale * centre  # type: ignore[union-attr]
-        rows = np.nan_to_num(rows)
-        return _scored(stages, cosine_similarity(rows[_queries(stages)], rows[split.train]))
-
-    return stages.cached("cosine retrieval", measure).value
+    split, rows = stages.split, stages.split.X.copy()
+    if not stages.dataset.image_shape:
+        rows = BoxScaler.fit(rows[split.train]).filled(rows)
+        rows = StandardScaler().fit(rows[split.train]).transform(rows)
+    for name, own in split.encoder.transformers.items():
+        if (centre := getattr(own, "centre", None)) is not None:
+            at = split.column_blocks[name].start + np.arange(len(centre))
+            rows[:, at] = split.X[:, at] + own.scale * centre  # type: ignore[union-attr]
+    rows = np.nan_to_num(rows)
+    return _scored(stages, cosine_similarity(rows[_queries(stages)], rows[split.train]))

@@ -87,13 +87,9 @@ def headline(result: Run) -> list[tuple[str, str, str]]:
     components = f"by {count(result.n_components, 'component')}"
     if result.settings.kernel == "none":
         components = "Without a kernel, nothing is lost."
-    n_candidates = len(result.stages.split.train)
+    n_candidates, interval = len(result.stages.split.train), result.accuracy.interval
     figures = [
-        (
-            f"Test accuracy{of_all}",
-            percent(result.accuracy.value),
-            f"95 % interval: {result.accuracy.interval}",
-        ),
+        (f"Test accuracy{of_all}", percent(result.accuracy.value), f"95 % interval: {interval}"),
         (f"Test loss ε̂{of_one}", number(round(result.test_epsilon, 4)), loss),
         (f"Landmarks{of_all}", str(result.n_landmarks), f"of {n_candidates} training points"),
         (f"Training loss ε̂{of_one}", number(round(result.training_epsilon, 4)), loss),
@@ -157,7 +153,6 @@ def forward_notes(stages: Stages) -> list[str]:
 
 
 def subject_stages(dataset: Dataset, settings: Settings | None, similarity: Any) -> Stages:
-    """Make the stages of a run of this similarity."""
     catalog, name = with_subject(similarity)
     stages = Stages(dataset, settings, catalog=catalog)
     return stages if name is None else stages.changed(method=name)
@@ -184,7 +179,7 @@ def describe_run(
     baseline, mapping = baseline_for(method), stages.mapped(method.space).value.mapping
     margins = stages.margins(method, fit) if margins is None else margins
     margins = margins * (fit.margin_scale or 1 / stages.settings.gamma)
-    (predicted,) = trained.predicted
+    predicted, tested = trained.predicted[0], trained.predicted[0, split.test]
     is_right, of_baseline = predicted == split.labels.codes, stages.shown_path(baseline).notes
     return Run(
         stages,
@@ -193,9 +188,7 @@ def describe_run(
         settings=stages.settings,
         classes=split.classes,
         accuracy=Accuracy.of(is_right[split.test], stages.test_labels.groups),
-        balanced_accuracy=class_coverage.balanced_accuracy(
-            stages.test_labels, predicted[split.test]
-        ),
+        balanced_accuracy=class_coverage.balanced_accuracy(stages.test_labels, tested),
         training_accuracy=float(is_right[split.train].mean()),
         training_epsilon=goodness_loss(margins[split.train], 1.0),
         test_epsilon=goodness_loss(margins[split.test], 1.0),
@@ -207,7 +200,7 @@ def describe_run(
             *notes,
             *trained.classifier.notes_if_empty(),
             *(f"{baseline.name}: {note}" for note in of_baseline if note not in notes),
-            *class_coverage.notes(stages, predicted[split.test]),
+            *class_coverage.notes(stages, tested),
         ),
         margins=margins,
         has_many_classes=split.labels.has_many_classes,

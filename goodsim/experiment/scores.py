@@ -1,15 +1,15 @@
 """Test results of each similarity with each classifier."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
 from goodsim.experiment.class_coverage import balanced_accuracy
 from goodsim.experiment.retrieval import Retrieval
 from goodsim.experiment.search import LINEAR, NEIGHBORS
-from goodsim.experiment.selection import Choices, comparison_choices
+from goodsim.experiment.selection import Choices, Chosen, comparison_choices
 from goodsim.experiment.sizes import linear_bytes, method_bytes
 from goodsim.experiment.stages import Stages
 from goodsim.experiment.statistics import Accuracy, MeanOverSplits
@@ -35,7 +35,7 @@ class Score:
     seconds: float
     lam: float | None = None
     notes: tuple[str, ...] = ()
-    chosen: dict[str, Any] = field(default_factory=dict)  # the settings that were tuned for it
+    chosen: Chosen = field(default_factory=dict)  # the settings that were tuned for it
     n_bytes: int | None = None  # of all that a prediction needs
     retrieval: Retrieval = field(default_factory=Retrieval)  # of its similarity
 
@@ -77,14 +77,11 @@ class RepeatedScore:
         return np.array([score.truth.accuracy(score.predicted) for score in self.scores])
 
     def mean(self, shares: Floats) -> MeanOverSplits:
-        """Average a value for each split."""
         n_test = float(np.mean([len(score.predicted) for score in self.scores]))
         return MeanOverSplits.of(shares, self.n_rows - n_test, n_test)
 
 
-def linear_score(
-    stages: Stages, method: Description, chosen: dict[str, Any] | None = None
-) -> Score:
+def linear_score(stages: Stages, method: Description, chosen: Chosen | None = None) -> Score:
     """Score the linear classifier at the `chosen` settings; by default, as a comparison would."""
     notes: tuple[str, ...] = ()
     if chosen is None:
@@ -92,45 +89,27 @@ def linear_score(
         chosen, notes = choices.value[LINEAR], choices.notes
     stages = stages.changed(**chosen)
     mapped, trained = stages.mapped(method.space), stages.trained(method)
-    classifier = trained.value.classifier
-    return Score(
-        method.name,
-        LINEAR,
-        trained.value.predicted[0, stages.split.test],
-        stages.test_labels,
-        int(classifier.sizes[0]),
-        mapped.seconds + trained.seconds,
-        None if method.own_classifier else stages.settings.lam,
-        (*notes, *trained.notes, *classifier.notes_if_empty()),
-        chosen,
-        linear_bytes(stages, method),
-    )
+    predicted, truth = trained.value.predicted[0, stages.split.test], stages.test_labels
+    size, seconds = int(trained.value.classifier.sizes[0]), mapped.seconds + trained.seconds
+    lam = None if method.own_classifier else stages.settings.lam
+    notes = (*notes, *trained.notes, *trained.value.classifier.notes_if_empty())
+    n_bytes = linear_bytes(stages, method)
+    return Score(method.name, LINEAR, predicted, truth, size, seconds, lam, notes, chosen, n_bytes)
 
 
-def neighbors_score(
-    stages: Stages, method: Description, chosen: dict[str, Any] | None = None
-) -> Score:
-    """Score 3-NN at the `chosen` settings."""
+def neighbors_score(stages: Stages, method: Description, chosen: Chosen | None = None) -> Score:
     stages = stages.changed(**chosen or {})
     split, labels = stages.split, stages.training_labels
     mapped, fits = stages.mapped(method.space), stages.fits(method)
     rows, test_rows = mapped.value.rows[split.train], mapped.value.rows[split.test]
     similarities = [fit.similarity for fit in fits.value]
-    votes = stages.cached(
-        ("votes", stages.key(method)),
-        lambda: predict_by_neighbors(similarities, test_rows, rows, labels),
-    )
-    return Score(
-        method.name,
-        NEIGHBORS,
-        votes.value,
-        stages.test_labels,
-        len(rows),
-        mapped.seconds + fits.seconds,
-        notes=tuple(method.neighbor_notes(fits.value, rows, labels)),
-        chosen=chosen or {},
-        n_bytes=method_bytes(stages, method, fits.value, len(rows), len(rows)),
-    )
+    vote = partial(predict_by_neighbors, similarities, test_rows, rows, labels)
+    votes = stages.cached(("votes", stages.key(method)), vote).value
+    seconds = mapped.seconds + fits.seconds
+    score = Score(method.name, NEIGHBORS, votes, stages.test_labels, len(rows), seconds)
+    notes = tuple(method.neighbor_notes(fits.value, rows, labels))
+    n_bytes = method_bytes(stages, method, fits.value, len(rows), len(rows))
+    return replace(score, notes=notes, chosen=chosen or {}, n_bytes=n_bytes)
 
 
 def method_scores(

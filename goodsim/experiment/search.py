@@ -8,7 +8,7 @@ import numpy as np
 
 from goodsim import rules
 from goodsim.errors import DataError, SimilarityError, collect_notes
-from goodsim.experiment.folds import Fold, FoldMaker
+from goodsim.experiment.stages import Fold, FoldMaker
 from goodsim.jobs import checkpoint
 from goodsim.methods.description import Description, Fit
 from goodsim.methods.spaces import Values
@@ -63,21 +63,38 @@ def _measure_cells(
 ) -> Floats:
     """Measure the cells on one fold, as an array of measures × cells × λ."""
     table = np.zeros((len(measures), len(cells), len(lams)))
-    cells = [
-        {**cell, **method.settings_of_cell(cell, fold.rows, fold.labels)}
-        for cell in map(method.with_fixed_values, cells)
-    ]
+    rows, labels, fixed = fold.rows, fold.labels, map(method.with_fixed_values, cells)
+    cells = [{**cell, **method.settings_of_cell(cell, rows, labels)} for cell in fixed]
     try:
-        fitted = method.fit_many(cells, fold.rows, fold.labels)
+        fitted = method.fit_many(cells, rows, labels)
     except SimilarityError:
         raise
     except DataError:  # a fold with nothing to learn from favours no setting
         return table
+
+    def score(fits: Sequence[Fit], values: Values) -> dict[str, Floats | float]:
+        """Compute the measures that depend on the scaled similarities alone."""
+        classifier = method.classifier(fits, rows, labels, lams)
+        results: dict[str, Floats | float] = {
+            LINEAR: fold.held_labels.accuracy(classifier.predict(fold.held_rows)),
+            "size": classifier.sizes.astype(float),
+        }
+        if "training" in measures:
+            results["training"] = labels.accuracy(classifier.predict(rows))
+        if NEIGHBORS in measures:
+            similarities = [fit.similarity for fit in fits]
+            votes = predict_by_neighbors(similarities, fold.held_rows, rows, labels)
+            results[NEIGHBORS] = fold.held_labels.accuracy(votes)
+        if "epsilon" in measures:
+            pairs = zip(labels.one_vs_rest, cycle(fits))
+            results["epsilon"] = float(np.mean([_held_loss(*pair, values, fold) for pair in pairs]))
+        return results
+
     scored: dict[tuple[int, ...], dict[str, Floats | float]] = {}
     for position, (cell, fits) in enumerate(zip(cells, fitted, strict=True)):
         checkpoint()
         if (same := tuple(id(fit.similarity) for fit in fits)) not in scored:
-            scored[same] = _score(method, fits, cell, fold, lams, measures)
+            scored[same] = score(fits, cell)
         results = scored[same] | {"rho": sum(fit.rho for fit in fits) / len(fits)}
         if "norm" in measures:
             norms = [fit.matrix.norm if fit.matrix else np.nan for fit in fits]
@@ -87,37 +104,10 @@ def _measure_cells(
     return table
 
 
-def _score(
-    method: Description,
-    fits: Sequence[Fit],
-    values: Values,
-    fold: Fold,
-    lams: Sequence[float],
-    measures: Collection[str],
-) -> dict[str, Floats | float]:
-    """Compute the measures that depend on the scaled similarities alone."""
-    similarities, rows, labels = [fit.similarity for fit in fits], fold.rows, fold.labels
-    classifier = method.classifier(fits, rows, labels, lams)
-    results: dict[str, Floats | float] = {
-        LINEAR: fold.held_labels.accuracy(classifier.predict(fold.held_rows)),
-        "size": classifier.sizes.astype(float),
-    }
-    if "training" in measures:
-        results["training"] = labels.accuracy(classifier.predict(rows))
-    if NEIGHBORS in measures:
-        votes = predict_by_neighbors(similarities, fold.held_rows, rows, labels)
-        results[NEIGHBORS] = fold.held_labels.accuracy(votes)
-    if "epsilon" in measures:
-        pairs = zip(labels.one_vs_rest, cycle(fits))
-        results["epsilon"] = float(np.mean([_held_loss(*pair, values, fold) for pair in pairs]))
-    return results
-
-
 def _held_loss(problem: Labels, fit: Fit, values: Values, fold: Fold) -> float:
     reasonable = problem.reasonable_points(values["tau"], values["seed"])
     reasonable = reasonable if fit.landmarks is None else fit.landmarks
     signs = np.where(fold.held_labels.codes == problem.positive, 1.0, -1.0)
-    margins = margins_among(
-        fit.similarity, fold.held_rows, signs, fold.rows[reasonable], problem.votes(reasonable)
-    )
+    voters, votes = fold.rows[reasonable], problem.votes(reasonable)
+    margins = margins_among(fit.similarity, fold.held_rows, signs, voters, votes)
     return goodness_loss(margins * (fit.margin_scale or 1 / values["gamma"]), 1.0)

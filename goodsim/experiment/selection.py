@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from goodsim.errors import DataError, warn
-from goodsim.experiment.folds import FoldMaker
 from goodsim.experiment.search import CLASSIFIERS, LINEAR, NEIGHBORS, cross_validate
-from goodsim.experiment.stages import StageResult, Stages
+from goodsim.experiment.stages import FoldMaker, StageResult, Stages
 from goodsim.methods.description import TUNED, Description
 from goodsim.methods.parameters import logarithmic
 from goodsim.models.folds import stratified_folds
@@ -16,9 +15,10 @@ from goodsim.solvers.shortcuts import looser_tolerance
 
 # Half decades, over the paper's range.
 LAMS = logarithmic(-3, 2)[::2]
+NO_FOLDS = "A class has one training row, too few to choose λ by folds, so the set λ is used."
 
-# For each classifier, the settings that were chosen for it.
-Choices = dict[str, dict[str, Any]]
+Chosen = dict[str, Any]  # some settings, by name
+Choices = dict[str, Chosen]  # for each classifier
 
 
 def choose(
@@ -69,9 +69,7 @@ def comparison_choices(stages: Stages, method: Description) -> StageResult[Choic
         try:
             positions = stratified_folds(stages.training_labels, stages.settings.seed)
         except DataError:
-            warn(
-                "A class has one training row, too few to choose λ by folds, so the set λ is used."
-            )
+            warn(NO_FOLDS)
             return no_changes
         return choose(stages, method, stages.folds_on_one_embedding(positions), {"lam": LAMS})
 
@@ -84,7 +82,5 @@ def _tune_everything(stages: Stages, method: Description) -> StageResult[Choices
     # So that the key ignores the sliders that the search sets aside.
     first = {name: axis[0] for name, axis in grid.items() if name in stages.values}
     neutral = stages.changed(**first | {"beta": 1.0})
-    return stages.cached(
-        ("tuned", neutral.key(method)),
-        lambda: choose(neutral, method, stages.folds_embedded_apart(), grid),
-    )
+    key = ("tuned", neutral.key(method))
+    return stages.cached(key, lambda: choose(neutral, method, stages.folds_embedded_apart(), grid))

@@ -32,7 +32,6 @@ def method_bytes(
 
 
 def linear_bytes(stages: Stages, method: Description) -> int | None:
-    """The size of the method with its linear classifier."""
     trained = stages.trained(method).value
     paths, n_rows = trained.classifier.paths, int(trained.classifier.sizes[0])
     n_weights = sum(int(np.count_nonzero(path.alphas[0])) for path in paths)

@@ -4,8 +4,8 @@ import copy
 import time
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, Generic, TypeVar
+from functools import partial, wraps
+from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from goodsim.column_kinds import STATED
 from goodsim.datasets.dataset import Dataset, content_digest, whole_of
 from goodsim.errors import collect_notes, prefix_warnings
 from goodsim.experiment.cache import WorkCache
-from goodsim.experiment.folds import FoldMaker, make_folds
 from goodsim.experiment.settings import Settings, flat_values, with_values
 from goodsim.experiment.split import Split, split_dataset
 from goodsim.jobs import current_job
@@ -32,6 +31,7 @@ from goodsim.models.similarities.interface import margins_among
 from goodsim.solvers.arrays import Floats, Ints
 
 Value = TypeVar("Value")
+Measure = TypeVar("Measure", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,32 @@ class Trained:
     classifier: SparseClassifier
     scores: Floats  # over the problems of one class against the rest × λ × rows
     predicted: Ints  # over λ × rows
+
+
+@dataclass(frozen=True)
+class Fold:
+    """A fold of the training rows, in a method's space. Settings are chosen on these."""
+
+    rows: Floats
+    labels: Labels
+    held_rows: Floats
+    held_labels: Labels
+
+
+# Builds one fold, in the space and at the settings that it is given.
+FoldMaker = Callable[[Space, Values], Fold]
+
+
+def make_folds(
+    labels: Labels, positions: list[RowSplit], embed: Callable[[Space, Values, Ints], Floats]
+) -> list[FoldMaker]:
+    """Make a fold of each split. `embed` gives all rows in a space fitted on the given ones."""
+
+    def fold(fit: Ints, held: Ints, space: Space, values: Values) -> Fold:
+        rows = embed(space, values, fit)
+        return Fold(rows[fit], labels.take(fit), rows[held], labels.take(held))
+
+    return [partial(fold, *pair) for pair in positions]
 
 
 class Stages:
@@ -214,10 +240,8 @@ class Stages:
             path = self.for_shown_class(trained.value.classifier.paths)
             return StageResult(path, trained.seconds, trained.notes)
         lam = self.settings.lam
-        key = ("shown path", self.key(method), labels.positive, lam)
-        return self.cached(
-            key, lambda: fit_landmark_path(fit.similarity, rows, labels, [lam], rows)
-        )
+        fit_path = partial(fit_landmark_path, fit.similarity, rows, labels, [lam], rows)
+        return self.cached(("shown path", self.key(method), labels.positive, lam), fit_path)
 
     @property
     def reasonable_rows(self) -> Ints:
@@ -239,11 +263,11 @@ class Stages:
 
     def folds_on_one_embedding(self, positions: list[RowSplit]) -> list[FoldMaker]:
         """Folds of the split's own embedding, which has seen no label."""
-        return make_folds(
-            self.training_labels,
-            positions,
-            lambda space, values, _: self.mapped(space, values).value.rows[self.split.train],
-        )
+
+        def embed(space: Space, values: Values, _: Ints) -> Floats:
+            return self.mapped(space, values).value.rows[self.split.train]
+
+        return make_folds(self.training_labels, positions, embed)
 
     def folds_embedded_apart(self) -> list[FoldMaker]:
         """Folds that are each embedded from their own rows, as comparing values of σ needs."""
@@ -255,3 +279,17 @@ class Stages:
             return self.cached(key, lambda: np.asarray(fitted().transform(X))).value
 
         return make_folds(labels, stratified_folds(labels, self.settings.seed), embed)
+
+
+def once_for(key: Callable[..., Hashable] = lambda stages: None) -> Callable[[Measure], Measure]:
+    """Cache a function of the stages, once for each split and each `key` of its arguments."""
+
+    def decorate(measure: Measure) -> Measure:
+        @wraps(measure)
+        def cached(stages: Stages, *others: Any) -> Any:
+            compute = partial(measure, stages, *others)
+            return stages.cached((measure, key(stages, *others)), compute).value
+
+        return cast(Measure, cached)
+
+    return decorate

@@ -65,7 +65,6 @@ def _with_verdicts(tests: pd.DataFrame, is_ahead: Bools, subject: str) -> pd.Dat
 
 
 def verdict_text(tests: pd.DataFrame, subject: str, n_splits: int = 1) -> str:
-    """Sum up the tests in a few sentences."""
     findings = [
         f"{verdict} than {listing(rivals)}."
         for verdict in (f"{subject} is better", f"{subject} is worse")

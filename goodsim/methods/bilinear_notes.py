@@ -63,25 +63,21 @@ def idle_notes(values: Values, fit: Fit, rows: Floats, labels: Labels) -> dict[s
     margins = problem.signs * (rows @ (A @ problem.mu)) / problem.gamma
     if problem.penalty is PENALTIES["identity"]:
         if is_like_a(problem.gamma / (problem.mu @ problem.mu) * np.eye(len(A))):
-            return for_both(
-                "Raising it changes little: A is almost a multiple of the identity, so K_A is "
-                "nearly K_I."
-            )
+            almost = "A is almost a multiple of the identity, so K_A is nearly K_I."
+            return for_both(f"Raising it changes little: {almost}")
     elif (margins < 1 - ON_THE_MARGIN).all():
+        below = "every training point's margin is already below γ."
         return {
-            "beta": "Raising β only shrinks A, and the boundary stays the same: every training "
-            "point's margin is already below γ.",
-            "gamma": "Raising γ changes no prediction: every training point's margin is already "
-            "below γ.",
+            "beta": f"Raising β only shrinks A, and the boundary stays the same: {below}",
+            "gamma": f"Raising γ changes no prediction: {below}",
         }
     if is_like_a(at(values["beta"] / 10)):
         # A sparse A can stay the same over a decade of β while the penalty still acts.
         if problem.penalty.zeroes_rows:
+            jumps = "with this penalty, A changes only in jumps."
             return {
-                "beta": "A ten times lower β gives the same A: with this penalty, A changes only "
-                "in jumps.",
-                "gamma": "A ten times lower γ only rescales A: with this penalty, A changes only "
-                "in jumps.",
+                "beta": f"A ten times lower β gives the same A: {jumps}",
+                "gamma": f"A ten times lower γ only rescales A: {jumps}",
             }
         return {
             "beta": f"A ten times lower β gives the same A: at ρ = {number(fit.rho, 2)} "

@@ -75,9 +75,8 @@ class Catalog:
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         """Every slider that can change some method's predictions, by its setting."""
-        return {
-            name: each for method in self.methods.values() for name, each in method.tunable.items()
-        }
+        methods = self.methods.values()
+        return {name: each for method in methods for name, each in method.tunable.items()}
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
@@ -96,9 +95,8 @@ class Catalog:
         """Find the parameter that is named "method.parameter"."""
         self.get(name.rpartition(".")[0])
         if name not in self.defaults:
-            raise DataError(
-                f"There is no parameter {name!r}. Choose from {first_few(self.defaults, 20)}."
-            )
+            choices = first_few(self.defaults, 20)
+            raise DataError(f"There is no parameter {name!r}. Choose from {choices}.")
         return self.parameters[name]
 
     def check_params(self, params: Mapping[str, Any]) -> None:

@@ -183,7 +183,6 @@ class Description:
         return {each.name: each for each in (*self.space.parameters, *self.parameters, *sparsity)}
 
     def with_fixed_values(self, values: Values) -> Values:
-        """Override the settings with those that this method holds fixed."""
         return {**values, **self.fixed} if self.fixed else values
 
     def key(self, values: Values) -> Hashable:

@@ -42,23 +42,20 @@ def guard(name: str, step: str) -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class GuardedSimilarity:
+class Guarded:
     name: str
     function: Any
     scale: float = 1.0
 
+
+class GuardedSimilarity(Guarded):
     def similarity(self, X: Floats, Y: Floats) -> Floats:
         with guard(self.name, "to compare rows"):
             values = self.function(X.copy(), Y.copy())
             return checked_matrix(self.name, values, (len(X), len(Y))) / self.scale
 
 
-@dataclass(frozen=True)
-class GuardedFactors:
-    name: str
-    function: Any
-    scale: float = 1.0
-
+class GuardedFactors(Guarded):
     def factors(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
         with guard(self.name, "to give its factors"):
             U, W = checked_factors(self.name, self.function(X.copy(), Y.copy()), X, Y)
@@ -149,11 +146,9 @@ def _learn(template: EstimatorTemplate, rows: Floats, labels: Labels, per_class:
                 f"{name} maps rows so far apart that distances overflow. Scale its output."
             )
         return Fit(GuardedDistance(name, model.transform, centre, reach), matrix)
-    unscaled = (
-        GuardedFactors(name, model.factors)
-        if has_factors(model)
-        else GuardedSimilarity(name, getattr(model, "similarity", model))
-    )
+    unscaled: Guarded = GuardedSimilarity(name, getattr(model, "similarity", model))
+    if has_factors(model):
+        unscaled = GuardedFactors(name, model.factors)
     return Fit(replace(unscaled, scale=largest_similarity(unscaled, rows, rows) or 1.0), matrix)
 
 
@@ -162,9 +157,8 @@ def _matrix(name: str, model: Any, rows: Floats) -> Matrix | None:
     width = rows.shape[1]
     for letter in "AW":
         with suppress(SimilarityError), guard(name, "to give its matrix"):
-            return Matrix(
-                letter, checked_matrix(name, getattr(model, f"{letter}_"), (width, width))
-            )
+            values = getattr(model, f"{letter}_")
+            return Matrix(letter, checked_matrix(name, values, (width, width)))
     if not hasattr(model, "transform"):
         return None
     transform = GuardedDistance(name, model.transform).transform

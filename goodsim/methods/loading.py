@@ -41,10 +41,8 @@ def load_catalog(references: tuple[str, ...]) -> Catalog:
             raise DataError(f"Two similarities are named {name}. Rename one.")
         module = _run_file(Path(file).resolve())
         if not hasattr(module, name):
-            public = (each for each in vars(module) if not each.startswith("_"))
-            raise DataError(
-                f"{file} defines no {name}. It has {first_few(public, 20) or 'nothing'}."
-            )
+            public = first_few((each for each in vars(module) if not each.startswith("_")), 20)
+            raise DataError(f"{file} defines no {name}. It has {public or 'nothing'}.")
         similarities[name], files[name] = getattr(module, name), file
     return replace(Catalog.of(similarities), files=files)
 

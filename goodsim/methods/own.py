@@ -63,18 +63,14 @@ class Method:
         _PARAMS.check("params", self.params)
 
 
+def _is_param(name: Any, values: Any) -> bool:
+    is_list = isinstance(values, Sequence | np.ndarray) and not isinstance(values, str)
+    return isinstance(name, str) and is_list and len(values) > 0
+
+
 _PARAMS = rules.Rule(
     'a dict of lists that are not empty, such as {"C": [0.1, 1, 10]}',
-    lambda params: (
-        isinstance(params, Mapping)
-        and all(
-            isinstance(name, str)
-            and isinstance(values, Sequence | np.ndarray)
-            and not isinstance(values, str)
-            and len(values)
-            for name, values in params.items()
-        )
-    ),
+    lambda params: isinstance(params, Mapping) and all(map(_is_param, params, params.values())),
 ).or_none()
 
 
@@ -88,8 +84,8 @@ def describe(name: str, given: Any, look: Look) -> Description:
         objects[setting] = by_setting = _as_settings(listed)
         grid[setting] = list(by_setting)[::-1]  # the search gives ties to the last
         parameters.append(_parameter(setting, argument, list(by_setting), own))
-    per_class = _needs_two_classes(estimator)
-    space = SPACES[method.space]
+    tags = get_tags(estimator).classifier_tags if isinstance(estimator, BaseEstimator) else None
+    per_class, space = tags is not None and not tags.multi_class, SPACES[method.space]
     return Description(
         name,
         f"{name} is your own similarity, on the {space.name}.",
@@ -121,23 +117,17 @@ def _usable(name: str, given: Any) -> Any:
     if isinstance(given, type):
         with guard(name, "to be made without arguments"):
             given = given()
-    can_fit = hasattr(given, "fit") and (
-        hasattr(given, "similarity") or hasattr(given, "transform")
-    )
-    if hasattr(given, "similarity") and not hasattr(given, "fit"):
+    has_fit, has_similarity = hasattr(given, "fit"), hasattr(given, "similarity")
+    if has_similarity and not has_fit:
         raise DataError(f"{name} has no fit(X, y). Add one; it may just return self.")
-    if not can_fit and (hasattr(given, "fit") or not rules.is_function(given)):
+    can_compare = has_similarity or hasattr(given, "transform")
+    if not (can_compare if has_fit else rules.is_function(given)):
         raise DataError(
             f"{name} is no similarity: it is of type {type(given).__name__}. Give an object with "
             "fit(X, y) and similarity(X, Y), a scikit-learn transformer, or a function of two sets "
             "of rows."
         )
     return given
-
-
-def _needs_two_classes(estimator: Any) -> bool:
-    tags = get_tags(estimator).classifier_tags if isinstance(estimator, BaseEstimator) else None
-    return tags is not None and not tags.multi_class
 
 
 def _own_value(name: str, estimator: Any, argument: str) -> Any:
@@ -153,9 +143,8 @@ def _own_value(name: str, estimator: Any, argument: str) -> Any:
         if any(each.kind is each.VAR_KEYWORD for each in signature):
             return known.get(argument)
     if argument not in known:
-        raise DataError(
-            f"{name} has no parameter {argument!r}. It has {first_few(known, 20) or 'none'}."
-        )
+        choices = first_few(known, 20) or "none"
+        raise DataError(f"{name} has no parameter {argument!r}. It has {choices}.")
     return known[argument]
 
 
@@ -180,12 +169,10 @@ def _parameter(setting: str, argument: str, listed: list[Any], own: Any) -> Para
     own, rule = rules.plain(own), None
     if rules.FINITE.accepts(listed[0]):
         default = own if rules.FINITE.accepts(own) else listed[0]
-        stops, landscape = sorted({*listed, default}), sorted(listed)
+        stops, landscape = tuple(sorted({*listed, default})), tuple(sorted(listed))
     else:
         default = _text(own) if _text(own) in listed else listed[0]
-        stops = landscape = listed
+        stops = landscape = tuple(listed)
         rule = rules.one_of(*listed)
     meaning = f"A parameter of {setting.removesuffix(f'.{argument}')}."
-    return Parameter(
-        setting, argument, "", meaning, tuple(stops), tuple(landscape), default=default, rule=rule
-    )
+    return Parameter(setting, argument, "", meaning, stops, landscape, default=default, rule=rule)

@@ -52,9 +52,8 @@ class Embedding:
 
     def fit(self, values: Values, X: Floats, vector_columns: tuple[int, ...]) -> Any:
         options = {name: values[name] for name in rules.EMBEDDING}
-        return KernelEmbedding(
-            **options, random_state=values["seed"], vector_columns=vector_columns
-        ).fit(X)
+        options |= {"random_state": values["seed"], "vector_columns": vector_columns}
+        return KernelEmbedding(**options).fit(X)
 
     def key(self, values: Values) -> Hashable:
         kernel = (values["sigma"], values["n_components"]) if self.has_width(values) else None

@@ -13,6 +13,7 @@ from goodsim.study.tables import title_of
 from goodsim.text import listing
 
 MOST_NAMED = 4
+ALL_ALIKE = "With the linear classifier, no other penalty differs significantly from the paper's."
 _USING = {LINEAR: "'s linear classifier", NEIGHBORS: "'s 3-NN"}
 
 
@@ -38,11 +39,9 @@ def sizes(cells: pd.DataFrame) -> str:
         return f"{means.at[name, 'accuracy']:.2f} % with {means.at[name, 'size']:.3g} landmarks"
 
     best = str(means["accuracy"].idxmax())
-    leader = (
-        "and no other similarity is more accurate"
-        if best == BILINEAR.name
-        else f"and {best} is the most accurate, at {figures(best)}"
-    )
+    leader = f"and {best} is the most accurate, at {figures(best)}"
+    if best == BILINEAR.name:
+        leader = "and no other similarity is more accurate"
     return (
         "Up is more accurate, and left is a smaller model. Bars are 95 % intervals. On average "
         f"K_A scores {figures(BILINEAR.name)}, {leader}."
@@ -65,10 +64,7 @@ def findings(runs: pd.DataFrame, protocol: str, *, with_paper: bool = True) -> s
     is_penalty = tests["method"].isin([each.name for each in PENALTY_RIVALS.values()])
     p_values = tests.loc[is_penalty & (tests["classifier"] == LINEAR), "p_holm"]
     if len(p_values) and (p_values >= LEVEL).all():
-        sentences.insert(
-            0,
-            "With the linear classifier, no other penalty differs significantly from the paper's.",
-        )
+        sentences.insert(0, ALL_ALIKE)
     return " ".join([*sentences, _winners(tests[tests["method"] != COMMONER])])
 
 
@@ -90,9 +86,8 @@ def _winners(tests: pd.DataFrame) -> str:
         ]
         if len(rivals) > MOST_NAMED:
             rivals[MOST_NAMED:] = [f"{len(rivals) - MOST_NAMED} more"]
-        outcomes.append(
-            f"{verb} {len(part)} (against {listing(rivals)})" if rivals else f"{verb} none"
-        )
+        tally = f"{len(part)} (against {listing(rivals)})" if rivals else "none"
+        outcomes.append(f"{verb} {tally}")
     return f"{opening}: K_A {listing(outcomes)}."
 
 

@@ -36,12 +36,7 @@ _MARKERS = {
 }
 _PAPER_MARK: Any = {"marker": "|", "ms": 11, "mew": 1.8, "color": palette.ALARM, "ls": ""}
 # Text stays text, and the same results give the same bytes.
-_STYLE: Any = {
-    "font.size": 9,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "goodsim",
-    "pdf.fonttype": 42,
-}
+_STYLE: Any = {"svg.fonttype": "none", "svg.hashsalt": "goodsim", "pdf.fonttype": 42}
 _NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
@@ -87,7 +82,7 @@ def chart_files(cells: pd.DataFrame, methods: Sequence[Description]) -> dict[str
     chart, files = study_chart(cells, cells["dataset"].unique(), methods), {}
     across = min(len(chart.panels), MOST_PANELS_ACROSS)
     down = math.ceil(len(chart.panels) / across)
-    with rc_context(_STYLE):
+    with rc_context(_STYLE | {"font.size": 9}):
         size = (2.4 + 1.9 * across, 0.4 + down * (0.8 + 0.22 * len(chart.lines)))
         page = figure.Figure(figsize=size, layout="constrained")
         for position, (title, marks) in enumerate(chart.panels.items()):

@@ -33,7 +33,6 @@ def _parts(value: Any, seen: dict[int, Any]) -> Iterator[str]:
 
 
 def _contents(value: Any) -> list[Any]:
-    """List the parts that define a value."""
     if isinstance(value, Mapping):
         return [part for pair in value.items() for part in pair]
     if isinstance(value, list | tuple):
@@ -62,11 +61,8 @@ def _definition(value: Any) -> list[Any]:
         return [module.__name__, getattr(value, "__qualname__", "")]
     if not isinstance(value, FunctionType):
         return [_public(vars(value)), getattr(value, "__bases__", ())]
-    used = {
-        name: value.__globals__[name]
-        for name in _names(value.__code__)
-        if name in value.__globals__
-    }
+    scope = value.__globals__
+    used = {name: scope[name] for name in _names(value.__code__) if name in scope}
     closure = [cell.cell_contents for cell in value.__closure__ or ()]
     return [value.__code__, value.__defaults__, value.__kwdefaults__, closure, used]
 

@@ -52,14 +52,10 @@ class StudyFolder:
                 flags = stored["options"]
                 listed = flags.keys() & {"datasets", "rivals"}
                 lists = {name: tuple(flags[name].split(",")) for name in listed}
-                return cls(
-                    path,
-                    Options(**flags | lists),
-                    tuple(stored["versions"]),
-                    stored.get("contents", {}),
-                    paper.METHODS if stored["version"] == 1 else tuple(stored["methods"]),
-                    dict(stored.get("similarities", {})),
-                )
+                options, versions = Options(**flags | lists), tuple(stored["versions"])
+                methods = paper.METHODS if stored["version"] == 1 else tuple(stored["methods"])
+                digests = dict(stored.get("similarities", {}))
+                return cls(path, options, versions, stored.get("contents", {}), methods, digests)
         except (ValueError, KeyError, TypeError, AttributeError):
             raise DataError(f"{path / MANIFEST} is damaged. Restore it, or {ELSEWHERE}.") from None
         raise DataError(f"{path} was written by a newer goodsim. Upgrade, or {ELSEWHERE}.")
@@ -68,9 +64,7 @@ class StudyFolder:
     def open(cls, path: Path, options: Options) -> Self:
         """Start a study in this folder, or resume the one there if it has these options."""
         methods = tuple(method.name for method in options.methods)
-        digests = {
-            method.name: definition_digest(method.as_given) for method in options.catalog.own
-        }
+        digests = {own.name: definition_digest(own.as_given) for own in options.catalog.own}
         folder = cls(path, options, (), options.contents, methods, digests)
         if (path / MANIFEST).exists():
             earlier = cls.read(path)
@@ -91,9 +85,7 @@ class StudyFolder:
                 f"--similarity FILE.py:{absent[0]} to resume it"
             )
         flags, asked = self.options.as_flags(), later.options.as_flags()
-        if differing := [
-            f"--{name} {value}" for name, value in flags.items() if asked.get(name) != value
-        ]:
+        if differing := [f"--{name} {it}" for name, it in flags.items() if asked.get(name) != it]:
             return f"with other options: {' '.join(differing)}. Give those to resume it"
         if self.methods != later.methods:
             return f"of {listing(list(self.methods))}. Give just those, in that order, to resume it"
@@ -140,9 +132,8 @@ class StudyFolder:
             return []
 
     def runs(self) -> pd.DataFrame:
-        return pd.read_csv(
-            self.path / "runs.csv", converters={"accuracy": lambda text: float(text or "nan")}
-        )
+        exactly = {"accuracy": lambda text: float(text or "nan")}
+        return pd.read_csv(self.path / "runs.csv", converters=exactly)
 
 
 def _is_valid(row: Row) -> bool:

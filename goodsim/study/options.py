@@ -73,11 +73,10 @@ class Options:
         # A folder need not store these, since it has a digest of each table as it was read.
         reading = self.reading.given | {"threshold": self.threshold}
         flags += [as_flag(name, value) for name, value in reading.items() if value is not None]
-        flags += [
-            f"{FLAG} {shlex.quote(f'{file}:{name}')}" for name, file in self.catalog.files.items()
-        ]
+        files = self.catalog.files
+        flags += [f"{FLAG} {shlex.quote(f'{file}:{name}')}" for name, file in files.items()]
         in_python = [each.name for each in self.datasets if isinstance(each, Dataset)]
-        in_python += [each.name for each in self.catalog.own if each.name not in self.catalog.files]
+        in_python += [each.name for each in self.catalog.own if each.name not in files]
         remark = f" (by run_study, which was given {listing(in_python)})" if in_python else ""
         return f"goodsim study {' '.join(flags)}{remark}"
 
@@ -122,9 +121,7 @@ class Options:
     @property
     def contents(self) -> dict[str, str]:
         """A digest of each table of the user's, so that a study is not resumed on other data."""
-        return {
-            name: content_digest(data) for name, data in self.tables.items() if name not in CATALOG
-        }
+        return {name: content_digest(it) for name, it in self.tables.items() if name not in CATALOG}
 
     def has_contents(self, stored: dict[str, str]) -> bool:
         """Whether a folder's stored digests are those of these tables, under pandas 2 or 3."""

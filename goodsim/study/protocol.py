@@ -10,17 +10,17 @@ from typing import Any
 
 import numpy as np
 
+from goodsim import rules
 from goodsim.datasets.catalog import load_dataset
 from goodsim.datasets.dataset import Dataset, content_digest
 from goodsim.errors import DataError, SimilarityError
-from goodsim.experiment.folds import FoldMaker
 from goodsim.experiment.references import reference_score, tune_reference
 from goodsim.experiment.scores import REFERENCE, Score, method_scores
 from goodsim.experiment.search import CLASSIFIERS
 from goodsim.experiment.selection import LAMS, Choices, choose
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.split import Split, split_dataset
-from goodsim.experiment.stages import Stages
+from goodsim.experiment.stages import FoldMaker, Stages
 from goodsim.jobs import computing
 from goodsim.methods.catalog import BUILT_IN, RBF_SVM, REFERENCES, Catalog
 from goodsim.methods.description import PAPER, TUNED, Description
@@ -34,18 +34,7 @@ from goodsim.study import paper
 PACKAGES = ("goodsim", "numpy", "scipy", "scikit-learn", "highspy")
 REPEATS = 2
 # The settings that a study takes as they are, and does not tune.
-FIXED_SETTINGS = (
-    "attribute_scaling",
-    "sigma",
-    "n_components",
-    "kernel",
-    "scaling",
-    "class_weight",
-    "lmnn_n_neighbors",
-    "lmnn_push_weight",
-    "lmnn_ridge",
-    "rivals",
-)
+FIXED_SETTINGS = (*rules.EMBEDDING, *(f"lmnn_{it}" for it in rules.LMNN), "class_weight", "rivals")
 
 Row = dict[str, Any]
 SETTING_COLUMNS = ("sigma", "beta", "gamma", "tau", "rho", "lam", "C")
@@ -112,9 +101,8 @@ def random_split(job: SplitJob) -> tuple[Split, int]:
 def stages_of(job: SplitJob) -> Stages:
     split, seed = random_split(job)
     given = {name: getattr(job.settings, name) for name in FIXED_SETTINGS}
-    return Stages(
-        job.dataset, Settings(seed=seed, tie_lam=True, **given), catalog=job.catalog, split=split
-    )
+    settings = Settings(seed=seed, tie_lam=True, **given)
+    return Stages(job.dataset, settings, catalog=job.catalog, split=split)
 
 
 def run_job(job: SplitJob) -> list[Row]:

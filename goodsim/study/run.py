@@ -131,9 +131,8 @@ def _dataset_option(given: object) -> str | Dataset:
     if isinstance(given, Dataset):
         return given
     if not isinstance(given, str | os.PathLike):
-        raise TypeError(
-            f"A dataset is a name, a path or a Dataset(X, y), not a {type(given).__name__}."
-        )
+        kind = type(given).__name__
+        raise TypeError(f"A dataset is a name, a path or a Dataset(X, y), not a {kind}.")
     is_bundled = isinstance(given, str) and given.lower() in CATALOG
     return str(given).lower() if is_bundled else os.fspath(given)
 

@@ -66,9 +66,7 @@ def _accuracies(title: str, caption: str, cells: pd.DataFrame) -> Table:
 
 def _paired_differences(runs: pd.DataFrame) -> Table:
     tests = summary.differences(runs)
-    tests["method"] = [
-        f"K_A − {row_name(row.method, row.classifier)}" for row in tests.itertuples()
-    ]
+    tests["method"] = [f"K_A − {row_name(it.method, it.classifier)}" for it in tests.itertuples()]
     caption = (
         "K_A less its rival, in points ± the standard error corrected for overlapping splits "
         "(Nadeau and Bengio). p is after Holm's correction within the dataset; * is below 0.05."

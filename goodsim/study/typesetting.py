@@ -20,6 +20,10 @@ _SPECIAL = re.compile("|".join(map(re.escape, sorted(_LATEX, key=len, reverse=Tr
 _POWER = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 
 
+def _rows(table: Table) -> list[Sequence[str]]:
+    return [table.cells.columns, *table.cells.to_numpy()]
+
+
 def _markdown(words: str) -> str:
     return re.sub(r"([\\|*<>$`&]|\](?=\())", r"\\\1", one_line(words))
 
@@ -27,9 +31,7 @@ def _markdown(words: str) -> str:
 def as_markdown(tables: Sequence[Table], provenance: Sequence[str]) -> str:
     parts = ["# The study", *map(_markdown, provenance)]
     for table in tables:
-        head, *body = (
-            list(map(_markdown, row)) for row in (table.cells.columns, *table.cells.to_numpy())
-        )
+        head, *body = (list(map(_markdown, row)) for row in _rows(table))
         rule = ["---", *["---:"] * (len(head) - 1)]
         grid = "\n".join(f"| {' | '.join(row)} |" for row in (head, rule, *body))
         parts += [f"## {table.title}", _markdown(table.caption), grid]
@@ -63,9 +65,7 @@ def as_latex(tables: Sequence[Table], provenance: Sequence[str]) -> str:
     """Write the tables as LaTeX to \\input. They need no package."""
     lines = [f"% {one_line(line)}" for line in provenance]
     for table in tables:
-        head, *body = (
-            _latex_row(table, row) for row in (table.cells.columns, *table.cells.to_numpy())
-        )
+        head, *body = (_latex_row(table, row) for row in _rows(table))
         title = re.sub(r"^Table [^:]*: (.)", lambda found: found[1].upper(), table.title)
         bold = " The best of each column is in bold." if table.best else ""
         lines += [

@@ -42,18 +42,13 @@ def _loss_against_tau(curve: LossCurve) -> str:
     unsettled = np.flatnonzero(np.abs(curve.test - curve.test[-1]) > SETTLED)
     tau = curve.values[unsettled[-1] + 1 if len(unsettled) else 0]
     spread = f"On test points, ε̂ ranges from {low} to {high} as τ changes."
-    settled = (
-        f"it stays within {SETTLED} of its value with all training points, {_loss(curve.test[-1])}"
-    )
+    with_all = _loss(curve.test[-1])
+    settled = f"it stays within {SETTLED} of its value with all training points, {with_all}"
     if tau <= SMALL_SHARE:
-        return (
-            f"{spread} From τ = {number(tau)} upwards {settled}, so a small sample of reasonable "
-            "points is enough here."
-        )
-    return (
-        f"{spread} It takes τ = {number(tau)} before {settled}, so the number of reasonable points "
-        "matters here."
-    )
+        lesson = "a small sample of reasonable points is enough here"
+        return f"{spread} From τ = {number(tau)} upwards {settled}, so {lesson}."
+    lesson = "the number of reasonable points matters here"
+    return f"{spread} It takes τ = {number(tau)} before {settled}, so {lesson}."
 
 
 def votes(view: Votes, labels: Labels) -> str:

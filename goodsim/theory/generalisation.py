@@ -1,11 +1,12 @@
 """Lemmas 2 and 3 on stability, and Theorem 3, beside what refits on a fixed embedding measure."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from goodsim.datasets.dataset import row_numbers
-from goodsim.experiment.stages import Stages
+from goodsim.experiment.stages import Stages, once_for
 from goodsim.jobs import checkpoint
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.bilinear_path import goodness_problem
@@ -20,6 +21,10 @@ REPLACEMENTS = 25  # on each side of R
 # Stands in for a τ that leaves no row outside R.
 FALLBACK_TAU = 0.5
 SUBSAMPLES, SUBSAMPLE_SIZES = 5, 8
+
+
+def _key(stages: Stages) -> Hashable:
+    return stages.key(BILINEAR), stages.split.labels.positive
 
 
 def _problem(stages: Stages, members: Ints) -> GoodnessProblem:
@@ -37,10 +42,7 @@ def _refit(stages: Stages, problem: GoodnessProblem) -> tuple[Floats, Floats]:
 
 def _bounds(stages: Stages) -> Bounds:
     tau = len(stages.reasonable_rows) / len(stages.split.train)
-    problem = goodness_problem(
-        stages.values, stages.training_rows(BILINEAR), stages.training_labels
-    )
-    return Bounds(problem.price, stages.settings.gamma, tau)
+    return Bounds(_problem(stages, stages.split.train).price, stages.settings.gamma, tau)
 
 
 @dataclass(frozen=True)
@@ -59,10 +61,10 @@ def replacements(stages: Stages) -> Replacements:
     """Measure how far A and the loss move when a test row replaces one training row."""
     if np.ceil(stages.settings.tau * len(stages.split.train)) >= len(stages.split.train):
         stages = stages.changed(tau=FALLBACK_TAU)
-    key = ("lemmas", stages.key(BILINEAR), stages.split.labels.positive)
-    return stages.cached(key, lambda: _replacements(stages)).value
+    return _replacements(stages)
 
 
+@once_for(_key)
 def _replacements(stages: Stages) -> Replacements:
     split, settings, rows = stages.split, stages.settings, stages.rows(BILINEAR)
     n_rows, signs = len(split.train), split.labels.orientation * split.signs
@@ -83,17 +85,11 @@ def _replacements(stages: Stages) -> Replacements:
         new_A, new_losses = matrix_and_losses(members)
         shifts.append((np.linalg.norm(new_A - A), np.abs(new_losses - losses).max()))
 
+    numbers, bounds = row_numbers(stages.dataset), _bounds(stages)
     matrix_shifts, loss_shifts = np.transpose(shifts)
-    return Replacements(
-        settings.tau,
-        row_numbers(stages.dataset)[split.train[targets]],
-        row_numbers(stages.dataset)[newcomers],
-        inside[targets],
-        matrix_shifts,
-        loss_shifts,
-        _bounds(stages).matrix_shift(n_rows),
-        _bounds(stages).loss_shift(n_rows),
-    )
+    swaps = numbers[split.train[targets]], numbers[newcomers], inside[targets]
+    limits = bounds.matrix_shift(n_rows), bounds.loss_shift(n_rows)
+    return Replacements(settings.tau, *swaps, matrix_shifts, loss_shifts, *limits)
 
 
 @dataclass(frozen=True)
@@ -111,13 +107,9 @@ class Generalisation:
         return self.bounds.generalisation(self.training_loss, self.n_rows)
 
 
+@once_for(_key)
 def generalisation(stages: Stages) -> Generalisation:
     """Compute the bound, and measure the gap on subsamples of the training rows."""
-    key = ("theorem 3", stages.key(BILINEAR), stages.split.labels.positive)
-    return stages.cached(key, lambda: _generalisation(stages)).value
-
-
-def _generalisation(stages: Stages) -> Generalisation:
     split, settings, bounds = stages.split, stages.settings, _bounds(stages)
 
     def fit(members: Ints) -> tuple[float, float, float]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from goodsim.datasets.dataset import row_numbers
-from goodsim.experiment.stages import Stages
+from goodsim.experiment.stages import Stages, once_for
 from goodsim.jobs import checkpoint
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.description import Description
@@ -60,9 +60,8 @@ class Votes:
 def votes_for(stages: Stages, row: int) -> Votes:
     split, rows, voters = stages.split, stages.rows(BILINEAR), stages.reasonable_rows
     similarities = rows[voters] @ (rows[row] @ stages.fit(BILINEAR).similarity.A_)
-    terms = (
-        similarities * np.abs(split.labels.votes(voters)) / (len(voters) * stages.settings.gamma)
-    )
+    weights = np.abs(split.labels.votes(voters))
+    terms = similarities * weights / (len(voters) * stages.settings.gamma)
     side, is_own = int(split.signs[row] > 0), split.signs[voters] == split.signs[row]
     number, name = row_numbers(stages.dataset)[row], split.labels.names[split.labels.codes[row]]
     return Votes(int(number), row in split.test, name, side, terms[is_own], -terms[~is_own])
@@ -74,6 +73,7 @@ class LandmarkCurve:
     errors: Floats  # test error, over draws × counts
 
 
+@once_for(lambda stages, it: (stages.key(it), stages.split.labels.positive, stages.settings.lam))
 def error_against_landmarks(stages: Stages, method: Description) -> LandmarkCurve:
     """Measure the test error on more and more random landmarks. All methods see the same draws."""
     split, lam, labels = stages.split, stages.settings.lam, stages.training_labels
@@ -86,10 +86,7 @@ def error_against_landmarks(stages: Stages, method: Description) -> LandmarkCurv
         (scores,) = fit_landmark_path(similarity, rows, labels, [lam], candidates).scores(test_rows)
         return float(np.mean((scores > 0) != (split.signs[split.test] > 0)))
 
-    def measure() -> LandmarkCurve:
-        random = np.random.RandomState(stages.settings.seed)
-        orders = [random.permutation(len(rows)) for _ in range(LANDMARK_DRAWS)]
-        errors = [[error(rows[order[:count]]) for count in counts] for order in orders]
-        return LandmarkCurve(counts, np.array(errors))
-
-    return stages.cached(("theorem 1", stages.key(method), labels.positive, lam), measure).value
+    random = np.random.RandomState(stages.settings.seed)
+    orders = [random.permutation(len(rows)) for _ in range(LANDMARK_DRAWS)]
+    errors = [[error(rows[order[:count]]) for count in counts] for order in orders]
+    return LandmarkCurve(counts, np.array(errors))

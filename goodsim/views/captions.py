@@ -28,12 +28,8 @@ def decision(run: Run) -> str:
         f"{view.is_mistake[part].sum()} of {part.sum()} {name}"
         for name, part in (("training", ~view.is_test), ("test", view.is_test))
     ]
-    caption = f"Wrong on {listing(wrong)} points."
-    if run.has_many_classes:
-        caption = (
-            f"This is {against_the_rest(run)}. That one classifier is wrong on "
-            f"{listing(wrong)} points."
-        )
+    opening = f"This is {against_the_rest(run)}. That one classifier is wrong"
+    caption = f"{opening if run.has_many_classes else 'Wrong'} on {listing(wrong)} points."
     if run.fit.landmarks is not None:
         caption += "" if view.surface is None else " Outlines mark a similarity of ½ to a landmark."
     elif run.settings.tau < 1:
@@ -116,14 +112,11 @@ def _about_one_class(run: Run, caption: str) -> str:
 def landmarks(run: Run) -> str:
     view = landmark_view(run)
     own, other = (np.count_nonzero(alpha) for alpha in view.alphas.values())
+    keeps = f"{run.method.name} keeps {own} of {len(view.candidates)} training points"
     if run.fit.landmarks is not None:
-        caption = (
-            f"{run.method.name} keeps {own} of {len(view.candidates)} training points, and no "
-        )
-        return _about_one_class(run, f"{caption}other. Each votes for its own class.")
+        return _about_one_class(run, f"{keeps}, and no other. Each votes for its own class.")
     caption = (
-        f"At λ = {number(run.settings.lam)}, {run.method.name} keeps {own} of "
-        f"{len(view.candidates)} training points as landmarks, and {run.baseline.name} keeps "
+        f"At λ = {number(run.settings.lam)}, {keeps} as landmarks, and {run.baseline.name} keeps "
         f"{other}. All other weights are exactly zero."
     )
     if own == 1 and run.fit.has_rank_one:
@@ -164,9 +157,8 @@ def _accuracies_over_splits(result: Comparison) -> str:
     return (
         f"On average, {subject} is {standing if lead else 'level with'} its strongest "
         f"rival, {rival}: it wins {closest['wins']} of {result.n_splits} splits and loses "
-        f"{closest['losses']}. "
-        "Left: a dot for each split, and their mean. Right: the mean lead, with its 95 % interval; "
-        "a hollow mark means that we cannot tell."
+        f"{closest['losses']}. Left: a dot for each split, and their mean. Right: the mean lead, "
+        "with its 95 % interval; a hollow mark means that we cannot tell."
     )
 
 

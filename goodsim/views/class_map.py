@@ -4,6 +4,7 @@ This is RadViz (Hoffman and others, 1997) on the classifier's scores, so no slid
 """
 
 from dataclasses import dataclass
+from itertools import cycle
 
 import numpy as np
 from scipy.special import softmax
@@ -31,10 +32,8 @@ def corners(n_classes: int) -> Floats:
 
 def class_looks(labels: Labels) -> list[tuple[str, str]]:
     """Each class's colour and symbol. The positive class keeps those that it has elsewhere."""
-    colours, symbols = MORE_CLASS_COLOURS, MORE_CLASS_SYMBOLS
-    looks = [
-        (colours[at % len(colours)], symbols[at % len(symbols)]) for at in range(len(labels.names))
-    ]
+    in_turn = zip(cycle(MORE_CLASS_COLOURS), cycle(MORE_CLASS_SYMBOLS))
+    looks = [next(in_turn) for _ in labels.names]
     looks[labels.positive] = CLASS_COLOURS[1], CLASS_SYMBOLS[1]
     return looks
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from goodsim.errors import DataError
-from goodsim.experiment.stages import Stages
+from goodsim.experiment.stages import Stages, once_for
 from goodsim.methods.catalog import baseline_for
 from goodsim.methods.description import Description
 from goodsim.methods.parameters import SIGMA, Parameter
@@ -28,22 +28,18 @@ def sliders_in_use(stages: Stages, *, is_watching: bool = False) -> list[Paramet
     return [slider for name, slider in method.sliders.items() if is_used.get(name, True)]
 
 
+@once_for(lambda stages: (stages.subject, stages.settings))
 def idle_sliders(stages: Stages) -> dict[str, str]:
     """Give the reason for each slider that has no effect. Finding them can take more solves."""
     with one_thread_if_small(len(stages.split.train) ** 2):
-        key = ("idle sliders", stages.subject, stages.settings)
-        return stages.cached(key, lambda: _notes(stages)).value
-
-
-def _notes(stages: Stages) -> dict[str, str]:
-    method, labels = stages.subject, stages.training_labels
-    values, rows = method.with_fixed_values(stages.values), stages.training_rows(method)
-    own = method.idle_notes(values, stages.fit(method), rows, labels)
-    reasons = own | {
-        "sigma": _sigma_note(stages),
-        "tau": FEWEST_REASONABLE if len(stages.reasonable_rows) == 2 else "",
-        "lam": _lambda_note(stages, baseline_for(method)),
-    }
+        method, labels = stages.subject, stages.training_labels
+        values, rows = method.with_fixed_values(stages.values), stages.training_rows(method)
+        own = method.idle_notes(values, stages.fit(method), rows, labels)
+        reasons = own | {
+            "sigma": _sigma_note(stages),
+            "tau": FEWEST_REASONABLE if len(stages.reasonable_rows) == 2 else "",
+            "lam": _lambda_note(stages, baseline_for(method)),
+        }
     subject = "For this class against the rest: " if labels.has_many_classes else ""
     return {name: subject + reason for name, reason in reasons.items() if reason}
 

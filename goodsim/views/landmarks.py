@@ -27,10 +27,6 @@ class LandmarkView:
 def landmark_view(result: Run) -> LandmarkView:
     stages, baseline = result.stages, result.baseline
     own = stages.for_shown_class(result.trained.classifier.paths)
-    paths = {result.method: own, baseline: stages.shown_path(baseline).value}
-    return LandmarkView(
-        stages.split.train,
-        row_numbers(stages.dataset)[stages.split.train],
-        {method: path.alphas[0] for method, path in paths.items()},
-        paths[result.method].lambda_max,
-    )
+    alphas = {result.method: own.alphas[0], baseline: stages.shown_path(baseline).value.alphas[0]}
+    train = stages.split.train
+    return LandmarkView(train, row_numbers(stages.dataset)[train], alphas, own.lambda_max)

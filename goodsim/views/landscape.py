@@ -45,11 +45,7 @@ class Landscape(SearchResult):
             "norm": "norm of the matrix",
             "size": "number of landmarks",
         }
-        return {
-            measure: name
-            for measure, name in names.items()
-            if not np.isnan(self.measures[measure]).any()
-        }
+        return {each: names[each] for each in names if not np.isnan(self.measures[each]).any()}
 
     @property
     def peak(self) -> Cell:

@@ -39,9 +39,8 @@ IN_UNITS_OF_GAMMA = MarginAxis(
 def rescaled_axis(gamma: float) -> MarginAxis:
     """Make the axis for a method that does not aim at γ, so that its margins may be far from it."""
     ticks = {-0.5: "≤ −0.5", -0.25: "−0.25", 0: "0", 0.25: "0.25", 0.5: "≥ 0.5"}
-    return MarginAxis(
-        "margin, with the similarity scaled into [−1, 1]", np.linspace(-0.5, 0.5, 41), ticks, gamma
-    )
+    title = "margin, with the similarity scaled into [−1, 1]"
+    return MarginAxis(title, np.linspace(-0.5, 0.5, 41), ticks, gamma)
 
 
 @dataclass(frozen=True)
@@ -57,9 +56,8 @@ class MarginView:
     def shares(self, rows: Bools) -> tuple[float, float, float]:
         """Of these rows, the shares below γ, below 0, and below 0 under the baseline."""
         learned, baseline = self.learned[rows], self.baseline[rows]
-        short, wrong, baseline_wrong = np.mean(
-            [learned < 1 - ON_THE_MARGIN, learned < 0, baseline < 0], axis=1
-        )
+        is_below = [learned < 1 - ON_THE_MARGIN, learned < 0, baseline < 0]
+        short, wrong, baseline_wrong = np.mean(is_below, axis=1)
         return short, wrong, baseline_wrong
 
     def class_histograms(self, rows: Bools) -> list[Floats]:
@@ -76,13 +74,10 @@ class MarginView:
 
 def margin_view(result: Run) -> MarginView:
     split, gamma, scale = result.stages.split, result.settings.gamma, result.fit.margin_scale
-    return MarginView(
-        result.margins,
-        cached_margins(result.stages, result.baseline) * (scale or 1 / gamma),
-        split.signs,
-        np.isin(np.arange(len(split.signs)), split.test),
-        IN_UNITS_OF_GAMMA if scale else rescaled_axis(gamma),
-    )
+    baseline = cached_margins(result.stages, result.baseline) * (scale or 1 / gamma)
+    is_test = np.isin(np.arange(len(split.signs)), split.test)
+    axis = IN_UNITS_OF_GAMMA if scale else rescaled_axis(gamma)
+    return MarginView(result.margins, baseline, split.signs, is_test, axis)
 
 
 def losses_against_gamma(result: ComparedMethod) -> Floats:

@@ -26,7 +26,5 @@ def marked(escaped: str) -> str:
 
 def terms_html() -> str:
     """The whole glossary, as the inside of a definition list."""
-    terms = {PAPER: REFERENCE} | TERMS
-    return "".join(
-        f"<dt>{markup(term)}</dt><dd>{markup(text)}</dd>" for term, text in terms.items()
-    )
+    terms = ({PAPER: REFERENCE} | TERMS).items()
+    return "".join(f"<dt>{markup(term)}</dt><dd>{markup(text)}</dd>" for term, text in terms)

@@ -6,8 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from goodsim.datasets.dataset import Dataset, whole_of
-from goodsim.experiment.split import Split
-from goodsim.experiment.stages import Stages
+from goodsim.experiment.stages import Stages, once_for
 from goodsim.models.columns.scaling import BoxScaler
 from goodsim.solvers.arrays import Floats
 from goodsim.solvers.kernel_pca import fix_signs
@@ -50,13 +49,10 @@ class Plane:
         return bool(np.isclose(np.ptp(self.x.limits), np.ptp(self.y.limits), atol=0))
 
 
+@once_for()
 def plane_of(stages: Stages) -> Plane:
-    whole = whole_of(stages.dataset)
+    split, whole = stages.split, whole_of(stages.dataset)
     limits = whole.limits if isinstance(whole, DrawnDataset) else None
-    return stages.cached("plane", lambda: _plane(stages.split, limits)).value
-
-
-def _plane(split: Split, limits: tuple[float, float] | None) -> Plane:
     scaler = BoxScaler.fit(split.X[split.train], split.encoder.vector_columns)
     if len(split.columns) <= 2:
         filled = np.where(np.isnan(split.X), scaler.medians, split.X)

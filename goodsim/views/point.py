@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 
 from goodsim.datasets.dataset import Dataset
 from goodsim.experiment.retrieval import similarities
-from goodsim.experiment.stages import Stages
+from goodsim.experiment.stages import Stages, once_for
 from goodsim.jobs import computing
 from goodsim.methods.spaces import ATTRIBUTES
 from goodsim.models.classifiers.shapley import background_rows, shapley_effects
@@ -100,25 +100,19 @@ def leading_classes(stages: Stages, rows: Ints, count: int) -> tuple[Ints, Float
     return stages.split.train[heaviest[first]], np.take_along_axis(scores, first, axis=1)
 
 
+@once_for(lambda stages: stages.split.labels.positive)
 def example_row(stages: Stages) -> int:
     """Choose the point that is ringed until the visitor picks one. No slider changes it.
 
     It is a training point near the middle of the positive class, with that class all around it.
     """
     split = stages.split
-
-    def choose() -> int:
-        training = split.X[split.train]
-        scaled, is_own = (
-            BoxScaler.fit(training, split.encoder.vector_columns).transform(training),
-            split.signs[split.train] > 0,
-        )
-        from_middle = np.linalg.norm(scaled - scaled[is_own].mean(axis=0), axis=1)
-        central = np.flatnonzero(is_own)[np.argsort(from_middle[is_own])[:EXAMPLE_CANDIDATES]]
-        around = np.argsort(cdist(scaled[central], scaled), axis=1)[:, :EXAMPLE_NEIGHBORS]
-        return int(split.train[central[is_own[around].sum(axis=1).argmax()]])
-
-    return stages.cached(("example", split.labels.positive), choose).value
+    training, is_own = split.X[split.train], split.signs[split.train] > 0
+    scaled = BoxScaler.fit(training, split.encoder.vector_columns).transform(training)
+    from_middle = np.linalg.norm(scaled - scaled[is_own].mean(axis=0), axis=1)
+    central = np.flatnonzero(is_own)[np.argsort(from_middle[is_own])[:EXAMPLE_CANDIDATES]]
+    around = np.argsort(cdist(scaled[central], scaled), axis=1)[:, :EXAMPLE_NEIGHBORS]
+    return int(split.train[central[is_own[around].sum(axis=1).argmax()]])
 
 
 @dataclass(frozen=True)
@@ -129,6 +123,12 @@ class ScoreEffects:
     baseline: float
     effects: Floats
     score: float
+
+
+@once_for()
+def _background(stages: Stages) -> Floats:
+    training = stages.split.X[stages.split.train]
+    return BoxScaler.fit(training).filled(background_rows(training))
 
 
 def score_effects(stages: Stages, row: int) -> list[ScoreEffects]:
@@ -142,15 +142,9 @@ def score_effects(stages: Stages, row: int) -> list[ScoreEffects]:
     def score(rows: Floats) -> Floats:
         return trained.classifier.scores(np.asarray(mapping.transform(rows)))[:, 0].T
 
-    def choose_background() -> Floats:
-        training = split.X[split.train]
-        return BoxScaler.fit(training).filled(background_rows(training))
-
-    background = stages.cached("background", choose_background).value
+    background, blocks = _background(stages), list(split.column_blocks.values())
     with computing(), one_thread_if_small(len(split.train) ** 2):
-        (effects,), baselines = shapley_effects(
-            score, split.X[[row]], background, list(split.column_blocks.values())
-        )
+        (effects,), baselines = shapley_effects(score, split.X[[row]], background, blocks)
     explained = [
         ScoreEffects(problem.positive, baselines[at], effects[:, at], trained.scores[at, 0, row])
         for at, problem in enumerate(stages.training_labels.one_vs_rest)
@@ -193,17 +187,9 @@ def effect_chart(explained: ScoreEffects) -> EffectChart:
     # Among very many columns each effect is tiny, and the largest should still show two digits.
     finer = _shared_decimals(10 * abs(effects[order[0]]))
     of_bars = None if decimals is None or finer is None else max(decimals, finer)
-    return EffectChart(
-        explained.code,
-        [
-            Bar(column, _signed(effect, of_bars), effect / (longest or 1))
-            for column, effect in shown.items()
-        ],
-        signed(explained.baseline),
-        signed(total),
-        signed(explained.score),
-        effects / (np.abs(effects).max() or 1),
-    )
+    bars = [Bar(at, _signed(each, of_bars), each / (longest or 1)) for at, each in shown.items()]
+    sums = signed(explained.baseline), signed(total), signed(explained.score)
+    return EffectChart(explained.code, bars, *sums, effects / (np.abs(effects).max() or 1))
 
 
 def _shared_decimals(largest: float) -> int | None:

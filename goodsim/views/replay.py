@@ -7,7 +7,7 @@ import numpy as np
 
 from goodsim.errors import collect_notes
 from goodsim.experiment.run import Run, describe_run
-from goodsim.experiment.stages import Stages
+from goodsim.experiment.stages import Stages, once_for
 from goodsim.methods.description import Fit
 from goodsim.solvers.arrays import Ints
 
@@ -68,12 +68,8 @@ class OnlineResult:
     relative_cost: float  # the loss plus the penalty, as a multiple of the exact solve's
 
 
+@once_for(lambda stages, n_passes: (exact_stages(stages).settings, n_passes))
 def after_passes(stages: Stages, n_passes: int) -> OnlineResult:
-    exact = exact_stages(stages)
-
-    def measure() -> OnlineResult:
-        played = replay(stages, [n_passes * len(stages.split.train)])
-        cost = played.objectives[0] / exact.fit(exact.subject).objective
-        return OnlineResult(next(played.runs).accuracy.value, cost)
-
-    return stages.cached(("passes", exact.settings, n_passes), measure).value
+    exact, played = exact_stages(stages), replay(stages, [n_passes * len(stages.split.train)])
+    cost = played.objectives[0] / exact.fit(exact.subject).objective
+    return OnlineResult(next(played.runs).accuracy.value, cost)

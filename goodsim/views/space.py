@@ -109,48 +109,35 @@ def _view(stages: Stages, method: Description | None) -> SpaceView:
     targets = target_neighbors(rows, codes, stages.settings.lmnn_n_neighbors)
 
     def picture(labels: Any, points: Floats, project: Map, move: Map, accuracy: float) -> Picture:
-        grid = project(move(lines)) if len(lines) else np.empty(0)
-        impostors = _impostors(points, codes, targets)
-        return Picture(
-            labels, project(points), grid.reshape(-1, GRID_SAMPLES, 2), *impostors, accuracy
-        )
+        grid = (project(move(lines)) if len(lines) else np.empty(0)).reshape(-1, GRID_SAMPLES, 2)
+        return Picture(labels, project(points), grid, *_impostors(points, codes, targets), accuracy)
 
-    labels = ("first principal component", "second principal component")
+    labels: Any = ("first principal component", "second principal component")
+    if not is_flattened:
+        labels = (*(f"{name}, scaled" for name in split.columns), "")[:2]
     axes = _principal_axes(rows) if is_flattened else np.eye(rows.shape[1], 2)
-    before = picture(
-        labels if is_flattened else (*(f"{name}, scaled" for name in split.columns), "")[:2],
-        rows,
-        _projection(rows, axes),
-        scaled.mapping.transform,
-        plain_neighbors_accuracy(stages) if method else _linear_accuracy(stages, scaled.rows),
-    )
+    accuracy = plain_neighbors_accuracy(stages) if method else _linear_accuracy(stages, scaled.rows)
+    before = picture(labels, rows, _projection(rows, axes), scaled.mapping.transform, accuracy)
     if method is None:
         embedded = stages.mapped(EMBEDDING).value
         points = embedded.rows[split.train]
         separating = _separating_axes(points, stages.training_labels.signs > 0)
         agreement = np.sum((points @ separating) * before.places, axis=0)
-        after = picture(
-            ("from one class's mean to the other's", "widest other direction"),
-            points,
-            _projection(points, separating * np.where(agreement < 0, -1, 1)),
-            embedded.mapping.transform,
-            _linear_accuracy(stages, embedded.rows),
-        )
+        labels = ("from one class's mean to the other's", "widest other direction")
+        project = _projection(points, separating * np.where(agreement < 0, -1, 1))
+        accuracy = _linear_accuracy(stages, embedded.rows)
+        after = picture(labels, points, project, embedded.mapping.transform, accuracy)
         return SpaceView(KERNEL, before, after, targets, {}, is_flattened)
 
     transform, own = stages.fit(method).similarity.transform, stages.mapped(method.space).value
-    points = transform(own.rows[split.train])
+    points, scale = transform(own.rows[split.train]), own.mapping.transform
     widest = _principal_axes(points)
     # Turning a picture changes no distance, so it is turned to where the points move least.
     turn, _ = orthogonal_procrustes((points - points.mean(axis=0)) @ widest, before.places)
     project = _projection(points, widest @ turn)
-    after = picture(
-        (f"{method.name}'s map, across", f"{method.name}'s map, up"),
-        points,
-        project,
-        lambda X: transform(own.mapping.transform(X)),
-        neighbors_score(stages, method).accuracy.value,
-    )
+    labels = (f"{method.name}'s map, across", f"{method.name}'s map, up")
+    accuracy = neighbors_score(stages, method).accuracy.value
+    after = picture(labels, points, project, lambda X: transform(scale(X)), accuracy)
     if method.space is not ATTRIBUTES:  # its scaling bends the curves of equal distance
         return SpaceView(method.name, before, after, targets, {}, is_flattened)
     # What the map does to a step of one unit of the first picture, along each attribute.

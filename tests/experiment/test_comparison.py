@@ -20,10 +20,10 @@ from goodsim import (
     run,
 )
 from goodsim.experiment.comparison import note_about
-from goodsim.experiment.folds import make_folds
 from goodsim.experiment.scores import Score
 from goodsim.experiment.search import cross_validate
 from goodsim.experiment.selection import LAMS
+from goodsim.experiment.stages import make_folds
 from goodsim.experiment.statistics import Accuracy, holm, mcnemar
 from goodsim.experiment.verdict import paired_tests, verdict_text
 from goodsim.methods.lmnn import LMNN_RAW
