@@ -354,13 +354,11 @@ def with_split(result: Comparison, split: LaterSplit) -> Comparison:
 
 
 def _without(result: Comparison, name: str, reason: str) -> Comparison:
-    return replace(
-        result,
-        compared={each: kept for each, kept in result.compared.items() if each != name},
-        scores=tuple(score for score in result.scores if score.method != name),
-        methods={each: kept for each, kept in result.methods.items() if each != name},
-        failures=(*result.failures, f"{reason} It is left out."),
-    )
+    compared = {each: kept for each, kept in result.compared.items() if each != name}
+    methods = {each: kept for each, kept in result.methods.items() if each != name}
+    scores = tuple(score for score in result.scores if score.method != name)
+    failures = (*result.failures, f"{reason} It is left out.")
+    return replace(result, compared=compared, scores=scores, methods=methods, failures=failures)
 
 
 def finished_comparison(stages: Stages) -> Comparison:
@@ -409,7 +407,8 @@ def _outcomes(stages: Stages, work: Callable[..., Any]) -> Generator[Any, None, 
             except SimilarityError as error:
                 return error
 
-    yield from (in_threads if may_use_threads else map)(outcome, [*stages.compared, *REFERENCES])
+    tasks: list[Description | str] = [*stages.compared, *REFERENCES]
+    yield from (in_threads if may_use_threads else map)(outcome, tasks)
 
 
 def _scores_with_retrieval(stages: Stages, method: Description) -> list[Score]:

@@ -98,10 +98,8 @@ def costs(stages: Stages) -> tuple[Cost, Cost]:
     training = scaled.rows[split.train]
     rows = scaled.rows / np.where(np.ptp(training, axis=0), training.std(axis=0), 1)
     svm = SVC().fit(rows[split.train], stages.training_labels.codes)
-    seconds = [
-        min(timeit.repeat(predict, number=1, repeat=3)) / len(rows)
-        for predict in (lambda: ours(split.X), lambda: svm.predict(rows))
-    ]
+    predictions = (lambda: ours(split.X), lambda: svm.predict(rows))
+    seconds = [min(timeit.repeat(each, number=1, repeat=3)) / len(rows) for each in predictions]
     kept = (linear_bytes(stages, BILINEAR) or 0) // BYTES_PER_NUMBER
     kept_by_svm = svm.support_vectors_.size + svm.dual_coef_.size
     return Cost(kept, seconds[0]), Cost(kept_by_svm, seconds[1])

@@ -13,14 +13,9 @@ WATCH_SECONDS = 0.5
 
 def process_pool(n_workers: int, *, ordered: bool) -> Parallel:
     """Make a joblib pool that yields results in the tasks' order, or else as they finish."""
-    return Parallel(
-        n_workers,
-        "loky",
-        return_as="generator" if ordered else "generator_unordered",
-        batch_size=1,
-        initializer=_exit_with_parent,
-        initargs=(os.getpid(),),
-    )
+    return_as = "generator" if ordered else "generator_unordered"
+    on_start = {"initializer": _exit_with_parent, "initargs": (os.getpid(),)}
+    return Parallel(n_workers, "loky", return_as=return_as, batch_size=1, **on_start)
 
 
 def _exit_with_parent(parent_id: int) -> None:

@@ -40,11 +40,6 @@ def _is_param(name: Any, value: Any) -> bool:
     return isinstance(name, str) and is_param_name(name) and is_value
 
 
-def _param_value(value: Any) -> float | str:
-    """A choice such as True or None is held as its text."""
-    return str(value) if isinstance(value, bool | None) else rules.plain(value)
-
-
 class FrozenParams(dict[str, Any]):
     """A dict that can be hashed, since nothing changes it."""
 
@@ -137,7 +132,10 @@ class Settings:
             object.__setattr__(self, name, rules.plain(value))
         rules.check_max_norm(self.penalty, self.max_norm)
         object.__setattr__(self, "rivals", tuple(dict.fromkeys(self.rivals)))
-        params = {name: _param_value(value) for name, value in self.params.items()}
+        params = {  # a choice such as True or None is held as its text
+            name: str(value) if isinstance(value, bool | None) else rules.plain(value)
+            for name, value in self.params.items()
+        }
         object.__setattr__(self, "params", FrozenParams(params))
 
     @classmethod

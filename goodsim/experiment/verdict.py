@@ -21,11 +21,8 @@ def _pairs(scores: Sequence[Score], subject: str) -> list[tuple[int, int]]:
     Against a reference classifier, the subject's linear classifier is used.
     """
     ours = {score.classifier: at for at, score in enumerate(scores) if score.method == subject}
-    return [
-        (ours.get(rival.classifier, ours[LINEAR]), at)
-        for at, rival in enumerate(scores)
-        if rival.method != subject
-    ]
+    rivals = [(at, score) for at, score in enumerate(scores) if score.method != subject]
+    return [(ours.get(rival.classifier, ours[LINEAR]), at) for at, rival in rivals]
 
 
 def paired_tests(scores: Sequence[Score], subject: str) -> pd.DataFrame:

@@ -15,13 +15,9 @@ from goodsim.methods.parameters import BETA, GAMMA, PAPER_TAUS, TAU, logarithmic
 from goodsim.methods.penalties import PENALTY_INFO, PenaltyInfo
 from goodsim.methods.spaces import EMBEDDING, Values
 from goodsim.models.labels import Labels
+from goodsim.models.similarities import online
 from goodsim.models.similarities.bilinear import BilinearSimilarity, fit_beta_path, learned_parts
 from goodsim.models.similarities.interface import goodness_loss
-from goodsim.models.similarities.online import (
-    OnlineAgainstTheRest,
-    OnlineBilinearSimilarity,
-    learned_so_far,
-)
 from goodsim.solvers.arrays import Floats, Ints
 
 DECADES = logarithmic(-7, -2)[::4]
@@ -58,11 +54,13 @@ def _fit_batches(
     """Run the online rule, as Explore replays it."""
     whole = goodness_problem(values, rows, labels)
     beta, gamma, signs = whole.price, values["gamma"], labels.orientation * labels.signs
-    rule = OnlineAgainstTheRest if labels.has_many_classes else OnlineBilinearSimilarity
+    has_many = labels.has_many_classes
+    rule = online.OnlineAgainstTheRest if has_many else online.OnlineBilinearSimilarity
     model, whole_mu = rule(beta=beta, gamma=gamma), whole.mu
 
     def fit_after(batch: Ints) -> Fit:
-        unit, mu = learned_so_far(model.partial_fit(rows[batch], signs[batch], classes=[-1, 1]))
+        fitted = model.partial_fit(rows[batch], signs[batch], classes=[-1, 1])
+        unit, mu = online.learned_so_far(fitted)
         similarity = MatrixSimilarity.scaled_on(rows, unit)
         matrix = matrix_of(unit, gamma, mu, FROBENIUS.penalty)
         loss = goodness_loss(signs * (rows @ unit.times(whole_mu)), 1.0)
@@ -101,15 +99,9 @@ BILINEAR = Description(
 
 def _with_penalty(info: PenaltyInfo) -> Description:
     fixed = {"penalty": info.name} | ({} if info.takes_max_norm else {"max_norm": None})
-    return replace(
-        BILINEAR,
-        name=f"K_A-{info.name}",
-        about=f"This is K_A with the penalty “{info.name}”.",
-        look=info.look,
-        fixed=fixed,
-        is_sllc=False,
-        online=None,
-    )
+    name, about = f"K_A-{info.name}", f"This is K_A with the penalty “{info.name}”."
+    rival = replace(BILINEAR, name=name, about=about, look=info.look, fixed=fixed)
+    return replace(rival, is_sllc=False, online=None)
 
 
 # By their penalty. They share K_A's sliders.

@@ -79,10 +79,10 @@ def idle_notes(values: Values, fit: Fit, rows: Floats, labels: Labels) -> dict[s
                 "beta": f"A ten times lower β gives the same A: {jumps}",
                 "gamma": f"A ten times lower γ only rescales A: {jumps}",
             }
+        weak = "the penalty is too weak to have an effect."
         return {
-            "beta": f"A ten times lower β gives the same A: at ρ = {number(fit.rho, 2)} "
-            "the penalty is too weak to have an effect.",
-            "gamma": "Lowering γ only rescales A: the penalty is too weak to have an effect.",
+            "beta": f"A ten times lower β gives the same A: at ρ = {number(fit.rho, 2)} {weak}",
+            "gamma": f"Lowering γ only rescales A: {weak}",
         }
     return {}
 

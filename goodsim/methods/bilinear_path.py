@@ -54,10 +54,8 @@ def fit_path(cells: Sequence[Values], rows: Floats, labels: Labels) -> list[Fit]
     """Fit K_A at cells that differ in β, γ and τ."""
     at_tau = cache(lambda tau: goodness_problem({**cells[0], "tau": tau}, rows, labels))
     info, keys = PENALTY_INFO[cells[0]["penalty"]], list(map(_program_key, cells))
-    problems = {
-        key: at_tau(cell["tau"]).at(cell["beta"], cell["gamma"])
-        for key, cell in dict(zip(keys, cells, strict=True)).items()
-    }
+    distinct = dict(zip(keys, cells, strict=True))
+    problems = {key: at_tau(it["tau"]).at(it["beta"], it["gamma"]) for key, it in distinct.items()}
     similarities: dict[Hashable, MatrixSimilarity] = {}
     fits = {}
     for key, solved in zip(problems, solve_reduced_path(list(problems.values())), strict=True):

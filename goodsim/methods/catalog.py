@@ -35,6 +35,7 @@ COMMONER, LOGISTIC, LINEAR_SVM, RBF_SVM = REFERENCES = (
 )
 _OWN_SYMBOLS = ("diamond", "x", "triangle-left", "hexagon", "triangle-right")
 _OWN_DASHES = ("12px,3px,2px,3px,2px,3px", "6px,2px", "14px,3px")
+_OWN_LOOKS = (palette.OWN_METHOD_COLOURS, _OWN_SYMBOLS, _OWN_DASHES)
 
 
 def plain_name(name: str) -> str:
@@ -60,7 +61,8 @@ class Catalog:
                 raise DataError(f"A similarity's name must be one line of text, not {name!r}.")
             if name in (*(method.name for method in PAPER_METHODS), *REFERENCES):
                 raise DataError(f"Every comparison has a {name} already. Give yours another name.")
-            own.append(describe(name, given, _own_look(len(own))))
+            look = Look(*(each[len(own) % len(each)] for each in _OWN_LOOKS))
+            own.append(describe(name, given, look))
         return cls(tuple(own))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -112,11 +114,6 @@ class Catalog:
 
 
 BUILT_IN = Catalog()
-
-
-def _own_look(position: int) -> Look:
-    choices = (palette.OWN_METHOD_COLOURS, _OWN_SYMBOLS, _OWN_DASHES)
-    return Look(*(each[position % len(each)] for each in choices))
 
 
 def with_subject(similarity: Any) -> tuple[Catalog, str | None]:

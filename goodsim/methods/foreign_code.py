@@ -66,10 +66,7 @@ def is_library_file(file: str) -> bool:
 def describe_failure(error: BaseException) -> str:
     """Describe an exception, with the last line of the user's own code that it came through."""
     frames = traceback.extract_tb(error.__traceback__)
-    places = [
-        f" ({Path(frame.filename).name}, line {frame.lineno})"
-        for frame in frames
-        if not is_library_file(frame.filename)
-    ]
+    own = [frame for frame in frames if not is_library_file(frame.filename)]
+    place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
     message = textwrap.shorten(str(error), 400, placeholder=" …").rstrip(".")
-    return f"{type(error).__name__}{': ' if message else ''}{message}{''.join(places[-1:])}"
+    return f"{type(error).__name__}{': ' if message else ''}{message}{place}"

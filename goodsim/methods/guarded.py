@@ -106,11 +106,8 @@ class EstimatorTemplate:
                 setattr(model, name, value)
             return model
         model = clone(self.given, safe=False).set_params(**copy.deepcopy(dict(self.parameters)))
-        unseeded = [
-            name
-            for name, value in model.get_params().items()
-            if name.rpartition("__")[2] == "random_state" and value is None
-        ]
+        unset = (name for name, value in model.get_params().items() if value is None)
+        unseeded = [name for name in unset if name.rpartition("__")[2] == "random_state"]
         return model.set_params(**dict.fromkeys(unseeded, self.seed))
 
 

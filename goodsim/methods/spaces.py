@@ -1,7 +1,8 @@
 """The spaces in which a method can work: scaled attributes, and the kernel embedding."""
 
 from collections.abc import Hashable, Mapping
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 from goodsim import rules
 from goodsim.methods.parameters import SIGMA, Parameter
@@ -13,39 +14,29 @@ from goodsim.solvers.arrays import Floats
 Values = Mapping[str, Any]
 
 
+@dataclass(frozen=True)
 class Attributes:
-    """The table's own columns, scaled."""
+    """The table's own columns, scaled: by `scaling`, or else as the settings say."""
 
+    scaling: str | None = None
     name = "attributes"
     coordinate = "attribute"  # what one column of a row is called here
-    parameters: tuple[Parameter, ...] = ()
+    parameters: ClassVar[tuple[Parameter, ...]] = ()
 
     def fit(self, values: Values, X: Floats, vector_columns: tuple[int, ...]) -> Any:
         """Fit what transforms raw rows into this space."""
-        return ATTRIBUTE_SCALERS[values["attribute_scaling"]].fit(X, vector_columns)
+        return ATTRIBUTE_SCALERS[self.scaling or values["attribute_scaling"]].fit(X, vector_columns)
 
     def key(self, values: Values) -> Hashable:
         """Make a cache key, which is equal for settings that give the same space."""
-        return self.name, values["attribute_scaling"]
+        return self.name, self.scaling or values["attribute_scaling"]
 
     def has_width(self, values: Values) -> bool:
         """Whether σ changes the space."""
         return False
 
 
-class Columns(Attributes):
-    """The table's own columns, always scaled by their quartiles."""
-
-    def fit(self, values: Values, X: Floats, vector_columns: tuple[int, ...]) -> Any:
-        return ATTRIBUTE_SCALERS["robust"].fit(X, vector_columns)
-
-    def key(self, values: Values) -> Hashable:
-        return self.name, "robust"
-
-
 class Embedding:
-    """The kernel embedding."""
-
     name = "embedding"
     coordinate = "component"
     parameters = (SIGMA,)
@@ -64,4 +55,4 @@ class Embedding:
 
 
 Space = Attributes | Embedding
-ATTRIBUTES, COLUMNS, EMBEDDING = Attributes(), Columns(), Embedding()
+ATTRIBUTES, COLUMNS, EMBEDDING = Attributes(), Attributes("robust"), Embedding()

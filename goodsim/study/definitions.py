@@ -74,8 +74,5 @@ def _names(code: CodeType) -> list[str]:
 
 def _public(members: Mapping[str, Any]) -> dict[str, Any]:
     """Drop the attributes that Python adds, such as where a class was defined."""
-    return {
-        name: each
-        for name, each in members.items()
-        if inspect.isfunction(each) or not name.startswith("__")
-    }
+    named = members.items()
+    return {name: it for name, it in named if inspect.isfunction(it) or not name.startswith("__")}

@@ -91,23 +91,16 @@ class StudyFolder:
             return f"of {listing(list(self.methods))}. Give just those, in that order, to resume it"
         old, new = self.similarities, later.similarities
         if names := [name for name in self.methods if old.get(name) != new.get(name)]:
-            return (
-                f"of {listing(names)}, whose code or parameters have changed since. Put them back "
-                "to resume it"
-            )
+            changed = "whose code or parameters have changed since"
+            return f"of {listing(names)}, {changed}. Put them back to resume it"
         if not later.options.has_contents(self.contents):
             return "of other data: a file or its reading has changed since. Put it back to resume"
         return ""
 
     def write_manifest(self) -> None:
-        stored = {
-            "version": FORMAT_VERSION,
-            "options": self.options.as_flags(),
-            "versions": self.versions,
-            "contents": self.contents,
-            "methods": self.methods,
-            "similarities": self.similarities,
-        }
+        stored = {"version": FORMAT_VERSION, "options": self.options.as_flags()}
+        for name in ("versions", "contents", "methods", "similarities"):
+            stored[name] = getattr(self, name)
         write_atomically(self.path / MANIFEST, json.dumps(stored, indent=2) + "\n")
 
     def _split_file(self, dataset: str, index: int) -> Path:

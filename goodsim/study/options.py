@@ -2,6 +2,7 @@
 
 import shlex
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -134,14 +135,11 @@ class Options:
         """List the splits. The datasets take turns, so that the time left can be estimated."""
         # A user's table gets the defaults: tuning it once would use rows that some split tests on.
         shared = Settings(seed=self.seed, scaling=self.scaling, rivals=self.rivals)
-        settings = {
-            name: shared.replace(**bundled_settings(table) or {})
-            for name, table in self.tables.items()
-        }
+        tables = self.tables.items()
+        settings = {name: shared.replace(**bundled_settings(table) or {}) for name, table in tables}
         return [
             SplitJob(name, table, settings[name], self.protocol, index, self.catalog)
-            for index in range(self.splits)
-            for name, table in self.tables.items()
+            for index, (name, table) in product(range(self.splits), tables)
         ]
 
 

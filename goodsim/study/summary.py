@@ -47,10 +47,8 @@ def differences(runs: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for dataset, part in runs.groupby("dataset", sort=False):
         ratio = part["test_rows"].iloc[0] / part["training_rows"].iloc[0]
-        scores = {
-            cell: 100 * group.sort_values("split")["accuracy"].to_numpy()
-            for cell, group in part.groupby(["method", "classifier"], sort=False)
-        }
+        groups = part.groupby(["method", "classifier"], sort=False)
+        scores = {cell: 100 * it.sort_values("split")["accuracy"].to_numpy() for cell, it in groups}
         tests, first = [], part["method"].iloc[0]
         for (method, classifier), theirs in scores.items():
             if method != first:

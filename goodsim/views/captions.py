@@ -24,10 +24,8 @@ CLASSIFIER_WORDS = {LINEAR: "a linear classifier", NEIGHBORS: "3 nearest neighbo
 
 def decision(run: Run) -> str:
     view = decision_view(run)
-    wrong = [
-        f"{view.is_mistake[part].sum()} of {part.sum()} {name}"
-        for name, part in (("training", ~view.is_test), ("test", view.is_test))
-    ]
+    parts = (("training", ~view.is_test), ("test", view.is_test))
+    wrong = [f"{view.is_mistake[part].sum()} of {part.sum()} {name}" for name, part in parts]
     opening = f"This is {against_the_rest(run)}. That one classifier is wrong"
     caption = f"{opening if run.has_many_classes else 'Wrong'} on {listing(wrong)} points."
     if run.fit.landmarks is not None:
@@ -163,10 +161,8 @@ def _accuracies_over_splits(result: Comparison) -> str:
 
 
 def boundaries(result: Comparison) -> str:
-    right = [
-        f"{method} {percent(decision_view(shown).test_accuracy)}"
-        for method, shown in result.methods.items()
-    ]
+    shown = result.methods.items()
+    right = [f"{method} {percent(decision_view(each).test_accuracy)}" for method, each in shown]
     which = f" for “{result.classes[1]}” against the rest" if result.has_many_classes else ""
     return f"Test points that the linear classifier gets right{which}: {listing(right)}."
 
@@ -199,11 +195,8 @@ def rescaled_margins(result: Comparison) -> str:
 
 
 def goodness(result: Comparison) -> str:
-    curves = {method: losses_against_gamma(shown) for method, shown in result.methods.items()}
-    lowest = [
-        f"{method} {losses.min():.2f} (γ = {number(GAMMAS[losses.argmin()])})"
-        for method, losses in curves.items()
-    ]
+    curves = [(method, losses_against_gamma(shown)) for method, shown in result.methods.items()]
+    lowest = [f"{name} {it.min():.2f} (γ = {number(GAMMAS[it.argmin()])})" for name, it in curves]
     return (
         f"Lower is better, and a similarity of 0 scores 1. At their lowest: {listing(lowest)}. "
         "Each similarity is scaled into [−1, 1] here, so this differs from Explore's ε̂."
@@ -211,11 +204,8 @@ def goodness(result: Comparison) -> str:
 
 
 def sparsity(result: Comparison) -> str:
-    sizes = [
-        f"{score.method} {count(score.size or 0, 'landmark')}"
-        for score in result.scores
-        if score.classifier == LINEAR
-    ]
+    linear = [score for score in result.scores if score.classifier == LINEAR]
+    sizes = [f"{score.method} {count(score.size or 0, 'landmark')}" for score in linear]
     return (
         f"The large marks are the λ in use: {listing(sizes)}. "
         "They were not picked from this chart, which uses test points."

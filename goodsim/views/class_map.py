@@ -43,8 +43,7 @@ def class_map(result: TrainedMethod) -> ClassMap:
     scores = trained.scores[:, 0].T
     lead = np.median(scores.max(axis=1) - np.median(scores, axis=1)) or 1.0
     wanted_lead = np.log((scores.shape[1] - 1) * TYPICAL_SHARE / (1 - TYPICAL_SHARE))
-    return ClassMap(
-        softmax(scores * wanted_lead / lead, axis=1) @ corners(scores.shape[1]),
-        np.flatnonzero(trained.predicted[0] != split.labels.codes),
-        split.train[np.any([path.alphas[0] for path in trained.classifier.paths], axis=0)],
-    )
+    places = softmax(scores * wanted_lead / lead, axis=1) @ corners(scores.shape[1])
+    mistakes = np.flatnonzero(trained.predicted[0] != split.labels.codes)
+    is_landmark = np.any([path.alphas[0] for path in trained.classifier.paths], axis=0)
+    return ClassMap(places, mistakes, split.train[is_landmark])

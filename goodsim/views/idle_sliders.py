@@ -21,10 +21,8 @@ NARROW, WIDE = 0.1, 10
 def sliders_in_use(stages: Stages, *, is_watching: bool = False) -> list[Parameter]:
     """List the method's sliders. σ needs a kernel, and the online rule has no τ."""
     method = stages.subject
-    is_used = {
-        "sigma": method.space.has_width(stages.values),
-        "tau": not (is_watching and method.online),
-    }
+    has_width = method.space.has_width(stages.values)
+    is_used = {"sigma": has_width, "tau": not (is_watching and method.online)}
     return [slider for name, slider in method.sliders.items() if is_used.get(name, True)]
 
 

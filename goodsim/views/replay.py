@@ -47,10 +47,8 @@ def replay(stages: Stages, ends: list[int]) -> Replay:
     random = np.random.RandomState(stages.settings.seed)
     order = np.concatenate([random.permutation(len(rows)) for _ in range(PASSES)])
     batches = np.split(order, ends)[:-1]
-    by_class = [
-        method.online.fit_batches(stages.values, rows, problem, batches)
-        for problem in method.problems(labels)
-    ]
+    fit_batches, problems = method.online.fit_batches, method.problems(labels)
+    by_class = [fit_batches(stages.values, rows, problem, batches) for problem in problems]
 
     def run_of(*fits: Fit) -> Run:
         steps = [replace(fit, is_partial=True) for fit in fits]

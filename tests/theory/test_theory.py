@@ -17,8 +17,7 @@ from goodsim.experiment.stages import Stages
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.identity import IDENTITY
 from goodsim.theory import captions, goodness
-from goodsim.theory.bounds import Bounds
-from goodsim.theory.generalisation import generalisation, replacements
+from goodsim.theory.generalisation import Bounds, generalisation, replacements
 from goodsim.theory.goodness import error_against_landmarks
 from goodsim.views.margins import margin_view
 from tests.samples import blobs
