@@ -17,6 +17,7 @@ from benchmarks.common import (
     timed,
     training_rows,
 )
+from benchmarks.literal import itml_objective
 from goodsim import ITML
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.itml import ItmlSolution, draw_pairs, pair_problem, solve_itml
@@ -62,7 +63,7 @@ def itml(python: Path) -> None:
             assert np.isclose(solved.objective, model.objective_), "fit drew other pairs"
 
             L, seconds, sweeps = fit_peer(python, X[pairs], signs, bounds)
-            peer_objective = pair_problem(X, pairs, signs, bounds, GAMMA).objective(L)
+            peer_objective = itml_objective(pair_problem(X, pairs, signs, bounds, GAMMA), L)
             times = np.array([solve_seconds, fit_seconds])
             ratios.append(seconds / times)
             print_row(

@@ -14,9 +14,9 @@ from benchmarks.common import (
     timed,
     training_rows,
 )
+from benchmarks.literal import solve_dense_landmarks
 from goodsim import BilinearSimilarity, IdentitySimilarity
 from goodsim.solvers.landmarks import LandmarkProblem, solve_landmarks
-from goodsim.solvers.literal import solve_dense_landmarks
 
 LAMS = [1e-3, 1e-2, 1e-1, 1.0, 10.0, 100.0]
 

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.common import PAPER_SIZES, duration, print_header, print_row, timed, training_rows
+from benchmarks.literal import solve_dense_landmarks
 from benchmarks.lmnn import fit_peer
 from goodsim import BilinearSimilarity, DataError, IdentitySimilarity
 from goodsim.errors import collect_notes
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.solvers.arrays import Floats
-from goodsim.solvers.literal import solve_dense_landmarks
 from goodsim.study import paper
 from goodsim.study.options import Options
 from goodsim.study.protocol import run_job

@@ -34,9 +34,7 @@ def landmark_table(model: ExemplarClassifier) -> pd.DataFrame:
     rows = rows[names] if set(names) <= set(rows) else rows.set_axis(names, axis=1)
     shown = np.sort(np.argsort(-model.feature_importances_, kind="stable")[:MOST_COLUMNS])
     rows, previews = rows.iloc[:, shown].reset_index(drop=True), model.landmark_previews_
-    if (
-        previews is not None
-    ):  # which say more than the pixels, the text or the vector that they show
+    if previews is not None:  # they say more than the pixels, text or vector that they show
         is_picture = isinstance(previews[0], Picture)
         kept = [name for name in rows if name != previews.name and not has_lists(rows[name])]
         rows = pd.concat([previews, rows[[] if is_picture else kept]], axis=1)
@@ -61,10 +59,8 @@ def intercepts(model: ExemplarClassifier) -> str:
 def reasons(model: ExemplarClassifier, X: object) -> list[str]:
     """For each row, name the landmarks that voted most, with their shares of all its votes."""
     votes, (noun, places) = model.votes(X), landmark_places(model)
-    names = [
-        f"{noun} {place} ({one_line(label)})"
-        for place, label in zip(places, model.landmark_labels_, strict=True)
-    ]
+    labels = map(one_line, model.landmark_labels_)
+    names = [f"{noun} {place} ({label})" for place, label in zip(places, labels, strict=True)]
     previews = [] if model.landmark_previews_ is None else model.landmark_previews_.tolist()
     has_pictures = bool(previews) and isinstance(previews[0], Picture)
     if previews and not has_pictures:

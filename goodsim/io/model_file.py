@@ -14,14 +14,9 @@ from sklearn.utils.validation import check_is_fitted
 from goodsim import limits
 from goodsim.errors import DataError
 from goodsim.files import write_atomically
+from goodsim.models.classifiers import fitted_arrays as fits
 from goodsim.models.classifiers.exemplars import ExemplarClassifier
-from goodsim.models.classifiers.fitted_arrays import (
-    Arrays,
-    Model,
-    fitted_arrays,
-    landmark_texts,
-    restore_fit,
-)
+from goodsim.models.classifiers.fitted_arrays import Arrays, Model
 from goodsim.models.classifiers.sllc import SLLC
 from goodsim.models.columns.encoding import TRANSFORMERS, ColumnEncoder
 from goodsim.models.columns.table_input import column_encoder
@@ -79,17 +74,15 @@ def save_model(model: Model | SLLCCV, path: str | os.PathLike[str]) -> None:
 
 
 def model_bytes(model: Model) -> bytes:
-    """The content of a fitted model's file."""
     try:
         text = json.dumps(_header(model), indent=1, default=np.generic.item, allow_nan=False)
     except TypeError:
-        raise DataError(
-            "Only labels that are text, numbers or booleans can be saved. Convert them."
-        ) from None
+        cause = "Only labels that are text, numbers or booleans can be saved."
+        raise DataError(f"{cause} Convert them.") from None
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         archive.writestr(zipfile.ZipInfo(HEADER), text, zipfile.ZIP_DEFLATED)
-        for name, array in (fitted_arrays(model) | _transformers(model)[1]).items():
+        for name, array in (fits.fitted_arrays(model) | _transformers(model)[1]).items():
             stored = io.BytesIO()
             np.save(stored, array, allow_pickle=False)
             member = zipfile.ZipInfo(f"{name}.npy")  # dated 1980, so equal models give equal files
@@ -114,10 +107,8 @@ def _restored_transformers(header: dict[str, Any], arrays: Arrays) -> dict[str, 
     restored = {}
     for place, fields in enumerate(header.get("transformers", ())):
         name, kind, prefix = fields.pop("column"), fields.pop("kind"), f"columns/{place}/"
-        fields |= {
-            key.removeprefix(prefix): it for key, it in arrays.items() if key.startswith(prefix)
-        }
-        restored[name] = TRANSFORMERS[kind](**fields)
+        own = {key.removeprefix(prefix): it for key, it in arrays.items() if key.startswith(prefix)}
+        restored[name] = TRANSFORMERS[kind](**fields | own)
     return restored
 
 
@@ -139,7 +130,7 @@ def _header(model: Model) -> dict[str, Any]:
         "pooled": (encoder and encoder.pooled) or {},
         "flagged": encoder.flagged if encoder else [],
         "transformers": _transformers(model)[0],
-        "landmarks": landmark_texts(model),
+        "landmarks": fits.landmark_texts(model),
         "beta": getattr(model, "beta_", None),
     }
 
@@ -191,10 +182,8 @@ def load_model(path: str | os.PathLike[str]) -> Model:
     except DataError:
         raise
     except Exception as error:  # zip, JSON and NumPy each fail in ways of their own
-        raise DataError(
-            f"{path} is damaged, or is not a goodsim model ({error}). Check the path, copy it "
-            "again, or fit the model anew."
-        ) from None
+        cause = f"{path} is damaged, or is not a goodsim model ({error})."
+        raise DataError(f"{cause} Check the path, copy it again, or fit the model anew.") from None
 
 
 def _array(content: bytes) -> np.ndarray:
@@ -217,9 +206,8 @@ def _upgraded_reading(header: dict[str, Any]) -> str | None:
         # With no record, 25 % was 25 and 1.250 was 1.25. Version 1 took older text for cp1252.
         unrecorded = {"percent": "points", "decimal": ".", "numbers": {}}
         reading = reading or unrecorded | {"encoding": "cp1252" if header["version"] == 1 else None}
-        if str(reading.get("encoding")).startswith(
-            "utf"
-        ):  # stored even if guessed, and always found
+        # Unicode was stored even if guessed, and is always found.
+        if str(reading.get("encoding")).startswith("utf"):
             del reading["encoding"]
         for written in reading["numbers"].values():
             least, greatest = written.pop("sizes", (1, 1))
@@ -241,12 +229,10 @@ def _rebuild(header: dict[str, Any], arrays: Arrays) -> Model:
         model.beta_ = float(header.get("beta", model.beta))
     classes, encoder = np.array(header["classes"], dtype=header["classes_dtype"]), None
     if header["columns"] is not None:
-        encoder = ColumnEncoder(
-            {name: values and tuple(values) for name, values in header["columns"]},
-            _upgraded_reading(header),
-            {name: tuple(values) for name, values in header.get("pooled", {}).items()},
-            tuple(header.get("flagged", ())),
-            _restored_transformers(header, arrays),
-        )
-    restore_fit(model, classes, encoder, arrays, header.get("landmarks", {}))
+        categories = {name: values and tuple(values) for name, values in header["columns"]}
+        pooled = {name: tuple(values) for name, values in header.get("pooled", {}).items()}
+        reading, flagged = _upgraded_reading(header), tuple(header.get("flagged", ()))
+        transformers = _restored_transformers(header, arrays)
+        encoder = ColumnEncoder(categories, reading, pooled, flagged, transformers)
+    fits.restore_fit(model, classes, encoder, arrays, header.get("landmarks", {}))
     return model

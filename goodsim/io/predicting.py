@@ -18,17 +18,9 @@ from goodsim.models.columns.table_input import column_encoder
 from goodsim.option_hints import by_front_end
 
 
-def predict_file(
-    model: Model,
-    source: Any,
-    options: ReadingOptions,
-    *,
-    probability: bool = False,
-    because: bool = False,
-) -> pd.DataFrame:
-    """Score a file. Return its rows as they were written, followed by the `result_names`."""
-    table = read_for(model, source, options)
-    return predict_table(model, table, options, probability=probability, because=because)
+def predict_file(model: Model, file: Any, options: ReadingOptions, **added: bool) -> pd.DataFrame:
+    """Read a file and score it. `added` asks for `predict_table`'s further columns."""
+    return predict_table(model, read_for(model, file, options), options, **added)
 
 
 def read_for(model: Model, source: Any, options: ReadingOptions) -> RawTable:
@@ -41,14 +33,13 @@ def predict_table(
     table: RawTable,
     options: ReadingOptions,
     *,
-    probability: bool,
+    probability: bool = False,
     because: bool = False,
 ) -> pd.DataFrame:
+    """Score a table. Return its rows as they were written, followed by the `result_names`."""
     if because and not isinstance(model, ExemplarClassifier):
-        raise DataError(
-            "This model is K_A, whose landmark is no example to point at. For --because, fit it "
-            "again with --method K_M."
-        )
+        cause = "This model is K_A, whose landmark is no example to point at."
+        raise DataError(f"{cause} For --because, fit it again with --method K_M.")
     if probability and not sllc.has_probabilities(model):
         way_out = by_front_end(
             python="Fit an SLLCCV", command_line="Fit it again with `goodsim fit`", page="Fit it"
@@ -59,11 +50,10 @@ def predict_table(
     X = second_file.attributes(table, options, *_record_and_columns(model), model.classes_)
     rows = X if column_encoder(model) else X.to_numpy()
     scores = model.decision_function(rows)
-    results: list[Any] = [
-        sllc.classes_of_scores(scores, model.classes_),
-        scores if scores.ndim == 1 else scores.max(axis=1),
-        *(sllc.probabilities_of_scores(model, scores).T if probability else ()),
-    ]
+    best_scores = scores if scores.ndim == 1 else scores.max(axis=1)
+    results: list[Any] = [sllc.classes_of_scores(scores, model.classes_), best_scores]
+    if probability:
+        results.extend(sllc.probabilities_of_scores(model, scores).T)
     if because:
         with collect_notes():  # the rows were warned of just now
             results.append(pd.Series(reasons(model, rows), X.index, dtype=object))

@@ -49,6 +49,12 @@ def largest_norm(rows: Floats) -> float:
     return float(np.sqrt(squared_norms(rows).max()))
 
 
+def row_span(rows: Floats, tolerance: float) -> Floats:
+    """Orthonormal rows that span these, less directions below this share of the strongest."""
+    _, singular, basis = np.linalg.svd(rows, full_matrices=False)
+    return basis[singular > tolerance * singular[0]]
+
+
 def largest_product(U: Floats, W: Floats) -> float:
     """The largest absolute entry of U Wᵀ, without building it whole."""
     if U.shape[1] == 1:

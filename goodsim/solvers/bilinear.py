@@ -9,7 +9,6 @@ from goodsim.errors import DataError
 from goodsim.lazy import cached_property
 from goodsim.solvers.arrays import Floats, Ints
 from goodsim.solvers.hinge import HingeProblem, is_rounding_error
-from goodsim.solvers.hinge_l1 import L1HingeProblem
 from goodsim.solvers.matrices import StructuredMatrix
 from goodsim.solvers.penalties import PENALTIES, Penalty
 from goodsim.solvers.sampling import signed_votes
@@ -69,17 +68,16 @@ class GoodnessProblem:
         vars(other).update(mu=self.mu, plain_mu=self.plain_mu, reduced_rows=self.reduced_rows)
         return other
 
-    def reduced(self) -> HingeProblem | L1HingeProblem:
+    def reduced(self) -> HingeProblem:
         """The same problem as a linear SVM. It needs μ ≠ 0."""
         with np.errstate(all="ignore"):
             stretch = self.gamma / np.linalg.norm(self.mu)
             rho = float(self.price * stretch**self.penalty.power)
         if not 1e-200 < rho < 1e100:
-            raise DataError(
-                f"beta={self.beta:g} and gamma={self.gamma:g} give "
-                f"ρ = {self.penalty.rho_formula} = {rho:g}, which is beyond floating point. Bring "
-                "them nearer to 1, or scale the rows."
-            )
+            given = f"beta={self.beta:g} and gamma={self.gamma:g}"
+            cause = f"{given} give ρ = {self.penalty.rho_formula} = {rho:g}"
+            way_out = "Bring them nearer to 1, or scale the rows."
+            raise DataError(f"{cause}, which is beyond floating point. {way_out}")
         radius = np.inf if self.max_norm is None else float(self.max_norm / stretch)
         return self.penalty.reduced(self.reduced_rows, self.weights, self.mu, rho, radius)
 

@@ -106,9 +106,8 @@ class VoteProblem:
         K = self._similarities(vote, vote.landmarks)[1]
         shares, n_classes = softmax(self._scores(vote, K), axis=0), len(self.targets)
         # Each parameter but s moves one class's score.
-        moves = np.vstack([K * _slopes(vote.weights)[:, None], np.ones(shares.shape)]).astype(
-            K.dtype
-        )
+        of_weights = K * _slopes(vote.weights)[:, None]
+        moves = np.vstack([of_weights, np.ones(shares.shape)]).astype(K.dtype)
         codes = np.append(self.codes[vote.landmarks], range(n_classes))
         weighed = moves * shares[codes] * self.weights
         H = (weighed @ moves.T) * (codes == codes[:, None]) - weighed @ (moves * shares[codes]).T
@@ -118,12 +117,9 @@ class VoteProblem:
         scale_with_others = (weighed * of_scale[codes]).sum(axis=1)
         scale_with_itself = float((shares * of_scale**2).sum(axis=0) @ self.weights)
         variances = self.points.var(axis=0) / (self.points.var(axis=0).sum() or 1)
-        of_shape = (
-            scale_with_itself * np.outer(variances, variances).ravel() + 2 * self.shape_penalty
-        )
-        return np.block(
-            [[scale_with_itself, scale_with_others], [scale_with_others[:, None], H]]
-        ), of_shape
+        of_shape = scale_with_itself * np.outer(variances, variances).ravel()
+        H = np.block([[scale_with_itself, scale_with_others], [scale_with_others[:, None], H]])
+        return H, of_shape + 2 * self.shape_penalty
 
     def refined(self, vote: Vote, n_steps: int) -> Vote:
         """Run L-BFGS in coordinates that even out the curvature, or it would take far longer."""
@@ -133,9 +129,8 @@ class VoteProblem:
         start = free_parameters(vote)
 
         def at(step: Floats) -> Vote:
-            return with_parameters(
-                vote, start + np.append(stretch @ step[:size], step[size:] / of_shape**0.5)
-            )
+            move = np.append(stretch @ step[:size], step[size:] / of_shape**0.5)
+            return with_parameters(vote, start + move)
 
         def loss(step: Floats) -> tuple[float, Floats]:
             value, gradient = self.loss(at(step))
@@ -145,10 +140,8 @@ class VoteProblem:
 
     def grown(self, vote: Vote, size: int) -> Vote:
         """Add the rows that lower a quadratic model of the loss most. Each class gets one first."""
-        n_points = max(GREEDY_ROWS, len(self.codes))
-        part = VoteProblem(
-            self.points[:n_points], self.targets[:, :n_points], self.weights[:n_points], self.codes
-        )
+        head = slice(max(GREEDY_ROWS, len(self.codes)))
+        part = VoteProblem(self.points[head], self.targets[:, head], self.weights[head], self.codes)
         K = part._similarities(vote, np.arange(len(self.codes)))[1]
         shares = softmax(part._scores(vote, K[vote.landmarks]), axis=0)
         by_class = [_Candidates(part, code, K, shares[code], vote) for code in range(len(shares))]
@@ -174,9 +167,8 @@ def _slopes(weights: Floats) -> Floats:
 
 def with_parameters(vote: Vote, parameters: Floats) -> Vote:
     """The same landmarks, with these free parameters."""
-    log_scale, free_weights, intercepts, D = np.split(
-        parameters, np.cumsum([1, len(vote.landmarks), len(vote.intercepts)])
-    )
+    ends = np.cumsum([1, len(vote.landmarks), len(vote.intercepts)])
+    log_scale, free_weights, intercepts, D = np.split(parameters, ends)
     scale, weights = np.exp(np.clip(log_scale[0], -9, 9)), np.logaddexp(0, free_weights.clip(-9))
     return Vote(vote.landmarks, weights, intercepts, float(scale), D.reshape(vote.shape.shape))
 
@@ -184,13 +176,11 @@ def with_parameters(vote: Vote, parameters: Floats) -> Vote:
 class _Candidates:
     """The rows of one class, and what each could add to the landmarks that the class has."""
 
-    def __init__(
-        self, problem: VoteProblem, code: int, K: Floats, shares: Floats, vote: Vote
-    ) -> None:
-        self._rows = np.flatnonzero(problem.codes == code)
+    def __init__(self, part: VoteProblem, code: int, K: Floats, shares: Floats, vote: Vote) -> None:
+        self._rows = np.flatnonzero(part.codes == code)
         self._is_taken = np.isin(self._rows, vote.landmarks)
-        roots = np.sqrt(problem.weights * np.maximum(shares * (1 - shares), 1e-3))
-        self._residuals = problem.weights * (problem.targets[code] - shares) / roots
+        roots = np.sqrt(part.weights * np.maximum(shares * (1 - shares), 1e-3))
+        self._residuals = part.weights * (part.targets[code] - shares) / roots
         votes = K[self._rows] * roots
         basis = np.linalg.qr(np.vstack([roots, votes[self._is_taken]]).T)[0]
         self._votes = votes - votes @ basis @ basis.T

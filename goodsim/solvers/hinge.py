@@ -8,7 +8,7 @@ Ready-made SVM solvers stop far from the optimum once ρ is tiny, and the paper'
 10⁻²⁰. This is Mehrotra's predictor-corrector method, with a linear system the size of v.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -18,8 +18,8 @@ from scipy.optimize import brentq
 
 from goodsim.jobs import checkpoint
 from goodsim.lazy import cached_property
-from goodsim.solvers.arrays import Bools, Floats, largest_norm
-from goodsim.solvers.hinge_large import solve_with_pooling
+from goodsim.solvers.arrays import Bools, Floats, largest_norm, row_span
+from goodsim.solvers.hinge_large import Optimum, solve_with_pooling
 from goodsim.solvers.hinge_wide import is_wide, propose_multipliers
 from goodsim.solvers.threads import one_thread_if_small
 
@@ -59,10 +59,13 @@ class HingeProblem:
         """The v that costs no penalty."""
         return np.zeros(self.Z.shape[1]) if self.centre is None else self.centre
 
+    def penalty(self, v: Floats) -> float:
+        offset = v - self.origin
+        return float(offset @ offset)
+
     def objective(self, v: Floats) -> float:
         loss = self.weights @ np.maximum(1.0 - self.Z @ v, 0.0) / len(self.Z)
-        offset = v - self.origin
-        return float(loss + self.rho * (offset @ offset))
+        return float(loss + self.rho * self.penalty(v))
 
     def lower_bound(self, multipliers: Floats) -> float:
         """Bound the objective from below, by the dual. Any multipliers give a valid bound."""
@@ -73,10 +76,14 @@ class HingeProblem:
         shortfall = float(a.sum() - total @ self.origin) / len(a)
         return max(0.0, shortfall + length * (self.rho * length - pull))
 
-    def certify(self, v: Floats, multipliers: Floats, rho: float) -> HingeSolution:
+    def certify(self, v: Floats, multipliers: Floats, rho: float | None = None) -> HingeSolution:
         objective = self.objective(v)
         gap = max(0.0, objective - self.lower_bound(multipliers))
-        return HingeSolution(v, multipliers, rho, objective, gap)
+        return HingeSolution(v, multipliers, rho or self.rho, objective, gap)
+
+    def best_of(self, points: list[Floats], multipliers: list[Floats]) -> HingeSolution:
+        """Certify the best point by the best bound, which need not be from one solve."""
+        return self.certify(min(points, key=self.objective), max(multipliers, key=self.lower_bound))
 
 
 def solve_hinge(problem: HingeProblem) -> HingeSolution:
@@ -84,16 +91,15 @@ def solve_hinge(problem: HingeProblem) -> HingeSolution:
         rho = problem.rho
         v, multipliers = _solve_unlimited(problem, rho)
         if np.linalg.norm(v) > problem.radius:
-            rho, v, multipliers = _raise_rho_to_fit(problem, v, multipliers)
+            rho, v, multipliers = _raise_rho_to_fit(problem, (v, multipliers))
         solved = problem.certify(v, multipliers, rho)
         if solved.gap > ROUNDING_GAP * solved.objective and rho == problem.rho:
             # Undoing the rows' scale rounds v again, which can leave some short of the margin.
-            return _certify_stretched(problem, v, multipliers)
+            return problem.best_of(stretched_copies(v), [multipliers])
         return solved
 
 
 def stretched_copies(v: Floats) -> list[Floats]:
-    """v itself, and v stretched by each of CLEARANCES."""
     return [v, *(v * (1 + clearance) for clearance in CLEARANCES)]
 
 
@@ -102,11 +108,9 @@ def is_rounding_error(mean: Floats, rows: Floats) -> Bools:
     return np.abs(mean) <= 1e-14 * np.maximum(rows.max(axis=0), -rows.min(axis=0))
 
 
-def _raise_rho_to_fit(
-    problem: HingeProblem, v: Floats, multipliers: Floats
-) -> tuple[float, Floats, Floats]:
+def _raise_rho_to_fit(problem: HingeProblem, unlimited: Optimum) -> tuple[float, Floats, Floats]:
     low = float(np.log(problem.rho))
-    solved = {low: (v, multipliers)}
+    solved = {low: unlimited}
 
     def excess(log_rho: float) -> float:
         if log_rho not in solved:
@@ -122,15 +126,13 @@ def _raise_rho_to_fit(
     return float(np.exp(log_rho)), v * np.exp(-overshoot), multipliers
 
 
-def _solve_unlimited(problem: HingeProblem, rho: float) -> tuple[Floats, Floats]:
+def _solve_unlimited(problem: HingeProblem, rho: float) -> Optimum:
     """Find the optimum and its multipliers at this ρ, with no limit on ‖v‖."""
     solve = partial(_solve_directly, problem.origin)
     return solve_with_pooling(solve, problem.Z, problem.weights, rho)
 
 
-def _solve_directly(
-    centre: Floats, Z: Floats, weights: Floats, rho: float
-) -> tuple[Floats, Floats]:
+def _solve_directly(centre: Floats, Z: Floats, weights: Floats, rho: float) -> Optimum:
     shortfalls = 1.0 - Z @ centre
     is_short = shortfalls > 0
     mean = (weights * is_short) @ Z / len(Z)
@@ -142,45 +144,31 @@ def _solve_directly(
         return centre + mean / (2 * rho), weights * is_short
 
     scale = largest_norm(Z)
-    unit = HingeProblem(
-        Z / scale, weights, max(rho / scale**2, SMALLEST_RHO), centre=centre * scale
-    )
-    attempts: list[Callable[[HingeProblem], HingeSolution]] = [
-        _interior_point,
-        _interior_point_in_span,
-        partial(_interior_point, careful=True),
-    ]
+    unit_rho = max(rho / scale**2, SMALLEST_RHO)
+    unit = HingeProblem(Z / scale, weights, unit_rho, centre=centre * scale)
     if not centre.any() and is_wide(unit.Z, weights, unit.rho):
         multipliers = propose_multipliers(unit.Z, weights, unit.rho)
         v = multipliers @ unit.Z / (2 * len(Z) * unit.rho)
-        proposed = _certify_stretched(unit, v, multipliers)
+        proposed = unit.best_of(stretched_copies(v), [multipliers])
         if proposed.gap <= TARGET_GAP * proposed.objective:
             return proposed.v / scale, proposed.multipliers
-    first, *others = attempts if Z.shape[0] > Z.shape[1] else attempts[1:]
-    best = first(unit)
-    for attempt in others:
-        if best.gap <= ROUNDING_GAP * best.objective:
-            break
-        solved = attempt(unit)
-        v = min(best.v, solved.v, key=unit.objective)
-        multipliers = max(best.multipliers, solved.multipliers, key=unit.lower_bound)
-        best = unit.certify(v, multipliers, unit.rho)
+    attempts = _attempts(unit)
+    best = next(attempts)
+    while best.gap > ROUNDING_GAP * best.objective and (solved := next(attempts, None)):
+        best = unit.best_of([best.v, solved.v], [best.multipliers, solved.multipliers])
     return best.v / scale, best.multipliers
 
 
-def _certify_stretched(problem: HingeProblem, v: Floats, multipliers: Floats) -> HingeSolution:
-    v = min(stretched_copies(v), key=problem.objective)
-    return problem.certify(v, multipliers, problem.rho)
-
-
-def _interior_point_in_span(problem: HingeProblem) -> HingeSolution:
-    """Solve within the rows' own span, where collinear columns cannot make the system singular."""
-    _, singular, basis = np.linalg.svd(problem.Z, full_matrices=False)
-    basis = basis[singular > 1e-15 * singular[0]]
+def _attempts(problem: HingeProblem) -> Iterator[HingeSolution]:
+    """Solve in one way after another, the quickest first."""
+    if problem.Z.shape[0] > problem.Z.shape[1]:
+        yield _interior_point(problem)
+    # Within the rows' own span, collinear columns cannot make the system singular.
+    basis = row_span(problem.Z, 1e-15)
     centre = basis @ problem.origin
     spanned = _interior_point(replace(problem, Z=problem.Z @ basis.T, centre=centre))
-    v = problem.origin + (spanned.v - centre) @ basis
-    return problem.certify(v, spanned.multipliers, problem.rho)
+    yield problem.certify(problem.origin + (spanned.v - centre) @ basis, spanned.multipliers)
+    yield _interior_point(problem, careful=True)
 
 
 def _interior_point(problem: HingeProblem, *, careful: bool = False) -> HingeSolution:

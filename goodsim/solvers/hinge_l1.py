@@ -10,21 +10,15 @@ interior point takes over.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from goodsim.jobs import checkpoint
+from goodsim.solvers import hinge
 from goodsim.solvers.arrays import Floats
-from goodsim.solvers.hinge import (
-    ROUNDING_GAP,
-    SMALLEST_RHO,
-    HingeProblem,
-    HingeSolution,
-    interior_points,
-    stretched_copies,
-)
-from goodsim.solvers.hinge_large import is_worth_pooling, solve_with_pooling
+from goodsim.solvers.hinge import HingeProblem, HingeSolution, interior_points, stretched_copies
+from goodsim.solvers.hinge_large import Optimum, is_worth_pooling, solve_with_pooling
 from goodsim.solvers.hinge_path import rounded_rho
 from goodsim.solvers.simplex import FEASIBILITY, add_constraints, hinge_dual
 from goodsim.solvers.threads import one_thread_if_small
@@ -37,15 +31,11 @@ ROUNDS = ((1.0, 0.0), (1e4, 0.0), (1e8, 0.1), (1e8, 1.0), (1e8, 4.0), (1e12, 4.0
 LONGEST_MOVE = 1e6
 
 
-@dataclass(frozen=True)
-class L1HingeProblem:
-    Z: Floats  # rows times their labels
-    weights: Floats
-    rho: float
+class L1HingeProblem(HingeProblem):
+    """The same loss under the L1 penalty, which takes no radius and no centre."""
 
-    def objective(self, v: Floats) -> float:
-        loss = self.weights @ np.maximum(1.0 - self.Z @ v, 0.0) / len(self.Z)
-        return float(loss + self.rho * np.abs(v).sum())
+    def penalty(self, v: Floats) -> float:
+        return float(np.abs(v).sum())
 
     def largest_correlation(self, multipliers: Floats) -> float:
         return float(np.abs(multipliers @ self.Z).max()) / len(self.Z)
@@ -55,40 +45,30 @@ class L1HingeProblem:
         return self.largest_correlation(self.weights)
 
     def lower_bound(self, multipliers: Floats) -> float:
-        """Bound the objective from below, by the dual. Any multipliers give a valid bound."""
         a = np.clip(multipliers, 0.0, self.weights)
         return float(a.mean()) * self.rho / max(self.rho, self.largest_correlation(a))
 
-    def certify(self, v: Floats, multipliers: Floats) -> HingeSolution:
-        objective = self.objective(v)
-        gap = max(0.0, objective - self.lower_bound(multipliers))
-        return HingeSolution(v, multipliers, self.rho, objective, gap)
-
     def improved(self, best: HingeSolution, v: Floats, multipliers: Floats) -> HingeSolution:
-        """Keep the better point and the better bound, which need not be from one solve."""
-        points = [best.v, *stretched_copies(v)]
-        bounding = max(best.multipliers, multipliers, key=self.lower_bound)
-        return self.certify(min(points, key=self.objective), bounding)
+        return self.best_of([best.v, *stretched_copies(v)], [best.multipliers, multipliers])
 
 
-def solve_l1_hinge_path(problems: Sequence[L1HingeProblem]) -> list[HingeSolution]:
-    """Solve problems that differ in `rho` alone."""
+def solve_l1_hinge_path(problems: Sequence[HingeProblem]) -> list[HingeSolution]:
+    """Solve problems that differ in `rho` alone, under the L1 penalty."""
     Z, weights = problems[0].Z, problems[0].weights
     rhos = [rounded_rho(problem.rho) for problem in problems]
 
+    def directly(rows: Floats, totals: Floats, rho: float) -> Optimum:
+        solved = _Dual(rows, totals).solve(rho)
+        return solved.v, solved.multipliers
+
     def solve_pooled(rho: float) -> HingeSolution:
-        found = solve_with_pooling(_solve_directly, Z, weights, rho)
+        found = solve_with_pooling(directly, Z, weights, rho)
         return L1HingeProblem(Z, weights, rho).certify(*found)
 
     with one_thread_if_small(Z.size):
         solve = solve_pooled if is_worth_pooling(Z) else _Dual(Z, weights).solve
         solved = {rho: solve(rho) for rho in sorted(set(rhos), reverse=True)}
     return [solved[rho] for rho in rhos]
-
-
-def _solve_directly(Z: Floats, weights: Floats, rho: float) -> tuple[Floats, Floats]:
-    solved = _Dual(Z, weights).solve(rho)
-    return solved.v, solved.multipliers
 
 
 def _by_interior_point(problem: L1HingeProblem, best: HingeSolution) -> HingeSolution:
@@ -101,10 +81,10 @@ def _by_interior_point(problem: L1HingeProblem, best: HingeSolution) -> HingeSol
     rounding = np.finfo(float).eps * np.sqrt(n_rows) * np.abs(Z).max()
     for clearance in (0.0, 0.01, 0.03, 0.1, 0.3, 1.0):
         price = n_rows * problem.rho - clearance * rounding
-        if best.gap <= ROUNDING_GAP * best.objective or price <= 0:
+        if best.gap <= hinge.ROUNDING_GAP * best.objective or price <= 0:
             break
         weights = np.concatenate([problem.weights, np.full(2 * width, price)])
-        steps = interior_points(HingeProblem(rows, weights, SMALLEST_RHO), careful=True)
+        steps = interior_points(HingeProblem(rows, weights, hinge.SMALLEST_RHO), careful=True)
         with np.errstate(all="ignore"):
             for v, multipliers, complementarity in steps:
                 if complementarity < 1e-3 * best.objective:
@@ -139,7 +119,7 @@ class _Dual:
 
     def _solve_around(
         self, start: Floats, rho: float, magnification: float, clearance: float
-    ) -> tuple[Floats, Floats]:
+    ) -> Optimum:
         """Solve for the magnified move from these multipliers. Give v, and where they end."""
         weights, n_rows = self.problem.weights, len(start)
         moves = magnification * np.array([-start, weights - start])
@@ -149,10 +129,8 @@ class _Dual:
         rounding = np.finfo(float).eps * (np.abs(self.columns) @ start)
         limits = np.maximum(n_rows * rho / self.sizes - clearance * rounding, 0.0)
         pulls = self.columns @ start
-        for at, (limit, pull) in enumerate(zip(limits, pulls, strict=True)):
-            self.highs.changeRowBounds(
-                at, magnification * (-limit - pull), magnification * (limit - pull)
-            )
+        for at, bounds in enumerate(magnification * np.c_[-limits - pulls, limits - pulls]):
+            self.highs.changeRowBounds(at, *bounds)
         self.highs.run()  # whatever its status, the certificate says how good the answer is
         solution = self.highs.getSolution()
         duals, moved = np.array(solution.row_dual), np.array(solution.col_value)

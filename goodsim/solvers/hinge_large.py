@@ -19,8 +19,8 @@ MAX_ROUNDS = 30
 # With fewer rows than this, pooling would leave most of them free.
 DIRECT_ROWS, DIRECT_ROWS_PER_COLUMN = 5000, 300
 
-# Rows, their weights and ρ in; v and the multipliers out.
-Solver = Callable[[Floats, Floats, float], tuple[Floats, Floats]]
+Optimum = tuple[Floats, Floats]  # v and the multipliers
+Solver = Callable[[Floats, Floats, float], Optimum]  # from rows, their weights and ρ
 
 
 def is_worth_pooling(Z: Floats, rows_per_column: int = DIRECT_ROWS_PER_COLUMN) -> bool:
@@ -34,7 +34,7 @@ def solve_with_pooling(
     rho: float,
     W: Floats | None = None,
     rows_per_column: int = DIRECT_ROWS_PER_COLUMN,
-) -> tuple[Floats, Floats]:
+) -> Optimum:
     """Give what `solve` would, pooling rows if they are many. The margins are Z v, or Z Wᵀ v."""
     if not is_worth_pooling(Z, rows_per_column):
         return solve(Z, weights, rho)

@@ -64,4 +64,4 @@ def _interpolated(problem: HingeProblem, low: HingeSolution, high: HingeSolution
     towards_high = (rho - low.rho) / (high.rho - low.rho)
     towards_low = (1 / rho - 1 / high.rho) / (1 / low.rho - 1 / high.rho)
     multipliers = low.multipliers + towards_high * (high.multipliers - low.multipliers)
-    return problem.certify(high.v + towards_low * (low.v - high.v), multipliers, rho)
+    return problem.certify(high.v + towards_low * (low.v - high.v), multipliers)

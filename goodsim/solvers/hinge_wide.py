@@ -27,11 +27,9 @@ SLACK = 1e-11
 def is_wide(Z: Floats, weights: Floats, rho: float) -> bool:
     """Whether `propose_multipliers` is worth trying, on rows no longer than 1."""
     n_rows, width = Z.shape
-    return (
-        width >= FEWEST_COLUMNS
-        and n_rows <= min(MOST_ROWS, MOST_ROWS_PER_COLUMN * width)
-        and weights.mean() / (2 * n_rows * rho) <= LARGEST_C_PER_ROW * n_rows
-    )
+    cost = weights.mean() / (2 * n_rows * rho)
+    has_few_rows = n_rows <= min(MOST_ROWS, MOST_ROWS_PER_COLUMN * width)
+    return width >= FEWEST_COLUMNS and has_few_rows and cost <= LARGEST_C_PER_ROW * n_rows
 
 
 def propose_multipliers(Z: Floats, weights: Floats, rho: float) -> Floats:

@@ -13,7 +13,7 @@ iterations at moderate γ. At large γ they can creep along the edge where P is 
 primal-dual interior-point method, which is slower but keeps off that edge, takes over.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import eigvalsh, lapack
@@ -39,29 +39,24 @@ SAME_ROW = 1e-20
 
 @dataclass(frozen=True)
 class ItmlSolution:
-    L: Floats  # M = LᵀL
-    multipliers: Floats
-    objective: float
-    gap: float
-    n_iterations: int
-    converged: bool
-
-
-@dataclass(frozen=True)
-class Iterate:
     """Multipliers, and all that follows from them."""
 
     multipliers: Floats
-    L: Floats
+    L: Floats  # M = LᵀL
     mapped: Floats  # L z, for each pair
     distances: Floats  # zᵀ M z
     slacks: Floats  # ξ
     objective: float
     lower_bound: float
+    n_iterations: int = 0  # of the whole solve, once it has ended
 
     @property
     def gap(self) -> float:
         return max(0.0, self.objective - self.lower_bound)
+
+    @property
+    def converged(self) -> bool:
+        return self.is_within(TOLERANCE)
 
     def is_within(self, tolerance: float) -> bool:
         # tr M − width carries rounding error, however near to 0 the objective is.
@@ -74,16 +69,7 @@ class ItmlProblem:
     signs: Floats  # δ
     gamma: float
 
-    def objective(self, L: Floats) -> float:
-        """The objective at M = LᵀL, with the best slacks for it."""
-        return self._objective(L, 2 * np.linalg.slogdet(L)[1], squared_norms(self.Z @ L.T))
-
-    def _objective(self, L: Floats, log_det: float, distances: Floats) -> float:
-        missed = distances[self.signs * (distances - 1) > 0]
-        divergence = np.vdot(L, L) - len(L) - log_det
-        return float(divergence + self.gamma * np.sum(missed - 1 - np.log(missed)))
-
-    def evaluate(self, multipliers: Floats) -> Iterate | None:
+    def evaluate(self, multipliers: Floats) -> ItmlSolution | None:
         """Both bounds at these multipliers, or None where the dual is not defined."""
         signed = self.signs * multipliers
         shares = signed / self.gamma
@@ -98,11 +84,13 @@ class ItmlProblem:
         L = lapack.dtrtri(root, lower=1, overwrite_c=1)[0]
         mapped = self.Z @ L.T
         distances = squared_norms(mapped)
-        objective = self._objective(L, -log_det, distances)
+        missed = distances[self.signs * (distances - 1) > 0]  # the best slack for any other is 1
+        divergence = np.vdot(L, L) - len(L) + log_det
+        objective = float(divergence + self.gamma * np.sum(missed - 1 - np.log(missed)))
         bound = log_det + self.gamma * float(np.log1p(-shares).sum())
         if not np.isfinite(objective + bound):
             return None
-        return Iterate(multipliers, L, mapped, distances, 1 / (1 - shares), objective, bound)
+        return ItmlSolution(multipliers, L, mapped, distances, 1 / (1 - shares), objective, bound)
 
 
 def distance_bounds(X: Floats, random: np.random.RandomState) -> Floats | None:
@@ -155,14 +143,13 @@ def solve_itml(problem: ItmlProblem) -> ItmlSolution:
     with one_thread_if_small(problem.Z.size), np.errstate(all="ignore"):
         direct = len(problem.Z) <= DIRECT_PAIRS
         best, count = _projected_newton(problem, NEWTON_ITERATIONS if direct else MAX_ITERATIONS)
-        if direct and not best.is_within(TOLERANCE):
+        if direct and not best.converged:
             best, more = _interior_point(problem, best)
             count += more
-    converged = best.is_within(TOLERANCE)
-    return ItmlSolution(best.L, best.multipliers, best.objective, best.gap, count, converged)
+    return replace(best, n_iterations=count)
 
 
-def _projected_newton(problem: ItmlProblem, limit: int) -> tuple[Iterate, int]:
+def _projected_newton(problem: ItmlProblem, limit: int) -> tuple[ItmlSolution, int]:
     """The iterate of least objective, or the first to close the gap; and the steps taken."""
     best = point = problem.evaluate(np.zeros(len(problem.Z)))
     assert best is not None  # λ = 0 is M = I
@@ -178,7 +165,7 @@ def _projected_newton(problem: ItmlProblem, limit: int) -> tuple[Iterate, int]:
     return best, limit
 
 
-def _newton_step(problem: ItmlProblem, point: Iterate) -> Iterate | None:
+def _newton_step(problem: ItmlProblem, point: ItmlSolution) -> ItmlSolution | None:
     """The next iterate, or None if no step helps."""
     signs, multipliers = problem.signs, point.multipliers
     excess = point.distances - point.slacks
@@ -225,7 +212,7 @@ def _solve_positive(matrix: Floats, diagonal: Floats, right: Floats) -> Floats:
     return np.full(len(right), np.nan) if failed else solution
 
 
-def _interior_point(problem: ItmlProblem, best: Iterate) -> tuple[Iterate, int]:
+def _interior_point(problem: ItmlProblem, best: ItmlSolution) -> tuple[ItmlSolution, int]:
     """Improve on `best`, from a fresh start. M and ξ are unknowns of their own here.
 
     Each step is Newton's for M P = max(1, μ) I, ξ (γ − δλ) = max(γ, μ) and λ s = μ, where
@@ -248,11 +235,9 @@ def _interior_point(problem: ItmlProblem, best: Iterate) -> tuple[Iterate, int]:
         # In the coordinates of W, P is I.
         root = lapack.dtrtri(point.L, lower=1)[0]
         local = root.T @ M @ root
-        signed = _solve_positive(
-            (W @ local @ W.T) * (W @ W.T),
-            slacks / room + surplus / multipliers,
-            metric_target * point.distances - slack_target / room + signs * barrier / multipliers,
-        )
+        diagonal = slacks / room + surplus / multipliers
+        aims = metric_target * point.distances - slack_target / room + signs * barrier / multipliers
+        signed = _solve_positive((W @ local @ W.T) * (W @ W.T), diagonal, aims)
         d_multipliers, d_inverse = signs * signed, (W.T * signed) @ W
         d_surplus = (barrier - surplus * d_multipliers) / multipliers - surplus
         d_slacks = (slack_target + slacks * signed) / room - slacks

@@ -78,13 +78,10 @@ def fit_kernel_pca(X: Floats, width: float, n_components: int) -> KernelFit:
     values = values[:n_components]
     axes = fix_signs(vectors[:, : len(values)]) / np.sqrt(values)
     share = min(1.0, float(values.sum() / np.trace(kernel)))
-    return KernelFit(
-        KernelComponents(X, width, column_means, axes, share),
-        (axes * values).astype(float) if is_single else kernel @ axes,
-        has_ties=bool(is_tied.any()),
-        cuts_a_tie=bool(is_tied[n_components - 1 :].any()),
-        is_too_narrow=is_too_narrow,
-    )
+    components = KernelComponents(X, width, column_means, axes, share)
+    projected = (axes * values).astype(float) if is_single else kernel @ axes
+    has_ties, cuts_a_tie = bool(is_tied.any()), bool(is_tied[n_components - 1 :].any())
+    return KernelFit(components, projected, has_ties, cuts_a_tie, is_too_narrow)
 
 
 def _has_clear_eigenvalues(matrix: Floats, count: int) -> bool:
@@ -116,12 +113,11 @@ def _squared_distances(X: Floats, Y: Floats, precision: np.dtype) -> Floats:
     return squared_distances(first, second)
 
 
-def _kernel_minus_one(squared_distances: Floats, width: float) -> Floats:
+def _kernel_minus_one(squares: Floats, width: float) -> Floats:
     # Centring removes any constant, and without the 1 a wide kernel keeps all its digits.
-    exponents = squared_distances  # overwritten, to save memory
     with np.errstate(over="ignore"):
-        exponents *= -0.5 / width**2
-    return np.expm1(exponents, out=exponents)
+        squares *= -0.5 / width**2  # overwritten, to save memory
+    return np.expm1(squares, out=squares)
 
 
 def _leading_eigenpairs(matrix: Floats, count: int) -> tuple[Floats, Floats]:
@@ -132,9 +128,8 @@ def _leading_eigenpairs(matrix: Floats, count: int) -> tuple[Floats, Floats]:
         reflectors, diagonal, beside, scales, _ = lapack.ssytrd(matrix.T, 1, 64 * size)
         values, vectors = eigh_tridiagonal(diagonal, beside)
         vectors = vectors[:, : -count - 1 : -1].copy("F")
-        vectors[1:] = lapack.sormqr("L", "N", reflectors[1:, :-1], scales, vectors[1:], 128 * size)[
-            0
-        ]
+        reflectors = reflectors[1:, :-1]
+        vectors[1:] = lapack.sormqr("L", "N", reflectors, scales, vectors[1:], 128 * size)[0]
         return values[: -count - 1 : -1], vectors
     values = vectors = np.empty(0)
     if size < LANCZOS_ROWS / 2:  # NumPy lets other threads run meanwhile, unlike SciPy

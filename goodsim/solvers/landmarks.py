@@ -11,13 +11,13 @@ well beyond the margin has a_i = 0, and is left out for as long as it stays ther
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import highspy
 import numpy as np
+from highspy import HighsStatus
 
 from goodsim.errors import DataError
 from goodsim.jobs import checkpoint
 from goodsim.solvers.arrays import Floats, Ints
-from goodsim.solvers.hinge_large import is_worth_pooling, solve_with_pooling
+from goodsim.solvers.hinge_large import Optimum, is_worth_pooling, solve_with_pooling
 from goodsim.solvers.shortcuts import is_large
 from goodsim.solvers.simplex import FEASIBILITY, add_constraints, add_variables, hinge_dual
 from goodsim.solvers.threads import one_thread_if_small
@@ -74,7 +74,7 @@ def solve_landmarks(problem: LandmarkProblem, lams: Sequence[float]) -> list[Lan
         if is_worth_pooling(problem.signed, ROWS_PER_COLUMN):
             return [_solve_many_rows(problem, lam) for lam in lams]
         is_screened = problem.W is not None and is_large(*problem.signed.shape)
-        dual = (_ScreenedDual if is_screened else _GrowingDual)(problem)
+        dual = _Dual(problem, is_screened=is_screened)
         solved = {lam: dual.solve(lam) for lam in sorted(set(lams), reverse=True)}
         return [solved[lam] for lam in lams]
 
@@ -101,9 +101,8 @@ def _solve_rank_one(
             alpha[landmark] = np.sign(slope) * size
         objective = float(weights @ np.maximum(1 - size * margins, 0.0) + lam * size)
         bound = float(multipliers.sum() * lam / max(lam, abs(multipliers @ margins)))
-        solutions.append(
-            LandmarkSolution(alpha, multipliers, objective, max(0.0, objective - bound))
-        )
+        gap = max(0.0, objective - bound)
+        solutions.append(LandmarkSolution(alpha, multipliers, objective, gap))
     return solutions
 
 
@@ -111,9 +110,9 @@ def _solve_many_rows(problem: LandmarkProblem, lam: float) -> LandmarkSolution:
     """Pool the rows that are far from the margin. Each solve starts on the last one's landmarks."""
     landmarks = np.empty(0, dtype=np.intp)
 
-    def directly(signed: Floats, weights: Floats, rho: float) -> tuple[Floats, Floats]:
+    def directly(signed: Floats, weights: Floats, rho: float) -> Optimum:
         nonlocal landmarks
-        dual = _GrowingDual(LandmarkProblem(signed, problem.W, weights))
+        dual = _Dual(LandmarkProblem(signed, problem.W, weights))
         solved = dual.solve(rho * len(signed), landmarks)
         landmarks = np.flatnonzero(solved.alpha)
         return solved.alpha, solved.multipliers
@@ -123,137 +122,103 @@ def _solve_many_rows(problem: LandmarkProblem, lam: float) -> LandmarkSolution:
     return problem.certify(*found, lam)
 
 
-class _GrowingDual:
-    """The dual over the landmarks found so far. The simplex restarts from its last basis."""
+def _check(status: HighsStatus) -> None:
+    """Raise if HiGHS failed. After a mere warning, the certificate judges the answer."""
+    if status == HighsStatus.kError:
+        raise DataError(
+            "HiGHS could not solve for the landmarks' weights, most likely because the "
+            "similarities differ too much in size. Scale the rows, or raise λ."
+        )
 
-    def __init__(self, problem: LandmarkProblem) -> None:
-        self.problem = problem
-        self.active = np.empty(0, dtype=np.intp)
+
+class _Dual:
+    """The dual over the landmarks found so far. The simplex restarts from its last basis.
+
+    If screened, it keeps only the rows near the margin, and each λ must be below the one before.
+    """
+
+    def __init__(self, problem: LandmarkProblem, *, is_screened: bool = False) -> None:
+        self.problem, self.is_screened = problem, is_screened
         self.highs = hinge_dual(problem.weights)
-        self.duals = np.empty(0)
+        self.active, self.duals = np.empty(0, dtype=np.intp), np.empty(0)
+        self.rows, self.kept = np.arange(len(problem.weights)), problem
+        self.last: tuple[float, LandmarkSolution] | None = None
+        if is_screened:
+            self._keep(self.rows)
 
     def solve(self, lam: float, likely: Ints | None = None) -> LandmarkSolution:
         """Solve at this λ. `likely` are landmarks to add at the start."""
-        multipliers = self.problem.weights
+        problem, a = self.problem, self.kept.weights
+        if self.is_screened and self.last and (self.last[1].multipliers < problem.weights).all():
+            # No row falls short of the margin, so α stays, and the multipliers shrink with λ.
+            above, solved = self.last
+            return problem.certify(solved.alpha, solved.multipliers * lam / above, lam)
         self._set_lambda(lam)
         if likely is not None and len(likely):
-            self._add(likely, lam)
+            self._add_landmarks(likely, lam)
         for _ in range(MAX_ROUNDS):
             checkpoint()
             if len(self.active):
-                multipliers = self._run()
-            excess = np.abs(self.problem.correlations(multipliers)) - lam
-            violated = self._violated(excess, lam)
-            if not len(violated):
+                _check(self.highs.run())
+                solution = self.highs.getSolution()
+                self.duals, a = np.array(solution.row_dual), np.array(solution.col_value)
+            excess = np.abs(self.kept.correlations(a)) - lam
+            violated = self._most_violated(excess, lam)
+            if n_short := self._add_short_rows() if self.is_screened else 0:
+                a = np.pad(a, (0, n_short))
+            if len(violated):
+                self._add_landmarks(violated, lam)
+            elif not n_short:
                 break
-            self._add(self._most_violated(violated, excess), lam)
-        return self.problem.certify(self._alpha(len(excess)), multipliers, lam)
+        alpha, multipliers = np.zeros(len(excess)), np.zeros(len(problem.weights))
+        alpha[self.active] = np.where(np.abs(self.duals) > FEASIBILITY, -self.duals, 0.0)
+        multipliers[self.rows] = a
+        if self.is_screened:
+            self._drop_far_rows(np.flatnonzero(a == 0))
+        self.last = lam, problem.certify(alpha, multipliers, lam)
+        return self.last[1]
 
     def _set_lambda(self, lam: float) -> None:
-        self._drop_unused_landmarks()
+        """Drop the landmarks that have no weight, and hold the others to this λ."""
+        if len(unused := np.flatnonzero(self.duals == 0)):
+            self.highs.deleteRows(len(unused), unused.astype(np.int32))
+            self.active, self.duals = np.delete(self.active, unused), np.delete(self.duals, unused)
         for row in range(len(self.active)):
             self.highs.changeRowBounds(row, -lam, lam)
 
-    def _run(self) -> Floats:
-        """Solve over the active landmarks, and return the rows' multipliers."""
-        self._check(self.highs.run())
-        solution = self.highs.getSolution()
-        self.duals = np.array(solution.row_dual)
-        return np.array(solution.col_value)
-
-    def _violated(self, excess: Floats, lam: float) -> Ints:
+    def _most_violated(self, excess: Floats, lam: float) -> Ints:
         is_violated = excess > FEASIBILITY * min(1.0, 10 * lam)
         is_violated[self.active] = False
-        return np.flatnonzero(is_violated)
-
-    def _alpha(self, n_landmarks: int) -> Floats:
-        alpha = np.zeros(n_landmarks)
-        alpha[self.active] = np.where(np.abs(self.duals) > FEASIBILITY, -self.duals, 0.0)
-        return alpha
-
-    def _check(self, status: highspy.HighsStatus) -> None:
-        """Raise if HiGHS failed. After a mere warning, the certificate judges the answer."""
-        if status == highspy.HighsStatus.kError:
-            raise DataError(
-                "HiGHS could not solve for the landmarks' weights, most likely because the "
-                "similarities differ too much in size. Scale the rows, or raise λ."
-            )
-
-    def _most_violated(self, violated: Ints, excess: Floats) -> Ints:
+        violated = np.flatnonzero(is_violated)
         # Copies of a row are equally violated; only the first is worth having.
         _, first = np.unique(-excess[violated], return_index=True)
         return violated[first[: max(BATCH, np.count_nonzero(self.duals) // 2)]]
 
-    def _columns(self, landmarks: Ints) -> Floats:
-        return self.problem.columns(landmarks)
-
-    def _add(self, landmarks: Ints, lam: float) -> None:
-        count, columns = len(landmarks), self._columns(landmarks)
-        self._check(add_constraints(self.highs, columns, np.full(count, lam)))
+    def _add_landmarks(self, landmarks: Ints, lam: float) -> None:
+        count = len(landmarks)
+        _check(add_constraints(self.highs, self.kept.columns(landmarks), np.full(count, lam)))
         self.active = np.concatenate([self.active, landmarks])
         self.duals = np.concatenate([self.duals, np.zeros(count)])
 
-    def _drop_unused_landmarks(self) -> None:
-        unused = np.flatnonzero(self.duals == 0)
-        if len(unused):
-            self.highs.deleteRows(len(unused), unused.astype(np.int32))
-            self.active, self.duals = np.delete(self.active, unused), np.delete(self.duals, unused)
+    def _keep(self, rows: Ints) -> None:
+        signed, weights = self.problem.signed[rows], self.problem.weights[rows]
+        self.rows, self.kept = rows, LandmarkProblem(signed, self.problem.W, weights)
 
+    def _add_short_rows(self) -> int:
+        """Find the margins, bring back the rows that fall short of 1, and count those."""
+        assert self.problem.W is not None
+        signed, W = self.problem.signed, self.problem.W[self.active]
+        self.margins = signed @ -(self.duals @ W)
+        is_short = self.margins < 1 - FEASIBILITY
+        is_short[self.rows] = False
+        if len(short := np.flatnonzero(is_short)):
+            _check(add_variables(self.highs, signed[short] @ W.T, self.problem.weights[short]))
+            self._keep(np.concatenate([self.rows, short]))
+        return len(short)
 
-class _ScreenedDual(_GrowingDual):
-    """The dual over the rows near the margin, too. Each λ must be below the one before."""
-
-    def __init__(self, problem: LandmarkProblem) -> None:
-        super().__init__(problem)
-        assert problem.W is not None
-        self.W = problem.W
-        self._set_rows(np.arange(len(problem.weights)))
-        self.last: tuple[float, LandmarkSolution] | None = None
-
-    def solve(self, lam: float, likely: Ints | None = None) -> LandmarkSolution:
-        weights = self.problem.weights
-        if self.last and (self.last[1].multipliers < weights).all():
-            # No row falls short of the margin, so α stays, and the multipliers shrink with λ.
-            above, solved = self.last
-            return self.problem.certify(solved.alpha, solved.multipliers * lam / above, lam)
-        self._set_lambda(lam)
-        a = weights[self.rows]
-        for _ in range(MAX_ROUNDS):
-            checkpoint()
-            if len(self.active):
-                a = self._run()
-            margins = self.problem.signed @ -(self.duals @ self.W[self.active])
-            excess = np.abs(self.W @ (a @ self.signed)) - lam
-            violated = self._violated(excess, lam)
-            is_short = margins < 1 - FEASIBILITY
-            is_short[self.rows] = False
-            if not (len(violated) or is_short.any()):
-                break
-            if is_short.any():
-                self._add_rows(np.flatnonzero(is_short))
-                a = np.pad(a, (0, len(self.rows) - len(a)))
-            if len(violated):
-                self._add(self._most_violated(violated, excess), lam)
-        alpha, multipliers = self._alpha(len(excess)), np.zeros(len(weights))
-        multipliers[self.rows] = a
-        self._drop_far_rows(np.flatnonzero(a == 0), margins)
-        self.last = lam, self.problem.certify(alpha, multipliers, lam)
-        return self.last[1]
-
-    def _columns(self, landmarks: Ints) -> Floats:
-        return self.W[landmarks] @ self.signed.T
-
-    def _set_rows(self, rows: Ints) -> None:
-        self.rows, self.signed = rows, self.problem.signed[rows]
-
-    def _add_rows(self, rows: Ints) -> None:
-        coefficients = self.problem.signed[rows] @ self.W[self.active].T
-        self._check(add_variables(self.highs, coefficients, self.problem.weights[rows]))
-        self._set_rows(np.concatenate([self.rows, rows]))
-
-    def _drop_far_rows(self, unused: Ints, margins: Floats) -> None:
+    def _drop_far_rows(self, unused: Ints) -> None:
         """Drop those furthest from the margin among `unused`, which are positions in `rows`."""
-        far = np.sort(unused[np.argsort(margins[self.rows[unused]], kind="stable")[SPARE_ROWS:]])
-        if len(far):
+        nearest_first = np.argsort(self.margins[self.rows[unused]], kind="stable")
+        if len(far := np.sort(unused[nearest_first[SPARE_ROWS:]])):
             self.highs.deleteCols(len(far), far.astype(np.int32))
-            self._set_rows(np.delete(self.rows, far))
+            self._keep(np.delete(self.rows, far))

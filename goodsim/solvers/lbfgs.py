@@ -5,8 +5,7 @@ search is Lewis and Overton's, which asks for the weak Wolfe conditions alone.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable
 
 import numpy as np
 from scipy.linalg import get_blas_funcs
@@ -22,33 +21,31 @@ LEAST_GAIN = 1e-5
 Loss = Callable[[Floats], tuple[float, Floats]]
 
 
-def lbfgs_iterates(loss: Loss, point: Floats) -> Iterator[tuple[Floats, float]]:
-    """Give the start and each later point with its value, until no step lowers that."""
+def minimise(
+    loss: Loss, point: Floats, most_steps: int, least_gain: float = LEAST_GAIN, window: int = 1
+) -> tuple[Floats, list[float]]:
+    """Give the last point, and the values from the start on.
+
+    It stops early if no step helps, or the last `window` gained under `least_gain` of the value.
+    """
     value, gradient = loss(point)
     history: deque[tuple[Floats, Floats, float]] = deque(maxlen=MEMORY)
-    yield point, value
-    while gradient @ gradient > 0:
+    values = [value]
+    while gradient @ gradient > 0 and len(values) <= most_steps:
         found = _line_search(loss, point, value, gradient, _direction(gradient, history))
         if found is None:
             if not history:
-                return
+                break
             history.clear()
             continue
         step, change = found[0] - point, found[2] - gradient
         if (curvature := float(step @ change)) > 0:
             history.append((step, change, curvature))
         point, value, gradient = found
-        yield point, value
-
-
-def minimise(loss: Loss, start: Floats, most_steps: int) -> tuple[Floats, float]:
-    """Give the point and its value after so many steps, or once a step gains next to nothing."""
-    last = np.inf
-    for point, value in islice(lbfgs_iterates(loss, start), most_steps + 1):  # noqa: B007
-        if last - value < LEAST_GAIN * abs(value):
+        values.append(value)
+        if len(values) > window and values[-1 - window] - value < least_gain * value:
             break
-        last = value
-    return point, value
+    return point, values
 
 
 def _direction(gradient: Floats, history: deque[tuple[Floats, Floats, float]]) -> Floats:

@@ -1,13 +1,10 @@
-"""Programs (1) and (2) as the paper writes them: slow, and independent of our own solvers."""
+"""Program (2) as the paper writes it: slow, and independent of our own solvers."""
 
 import warnings
 
 import numpy as np
-from scipy import sparse
-from scipy.optimize import linprog
 
 from goodsim.errors import DataError
-from goodsim.solvers.arrays import Floats
 from goodsim.solvers.bilinear import GoodnessProblem, GoodnessSolution, solution_without_mu
 from goodsim.solvers.matrices import StructuredMatrix
 
@@ -45,10 +42,9 @@ def solve_full_matrix(problem: GoodnessProblem) -> GoodnessSolution:
     except cp.SolverError:
         outcome = "solver error"
     if A.value is None:
-        raise DataError(
-            f"cvxpy could not solve (2) at beta={problem.beta:g} and gamma={problem.gamma:g} "
-            f'({outcome}). Use solver="auto", which is exact there, or raise them.'
-        )
+        way_out = 'Use solver="auto", which is exact there, or raise them.'
+        place = f"beta={problem.beta:g} and gamma={problem.gamma:g}"
+        raise DataError(f"cvxpy could not solve (2) at {place} ({outcome}). {way_out}")
 
     matrix, reduced = np.array(A.value), problem.reduced()
     rho, norm, omega = reduced.rho, float(np.linalg.norm(matrix)), float(penalty.value)
@@ -65,18 +61,3 @@ def solve_full_matrix(problem: GoodnessProblem) -> GoodnessSolution:
         matrix[reach < NEGLIGIBLE_ROW] = 0.0
     unit = StructuredMatrix(matrix / problem.gamma, np.eye(width))
     return GoodnessSolution(unit, rho, objective, gap)
-
-
-def solve_dense_landmarks(K: Floats, signs: Floats, lam: float) -> tuple[Floats, float]:
-    """Solve (1) over the whole similarity matrix, by HiGHS. Give α and the objective."""
-    n_rows, n_landmarks = K.shape
-    signed = sparse.csc_array(K * signs[:, None])
-    result = linprog(
-        np.concatenate([np.full(2 * n_landmarks, lam), np.ones(n_rows)]),
-        A_ub=sparse.hstack([-signed, signed, -sparse.eye_array(n_rows)]),
-        b_ub=-np.ones(n_rows),
-        method="highs",
-    )
-    if not result.success:
-        raise DataError(f"HiGHS could not solve (1) at lam={lam:g}: {result.message}")
-    return result.x[:n_landmarks] - result.x[n_landmarks : 2 * n_landmarks], float(result.fun)

@@ -4,14 +4,13 @@ The loss sees A only through v = Aμ / γ. Each class knows the cheapest A that 
 linear SVM that is then left to solve. With u = μ / ‖μ‖ and c = γ / ‖μ‖², its docstring says both.
 """
 
-from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from goodsim.solvers.arrays import Floats
-from goodsim.solvers.hinge import HingeProblem, HingeSolution
+from goodsim.solvers.hinge import HingeProblem
 from goodsim.solvers.hinge_l1 import L1HingeProblem, solve_l1_hinge_path
 from goodsim.solvers.hinge_path import solve_hinge_path
 from goodsim.solvers.matrices import StructuredMatrix
@@ -33,6 +32,7 @@ class Penalty:
     # Where ρ acts, relative to the paper's penalty. Searches move their six decades of ρ by this.
     rho_scale = 1.0
     zeroes_rows = False  # whether it sets rows of A to exactly 0, and in the end all
+    solve_path = staticmethod(solve_hinge_path)
 
     def cheapest_matrix(self, v: Floats, mu: Floats) -> StructuredMatrix:
         """Give A / γ, for the least penalised A with Aμ = γv."""
@@ -58,9 +58,6 @@ class Penalty:
     def reduced(self, Z: Floats, weights: Floats, mu: Floats, rho: float, radius: float) -> Any:
         """The linear SVM in w, for rows whose variables are already changed."""
         return HingeProblem(Z, weights, rho, radius)
-
-    def solve_path(self, reduced: Sequence[Any]) -> list[HingeSolution]:
-        return solve_hinge_path(reduced)
 
     def unlearned_matrix(self, width: int) -> StructuredMatrix:
         """A / γ where μ = 0, so that A cannot change the loss."""
@@ -143,15 +140,13 @@ class Sparse(Penalty):
     rho_formula = "βγ/‖μ‖"
     zeroes_rows = True
     takes_max_norm = False
+    solve_path = staticmethod(solve_l1_hinge_path)
 
     def usual_rho(self, variance: float, n_rows: float) -> float:
         return SPARSE_STANDARD_ERRORS * float(np.sqrt(variance / n_rows))
 
     def reduced(self, Z: Floats, weights: Floats, mu: Floats, rho: float, radius: float) -> Any:
         return L1HingeProblem(Z, weights, rho)
-
-    def solve_path(self, reduced: Sequence[Any]) -> list[HingeSolution]:
-        return solve_l1_hinge_path(reduced)
 
     def cvxpy_terms(self, cp: ModuleType, width: int, c: float) -> tuple[Any, Any]:
         A = cp.Variable((width, width))

@@ -1,13 +1,12 @@
 """Seeded, stratified and nested samples of rows, and weights that balance them."""
 
 import numpy as np
+from numpy.random import RandomState
 
 from goodsim.solvers.arrays import Floats, Ints
 
 
-def stratified_order(
-    labels: Floats | Ints, random: np.random.RandomState, power: float = 1.0
-) -> Ints:
+def stratified_order(labels: Floats | Ints, random: RandomState, power: float = 1.0) -> Ints:
     """Shuffle so that one row of each class leads, and every prefix keeps the classes' shares.
 
     With a `power` below 1, the shares are in that power of the sizes, which favours small classes.
@@ -21,7 +20,7 @@ def stratified_order(
     return np.argsort(position, kind="stable")
 
 
-def reasonable_points(signs: Floats, tau: float, random: np.random.RandomState) -> Ints:
+def reasonable_points(signs: Floats, tau: float, random: RandomState) -> Ints:
     """⌈τN⌉ rows, and at least one of each class."""
     # Rounding first keeps 0.07 × 100 from becoming 8.
     count = max(2, int(np.ceil(round(tau * len(signs), 9))))

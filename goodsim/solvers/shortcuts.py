@@ -6,7 +6,7 @@ from contextvars import ContextVar
 
 LARGE_CELLS = 50_000
 
-_is_tolerance_loose: ContextVar[bool] = ContextVar("is_tolerance_loose", default=False)
+is_tolerance_loose: ContextVar[bool] = ContextVar("is_tolerance_loose", default=False)
 
 
 def is_large(n_rows: int, width: int) -> bool:
@@ -17,12 +17,8 @@ def is_large(n_rows: int, width: int) -> bool:
 @contextmanager
 def looser_tolerance() -> Iterator[None]:
     """Let large problems stop sooner here, since their fits only serve to choose a setting."""
-    token = _is_tolerance_loose.set(True)
+    token = is_tolerance_loose.set(True)
     try:
         yield
     finally:
-        _is_tolerance_loose.reset(token)
-
-
-def is_tolerance_loose() -> bool:
-    return _is_tolerance_loose.get()
+        is_tolerance_loose.reset(token)

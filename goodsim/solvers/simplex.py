@@ -1,16 +1,16 @@
 """HiGHS's simplex method, set up for the dual of a hinge loss with an L1 penalty."""
 
-import highspy
 import numpy as np
+from highspy import Highs, HighsStatus
 
 from goodsim.solvers.arrays import Floats
 
 FEASIBILITY = 1e-9
 
 
-def hinge_dual(weights: Floats) -> highspy.Highs:
+def hinge_dual(weights: Floats) -> Highs:
     """Maximise Σ a_i with 0 ≤ a_i ≤ weights_i. The penalty's constraints are added later."""
-    highs = highspy.Highs()
+    highs = Highs()
     for option, value in {
         "output_flag": False,
         "presolve": "off",
@@ -21,26 +21,19 @@ def hinge_dual(weights: Floats) -> highspy.Highs:
         "dual_feasibility_tolerance": FEASIBILITY,
     }.items():
         highs.setOptionValue(option, value)
-    n_rows = len(weights)
-    highs.addVars(n_rows, np.zeros(n_rows), weights)
-    highs.changeColsCost(n_rows, np.arange(n_rows, dtype=np.int32), -np.ones(n_rows))
+    add_variables(highs, np.empty((len(weights), 0)), weights)
     return highs
 
 
-def add_constraints(
-    highs: highspy.Highs, coefficients: Floats, limits: Floats
-) -> highspy.HighsStatus:
+def add_constraints(highs: Highs, coefficients: Floats, limits: Floats) -> HighsStatus:
     """Require |coefficients @ a| ≤ limits."""
     return highs.addRows(len(limits), -limits, limits, *_as_sparse(coefficients))
 
 
-def add_variables(
-    highs: highspy.Highs, coefficients: Floats, weights: Floats
-) -> highspy.HighsStatus:
+def add_variables(highs: Highs, coefficients: Floats, weights: Floats) -> HighsStatus:
     """Add multipliers, each with a row of `coefficients` in the constraints so far."""
-    count = len(weights)
-    costs, lowest = -np.ones(count), np.zeros(count)
-    return highs.addCols(count, costs, lowest, weights, *_as_sparse(coefficients))
+    costs, lowest = -np.ones(len(weights)), np.zeros(len(weights))
+    return highs.addCols(len(weights), costs, lowest, weights, *_as_sparse(coefficients))
 
 
 def _as_sparse(matrix: Floats) -> tuple[int, np.ndarray, np.ndarray, Floats]:

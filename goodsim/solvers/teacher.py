@@ -173,15 +173,14 @@ def _calibrate(data: Examples, scores: Floats) -> tuple[float, Floats, float]:
 
     def loss(point: Floats) -> tuple[float, Floats]:
         slope, shifts = np.exp(min(point[0], 10)), point[1:]
-        value, errors = cross_entropy(
-            slope * scores + (prior + shifts)[:, None], targets, data.weights
-        )
+        logits = slope * scores + (prior + shifts)[:, None]
+        value, errors = cross_entropy(logits, targets, data.weights)
         # The small penalties keep both finite where the classes are parted.
         gradient = [slope * (np.vdot(errors, scores) + 0.1), *(errors.sum(axis=1) + shifts)]
         return value + 0.1 * slope + shifts @ shifts / 2, np.array(gradient)
 
-    point, value = minimise(loss, np.append(1.5, -prior / 2 + prior.mean() / 2), 12)
-    return float(np.exp(min(point[0], 10))), prior + point[1:], value
+    point, values = minimise(loss, np.append(1.5, -prior / 2 + prior.mean() / 2), 12)
+    return float(np.exp(min(point[0], 10))), prior + point[1:], values[-1]
 
 
 class _Member:
@@ -211,10 +210,8 @@ def _members(data: Examples, folds: Sequence[tuple[Ints, Ints]]) -> list[_Member
     for maps in zip(*(_learned_maps(data.take(fit), ridge) for fit, _ in folds), strict=True):
         members.append(_Member(data, [ridge_regressions(data, L, [ridge])[0] for L in maps], held))
     best = min(members, key=lambda member: member.loss)
-    gaussian = (
-        ridge_regressions(data, each.kernel.L, GAUSSIAN_RIDGES, is_gaussian=True)
-        for each in best.regressions
-    )
+    best_maps = [each.kernel.L for each in best.regressions]
+    gaussian = (ridge_regressions(data, L, GAUSSIAN_RIDGES, is_gaussian=True) for L in best_maps)
     members += [_Member(data, by_fold, held) for by_fold in zip(*gaussian, strict=True)]
     if data.targets.shape[1] <= MOST_HINGE_CLASSES:
         members.append(_Member(data, [_hinge_regression(data, plain)]))

@@ -39,7 +39,6 @@ _shared_limit = _SharedLimit()
 
 
 def one_thread() -> AbstractContextManager[object]:
-    """Keep BLAS to one thread within this context."""
     return _shared_limit
 
 

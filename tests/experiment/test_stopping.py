@@ -20,7 +20,7 @@ LOOPS = {
     "solvers/hinge_l1.py": lambda: SLLC(penalty="sparse").fit(DATA.X, DATA.y),
     "models/tuning/gram.py": lambda: SLLCCV().fit(DATA.X, DATA.y),
     "solvers/landmarks.py": comparing(),
-    "solvers/lmnn_loss.py": comparing(),
+    "solvers/lmnn.py": comparing(),
     "experiment/references.py": comparing(tie_lam=True),
     "solvers/itml.py": comparing(rivals=("ITML",), tie_lam=True),
     "models/similarities/oasis.py": comparing(rivals=("OASIS",), tie_lam=True),

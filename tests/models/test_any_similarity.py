@@ -13,6 +13,7 @@ from sklearn.metrics.pairwise import linear_kernel, rbf_kernel
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+from benchmarks.literal import solve_dense_landmarks
 from goodsim import (
     ITML,
     OASIS,
@@ -23,7 +24,6 @@ from goodsim import (
     goodness_margins,
     load_dataset,
 )
-from goodsim.solvers.literal import solve_dense_landmarks
 
 both_classifiers = pytest.mark.parametrize(
     "classifier", [LandmarkClassifier, SimilarityNeighborsClassifier]

@@ -6,6 +6,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+from benchmarks.literal import solve_dense_landmarks
 from goodsim import (
     LMNN,
     SLLC,
@@ -20,7 +21,6 @@ from goodsim import (
     load_dataset,
 )
 from goodsim.rules import PENALTY_NAMES
-from goodsim.solvers.literal import solve_dense_landmarks
 from tests.samples import blobs
 
 

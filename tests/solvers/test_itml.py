@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 
+from benchmarks.literal import itml_objective
 from goodsim.solvers import itml
 from goodsim.solvers.itml import distance_bounds, draw_pairs, pair_problem, solve_itml
 from tests.samples import blobs, embedded
@@ -61,7 +62,7 @@ def test_the_certificate_holds(seed, width, count, log_gamma):
     problem = pair_problem(*drawn(*blobs(30, width, seed), count, gamma, seed))
     solved = solve_itml(problem)
     assert solved.converged
-    assert solved.objective == pytest.approx(problem.objective(solved.L), rel=1e-9, abs=1e-12)
+    assert solved.objective == pytest.approx(itml_objective(problem, solved.L), rel=1e-9, abs=1e-12)
 
     signed = problem.signs * solved.multipliers
     values = np.linalg.eigvalsh(np.eye(width) + problem.Z.T @ np.diag(signed) @ problem.Z)
@@ -74,7 +75,7 @@ def test_the_certificate_holds(seed, width, count, log_gamma):
     random = np.random.RandomState(seed)
     for size in (1e-4, 1e-2, 1):
         other = solved.L + size * random.standard_normal((width, width))
-        assert problem.objective(other) >= dual - 1e-9 * (1 + dual)
+        assert itml_objective(problem, other) >= dual - 1e-9 * (1 + dual)
 
 
 @pytest.mark.parametrize("name", ["breast", "ionosphere", "moons"])

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.literal import solve_dense_landmarks
 from goodsim import LMNN, BilinearSimilarity, DataError, IdentitySimilarity
 from goodsim.datasets.catalog import PAPER_SETS
 from goodsim.models.similarities.interface import factorise
 from goodsim.solvers.landmarks import LandmarkProblem, solve_landmarks
-from goodsim.solvers.literal import solve_dense_landmarks
 from tests.samples import blobs, embedded
 
 LAMS = [1e-3, 1e-2, 0.1, 1, 10, 100]

@@ -11,7 +11,7 @@ from goodsim.experiment import references
 from goodsim.experiment.selection import LAMS
 from goodsim.experiment.stages import Stages
 from goodsim.methods.catalog import LINEAR_SVM, RBF_SVM
-from goodsim.solvers import landmarks, lmnn_loss, shortcuts
+from goodsim.solvers import landmarks, lmnn, shortcuts
 from goodsim.solvers.landmarks import LandmarkProblem, solve_landmarks
 from goodsim.solvers.lmnn import solve_lmnn, target_neighbors
 
@@ -38,14 +38,14 @@ def test_no_bundled_two_class_set_takes_them():
 @pytest.mark.parametrize("few_pairs", [0.0, 0.3, 1.0])
 @pytest.mark.parametrize("distance", [0.0, 1e4])
 def test_the_loss_in_single_precision_is_that_in_double(few_pairs, distance, monkeypatch):
-    monkeypatch.setattr(lmnn_loss, "FEW_PAIRS", few_pairs)
+    monkeypatch.setattr(lmnn, "FEW_PAIRS", few_pairs)
     X, labels = table(80, 8)
     X[::2] += distance  # two clusters that single precision could not hold
     labels[:2] = 3  # a class with too few targets
     L = np.random.default_rng(0).standard_normal((8, 8)).astype(np.float32) / 4
     problem = X, labels, target_neighbors(X, labels, 3), 0.7
-    value, gradient = lmnn_loss.LmnnLoss(*problem)(L.astype(float))
-    quick_value, quick_gradient = lmnn_loss.LmnnLoss(*problem)(L)
+    value, gradient = lmnn.LmnnLoss(*problem)(L.astype(float))
+    quick_value, quick_gradient = lmnn.LmnnLoss(*problem)(L)
     assert quick_value == pytest.approx(value, rel=1e-4)
     np.testing.assert_allclose(quick_gradient, gradient, atol=1e-4 * abs(gradient).max())
 
@@ -57,7 +57,7 @@ def test_lmnn_reaches_as_low_as_scipy(shape, ridge):
     quick = solve_lmnn(X, labels, 3, 0.5, ridge)
     targets = target_neighbors(X, labels, 3)
     price = ridge * np.sum((X - X[targets.T]) ** 2) / shape[1]
-    loss = lmnn_loss.LmnnLoss(X, labels, targets, 0.5)
+    loss = lmnn.LmnnLoss(X, labels, targets, 0.5)
 
     def penalised(flat):
         value, gradient = loss(flat.reshape(shape[1], -1))

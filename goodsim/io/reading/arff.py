@@ -58,10 +58,9 @@ def read_arff(text: str) -> RawTable:
         elif keyword in ("@input", "@output"):
             roles[keyword] = list(map(_value, _cells(rest)))
         elif keyword != "@relation":
-            raise DataError(
-                f"Line {number} of the ARFF header cannot be read: {line[:60]!r}. Check that "
-                "@data is there, and flatten any relational attribute."
-            )
+            cause = f"Line {number} of the ARFF header cannot be read: {line[:60]!r}."
+            way_out = "Check that @data is there, and flatten any relational attribute."
+            raise DataError(f"{cause} {way_out}")
     body = dict(lines)
     if not body or not attributes:
         raise DataError(NO_ROWS)
@@ -98,10 +97,8 @@ def _row(number: int, line: str, attributes: list[_Attribute]) -> list[str]:
     if not line.startswith("{"):
         cells = _cells(line.removesuffix(",") if line.count(",") >= len(attributes) else line)
         if len(cells) != len(attributes):
-            raise DataError(
-                f"Line {number} has {len(cells)} values for {len(attributes)} attributes. Write ? "
-                "for a missing one, and remove any weight."
-            )
+            cause = f"Line {number} has {len(cells)} values for {len(attributes)} attributes."
+            raise DataError(f"{cause} Write ? for a missing one, and remove any weight.")
         return list(map(_value, cells))
     # What a sparse row leaves out is 0, which for a category means its first value.
     row = [[*each.values, "0" if each.kind == NUMBER else ""][0] for each in attributes]

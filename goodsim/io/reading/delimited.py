@@ -136,10 +136,9 @@ def _columns_and_lines(
         if is_remark and at - n_before >= n_rows:
             warn(f"Line {starts[at] + first_line} was skipped, as a remark below the table.")
         elif row.text.strip(f" \t{dialect['delimiter']}") and not row.text.startswith("#"):
-            raise DataError(
-                f"Line {starts[at] + first_line} has {count(row.actual_columns, 'cell')}, where "
-                f"the other rows have {width}. Correct or remove it, or {set_option('separator')}."
-            )
+            cause = f"Line {starts[at] + first_line} has {count(row.actual_columns, 'cell')}"
+            way_out = f"Correct or remove it, or {set_option('separator')}."
+            raise DataError(f"{cause}, where the other rows have {width}. {way_out}")
     # Empty cells between rows are a row with gaps. So is a blank line, if there is one column.
     starts = starts[is_usual]
     for row in np.flatnonzero(~is_kept[:n_rows]):
@@ -152,9 +151,8 @@ def _columns_and_lines(
 def _check_quotes(lines: list[str], start: int, dialect: dict[str, Any], width: int) -> None:
     """Refuse a row of several lines if a stray quote has joined them, and not a cell's text."""
     first, second = (line.split(dialect["delimiter"]) for line in [*lines, ""][:2])
-    are_rows = len(first) == len(second) == width and any(
-        one[:1].isdigit() and other[:1].isdigit() for one, other in zip(first, second, strict=True)
-    )
+    has_digits = (a[:1].isdigit() and b[:1].isdigit() for a, b in zip(first, second, strict=True))
+    are_rows = len(first) == len(second) == width and any(has_digits)
     try:
         next(csv.reader(lines, strict=True, **dialect))
     except csv.Error:

@@ -31,11 +31,8 @@ def column_named(names: list[str], wanted: str | int) -> str:
 def _has_classes(column: Column) -> bool:
     """Whether a usable column has two or more values that repeat, and not too many."""
     present = column.values.array.dropna()
-    if (
-        column.set_aside_as
-        or column.kind
-        or (column.is_numeric and (present != np.round(present)).any())
-    ):
+    has_fractions = column.is_numeric and (present != np.round(present)).any()
+    if column.set_aside_as or column.kind or has_fractions:
         return False
     distinct = present.unique()
     n_classes = len(distinct if column.is_numeric else set(map(folded, distinct)))
@@ -73,11 +70,10 @@ def guess_label(columns: dict[str, Column], marked: str | None, *, will_be_cut: 
         way_out = f"To say which is, {set_option('label')}."
         raise DataError(f"Any of {first_few(possible, 12)} could be the label.{to_cut} {way_out}")
     else:
-        raise DataError(
-            "No column looks like a label, with two or more classes that repeat. To say which of "
-            f"{first_few(columns, 12)} it is, {set_option('label')}; to cut one of numbers in two, "
-            f"{set_option('threshold')}. Or check the separator."
-        )
+        cause = "No column looks like a label, with two or more classes that repeat."
+        by_name = f"To say which of {first_few(columns, 12)} it is, {set_option('label')}"
+        by_cut = f"to cut one of numbers in two, {set_option('threshold')}"
+        raise DataError(f"{cause} {by_name}; {by_cut}. Or check the separator.")
     others = [name for name in possible if name != label]
     also = f" It could also be {first_few(others)}." if others else ""
     warn(f"The label is {label!r}, as {why}.{also}{to_cut}")
@@ -87,10 +83,9 @@ def guess_label(columns: dict[str, Column], marked: str | None, *, will_be_cut: 
 def ask_if_gaps_are_a_class(gaps: pd.Series, n_rows: int) -> None:
     for word, count in gaps.value_counts().items():
         if word[:1].isalpha() and count > max(2, _RARE_SHARE * n_rows):
-            raise DataError(
-                f"The label is {word!r} in {count:,} of {n_rows:,} rows. If that is a class, "
-                f"{set_option('missing', [])}; if it is a gap, {set_option('missing', [word])}."
-            )
+            cause = f"The label is {word!r} in {count:,} of {n_rows:,} rows."
+            as_class, as_gap = set_option("missing", []), set_option("missing", [word])
+            raise DataError(f"{cause} If that is a class, {as_class}; if it is a gap, {as_gap}.")
 
 
 def whole_numbers(labels: pd.Series) -> pd.Series:
@@ -113,11 +108,9 @@ def merged_spellings(labels: pd.Series, merge: bool | None) -> pd.Series:
     is_common = counts > np.maximum(1, _RARE_SHARE * counts.groupby(classes).transform("sum"))
     if merge is None and len(common := others[is_common[others.index]]):
         spelling, other = common.index[0], common.iloc[0]
-        raise DataError(
-            f"The label has {other!r} in {counts[other]:,} rows and {spelling!r} in "
-            f"{counts[spelling]:,}. If they are one class, {set_option('merge_labels', True)}; if "
-            f"two, {set_option('merge_labels', False)}."
-        )
+        both = f"{other!r} in {counts[other]:,} rows and {spelling!r} in {counts[spelling]:,}"
+        one, two = set_option("merge_labels", True), set_option("merge_labels", False)
+        raise DataError(f"The label has {both}. If they are one class, {one}; if two, {two}.")
     if len(others):
         merged = f"{first_few(others.index)} into {first_few(others.unique())}"
         warn(f"Spellings of a label were merged: {merged}. Or {set_option('merge_labels', False)}.")
@@ -130,10 +123,9 @@ def cut_at(labels: pd.Series, threshold: float) -> pd.Series:
     if labels.dtype.kind != "f":
         raise DataError(f"The label, {labels.name!r}, holds no numbers, so it has no threshold.")
     if not labels.min() <= threshold < labels.max():
-        raise DataError(
-            f"A threshold of {threshold:g} leaves one class, as {labels.name!r} runs from "
-            f"{labels.min():g} to {labels.max():g}. Choose one in between."
-        )
+        runs = f"{labels.name!r} runs from {labels.min():g} to {labels.max():g}"
+        cause = f"A threshold of {threshold:g} leaves one class, as {runs}."
+        raise DataError(f"{cause} Choose one in between.")
     low, high = f"at most {threshold:.15g}", f"over {threshold:.15g}"
     warn(f"The label was cut into two classes: {low!r} and {high!r}.")
     return (labels > threshold).map({False: low, True: high})

@@ -34,10 +34,9 @@ def _arrays(content: bytes) -> dict[str, np.ndarray]:
             except ValueError as error:
                 if "pickle" not in str(error):
                     raise
-                raise DataError(
-                    f"{names[name]!r} holds Python objects, which are unsafe to load. Convert it "
-                    f"with .astype({'float' if name == 'x' else 'str'}), and save it again."
-                ) from None
+                cause = f"{names[name]!r} holds Python objects, which are unsafe to load."
+                way_out = f"Convert it with .astype({'float' if name == 'x' else 'str'})"
+                raise DataError(f"{cause} {way_out}, and save it again.") from None
     return arrays
 
 
@@ -61,9 +60,8 @@ def read_npz(content: bytes, options: ReadingOptions, names: Sequence[str]) -> R
         table.add_vectors("X", rows)
     for name, values in others.items():
         if values.size != len(X):
-            raise DataError(
-                f"X has {len(X):,} rows, and {name} the shape {values.shape}. Give one value a row."
-            )
+            cause = f"X has {len(X):,} rows, and {name} the shape {values.shape}."
+            raise DataError(f"{cause} Give one value a row.")
         with damage_explained(".npz file"):
             cells = pa.array(values.ravel().tolist())
             table.columns[name] = cells if values.dtype.kind in "fiu" else cells.cast(TEXT)

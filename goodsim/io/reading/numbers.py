@@ -91,10 +91,9 @@ class NumberColumn:
         has_unit = amounts.is_amount & ((amounts.letters == "") | np.isin(amounts.unit, currencies))
         if (is_other := has_unit & ~self.is_read).any():
             trained = f"was in {first_few(units)}" if units else "had no unit"
-            raise DataError(
-                f"Column {self.name!r} {trained} in training, and has {self.quote(is_other)}. "
-                f"Convert the column. If its letters are garbled, {set_option('encoding')}."
-            )
+            cause = f"Column {self.name!r} {trained} in training, and has {self.quote(is_other)}."
+            way_out = f"Convert the column. If its letters are garbled, {set_option('encoding')}."
+            raise DataError(f"{cause} {way_out}")
 
     def words(self) -> Bools:
         """Which cells are neither read nor the usual gaps."""
@@ -111,10 +110,9 @@ class NumberColumn:
         """The decimal mark that some cell can only be read with, or "". Both are refused."""
         points, commas = (self.amounts.needs(mark) & self.is_read for mark in ".,")
         if points.any() and commas.any():
-            raise DataError(
-                f"Column {self.name!r} has both decimal marks: {self.quote(points)}, and "
-                f"{self.quote(commas)}. Use one throughout, or {set_option('types')}."
-            )
+            both = f"both decimal marks: {self.quote(points)}, and {self.quote(commas)}"
+            way_out = f"Use one throughout, or {set_option('types')}."
+            raise DataError(f"Column {self.name!r} has {both}. {way_out}")
         return "." if points.any() else "," if commas.any() else ""
 
     def decimal_mark(self, file_mark: str, trained: NumberFormat | None) -> str:
@@ -126,9 +124,8 @@ class NumberColumn:
         in_doubt = self.is_read & (np.abs(by_mark["."] - by_mark[","]) > 0)
         if (given := self.options.decimal or self.table.decimal) or not in_doubt.any():
             return given or settled
-        mark = (
-            trained.decimal if trained else self.needed_mark() or self.table.usual_mark or file_mark
-        )
+        inferred = self.needed_mark() or self.table.usual_mark or file_mark
+        mark = trained.decimal if trained else inferred
         # If training showed no thousands, it does not explain the other mark.
         is_new = mark and (in_doubt & self.amounts.has[OTHER_MARK[mark]]).any()
         if not mark or (trained and is_new and not trained.has_thousands):
@@ -184,10 +181,9 @@ class NumberColumn:
         bare_scale = FRACTION if is_shown else bare_scale
         if not (scale or given) or (is_bare.any() and not bare_scale):
             cause = f"{self.quote(is_bare)} has no %" if scale else "training had plain numbers"
-            raise DataError(
-                f"Column {self.name!r} holds percentages, and {cause}. If a bare 0.25 is 25 %, "
-                f"{set_option('percent', FRACTION)}; if 25 is, {set_option('percent', POINTS)}."
-            )
+            as_fraction, as_points = set_option("percent", FRACTION), set_option("percent", POINTS)
+            ways = f"If a bare 0.25 is 25 %, {as_fraction}; if 25 is, {as_points}."
+            raise DataError(f"Column {self.name!r} holds percentages, and {cause}. {ways}")
         is_points = has_sign | (bare_scale == POINTS)
         if (scale or given) == FRACTION:
             return np.where(is_points, values / 100, values)

@@ -15,10 +15,9 @@ from goodsim.io.reading import labels
 from goodsim.io.reading.columns import ASKED, Column, category, parsed, typed_columns
 from goodsim.io.reading.formats import read_table
 from goodsim.io.reading.options import ReadingOptions, ReadingRecord
-from goodsim.io.reading.skipped_rows import examples_of
 from goodsim.io.reading.source import content_of
 from goodsim.io.reading.spellings import GAPS, HARMLESS_GAPS, code_value, folded
-from goodsim.io.reading.table import RawTable, on_lines
+from goodsim.io.reading.table import RawTable, examples_of, on_lines
 from goodsim.models.columns.encoding import READING
 from goodsim.option_hints import set_option
 from goodsim.text import first_few
@@ -144,14 +143,10 @@ class TypedTable:
             if label is None:
                 label = labels.guess_label(columns, table.label, will_be_cut=threshold is not None)
             y = self._classes(columns.pop(labels.column_named(list(columns), label)), threshold)
-            given = {role: getattr(options, role) for role in ROLES}
-            if given["show"] is None and table.shown in columns.keys() - options.types.keys():
-                given["show"] = table.shown
-            named = {
-                role: labels.column_named(list(self.columns), name)
-                for role, name in given.items()
-                if name is not None
-            }
+            given = {role: it for role in ROLES if (it := getattr(options, role)) is not None}
+            if table.shown in columns.keys() - options.types.keys():
+                given.setdefault("show", table.shown)
+            named = {role: labels.column_named([*self.columns], it) for role, it in given.items()}
             for key, column in columns.items():
                 is_used = not column.set_aside_as and key not in named.values()
                 if column.kind and (is_used or key == named.get("order")):

@@ -77,10 +77,9 @@ def attributes(
         mark = column.decimal_mark(file_mark(marks), record.numbers.get(name, unrecorded))
         read[name] = column.values(mark, record.numbers.get(name), with_truths=True)
         if np.isnan(read[name]).all() and column.words().any():
-            raise DataError(
-                f"The model needs numbers in column {name!r}, which has text such as "
-                f"{column.quote(column.words())}. Leave gaps empty, or {set_option('missing')}."
-            )
+            example = column.quote(column.words())
+            cause = f"The model needs numbers in column {name!r}, which has text such as {example}."
+            raise DataError(f"{cause} Leave gaps empty, or {set_option('missing')}.")
     return with_gaps_noted({name: pd.Series(read[name], table.lines) for name in columns})
 
 
@@ -108,10 +107,8 @@ def _sources(table: RawTable, columns: Columns, classes: list[str]) -> dict[str,
             warn(f"The model's columns have no names, and were taken to be {first_few(sources)}.")
         return dict(zip(columns, sources, strict=True))
     if not table.has_header:
-        way_out = f"Add a first line that names {first_few(columns, 10)}."
-        raise DataError(
-            f"The model finds its columns by name, and the file has no header. {way_out}"
-        )
+        cause = "The model finds its columns by name, and the file has no header."
+        raise DataError(f"{cause} Add a first line that names {first_few(columns, 10)}.")
     absent = [name for name in columns if name not in found] or list(columns)
     layout = "sheet" if table.sheets else "separator" if not found else "encoding"
     raise DataError(

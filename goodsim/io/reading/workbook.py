@@ -57,13 +57,11 @@ def read_workbook(
         values = [rows[line - 1][place] for line in lines]
         cells = [cell for cell in inspected if cell.column == place + 1 and cell.row >= lines[0]]
         is_stored = [isinstance(value, float | datetime.timedelta) for value in values]
-        table.declared[name] = about = replace(
-            table.about(name),
-            is_percent=any(map(_is_percentage, cells)),
-            is_duration=any(isinstance(value, datetime.timedelta) for value in values),
-            stored_lines=lines[is_stored].tolist(),
-        )
-        if about.is_duration:
+        is_percent = any(map(_is_percentage, cells))
+        is_duration = any(isinstance(value, datetime.timedelta) for value in values)
+        about = replace(table.about(name), is_percent=is_percent, is_duration=is_duration)
+        table.declared[name] = replace(about, stored_lines=lines[is_stored].tolist())
+        if is_duration:
             warn(f"Durations were read as seconds, in {name!r}.")
         # Programs leave a formula's result empty, or 0.
         formulas = [cell.coordinate for cell in cells if cell.data_type == "f"]
