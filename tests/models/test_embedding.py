@@ -112,7 +112,9 @@ def test_a_cut_between_equal_eigenvalues_is_named_and_is_the_same_in_any_order()
         forward, backward = (KernelEmbedding(n_components=1).fit(X) for X in (grid, grid[::-1]))
     np.testing.assert_allclose(forward.transform(grid), backward.transform(grid), atol=1e-14)
     whole = KernelEmbedding(n_components=2)
-    np.testing.assert_allclose(whole.fit_transform(grid[::-1]), whole.transform(grid[::-1]), atol=1e-14)
+    np.testing.assert_allclose(
+        whole.fit_transform(grid[::-1]), whole.transform(grid[::-1]), atol=1e-14
+    )
 
 
 @pytest.mark.parametrize("beta", [0.01, 10])
