@@ -6,29 +6,19 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from goodsim import limits
-from goodsim.column_kinds import CATEGORY, NUMBER
 from goodsim.errors import DataError, warn
+from goodsim.io.reading import orange
 from goodsim.io.reading.amounts import are_numbers
 from goodsim.io.reading.spellings import GAPS_AMONG_NUMBERS, LABEL_NAMES, folded
-from goodsim.io.reading.table import NO_ROWS, TEXT, Declared, RawTable, unique_names
+from goodsim.io.reading.table import NO_ROWS, Declared, RawTable, unique_names
 from goodsim.option_hints import set_option
 from goodsim.solvers.arrays import Bools, Ints
 from goodsim.text import first_few
 
 SAMPLE_ROWS = 200
 _RULE = re.compile(":?-{3,}:?|:-+:?|-+:|")  # as Markdown draws one under a header
-
-# Orange's headers are three rows of names, types and flags, or one of names like "cD#species".
-_KINDS = {"c": NUMBER, "continuous": NUMBER, "d": CATEGORY, "discrete": CATEGORY}
-_UNUSABLE = {"s": "text", "string": "text", "text": "text", "t": "dates", "time": "dates"}
-_ROLES = {word: role for role in ("class", "meta", "ignore", "weight") for word in (role, role[0])}
-_PREFIXED = re.compile(r"([cmiw][CDST]?|[CDST][cmiw]?)#(.+)", re.DOTALL)
-_GAPS = ("?", ".", "~", "nan", "NA")
-_TITLE_ROWS = 8
 
 
 @dataclass(frozen=True)
@@ -37,18 +27,18 @@ class Heading:
 
     first_line: int  # of the data
     names: list[str] | None = None
-    types: Sequence[str] = ()  # these and the flags are Orange's
-    flags: Sequence[str] = ()
+    orange_header: orange.Header | None = None
 
     def table(self, columns: list[Any], lines: Ints) -> RawTable:
         """Put the columns of data under their names."""
         limits.check_shape(len(lines), len(columns))
         names = unique_names(self.names or [""] * len(columns))
-        named = dict(zip(names, columns, strict=True))
-        table = RawTable(named, lines, header=self.names, is_grid=True)
+        table = RawTable(
+            dict(zip(names, columns, strict=True)), lines, header=self.names, is_grid=True
+        )
         is_unnamed = self.names and self.names[0] in ("", "Unnamed: 0", "...1", "rownames")
-        if self.types:
-            _declare_as_orange(table, self)
+        if self.orange_header:
+            orange.declare(table, self.orange_header)
         elif is_unnamed and _are_row_names(columns[0][:1000].to_pylist()):
             table.declared[names[0]] = Declared(set_aside_as="it names the rows")
         return table
@@ -61,8 +51,8 @@ def find_heading(
     if not rows:
         raise DataError(NO_ROWS)
     lines, padded = list(rows), [[*row, *[""] * width][:width] for row in rows.values()]
-    if header is not False and (found := _orange_heading(padded, lines)):
-        return found
+    if header is not False and (found := orange.find_header(padded)):
+        return Heading(lines[found.first_data_row], found.names, found)
     needed = set() if header is False else set(map(folded, wanted))
     known = [at for at, row in enumerate(padded) if needed and needed <= {*map(folded, row)}]
     at, start = (known[0], known[0] + 1) if known else _FirstRows(padded).header_and_start(header)
@@ -164,51 +154,3 @@ class _FirstRows:
         n_signs = is_new[repeats | is_numeric].sum() + is_series
         has_names = len(names) >= max(1, len(numbers)) or n_signs > 1 or is_count
         return bool(has_names and not recurs[~is_numeric].any())
-
-
-def _orange_heading(rows: list[list[str]], lines: list[int]) -> Heading | None:
-    """Orange's header among a table's first rows, if it has one."""
-    found = [_PREFIXED.fullmatch(name) for name in rows[0]]
-    prefixes = [each[1] if each else "" for each in found]
-    # One name such as "C#skill" does not show the short form.
-    has_role = re.search("[a-z]", "".join(prefixes))
-    if rows[1:] and (has_role or sum(map(bool, prefixes)) > len(found) / 2):
-        names = [each[2] if each else name for each, name in zip(found, rows[0], strict=True)]
-        types = [re.sub("[a-z]", "", each).lower() for each in prefixes]
-        return Heading(lines[1], names, types, [re.sub("[A-Z]", "", each) for each in prefixes])
-    for at in range(min(_TITLE_ROWS, len(rows) - 2)):
-        types, flags, words = rows[at + 1], rows[at + 2], _words(" ".join(rows[at + 2]))
-        has_flags = "class" in words or all(word in _ROLES or "=" in word for word in words)
-        # Data can be letters such as "c" and "d" too, but not above a number.
-        pairs = zip(types, rows[-1], strict=True)
-        is_proven = any(kind in ("c", "continuous") and cell[-1:].isdigit() for kind, cell in pairs)
-        has_class = "class" in flags and not _KINDS.keys().isdisjoint(types)
-        is_proven |= "discrete" in types or has_class
-        if is_proven and at + 2 + has_flags < len(rows):
-            flags = flags if has_flags else [""] * len(types)
-            return Heading(lines[at + 2 + has_flags], rows[at], types, flags)
-    return None
-
-
-def _words(cell: str) -> list[str]:
-    return [word.replace("\\ ", " ") for word in re.split(r"(?<!\\) +", cell) if word]
-
-
-def _declare_as_orange(table: RawTable, header: Heading) -> None:
-    """Give the table the types, roles and gaps that Orange would."""
-    table.decimal = "."
-    warn("The header is Orange's, and gives the columns' types and roles.")
-    for name, kind, flags in zip(list(table.columns), header.types, header.flags, strict=True):
-        role = next((_ROLES[word] for word in _words(flags) if word in _ROLES), None)
-        values = _words(kind) if " " in kind else []
-        gaps = pa.array([gap for gap in _GAPS if gap not in values], TEXT)
-        cells = table.columns[name]
-        cells = table.columns[name] = pc.if_else(pc.is_in(cells, gaps), "", cells)
-        set_aside_as = _UNUSABLE.get(kind, "")
-        if role == "class" and table.label is None:
-            table.label, set_aside_as = name, ""
-        elif role:
-            set_aside_as = f"the header marks it as {role!r}"
-        stated = CATEGORY if values else _KINDS.get(kind)
-        found = cells.unique().to_pylist() if stated == CATEGORY else []
-        table.declared[name] = Declared(stated, found, set_aside_as)
