@@ -56,7 +56,7 @@ def test_lmnn_options_and_tied_lam(visit):
     visitor.unfold("Options")
     visitor.slide("lmnn_push_weight", "Home")
     assert visitor.charts()["compared-matrices"] != before
-    visitor.click("Use the slider's λ for every method")
+    visitor.click("Use one λ for every method, set in the sidebar")
     visitor.slide("lam", "End")
     assert visitor.text(".scores td:nth-child(5)").split()[:4] == ["0"] * 4
 

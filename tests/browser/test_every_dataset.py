@@ -27,7 +27,7 @@ def test_both_ends_of_every_slider(visit, name, page, n_charts):
         visitor.unfold("Options")
     for slider in SLIDERS:
         if page and slider == "lam":
-            visitor.click("Use the slider's λ for every method")
+            visitor.click("Use one λ for every method, set in the sidebar")
         for end in ("Home", "End"):
             visitor.slide(slider, end)
             assert_sound(visitor, n_charts)

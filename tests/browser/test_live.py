@@ -189,7 +189,7 @@ def test_autoplay_ends_on_going_to_another_page_or_step(visit):
     visitor = visit()
     visitor.page.get_by_label("Play β").click()
     expect(visitor.page.get_by_label("Penalty β, as a number")).not_to_have_value("1")
-    visitor.go("Data")
+    visitor.go("Model")
     stopped = visitor.value("beta")
     visitor.page.wait_for_timeout(500)
     assert visitor.value("beta") == stopped != "1"

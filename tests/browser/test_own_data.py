@@ -75,11 +75,11 @@ def test_from_upload_to_every_page_to_a_model(visit, tmp_path):
 
 @pytest.mark.slow
 def test_a_failed_upload_changes_nothing_and_guesses_can_be_overruled(visit):
-    visitor = visit("Data")
-    visitor.slide("beta", "End")
+    visitor = visit("Data?beta=100000")
     visitor.upload("picture.png", b"\x89PNG\r\n\x1a\n\x00\x00")
     assert "does not read this file" in visitor.text(".gs-failure")
-    assert ("Moons: 500 rows" in visitor.text(), visitor.value("beta")) == (True, "10⁵")
+    assert "Moons: 500 rows" in visitor.text()
+    assert "beta=100000" in visitor.page.url
 
     size = np.arange(40) * 0.618 % 1
     pasted = pd.DataFrame({"size": size, "age": np.arange(40) * 0.7, "price": 10 * size + 0.01})

@@ -174,7 +174,7 @@ def test_a_page_that_computes_says_so_and_cannot_be_stopped_halfway(visit):
     visitor = visit(f"Compare?{SMALL}")
     page = visitor.page
     visitor.unfold("Options")
-    visitor.click("Use the slider's λ for every method")
+    visitor.click("Use one λ for every method, set in the sidebar")
     assert not page.evaluate(_COMPUTING)
     visitor.widget("dataset").get_by_role("combobox").fill("Digits")
     page.get_by_role("option", name="Digits").click()

@@ -205,8 +205,7 @@ def test_a_tab_that_was_cut_off_comes_back_to_what_it_showed(visit, relay, addre
         relay.connect(server)
         wait_for_address(visitor, beta="100000.0", sigma="100.0", tau=tau, data_size="60")
         expect(banner).to_have_count(0)
-        page.get_by_role("button", name="Pin this run").click()
-        page.get_by_role("button", name="Pins (2)").wait_for()
+        visitor.click("Pin this run")
         assert stored_betas(visitor) == ["1.0", "100000.0"]
         assert visitor.link() == page.url
         expect(page.locator(".gs-late:visible, .gs-behind")).to_have_count(0)
@@ -250,16 +249,20 @@ def test_pins_and_drawings_outlive_a_reload_and_a_second_tab(browser, address):
 def test_an_upload_and_its_pin_are_asked_for_by_name(visit):
     visitor = visit(f"Data{SMALL}")
     visitor.upload("survey.csv", TABLE)
+    visitor.go("Explore")
     visitor.slide("beta", "End")
     visitor.click("Pin this run")
     visitor.slide("beta", "Home")
+    visitor.go("Data")
     address = visitor.page.url
     visitor.open()
     assert "needs the file 'survey.csv'" in visitor.text(".gs-warning")
     assert visitor.page.url == address
     assert "upload 'survey.csv' again" in pins(visitor)
     visitor.upload("survey.csv", TABLE)
-    assert (visitor.value("beta"), visitor.page.url) == ("10⁻⁷", address)
+    assert visitor.page.url == address
+    visitor.go("Explore")
+    assert visitor.value("beta") == "10⁻⁷"
     use_pin(visitor, "Restore 1")
     assert (visitor.value("beta"), "needs the file" in visitor.text()) == ("10⁵", False)
 

@@ -124,11 +124,14 @@ def test_a_link_to_an_upload_asks_for_the_file(visit):
     sender, content = visit("Data"), messy_file()[1]
     sender.upload("survey.csv", content)
     sender.choose("type", "set aside")
+    sender.go("Explore")
     sender.slide("beta", "End")
+    sender.go("Data")
     receiver = visit(sender.link().rpartition("/")[2])
     assert "needs the file 'survey.csv'" in receiver.text(".gs-warning")
     receiver.upload("copy.csv", content)
     assert "1 attribute," in receiver.text()
+    receiver.go("Explore")
     assert receiver.value("beta") == "10⁵"
 
 
