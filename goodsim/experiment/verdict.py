@@ -8,7 +8,7 @@ import pandas as pd
 from goodsim.experiment.scores import RepeatedScore, Score
 from goodsim.experiment.search import LINEAR
 from goodsim.experiment.statistics import LEVEL, holm, mcnemar, sign_flip, sums_by_group
-from goodsim.methods.catalog import REFERENCES, plain_name
+from goodsim.methods.catalog import COMMONER, REFERENCES, plain_name
 from goodsim.solvers.arrays import Bools
 from goodsim.text import listing
 
@@ -62,6 +62,7 @@ def _with_verdicts(tests: pd.DataFrame, is_ahead: Bools, subject: str) -> pd.Dat
 
 
 def verdict_text(tests: pd.DataFrame, subject: str, n_splits: int = 1) -> str:
+    tests = tests.sort_values("rival", key=lambda names: names == COMMONER, kind="stable")
     findings = [
         f"{verdict} than {listing(rivals)}."
         for verdict in (f"{subject} is better", f"{subject} is worse")

@@ -107,6 +107,7 @@ def _accuracy(result: Comparison) -> go.Figure:
     ours = next(score for score in result.scores if score.method == result.subject)
     shapes = [*dividers, theme.vertical_line(ours.accuracy.value, dash="dot", width=1)]
     title, across = "Test accuracy on the same split", theme.accuracy_axis("test accuracy", lowest)
+    across |= {"dtick": 0.25, "tickangle": 0}  # the names leave it little room
     return _rows_figure(title, traces, len(names), shapes=shapes, xaxis=across, yaxis=rows)
 
 

@@ -25,8 +25,8 @@ def scores(cells: pd.DataFrame) -> str:
     ours = _linear(cells, BILINEAR.name)
     each = [f"{value:.2f} % on {title_of(name)}" for name, value in ours["accuracy"].items()]
     return (
-        f"K_A's linear classifier scores {listing(each)}, with a mean of "
-        f"{ours['size'].mean():.3g} landmarks. The intervals cover the variation between random "
+        f"K_A's linear classifier scores {listing(each)}. Its mean number of landmarks is "
+        f"{ours['size'].mean():.3g}. The intervals cover the variation between random "
         "splits of one dataset, not between different samples of data."
     )
 

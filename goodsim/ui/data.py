@@ -33,9 +33,9 @@ def data() -> None:
     classes = "1 class" if whole.y.nunique() == 1 else f"{whole.y.nunique()} classes"
     size = f"{count(len(whole.X), 'row')}, {count(whole.X.shape[1], 'attribute')}"
     widgets.heading(f"{source.title}: {size}, and the label {whole.y.name!r} with {classes}")
-    with explained_failures():
+    notes, (left, right) = st.container(), st.columns([3, 2], gap="medium")
+    with notes, explained_failures():
         widgets.warnings(leak_warnings(state.current_stages()))
-        left, right = st.columns([3, 2], gap="medium")
         with left:
             splitting = how_split(state.current_stages().split.labels)
             widgets.bullets([*whole.notes, splitting, *_opening_note(source)])
@@ -45,7 +45,7 @@ def data() -> None:
             widgets.download(label, lambda: csv_download(pd.concat(parts, axis=1)), "table.csv")
         with right:
             _classes(source)
-    _tables(source)
+    _tables(source, left, right)
 
 
 def _refused(waiting: uploads.Draft) -> None:
@@ -85,7 +85,7 @@ def _classes(source: Source) -> None:
         class_picker("Positive class, ℓ = +1")
 
 
-def _tables(source: Source) -> None:
+def _tables(source: Source, left: Any, right: Any) -> None:
     whole = source.whole
     table, first = pd.concat([whole.y, whole.X], axis=1), "row"
     found = {name: (values, "", "") for name, values in [*whole.X.items(), (whole.y.name, whole.y)]}
@@ -94,11 +94,10 @@ def _tables(source: Source) -> None:
         set_aside = source.upload.dataset.set_aside
         reasons = {name: reason.split(". ")[0] for name, reason in set_aside.items()}
         found = {name: (it.values, reasons.get(name, ""), it.kind) for name, it in typed.items()}
-    left, right = st.columns([2, 3], gap="medium")
-    with left:
+    with right:
         widgets.heading("Columns")
         widgets.table(_columns(found, whole.y.name), kind="columns")
-    with right:
+    with left:
         widgets.heading("The table")
         widgets.rows(table.reset_index(names=first, allow_duplicates=True), "rows")
 

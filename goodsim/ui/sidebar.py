@@ -30,11 +30,6 @@ from goodsim.views.idle_sliders import idle_sliders, sliders_in_use
 COMPONENTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 64, 96, 128, 192, 256)
 LONGEST_CLASS = 30  # what fits the sidebar
 LARGEST_SEED = 2**32 - 1
-TITLES = {
-    "K_A": "Learned similarity K_A",
-    "K_I": "Plain similarity K_I",
-    "K_M": "A few examples K_M",
-}
 HELP = {
     "class_weight": "Each class then counts the same in every loss, whatever its size, and "
     "settings are chosen by balanced accuracy.",
@@ -102,7 +97,7 @@ def sidebar_with_notes(*, is_about_predictions: bool = False) -> None:
     only_measuring = method.sliders.keys() - method.tunable.keys() if is_about_predictions else ()
     sidebar(idle_sliders(result.stages), unused=only_measuring)
     # Model says this itself.
-    said = how_split(result.stages.split.labels) if is_about_predictions else None
+    said = how_split(result.stages.split.labels) if st.session_state["page"] == "Model" else None
     widgets.warnings(note for note in result.notes if note != said)
 
 
@@ -128,7 +123,7 @@ def _method() -> None:
     # K_A's other penalties are chosen under "Shape of A".
     methods, chosen = state.catalog().methods, state.current().settings.method
     names = [name for name, it in methods.items() if not it.fixed or name == chosen]
-    offered = {name: TITLES.get(name, name) for name in names}
+    offered = {name: widgets.METHOD_TITLES.get(name, name) for name in names}
     with label_beside("Method", key="method-row"):
         menu("Method", offered, setting("method"), label_visibility="collapsed")
 

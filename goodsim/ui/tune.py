@@ -31,8 +31,8 @@ def tune() -> None:
     # Clicks on the grid are taken first, so that they count during long work too.
     with st.container(key="unseen-cells"):
         live.component("goodsim_cells", "cells")(key="cells", on_cell_change=_go_to_cell)
-    sidebar_with_notes()
     stages = state.current_stages()
+    sidebar_with_notes(is_about_predictions=bool(stages.subject.own_classifier))
     if stages.settings.class_weight:
         widgets.paragraph(
             "The classes are weighted equally, so every accuracy here is a balanced accuracy: the "

@@ -85,7 +85,7 @@ def intake() -> None:
         text = st.session_state["pasted"].encode(errors="replace")
         _receive(Upload("pasted table", text, is_pasted=True))
 
-    left, right = st.columns([3, 2], gap="medium", vertical_alignment="bottom")
+    left, right = st.columns([2, 1], gap="medium", vertical_alignment="bottom")
     with left:
         label = f"Your own table: {FORMATS}"
         widgets.emptying_uploader(label, "upload", lambda name, data: _receive(Upload(name, data)))

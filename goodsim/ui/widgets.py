@@ -20,6 +20,11 @@ from goodsim.text import cell, html_table
 from goodsim.ui import state, streamlit_internals
 from goodsim.views.markup import marked, markup
 
+METHOD_TITLES = {
+    "K_A": "Learned similarity K_A",
+    "K_I": "Plain similarity K_I",
+    "K_M": "A few examples K_M",
+}
 LAST_USED = "last used widget"
 # What the tab's scripts send unasked, by the start of their component's key.
 _TRIGGERS = {"session": "report", "live-": "report", "message_relay-": "request"}
@@ -158,7 +163,8 @@ def rival_picker(penalty: str) -> None:
     others = [name for name in PENALTY_RIVALS if name != penalty]
     penalties = {PENALTY_RIVALS[name].name: PENALTY_INFO[name].named_label for name in others}
     with row():
-        _rival_pills("More rivals", "rivals", {method.name: method.name for method in RIVALS})
+        rivals = {method.name: METHOD_TITLES.get(method.name, method.name) for method in RIVALS}
+        _rival_pills("More rivals", "rivals", rivals)
         _rival_pills("Other shapes of A", "shapes", penalties)
 
 

@@ -1,5 +1,7 @@
 """The line under each chart, which reads its current numbers in plain words."""
 
+from itertools import groupby
+
 import numpy as np
 
 from goodsim.datasets.dataset import favours_rare
@@ -251,10 +253,10 @@ def margin_shares(run: Run) -> list[tuple[str, ...]]:
 
 def rivals(scores: list[Score]) -> str:
     """Quote each rival with the classifier that it is meant for."""
-    parts = [
-        f"{score.method} {percent(score.accuracy.value)} with {CLASSIFIER_WORDS[score.classifier]}"
-        for score in scores
-    ]
+    parts = []
+    for classifier, alike in groupby(scores, lambda score: score.classifier):
+        quoted = listing([f"{score.method} {percent(score.accuracy.value)}" for score in alike])
+        parts.append(f"{quoted} with {CLASSIFIER_WORDS[classifier]}")
     notes = [f" {note_about(score.method, note)}" for score in scores for note in score.notes]
     return f"For comparison: {'; '.join(parts)}.{''.join(notes)}"
 

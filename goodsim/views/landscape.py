@@ -92,6 +92,8 @@ def landscape(
     parameters = [method.tunable[name] for name in names]
     grid = {each.name: each.landscape or each.stops for each in parameters}
     here = tuple(position_on_grid(each, stages.values[each.name]) for each in parameters)
+    if method.own_classifier and (kept := stages.fit(method).landmarks) is not None:
+        here = tuple(position_on_grid(each, len(kept)) for each in parameters)  # "auto" too
     # So that the key ignores the sliders that are searched.
     stages = stages.changed(solver="auto", **{name: axis[0] for name, axis in grid.items()})
 

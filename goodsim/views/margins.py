@@ -39,7 +39,7 @@ IN_UNITS_OF_GAMMA = MarginAxis(
 def rescaled_axis(gamma: float) -> MarginAxis:
     """Make the axis for a method that does not aim at γ, so that its margins may be far from it."""
     ticks = {-0.5: "≤ −0.5", -0.25: "−0.25", 0: "0", 0.25: "0.25", 0.5: "≥ 0.5"}
-    title = "margin, with the similarity scaled into [−1, 1]"
+    title = "margin of the scaled similarity"
     return MarginAxis(title, np.linspace(-0.5, 0.5, 41), ticks, gamma)
 
 

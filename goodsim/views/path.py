@@ -38,7 +38,7 @@ def why_not_live(stages: Stages) -> dict[str, str]:
     reasons = {}
     if method.parameters and not (method.fast_path or method.start):
         refitting = (each for each in method.tunable if each != LAMBDA.name)
-        reasons = dict.fromkeys(refitting, f"{method.name} is fitted when you release the slider.")
+        reasons = dict.fromkeys(refitting, f"{method.name} is fitted when you release a slider.")
     n_programs = 1 if stages.fit(method).has_rank_one else len(labels.one_vs_rest)
     if rows.size * n_programs > MAX_LIVE_LANDMARK_WORK:
         reasons |= dict.fromkeys((SIGMA.name, LAMBDA.name), TOO_LARGE)

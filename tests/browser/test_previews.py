@@ -39,3 +39,11 @@ def test_a_mistake_on_digits_shows_the_pictures_that_misled_it(visit):
     expect(page.get_by_role("img", name="Each pixel's effect")).to_be_visible(timeout=PATIENCE_MS)
     page.get_by_role("button", name="One class").click()
     expect(page.locator("[data-view=decision] h2")).to_have_text("Data and predictions")
+
+
+@pytest.mark.slow
+def test_the_landmarks_pictures_stand_side_by_side(visit):
+    pictures = visit("?dataset=digits&method=K_M").page.locator(".gs-examples .gs-thumbnail")
+    first, second = (pictures.nth(at).bounding_box() for at in (0, 1))
+    assert first["width"] == pytest.approx(first["height"], abs=1)
+    assert second["x"] >= first["x"] + first["width"]

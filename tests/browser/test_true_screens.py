@@ -62,3 +62,15 @@ def test_a_scene_among_several_can_be_enlarged(visit):
     assert picture.bounding_box()["width"] > 2 * width
     page.keyboard.press("Escape")
     expect(page.locator(".gs-dashboard[popover]")).to_have_count(0)
+
+
+@pytest.mark.slow
+def test_a_boundary_among_the_methods_can_be_enlarged(visit):
+    page = visit("Lessons?lesson=6-lmnn&step=1&answer=1").page
+    pictures = page.locator(".gs-lesson-figures .gs-canvas:visible")
+    height = pictures.first.bounding_box()["height"]
+    page.get_by_label("Enlarge the LMNN, linear").click()
+    expect(pictures).to_have_count(1)
+    assert pictures.bounding_box()["height"] > 1.8 * height
+    page.get_by_label("Back to all views").click()
+    expect(pictures).to_have_count(4)

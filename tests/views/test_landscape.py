@@ -118,3 +118,10 @@ def test_only_a_cell_that_the_method_has_gives_settings():
     for wrong in [{"names": ["seed", "lam"]}, *({"cell": cell} for cell in cells)]:
         assert values_of_cell(BILINEAR, report | wrong) == {}
     assert values_of_cell(BILINEAR, None) == {}
+
+
+def test_auto_is_marked_at_the_number_of_landmarks_that_it_keeps():
+    stages = Stages(load_dataset("xor", size=100), Settings(method="K_M"))
+    result = landscape(stages, ("K_M.n_landmarks",))
+    marked = result.grid["K_M.n_landmarks"][result.here[0]]
+    assert marked == len(stages.fit(stages.subject).landmarks)

@@ -1,6 +1,7 @@
 // A lesson's still figures: plots of lines and marks, tables, pictures, and the methods' boundaries side by side.
 
 import { Table, element, paragraph } from "../common/dom.js";
+import { Enlarger } from "../controls/enlarger.js";
 import { Chart, drawCharts, tooltipsAt } from "./chart.js";
 import { decisionKeys, drawBoundary } from "./decision.js";
 import { Panel } from "./panel.js";
@@ -45,7 +46,7 @@ export class LessonFigures {
 
   constructor(store) {
     this.store = store;
-    this.root = element("div", { class: "gs-lesson-figures" }, element("div"));
+    this.root = element("div", { class: "gs-lesson-figures" });
   }
 
   chart({ name, title, reading }, keys, paint) {
@@ -73,8 +74,11 @@ export class LessonFigures {
     const { figures } = this.store;
     if (this.built !== figures) {
       [this.built, this.painters] = [figures, []];
-      this.root.firstChild.replaceChildren(...figures.map((figure) => this.build(figure)));
+      const grid = element("div", {}, ...figures.map((figure) => this.build(figure)));
+      this.root.replaceChildren(grid);
+      this.enlarger = new Enlarger(Object.fromEntries(this.painters.map(([chart]) => [chart.heading.title, chart])), grid, () => this.draw());
     }
+    this.enlarger.show(this.enlarger.views, false);
     drawCharts(this.painters);
   }
 }

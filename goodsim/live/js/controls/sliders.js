@@ -163,9 +163,9 @@ class SettingSlider {
     // A note stays through a drag, or the slider below it would jump. It is about the values at rest.
     const error = this.valueAtError === value && this.error;
     const reasons = (controls.canPlay && !controls.isOffline && this.store.scene?.whyNotLive) || {};
-    // A reason that holds for all sliders is said once.
-    const isSaid = controls.sliders.every((each) => reasons[each.name] === reasons[name]) && name !== controls.sliders[0].name;
-    const whyNotLive = isSaid ? "" : reasons[name];
+    // A reason that holds for several sliders in a row is said once.
+    const above = controls.sliders[controls.sliders.findIndex((each) => each.name === name) - 1];
+    const whyNotLive = reasons[above?.name] === reasons[name] ? "" : reasons[name];
     const note = error || [controls.idle[name], whyNotLive].filter(Boolean).join(" ");
     const hasMoved = Object.entries(this.store.held).some(([each, held]) => each in controls.values && held !== controls.values[each]);
     this.note.classList.toggle("gs-late", Boolean(hasMoved && !error && controls.idle[name]));
