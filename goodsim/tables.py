@@ -1,4 +1,4 @@
-"""Any table that people have, as a pandas DataFrame or as a plain array."""
+"""Taking any table that people have: its rows, or all of it as a DataFrame or an array."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Declaring flags, and those on how to read a file, which `fit`, `predict` and `study` share."""
+"""The `flag` helper, and the reading flags that `fit`, `predict` and `study` share."""
 
 import re
 from collections.abc import Callable, Collection
@@ -18,9 +18,9 @@ def flag(about: str, metavar: str | None = None, *names: str, **look: Any) -> An
     return typer.Option(*names, help=about, metavar=metavar, **look)
 
 
-def _reading(kind: Any, *words: str) -> Any:
-    """Annotate an optional reading flag of this type. `words` go to `flag`."""
-    return Annotated[kind | None, flag(*words, rich_help_panel=PANEL)]
+def _reading(kind: Any, about: str, metavar: str | None = None, *names: str) -> Any:
+    """Annotate an optional reading flag of this type."""
+    return Annotated[kind | None, flag(about, metavar, *names, rich_help_panel=PANEL)]
 
 
 # What the columns are for, which a model knows already.

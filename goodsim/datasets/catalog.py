@@ -1,4 +1,4 @@
-"""The datasets that come with goodsim."""
+"""The datasets that come with goodsim: the bundled tables, and the generated shapes."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

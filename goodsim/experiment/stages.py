@@ -1,4 +1,4 @@
-"""Split, embedding, similarity and classifier, each cached under the settings that reach it."""
+"""Split, folds, embedding, similarity and classifier, cached by the settings that reach each."""
 
 import copy
 import time

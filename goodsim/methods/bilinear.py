@@ -1,4 +1,4 @@
-"""K_A, the paper's learned similarity, and K_A under each penalty as a rival."""
+"""K_A, the paper's learned similarity, with its online rule, and under each penalty as a rival."""
 
 from collections.abc import Sequence
 from dataclasses import replace

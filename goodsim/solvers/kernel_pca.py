@@ -70,11 +70,12 @@ def fit_kernel_pca(X: Floats, width: float, n_components: int) -> KernelFit:
     kernel -= column_means
     kernel -= kernel.mean(axis=1, keepdims=True)
     count = min(n_components + 1, len(X))
-    if is_single := count > MANY_COMPONENTS and _has_clear_eigenvalues(kernel, count):
+    is_single = count > MANY_COMPONENTS and not is_too_narrow
+    if is_single := is_single and _has_clear_eigenvalues(kernel, count):
         kernel = single_precision(kernel)
     values, vectors = _leading_eigenpairs(kernel, count)
     values = values[values > NEGLIGIBLE_EIGENVALUE * values[0]]
-    is_tied = values[1:] > values[:-1] * (1 - EQUAL_EIGENVALUES)
+    is_tied = values[1:] >= values[:-1] * (1 - EQUAL_EIGENVALUES)
     values = values[:n_components]
     axes = fix_signs(vectors[:, : len(values)]) / np.sqrt(values)
     share = min(1.0, float(values.sum() / np.trace(kernel)))
@@ -85,7 +86,7 @@ def fit_kernel_pca(X: Floats, width: float, n_components: int) -> KernelFit:
 
 
 def _has_clear_eigenvalues(matrix: Floats, count: int) -> bool:
-    """Whether `count` are above CLEAR_EIGENVALUE. They are no smaller than those of a corner."""
+    """Whether `count` are above CLEAR_EIGENVALUE. By interlacing, the leading block's suffice."""
     corner = matrix[:count, :count] - CLEAR_EIGENVALUE * np.linalg.norm(matrix) * np.eye(count)
     return not lapack.dpotrf(corner.T, overwrite_a=1)[1]
 

@@ -142,6 +142,7 @@ class _Dual:
         self.highs = hinge_dual(problem.weights)
         self.active, self.duals = np.empty(0, dtype=np.intp), np.empty(0)
         self.rows, self.kept = np.arange(len(problem.weights)), problem
+        self.margins = np.empty(0)  # of all rows, at the last solve
         self.last: tuple[float, LandmarkSolution] | None = None
         if is_screened:
             self._keep(self.rows)

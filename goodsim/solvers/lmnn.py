@@ -103,7 +103,7 @@ def _minimise(
 
 def _whitening(X: Floats, scatter: Floats, penalty: float) -> tuple[Floats, Floats]:
     """P, for L = B Pᵀ, in which the problem is well conditioned; and the B to start from."""
-    # A trace of the total scatter keeps directions in which targets never differ finite.
+    # A little of the total scatter keeps directions in which targets never differ finite.
     floor = (1e-6 if scatter.any() else 1.0) * (X.T @ X)
     curvature = scatter + floor + penalty * np.eye(len(scatter))
     # Columns are brought to one size first, or a tiny one would be lost to rounding.

@@ -1,8 +1,9 @@
 """Which problems are large enough for the faster solvers, whose last digits may differ."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
+
+from goodsim.errors import set_within
 
 LARGE_CELLS = 50_000
 
@@ -14,11 +15,6 @@ def is_large(n_rows: int, width: int) -> bool:
     return max(n_rows, width) * width > LARGE_CELLS
 
 
-@contextmanager
-def looser_tolerance() -> Iterator[None]:
+def looser_tolerance() -> AbstractContextManager[bool]:
     """Let large problems stop sooner here, since their fits only serve to choose a setting."""
-    token = is_tolerance_loose.set(True)
-    try:
-        yield
-    finally:
-        is_tolerance_loose.reset(token)
+    return set_within(is_tolerance_loose, True)

@@ -63,8 +63,8 @@ SPLITS_VARIABLE = "GOODSIM_COMPARE_SPLITS"
 def compare() -> None:
     open_page("Compare", "Does the chosen similarity beat other methods on this dataset?")
     settings = state.current().settings
-    chosen = ("sigma", "beta", "lam") if settings.tune_all else () if settings.tie_lam else ("lam",)
-    sidebar(unused=chosen)
+    tuned = ("sigma", "beta", "lam") if settings.tune_all else () if settings.tie_lam else ("lam",)
+    sidebar(unused=tuned)
     verdict = st.empty()
     with widgets.row("small", key="splits"):
         status, button = st.empty(), st.container(width="content").empty()

@@ -49,6 +49,6 @@ def draw_run() -> Stages | None:
         picked=state.picked_row(stages),
     )
     live.show("view", messages.scene(stages, layout, live.sequence()), state.apply_changes)
-    idle = {} if state.is_watching() and stages.subject.online else idle_sliders(stages)
+    idle = {} if state.is_replaying() else idle_sliders(stages)
     sidebar(idle, unused=("penalty",), can_play=True)  # the penalty is beside the matrix
     return stages

@@ -14,9 +14,11 @@ from goodsim.files import csv_download
 from goodsim.methods.parameters import SLIDERS
 from goodsim.sharing.control_ranges import clipped_to_sliders
 from goodsim.sharing.records import Pin, pin_query
+from goodsim.sharing.sources import Choice
 from goodsim.sharing.storage import Storage
 from goodsim.text import number, percent
 from goodsim.ui import sharing, state, streamlit_internals, widgets
+from goodsim.views.replay import exact_stages
 
 MAX_PINS = 20
 HEADINGS = {
@@ -40,11 +42,17 @@ HEADINGS = {
 }
 
 
+def _shown_choice() -> Choice:
+    if state.is_replaying():
+        return replace(state.current(), settings=exact_stages(state.current_stages()).settings)
+    return state.current()
+
+
 def _is_pinned() -> bool:
     # Compare may pin tuned settings, and not the sidebar's.
-    query, last = pin_query(state.current(), state.catalog()), st.session_state.get("last pinned")
+    query, last = pin_query(_shown_choice(), state.catalog()), st.session_state.get("last pinned")
     pins = state.storage().pins
-    return any(pin.query == query or last == (state.current(), pin.key) for pin in pins)
+    return any(pin.query == query or last == (_shown_choice(), pin.key) for pin in pins)
 
 
 def _pin_current() -> None:
@@ -53,6 +61,7 @@ def _pin_current() -> None:
     streamlit_internals.start_job()  # a callback comes before its page's job
     try:
         stages = state.current_stages()
+        stages = exact_stages(stages) if state.is_replaying() else stages
         if st.session_state["page"] == "Compare" and stages.settings.tune_all:
             tuned = comparison_choices(stages, stages.subject).value[LINEAR]
             stages = stages.changed(tie_lam=True, **clipped_to_sliders(tuned, stages.catalog))
@@ -64,7 +73,7 @@ def _pin_current() -> None:
     results = {**scores, "landmarks": result.n_landmarks, "rho": result.rho}
     storage, choice = state.storage(), replace(state.current(), settings=stages.settings)
     pin = Pin.of(storage.next_pin_number(), choice, results, stages.catalog)
-    st.session_state["last pinned"] = (state.current(), pin.key)
+    st.session_state["last pinned"] = (_shown_choice(), pin.key)
     storage.add_pin(pin)
 
 
@@ -79,7 +88,7 @@ def pin_controls() -> None:
     storage = state.storage()
     pins, is_full = storage.pins, len(storage.pins) >= MAX_PINS
     # "Pinned" can be clicked, since a tour or a typed value may have moved on from that run.
-    is_replay = st.session_state["page"] == "Explore" and state.is_watching()
+    is_replay = state.is_replaying()
     label = "Pin the exact solve" if is_replay else "Pin this run"
     label = "Remove a pin first" if is_full else label
     label = ("Exact solve pinned" if is_replay else "Pinned") if _is_pinned() else label

@@ -68,7 +68,7 @@ def sidebar(
         _sample_and_class()
         if presenting.DATASET in shown and "penalty" not in unused:
             _penalty(stages)
-        in_use = sliders_in_use(stages, is_watching=can_play and state.is_watching())
+        in_use = sliders_in_use(stages, is_watching=state.is_replaying())
         kept = [it for it in in_use if (it.name if it.name in SLIDERS else presenting.OWN) in shown]
         sliders = [it for it in kept if it.name not in unused]
         subject, at = f"{st.session_state['page']} {stages.subject.name}", live.sequence()
@@ -193,7 +193,8 @@ def _radio(label: str, name: str, values: Sequence[str], help: str | None = None
 def _data_options() -> None:
     source = state.current().source
     paragraph(source.about)
-    _toggle("Weigh classes equally", "class_weight", "balanced", help=HELP["class_weight"])
+    if not state.is_replaying():
+        _toggle("Weigh classes equally", "class_weight", "balanced", help=HELP["class_weight"])
     if not source.options:
         return
     st.slider("Rows", 20, MAX_SHOWN_ROWS, step=20, **_option("size"))
@@ -209,7 +210,8 @@ def _model_options(stages: Stages) -> None:
 
     settings, label = stages.settings, "Scaling of the attributes"
     _radio(label, "attribute_scaling", rules.ATTRIBUTE_SCALINGS, TERMS[label])
-    if stages.subject.space is not EMBEDDING:
+    page = st.session_state["page"]
+    if stages.subject.space is not EMBEDDING and page != "Model":  # which saves K_A's model
         return
     _radio("Kernel", "kernel", rules.KERNELS)
     counts = {each for each in (*COMPONENTS, settings.n_components) if isinstance(each, int)}
@@ -222,7 +224,7 @@ def _model_options(stages: Stages) -> None:
         **bound("n_components", settings.n_components or 0, store),
     )
     _radio("Scaling of the embedded points", "scaling", rules.SCALINGS, HELP["scaling"])
-    if "solver" not in stages.subject.arguments or st.session_state["page"] == "Study":
+    if "solver" not in stages.subject.arguments or page == "Study" or state.is_replaying():
         return
     is_refused = not PENALTY_INFO[settings.penalty].takes_max_norm
     _toggle("Limit the norm: ‖A‖ ≤ 1", "max_norm", 1.0, help=HELP["max_norm"], disabled=is_refused)

@@ -113,6 +113,12 @@ def is_watching() -> bool:
     return view("Explore").get("watch") == "true"
 
 
+def is_replaying() -> bool:
+    """Tell whether the page in view shows that replay, which only some methods have."""
+    is_asked = st.session_state["page"] == "Explore" and is_watching()
+    return is_asked and current_stages().subject.online is not None
+
+
 def set_watching(is_on: bool) -> None:
     view("Explore").clear()
     if is_on:

@@ -44,7 +44,7 @@ ABOUT = {
     "Kernel widths and LMNN's options stay at their defaults.",
 }
 # The study chooses these itself, under the paper's penalty.
-CHOSEN = ("beta", "gamma", "tau", "lam", "penalty")
+TUNED_BY_STUDY = ("beta", "gamma", "tau", "lam", "penalty")
 PAPERS_SETS = "paper"
 SOURCES = {PAPERS_SETS: "The paper's four datasets", "current": "The current dataset"}
 FEWEST_SPLITS, MOST_SPLITS = 2, 100
@@ -86,7 +86,7 @@ def study() -> None:
     question = "Can the paper's results be reproduced? Every setting is chosen on training points."
     open_page("Study", question)
     is_own = state.view().get("source") == "current"
-    sidebar(unused=CHOSEN if is_own else (*CHOSEN, "sigma", "kernel"))
+    sidebar(unused=TUNED_BY_STUDY if is_own else (*TUNED_BY_STUDY, "sigma", "kernel"))
     with widgets.row("small", "bottom"):
         record = widgets.menu("Protocol", RECORD_NAMES, widgets.one_of("protocol", RECORD_NAMES))
         protocol = PAPER if record == PAPER else TUNED

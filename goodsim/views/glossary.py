@@ -43,9 +43,9 @@ TERMS = {
     "Landmarks, α": "The classifier scores a point by adding up its similarities to a few "
     "training points, called landmarks, each times a weight α. Few landmarks need not "
     "make a small model: K_A must keep the training points too, to embed a new one.",
-    "Factors v, μ": "When A has rank one, it is a multiple of the column v times the row μ. μ is "
-    "the mean of the reasonable points, with those of one class counted as negative. With "
-    "many classes, the class and the rest weigh one half each. v is the direction that is learned.",
+    "Signed mean μ": "The mean of the reasonable points, with those of one class counted as "
+    "negative. With many classes, the class and the rest weigh one half each.",
+    "Factor v": "The direction that is learned. When A has rank one, it is a multiple of v μᵀ.",
     "Regularisation ρ": "One number for how strongly learning is held back. It is βγ²/‖μ‖², or "
     "βγ/‖μ‖ with the penalty that sets rows of A to zero.",
     "Shape of A": "Which matrices are allowed, and what β penalises. The paper allows any A and "
@@ -64,7 +64,7 @@ TERMS = {
 SYMBOLS = {
     **{slider.symbol: slider.label for slider in SLIDERS.values()},
     **{name: name for name in ("K_A", "K_I", "K_M", "LMNN")},
-    **{"ε̂": "Loss ε̂", "α": "Landmarks, α", "μ": "Factors v, μ", "ρ": "Regularisation ρ"},
+    **{"ε̂": "Loss ε̂", "α": "Landmarks, α", "μ": "Signed mean μ", "ρ": "Regularisation ρ"},
     "‖A‖": "Matrix A, ‖A‖",
     **dict.fromkeys("κδ", "κ, δ"),
     **dict.fromkeys("ℓε", "ℓ, [c]₊, N, ε, ε₁"),

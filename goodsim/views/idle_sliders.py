@@ -1,4 +1,4 @@
-"""Notes on the sliders that have no effect at the current settings."""
+"""Which sliders a method has, and notes on those that have no effect at the current settings."""
 
 import numpy as np
 

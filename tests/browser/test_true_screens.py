@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from goodsim import load_dataset, run
-from goodsim.text import percent
+from goodsim.text import number, percent
 from goodsim.views.decision import decision_view
 from tests.browser.test_session import SMALL, pins
 
@@ -14,10 +14,14 @@ pytestmark = pytest.mark.slow
 
 
 def test_a_pin_during_the_replay_says_that_it_keeps_the_exact_solve(visit):
-    visitor = visit("?dataset=iris&watch=true")
+    visitor = visit("?dataset=iris&watch=true&penalty=diagonal&tau=0.1")
     expect(visitor.page.get_by_role("button", name="Pin this run")).to_have_count(0)
     visitor.click("Pin the exact solve")
-    assert percent(run(load_dataset("iris")).accuracy.value) in pins(visitor)
+    exact = run(load_dataset("iris"))
+    assert f"{percent(exact.accuracy.value)}test loss ε̂{number(exact.test_epsilon)}" in pins(
+        visitor
+    )
+    expect(visitor.page.get_by_role("button", name="Exact solve pinned")).to_be_visible()
 
 
 def test_model_has_one_meaning_of_score(visit):
@@ -64,7 +68,6 @@ def test_a_scene_among_several_can_be_enlarged(visit):
     expect(page.locator(".gs-dashboard[popover]")).to_have_count(0)
 
 
-@pytest.mark.slow
 def test_a_boundary_among_the_methods_can_be_enlarged(visit):
     page = visit("Lessons?lesson=6-lmnn&step=1&answer=1").page
     pictures = page.locator(".gs-lesson-figures .gs-canvas:visible")

@@ -198,3 +198,14 @@ def test_many_clear_components_are_single_precision_and_agree_with_double(monkey
     monkeypatch.setattr("goodsim.solvers.kernel_pca.MANY_COMPONENTS", np.inf)
     double = KernelEmbedding(sigma=0.5, n_components=800).fit(X[:900]).transform(X)
     np.testing.assert_allclose(new @ fitted.T, double[900:] @ double[:900].T, atol=1e-4)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("sigma", [0.01, 0.13])
+def test_many_tied_components_do_not_depend_on_the_rows_order(sigma):
+    X = np.random.RandomState(0).standard_normal((900, 20))
+    first, second = (
+        KernelEmbedding(sigma=sigma, n_components=760).fit(rows).transform(X[:50])
+        for rows in (X, X[::-1])
+    )
+    np.testing.assert_allclose(first @ first.T, second @ second.T, atol=1e-3)

@@ -1,4 +1,4 @@
-"""A file's cells under their columns' names, before they are given types."""
+"""A file's cells under their columns' names, less totals and repeated headers, not yet typed."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence

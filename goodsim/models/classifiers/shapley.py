@@ -19,7 +19,7 @@ from goodsim.models.columns.table_input import TableClassifier
 from goodsim.progress import long_call
 from goodsim.solvers.arrays import BLOCK_CELLS, Bools, Floats, Ints, row_blocks
 
-Score = Callable[[Floats], Floats]
+RowMap = Callable[[Floats], Floats]
 
 MOST_BACKGROUND_ROWS = 32
 FEWEST_BACKGROUND_ROWS = 4
@@ -61,7 +61,7 @@ def background_rows(rows: Floats) -> Floats:
 
 
 def explanation(
-    model: TableClassifier, X: Any, rows: Floats, embed: Score, background: Floats, is_costly: bool
+    model: TableClassifier, X: Any, rows: Floats, embed: RowMap, background: Floats, is_costly: bool
 ) -> pd.DataFrame:
     """The table that `explain` gives for the X of these encoded rows, scored after `embed`."""
 
@@ -79,7 +79,7 @@ def explanation(
 
 
 def shapley_effects(
-    score: Score,
+    score: RowMap,
     rows: Floats,
     background: Floats,
     blocks: Sequence[slice],

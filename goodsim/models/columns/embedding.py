@@ -96,17 +96,22 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     _rules: ClassVar[rules.Rules] = rules.EMBEDDING | rules.SEEDED
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn the medians, the scales and the kernel components. Here X may hold NaN.
+        """Learn the medians, the scales and the kernel components.
 
-        For X and y, see `IdentitySimilarity.fit`.
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            Rows of numbers, which may hold NaN.
+        y : None, default=None
+            Ignored.
         """
         self._fit(X)
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Floats:
-        """Fit, and embed the same rows, sooner than the two steps would apart. X may hold NaN.
+        """Fit, and embed the same rows, sooner than the two steps would apart.
 
-        For X and y, see `IdentitySimilarity.fit`.
+        For X and y, see `KernelEmbedding.fit`.
 
         Returns
         -------
@@ -178,7 +183,7 @@ class KernelEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     def transform(self, X: Any) -> Floats:
         """Embed rows, with what `fit` learned. NaN takes the column's training median.
 
-        For X, see `LMNN.transform`.
+        For X, see `KernelEmbedding.fit`.
 
         Returns
         -------

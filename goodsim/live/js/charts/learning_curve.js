@@ -7,10 +7,11 @@ import { Panel } from "./panel.js";
 // A last value above this multiple of the optimum has not converged.
 const FAR = 1.5;
 
-export function curveReading({ objectives, optimum }, step) {
+export function curveReading({ objectives, optimum, seen, perPass }, step) {
   const ratio = objectives[step] / optimum;
   const distance = ratio < 2 ? `${percent(Math.max(0, ratio - 1))} above` : `${number(ratio)} times`;
-  const advice = objectives.at(-1) > FAR * optimum ? " At so low a β or γ it needs many more passes." : "";
+  const isSlow = seen.at(-1) > perPass && objectives.at(-1) > FAR * optimum;
+  const advice = isSlow ? " At so low a β or γ it needs many more passes." : "";
   return `The loss ε̂ plus the penalty is ${number(objectives[step])}: ${distance} the exact solve's ${number(optimum)}.${advice}`;
 }
 

@@ -76,7 +76,8 @@ export class LessonFigures {
       [this.built, this.painters] = [figures, []];
       const grid = element("div", {}, ...figures.map((figure) => this.build(figure)));
       this.root.replaceChildren(grid);
-      this.enlarger = new Enlarger(Object.fromEntries(this.painters.map(([chart]) => [chart.heading.title, chart])), grid, () => this.draw());
+      const charts = Object.fromEntries(this.painters.map(([chart]) => [chart.heading.title, chart]));
+      this.enlarger = new Enlarger(charts, grid, () => this.draw());
     }
     this.enlarger.show(this.enlarger.views, false);
     drawCharts(this.painters);
