@@ -13,6 +13,7 @@ from goodsim import palette
 from goodsim.experiment import performance
 from goodsim.experiment.reliability import reliability
 from goodsim.experiment.stages import Stages
+from goodsim.methods.bilinear import BILINEAR
 from goodsim.models.labels import Labels
 from goodsim.plot import theme
 from goodsim.plot.theme import Spec
@@ -113,14 +114,16 @@ def calibration(stages: Stages) -> go.Figure:
         return _figure("There are too few points to calibrate on", [])
     sizes = np.array([group.size for group in result.groups])
     shares, low, high = np.array([astuple(group.share) for group in result.groups]).T
-    means, line = [group.probability for group in result.groups], theme.HELD_OUT | {"width": 1.5}
+    saved = stages.subject if stages.subject.own_classifier else BILINEAR
+    means = [group.probability for group in result.groups]
+    line = theme.HELD_OUT | {"width": 1.5, "color": saved.look.colour}
     hover = "%{customdata} points with a mean probability of %{x:.0%}<br>"
     hover += "%{y:.0%} of them are of that class<extra></extra>"
     groups = theme.line("groups of test points", means, shares, line, hover, customdata=sizes)
-    groups["error_y"] = theme.error_bars(shares, low, high, theme.tint(theme.OURS, 0.45))
+    groups["error_y"] = theme.error_bars(shares, low, high, theme.tint(saved.look.colour, 0.45))
     look = {"size": 6 + 8 * np.sqrt(sizes / sizes.max()), "opacity": 1, "line": {"width": 0}}
     which = "the predicted class" if labels.has_many_classes else _positive_class(labels)
-    title = theme.typeset("Calibration of K_A's probabilities")
+    title = theme.typeset(f"Calibration of {saved.name}'s probabilities")
     traces = [theme.line("ideal", (0, 1), (0, 1), theme.TRAINING), theme.with_markers(groups, look)]
     x, y = _share_axis(f"probability of {which}"), _share_axis("share that are of that class")
     return _figure(title, traces, showlegend=False, xaxis=x, yaxis=y)

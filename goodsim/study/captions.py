@@ -36,7 +36,8 @@ def sizes(cells: pd.DataFrame) -> str:
     means = linear.groupby("method", sort=False)[["accuracy", "size"]].mean()
 
     def figures(name: str) -> str:
-        return f"{means.at[name, 'accuracy']:.2f} % with {means.at[name, 'size']:.3g} landmarks"
+        size = f"{means.at[name, 'size']:.3g}"
+        return f"{means.at[name, 'accuracy']:.2f} % with {size} landmark{'s' * (size != '1')}"
 
     best = str(means["accuracy"].idxmax())
     leader = f"and {best} is the most accurate, at {figures(best)}"

@@ -269,9 +269,6 @@ def _map_of_space(stages: Stages) -> None:
 
 def _side_by_side(result: Comparison, stages: Stages) -> None:
     widgets.heading("The methods on the first split")
-    if result.has_many_classes:
-        about = f"These pictures are about {result.classes[1]!r} against the rest."
-        widgets.paragraph(about, "rivals")
 
     def draw(view: str, caption: str, place: Any = st, wide: bool = False) -> None:
         figure = plot.comparison(result, view=view)

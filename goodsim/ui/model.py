@@ -187,7 +187,7 @@ def _comparison_figure(view: str, stages: Stages) -> go.Figure:
 
 # By name on the page: the file's name, and what draws it.
 FIGURES: dict[str, tuple[str, Callable[[Stages], go.Figure]]] = {
-    "The data and the decision": ("decision", lambda stages: plot.decision(run_stages(stages))),
+    "The decision": ("decision", lambda stages: plot.decision(run_stages(stages))),
     "The matrix": ("matrix", lambda stages: plot.matrix(run_stages(stages))),
     "Margins": ("margins", lambda stages: plot.margins(run_stages(stages))),
     "Landmark weights": ("landmarks", lambda stages: plot.landmarks(run_stages(stages))),

@@ -103,7 +103,7 @@ def pin_controls() -> None:
             widgets.paragraph(words)
             return
         widgets.table(_differences(pins), kind="pins")
-        widgets.paragraph("With many classes, the loss is the positive class's against the rest.")
+        widgets.paragraph("With many classes, the loss is the shown class's against the rest.")
         for pin in pins:
             with st.container(horizontal=True, gap="xsmall"):
                 st.button(f"Restore {pin.number}", on_click=_restore, args=(pin,))

@@ -44,7 +44,8 @@ def offer_model() -> Refit | None:
         with st.spinner("Fitting all rows…", show_time=True):
             refit = st.session_state["refit"] = Refit.of(choice)
     widgets.warnings(refit.notes)
-    widgets.paragraph(f"The file holds {rows_held(refit.model):,} of those rows.")
+    held = rows_held(refit.model)
+    widgets.paragraph(f"The file holds {'all' if held == n_rows else f'{held:,}'} of those rows.")
     if isinstance(refit.model, ExemplarClassifier):
         with st.expander("The saved model's landmarks"):
             widgets.rows(landmark_table(refit.model), "saved-landmarks")

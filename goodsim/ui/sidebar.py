@@ -62,7 +62,7 @@ def sidebar(
         return
     with st.sidebar:
         if presenting.DATASET in shown:
-            _dataset_and_seed()
+            _dataset_and_seed(has_seed="seed" not in unused)
             if state.is_method_page():
                 _method()
         _sample_and_class()
@@ -110,13 +110,14 @@ def _announce_replaced_drawing() -> None:
         st.toast(f"Your drawing is kept under Dataset, as “{title}”.", duration="long")
 
 
-def _dataset_and_seed() -> None:
+def _dataset_and_seed(has_seed: bool) -> None:
     left, right = st.columns([4, 3], gap="xxsmall")
     titles = {key: source_title(source) for key, source in state.own_sources().items()}
     titles |= {key: entry.title for key, entry in CATALOG.items()} | {Drawing.key: "Draw your own"}
     with left:
         menu("Dataset", titles, bound("dataset", state.current().source.key, state.choose_dataset))
-    right.number_input("Split's seed", 0, LARGEST_SEED, **setting("seed"))
+    if has_seed:
+        right.number_input("Split's seed", 0, LARGEST_SEED, **setting("seed"))
 
 
 def _method() -> None:
@@ -140,7 +141,7 @@ def _penalty(stages: Stages) -> None:
 def _sample_and_class() -> None:
     source = state.current().source
     if is_sampled(source):
-        paragraph(f"{source.dataset.notes[-1]} The Model page fits all rows.", "idle")
+        paragraph(f"{source.dataset.notes[-1]} Model saves a fit of all rows.", "idle")
     if source.dataset.y.nunique() > 2:
         class_picker("Class shown, against the rest")
 

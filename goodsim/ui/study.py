@@ -44,7 +44,7 @@ ABOUT = {
     "Kernel widths and LMNN's options stay at their defaults.",
 }
 # The study chooses these itself, under the paper's penalty.
-TUNED_BY_STUDY = ("beta", "gamma", "tau", "lam", "penalty")
+SET_BY_STUDY = ("seed", "beta", "gamma", "tau", "lam", "penalty")
 PAPERS_SETS = "paper"
 SOURCES = {PAPERS_SETS: "The paper's four datasets", "current": "The current dataset"}
 FEWEST_SPLITS, MOST_SPLITS = 2, 100
@@ -85,8 +85,8 @@ def _read_record(name: str) -> tuple[StudyFolder, pd.DataFrame, str, list[Table]
 def study() -> None:
     question = "Can the paper's results be reproduced? Every setting is chosen on training points."
     open_page("Study", question)
-    is_own = state.view().get("source") == "current"
-    sidebar(unused=TUNED_BY_STUDY if is_own else (*TUNED_BY_STUDY, "sigma", "kernel"))
+    if state.view().get("source") == "current":  # no control acts on the paper's sets
+        sidebar(unused=SET_BY_STUDY)
     with widgets.row("small", "bottom"):
         record = widgets.menu("Protocol", RECORD_NAMES, widgets.one_of("protocol", RECORD_NAMES))
         protocol = PAPER if record == PAPER else TUNED

@@ -165,8 +165,11 @@ def _accuracies_over_splits(result: Comparison) -> str:
 def boundaries(result: Comparison) -> str:
     shown = result.methods.items()
     right = [f"{method} {percent(decision_view(each).test_accuracy)}" for method, each in shown]
-    which = f" for “{result.classes[1]}” against the rest" if result.has_many_classes else ""
-    return f"Test points that the linear classifier gets right{which}: {listing(right)}."
+    return f"Test points that the linear classifier gets right{_which(result)}: {listing(right)}."
+
+
+def _which(result: Comparison) -> str:
+    return f" for “{result.classes[1]}” against the rest" if result.has_many_classes else ""
 
 
 def matrices(result: Comparison) -> str:
@@ -176,7 +179,7 @@ def matrices(result: Comparison) -> str:
         for method, view in views.items()
         if not isinstance(view, SimilarityView)
     ]
-    caption = f"Ranks: {listing(ranks)}."
+    caption = f"Ranks{_which(result)}: {listing(ranks)}."
     if others := [method for method, view in views.items() if isinstance(view, SimilarityView)]:
         caption += (
             f" With no matrix to show for {listing(others)}, K is the similarity between training "
@@ -211,7 +214,7 @@ def sparsity(result: Comparison) -> str:
     return (
         f"The large marks are the λ in use: {listing(sizes)}. "
         "They were not picked from this chart, which uses test points."
-    )
+    ) + (" It is about all classes." if result.has_many_classes else "")
 
 
 def sizes(result: Comparison) -> str:

@@ -15,6 +15,7 @@ from tests.browser.test_session import SMALL, query
 
 PAGES = ("Explore", "Data", "Model", "Theory")
 STEPS = 20
+_HISTORY = "navigation.entries().map(entry => entry.url)"
 _QUICK_TRAVEL = """async moves => {
   for (const [step, pause] of moves) {
     if (step < 0 ? navigation.canGoBack : navigation.canGoForward) history.go(step);
@@ -44,6 +45,14 @@ def assert_screen_is_address(visitor):
     expect(page.get_by_role("dialog")).to_have_count(0)
 
 
+def travel_quickly(visitor, moves):
+    """Press Back and Forward without waiting. That must leave the history as it is."""
+    before = visitor.page.evaluate(_HISTORY)
+    with visitor.rerun():
+        visitor.page.evaluate(_QUICK_TRAVEL, moves)
+    assert visitor.page.evaluate(_HISTORY) == before
+
+
 def take_step(visitor, chance):
     page = visitor.page
     back, forward = page.evaluate("[navigation.canGoBack, navigation.canGoForward]")
@@ -59,8 +68,7 @@ def take_step(visitor, chance):
         visitor.open()
     elif step == "quick":
         moves = [-1] * 5 + [1] * chance.randint(0, 5)
-        with visitor.rerun():
-            page.evaluate(_QUICK_TRAVEL, [(move, chance.randint(100, 250)) for move in moves])
+        travel_quickly(visitor, [(move, chance.randint(100, 250)) for move in moves])
     else:
         visitor.travel(-1 if step == "back" else 1)
 
@@ -77,3 +85,15 @@ def test_the_screen_is_the_address_after_every_step(visit, seed):
     for _ in range(STEPS):
         take_step(visitor, chance)
         assert_screen_is_address(visitor)
+
+
+@pytest.mark.slow
+def test_back_across_pages_that_have_not_loaded_loses_no_entry(visit):
+    visitor = visit(SMALL)
+    for name in ("Data", "Model", "Study"):
+        visitor.go(name)
+    for pause in (20, 60, 150, 400):
+        for move, reached in ((-1, "Explore"), (1, "Study")):
+            travel_quickly(visitor, [(move, pause)] * 3)
+            expect(visitor.page).to_have_title(f"{reached} · goodsim")
+            assert page_of(visitor) == reached

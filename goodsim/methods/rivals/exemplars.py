@@ -66,7 +66,7 @@ def _classifier(
 
 METHOD = Description(
     "K_M",
-    "A few real points vote, by the learned similarity K_M. This fit has no certificate.",
+    "A few real points vote, by the learned similarity K_M. No certificate proves it the best.",
     ExemplarClassifier,
     COLUMNS,
     Look(palette.TEAL, "star-square", "8px,2px,2px,2px"),

@@ -11,6 +11,8 @@ const DISCONNECTED = "The connection is lost, so this page cannot follow your ch
 
 // The present query. A history entry's state has all of it, with what does not fit into the address.
 const queryHere = () => history.state?.goodsim ?? location.search.slice(1);
+// Make Streamlit, and the session, read the address again.
+const followAddress = () => dispatchEvent(new PopStateEvent("popstate", { state: history.state }));
 
 class Session {
   localStore = new LocalStore();
@@ -30,10 +32,14 @@ class Session {
     this.releaseClick = delayClicks(() => this.isWaiting);
     document.addEventListener("click", (event) => this.ignoreLinkToSamePage(event), true);
     document.addEventListener("click", (event) => this.keepFoldsClosed(event), true);
-    addEventListener("popstate", () => {
+    addEventListener("popstate", ({ isTrusted }) => {
+      this.mayBeOnOtherPage = isTrusted;
       if (!this.isResuming) submitLiveView();
       this.addToReport({ query: queryHere() });
     });
+    // Streamlit's late answer to an earlier Back would add an entry for its page, and erase those ahead.
+    const push = history.pushState.bind(history);
+    history.pushState = (...entry) => this.isTravelling || push(...entry);
     this.localStore.watch((key, record) => {
       this.fromOtherTabs[key] = record;
       this.check();
@@ -53,6 +59,11 @@ class Session {
     const awaited = document.documentElement.dataset.goodsimUnconfirmed;
     const isUnheard = awaited !== undefined && !(Number(awaited) > 0 && this.heardSequence >= Number(awaited));
     return !this.isDisconnected && (isUnheard || Boolean(this.report) || this.isResuming);
+  }
+
+  // Whether Python has yet to answer Back or Forward.
+  get isTravelling() {
+    return this.report?.query !== undefined;
   }
 
   addToReport({ records, ...rest }) {
@@ -75,10 +86,11 @@ class Session {
   show({ page, pages, address, whole, answered, heard }) {
     this.heardSequence = heard;
     if (this.report && answered < this.report.sequence) return this.send();
-    const isArrival = this.report?.query !== undefined;
-    this.report = null;
     this.pages = pages;
-    if (page === this.pageAt(location.pathname)) this.writeAddress(address, whole, isArrival);
+    const [isArrival, isHere] = [this.isTravelling, page === this.pageAt(location.pathname)];
+    if (isArrival && !isHere && this.mayBeOnOtherPage) return followAddress();
+    this.report = null;
+    if (isHere) this.writeAddress(address, whole, isArrival);
     this.check();
   }
 
@@ -142,11 +154,11 @@ class Session {
     this.releaseClick();
   }
 
-  // Report everything after a reconnection, since the server may be a new one. The event makes Streamlit read the address too.
+  // Report everything after a reconnection, since the server may be a new one.
   resume() {
     this.isResuming = true;
     this.addToReport({ records: this.localStore.all() });
-    dispatchEvent(new PopStateEvent("popstate", { state: history.state }));
+    followAddress();
   }
 }
 
