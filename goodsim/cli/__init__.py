@@ -13,6 +13,7 @@ from goodsim.cli.failures import failures_explained
 from goodsim.cli.models import fit, predict
 from goodsim.cli.site import OwnLessons, site
 from goodsim.cli.study import Similarities, study
+from goodsim.errors import set_within
 from goodsim.files import print_any_character
 from goodsim.lessons.files import FOLDER_VARIABLE, check_lessons
 from goodsim.methods.loading import FLAG, load_catalog
@@ -24,8 +25,7 @@ commands = typer.Typer(add_completion=False, no_args_is_help=True, pretty_except
 @commands.callback()
 def about(context: typer.Context) -> None:
     """Similarity learning for sparse linear classifiers."""
-    token = option_hints.front_end.set(option_hints.COMMAND_LINE)
-    context.call_on_close(lambda: option_hints.front_end.reset(token))
+    context.with_resource(set_within(option_hints.front_end, option_hints.COMMAND_LINE))
 
 
 @commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})

@@ -1,6 +1,5 @@
 import itertools
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -85,9 +84,9 @@ def study(
                 options.jobs()
             for note in notes:
                 errors.print(f"Note: {note}")
-            with _split_progress() as report:
+            with shown_progress() as show:
                 result = run_with_options(
-                    options, out=out, n_jobs=jobs, scheduler=scheduler, report=report
+                    options, out=out, n_jobs=jobs, scheduler=scheduler, report=_split_reporter(show)
                 )
     except KeyboardInterrupt:
         way_on = "Run the same command to resume." if out else "With --out DIR, a study can resume."
@@ -115,20 +114,18 @@ def _names(arguments: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
-@contextmanager
-def _split_progress() -> Iterator[Callable[[int, int], None]]:
-    """Yield `report(done, total)`, whose first call tells how many splits an earlier run left."""
+def _split_reporter(show: Callable[..., None]) -> Callable[[int, int], None]:
+    """Make `report(done, total)`, whose first call tells how many splits an earlier run left."""
     calls = itertools.count()
-    with shown_progress() as show:
 
-        def report(done: int, total: int) -> None:
-            is_first = next(calls) == 0
-            if is_first and done:
-                typer.echo(f"Resuming: {done} of {total} splits are done.", err=True)
-            if not is_first or is_terminal():
-                show("Splits", done, total)
+    def report(done: int, total: int) -> None:
+        is_first = next(calls) == 0
+        if is_first and done:
+            typer.echo(f"Resuming: {done} of {total} splits are done.", err=True)
+        if not is_first or is_terminal():
+            show("Splits", done, total)
 
-        yield report
+    return report
 
 
 def _print_study(result: Study) -> None:

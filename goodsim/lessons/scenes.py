@@ -27,7 +27,6 @@ EXAMPLE_VIEWS = ("points", "sums", "entries", "solver")
 VIEW_KEYS = ("views", "title", "overlay", "row", "map", "simple", "passes")
 KEYS = ("dataset", "data", "settings", *VIEW_KEYS, "same_rho", "points", "A")
 _TABLE = rules.Rule("a table, such as { name = 1 }", lambda value: isinstance(value, dict))
-_TEXT = rules.Rule("text in quotes", lambda value: isinstance(value, str))
 
 
 class SettingError(ValueError):
@@ -103,7 +102,7 @@ class Scene:
         return Scene(
             choice,
             tuple(views),
-            check(_TEXT, "title", given.get("title", "")),
+            check(rules.text("text in quotes"), "title", given.get("title", "")),
             check(rules.SWITCH, "overlay", given.get("overlay", self.overlay)),
             check(rules.whole_number(0, last_row).or_none(), "row", given.get("row", self.row)),
             example,

@@ -286,19 +286,15 @@ def _matrices(result: Comparison) -> go.Figure:
             x, y = matrix_axes(len(view.values))
         traces.append(cells)
         panels.append((x | FRAME, y | FRAME, f": {view.name}"))
-    _add_colour_bars(traces)
-    return _panel_figure(result, "The matrices, each on its own colour scale", traces, panels)
-
-
-def _add_colour_bars(heatmaps: list[Spec]) -> None:
-    """Add a bar for the matrices, which are centred on zero, and one for any similarities."""
-    matrix, similarities = heatmaps[0], [cells for cells in heatmaps if "zmax" not in cells]
+    # One colour bar for the matrices, which are centred on zero, and one for any similarities.
+    matrix, similarities = traces[0], [cells for cells in traces if "zmax" not in cells]
     upper = {"y": 0.78, "len": 0.44} if similarities else {}
     bar = colour_bar(matrix["zmax"], ("−max", "max"), x=1.01, **upper)
     matrix |= {"showscale": True, "colorbar": bar}
     for cells in similarities[:1]:
         ends = theme.ticks([cells["z"].min(), cells["z"].max()], ["lowest K", "highest K"])
         cells |= {"showscale": True, "colorbar": bar | ends | {"y": 0.22}}
+    return _panel_figure(result, "The matrices, each on its own colour scale", traces, panels)
 
 
 def _margins(result: Comparison) -> go.Figure:

@@ -59,9 +59,8 @@ def _shading(values: Floats, colouring: str) -> Spec:
 def _rho_lines(result: Landscape) -> list[Spec]:
     with np.errstate(divide="ignore"):
         powers = np.log10(result.mean("rho"))
-    if not np.isfinite(powers).all() or np.ptp(powers) < 0.05:
+    if not np.isfinite(powers).all() or (span := np.ptp(powers)) < 0.05:
         return []
-    span = np.ptp(powers)
     step = 3 if span > 14 else 2 if span > 6 else 1 if span > 2 else 0.25
     levels = np.arange(np.ceil(powers.min() / step), powers.max() / step) * step
     if not len(levels):

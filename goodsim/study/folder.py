@@ -3,13 +3,13 @@
 import json
 import re
 from dataclasses import dataclass, replace
-from numbers import Real
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import pandas as pd
 
+from goodsim import rules
 from goodsim.errors import DataError
 from goodsim.experiment.scores import REFERENCE
 from goodsim.files import write_atomically
@@ -131,13 +131,8 @@ class StudyFolder:
 
 def _is_valid(row: Row) -> bool:
     """Whether each cell that the tables use has a value of its kind. A missing one raises."""
-
-    def is_count(value: Any) -> bool:
-        return type(value) is int and value >= 0
-
-    def is_number(value: Any) -> bool:
-        return isinstance(value, Real) and not isinstance(value, bool)
-
+    is_count = rules.whole_number(0).accepts
+    is_number = rules.number("a number", lambda value: True).accepts
     return (
         all(is_number(row[name]) and 0 <= row[name] <= 1 for name in ("accuracy", "variance"))
         and (is_count(row["size"]) or (row["size"] is None and row["classifier"] == REFERENCE))

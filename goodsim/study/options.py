@@ -41,13 +41,10 @@ class Options:
         dashes = by_front_end(python="", command_line="--")
         if not self.datasets:
             raise ValueError(f"{dashes}datasets must name at least one dataset.")
-        for name, rule in {
-            "splits": rules.whole_number(1, 100_000),
-            "seed": rules.SEED,
-            "scaling": rules.EMBEDDING["scaling"],
-            "protocol": rules.one_of(*PROTOCOLS),
-        }.items():
-            rule.check(dashes + name, getattr(self, name))
+        rules.whole_number(1, 100_000).check(f"{dashes}splits", self.splits)
+        rules.SEED.check(f"{dashes}seed", self.seed)
+        rules.EMBEDDING["scaling"].check(f"{dashes}scaling", self.scaling)
+        rules.one_of(*PROTOCOLS).check(f"{dashes}protocol", self.protocol)
 
     @property
     def methods(self) -> tuple[Description, ...]:

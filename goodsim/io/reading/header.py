@@ -33,9 +33,8 @@ class Heading:
         """Put the columns of data under their names."""
         limits.check_shape(len(lines), len(columns))
         names = unique_names(self.names or [""] * len(columns))
-        table = RawTable(
-            dict(zip(names, columns, strict=True)), lines, header=self.names, is_grid=True
-        )
+        by_name = dict(zip(names, columns, strict=True))
+        table = RawTable(by_name, lines, header=self.names, is_grid=True)
         is_unnamed = self.names and self.names[0] in ("", "Unnamed: 0", "...1", "rownames")
         if self.orange_header:
             orange.declare(table, self.orange_header)

@@ -41,9 +41,8 @@ def find_header(rows: list[list[str]]) -> Header | None:
         # Data can be letters such as "c" and "d" too, but not above a number.
         pairs = zip(types, rows[-1], strict=True)
         is_proven = any(kind in ("c", "continuous") and cell[-1:].isdigit() for kind, cell in pairs)
-        is_proven |= "discrete" in types or (
-            "class" in flags and not _KINDS.keys().isdisjoint(types)
-        )
+        is_proven |= "discrete" in types
+        is_proven |= "class" in flags and not _KINDS.keys().isdisjoint(types)
         if is_proven and at + 2 + has_flags < len(rows):
             flags = flags if has_flags else [""] * len(types)
             return Header(at + 2 + has_flags, rows[at], types, flags)
