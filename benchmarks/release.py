@@ -20,7 +20,7 @@ from goodsim.text import number
 from scripts.driving import ROOT, Visitor, chromium, serve
 
 RELEASE = "7c58998"
-REPEATS = 3
+REPEATS = 5
 Figures = dict[str, float]
 
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from scipy.ndimage import binary_dilation
 
-from goodsim.datasets.dataset import Dataset
 from goodsim.experiment.run import Run, headline
+from goodsim.experiment.stages import Stages
 from goodsim.methods.description import ScaledMatrix
 from goodsim.solvers.arrays import Floats
 from goodsim.text import cell, short_names, shortened
@@ -187,16 +187,15 @@ def frame(result: Run) -> dict[str, Any]:
     }
 
 
-def original_rows(dataset: Dataset, rows: Iterable[int]) -> dict[int, list[str]]:
+def original_rows(stages: Stages, rows: Iterable[int]) -> dict[int, list[str]]:
     """Give some rows' labels and cells, as text, by their positions."""
-    listed = sorted(set(rows))
-    cells = dataset.X.iloc[listed, :SHOWN_COLUMNS].to_numpy(object)
-    labelled = zip(listed, dataset.y.iloc[listed], cells, strict=True)
-    return {row: [cell(value) for value in (label, *values)] for row, label, values in labelled}
+    X, y = stages.dataset.X, stages.dataset.y.to_numpy(object)
+    cells = stages.cached("cells", lambda: X.iloc[:, :SHOWN_COLUMNS].to_numpy(object)).value
+    return {row: [cell(value) for value in (y[row], *cells[row])] for row in sorted(set(rows))}
 
 
-def sequence_of_frames(dataset: Dataset, results: Iterable[Run]) -> dict[str, Any]:
+def sequence_of_frames(stages: Stages, results: Iterable[Run]) -> dict[str, Any]:
     """Describe many runs, with the landmarks' rows that they share."""
     frames = [frame(result) for result in results]
     landmarks = (row for each in frames for row, _ in each["landmarks"])
-    return {"frames": frames, "originals": original_rows(dataset, landmarks)}
+    return {"frames": frames, "originals": original_rows(stages, landmarks)}

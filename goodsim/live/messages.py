@@ -135,7 +135,7 @@ def _solved(stages: Stages, result: Run) -> dict[str, Any]:
             "shareTicks": SHARE_TICKS,
         },
         "baselineLandmarks": beside,
-        "originals": frames.original_rows(stages.dataset, landmarks),
+        "originals": frames.original_rows(stages, landmarks),
         "rowNames": matrix.names if isinstance(matrix := matrix_view(result), MatrixView) else (),
         "roles": frames.roles(decision_view(result)),
         "frame": shown,
@@ -224,7 +224,7 @@ def path(stages: Stages, stops: dict[str, list[float]] | None = None) -> str:
     """Write a frame for each position of β and γ, for a page that has no Python to ask."""
     solved = solve_path(stages, stops)
     about = {"key": cache_keys.path(stages), "stops": solved.stops, "index": solved.index.tolist()}
-    return as_json(path=about | sequence_of_frames(stages.dataset, solved.runs))
+    return as_json(path=about | sequence_of_frames(stages, solved.runs))
 
 
 def _similarities(stages: Stages, method: Description) -> dict[str, Any]:
@@ -289,6 +289,6 @@ def replay(stages: Stages, passes: int = online.PASSES) -> str:
             "objectives": played.objectives,
             "optimum": exact.fit(exact.subject).objective,
         }
-        return as_json(replay=about | sequence_of_frames(stages.dataset, runs))
+        return as_json(replay=about | sequence_of_frames(stages, runs))
 
     return stages.cached((cache_keys.replay(stages), passes), write).value

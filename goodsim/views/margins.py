@@ -75,7 +75,7 @@ class MarginView:
 def margin_view(result: Run) -> MarginView:
     split, gamma, scale = result.stages.split, result.settings.gamma, result.fit.margin_scale
     baseline = cached_margins(result.stages, result.baseline) * (scale or 1 / gamma)
-    is_test = np.isin(np.arange(len(split.signs)), split.test)
+    is_test = np.bincount(split.test, minlength=len(split.signs)) > 0
     axis = IN_UNITS_OF_GAMMA if scale else rescaled_axis(gamma)
     return MarginView(result.margins, baseline, split.signs, is_test, axis)
 
