@@ -60,7 +60,7 @@ def main() -> None:
         "tuning": tuning.tuning,
         "release-app": lambda: release.beside_release(release.app),
         "release-model": lambda: release.beside_release(release.model),
-        "release-study": lambda: release.beside_release(release.study, repeats=1),
+        "release-study": lambda: release.beside_release(release.study, repeats=2),
         "growth": release.growth,
         "reading": reading.reading,
         "tables": lambda: tables.tables(arguments.tables),

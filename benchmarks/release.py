@@ -73,7 +73,8 @@ def beside_release(measure: Callable[[Path], Figures], repeats: int = REPEATS) -
     with tempfile.TemporaryDirectory() as earlier:
         archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
         subprocess.run(["tar", "x", "-C", earlier], input=archive, check=True)
-        _python(Path(earlier), "-m", "compileall", "-q", "goodsim")
+        for folder in (Path(earlier), ROOT):  # as an installation does
+            _python(folder, "-m", "compileall", "-q", "goodsim")
         runs = [[measure(Path(earlier)), measure(ROOT)] for _ in range(repeats)]
     print_header(f"Beside release {RELEASE}", "work", "then", "now", "then ÷ now")
     for name in runs[0][0]:

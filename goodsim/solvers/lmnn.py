@@ -127,7 +127,7 @@ class LmnnLoss:
         self.single: Floats = self.X.astype(np.float32)
         self.is_target = (targets != np.arange(len(X))[:, None])[order].T
         self.to_differences = _differencing(np.argsort(order)[targets[order]].T)
-        self.push_weight = push_weight
+        self.to_rows, self.push_weight = self.to_differences.T, push_weight
         ends = (np.flatnonzero(np.diff(labels[order])) + 1).tolist()
         self.rectangles = [
             (slice(start + block.start, start + block.stop), slice(end, len(X)))
@@ -145,7 +145,7 @@ class LmnnLoss:
         to_targets = squared_norms(mapped_differences).reshape(self.is_target.shape)
         # Over targets × rows, the squared distance within which a row is an impostor.
         reach = np.where(self.is_target, 1.0 + to_targets, -np.inf)
-        U, W = (part.astype(mapped.dtype, copy=False) for part in distance_factors(mapped, mapped))
+        U, W = distance_factors(mapped, mapped)
 
         impostors, repulsion = np.zeros(reach.shape), np.zeros_like(mapped)
         farthest, near_pairs = reach.max(axis=0), []
@@ -166,7 +166,7 @@ class LmnnLoss:
             repulsion += _repulsion_of_pairs(mapped, reach, impostors, *listed)
 
         pulls = (1 - push + push * impostors).astype(mapped.dtype).reshape(-1, 1)
-        forces = self.to_differences.T @ (pulls * mapped_differences) - push * repulsion
+        forces = self.to_rows @ (pulls * mapped_differences) - push * repulsion
         quadratic = np.einsum("ij,ij->i", forces, mapped).sum(dtype=np.float64)
         return float(push * impostors.sum() + quadratic), (2 * forces.T @ X).astype(L.dtype)
 

@@ -32,8 +32,8 @@ def nearest_others(X: Floats, count: int) -> Ints:
 
 def distance_factors(X: Floats, Y: Floats) -> tuple[Floats, Floats]:
     """U and W such that U Wᵀ holds the squared distances. Centre the rows first, for precision."""
-    U = np.column_stack([X, squared_norms(X), np.ones(len(X))])
-    return U, np.column_stack([-2 * Y, np.ones(len(Y)), squared_norms(Y)])
+    U = np.column_stack([X, squared_norms(X), np.ones(len(X), X.dtype)])
+    return U, np.column_stack([-2 * Y, np.ones(len(Y), Y.dtype), squared_norms(Y)])
 
 
 def closeness_factors(X: Floats, Y: Floats, squared_reach: float) -> tuple[Floats, Floats]:
