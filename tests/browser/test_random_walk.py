@@ -22,6 +22,14 @@ _QUICK_TRAVEL = """async moves => {
     await new Promise(done => setTimeout(done, pause));
   }
 }"""
+_KEEP_LAST_REQUEST = """() => {
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (message) {
+    const copy = message.slice();
+    window.sendLastAgain = () => send.call(this, copy);
+    send.call(this, message);
+  };
+}"""
 
 
 def page_of(visitor):
@@ -97,3 +105,20 @@ def test_back_across_pages_that_have_not_loaded_loses_no_entry(visit):
             travel_quickly(visitor, [(move, pause)] * 3)
             expect(visitor.page).to_have_title(f"{reached} · goodsim")
             assert page_of(visitor) == reached
+
+
+def test_a_late_run_of_the_page_that_was_left_changes_neither_screen_nor_history(visit):
+    visitor = visit(SMALL)
+    page = visitor.page
+    page.evaluate(_KEEP_LAST_REQUEST)
+    visitor.go("Data")
+    page.evaluate("() => { window.askForDataAgain = window.sendLastAgain; }")
+    visitor.travel(-1)
+    before = page.evaluate(_HISTORY)
+    with visitor.rerun():
+        page.evaluate("window.askForDataAgain()")
+    assert page.evaluate(_HISTORY) == before
+    assert page_of(visitor) == "Explore"
+    assert_screen_is_address(visitor)
+    visitor.go("Model")
+    assert page_of(visitor) == "Model"

@@ -57,6 +57,25 @@ def test_lessons_show_only_what_has_been_asked(visit):
         assert "matrix" not in visitor.charts()
 
 
+# Holds back every message of the live view until the replay has come, which then goes first.
+_REPLAY_FIRST = """
+window.goodsimRelayed = [];
+window.goodsimRelayed.splice = function () {
+  const isReplay = ({data}) => new TextDecoder().decode(data).includes('"perPass"');
+  if (!this.some(isReplay)) return [];
+  delete this.splice;
+  return this.splice(0).sort((first, second) => isReplay(second) - isReplay(first));
+};
+"""
+
+
+def test_a_lesson_opens_at_the_end_of_a_replay_that_came_before_its_scene(visit):
+    visitor = visit("Lessons?lesson=9-online&step=1&answer=3")
+    visitor.page.add_init_script(_REPLAY_FIRST)
+    visitor.open()
+    expect(visitor.page.locator(".gs-replay b")).to_contain_text("Point 350")
+
+
 def test_a_scene_among_several_can_be_enlarged(visit):
     page = visit("Lessons?lesson=1-rings&step=1&answer=2").page
     picture = page.locator("[data-view=decision] .gs-canvas").nth(1)

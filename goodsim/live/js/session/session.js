@@ -23,6 +23,8 @@ class Session {
   heardSequence = 0;
   isDisconnected = false;
   isResuming = false;
+  // From Back or Forward until the next click, the address alone says which page is shown.
+  addressLeads = false;
   // What other tabs have changed.
   fromOtherTabs = {};
   pages = [];
@@ -30,16 +32,15 @@ class Session {
   constructor() {
     this.banner = element("p", { class: "gs-disconnected", role: "alert" }, DISCONNECTED);
     this.releaseClick = delayClicks(() => this.isWaiting);
-    document.addEventListener("click", (event) => this.ignoreLinkToSamePage(event), true);
-    document.addEventListener("click", (event) => this.keepFoldsClosed(event), true);
+    document.addEventListener("click", (event) => this.interceptClick(event), true);
     addEventListener("popstate", ({ isTrusted }) => {
-      this.mayBeOnOtherPage = isTrusted;
+      this.addressLeads ||= isTrusted;
       if (!this.isResuming) submitLiveView();
       this.addToReport({ query: queryHere() });
     });
     // Streamlit's late answer to an earlier Back would add an entry for its page, and erase those ahead.
     const push = history.pushState.bind(history);
-    history.pushState = (...entry) => this.isTravelling || push(...entry);
+    history.pushState = (state, ...rest) => (this.addressLeads && !state?.goodsim) || push(state, ...rest);
     this.localStore.watch((key, record) => {
       this.fromOtherTabs[key] = record;
       this.check();
@@ -88,7 +89,7 @@ class Session {
     if (this.report && answered < this.report.sequence) return this.send();
     this.pages = pages;
     const [isArrival, isHere] = [this.isTravelling, page === this.pageAt(location.pathname)];
-    if (isArrival && !isHere && this.mayBeOnOtherPage) return followAddress();
+    if (!isHere && this.addressLeads) return followAddress();
     this.report = null;
     if (isHere) this.writeAddress(address, whole, isArrival);
     this.check();
@@ -99,20 +100,17 @@ class Session {
     return this.pages.includes(last) ? last : this.pages[0];
   }
 
-  // Streamlit would add a history entry for such a link, which Back then seems to ignore.
-  ignoreLinkToSamePage(event) {
+  interceptClick(event) {
+    this.addressLeads &&= this.isTravelling;
     const path = pageLinkPath(event.target);
-    if (typeof path !== "string" || opensElsewhere(event) || this.pageAt(path) !== this.pageAt(location.pathname)) return;
+    // Streamlit would add a history entry for such a link, which Back then seems to ignore.
+    const isToSamePage = typeof path === "string" && !opensElsewhere(event) && this.pageAt(path) === this.pageAt(location.pathname);
+    // Streamlit fetches a widget's code when it first shows one, and never tries again if that fails.
+    const opensFoldOffline = this.isDisconnected && opensFold(event.target);
+    if (!isToSamePage && !opensFoldOffline) return;
     event.preventDefault();
     event.stopPropagation();
-    this.addToReport({});
-  }
-
-  // Streamlit fetches a widget's code when it first shows one, and never tries again if that fails.
-  keepFoldsClosed(event) {
-    if (!this.isDisconnected || !opensFold(event.target)) return;
-    event.preventDefault();
-    event.stopPropagation();
+    if (isToSamePage) this.addToReport({});
   }
 
   // Put the address in the history. An entry just reached by Back or Forward is replaced: a new one after it would trap Back.

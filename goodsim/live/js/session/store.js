@@ -89,19 +89,21 @@ export class Store {
     }
     if (space) this.confirm(space.sequence, (name) => name === "map");
     if (answers) this.confirm(answers.sequence, () => true);
-    if (replay) this.receiveReplay(replay);
+    // A replay may come before its scene, which says whether this is a lesson.
+    this.newReplay = replay ?? this.newReplay;
+    if (this.newReplay && this.newReplay.key === this.scene?.replayKey) this.takeReplay();
     for (const kind of KEPT_AS_SENT) this[kind] = message[kind] ?? this[kind];
     this.changed();
   }
 
   // Keep a replay, and choose its step. A lesson opens at the last step, which its answer is about.
   // Elsewhere other settings keep the step, for comparison, and other data start again.
-  receiveReplay(replay) {
-    const isLesson = this.scene?.layout.canAsk === false;
+  takeReplay() {
+    const [replay, isLesson] = [this.newReplay, !this.scene.layout.canAsk];
     const isOther = replay.key !== this.replay?.key || replay.seen.length !== this.replay.seen.length;
     if (isLesson && isOther) this.step = replay.frames.length - 1;
     if (!isLesson && replay.scene.table !== this.replay?.scene.table) this.step = 0;
-    this.replay = replay;
+    [this.replay, this.newReplay] = [replay, null];
   }
 
   // Keep a frame. The views are redrawn only if it is the one awaited, since drawing would delay the frames to come.
