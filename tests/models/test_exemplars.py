@@ -222,3 +222,13 @@ def test_its_file_is_small_exact_and_holds_no_other_row(as_array, tmp_path):
     assert (tmp_path / "model").stat().st_size < 5000
     arrays = np.load(tmp_path / "model")
     assert max(len(arrays[name]) for name in arrays if name != "model.json") <= 8
+
+
+def test_many_columns_of_few_directions_cost_no_accuracy():
+    random = np.random.RandomState(0)
+    clusters = random.randint(45, size=1500)
+    X, y = random.randn(45, 10)[clusters] + 0.7 * random.randn(1500, 10), clusters % 15
+    repeated = np.tile(X, 7)
+    narrow, wide = (ExemplarClassifier().fit(each[:250], y[:250]) for each in (X, repeated))
+    assert wide.score(repeated[250:], y[250:]) > narrow.score(X[250:], y[250:]) - 0.015
+    assert wide.n_landmarks_ >= 0.7 * narrow.n_landmarks_

@@ -33,8 +33,8 @@ MADE_UP_RATIO, TOTAL_ROWS, NEIGHBORS, JITTER = 6, 2500, 10, 0.5
 # accuracy. That hardly tells of a class under RARE_SHARE, so there the cross-entropy must also have
 # stopped falling by LOSS_GAIN of itself.
 ACCURACY_GAIN, LOSS_GAIN, RARE_SHARE, MOST_AUTO_LANDMARKS = 0.15, 0.05, 0.15, 256
-# A map of many columns has fitted the training rows, so further landmarks gain less on new ones.
-WIDE_ACCURACY_GAIN = 1.0
+# Wide rows have WIDE_SHARE of their variance beyond MOST_RANK. Their map overstates every gain.
+WIDE_SHARE, WIDE_ACCURACY_GAIN = 0.05, 1.0
 LEAST_VARIANCE = 0.04  # of one row's error, or a nearly perfect vote would grow without end
 MANY_LANDMARKS = 24  # from here on the gain must be double, as more are too many to read
 LEAST_WEIGHT = 1e-6  # of the mean; a smaller one would overflow single precision
@@ -90,7 +90,7 @@ class ExemplarPath:
         order = stratified_order(codes, random, power=0.5)
         self._kept, labels = kept[order], replace(labels, codes=codes).take(order)
         with one_thread():  # BLAS rounds differently on more, which could change a greedy choice
-            self._first_map, problem, self._temperature, self._gain = _vote_problem(
+            self._first_map, problem, self._temperature, self._is_wide = _vote_problem(
                 rows[self._kept], labels, random
             )
         self._path, self._n_independent = VotePath(problem), len(kept) * _worth_of_a_row(labels)
@@ -126,7 +126,8 @@ class ExemplarPath:
             tried = [each for each in sizes if size <= each <= max(2 * size, ALWAYS_TRIED)]
             errors, losses = np.transpose(list(map(shortfalls, tried)))
             variance = max(errors[0] * (1 - errors[0]), LEAST_VARIANCE) / self._n_independent
-            wanted = self._gain * (2 if size >= MANY_LANDMARKS else 1) * variance**0.5
+            gain = ACCURACY_GAIN * (2 if size >= MANY_LANDMARKS else 1)
+            wanted = (WIDE_ACCURACY_GAIN if self._is_wide else gain) * variance**0.5
             is_accurate = errors[0] - errors.min() < wanted
             if is_accurate and not (is_rare and losses.min() < (1 - LOSS_GAIN) * losses[0]):
                 return size
@@ -153,8 +154,8 @@ def _worth_of_a_row(labels: Labels) -> float:
 
 def _vote_problem(
     rows: Floats, labels: Labels, random: np.random.RandomState
-) -> tuple[Floats, VoteProblem, float, float]:
-    """Give the teacher's map, the problem in its space, its temperature, and "auto"'s gain."""
+) -> tuple[Floats, VoteProblem, float, bool]:
+    """Give the teacher's map, the problem in its space, its temperature, and if it is wide."""
     rows = rows - rows.mean(axis=0)
     n_taught, is_class = min(len(rows), TEACHER_ROWS), np.eye(labels.codes.max() + 1)[labels.codes]
     basis = _teacher_columns(rows[:n_taught])
@@ -169,8 +170,9 @@ def _vote_problem(
         if labels.has_large_groups:
             raise DataError("The groups are too few to learn from. Give more, or none.") from None
         teacher = Teacher(taught, [])  # with so few rows, no map is learned
-    # Of many columns only some directions are kept, which should be those that part the classes.
-    M = teacher.mixing_M if len(basis) > MOST_RANK else None
+    # Of wide rows only some directions are kept, which should be those that part the classes.
+    variances = np.linalg.svd(taught.rows, compute_uv=False) ** 2
+    M = teacher.mixing_M if variances[MOST_RANK:].sum() > WIDE_SHARE * variances.sum() else None
     L = _leading_directions(taught.rows, matrix_power(teacher.M if M is None else M, 0.5))
     if n_taught == len(rows):
         sources, made_up = _made_up_rows(rows, L, random)
@@ -184,8 +186,7 @@ def _vote_problem(
     points, targets, weights = map(single_precision, arrays)
     is_repeat = pd.DataFrame(np.column_stack([taught.rows, taught.targets])).duplicated()
     codes = np.where(is_repeat, -1, taught_labels.codes)
-    gain = ACCURACY_GAIN if M is None else WIDE_ACCURACY_GAIN
-    return L @ basis, VoteProblem(points, targets, weights, codes), temperature, gain
+    return L @ basis, VoteProblem(points, targets, weights, codes), temperature, M is not None
 
 
 def _teacher_columns(rows: Floats) -> Floats:
