@@ -126,7 +126,7 @@ def _why_it_leaks(values: pd.Series, y: pd.Series, distinct_rows: Callable[[], p
 
 def _repeats_the_label(values: pd.Series, y: pd.Series) -> bool:
     """Whether the values match the classes one to one, in nearly all rows of each."""
-    n_first = len(pd.unique(values.array[: 2 * limits.MAX_CLASSES]))  # a quick way out
+    n_first = len(values.iloc[: 2 * limits.MAX_CLASSES].unique())  # a quick way out
     if n_first > limits.MAX_CLASSES + 1 or not 1 < values.nunique() == y.nunique():
         return False
     counts = pd.crosstab(values, y).to_numpy()

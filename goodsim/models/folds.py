@@ -78,7 +78,7 @@ def _copies(labels: Labels, table: pd.DataFrame) -> Ints:
     codes, rows = labels.codes, np.arange(len(table))
     try:
         hashes = pd.util.hash_pandas_object(table, index=False).to_numpy()
-    except TypeError:  # a cell holds a dict or the like, which the encoder goes on to refuse
+    except (TypeError, ValueError):  # a dict in a cell, or no column: the encoder refuses both
         return rows
     equal = pd.factorize(pd.factorize(hashes)[0] * len(labels.names) + codes)[0]
     counts, class_sizes = np.bincount(equal)[equal], np.bincount(codes)[codes]

@@ -16,6 +16,10 @@ from goodsim.sharing.sources import Bundled, OwnTable, Upload
 def assert_alike(today, then, place=""):
     if isinstance(then, dict):
         assert today.keys() == then.keys(), place
+        if "SVM" in str(then.get("method")) and "size" in then:
+            # Rounding decides whether a row on the margin is a support vector.
+            assert abs(today["size"] - then["size"]) <= 1, place
+            today = today | {"size": then["size"]}
         for key in then:
             assert_alike(today[key], then[key], f"{place}/{key}")
     elif isinstance(then, list):
