@@ -142,7 +142,7 @@ def _sample_and_class() -> None:
     source = state.current().source
     if is_sampled(source):
         paragraph(f"{source.dataset.notes[-1]} Model saves a fit of all rows.", "idle")
-    if source.dataset.y.nunique() > 2:
+    if source.dataset.y.nunique() > 2 and st.session_state["page"] != "Tune":  # which averages them
         class_picker("Class shown, against the rest")
 
 

@@ -178,6 +178,14 @@ def test_a_slider_of_the_dataset_before_changes_nothing(dataset, was_moved):
     assert page.app.session_state["choice"] == chosen
 
 
+def test_tune_is_about_every_class_and_offers_no_choice_of_one():
+    pages = [Page("Tune", dataset="iris", positive_class=name) for name in ("setosa", "virginica")]
+    first, second = ([chart.proto.spec for chart in it.app.get("plotly_chart")] for it in pages)
+    assert len(first) == 2
+    assert first == second
+    assert "positive_class" not in [box.key for box in pages[0].app.selectbox]
+
+
 def test_a_class_of_the_dataset_before_is_not_taken():
     page = Page("Explore", dataset="iris")
     page.app.selectbox("positive_class").select("setosa")
