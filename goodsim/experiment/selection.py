@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from goodsim.errors import DataError, warn
+from goodsim.errors import DataError, set_within, warn
 from goodsim.experiment.search import CLASSIFIERS, LINEAR, NEIGHBORS, cross_validate
 from goodsim.experiment.stages import FoldMaker, StageResult, Stages
 from goodsim.methods.description import TUNED, Description
@@ -11,7 +11,7 @@ from goodsim.methods.parameters import logarithmic
 from goodsim.models.folds import stratified_folds
 from goodsim.models.tuning.grid_search import Grid, TieRule, last_of_equals
 from goodsim.models.tuning.sllc_cv import SIGMAS
-from goodsim.solvers.shortcuts import looser_tolerance
+from goodsim.solvers.shortcuts import is_tolerance_loose
 
 # Half decades, over the paper's range.
 LAMS = logarithmic(-3, 2)[::2]
@@ -32,7 +32,7 @@ def choose(
     if method.own_classifier:  # it has no λ, and chooses its own size
         return {classifier: {} for classifier in CLASSIFIERS}
     classifiers = CLASSIFIERS if len(grid) > 1 else [LINEAR]  # λ is nothing to 3-NN
-    with looser_tolerance():
+    with set_within(is_tolerance_loose, True):
         result = cross_validate(method, stages.values, folds, grid, [*classifiers, "rho"])
     choices: Choices = {NEIGHBORS: {}}
     for classifier in classifiers:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from goodsim.errors import is_collecting_notes, warn
+from goodsim.errors import is_collecting_notes, set_within, warn
 
 _is_forwarding: ContextVar[bool] = ContextVar("is_forwarding", default=False)
 _FOR_DEVELOPERS = (DeprecationWarning, PendingDeprecationWarning, ImportWarning, ResourceWarning)
@@ -50,11 +50,8 @@ def standard_warnings_as_notes() -> Iterator[None]:
         warnings.simplefilter("always", _Forwarded)
     if not isinstance(warnings.showwarning, _ShowOrForward):
         warnings.showwarning = _ShowOrForward(warnings.showwarning)
-    token = _is_forwarding.set(is_collecting_notes())
-    try:
+    with set_within(_is_forwarding, is_collecting_notes()):
         yield
-    finally:
-        _is_forwarding.reset(token)
 
 
 def is_library_file(file: str) -> bool:

@@ -77,10 +77,10 @@ def _copies(labels: Labels, table: pd.DataFrame) -> Ints:
     """
     codes, rows = labels.codes, np.arange(len(table))
     try:
-        hashes = pd.util.hash_pandas_object(table, index=False).to_numpy()
-    except (TypeError, ValueError):  # a dict in a cell, or no column: the encoder refuses both
+        hashes = pd.util.hash_pandas_object(table.set_axis(codes))  # of each row with its class
+    except TypeError:  # a cell holds a dict or the like, which the encoder goes on to refuse
         return rows
-    equal = pd.factorize(pd.factorize(hashes)[0] * len(labels.names) + codes)[0]
+    equal = pd.factorize(hashes)[0]
     counts, class_sizes = np.bincount(equal)[equal], np.bincount(codes)[codes]
     if counts.max() == 1:
         return rows

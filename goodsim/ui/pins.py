@@ -50,9 +50,9 @@ def _shown_choice() -> Choice:
 
 def _is_pinned() -> bool:
     # Compare may pin tuned settings, and not the sidebar's.
-    query, last = pin_query(_shown_choice(), state.catalog()), st.session_state.get("last pinned")
-    pins = state.storage().pins
-    return any(pin.query == query or last == (_shown_choice(), pin.key) for pin in pins)
+    shown, last = _shown_choice(), st.session_state.get("last pinned")
+    query = pin_query(shown, state.catalog())
+    return any(pin.query == query or last == (shown, pin.key) for pin in state.storage().pins)
 
 
 def _pin_current() -> None:

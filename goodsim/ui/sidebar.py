@@ -65,7 +65,7 @@ def sidebar(
             _dataset_and_seed(has_seed="seed" not in unused)
             if state.is_method_page():
                 _method()
-        _sample_and_class()
+        _sample_and_class(has_class="positive_class" not in unused)
         if presenting.DATASET in shown and "penalty" not in unused:
             _penalty(stages)
         in_use = sliders_in_use(stages, is_watching=state.is_replaying())
@@ -86,16 +86,16 @@ def sidebar(
         st.button("Reset to defaults", on_click=state.reset, width="stretch")
 
 
-def sidebar_with_notes(*, is_about_predictions: bool = False) -> None:
+def sidebar_with_notes(unused: Collection[str] = (), is_about_predictions: bool = False) -> None:
     """Draw the sidebar with Explore's notes, for a page that reports its own failures."""
     try:
         result = run_stages(state.current_stages().changed(solver="auto"))
     except DataError:
-        sidebar()
+        sidebar(unused=unused)
         return
     method = result.method
     only_measuring = method.sliders.keys() - method.tunable.keys() if is_about_predictions else ()
-    sidebar(idle_sliders(result.stages), unused=only_measuring)
+    sidebar(idle_sliders(result.stages), unused=(*unused, *only_measuring))
     # Model says this itself.
     said = how_split(result.stages.split.labels) if st.session_state["page"] == "Model" else None
     widgets.warnings(note for note in result.notes if note != said)
@@ -138,11 +138,11 @@ def _penalty(stages: Stages) -> None:
         menu("Shape of A", offered, setting("penalty"), label_visibility="collapsed")
 
 
-def _sample_and_class() -> None:
+def _sample_and_class(has_class: bool) -> None:
     source = state.current().source
     if is_sampled(source):
         paragraph(f"{source.dataset.notes[-1]} Model saves a fit of all rows.", "idle")
-    if source.dataset.y.nunique() > 2 and st.session_state["page"] != "Tune":  # which averages them
+    if has_class and source.dataset.y.nunique() > 2:
         class_picker("Class shown, against the rest")
 
 

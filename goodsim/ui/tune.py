@@ -32,7 +32,7 @@ def tune() -> None:
     with st.container(key="unseen-cells"):
         live.component("goodsim_cells", "cells")(key="cells", on_cell_change=_go_to_cell)
     stages = state.current_stages()
-    sidebar_with_notes(is_about_predictions=bool(stages.subject.own_classifier))
+    sidebar_with_notes(["positive_class"], is_about_predictions=bool(stages.subject.own_classifier))
     if stages.settings.class_weight:
         widgets.paragraph(
             "The classes are weighted equally, so every accuracy here is a balanced accuracy: the "

@@ -16,8 +16,8 @@ from goodsim.sharing.sources import Bundled, OwnTable, Upload
 def assert_alike(today, then, place=""):
     if isinstance(then, dict):
         assert today.keys() == then.keys(), place
-        if "SVM" in str(then.get("method")) and "size" in then:
-            # Rounding decides whether a row on the margin is a support vector.
+        if then.get("method") == "linear SVM on the embedding" and "size" in then:
+            # With the oldest libraries that goodsim allows, it has one support vector more or less.
             assert abs(today["size"] - then["size"]) <= 1, place
             today = today | {"size": then["size"]}
         for key in then:

@@ -33,7 +33,8 @@ MADE_UP_RATIO, TOTAL_ROWS, NEIGHBORS, JITTER = 6, 2500, 10, 0.5
 # accuracy. That hardly tells of a class under RARE_SHARE, so there the cross-entropy must also have
 # stopped falling by LOSS_GAIN of itself.
 ACCURACY_GAIN, LOSS_GAIN, RARE_SHARE, MOST_AUTO_LANDMARKS = 0.15, 0.05, 0.15, 256
-# Wide rows have WIDE_SHARE of their variance beyond MOST_RANK. Their map overstates every gain.
+# Rows are wide if over this share of their variance is in directions beyond the first MOST_RANK.
+# A map that mixes their columns flatters the training rows, so "auto" then asks for a larger gain.
 WIDE_SHARE, WIDE_ACCURACY_GAIN = 0.05, 1.0
 LEAST_VARIANCE = 0.04  # of one row's error, or a nearly perfect vote would grow without end
 MANY_LANDMARKS = 24  # from here on the gain must be double, as more are too many to read
@@ -90,7 +91,7 @@ class ExemplarPath:
         order = stratified_order(codes, random, power=0.5)
         self._kept, labels = kept[order], replace(labels, codes=codes).take(order)
         with one_thread():  # BLAS rounds differently on more, which could change a greedy choice
-            self._first_map, problem, self._temperature, self._is_wide = _vote_problem(
+            self._first_map, problem, self._temperature, self._is_mixed = _vote_problem(
                 rows[self._kept], labels, random
             )
         self._path, self._n_independent = VotePath(problem), len(kept) * _worth_of_a_row(labels)
@@ -127,7 +128,7 @@ class ExemplarPath:
             errors, losses = np.transpose(list(map(shortfalls, tried)))
             variance = max(errors[0] * (1 - errors[0]), LEAST_VARIANCE) / self._n_independent
             gain = ACCURACY_GAIN * (2 if size >= MANY_LANDMARKS else 1)
-            wanted = (WIDE_ACCURACY_GAIN if self._is_wide else gain) * variance**0.5
+            wanted = (WIDE_ACCURACY_GAIN if self._is_mixed else gain) * variance**0.5
             is_accurate = errors[0] - errors.min() < wanted
             if is_accurate and not (is_rare and losses.min() < (1 - LOSS_GAIN) * losses[0]):
                 return size
@@ -155,7 +156,7 @@ def _worth_of_a_row(labels: Labels) -> float:
 def _vote_problem(
     rows: Floats, labels: Labels, random: np.random.RandomState
 ) -> tuple[Floats, VoteProblem, float, bool]:
-    """Give the teacher's map, the problem in its space, its temperature, and if it is wide."""
+    """Give a map, the problem in its space, its temperature, and whether it mixes wide rows."""
     rows = rows - rows.mean(axis=0)
     n_taught, is_class = min(len(rows), TEACHER_ROWS), np.eye(labels.codes.max() + 1)[labels.codes]
     basis = _teacher_columns(rows[:n_taught])
