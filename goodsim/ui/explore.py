@@ -19,7 +19,7 @@ def explore() -> None:
             with st.container(key="unseen-point"):
                 if (row := state.picked_row(stages)) is not None:
                     live.show("point", messages.point(stages, row))
-            live.send_background_messages(stages, passes=PASSES if state.is_watching() else 0)
+            live.send_background_messages(stages, passes=PASSES if state.is_replaying() else 0)
 
 
 def draw_run() -> Stages | None:
@@ -44,7 +44,7 @@ def draw_run() -> Stages | None:
         can_draw=can_draw,
         has_sliders=bool(presenting.controls()),
         can_ask=True,
-        is_watching=state.is_watching(),
+        is_watching=state.is_replaying(),
         has_card=True,
         picked=state.picked_row(stages),
     )

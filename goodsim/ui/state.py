@@ -108,14 +108,9 @@ def apply_changes(changes: dict[str, Any]) -> None:
     restore(choice)
 
 
-def is_watching() -> bool:
-    """Tell whether Explore plays the online rule, in place of the exact solve."""
-    return view("Explore").get("watch") == "true"
-
-
 def is_replaying() -> bool:
-    """Tell whether the page in view shows that replay, which only some methods have."""
-    is_asked = st.session_state["page"] == "Explore" and is_watching()
+    """Tell whether the page in view plays the online rule, which only some methods have."""
+    is_asked = st.session_state["page"] == "Explore" and view("Explore").get("watch") == "true"
     return is_asked and current_stages().subject.online is not None
 
 
