@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from goodsim import palette
-from goodsim.experiment.comparison import finished_comparison, score_table
+from goodsim.experiment.comparison import finished_comparison
+from goodsim.experiment.comparison_result import score_table
 from goodsim.experiment.references import compared_reference
 from goodsim.experiment.scores import linear_score, neighbors_score
 from goodsim.experiment.search import LINEAR, NEIGHBORS

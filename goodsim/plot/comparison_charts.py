@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from goodsim import palette
-from goodsim.experiment.comparison import PATH_LAMS, Comparison
+from goodsim.experiment.comparison_result import PATH_LAMS, Comparison
 from goodsim.experiment.scores import REFERENCE, Score
 from goodsim.experiment.search import CLASSIFIERS, LINEAR, NEIGHBORS
 from goodsim.experiment.verdict import UNCLEAR

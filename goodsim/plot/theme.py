@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from goodsim.experiment.comparison import Comparison
+from goodsim.experiment.comparison_result import Comparison
 from goodsim.experiment.run import Run
 from goodsim.methods.bilinear import BILINEAR
 from goodsim.methods.description import Description

@@ -8,8 +8,8 @@ import streamlit as st
 
 from goodsim import plot
 from goodsim.errors import DataError
-from goodsim.experiment import comparison
-from goodsim.experiment.comparison import MOST_SPLITS, Comparison, most_splits, score_table
+from goodsim.experiment import comparison, comparison_result
+from goodsim.experiment.comparison_result import Comparison, score_table
 from goodsim.experiment.settings import Settings
 from goodsim.experiment.stages import Stages
 from goodsim.jobs import in_background
@@ -101,7 +101,7 @@ def compare() -> None:
         widgets.failure(error, verdict)
         return
     show(result)
-    wanted = min(_wanted_splits(), most_splits(stages))
+    wanted = min(_wanted_splits(), comparison.most_splits(stages))
     if result.n_splits < wanted:
         button.button("Stop adding splits", on_click=_want_splits, args=(1,))
     _splits_status(result, stages, wanted, status)
@@ -119,8 +119,8 @@ def compare() -> None:
         result = comparison.with_split(result, split)
         show(result)
         _splits_status(result, stages, wanted, status)
-    if result.n_splits < most_splits(stages):
-        button.button("Add more splits", on_click=_want_splits, args=(MOST_SPLITS,))
+    if result.n_splits < comparison.most_splits(stages):
+        button.button("Add more splits", on_click=_want_splits, args=(comparison.MOST_SPLITS,))
     else:
         button.empty()
 
@@ -136,7 +136,7 @@ def _later_splits(stages: Stages) -> list[comparison.LaterSplit]:
 
 def _wanted_splits() -> int:
     unasked = os.environ.get(SPLITS_VARIABLE, "")
-    default = int(unasked) if unasked.isdecimal() else MOST_SPLITS
+    default = int(unasked) if unasked.isdecimal() else comparison.MOST_SPLITS
     return st.session_state.get("wanted splits", default)
 
 
@@ -148,7 +148,7 @@ def _splits_status(result: Comparison, stages: Stages, wanted: int, place: Any) 
     done, how = result.n_splits, how_split(stages.split.labels)
     if done < wanted:
         place.progress(done / wanted, f"{done} of {wanted} splits so far. {how}")
-    elif most_splits(stages) == 1:
+    elif comparison.most_splits(stages) == 1:
         widgets.paragraph(f"{how} {comparison.ONLY_ONE_SPLIT}", place=place)
     else:
         widgets.paragraph(f"Compared on {count(done, 'split')}. {how}", place=place)
@@ -248,9 +248,9 @@ def _tests(result: Comparison) -> None:
 def _retrieval(result: Comparison) -> None:
     widgets.heading("Finding what is alike")
     left, right = st.columns(2, gap="medium")
-    widgets.table(comparison.retrieval_table(result), left, "retrieval")
+    widgets.table(comparison_result.retrieval_table(result), left, "retrieval")
     of_many = " K_A ranks under the A of the predicted class." if result.has_many_classes else ""
-    for words in (RETRIEVAL + of_many, *comparison.retrieval_notes(result)):
+    for words in (RETRIEVAL + of_many, *comparison_result.retrieval_notes(result)):
         widgets.paragraph(words, place=right)
 
 

@@ -5,7 +5,7 @@ from itertools import groupby
 import numpy as np
 
 from goodsim.datasets.dataset import favours_rare
-from goodsim.experiment.comparison import Comparison, note_about
+from goodsim.experiment.comparison_result import Comparison, note_about
 from goodsim.experiment.reliability import Reliability
 from goodsim.experiment.run import Run
 from goodsim.experiment.scores import Score

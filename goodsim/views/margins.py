@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from goodsim.experiment.comparison import ComparedMethod
+from goodsim.experiment.comparison_result import ComparedMethod
 from goodsim.experiment.run import Run, cached_margins
 from goodsim.methods.parameters import TENTHS, logarithmic
 from goodsim.models.similarities.interface import goodness_loss

@@ -19,7 +19,7 @@ from goodsim import (
     load_dataset,
     run,
 )
-from goodsim.experiment.comparison import note_about
+from goodsim.experiment.comparison_result import note_about
 from goodsim.experiment.scores import Score
 from goodsim.experiment.search import cross_validate
 from goodsim.experiment.selection import LAMS

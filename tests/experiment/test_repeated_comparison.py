@@ -5,7 +5,8 @@ import pytest
 from scipy import stats
 
 from goodsim import Dataset, Settings, compare, load_dataset, plot, run
-from goodsim.experiment.comparison import ONLY_ONE_SPLIT, SAME_SETTINGS
+from goodsim.experiment.comparison import ONLY_ONE_SPLIT
+from goodsim.experiment.comparison_result import SAME_SETTINGS
 from goodsim.experiment.statistics import LEVEL, MeanOverSplits
 from goodsim.models.folds import stratified_split
 from goodsim.models.labels import Labels

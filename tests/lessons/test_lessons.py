@@ -10,7 +10,8 @@ from typer.testing import CliRunner
 from goodsim import DataError, goodness_margins
 from goodsim.cli import commands
 from goodsim.experiment.cache import WorkCache
-from goodsim.experiment.comparison import finished_comparison, score_table
+from goodsim.experiment.comparison import finished_comparison
+from goodsim.experiment.comparison_result import score_table
 from goodsim.experiment.run import run_stages
 from goodsim.lessons.files import lesson_files, read_lesson
 from goodsim.lessons.next_page import page_after, quoted_values
